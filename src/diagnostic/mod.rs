@@ -1,0 +1,91 @@
+//! Sources, spans and the one diagnostic type, as plain data.
+
+mod source;
+mod wording;
+
+pub use source::{Place, Source, SourceId, Sources, Span, lines};
+pub use wording::{clip, grouped, listed, nearest, plural, printable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The scene, its input or a file that it names is wrong, or a limit was passed.
+    Error,
+    /// An expectation did not hold.
+    Failure,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// Boxed, so that a `Result` on a hot path stays one word wide.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Details {
+    pub severity: Severity,
+    pub message: String,
+    /// The first label is where the diagnostic is; the others may lie in other sources.
+    pub labels: Vec<Label>,
+    /// Lines shown as they are, such as a map or a diff.
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    /// Text that mends the fault when put in place of the first label's span.
+    pub fix: Option<String>,
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, message: String) -> Self {
+        Self(Box::new(Details { severity, message, labels: Vec::new(), notes: Vec::new(), help: None, fix: None }))
+    }
+
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message.into())
+    }
+
+    pub fn failure(message: impl Into<String>) -> Self {
+        Self::new(Severity::Failure, message.into())
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message.into())
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.0.notes.push(text.into());
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.0.help = Some(text.into());
+        self
+    }
+
+    /// Offers `name` in place of what the first label marks.
+    pub fn did_you_mean(mut self, name: &str) -> Self {
+        self.0.fix = Some(name.to_owned());
+        self.help(format!("did you mean `{name}`?"))
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.span)
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}

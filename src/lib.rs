@@ -1,0 +1,4 @@
+//! A small declarative language about coverage on a grid, and its interpreter.
+
+mod diagnostic;
+mod load;
