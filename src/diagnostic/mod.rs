@@ -3,7 +3,7 @@
 mod source;
 mod wording;
 
-pub use source::{Place, Source, SourceId, Sources, Span, lines};
+pub use source::{Source, SourceId, Sources, Span, lines};
 pub use wording::{clip, grouped, listed, nearest, plural, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +56,20 @@ impl Diagnostic {
         Self::new(Severity::Warning, message.into())
     }
 
+    pub fn too_deep(limit: usize, span: Span) -> Self {
+        Self::error(format!("this expression passes the depth limit of {}", grouped(limit as u64)))
+            .label(span, "too deep, counting the zones that it names")
+            .help("a flat chain such as `a or b or c` has no depth, and `mark` adds to a zone without nesting it")
+    }
+
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.0.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    /// Moves the diagnostic to another place, keeping the labels that it has as further ones.
+    pub fn label_first(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.labels.insert(0, Label { span, text: text.into() });
         self
     }
 

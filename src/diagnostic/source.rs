@@ -13,6 +13,8 @@ pub struct Span {
 }
 
 impl Span {
+    pub const NOWHERE: Self = Self { source: SourceId(0), start: 0, end: 0 };
+
     /// Offsets fit 32 bits because no text is larger than 1 GiB before decoding.
     pub fn new(source: SourceId, range: std::ops::Range<usize>) -> Self {
         Self { source, start: range.start as u32, end: range.end as u32 }
@@ -112,7 +114,11 @@ pub struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, source: impl Into<Arc<Source>>) -> SourceId {
-        self.0.push(source.into());
+        let source = source.into();
+        // The input is added again whenever something points into it.
+        if !self.0.last().is_some_and(|last| Arc::ptr_eq(last, &source)) {
+            self.0.push(source);
+        }
         SourceId(self.0.len() as u32 - 1)
     }
 

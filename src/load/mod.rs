@@ -1,5 +1,48 @@
 //! Getting text: decoding, the built-in packs, and the files that a scene names.
 
 mod decode;
+mod packs;
+
+use std::io;
+use std::path::{Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
+pub use packs::{PACKS, Pack, pack};
+
+use crate::diagnostic::{Diagnostic, Source};
+
+/// The most that a scene, an input or an imported file may hold.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The only way that the core gets at files.
+pub trait Files: Sync {
+    /// Fails with `ErrorKind::FileTooLarge` past `MAX_FILE_BYTES`.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The same for two paths to one file.
+    fn identity(&self, path: &Path) -> PathBuf;
+}
+
+/// Says why something named `name` could not be read.
+pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        io::ErrorKind::IsADirectory => "it is a folder, not a file".into(),
+        io::ErrorKind::PermissionDenied => "permission is denied".into(),
+        io::ErrorKind::FileTooLarge => "it passes the size limit of 1 GiB".into(),
+        _ => error.to_string(),
+    };
+    Diagnostic::error(format!("cannot read {name}: {cause}"))
+}
+
+/// Turns what was read into text, or says why it is none.
+pub fn source(name: &str, bytes: io::Result<Vec<u8>>) -> Result<(Source, Encoding), Diagnostic> {
+    match decode(bytes.map_err(|error| unreadable(name, &error))?) {
+        Ok((text, encoding)) => Ok((Source::new(name, text), encoding)),
+        Err(error) => Err(Diagnostic::error(format!("{name} {error}")).help(error.help())),
+    }
+}
+
+pub fn read_source(files: &dyn Files, path: &Path) -> Result<(Source, Encoding), Diagnostic> {
+    source(&path.display().to_string(), files.read(path))
+}

@@ -1,0 +1,101 @@
+//! Cuts a text into runs of whole lines. pest is quicker on short inputs, and runs can be parsed side by side.
+
+use std::ops::Range;
+
+use pest::Parser;
+
+use super::{Grammar, MAX_NESTING, Rule};
+use crate::diagnostic::lines;
+
+const CHUNK_BYTES: usize = 8 * 1024;
+/// Skimming a longer line would take too much memory. pest's own guard keeps such a line from filling the stack.
+const LONGEST_SKIMMED_LINE: usize = 16 << 20;
+const QUOTES: &str = "\"\"\"";
+const SPACES: [char; 4] = [' ', '\t', '\u{A0}', '\u{3000}'];
+
+#[derive(Debug)]
+pub struct Chunk {
+    pub range: Range<usize>,
+    /// How much of it is the rows of blocks, which cost little to parse.
+    pub block_bytes: usize,
+    /// A parenthesis past the nesting limit. Such a line is only skimmed, since parsing it could fill the stack.
+    pub too_deep: Option<Range<usize>>,
+}
+
+#[derive(Default)]
+struct Skim {
+    opens_block: bool,
+    too_deep: Option<Range<usize>>,
+}
+
+/// Asks the grammar about a line, but only if the line could open a block or nest too deeply.
+fn skim(start: usize, line: &str) -> Skim {
+    let mut skim = Skim::default();
+    let many_parentheses = line.len() > MAX_NESTING && line.matches(['(', '（']).nth(MAX_NESTING).is_some();
+    if line.len() > LONGEST_SKIMMED_LINE || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES) {
+        return skim;
+    }
+    let mut depth = 0;
+    for pair in Grammar::parse(Rule::skimmed, line).into_iter().flat_map(|pairs| pairs.flatten()) {
+        match pair.as_rule() {
+            Rule::broken => depth = 0,
+            Rule::unclosed_block => skim.opens_block = true,
+            Rule::rparen => depth = usize::saturating_sub(depth, 1),
+            Rule::lparen if depth == MAX_NESTING => {
+                skim.too_deep.get_or_insert(start + pair.as_span().start()..start + pair.as_span().end());
+            }
+            Rule::lparen => depth += 1,
+            _ => {}
+        }
+    }
+    skim
+}
+
+/// Never cuts inside a block.
+pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
+    let mut lines = lines(text);
+    let mut chunk_start = 0;
+    let mut held: Option<Chunk> = None;
+    std::iter::from_fn(move || {
+        if held.is_some() || chunk_start == text.len() {
+            return held.take();
+        }
+        let mut block_bytes = 0;
+        while let Some((statement_start, line)) = lines.next() {
+            let (mut skimmed, mut end) = (skim(statement_start, line), statement_start + line.len());
+            let mut too_deep = skimmed.too_deep;
+            // A statement goes on after its block, and parentheses opened before the block are still open.
+            let mut parentheses = if skimmed.opens_block { line.matches(['(', '（']).count() } else { 0 };
+            while skimmed.opens_block {
+                let closing = lines.find_map(|(start, line)| {
+                    let rest = line.trim_start_matches(SPACES).strip_prefix(QUOTES)?;
+                    Some((start + line.len() - rest.len(), rest))
+                });
+                let (start, rest) = closing.unwrap_or((text.len(), ""));
+                block_bytes += start - end;
+                (skimmed, end) = (skim(start, rest), start + rest.len());
+                parentheses += rest.matches(['(', '（']).count();
+                too_deep = too_deep.or(skimmed.too_deep);
+            }
+            if too_deep.is_none() && parentheses > MAX_NESTING {
+                too_deep = skim(statement_start, &text[statement_start..end]).too_deep;
+            }
+            if too_deep.is_some() {
+                held = Some(Chunk { range: statement_start..end, block_bytes: 0, too_deep });
+                return Some(Chunk {
+                    range: std::mem::replace(&mut chunk_start, end)..statement_start,
+                    block_bytes: 0,
+                    too_deep: None,
+                });
+            }
+            if end - chunk_start >= CHUNK_BYTES {
+                return Some(Chunk {
+                    range: std::mem::replace(&mut chunk_start, end)..end,
+                    block_bytes,
+                    too_deep: None,
+                });
+            }
+        }
+        Some(Chunk { range: std::mem::replace(&mut chunk_start, text.len())..text.len(), block_bytes, too_deep: None })
+    })
+}

@@ -1,0 +1,255 @@
+//! Says what is wrong with a statement that does not parse, in a user's words.
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::build::Pair;
+use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, STATEMENTS, TRAITS, TURNS, VALUES, VERTICAL};
+use super::{Grammar, Rule};
+use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
+
+/// Where a statement stopped making sense.
+struct Snag<'a> {
+    before: &'a str,
+    found: &'a str,
+    found_rule: Option<Rule>,
+    after: &'a str,
+    span: Span,
+    expected: Vec<Rule>,
+}
+
+pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
+    let text = broken.as_str();
+    let part = |start: usize, length: usize| {
+        Span::new(whole.source, whole.start as usize + start..whole.start as usize + start + length)
+    };
+    if let Some(block) = broken.clone().into_inner().find(|part| part.as_rule() == Rule::unclosed_block) {
+        return Diagnostic::error("this block is never closed")
+            .label(part(block.as_span().start() - broken.as_span().start(), 3), "it opens here")
+            .help("end it with `\"\"\"` first on a line");
+    }
+    let (at, expected) = match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
+        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => (at, positives),
+        _ => (0, Vec::new()),
+    };
+    // `2.5` stops at its point, but the whole number is the mistake.
+    let digits = text[..at].len() - text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() { at - digits } else { at };
+    let culprit = Grammar::parse(Rule::culprit, &text[at..]).ok().and_then(|mut pairs| pairs.next());
+    let found = culprit.as_ref().map_or("", Pair::as_str);
+    let snag = Snag {
+        before: &text[..at],
+        found,
+        found_rule: culprit.map(|pair| pair.as_rule()),
+        after: &text[at + found.len()..],
+        span: part(at, found.len()),
+        expected,
+    };
+    snag.common_mistake().unwrap_or_else(|| if at == 0 { snag.unknown_statement() } else { snag.unexpected() })
+}
+
+impl Snag<'_> {
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    fn starts_with(&self, keyword: &str) -> bool {
+        self.before.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+    }
+
+    fn found(&self) -> String {
+        match self.found.chars().next() {
+            None => "the end of the statement".into(),
+            Some(c) if self.found_rule == Some(Rule::other) && !c.is_ascii_graphic() => {
+                let shown =
+                    if c.is_alphanumeric() || c.escape_debug().len() == 1 { format!("`{c}` ") } else { "".into() };
+                format!("the character {shown}(U+{:04X})", c as u32)
+            }
+            Some(_) => format!("`{}`", clip(self.found)),
+        }
+    }
+
+    fn error(&self, message: impl Into<String>, label: &str) -> Diagnostic {
+        Diagnostic::error(message).label(self.span, label)
+    }
+
+    fn common_mistake(&self) -> Option<Diagnostic> {
+        let found = clip(self.found);
+        Some(match self.found_rule {
+            _ if self.expects(Rule::end_quote) && self.found == "$" => self
+                .error("`${` must be followed by a variable's name and `}`", "in this string")
+                .help("write `${name}`, or `\\$` for a dollar sign"),
+            _ if self.expects(Rule::end_quote) => self
+                .error("this string is never closed", "expected `\"`")
+                .help("a string ends on its own line; write `\\n` for a line break"),
+            Some(Rule::bare_times) if self.expects(Rule::compare) => self
+                .error(format!("`{found}` needs a comparison"), "at least, or exactly?")
+                .help(format!("write `>= {found}` for at least that many, or `= {found}` for exactly that many")),
+            Some(Rule::decimal) => self
+                .error(format!("expected a whole number, found `{found}`"), "not a whole number")
+                .help("only the radius of `disc` and `sight` may be a decimal"),
+            Some(Rule::open_quote) if self.expects(Rule::block) || self.expects(Rule::map) => self
+                .error("a block's opening `\"\"\"` must end its line", "text follows this")
+                .help("start the block's first row on the next line"),
+            _ => return None,
+        })
+    }
+
+    fn unknown_statement(&self) -> Diagnostic {
+        let word = self.found.to_lowercase();
+        let error = match self.found_rule {
+            Some(Rule::name) => self.error(format!("unknown statement {}", self.found()), "not a statement"),
+            _ => self.error(format!("expected a statement, found {}", self.found()), "no statement starts like this"),
+        };
+        let glued = STATEMENTS.iter().filter(|keyword| word.starts_with(**keyword)).max_by_key(|keyword| keyword.len());
+        match (word.as_str(), nearest(&word, STATEMENTS.iter().chain(TRAITS).copied()), glued) {
+            ("if" | "else" | "while", ..) => {
+                error.help("there is no `if` and no `while`: pick cells with a region, and loop with `repeat` or `for`")
+            }
+            ("/", ..) => error.help("a comment starts with `#`"),
+            ("{", ..) => error.help("a `{` stands on the line of its `kind`, `scenario`, `repeat` or `for`"),
+            ("and" | "or" | "except" | "facing" | "reaching", ..) => {
+                error.help("a statement ends with its line; join this to the line above")
+            }
+            _ if self.found_rule == Some(Rule::variable) => {
+                error.help(format!("set a variable with `let {} = …`", clip(self.found)))
+            }
+            (_, Some(near), _) => error.did_you_mean(near),
+            (_, _, Some(keyword)) => error.help(format!("put a space after `{keyword}`")),
+            _ => error.help(format!("a statement starts with {}", listed(STATEMENTS, "or"))),
+        }
+    }
+
+    fn unexpected(&self) -> Diagnostic {
+        let mut wanted: Vec<String> = Vec::new();
+        let wants_number = self.expects(Rule::int) || self.expects(Rule::name);
+        for &rule in self.expected.iter().filter(|&&rule| rule != Rule::variable || !wants_number) {
+            wanted.extend(describe(rule).filter(|text| !wanted.contains(text)));
+        }
+        wanted.sort_by_key(|text| (text.starts_with("the end"), text.starts_with('`')));
+        let wanted = listed(&wanted, "or");
+        let error = match self.expected.as_slice() {
+            [] => self.error(format!("{} does not belong here", self.found()), "unexpected"),
+            _ if self.expects(Rule::stop) && self.expected.len() > 2 => {
+                self.error(format!("unexpected {}", self.found()), &format!("expected {wanted}"))
+            }
+            _ => self.error(format!("expected {wanted}, found {}", self.found()), &format!("expected {wanted}")),
+        };
+        let keywords: Vec<String> = self.expected.iter().flat_map(|&rule| keywords(rule)).collect();
+        let near = nearest(self.found, keywords.iter().map(String::as_str));
+        match (
+            near.filter(|near| self.found_rule == Some(Rule::name) && !near.eq_ignore_ascii_case(self.found)),
+            self.hint(),
+        ) {
+            (Some(near), _) => error.did_you_mean(near),
+            (_, Some(hint)) => error.help(hint),
+            _ => error,
+        }
+    }
+
+    fn hint(&self) -> Option<String> {
+        let found = self.found.to_lowercase();
+        let wants_number = [Rule::int, Rule::cell, Rule::size, Rule::value].into_iter().any(|rule| self.expects(rule));
+        Some(match found.as_str() {
+            _ if self.starts_with("kind") && TRAITS.contains(&found.as_str()) => {
+                "several traits need braces: `kind Guard { reaches sight; solid }`".into()
+            }
+            "“" | "”" | "‘" | "'" => "a string stands between straight double quotes: \"like this\"".into(),
+            "/" if self.after.starts_with('/') => "a comment starts with `#`".into(),
+            "*" | "," if self.expects(Rule::by) => "a size is written like `5x10`".into(),
+            "+" | "-" | "*" | "/" | "%" if self.before.to_lowercase().contains("count ") => {
+                "a count cannot stand in arithmetic: write `let $n = count …` first".into()
+            }
+            "+" | "-" | "*" | "/" | "%" => "arithmetic needs parentheses here, as in `($n - 1)`".into(),
+            "," | "，" if self.expects(Rule::stop) => "cells are parted by spaces, as in `1,1 2,2`".into(),
+            ".." | "." if self.starts_with("place") => "for a box of cells, write `place KIND on CELL..CELL`".into(),
+            _ if self.expects(Rule::shape) || self.expects(Rule::shape_term) => {
+                format!("the shapes are {}", listed(SHAPES, "and"))
+            }
+            _ if self.expects(Rule::direction) && !self.expects(Rule::stop) => {
+                format!("the directions are {}", listed(&keywords(Rule::direction), "and"))
+            }
+            _ if self.found_rule == Some(Rule::name)
+                && (wants_number || self.expects(Rule::variable))
+                && !self.expects(Rule::stop)
+                && !self.expects(Rule::name) =>
+            {
+                format!("a variable starts with `$`, as in `${}`", clip(self.found))
+            }
+            _ => format!("the form is {}", FORMS.iter().find(|(keyword, _)| self.starts_with(keyword))?.1),
+        })
+    }
+}
+
+const FORMS: &[(&str, &str)] = &[
+    ("grid", "`grid 5x10`, then `from CELL` and `as x,y` if wanted"),
+    ("lawn", "`lawn 5x10`, then `from CELL` and `as x,y` if wanted"),
+    ("world", "`world 5x5`, then `from CELL` and `as x,y` if wanted"),
+    ("kind", "`kind NAME reaches SHAPE` or `kind NAME { reaches SHAPE; solid; stacks; cost 2 }`"),
+    ("place", "`place KIND at 3,0` or `place KIND on REGION`, then `facing DIRECTION` if wanted"),
+    ("ask", "`ask 2,2`, with as many cells as wanted"),
+    ("why", "`why 2,2`"),
+    ("zone", "`zone NAME = REGION`, or `zone NAME` for one to `mark`"),
+    ("mark", "`mark REGION as NAME`"),
+    ("legend", "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND"),
+    ("map", "`map \"\"\"` with rows on the lines below, or `map from \"FILE\"`"),
+    ("show", "`show`, `show counts` or `show levels`, then `in REGION` if wanted"),
+    ("say", "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`"),
+    ("expect", "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`"),
+    ("scenario", "`scenario \"NAME\" { … }`"),
+    ("cover", "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`"),
+    ("let", "`let $n = VALUE`"),
+    ("repeat", "`repeat NUMBER { … }`"),
+    ("for", "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`"),
+    ("read", "`read $n in 1..100, $name as kind` or `read map`"),
+];
+
+fn keyword(rule: Rule) -> Option<String> {
+    format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
+}
+
+/// The words that can start what a rule matches.
+fn keywords(rule: Rule) -> Vec<String> {
+    let words = match rule {
+        Rule::shape | Rule::shape_term => SHAPES.to_vec(),
+        Rule::region | Rule::region_term => REGIONS.to_vec(),
+        Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
+        Rule::trait_ => TRAITS.to_vec(),
+        Rule::cover_option => COVER_OPTIONS.to_vec(),
+        Rule::direction => [&COMPASS[..], &VERTICAL, &TURNS].concat(),
+        _ => return keyword(rule).into_iter().collect(),
+    };
+    words.into_iter().map(str::to_owned).collect()
+}
+
+fn describe(rule: Rule) -> Option<String> {
+    let text = match rule {
+        Rule::int | Rule::decimal | Rule::group | Rule::arithmetic | Rule::call | Rule::negation => "a number",
+        Rule::value => "a value",
+        Rule::variable | Rule::reading => "a variable",
+        Rule::name => "a name",
+        Rule::cell | Rule::box_ => "a cell",
+        Rule::size => "a size",
+        Rule::region | Rule::region_term | Rule::boxes | Rule::free_name => "a region",
+        Rule::shape | Rule::shape_term => "a shape",
+        Rule::direction => "a direction",
+        Rule::string => "a string",
+        Rule::block => "a `\"\"\"` block",
+        Rule::trait_ => "a trait",
+        Rule::cover_option => "an option",
+        Rule::compare => "a comparison",
+        Rule::operator => "an operator",
+        Rule::axis_names => "`x,y` or `x,y,z`",
+        Rule::stop => "the end of the statement",
+        Rule::open => "`{`",
+        Rule::rparen => "`)`",
+        Rule::comma => "`,`",
+        Rule::dots => "`..`",
+        Rule::by => "`x`",
+        Rule::equals => "`=`",
+        Rule::less => "`<`",
+        Rule::lparen => "`(`",
+        _ => return keyword(rule).map(|word| format!("`{word}`")),
+    };
+    Some(text.to_owned())
+}

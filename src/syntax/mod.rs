@@ -1,0 +1,56 @@
+//! Scene text to a flat list of items with spans and comments. Parsing always gives items and a list of errors.
+
+pub mod ast;
+mod build;
+mod chunks;
+mod mistakes;
+mod phrases;
+mod tokens;
+pub mod words;
+
+use pest::Parser;
+
+use crate::diagnostic::{Diagnostic, SourceId, Span};
+use build::Builder;
+pub use chunks::{Chunk, chunks};
+use grammar::{Grammar, Rule};
+
+/// How deep blocks, parentheses and `use` may each nest.
+pub const MAX_NESTING: usize = 64;
+/// How deep an expression may be, zones included.
+pub const MAX_DEPTH: usize = 1000;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/scene.pest"]
+    pub struct Grammar;
+}
+
+#[derive(Debug, Default)]
+pub struct Parsed<'a> {
+    pub items: Vec<ast::Item<'a>>,
+    pub comments: Vec<Span>,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
+pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
+    let mut builder = Builder::new(source, chunk.range.start);
+    let rule = if chunk.too_deep.is_some() { Rule::skimmed } else { Rule::items };
+    if let Some(at) = &chunk.too_deep {
+        builder.parsed.errors.push(
+            Diagnostic::error(format!("parentheses pass the nesting limit of {MAX_NESTING}"))
+                .label(Span::new(source, at.clone()), "this one is too deep")
+                .help("name the inner parts with `let` or `zone`"),
+        );
+    }
+    match Grammar::parse(rule, &text[chunk.range.clone()]) {
+        Ok(pairs) => pairs.for_each(|pair| builder.item(pair, chunk.too_deep.is_none())),
+        // Recovery takes any text, so only pest's own guard against a full stack can end up here.
+        Err(_) => builder.parsed.errors.push(
+            Diagnostic::error("this text nests too deeply to be read")
+                .label(Span::new(source, chunk.range.clone()), ""),
+        ),
+    }
+    builder.parsed
+}

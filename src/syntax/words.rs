@@ -1,0 +1,60 @@
+//! The language's vocabulary, for suggestions and for telling names apart.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub const STATEMENTS: &[&str] = &[
+    "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend", "map", "import",
+    "use", "ask", "count", "list", "show", "why", "print", "say", "expect", "scenario", "cover", "let", "repeat",
+    "for", "read",
+];
+pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "cost"];
+pub const SHAPES: &[&str] =
+    &["self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread", "light"];
+pub const REGIONS: &[&str] = &[
+    "all",
+    "wall",
+    "open",
+    "occupied",
+    "empty",
+    "covered",
+    "uncovered",
+    "level",
+    "row",
+    "column",
+    "layer",
+    "not",
+    "beside",
+];
+pub const VALUES: &[&str] = &["count", "level", "min", "max", "abs"];
+pub const COVER_OPTIONS: &[&str] = &["on", "to", "any", "effort", "within"];
+
+/// Clockwise from north, so that a position is a number of eighth turns.
+pub const COMPASS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+/// Clockwise from where the piece faces.
+pub const TURNS: [&str; 8] =
+    ["ahead", "ahead-right", "right", "behind-right", "behind", "behind-left", "left", "ahead-left"];
+pub const VERTICAL: [&str; 2] = ["up", "down"];
+
+/// Whether no kind or zone may have this name.
+pub fn is_reserved(name: &str) -> bool {
+    <super::Grammar as pest::Parser<_>>::parse(super::Rule::reserved, name).is_ok()
+}
+
+pub fn ascii_digit(c: char) -> char {
+    match c {
+        '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
+        _ => c,
+    }
+}
+
+/// What two spellings of a variable have in common: accents composed, digits in ASCII.
+pub fn variable_key(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().map(ascii_digit).collect() }
+}
+
+/// What two spellings of a kind or zone have in common: as for a variable, and letter case aside.
+pub fn name_key(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { variable_key(name).to_uppercase().to_lowercase() }
+}
