@@ -1,0 +1,320 @@
+//! A board and every change to it. A scenario is a savepoint in a log of changes, not a copy.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::bands::Operator;
+use super::blockers::Blockers;
+use super::budget::{Budget, OverBudget, Spent, Task};
+use super::cast::Caster;
+use super::cells::Cells;
+use super::geometry::{Area, Cell};
+use super::index::Index;
+use super::pieces::{Piece, PieceId, Pieces};
+use super::store::Store;
+use super::variant::{Design, KindId, VariantId};
+
+pub const MAX_SIDE: u32 = 3_000_000_000;
+pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;
+pub const MAX_PIECES: usize = 50_000_000;
+
+/// A stored set of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marks {
+    Walls,
+    /// By the caller's number for it.
+    Zone(u32),
+}
+
+/// Why a piece cannot be placed.
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    Wall,
+    Taken(Piece),
+    TooManyPieces,
+    Budget(OverBudget),
+}
+
+impl From<OverBudget> for Refusal {
+    fn from(over: OverBudget) -> Self {
+        Self::Budget(over)
+    }
+}
+
+#[derive(Debug)]
+enum Change {
+    Cell(Marks, Cell, bool),
+    Cells(Marks, Box<Cells>, bool),
+    Removed(PieceId),
+}
+
+#[derive(Debug)]
+struct Savepoint {
+    pieces: usize,
+    live: usize,
+    changes: Vec<Change>,
+}
+
+#[derive(Debug)]
+pub struct Board {
+    pub(super) blockers: Blockers,
+    pub(super) pieces: Pieces,
+    pub(super) index: Index,
+    zones: FxHashMap<u32, Store>,
+    savepoint: Option<Savepoint>,
+    /// Memory in variants, zones and the log, which would take long to add up each time.
+    other_bytes: u64,
+}
+
+impl Board {
+    /// Each side is from 1 to `MAX_SIDE`, and their product at most `MAX_CELLS`.
+    pub fn new(size: Cell) -> Self {
+        let area = Area::sized(size);
+        let (blockers, index) = (Blockers::new(area), Index::new(area));
+        Self {
+            blockers,
+            index,
+            pieces: Pieces::default(),
+            zones: FxHashMap::default(),
+            savepoint: None,
+            other_bytes: 0,
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        self.blockers.board
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> u64 {
+        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes();
+        self.other_bytes + stores + self.index.bytes() + size_of_val(&self.pieces.list[..]) as u64
+    }
+
+    pub fn caster<'a>(&'a self, budget: &'a Budget<'a>) -> Caster<'a> {
+        Caster { blockers: &self.blockers, budget }
+    }
+
+    pub fn variant(&mut self, design: Design, budget: &Budget) -> Spent<VariantId> {
+        let weight = design.shape.weight();
+        budget.spend(60 * weight, Task::Pieces)?;
+        let (id, is_new) = self.pieces.intern(design);
+        if is_new {
+            self.index.learn(&self.pieces.variants[id as usize]);
+            self.other_bytes += 900 + 500 * (weight - 1);
+            budget.spend(500 * weight, Task::Pieces)?;
+        }
+        Ok(id)
+    }
+
+    pub fn design(&self, piece: &Piece) -> &Design {
+        &self.pieces.variant_of(piece).design
+    }
+
+    /// Every piece, in the order placed.
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().map(|(_, piece)| piece)
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.pieces.live
+    }
+
+    /// The latest piece on a cell.
+    #[inline]
+    pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Spent<Option<Piece>> {
+        Ok(self.index.on(cell, &self.pieces, budget)?.next().map(|id| *self.pieces.get(id)))
+    }
+
+    #[inline]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.blockers.walls.contains(cell)
+    }
+
+    /// What a look at the walls and solids on one cell costs, which callers in a hurry pay for themselves.
+    #[inline]
+    pub fn lookup_work(&self) -> u64 {
+        self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()
+    }
+
+    #[inline]
+    pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
+        if self.is_wall(piece.cell) {
+            return Err(Refusal::Wall);
+        }
+        let Design { stacks, solid, .. } = *self.design(&piece);
+        if (!stacks || self.pieces.exclusive > 0)
+            && let Some(other) = self.occupant(piece.cell, budget)?
+            && !(stacks && self.design(&other).stacks)
+        {
+            return Err(Refusal::Taken(other));
+        }
+        if self.pieces.live >= MAX_PIECES {
+            return Err(Refusal::TooManyPieces);
+        }
+        if solid && !self.blockers.solids.contains(piece.cell) {
+            self.blockers.solids.toggle_cell(piece.cell, true, budget)?;
+        }
+        self.pieces.push(piece);
+        Ok(())
+    }
+
+    /// Removes the pieces on `cells`, or only those of one kind.
+    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Spent<()> {
+        if cells.count() <= self.pieces.list.len() as u64 / 16 {
+            return cells.iter().try_for_each(|cell| self.remove_at(cell, kind, budget));
+        }
+        budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
+        let doomed = self.pieces.iter().filter(|(_, piece)| self.is_of(piece, kind) && cells.contains(piece.cell));
+        self.take_away(&doomed.map(|(id, _)| id).collect::<Vec<_>>(), budget)
+    }
+
+    pub fn remove_at(&mut self, cell: Cell, kind: Option<KindId>, budget: &Budget) -> Spent<()> {
+        let mut doomed: smallvec::SmallVec<[PieceId; 4]> = self.index.on(cell, &self.pieces, budget)?.collect();
+        budget.spend(60 + 10 * doomed.len() as u64, Task::Pieces)?;
+        doomed.retain(|id| self.is_of(self.pieces.get(*id), kind));
+        self.take_away(&doomed, budget)
+    }
+
+    fn is_of(&self, piece: &Piece, kind: Option<KindId>) -> bool {
+        kind.is_none_or(|kind| self.design(piece).kind == kind)
+    }
+
+    fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Spent<()> {
+        budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
+        let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
+        for &id in doomed {
+            self.index.unlink(id, &self.pieces);
+            self.pieces.set_live(id, false);
+            if let Some(savepoint) = self.savepoint.as_mut().filter(|_| (id as usize) < first_own) {
+                savepoint.changes.push(Change::Removed(id));
+                savepoint.live -= 1;
+            }
+        }
+        // From here on the work is paid for, and stopping half way would leave the solids wrong.
+        let paid = Budget::new(None, &|| ());
+        doomed.iter().try_for_each(|&id| self.loosen(*self.pieces.get(id), &paid))?;
+        let own = self.pieces.list.len() - first_own;
+        if own > 2 * (self.pieces.live - self.savepoint.as_ref().map_or(0, |savepoint| savepoint.live)) + 16 {
+            self.index.rewind(first_own, &self.pieces);
+            let kept: Vec<Piece> = self.pieces.list.drain(first_own..).filter(Piece::is_live).collect();
+            self.pieces.list.extend(kept);
+        }
+        Ok(())
+    }
+
+    /// Unblocks the cell of a piece that is gone, unless another solid piece is stacked there.
+    fn loosen(&mut self, gone: Piece, budget: &Budget) -> Spent<()> {
+        let Design { solid, stacks, .. } = *self.design(&gone);
+        let pieces = &self.pieces;
+        let is_solid = |id| pieces.variant_of(pieces.get(id)).design.solid;
+        if solid
+            && self.blockers.solids.contains(gone.cell)
+            && !(stacks && self.index.on(gone.cell, pieces, budget)?.any(is_solid))
+        {
+            self.blockers.solids.toggle_cell(gone.cell, false, budget)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn stored(&self, marks: Marks) -> Option<&Store> {
+        match marks {
+            Marks::Walls => Some(&self.blockers.walls),
+            Marks::Zone(zone) => self.zones.get(&zone),
+        }
+    }
+
+    pub fn has_any(&self, marks: Marks) -> bool {
+        self.stored(marks).is_some_and(|store| !store.is_empty())
+    }
+
+    fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Spent<()>) -> Spent<()> {
+        let Marks::Zone(zone) = marks else { return edit(&mut self.blockers.walls) };
+        let store = self.zones.entry(zone).or_insert_with(|| Store::new(self.blockers.board));
+        let before = store.bytes();
+        edit(store)?;
+        self.other_bytes = (self.other_bytes + store.bytes()).saturating_sub(before);
+        Ok(())
+    }
+
+    /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
+    #[inline]
+    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Spent<()> {
+        if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
+            return Ok(());
+        }
+        self.edit(marks, |store| store.toggle_cell(cell, adding, budget))?;
+        self.log(Change::Cell(marks, cell, adding), 0);
+        Ok(())
+    }
+
+    /// As `mark_cell`, for many.
+    pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Spent<()> {
+        let window = cells.frame();
+        let held = self.stored(marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?;
+        let changed = match adding {
+            true if held.is_surely_empty() => cells,
+            true => Cells::zip(Cow::Owned(cells), Operator::Except, &held, window, budget)?,
+            false => Cells::zip(Cow::Owned(cells), Operator::And, &held, window, budget)?,
+        };
+        if !changed.is_surely_empty() {
+            self.edit(marks, |store| store.toggle(&changed, adding, budget))?;
+            let bytes = 100 + changed.bytes();
+            self.log(Change::Cells(marks, Box::new(changed), adding), bytes);
+        }
+        Ok(())
+    }
+
+    fn log(&mut self, change: Change, bytes: u64) {
+        if let Some(savepoint) = &mut self.savepoint {
+            savepoint.changes.push(change);
+            self.other_bytes += size_of::<Change>() as u64 + bytes;
+        }
+    }
+
+    /// Starts to log changes, so that `roll_back` can undo them. Savepoints do not nest.
+    pub fn save(&mut self) {
+        self.savepoint =
+            Some(Savepoint { pieces: self.pieces.list.len(), live: self.pieces.live, changes: Vec::new() });
+    }
+
+    /// Costs no more than the changes did, so it is not charged.
+    pub fn roll_back(&mut self) -> Spent<()> {
+        let Some(savepoint) = self.savepoint.take() else { return Ok(()) };
+        let paid = &Budget::new(None, &|| ());
+        self.index.rewind(savepoint.pieces, &self.pieces);
+        let mut solids = Vec::new();
+        for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {
+            let piece = *self.pieces.get(id);
+            if piece.is_live() {
+                self.pieces.set_live(id, false);
+                solids.extend(Some(piece).filter(|piece| self.design(piece).solid));
+            }
+        }
+        self.pieces.list.truncate(savepoint.pieces);
+        solids.into_iter().try_for_each(|piece| self.loosen(piece, paid))?;
+        for change in savepoint.changes.into_iter().rev() {
+            match change {
+                Change::Cell(marks, cell, added) => {
+                    self.other_bytes = self.other_bytes.saturating_sub(size_of::<Change>() as u64);
+                    self.edit(marks, |store| store.toggle_cell(cell, !added, paid))?;
+                }
+                Change::Cells(marks, cells, added) => {
+                    self.other_bytes =
+                        self.other_bytes.saturating_sub(size_of::<Change>() as u64 + 100 + cells.bytes());
+                    self.edit(marks, |store| store.toggle(&cells, !added, paid))?;
+                }
+                Change::Removed(id) => {
+                    self.pieces.set_live(id, true);
+                    self.index.relink(id, &self.pieces);
+                    let piece = *self.pieces.get(id);
+                    if self.design(&piece).solid && !self.blockers.solids.contains(piece.cell) {
+                        self.blockers.solids.toggle_cell(piece.cell, true, paid)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! The limit on a run's work and memory. It counts steps, not time, so a scene is refused on every machine or on none.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A unit of work is priced at about a nanosecond of one core.
+pub const WORK_LIMIT: u64 = 5_000_000_000;
+/// What a run may hold on to, and what one step may use for a while.
+const KEPT_BYTES: u64 = 2 << 30;
+const SCRATCH_BYTES: u64 = 512 << 20;
+/// `tick` is called once in this many units.
+const TICK: u64 = 1 << 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    Work,
+    Memory,
+}
+
+/// What was being done when the budget ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Statements,
+    Printing,
+    Pieces,
+    Painting,
+    Rays,
+    Crossings,
+    Sight,
+    Spreading,
+    Sets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OverBudget {
+    pub resource: Resource,
+    pub task: Task,
+}
+
+pub type Spent<T> = Result<T, OverBudget>;
+
+pub struct Budget<'a> {
+    work: AtomicU64,
+    limit: AtomicU64,
+    /// What is left to hand out by `extend`.
+    reserve: AtomicU64,
+    tick: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> Budget<'a> {
+    /// `tick` is called now and then while work goes on, from any thread.
+    pub fn new(limit: Option<u64>, tick: &'a (dyn Fn() + Sync)) -> Self {
+        let reserve = limit.unwrap_or(0) / 8;
+        Self { work: 0.into(), limit: limit.unwrap_or(u64::MAX).into(), reserve: reserve.into(), tick }
+    }
+
+    pub fn is_limited(&self) -> bool {
+        self.limit.load(Relaxed) != u64::MAX
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.load(Relaxed).saturating_sub(self.work.load(Relaxed))
+    }
+
+    /// Refuses work that could not be paid for, without charging it.
+    pub fn afford(&self, units: u64, task: Task) -> Spent<()> {
+        if units > self.left() && self.is_limited() {
+            Err(OverBudget { resource: Resource::Work, task })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn spend(&self, units: u64, task: Task) -> Spent<()> {
+        self.afford(units, task)?;
+        let before = self.work.fetch_add(units, Relaxed);
+        if (before % TICK).saturating_add(units) >= TICK {
+            (self.tick)();
+        }
+        Ok(())
+    }
+
+    /// Refuses scratch space that is too large. Even without a limit, an allocation that cannot succeed is refused.
+    pub fn hold(&self, bytes: u64, task: Task) -> Spent<()> {
+        let most = if self.is_limited() { SCRATCH_BYTES } else { 32 * SCRATCH_BYTES };
+        if bytes > most { Err(OverBudget { resource: Resource::Memory, task }) } else { Ok(()) }
+    }
+
+    /// Refuses a run that holds on to too much in all.
+    pub fn keep(&self, bytes: u64, task: Task) -> Spent<()> {
+        if bytes > KEPT_BYTES && self.is_limited() {
+            Err(OverBudget { resource: Resource::Memory, task })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Grants a little more work, so that scenarios after a runaway one can still run. False once that is used up.
+    pub fn extend(&self) -> bool {
+        let grant = self.reserve.load(Relaxed) / 2;
+        self.reserve.fetch_sub(grant, Relaxed);
+        self.limit.fetch_add(grant, Relaxed);
+        self.left() > 1_000_000
+    }
+}
+
+/// Gathers small charges, so that a hot loop seldom touches the shared counter.
+pub struct Meter<'a> {
+    budget: &'a Budget<'a>,
+    task: Task,
+    owed: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget<'a>, task: Task) -> Self {
+        Self { budget, task, owed: 0 }
+    }
+
+    #[inline]
+    pub fn add(&mut self, units: u64) -> Spent<()> {
+        self.owed = self.owed.saturating_add(units);
+        if self.owed < 1 << 16 { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.owed), self.task) }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.work.fetch_add(self.owed, Relaxed);
+    }
+}

@@ -1,0 +1,166 @@
+//! How many cells lie on a set of segments: their lengths, less the cells where they cross.
+
+use rayon::prelude::*;
+
+use super::axis::{Axis, Lines};
+use super::budget::{Budget, Spent, Task};
+use super::geometry::{Area, COLUMN, LAYER, ROW};
+use super::rays::{Segment, Segments};
+
+/// Below this many pairs of segments, threads cost more than they save.
+const PARALLEL_PAIRS: u64 = 200_000;
+
+/// A segment within its layer. `key` is its row if it runs east, and else its column at row 0.
+#[derive(Clone, Copy)]
+struct Flat {
+    key: i64,
+    start: i64,
+    end: i64,
+}
+
+fn with_keys(segments: &[Flat], first: i64, last: i64) -> &[Flat] {
+    let segments = &segments[segments.partition_point(|flat| flat.key < first)..];
+    &segments[..segments.partition_point(|flat| flat.key <= last)]
+}
+
+/// Counts of things by rank, with quick sums over a range of ranks.
+struct Fenwick(Vec<i32>);
+
+impl Fenwick {
+    fn add(&mut self, rank: usize, change: i32) {
+        let mut at = rank + 1;
+        while at < self.0.len() {
+            self.0[at] += change;
+            at += at & at.wrapping_neg();
+        }
+    }
+
+    fn below(&self, rank: usize) -> i32 {
+        std::iter::successors(Some(rank), |at| Some(at & at.wrapping_sub(1)))
+            .take_while(|&at| at > 0)
+            .map(|at| self.0[at])
+            .sum()
+    }
+}
+
+/// Crossings of rows with columns, by a sweep: there can be far too many to visit.
+fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
+    if across.is_empty() || down.is_empty() {
+        return 0;
+    }
+    let mut columns: Vec<u32> = Vec::new();
+    // A row in the high half; a column's rank, and whether it starts or ends there, in the low half.
+    let mut events: Vec<u64> = Vec::with_capacity(2 * down.len());
+    for flat in down {
+        if columns.last() != Some(&(flat.key as u32)) {
+            columns.push(flat.key as u32);
+        }
+        let rank = (columns.len() as u64 - 1) << 1;
+        events.extend([(flat.start as u64) << 32 | rank | 1, (flat.end as u64) << 32 | rank]);
+    }
+    events.sort_unstable();
+    let (mut events, mut open) = (events.into_iter().peekable(), Fenwick(vec![0; columns.len() + 1]));
+    let mut crossings = 0;
+    for flat in across {
+        while let Some(event) = events.next_if(|event| (event >> 32) as i64 <= flat.key) {
+            open.add((event as u32 >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
+        }
+        let left_of = |column: i64| open.below(columns.partition_point(|&other| i64::from(other) < column));
+        crossings += (left_of(flat.end) - left_of(flat.start)) as u64;
+    }
+    crossings
+}
+
+/// One layer's segments.
+struct Sheet {
+    across: Vec<Flat>,
+    down: Vec<Flat>,
+    southeast: Vec<Flat>,
+    southwest: Vec<Flat>,
+}
+
+impl Sheet {
+    /// The earlier families' segments that a diagonal could cross. Its column moves by `slope` with each row.
+    fn rivals(&self, diagonal: &Flat, slope: i64) -> [&[Flat]; 3] {
+        let (top, bottom) = (diagonal.start, diagonal.end - 1);
+        let (a, b) = (diagonal.key + slope * top, diagonal.key + slope * bottom);
+        let opposed =
+            if slope > 0 { &[] } else { with_keys(&self.southeast, diagonal.key - 2 * bottom, diagonal.key - 2 * top) };
+        [with_keys(&self.across, top, bottom), with_keys(&self.down, a.min(b), a.max(b)), opposed]
+    }
+
+    /// How many cells of a diagonal are on a segment of an earlier family. Three or four may meet in one cell.
+    fn shared_cells(&self, diagonal: &Flat, slope: i64, rows: &mut Vec<i64>) -> u64 {
+        let [across, down, opposed] = self.rivals(diagonal, slope);
+        let holds = |flat: &Flat, position: i64| flat.start <= position && position < flat.end;
+        rows.clear();
+        rows.extend(across.iter().filter(|flat| holds(flat, diagonal.key + slope * flat.key)).map(|flat| flat.key));
+        rows.extend(
+            down.iter().filter_map(|flat| Some((flat.key - diagonal.key) * slope).filter(|&row| holds(flat, row))),
+        );
+        let twice_the_row = opposed.iter().map(|flat| (flat, diagonal.key - flat.key));
+        rows.extend(
+            twice_the_row.filter(|&(flat, twice)| twice % 2 == 0 && holds(flat, twice / 2)).map(|(_, twice)| twice / 2),
+        );
+        // Each family's rows are already in order, and this sort merges such runs.
+        rows.sort();
+        rows.dedup();
+        rows.len() as u64
+    }
+
+    fn overlap(&self, budget: &Budget) -> Spent<u64> {
+        let diagonals: Vec<_> =
+            self.southeast.iter().map(|flat| (flat, 1)).chain(self.southwest.iter().map(|flat| (flat, -1))).collect();
+        let pairs: u64 = diagonals
+            .iter()
+            .flat_map(|&(flat, slope)| self.rivals(flat, slope))
+            .map(|rivals| rivals.len() as u64)
+            .sum();
+        budget
+            .spend(6 * pairs + 150 * (self.across.len() + self.down.len() + diagonals.len()) as u64, Task::Crossings)?;
+        let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&Flat, i64)| self.shared_cells(flat, slope, rows);
+        let mut rows = Vec::new();
+        let on_diagonals: u64 = if pairs < PARALLEL_PAIRS {
+            diagonals.iter().map(|diagonal| shared(&mut rows, diagonal)).sum()
+        } else {
+            diagonals.par_iter().map_init(Vec::new, shared).sum()
+        };
+        Ok(on_diagonals + square_crossings(&self.across, &self.down))
+    }
+}
+
+fn is_on(segments: &[Segment], line: u64, position: u32) -> bool {
+    let after = segments.partition_point(|segment| (segment.line, segment.end) <= (line, position));
+    segments.get(after).is_some_and(|segment| segment.line == line && segment.start <= position)
+}
+
+pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64> {
+    let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
+    let layer_of = |axis: usize, segment: &Segment| lines[axis].anchor(segment.line)[LAYER] as u32;
+    let mut rest: [&[Segment]; 4] = std::array::from_fn(|axis| &segments[axis][..]);
+    let (mut layers, mut overlap) = (Vec::new(), 0);
+    while let Some(layer) = (0..4).filter_map(|axis| Some(layer_of(axis, rest[axis].first()?))).min() {
+        let [across, down, southeast, southwest] = std::array::from_fn(|axis| {
+            let own;
+            (own, rest[axis]) =
+                rest[axis].split_at(rest[axis].partition_point(|segment| layer_of(axis, segment) == layer));
+            let key = |segment: &Segment| lines[axis].anchor(segment.line)[if axis == 0 { ROW } else { COLUMN }];
+            own.iter()
+                .map(|segment| Flat { key: key(segment), start: segment.start.into(), end: segment.end.into() })
+                .collect()
+        });
+        overlap += Sheet { across, down, southeast, southwest }.overlap(budget)?;
+        layers.push(layer);
+    }
+    for upright in &segments[Axis::Up as usize] {
+        let passed = &layers[layers.partition_point(|&layer| layer < upright.start)
+            ..layers.partition_point(|&layer| layer < upright.end)];
+        budget.spend(20 + 100 * passed.len() as u64, Task::Crossings)?;
+        let cells = passed.iter().map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
+        let is_shared = |cell: &[u32; 3]| {
+            (0..4).any(|axis| is_on(&segments[axis], lines[axis].through(*cell), cell[Axis::ALL[axis].coordinate()]))
+        };
+        overlap += cells.filter(is_shared).count() as u64;
+    }
+    Ok(segments.iter().flatten().map(Segment::length).sum::<u64>() - overlap)
+}

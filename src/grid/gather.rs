@@ -1,0 +1,188 @@
+//! Collects the pieces that matter to a query within a window, and sorts out how each is to be painted.
+
+use rustc_hash::FxHashMap;
+
+use super::board::Board;
+use super::brush::Brush;
+use super::budget::{Budget, Spent, Task};
+use super::by_row::{SHELVES, shelf_for};
+use super::flood::Source;
+use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use super::pieces::{Piece, PieceId};
+use super::rays::{Beam, Fan, Segments};
+use super::region::{Among, Query};
+use super::shape::{Figure, Shape};
+use super::variant::{Variant, VariantId};
+
+/// With fewer pieces than this, a look at each is as quick as an index.
+const FEW_PIECES: usize = 64;
+const COMMON_VARIANT: u32 = 4;
+
+/// One piece to paint.
+#[derive(Clone, Copy, Debug)]
+pub struct Dab {
+    pub piece: Cell,
+    pub brush: u32,
+}
+
+/// A brush, and how much one stroke of it can paint of the window.
+#[derive(Debug)]
+pub struct Tool {
+    pub brush: Brush,
+    pub size: Area,
+    pub uses: u64,
+}
+
+#[derive(Default)]
+struct Treatment {
+    brush: Option<(u32, usize)>,
+    beams: Vec<Beam>,
+    first_beam: u32,
+    spread: Option<u64>,
+}
+
+pub struct Gathered<'a> {
+    pub tools: Vec<Tool>,
+    /// By the shelf of their brush's height.
+    pub dabs: [Vec<Dab>; SHELVES],
+    /// A box round all that the dabs paint.
+    pub frame: Area,
+    pub fan: Fan<'a>,
+    pub sources: Vec<Source>,
+}
+
+impl Board {
+    /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
+    pub(super) fn shortlist(&mut self, query: &Query, window: Area, budget: &Budget) -> Spent<Option<Vec<PieceId>>> {
+        let pieces = self.pieces.list.len();
+        if pieces < FEW_PIECES || window.volume() > (pieces as u64 / 16).min(4096) {
+            return Ok(None);
+        }
+        let Query::Standing(_) = query else { return self.candidates(window, budget).map(Some) };
+        let mut ids = Vec::new();
+        budget.spend(30 * window.volume(), Task::Pieces)?;
+        for cell in window.cells() {
+            ids.extend(self.index.on(cell, &self.pieces, budget)?);
+        }
+        Ok(Some(ids))
+    }
+
+    pub(super) fn gather(
+        &self,
+        query: &Query,
+        window: Area,
+        shortlist: Option<&[PieceId]>,
+        budget: &Budget,
+    ) -> Spent<Gathered<'_>> {
+        budget.spend(12 * shortlist.map_or(self.pieces.list.len(), <[_]>::len) as u64 + 300, Task::Pieces)?;
+        match shortlist {
+            Some(ids) => self.gather_from(ids.iter().map(|&id| self.pieces.get(id)), query, window, budget),
+            None => self.gather_from(self.pieces.list.iter().filter(|piece| piece.is_live()), query, window, budget),
+        }
+    }
+
+    fn gather_from<'p>(
+        &self,
+        pieces: impl Iterator<Item = &'p Piece>,
+        query: &Query,
+        window: Area,
+        budget: &Budget,
+    ) -> Spent<Gathered<'_>> {
+        let fan = Fan::new(&self.blockers, window);
+        let mut out =
+            Gathered { tools: Vec::new(), dabs: Default::default(), frame: Area::EMPTY, fan, sources: Vec::new() };
+        let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
+        let (mut low, mut end) = (window.end, window.low);
+        let mut held = 0;
+        for piece in pieces {
+            let treatment = match treatments.entry(piece.variant()) {
+                std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+                std::collections::hash_map::Entry::Vacant(new) => {
+                    new.insert(self.treatment(self.pieces.variant_of(piece), query, window, &mut out, budget)?)
+                }
+            };
+            if let Some((brush, shelf)) = treatment.brush {
+                let tool = &mut out.tools[brush as usize];
+                let bounds = tool.brush.outline.bounds(piece.cell, window);
+                if !bounds.is_empty() {
+                    tool.uses += 1;
+                    low = std::array::from_fn(|axis| low[axis].min(bounds.low[axis]));
+                    end = std::array::from_fn(|axis| end[axis].max(bounds.end[axis]));
+                    out.dabs[shelf].push(Dab { piece: piece.cell, brush });
+                }
+            }
+            if !treatment.beams.is_empty() {
+                held += 32 * treatment.beams.len() as u64;
+                budget.hold(held, Task::Rays)?;
+                out.fan.add(piece.cell, &treatment.beams, treatment.first_beam);
+            }
+            if let Some(steps) = treatment.spread {
+                out.sources.push(Source { cell: piece.cell, steps });
+            }
+        }
+        out.frame = Area { low, end }.meet(window);
+        Ok(out)
+    }
+
+    /// What `Query::ReachedByBodies` leaves out.
+    pub(super) fn rays(&self, among: &Among, window: Area, budget: &Budget) -> Spent<Segments> {
+        self.gather(&Query::Reached(among.clone()), window, None, budget)?.fan.cast(budget)
+    }
+
+    fn treatment(
+        &self,
+        variant: &Variant,
+        query: &Query,
+        window: Area,
+        out: &mut Gathered,
+        budget: &Budget,
+    ) -> Spent<Treatment> {
+        budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
+        let mut treatment = Treatment::default();
+        let shape = match (query, variant.spread()) {
+            (
+                Query::Standing(among) | Query::Reached(among) | Query::ReachedByBodies(among) | Query::Times(among, _),
+                _,
+            ) if !among.holds(&variant.design) => {
+                return Ok(treatment);
+            }
+            (Query::Standing(_), _) => Figure::Square(0).into(),
+            (Query::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
+                self.spreading(steps + 1 - level, &mut treatment)
+            }
+            (Query::Lit(_), _) => return Ok(treatment),
+            (Query::Times(..), Some((steps, _))) if self.blockers.is_empty() => Figure::Diamond(steps).into(),
+            (Query::Times(..), _) => variant.design.shape.clone(),
+            (_, Some((steps, _))) => self.spreading(steps, &mut treatment),
+            (Query::ReachedByBodies(_), _) => variant.body.clone(),
+            (Query::Reached(_), _) => {
+                treatment.beams = Beam::gather(&variant.rays);
+                treatment.first_beam = out.fan.learn(&treatment.beams);
+                variant.body.clone()
+            }
+        };
+        if shape != Shape::NOTHING {
+            let brush = Brush::new(shape, variant.live >= COMMON_VARIANT, self.area(), budget)?;
+            let size = match brush.outline.offsets() {
+                Some([low, end]) => Area::sized(
+                    [LAYER, ROW, COLUMN]
+                        .map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
+                ),
+                None if matches!(brush.outline.shape, Shape::Figure(..)) => brush.outline.bounds([0; 3], window),
+                None => window,
+            };
+            treatment.brush = Some((out.tools.len() as u32, shelf_for(size.length(ROW))));
+            out.tools.push(Tool { brush, size, uses: 0 });
+        }
+        Ok(treatment)
+    }
+
+    /// With nothing in its way, a spread is a diamond.
+    fn spreading(&self, steps: u64, treatment: &mut Treatment) -> Shape {
+        if self.blockers.is_empty() {
+            return Figure::Diamond(steps).into();
+        }
+        treatment.spread = Some(steps);
+        Shape::NOTHING
+    }
+}

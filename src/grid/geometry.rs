@@ -1,0 +1,238 @@
+//! Cells, boxes and steps. Every triple is layer, row, column, and the board starts at zero.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+pub const LAYER: usize = 0;
+pub const ROW: usize = 1;
+pub const COLUMN: usize = 2;
+
+pub type Cell = [u32; 3];
+/// One step in a direction: each part is -1, 0 or 1.
+pub type Step = [i8; 3];
+/// A place or an offset that may lie far off the board. 128 bits hold any sum of shifts exactly.
+pub type Point = [i128; 3];
+
+/// The eight compass steps, clockwise from north.
+pub const COMPASS: [Step; 8] =
+    [[0, -1, 0], [0, -1, 1], [0, 0, 1], [0, 1, 1], [0, 1, 0], [0, 1, -1], [0, 0, -1], [0, -1, -1]];
+pub const UP: Step = [1, 0, 0];
+pub const DOWN: Step = [-1, 0, 0];
+/// The steps through a cell's six faces.
+pub const FACES: [Step; 6] = [COMPASS[0], COMPASS[2], COMPASS[4], COMPASS[6], UP, DOWN];
+
+/// Eighth turns clockwise from north.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Facing(u8);
+
+impl Facing {
+    pub const EAST: Self = Self(2);
+
+    pub fn new(eighths: u8) -> Self {
+        Self(eighths % 8)
+    }
+
+    pub fn eighths(self) -> usize {
+        self.0.into()
+    }
+
+    pub fn turned(self, eighths: u8) -> Self {
+        Self::new(self.0 + eighths)
+    }
+
+    pub fn step(self) -> Step {
+        COMPASS[self.eighths()]
+    }
+
+    pub fn is_diagonal(self) -> bool {
+        self.0 % 2 == 1
+    }
+}
+
+pub fn point(cell: Cell) -> Point {
+    cell.map(i128::from)
+}
+
+pub fn plus(a: Point, b: Point) -> Point {
+    from_fn(|axis| a[axis] + b[axis])
+}
+
+pub fn negated(offset: Point) -> Point {
+    offset.map(|part| -part)
+}
+
+pub fn stride(step: Step, distance: i64) -> Point {
+    step.map(|part| i128::from(part) * i128::from(distance))
+}
+
+/// The cell `distance` steps away, which the caller knows to be on the board.
+pub fn walk(cell: Cell, step: Step, distance: u32) -> Cell {
+    from_fn(|axis| (i64::from(cell[axis]) + i64::from(step[axis]) * i64::from(distance)) as u32)
+}
+
+/// A box of cells, from `low` up to but not including `end`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Area {
+    pub low: Cell,
+    pub end: Cell,
+}
+
+impl Area {
+    pub const EMPTY: Self = Self { low: [0; 3], end: [0; 3] };
+
+    pub fn sized(size: Cell) -> Self {
+        Self { low: [0; 3], end: size }
+    }
+
+    pub fn cell(cell: Cell) -> Self {
+        Self { low: cell, end: cell.map(|part| part + 1) }
+    }
+
+    /// The box with both corners in it.
+    pub fn between(a: Cell, b: Cell) -> Self {
+        Self::cell(a).hull(Self::cell(b))
+    }
+
+    pub fn row(layer: u32, row: u32, columns: Range<u32>) -> Self {
+        Self { low: [layer, row, columns.start], end: [layer + 1, row + 1, columns.end] }
+    }
+
+    pub fn range(&self, axis: usize) -> Range<u32> {
+        self.low[axis]..self.end[axis]
+    }
+
+    pub fn with_range(mut self, axis: usize, range: Range<u32>) -> Self {
+        (self.low[axis], self.end[axis]) = (range.start, range.end);
+        self
+    }
+
+    pub fn length(&self, axis: usize) -> u32 {
+        self.end[axis].saturating_sub(self.low[axis])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        (0..3).any(|axis| self.low[axis] >= self.end[axis])
+    }
+
+    /// How many rows it has in all its layers.
+    pub fn rows(&self) -> u64 {
+        u64::from(self.length(LAYER)) * u64::from(self.length(ROW))
+    }
+
+    pub fn volume(&self) -> u64 {
+        self.rows().saturating_mul(self.length(COLUMN).into())
+    }
+
+    /// The size of its bitmap.
+    pub fn words(&self) -> u64 {
+        self.rows().saturating_mul(self.length(COLUMN).div_ceil(64).into())
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        (0..3).all(|axis| self.low[axis] <= cell[axis] && cell[axis] < self.end[axis])
+    }
+
+    pub fn cell_at(&self, point: Point) -> Option<Cell> {
+        (0..3)
+            .all(|axis| point[axis] >= self.low[axis].into() && point[axis] < self.end[axis].into())
+            .then(|| point.map(|part| part as u32))
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        let low = from_fn(|axis| self.low[axis].max(other.low[axis]));
+        let both = Self { low, end: from_fn(|axis| self.end[axis].min(other.end[axis])) };
+        if both.is_empty() { Self::EMPTY } else { both }
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                low: from_fn(|axis| self.low[axis].min(other.low[axis])),
+                end: from_fn(|axis| self.end[axis].max(other.end[axis])),
+            },
+        }
+    }
+
+    /// Steps through cell faces from `cell` to the nearest cell of the box, if nothing is in the way.
+    pub fn distance(&self, cell: Cell) -> u64 {
+        let gap = |axis: usize| cell[axis].abs_diff(cell[axis].clamp(self.low[axis], self.end[axis] - 1));
+        (0..3).map(|axis| u64::from(gap(axis))).sum()
+    }
+
+    /// How many steps can be taken from `cell` without leaving the box.
+    pub fn room(&self, cell: Cell, step: Step) -> u32 {
+        let along = |axis: usize| match step[axis] {
+            0 => u32::MAX,
+            1 => self.end[axis] - 1 - cell[axis],
+            _ => cell[axis] - self.low[axis],
+        };
+        along(LAYER).min(along(ROW)).min(along(COLUMN))
+    }
+
+    pub fn extent(self) -> Extent {
+        Extent { low: point(self.low), end: point(self.end) }
+    }
+
+    /// Its cells in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let rows = self.range(LAYER).flat_map(move |layer| self.range(ROW).map(move |row| (layer, row)));
+        rows.flat_map(move |(layer, row)| self.range(COLUMN).map(move |column| [layer, row, column]))
+    }
+}
+
+/// A box that may lie off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub low: Point,
+    pub end: Point,
+}
+
+impl Extent {
+    /// Further than any shift or radius can reach.
+    pub const FAR: i128 = 1 << 100;
+
+    pub fn around(centre: Point, radii: Point) -> Self {
+        Self { low: plus(centre, negated(radii)), end: plus(centre, radii.map(|radius| radius + 1)) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        (0..3).any(|axis| self.low[axis] >= self.end[axis])
+    }
+
+    pub fn moved(self, by: Point) -> Self {
+        Self { low: plus(self.low, by), end: plus(self.end, by) }
+    }
+
+    pub fn grown(self, by: u64) -> Self {
+        Self { low: self.low.map(|part| part - i128::from(by)), end: self.end.map(|part| part + i128::from(by)) }
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        Self {
+            low: from_fn(|axis| self.low[axis].max(other.low[axis])),
+            end: from_fn(|axis| self.end[axis].min(other.end[axis])),
+        }
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                low: from_fn(|axis| self.low[axis].min(other.low[axis])),
+                end: from_fn(|axis| self.end[axis].max(other.end[axis])),
+            },
+        }
+    }
+
+    /// The part that lies in `window`.
+    pub fn within(self, window: Area) -> Area {
+        let Self { low, end } = self.meet(window.extent());
+        if (Self { low, end }).is_empty() {
+            return Area::EMPTY;
+        }
+        Area { low: low.map(|part| part as u32), end: end.map(|part| part as u32) }
+    }
+}

@@ -1,0 +1,272 @@
+//! Finds pieces by cell, by what they reach nearby, and by the lines of their long rays.
+//!
+//! Placing a piece touches no index. Each catches up with the list when it is next asked.
+
+use rustc_hash::FxHashMap;
+
+use super::axis::{Axis, Lines};
+use super::bits::Bits;
+use super::budget::{Budget, Meter, Spent, Task};
+use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use super::pieces::{Piece, PieceId, Pieces};
+use super::store::pays_for_bitmap;
+use super::variant::Variant;
+
+const NONE: PieceId = PieceId::MAX;
+/// Tiles are at least 2³ cells wide.
+const FINEST_TILES: u32 = 3;
+
+#[derive(Clone, Copy, Debug)]
+enum Key {
+    Cell,
+    Tile,
+    Line(Lines),
+}
+
+fn cell_key(board: Area, cell: Cell) -> u64 {
+    (u64::from(cell[LAYER]) * u64::from(board.end[ROW]) + u64::from(cell[ROW])) * u64::from(board.end[COLUMN])
+        + u64::from(cell[COLUMN])
+}
+
+/// A box is filed under the tile of its lowest corner, among tiles that are at least as wide as the box.
+fn tile_scale(bounds: Area) -> u32 {
+    let widest = (0..3).map(|axis| u64::from(bounds.length(axis))).fold(1, u64::max);
+    widest.next_power_of_two().ilog2().max(FINEST_TILES)
+}
+
+/// Tiles may share a key, which costs only time.
+fn tile_key(board: Area, scale: u32, tile: Cell) -> u64 {
+    cell_key(board, tile) ^ u64::from(scale) << 58
+}
+
+fn tile_of(cell: Cell, scale: u32) -> Cell {
+    cell.map(|part| (u64::from(part) >> scale) as u32)
+}
+
+/// The live pieces of each key, as a linked list with the latest first.
+#[derive(Debug)]
+struct Chains {
+    key: Key,
+    board: Area,
+    heads: FxHashMap<u64, PieceId>,
+    /// The later and the earlier neighbour of each piece that has been filed or passed over.
+    links: Vec<[PieceId; 2]>,
+    /// A bit for each scale of tile in use.
+    scales: u64,
+}
+
+impl Chains {
+    fn new(key: Key, board: Area) -> Self {
+        Self { key, board, heads: FxHashMap::default(), links: Vec::new(), scales: 0 }
+    }
+
+    #[inline]
+    fn key_of(&mut self, piece: &Piece, pieces: &Pieces) -> Option<u64> {
+        match self.key {
+            Key::Cell => Some(cell_key(self.board, piece.cell)),
+            Key::Line(lines) => {
+                pieces.variant_of(piece).long_axes[lines.axis as usize].then(|| lines.through(piece.cell))
+            }
+            Key::Tile => {
+                let bounds = Some(pieces.variant_of(piece).near.bounds(piece.cell, self.board))
+                    .filter(|bounds| !bounds.is_empty())?;
+                let scale = tile_scale(bounds);
+                self.scales |= 1 << scale;
+                Some(tile_key(self.board, scale, tile_of(bounds.low, scale)))
+            }
+        }
+    }
+
+    #[inline]
+    fn catch_up(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+        let behind = pieces.list.len() - self.links.len();
+        if behind == 0 {
+            return Ok(());
+        }
+        budget.spend(70 * behind as u64, Task::Pieces)?;
+        if behind > 1 {
+            budget.hold(24 * pieces.list.len() as u64, Task::Pieces)?;
+        }
+        if !matches!(self.key, Key::Line(_)) {
+            self.heads.reserve(behind);
+        }
+        for piece in &pieces.list[self.links.len()..] {
+            let id = self.links.len() as PieceId;
+            let key = if piece.is_live() { self.key_of(piece, pieces) } else { None };
+            let earlier = key.and_then(|key| self.heads.insert(key, id)).unwrap_or(NONE);
+            self.links.push([NONE, earlier]);
+            if earlier != NONE {
+                self.links[earlier as usize][0] = id;
+            }
+        }
+        Ok(())
+    }
+
+    fn filed_key(&mut self, id: PieceId, pieces: &Pieces) -> Option<u64> {
+        if (id as usize) < self.links.len() { self.key_of(pieces.get(id), pieces) } else { None }
+    }
+
+    fn join(&mut self, key: u64, later: PieceId, earlier: PieceId) {
+        match (later, earlier) {
+            (NONE, NONE) => drop(self.heads.remove(&key)),
+            (NONE, _) => drop(self.heads.insert(key, earlier)),
+            _ => self.links[later as usize][1] = earlier,
+        }
+        if earlier != NONE {
+            self.links[earlier as usize][0] = later;
+        }
+    }
+
+    fn unlink(&mut self, id: PieceId, pieces: &Pieces) {
+        if let Some(key) = self.filed_key(id, pieces) {
+            let [later, earlier] = self.links[id as usize];
+            self.join(key, later, earlier);
+        }
+    }
+
+    fn relink(&mut self, id: PieceId, pieces: &Pieces) {
+        if let Some(key) = self.filed_key(id, pieces) {
+            // Only the order within a cell means anything.
+            let in_order = matches!(self.key, Key::Cell);
+            let later = self.chain(key).take_while(|&other| in_order && other > id).last().unwrap_or(NONE);
+            let earlier =
+                if later == NONE { self.chain(key).next().unwrap_or(NONE) } else { self.links[later as usize][1] };
+            self.join(key, later, id);
+            self.join(key, id, earlier);
+        }
+    }
+
+    #[inline]
+    fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
+        std::iter::successors(self.heads.get(&key).copied(), |&id| {
+            Some(self.links[id as usize][1]).filter(|&id| id != NONE)
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct Index {
+    board: Area,
+    /// By cell, by tile, then by the lines of each axis.
+    chains: [Chains; 7],
+    /// The cells where a piece has stood, and how many pieces that covers. It spares most lookups by cell.
+    trodden: Option<(Bits, usize)>,
+    /// The axes of long rays, with how far from the piece they are cast.
+    ray_offsets: Vec<(Axis, [i64; 3])>,
+}
+
+impl Index {
+    pub fn new(board: Area) -> Self {
+        let key = |at: usize| {
+            [Key::Cell, Key::Tile].get(at).copied().unwrap_or_else(|| Key::Line(Lines::new(Axis::ALL[at - 2], board)))
+        };
+        Self {
+            board,
+            chains: std::array::from_fn(|at| Chains::new(key(at), board)),
+            trodden: None,
+            ray_offsets: Vec::new(),
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let chains =
+            self.chains.iter().map(|chains| 17 * chains.heads.capacity() + 8 * chains.links.len()).sum::<usize>();
+        chains as u64 + self.trodden.as_ref().map_or(0, |(bits, _)| 8 * bits.area().words())
+    }
+
+    pub fn learn(&mut self, variant: &Variant) {
+        for (offset, ray) in &variant.rays {
+            let entry = (Axis::of(ray.step).0, offset.map(|part| part.clamp(-1 << 40, 1 << 40) as i64));
+            if variant.long_axes[entry.0 as usize] && !self.ray_offsets.contains(&entry) {
+                self.ray_offsets.push(entry);
+            }
+        }
+    }
+
+    pub fn unlink(&mut self, id: PieceId, pieces: &Pieces) {
+        self.chains.iter_mut().for_each(|chains| chains.unlink(id, pieces));
+    }
+
+    pub fn relink(&mut self, id: PieceId, pieces: &Pieces) {
+        self.chains.iter_mut().for_each(|chains| chains.relink(id, pieces));
+    }
+
+    /// Forgets the pieces from `first` on, as if they had just been placed.
+    pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
+        for chains in &mut self.chains {
+            for id in (first..chains.links.len()).rev().filter(|&id| pieces.list[id].is_live()) {
+                chains.unlink(id as PieceId, pieces);
+            }
+            chains.links.truncate(first);
+        }
+        if let Some((_, known)) = &mut self.trodden {
+            *known = first.min(*known);
+        }
+    }
+
+    /// The pieces on a cell, the latest first.
+    #[inline]
+    pub fn on(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<impl Iterator<Item = PieceId>> {
+        if self.trodden.is_none() && pays_for_bitmap(self.board, pieces.list.len() as u64) {
+            self.trodden = Some((Bits::new(self.board, budget)?, 0));
+        }
+        let mut possible = true;
+        if let Some((bits, known)) = &mut self.trodden {
+            pieces.list[*known..].iter().for_each(|piece| bits.set_at(bits.position(piece.cell)));
+            *known = pieces.list.len();
+            possible = bits.at(bits.position(cell));
+        }
+        if possible {
+            self.chains[0].catch_up(pieces, budget)?;
+        }
+        Ok(possible.then(|| self.chains[0].chain(cell_key(self.board, cell))).into_iter().flatten())
+    }
+
+    /// Must be called before `reaching`.
+    pub fn prepare_reach(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+        self.chains[1].catch_up(pieces, budget)?;
+        self.ray_offsets.iter().try_for_each(|(axis, _)| self.chains[2 + *axis as usize].catch_up(pieces, budget))
+    }
+
+    /// Visits every piece that reaches `window`, and some that do not, perhaps twice, until `visit` gives true.
+    pub fn reaching(
+        &self,
+        window: Area,
+        meter: &mut Meter,
+        mut visit: impl FnMut(PieceId) -> Spent<bool>,
+    ) -> Spent<bool> {
+        let mut search = |chains: &Chains, key: u64| -> Spent<bool> {
+            meter.add(20)?;
+            for id in chains.chain(key) {
+                meter.add(25)?;
+                if visit(id)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        for &(axis, offset) in &self.ray_offsets {
+            let lines = Lines::new(axis, self.board);
+            for line in lines.crossing(window).flatten() {
+                let anchor = lines.anchor(line);
+                if let Some(line) = lines.through_point(std::array::from_fn(|axis| anchor[axis] - offset[axis]))
+                    && search(&self.chains[2 + axis as usize], line)?
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        let mut scales = self.chains[1].scales;
+        while scales != 0 {
+            let scale = scales.trailing_zeros();
+            scales &= scales - 1;
+            let earliest = window.low.map(|part| u64::from(part).saturating_sub((1 << scale) - 1) as u32);
+            for tile in Area::between(tile_of(earliest, scale), tile_of(window.end.map(|end| end - 1), scale)).cells() {
+                if search(&self.chains[1], tile_key(self.board, scale, tile))? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,44 @@
+//! The grid engine. It knows no text, span, file or kind name, has one axis order, and counts from zero.
+
+mod axis;
+mod bands;
+mod bits;
+mod blockers;
+mod board;
+mod brush;
+mod budget;
+mod by_row;
+mod cast;
+mod cells;
+mod cone;
+mod crossings;
+mod flood;
+mod gather;
+pub mod geometry;
+mod index;
+mod measure;
+mod painting;
+mod pieces;
+mod probe;
+mod rays;
+mod region;
+mod scan;
+mod shape;
+mod sight;
+mod store;
+mod survey;
+mod sweep;
+mod variant;
+
+pub use bands::Operator;
+pub use bits::Bits;
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Refusal};
+pub use budget::{Budget, Meter, OverBudget, Resource, Spent, Task, WORK_LIMIT};
+pub use cells::Cells;
+pub use cone::Cone;
+pub use geometry::{Area, Cell, Facing};
+pub use pieces::Piece;
+pub use probe::Shortfall;
+pub use region::{Among, Node, NodeId, Region};
+pub use shape::{Figure, Ray, Shape};
+pub use variant::{Design, KindId, VariantId};

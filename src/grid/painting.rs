@@ -1,0 +1,229 @@
+//! Paints what pieces stand on or reach, one strip of a window at a time.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::axis::{Axis, Lines};
+use super::bands::Operator;
+use super::bits::Bits;
+use super::board::Board;
+use super::budget::{Budget, Meter, Spent, Task};
+use super::by_row::{SHELVES, Shelf, shelf_for};
+use super::cast::Caster;
+use super::cells::Cells;
+use super::flood::Flood;
+use super::gather::{Dab, Gathered, Tool};
+use super::geometry::{Area, Cell, ROW, walk};
+use super::pieces::PieceId;
+use super::region::Query;
+use super::sweep::Sweep;
+
+/// What a box costs to sweep, against a word of a bitmap.
+const SWEEP_WORK: u64 = 30;
+
+/// A piece of a ray.
+#[derive(Clone, Copy, Debug)]
+struct Stroke {
+    from: Cell,
+    length: u32,
+    axis: Axis,
+}
+
+impl Stroke {
+    fn bounds(&self) -> Area {
+        Area::between(self.from, walk(self.from, self.axis.step(), self.length - 1))
+    }
+
+    fn is_diagonal(&self) -> bool {
+        matches!(self.axis, Axis::Southeast | Axis::Southwest)
+    }
+
+    fn paint(&self, window: Area, paint: &mut impl FnMut(Area) -> Spent<()>) -> Spent<()> {
+        let bounds = self.bounds().meet(window);
+        if !self.is_diagonal() {
+            return paint(bounds);
+        }
+        bounds
+            .range(ROW)
+            .try_for_each(|row| paint(Area::cell(walk(self.from, self.axis.step(), row - self.from[ROW])).meet(window)))
+    }
+}
+
+/// Estimates of what a painting takes, to choose its canvas and the strips of a scan.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Load {
+    pub things: u64,
+    pub boxes: u64,
+    /// The heights of all that is painted, added up. Each strip that a thing crosses has to look at it.
+    pub rows: u64,
+    /// Words of a bitmap that the painting would touch.
+    words: u64,
+    /// Boxes more than a row high, which a sweep has to carry from row to row.
+    tall: u64,
+}
+
+impl Load {
+    fn add(&mut self, uses: u64, boxes: u64, size: Area, words: u64) {
+        let sum = |sum: u64, each: u64| sum.saturating_add(each.saturating_mul(uses));
+        let tall = if size.rows() > boxes { boxes } else { 0 };
+        *self = Self {
+            things: sum(self.things, 1),
+            boxes: sum(self.boxes, boxes),
+            rows: sum(self.rows, size.length(ROW).into()),
+            words: sum(self.words, words),
+            tall: sum(self.tall, tall),
+        };
+    }
+
+    fn on_bitmap(&self, frame: Area) -> u64 {
+        self.words.saturating_add(frame.words())
+    }
+
+    fn by_sweep(&self, frame: Area) -> u64 {
+        let carried = self.tall.saturating_mul(self.boxes.min(frame.rows())).min(frame.volume());
+        self.boxes.saturating_mul(SWEEP_WORK).saturating_add(carried).saturating_add(256)
+    }
+}
+
+pub struct Painting {
+    tools: Vec<Tool>,
+    dabs: Vec<Shelf<Dab>>,
+    strokes: Vec<Shelf<Stroke>>,
+    flooded: Cells,
+    times: Option<RangeInclusive<u64>>,
+    /// A box round the dabs and strokes.
+    pub frame: Area,
+    pub load: Load,
+    pub is_dense: bool,
+}
+
+impl Painting {
+    pub fn new(
+        board: &Board,
+        query: &Query,
+        window: Area,
+        shortlist: Option<&[PieceId]>,
+        budget: &Budget,
+    ) -> Spent<Self> {
+        let Gathered { tools, dabs, mut frame, fan, sources } = board.gather(query, window, shortlist, budget)?;
+        let (mut load, mut tallest) = (Load::default(), [1; SHELVES]);
+        for tool in &tools {
+            load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words());
+            let shelf = shelf_for(tool.size.length(ROW));
+            tallest[shelf] = tool.size.length(ROW).max(tallest[shelf]);
+        }
+        let top = |dab: &Dab| tools[dab.brush as usize].brush.outline.bounds(dab.piece, window).low[ROW];
+        let filled = dabs.into_iter().zip(tallest).filter(|(dabs, _)| !dabs.is_empty());
+        let dabs = filled.map(|(dabs, tallest)| Shelf::new(dabs, frame.range(ROW), tallest, top)).collect();
+
+        let (mut strokes, mut tallest): ([Vec<Stroke>; SHELVES], _) = (Default::default(), [1; SHELVES]);
+        for (axis, segments) in Axis::ALL.into_iter().zip(fan.cast(budget)?) {
+            let lines = Lines::new(axis, board.area());
+            for segment in segments {
+                let stroke =
+                    Stroke { from: lines.cell(segment.line, segment.start), length: segment.end - segment.start, axis };
+                let bounds = stroke.bounds();
+                let (boxes, words) =
+                    if stroke.is_diagonal() { (segment.length(), segment.length()) } else { (1, bounds.words()) };
+                load.add(1, boxes, bounds, words);
+                frame = frame.hull(bounds);
+                let shelf = shelf_for(bounds.length(ROW));
+                tallest[shelf] = bounds.length(ROW).max(tallest[shelf]);
+                strokes[shelf].push(stroke);
+            }
+        }
+        let filled = strokes.into_iter().zip(tallest).filter(|(strokes, _)| !strokes.is_empty());
+        let strokes = filled
+            .map(|(strokes, tallest)| Shelf::new(strokes, frame.range(ROW), tallest, |stroke| stroke.from[ROW]))
+            .collect();
+
+        let flooded = if sources.is_empty() {
+            Cells::default()
+        } else {
+            Flood { window, blockers: &board.blockers, budget }.cells(sources)?
+        };
+        let times = if let Query::Times(_, times) = query { Some(times.clone()) } else { None };
+        let is_dense = times.is_none() && load.on_bitmap(frame) < load.by_sweep(frame);
+        Ok(Self { tools, dabs, strokes, flooded, times, frame, load, is_dense })
+    }
+
+    /// About how much work it is to paint it all.
+    pub fn work(&self) -> u64 {
+        if self.is_dense { self.load.on_bitmap(self.frame) } else { self.load.boxes.saturating_mul(SWEEP_WORK) }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.flooded.bytes() + self.tools.iter().map(|tool| 200 + tool.uses * size_of::<Dab>() as u64).sum::<u64>()
+    }
+
+    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    pub fn paint(&self, window: Area, caster: Caster) -> Spent<Cells> {
+        let (frame, budget) = (self.frame.meet(window), caster.budget);
+        let painted = match &self.times {
+            _ if frame.is_empty() => Cells::default(),
+            Some(times) => Cells::Bands(self.sweep(frame, caster)?.deep(times.clone())?),
+            None if !self.is_dense => Cells::Bands(self.sweep(frame, caster)?.union()?),
+            None if window.words() <= 2 * frame.words() => Cells::Bits(self.bitmap(window, caster)?),
+            None => Cells::Bits(self.bitmap(frame, caster)?).clip(window, budget)?,
+        };
+        if self.flooded.is_surely_empty() {
+            return Ok(painted);
+        }
+        let flooded = self.flooded.clip(window, budget)?;
+        if painted.is_surely_empty() {
+            Ok(flooded)
+        } else {
+            Cells::zip(Cow::Owned(flooded), Operator::Or, &painted, window, budget)
+        }
+    }
+
+    fn dabs_near(&self, window: Area) -> impl Iterator<Item = &[Dab]> {
+        self.dabs.iter().map(move |shelf| shelf.near(window.range(ROW)))
+    }
+
+    fn paint_strokes(&self, window: Area, budget: &Budget, paint: &mut impl FnMut(Area) -> Spent<()>) -> Spent<()> {
+        for strokes in self.strokes.iter().map(|shelf| shelf.near(window.range(ROW))) {
+            budget.spend(8 * strokes.len() as u64, Task::Painting)?;
+            strokes.iter().try_for_each(|stroke| stroke.paint(window, paint))?;
+        }
+        Ok(())
+    }
+
+    /// Every box that is painted in `window`, ready to be swept.
+    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Spent<Sweep<'a>> {
+        let mut sweep = Sweep::new(caster.budget);
+        let mut paint = |area| sweep.add(area);
+        for dabs in self.dabs_near(window) {
+            caster.budget.spend(20 * dabs.len() as u64, Task::Painting)?;
+            dabs.iter().try_for_each(|dab| {
+                self.tools[dab.brush as usize].brush.paint(dab.piece, window, caster, &mut paint)
+            })?;
+        }
+        self.paint_strokes(window, caster.budget, &mut paint)?;
+        Ok(sweep)
+    }
+
+    fn bitmap(&self, window: Area, caster: Caster) -> Spent<Bits> {
+        let mut bits = Bits::new(window, caster.budget)?;
+        let mut meter = Meter::new(caster.budget, Task::Painting);
+        let mut stencils = rustc_hash::FxHashMap::default();
+        let fill = |bits: &mut Bits, meter: &mut Meter, area: Area| {
+            bits.fill(area);
+            meter.add(4 + 2 * area.rows() + area.words() / 4)
+        };
+        for dab in self.dabs_near(window).flatten() {
+            let Tool { brush, size, .. } = &self.tools[dab.brush as usize];
+            if brush.has_stamp()
+                && let Some(stencil) = stencils.entry(dab.brush).or_insert_with(|| brush.stencil(&bits))
+                && brush.try_stencil(stencil, dab.piece, &mut bits)
+            {
+                meter.add(4 + 2 * size.rows() + size.words() / 4)?;
+            } else {
+                meter.add(20)?;
+                brush.paint(dab.piece, window, caster, &mut |area| fill(&mut bits, &mut meter, area))?;
+            }
+        }
+        self.paint_strokes(window, caster.budget, &mut |area| fill(&mut bits, &mut meter, area))?;
+        Ok(bits)
+    }
+}

@@ -1,0 +1,191 @@
+//! Shapes, already turned to their piece's facing: what they are and how far they can reach.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::bands::Operator;
+use super::cone::Cone;
+use super::geometry::{Area, COLUMN, Extent, LAYER, Point, ROW, Step, plus, stride};
+
+/// A run of cells in a pattern, as offsets from the piece.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PatternRun {
+    pub row: i64,
+    pub columns: Range<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Figure {
+    Square(u64),
+    Diamond(u64),
+    /// Holds the greatest squared distance.
+    Disc(u128),
+    Cone(Arc<Cone>),
+    /// Disjoint runs in reading order.
+    Pattern(Arc<[PatternRun]>),
+    /// A box of the board, wherever the piece stands.
+    Box(Area),
+    Ray(Ray),
+    Sight,
+    /// If `shines`, it gives its own cell the level `steps + 1`.
+    Spread {
+        steps: u64,
+        shines: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ray {
+    pub step: Step,
+    /// `u32::MAX` reaches the edge of any board.
+    pub length: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// A figure, cast from this far off the piece.
+    Figure(Point, Figure),
+    /// Worked out from left to right.
+    Chain(Box<Shape>, Vec<(Operator, Shape)>),
+}
+
+impl From<Figure> for Shape {
+    fn from(figure: Figure) -> Self {
+        Self::Figure([0; 3], figure)
+    }
+}
+
+impl Figure {
+    /// From the offsets, as row and column, of the cells that it reaches.
+    pub fn pattern(mut offsets: Vec<[i64; 2]>) -> Self {
+        offsets.sort_unstable();
+        let runs = offsets.chunk_by(|a, b| a[0] == b[0] && a[1] + 1 == b[1]);
+        Self::Pattern(
+            runs.map(|run| PatternRun { row: run[0][0], columns: run[0][1]..run[0][1] + run.len() as i64 }).collect(),
+        )
+    }
+
+    pub fn can_be_stopped(&self) -> bool {
+        matches!(self, Self::Ray(_) | Self::Sight | Self::Spread { .. })
+    }
+
+    pub fn extent(&self, origin: Point) -> Extent {
+        let ball = |radius: i128| Extent::around(origin, [radius; 3]);
+        match self {
+            Self::Square(radius) | Self::Diamond(radius) | Self::Spread { steps: radius, .. } => ball((*radius).into()),
+            Self::Disc(squared) => ball(squared.isqrt() as i128),
+            Self::Cone(_) | Self::Sight => Extent::around(origin, [0, Extent::FAR, Extent::FAR]),
+            Self::Pattern(runs) => runs.iter().fold(ball(-1), |extent, run| {
+                let [row, start, end] = [run.row, run.columns.start, run.columns.end].map(i128::from);
+                extent.hull(Extent { low: [0, row, start], end: [1, row + 1, end] }.moved(origin))
+            }),
+            Self::Box(area) => area.extent(),
+            Self::Ray(ray) => ball(0).hull(ball(0).moved(stride(ray.step, ray.length.into()))),
+        }
+    }
+
+    /// About how many boxes it is cast as, in a window of this size.
+    fn boxes(&self, window: Area) -> u64 {
+        let extent = self.extent([0; 3]);
+        let along =
+            |axis: usize| (extent.end[axis] - extent.low[axis]).clamp(1, window.length(axis).max(1).into()) as u64;
+        match self {
+            Self::Square(_) | Self::Box(_) => 1,
+            Self::Pattern(runs) => runs.len() as u64,
+            Self::Ray(ray) if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 => 1,
+            Self::Ray(_) => along(ROW).min(along(COLUMN)),
+            _ => along(LAYER) * along(ROW),
+        }
+    }
+}
+
+impl Shape {
+    pub const NOTHING: Self = Self::Figure([0; 3], Figure::Box(Area::EMPTY));
+
+    pub fn union(shapes: impl IntoIterator<Item = Self>) -> Self {
+        let mut shapes = shapes.into_iter();
+        let first = shapes.next().unwrap_or(Self::NOTHING);
+        let rest: Vec<_> = shapes.map(|shape| (Operator::Or, shape)).collect();
+        if rest.is_empty() { first } else { Self::Chain(Box::new(first), rest) }
+    }
+
+    pub fn shifted(self, by: Point) -> Self {
+        match self {
+            Self::Figure(offset, figure) => Self::Figure(plus(offset, by), figure),
+            Self::Chain(first, rest) => {
+                let rest = rest.into_iter().map(|(operator, shape)| (operator, shape.shifted(by)));
+                Self::Chain(Box::new(first.shifted(by)), rest.collect())
+            }
+        }
+    }
+
+    pub fn any(&self, test: &mut impl FnMut(&Figure) -> bool) -> bool {
+        match self {
+            Self::Figure(_, figure) => test(figure),
+            Self::Chain(first, rest) => first.any(test) || rest.iter().any(|(_, shape)| shape.any(test)),
+        }
+    }
+
+    /// Its rays, with where each is cast from, leaving out those after an `except`.
+    pub fn rays(&self) -> Vec<(Point, Ray)> {
+        match self {
+            Self::Figure(offset, Figure::Ray(ray)) => vec![(*offset, *ray)],
+            Self::Figure(..) => Vec::new(),
+            Self::Chain(first, rest) => {
+                let kept = rest.iter().filter(|(operator, _)| *operator != Operator::Except);
+                first.rays().into_iter().chain(kept.flat_map(|(_, shape)| shape.rays())).collect()
+            }
+        }
+    }
+
+    /// How many parts it has, a pattern counting for its runs.
+    pub fn weight(&self) -> u64 {
+        match self {
+            Self::Figure(_, Figure::Pattern(runs)) => 1 + runs.len() as u64 / 4,
+            Self::Figure(..) => 1,
+            Self::Chain(first, rest) => rest.iter().fold(first.weight(), |sum, (_, shape)| sum + shape.weight()),
+        }
+    }
+
+    /// The shapes that this one is the union of.
+    pub fn alternatives(&self) -> Vec<&Self> {
+        match self {
+            Self::Chain(first, rest) if rest.iter().all(|(operator, _)| *operator == Operator::Or) => {
+                std::iter::once(&**first)
+                    .chain(rest.iter().map(|(_, shape)| shape))
+                    .flat_map(Self::alternatives)
+                    .collect()
+            }
+            _ => vec![self],
+        }
+    }
+
+    /// A box round all that it can reach from a piece at `place`.
+    pub fn extent(&self, place: Point) -> Extent {
+        match self {
+            Self::Figure(offset, figure) => figure.extent(plus(place, *offset)),
+            Self::Chain(first, rest) => {
+                rest.iter().fold(first.extent(place), |extent, (operator, shape)| match operator {
+                    Operator::And => extent.meet(shape.extent(place)),
+                    Operator::Except => extent,
+                    _ => extent.hull(shape.extent(place)),
+                })
+            }
+        }
+    }
+
+    /// About how many boxes it is cast as, in a window of this size.
+    pub fn boxes(&self, window: Area) -> u64 {
+        match self {
+            Self::Figure(_, figure) => figure.boxes(window),
+            Self::Chain(first, rest) => {
+                let extent = self.extent([0; 3]);
+                let size = |axis: usize| {
+                    (extent.end[axis] - extent.low[axis]).clamp(1, window.length(axis).max(1).into()) as u32
+                };
+                let window = Area::sized(std::array::from_fn(size));
+                rest.iter().fold(first.boxes(window), |sum, (_, shape)| sum.saturating_add(shape.boxes(window)))
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Questions about many cells: a region's size and cells, and the counts and levels in a box.
+
+use super::board::Board;
+use super::budget::{Budget, Spent, Task, WORK_LIMIT};
+use super::cells::Cells;
+use super::flood::Flood;
+use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use super::measure;
+use super::painting::Painting;
+use super::pieces::Piece;
+use super::region::{Among, NodeId, Query, Region};
+use super::scan::{Outlined, Scan};
+
+/// A value for each cell of a box.
+pub struct Field<T> {
+    area: Area,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Field<T> {
+    fn new(area: Area, budget: &Budget) -> Spent<Self> {
+        budget.hold(area.volume().saturating_mul(size_of::<T>() as u64), Task::Sets)?;
+        budget.spend(area.volume() * 4, Task::Sets)?;
+        Ok(Self { area, values: vec![T::default(); area.volume() as usize] })
+    }
+
+    fn position(&self, cell: Cell) -> usize {
+        [LAYER, ROW, COLUMN]
+            .into_iter()
+            .fold(0, |at, axis| at * self.area.length(axis) as usize + (cell[axis] - self.area.low[axis]) as usize)
+    }
+
+    pub fn get(&self, cell: Cell) -> T {
+        self.values[self.position(cell)]
+    }
+
+    fn at(&mut self, cell: Cell) -> &mut T {
+        let position = self.position(cell);
+        &mut self.values[position]
+    }
+}
+
+impl Board {
+    pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Spent<u64> {
+        match measure::candidates(self, region, root) {
+            sets if sets.is_empty() => Scan::new(self, region, root, self.area(), budget)?.count(),
+            sets => measure::count(self, region, root, &sets, budget),
+        }
+    }
+
+    pub fn cells(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Spent<Cells> {
+        self.cells_in(region, root, self.area(), budget)
+    }
+
+    pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Spent<Cells> {
+        Scan::new(self, region, root, window, budget)?.cells()
+    }
+
+    /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.
+    pub fn first_cells(&mut self, region: &Region, root: NodeId, most: usize, budget: &Budget) -> Spent<Vec<Cell>> {
+        let bounds = Outlined::new(self, region, root).bounds();
+        let mut rows = if bounds.volume() <= 1 << 32 { bounds.length(ROW) } else { 1 };
+        let mut found = Vec::new();
+        // Examples are not worth the rest of the run's budget.
+        let allowance = budget.left().min(WORK_LIMIT) / 4;
+        let own = Budget::new(Some(allowance), &|| ());
+        while let Ok(cells) =
+            self.cells_in(region, root, bounds.with_range(ROW, bounds.low[ROW]..bounds.low[ROW] + rows), &own)
+        {
+            found = cells.iter().take(most).collect();
+            if found.len() == most || rows == bounds.length(ROW) {
+                break;
+            }
+            rows = rows.saturating_mul(16).min(bounds.length(ROW));
+        }
+        budget.spend(allowance - own.left(), Task::Sets)?;
+        Ok(found)
+    }
+
+    /// The pieces that stand in a box, in the order placed.
+    pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Spent<Vec<Piece>> {
+        let Some(mut ids) = self.shortlist(&Query::Standing(Among::All), window, budget)? else {
+            budget.spend(4 * self.pieces.list.len() as u64, Task::Pieces)?;
+            return Ok(self.pieces().filter(|piece| window.contains(piece.cell)).copied().collect());
+        };
+        ids.sort_unstable();
+        Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
+    }
+
+    /// How many pieces reach each cell of a box. A wall's figure means nothing.
+    pub fn counts(&mut self, window: Area, budget: &Budget) -> Spent<Field<u32>> {
+        let (mut field, query) = (Field::new(window, budget)?, Query::Times(Among::All, 1..=u64::MAX));
+        let shortlist = self.shortlist(&query, window, budget)?;
+        let painting = Painting::new(self, &query, window, shortlist.as_deref(), budget)?;
+        // A few rows at a time, so that the boxes of a busy board need not all be held at once.
+        let rows = (u64::from(window.length(ROW)) / (painting.load.boxes >> 20).max(1)).max(1) as u32;
+        for top in window.range(ROW).step_by(rows as usize) {
+            let strip = window.with_range(ROW, top..top.saturating_add(rows).min(window.end[ROW]));
+            painting
+                .sweep(strip, self.caster(budget))?
+                .depths(|area, depth| area.cells().for_each(|cell| *field.at(cell) = depth))?;
+        }
+        Ok(field)
+    }
+
+    /// The level of each cell of a box.
+    pub fn levels(&mut self, window: Area, budget: &Budget) -> Spent<Field<u64>> {
+        let mut field = Field::<u64>::new(window, budget)?;
+        budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
+        let mut sources: Vec<_> = self.pieces().filter_map(|piece| self.light_of(piece)).collect();
+        if self.blockers.is_empty() {
+            // With nothing in the way, light from far off may as well start at the nearest cell of the box.
+            sources.retain(|source| window.distance(source.cell) <= source.steps);
+            for source in &mut sources {
+                source.steps -= window.distance(source.cell);
+                source.cell =
+                    std::array::from_fn(|axis| source.cell[axis].clamp(window.low[axis], window.end[axis] - 1));
+            }
+        }
+        let confined = super::blockers::Blockers::new(window);
+        let blockers = if self.blockers.is_empty() { &confined } else { &self.blockers };
+        Flood { window, blockers, budget }
+            .steps_left(sources, |cell, left| *field.at(cell) = field.get(cell).max(left + 1))?;
+        Ok(field)
+    }
+}

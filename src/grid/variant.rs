@@ -1,0 +1,96 @@
+//! What pieces that are alike share: a kind, a facing and a shape, taken apart for the indexes and the painter.
+
+use super::axis::Axis;
+use super::geometry::{Area, Cell, Extent, Facing, Point, point};
+use super::shape::{Figure, Ray, Shape};
+
+/// The caller's number for a kind. The engine only compares these.
+pub type KindId = u32;
+pub type VariantId = u32;
+
+/// A longer ray is found by its line, and a shorter one by the box round it.
+const SHORT_RAY: u32 = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Design {
+    pub kind: KindId,
+    pub facing: Facing,
+    pub shape: Shape,
+    pub solid: bool,
+    pub stacks: bool,
+}
+
+/// A shape with the box round it worked out ahead, where that is the same for every piece.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub shape: Shape,
+    offsets: Option<[[i64; 3]; 2]>,
+}
+
+impl Outline {
+    pub fn new(shape: Shape) -> Self {
+        let follows_piece = !shape.any(&mut |figure| matches!(figure, Figure::Box(area) if !area.is_empty()));
+        let narrow = |point: Point| point.map(|part| part.clamp(-1 << 40, 1 << 40) as i64);
+        let Extent { low, end } = shape.extent([0; 3]);
+        Self { offsets: follows_piece.then(|| [narrow(low), narrow(end)]), shape }
+    }
+
+    /// The lowest and the end offsets from the piece, unless part of the shape is a box of the board.
+    pub fn offsets(&self) -> Option<[[i64; 3]; 2]> {
+        self.offsets
+    }
+
+    /// A box round what a piece reaches of `window`.
+    #[inline]
+    pub fn bounds(&self, piece: Cell, window: Area) -> Area {
+        let Some(offsets) = self.offsets else { return self.shape.extent(point(piece)).within(window) };
+        let [low, end] = offsets.map(|offset| {
+            std::array::from_fn(|axis| {
+                (i64::from(piece[axis]) + offset[axis]).max(window.low[axis].into()).min(window.end[axis].into()) as u32
+            })
+        });
+        Area { low, end }
+    }
+}
+
+#[derive(Debug)]
+pub struct Variant {
+    pub design: Design,
+    /// The rays that the shape is a union of, each with where it is cast from.
+    pub rays: Vec<(Point, Ray)>,
+    /// The shape without those rays.
+    pub body: Shape,
+    /// The shape without the long ones among them.
+    pub near: Outline,
+    /// For each axis, whether a long ray runs along it.
+    pub long_axes: [bool; 5],
+    /// How many such pieces are on the board.
+    pub live: u32,
+}
+
+impl Variant {
+    pub fn new(design: Design) -> Self {
+        let (mut rays, mut body, mut near, mut long_axes) = (Vec::new(), Vec::new(), Vec::new(), [false; 5]);
+        for part in design.shape.alternatives() {
+            match part {
+                Shape::Figure(offset, Figure::Ray(ray)) => rays.push((*offset, *ray)),
+                _ => body.push(part.clone()),
+            }
+            match part {
+                Shape::Figure(_, Figure::Ray(ray)) if ray.length > SHORT_RAY => {
+                    long_axes[Axis::of(ray.step).0 as usize] = true
+                }
+                _ => near.push(part.clone()),
+            }
+        }
+        Self { rays, body: Shape::union(body), near: Outline::new(Shape::union(near)), long_axes, live: 0, design }
+    }
+
+    /// The steps of its `spread` or `light`, and whether it is the latter.
+    pub fn spread(&self) -> Option<(u64, bool)> {
+        match self.design.shape {
+            Shape::Figure(_, Figure::Spread { steps, shines }) => Some((steps, shines)),
+            _ => None,
+        }
+    }
+}
