@@ -3,4 +3,5 @@
 mod diagnostic;
 mod grid;
 mod load;
+mod lower;
 mod syntax;

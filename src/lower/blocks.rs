@@ -1,0 +1,159 @@
+//! Nests the flat items into kinds, scenarios and loops.
+
+use super::Lowerer;
+use super::bounds::{REPEATS, STEP};
+use super::declarations::KindInProgress;
+use super::program::{Action, Loop, Num, Scenario, Slot, Spanned, Statement, Turns};
+use super::scope::{Holds, Mark};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::MAX_NESTING;
+use crate::syntax::ast::Opener;
+
+pub enum Inside {
+    Kind(KindInProgress),
+    /// With the first slot that is its own.
+    Scenario(Scenario, Slot),
+    Loop(Loop),
+    /// Its opener has an error. What it holds is checked, then dropped.
+    Broken(Vec<Statement>),
+}
+
+pub struct Block {
+    span: Span,
+    mark: Mark,
+    pub inside: Inside,
+}
+
+impl Block {
+    pub fn body(&mut self) -> Option<&mut Vec<Statement>> {
+        match &mut self.inside {
+            Inside::Kind(_) => None,
+            Inside::Scenario(Scenario { body, .. }, _) | Inside::Loop(Loop { body, .. }) | Inside::Broken(body) => {
+                Some(body)
+            }
+        }
+    }
+
+    fn is_loop(&self) -> bool {
+        matches!(self.inside, Inside::Loop(_))
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn open(&mut self, opener: &Opener, span: Span) {
+        let (turns, names) = match opener {
+            Opener::Kind(name) => {
+                self.refuse_in_loop("kind", span);
+                return self.open_block(span, Inside::Kind(KindInProgress::new(*name)));
+            }
+            Opener::Scenario(name) => {
+                if let Some(outer) = self.blocks.last().map(|block| block.span) {
+                    self.report(
+                        Diagnostic::error("a `scenario` can stand only at the top level")
+                            .label(span, "this one is inside a block")
+                            .label(outer, "which opens here")
+                            .help("close that block with `}` first, or move the scenario out of it"),
+                    );
+                }
+                let name = self.text(name).unwrap_or_default();
+                let scenario = Scenario { name, extent: span, body: Vec::new(), changes: Vec::new() };
+                return self.open_block(span, Inside::Scenario(scenario, self.out.program.slots));
+            }
+            Opener::Repeat(count) => (self.bounded(count, &REPEATS).map(Turns::Repeat), &[][..]),
+            Opener::ForNumbers { variable, first, last, step } => {
+                let (first, last) = (self.number(first), self.number(last));
+                let step = step.as_ref().map_or(Some(Num::Small(1)), |step| self.bounded(step, &STEP));
+                let turns = first.zip(last).zip(step).map(|((first, last), step)| Turns::Numbers { first, last, step });
+                (turns, std::slice::from_ref(variable))
+            }
+            Opener::ForCells(variables, region) => (self.region(region).map(Turns::Cells), &variables[..]),
+        };
+        let turns = turns.unwrap_or(Turns::Repeat(Num::Small(0)));
+        self.open_block(span, Inside::Loop(Loop { turns, variables: Vec::new(), body: Vec::new() }));
+        for (at, name) in names.iter().enumerate() {
+            if names[..at].iter().any(|earlier| earlier.node == name.node) {
+                self.report(
+                    Diagnostic::error(format!("this loop has `${}` twice", name.node))
+                        .label(name.span, "give this one another name"),
+                );
+            }
+            let variable = Spanned { span: name.span, node: self.new_variable(*name, Holds::Number) };
+            if let Some(Block { inside: Inside::Loop(open), .. }) = self.blocks.last_mut() {
+                open.variables.push(variable);
+            }
+        }
+    }
+
+    pub(super) fn open_block(&mut self, span: Span, inside: Inside) {
+        if self.blocks.len() == MAX_NESTING {
+            self.give_up(
+                Diagnostic::error(format!("blocks pass the nesting limit of {MAX_NESTING}"))
+                    .label(span, "this one is too deep"),
+            );
+        }
+        self.blocks.push(Block { span, mark: self.scope.mark(), inside });
+    }
+
+    pub(super) fn close(&mut self, brace: Span) {
+        let has_own_block = self.blocks.len() > self.file.outer_blocks;
+        let Some(Block { span, mark, inside }) = self.blocks.pop_if(|_| has_own_block) else {
+            return self.report(Diagnostic::error("this `}` closes nothing").label(brace, "no block is open here"));
+        };
+        self.scope.end_variables(mark);
+        match inside {
+            Inside::Kind(kind) => self.declare_kind(kind),
+            Inside::Scenario(mut scenario, _) => {
+                self.scope.end_names(mark);
+                scenario.extent = span.to(brace);
+                self.emit(span, Action::Scenario(Box::new(scenario)));
+            }
+            Inside::Loop(repeated) => self.emit(span, Action::Loop(Box::new(repeated))),
+            Inside::Broken(_) => self.scope.end_names(mark),
+        }
+    }
+
+    pub(super) fn close_unclosed_blocks(&mut self) {
+        while let Some(span) = self.blocks[self.file.outer_blocks..].last().map(|block| block.span) {
+            self.report(
+                Diagnostic::error("this block is never closed")
+                    .label(span, "its `{` has no `}`")
+                    .help("add a `}` where it ends"),
+            );
+            self.close(span);
+        }
+    }
+
+    pub(super) fn refuse_in_loop(&mut self, keyword: &str, span: Span) {
+        if let Some(outer) =
+            self.blocks[self.file.outer_blocks..].iter().find(|block| block.is_loop()).map(|block| block.span)
+        {
+            let instead = match keyword {
+                "kind" => "; `place … reaching SHAPE` gives each piece a shape of its own",
+                "zone" => "; `mark REGION as NAME` adds to a zone from inside one",
+                _ => "",
+            };
+            self.report(
+                Diagnostic::error(format!("`{keyword}` cannot stand in a loop"))
+                    .label(span, "this would be declared again on every turn")
+                    .label(outer, "the loop")
+                    .help(format!("move it above the loop{instead}")),
+            );
+        }
+    }
+
+    /// Lowers something as if it stood just before the loops that are open.
+    pub(super) fn before_loops(&mut self, lower: impl FnOnce(&mut Self)) {
+        let loops = self.blocks.split_off(self.blocks.iter().position(Block::is_loop).unwrap_or(self.blocks.len()));
+        lower(self);
+        self.blocks.extend(loops);
+    }
+
+    /// Notes that a variable is set, so that a scenario can put it back.
+    pub(super) fn note_change(&mut self, slot: Slot) {
+        if let Some(Block { inside: Inside::Scenario(scenario, first_own), .. }) = self.blocks.first_mut()
+            && slot < *first_own
+        {
+            scenario.changes.push(slot);
+        }
+    }
+}

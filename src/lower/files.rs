@@ -1,0 +1,164 @@
+//! Lowers whole texts: the scene, and the packs and files that it uses.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::program::{Action, Import, Map};
+use super::scope::Used;
+use super::{File, Lowerer};
+use crate::diagnostic::{Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
+use crate::load::{self, PACKS};
+use crate::syntax::ast::{self, Name, TextPart};
+use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
+
+/// What a byte costs to read, in the units of the work limit: in statements, and in blocks or map files.
+const STATEMENT_BYTE_WORK: u64 = 30;
+const ROW_BYTE_WORK: u64 = 4;
+/// Reading may take this much of a run's work, and a line may be this long: parsing one holds all of it at once.
+const MOST_WORK: u64 = 3_000_000_000;
+const LONGEST_LINE: usize = 16 << 20;
+/// A smaller text is parsed without threads.
+const PARALLEL_BYTES: usize = 256 << 10;
+const CHUNKS_A_ROUND: usize = 32;
+
+impl Lowerer<'_> {
+    pub(super) fn charge(&mut self, work: u64, span: Span) -> bool {
+        self.out.work += work;
+        if self.options.is_limited && self.out.work > MOST_WORK {
+            self.give_up(
+                Diagnostic::error("this scene is too long to be read within the work limit")
+                    .label(span, "the limit is passed here")
+                    .help("large data is much quicker as input to `read`; `--no-limit` lifts the limit"),
+            );
+        }
+        !self.has_given_up
+    }
+
+    fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
+        let start = Span::new(id, chunk.range.start..chunk.range.start);
+        let statement_bytes = chunk.range.len() - chunk.block_bytes;
+        if self.options.is_limited && statement_bytes > LONGEST_LINE {
+            self.give_up(
+                Diagnostic::error("a line is too long to be read within the memory limit")
+                    .label(Span::new(id, chunk.range.end..chunk.range.end), "it ends here, after more than 16 MiB")
+                    .help("put its statements on lines of their own; `--no-limit` lifts the limit"),
+            );
+        }
+        self.charge(STATEMENT_BYTE_WORK * statement_bytes as u64 + ROW_BYTE_WORK * chunk.block_bytes as u64, start)
+    }
+
+    pub(super) fn lower_file(&mut self, source: Source, file: File) {
+        let id = self.out.sources.add(source);
+        let source = self.out.sources.get(id).clone();
+        let outer = std::mem::replace(&mut self.file, File { outer_blocks: self.blocks.len(), ..file });
+        let parse = |chunk: &Chunk| syntax::parse_chunk(&source.text, id, chunk);
+        let chunks: Vec<Chunk> = syntax::chunks(&source.text).take_while(|chunk| self.admit(chunk, id)).collect();
+        let mut ready: Vec<Parsed> = Vec::new();
+        if source.text.len() < PARALLEL_BYTES {
+            ready = chunks.iter().map(parse).collect();
+        } else {
+            // One round is lowered while the next is parsed.
+            for round in chunks.chunks(CHUNKS_A_ROUND) {
+                if !self.has_given_up {
+                    (self.options.tick)();
+                    ready = rayon::join(|| self.lower_chunks(ready), || round.par_iter().map(parse).collect()).1;
+                }
+            }
+        }
+        self.lower_chunks(ready);
+        self.close_unclosed_blocks();
+        self.file = outer;
+    }
+
+    fn lower_chunks(&mut self, chunks: Vec<Parsed>) {
+        for Parsed { items, errors, .. } in chunks {
+            errors.into_iter().for_each(|error| self.report(error));
+            for item in &items {
+                if !self.has_given_up {
+                    self.item(item);
+                }
+            }
+        }
+    }
+
+    fn use_once(&mut self, used: Used, span: Span, file: File, source: impl FnOnce() -> Result<Source, Diagnostic>) {
+        if self.scope.used.contains(&used) {
+            return;
+        }
+        if self.file.depth >= MAX_NESTING {
+            return self.give_up(
+                Diagnostic::error(format!("`use` passes the nesting limit of {MAX_NESTING}"))
+                    .label(span, "this one is too deep"),
+            );
+        }
+        self.scope.used.push(used);
+        match source() {
+            Ok(source) => self.lower_file(source, File { depth: self.file.depth + 1, ..file }),
+            Err(error) => self.report(error.label(span, "used here")),
+        }
+    }
+
+    pub(super) fn use_pack(&mut self, name: Name) {
+        let Some(pack) = load::pack(name.node) else {
+            let names = PACKS.each_ref().map(|pack| pack.name);
+            let error = Diagnostic::error(format!("unknown pack `{}`", clip(name.node)))
+                .label(name.span, "not a built-in pack");
+            return self.report(match nearest(name.node, names) {
+                Some(near) => error.did_you_mean(near),
+                None => error.help(format!("the packs are {}; a file's name goes in quotes", listed(&names, "and"))),
+            });
+        };
+        let file = File { pack: Some(pack), ..File::default() };
+        self.use_once(Used::Pack(pack.name), name.span, file, || {
+            Ok(Source::new(format!("<{} pack>", pack.name), pack.text))
+        });
+    }
+
+    fn path(&mut self, name: &ast::Text) -> Option<PathBuf> {
+        let parts = self.each(&name.node, |this, part| match part {
+            TextPart::Plain(text) => Some(*text),
+            TextPart::Variable(variable) => this.refuse(
+                Diagnostic::error("a file's name cannot hold a variable")
+                    .label(variable.span, "files are found before anything runs")
+                    .help("write `\\$` for a dollar sign"),
+            ),
+        });
+        Some(self.file.folder.join(parts?.concat()))
+    }
+
+    pub(super) fn use_file(&mut self, name: &ast::Text) {
+        let (Some(path), files) = (self.path(name), self.options.files) else { return };
+        let file = File { folder: path.parent().map(Into::into).unwrap_or_default(), ..File::default() };
+        self.use_once(Used::File(files.identity(&path)), name.span, file, || Ok(load::read_source(files, &path)?.0));
+    }
+
+    pub(super) fn map(&mut self, rows: &ast::MapRows, at: Option<&ast::Cell>) -> Option<Action> {
+        let at = self.optional(at, Self::cell);
+        let first = self.out.program.origins.len() as u32;
+        match rows {
+            ast::MapRows::Inline(block) => self.out.program.origins.extend(block.node.iter().map(|row| row.span)),
+            ast::MapRows::File(name) => {
+                let path = self.path(name)?;
+                let source = match load::read_source(self.options.files, &path) {
+                    Ok((source, _)) => source,
+                    Err(error) => return self.refuse(error.label(name.span, "named here")),
+                };
+                let work =
+                    ROW_BYTE_WORK * source.text.len() as u64 + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
+                self.charge(work, name.span).then_some(())?;
+                let id = self.out.sources.add(source);
+                let rows = lines(self.out.sources.get(id).text.trim_end_matches(['\n', '\r']));
+                let rows =
+                    rows.map(|(start, row)| Span::new(id, start..start + row.trim_end_matches([' ', '\t']).len()));
+                self.out.program.origins.extend(rows);
+            }
+        }
+        Some(Action::Map(Box::new(Map { rows: first..self.out.program.origins.len() as u32, at: at? })))
+    }
+
+    pub(super) fn import(&mut self, name: &ast::Text, span: Span) -> Option<Action> {
+        let (path, kinds) = (self.path(name)?, self.kind_names(span));
+        Some(Action::Import(Box::new(Import { path, span: name.span, origin: self.origin(span), kinds })))
+    }
+}

@@ -1,0 +1,98 @@
+//! Lowers arithmetic, cells, values and strings.
+
+use super::Lowerer;
+use super::bounds::Bounds;
+use super::program::{Cell, KindRef, Num, Text, TextPart, Tree, Value};
+use super::scope::Holds;
+use crate::diagnostic::Span;
+use crate::syntax::ast::{self, Arithmetic, Spanned};
+
+impl Lowerer<'_> {
+    fn tree(&mut self, tree: Tree) -> Num {
+        self.out.program.trees.push(tree);
+        Num::Tree(self.out.program.trees.len() as u32 - 1)
+    }
+
+    pub(super) fn literal(&mut self, value: i64) -> Num {
+        i32::try_from(value).map_or_else(|_| self.tree(Tree::Large(value)), Num::Small)
+    }
+
+    fn arithmetic(&mut self, number: &ast::Number) -> Option<Num> {
+        let tree = match &number.node {
+            Arithmetic::Literal(value) => return Some(self.literal(*value)),
+            Arithmetic::Variable(name) => {
+                return self.variable_holding(Spanned { span: number.span, node: name }, Holds::Number).map(Num::Slot);
+            }
+            Arithmetic::Unary(operator, operand) => Tree::Unary(*operator, self.arithmetic(operand)?, number.span),
+            Arithmetic::Chain(first, rest) => {
+                let start = self.arithmetic(first);
+                let rest = self.each(rest, |this, (operator, operand)| {
+                    Some((*operator, this.arithmetic(operand)?, first.span.to(operand.span)))
+                });
+                Tree::Chain(start?, rest?.into())
+            }
+        };
+        Some(self.tree(tree))
+    }
+
+    fn settled(&mut self, number: Num, span: Span) -> Num {
+        if self.is_declaring && !matches!(number, Num::Small(_)) { Num::Slot(self.bound(number, span)) } else { number }
+    }
+
+    pub(super) fn number(&mut self, number: &ast::Number) -> Option<Num> {
+        self.arithmetic(number).map(|lowered| self.settled(lowered, number.span))
+    }
+
+    pub(super) fn bounded(&mut self, number: &ast::Number, bounds: &'static Bounds) -> Option<Num> {
+        if let Arithmetic::Literal(value) = number.node {
+            return match bounds.check(value, number.span) {
+                Ok(value) => Some(self.literal(value)),
+                Err(error) => self.refuse(error),
+            };
+        }
+        let lowered = self.arithmetic(number)?;
+        let checked = self.tree(Tree::Bounded(lowered, bounds, number.span));
+        Some(self.settled(checked, number.span))
+    }
+
+    pub(super) fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {
+        let (first, second) = (self.number(&cell.first), self.number(&cell.second));
+        let third = self.optional(cell.third.as_deref(), Self::number);
+        Some(Cell { span: cell.span, first: first?, second: second?, third: third? })
+    }
+
+    pub(super) fn value(&mut self, value: &ast::Value) -> Option<Value> {
+        match value {
+            ast::Value::Number(number) => self.number(number).map(Value::Number),
+            ast::Value::Count(region) => self.region(region).map(Value::Count),
+            ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),
+        }
+    }
+
+    fn text_part(&mut self, part: &ast::TextPart) -> Option<TextPart> {
+        let name = match part {
+            ast::TextPart::Plain(text) => return Some(TextPart::Plain((*text).to_owned())),
+            ast::TextPart::Variable(name) => *name,
+        };
+        let variable = self.variable(name)?;
+        let slot = self.bound(Num::Slot(variable.slot), name.span);
+        Some(if variable.holds == Holds::Kind {
+            TextPart::Kind(KindRef::Slot(slot))
+        } else {
+            TextPart::Number(Num::Slot(slot))
+        })
+    }
+
+    pub(super) fn text(&mut self, text: &ast::Text) -> Option<Text> {
+        self.each(&text.node, Self::text_part)
+    }
+
+    pub(super) fn wording(&mut self, text: &ast::Text) -> Option<Text> {
+        self.each(&text.node, |this, part| match part {
+            ast::TextPart::Variable(Spanned { node: "kind", .. }) => Some(TextPart::Occupant),
+            ast::TextPart::Variable(Spanned { node: "count", .. }) => Some(TextPart::Count),
+            ast::TextPart::Variable(Spanned { node: "level", .. }) => Some(TextPart::Level),
+            _ => this.text_part(part),
+        })
+    }
+}

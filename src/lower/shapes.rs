@@ -1,0 +1,141 @@
+//! Lowers shapes, and reads the drawing of a pattern.
+
+use num_bigint::BigUint;
+
+use super::Lowerer;
+use super::bounds::{ANGLE, LIGHT, RADIUS, STEPS};
+use super::program::{Radius, Shape, SizedShape, Spanned};
+use crate::diagnostic::{Diagnostic, Span, plural};
+use crate::syntax::ast::{self, ShapeForm};
+
+/// Squaring a longer decimal would take noticeable time.
+const MOST_DIGITS: usize = 1000;
+
+impl Lowerer<'_> {
+    pub(super) fn shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
+        match &shape.node {
+            ShapeForm::Shifted(inner, shift) => {
+                let (inner, shift) = (self.shape_part(inner), self.shift(shift));
+                Some(Shape::Shifted(Box::new(inner?), shift?))
+            }
+            ShapeForm::Chain(first, rest) => {
+                let first = self.shape_part(first);
+                let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.shape_part(part)?)));
+                Some(Shape::Chain(Box::new(first?), rest?))
+            }
+            _ => self.plain_shape(shape),
+        }
+    }
+
+    fn shape_part(&mut self, shape: &ast::Shape) -> Option<Shape> {
+        let word = match shape.node {
+            ShapeForm::Sized(SizedShape::Spread, _) => "spread",
+            ShapeForm::Sized(SizedShape::Light, _) => "light",
+            _ => return self.shape(shape),
+        };
+        self.refuse(
+            Diagnostic::error(format!("`{word}` stands alone: it cannot be combined with another shape, or shifted"))
+                .label(shape.span, "this must be the whole shape")
+                .help("give each shape to a kind that `stacks`, and combine their regions: `covered by A and covered by B`"),
+        )
+    }
+
+    fn plain_shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
+        Some(match &shape.node {
+            ShapeForm::Own => Shape::Own,
+            ShapeForm::All => Shape::All,
+            ShapeForm::Sized(figure, size) => {
+                let bounds = match figure {
+                    SizedShape::Square | SizedShape::Diamond => &RADIUS,
+                    SizedShape::Cone => &ANGLE,
+                    SizedShape::Spread => &STEPS,
+                    SizedShape::Light => &LIGHT,
+                };
+                Shape::Sized(*figure, self.bounded(size, bounds)?)
+            }
+            ShapeForm::Disc { strictly_inside, radius } => Shape::Disc(self.radius(radius, *strictly_inside)?),
+            ShapeForm::Sight(radius) => {
+                Shape::Sight(self.optional(radius.as_ref(), |this, radius| this.radius(radius, false))?)
+            }
+            ShapeForm::Rays(directions, length) => Shape::Rays(
+                directions.clone(),
+                self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?,
+            ),
+            ShapeForm::Pattern(block) => match pattern(block) {
+                Ok(node) => Shape::Pattern(Spanned { span: shape.span, node }),
+                Err(error) => return self.refuse(error),
+            },
+            ShapeForm::Box(corners) => {
+                let (first, last) = (self.cell(&corners[0]), self.cell(&corners[1]));
+                Shape::Box(Box::new([first?, last?]))
+            }
+            ShapeForm::Shifted(..) | ShapeForm::Chain(..) => return self.shape(shape),
+        })
+    }
+
+    fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {
+        let (digits, places) = match radius {
+            ast::Radius::Whole(radius) => {
+                return Some(Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside });
+            }
+            ast::Radius::Decimal(digits, places) => (digits, *places as u32),
+        };
+        let scaled = Some(&digits.node)
+            .filter(|digits| digits.len() <= MOST_DIGITS)
+            .and_then(|digits| digits.parse::<BigUint>().ok());
+        let Some(scaled) =
+            scaled.filter(|scaled| scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64))
+        else {
+            return self.refuse(
+                Diagnostic::error("this radius has too many digits").label(digits.span, "too large, or too fine"),
+            );
+        };
+        let (squared, slack) = (scaled.pow(2), BigUint::from(u8::from(strictly_inside)));
+        let greatest = (squared >= slack).then(|| (squared - slack) / BigUint::from(100u8).pow(places));
+        Some(Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok())))
+    }
+}
+
+fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
+    let drawn = |row: &Spanned<&str>| !row.node.is_empty();
+    let rows = &block.node
+        [block.node.iter().position(drawn).unwrap_or(0)..block.node.iter().rposition(drawn).map_or(0, |last| last + 1)];
+    let (mut reached, mut piece, mut width) = (Vec::new(), None, None);
+    for (row, line) in (0..).zip(rows) {
+        let mut column = 0;
+        for (at, mark) in line.node.char_indices().filter(|(_, mark)| !matches!(mark, ' ' | '\t')) {
+            let start = line.span.start as usize + at;
+            let span = Span::new(line.span.source, start..start + mark.len_utf8());
+            match mark {
+                '.' => {}
+                '*' => reached.push([row, column]),
+                '@' => {
+                    reached.push([row, column]);
+                    if let Some((_, first)) = piece.replace(([row, column], span)) {
+                        return Err(Diagnostic::error("a pattern has only one `@`")
+                            .label(span, "a second piece")
+                            .label(first, "the first"));
+                    }
+                }
+                _ => {
+                    return Err(Diagnostic::error(format!("`{mark}` has no meaning in a pattern"))
+                        .label(span, "unknown mark")
+                        .help("`@` is the piece, `*` a cell that it reaches, and `.` one that it does not"));
+                }
+            }
+            column += 1;
+        }
+        let width = *width.get_or_insert(column);
+        if column != width {
+            return Err(Diagnostic::error("the rows of this pattern differ in length")
+                .label(line.span, format!("{}, where the first row has {width}", plural(column as u64, "cell")))
+                .help("spaces are ignored, so fill each row up with `.`"));
+        }
+    }
+    let Some(([row, column], _)) = piece else {
+        return Err(Diagnostic::error("this pattern has no `@`")
+            .label(block.span, "where does the piece stand?")
+            .help("mark its cell with `@`"));
+    };
+    Ok(reached.into_iter().map(|cell| [cell[0] - row, cell[1] - column]).collect())
+}
