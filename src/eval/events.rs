@@ -1,0 +1,60 @@
+//! What a run tells the outside.
+
+use std::ops::ControlFlow;
+
+use super::Coordinates;
+use super::picture::Rulers;
+use crate::diagnostic::{Diagnostic, Sources, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Answer<'a> {
+    pub span: Span,
+    /// The statement's keyword.
+    pub statement: &'static str,
+    /// One or more lines, without the last line end.
+    pub text: &'a str,
+    /// The cell that it is about.
+    pub cell: Option<Coordinates>,
+    /// The number that it is.
+    pub value: Option<i64>,
+    /// For a picture, how its rows and columns are numbered.
+    pub rulers: Option<&'a Rulers>,
+}
+
+impl Answer<'_> {
+    pub fn new(span: Span, statement: &'static str) -> Self {
+        Self { span, statement, text: "", cell: None, value: None, rulers: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    Answer(&'a Answer<'a>),
+    /// One for every expectation. A failed one is followed by its diagnostic, unless too many have been shown.
+    Verdict {
+        span: Span,
+        held: bool,
+    },
+    Diagnostic(&'a Diagnostic),
+    ScenarioBegins {
+        name: &'a str,
+    },
+    ScenarioEnds,
+}
+
+pub trait Sink {
+    /// `Break` ends the run quietly.
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()>;
+}
+
+/// Lets the outside follow a long run.
+pub trait Monitor: Sync {
+    /// A statement outside all loops begins.
+    fn reached(&self, _statement: Span) {}
+
+    /// Called many times a second while work goes on, from any thread.
+    fn tick(&self) {}
+}
+
+/// Follows nothing.
+impl Monitor for () {}

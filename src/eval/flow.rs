@@ -1,0 +1,193 @@
+//! Runs statements in order, in loops and in scenarios.
+
+use super::{Event, Flow, Machine, OuterStage, Stop};
+use crate::diagnostic::{Severity, Span};
+use crate::grid::{Facing, Marks, Task};
+use crate::lower::program::{Action, Loop, Scenario, Statement, Turns};
+
+/// What any statement, and any turn of a loop, costs at least.
+const STATEMENT_WORK: u64 = 8;
+
+impl<'a> Machine<'a> {
+    /// Runs statements that stand outside all loops.
+    pub(super) fn statements(&mut self, statements: &'a [Statement]) -> Flow {
+        statements.iter().try_for_each(|statement| {
+            self.options.monitor.reached(statement.span);
+            self.body(std::slice::from_ref(statement))
+        })
+    }
+
+    #[inline]
+    fn body(&mut self, statements: &'a [Statement]) -> Flow {
+        for statement in statements {
+            if let Err(mut stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
+                if let Stop::OverBudget(over) = &mut stop {
+                    over.1.get_or_insert(statement.span);
+                }
+                return Err(stop);
+            }
+        }
+        Ok(())
+    }
+
+    /// The statements that large scenes and inputs are made of come first, and the rest stay out of line.
+    #[inline(always)]
+    fn statement(&mut self, statement: &'a Statement) -> Flow {
+        match &statement.action {
+            Action::Read(prompt, readings) => self.read(prompt.as_deref(), readings, statement.span),
+            Action::PlaceOne(kind, cell, origin) => {
+                let at = self.cell(cell)?;
+                let variant = self.plain_variant(self.kind(*kind), Facing::EAST, statement.span)?;
+                self.place(at, variant, *origin, cell.span)
+            }
+            Action::Let(slot, number) => Ok(self.slots[*slot as usize] = self.number(*number)?),
+            action => self.other_statement(action, statement.span),
+        }
+    }
+
+    #[inline(never)]
+    fn other_statement(&mut self, action: &'a Action, span: Span) -> Flow {
+        match action {
+            Action::Board(board) => self.board(board, span),
+            Action::Replace(packs, own) => Ok(self.replaced.push((*packs, *own))),
+            Action::PlaceAt(stance, cells, origin) => {
+                let variant = self.variant(stance, span)?;
+                cells.iter().try_for_each(|cell| {
+                    self.cell(cell).map_err(Stop::from).and_then(|at| self.place(at, variant, *origin, cell.span))
+                })
+            }
+            Action::PlaceOn(stance, region, origin) => self.place_on(stance, region, *origin, span),
+            Action::Remove(region) => self.remove(region, span),
+            Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
+            Action::Open(region) => self.mark(Marks::Walls, region, false, span),
+            Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
+            Action::Legend(legend) => self.text(&legend.text).map(|text| self.legends.push((text, &legend.meaning))),
+            Action::Say(state, wording) => Ok(self.wordings[*state as usize] = Some(wording)),
+            Action::Map(map) => self.map(map, span),
+            Action::Import(import) => self.import(import, span),
+            Action::Ask(cells) => cells.iter().try_for_each(|cell| self.ask(cell, span)),
+            Action::Count(region) => {
+                self.count(region, span).and_then(|count| self.print_number(count as i64, "count", span))
+            }
+            Action::List(region) => self.list(region, span),
+            Action::Show(view, region) => self.show(*view, region.as_deref(), span),
+            Action::Why(cell) => self.why(cell, span),
+            Action::PrintText(text) => self.print_text(text, span),
+            Action::PrintValue(value) => {
+                self.value(value, span).and_then(|value| self.print_number(value, "print", span))
+            }
+            Action::Expect(expectation) => self.expect(expectation, span),
+            Action::Cover(cover) => self.cover(cover, span),
+            Action::LetValue(slot, value) => Ok(self.slots[*slot as usize] = self.value(value, span)?),
+            Action::ReadMap(origin) => self.read_map(*origin, span),
+            Action::Scenario(scenario) => self.scenario(scenario),
+            Action::Loop(repeated) => {
+                self.repeat(repeated, span).map_err(|stop| self.within_loop(stop, repeated, span))
+            }
+            // `statement` runs these.
+            Action::Read(..) | Action::PlaceOne(..) | Action::Let(..) => Ok(()),
+        }
+    }
+
+    fn repeat(&mut self, repeated: &'a Loop, span: Span) -> Flow {
+        let Loop { turns, variables, body } = repeated;
+        let budget = self.budget;
+        let afford = |turns: u64| {
+            budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
+        };
+        let turn = |this: &mut Self, values: &[i64]| {
+            variables.iter().zip(values).for_each(|(variable, value)| this.slots[variable.node as usize] = *value);
+            this.charge(STATEMENT_WORK)?;
+            this.body(body)
+        };
+        match turns {
+            Turns::Repeat(count) => {
+                let count = self.number(*count)? as u64;
+                afford(count)?;
+                (0..count).try_for_each(|_| turn(self, &[]))
+            }
+            Turns::Numbers { first, last, step } => {
+                let (first, last, step) = (self.number(*first)?, self.number(*last)?, self.number(*step)?);
+                afford(if first > last { 0 } else { first.abs_diff(last) / step as u64 })?;
+                let values = std::iter::successors(Some(first), |value| value.checked_add(step));
+                values.take_while(|&value| value <= last).try_for_each(|value| turn(self, &[value]))
+            }
+            Turns::Cells(region) => {
+                let (cells, frame) = (self.cells(region, span)?, self.stage.frame);
+                if variables.len() != frame.dimensions {
+                    let named = variables[0].span.to(variables[variables.len() - 1].span);
+                    let message = format!(
+                        "a cell of this board has {} numbers, but the loop has {} variables",
+                        frame.dimensions,
+                        variables.len()
+                    );
+                    return Err(crate::diagnostic::Diagnostic::error(message)
+                        .label(named, format!("one each is needed for {}", frame.order()))
+                        .into());
+                }
+                afford(cells.count())?;
+                cells.iter().try_for_each(|cell| turn(self, frame.written(cell).numbers()))
+            }
+        }
+    }
+
+    /// Adds what tells one turn of a loop from the others.
+    #[cold]
+    fn within_loop(&mut self, stop: Stop, repeated: &Loop, span: Span) -> Stop {
+        match stop {
+            Stop::OverBudget(mut over) => {
+                over.2 = Some(span);
+                Stop::OverBudget(over)
+            }
+            Stop::Error(mut error)
+                if error.severity == Severity::Error
+                    && error.span().is_some_and(|at| at.source != span.source || at.start >= span.end) =>
+            {
+                if let [first, .., last] | [first @ last] = repeated.variables[..] {
+                    let values: Vec<String> = repeated
+                        .variables
+                        .iter()
+                        .map(|variable| self.slots[variable.node as usize].to_string())
+                        .collect();
+                    error = error.label(first.span.to(last.span), format!("on the turn with {}", values.join(",")));
+                }
+                let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
+                let input = self.input.last_place().0;
+                if reads
+                    && !error
+                        .labels
+                        .iter()
+                        .any(|label| std::sync::Arc::ptr_eq(self.sources.get(label.span.source), &input))
+                {
+                    error = error.label(self.input_span(), "the input was read up to here");
+                }
+                error.into()
+            }
+            other => other,
+        }
+    }
+
+    fn scenario(&mut self, scenario: &'a Scenario) -> Flow {
+        let name = self.text(&scenario.name)?;
+        self.report_hidden_failures()?;
+        self.send(Event::ScenarioBegins { name: &name })?;
+        let values: Vec<i64> = scenario.changes.iter().map(|&slot| self.slots[slot as usize]).collect();
+        let (legends, replaced, wordings) = (self.legends.len(), self.replaced.len(), self.wordings);
+        let printed = std::mem::take(&mut self.printed);
+        self.stage.board.save();
+        self.outer_stage = OuterStage::InUse;
+
+        let ended = self.statements(&scenario.body);
+        let settled = self.settle(ended).and_then(|()| self.report_hidden_failures());
+
+        if let OuterStage::SetAside(stage) = std::mem::replace(&mut self.outer_stage, OuterStage::NotInScenario) {
+            self.stage = *stage;
+        }
+        self.stage.board.roll_back()?;
+        scenario.changes.iter().zip(values).for_each(|(&slot, value)| self.slots[slot as usize] = value);
+        self.legends.truncate(legends);
+        self.replaced.truncate(replaced);
+        (self.wordings, self.printed) = (wordings, printed);
+        self.send(Event::ScenarioEnds).and(settled)
+    }
+}

@@ -1,0 +1,154 @@
+//! Where the values of `read` come from.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Source};
+
+#[derive(Debug)]
+pub enum Fault {
+    Ended,
+    NotANumber,
+    TooLarge,
+    /// The input could not be had at all.
+    Unreadable(Diagnostic),
+}
+
+/// What is wanted is passed along for an input that makes its values up. One that reads them need not check it.
+pub trait Input {
+    /// Whether a person is typing it, so that prompts are shown and nothing is left over.
+    fn is_interactive(&self) -> bool;
+
+    /// A `read` begins. It has a prompt only if the input is interactive.
+    fn begin(&mut self, prompt: Option<&str>);
+
+    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, Fault>;
+
+    fn word(&mut self) -> Result<&str, Fault>;
+
+    /// The rest of the line, or else the next that is not blank.
+    fn line(&mut self) -> Result<&str, Fault>;
+
+    /// The input, and the bytes of what was last taken from it, or of where it ended.
+    fn last_place(&self) -> (Arc<Source>, Range<usize>);
+}
+
+type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;
+
+/// Values parted by white space, in a text that is fetched only when it is first needed.
+pub struct TextInput<'a> {
+    source: Arc<Source>,
+    at: usize,
+    last: Range<usize>,
+    supply: Supply<'a>,
+    prompt: Option<String>,
+    is_interactive: bool,
+}
+
+impl<'a> TextInput<'a> {
+    /// `supply` gives more text, in whole lines, or `None` at the end. It is passed the prompt to show first, if any.
+    pub fn new(
+        name: &str,
+        is_interactive: bool,
+        supply: impl FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a,
+    ) -> Self {
+        Self {
+            source: Arc::new(Source::new(name, "")),
+            at: 0,
+            last: 0..0,
+            supply: Box::new(supply),
+            prompt: None,
+            is_interactive,
+        }
+    }
+
+    pub fn of(name: &str, text: String) -> Self {
+        let mut text = Some(text);
+        Self::new(name, false, move |_| Ok(text.take()))
+    }
+
+    /// Moves to the next character that is not white space.
+    fn skip_blanks(&mut self) -> Result<(), Fault> {
+        loop {
+            let text = &self.source.text;
+            self.at = text.len() - text[self.at..].trim_start().len();
+            if self.at < text.len() {
+                return Ok(());
+            }
+            let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(Fault::Unreadable)? else {
+                self.last = text.trim_end().len()..text.trim_end().len();
+                return Err(Fault::Ended);
+            };
+            let all = if text.is_empty() { more } else { [text, more.as_str()].concat() };
+            self.source = Arc::new(Source::new(&self.source.name, all));
+        }
+    }
+
+    fn take(&mut self, start: usize, ends: impl Fn(char) -> bool) -> &str {
+        let text = &self.source.text;
+        self.at += text[self.at..].find(ends).unwrap_or(text.len() - self.at);
+        self.last = start..start + text[start..self.at].trim_end().len();
+        &text[self.last.clone()]
+    }
+
+    /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the general steps.
+    #[inline]
+    fn plain_number(&mut self) -> Option<i64> {
+        let bytes = self.source.text.as_bytes();
+        let mut at = self.at;
+        while bytes.get(at)?.is_ascii_whitespace() {
+            at += 1;
+        }
+        let (first, is_negative) = (at, bytes[at] == b'-');
+        at += usize::from(is_negative);
+        let (digits, mut value) = (at, 0i64);
+        while let digit @ 0..10 = bytes.get(at)?.wrapping_sub(b'0') {
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
+            at += 1;
+        }
+        if !(1..=18).contains(&(at - digits)) || !bytes[at].is_ascii_whitespace() {
+            return None;
+        }
+        (self.at, self.last) = (at, first..at);
+        Some(if is_negative { -value } else { value })
+    }
+}
+
+impl Input for TextInput<'_> {
+    fn is_interactive(&self) -> bool {
+        self.is_interactive
+    }
+
+    fn begin(&mut self, prompt: Option<&str>) {
+        self.prompt = prompt.map(str::to_owned);
+    }
+
+    fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, Fault> {
+        if let Some(value) = self.plain_number() {
+            return Ok(value);
+        }
+        let word: String = self.word()?.chars().map(crate::syntax::words::ascii_digit).collect();
+        word.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
+            std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow => Fault::TooLarge,
+            _ => Fault::NotANumber,
+        })
+    }
+
+    fn word(&mut self) -> Result<&str, Fault> {
+        self.skip_blanks()?;
+        Ok(self.take(self.at, char::is_whitespace))
+    }
+
+    fn line(&mut self) -> Result<&str, Fault> {
+        let before = self.at;
+        self.skip_blanks()?;
+        let is_line_end = |c| c == '\n' || c == '\r';
+        let start = self.source.text[before..self.at].rfind(is_line_end).map_or(self.at, |end| before + end + 1);
+        let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) { 0 } else { start };
+        Ok(self.take(start, is_line_end))
+    }
+
+    fn last_place(&self) -> (Arc<Source>, Range<usize>) {
+        (self.source.clone(), self.last.clone())
+    }
+}

@@ -1,0 +1,201 @@
+//! Legends, and drawing maps with them.
+
+use rustc_hash::FxHashMap;
+
+use super::{Coordinates, Flow, Frame, Machine};
+use crate::diagnostic::{Diagnostic, Span, plural};
+use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::{Area, Cell, Marks, VariantId};
+use crate::lower::program::{Map, Meaning, Origin};
+
+/// What each character of a map means, as the legends stand now.
+pub struct Key<'a> {
+    ascii: [Option<&'a Meaning>; 128],
+    others: FxHashMap<char, &'a Meaning>,
+    /// The variants of the characters that have been drawn.
+    variants: FxHashMap<char, VariantId>,
+}
+
+impl<'a> Key<'a> {
+    #[inline]
+    fn meaning(&self, mark: char) -> Option<&'a Meaning> {
+        self.ascii.get(mark as usize).copied().unwrap_or_else(|| self.others.get(&mark).copied())
+    }
+
+    /// Whether a space is a cell, rather than room between cells.
+    pub fn draws_spaces(&self) -> bool {
+        self.meaning(' ').is_some()
+    }
+
+    /// Every character that has a meaning, in order.
+    pub fn marks(&self) -> Vec<char> {
+        let mut marks: Vec<char> =
+            ('\0'..='\x7F').filter(|&mark| self.meaning(mark).is_some()).chain(self.others.keys().copied()).collect();
+        marks.sort_unstable();
+        marks
+    }
+
+    /// The characters of a row that are cells, with their offsets.
+    fn cells<'t>(&self, row: &'t str) -> impl Iterator<Item = (usize, char)> + use<'t> {
+        let skips_blanks = !self.draws_spaces();
+        row.char_indices().filter(move |(_, mark)| !(skips_blanks && matches!(mark, ' ' | '\t')))
+    }
+
+    pub fn width(&self, row: &str) -> usize {
+        self.cells(row).count()
+    }
+}
+
+/// The character of a legend that has only one.
+pub fn lone_character(text: &str) -> Option<char> {
+    text.chars().next().filter(|first| first.len_utf8() == text.len())
+}
+
+/// A row's text and its place in a source.
+#[derive(Clone, Copy)]
+pub struct Row<'t> {
+    pub text: &'t str,
+    pub span: Span,
+    pub origin: Origin,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn key(&mut self) -> Flow<Key<'a>> {
+        self.charge(300 + 20 * self.legends.len() as u64)?;
+        let mut key = Key { ascii: [None; 128], others: FxHashMap::default(), variants: FxHashMap::default() };
+        let defaults: [(char, &Meaning); 3] = [('#', &Meaning::Wall), ('.', &Meaning::Open), ('*', &Meaning::Open)];
+        let legends = self.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
+        for (mark, meaning) in defaults.into_iter().chain(legends) {
+            match key.ascii.get_mut(mark as usize) {
+                Some(entry) => *entry = Some(meaning),
+                None => drop(key.others.insert(mark, meaning)),
+            }
+        }
+        Ok(key)
+    }
+
+    pub(super) fn map(&mut self, map: &Map, span: Span) -> Flow {
+        let mut key = self.key()?;
+        let spans = &self.program.origins[map.rows.start as usize..map.rows.end as usize];
+        let source = self.sources.get(spans.first().unwrap_or(&span).source).clone();
+        let rows: Vec<Row> = spans
+            .iter()
+            .zip(map.rows.clone())
+            .map(|(&span, origin)| Row { text: &source.text[span.range()], span, origin })
+            .collect();
+        self.charge(rows.iter().map(|row| 20 + 2 * row.text.len() as u64).sum())?;
+        let (placed, size) = self.lay_out(&rows, &key, span)?;
+        if self.stage.frame.dimensions == 0 {
+            let size = Coordinates::new(size[ROW].into(), size[COLUMN].into(), None);
+            self.start_board(Frame::new(size, Coordinates::new(0, 0, None), false, span, span)?)?;
+        }
+        let corner = map.at.as_ref().map_or(Ok([0; 3]), |at| self.cell(at))?;
+        let frame = self.stage.frame;
+        if let Some(axis) = (0..3).find(|&axis| size[axis] > frame.size[axis] - corner[axis]) {
+            let [needed, left] = [size[axis], frame.size[axis] - corner[axis]]
+                .map(|lines| plural(lines.into(), super::frame::AXIS_NAMES[axis]));
+            return Err(Diagnostic::error("this map does not fit on the board")
+                .label(span, format!("it has {needed}, and from {} the board has {left}", frame.written(corner)))
+                .label(frame.span, "the board is made here")
+                .help("make the board larger; a map before any board makes one of its own size")
+                .into());
+        }
+        self.budget.afford(Area::sized(size).volume(), crate::grid::Task::Statements)?;
+        for (row, [layer, line]) in placed {
+            self.draw_row(row, [corner[LAYER] + layer, corner[ROW] + line, corner[COLUMN]], size[COLUMN], &mut key)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each row its layer and row within the map, and the map its size.
+    fn lay_out<'t>(
+        &self,
+        rows: &[Row<'t>],
+        key: &Key,
+        span: Span,
+    ) -> Result<(Vec<(Row<'t>, [u32; 2])>, Cell), Diagnostic> {
+        let (mut placed, mut size): (Vec<(Row, _)>, Cell) = (Vec::new(), [0; 3]);
+        let (mut layer, mut line, mut gap) = (0, 0, None);
+        for row in rows {
+            let width = key.width(row.text) as u32;
+            if width == 0 && self.stage.frame.dimensions == 3 {
+                (layer, line) = (layer + 1, 0);
+                continue;
+            }
+            match (placed.first(), gap) {
+                _ if key.draws_spaces() => {}
+                (first, _) if width == 0 => {
+                    gap = gap.or(first.map(|_| row.span));
+                    continue;
+                }
+                (_, Some(gap)) => {
+                    return Err(Diagnostic::error("a 2D map cannot have a blank line")
+                        .label(gap, "this would start another layer")
+                        .help("take it out; for a map in layers, make a 3D board first, such as `grid 2x5x5`"));
+                }
+                (Some((first, _)), _) if width != size[COLUMN] => {
+                    return Err(Diagnostic::error("the rows of this map differ in length")
+                        .label(row.span, format!("this one has {}", plural(width.into(), "cell")))
+                        .label(first.span, format!("the first has {}", size[COLUMN]))
+                        .help("spaces are ignored, unless a legend such as `legend \" \" open` gives them a meaning"));
+                }
+                _ => {}
+            }
+            placed.push((*row, [layer, line]));
+            line += 1;
+            size = [layer + 1, size[ROW].max(line), size[COLUMN].max(width)];
+        }
+        if size[COLUMN] == 0 {
+            return Err(Diagnostic::error("this map has no cells")
+                .label(span, "it is empty")
+                .help("draw it with `#` for a wall and `.` for an open cell"));
+        }
+        Ok((placed, size))
+    }
+
+    /// Draws a row that fits, filling it up to `width` with spaces.
+    pub(super) fn draw_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key) -> Flow {
+        let marks = key.cells(row.text).map(|(at, mark)| (at..at + mark.len_utf8(), mark));
+        let filling = std::iter::repeat((row.text.len()..row.text.len(), ' '));
+        for (column, (bytes, mark)) in (first[COLUMN]..first[COLUMN] + width).zip(marks.chain(filling)) {
+            let cell = [first[LAYER], first[ROW], column];
+            let span =
+                Span::new(row.span.source, row.span.start as usize + bytes.start..row.span.start as usize + bytes.end);
+            match key.meaning(mark) {
+                Some(Meaning::Open) => continue,
+                Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span)?,
+                Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
+                Some(Meaning::Piece(stance)) => {
+                    let variant =
+                        key.variants.get(&mark).map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
+                    key.variants.insert(mark, variant);
+                    self.place(cell, variant, row.origin, span)?;
+                }
+                None => return Err(no_legend(mark, key, span).into()),
+            }
+            self.charge(0)?;
+        }
+        self.charge(3 * u64::from(width))
+    }
+}
+
+fn no_legend(mark: char, key: &Key, span: Span) -> Diagnostic {
+    let shown = if mark.escape_debug().len() == 1 || mark.is_ascii_graphic() {
+        format!("`{mark}`")
+    } else {
+        format!("the character U+{:04X}", mark as u32)
+    };
+    let other_case = mark.to_lowercase().chain(mark.to_uppercase()).find(|&other| key.meaning(other).is_some());
+    let help = match other_case {
+        Some(other) => format!("legends mind letter case: did you mean `{other}`?"),
+        None => {
+            let known: Vec<String> = key.marks().iter().take(40).map(|mark| format!("`{mark}`")).collect();
+            format!(
+                "give it one above, such as `legend \"{}\" wall`; so far these have one: {}",
+                mark.escape_debug(),
+                known.join(" ")
+            )
+        }
+    };
+    Diagnostic::error(format!("{shown} has no meaning in this map")).label(span, "no legend for this").help(help)
+}

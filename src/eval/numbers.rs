@@ -1,0 +1,126 @@
+//! Works out numbers, cells, values and strings.
+
+use std::fmt::Write;
+
+use super::{Coordinates, Flow, Machine};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::grid::Cell;
+use crate::lower::program::{self, Binary, KindId, KindRef, Num, TextPart, Tree, Unary, Value};
+
+fn overflow(span: Span, sum: String) -> Diagnostic {
+    Diagnostic::error("arithmetic overflow").label(span, format!("{sum} does not fit in 64 bits")).help(format!(
+        "numbers run from {} to {}",
+        i64::MIN,
+        i64::MAX
+    ))
+}
+
+fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic> {
+    let rounds_down = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
+    let (result, sign) = match operator {
+        Binary::Add => (a.checked_add(b), '+'),
+        Binary::Subtract => (a.checked_sub(b), '-'),
+        Binary::Multiply => (a.checked_mul(b), '*'),
+        Binary::Divide | Binary::Remainder if b == 0 => {
+            return Err(Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0")));
+        }
+        Binary::Divide => (a.checked_div(b).map(|quotient| quotient - i64::from(rounds_down())), '/'),
+        Binary::Remainder => return Ok(a.wrapping_rem(b) + if rounds_down() { b } else { 0 }),
+        Binary::Min => return Ok(a.min(b)),
+        Binary::Max => return Ok(a.max(b)),
+    };
+    result.ok_or_else(|| overflow(span, format!("{a} {sign} {b}")))
+}
+
+impl<'a> Machine<'a> {
+    #[inline]
+    pub(super) fn number(&mut self, number: Num) -> Result<i64, Diagnostic> {
+        match number {
+            Num::Small(value) => Ok(value.into()),
+            Num::Slot(slot) => Ok(self.slots[slot as usize]),
+            Num::Tree(tree) => self.tree(&self.program.trees[tree as usize]),
+        }
+    }
+
+    fn tree(&mut self, tree: &Tree) -> Result<i64, Diagnostic> {
+        self.owed += 6;
+        match *tree {
+            Tree::Large(value) => Ok(value),
+            Tree::Bounded(number, bounds, span) => bounds.check(self.number(number)?, span),
+            Tree::Unary(operator, operand, span) => {
+                let value = self.number(operand)?;
+                let result = if operator == Unary::Negate { value.checked_neg() } else { value.checked_abs() };
+                result.ok_or_else(|| overflow(span, format!("the opposite of {value}")))
+            }
+            Tree::Chain(first, ref rest) => {
+                self.owed += 6 * rest.len() as u64;
+                rest.iter().try_fold(self.number(first)?, |value, &(operator, operand, span)| {
+                    apply(operator, value, self.number(operand)?, span)
+                })
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
+        let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
+        Ok(Coordinates::new(first, second, cell.third.map(|third| self.number(third)).transpose()?))
+    }
+
+    /// A cell that must be on the board.
+    #[inline]
+    pub(super) fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
+        let written = self.coordinates(cell)?;
+        self.stage.frame.cell(written).ok_or_else(|| self.stage.frame.not_a_cell(written, cell.span))
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, kind: KindRef) -> KindId {
+        match kind {
+            KindRef::Fixed(id) => id,
+            KindRef::Slot(slot) => self.slots[slot as usize] as KindId,
+            KindRef::OfPack(id) => self.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own),
+        }
+    }
+
+    pub(super) fn kind_name(&self, kind: KindId) -> &'a str {
+        &self.program.kinds[kind as usize].name
+    }
+
+    pub(super) fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
+        Ok(match value {
+            Value::Number(number) => self.number(*number)?,
+            Value::Count(region) => self.count(region, span)? as i64,
+            Value::LevelAt(cell) => {
+                let cell = self.cell(cell)?;
+                self.stage.board.level(cell, self.budget)? as i64
+            }
+        })
+    }
+
+    /// Adds a string to `text`. A wording's `$kind`, `$count` and `$level` are those of `cell`.
+    pub(super) fn write_text(&mut self, parts: &[TextPart], cell: Cell, text: &mut String) -> Flow {
+        for part in parts {
+            let before = text.len();
+            let board = &mut self.stage.board;
+            match part {
+                TextPart::Plain(plain) => text.push_str(plain),
+                TextPart::Kind(kind) => text.push_str(self.kind_name(self.kind(*kind))),
+                TextPart::Number(number) => text.push_str(itoa::Buffer::new().format(self.number(*number)?)),
+                TextPart::Occupant => {
+                    let kind = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
+                    text.push_str(kind.map_or("", |kind| self.kind_name(kind)));
+                }
+                TextPart::Count => drop(write!(text, "{}", board.reaching(cell, self.budget)?.len())),
+                TextPart::Level => drop(write!(text, "{}", board.level(cell, self.budget)?)),
+            }
+            self.charge(10 + 8 * (text.len() - before) as u64)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn text(&mut self, parts: &[TextPart]) -> Flow<String> {
+        let mut text = String::new();
+        self.write_text(parts, [0; 3], &mut text).map(|()| text)
+    }
+}

@@ -1,0 +1,149 @@
+//! The `read` statement.
+
+use super::maps::Row;
+use super::{Fault, Flow, Machine, Stop};
+use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
+use crate::grid::geometry::COLUMN;
+use crate::lower::program::{KindNames, Origin, Reading, Text};
+use crate::syntax::words::name_key;
+
+impl Machine<'_> {
+    /// Where the input was last read.
+    pub(super) fn input_span(&mut self) -> Span {
+        let (source, bytes) = self.input.last_place();
+        Span::new(self.sources.add(source), bytes)
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+        let prompt = prompt.filter(|_| self.input.is_interactive()).map(|prompt| self.text(prompt)).transpose()?;
+        self.input.begin(prompt.as_deref());
+        self.last_read = Some(span);
+        self.owed += 20 * readings.len() as u64;
+        for reading in readings {
+            match *reading {
+                Reading::Number { slot, span, range } => {
+                    let range = match range {
+                        Some([first, last]) => Some(self.number(first)?..=self.number(last)?),
+                        None => None,
+                    };
+                    let value = self
+                        .input
+                        .number(range.clone())
+                        .map_err(|fault| self.input_fault(fault, "a whole number", span))?;
+                    if let Some(range) = range.filter(|range| !range.contains(&value)) {
+                        return Err(self.out_of_range(value, *range.start(), *range.end(), span));
+                    }
+                    self.slots[slot as usize] = value;
+                }
+                Reading::Kind { slot, span, ref kinds } => self.slots[slot as usize] = self.read_kind(kinds, span)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn out_of_range(&mut self, value: i64, first: i64, last: i64, span: Span) -> Stop {
+        let wanted = if first > last {
+            format!("the range {first}..{last} is empty")
+        } else {
+            format!("this must be from {first} to {last}")
+        };
+        let error = Diagnostic::error(format!("the input has {value} where {first}..{last} is wanted"));
+        error.label(span, wanted).label(self.input_span(), "out of range").into()
+    }
+
+    fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
+        let word = match self.input.word() {
+            Ok(word) => word,
+            Err(fault) => return Err(self.input_fault(fault, "a kind's name", span)),
+        };
+        self.owed += 100;
+        if let Some(&kind) = kinds.get(&name_key(word)) {
+            return Ok(kind.into());
+        }
+        let word = clip(word).into_owned();
+        let names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
+        let help = match nearest(&word, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => "no kind is declared above this `read`".into(),
+            None => format!("the kinds here are {}", clip(&listed(&names, "and"))),
+        };
+        let error = Diagnostic::error(format!("the input has `{word}`, which is not a kind"));
+        Err(error.label(span, "this reads a kind's name").label(self.input_span(), "unknown kind").help(help).into())
+    }
+
+    #[cold]
+    fn input_fault(&mut self, fault: Fault, wanted: &str, span: Span) -> Stop {
+        let place = self.input_span();
+        let found = clip(self.sources.text(place));
+        let (message, label) = match fault {
+            Fault::Unreadable(error) => return error.label(span, format!("this needs {wanted}")).into(),
+            Fault::Ended if place.end == 0 => {
+                let error = Diagnostic::error("the input is empty").label(span, format!("this needs {wanted}"));
+                return error
+                    .label(place, "it ends here")
+                    .help("give it on standard input, or with `--input FILE`")
+                    .into();
+            }
+            Fault::Ended => ("the input ends too early".into(), "it ends here"),
+            Fault::TooLarge => (format!("the input has {found}, which would overflow 64 bits"), "too large"),
+            Fault::NotANumber => {
+                (format!("the input has `{found}` where a whole number is wanted"), "not a whole number")
+            }
+        };
+        let error = Diagnostic::error(message).label(span, format!("this needs {wanted}")).label(place, label);
+        Stop::Error(if found.contains([',', ';']) {
+            error.help("the input's values are parted by white space only")
+        } else {
+            error
+        })
+    }
+
+    pub(super) fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
+        self.stage.frame.require(span)?;
+        let (mut key, board) = (self.key()?, self.stage.frame.area());
+        self.last_read = Some(span);
+        let (width, mut known) = (board.length(COLUMN), None);
+        for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
+            self.input.begin(None);
+            if let Err(fault) = self.input.line() {
+                return Err(self.input_fault(fault, &format!("row {number} of {}", board.rows()), span));
+            }
+            let (source, bytes) = self.input.last_place();
+            let id = known
+                .filter(|&id| std::sync::Arc::ptr_eq(self.sources.get(id), &source))
+                .unwrap_or_else(|| self.sources.add(source.clone()));
+            known = Some(id);
+            let row = Row { text: &source.text[bytes.clone()], span: Span::new(id, bytes), origin };
+            let cells = key.width(row.text) as u64;
+            if cells > width.into() || (cells < width.into() && !key.draws_spaces()) {
+                return Err(Diagnostic::error("a row of the input's map does not fit the board")
+                    .label(span, format!("each row needs {}", plural(width.into(), "cell")))
+                    .label(row.span, format!("this one has {cells}"))
+                    .into());
+            }
+            self.charge(100)?;
+            self.draw_row(row, first, width, &mut key).map_err(|stop| match stop {
+                Stop::Error(error) => error.label_first(span, "in the map that this reads").into(),
+                other => other,
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_input_is_used_up(&mut self) -> Flow {
+        // After an error, the rest of a scenario's input is left over through no fault of its own.
+        let Some(read) = self.last_read.filter(|_| self.outcome.errors == 0 && !self.input.is_interactive()) else {
+            return Ok(());
+        };
+        if self.input.word().is_err() {
+            return Ok(());
+        }
+        Err(Diagnostic::error("the input has more than the scene reads")
+            .label(read, "this was the last `read`")
+            .label(self.input_span(), "this is left over")
+            .help("check the counts in the input against the values that follow them")
+            .into())
+    }
+}

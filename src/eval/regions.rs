@@ -1,0 +1,204 @@
+//! Turns a region of the program into one of the engine, checking it against the board.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::{Flow, Machine, Stop};
+use crate::diagnostic::{Diagnostic, Span, clip};
+use crate::grid::geometry::{COLUMN, DOWN, LAYER, ROW, Step, UP, stride};
+use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Task};
+use crate::lower::program::{Compare, Direction, Line, Region, RegionWord, SetOperator, Spanned, ZoneId};
+
+/// The engine's regions for one statement. Each zone is turned into one only once.
+#[derive(Default)]
+pub struct Regions {
+    pub nodes: grid::Region,
+    zones: FxHashMap<ZoneId, NodeId>,
+    /// How many zones are being followed.
+    depth: usize,
+}
+
+impl Regions {
+    /// The open cells whose number (a count or a level) compares so with `number`.
+    fn compared(
+        &mut self,
+        compare: Compare,
+        number: i64,
+        cells: impl Fn(&mut grid::Region, RangeInclusive<u64>) -> NodeId,
+    ) -> NodeId {
+        let number = i128::from(number);
+        let mut between = |least: i128, most: i128| match u64::try_from(most) {
+            Ok(most) => cells(&mut self.nodes, least.max(0) as u64..=most),
+            Err(_) => self.nodes.nothing(),
+        };
+        match compare {
+            Compare::Equal => between(number, number),
+            Compare::Less => between(0, number - 1),
+            Compare::AtMost => between(0, number),
+            Compare::Greater => between(number + 1, u64::MAX.into()),
+            Compare::AtLeast => between(number, u64::MAX.into()),
+            Compare::NotEqual => {
+                let (any, equal) = (between(0, u64::MAX.into()), between(number, number));
+                self.nodes.except(any, equal)
+            }
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// `facing` is what the directions that turn are taken from.
+    pub(super) fn step(&self, direction: Spanned<Direction>, facing: Facing) -> Result<Step, Diagnostic> {
+        match direction.node {
+            Direction::Compass(eighths) => Ok(Facing::new(eighths).step()),
+            Direction::Turn(eighths) => Ok(facing.turned(eighths).step()),
+            Direction::Up => self.stage.frame.require_layers(direction.span).map(|()| UP),
+            Direction::Down => self.stage.frame.require_layers(direction.span).map(|()| DOWN),
+        }
+    }
+
+    /// The cell, if the region is written as just one.
+    #[inline]
+    pub(super) fn lone_cell(&mut self, region: &Region) -> Result<Option<Cell>, Diagnostic> {
+        match region {
+            Region::Boxes(boxes) if boxes.len() == 1 && boxes[0].1.is_none() => self.cell(&boxes[0].0).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// `span` is the statement's, or the region's own.
+    pub(super) fn region(&mut self, region: &Region, span: Span, out: &mut Regions) -> Flow<NodeId> {
+        self.stage.frame.require(span)?;
+        self.node(region, out)
+    }
+
+    pub(super) fn count(&mut self, region: &Region, span: Span) -> Flow<u64> {
+        let mut out = Regions::default();
+        let root = self.region(region, span, &mut out)?;
+        Ok(self.stage.board.count(&out.nodes, root, self.budget)?)
+    }
+
+    pub(super) fn cells(&mut self, region: &Region, span: Span) -> Flow<Cells> {
+        let mut out = Regions::default();
+        let root = self.region(region, span, &mut out)?;
+        Ok(self.stage.board.cells(&out.nodes, root, self.budget)?)
+    }
+
+    fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
+        self.charge(250)?;
+        self.budget.hold(400 * out.nodes.size() as u64, Task::Sets)?;
+        Ok(match region {
+            Region::Zone(zone, span) => self.zone(*zone, *span, out)?,
+            Region::Shifted(inner, shift) => {
+                let by = stride(self.step(shift.direction, Facing::EAST)?, self.number(shift.distance)?);
+                let inner = self.node(inner, out)?;
+                out.nodes.node(Node::Shifted(inner, by))
+            }
+            Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
+            Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
+            Region::Chain(first, rest) => {
+                let mut cells = self.node(first, out)?;
+                for run in rest.chunk_by(|a, b| a.0 == b.0) {
+                    let operator = run[0].0;
+                    let parts = self.balanced(run, out)?;
+                    cells = match operator {
+                        SetOperator::And => out.nodes.and(cells, parts),
+                        SetOperator::Or => out.nodes.or(cells, parts),
+                        SetOperator::Except => out.nodes.except(cells, parts),
+                    };
+                }
+                cells
+            }
+            _ => self.plain_node(region, out)?,
+        })
+    }
+
+    /// Joins the operands of one operator by halves, so that a long chain costs little more than its parts.
+    fn balanced(&mut self, run: &[(SetOperator, Region)], out: &mut Regions) -> Flow<NodeId> {
+        if let [(_, only)] = run {
+            return self.node(only, out);
+        }
+        let (first, second) = run.split_at(run.len() / 2);
+        let (first, second) = (self.balanced(first, out)?, self.balanced(second, out)?);
+        Ok(if run[0].0 == SetOperator::And { out.nodes.and(first, second) } else { out.nodes.or(first, second) })
+    }
+
+    fn plain_node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
+        Ok(match region {
+            Region::Boxes(boxes) => {
+                self.charge(40 * boxes.len() as u64)?;
+                let area = |(first, last): &(_, Option<_>)| {
+                    let first = self.cell(first)?;
+                    Ok(Area::between(first, last.as_ref().map_or(Ok(first), |last| self.cell(last))?))
+                };
+                out.nodes.boxes(&boxes.iter().map(area).collect::<Result<Vec<_>, Diagnostic>>()?)
+            }
+            Region::Lines(line, first, last, span) => {
+                let (frame, numbers) = (self.stage.frame, [self.number(*first)?, self.number(*last)?]);
+                let axis = match line {
+                    Line::Layer => frame.require_layers(*span).map(|()| LAYER)?,
+                    Line::Row => ROW,
+                    Line::Column => COLUMN,
+                };
+                let [first, last] = numbers
+                    .map(|number| frame.index(axis, number).ok_or_else(|| frame.not_a_line(axis, number, *span)));
+                let (first, last) = (first?, last?);
+                out.nodes.boxes(&[frame.area().with_range(axis, first.min(last)..first.max(last) + 1)])
+            }
+            Region::Word(word) => match word {
+                RegionWord::All => out.nodes.all(),
+                RegionWord::Wall => out.nodes.walls(),
+                RegionWord::Open => out.nodes.covered(Among::All, 0..=u64::MAX),
+                RegionWord::Occupied => out.nodes.standing(Among::All),
+                RegionWord::Empty => out.nodes.empty(),
+                RegionWord::Uncovered => out.nodes.covered(Among::All, 0..=0),
+            },
+            Region::Covered { by, times } => {
+                self.charge(10 * by.len() as u64)?;
+                let among = if by.is_empty() {
+                    Among::All
+                } else {
+                    Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect())
+                };
+                let (compare, times) = times.map_or(Ok((Compare::AtLeast, 1)), |(compare, times)| {
+                    self.number(times).map(|times| (compare, times))
+                })?;
+                out.compared(compare, times, |nodes, times| nodes.covered(among.clone(), times))
+            }
+            Region::Level(compare, level) => out.compared(*compare, self.number(*level)?, grid::Region::level),
+            Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
+            _ => return self.node(region, out),
+        })
+    }
+
+    fn zone(&mut self, id: ZoneId, span: Span, out: &mut Regions) -> Flow<NodeId> {
+        let zone = &self.program.zones[id as usize];
+        let node = match (&zone.region, out.zones.get(&id)) {
+            (_, Some(&known)) => known,
+            (None, _) => {
+                if !self.stage.board.has_any(Marks::Zone(id)) {
+                    self.warn_once(span, || {
+                        let name = clip(&zone.name);
+                        Diagnostic::warning(format!("the zone `{name}` has no cells"))
+                            .label(span, "nothing on this board is marked as this")
+                            .help(format!(
+                                "fill it with `mark REGION as {name}`, a legend or an import; a new board empties it"
+                            ))
+                    })?;
+                }
+                out.nodes.node(Node::Stored(Marks::Zone(id)))
+            }
+            (Some(region), _) => {
+                out.depth += 1;
+                let node = self.node(region, out);
+                out.depth -= 1;
+                node.map_err(|stop| match stop {
+                    Stop::Error(error) if out.depth == 0 => error.label_first(span, "in this zone").into(),
+                    other => other,
+                })?
+            }
+        };
+        out.zones.insert(id, node);
+        Ok(node)
+    }
+}
