@@ -1,8 +1,13 @@
 //! A small declarative language about coverage on a grid, and its interpreter.
 
+mod cli;
 mod diagnostic;
 mod eval;
 mod grid;
 mod load;
 mod lower;
+mod report;
 mod syntax;
+
+#[doc(hidden)]
+pub use cli::main;

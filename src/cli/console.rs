@@ -1,0 +1,49 @@
+//! The standard streams, and what may be assumed about them.
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::ColorChoice;
+
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::report::{Style, render};
+
+pub struct Console {
+    pub style: Style,
+}
+
+impl Console {
+    pub fn new(choice: ColorChoice) -> Self {
+        let colours = |automatic: anstream::ColorChoice| match choice {
+            ColorChoice::Auto => automatic != anstream::ColorChoice::Never,
+            chosen => chosen == ColorChoice::Always,
+        };
+        let style = Style {
+            is_terminal: io::stdout().is_terminal(),
+            colours_answers: colours(anstream::AutoStream::choice(&io::stdout())),
+            colours_diagnostics: colours(anstream::AutoStream::choice(&io::stderr())),
+        };
+        if style.colours_answers || style.colours_diagnostics {
+            // On Windows this turns on the console's handling of colour codes.
+            drop(anstream::AutoStream::always_ansi(io::stderr()));
+        }
+        Self { style }
+    }
+
+    pub fn show(&self, diagnostic: &Diagnostic, sources: &Sources) {
+        let _ = io::stderr().write_all(render(diagnostic, None, sources, self.style.colours_diagnostics).as_bytes());
+    }
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+pub fn written(result: io::Result<()>) -> Result<(), Diagnostic> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print(text: &str) -> Result<(), Diagnostic> {
+    written(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+}

@@ -1,0 +1,71 @@
+//! The command line: the only place that touches files, processes, the clock or the terminal.
+#![allow(clippy::disallowed_methods)]
+
+mod console;
+mod disk;
+mod example;
+mod progress;
+mod run;
+mod scene_args;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use crate::diagnostic::Diagnostic;
+use console::Console;
+
+/// Enough for the deepest expression that the language allows, also in a debug build.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Answers questions about coverage on a grid: who reaches which cells, and which are left out
+#[derive(Parser)]
+#[command(
+    name = "scene",
+    version,
+    after_help = "\
+Examples:
+  scene run -e 'lawn 5x10; place Peashooter at 3,0; ask 2,2'
+  scene example torches > torches.scene && scene run torches.scene
+
+Exit codes:
+  0  it ran, and every expectation held
+  1  an expectation failed
+  2  the scene, its input or the command line is wrong, or a limit was passed"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to use colour; `auto` minds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Example(example::Args),
+}
+
+/// A command's exit code, or the error that kept it from starting or finishing.
+type Ending = Result<u8, Diagnostic>;
+
+fn dispatch() -> u8 {
+    let cli = Cli::parse();
+    let console = Console::new(cli.color);
+    let ending = match &cli.command {
+        Command::Run(args) => run::run(args, &console),
+        Command::Example(args) => example::run(args),
+    };
+    ending.unwrap_or_else(|error| {
+        console.show(&error, &Default::default());
+        2
+    })
+}
+
+/// The whole of the `scene` program.
+pub fn main() -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(dispatch);
+    ExitCode::from(thread.map_or_else(|_| dispatch(), |thread| thread.join().unwrap_or(101)))
+}

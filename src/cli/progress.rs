@@ -1,0 +1,123 @@
+//! A line on the terminal that says what a long run is doing. It needs no thread: the work itself calls in.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::diagnostic::{Sources, Span, printable};
+use crate::eval::Monitor;
+
+const PATIENCE: Duration = Duration::from_secs(1);
+
+struct State {
+    /// When the user last saw something happen, or typed something.
+    quiet_since: Instant,
+    statement: Option<Span>,
+    sources: Sources,
+    bar: Option<ProgressBar>,
+}
+
+pub struct Progress {
+    is_wanted: bool,
+    is_shown: AtomicBool,
+    state: Mutex<State>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let state = State { quiet_since: Instant::now(), statement: None, sources: Sources::default(), bar: None };
+        Self { is_wanted: io::stderr().is_terminal(), is_shown: false.into(), state: state.into() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives it the texts that statements lie in.
+    pub fn follow(&self, sources: &Sources) {
+        self.state().sources = sources.clone();
+    }
+
+    /// Shows a message, once the run has been quiet for a second.
+    fn show(&self, message: impl FnOnce(&State) -> String) {
+        if !self.is_wanted {
+            return;
+        }
+        let mut state = self.state();
+        let waited = state.quiet_since.elapsed();
+        if waited >= PATIENCE {
+            let message = printable(&message(&state)).into_owned();
+            let style = || {
+                ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
+                    .unwrap_or_else(|_| ProgressStyle::default_spinner())
+            };
+            let bar =
+                state.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()).with_elapsed(waited));
+            self.is_shown.store(true, Relaxed);
+            bar.set_message(message);
+            bar.tick();
+        }
+    }
+
+    /// Takes the line away, to make room for something else.
+    pub fn clear(&self) {
+        if self.is_wanted {
+            let mut state = self.state();
+            state.quiet_since = Instant::now();
+            if self.is_shown.swap(false, Relaxed) {
+                state.bar.take().inspect(|bar| bar.finish_and_clear());
+            }
+        }
+    }
+
+    /// A writer that clears the line first, if it writes to a terminal.
+    pub fn beside<W: Write + IsTerminal>(&self, writer: W) -> impl Write {
+        Beside { progress: writer.is_terminal().then_some(self), writer }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+impl Monitor for Progress {
+    fn reached(&self, statement: Span) {
+        if self.is_wanted {
+            self.state().statement = Some(statement);
+        }
+    }
+
+    fn tick(&self) {
+        self.show(|state| match state.statement {
+            Some(span) => {
+                let (name, line) = (&state.sources.get(span.source).name, state.sources.place(span).line);
+                format!(
+                    "{name}:{line}  {}",
+                    crate::diagnostic::clip(state.sources.text(span)).lines().next().unwrap_or_default()
+                )
+            }
+            None => "reading the scene".into(),
+        });
+    }
+}
+
+struct Beside<'a, W> {
+    progress: Option<&'a Progress>,
+    writer: W,
+}
+
+impl<W: Write> Write for Beside<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.progress.inspect(|progress| progress.clear());
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}

@@ -1,0 +1,67 @@
+//! `scene run`.
+
+use std::io::{self, BufWriter};
+
+use super::Ending;
+use super::console::{Console, written};
+use super::disk::Disk;
+use super::progress::Progress;
+use super::scene_args::SceneArgs;
+use crate::diagnostic::Sources;
+use crate::eval::{self, Event, Sink};
+use crate::report::{JsonLines, Text};
+
+/// Run a scene, and print its answers
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  scene run lawn.scene
+  scene run -e 'world 5x5; place Torch at 3,3; count dark'
+  scene run judge.scene --input sample.in --set radius=3")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+
+    /// How to write the answers, verdicts and diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// Answers on standard output, and all else on standard error
+    #[default]
+    Text,
+    /// JSON Lines, all on standard output
+    Json,
+}
+
+pub fn run(args: &Args, console: &Console) -> Ending {
+    let progress = Progress::new();
+    let out = BufWriter::with_capacity(1 << 16, progress.beside(io::stdout()));
+    match args.format {
+        Format::Text => {
+            let mut sink = Text::new(out, progress.beside(io::stderr()), console.style);
+            let code = run_into(&args.scene, &progress, &mut sink);
+            written(sink.finish()).map(|()| code)
+        }
+        Format::Json => {
+            let mut sink = JsonLines::new(out);
+            let code = run_into(&args.scene, &progress, &mut sink);
+            written(sink.finish()).map(|()| code)
+        }
+    }
+}
+
+fn run_into(args: &SceneArgs, progress: &Progress, sink: &mut dyn Sink) -> u8 {
+    match args.lower(&Disk, progress).and_then(|scene| Ok((scene, args.input(progress)?))) {
+        Ok((scene, mut input)) => {
+            let options = eval::Options { files: &Disk, monitor: progress, work_limit: args.tuning.work_limit() };
+            eval::run(&scene, &options, &mut input, sink).exit_code()
+        }
+        Err(error) => {
+            let _ = sink.event(Event::Diagnostic(&error), &Sources::default());
+            2
+        }
+    }
+}

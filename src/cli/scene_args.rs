@@ -1,0 +1,133 @@
+//! The arguments that name a scene and its input, for every command that runs one.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::disk::{Disk, read_all};
+use super::progress::Progress;
+use crate::diagnostic::{Diagnostic, Source, printable};
+use crate::eval::TextInput;
+use crate::grid::WORK_LIMIT;
+use crate::load::{self, Files};
+use crate::lower::{self, Lowered};
+
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// The scene, or `-` to read it from standard input
+    #[arg(required_unless_present = "eval", conflicts_with = "eval")]
+    file: Option<PathBuf>,
+
+    /// The scene itself, in place of a file
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    eval: Option<String>,
+
+    /// Read the scene's input from this file, not from standard input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub tuning: Tuning,
+}
+
+#[derive(clap::Args)]
+pub struct Tuning {
+    /// Replace the value of the scene's first `let $NAME`
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = setting)]
+    set: Vec<(String, i64)>,
+
+    /// Lift the limits on work and memory
+    #[arg(long)]
+    no_limit: bool,
+}
+
+fn setting(text: &str) -> Result<(String, i64), String> {
+    let (name, value) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.is_empty())
+        .ok_or("write it as NAME=NUMBER, such as `size=10`")?;
+    let value =
+        value.trim().replace('_', "").parse().map_err(|_| "its value must be a whole number that fits 64 bits")?;
+    Ok((name.trim().trim_start_matches('$').to_owned(), value))
+}
+
+impl Tuning {
+    pub fn work_limit(&self) -> Option<u64> {
+        (!self.no_limit).then_some(WORK_LIMIT)
+    }
+
+    pub fn lower(&self, source: Source, path: Option<&Path>, files: &dyn Files, tick: &(dyn Fn() + Sync)) -> Lowered {
+        lower::lower(source, path, &lower::Options { files, settings: &self.set, is_limited: !self.no_limit, tick })
+    }
+}
+
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn standard_input() -> Result<Source, Diagnostic> {
+    let (source, _) = load::source("standard input", read_all(io::stdin().lock(), 0))?;
+    Ok(Source::new("<stdin>", source.text))
+}
+
+impl SceneArgs {
+    /// The scene's file, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|path| !is_dash(path))
+    }
+
+    pub fn lower(&self, files: &dyn Files, progress: &Progress) -> Result<Lowered, Diagnostic> {
+        let source = match (&self.eval, self.path()) {
+            (Some(text), _) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
+            (_, Some(path)) => load::read_source(files, path).map_err(|error| with_advice(error, path))?.0,
+            _ => standard_input()?,
+        };
+        progress.clear();
+        let scene = self.tuning.lower(source, self.path(), files, &|| crate::eval::Monitor::tick(progress));
+        progress.follow(&scene.sources);
+        Ok(scene)
+    }
+
+    /// A named file is read now, so that a wrong name is an error even if the scene reads nothing.
+    pub fn input<'a>(&self, progress: &'a Progress) -> Result<TextInput<'a>, Diagnostic> {
+        if let Some(path) = self.input.as_deref().filter(|path| !is_dash(path)) {
+            let (source, _) = load::read_source(&Disk, path)?;
+            return Ok(TextInput::of(&source.name, source.text));
+        }
+        if self.file.as_deref().is_some_and(is_dash) {
+            let error = Diagnostic::error("there is no input: standard input held the scene itself")
+                .help("give the input with `--input FILE`");
+            return Ok(TextInput::new("<stdin>", false, move |_| Err(error.clone())));
+        }
+        if !io::stdin().is_terminal() {
+            let mut is_read = false;
+            let supply = move |_: Option<&str>| {
+                (!std::mem::replace(&mut is_read, true)).then(|| standard_input().map(|source| source.text)).transpose()
+            };
+            return Ok(TextInput::new("<stdin>", false, supply));
+        }
+        Ok(TextInput::new("<stdin>", true, move |prompt| {
+            let _ = write!(progress.beside(io::stderr()), "{}", printable(prompt.unwrap_or_default()));
+            let mut line = String::new();
+            let length =
+                io::stdin().read_line(&mut line).map_err(|error| load::unreadable("standard input", &error))?;
+            progress.clear();
+            Ok((length > 0).then_some(line))
+        }))
+    }
+}
+
+/// Helps with the likely reasons why a scene's file is not there.
+fn with_advice(error: Diagnostic, path: &Path) -> Diagnostic {
+    let (name, with_ending) = (path.to_string_lossy(), path.with_added_extension("scene"));
+    match () {
+        () if path.exists() => error,
+        () if with_ending.is_file() => error.help(format!("did you mean {}?", with_ending.display())),
+        () if name.contains(';') || name.contains(' ') && !name.ends_with(".scene") => {
+            error.help("to run a scene's text, put `-e` before it")
+        }
+        () if super::example::find(&name).is_some() => {
+            error.help(format!("to run the example, write `scene example {name} | scene run -`"))
+        }
+        () => error,
+    }
+}

@@ -1,0 +1,148 @@
+//! JSON Lines: an object for each answer, verdict and diagnostic.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::eval::{Event, Sink};
+
+/// Lines and columns count from 1, the latter in characters. The end is just past the last character.
+#[derive(Serialize)]
+struct Location<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+impl<'a> Location<'a> {
+    fn new(span: Span, sources: &'a Sources) -> Self {
+        let source = sources.get(span.source);
+        let (start, end) = (source.place(span.start as usize), source.place(span.end as usize));
+        Self { file: &source.name, line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    }
+}
+
+#[derive(Serialize)]
+struct Label<'a> {
+    #[serde(flatten)]
+    location: Location<'a>,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Record<'a> {
+    Answer {
+        statement: &'a str,
+        text: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cell: Option<&'a [i64]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        value: Option<i64>,
+    },
+    Verdict {
+        passed: bool,
+    },
+    Diagnostic {
+        severity: &'a str,
+        message: &'a str,
+        labels: Vec<Label<'a>>,
+        notes: &'a [String],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        help: Option<&'a str>,
+    },
+}
+
+impl<'a> Record<'a> {
+    fn diagnostic(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Self {
+        let severity = match diagnostic.severity {
+            Severity::Error => "error",
+            Severity::Failure => "failure",
+            Severity::Warning => "warning",
+        };
+        let labels = diagnostic
+            .labels
+            .iter()
+            .map(|label| Label { location: Location::new(label.span, sources), text: &label.text });
+        Self::Diagnostic {
+            severity,
+            message: &diagnostic.message,
+            labels: labels.collect(),
+            notes: &diagnostic.notes,
+            help: diagnostic.help.as_deref(),
+        }
+    }
+}
+
+/// What every object says about where it comes from.
+#[derive(Serialize)]
+struct Context<'a> {
+    #[serde(flatten)]
+    location: Option<Location<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenario: Option<&'a str>,
+}
+
+pub struct JsonLines<W> {
+    out: W,
+    scenario: Option<String>,
+    /// The last context, as text: one statement may answer millions of times.
+    context: Option<(Option<Span>, Vec<u8>)>,
+    line: Vec<u8>,
+    failure: Option<io::Error>,
+}
+
+impl<W: Write> JsonLines<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, scenario: None, context: None, line: Vec::new(), failure: None }
+    }
+
+    /// Gives the error that ended the writing, if one did.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.failure.map_or_else(|| self.out.flush(), Err)
+    }
+
+    fn write(&mut self, event: Event, sources: &Sources) -> io::Result<()> {
+        let (record, span) = match event {
+            Event::Answer(answer) => {
+                let cell = answer.cell.as_ref().map(|cell| cell.numbers());
+                (
+                    Record::Answer { statement: answer.statement, text: answer.text, cell, value: answer.value },
+                    Some(answer.span),
+                )
+            }
+            Event::Verdict { span, held } => (Record::Verdict { passed: held }, Some(span)),
+            Event::Diagnostic(diagnostic) => (Record::diagnostic(diagnostic, sources), diagnostic.span()),
+            Event::ScenarioBegins { name } => return Ok((self.scenario, self.context) = (Some(name.to_owned()), None)),
+            Event::ScenarioEnds => return Ok((self.scenario, self.context) = (None, None)),
+        };
+        let context = match self.context.take() {
+            Some((known, context)) if known == span => context,
+            _ => serde_json::to_vec(&Context {
+                location: span.map(|span| Location::new(span, sources)),
+                scenario: self.scenario.as_deref(),
+            })?,
+        };
+        self.line.clear();
+        serde_json::to_writer(&mut self.line, &record)?;
+        if context != b"{}" {
+            self.line.pop();
+            self.line.push(b',');
+            self.line.extend(&context[1..]);
+        }
+        self.line.push(b'\n');
+        self.context = Some((span, context));
+        self.out.write_all(&self.line)
+    }
+}
+
+impl<W: Write> Sink for JsonLines<W> {
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
+        self.write(event, sources)
+            .map_or_else(|error| ControlFlow::Break(self.failure = Some(error)), ControlFlow::Continue)
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests of the real binary, a file a feature.
+#![allow(clippy::disallowed_methods)]
+
+mod docs;
+mod examples;
+mod support;
