@@ -5,8 +5,10 @@ mod console;
 mod disk;
 mod example;
 mod progress;
+mod rewrite;
 mod run;
 mod scene_args;
+mod walk;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,36 @@
+//! Writes a file whole or not at all.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::disk::Disk;
+use crate::diagnostic::Diagnostic;
+use crate::load::Files;
+
+/// Keeps the file's permissions, and follows a link to it. `Encoding::encode` gives the bytes of a text.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace(path, bytes).map_err(|error| {
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "there is no such folder".into(),
+            io::ErrorKind::IsADirectory => "it is a folder, not a file".into(),
+            io::ErrorKind::PermissionDenied => "it is read-only, or its folder is".into(),
+            _ => error.to_string(),
+        };
+        Diagnostic::error(format!("cannot write {}: {cause}", path.display()))
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    match path.metadata() {
+        // A device or a pipe is written to, never replaced.
+        Ok(metadata) if !metadata.is_file() => std::fs::write(path, bytes),
+        Ok(metadata) if metadata.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+        _ => {
+            let mut file = AtomicWriteFile::open(Disk.identity(path))?;
+            file.write_all(bytes)?;
+            file.commit()
+        }
+    }
+}

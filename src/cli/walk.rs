@@ -1,0 +1,65 @@
+//! Finds the scenes that the paths of a command line name.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::disk::Disk;
+use crate::diagnostic::Diagnostic;
+use crate::load::{Files, unreadable};
+
+#[derive(Default)]
+pub struct Found {
+    /// Sorted, and each only once.
+    pub scenes: Vec<PathBuf>,
+    /// For paths that are not there, and folders that cannot be read.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Takes a file whatever its name, and every `*.scene` below a folder. No path at all means the current folder.
+pub fn find_scenes(paths: &[PathBuf]) -> Found {
+    let mut found = Found::default();
+    let here = [PathBuf::from(".")];
+    for path in if paths.is_empty() { &here } else { paths } {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => walk(path, &mut found),
+            Ok(_) => found.scenes.push(tidy(path)),
+            Err(error) => {
+                let (error, near) = (unreadable(&path.to_string_lossy(), &error), path.with_added_extension("scene"));
+                found.errors.push(if near.is_file() {
+                    error.help(format!("did you mean {}?", near.display()))
+                } else {
+                    error
+                });
+            }
+        }
+    }
+    found.scenes.sort();
+    if paths.len() > 1 {
+        let mut seen = FxHashSet::default();
+        found.scenes.retain(|scene| seen.insert(Disk.identity(scene)));
+    }
+    found
+}
+
+fn tidy(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).into()
+}
+
+/// Leaves out what is hidden, and what a `.gitignore` or `.ignore` names. Git's settings for one machine do not count.
+fn walk(folder: &Path, found: &mut Found) {
+    // Outside a repository nothing says how far up ignore files should count, so none above the folder does.
+    let is_in_repository = Disk.identity(folder).ancestors().any(|above| above.join(".git").exists());
+    let mut walker = ignore::WalkBuilder::new(folder);
+    walker.git_global(false).git_exclude(false).require_git(is_in_repository).parents(is_in_repository);
+    for entry in walker.build() {
+        match entry {
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+            Ok(entry) if entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("scene")) => {
+                found.scenes.push(tidy(entry.path()));
+            }
+            Err(error) if error.is_io() => found.errors.push(Diagnostic::error(format!("cannot read {error}"))),
+            _ => {}
+        }
+    }
+}
