@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 
+use super::Ending;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::report::{Style, render};
 
@@ -31,6 +32,11 @@ impl Console {
 
     pub fn show(&self, diagnostic: &Diagnostic, sources: &Sources) {
         let _ = io::stderr().write_all(render(diagnostic, None, sources, self.style.colours_diagnostics).as_bytes());
+    }
+
+    /// Shows the error, if that is how it ended.
+    pub fn exit_code(&self, ending: Ending) -> u8 {
+        ending.inspect_err(|error| self.show(error, &Sources::default())).unwrap_or(2)
     }
 }
 

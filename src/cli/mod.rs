@@ -1,9 +1,12 @@
 //! The command line: the only place that touches files, processes, the clock or the terminal.
 #![allow(clippy::disallowed_methods)]
 
+mod completions;
 mod console;
 mod disk;
 mod example;
+mod fmt;
+mod man;
 mod progress;
 mod rewrite;
 mod run;
@@ -12,7 +15,7 @@ mod walk;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Diagnostic;
 use console::Console;
@@ -48,6 +51,9 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Example(example::Args),
+    Fmt(fmt::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// A command's exit code, or the error that kept it from starting or finishing.
@@ -59,11 +65,11 @@ fn dispatch() -> u8 {
     let ending = match &cli.command {
         Command::Run(args) => run::run(args, &console),
         Command::Example(args) => example::run(args),
+        Command::Fmt(args) => fmt::run(args, &console),
+        Command::Completions(args) => completions::run(args, Cli::command()),
+        Command::Man(_) => man::run(Cli::command()),
     };
-    ending.unwrap_or_else(|error| {
-        console.show(&error, &Default::default());
-        2
-    })
+    console.exit_code(ending)
 }
 
 /// The whole of the `scene` program.

@@ -8,7 +8,7 @@ use super::progress::Progress;
 use crate::diagnostic::{Diagnostic, Source, printable};
 use crate::eval::TextInput;
 use crate::grid::WORK_LIMIT;
-use crate::load::{self, Files};
+use crate::load::{self, Encoding, Files};
 use crate::lower::{self, Lowered};
 
 #[derive(clap::Args)]
@@ -60,13 +60,13 @@ impl Tuning {
     }
 }
 
-fn is_dash(path: &Path) -> bool {
+pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn standard_input() -> Result<Source, Diagnostic> {
-    let (source, _) = load::source("standard input", read_all(io::stdin().lock(), 0))?;
-    Ok(Source::new("<stdin>", source.text))
+pub fn standard_input() -> Result<(Source, Encoding), Diagnostic> {
+    let (source, encoding) = load::source("standard input", read_all(io::stdin().lock(), 0))?;
+    Ok((Source::new("<stdin>", source.text), encoding))
 }
 
 impl SceneArgs {
@@ -79,7 +79,7 @@ impl SceneArgs {
         let source = match (&self.eval, self.path()) {
             (Some(text), _) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
             (_, Some(path)) => load::read_source(files, path).map_err(|error| with_advice(error, path))?.0,
-            _ => standard_input()?,
+            _ => standard_input()?.0,
         };
         progress.clear();
         let scene = self.tuning.lower(source, self.path(), files, &|| crate::eval::Monitor::tick(progress));
@@ -101,7 +101,7 @@ impl SceneArgs {
         if !io::stdin().is_terminal() {
             let mut is_read = false;
             let supply = move |_: Option<&str>| {
-                (!std::mem::replace(&mut is_read, true)).then(|| standard_input().map(|source| source.text)).transpose()
+                (!std::mem::replace(&mut is_read, true)).then(|| standard_input().map(|read| read.0.text)).transpose()
             };
             return Ok(TextInput::new("<stdin>", false, supply));
         }

@@ -6,8 +6,8 @@ use super::declarations::KindInProgress;
 use super::program::{Action, Loop, Num, Scenario, Slot, Spanned, Statement, Turns};
 use super::scope::{Holds, Mark};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::MAX_NESTING;
 use crate::syntax::ast::Opener;
+use crate::syntax::{MAX_NESTING, nesting};
 
 pub enum Inside {
     Kind(KindInProgress),
@@ -86,10 +86,7 @@ impl Lowerer<'_> {
 
     pub(super) fn open_block(&mut self, span: Span, inside: Inside) {
         if self.blocks.len() == MAX_NESTING {
-            self.give_up(
-                Diagnostic::error(format!("blocks pass the nesting limit of {MAX_NESTING}"))
-                    .label(span, "this one is too deep"),
-            );
+            self.give_up(nesting::too_deep(span));
         }
         self.blocks.push(Block { span, mark: self.scope.mark(), inside });
     }
@@ -97,7 +94,7 @@ impl Lowerer<'_> {
     pub(super) fn close(&mut self, brace: Span) {
         let has_own_block = self.blocks.len() > self.file.outer_blocks;
         let Some(Block { span, mark, inside }) = self.blocks.pop_if(|_| has_own_block) else {
-            return self.report(Diagnostic::error("this `}` closes nothing").label(brace, "no block is open here"));
+            return self.report(nesting::closes_nothing(brace));
         };
         self.scope.end_variables(mark);
         match inside {
@@ -114,11 +111,7 @@ impl Lowerer<'_> {
 
     pub(super) fn close_unclosed_blocks(&mut self) {
         while let Some(span) = self.blocks[self.file.outer_blocks..].last().map(|block| block.span) {
-            self.report(
-                Diagnostic::error("this block is never closed")
-                    .label(span, "its `{` has no `}`")
-                    .help("add a `}` where it ends"),
-            );
+            self.report(nesting::never_closed(span));
             self.close(span);
         }
     }

@@ -15,9 +15,8 @@ use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
 /// What a byte costs to read, in the units of the work limit: in statements, and in blocks or map files.
 const STATEMENT_BYTE_WORK: u64 = 30;
 const ROW_BYTE_WORK: u64 = 4;
-/// Reading may take this much of a run's work, and a line may be this long: parsing one holds all of it at once.
+/// Reading may take this much of a run's work.
 const MOST_WORK: u64 = 3_000_000_000;
-const LONGEST_LINE: usize = 16 << 20;
 /// A smaller text is parsed without threads.
 const PARALLEL_BYTES: usize = 256 << 10;
 const CHUNKS_A_ROUND: usize = 32;
@@ -38,12 +37,9 @@ impl Lowerer<'_> {
     fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
         let start = Span::new(id, chunk.range.start..chunk.range.start);
         let statement_bytes = chunk.range.len() - chunk.block_bytes;
-        if self.options.is_limited && statement_bytes > LONGEST_LINE {
-            self.give_up(
-                Diagnostic::error("a line is too long to be read within the memory limit")
-                    .label(Span::new(id, chunk.range.end..chunk.range.end), "it ends here, after more than 16 MiB")
-                    .help("put its statements on lines of their own; `--no-limit` lifts the limit"),
-            );
+        if let Some(error) = chunk.too_long(id).filter(|_| self.options.is_limited) {
+            let help = format!("{}; `--no-limit` lifts the limit", error.help.as_deref().unwrap_or_default());
+            self.give_up(error.help(help));
         }
         self.charge(STATEMENT_BYTE_WORK * statement_bytes as u64 + ROW_BYTE_WORK * chunk.block_bytes as u64, start)
     }

@@ -17,12 +17,10 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::load::{Files, Pack};
+use crate::syntax::MOST_ERRORS;
 use blocks::Block;
 use program::{Action, Origin, Program, Statement};
 use scope::{Scope, Used};
-
-/// After this many errors the rest of a file is not looked at.
-const MOST_ERRORS: usize = 1000;
 
 pub struct Options<'a> {
     pub files: &'a dyn Files,

@@ -55,8 +55,7 @@ impl<'a> Builder<'a> {
     pub fn item(&mut self, pair: Pair<'a>, diagnose: bool) {
         let span = self.span(&pair);
         let node = match pair.as_rule() {
-            Rule::EOI => return,
-            Rule::comment => return self.parsed.comments.push(span),
+            Rule::EOI | Rule::comment => return,
             Rule::open => {
                 if let Some(opener) = self.parsed.items.last_mut() {
                     opener.span = opener.span.to(span);

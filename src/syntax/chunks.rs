@@ -5,11 +5,12 @@ use std::ops::Range;
 use pest::Parser;
 
 use super::{Grammar, MAX_NESTING, Rule};
-use crate::diagnostic::lines;
+use crate::diagnostic::{Diagnostic, SourceId, Span, lines};
 
 const CHUNK_BYTES: usize = 8 * 1024;
-/// Skimming a longer line would take too much memory. pest's own guard keeps such a line from filling the stack.
-const LONGEST_SKIMMED_LINE: usize = 16 << 20;
+/// Parsing a longer line, or even skimming it, would take too much memory. Where the limits are lifted, pest's own guard
+/// keeps such a line from filling the stack.
+const LONGEST_LINE: usize = 16 << 20;
 const QUOTES: &str = "\"\"\"";
 const SPACES: [char; 4] = [' ', '\t', '\u{A0}', '\u{3000}'];
 
@@ -22,6 +23,21 @@ pub struct Chunk {
     pub too_deep: Option<Range<usize>>,
 }
 
+impl Chunk {
+    pub(super) fn rule(&self) -> Rule {
+        if self.too_deep.is_some() { Rule::skimmed } else { Rule::items }
+    }
+
+    /// The error for a line that passes the memory limit, if it has one.
+    pub fn too_long(&self, source: SourceId) -> Option<Diagnostic> {
+        (self.range.len() - self.block_bytes > LONGEST_LINE).then(|| {
+            Diagnostic::error("a line is too long to be read within the memory limit")
+                .label(Span::new(source, self.range.end..self.range.end), "it ends here, after more than 16 MiB")
+                .help("put its statements on lines of their own")
+        })
+    }
+}
+
 #[derive(Default)]
 struct Skim {
     opens_block: bool,
@@ -32,7 +48,7 @@ struct Skim {
 fn skim(start: usize, line: &str) -> Skim {
     let mut skim = Skim::default();
     let many_parentheses = line.len() > MAX_NESTING && line.matches(['(', '（']).nth(MAX_NESTING).is_some();
-    if line.len() > LONGEST_SKIMMED_LINE || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES) {
+    if line.len() > LONGEST_LINE || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES) {
         return skim;
     }
     let mut depth = 0;

@@ -204,7 +204,7 @@ const FORMS: &[(&str, &str)] = &[
     ("read", "`read $n in 1..100, $name as kind` or `read map`"),
 ];
 
-fn keyword(rule: Rule) -> Option<String> {
+pub fn keyword(rule: Rule) -> Option<String> {
     format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
 }
 

@@ -1,9 +1,12 @@
-//! Scene text to a flat list of items with spans and comments. Parsing always gives items and a list of errors.
+//! Scene text to a flat list of items with spans. Parsing always gives items and a list of errors.
 
 pub mod ast;
 mod build;
 mod chunks;
+mod format;
 mod mistakes;
+pub mod nesting;
+mod outline;
 mod phrases;
 mod tokens;
 pub mod words;
@@ -13,10 +16,15 @@ use pest::Parser;
 use crate::diagnostic::{Diagnostic, SourceId, Span};
 use build::Builder;
 pub use chunks::{Chunk, chunks};
+pub use format::format;
 use grammar::{Grammar, Rule};
+pub use outline::{Class, Role, outline};
+use outline::{Entry, Token};
 
 /// How deep blocks, parentheses and `use` may each nest.
 pub const MAX_NESTING: usize = 64;
+/// After this many errors the rest of a text is not looked at.
+pub const MOST_ERRORS: usize = 1000;
 /// How deep an expression may be, zones included.
 pub const MAX_DEPTH: usize = 1000;
 
@@ -29,14 +37,12 @@ mod grammar {
 #[derive(Debug, Default)]
 pub struct Parsed<'a> {
     pub items: Vec<ast::Item<'a>>,
-    pub comments: Vec<Span>,
     pub errors: Vec<Diagnostic>,
 }
 
 /// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
 pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
     let mut builder = Builder::new(source, chunk.range.start);
-    let rule = if chunk.too_deep.is_some() { Rule::skimmed } else { Rule::items };
     if let Some(at) = &chunk.too_deep {
         builder.parsed.errors.push(
             Diagnostic::error(format!("parentheses pass the nesting limit of {MAX_NESTING}"))
@@ -44,7 +50,7 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
                 .help("name the inner parts with `let` or `zone`"),
         );
     }
-    match Grammar::parse(rule, &text[chunk.range.clone()]) {
+    match Grammar::parse(chunk.rule(), &text[chunk.range.clone()]) {
         Ok(pairs) => pairs.for_each(|pair| builder.item(pair, chunk.too_deep.is_none())),
         // Recovery takes any text, so only pest's own guard against a full stack can end up here.
         Err(_) => builder.parsed.errors.push(

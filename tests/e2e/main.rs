@@ -3,4 +3,7 @@
 
 mod docs;
 mod examples;
+mod fmt;
+mod fmt_properties;
+mod help;
 mod support;

@@ -1,0 +1,25 @@
+//! `scene completions`.
+
+use clap_complete::Shell;
+
+use super::Ending;
+use super::console::print;
+
+/// Print a script that completes scene's commands and flags in a shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  scene completions bash > ~/.local/share/bash-completion/completions/scene
+  scene completions fish > ~/.config/fish/completions/scene.fish
+  echo 'source <(scene completions zsh)' >> ~/.zshrc")]
+pub struct Args {
+    /// The shell that is to run it
+    shell: Shell,
+}
+
+pub fn run(args: &Args, mut program: clap::Command) -> Ending {
+    // The generator would panic on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut program, "scene", &mut script);
+    print(&String::from_utf8_lossy(&script)).map(|()| 0)
+}
