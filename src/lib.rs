@@ -4,6 +4,7 @@ mod cli;
 mod diagnostic;
 mod eval;
 mod grid;
+mod import;
 mod load;
 mod lower;
 mod report;

@@ -1,0 +1,61 @@
+//! What is wrong with a file, and where in it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::diagnostic::Source;
+use crate::load::DecodeError;
+
+/// A place in a text file. Binary files name their places in the message.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Spot {
+    pub(super) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        let snap = |offset| source.text.floor_char_boundary(offset);
+        Self { source: Arc::clone(source), range: snap(range.start)..snap(range.end.max(range.start)) }
+    }
+}
+
+/// An error or a warning. The message is a clause that follows the imported file's name, and calls that file "it".
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub message: String,
+    pub help: Option<String>,
+    pub spot: Option<Spot>,
+}
+
+impl Fault {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, spot: None }
+    }
+
+    pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
+        Self::new(format!("it is damaged: {cause}"))
+    }
+
+    pub(super) fn cut_off(cause: impl std::fmt::Display) -> Self {
+        Self::new(format!("it is cut off: {cause}")).help("copy or save the file again")
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Gives the fault a place, unless it has a closer one already.
+    pub(super) fn at(self, spot: Spot) -> Self {
+        Self { spot: self.spot.or(Some(spot)), ..self }
+    }
+
+    /// Names the part of a binary file that holds the fault.
+    pub(super) fn in_part(self, part: impl std::fmt::Display) -> Self {
+        Self { message: format!("{} (in {part})", self.message), ..self }
+    }
+
+    pub(super) fn not_text(subject: &str, error: &DecodeError) -> Self {
+        Self::new(format!("{subject} {error}")).help(error.help())
+    }
+}

@@ -1,0 +1,47 @@
+//! Which reader a file's name asks for, and what to do about the files that none reads.
+
+use std::path::Path;
+
+use super::fault::Fault;
+use super::minecraft::refusal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Board(BoardFormat),
+    /// Pieces for the current board.
+    Sheet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoardFormat {
+    /// Sponge or Litematica. The contents tell which, since such files often bear the wrong ending.
+    Schematic,
+    Region,
+    Tiled,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self, Fault> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match ending.as_str() {
+            "schem" | "schematic" | "litematic" => Ok(Self::Board(BoardFormat::Schematic)),
+            "mca" => Ok(Self::Board(BoardFormat::Region)),
+            "tmx" | "tmj" | "json" => Ok(Self::Board(BoardFormat::Tiled)),
+            "csv" | "tsv" => Ok(Self::Sheet),
+            "mcr" => Err(refusal::old_world()),
+            "mcstructure" | "mcworld" | "mctemplate" | "ldb" => Err(refusal::bedrock()),
+            "nbt" => Err(refusal::structure()),
+            "dat" | "mcc" => Err(refusal::no_blocks()),
+            "tsx" | "tsj" | "tx" | "tj" | "world" | "tiled-project" => {
+                Err(Fault::new("it is one of Tiled's files, but not a map").help("import a .tmx or .tmj map"))
+            }
+            "xlsx" | "xls" | "ods" | "numbers" => {
+                Err(Fault::new("it is a spreadsheet's own format").help("save the sheet as CSV, and import that"))
+            }
+            "scene" => Err(Fault::new("it is a scene").help("run another scene file with `use`")),
+            _ => Err(Fault::new("its name does not tell its format").help(
+                "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .csv and .tsv; `map from` reads a drawn map",
+            )),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a block state becomes on the board, by the block table and the scene's legends.
+
+use std::collections::HashMap;
+
+use super::blocks::{self, FLOOR, NO_ROOM_FOR_FEET, NO_ROOM_FOR_HEAD, STOPS_LIGHT, Traits};
+use super::state::State;
+use crate::import::allowance::Allowance;
+use crate::import::fault::Fault;
+use crate::import::layout::Piece;
+use crate::import::request::{Legend, Meaning};
+
+/// Looking one state up, or testing one legend against it, costs about this many steps.
+const LOOK_UP_STEPS: u64 = 100;
+
+#[derive(Default)]
+pub struct Block {
+    /// The flags of `blocks`. `STOPS_LIGHT` makes a wall here, so a block with a piece lacks it.
+    pub flags: u8,
+    pub piece: Option<Piece>,
+    /// Indexes of the legends whose zones it is in.
+    pub zones: Vec<usize>,
+    /// Its name, if neither the table nor a legend says what it does.
+    pub unknown: Option<Box<str>>,
+}
+
+impl Block {
+    pub fn changes_nothing(&self) -> bool {
+        self.flags == 0 && self.piece.is_none() && self.zones.is_empty()
+    }
+}
+
+struct BlockLegend<'a> {
+    index: usize,
+    meaning: Meaning,
+    state: State<'a>,
+}
+
+/// The scene's legends by the block that they name, oldest first.
+pub struct BlockLegends<'a>(HashMap<&'a str, Vec<BlockLegend<'a>>>);
+
+impl<'a> BlockLegends<'a> {
+    pub fn new(legends: &[Legend<'a>]) -> Self {
+        let mut by_block: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, legend) in legends.iter().enumerate() {
+            let state = State::parse(legend.name);
+            by_block.entry(state.name).or_default().push(BlockLegend { index, meaning: legend.meaning, state });
+        }
+        Self(by_block)
+    }
+
+    pub fn palette(&self, states: &[State], allowance: &mut Allowance) -> Result<Vec<Block>, Fault> {
+        states.iter().map(|state| self.block(state, allowance)).collect()
+    }
+
+    pub fn block(&self, state: &State, allowance: &mut Allowance) -> Result<Block, Fault> {
+        let legends = self.0.get(state.name).map_or(&[][..], Vec::as_slice);
+        allowance.work(LOOK_UP_STEPS * (1 + legends.len() as u64))?;
+        allowance.allocate((state.name.len() + size_of::<usize>() * legends.len()) as u64)?;
+        let known = blocks::traits(state);
+        let mut block = natural_block(state.name, known);
+        let holds = |(property, value): (&&str, &&str)| state.properties.get(property) == Some(value);
+        for legend in legends.iter().filter(|legend| legend.state.properties.iter().all(holds)) {
+            let open_flags = known.map_or(0, |traits| traits.flags & !STOPS_LIGHT);
+            (block.flags, block.piece) = match legend.meaning {
+                Meaning::Zone => {
+                    block.zones.push(legend.index);
+                    continue;
+                }
+                Meaning::Wall => {
+                    let flags = known.map_or(FLOOR | NO_ROOM_FOR_HEAD, |traits| traits.flags);
+                    (flags | STOPS_LIGHT | NO_ROOM_FOR_FEET, None)
+                }
+                Meaning::Open => (open_flags, None),
+                Meaning::Piece => (open_flags, Some(Piece::Legend(legend.index))),
+            };
+            block.unknown = None;
+        }
+        Ok(block)
+    }
+}
+
+fn natural_block(name: &str, known: Option<Traits>) -> Block {
+    let Traits { light, flags } = known.unwrap_or(Traits::UNKNOWN);
+    if light == 0 {
+        return Block { flags, unknown: known.is_none().then(|| name.into()), ..Block::default() };
+    }
+    let piece = Piece::Light { kind: blocks::kind(name, flags & STOPS_LIGHT != 0), level: light };
+    Block { flags: flags & !STOPS_LIGHT, piece: Some(piece), ..Block::default() }
+}
