@@ -20,6 +20,15 @@ struct State {
     bar: Option<ProgressBar>,
 }
 
+impl State {
+    fn doing(&self) -> String {
+        let Some(span) = self.statement else { return "reading the scene".into() };
+        let (name, line) = (&self.sources.get(span.source).name, self.sources.place(span).line);
+        let statement = crate::diagnostic::clip(self.sources.text(span));
+        format!("{name}:{line}  {}", statement.lines().next().unwrap_or_default())
+    }
+}
+
 pub struct Progress {
     is_wanted: bool,
     is_shown: AtomicBool,
@@ -93,16 +102,11 @@ impl Monitor for Progress {
     }
 
     fn tick(&self) {
-        self.show(|state| match state.statement {
-            Some(span) => {
-                let (name, line) = (&state.sources.get(span.source).name, state.sources.place(span).line);
-                format!(
-                    "{name}:{line}  {}",
-                    crate::diagnostic::clip(state.sources.text(span)).lines().next().unwrap_or_default()
-                )
-            }
-            None => "reading the scene".into(),
-        });
+        self.show(State::doing);
+    }
+
+    fn advanced(&self, done: u64, total: u64) {
+        self.show(|state| format!("{}%  {}", 100 * done / total.max(1), state.doing()));
     }
 }
 

@@ -54,6 +54,9 @@ pub trait Monitor: Sync {
 
     /// Called many times a second while work goes on, from any thread.
     fn tick(&self) {}
+
+    /// As `tick`, from a statement that knows how far it has come.
+    fn advanced(&self, _done: u64, _total: u64) {}
 }
 
 /// Follows nothing.

@@ -119,7 +119,12 @@ impl Frame {
     }
 
     pub fn written(&self, cell: Cell) -> Coordinates {
-        Coordinates { numbers: self.axes.map(|axis| self.number(axis, cell[axis])), length: self.dimensions }
+        self.in_written_order([LAYER, ROW, COLUMN].map(|axis| self.number(axis, cell[axis])))
+    }
+
+    /// Takes the board's own numbers, by the engine's axes.
+    pub fn in_written_order(&self, numbers: [i64; 3]) -> Coordinates {
+        Coordinates { numbers: self.axes.map(|axis| numbers[axis]), length: self.dimensions }
     }
 
     /// Such as `row, column`.

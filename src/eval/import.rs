@@ -1,11 +1,141 @@
-//! The `import` statement.
+//! The `import` statement: hands a file to its reader, and builds what that describes.
 
-use super::{Flow, Machine};
+mod layout;
+mod sheet;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::maps::lone_character;
+use super::{Flow, Machine, Options, Stop};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::lower::program::Import;
+use crate::grid::Task;
+use crate::import::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
+use crate::load;
+use crate::lower::program::{Import, Meaning};
 
-impl Machine<'_> {
-    pub(super) fn import(&mut self, _: &Import, span: Span) -> Flow {
-        Err(Diagnostic::error("`import` is not available in this version").label(span, "here").into())
+/// What opening a file costs, and what a reader may hold.
+const OPEN_WORK: u64 = 50_000;
+const READER_BYTES: u64 = 2 << 30;
+
+/// One run of an `import` statement.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    import: &'a Import,
+    statement: Span,
+}
+
+impl Job<'_> {
+    /// Adds the statement to an error that lies in the imported file.
+    fn trace(self, stop: Stop) -> Stop {
+        match stop {
+            Stop::Error(error) if error.labels.iter().all(|label| label.span != self.statement) => {
+                error.label(self.statement, "imported here").into()
+            }
+            other => other,
+        }
+    }
+}
+
+fn read_file(options: &Options, path: &Path) -> Result<File, Diagnostic> {
+    let name = path.display().to_string();
+    let bytes = options.files.read(path).map_err(|error| load::unreadable(&name, &error))?;
+    Ok(File { name, bytes })
+}
+
+impl Host for &Options<'_> {
+    fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String> {
+        read_file(self, &Path::new(origin).with_file_name("").join(path)).map_err(|error| error.message.clone())
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        self.monitor.advanced(done, total);
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn import(&mut self, import: &Import, statement: Span) -> Flow {
+        let job = Job { import, statement };
+        let format = Format::of(&import.path).map_err(|fault| self.import_error(fault, job))?;
+        let file = read_file(self.options, &import.path).map_err(|error| error.label(import.span, "named here"))?;
+        self.budget.spend(OPEN_WORK + file.bytes.len() as u64, Task::Statements)?;
+        match format {
+            Format::Board(format) => self.import_board(format, file, job),
+            Format::Sheet => {
+                self.stage.frame.require(statement)?;
+                let sheet = self.with_allowance(job, |allowance| Sheet::open(file, allowance))?;
+                self.place_rows(&sheet, job).map_err(|stop| job.trace(stop))
+            }
+        }
+    }
+
+    fn import_board(&mut self, format: BoardFormat, file: File, job: Job) -> Flow {
+        let is_minecraft = format != BoardFormat::Tiled;
+        if is_minecraft && job.import.minecraft.is_none() {
+            return Err(Diagnostic::error("a Minecraft file needs the kinds and zones of the `minecraft` pack")
+                .label(job.statement, "this has nothing to fill")
+                .help("put `use minecraft` above")
+                .into());
+        }
+        let named = self.named_legends()?;
+        let legends: Vec<_> = named.iter().map(|(name, meaning)| Legend { name, meaning: plain(meaning) }).collect();
+        let mut host = self.options;
+        let mut layout = self.with_allowance(job, |allowance| {
+            import::read_board(format, file, &mut Request { legends: &legends, host: &mut host, allowance })
+        })?;
+        let warnings = std::mem::take(&mut layout.warnings);
+        if !warnings.is_empty() && self.warned_at.insert(job.statement) {
+            for fault in warnings {
+                let warning = Diagnostic::warning(format!("in {}: {}", job.import.path.display(), fault.message));
+                let warning = self.locate(warning, fault, job);
+                self.report(&warning)?;
+            }
+        }
+        let meanings: Vec<_> = named.iter().map(|&(_, meaning)| meaning).collect();
+        self.build(layout, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))
+    }
+
+    /// The legends of more than one character: the latest for each name, oldest first.
+    fn named_legends(&mut self) -> Flow<Vec<(String, &'a Meaning)>> {
+        self.charge(self.legends.iter().map(|(name, _)| 300 + 8 * name.len() as u64).sum())?;
+        let mut seen = HashSet::new();
+        let latest = self.legends.iter().rev().filter(|(name, _)| lone_character(name).is_none() && seen.insert(name));
+        let mut named: Vec<_> = latest.cloned().collect();
+        named.reverse();
+        Ok(named)
+    }
+
+    /// Lends a reader the work that the run has left, and charges what it used.
+    fn with_allowance<T>(&mut self, job: Job, read: impl FnOnce(&mut Allowance) -> Result<T, Fault>) -> Flow<T> {
+        let steps = self.budget.left();
+        let mut allowance = Allowance::new(steps, self.options.work_limit.map_or(u64::MAX, |_| READER_BYTES));
+        let outcome = read(&mut allowance);
+        self.budget.spend(steps - allowance.steps_left(), Task::Statements)?;
+        outcome.map_err(|fault| self.import_error(fault, job))
+    }
+
+    fn import_error(&mut self, fault: Fault, job: Job) -> Stop {
+        let error = Diagnostic::error(format!("cannot import {}: {}", job.import.path.display(), fault.message));
+        self.locate(error, fault, job).into()
+    }
+
+    fn locate(&mut self, mut diagnostic: Diagnostic, fault: Fault, job: Job) -> Diagnostic {
+        if let Some(spot) = fault.spot {
+            diagnostic = diagnostic.label(self.span_of(spot), "here");
+        }
+        fault.help.into_iter().fold(diagnostic.label(job.statement, "imported here"), Diagnostic::help)
+    }
+
+    fn span_of(&mut self, spot: Spot) -> Span {
+        Span::new(self.sources.add(spot.source), spot.range)
+    }
+}
+
+fn plain(meaning: &Meaning) -> import::Meaning {
+    match meaning {
+        Meaning::Wall => import::Meaning::Wall,
+        Meaning::Open => import::Meaning::Open,
+        Meaning::Zone(_) => import::Meaning::Zone,
+        Meaning::Piece(_) => import::Meaning::Piece,
     }
 }

@@ -46,7 +46,7 @@ impl Machine<'_> {
         }
     }
 
-    fn variant_reaching(&mut self, kind: KindId, facing: Facing, shape: Option<&Shape>) -> Flow<VariantId> {
+    pub(super) fn variant_reaching(&mut self, kind: KindId, facing: Facing, shape: Option<&Shape>) -> Flow<VariantId> {
         let shape = shape.map_or(Ok(grid::Shape::NOTHING), |shape| self.shape(shape, facing))?;
         let traits = &self.program.kinds[kind as usize];
         self.charge(800)?;

@@ -12,7 +12,7 @@ mod tiled;
 mod unpack;
 
 pub use allowance::Allowance;
-pub use cells::{Cells};
+pub use cells::Cells;
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, Format};
 pub use layout::{Area, Layout, Piece, Pieces};

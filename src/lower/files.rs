@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::program::{Action, Import, Map};
-use super::scope::Used;
+use super::program::{Action, Import, Map, MinecraftPack};
+use super::scope::{Symbol, Used};
 use super::{File, Lowerer};
 use crate::diagnostic::{Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
 use crate::load::{self, PACKS};
@@ -15,6 +15,8 @@ use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
 /// What a byte costs to read, in the units of the work limit: in statements, and in blocks or map files.
 const STATEMENT_BYTE_WORK: u64 = 30;
 const ROW_BYTE_WORK: u64 = 4;
+/// What it costs to look a name up.
+const NAME_WORK: u64 = 50;
 /// Reading may take this much of a run's work.
 const MOST_WORK: u64 = 3_000_000_000;
 /// A smaller text is parsed without threads.
@@ -154,7 +156,17 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn import(&mut self, name: &ast::Text, span: Span) -> Option<Action> {
-        let (path, kinds) = (self.path(name)?, self.kind_names(span));
-        Some(Action::Import(Box::new(Import { path, span: name.span, origin: self.origin(span), kinds })))
+        let (path, kinds, minecraft) = (self.path(name)?, self.kind_names(span), self.minecraft_pack(span));
+        Some(Action::Import(Box::new(Import { path, span: name.span, origin: self.origin(span), kinds, minecraft })))
+    }
+
+    fn minecraft_pack(&mut self, span: Span) -> Option<MinecraftPack> {
+        let pack = load::pack("minecraft");
+        let Symbol::Zone(spawnable) = self.scope.declared_by("spawnable", pack)? else { return None };
+        let names = self.scope.names().keys().len() as u64;
+        self.charge(NAME_WORK * names, span).then_some(())?;
+        let symbols = self.scope.names().keys().filter_map(|key| self.scope.declared_by(key, pack));
+        let kinds = symbols.filter_map(|symbol| if let Symbol::Kind(id) = symbol { Some(id) } else { None });
+        Some(MinecraftPack { kinds: kinds.collect(), spawnable })
     }
 }

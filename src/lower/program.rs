@@ -242,6 +242,15 @@ pub struct Import {
     pub span: Span,
     pub origin: Origin,
     pub kinds: KindNames,
+    /// `None` unless that pack is in use.
+    pub minecraft: Option<MinecraftPack>,
+}
+
+/// What a Minecraft file fills.
+#[derive(Debug)]
+pub struct MinecraftPack {
+    pub kinds: Vec<KindId>,
+    pub spawnable: ZoneId,
 }
 
 /// The kinds that can be named at one point of a scene, by `name_key`.

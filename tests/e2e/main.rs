@@ -6,4 +6,5 @@ mod examples;
 mod fmt;
 mod fmt_properties;
 mod help;
+mod import;
 mod support;

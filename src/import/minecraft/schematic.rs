@@ -29,9 +29,7 @@ const BEDROCK_START: &[u8] = b"\x0a\0\0\x03\x0e\0format_version";
 pub fn read_schematic(file: File, request: &mut Request) -> Result<Layout, Fault> {
     let bytes = match file.bytes[..] {
         [] => return Err(Fault::new("it is empty")),
-        [0x1F, 0x8B, ..] => {
-            unpack(Packing::Gzip, &{ file.bytes }, u64::MAX, request.allowance)?.unwrap_or_default()
-        }
+        [0x1F, 0x8B, ..] => unpack(Packing::Gzip, &{ file.bytes }, u64::MAX, request.allowance)?.unwrap_or_default(),
         _ if file.bytes.starts_with(BEDROCK_START) => return Err(refusal::bedrock()),
         [COMPOUND, ..] => file.bytes,
         _ => {

@@ -72,9 +72,7 @@ fn draw(schematic: Schematic, request: &mut Request) -> Result<Layout, Fault> {
     if held != volume(size) {
         let [height, length, width] = size;
         let held = plural(held, "block");
-        return Err(Fault::damaged(format_args!(
-            "its size is {width} x {height} x {length}, but it holds {held}"
-        )));
+        return Err(Fault::damaged(format_args!("its size is {width} x {height} x {length}, but it holds {held}")));
     }
     if held == 0 {
         return Err(Fault::new("it holds no blocks"));

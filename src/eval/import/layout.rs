@@ -1,0 +1,89 @@
+//! Builds the board that a Minecraft file or a Tiled map describes.
+
+use rustc_hash::FxHashMap;
+
+use super::Job;
+use crate::eval::{Coordinates, Flow, Frame, Machine, Stop, limits};
+use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::{self, Bits, Facing, MAX_PIECES, Marks, Task, VariantId};
+use crate::import::{Area, Cells, Layout, Piece, Pieces};
+use crate::lower::program::{KindRef, Meaning, Num, Shape, SizedShape};
+
+impl Machine<'_> {
+    /// `meanings` are those of the legends that the reader was given.
+    pub(super) fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
+        let x_first = |at: [i64; 3]| match has_layers {
+            true => Coordinates::new(at[COLUMN], at[LAYER], Some(at[ROW])),
+            false => Coordinates::new(at[COLUMN], at[ROW], None),
+        };
+        let (size, lowest) = (x_first(layout.size.map(i64::from)), x_first(layout.lowest));
+        self.start_board(Frame::new(size, lowest, true, job.statement, job.import.span)?)?;
+        for (area, cells) in layout.areas {
+            if let Some(marks) = marks(area, meanings, job) {
+                self.mark_imported(marks, cells)?;
+            }
+        }
+        if layout.pieces.iter().map(|pieces| pieces.cells.len()).sum::<usize>() > MAX_PIECES {
+            return Err(limits::too_many_pieces(job.statement).into());
+        }
+        let mut variants = FxHashMap::default();
+        for pieces in layout.pieces {
+            let variant = match variants.get(&pieces.piece) {
+                Some(&known) => known,
+                None => self.imported_variant(pieces.piece, meanings, job)?,
+            };
+            variants.insert(pieces.piece, variant);
+            variant.map_or(Ok(()), |variant| self.place_imported(pieces, variant, job))?;
+        }
+        Ok(())
+    }
+
+    fn mark_imported(&mut self, marks: Marks, cells: Cells) -> Flow {
+        let cells = match cells {
+            Cells::Bitmap(words) => grid::Cells::Bits(Bits::from_words(self.stage.frame.area(), words)),
+            Cells::Boxes(boxes) => {
+                grid::Cells::union(boxes.into_iter().map(|[low, high]| grid::Area::between(low, high)), self.budget)?
+            }
+        };
+        self.stage.board.mark(marks, cells, true, self.budget)?;
+        self.pay(Task::Sets)
+    }
+
+    fn imported_variant(&mut self, piece: Piece, meanings: &[&Meaning], job: Job) -> Flow<Option<VariantId>> {
+        match piece {
+            Piece::Legend(index) => match meanings[index] {
+                Meaning::Piece(stance) => self.variant(stance, job.statement).map(Some),
+                _ => Ok(None),
+            },
+            Piece::Light { kind, level } => {
+                let mut of_pack = job.import.minecraft.iter().flat_map(|pack| pack.kinds.iter().copied());
+                let kind = of_pack.find(|&id| self.kind_name(id) == kind).map(|id| self.kind(KindRef::OfPack(id)));
+                let light = Shape::Sized(SizedShape::Light, Num::Small(level.into()));
+                kind.map(|kind| self.variant_reaching(kind, Facing::EAST, Some(&light))).transpose()
+            }
+        }
+    }
+
+    fn place_imported(&mut self, pieces: Pieces, variant: VariantId, job: Job) -> Flow {
+        let span = pieces.spot.map_or(job.statement, |spot| self.span_of(spot));
+        let mut place = |cell| self.place(cell, variant, job.import.origin, span).and_then(|()| self.charge(0));
+        pieces.cells.into_iter().try_for_each(&mut place).map_err(|stop| match stop {
+            // The usual advice is to clear the cell first, but this board has only just been made.
+            Stop::Error(error) => error
+                .help("move it in the map: no piece stands in a wall, and pieces share a cell only if their kinds have `stacks`")
+                .into(),
+            other => other,
+        })
+    }
+}
+
+fn marks(area: Area, meanings: &[&Meaning], job: Job) -> Option<Marks> {
+    match area {
+        Area::Walls => Some(Marks::Walls),
+        Area::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
+        Area::Zone(index) => match meanings[index] {
+            Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
+            _ => None,
+        },
+    }
+}

@@ -1,0 +1,48 @@
+//! `import`, on small files that the tests write themselves.
+
+mod minecraft;
+mod minecraft_files;
+mod sheets;
+mod tiled;
+mod worlds;
+
+use crate::support::{Folder, Ran};
+
+type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+fn run(files: Files, scene: &str) -> Ran {
+    let folder = files.iter().fold(Folder::new(), |folder, (name, bytes)| folder.with(name, bytes));
+    folder.with("case.scene", scene).scene(&["run", "case.scene"])
+}
+
+/// Every expectation of the scene holds, with no warning.
+#[track_caller]
+fn holds(files: Files, scene: &str) {
+    assert_eq!(run(files, scene).exits(0).stderr, "");
+}
+
+/// Every expectation of the scene holds, with one warning.
+#[track_caller]
+fn warns(files: Files, scene: &str, phrases: &[&str]) {
+    let ran = run(files, scene);
+    assert_eq!(ran.exits(0).says(phrases).stderr.matches("warning").count(), 1, "{}", ran.stderr);
+}
+
+#[track_caller]
+fn refused(files: Files, scene: &str, phrases: &[&str]) {
+    run(files, scene).is_refused(phrases);
+}
+
+#[test]
+fn a_file_is_found_relative_to_the_scene_that_names_it() {
+    let files: Files = &[("part/plan.scene", b"import \"plan.csv\""), ("part/plan.csv", b"kind,row,col\nA,1,0")];
+    holds(files, "kind A; grid 2x2; use \"part/plan.scene\"; expect A is exactly 1,0");
+    refused(files, "kind A; grid 2x2; import \"plan.csv\"", &["plan.csv", "no such file", "case.scene:1:"]);
+}
+
+#[test]
+fn other_files_are_named_with_what_to_do() {
+    for (name, advice) in [("a.xlsx", "save the sheet as CSV"), ("a.tsx", "not a map"), ("a.png", ".litematic")] {
+        refused(&[(name, b"?")], &format!("import \"{name}\""), &[name, advice]);
+    }
+}

@@ -1,0 +1,84 @@
+//! CSV and TSV.
+
+use super::{holds, refused};
+
+const BOARD: &str = "kind Guard reaches ray ahead 1; kind Épouvantail; grid 5x5; wall 4,4\nimport \"a.csv\"\n";
+const PIECES: &str = "expect Guard is exactly 1,2; expect covered is exactly 0,2; expect Épouvantail is exactly 3,0";
+
+fn sheet_is_refused(text: &str, words: &[&str]) {
+    refused(&[("a.csv", text.as_bytes())], BOARD, words);
+}
+
+#[test]
+fn sheets_are_read_as_spreadsheets_save_them() {
+    let spellings = [
+        "kind,row,column,facing\nGuard,1,2,north\nÉpouvantail,3,0,\n",
+        "\u{FEFF}Facing;COL;Row;Note;Kind\r\nNorth;2,00;1;\"a;\r\nb\";guard\r\n;;;;\r\n;0;3;;ÉPOUVANTAIL",
+        "My guards, 2nd try\r\r kind \t x \t y \t facing \r Guard \t 2 \t 1 \t north \r\r Épouvantail\t0\t3\r",
+        "sep=;\n\"Plan; \"\"B\"\"\";;;\n;kind;row;col;facing\n;Guard;1;2;north\n;kind;row;col;facing\n;Épouvantail;3;0",
+        "\"kind\", \"row\", \"col\", \"facing\"\n\"Guard\", \"1\", \"2\", \"north\"\nÉpouvantail, 3.0, 0\n",
+    ];
+    for text in spellings {
+        holds(&[("a.csv", text.as_bytes())], &format!("{BOARD}{PIECES}"));
+    }
+}
+
+#[test]
+fn utf_16_and_the_western_code_page_are_read() {
+    let text = "kind\trow\tcolumn\tfacing\r\nGuard\t1\t2\tnorth\r\nÉpouvantail\t3\t0\t\r\n";
+    let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
+    let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    let western: Vec<u8> = text.chars().map(|character| character as u8).collect();
+    for bytes in [little, big, western] {
+        holds(&[("a.tsv", &bytes)], &format!("{}{PIECES}", BOARD.replace(".csv", ".tsv")));
+    }
+}
+
+#[test]
+fn columns_mean_the_same_axes_however_the_board_is_written() {
+    for sheet in ["kind,x,y,z\nA,13,11,12", "kind,layer,row,column\nA,11,12,13"] {
+        let files = [("a.csv", sheet.as_bytes())];
+        holds(&files, "kind A; grid 5x5x5 from 10,10,10; import \"a.csv\"; expect A is exactly 11,12,13");
+        holds(&files, "kind A; grid 5x5x5 from 10,10,10 as x,y,z; import \"a.csv\"; expect A is exactly 13,11,12");
+    }
+}
+
+#[test]
+fn an_error_points_at_its_row_and_at_the_import() {
+    let rows = [
+        ("Gaurd,1,1,", "did you mean `Guard`"),
+        ("Guard,9,1,", "9,1"),
+        ("Guard,4,4,", "wall"),
+        ("Guard,0,0,", "0,0"),
+        ("Guard,1,,", "nothing under `column`"),
+        (",1,1,", "nothing under `kind`"),
+        ("Guard,1.5,1,", "`1.5` under `row` is not a whole number"),
+        ("Guard,1.000,1,", "thousands"),
+        ("Guard,1,1,nort", "did you mean `north`"),
+        ("Guard,1,1,,\"note\nGuard,2,2,", "never closed"),
+    ];
+    for (row, words) in rows {
+        sheet_is_refused(
+            &format!("Title\r\nkind,row,col,facing\r\nGuard,0,0,\r\n\r\n{row}\r\n"),
+            &[words, "a.csv:5:1", ".scene:2:"],
+        );
+    }
+}
+
+#[test]
+fn a_wrong_header_says_what_it_lacks() {
+    sheet_is_refused("Title\nname;row;col\nGuard;1;1", &["does not name `kind`", "a.csv:2:1"]);
+    sheet_is_refused("kind,x\nGuard,1", &["does not name `y`"]);
+    sheet_is_refused("kind,row,col,column\nGuard,1,1,2", &["`column` twice"]);
+    sheet_is_refused("Guard,1,1", &["no header"]);
+    sheet_is_refused("", &["empty"]);
+    sheet_is_refused("PK\x03\x04", &["workbook", "save the sheet as CSV"]);
+    sheet_is_refused("kind,x,y,z\nGuard,1,1,1", &["`z`", "2D"]);
+    refused(&[("a.csv", b"kind,row,col\nA,1,1")], "kind A; grid 2x2x2; import \"a.csv\"", &["`layer`", "3D"]);
+}
+
+#[test]
+fn a_sheet_needs_a_board() {
+    refused(&[("a.csv", b"kind,row,col\nA,1,1")], "kind A; import \"a.csv\"", &["board"]);
+}
