@@ -8,6 +8,9 @@ pub fn whole(text: &str) -> Result<i64, &'static str> {
         return Ok(number);
     }
     let text: String = text.chars().filter_map(ascii_twin).collect();
+    if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
+        return Err("is in scientific notation, which may have rounded it: format the column as plain numbers");
+    }
     let digits = match text.split_once(['.', ',']) {
         None => &text,
         Some((before, after)) if after.len() == 3 && format!("{before}{after}").parse::<i64>().is_ok() => {

@@ -92,7 +92,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>, Fault> {
-        let parse = |text: &str| text.trim().parse().map_err(|_| self.bad_number(name, text));
+        let parse = |text: &str| whole(text).ok_or_else(|| self.bad_number(name, text));
         self.get(name).map(parse).transpose()
     }
 
@@ -112,6 +112,12 @@ impl<'a> Element<'a> {
     pub fn bad_number(&self, name: &str, text: &str) -> Fault {
         self.damaged(format_args!("`{}` is no number that this {}'s `{name}` can be", clip(text), self.name))
     }
+}
+
+/// Some programs write every number of a JSON file with a fraction.
+pub fn whole<T: FromStr>(text: &str) -> Option<T> {
+    let text = text.trim_ascii();
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
 pub fn pixels(text: &str) -> Option<f64> {

@@ -62,7 +62,8 @@ fn add_member<'a>(
     let text = value.get();
     let item_name = key.strip_suffix('s').and_then(known);
     match (known(key), item_name) {
-        _ if text == "null" => {}
+        // JavaScript writes a position that is no number as null, which must not pass for 0.
+        _ if text == "null" && !matches!(key, "x" | "y") => {}
         (_, Some(name @ ("layer" | "tileset" | "object" | "tile" | "chunk"))) => {
             for_each(builder, value, |builder, key, item| {
                 let mut child = element(builder, name, item, depth)?;

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
-use super::element::Element;
+use super::element::{Element, whole};
 use crate::diagnostic::{clip, grouped, plural};
 use crate::import::allowance::Allowance;
 use crate::import::fault::Fault;
@@ -89,7 +89,7 @@ fn comma_separated(text: &str, allowance: &mut Allowance) -> Result<Vec<u32>, Fa
     allowance.allocate(8 * count)?;
     allowance.work(NUMBER_STEPS * count)?;
     let parse = |number: &str| {
-        number.parse().map_err(|_| Fault::damaged(format_args!("`{}` is not the number of a tile", clip(number))))
+        whole(number).ok_or_else(|| Fault::damaged(format_args!("`{}` is not the number of a tile", clip(number))))
     };
     text.trim().split_terminator(',').map(str::trim_ascii).map(parse).collect()
 }

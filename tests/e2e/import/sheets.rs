@@ -55,6 +55,7 @@ fn an_error_points_at_its_row_and_at_the_import() {
         (",1,1,", "nothing under `kind`"),
         ("Guard,1.5,1,", "`1.5` under `row` is not a whole number"),
         ("Guard,1.000,1,", "thousands"),
+        ("Guard,1.2E+03,1,", "scientific notation"),
         ("Guard,1,1,nort", "did you mean `north`"),
         ("Guard,1,1,,\"note\nGuard,2,2,", "never closed"),
     ];

@@ -69,6 +69,8 @@ fn every_encoding_and_compression_gives_the_same_cells() {
     let elements = TILES.map(|tile| if tile == 0 { "<tile/>".into() } else { format!("<tile gid=\"{tile}\"/>") });
     map_holds("a.tmx", &walls(&format!("<data>{}</data>", elements.concat())), TILE_CELLS);
     map_holds("a.json", &tmj([3, 2], json!([]), json!([{ "name": "Walls", "data": TILES }])), TILE_CELLS);
+    let fractions = json!([{ "name": "Walls", "width": 3.0, "data": TILES.map(f64::from) }]);
+    map_holds("A.TMJ", &tmj([3, 2], json!([]), fractions), TILE_CELLS);
 }
 
 #[test]
@@ -231,5 +233,7 @@ fn damage_is_located() {
     map_is_refused("a.tmj", &tmj([1, 1], json!([]), json!([]))[..30], &["cut off"]);
     map_is_refused("a.tmj", "{\n\"width\": 1,,\n}", &["not well-formed JSON", "a.tmj:2:"]);
     map_is_refused("a.tmj", &tmj([1, 1], json!([]), json!([7])), &["should be a layer"]);
+    let nowhere = json!([{ "type": "objectgroup", "objects": [{ "x": null }] }]);
+    map_is_refused("a.tmj", &tmj([1, 1], json!([]), nowhere), &["`null`", "`x`"]);
     map_is_refused("a.json", "{ \"name\": \"a package\" }", &["not a Tiled map"]);
 }
