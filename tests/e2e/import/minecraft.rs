@@ -32,6 +32,17 @@ fn rooms([x, y, z]: [i32; 3]) -> &'static str {
     }
 }
 
+/// The build that the docs import: a hall with a lantern and a chest, and a dark store room behind it.
+pub fn house() -> Vec<u8> {
+    schem([11, 5, 5], &|place| match place {
+        [1, 1, 1] => "lantern",
+        [1, 1, 3] => "chest",
+        [_, 4, _] => "oak_slab[type=bottom]",
+        [_, 0, _] | [0 | 6 | 10, _, _] | [_, _, 0 | 4] => "oak_planks",
+        _ => "air",
+    })
+}
+
 const ROOMS: &str = "
     expect all is exactly 0,0,0..69,2,3
     expect wall is exactly 0,0,0..69,0,3 5,0,0..5,2,3

@@ -6,6 +6,7 @@ mod sheets;
 mod tiled;
 mod worlds;
 
+pub use self::minecraft::house;
 use crate::support::{Folder, Ran};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
