@@ -1,5 +1,6 @@
 //! A small declarative language about coverage on a grid, and its interpreter.
 
+mod check;
 mod cli;
 mod diagnostic;
 mod eval;

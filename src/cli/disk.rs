@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::load::{Files, MAX_FILE_BYTES};
 
@@ -16,6 +17,21 @@ pub fn read_all(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size as usize + 1);
     reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+}
+
+/// Standard input can be read only once, so it is kept if a scene may run again.
+static KEPT_INPUT: OnceLock<OnceLock<Result<Vec<u8>, io::ErrorKind>>> = OnceLock::new();
+
+pub fn keep_standard_input() {
+    KEPT_INPUT.get_or_init(OnceLock::new);
+}
+
+pub fn read_standard_input() -> io::Result<Vec<u8>> {
+    let read = || read_all(io::stdin().lock(), 0);
+    match KEPT_INPUT.get() {
+        Some(kept) => Ok(kept.get_or_init(|| read().map_err(|error| error.kind())).clone()?),
+        None => read(),
+    }
 }
 
 impl Files for Disk {

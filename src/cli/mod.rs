@@ -1,6 +1,7 @@
 //! The command line: the only place that touches files, processes, the clock or the terminal.
 #![allow(clippy::disallowed_methods)]
 
+mod check;
 mod completions;
 mod console;
 mod disk;
@@ -12,6 +13,7 @@ mod rewrite;
 mod run;
 mod scene_args;
 mod walk;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -50,6 +52,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Check(check::Args),
     Example(example::Args),
     Fmt(fmt::Args),
     Completions(completions::Args),
@@ -64,6 +67,7 @@ fn dispatch() -> u8 {
     let console = Console::new(cli.color);
     let ending = match &cli.command {
         Command::Run(args) => run::run(args, &console),
+        Command::Check(args) => check::run(args, &console),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
         Command::Completions(args) => completions::run(args, Cli::command()),

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::diagnostic::{Sources, Span, printable};
 use crate::eval::Monitor;
 
-const PATIENCE: Duration = Duration::from_secs(1);
+pub const PATIENCE: Duration = Duration::from_secs(1);
 
 struct State {
     /// When the user last saw something happen, or typed something.

@@ -4,11 +4,12 @@ use std::io::{self, BufWriter};
 
 use super::Ending;
 use super::console::{Console, written};
-use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
+use super::watch::Watch;
 use crate::diagnostic::Sources;
 use crate::eval::{self, Event, Sink};
+use crate::load::Files;
 use crate::report::{JsonLines, Text};
 
 /// Run a scene, and print its answers
@@ -17,7 +18,8 @@ use crate::report::{JsonLines, Text};
 Examples:
   scene run lawn.scene
   scene run -e 'world 5x5; place Torch at 3,3; count dark'
-  scene run judge.scene --input sample.in --set radius=3")]
+  scene run judge.scene --input sample.in --set radius=3
+  scene run lawn.scene --watch")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
@@ -25,6 +27,9 @@ pub struct Args {
     /// How to write the answers, verdicts and diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    #[command(flatten)]
+    watch: Watch,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -37,26 +42,30 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
+    args.watch.run(console, &Vec::new, |files| run_once(args, files, console))
+}
+
+fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let progress = Progress::new();
     let out = BufWriter::with_capacity(1 << 16, progress.beside(io::stdout()));
     match args.format {
         Format::Text => {
             let mut sink = Text::new(out, progress.beside(io::stderr()), console.style);
-            let code = run_into(&args.scene, &progress, &mut sink);
+            let code = run_into(&args.scene, files, &progress, &mut sink);
             written(sink.finish()).map(|()| code)
         }
         Format::Json => {
             let mut sink = JsonLines::new(out);
-            let code = run_into(&args.scene, &progress, &mut sink);
+            let code = run_into(&args.scene, files, &progress, &mut sink);
             written(sink.finish()).map(|()| code)
         }
     }
 }
 
-fn run_into(args: &SceneArgs, progress: &Progress, sink: &mut dyn Sink) -> u8 {
-    match args.lower(&Disk, progress).and_then(|scene| Ok((scene, args.input(progress)?))) {
+fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut dyn Sink) -> u8 {
+    match args.lower(files, progress).and_then(|scene| Ok((scene, args.input(files, progress)?))) {
         Ok((scene, mut input)) => {
-            let options = eval::Options { files: &Disk, monitor: progress, work_limit: args.tuning.work_limit() };
+            let options = eval::Options { files, monitor: progress, work_limit: args.tuning.work_limit() };
             eval::run(&scene, &options, &mut input, sink).exit_code()
         }
         Err(error) => {

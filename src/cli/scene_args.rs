@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::disk::{Disk, read_all};
+use super::disk::read_standard_input;
 use super::progress::Progress;
 use crate::diagnostic::{Diagnostic, Source, printable};
 use crate::eval::TextInput;
@@ -35,6 +35,12 @@ pub struct Tuning {
     #[arg(long, value_name = "NAME=NUMBER", value_parser = setting)]
     set: Vec<(String, i64)>,
 
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+pub struct Limits {
     /// Lift the limits on work and memory
     #[arg(long)]
     no_limit: bool,
@@ -50,13 +56,23 @@ fn setting(text: &str) -> Result<(String, i64), String> {
     Ok((name.trim().trim_start_matches('$').to_owned(), value))
 }
 
-impl Tuning {
+impl Limits {
     pub fn work_limit(&self) -> Option<u64> {
         (!self.no_limit).then_some(WORK_LIMIT)
     }
 
+    pub fn lowering<'a>(&self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
+        lower::Options { files, settings: &[], is_limited: !self.no_limit, tick }
+    }
+}
+
+impl Tuning {
+    pub fn work_limit(&self) -> Option<u64> {
+        self.limits.work_limit()
+    }
+
     pub fn lower(&self, source: Source, path: Option<&Path>, files: &dyn Files, tick: &(dyn Fn() + Sync)) -> Lowered {
-        lower::lower(source, path, &lower::Options { files, settings: &self.set, is_limited: !self.no_limit, tick })
+        lower::lower(source, path, &lower::Options { settings: &self.set, ..self.limits.lowering(files, tick) })
     }
 }
 
@@ -65,7 +81,7 @@ pub fn is_dash(path: &Path) -> bool {
 }
 
 pub fn standard_input() -> Result<(Source, Encoding), Diagnostic> {
-    let (source, encoding) = load::source("standard input", read_all(io::stdin().lock(), 0))?;
+    let (source, encoding) = load::source("standard input", read_standard_input())?;
     Ok((Source::new("<stdin>", source.text), encoding))
 }
 
@@ -88,9 +104,9 @@ impl SceneArgs {
     }
 
     /// A named file is read now, so that a wrong name is an error even if the scene reads nothing.
-    pub fn input<'a>(&self, progress: &'a Progress) -> Result<TextInput<'a>, Diagnostic> {
+    pub fn input<'a>(&self, files: &dyn Files, progress: &'a Progress) -> Result<TextInput<'a>, Diagnostic> {
         if let Some(path) = self.input.as_deref().filter(|path| !is_dash(path)) {
-            let (source, _) = load::read_source(&Disk, path)?;
+            let (source, _) = load::read_source(files, path)?;
             return Ok(TextInput::of(&source.name, source.text));
         }
         if self.file.as_deref().is_some_and(is_dash) {

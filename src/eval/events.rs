@@ -42,9 +42,28 @@ pub enum Event<'a> {
     ScenarioEnds,
 }
 
+/// What a failed expectation came upon.
+#[derive(Clone, Copy, Debug)]
+pub enum Found<'a> {
+    /// On the left of a comparison.
+    Number(i64),
+    Output(&'a str),
+}
+
 pub trait Sink {
     /// `Break` ends the run quietly.
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()>;
+
+    /// Asked once for each scenario, in order. One that is not wanted is not run.
+    fn wants_scenario(&mut self, _name: &str) -> bool {
+        true
+    }
+
+    /// Comes before the verdict on a failed comparison or `expect output`.
+    fn found(&mut self, _expectation: Span, _found: Found) {}
+
+    /// An error that is no event, since too many diagnostics have been shown.
+    fn hidden_error(&mut self, _error: &Diagnostic, _sources: &Sources) {}
 }
 
 /// Lets the outside follow a long run.

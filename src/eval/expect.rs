@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::picture::Rulers;
 use super::regions::Regions;
-use super::{Event, Flow, Machine};
+use super::{Event, Flow, Found, Machine};
 use crate::diagnostic::{Diagnostic, Span, clip, grouped, lines, plural};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Cell, NodeId, Task};
@@ -17,7 +17,7 @@ const EXAMPLES: usize = 5;
 const MAP_RADII: [i128; 3] = [0, 3, 7];
 const MOST_DIFF_LINES: usize = 60;
 /// A longer output is compared by lines only as far as the diff can show.
-const MOST_DIFFED_LINES: usize = 1000;
+pub const MOST_DIFFED_LINES: usize = 1000;
 
 fn cells_are(count: u64) -> String {
     format!("{} {}", plural(count, "cell"), if count == 1 { "is" } else { "are" })
@@ -135,7 +135,11 @@ impl Machine<'_> {
         span: Span,
     ) -> Flow {
         let (a, b) = (self.value(&left.node, left.span)?, self.value(&right.node, right.span)?);
-        self.verdict(span, compare.holds(a.cmp(&b)), |this| {
+        let held = compare.holds(a.cmp(&b));
+        if !held {
+            self.sink.found(span, Found::Number(a));
+        }
+        self.verdict(span, held, |this| {
             // With a plain number on the left, it is the right that was found.
             let is_backwards =
                 this.sources.text(left.span) == a.to_string() && this.sources.text(right.span) != b.to_string();
@@ -212,6 +216,9 @@ impl Machine<'_> {
         let expected = || wanted.iter().map(|line| &source.text[line.range()]);
         let same = expected().zip(found()).take_while(|(a, b)| a == b).count();
         let held = same == wanted.len() && found().nth(same).is_none();
+        if !held {
+            self.sink.found(span, Found::Output(&printed));
+        }
         self.verdict(span, held, |this| {
             this.charge(200_000)?;
             let skipped = same.saturating_sub(3);
@@ -229,7 +236,7 @@ impl Machine<'_> {
     }
 }
 
-fn diff(expected: &[&str], found: &[&str]) -> String {
+pub fn diff(expected: &[&str], found: &[&str]) -> String {
     let diff = similar::TextDiff::from_slices(expected, found);
     let mut lines = Vec::new();
     for (at, group) in diff.grouped_ops(3).iter().enumerate() {

@@ -169,6 +169,9 @@ impl<'a> Machine<'a> {
 
     fn scenario(&mut self, scenario: &'a Scenario) -> Flow {
         let name = self.text(&scenario.name)?;
+        if !self.sink.wants_scenario(&name) {
+            return Ok(());
+        }
         self.report_hidden_failures()?;
         self.send(Event::ScenarioBegins { name: &name })?;
         let values: Vec<i64> = scenario.changes.iter().map(|&slot| self.slots[slot as usize]).collect();

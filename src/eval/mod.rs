@@ -25,7 +25,8 @@ use crate::grid::{Board, Budget, Facing, OverBudget, Task, VariantId};
 use crate::load::Files;
 use crate::lower::Lowered;
 use crate::lower::program::{KindId, Meaning, Program, Text};
-pub use events::{Answer, Event, Monitor, Sink};
+pub use events::{Answer, Event, Found, Monitor, Sink};
+pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};
 
@@ -211,6 +212,9 @@ impl Machine<'_> {
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
         let is_shown = self.has_room_for_diagnostic();
         self.diagnostics += 1;
+        if !is_shown && diagnostic.severity == Severity::Error {
+            self.sink.hidden_error(diagnostic, &self.sources);
+        }
         if is_shown { self.send(Event::Diagnostic(diagnostic)) } else { Ok(()) }
     }
 

@@ -35,7 +35,7 @@ impl miette::Diagnostic for Report {
     }
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "␊")
 }
 

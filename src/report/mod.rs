@@ -1,10 +1,12 @@
 //! Turns events and diagnostics into what people and programs read.
 
+pub mod check;
 mod diagnostics;
 mod excerpt;
 mod json;
 mod text;
+mod xml;
 
-pub use diagnostics::render;
+pub use diagnostics::{one_line, render};
 pub use json::JsonLines;
 pub use text::{Style, Text};

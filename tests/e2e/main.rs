@@ -1,10 +1,15 @@
 //! Tests of the real binary, a file a feature.
 #![allow(clippy::disallowed_methods)]
 
+mod bless;
+mod check;
+mod check_formats;
 mod docs;
 mod examples;
 mod fmt;
 mod fmt_properties;
 mod help;
 mod import;
+mod samples;
 mod support;
+mod watch;

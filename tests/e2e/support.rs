@@ -98,6 +98,15 @@ impl Ran {
         self
     }
 
+    /// Standard output holds each of these.
+    #[track_caller]
+    pub fn shows(&self, phrases: &[&str]) -> &Self {
+        for phrase in phrases {
+            assert!(self.stdout.contains(phrase), "{phrase:?} is not in:\n{}", self.stdout);
+        }
+        self
+    }
+
     /// It exited with 2, and standard error holds each of these.
     #[track_caller]
     pub fn is_refused(&self, phrases: &[&str]) -> &Self {

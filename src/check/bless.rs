@@ -1,0 +1,131 @@
+//! Mends failed expectations in a scene's text, so that they expect what was found.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::selection::{is_own, scenarios};
+use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped, lines};
+use crate::eval::Found;
+use crate::lower::Lowered;
+use crate::lower::program::{Action, Compare, Expectation};
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// A change to make in the scene's own text.
+pub struct Correction {
+    bytes: Range<usize>,
+    text: String,
+    /// Where the `expect` begins.
+    statement: usize,
+    blessing: Blessing,
+}
+
+/// A change that was made.
+pub struct Blessing {
+    /// Of the `expect`, in the new text.
+    pub line: usize,
+    pub is_output: bool,
+    /// The number, or the lines of the block without their indent.
+    pub old: String,
+    pub new: String,
+}
+
+pub(super) struct Corrector<'a> {
+    pub sources: &'a Sources,
+    /// Those of the scene's own text that run at most once.
+    expectations: FxHashMap<Span, &'a Expectation>,
+    pub corrections: Vec<Correction>,
+}
+
+impl<'a> Corrector<'a> {
+    pub fn new(scene: &'a Lowered) -> Self {
+        let outside_loops = scene.program.statements.iter().chain(scenarios(scene).flat_map(|scenario| &scenario.body));
+        let expectations = outside_loops.filter_map(|statement| match &statement.action {
+            Action::Expect(expectation) if is_own(statement.span) => Some((statement.span, &**expectation)),
+            _ => None,
+        });
+        Self { sources: &scene.sources, expectations: expectations.collect(), corrections: Vec::new() }
+    }
+
+    /// Gives a warning for output that no block can hold.
+    pub fn correct(&mut self, statement: Span, found: Found) -> Result<(), Diagnostic> {
+        let (bytes, text, old, new) = match (self.expectations.get(&statement), found) {
+            (Some(Expectation::Compare(_, Compare::Equal, right)), Found::Number(number)) => {
+                let Some((bytes, old)) = literal(self.sources, right.span) else { return Ok(()) };
+                let new = spelled_like(old, number);
+                (bytes, new.clone(), old.to_owned(), new)
+            }
+            (Some(Expectation::Output(block, old)), Found::Output(printed)) => {
+                let new: Vec<&str> = lines(printed).map(|(_, line)| line.trim_end_matches(BLANKS)).collect();
+                if let Some(reason) = why_no_block_holds(&new) {
+                    return Err(Diagnostic::warning("this block cannot be blessed").label(statement, reason));
+                }
+                let (bytes, text) = refill(self.sources, *block, old, &new);
+                let old = old.iter().flat_map(|line| [self.sources.text(*line), "\n"]).collect();
+                (bytes, text, old, new.iter().flat_map(|line| [line, "\n"]).collect())
+            }
+            _ => return Ok(()),
+        };
+        let blessing = Blessing { line: 0, is_output: matches!(found, Found::Output(_)), old, new };
+        Ok(self.corrections.push(Correction { bytes, text, statement: statement.start as usize, blessing }))
+    }
+}
+
+/// The number, if that is all that a value is, parentheses aside.
+fn literal(sources: &Sources, value: Span) -> Option<(Range<usize>, &str)> {
+    let is_padding = |c: char| c.is_whitespace() || "()（）".contains(c);
+    let rest = sources.text(value).trim_start_matches(is_padding);
+    let (start, number) = (value.end as usize - rest.len(), rest.trim_end_matches(is_padding));
+    let is_number = number.strip_prefix('-').unwrap_or(number).chars().all(|c| c.is_numeric() || c == '_');
+    is_number.then_some((start..start + number.len(), number))
+}
+
+fn spelled_like(old: &str, number: i64) -> String {
+    if !old.contains('_') {
+        return number.to_string();
+    }
+    format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs()).replace(',', "_"))
+}
+
+fn why_no_block_holds(lines: &[&str]) -> Option<&'static str> {
+    let mut written = lines.iter().filter(|line| !line.is_empty()).peekable();
+    if lines.iter().any(|line| line.trim_start().starts_with("\"\"\"")) {
+        Some("a line of the output begins with `\"\"\"`, which would end the block")
+    } else if written.peek().is_some() && written.all(|line| line.starts_with(BLANKS)) {
+        Some("every line of the output is indented, and a block drops its common indent")
+    } else {
+        None
+    }
+}
+
+/// The bytes between a block's first and last lines, and what to put there: `new`, indented and ended as the block is.
+fn refill(sources: &Sources, block: Span, old: &[Span], new: &[&str]) -> (Range<usize>, String) {
+    let source = sources.get(block.source);
+    let line_at = |offset: u32, later: usize| source.line_range(source.place(offset as usize).line + later);
+    let (first, closing) = (line_at(block.start, 1).start, line_at(block.end, 0).start);
+    let line_end = &source.text[line_at(block.start, 0).end..first];
+    let indent = match old.iter().find(|line| line.start < line.end) {
+        Some(line) => source.text[line_at(line.start, 0).start..line.start as usize].to_owned(),
+        None => {
+            let outer = source.text[closing..].split(|c| !BLANKS.contains(&c)).next().unwrap_or_default();
+            [outer, if outer.ends_with('\t') { "\t" } else { "  " }].concat()
+        }
+    };
+    let rows = new.iter().flat_map(|line| [if line.is_empty() { "" } else { &indent }, line, line_end]);
+    (first..closing, rows.collect())
+}
+
+/// `corrections` are in the order of the text, since statements run in that order.
+pub fn apply(source: &Source, corrections: Vec<Correction>) -> (Source, Vec<Blessing>) {
+    let (mut text, mut copied, mut made) = (String::new(), 0, Vec::new());
+    for Correction { bytes, text: replacement, statement, blessing } in corrections {
+        made.push((text.len() + statement - copied, blessing));
+        text.extend([&source.text[copied..bytes.start], &replacement]);
+        copied = bytes.end;
+    }
+    let source = Source::new(&source.name, text + &source.text[copied..]);
+    let blessings =
+        made.into_iter().map(|(at, blessing)| Blessing { line: source.place(at).line, ..blessing }).collect();
+    (source, blessings)
+}

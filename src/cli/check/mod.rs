@@ -1,0 +1,214 @@
+//! `scene check`.
+
+mod file;
+mod samples;
+mod targets;
+mod workers;
+
+use std::io::{self, BufWriter};
+use std::num::NonZeroU16;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::Ending;
+use super::console::{Console, written};
+use super::rewrite::rewrite;
+use super::scene_args::Limits;
+use super::watch::Watch;
+use crate::check::{Case, Checked, Shard, Status, Totals};
+use crate::diagnostic::{Diagnostic, Sources, clip};
+use crate::load::Files;
+use crate::report::check::{Github, Json, Reporter, Summary, Text, junit};
+use file::{Checker, Outcome};
+use targets::Targets;
+
+/// Check the expectations and samples of many scenes, as tests
+#[derive(clap::Args)]
+#[command(after_help = "\
+A case is a scenario, a file's top level, or a sample: if NAME.scene reads input,
+each NAME/K.in is run and compared with NAME/K.out or NAME/K.ans.
+
+Examples:
+  scene check
+  scene check levels/vault.scene:12
+  scene check levels --format github --junit report.xml --shard 2/4
+  scene check levels/vault.scene --bless")]
+pub struct Args {
+    /// Scenes, folders of them, or FILE:LINE for one scenario [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Only the cases whose file or name holds this text, letter case aside
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+
+    /// Only the Kth of N parts of the cases
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+
+    /// Stop at the first case that does not pass
+    #[arg(long)]
+    fail_fast: bool,
+
+    /// How many threads to use [default: one a core]
+    #[arg(short, long, value_name = "N", value_parser = jobs)]
+    jobs: Option<NonZeroU16>,
+
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Also write a JUnit XML report to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Rewrite each failing `expect output` and `expect VALUE = NUMBER` to expect what was found
+    #[arg(long)]
+    bless: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    watch: Watch,
+}
+
+fn jobs(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse().ok().filter(|jobs: &NonZeroU16| jobs.get() <= 1024).ok_or("it must be a whole number from 1 to 1024")
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// A line a file and a summary, with diagnostics on standard error
+    #[default]
+    Text,
+    /// JSON Lines
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn run(args: &Args, console: &Console) -> Ending {
+    if let Some(path) = args.junit.as_ref().filter(|path| path.extension().is_some_and(|ending| ending == "scene")) {
+        return Err(Diagnostic::error(format!("`--junit` would overwrite the scene {}", path.display()))
+            .help("give it the name of the report to write, such as `--junit report.xml`"));
+    }
+    args.watch.run(console, &|| Targets::find(&args.paths).listing(), |files| run_once(args, files, console))
+}
+
+fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
+    let (began, out) = (Instant::now(), BufWriter::with_capacity(1 << 16, io::stdout()));
+    let reporter: Box<dyn Reporter> = match args.format {
+        Format::Text => Box::new(Text::new(out, io::stderr(), console.style)),
+        Format::Json => Box::new(Json(out)),
+        Format::Github => Box::new(Github(out)),
+    };
+    let mut tally =
+        Tally { args, reporter, totals: Totals::default(), errors: Vec::new(), kept: Vec::new(), written: Ok(()) };
+    let Targets { scenes, errors } = Targets::find(&args.paths);
+    errors.into_iter().for_each(|error| tally.error(error));
+
+    let checker = Checker { args, files, clock: &|| began.elapsed() };
+    let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
+    let mut files_left = scenes.len() as u64;
+    let check = |position, target: &_| match checker.check(position, target) {
+        outcome if args.fail_fast && outcome.status() != Status::Passed => ControlFlow::Break(outcome),
+        outcome => ControlFlow::Continue(outcome),
+    };
+    workers::in_order(&scenes, jobs, check, |batch| {
+        let flow = batch.into_iter().try_for_each(|(target, outcome)| {
+            files_left -= 1;
+            tally.file(&target.path, outcome)
+        });
+        tally.report(|reporter| reporter.flush());
+        flow
+    })?;
+    if tally.totals.expectations == 0 && tally.status() == Status::Passed {
+        tally.error(nothing_checked(args, scenes.len(), tally.totals.cases));
+    }
+    tally.finish(files_left, began)
+}
+
+fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
+    let error = |cause: &str| Diagnostic::error(format!("nothing was checked: {cause}"));
+    match (&args.filter, args.shard) {
+        _ if scenes == 0 => error("no `.scene` file was found")
+            .help("hidden files, and those that a .gitignore or .ignore names, are checked only if you name them"),
+        (Some(filter), None) if cases == 0 => error(&format!("no case matches `{}`", clip(filter)))
+            .help("`--filter` looks for its text in each case's file and name"),
+        (_, Some(_)) => error("this shard has no expectation and no sample").help("use fewer shards"),
+        _ => error("no expectation was run, and there is no sample")
+            .help("add one, such as `expect count uncovered = 0`; `scene run` prints a scene's answers"),
+    }
+}
+
+/// Takes the outcomes in order.
+struct Tally<'a> {
+    args: &'a Args,
+    reporter: Box<dyn Reporter>,
+    totals: Totals,
+    /// Those that belong to no case.
+    errors: Vec<Diagnostic>,
+    /// For the JUnit report.
+    kept: Vec<Checked>,
+    /// The check goes on if its report cannot be written, since the exit code still counts.
+    written: io::Result<()>,
+}
+
+impl Tally<'_> {
+    fn report(&mut self, write: impl FnOnce(&mut dyn Reporter) -> io::Result<()>) {
+        if self.written.is_ok() {
+            self.written = write(&mut *self.reporter);
+        }
+    }
+
+    fn error(&mut self, error: Diagnostic) {
+        self.report(|reporter| reporter.error(&error));
+        self.errors.push(error);
+    }
+
+    fn status(&self) -> Status {
+        if self.errors.is_empty() { self.totals.status() } else { Status::Error }
+    }
+
+    /// A blessed file is written only here, so that `--fail-fast` never leaves a change untold.
+    fn file(&mut self, path: &Path, Outcome { mut checked, blessed }: Outcome) -> ControlFlow<()> {
+        match blessed.map(|(bytes, after)| rewrite(path, &bytes).map(|()| after)) {
+            Some(Ok(after)) => checked = after,
+            Some(Err(error)) => self.error(error),
+            None => {}
+        }
+        if checked.cases.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        let stops = self.args.fail_fast && checked.status() != Status::Passed;
+        if stops {
+            checked.end_at_first_failure();
+        }
+        self.totals.add(&checked);
+        self.report(|reporter| reporter.file(&checked));
+        self.kept.extend(self.args.junit.is_some().then_some(checked));
+        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn finish(mut self, files_left: u64, began: Instant) -> Ending {
+        if let Some(path) = &self.args.junit {
+            // A CI service that reads only this report must not see a green one.
+            if !self.errors.is_empty() {
+                let cases = vec![Case::broken_file(&self.errors, &Sources::default())];
+                self.kept.push(Checked { file: "scene check".into(), cases, blessings: Vec::new() });
+            }
+            // If the folder cannot be made, writing the file says why.
+            let _ = path.parent().map(std::fs::create_dir_all);
+            rewrite(path, &junit(&self.kept, began.elapsed())).unwrap_or_else(|error| self.error(error));
+        }
+        let summary = Summary { totals: self.totals, status: self.status(), files_left, time: began.elapsed() };
+        self.report(|reporter| reporter.summary(&summary).and_then(|()| reporter.flush()));
+        written(self.written).map(|()| match summary.status {
+            Status::Passed => 0,
+            Status::Failed => 1,
+            Status::Error => 2,
+        })
+    }
+}
