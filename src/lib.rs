@@ -2,6 +2,7 @@
 
 mod check;
 mod cli;
+mod cover;
 mod diagnostic;
 mod eval;
 mod grid;
@@ -9,6 +10,7 @@ mod import;
 mod load;
 mod lower;
 mod report;
+mod solve;
 mod syntax;
 
 #[doc(hidden)]

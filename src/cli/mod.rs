@@ -12,6 +12,7 @@ mod progress;
 mod rewrite;
 mod run;
 mod scene_args;
+mod search;
 mod walk;
 mod watch;
 

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::search::Search;
 use crate::diagnostic::{Sources, Span, printable};
-use crate::eval::Monitor;
+use crate::eval::{Monitor, SearchMonitor};
 
 pub const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -71,6 +72,10 @@ impl Progress {
         }
     }
 
+    pub fn show_text(&self, text: impl FnOnce() -> String) {
+        self.show(|_| text());
+    }
+
     /// Takes the line away, to make room for something else.
     pub fn clear(&self) {
         if self.is_wanted {
@@ -99,6 +104,10 @@ impl Monitor for Progress {
         if self.is_wanted {
             self.state().statement = Some(statement);
         }
+    }
+
+    fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        Some(Box::new(Search::begin(self, limit)))
     }
 
     fn tick(&self) {

@@ -1,6 +1,7 @@
 //! What a run tells the outside.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use super::Coordinates;
 use super::picture::Rulers;
@@ -76,6 +77,20 @@ pub trait Monitor: Sync {
 
     /// As `tick`, from a statement that knows how far it has come.
     fn advanced(&self, _done: u64, _total: u64) {}
+
+    /// A `cover` begins, which is to stop after `_limit`. Its search ends when the answer is dropped.
+    /// A monitor without a clock answers `None`.
+    fn search(&self, _limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        None
+    }
+}
+
+/// Lets the outside follow and end one search of `cover`.
+pub trait SearchMonitor {
+    fn should_stop(&self) -> bool;
+
+    /// `standing` tells the best layout and the bound so far.
+    fn show(&self, standing: &dyn Fn() -> String);
 }
 
 /// Follows nothing.

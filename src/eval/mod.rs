@@ -3,6 +3,7 @@
 mod asking;
 mod changes;
 mod cover;
+mod cover_words;
 mod events;
 mod expect;
 mod flow;
@@ -25,7 +26,7 @@ use crate::grid::{Board, Budget, Facing, OverBudget, Task, VariantId};
 use crate::load::Files;
 use crate::lower::Lowered;
 use crate::lower::program::{KindId, Meaning, Program, Text};
-pub use events::{Answer, Event, Found, Monitor, Sink};
+pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};
 pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};

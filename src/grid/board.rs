@@ -112,6 +112,10 @@ impl Board {
         &self.pieces.variant_of(piece).design
     }
 
+    pub fn design_of(&self, variant: VariantId) -> &Design {
+        &self.pieces.variants[variant as usize].design
+    }
+
     /// Every piece, in the order placed.
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().map(|(_, piece)| piece)

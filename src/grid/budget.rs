@@ -28,6 +28,8 @@ pub enum Task {
     Sight,
     Spreading,
     Sets,
+    Covering,
+    Searching,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,6 +26,7 @@ pub enum Among {
     Kinds(Arc<[KindId]>),
     /// Those that do not stack.
     Exclusive,
+    Solid,
 }
 
 impl Among {
@@ -40,6 +41,7 @@ impl Among {
             Self::All => true,
             Self::Kinds(kinds) => kinds.binary_search(&design.kind).is_ok(),
             Self::Exclusive => !design.stacks,
+            Self::Solid => design.solid,
         }
     }
 }

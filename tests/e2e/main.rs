@@ -4,6 +4,8 @@
 mod bless;
 mod check;
 mod check_formats;
+mod cover;
+mod cover_oracle;
 mod docs;
 mod examples;
 mod fmt;

@@ -8,6 +8,7 @@ use super::Args;
 use super::samples::{Sample, Samples, folder_of, samples_of};
 use super::targets::Target;
 use crate::check::{self, Case, Checked, Clock, Selection, Status};
+use crate::cli::search::Unattended;
 use crate::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 use crate::eval;
 use crate::load::{self, Encoding, Files};
@@ -73,7 +74,7 @@ impl Checker<'_> {
     }
 
     fn options(&self) -> eval::Options<'_> {
-        eval::Options { files: self.files, monitor: &(), work_limit: self.args.limits.work_limit() }
+        eval::Options { files: self.files, monitor: &Unattended, work_limit: self.args.limits.work_limit() }
     }
 
     /// Shows that the new text is sound, and gives the failures that remain their new lines.

@@ -1,0 +1,63 @@
+//! Many short lists of indices in one allocation.
+
+#[derive(Clone, Debug, Default)]
+pub struct Lists {
+    ends: Vec<usize>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
+        self.items.extend(list);
+        self.ends.push(self.items.len());
+    }
+
+    /// List `g` holds each index `i` for which `groups[i]` is `g`.
+    pub fn grouping(groups: &[u32]) -> Self {
+        let count = groups.iter().max().map_or(0, |&last| last as usize + 1);
+        Self { ends: (1..=groups.len()).collect(), items: groups.to_vec() }.transposed(count)
+    }
+
+    /// For each of `count` items, the lists that hold it, in rising order.
+    pub fn transposed(&self, count: usize) -> Self {
+        let mut ends = vec![0; count];
+        for &item in &self.items {
+            ends[item as usize] += 1;
+        }
+        let mut start = 0;
+        for end in &mut ends {
+            start += std::mem::replace(end, start);
+        }
+        let mut items = vec![0; self.items.len()];
+        for (index, list) in self.iter().enumerate() {
+            for &item in list {
+                items[ends[item as usize]] = index as u32;
+                ends[item as usize] += 1;
+            }
+        }
+        Self { ends, items }
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> &[u32] {
+        let index = index as usize;
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.items[start..self.ends[index]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        self.indices().map(|index| self.get(index))
+    }
+
+    pub fn indices(&self) -> std::ops::Range<u32> {
+        0..self.ends.len() as u32
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn total(&self) -> usize {
+        self.items.len()
+    }
+}

@@ -1,0 +1,208 @@
+//! Shrinks a problem without changing its optimum: takes what must be taken, and drops what is dominated.
+
+use std::collections::VecDeque;
+
+use super::lists::Lists;
+use super::problem::{NONE, Problem};
+
+/// The candidates or the demands that are still in play.
+pub struct Side {
+    pub live: Vec<bool>,
+    /// How many live members of the other side each is paired with.
+    degrees: Vec<u32>,
+    queue: VecDeque<u32>,
+    queued: Vec<bool>,
+}
+
+impl Side {
+    fn new(pairs: &Lists) -> Self {
+        let all = vec![true; pairs.count()];
+        let degrees = pairs.iter().map(|list| list.len() as u32).collect();
+        Self { live: all.clone(), degrees, queue: pairs.indices().collect(), queued: all }
+    }
+
+    fn revisit(&mut self, member: u32) {
+        if !std::mem::replace(&mut self.queued[member as usize], true) {
+            self.queue.push_back(member);
+        }
+    }
+
+    fn lose_partner(&mut self, members: &[u32]) {
+        for &member in members {
+            self.degrees[member as usize] -= 1;
+            self.revisit(member);
+        }
+    }
+
+    fn next(&mut self) -> Option<u32> {
+        while let Some(member) = self.queue.pop_front() {
+            self.queued[member as usize] = false;
+            if self.live[member as usize] {
+                return Some(member);
+            }
+        }
+        None
+    }
+
+    pub fn living<'a>(&'a self, members: &'a [u32]) -> impl DoubleEndedIterator<Item = u32> + 'a {
+        members.iter().copied().filter(|&member| self.live[member as usize])
+    }
+
+    /// The live members, other than `member`, that are paired with every one of `partners`.
+    fn supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, steps: &mut u64) -> Vec<u32> {
+        let Some((&first, others)) = partners.split_first() else { return Vec::new() };
+        let mut found: Vec<u32> = self.living(paired_with.get(first)).collect();
+        found.retain(|&other| other != member && self.degrees[other as usize] as usize >= partners.len());
+        *steps += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
+        // The two ends of a list have the least in common, so the last goes first.
+        for &partner in others.iter().rev() {
+            if found.is_empty() {
+                break;
+            }
+            *steps += 10 + 8 * found.len() as u64;
+            found.retain(|other| paired_with.get(partner).binary_search(other).is_ok());
+        }
+        found
+    }
+}
+
+pub struct Reduction<'a> {
+    pub problem: &'a Problem,
+    pub candidates: Side,
+    pub demands: Side,
+    /// What each demand needs beyond the taken candidates.
+    pub needs: Vec<u32>,
+    pub taken: Vec<u32>,
+    /// For a dominated candidate, the one that does its job.
+    stand_ins: Vec<u32>,
+    pub impossible: bool,
+    pub steps: u64,
+}
+
+impl<'a> Reduction<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let mut reduction = Self {
+            problem,
+            candidates: Side::new(&problem.serves),
+            demands: Side::new(&problem.servers),
+            needs: problem.needs.clone(),
+            taken: Vec::new(),
+            stand_ins: vec![NONE; problem.costs.len()],
+            impossible: false,
+            steps: 0,
+        };
+        let out_of_reach = problem.out_of_reach();
+        let Some(quota) = &problem.quota else {
+            reduction.impossible = !out_of_reach.is_empty();
+            return reduction;
+        };
+        let beyond_quota = problem.servers.indices().filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
+        for lost in out_of_reach.into_iter().chain(beyond_quota) {
+            for &demand in problem.of_target.get(quota.targets[lost as usize]) {
+                reduction.drop_demand(demand);
+            }
+        }
+        reduction
+    }
+
+    /// Applies the rules until `steps` reaches `until`, and says whether any are left to try.
+    pub fn advance(&mut self, until: u64) -> bool {
+        while self.steps < until && !self.impossible {
+            let demand = if self.problem.quota.is_none() { self.demands.next() } else { None };
+            if let Some(demand) = demand {
+                self.examine_demand(demand);
+            }
+            match self.candidates.next() {
+                Some(candidate) => self.examine_candidate(candidate),
+                None if demand.is_none() => return false,
+                None => {}
+            }
+        }
+        !self.impossible
+    }
+
+    /// The live candidate that does this one's job, if any.
+    pub fn stand_in(&self, candidate: u32) -> Option<u32> {
+        let next = |&candidate: &u32| Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE);
+        std::iter::successors(Some(candidate), next).find(|&candidate| self.candidates.live[candidate as usize])
+    }
+
+    fn examine_demand(&mut self, demand: u32) {
+        let servers: Vec<u32> = self.candidates.living(self.problem.servers.get(demand)).collect();
+        let need = self.needs[demand as usize];
+        if servers.len() < need as usize {
+            self.impossible = true;
+        } else if servers.len() == need as usize {
+            servers.into_iter().for_each(|server| self.take(server));
+        } else {
+            for wider in self.demands.supersets(demand, &servers, &self.problem.serves, &mut self.steps) {
+                if self.needs[wider as usize] <= need {
+                    self.drop_demand(wider);
+                }
+            }
+        }
+    }
+
+    fn examine_candidate(&mut self, candidate: u32) {
+        let problem = self.problem;
+        let served: Vec<u32> = self.demands.living(problem.serves.get(candidate)).collect();
+        if served.is_empty() {
+            return self.drop_candidate(candidate);
+        }
+        // Where a demand needs several, the better candidate may be wanted as well as this one.
+        let once_is_enough = served.iter().all(|&demand| self.needs[demand as usize] == 1);
+        for wider in self.candidates.supersets(candidate, &served, &problem.servers, &mut self.steps) {
+            let same_site = problem.sites[wider as usize] == problem.sites[candidate as usize];
+            if problem.costs[wider as usize] <= problem.costs[candidate as usize]
+                && (same_site || (once_is_enough && self.nests_with_rivals(wider)))
+            {
+                self.stand_ins[candidate as usize] = wider;
+                return self.drop_candidate(candidate);
+            }
+        }
+    }
+
+    /// Then a rival in its way is no obstacle: one of the two does the job of both.
+    fn nests_with_rivals(&mut self, candidate: u32) -> bool {
+        let (problem, demands) = (self.problem, &self.demands);
+        let within = |inner: u32, outer: u32| {
+            demands.living(problem.serves.get(inner)).all(|d| problem.serves.get(outer).binary_search(&d).is_ok())
+        };
+        self.candidates.living(problem.rivals(candidate)).filter(|&rival| rival != candidate).all(|rival| {
+            self.steps += 4 * problem.serves.get(candidate).len() as u64;
+            within(rival, candidate) || within(candidate, rival)
+        })
+    }
+
+    fn take(&mut self, candidate: u32) {
+        if !self.candidates.live[candidate as usize] {
+            self.impossible = true;
+            return;
+        }
+        self.taken.push(candidate);
+        for &rival in self.problem.rivals(candidate) {
+            self.drop_candidate(rival);
+        }
+        for &demand in self.problem.serves.get(candidate) {
+            let need = &mut self.needs[demand as usize];
+            *need = need.saturating_sub(1);
+            if *need == 0 {
+                self.drop_demand(demand);
+            }
+        }
+    }
+
+    fn drop_candidate(&mut self, candidate: u32) {
+        if std::mem::take(&mut self.candidates.live[candidate as usize]) {
+            self.steps += 2 * self.problem.serves.get(candidate).len() as u64;
+            self.demands.lose_partner(self.problem.serves.get(candidate));
+        }
+    }
+
+    fn drop_demand(&mut self, demand: u32) {
+        if std::mem::take(&mut self.demands.live[demand as usize]) {
+            self.steps += 2 * self.problem.servers.get(demand).len() as u64;
+            self.candidates.lose_partner(self.problem.servers.get(demand));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The partial layouts that wait at one station of the exact search.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+
+/// The last candidate of a partial layout, and where the one before it is kept.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub earlier: u32,
+    pub candidate: u32,
+}
+
+#[derive(Default)]
+pub struct States {
+    /// For each, a fixed number of words that tell all that its future depends on.
+    keys: Vec<u64>,
+    /// No completion of each has a lower scaled loss.
+    pub bounds: Vec<i128>,
+    pub links: Vec<Link>,
+    /// The least bound that was dropped for lack of room. Nothing as bad is let in again.
+    pub dropped: Option<i128>,
+}
+
+impl States {
+    pub fn count(&self) -> usize {
+        self.bounds.len()
+    }
+
+    pub fn key(&self, index: usize, words: usize) -> &[u64] {
+        &self.keys[index * words..][..words]
+    }
+
+    pub fn push(&mut self, key: &[u64], bound: i128, link: Link) {
+        self.keys.extend_from_slice(key);
+        self.bounds.push(bound);
+        self.links.push(link);
+    }
+
+    /// Keeps the best state of each key, and the best `width` of those.
+    pub fn thin(&mut self, width: usize, words: usize) {
+        let mut kept = self.best_of_each_key(words);
+        if kept.len() > width {
+            let mut ranks: Vec<(i128, u32)> = kept.iter().map(|&index| (self.bounds[index as usize], index)).collect();
+            let first_dropped = *ranks.select_nth_unstable(width).1;
+            kept.retain(|&index| (self.bounds[index as usize], index) < first_dropped);
+            self.dropped = Some(self.dropped.map_or(first_dropped.0, |earlier| earlier.min(first_dropped.0)));
+        }
+        for (to, &from) in kept.iter().enumerate() {
+            let from = from as usize;
+            self.keys.copy_within(from * words..(from + 1) * words, to * words);
+            (self.bounds[to], self.links[to]) = (self.bounds[from], self.links[from]);
+        }
+        self.keys.truncate(kept.len() * words);
+        self.bounds.truncate(kept.len());
+        self.links.truncate(kept.len());
+    }
+
+    /// Moves each key's best to where the key first appears, and lists those places in rising order.
+    fn best_of_each_key(&mut self, words: usize) -> Vec<u32> {
+        let (mut firsts, mut table) = (Vec::new(), HashTable::<u32>::with_capacity(self.count()));
+        let key = |index: u32| &self.keys[index as usize * words..][..words];
+        let hash = |&index: &u32| FxBuildHasher.hash_one(key(index));
+        for index in 0..self.bounds.len() as u32 {
+            match table.entry(hash(&index), |&other| key(other) == key(index), hash) {
+                Entry::Vacant(entry) => firsts.push(*entry.insert(index).get()),
+                Entry::Occupied(entry) => {
+                    let (first, index) = (*entry.get() as usize, index as usize);
+                    if self.bounds[index] < self.bounds[first] {
+                        (self.bounds[first], self.links[first]) = (self.bounds[index], self.links[index]);
+                    }
+                }
+            }
+        }
+        firsts
+    }
+}
