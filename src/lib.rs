@@ -9,6 +9,7 @@ mod grid;
 mod import;
 mod load;
 mod lower;
+mod lsp;
 mod report;
 mod solve;
 mod syntax;

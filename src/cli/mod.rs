@@ -7,6 +7,7 @@ mod console;
 mod disk;
 mod example;
 mod fmt;
+mod lsp;
 mod man;
 mod progress;
 mod rewrite;
@@ -56,6 +57,7 @@ enum Command {
     Check(check::Args),
     Example(example::Args),
     Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -71,6 +73,7 @@ fn dispatch() -> u8 {
         Command::Check(args) => check::run(args, &console),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
+        Command::Lsp(_) => lsp::run(&console),
         Command::Completions(args) => completions::run(args, Cli::command()),
         Command::Man(_) => man::run(Cli::command()),
     };

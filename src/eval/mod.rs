@@ -30,6 +30,7 @@ pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};
 pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};
+pub use limits::is_about_work_limit;
 
 /// After this many failures, errors and warnings, a run only counts them.
 const MOST_SHOWN: u64 = 1000;

@@ -92,6 +92,7 @@ impl Lowerer<'_> {
                 _ => {}
             }
         }
+        self.mention_symbol(span, symbol);
         self.scope.declare(&key, Declaration { symbol, pack: self.file.pack });
     }
 

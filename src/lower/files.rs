@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::index::Target;
 use super::program::{Action, Import, Map, MinecraftPack};
 use super::scope::{Symbol, Used};
 use super::{File, Lowerer};
@@ -65,6 +66,7 @@ impl Lowerer<'_> {
             }
         }
         self.lower_chunks(ready);
+        self.index_text(id);
         self.close_unclosed_blocks();
         self.file = outer;
     }
@@ -107,6 +109,7 @@ impl Lowerer<'_> {
                 None => error.help(format!("the packs are {}; a file's name goes in quotes", listed(&names, "and"))),
             });
         };
+        self.mention(name.span, |_| Target::Pack(pack));
         let file = File { pack: Some(pack), ..File::default() };
         self.use_once(Used::Pack(pack.name), name.span, file, || {
             Ok(Source::new(format!("<{} pack>", pack.name), pack.text))
@@ -122,7 +125,9 @@ impl Lowerer<'_> {
                     .help("write `\\$` for a dollar sign"),
             ),
         });
-        Some(self.file.folder.join(parts?.concat()))
+        let path = self.file.folder.join(parts?.concat());
+        self.mention(name.span, |_| Target::File(path.clone()));
+        Some(path)
     }
 
     pub(super) fn use_file(&mut self, name: &ast::Text) {

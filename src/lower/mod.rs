@@ -4,6 +4,7 @@ mod blocks;
 mod bounds;
 mod declarations;
 mod files;
+pub mod index;
 mod misleading;
 mod names;
 mod numbers;
@@ -19,6 +20,7 @@ use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::load::{Files, Pack};
 use crate::syntax::MOST_ERRORS;
 use blocks::Block;
+use index::Index;
 use program::{Action, Origin, Program, Statement};
 use scope::{Scope, Used};
 
@@ -43,6 +45,15 @@ pub struct Lowered {
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
 pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
+    lower_indexing(source, path, options, None).0
+}
+
+/// Also records what an editor asks about.
+pub fn lower_with_index(source: Source, path: Option<&Path>, options: &Options) -> (Lowered, Index) {
+    lower_indexing(source, path, options, Some(Index::default()))
+}
+
+fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, index: Option<Index>) -> (Lowered, Index) {
     let mut lowerer = Lowerer {
         options,
         out: Lowered { program: Program::default(), sources: Sources::default(), errors: Vec::new(), work: 0 },
@@ -52,6 +63,7 @@ pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered 
         settings: options.settings.iter().rev().collect(),
         is_declaring: false,
         has_given_up: false,
+        index,
     };
     lowerer.scope.used.extend(path.map(|path| Used::File(options.files.identity(path))));
     let name = source.name.clone();
@@ -68,7 +80,7 @@ pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered 
         );
     }
     out.errors.sort_by_key(|error| error.span().map_or((true, Span::default()), |span| (false, span)));
-    out
+    (out, lowerer.index.unwrap_or_default())
 }
 
 /// The file being lowered.
@@ -94,6 +106,7 @@ struct Lowerer<'a> {
     /// Within a declaration, whose variables must keep the values that they have now.
     is_declaring: bool,
     has_given_up: bool,
+    index: Option<Index>,
 }
 
 impl Lowerer<'_> {

@@ -67,7 +67,10 @@ impl Lowerer<'_> {
                     .label(name.span, format!("a {is_not} is needed here"))
                     .label(self.name_and_span(symbol).1, format!("declared as a {is} here"))
             }
-            (Ok(symbol), _) => return Some(symbol),
+            (Ok(symbol), _) => {
+                self.mention_symbol(name.span, symbol);
+                return Some(symbol);
+            }
             (Err([]), _) => self.unknown_name(name, wanted),
             (Err(declarations), _) => {
                 let packs: Vec<&str> =
@@ -128,8 +131,9 @@ impl Lowerer<'_> {
 
     pub(super) fn variable(&mut self, name: Name) -> Option<Variable> {
         let key = variable_key(name.node);
-        if let Some(variable) = self.scope.variables.get(&key).last() {
-            return Some(*variable);
+        if let Some(&variable) = self.scope.variables.get(&key).last() {
+            self.mention_variable(name.span, variable.span);
+            return Some(variable);
         }
         let shown = clip(name.node);
         let error = Diagnostic::error(format!("unknown variable `${shown}`")).label(name.span, "not set above");
@@ -174,6 +178,7 @@ impl Lowerer<'_> {
     pub(super) fn new_variable(&mut self, name: Name, holds: Holds) -> Slot {
         let slot = self.new_slot();
         self.scope.variables.push(&variable_key(name.node), Variable { slot, holds, span: name.span });
+        self.mention_variable(name.span, name.span);
         slot
     }
 

@@ -135,14 +135,11 @@ impl Lowerer<'_> {
     }
 
     /// The kind in `print $name`.
-    fn kind_variable(&self, value: &ast::Value) -> Option<KindRef> {
-        let ast::Value::Number(Spanned { node: ast::Arithmetic::Variable(name), .. }) = value else { return None };
-        self.scope
-            .variables
-            .get(name)
-            .last()
-            .filter(|variable| variable.holds == Holds::Kind)
-            .map(|variable| KindRef::Slot(variable.slot))
+    fn kind_variable(&mut self, value: &ast::Value) -> Option<KindRef> {
+        let ast::Value::Number(Spanned { node: ast::Arithmetic::Variable(name), span }) = value else { return None };
+        let variable = *self.scope.variables.get(name).last().filter(|variable| variable.holds == Holds::Kind)?;
+        self.mention_variable(*span, variable.span);
+        Some(KindRef::Slot(variable.slot))
     }
 
     /// The value from the command line, if this is the scene's first `let` for it.

@@ -18,6 +18,14 @@ struct Snag<'a> {
     expected: Vec<Rule>,
 }
 
+/// Where one statement stops making sense, and what could have stood there.
+pub fn expected_in(text: &str) -> (usize, Vec<Rule>) {
+    match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
+        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => (at, positives),
+        _ => (0, Vec::new()),
+    }
+}
+
 pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
     let text = broken.as_str();
     let part = |start: usize, length: usize| {
@@ -28,10 +36,7 @@ pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
             .label(part(block.as_span().start() - broken.as_span().start(), 3), "it opens here")
             .help("end it with `\"\"\"` first on a line");
     }
-    let (at, expected) = match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
-        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => (at, positives),
-        _ => (0, Vec::new()),
-    };
+    let (at, expected) = expected_in(text);
     // `2.5` stops at its point, but the whole number is the mistake.
     let digits = text[..at].len() - text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() { at - digits } else { at };
@@ -209,11 +214,12 @@ pub fn keyword(rule: Rule) -> Option<String> {
 }
 
 /// The words that can start what a rule matches.
-fn keywords(rule: Rule) -> Vec<String> {
+pub fn keywords(rule: Rule) -> Vec<String> {
     let words = match rule {
         Rule::shape | Rule::shape_term => SHAPES.to_vec(),
         Rule::region | Rule::region_term => REGIONS.to_vec(),
         Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
+        Rule::lines => vec!["row", "column", "layer"],
         Rule::trait_ => TRAITS.to_vec(),
         Rule::cover_option => COVER_OPTIONS.to_vec(),
         Rule::direction => [&COMPASS[..], &VERTICAL, &TURNS].concat(),

@@ -8,6 +8,7 @@ mod mistakes;
 pub mod nesting;
 mod outline;
 mod phrases;
+mod sequel;
 mod tokens;
 pub mod words;
 
@@ -18,8 +19,9 @@ use build::Builder;
 pub use chunks::{Chunk, chunks};
 pub use format::format;
 use grammar::{Grammar, Rule};
-pub use outline::{Class, Role, outline};
+pub use outline::{Class, Role, is_keyword, outline};
 use outline::{Entry, Token};
+pub use sequel::sequel;
 
 /// How deep blocks, parentheses and `use` may each nest.
 pub const MAX_NESTING: usize = 64;

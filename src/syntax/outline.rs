@@ -8,6 +8,7 @@ use pest::Parser;
 use super::build::Pair;
 use super::mistakes::keyword;
 use super::{Chunk, Grammar, Rule};
+use crate::diagnostic::SourceId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -53,9 +54,19 @@ pub struct Token {
 static KEYWORD_RULES: LazyLock<Vec<Rule>> =
     LazyLock::new(|| Rule::all_rules().iter().copied().filter(|&rule| keyword(rule).is_some()).collect());
 
-/// The entries of one of the runs of lines that `chunks` cut `text` into. A broken statement has tokens too.
+/// Whether a word is a keyword anywhere in the language.
+pub fn is_keyword(word: &str) -> bool {
+    static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| KEYWORD_RULES.iter().copied().filter_map(keyword).collect());
+    WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The entries of one of the runs of lines that `chunks` cut `text` into. A broken statement has tokens too,
+/// but a run with a line past the memory limit has no entries.
 pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
+    if chunk.too_long(SourceId::default()).is_some() {
+        return entries;
+    }
     for pair in Grammar::parse(chunk.rule(), &text[chunk.range.clone()]).into_iter().flatten() {
         let (rule, range) = (pair.as_rule(), range_of(&pair, chunk.range.start));
         let mut tokens = Vec::new();

@@ -1,0 +1,74 @@
+//! `scene lsp`: carries the language server's messages over standard input and output.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use lsp_server::Message;
+
+use super::Ending;
+use super::console::{Console, written};
+use super::disk::Disk;
+use crate::diagnostic::{Diagnostic, Sources, clip};
+use crate::load::Files;
+use crate::lsp::Server;
+
+/// Serve an editor, over standard input and output
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  scene lsp    (an editor starts it; in Helix, `command = \"scene\"` and `args = [\"lsp\"]`)")]
+pub struct Args {
+    /// Changes nothing; some editors always pass it
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+/// Reading a pipe or a device could wait for ever, or take the editor's own messages.
+struct OrdinaryFiles;
+
+impl Files for OrdinaryFiles {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let metadata = path.metadata()?;
+        if metadata.is_file() || metadata.is_dir() {
+            Disk.read(path)
+        } else {
+            Err(io::Error::other("it is a pipe or a device"))
+        }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
+    }
+}
+
+fn send(messages: Vec<Message>) -> Result<(), Diagnostic> {
+    written(messages.iter().try_for_each(|message| message.write(&mut io::stdout().lock())))
+}
+
+/// As the protocol asks, the exit code is 1 if the editor leaves without `shutdown`.
+pub fn run(console: &Console) -> Ending {
+    // Messages are read ahead, so that a burst of changes is checked only once.
+    let (sender, inbox) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        std::iter::from_fn(|| Message::read(&mut input).transpose()).try_for_each(|message| sender.send(message))
+    });
+    let mut server = Server::new(&OrdinaryFiles);
+    loop {
+        let waiting = inbox.try_recv().ok();
+        if waiting.is_none() {
+            send(server.catch_up())?;
+        }
+        match waiting.or_else(|| inbox.recv().ok()) {
+            Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
+            Some(Ok(message)) => send(server.receive(message))?,
+            Some(Err(error)) if error.kind() == ErrorKind::InvalidData => {
+                let warning = Diagnostic::warning(format!("a message was skipped: {}", clip(&error.to_string())));
+                console.show(&warning, &Sources::default());
+            }
+            Some(Err(_)) | None => break,
+        }
+    }
+    send(server.catch_up()).map(|()| u8::from(!server.is_shut_down()))
+}

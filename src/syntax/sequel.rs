@@ -1,0 +1,56 @@
+//! What may be typed next at the end of a text, by the grammar's own account.
+
+use super::mistakes::{expected_in, keywords};
+use super::{Class, Role, Rule, chunks, outline};
+
+#[derive(Debug, Default)]
+pub struct Sequel {
+    pub starts_statement: bool,
+    pub keywords: Vec<String>,
+    pub kinds: bool,
+    pub zones: bool,
+    pub packs: bool,
+    pub variables: bool,
+    /// Within a string, where only a `$` starts a name.
+    pub is_quoted: bool,
+}
+
+/// No token starts with this, so the parser has to say what it wanted in its place.
+const STUMBLING_BLOCK: char = '\u{1}';
+
+pub fn sequel(text: &str) -> Sequel {
+    let chunk = chunks(text).filter(|chunk| !chunk.range.is_empty()).last();
+    if chunk.as_ref().is_some_and(|chunk| chunk.too_deep.is_some() && chunk.range.end == text.len()) {
+        return Sequel::default();
+    }
+    let entry = chunk.and_then(|chunk| outline(text, &chunk).pop());
+    let goes_on = |end: usize| text[end..].chars().all(|c| c.is_whitespace() && c != '\n' && c != '\r');
+    let Some((entry, last)) = entry.as_ref().filter(|entry| goes_on(entry.range.end)).and_then(|entry| {
+        let last = entry.tokens.last()?;
+        let is_brace = last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
+        (!is_brace).then_some((entry, last))
+    }) else {
+        return Sequel { starts_statement: true, ..Sequel::default() };
+    };
+    let statement = &text[entry.range.start..];
+    let (at, expected) = expected_in(&format!("{statement}{STUMBLING_BLOCK}"));
+    if entry.role == Role::Comment || at < statement.len() {
+        // After a mistake, any name may be meant.
+        let names = !matches!(last.class, Class::Comment | Class::Block | Class::Text);
+        return Sequel { kinds: names, zones: names, variables: names, ..Sequel::default() };
+    }
+    let expects = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
+    let region = expects(&[Rule::region, Rule::region_term, Rule::free_name]);
+    let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
+    let name_after = name_after.as_deref();
+    Sequel {
+        starts_statement: false,
+        keywords: expected.iter().flat_map(|&rule| keywords(rule)).collect(),
+        kinds: region || !matches!(name_after, None | Some("use" | "kind" | "zone" | "as")),
+        zones: region || matches!(name_after, Some("zone" | "as")),
+        packs: name_after == Some("use"),
+        variables: region
+            || expects(&[Rule::variable, Rule::reading, Rule::cell, Rule::size, Rule::value, Rule::arithmetic]),
+        is_quoted: expects(&[Rule::end_quote]),
+    }
+}
