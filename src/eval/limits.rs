@@ -1,16 +1,14 @@
 //! The words for a limit that has been passed.
 
-use crate::diagnostic::{Diagnostic, Span, grouped};
+use crate::diagnostic::{Diagnostic, Severity, Span, grouped};
 use crate::grid::{MAX_PIECES, OverBudget, Resource, Task};
 
 /// How many cells one `list` or `show` may print.
 pub const MAX_PRINTED_CELLS: u64 = 10_000_000;
 
-const PASSES: &str = "this scene passes the";
-
 /// Whether a run with a larger budget might not have had this error.
 pub fn is_about_work_limit(error: &Diagnostic) -> bool {
-    error.message.strip_prefix(PASSES).is_some_and(|rest| rest.starts_with(" work limit"))
+    error.severity == Severity::Error && error.message.contains("the work limit")
 }
 
 pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Span>) -> Diagnostic {
@@ -37,7 +35,7 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
         Task::Searching => ("`cover` searches too often", "a search with `effort 1` or `within` is not counted"),
         Task::Sets => ("its regions are too large and too ragged, or worked out too often", "ask about a smaller box"),
     };
-    let mut error = Diagnostic::error(format!("{PASSES} {limit} limit: {cause}"));
+    let mut error = Diagnostic::error(format!("this scene passes the {limit} limit: {cause}"));
     if let Some(statement) = statement {
         error = error.label(statement, "the limit is passed here");
     }

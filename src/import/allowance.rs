@@ -57,6 +57,6 @@ impl Allowance {
 
 #[cold]
 fn too_large(limit: &str) -> Fault {
-    Fault::new(format!("it is too large: reading it would pass the limit on a run's {limit}"))
+    Fault::new(format!("it is too large: reading it would pass the {limit} limit"))
         .help("import a smaller part, or lift the limit with `--no-limit`")
 }

@@ -1,16 +1,21 @@
 //! Runs a scene with no input, under a budget small enough for an editor to wait for.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use super::workspace::OWN;
 use crate::diagnostic::{Sources, Span};
-use crate::eval::{self, Event, Monitor, Sink, TextInput};
+use crate::eval::{self, Event, Monitor, SearchMonitor, Sink, TextInput};
 use crate::load::Files;
 use crate::lower::Lowered;
 
 /// A twentieth of what `scene run` allows.
 const WORK: u64 = crate::grid::WORK_LIMIT / 20;
+/// `effort` and `within` lift the work limit, so searches are also held to so many of their short rounds.
+const ROUNDS_A_SEARCH: u32 = 30;
+const ROUNDS_IN_ALL: u32 = 300;
 
 /// Is given each event, with the latest statement of the scene's own text that had begun by then.
 pub type Listener<'a> = &'a mut dyn FnMut(Event, &Sources, Span);
@@ -18,6 +23,7 @@ pub type Listener<'a> = &'a mut dyn FnMut(Event, &Sources, Span);
 #[derive(Default)]
 struct Progress {
     statement: Span,
+    rounds: u32,
     /// The budget is used up, so what happens from here on says nothing about the scene.
     is_cut_short: bool,
 }
@@ -39,6 +45,28 @@ impl Monitor for Watch {
             }
         });
     }
+
+    fn search(&self, _: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        Some(Box::new(Search { watch: self, rounds: Cell::new(0) }))
+    }
+}
+
+struct Search<'a> {
+    watch: &'a Watch,
+    rounds: Cell<u32>,
+}
+
+impl SearchMonitor for Search<'_> {
+    fn should_stop(&self) -> bool {
+        self.rounds.update(|rounds| rounds + 1);
+        self.watch.with(|progress| {
+            progress.rounds += 1;
+            progress.is_cut_short |= self.rounds.get() > ROUNDS_A_SEARCH || progress.rounds > ROUNDS_IN_ALL;
+            progress.is_cut_short
+        })
+    }
+
+    fn show(&self, _: &dyn Fn() -> String) {}
 }
 
 struct Relay<'a> {

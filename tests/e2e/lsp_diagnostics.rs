@@ -85,6 +85,13 @@ fn a_long_run_is_cut_short_with_a_notice() {
 }
 
 #[test]
+fn searches_are_cut_short_even_if_they_lift_the_work_limit() {
+    let scene = "world 3x3\nlet $n = cover dark with Torch\nexpect $n = 2\n\
+                 repeat 400 {\nworld 5x5; let $n = cover dark with Torch within 86400 seconds\n}\nexpect $n = 0";
+    shows(Editor::new().save("a.scene", scene), "a.scene", &[([2, 7, 2, 9], "1"), ([3, 0, 3, 12], "small work limit")]);
+}
+
+#[test]
 fn a_near_name_has_a_quick_fix() {
     let mut editor = Editor::new();
     editor.open("a.scene", "world 5x5; let $side = 1\nplace Troch at 1,1\nprint \"${sid}th\"\nshwo\ncount nothing");
