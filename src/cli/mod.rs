@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod console;
 mod disk;
+mod draw;
 mod example;
 mod fmt;
 mod lsp;
@@ -55,6 +56,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Draw(draw::Args),
     Example(example::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -71,6 +73,7 @@ fn dispatch() -> u8 {
     let ending = match &cli.command {
         Command::Run(args) => run::run(args, &console),
         Command::Check(args) => check::run(args, &console),
+        Command::Draw(args) => draw::run(args, &console),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
         Command::Lsp(_) => lsp::run(&console),

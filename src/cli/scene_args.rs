@@ -71,8 +71,12 @@ impl Tuning {
         self.limits.work_limit()
     }
 
+    fn lowering<'a>(&'a self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
+        lower::Options { settings: &self.set, ..self.limits.lowering(files, tick) }
+    }
+
     pub fn lower(&self, source: Source, path: Option<&Path>, files: &dyn Files, tick: &(dyn Fn() + Sync)) -> Lowered {
-        lower::lower(source, path, &lower::Options { settings: &self.set, ..self.limits.lowering(files, tick) })
+        lower::lower(source, path, &self.lowering(files, tick))
     }
 }
 
@@ -92,13 +96,23 @@ impl SceneArgs {
     }
 
     pub fn lower(&self, files: &dyn Files, progress: &Progress) -> Result<Lowered, Diagnostic> {
+        self.lower_with_focus(files, progress, None)
+    }
+
+    pub fn lower_with_focus(
+        &self,
+        files: &dyn Files,
+        progress: &Progress,
+        focus: Option<&str>,
+    ) -> Result<Lowered, Diagnostic> {
         let source = match (&self.eval, self.path()) {
             (Some(text), _) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
             (_, Some(path)) => load::read_source(files, path).map_err(|error| with_advice(error, path))?.0,
             _ => standard_input()?.0,
         };
         progress.clear();
-        let scene = self.tuning.lower(source, self.path(), files, &|| crate::eval::Monitor::tick(progress));
+        let tick = || crate::eval::Monitor::tick(progress);
+        let scene = lower::lower_with_focus(source, self.path(), &self.tuning.lowering(files, &tick), focus);
         progress.follow(&scene.sources);
         Ok(scene)
     }

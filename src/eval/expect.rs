@@ -43,11 +43,13 @@ impl Machine<'_> {
         }
         self.outcome.failures += 1;
         let so_far = self.failures_at.entry(span).and_modify(|count| *count += 1).or_insert(1);
-        if *so_far > MOST_FAILURES {
-            return Ok(());
+        let is_reported = *so_far <= MOST_FAILURES;
+        // Explaining finds the cells at fault, and a picture marks them all.
+        let is_explained = (is_reported && self.has_room_for_diagnostic()) || self.camera.is_some();
+        match is_explained.then(|| explain(self)).transpose()? {
+            failure if is_reported => self.report(&failure.unwrap_or_else(|| Diagnostic::failure(""))),
+            _ => Ok(()),
         }
-        let failure = if self.has_room_for_diagnostic() { explain(self)? } else { Diagnostic::failure("") };
-        self.report(&failure)
     }
 
     /// Gives the count for each statement that has failed too often to show every time.
@@ -179,6 +181,7 @@ impl Machine<'_> {
         let groups = || groups.iter().filter(|(_, count, _)| *count > 0);
         let mut centre = None;
         for &(node, count, title) in groups() {
+            self.mark_failed(out, node)?;
             let cells = self.stage.board.first_cells(&out.nodes, node, EXAMPLES, self.budget)?;
             let mut lines: Vec<String> = cells.iter().map(|&cell| self.describe(cell)).collect::<Flow<_>>()?;
             lines.extend(

@@ -169,7 +169,9 @@ impl<'a> Machine<'a> {
 
     fn scenario(&mut self, scenario: &'a Scenario) -> Flow {
         let name = self.text(&scenario.name)?;
-        if !self.sink.wants_scenario(&name) {
+        let is_drawn = self.camera.as_mut().map(|camera| camera.chooses(&name, scenario.extent));
+        // A scenario changes nothing for those below it, except by taking their input.
+        if (is_drawn == Some(false) && self.program.first_read.is_none()) || !self.sink.wants_scenario(&name) {
             return Ok(());
         }
         self.report_hidden_failures()?;
@@ -177,10 +179,14 @@ impl<'a> Machine<'a> {
         let values: Vec<i64> = scenario.changes.iter().map(|&slot| self.slots[slot as usize]).collect();
         let (legends, replaced, wordings) = (self.legends.len(), self.replaced.len(), self.wordings);
         let printed = std::mem::take(&mut self.printed);
+        let failed = self.stage.failed.len();
         self.stage.board.save();
         self.outer_stage = OuterStage::InUse;
 
-        let ended = self.statements(&scenario.body);
+        let mut ended = self.statements(&scenario.body);
+        if is_drawn == Some(true) {
+            ended = self.shoot(ended, Some(&name));
+        }
         let settled = self.settle(ended).and_then(|()| self.report_hidden_failures());
 
         if let OuterStage::SetAside(stage) = std::mem::replace(&mut self.outer_stage, OuterStage::NotInScenario) {
@@ -188,9 +194,11 @@ impl<'a> Machine<'a> {
         }
         self.stage.board.roll_back()?;
         scenario.changes.iter().zip(values).for_each(|(&slot, value)| self.slots[slot as usize] = value);
+        self.stage.failed.truncate(failed);
         self.legends.truncate(legends);
         self.replaced.truncate(replaced);
         (self.wordings, self.printed) = (wordings, printed);
-        self.send(Event::ScenarioEnds).and(settled)
+        self.send(Event::ScenarioEnds).and(settled)?;
+        if is_drawn == Some(true) { Err(Stop::Finished) } else { Ok(()) }
     }
 }

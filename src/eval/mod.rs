@@ -17,12 +17,13 @@ pub mod picture;
 mod reading;
 mod regions;
 mod shapes;
+mod snapshot;
 mod why;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span, grouped};
-use crate::grid::{Board, Budget, Facing, OverBudget, Task, VariantId};
+use crate::grid::{Board, Budget, Cells, Facing, OverBudget, Task, VariantId};
 use crate::load::Files;
 use crate::lower::Lowered;
 use crate::lower::program::{KindId, Meaning, Program, Text};
@@ -31,6 +32,7 @@ pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};
 pub use limits::is_about_work_limit;
+pub use snapshot::{Camera, Snapshot, Tile};
 
 /// After this many failures, errors and warnings, a run only counts them.
 const MOST_SHOWN: u64 = 1000;
@@ -61,6 +63,17 @@ impl Outcome {
 
 /// Runs a scene, or reports the errors that keep it from running.
 pub fn run(scene: &Lowered, options: &Options, input: &mut dyn Input, sink: &mut dyn Sink) -> Outcome {
+    run_with_camera(scene, options, input, sink, None)
+}
+
+/// With a camera, only what its picture depends on is run.
+pub fn run_with_camera(
+    scene: &Lowered,
+    options: &Options,
+    input: &mut dyn Input,
+    sink: &mut dyn Sink,
+    camera: Option<&mut Camera>,
+) -> Outcome {
     if !scene.errors.is_empty() {
         let _ = scene.errors.iter().try_for_each(|error| sink.event(Event::Diagnostic(error), &scene.sources));
         return Outcome { errors: scene.errors.len() as u64, ..Outcome::default() };
@@ -75,6 +88,7 @@ pub fn run(scene: &Lowered, options: &Options, input: &mut dyn Input, sink: &mut
         sources: scene.sources.clone(),
         input,
         sink,
+        camera,
         slots: vec![0; scene.program.slots as usize],
         stage: Stage::new(Frame::NONE),
         outer_stage: OuterStage::NotInScenario,
@@ -125,11 +139,13 @@ struct Stage {
     frame: Frame,
     /// The variants of pieces that have their kind's own shape.
     variants: FxHashMap<(KindId, Facing), VariantId>,
+    /// The cells of each failed expectation, if there is a camera.
+    failed: Vec<Cells>,
 }
 
 impl Stage {
     fn new(frame: Frame) -> Self {
-        Self { board: Board::new(frame.size), frame, variants: FxHashMap::default() }
+        Self { board: Board::new(frame.size), frame, variants: FxHashMap::default(), failed: Vec::new() }
     }
 }
 
@@ -150,6 +166,7 @@ struct Machine<'a> {
     sources: Sources,
     input: &'a mut dyn Input,
     sink: &'a mut dyn Sink,
+    camera: Option<&'a mut Camera>,
     slots: Vec<i64>,
     stage: Stage,
     outer_stage: OuterStage,
@@ -174,6 +191,7 @@ impl Machine<'_> {
     fn run(&mut self) {
         let statements = &self.program.statements;
         let ended = self.statements(statements).and_then(|()| self.check_input_is_used_up());
+        let ended = self.shoot(ended, None);
         // If nobody is listening, there is nobody to tell.
         let _ = self.settle(ended).and_then(|()| self.report_hidden_failures());
         if let Some(hidden @ 1..) = self.diagnostics.checked_sub(MOST_SHOWN) {

@@ -96,6 +96,9 @@ impl Lowerer<'_> {
         let Some(Block { span, mark, inside }) = self.blocks.pop_if(|_| has_own_block) else {
             return self.report(nesting::closes_nothing(brace));
         };
+        if let Inside::Scenario(..) = inside {
+            self.lower_focus(Some(span.to(brace)));
+        }
         self.scope.end_variables(mark);
         match inside {
             Inside::Kind(kind) => self.declare_kind(kind),

@@ -4,6 +4,7 @@ mod blocks;
 mod bounds;
 mod declarations;
 mod files;
+mod focus;
 pub mod index;
 mod misleading;
 mod names;
@@ -15,6 +16,7 @@ mod shapes;
 mod statements;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::load::{Files, Pack};
@@ -45,15 +47,20 @@ pub struct Lowered {
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
 pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
-    lower_indexing(source, path, options, None).0
+    lower_with_focus(source, path, options, None)
+}
+
+/// `focus` is the text of a region, for `Program::focuses`.
+pub fn lower_with_focus(source: Source, path: Option<&Path>, options: &Options, focus: Option<&str>) -> Lowered {
+    lower_indexing(source, path, options, focus, None).0
 }
 
 /// Also records what an editor asks about.
 pub fn lower_with_index(source: Source, path: Option<&Path>, options: &Options) -> (Lowered, Index) {
-    lower_indexing(source, path, options, Some(Index::default()))
+    lower_indexing(source, path, options, None, Some(Index::default()))
 }
 
-fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, index: Option<Index>) -> (Lowered, Index) {
+fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, focus: Option<&str>, index: Option<Index>) -> (Lowered, Index) {
     let mut lowerer = Lowerer {
         options,
         out: Lowered { program: Program::default(), sources: Sources::default(), errors: Vec::new(), work: 0 },
@@ -61,6 +68,7 @@ fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, index:
         blocks: Vec::new(),
         file: File::default(),
         settings: options.settings.iter().rev().collect(),
+        focus: focus.map(|region| focus::focus_source(region).into()),
         is_declaring: false,
         has_given_up: false,
         index,
@@ -71,6 +79,7 @@ fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, index:
         source,
         File { folder: path.and_then(Path::parent).unwrap_or(Path::new("")).into(), ..File::default() },
     );
+    lowerer.lower_focus(None);
     let mut out = lowerer.out;
     for (variable, _) in lowerer.settings.iter().filter(|_| out.errors.is_empty()).collect::<Vec<_>>() {
         let help = format!("give it a default first, such as `let ${variable} = 1`");
@@ -103,6 +112,7 @@ struct Lowerer<'a> {
     file: File,
     /// Those not yet used, the last given first.
     settings: Vec<&'a (String, i64)>,
+    focus: Option<Arc<Source>>,
     /// Within a declaration, whose variables must keep the values that they have now.
     is_declaring: bool,
     has_given_up: bool,

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 pub use crate::syntax::ast::{
     Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary, View,
 };
@@ -34,6 +34,15 @@ pub struct Program {
     /// Whether printed lines must be kept for an `expect output`.
     pub checks_output: bool,
     pub first_read: Option<Span>,
+    /// By the extent of a scenario, or `None` for the file. Empty unless a part of the board is to be drawn.
+    pub focuses: BTreeMap<Option<Span>, Focus>,
+}
+
+/// What the region of `--in` means where a scenario or the file ends, or why it means nothing there.
+#[derive(Debug)]
+pub struct Focus {
+    pub region: Option<Spanned<Region>>,
+    pub errors: Vec<Diagnostic>,
 }
 
 /// Small and flat, since a scene may hold millions.

@@ -4,6 +4,7 @@ pub mod check;
 mod diagnostics;
 mod excerpt;
 mod json;
+pub mod picture;
 mod text;
 mod xml;
 

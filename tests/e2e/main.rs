@@ -7,6 +7,7 @@ mod check_formats;
 mod cover;
 mod cover_oracle;
 mod docs;
+mod draw;
 mod examples;
 mod fmt;
 mod fmt_properties;

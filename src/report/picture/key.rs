@@ -1,0 +1,94 @@
+//! The key below the board.
+
+use std::collections::BTreeMap;
+
+use super::canvas::{Anchor, Canvas, Colour, Point, Shape, text_width};
+use super::palette::{FAINT_INK, GRID, INK, UNCOVERED, WALL};
+use super::symbols::{self, Badge, Shades};
+use crate::eval::Snapshot;
+use crate::grid::{Facing, KindId};
+use crate::lower::program::View;
+
+const SWATCH: f32 = 20.0;
+const LINE: f32 = 28.0;
+const TEXT: f32 = 12.0;
+const MOST_KINDS: usize = 100;
+
+/// Puts entries side by side, in as many lines as they need.
+struct Flow<'a> {
+    canvas: &'a mut Canvas,
+    left: f32,
+    right: f32,
+    at: Point,
+}
+
+impl Flow<'_> {
+    fn end_line(&mut self) {
+        if self.at[0] > self.left {
+            self.at = [self.left, self.at[1] + LINE];
+        }
+    }
+
+    /// Writes a label after `room` for a symbol, and gives that room's top left corner.
+    fn entry(&mut self, room: f32, colour: Colour, label: &str) -> Point {
+        let width = (room + text_width(label, TEXT)).ceil();
+        if self.at[0] + width > self.right {
+            self.end_line();
+        }
+        let [x, y] = self.at;
+        self.canvas.text(colour, label, [x + room, y + SWATCH / 2.0], TEXT, Anchor::Start);
+        self.canvas.size = [self.canvas.size[0].max(x + width), y + SWATCH];
+        self.at[0] += width + 16.0;
+        [x, y]
+    }
+
+    fn swatch(&mut self, colour: Colour, label: &str) -> Point {
+        let [x, y] = self.entry(SWATCH + 6.0, INK, label);
+        self.canvas.add(GRID, Shape::Boxes(vec![[x, y, SWATCH, SWATCH]]));
+        self.canvas.add(colour, Shape::Boxes(vec![[x + 1.0, y + 1.0, SWATCH - 2.0, SWATCH - 2.0]]));
+        [x, y]
+    }
+}
+
+/// Draws it from `corner` down, and makes the canvas large enough. `cell` is the side of the board's cells.
+pub fn draw(
+    canvas: &mut Canvas,
+    snapshot: &Snapshot,
+    shades: &Shades,
+    badges: &BTreeMap<KindId, Badge>,
+    corner: Point,
+    cell: f32,
+) {
+    let right = canvas.size[0].max(420.0);
+    let mut flow = Flow { canvas, left: corner[0], right, at: corner };
+    match snapshot.view {
+        View::Board => {}
+        View::Counts => drop(flow.entry(0.0, INK, "pieces that reach it:")),
+        View::Levels => drop(flow.entry(0.0, INK, "level:")),
+    }
+    for (colour, label) in shades.key() {
+        flow.swatch(colour, &label);
+    }
+    if snapshot.tiles.iter().any(|tile| tile.value.is_none()) {
+        flow.swatch(WALL, "wall");
+    }
+    if snapshot.tiles.iter().any(|tile| tile.has_failed) {
+        let [x, y] = flow.swatch(UNCOVERED, "failed an expectation");
+        let side = if cell < symbols::LEGIBLE { SWATCH / 2.0 } else { SWATCH };
+        symbols::failures(flow.canvas, &[([x, y].map(|start| start + (SWATCH - side) / 2.0), true)], side);
+    }
+    flow.end_line();
+    for (id, badge) in badges.iter().take(MOST_KINDS) {
+        let points = snapshot.tiles.iter().any(|tile| matches!(tile.piece, Some((kind, Some(_))) if kind == *id));
+        let centre = flow.entry(SWATCH + 8.0, INK, &badge.label).map(|start| start + SWATCH / 2.0);
+        symbols::piece(flow.canvas, badge, points.then_some(Facing::EAST), centre, SWATCH + 4.0);
+    }
+    if let Some(more @ 1..) = badges.len().checked_sub(MOST_KINDS) {
+        flow.entry(0.0, FAINT_INK, &format!("and {more} more"));
+    }
+    flow.end_line();
+    flow.entry(0.0, FAINT_INK, &format!("a cell is {}", snapshot.frame.order()));
+    if snapshot.tiles.iter().any(|tile| matches!(tile.piece, Some((_, Some(_))))) {
+        flow.entry(0.0, FAINT_INK, "a piece faces where its tip points");
+    }
+}
