@@ -7,7 +7,7 @@ mod selection;
 
 use std::time::Duration;
 
-pub use bless::{Blessing, Correction, apply};
+pub use bless::{Blessing, apply};
 pub use sample::check_sample;
 pub use scenarios::check_scenarios;
 pub use selection::{Selection, Shard, scenarios_at};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::bless::{Correction, Corrector};
 use super::selection::{Selection, is_own, scenarios};
 use super::{Case, CaseKind, Clock, Status};
-use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::eval::{self, Event, Found, Sink, TextInput};
 use crate::lower::Lowered;
 use crate::lower::program::{Scenario, TextPart};
@@ -38,9 +38,12 @@ pub fn check_scenarios(
     };
     eval::run(scene, options, &mut TextInput::of("<no input>", String::new()), &mut sorter);
     sorter.switch_to(0, &scene.sources);
-    let Sorter { mut cases, corrector, .. } = sorter;
+    let Sorter { mut cases, corrector, asked, .. } = sorter;
+    let top = &cases[0];
     // A top level that only sets the board up for its scenarios is no case of its own.
-    if cases[0].expectations == 0 && cases[0].findings.is_empty() && !(wants_top && scenarios.is_empty()) {
+    let is_case = top.expectations > 0 || !top.findings.is_empty() || scenarios.is_empty();
+    let is_in_the_way = top.status == Status::Error || (top.status == Status::Failed && asked < scenarios.len());
+    if !(wants_top && is_case || is_in_the_way) {
         cases.remove(0);
     }
     (cases, corrector.map(|corrector| corrector.corrections).unwrap_or_default())
@@ -68,11 +71,6 @@ struct Sorter<'a> {
 }
 
 impl Sorter<'_> {
-    /// The top level runs for the sake of its scenarios even if it is not wanted itself.
-    fn is_wanted(&self) -> bool {
-        self.current > 0 || self.wants_top
-    }
-
     fn add(&mut self, diagnostic: Diagnostic, sources: &Sources) {
         let case = &mut self.cases[self.current];
         let scenario = (self.current > 0).then(|| case.name.clone());
@@ -100,14 +98,12 @@ impl Sink for Sorter<'_> {
                 self.switch_to(self.cases.len() - 1, sources);
             }
             Event::ScenarioEnds => self.switch_to(0, sources),
-            Event::Verdict { span, held } if self.is_wanted() => {
+            Event::Verdict { span, held } => {
                 self.cases[self.current].expectations += 1;
                 self.unexplained = self.unexplained.or((!held).then_some(span));
             }
-            Event::Diagnostic(diagnostic) if self.is_wanted() || diagnostic.severity == Severity::Error => {
-                self.add(diagnostic.clone(), sources);
-            }
-            _ => {}
+            Event::Diagnostic(diagnostic) => self.add(diagnostic.clone(), sources),
+            Event::Answer(_) => {}
         }
         ControlFlow::Continue(())
     }
@@ -118,7 +114,8 @@ impl Sink for Sorter<'_> {
     }
 
     fn found(&mut self, expectation: Span, found: Found) {
-        let is_wanted = self.is_wanted();
+        // The top level runs for the sake of its scenarios even if it is not wanted itself.
+        let is_wanted = self.current > 0 || self.wants_top;
         if let Some(corrector) = self.corrector.as_mut().filter(|_| is_wanted)
             && let Err(warning) = corrector.correct(expectation, found)
         {

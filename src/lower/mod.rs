@@ -60,7 +60,13 @@ pub fn lower_with_index(source: Source, path: Option<&Path>, options: &Options) 
     lower_indexing(source, path, options, None, Some(Index::default()))
 }
 
-fn lower_indexing(source: Source, path: Option<&Path>, options: &Options, focus: Option<&str>, index: Option<Index>) -> (Lowered, Index) {
+fn lower_indexing(
+    source: Source,
+    path: Option<&Path>,
+    options: &Options,
+    focus: Option<&str>,
+    index: Option<Index>,
+) -> (Lowered, Index) {
     let mut lowerer = Lowerer {
         options,
         out: Lowered { program: Program::default(), sources: Sources::default(), errors: Vec::new(), work: 0 },
