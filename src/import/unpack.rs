@@ -35,3 +35,19 @@ pub fn unpack(packing: Packing, packed: &[u8], most: u64, allowance: &mut Allowa
         Err(_) => Err(Fault::damaged(format_args!("its {name} data is corrupt"))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_that_one_import_unpacks_counts_toward_the_limit() {
+        let mut packed = Vec::new();
+        flate2::read::GzEncoder::new(&[0; 600][..], flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+        let mut allowance = Allowance::new(u64::MAX, u64::MAX);
+        allowance.unpack(allowance.left_to_unpack() - 1000).unwrap();
+        assert_eq!(unpack(Packing::Gzip, &packed, u64::MAX, &mut allowance).unwrap(), Some(vec![0; 600]));
+        let fault = unpack(Packing::Gzip, &packed, u64::MAX, &mut allowance).unwrap_err();
+        assert!(fault.message.contains("1 GiB"), "{}", fault.message);
+    }
+}

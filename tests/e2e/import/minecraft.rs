@@ -3,7 +3,7 @@
 use fastnbt::{ByteArray, LongArray, nbt};
 
 use super::minecraft_files::{Blocks, gzip, litematic, nbt_bytes, sponge};
-use super::{holds, refused, warns};
+use super::{holds, refused, run, warns};
 
 fn schem(size: [i32; 3], blocks: Blocks) -> Vec<u8> {
     gzip(&nbt_bytes(&sponge(3, size, blocks)))
@@ -156,6 +156,15 @@ fn legends_mark_blocks_and_overrule_the_table() {
         expect wall is exactly 2,0,0 4,0,0
         expect Lantern is exactly 1,0,0; expect level at 0,0,0 = 4"#;
     holds(&[("a.schem", &file)], scene);
+}
+
+#[test]
+fn a_cover_lights_a_build() {
+    let job = r#"let $torches = cover spawnable with Torch on spawnable to level 1
+        for $x,$y,$z in Torch and spawnable { print "setblock $x $y $z torch" }
+        expect $torches = 1; expect Torch is 7,1,1..9,1,3; expect no dark and spawnable"#;
+    let ran = run(&[("a.schem", &house())], &scene(job));
+    assert_eq!(ran.exits(0).stdout.matches("setblock").count(), 1);
 }
 
 #[test]
