@@ -19,5 +19,6 @@ mod lsp_protocol;
 mod lsp_requests;
 mod pre_commit;
 mod samples;
+mod oracle;
 mod support;
 mod watch;

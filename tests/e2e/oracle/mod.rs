@@ -1,0 +1,392 @@
+//! Writes random scenes, works out what they must print with a naive model, and compares that with the program.
+//!
+//! The styles of board are chosen so that each of the engine's ways of working is taken: bitmaps and bands, indexes,
+//! strips on threads, and the measuring of long rays. `ORACLE_ROUNDS=50` makes a longer run.
+
+mod model;
+mod phrases;
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::support::{Folder, run_with_input};
+use model::{Cell, Coverage, Kind, Model, Piece, Shape, between};
+use phrases::COMPASS_WORDS;
+
+#[derive(Clone)]
+struct Style {
+    /// Layers, rows and columns.
+    size: [Range<i64>; 3],
+    pieces: usize,
+    walls: usize,
+    radius: i64,
+    /// The share of cells that are picked near one spot, and of shapes that are just rays.
+    huddle: f64,
+    rays: f64,
+    /// Whether a shape may reach across the whole board.
+    has_far_shapes: bool,
+    turns: usize,
+}
+
+const SMALL: Style = Style {
+    size: [1..2, 1..12, 1..12],
+    pieces: 6,
+    walls: 12,
+    radius: 4,
+    huddle: 0.0,
+    rays: 0.1,
+    has_far_shapes: true,
+    turns: 40,
+};
+
+struct Writer {
+    random: fastrand::Rng,
+    style: Style,
+    model: Model,
+    coverage: Option<Rc<Coverage>>,
+    /// The model's axis for each written number.
+    order: Vec<usize>,
+    low: Cell,
+    spot: Cell,
+    /// Whether a pattern is about, which cannot face diagonally.
+    has_pattern: bool,
+    scene: String,
+    expected: String,
+}
+
+impl Writer {
+    fn new(seed: u64, style: Style) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let size = style.size.clone().map(|sides| random.i64(sides));
+        let (is_flat, is_x_first) = (style.size[0].end == 2, random.bool());
+        let order = [vec![0, 1, 2], vec![2, 0, 1], vec![1, 2], vec![2, 1]]
+            [2 * usize::from(is_flat) + usize::from(is_x_first)]
+        .clone();
+        let blank = vec![false; size.iter().product::<i64>() as usize];
+        let model = Model { size, kinds: Vec::new(), walls: blank.clone(), marked: blank, pieces: Vec::new() };
+        let (low, spot) = (size.map(|_| random.i64(-9..9)), size.map(|side| random.i64(0..side)));
+        let mut this = Self {
+            random,
+            style,
+            model,
+            coverage: None,
+            order,
+            low,
+            spot,
+            has_pattern: false,
+            scene: String::new(),
+            expected: String::new(),
+        };
+        let sides: Vec<String> = this.order.iter().map(|&axis| size[axis].to_string()).collect();
+        let axes = ["", ["as x,y,z", "as x,y"][usize::from(is_flat)]][usize::from(is_x_first)];
+        this.line(format!("grid {} from {} {axes}\nzone spots", sides.join("x"), this.written([0; 3])));
+        this.line("say wall \"#\"; say occupied \"$kind $count $level\"; say covered \"* $count $level\"; say uncovered \".\"".into());
+        for kind in 0..3 {
+            let ((text, shape), solid, stacks) = (this.shape(), this.random.usize(..5) == 0, this.random.bool());
+            this.has_pattern |= text.contains("pattern");
+            this.line(format!(
+                "kind K{kind} {{ reaches {text}{}{} }}",
+                ["", "; solid"][usize::from(solid)],
+                ["", "; stacks"][usize::from(stacks)]
+            ));
+            this.model.kinds.push(Kind { shape, solid, stacks });
+        }
+        this
+    }
+
+    fn line(&mut self, text: String) {
+        writeln!(self.scene, "{text}").unwrap();
+    }
+
+    fn change(&mut self, text: String) {
+        self.coverage = None;
+        self.line(text);
+    }
+
+    fn coverage(&mut self) -> Rc<Coverage> {
+        self.coverage.get_or_insert_with(|| Rc::new(self.model.coverage())).clone()
+    }
+
+    fn may_stand(&self, kind: usize, at: usize, occupants: &[Option<usize>]) -> bool {
+        !self.model.walls[at]
+            && occupants[at].is_none_or(|other| self.model.kinds[kind].stacks && self.model.kinds[other].stacks)
+    }
+
+    fn place(&mut self, count: usize) {
+        let mut occupants = self.model.occupants();
+        for _ in 0..count {
+            let (cell, kind) = (self.cell(), self.random.usize(..3));
+            let (text, reaching) =
+                if self.random.usize(..8 + count / 4) == 0 { Some(self.shape()) } else { None }.unzip();
+            let is_square = self.has_pattern || text.as_ref().is_some_and(|text| text.contains("pattern"));
+            let facing = if is_square { 2 * self.random.usize(..4) } else { self.random.usize(..8) };
+            let at = self.model.index(cell).unwrap();
+            if self.may_stand(kind, at, &occupants) {
+                let stance = text.map_or(String::new(), |text| format!(" reaching {text}"));
+                let stance = if facing == 2 { stance } else { format!(" facing {}{stance}", COMPASS_WORDS[facing]) };
+                self.change(format!("place K{kind} at {}{stance}", self.written(cell)));
+                self.model.pieces.push(Piece { cell, kind, facing, reaching });
+                occupants[at] = Some(kind);
+            }
+        }
+    }
+
+    fn build_walls(&mut self, count: usize) {
+        let occupants = self.model.occupants();
+        for _ in 0..count {
+            let (cell, builds) = (self.cell(), self.random.usize(..5) > 0);
+            let at = self.model.index(cell).unwrap();
+            if occupants[at].is_none() {
+                self.model.walls[at] = builds;
+                self.change(format!("{} {}", if builds { "wall" } else { "open" }, self.written(cell)));
+            }
+        }
+    }
+
+    fn edit(&mut self) {
+        let (kind, occupants) = (self.random.usize(..3), self.model.occupants());
+        let (text, cells) = if self.random.bool() { self.boxes() } else { self.region(1) };
+        let chosen = || (0..cells.len()).filter(|&at| cells[at]);
+        let indices: Vec<usize> = self.model.pieces.iter().map(|piece| self.model.index(piece.cell).unwrap()).collect();
+        let mut holds = indices.iter().map(|&at| cells[at]);
+        match self.random.usize(..12) {
+            0 if chosen().count() <= self.style.pieces * 3 => {
+                let sites =
+                    self.model.cells().enumerate().filter(|&(at, _)| cells[at] && self.may_stand(kind, at, &occupants));
+                self.model
+                    .pieces
+                    .extend(sites.map(|(_, cell)| Piece { cell, kind, facing: 2, reaching: None }).collect::<Vec<_>>());
+                self.change(format!("place K{kind} on {text}"));
+            }
+            1 if chosen().count() < cells.len() / 2 => {
+                chosen().filter(|&at| occupants[at].is_none()).for_each(|at| self.model.walls[at] = true);
+                self.change(format!("wall ({text}) except occupied"));
+            }
+            2 => {
+                chosen().for_each(|at| self.model.walls[at] = false);
+                self.change(format!("open {text}"));
+            }
+            3 => {
+                chosen().for_each(|at| self.model.marked[at] = true);
+                self.change(format!("mark {text} as spots"));
+            }
+            4 => {
+                self.model.pieces.retain(|_| !holds.next().unwrap());
+                self.change(format!("remove ({text}) and all"));
+            }
+            5 if self.random.bool() => {
+                self.model.pieces.retain(|piece| piece.kind != kind);
+                self.change(format!("remove K{kind}"));
+            }
+            5..=7 if !self.model.pieces.is_empty() => {
+                let cell = self.model.pieces[self.random.usize(..self.model.pieces.len())].cell;
+                self.model.pieces.retain(|piece| piece.cell != cell);
+                self.change(format!("remove {}", self.written(cell)));
+            }
+            8 => self.build_walls(1 + self.style.walls / 3),
+            _ => self.place(1 + self.style.pieces / 3),
+        }
+    }
+
+    /// What `ask`, `show`, `show counts` and `show levels` print for a cell.
+    fn answers(&self, cell: Cell, coverage: &Coverage, occupants: &[Option<usize>]) -> [String; 4] {
+        let at = self.model.index(cell).unwrap();
+        let (count, level) = (coverage.counts.iter().map(|counts| counts[at]).sum::<i64>(), coverage.levels[at]);
+        let (asked, shown) = match (occupants[at], count) {
+            _ if self.model.walls[at] => return ["#"; 4].map(String::from),
+            (Some(kind), _) => (format!("K{kind} {count} {level}"), "K"),
+            (_, 0) => (".".into(), "."),
+            _ => (format!("* {count} {level}"), "*"),
+        };
+        [asked, shown.into(), count.to_string(), level.to_string()]
+    }
+
+    fn question(&mut self) {
+        let (coverage, occupants) = (self.coverage(), self.model.occupants());
+        let lines: Vec<String> = match self.random.usize(..8) {
+            0 | 1 => {
+                let cells: Vec<Cell> = (0..6).map(|_| self.cell()).collect();
+                self.line(format!(
+                    "ask {}",
+                    cells.iter().map(|&cell| self.written(cell)).collect::<Vec<_>>().join(" ")
+                ));
+                cells.into_iter().map(|cell| self.answers(cell, &coverage, &occupants)[0].clone()).collect()
+            }
+            2 => {
+                let (low, view) = (self.cell(), self.random.usize(1..4));
+                let high =
+                    std::array::from_fn(|axis| (low[axis] + self.random.i64(0..9)).min(self.model.size[axis] - 1));
+                self.line(format!(
+                    "show {} in {}..{}",
+                    ["", "", "counts", "levels"][view],
+                    self.written(low),
+                    self.written(high)
+                ));
+                let row = |first: Cell| {
+                    between(first, [first[0], first[1], high[2]])
+                        .map(|cell| self.answers(cell, &coverage, &occupants)[view].clone())
+                };
+                let rows = between(low, [high[0], high[1], low[2]]).map(|first| {
+                    let gap = if first[1] == low[1] && first[0] > low[0] { "\n" } else { "" };
+                    gap.to_owned() + &row(first).collect::<Vec<_>>().join(if view == 1 { "" } else { " " })
+                });
+                rows.collect()
+            }
+            choice => {
+                let (text, cells) = self.region(2);
+                let listed: Vec<Cell> =
+                    self.model.cells().zip(cells).filter_map(|(cell, holds)| holds.then_some(cell)).collect();
+                let is_listed = choice == 3 && listed.len() < 3000;
+                self.line(format!("{} {text}", if is_listed { "list" } else { "count" }));
+                if is_listed {
+                    listed.into_iter().map(|cell| self.written(cell)).collect()
+                } else {
+                    vec![listed.len().to_string()]
+                }
+            }
+        };
+        self.expected.extend(lines.iter().flat_map(|line| [line, "\n"]));
+        let marker = format!("after byte {}", self.scene.len());
+        self.line(format!("print \"{marker}\""));
+        self.expected.extend([&marker, "\n"]);
+    }
+
+    fn turns(&mut self, count: usize, may_fork: bool) {
+        for _ in 0..count {
+            match self.random.usize(..12) {
+                0 if may_fork => {
+                    let before = self.model.clone();
+                    self.line("scenario \"fork\" {".into());
+                    self.edit();
+                    self.turns(4, false);
+                    self.model = before;
+                    self.change("}".into());
+                }
+                0..=3 => self.edit(),
+                _ => self.question(),
+            }
+        }
+    }
+}
+
+fn rounds() -> u64 {
+    std::env::var("ORACLE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}
+
+fn agrees(seeds: u64, style: &Style) {
+    for seed in 0..seeds * rounds() {
+        let mut writer = Writer::new(seed, style.clone());
+        writer.build_walls(style.walls * (seed % 3) as usize);
+        writer.place(style.pieces);
+        writer.turns(style.turns, true);
+        let ran = Folder::new().with("case.scene", &writer.scene).scene(&["run", "--no-limit", "case.scene"]);
+        if (ran.code, &ran.stdout) != (Some(0), &writer.expected) {
+            let same = ran.stdout.lines().zip(writer.expected.lines()).take_while(|(a, b)| a == b).count();
+            let marker = writer.expected.lines().skip(same).find_map(|line| line.strip_prefix("after byte "));
+            let scene = &writer.scene[..marker.map_or(writer.scene.len(), |end| end.parse().unwrap())];
+            let [found, wanted] = [&ran.stdout, &writer.expected].map(|text| text.lines().nth(same));
+            panic!("{scene}\nseed {seed}: its last question gave {found:?}, not {wanted:?}\n{}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn small_flat_boards() {
+    agrees(120, &SMALL);
+}
+
+#[test]
+fn small_boards_in_layers() {
+    agrees(60, &Style { size: [1..6, 1..7, 1..7], ..SMALL });
+}
+
+#[test]
+fn widths_either_side_of_a_word() {
+    agrees(20, &Style { size: [1..2, 1..14, 60..69], pieces: 20, walls: 40, radius: 9, ..SMALL });
+    agrees(10, &Style { size: [1..4, 1..5, 125..132], pieces: 20, walls: 40, radius: 7, ..SMALL });
+}
+
+#[test]
+fn enough_pieces_for_the_indexes() {
+    agrees(12, &Style { size: [1..2, 20..40, 20..70], pieces: 300, walls: 60, has_far_shapes: false, ..SMALL });
+    agrees(8, &Style { size: [1..4, 12..20, 30..40], pieces: 150, walls: 60, rays: 0.8, turns: 25, ..SMALL });
+}
+
+#[test]
+fn boards_too_sparse_for_bitmaps() {
+    let sparse = Style { pieces: 12, walls: 30, huddle: 0.85, rays: 0.5, turns: 20, ..SMALL };
+    agrees(14, &Style { size: [1..2, 2500..5000, 1..8], ..sparse.clone() });
+    agrees(10, &Style { size: [40..70, 40..70, 1..8], ..sparse });
+}
+
+#[test]
+fn enough_work_for_strips_on_threads() {
+    agrees(
+        2,
+        &Style {
+            size: [1..2, 9000..12000, 8..12],
+            pieces: 12000,
+            walls: 500,
+            radius: 9,
+            has_far_shapes: false,
+            turns: 10,
+            ..SMALL
+        },
+    );
+}
+
+fn flat(rows: i64, columns: i64, kinds: impl IntoIterator<Item = Shape>) -> Model {
+    let blank = vec![false; (rows * columns) as usize];
+    let kinds = kinds.into_iter().map(|shape| Kind { shape, solid: false, stacks: false }).collect();
+    Model { size: [1, rows, columns], kinds, walls: blank.clone(), marked: blank, pieces: Vec::new() }
+}
+
+#[test]
+fn the_lawn_problem() {
+    const PLANTS: [&str; 4] = ["Peashooter", "Puff-shroom", "Gloom-shroom", "Sunflower"];
+    let ray = |length| Shape::Rays(vec![model::Direction::Turn(0)], length);
+    for mut random in (0..60 * rounds()).map(fastrand::Rng::with_seed) {
+        let mut lawn = flat(random.i64(1..=10), random.i64(1..=10), [ray(10), ray(3), Shape::Square(1), ray(0)]);
+        let (cells, share): (Vec<Cell>, f64) = (lawn.cells().collect(), random.f64().powi(2));
+        let planted = cells.iter().filter_map(|&cell| {
+            (random.f64() < share).then(|| Piece { cell, kind: random.usize(..4), facing: 2, reaching: None })
+        });
+        lawn.pieces = planted.collect();
+        let mut input = format!("{} {}\n{} {}\n", lawn.size[1], lawn.size[2], lawn.pieces.len(), cells.len());
+        input.extend(
+            lawn.pieces.iter().map(|piece| format!("{} {} {}\n", PLANTS[piece.kind], piece.cell[1], piece.cell[2])),
+        );
+        input.extend(cells.iter().map(|cell| format!("{} {}\n", cell[1], cell[2])));
+        let counts = lawn.coverage().counts;
+        let answers = lawn.occupants().into_iter().enumerate().map(|(at, plant)| match plant {
+            Some(kind) => format!("Hello, {}!\n", PLANTS[kind]),
+            None if counts.iter().any(|counts| counts[at] > 0) => "Zombies can't win!\n".into(),
+            None => "safe!\n".into(),
+        });
+        run_with_input(include_str!("../../../scenarios/lawn-judge.scene"), input).prints(&answers.collect::<String>());
+    }
+}
+
+#[test]
+fn the_torch_problem() {
+    for mut random in (0..40 * rounds()).map(fastrand::Rng::with_seed) {
+        let (side, numbers) = (random.i64(1..=100), [random.usize(1..=20), random.usize(0..=5)]);
+        let mut world = flat(side, side, [Shape::Diamond(2), Shape::Square(2)]);
+        let mut lines = [String::new(), String::new()];
+        for kind in [0, 1].into_iter().flat_map(|kind| std::iter::repeat_n(kind, numbers[kind])) {
+            let cell = [0, random.i64(0..side), random.i64(0..side)];
+            world.pieces.push(Piece { cell, kind, facing: 2, reaching: None });
+            writeln!(lines[kind], "{} {}", cell[1] + 1, cell[2] + 1).unwrap();
+        }
+        let (counts, [torches, stones]) = (world.coverage().counts, numbers);
+        let dark = format!("{}\n", (0..world.walls.len()).filter(|&at| counts[0][at] + counts[1][at] == 0).count());
+        run_with_input(
+            include_str!("../../../scenarios/torches-judge.scene"),
+            format!("{side} {torches} {stones}\n{}", lines.concat()),
+        )
+        .prints(&dark);
+        let prompted = format!("{side}\n{torches}\n{}{stones}\n{}", lines[0], lines[1]);
+        run_with_input(include_str!("../../../scenarios/torches-prompted-judge.scene"), prompted).prints(&dark);
+    }
+}
