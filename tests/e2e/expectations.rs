@@ -1,0 +1,65 @@
+//! What a failed expectation shows, and `why`.
+
+use crate::support::run;
+
+#[test]
+fn a_failure_shows_cells_and_a_map_and_the_scene_goes_on() {
+    let ran = run("lawn 2x3; wall 1,2; place Peashooter at 0,0\nexpect covered is exactly 0,1 1,0..1,2\nprint \"on\"");
+    ran.exits(1).says(&[
+        "1 cell is only in the first, and 3 only in the second",
+        "0,2 is covered by Peashooter at 0,0",
+        "1,0 is uncovered",
+        "1,2 is a wall",
+        "     0  1  2\n  0  P  * [*]\n  1 [.][.][#]\n",
+    ]);
+    assert_eq!(ran.stdout, "on\n");
+}
+
+#[test]
+fn each_form_says_what_it_expected_and_found() {
+    run("grid 3x3; expect no all").exits(1).says(&["expected: no cell", "found: 9 cells", "and 4 more"]);
+    run("grid 3x3; expect wall is open").exits(1).says(&["`wall` has no cell"]);
+    run("grid 3x3; expect count all < 9").exits(1).says(&["`count all` is 9, expected less than 9"]);
+    run("let $n = 3; expect 5 <= $n").exits(1).says(&["`$n` is 3, expected at least 5"]);
+    run("use minecraft; grid 1x9; place Torch at 0,0; expect level at 0,8 >= 8")
+        .exits(1)
+        .says(&["0,8 is covered by Torch at 0,0, at level 6"]);
+}
+
+#[test]
+fn output_is_compared_by_a_diff() {
+    run("print 1; print 5; print 3\nexpect output \"\"\"\n  1\n  2\n  3\n\"\"\"")
+        .exits(1)
+        .says(&["    1\n  - 2\n  + 5\n    3\n", "case.scene:4:3"]);
+    run("print 1; print 2\nexpect output \"\"\"\n  1\n\"\"\"").exits(1).says(&["+ 2"]);
+    run("print \"a  \"\nexpect output \"\"\"\n  a\n\"\"\"\nexpect output \"\"\"\n\"\"\"").prints("a  \n");
+}
+
+#[test]
+fn a_failure_on_a_vast_board_is_shown_too() {
+    let scene =
+        "kind Q reaches ray southeast east; grid 1_000_000_000 x 1_000_000_000; place Q at 0,0; expect no covered";
+    run(scene).exits(1).says(&["1,999,999,998 cells", "0,1 is covered by Q at 0,0"]);
+}
+
+#[test]
+fn why_gives_levels_and_what_is_in_the_way() {
+    run("use minecraft; grid 1x9\nplace Redstone-torch at 0,0\nplace Glowstone at 0,4\nwall 0,6\nwhy 0,2; why 0,6; why 0,7").prints(
+        "0,2 is covered by 2 pieces, at level 13:
+  Redstone-torch at 0,0, placed on line 2, gives it level 5
+  Glowstone at 0,4, placed on line 3, gives it level 13
+0,6 is a wall, and a wall is never covered
+0,7 is uncovered. The nearest pieces:
+  Glowstone at 0,4, placed on line 3: walls or solid pieces leave no way that is short enough
+  Redstone-torch at 0,0, placed on line 2: 7 steps away, it is too far
+",
+    );
+    let ran =
+        run("lawn 1x9; kind Nut solid; place Puff-shroom at 0,3; place Peashooter at 0,0; place Nut at 0,2; why 0,8");
+    assert!(
+        ran.stdout.contains("its ray ends after 3 steps") && ran.stdout.contains("its ray is stopped by Nut at 0,2"),
+        "{}",
+        ran.stdout
+    );
+    run("grid 1x1; why 0,0").prints("0,0 is uncovered: there is no piece on the board\n");
+}
