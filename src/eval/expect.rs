@@ -58,7 +58,7 @@ impl Machine<'_> {
             std::mem::take(&mut self.failures_at).into_iter().filter(|(_, count)| *count > MOST_FAILURES).collect();
         hidden.sort_unstable();
         hidden.into_iter().try_for_each(|(span, count)| {
-            let message = format!("this expectation failed {} more", plural(count - MOST_FAILURES, "time"));
+            let message = format!("this expectation failed {}", plural(count - MOST_FAILURES, "more time"));
             self.report(
                 &Diagnostic::failure(message)
                     .label(span, format!("{} in all; the limit shown is {MOST_FAILURES}", grouped(count))),

@@ -11,6 +11,7 @@ use super::cast::Caster;
 use super::cells::Cells;
 use super::geometry::{Area, Cell};
 use super::index::Index;
+use super::memo::Memos;
 use super::pieces::{Piece, PieceId, Pieces};
 use super::store::Store;
 use super::variant::{Design, KindId, VariantId};
@@ -61,6 +62,9 @@ pub struct Board {
     pub(super) blockers: Blockers,
     pub(super) pieces: Pieces,
     pub(super) index: Index,
+    pub(super) memos: Memos,
+    /// Grows with every change that could alter what is covered.
+    pub(super) revision: u64,
     zones: FxHashMap<u32, Store>,
     savepoint: Option<Savepoint>,
     /// Memory in variants, zones and the log, which would take long to add up each time.
@@ -76,6 +80,8 @@ impl Board {
             blockers,
             index,
             pieces: Pieces::default(),
+            memos: Memos::default(),
+            revision: 0,
             zones: FxHashMap::default(),
             savepoint: None,
             other_bytes: 0,
@@ -160,6 +166,7 @@ impl Board {
         if solid && !self.blockers.solids.contains(piece.cell) {
             self.blockers.solids.toggle_cell(piece.cell, true, budget)?;
         }
+        self.revision += 1;
         self.pieces.push(piece);
         Ok(())
     }
@@ -187,6 +194,7 @@ impl Board {
 
     fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Spent<()> {
         budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
+        self.revision += 1;
         let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
             self.index.unlink(id, &self.pieces);
@@ -234,7 +242,10 @@ impl Board {
     }
 
     fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Spent<()>) -> Spent<()> {
-        let Marks::Zone(zone) = marks else { return edit(&mut self.blockers.walls) };
+        let Marks::Zone(zone) = marks else {
+            self.revision += 1;
+            return edit(&mut self.blockers.walls);
+        };
         let store = self.zones.entry(zone).or_insert_with(|| Store::new(self.blockers.board));
         let before = store.bytes();
         edit(store)?;
@@ -287,6 +298,7 @@ impl Board {
     pub fn roll_back(&mut self) -> Spent<()> {
         let Some(savepoint) = self.savepoint.take() else { return Ok(()) };
         let paid = &Budget::new(None, &|| ());
+        self.revision += u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());
         self.index.rewind(savepoint.pieces, &self.pieces);
         let mut solids = Vec::new();
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {

@@ -81,6 +81,18 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    pub fn spent(&self) -> u64 {
+        self.work.load(Relaxed)
+    }
+
+    /// Runs work that is worth having only if it costs no more than `allowance`, and charges what it did cost.
+    pub fn trial<T>(&self, allowance: u64, work: impl FnOnce(&Budget) -> Spent<T>) -> Option<T> {
+        let own = Budget::new(Some(allowance.min(self.left())), self.tick);
+        let result = work(&own);
+        self.work.fetch_add(own.spent(), Relaxed);
+        result.ok()
+    }
+
     /// Refuses scratch space that is too large. Even without a limit, an allocation that cannot succeed is refused.
     pub fn hold(&self, bytes: u64, task: Task) -> Spent<()> {
         let most = if self.is_limited() { SCRATCH_BYTES } else { 32 * SCRATCH_BYTES };

@@ -143,7 +143,8 @@ impl Caster<'_> {
         }
     }
 
-    fn ray(self, ray: Ray, from: Cell, window: Area, paint: &mut Paint) -> Spent<()> {
+    /// The first and the last step of a ray that lie in `window`, which is within the ray's extent.
+    pub fn ray_steps(self, ray: Ray, from: Cell, window: Area) -> Spent<Option<[u32; 2]>> {
         let mut steps = 1..i64::from(ray.length) + 1;
         for axis in (0..3).filter(|&axis| ray.step[axis] != 0) {
             let [low, end] = [window.low, window.end].map(|corner| i64::from(corner[axis]) - i64::from(from[axis]));
@@ -151,18 +152,20 @@ impl Caster<'_> {
             steps = steps.start.max(inside.start)..steps.end.min(inside.end);
         }
         if steps.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
         let (first, last) = (steps.start as u32, steps.end as u32 - 1);
         let mut meter = Meter::new(self.budget, Task::Rays);
         let last = last.min(1 + self.blockers.clear_run(walk(from, ray.step, 1), ray.step, last - 1, &mut meter)?);
-        if first > last {
-            return Ok(());
-        }
+        Ok((first <= last).then_some([first, last]))
+    }
+
+    fn ray(self, ray: Ray, from: Cell, window: Area, paint: &mut Paint) -> Spent<()> {
+        let Some([first, last]) = self.ray_steps(ray, from, window)? else { return Ok(()) };
         if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 {
             return paint(Area::between(walk(from, ray.step, first), walk(from, ray.step, last)));
         }
-        meter.add(5 * u64::from(last - first))?;
+        self.budget.spend(5 * u64::from(last - first), Task::Rays)?;
         (first..=last).try_for_each(|steps| paint(Area::cell(walk(from, ray.step, steps))))
     }
 }

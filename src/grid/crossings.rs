@@ -4,11 +4,13 @@ use rayon::prelude::*;
 
 use super::axis::{Axis, Lines};
 use super::budget::{Budget, Spent, Task};
-use super::geometry::{Area, COLUMN, LAYER, ROW};
+use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::rays::{Segment, Segments};
+use super::sorting::sort_by_pair;
 
-/// Below this many pairs of segments, threads cost more than they save.
+/// Below this many pairs of segments, or segments along rows, threads cost more than they save.
 const PARALLEL_PAIRS: u64 = 200_000;
+const PARALLEL_ROWS: usize = 10_000;
 
 /// A segment within its layer. `key` is its row if it runs east, and else its column at row 0.
 #[derive(Clone, Copy)]
@@ -27,6 +29,15 @@ fn with_keys(segments: &[Flat], first: i64, last: i64) -> &[Flat] {
 struct Fenwick(Vec<i32>);
 
 impl Fenwick {
+    /// From the count of each rank, after an unused first entry.
+    fn of(mut counts: Vec<i32>) -> Self {
+        for at in 1..counts.len() {
+            let (parent, count) = (at + (at & at.wrapping_neg()), counts[at]);
+            counts.get_mut(parent).into_iter().for_each(|sum| *sum += count);
+        }
+        Self(counts)
+    }
+
     fn add(&mut self, rank: usize, change: i32) {
         let mut at = rank + 1;
         while at < self.0.len() {
@@ -45,27 +56,35 @@ impl Fenwick {
 
 /// Crossings of rows with columns, by a sweep: there can be far too many to visit.
 fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
-    if across.is_empty() || down.is_empty() {
-        return 0;
-    }
-    let mut columns: Vec<u32> = Vec::new();
-    // A row in the high half; a column's rank, and whether it starts or ends there, in the low half.
-    let mut events: Vec<u64> = Vec::with_capacity(2 * down.len());
-    for flat in down {
+    let (Some(first), Some(last)) = (across.first(), across.last()) else { return 0 };
+    let (mut columns, mut open): (Vec<u32>, Vec<i32>) = (Vec::new(), vec![0]);
+    // A row, and a column's rank with whether it starts or ends there.
+    let mut events: Vec<(u32, u32)> = Vec::new();
+    for flat in down.iter().filter(|flat| flat.start <= last.key && flat.end > first.key) {
         if columns.last() != Some(&(flat.key as u32)) {
             columns.push(flat.key as u32);
+            open.push(0);
         }
-        let rank = (columns.len() as u64 - 1) << 1;
-        events.extend([(flat.start as u64) << 32 | rank | 1, (flat.end as u64) << 32 | rank]);
+        let rank = columns.len() as u32 - 1;
+        if flat.start <= first.key {
+            open[rank as usize + 1] = 1
+        } else {
+            events.push((flat.start as u32, rank << 1 | 1))
+        }
+        events.extend((flat.end <= last.key).then_some((flat.end as u32, rank << 1)));
     }
-    events.sort_unstable();
-    let (mut events, mut open) = (events.into_iter().peekable(), Fenwick(vec![0; columns.len() + 1]));
+    sort_by_pair(&mut events, |&(row, _)| (row.into(), 0));
+    let (mut events, mut open) = (events.into_iter().peekable(), Fenwick::of(open));
     let mut crossings = 0;
     for flat in across {
-        while let Some(event) = events.next_if(|event| (event >> 32) as i64 <= flat.key) {
-            open.add((event as u32 >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
+        while let Some((_, event)) = events.next_if(|(row, _)| i64::from(*row) <= flat.key) {
+            open.add((event >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
         }
-        let left_of = |column: i64| open.below(columns.partition_point(|&other| i64::from(other) < column));
+        let left_of = |column: i64| match (columns.first(), columns.last()) {
+            (Some(&first), _) if column <= first.into() => 0,
+            (_, Some(&last)) if column > last.into() => open.below(columns.len()),
+            _ => open.below(columns.partition_point(|&other| i64::from(other) < column)),
+        };
         crossings += (left_of(flat.end) - left_of(flat.start)) as u64;
     }
     crossings
@@ -125,13 +144,23 @@ impl Sheet {
         } else {
             diagonals.par_iter().map_init(Vec::new, shared).sum()
         };
-        Ok(on_diagonals + square_crossings(&self.across, &self.down))
+        let squarely = |across: &[Flat]| square_crossings(across, &self.down);
+        let squarely: u64 = match self.across.len() {
+            ..PARALLEL_ROWS => squarely(&self.across),
+            many => self.across.par_chunks(many.div_ceil(2)).map(squarely).sum(),
+        };
+        Ok(on_diagonals + squarely)
     }
 }
 
-fn is_on(segments: &[Segment], line: u64, position: u32) -> bool {
-    let after = segments.partition_point(|segment| (segment.line, segment.end) <= (line, position));
-    segments.get(after).is_some_and(|segment| segment.line == line && segment.start <= position)
+/// Whether a cell is on a segment of one of these axes.
+pub fn lies_on(segments: &[Vec<Segment>], lines: &[Lines], cell: Cell) -> bool {
+    segments.iter().zip(lines).any(|(segments, lines)| {
+        let (line, position) = (lines.through(cell), cell[lines.axis.coordinate()]);
+        let key = |line: u64, position: u32| u128::from(line) << 32 | u128::from(position);
+        let after = segments.partition_point(|segment| key(segment.line, segment.end) <= key(line, position));
+        segments.get(after).is_some_and(|segment| segment.line == line && segment.start <= position)
+    })
 }
 
 pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64> {
@@ -157,10 +186,7 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64>
             ..layers.partition_point(|&layer| layer < upright.end)];
         budget.spend(20 + 100 * passed.len() as u64, Task::Crossings)?;
         let cells = passed.iter().map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
-        let is_shared = |cell: &[u32; 3]| {
-            (0..4).any(|axis| is_on(&segments[axis], lines[axis].through(*cell), cell[Axis::ALL[axis].coordinate()]))
-        };
-        overlap += cells.filter(is_shared).count() as u64;
+        overlap += cells.filter(|&cell| lies_on(&segments[..4], &lines, cell)).count() as u64;
     }
     Ok(segments.iter().flatten().map(Segment::length).sum::<u64>() - overlap)
 }

@@ -3,17 +3,21 @@
 //! The region is worked out as if the rays were everywhere, and as if they were nowhere. Both are plain sets, and the
 //! answer follows from how many of their cells the rays do lie on.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::board::Board;
 use super::budget::{Budget, Meter, Spent, Task};
-use super::crossings::cells_on;
+use super::crossings::{cells_on, lies_on};
 use super::geometry::{Area, negated, stride};
+use super::outlined::Outlined;
 use super::rays::{Segment, Segments, append};
 use super::region::{Among, Node, NodeId, Query, Region};
-use super::scan::{Outlined, Scan};
+use super::scan::Scan;
+use super::sorting::sort_by_pair;
 
 /// The work doubles, and more, with each set of rays that a region tells apart.
 const MOST_SETS: usize = 3;
@@ -60,20 +64,18 @@ pub fn count(
     let mut total = 0i128;
     // Bit i of `inside` says that a cell is on the rays of set i.
     for inside in 0..1usize << sets.len() {
-        let (supposed, root) = supposing(region, root, sets, inside);
-        let cells = Scan::new(board, &supposed, root, window, budget)?.cells()?;
-        let cells = cells.as_bands(budget)?;
-        if cells.is_empty() {
-            continue;
-        }
+        let (mut supposed, root) = supposing(region, root, sets, inside);
+        let bounds = Outlined::new(board, &supposed, root).bounds().meet(window);
+        let outside = supposed.not(root);
+        let holes = Scan::new(board, &supposed, outside, bounds, budget)?.cells()?;
+        let holes = holes.as_bands(budget)?;
+        let cells = bounds.volume() - holes.count();
         // By inclusion and exclusion, the cells on exactly those sets follow from the cells that avoid a union.
-        for allowed in (0..=inside).filter(|allowed| allowed & !inside == 0) {
+        for allowed in (0..=inside).filter(|allowed| cells > 0 && allowed & !inside == 0) {
             let avoided: Vec<&Segments> =
                 (0..sets.len()).filter(|set| allowed >> set & 1 == 0).map(|set| &rays[set]).collect();
-            let avoiding =
-                cells.count() - cells_on(&clip(&avoided, &cells, board.area(), budget)?, board.area(), budget)?;
-            total +=
-                if (inside ^ allowed).count_ones() % 2 == 0 { i128::from(avoiding) } else { -i128::from(avoiding) };
+            let avoiding = i128::from(cells - cells_under(&union(&avoided), bounds, &holes, board.area(), budget)?);
+            total += if (inside ^ allowed).count_ones() % 2 == 0 { avoiding } else { -avoiding };
         }
     }
     Ok(total as u64)
@@ -93,34 +95,63 @@ fn supposing(region: &Region, root: NodeId, sets: &[(NodeId, Among)], inside: us
     (supposed, ids[root.index()])
 }
 
-/// The union of the sets' segments, as far as they lie in `cells`.
-fn clip(sets: &[&Segments], cells: &Bands, board: Area, budget: &Budget) -> Spent<Segments> {
-    let along = |axis: Axis| {
-        let mut merged = Vec::new();
-        let segments = match sets {
-            [only] => &only[axis as usize],
-            _ => {
-                let mut all: Vec<Segment> = sets.iter().flat_map(|set| &set[axis as usize]).copied().collect();
-                all.sort_by_key(|segment| (segment.line, segment.start));
-                all.into_iter().for_each(|segment| append(&mut merged, segment));
-                &merged
-            }
-        };
-        if segments.is_empty() {
-            Ok(Vec::new())
-        } else {
-            clip_along(segments, Lines::new(axis, board), cells, board, budget)
-        }
-    };
-    let axes: Spent<Vec<_>> = if sets.iter().flat_map(|set| set.iter()).map(Vec::len).sum::<usize>() < PARALLEL_SEGMENTS
-    {
-        Axis::ALL.into_iter().map(along).collect()
-    } else {
-        Axis::ALL.into_par_iter().with_max_len(1).map(along).collect()
-    };
-    Ok(axes?.try_into().unwrap_or_default())
+fn union<'a>(sets: &[&'a Segments]) -> Cow<'a, Segments> {
+    if let [only] = sets {
+        return Cow::Borrowed(only);
+    }
+    Cow::Owned(std::array::from_fn(|axis| {
+        let (mut all, mut merged): (Vec<Segment>, _) =
+            (sets.iter().flat_map(|set| &set[axis]).copied().collect(), Vec::new());
+        sort_by_pair(&mut all, |segment| (segment.line, segment.start));
+        all.into_iter().for_each(|segment| append(&mut merged, segment));
+        merged
+    }))
 }
 
+/// How many cells of `bounds` that are not `holes` lie on the segments.
+fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, budget: &Budget) -> Spent<u64> {
+    let count: usize = segments.iter().map(Vec::len).sum();
+    let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
+    if count == 0 {
+        return Ok(0);
+    }
+    // Scattered holes, such as the pieces' own cells, are quicker to look up than to cut out of every line.
+    if holes.count() <= 2 * holes.size() {
+        budget.spend(150 * holes.count(), Task::Crossings)?;
+        let trimmed = |axis: usize| {
+            let trim = |segment: &Segment| {
+                let inside = lines[axis].inside(segment.line, bounds);
+                Some(Segment { start: segment.start.max(inside.start), end: segment.end.min(inside.end), ..*segment })
+            };
+            segments[axis].iter().filter_map(trim).filter(|segment| segment.start < segment.end).collect()
+        };
+        let in_bounds = || {
+            if bounds == board {
+                cells_on(segments, board, budget)
+            } else {
+                cells_on(&std::array::from_fn(trimmed), board, budget)
+            }
+        };
+        let in_holes =
+            || holes.boxes().flat_map(Area::cells).filter(|&cell| lies_on(segments, &lines, cell)).count() as u64;
+        let (in_bounds, in_holes) =
+            if count < PARALLEL_SEGMENTS { (in_bounds(), in_holes()) } else { rayon::join(in_bounds, in_holes) };
+        return Ok(in_bounds? - in_holes);
+    }
+    let cells = Bands::of(bounds).zip(Operator::Except, holes, budget)?;
+    let along = |axis: usize| match &segments[axis][..] {
+        [] => Ok(Vec::new()),
+        segments => clip_along(segments, lines[axis], &cells, board, budget),
+    };
+    let axes: Spent<Vec<_>> = if count < PARALLEL_SEGMENTS {
+        (0..5).map(along).collect()
+    } else {
+        (0..5).into_par_iter().with_max_len(1).map(along).collect()
+    };
+    cells_on(&axes?.try_into().unwrap_or_default(), board, budget)
+}
+
+/// The parts of the segments that lie in `cells`.
 fn clip_along(segments: &[Segment], lines: Lines, cells: &Bands, board: Area, budget: &Budget) -> Spent<Vec<Segment>> {
     // A line enters or leaves the set where the set differs from itself moved one step: on its rim, which is thin.
     let step = stride(lines.axis.step(), 1);
@@ -144,7 +175,7 @@ fn clip_along(segments: &[Segment], lines: Lines, cells: &Bands, board: Area, bu
         }
         budget.hold(32 * turns.len() as u64, Task::Crossings)?;
     }
-    turns.sort_unstable_by_key(|&(line, position)| u128::from(line) << 32 | u128::from(position));
+    sort_by_pair(&mut turns, |turn| *turn);
     let (mut turns, mut clipped) = (&turns[..], Vec::with_capacity(segments.len()));
     for on_line in segments.chunk_by(|a, b| a.line == b.line) {
         let line = on_line[0].line;

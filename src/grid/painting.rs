@@ -16,6 +16,7 @@ use super::gather::{Dab, Gathered, Tool};
 use super::geometry::{Area, Cell, ROW, walk};
 use super::pieces::PieceId;
 use super::region::Query;
+use super::shape::Shape;
 use super::sweep::Sweep;
 
 /// What a box costs to sweep, against a word of a bitmap.
@@ -30,8 +31,12 @@ struct Stroke {
 }
 
 impl Stroke {
+    fn last(&self) -> Cell {
+        walk(self.from, self.axis.step(), self.length - 1)
+    }
+
     fn bounds(&self) -> Area {
-        Area::between(self.from, walk(self.from, self.axis.step(), self.length - 1))
+        Area::between(self.from, self.last())
     }
 
     fn is_diagonal(&self) -> bool {
@@ -175,6 +180,20 @@ impl Painting {
         } else {
             Cells::zip(Cow::Owned(flooded), Operator::Or, &painted, window, budget)
         }
+    }
+
+    /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
+    /// cells that are flooded.
+    pub fn parts(
+        &self,
+        window: Area,
+    ) -> (impl Iterator<Item = (Cell, &Shape)>, impl Iterator<Item = [Cell; 2]>, &Cells) {
+        let dabs = self
+            .dabs_near(window)
+            .flatten()
+            .map(|dab| (dab.piece, &self.tools[dab.brush as usize].brush.outline.shape));
+        let strokes = self.strokes.iter().flat_map(move |shelf| shelf.near(window.range(ROW)));
+        (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.flooded)
     }
 
     fn dabs_near(&self, window: Area) -> impl Iterator<Item = &[Dab]> {

@@ -43,7 +43,7 @@ impl Board {
     }
 
     /// Whether any piece reaches an open cell.
-    pub fn is_covered(&mut self, cell: Cell, budget: &Budget) -> Spent<bool> {
+    pub(super) fn probe_coverage(&mut self, cell: Cell, budget: &Budget) -> Spent<bool> {
         self.index.prepare_reach(&self.pieces, budget)?;
         let mut sources = Vec::new();
         let found = self.index.reaching(Area::cell(cell), &mut Meter::new(budget, Task::Pieces), |id| {
@@ -81,7 +81,7 @@ impl Board {
         Ok(pieces)
     }
 
-    pub fn level(&mut self, cell: Cell, budget: &Budget) -> Spent<u64> {
+    pub(super) fn probe_level(&mut self, cell: Cell, budget: &Budget) -> Spent<u64> {
         let ids = self.candidates(Area::cell(cell), budget)?;
         self.level_from(ids.into_iter().map(|id| self.pieces.get(id)), cell, budget)
     }

@@ -9,6 +9,7 @@ use super::blockers::Blockers;
 use super::budget::{Budget, Meter, Spent, Task};
 use super::geometry::{Area, Cell, Point, plus, point};
 use super::shape::Ray;
+use super::sorting::sort_by_pair;
 
 /// Below this many rays, threads cost more than they save.
 const PARALLEL_RAYS: usize = 20_000;
@@ -130,7 +131,7 @@ impl<'a> Fan<'a> {
     }
 
     fn cast_axis(&self, mut starts: Vec<Start>, lines: Lines, budget: &Budget) -> Spent<Vec<Segment>> {
-        starts.sort_unstable_by_key(|start| u128::from(start.line) << 32 | u128::from(start.position));
+        sort_by_pair(&mut starts, |start| (start.line, start.position));
         let (mut segments, mut found) = (Vec::new(), Vec::new());
         let mut meter = Meter::new(budget, Task::Rays);
         for starts in starts.chunk_by(|a, b| a.line == b.line) {

@@ -126,6 +126,16 @@ impl Shape {
         }
     }
 
+    /// Its figures, with where each is cast from.
+    pub fn figures(&self) -> Vec<(Point, &Figure)> {
+        match self {
+            Self::Figure(offset, figure) => vec![(*offset, figure)],
+            Self::Chain(first, rest) => {
+                first.figures().into_iter().chain(rest.iter().flat_map(|(_, shape)| shape.figures())).collect()
+            }
+        }
+    }
+
     /// Its rays, with where each is cast from, leaving out those after an `except`.
     pub fn rays(&self) -> Vec<(Point, Ray)> {
         match self {

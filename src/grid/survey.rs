@@ -6,12 +6,14 @@ use super::cells::Cells;
 use super::flood::Flood;
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::measure;
+use super::outlined::Outlined;
 use super::painting::Painting;
 use super::pieces::Piece;
 use super::region::{Among, NodeId, Query, Region};
-use super::scan::{Outlined, Scan};
+use super::scan::Scan;
 
 /// A value for each cell of a box.
+#[derive(Debug)]
 pub struct Field<T> {
     area: Area,
     values: Vec<T>,
@@ -62,18 +64,16 @@ impl Board {
         let mut rows = if bounds.volume() <= 1 << 32 { bounds.length(ROW) } else { 1 };
         let mut found = Vec::new();
         // Examples are not worth the rest of the run's budget.
-        let allowance = budget.left().min(WORK_LIMIT) / 4;
-        let own = Budget::new(Some(allowance), &|| ());
-        while let Ok(cells) =
-            self.cells_in(region, root, bounds.with_range(ROW, bounds.low[ROW]..bounds.low[ROW] + rows), &own)
-        {
-            found = cells.iter().take(most).collect();
-            if found.len() == most || rows == bounds.length(ROW) {
-                break;
+        budget.trial(budget.left().min(WORK_LIMIT) / 8, |budget| {
+            loop {
+                let window = bounds.with_range(ROW, bounds.low[ROW]..bounds.low[ROW] + rows);
+                found = self.cells_in(region, root, window, budget)?.iter().take(most).collect();
+                if found.len() == most || window == bounds {
+                    return Ok(());
+                }
+                rows = rows.saturating_mul(16).min(bounds.length(ROW));
             }
-            rows = rows.saturating_mul(16).min(bounds.length(ROW));
-        }
-        budget.spend(allowance - own.left(), Task::Sets)?;
+        });
         Ok(found)
     }
 

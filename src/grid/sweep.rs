@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::bands::{Bands, Builder};
 use super::budget::{Budget, Meter, Spent, Task};
 use super::geometry::{Area, COLUMN, LAYER, ROW};
+use super::sorting::sort_by_pair;
 
 /// A column, and by how much the depth changes there.
 type Change = (u32, i32);
@@ -37,8 +38,8 @@ impl Sheet {
         meter: &mut Meter,
         visit: &mut impl FnMut(Range<u32>, &[Change]) -> Spent<()>,
     ) -> Spent<()> {
-        self.flat.sort_unstable_by_key(|&[row, column, _]| u64::from(row) << 32 | u64::from(column));
-        self.corners.sort_unstable_by_key(|&(row, (column, _))| u64::from(row) << 32 | u64::from(column));
+        sort_by_pair(&mut self.flat, |&[row, column, _]| (row.into(), column));
+        sort_by_pair(&mut self.corners, |&(row, (column, _))| (row.into(), column));
         let (mut flat, mut corners) = (&self.flat[..], &self.corners[..]);
         let [mut standing, mut passing, mut merged]: [Vec<Change>; 3] = Default::default();
         let next_row = |flat: &[[u32; 3]], corners: &[(u32, Change)]| {

@@ -62,6 +62,10 @@ impl<'a> Builder<'a> {
                 }
                 return;
             }
+            Rule::quick_place => {
+                let item = self.quick_place(pair, span);
+                return self.parsed.items.extend(item);
+            }
             Rule::close => Statement::Close,
             Rule::broken => {
                 if diagnose {
@@ -221,6 +225,19 @@ impl<'a> Builder<'a> {
             _ => Target::On(self.boxed_region(parts.next()?)?),
         };
         Some(Statement::Place(kind, target, self.stance(parts)?))
+    }
+
+    /// `line` takes in the line end.
+    fn quick_place(&mut self, pair: Pair<'a>, line: Span) -> Option<Item<'a>> {
+        let mut parts = Children::of(pair);
+        let kind = KindName::Named(self.name(&parts.next()?));
+        let mut number =
+            |pair: Pair<'a>| Some(Spanned { span: self.span(&pair), node: Arithmetic::Literal(self.literal(&pair)?) });
+        let (first, second) = (number(parts.next()?)?, number(parts.next()?)?);
+        let third = parts.next().map_or(Some(None), |third| number(third).map(|third| Some(Box::new(third))))?;
+        let span = first.span.to(third.as_ref().map_or(second.span, |third| third.span));
+        let cells = vec![Cell { span, first, second, third }];
+        Some(Spanned { span: line.to(span), node: Statement::Place(kind, Target::At(cells), None) })
     }
 
     fn cells(&mut self, parts: &mut Children<'a>) -> Option<Vec<Cell<'a>>> {

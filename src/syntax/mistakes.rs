@@ -166,6 +166,9 @@ impl Snag<'_> {
                 "a count cannot stand in arithmetic: write `let $n = count …` first".into()
             }
             "+" | "-" | "*" | "/" | "%" => "arithmetic needs parentheses here, as in `($n - 1)`".into(),
+            _ if found.starts_with('-') && self.before.ends_with(|c: char| c.is_alphanumeric() || c == ')') => {
+                "arithmetic needs parentheses here, as in `($n - 1)`".into()
+            }
             "," | "，" if self.expects(Rule::stop) => "cells are parted by spaces, as in `1,1 2,2`".into(),
             ".." | "." if self.starts_with("place") => "for a box of cells, write `place KIND on CELL..CELL`".into(),
             _ if self.expects(Rule::shape) || self.expects(Rule::shape_term) => {

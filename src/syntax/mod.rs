@@ -44,6 +44,10 @@ pub struct Parsed<'a> {
 
 /// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
 pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
+    parse_by(if chunk.too_deep.is_some() { Rule::skimmed } else { Rule::quick_items }, text, source, chunk)
+}
+
+fn parse_by<'a>(rule: Rule, text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
     let mut builder = Builder::new(source, chunk.range.start);
     if let Some(at) = &chunk.too_deep {
         builder.parsed.errors.push(
@@ -52,7 +56,7 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
                 .help("name the inner parts with `let` or `zone`"),
         );
     }
-    match Grammar::parse(chunk.rule(), &text[chunk.range.clone()]) {
+    match Grammar::parse(rule, &text[chunk.range.clone()]) {
         Ok(pairs) => pairs.for_each(|pair| builder.item(pair, chunk.too_deep.is_none())),
         // Recovery takes any text, so only pest's own guard against a full stack can end up here.
         Err(_) => builder.parsed.errors.push(
@@ -61,4 +65,31 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
         ),
     }
     builder.parsed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_rules_agree_with_the_full_ones() {
+        let choices: [&[&str]; 7] = [
+            &["place ", "place ", " place ", "place  ", "PLACE ", "place", "repeat 2 { place "],
+            &["Torch", "a-1_b", "火把", "Aé", "at", "$k", "1"],
+            &[" at ", " at ", " at", " AT ", " on "],
+            &["1", "-20", "007", "1_0", "３", "$n", "-"],
+            &[",", ",", ", ", "，"],
+            &["2", "-3,4", "2,3,4,5", "2 3,4", "2.5", "2 facing north"],
+            &["\n", "\n", "\r\n", "\r", " \n", "; ", " # c\n", "}\n", "\n\t", ""],
+        ];
+        for mut random in (0..300).map(fastrand::Rng::with_seed) {
+            let words = choices.iter().cycle().take(5 * choices.len());
+            let text: String = words.map(|words| words[random.usize(..words.len()) * random.usize(..2)]).collect();
+            for chunk in chunks(&text) {
+                let [quick, full] =
+                    [Rule::quick_items, Rule::items].map(|rule| parse_by(rule, &text, SourceId::default(), &chunk));
+                assert_eq!(format!("{quick:?}"), format!("{full:?}"), "{text:?}");
+            }
+        }
+    }
 }

@@ -10,6 +10,7 @@ mod diagnostics;
 mod docs;
 mod draw;
 mod examples;
+mod expectations;
 mod fmt;
 mod fmt_properties;
 mod help;
