@@ -29,8 +29,15 @@ pub struct Brush {
     stamp: Option<Stamp>,
 }
 
-/// A stamp laid out for one bitmap: its runs as bit positions from its corner.
-pub struct Stencil(Vec<Range<usize>>);
+/// A stamp laid out for one bitmap.
+pub struct Stencil {
+    /// As bit positions from the stamp's corner.
+    runs: Vec<Range<usize>>,
+    /// Where a piece stands whose stamp is in the bitmap's own corner, and how much further it could.
+    first: [i64; 3],
+    leeway: Cell,
+    pitch: [usize; 3],
+}
 
 impl Brush {
     /// A stamp pays only if `is_common`.
@@ -61,6 +68,9 @@ impl Brush {
             return caster.cast(&self.outline.shape, piece, window, paint as &mut Paint);
         };
         let corner: [i64; 3] = std::array::from_fn(|axis| i64::from(piece[axis]) + stamp.corner[axis]);
+        if corner[ROW] >= window.end[ROW].into() || corner[ROW] + i64::from(stamp.size[ROW]) <= window.low[ROW].into() {
+            return Ok(());
+        }
         for part in &stamp.boxes {
             let clamped = |offset: Cell| {
                 std::array::from_fn(|axis| {
@@ -88,23 +98,30 @@ impl Brush {
                 start..start + part.length(COLUMN) as usize
             })
         });
-        Some(Stencil(runs.collect()))
+        let area = bits.area();
+        let first = std::array::from_fn(|axis| i64::from(area.low[axis]) - stamp.corner[axis]);
+        Some(Stencil {
+            runs: runs.collect(),
+            first,
+            leeway: std::array::from_fn(|axis| area.length(axis) - stamp.size[axis]),
+            pitch,
+        })
     }
+}
 
+impl Stencil {
     /// Paints a piece without any clipping, if all of its stamp lies in the bitmap.
     #[inline]
-    pub fn try_stencil(&self, stencil: &Stencil, piece: Cell, bits: &mut Bits) -> bool {
-        let Some(stamp) = &self.stamp else { return false };
-        let area = bits.area();
-        let corner: [i64; 3] = std::array::from_fn(|axis| i64::from(piece[axis]) + stamp.corner[axis]);
-        let fits = |axis: usize| {
-            corner[axis] >= area.low[axis].into() && corner[axis] + i64::from(stamp.size[axis]) <= area.end[axis].into()
-        };
-        if !(fits(LAYER) & fits(ROW) & fits(COLUMN)) {
-            return false;
+    pub fn paint(&self, piece: Cell, bits: &mut Bits) -> bool {
+        let mut base = 0;
+        for axis in 0..3 {
+            let offset = (i64::from(piece[axis]) - self.first[axis]) as u64;
+            if offset > self.leeway[axis].into() {
+                return false;
+            }
+            base += offset as usize * self.pitch[axis];
         }
-        let base = bits.position(corner.map(|part| part as u32));
-        stencil.0.iter().for_each(|run| bits.fill_at(base + run.start..base + run.end));
+        self.runs.iter().for_each(|run| bits.fill_at(base + run.start..base + run.end));
         true
     }
 }

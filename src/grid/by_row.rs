@@ -1,63 +1,62 @@
-//! Things sorted roughly by their top row, so that each strip of a scan finds its own without a look at the rest.
+//! Things filed roughly by their top row, so that each strip of a scan finds its own without a look at the rest.
 
 use std::ops::Range;
 
-const MOST_BUCKETS: usize = 4096;
+const THINGS_A_BUCKET: usize = 256;
+/// Filing into more buckets than this at once misses the cache.
+const MOST_BUCKETS: usize = 512;
 
-/// Things of like height go on one shelf, so that a few tall ones do not widen the search for all.
-pub fn shelf_for(height: u32) -> usize {
-    height.max(1).ilog2() as usize / 2
-}
-
-pub const SHELVES: usize = 16;
-
+/// Things of like height, so that a few tall ones do not widen the search for all.
 #[derive(Debug)]
-pub struct Shelf<T> {
-    items: Vec<T>,
-    /// Where each bucket starts in `items`, and lastly where they end.
-    starts: Vec<u32>,
-    first_row: u32,
-    bucket_bits: u32,
+struct Shelf<T> {
+    buckets: Vec<Vec<T>>,
     tallest: u32,
 }
 
-impl<T: Copy> Shelf<T> {
-    /// `top` gives a row within `rows`, and nothing is taller than `tallest`.
-    pub fn new(items: Vec<T>, rows: Range<u32>, tallest: u32, top: impl Fn(&T) -> u32) -> Self {
-        let buckets = (items.len() / 16).clamp(1, MOST_BUCKETS) as u64;
-        let bucket_bits = (rows.len() as u64).div_ceil(buckets).next_power_of_two().ilog2();
-        let mut shelf =
-            Self { items, starts: vec![0; buckets as usize + 2], first_row: rows.start, bucket_bits, tallest };
-        if buckets == 1 {
-            shelf.starts = vec![0, shelf.items.len() as u32];
-            return shelf;
-        }
-        for item in &shelf.items {
-            let bucket = shelf.bucket(top(item));
-            shelf.starts[bucket + 2] += 1;
-        }
-        for bucket in 2..shelf.starts.len() {
-            shelf.starts[bucket] += shelf.starts[bucket - 1];
-        }
-        let mut sorted = shelf.items.clone();
-        for item in &shelf.items {
-            let bucket = shelf.bucket(top(item));
-            sorted[shelf.starts[bucket + 1] as usize] = *item;
-            shelf.starts[bucket + 1] += 1;
-        }
-        shelf.starts.pop();
-        Self { items: sorted, ..shelf }
+#[derive(Debug)]
+pub struct ByRow<T> {
+    shelves: [Shelf<T>; 16],
+    first_row: u32,
+    bucket_bits: u32,
+    buckets: usize,
+    /// What the buckets of the first shelf to be used start with. Most paintings use no other.
+    capacity: usize,
+}
+
+impl<T> ByRow<T> {
+    /// For about `count` things that mostly start within `rows`.
+    pub fn new(count: usize, rows: Range<u32>) -> Self {
+        let wanted = (count / THINGS_A_BUCKET).clamp(1, MOST_BUCKETS) as u64;
+        let bucket_bits = (rows.len() as u64).div_ceil(wanted).next_power_of_two().ilog2();
+        let buckets = (rows.len() as u64).div_ceil(1 << bucket_bits).max(1) as usize;
+        let shelves = std::array::from_fn(|_| Shelf { buckets: Vec::new(), tallest: 0 });
+        Self { shelves, first_row: rows.start, bucket_bits, buckets, capacity: count / buckets * 9 / 8 }
     }
 
     #[inline]
     fn bucket(&self, row: u32) -> usize {
-        (u64::from(row.saturating_sub(self.first_row)) >> self.bucket_bits) as usize
+        ((u64::from(row.saturating_sub(self.first_row)) >> self.bucket_bits) as usize).min(self.buckets - 1)
     }
 
-    /// Everything that touches these rows, and some more.
-    pub fn near(&self, rows: Range<u32>) -> &[T] {
-        let start = |bucket: usize| self.starts[bucket.min(self.starts.len() - 1)] as usize;
-        &self.items
-            [start(self.bucket(rows.start.saturating_sub(self.tallest - 1)))..start(self.bucket(rows.end - 1) + 1)]
+    /// Files a thing that starts at `top` and is at most `height` rows high.
+    #[inline]
+    pub fn push(&mut self, thing: T, top: u32, height: u32) {
+        let bucket = self.bucket(top);
+        let shelf = &mut self.shelves[height.max(1).ilog2() as usize / 2];
+        if shelf.buckets.is_empty() {
+            let capacity = std::mem::take(&mut self.capacity);
+            shelf.buckets.resize_with(self.buckets, || Vec::with_capacity(capacity));
+        }
+        shelf.tallest = shelf.tallest.max(height);
+        shelf.buckets[bucket].push(thing);
+    }
+
+    /// Everything that touches these rows, and some more, in batches.
+    pub fn near(&self, rows: Range<u32>) -> impl Iterator<Item = &[T]> {
+        let shelves = self.shelves.iter().filter(|shelf| shelf.tallest > 0);
+        let buckets = shelves.flat_map(move |shelf| {
+            &shelf.buckets[self.bucket(rows.start.saturating_sub(shelf.tallest - 1))..=self.bucket(rows.end - 1)]
+        });
+        buckets.map(Vec::as_slice)
     }
 }

@@ -75,17 +75,22 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
     }
     sort_by_pair(&mut events, |&(row, _)| (row.into(), 0));
     let (mut events, mut open) = (events.into_iter().peekable(), Fenwick::of(open));
-    let mut crossings = 0;
+    let (mut crossings, mut latest) = (0, 0);
     for flat in across {
         while let Some((_, event)) = events.next_if(|(row, _)| i64::from(*row) <= flat.key) {
             open.add((event >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
         }
-        let left_of = |column: i64| match (columns.first(), columns.last()) {
-            (Some(&first), _) if column <= first.into() => 0,
-            (_, Some(&last)) if column > last.into() => open.below(columns.len()),
-            _ => open.below(columns.partition_point(|&other| i64::from(other) < column)),
+        let mut left_of = |column: i64| {
+            let is_left = |rank: usize| i64::from(columns[rank]) < column;
+            let is_rank = |&rank: &usize| {
+                rank <= columns.len() && (rank == 0 || is_left(rank - 1)) && (rank == columns.len() || !is_left(rank))
+            };
+            // Most segments reach an edge, or start just after the one before, which spares a search.
+            let guess = [0, columns.len(), latest + 1, latest].into_iter().find(is_rank);
+            latest = guess.unwrap_or_else(|| columns.partition_point(|&other| i64::from(other) < column));
+            open.below(latest)
         };
-        crossings += (left_of(flat.end) - left_of(flat.start)) as u64;
+        crossings += (-left_of(flat.start) + left_of(flat.end)) as u64;
     }
     crossings
 }
@@ -153,14 +158,20 @@ impl Sheet {
     }
 }
 
-/// Whether a cell is on a segment of one of these axes.
-pub fn lies_on(segments: &[Vec<Segment>], lines: &[Lines], cell: Cell) -> bool {
-    segments.iter().zip(lines).any(|(segments, lines)| {
-        let (line, position) = (lines.through(cell), cell[lines.axis.coordinate()]);
-        let key = |line: u64, position: u32| u128::from(line) << 32 | u128::from(position);
-        let after = segments.partition_point(|segment| key(segment.line, segment.end) <= key(line, position));
-        segments.get(after).is_some_and(|segment| segment.line == line && segment.start <= position)
-    })
+/// How many of the cells are on a segment of one of these axes.
+pub fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) -> u64 {
+    let before = cells.len();
+    for (segments, lines) in segments.iter().zip(lines).filter(|(segments, _)| !segments.is_empty()) {
+        let place = |cell: &Cell| (lines.through(*cell), cell[lines.axis.coordinate()]);
+        sort_by_pair(&mut cells, place);
+        let mut segments = segments.iter().peekable();
+        cells.retain(|cell| {
+            let (line, position) = place(cell);
+            while segments.next_if(|segment| (segment.line, segment.end) <= (line, position)).is_some() {}
+            !segments.peek().is_some_and(|segment| segment.line == line && segment.start <= position)
+        });
+    }
+    (before - cells.len()) as u64
 }
 
 pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64> {
@@ -181,12 +192,15 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64>
         overlap += Sheet { across, down, southeast, southwest }.overlap(budget)?;
         layers.push(layer);
     }
+    let mut passing = Vec::new();
     for upright in &segments[Axis::Up as usize] {
         let passed = &layers[layers.partition_point(|&layer| layer < upright.start)
             ..layers.partition_point(|&layer| layer < upright.end)];
         budget.spend(20 + 100 * passed.len() as u64, Task::Crossings)?;
         let cells = passed.iter().map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
-        overlap += cells.filter(|&cell| lies_on(&segments[..4], &lines, cell)).count() as u64;
+        passing.extend(cells);
+        budget.hold(2 * size_of_val(&passing[..]) as u64, Task::Crossings)?;
     }
+    overlap += lying_on(&segments[..4], &lines, passing);
     Ok(segments.iter().flatten().map(Segment::length).sum::<u64>() - overlap)
 }

@@ -1,11 +1,13 @@
 //! Collects the pieces that matter to a query within a window, and sorts out how each is to be painted.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::brush::Brush;
 use super::budget::{Budget, Spent, Task};
-use super::by_row::{SHELVES, shelf_for};
+use super::by_row::ByRow;
 use super::flood::Source;
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::pieces::{Piece, PieceId};
@@ -35,7 +37,7 @@ pub struct Tool {
 
 #[derive(Default)]
 struct Treatment {
-    brush: Option<(u32, usize)>,
+    brush: Option<u32>,
     beams: Vec<Beam>,
     first_beam: u32,
     spread: Option<u64>,
@@ -43,12 +45,28 @@ struct Treatment {
 
 pub struct Gathered<'a> {
     pub tools: Vec<Tool>,
-    /// By the shelf of their brush's height.
-    pub dabs: [Vec<Dab>; SHELVES],
+    pub dabs: ByRow<Dab>,
     /// A box round all that the dabs paint.
     pub frame: Area,
     pub fan: Fan<'a>,
     pub sources: Vec<Source>,
+}
+
+impl Gathered<'_> {
+    fn add_dabs(&mut self, pieces: &[Piece], brush: u32, window: Area) {
+        let tool = &mut self.tools[brush as usize];
+        let (height, mut low, mut end) = (tool.size.length(ROW), window.end, window.low);
+        for piece in pieces {
+            let bounds = tool.brush.outline.bounds(piece.cell, window);
+            if !bounds.is_empty() {
+                tool.uses += 1;
+                low = std::array::from_fn(|axis| low[axis].min(bounds.low[axis]));
+                end = std::array::from_fn(|axis| end[axis].max(bounds.end[axis]));
+                self.dabs.push(Dab { piece: piece.cell, brush }, bounds.low[ROW], height);
+            }
+        }
+        self.frame = self.frame.hull(Area { low, end }.meet(window));
+    }
 }
 
 impl Board {
@@ -74,53 +92,40 @@ impl Board {
         shortlist: Option<&[PieceId]>,
         budget: &Budget,
     ) -> Spent<Gathered<'_>> {
-        budget.spend(12 * shortlist.map_or(self.pieces.list.len(), <[_]>::len) as u64 + 300, Task::Pieces)?;
-        match shortlist {
-            Some(ids) => self.gather_from(ids.iter().map(|&id| self.pieces.get(id)), query, window, budget),
-            None => self.gather_from(self.pieces.list.iter().filter(|piece| piece.is_live()), query, window, budget),
-        }
-    }
-
-    fn gather_from<'p>(
-        &self,
-        pieces: impl Iterator<Item = &'p Piece>,
-        query: &Query,
-        window: Area,
-        budget: &Budget,
-    ) -> Spent<Gathered<'_>> {
-        let fan = Fan::new(&self.blockers, window);
-        let mut out =
-            Gathered { tools: Vec::new(), dabs: Default::default(), frame: Area::EMPTY, fan, sources: Vec::new() };
+        let count = shortlist.map_or(self.pieces.list.len(), <[_]>::len);
+        budget.spend(25 * count as u64 + 300, Task::Pieces)?;
+        let dabs = ByRow::new(count, self.pieces.reach.meet(window).range(ROW));
+        let mut out = Gathered {
+            tools: Vec::new(),
+            dabs,
+            frame: Area::EMPTY,
+            fan: Fan::new(&self.blockers, window),
+            sources: Vec::new(),
+        };
         let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
-        let (mut low, mut end) = (window.end, window.low);
+        let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *self.pieces.get(id)).collect());
         let mut held = 0;
-        for piece in pieces {
-            let treatment = match treatments.entry(piece.variant()) {
-                std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-                std::collections::hash_map::Entry::Vacant(new) => {
-                    new.insert(self.treatment(self.pieces.variant_of(piece), query, window, &mut out, budget)?)
+        for alike in
+            listed.as_ref().unwrap_or(&self.pieces.list).chunk_by(Piece::is_like).filter(|alike| alike[0].is_live())
+        {
+            let treatment = match treatments.entry(alike[0].variant()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(self.treatment(self.pieces.variant_of(&alike[0]), query, window, &mut out, budget)?)
                 }
             };
-            if let Some((brush, shelf)) = treatment.brush {
-                let tool = &mut out.tools[brush as usize];
-                let bounds = tool.brush.outline.bounds(piece.cell, window);
-                if !bounds.is_empty() {
-                    tool.uses += 1;
-                    low = std::array::from_fn(|axis| low[axis].min(bounds.low[axis]));
-                    end = std::array::from_fn(|axis| end[axis].max(bounds.end[axis]));
-                    out.dabs[shelf].push(Dab { piece: piece.cell, brush });
-                }
+            if let Some(brush) = treatment.brush {
+                out.add_dabs(alike, brush, window);
             }
             if !treatment.beams.is_empty() {
-                held += 32 * treatment.beams.len() as u64;
-                budget.hold(held, Task::Rays)?;
-                out.fan.add(piece.cell, &treatment.beams, treatment.first_beam);
+                held += 32 * (alike.len() * treatment.beams.len()) as u64;
+                budget.hold(held / 2, Task::Rays)?;
+                out.fan.add(alike, &treatment.beams, treatment.first_beam);
             }
             if let Some(steps) = treatment.spread {
-                out.sources.push(Source { cell: piece.cell, steps });
+                out.sources.extend(alike.iter().map(|piece| Source { cell: piece.cell, steps }));
             }
         }
-        out.frame = Area { low, end }.meet(window);
         Ok(out)
     }
 
@@ -171,7 +176,7 @@ impl Board {
                 None if matches!(brush.outline.shape, Shape::Figure(..)) => brush.outline.bounds([0; 3], window),
                 None => window,
             };
-            treatment.brush = Some((out.tools.len() as u32, shelf_for(size.length(ROW))));
+            treatment.brush = Some(out.tools.len() as u32);
             out.tools.push(Tool { brush, size, uses: 0 });
         }
         Ok(treatment)

@@ -11,7 +11,7 @@ use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::board::Board;
 use super::budget::{Budget, Meter, Spent, Task};
-use super::crossings::{cells_on, lies_on};
+use super::crossings::{cells_on, lying_on};
 use super::geometry::{Area, negated, stride};
 use super::outlined::Outlined;
 use super::rays::{Segment, Segments, append};
@@ -132,8 +132,7 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
                 cells_on(&std::array::from_fn(trimmed), board, budget)
             }
         };
-        let in_holes =
-            || holes.boxes().flat_map(Area::cells).filter(|&cell| lies_on(segments, &lines, cell)).count() as u64;
+        let in_holes = || lying_on(segments, &lines, holes.boxes().flat_map(Area::cells).collect());
         let (in_bounds, in_holes) =
             if count < PARALLEL_SEGMENTS { (in_bounds(), in_holes()) } else { rayon::join(in_bounds, in_holes) };
         return Ok(in_bounds? - in_holes);

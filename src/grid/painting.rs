@@ -8,7 +8,7 @@ use super::bands::Operator;
 use super::bits::Bits;
 use super::board::Board;
 use super::budget::{Budget, Meter, Spent, Task};
-use super::by_row::{SHELVES, Shelf, shelf_for};
+use super::by_row::ByRow;
 use super::cast::Caster;
 use super::cells::Cells;
 use super::flood::Flood;
@@ -92,8 +92,8 @@ impl Load {
 
 pub struct Painting {
     tools: Vec<Tool>,
-    dabs: Vec<Shelf<Dab>>,
-    strokes: Vec<Shelf<Stroke>>,
+    dabs: ByRow<Dab>,
+    strokes: ByRow<Stroke>,
     flooded: Cells,
     times: Option<RangeInclusive<u64>>,
     /// A box round the dabs and strokes.
@@ -111,18 +111,11 @@ impl Painting {
         budget: &Budget,
     ) -> Spent<Self> {
         let Gathered { tools, dabs, mut frame, fan, sources } = board.gather(query, window, shortlist, budget)?;
-        let (mut load, mut tallest) = (Load::default(), [1; SHELVES]);
-        for tool in &tools {
-            load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words());
-            let shelf = shelf_for(tool.size.length(ROW));
-            tallest[shelf] = tool.size.length(ROW).max(tallest[shelf]);
-        }
-        let top = |dab: &Dab| tools[dab.brush as usize].brush.outline.bounds(dab.piece, window).low[ROW];
-        let filled = dabs.into_iter().zip(tallest).filter(|(dabs, _)| !dabs.is_empty());
-        let dabs = filled.map(|(dabs, tallest)| Shelf::new(dabs, frame.range(ROW), tallest, top)).collect();
-
-        let (mut strokes, mut tallest): ([Vec<Stroke>; SHELVES], _) = (Default::default(), [1; SHELVES]);
-        for (axis, segments) in Axis::ALL.into_iter().zip(fan.cast(budget)?) {
+        let mut load = Load::default();
+        tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
+        let segments = fan.cast(budget)?;
+        let mut strokes = ByRow::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
+        for (axis, segments) in Axis::ALL.into_iter().zip(segments) {
             let lines = Lines::new(axis, board.area());
             for segment in segments {
                 let stroke =
@@ -132,16 +125,9 @@ impl Painting {
                     if stroke.is_diagonal() { (segment.length(), segment.length()) } else { (1, bounds.words()) };
                 load.add(1, boxes, bounds, words);
                 frame = frame.hull(bounds);
-                let shelf = shelf_for(bounds.length(ROW));
-                tallest[shelf] = bounds.length(ROW).max(tallest[shelf]);
-                strokes[shelf].push(stroke);
+                strokes.push(stroke, bounds.low[ROW], bounds.length(ROW));
             }
         }
-        let filled = strokes.into_iter().zip(tallest).filter(|(strokes, _)| !strokes.is_empty());
-        let strokes = filled
-            .map(|(strokes, tallest)| Shelf::new(strokes, frame.range(ROW), tallest, |stroke| stroke.from[ROW]))
-            .collect();
-
         let flooded = if sources.is_empty() {
             Cells::default()
         } else {
@@ -189,19 +175,16 @@ impl Painting {
         window: Area,
     ) -> (impl Iterator<Item = (Cell, &Shape)>, impl Iterator<Item = [Cell; 2]>, &Cells) {
         let dabs = self
-            .dabs_near(window)
+            .dabs
+            .near(window.range(ROW))
             .flatten()
             .map(|dab| (dab.piece, &self.tools[dab.brush as usize].brush.outline.shape));
-        let strokes = self.strokes.iter().flat_map(move |shelf| shelf.near(window.range(ROW)));
+        let strokes = self.strokes.near(window.range(ROW)).flatten();
         (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.flooded)
     }
 
-    fn dabs_near(&self, window: Area) -> impl Iterator<Item = &[Dab]> {
-        self.dabs.iter().map(move |shelf| shelf.near(window.range(ROW)))
-    }
-
     fn paint_strokes(&self, window: Area, budget: &Budget, paint: &mut impl FnMut(Area) -> Spent<()>) -> Spent<()> {
-        for strokes in self.strokes.iter().map(|shelf| shelf.near(window.range(ROW))) {
+        for strokes in self.strokes.near(window.range(ROW)) {
             budget.spend(8 * strokes.len() as u64, Task::Painting)?;
             strokes.iter().try_for_each(|stroke| stroke.paint(window, paint))?;
         }
@@ -212,7 +195,7 @@ impl Painting {
     pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Spent<Sweep<'a>> {
         let mut sweep = Sweep::new(caster.budget);
         let mut paint = |area| sweep.add(area);
-        for dabs in self.dabs_near(window) {
+        for dabs in self.dabs.near(window.range(ROW)) {
             caster.budget.spend(20 * dabs.len() as u64, Task::Painting)?;
             dabs.iter().try_for_each(|dab| {
                 self.tools[dab.brush as usize].brush.paint(dab.piece, window, caster, &mut paint)
@@ -230,17 +213,23 @@ impl Painting {
             bits.fill(area);
             meter.add(4 + 2 * area.rows() + area.words() / 4)
         };
-        for dab in self.dabs_near(window).flatten() {
-            let Tool { brush, size, .. } = &self.tools[dab.brush as usize];
-            if brush.has_stamp()
-                && let Some(stencil) = stencils.entry(dab.brush).or_insert_with(|| brush.stencil(&bits))
-                && brush.try_stencil(stencil, dab.piece, &mut bits)
-            {
-                meter.add(4 + 2 * size.rows() + size.words() / 4)?;
+        for alike in self.dabs.near(window.range(ROW)).flat_map(|dabs| dabs.chunk_by(|a, b| a.brush == b.brush)) {
+            let Tool { brush, size, .. } = &self.tools[alike[0].brush as usize];
+            let stencil = if brush.has_stamp() {
+                stencils.entry(alike[0].brush).or_insert_with(|| brush.stencil(&bits)).as_ref()
             } else {
-                meter.add(20)?;
-                brush.paint(dab.piece, window, caster, &mut |area| fill(&mut bits, &mut meter, area))?;
+                None
+            };
+            let mut stencilled = 0;
+            for dab in alike {
+                if stencil.is_some_and(|stencil| stencil.paint(dab.piece, &mut bits)) {
+                    stencilled += 1;
+                } else {
+                    meter.add(20)?;
+                    brush.paint(dab.piece, window, caster, &mut |area| fill(&mut bits, &mut meter, area))?;
+                }
             }
+            meter.add(stencilled * (4 + 2 * size.rows() + size.words() / 4))?;
         }
         self.paint_strokes(window, caster.budget, &mut |area| fill(&mut bits, &mut meter, area))?;
         Ok(bits)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::geometry::Cell;
+use super::geometry::{Area, Cell};
 use super::variant::{Design, Variant, VariantId};
 
 /// A position in the list. It holds until the next removal.
@@ -28,6 +28,11 @@ impl Piece {
         self.tag & !REMOVED
     }
 
+    /// Of the same variant, and both live or both gone.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.tag == other.tag
+    }
+
     pub fn is_live(&self) -> bool {
         self.tag & REMOVED == 0
     }
@@ -39,6 +44,8 @@ pub struct Pieces {
     pub variants: Vec<Variant>,
     interned: FxHashMap<Design, VariantId>,
     pub live: usize,
+    /// A box round every cell that a piece has stood on.
+    pub reach: Area,
     /// How many live pieces do not stack.
     pub exclusive: usize,
 }
@@ -71,6 +78,9 @@ impl Pieces {
 
     #[inline]
     pub fn push(&mut self, piece: Piece) {
+        if !self.reach.contains(piece.cell) {
+            self.reach = self.reach.hull(Area::cell(piece.cell));
+        }
         self.list.push(piece);
         self.tally(piece.variant(), 1);
     }

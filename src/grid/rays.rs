@@ -8,6 +8,7 @@ use super::axis::{Axis, Lines};
 use super::blockers::Blockers;
 use super::budget::{Budget, Meter, Spent, Task};
 use super::geometry::{Area, Cell, Point, plus, point};
+use super::pieces::Piece;
 use super::shape::Ray;
 use super::sorting::sort_by_pair;
 
@@ -100,18 +101,15 @@ impl<'a> Fan<'a> {
         (self.lengths.len() - beams.len()) as u32
     }
 
-    #[inline]
-    pub fn add(&mut self, piece: Cell, beams: &[Beam], number: u32) {
+    pub fn add(&mut self, pieces: &[Piece], beams: &[Beam], number: u32) {
         for (beam, number) in beams.iter().zip(number..) {
-            let from =
-                if beam.offset == [0; 3] { Some(piece) } else { self.blockers.origin(plus(point(piece), beam.offset)) };
-            if let Some(from) = from {
-                let line = self.lines[beam.axis as usize].through(from);
-                self.starts[beam.axis as usize].push(Start {
-                    line,
-                    position: from[beam.axis.coordinate()],
-                    beam: number,
-                });
+            let (lines, coordinate) = (self.lines[beam.axis as usize], beam.axis.coordinate());
+            let start = |from: Cell| Start { line: lines.through(from), position: from[coordinate], beam: number };
+            let (cells, starts) = (pieces.iter().map(|piece| piece.cell), &mut self.starts[beam.axis as usize]);
+            if beam.offset == [0; 3] {
+                starts.extend(cells.map(start));
+            } else {
+                starts.extend(cells.filter_map(|cell| self.blockers.origin(plus(point(cell), beam.offset))).map(start));
             }
         }
     }

@@ -8,6 +8,9 @@ pub fn sort_by_pair<T>(items: &mut [T], key: impl Fn(&T) -> (u64, u32)) {
     if items.len() < FEW {
         return items.sort_unstable_by_key(both);
     }
+    if items.is_sorted_by_key(&key) {
+        return;
+    }
     let (low, high, furthest) =
         items.iter().map(&key).fold((u64::MAX, 0, 0), |(low, high, furthest), (line, position)| {
             (low.min(line), high.max(line), furthest.max(position))
