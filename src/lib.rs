@@ -1,9 +1,27 @@
 //! A small declarative language about coverage on a grid, and its interpreter.
+//!
+//! Most people use the `scene` program. To run scenes from a program of your own:
+//!
+//! ```
+//! use scene::{Scene, Status};
+//!
+//! let text = "use \"room.scene\"; read $r, $c; place Torch at $r,$c; count dark; expect no dark";
+//! let report = Scene::new("main.scene", text).file("room.scene", "world 5x5").input("3 3").run();
+//!
+//! assert_eq!(report.output, "12\n");
+//! assert_eq!(report.status, Status::Failed);
+//! assert_eq!(report.diagnostics[0].message, "`dark` has 12 cells");
+//! assert_eq!(report.diagnostics[0].place, Some(("main.scene".into(), 1, 76)));
+//!
+//! assert_eq!(Scene::new("n.scene", "let $n = 1; print $n").set("n", 7).run().output, "7\n");
+//! ```
+#![warn(missing_docs)]
 
 mod check;
 mod cli;
 mod cover;
 mod diagnostic;
+mod embed;
 mod eval;
 mod grid;
 mod import;
@@ -16,3 +34,4 @@ mod syntax;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use embed::{Diagnostic, Report, Scene, Status};
