@@ -12,7 +12,8 @@ use crate::grid::WORK_LIMIT;
 use crate::load::{Files, MAX_FILE_BYTES};
 use crate::{load, lower, report};
 
-/// A scene to run, with all that it may read. It cannot reach the disk, and the limits on work and memory hold.
+/// A scene to run, with all that it may read. It cannot reach the disk or a clock. The limits on work and memory
+/// hold, except in the search of a `cover` with `effort` or `within`, where a second counts as one default search.
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
