@@ -68,7 +68,8 @@ impl<'a> Corrector<'a> {
             _ => return Ok(()),
         };
         let blessing = Blessing { line: 0, is_output: matches!(found, Found::Output(_)), old, new };
-        Ok(self.corrections.push(Correction { bytes, text, statement: statement.start as usize, blessing }))
+        self.corrections.push(Correction { bytes, text, statement: statement.start as usize, blessing });
+        Ok(())
     }
 }
 

@@ -25,7 +25,7 @@ impl Console {
         };
         if style.colours_answers || style.colours_diagnostics {
             // On Windows this turns on the console's handling of colour codes.
-            drop(anstream::AutoStream::always_ansi(io::stderr()));
+            let _ = anstream::AutoStream::always_ansi(io::stderr());
         }
         Self { style }
     }

@@ -34,7 +34,8 @@ impl Machine<'_> {
 
     pub(super) fn print_number(&mut self, value: i64, statement: &'static str, span: Span) -> Flow {
         self.answer(Answer { value: Some(value), ..Answer::new(span, statement) }, |_, text| {
-            Ok(text.push_str(itoa::Buffer::new().format(value)))
+            text.push_str(itoa::Buffer::new().format(value));
+            Ok(())
         })
     }
 
@@ -63,9 +64,10 @@ impl Machine<'_> {
         self.answer(answer, |this, text| match (this.wordings[state as usize], state) {
             (Some(wording), _) => this.write_text(wording, cell, text),
             (_, State::Occupied) => this.write_text(&[TextPart::Occupant], cell, text),
-            (_, State::Wall) => Ok(text.push_str("wall")),
-            (_, State::Covered) => Ok(text.push_str("covered")),
-            (_, State::Uncovered) => Ok(text.push_str("uncovered")),
+            (_, State::Wall | State::Covered | State::Uncovered) => {
+                text.push_str(["wall", "", "covered", "uncovered"][state as usize]);
+                Ok(())
+            }
         })
     }
 
@@ -93,7 +95,8 @@ impl Machine<'_> {
         self.stage.board.cells(&out.nodes, root, self.budget)?.iter().try_for_each(|cell| {
             let written = self.stage.frame.written(cell);
             self.answer(Answer { cell: Some(written), ..Answer::new(span, "list") }, |_, text| {
-                Ok(written.write_to(text))
+                written.write_to(text);
+                Ok(())
             })
         })
     }

@@ -98,7 +98,7 @@ impl Machine<'_> {
         if (marks, adding) == (Marks::Walls, true) {
             self.refuse_wall_on_piece(cell, span)?;
         }
-        self.owed += 20 + self.stage.board.lookup_work();
+        self.owed += 20 + self.stage.board.marking_work(marks);
         Ok(self.stage.board.mark_cell(marks, cell, adding, self.budget)?)
     }
 

@@ -40,7 +40,10 @@ impl<'a> Machine<'a> {
                 let variant = self.plain_variant(self.kind(*kind), Facing::EAST, statement.span)?;
                 self.place(at, variant, *origin, cell.span)
             }
-            Action::Let(slot, number) => Ok(self.slots[*slot as usize] = self.number(*number)?),
+            Action::Let(slot, number) => {
+                self.slots[*slot as usize] = self.number(*number)?;
+                Ok(())
+            }
             action => self.other_statement(action, statement.span),
         }
     }
@@ -49,7 +52,10 @@ impl<'a> Machine<'a> {
     fn other_statement(&mut self, action: &'a Action, span: Span) -> Flow {
         match action {
             Action::Board(board) => self.board(board, span),
-            Action::Replace(packs, own) => Ok(self.replaced.push((*packs, *own))),
+            Action::Replace(packs, own) => {
+                self.replaced.push((*packs, *own));
+                Ok(())
+            }
             Action::PlaceAt(stance, cells, origin) => {
                 let variant = self.variant(stance, span)?;
                 cells.iter().try_for_each(|cell| {
@@ -62,7 +68,10 @@ impl<'a> Machine<'a> {
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
             Action::Legend(legend) => self.text(&legend.text).map(|text| self.legends.push((text, &legend.meaning))),
-            Action::Say(state, wording) => Ok(self.wordings[*state as usize] = Some(wording)),
+            Action::Say(state, wording) => {
+                self.wordings[*state as usize] = Some(wording);
+                Ok(())
+            }
             Action::Map(map) => self.map(map, span),
             Action::Import(import) => self.import(import, span),
             Action::Ask(cells) => cells.iter().try_for_each(|cell| self.ask(cell, span)),
@@ -78,7 +87,10 @@ impl<'a> Machine<'a> {
             }
             Action::Expect(expectation) => self.expect(expectation, span),
             Action::Cover(cover) => self.cover(cover, span),
-            Action::LetValue(slot, value) => Ok(self.slots[*slot as usize] = self.value(value, span)?),
+            Action::LetValue(slot, value) => {
+                self.slots[*slot as usize] = self.value(value, span)?;
+                Ok(())
+            }
             Action::ReadMap(origin) => self.read_map(*origin, span),
             Action::Scenario(scenario) => self.scenario(scenario),
             Action::Loop(repeated) => {

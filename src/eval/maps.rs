@@ -59,6 +59,9 @@ pub struct Row<'t> {
     pub origin: Origin,
 }
 
+/// With its layer and row within the map.
+type PlacedRow<'t> = (Row<'t>, [u32; 2]);
+
 impl<'a> Machine<'a> {
     pub(super) fn key(&mut self) -> Flow<Key<'a>> {
         self.charge(300 + 20 * self.legends.len() as u64)?;
@@ -107,13 +110,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Gives each row its layer and row within the map, and the map its size.
-    fn lay_out<'t>(
-        &self,
-        rows: &[Row<'t>],
-        key: &Key,
-        span: Span,
-    ) -> Result<(Vec<(Row<'t>, [u32; 2])>, Cell), Diagnostic> {
+    /// Gives each row its place, and the map its size.
+    fn lay_out<'t>(&self, rows: &[Row<'t>], key: &Key, span: Span) -> Result<(Vec<PlacedRow<'t>>, Cell), Diagnostic> {
         let (mut placed, mut size): (Vec<(Row, _)>, Cell) = (Vec::new(), [0; 3]);
         let (mut layer, mut line, mut gap) = (0, 0, None);
         for row in rows {

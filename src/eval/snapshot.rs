@@ -137,7 +137,8 @@ impl<'a> Machine<'a> {
         }
         let cells = self.stage.board.cells_in(&out.nodes, node, window, self.budget)?;
         self.charge(cells.bytes())?;
-        Ok(self.stage.failed.push(cells))
+        self.stage.failed.push(cells);
+        Ok(())
     }
 
     /// Takes the snapshot as `scenario` or the file ends, if one is wanted and there has been no error.
@@ -226,11 +227,12 @@ impl<'a> Machine<'a> {
                     .map(|cells| Box::new(move |cell| cells.contains(cell).into()))?
             }
         };
-        Ok(tiles.extend(area.cells().map(|cell| Tile {
+        tiles.extend(area.cells().map(|cell| Tile {
             value: (!board.is_wall(cell)).then(|| value(cell)),
             has_failed: failed.contains(cell),
             piece: standing.get(&cell).copied(),
-        })))
+        }));
+        Ok(())
     }
 
     /// Every piece faces east unless it is told otherwise, which for a torch is nothing to show.

@@ -70,7 +70,8 @@ impl Machine<'_> {
         self.charge(2000)?;
         self.answer(answer, |this, text| {
             if this.stage.board.is_wall(cell) {
-                return Ok(*text = this.describe(cell)? + ", and a wall is never covered");
+                *text = this.describe(cell)? + ", and a wall is never covered";
+                return Ok(());
             }
             let pieces = this.stage.board.reaching(cell, this.budget)?;
             *text = this.summary(cell, !pieces.is_empty())?;

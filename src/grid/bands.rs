@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Meter, Spent, Task, search_work};
 use super::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -241,11 +241,11 @@ impl Bands {
                 let edges = self.edges_of(band);
                 let first = edges.partition_point(|&edge| edge <= columns.start) / 2 * 2;
                 let last = edges.partition_point(|&edge| edge < columns.end).next_multiple_of(2);
-                meter.add(12 + (last - first) as u64)?;
+                meter.add(20 + search_work(edges.len() as u64) + (last - first) as u64)?;
                 out.edges().extend(edges[first..last].iter().map(|&edge| edge.clamp(columns.start, columns.end)));
                 out.end_rows(meet(&band.rows, &rows));
             }
-            meter.add(30)?;
+            meter.add(100 + 2 * search_work(self.bands.len() as u64))?;
             out.end_layers(meet(&slab.layers, &layers));
         }
         Ok(out.finish())
@@ -277,7 +277,7 @@ impl Bands {
                     |rows, a, b| {
                         let (a, b) =
                             (a.map_or(&[][..], |a| self.edges_of(a)), b.map_or(&[][..], |b| other.edges_of(b)));
-                        meter.add(16 + 3 * (a.len() + b.len()) as u64)?;
+                        meter.add(25 + 3 * (a.len() + b.len()) as u64)?;
                         zip_edges(operator, a, b, out.edges());
                         out.end_rows(rows);
                         budget.hold(2 * out.bytes(), Task::Sets)

@@ -237,6 +237,12 @@ impl Board {
         }
     }
 
+    /// What `mark_cell` costs, which callers in a hurry pay for themselves.
+    #[inline]
+    pub fn marking_work(&self, marks: Marks) -> u64 {
+        self.stored(marks).map_or(0, Store::lookup_work)
+    }
+
     pub fn has_any(&self, marks: Marks) -> bool {
         self.stored(marks).is_some_and(|store| !store.is_empty())
     }

@@ -114,8 +114,8 @@ impl Stencil {
     #[inline]
     pub fn paint(&self, piece: Cell, bits: &mut Bits) -> bool {
         let mut base = 0;
-        for axis in 0..3 {
-            let offset = (i64::from(piece[axis]) - self.first[axis]) as u64;
+        for (axis, along) in piece.into_iter().enumerate() {
+            let offset = (i64::from(along) - self.first[axis]) as u64;
             if offset > self.leeway[axis].into() {
                 return false;
             }

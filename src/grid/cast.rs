@@ -71,7 +71,10 @@ impl Caster<'_> {
         match shape {
             Shape::Figure(..) => {
                 let mut reached = false;
-                self.cast(shape, piece, Area::cell(cell), &mut |_| Ok(reached = true))?;
+                self.cast(shape, piece, Area::cell(cell), &mut |_| {
+                    reached = true;
+                    Ok(())
+                })?;
                 Ok(reached)
             }
             Shape::Chain(first, rest) => {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::axis::{Axis, Lines};
 use super::bits::Bits;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Meter, Spent, Task, search_work};
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::pieces::{Piece, PieceId, Pieces};
 use super::store::pays_for_bitmap;
@@ -83,7 +83,7 @@ impl Chains {
         if behind == 0 {
             return Ok(());
         }
-        budget.spend(70 * behind as u64, Task::Pieces)?;
+        budget.spend((20 + search_work(pieces.list.len() as u64) / 2) * behind as u64, Task::Pieces)?;
         if behind > 1 {
             budget.hold(24 * pieces.list.len() as u64, Task::Pieces)?;
         }
@@ -236,9 +236,10 @@ impl Index {
         mut visit: impl FnMut(PieceId) -> Spent<bool>,
     ) -> Spent<bool> {
         let mut search = |chains: &Chains, key: u64| -> Spent<bool> {
-            meter.add(20)?;
+            let work = 20 + search_work(chains.links.len() as u64) / 4;
+            meter.add(work)?;
             for id in chains.chain(key) {
-                meter.add(25)?;
+                meter.add(work)?;
                 if visit(id)? {
                     return Ok(true);
                 }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::bits::Bits;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Meter, Spent, Task, search_work};
 use super::cells::Cells;
 use super::geometry::{Area, Cell, Step, walk};
 
@@ -115,7 +115,10 @@ impl Store {
     #[inline]
     pub fn lookup_work(&self) -> u64 {
         match &self.form {
-            Form::Sparse { generations, loose } => 60 * generations.len() as u64 + loose.len() as u64,
+            Form::Sparse { generations, loose } => {
+                generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
+                    + loose.len() as u64
+            }
             Form::Dense(_) => 4,
         }
     }
@@ -239,7 +242,7 @@ impl Store {
                 .for_each(|&cell| consider(lines.inside(line, Area::cell(cell))));
             for generation in generations {
                 let index = generation.by_line[axis as usize].get_or_init(|| ByLine::new(&generation.bands, lines));
-                meter.add(150 + 8 * index.large.len() as u64)?;
+                meter.add(50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64)?;
                 index.near(lines, line, position).for_each(&mut consider);
             }
             meter.add(60)?;

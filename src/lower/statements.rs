@@ -189,7 +189,9 @@ impl Lowerer<'_> {
             ("kind", Some(name)) if is_new(self, &name) => self.declare_kind(KindInProgress::new(name)),
             ("zone", Some(name)) if is_new(self, &name) => _ = self.declare_zone(name, None),
             ("legend", _) => {
-                drop(after("zone").filter(|name| is_new(self, name)).map(|name| self.declare_zone(name, None)))
+                if let Some(name) = after("zone").filter(|name| is_new(self, name)) {
+                    self.declare_zone(name, None);
+                }
             }
             _ => {}
         }

@@ -98,7 +98,10 @@ impl<'a> Server<'a> {
     /// Gives the diagnostics of the documents that changes have touched.
     pub fn catch_up(&mut self) -> Vec<Message> {
         for uri in self.workspace.take_stale() {
-            self.attempt("diagnostics", |this| Ok(this.publish(uri, diagnostics::while_typing)));
+            self.attempt("diagnostics", |this| {
+                this.publish(uri, diagnostics::while_typing);
+                Ok(())
+            });
         }
         std::mem::take(&mut self.outbox)
     }

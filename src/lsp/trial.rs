@@ -81,7 +81,8 @@ impl Sink for Relay<'_> {
             (!progress.is_cut_short).then_some(progress.statement)
         });
         statement.map_or(ControlFlow::Break(()), |statement| {
-            ControlFlow::Continue((self.listener)(event, sources, statement))
+            (self.listener)(event, sources, statement);
+            ControlFlow::Continue(())
         })
     }
 }

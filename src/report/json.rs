@@ -142,7 +142,8 @@ impl<W: Write> JsonLines<W> {
 
 impl<W: Write> Sink for JsonLines<W> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        self.write(event, sources)
-            .map_or_else(|error| ControlFlow::Break(self.failure = Some(error)), ControlFlow::Continue)
+        let Err(error) = self.write(event, sources) else { return ControlFlow::Continue(()) };
+        self.failure = Some(error);
+        ControlFlow::Break(())
     }
 }

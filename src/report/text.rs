@@ -89,7 +89,8 @@ impl<O: Write, E: Write> Text<O, E> {
 
 impl<O: Write, E: Write> Sink for Text<O, E> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        self.write(event, sources)
-            .map_or_else(|error| ControlFlow::Break(self.failure = Some(error)), ControlFlow::Continue)
+        let Err(error) = self.write(event, sources) else { return ControlFlow::Continue(()) };
+        self.failure = Some(error);
+        ControlFlow::Break(())
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
             match part.as_rule() {
                 Rule::open => broken.opens_block = true,
                 Rule::variable => broken.variables.push(self.name(&part)),
-                _ if part.as_str().starts_with(char::is_alphabetic) && part.clone().into_inner().len() == 0 => {
+                _ if part.as_str().starts_with(char::is_alphabetic) && part.clone().into_inner().is_empty() => {
                     broken.words.push(self.name(&part));
                 }
                 _ => {}

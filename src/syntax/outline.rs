@@ -95,7 +95,7 @@ fn range_of(pair: &Pair, offset: usize) -> Range<usize> {
 fn add_tokens(pair: Pair, within: Rule, text: &str, offset: usize, tokens: &mut Vec<Token>) {
     let (rule, range) = (pair.as_rule(), range_of(&pair, offset));
     let children = pair.into_inner();
-    if children.len() == 0 {
+    if children.is_empty() {
         return tokens.push(Token { class: class(rule, &text[range.clone()]), range, within });
     }
     let add_unnamed = |gap: Range<usize>, tokens: &mut Vec<Token>| {
