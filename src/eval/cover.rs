@@ -65,6 +65,7 @@ impl Machine<'_> {
             Verdict::Impossible => cover_words::impossible(&plan, &self.stage.frame, cover.region.span),
             Verdict::Unknown => cover_words::not_found(cover.region.span),
         };
+        self.mark_failed_cells(|| plan.out_of_reach())?;
         self.verdict(span, false, |_| Ok(failure))?;
         Err(Stop::Abandoned)
     }

@@ -141,6 +141,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    pub(super) fn mark_failed_cells(&mut self, cells: impl FnOnce() -> Vec<Cell>) -> Flow {
+        if self.camera.is_some() {
+            self.stage.failed.push(grid::Cells::union(cells().into_iter().map(Area::cell), self.budget)?);
+        }
+        Ok(())
+    }
+
     /// Takes the snapshot as `scenario` or the file ends, if one is wanted and there has been no error.
     pub(super) fn shoot(&mut self, ended: Flow, scenario: Option<&str>) -> Flow {
         let is_sound = self.outcome.errors == 0 && matches!(ended, Ok(()) | Err(Stop::Abandoned));

@@ -107,7 +107,9 @@ fn a_filter_or_a_line_chooses_scenarios() {
 }
 
 #[test]
-fn only_an_error_of_a_top_level_that_was_not_chosen_counts() {
+fn a_top_level_that_was_not_chosen_counts_only_if_it_is_in_the_way() {
+    let hopeless = "grid 1x5; kind Lamp reaches self; cover all with Lamp on 0,0";
+    check(&format!("{hopeless}\nscenario \"s\" {{ expect no wall }}"), &["a.scene:2"]).exits(1).says(&["no layout"]);
     check(&format!("{FAILS}scenario \"s\" {{ expect no wall }}"), &["a.scene:3"]).exits(0);
     check("grid 2x2\nwall 5,5\nscenario \"s\" { expect no wall }", &["a.scene:3"]).is_refused(&["off the board"]);
 }

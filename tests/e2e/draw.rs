@@ -176,6 +176,12 @@ fn every_cell_that_failed_is_marked() {
 }
 
 #[test]
+fn cells_that_no_cover_can_reach_are_marked() {
+    let svg = drawn("grid 2x6; kind Lamp reaches square 1; cover all with Lamp on column 0", &[], 1);
+    assert_eq!([svg.has_failed(0, 1), svg.has_failed(0, 2)], [false, true]);
+}
+
+#[test]
 fn scenarios_above_take_their_input_and_leave_no_mark() {
     let scene = "grid 2x2\nscenario \"a\" { read $n; expect no 0,0 }\nscenario \"b\" { read $n; wall $n,$n }";
     let folder = Folder::new().with("a.scene", scene);

@@ -61,10 +61,8 @@ pub fn draw(
 ) {
     let right = canvas.size[0].max(420.0);
     let mut flow = Flow { canvas, left: corner[0], right, at: corner };
-    match snapshot.view {
-        View::Board => {}
-        View::Counts => drop(flow.entry(0.0, INK, "pieces that reach it:")),
-        View::Levels => drop(flow.entry(0.0, INK, "level:")),
+    if snapshot.view != View::Board {
+        flow.entry(0.0, INK, if snapshot.view == View::Counts { "pieces that reach it:" } else { "level:" });
     }
     for (colour, label) in shades.key() {
         flow.swatch(colour, &label);
@@ -87,8 +85,8 @@ pub fn draw(
         flow.entry(0.0, FAINT_INK, &format!("and {more} more"));
     }
     flow.end_line();
-    flow.entry(0.0, FAINT_INK, &format!("a cell is {}", snapshot.frame.order()));
+    flow.entry(0.0, FAINT_INK, &format!("Coordinates are {}.", snapshot.frame.order()));
     if snapshot.tiles.iter().any(|tile| matches!(tile.piece, Some((_, Some(_))))) {
-        flow.entry(0.0, FAINT_INK, "a piece faces where its tip points");
+        flow.entry(0.0, FAINT_INK, "A piece faces where its tip points.");
     }
 }

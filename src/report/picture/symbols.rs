@@ -103,7 +103,13 @@ pub fn failures(canvas: &mut Canvas, squares: &[(Point, bool)], side: f32) {
         return;
     }
     if side < LEGIBLE {
-        return canvas.add(FAILED, Shape::Boxes(squares.iter().map(|&([x, y], _)| [x, y, side, side]).collect()));
+        // Dots on white, since a dark red patch would look like a wall to some.
+        for (colour, inset) in [(PAPER, 0.0), (FAILED, 1.0)] {
+            let boxes =
+                squares.iter().map(|&([x, y], _)| [x + inset, y + inset, side - 2.0 * inset, side - 2.0 * inset]);
+            canvas.add(colour, Shape::Boxes(boxes.collect()));
+        }
+        return;
     }
     let (width, mut lines) = (side / 14.0, Vec::new());
     for &([x, y], is_bare) in squares {
