@@ -26,7 +26,7 @@ impl Machine<'_> {
         if self.program.checks_output {
             self.printed.extend([&text, "\n"]);
         }
-        self.send(Event::Answer(&Answer { text: &text, ..answer }))?;
+        self.send(Event::Answer(&Answer { text: &text, ..answer })).inspect_err(|_| self.offer_glimpse(answer.cell))?;
         self.owed += ANSWER_WORK + BYTE_WORK * text.len() as u64;
         self.line = text;
         if self.owed < 1 << 15 { Ok(()) } else { self.pay(Task::Printing) }

@@ -6,7 +6,6 @@ use super::picture::Rulers;
 use super::regions::Regions;
 use super::{Event, Flow, Found, Machine};
 use crate::diagnostic::{Diagnostic, Span, clip, grouped, lines, plural};
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Cell, NodeId, Task};
 use crate::lower::program::{Compare, Expectation, Region, Spanned, Value, View};
 
@@ -42,6 +41,9 @@ impl Machine<'_> {
             return Ok(());
         }
         self.outcome.failures += 1;
+        if self.input.maker().is_some() {
+            return Err(super::Stop::Abandoned);
+        }
         let so_far = self.failures_at.entry(span).and_modify(|count| *count += 1).or_insert(1);
         let is_reported = *so_far <= MOST_FAILURES;
         // Explaining finds the cells at fault, and a picture marks them all.
@@ -205,11 +207,7 @@ impl Machine<'_> {
         }
         let mut plain = String::new();
         self.write_picture(View::Board, area, &mut plain)?;
-        let brackets = |_: &str, row: usize, column: usize| {
-            let cell = [area.low[LAYER], area.low[ROW] + row as u32, area.low[COLUMN] + column as u32];
-            if marked.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned)
-        };
-        Ok(failure.note(Rulers::new(&self.stage.frame, area, false).around(&plain, 1, str::to_owned, brackets)))
+        Ok(failure.note(Rulers::new(&self.stage.frame, area, false).with_brackets(&plain, area, &marked)))
     }
 
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {

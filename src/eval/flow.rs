@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn body(&mut self, statements: &'a [Statement]) -> Flow {
+    pub(super) fn body(&mut self, statements: &'a [Statement]) -> Flow {
         for statement in statements {
             if let Err(mut stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
                 if let Stop::OverBudget(over) = &mut stop {
@@ -103,24 +103,27 @@ impl<'a> Machine<'a> {
 
     fn repeat(&mut self, repeated: &'a Loop, span: Span) -> Flow {
         let Loop { turns, variables, body } = repeated;
-        let budget = self.budget;
-        let afford = |turns: u64| {
-            budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
+        let is_made_up = self.makes_up(body);
+        let begin = |this: &mut Self, turns: u64| {
+            if is_made_up {
+                this.enter_made_up_loop(turns, body);
+            }
+            this.budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
         };
         let turn = |this: &mut Self, values: &[i64]| {
             variables.iter().zip(values).for_each(|(variable, value)| this.slots[variable.node as usize] = *value);
             this.charge(STATEMENT_WORK)?;
-            this.body(body)
+            if is_made_up { this.made_up_turn(body) } else { this.body(body) }
         };
         match turns {
             Turns::Repeat(count) => {
                 let count = self.number(*count)? as u64;
-                afford(count)?;
+                begin(self, count)?;
                 (0..count).try_for_each(|_| turn(self, &[]))
             }
             Turns::Numbers { first, last, step } => {
                 let (first, last, step) = (self.number(*first)?, self.number(*last)?, self.number(*step)?);
-                afford(if first > last { 0 } else { first.abs_diff(last) / step as u64 })?;
+                begin(self, if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) })?;
                 let values = std::iter::successors(Some(first), |value| value.checked_add(step));
                 values.take_while(|&value| value <= last).try_for_each(|value| turn(self, &[value]))
             }
@@ -137,10 +140,14 @@ impl<'a> Machine<'a> {
                         .label(named, format!("one each is needed for {}", frame.order()))
                         .into());
                 }
-                afford(cells.count())?;
+                begin(self, cells.count())?;
                 cells.iter().try_for_each(|cell| turn(self, frame.written(cell).numbers()))
             }
+        }?;
+        if is_made_up {
+            self.tell_maker(|maker| maker.leave_loop());
         }
+        Ok(())
     }
 
     /// Adds what tells one turn of a loop from the others.

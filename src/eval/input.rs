@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::Maker;
 use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Debug)]
@@ -31,6 +32,11 @@ pub trait Input {
 
     /// The input, and the bytes of what was last taken from it, or of where it ended.
     fn last_place(&self) -> (Arc<Source>, Range<usize>);
+
+    /// Itself, if it makes its values up.
+    fn maker(&mut self) -> Option<&mut dyn Maker> {
+        None
+    }
 }
 
 type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;

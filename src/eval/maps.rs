@@ -35,6 +35,24 @@ impl<'a> Key<'a> {
         marks
     }
 
+    /// The visible characters for a made-up map, the open ones first. `#` and `.` stand back for a legend that
+    /// means the same, and `*` needs a legend, since a judge's maps have one character for each thing.
+    pub fn marks_to_draw(&self, legends: &[(String, &Meaning)]) -> Vec<char> {
+        let mut marks = self.marks();
+        marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
+        let is_open = |mark| matches!(self.meaning(mark), Some(Meaning::Open));
+        let is_wall = |mark| matches!(self.meaning(mark), Some(Meaning::Wall));
+        for (standard, is_alike) in [('*', &is_open as &dyn Fn(char) -> bool), ('.', &is_open), ('#', &is_wall)] {
+            let has_twin = marks.iter().any(|&mark| mark != standard && is_alike(mark));
+            if has_twin && is_alike(standard) && legends.iter().all(|(text, _)| lone_character(text) != Some(standard))
+            {
+                marks.retain(|&mark| mark != standard);
+            }
+        }
+        marks.sort_by_key(|&mark| !is_open(mark));
+        marks
+    }
+
     /// The characters of a row that are cells, with their offsets.
     fn cells<'t>(&self, row: &'t str) -> impl Iterator<Item = (usize, char)> + use<'t> {
         let skips_blanks = !self.draws_spaces();

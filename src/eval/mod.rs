@@ -8,9 +8,11 @@ mod events;
 mod expect;
 mod flow;
 mod frame;
+mod glimpse;
 mod import;
 mod input;
 mod limits;
+mod making;
 mod maps;
 mod numbers;
 pub mod picture;
@@ -32,6 +34,7 @@ pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};
 pub use limits::is_about_work_limit;
+pub use making::Maker;
 pub use snapshot::{Camera, Snapshot, Tile};
 
 /// After this many failures, errors and warnings, a run only counts them.
@@ -49,6 +52,8 @@ pub struct Outcome {
     pub expectations: u64,
     pub failures: u64,
     pub errors: u64,
+    /// In the units of the work limit.
+    pub work: u64,
 }
 
 impl Outcome {
@@ -104,7 +109,8 @@ pub fn run_with_camera(
         outcome: Outcome::default(),
     };
     machine.run();
-    machine.outcome
+    machine.offer_glimpse(None);
+    Outcome { work: budget.spent().saturating_add(machine.owed), ..machine.outcome }
 }
 
 /// Why a run of statements ends early.

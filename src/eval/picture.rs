@@ -5,8 +5,8 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::Frame;
-use crate::grid::Area;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::{Area, Cell};
 
 /// How a picture's cells are numbered and written.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,14 @@ impl Rulers {
 
     fn cells<'t>(&self, row: &'t str) -> Vec<&'t str> {
         if self.is_numbers { row.split(' ').collect() } else { row.split_inclusive(|_| true).collect() }
+    }
+
+    /// Lays out the picture of `area`, with brackets round the marked cells of its first layer.
+    pub fn with_brackets(&self, plain: &str, area: Area, marked: &[Cell]) -> String {
+        self.around(plain, 1, str::to_owned, |_, row, column| {
+            let cell = [area.low[LAYER], area.low[ROW] + row as u32, area.low[COLUMN] + column as u32];
+            if marked.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned)
+        })
     }
 
     /// Lays out `plain` in even columns. `ruler` styles the numbers. `cell` gives what is put before and after a

@@ -54,6 +54,14 @@ impl Machine<'_> {
     }
 
     fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
+        if let Some(maker) = self.input.maker() {
+            let ids: Vec<_> = kinds.values().copied().collect();
+            let names: Vec<&str> = ids.iter().map(|&kind| &*self.program.kinds[kind as usize].name).collect();
+            self.owed += 10 * ids.len() as u64;
+            if let Some(place) = maker.kind(&names) {
+                return Ok(ids[place].into());
+            }
+        }
         let word = match self.input.word() {
             Ok(word) => word,
             Err(fault) => return Err(self.input_fault(fault, "a kind's name", span)),
@@ -105,6 +113,9 @@ impl Machine<'_> {
         let (mut key, board) = (self.key()?, self.stage.frame.area());
         self.last_read = Some(span);
         let (width, mut known) = (board.length(COLUMN), None);
+        if let Some(maker) = self.input.maker() {
+            maker.map(board.rows(), width.into(), &key.marks_to_draw(&self.legends));
+        }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
             self.input.begin(None);
             if let Err(fault) = self.input.line() {

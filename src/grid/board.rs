@@ -50,8 +50,19 @@ enum Change {
     Removed(PieceId),
 }
 
+impl Change {
+    /// What it adds to `Board::other_bytes` while it is in the log.
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::Cell(..) => size_of::<Self>() as u64,
+            Self::Cells(_, cells, _) => size_of::<Self>() as u64 + 100 + cells.bytes(),
+            Self::Removed(_) => 0,
+        }
+    }
+}
+
 #[derive(Debug)]
-struct Savepoint {
+pub struct Savepoint {
     pieces: usize,
     live: usize,
     changes: Vec<Change>,
@@ -266,7 +277,7 @@ impl Board {
             return Ok(());
         }
         self.edit(marks, |store| store.toggle_cell(cell, adding, budget))?;
-        self.log(Change::Cell(marks, cell, adding), 0);
+        self.log(Change::Cell(marks, cell, adding));
         Ok(())
     }
 
@@ -281,23 +292,44 @@ impl Board {
         };
         if !changed.is_surely_empty() {
             self.edit(marks, |store| store.toggle(&changed, adding, budget))?;
-            let bytes = 100 + changed.bytes();
-            self.log(Change::Cells(marks, Box::new(changed), adding), bytes);
+            self.log(Change::Cells(marks, Box::new(changed), adding));
         }
         Ok(())
     }
 
-    fn log(&mut self, change: Change, bytes: u64) {
+    fn log(&mut self, change: Change) {
         if let Some(savepoint) = &mut self.savepoint {
+            self.other_bytes += change.bytes();
             savepoint.changes.push(change);
-            self.other_bytes += size_of::<Change>() as u64 + bytes;
         }
     }
 
-    /// Starts to log changes, so that `roll_back` can undo them. Savepoints do not nest.
+    /// Starts to log changes, so that `roll_back` can undo them.
     pub fn save(&mut self) {
         self.savepoint =
             Some(Savepoint { pieces: self.pieces.list.len(), live: self.pieces.live, changes: Vec::new() });
+    }
+
+    /// As `save`, inside a savepoint that may be there already. That one is set aside, to be given to `resume`.
+    pub fn save_within(&mut self) -> Option<Savepoint> {
+        let outer = self.savepoint.take();
+        self.save();
+        outer
+    }
+
+    /// Goes back to the outer savepoint, which takes over any changes that were not rolled back.
+    pub fn resume(&mut self, outer: Option<Savepoint>) {
+        let kept = std::mem::replace(&mut self.savepoint, outer).map_or(Vec::new(), |inner| inner.changes);
+        for change in kept {
+            match (&mut self.savepoint, change) {
+                (Some(outer), Change::Removed(id)) if id as usize >= outer.pieces => {}
+                (Some(outer), change) => {
+                    outer.live -= usize::from(matches!(change, Change::Removed(_)));
+                    outer.changes.push(change);
+                }
+                (None, change) => self.other_bytes = self.other_bytes.saturating_sub(change.bytes()),
+            }
+        }
     }
 
     /// Costs no more than the changes did, so it is not charged.
@@ -317,14 +349,12 @@ impl Board {
         self.pieces.list.truncate(savepoint.pieces);
         solids.into_iter().try_for_each(|piece| self.loosen(piece, paid))?;
         for change in savepoint.changes.into_iter().rev() {
+            self.other_bytes = self.other_bytes.saturating_sub(change.bytes());
             match change {
                 Change::Cell(marks, cell, added) => {
-                    self.other_bytes = self.other_bytes.saturating_sub(size_of::<Change>() as u64);
                     self.edit(marks, |store| store.toggle_cell(cell, !added, paid))?;
                 }
                 Change::Cells(marks, cells, added) => {
-                    self.other_bytes =
-                        self.other_bytes.saturating_sub(size_of::<Change>() as u64 + 100 + cells.bytes());
                     self.edit(marks, |store| store.toggle(&cells, !added, paid))?;
                 }
                 Change::Removed(id) => {
