@@ -25,6 +25,7 @@ mod embed;
 mod eval;
 mod grid;
 mod import;
+mod judge;
 mod load;
 mod lower;
 mod lsp;

@@ -2,12 +2,15 @@
 #![allow(clippy::disallowed_methods)]
 
 mod check;
+mod child;
 mod completions;
 mod console;
 mod disk;
 mod draw;
 mod example;
 mod fmt;
+mod generate;
+mod judging;
 mod lsp;
 mod man;
 mod progress;
@@ -15,6 +18,7 @@ mod rewrite;
 mod run;
 mod scene_args;
 mod search;
+mod stress;
 mod walk;
 mod watch;
 
@@ -57,6 +61,8 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Draw(draw::Args),
+    Gen(generate::Args),
+    Stress(stress::Args),
     Example(example::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -74,6 +80,8 @@ fn dispatch() -> u8 {
         Command::Run(args) => run::run(args, &console),
         Command::Check(args) => check::run(args, &console),
         Command::Draw(args) => draw::run(args, &console),
+        Command::Gen(args) => generate::run(args, &console),
+        Command::Stress(args) => stress::run(args, &console),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
         Command::Lsp(_) => lsp::run(&console),

@@ -89,6 +89,14 @@ pub fn standard_input() -> Result<(Source, Encoding), Diagnostic> {
     Ok((Source::new("<stdin>", source.text), encoding))
 }
 
+/// The scene in a file, with its path, or for `-` the one on standard input.
+pub fn read_scene<'a>(files: &dyn Files, path: &'a Path) -> Result<(Source, Option<&'a Path>), Diagnostic> {
+    if is_dash(path) {
+        return Ok((standard_input()?.0, None));
+    }
+    Ok((load::read_source(files, path).map_err(|error| with_advice(error, path))?.0, Some(path)))
+}
+
 impl SceneArgs {
     /// The scene's file, if it has one.
     pub fn path(&self) -> Option<&Path> {
@@ -105,10 +113,9 @@ impl SceneArgs {
         progress: &Progress,
         focus: Option<&str>,
     ) -> Result<Lowered, Diagnostic> {
-        let source = match (&self.eval, self.path()) {
-            (Some(text), _) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
-            (_, Some(path)) => load::read_source(files, path).map_err(|error| with_advice(error, path))?.0,
-            _ => standard_input()?.0,
+        let source = match &self.eval {
+            Some(text) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
+            None => read_scene(files, self.file.as_deref().unwrap_or(Path::new("-")))?.0,
         };
         progress.clear();
         let tick = || crate::eval::Monitor::tick(progress);

@@ -3,11 +3,13 @@
 pub mod check;
 mod diagnostics;
 mod excerpt;
+mod finding;
 mod json;
 pub mod picture;
 mod text;
 mod xml;
 
 pub use diagnostics::{one_line, render};
+pub use finding::{Failure, Finding, Symptom};
 pub use json::JsonLines;
 pub use text::{Style, Text};

@@ -1,0 +1,74 @@
+//! `scene gen`.
+
+use std::path::{Path, PathBuf};
+
+use super::Ending;
+use super::console::{Console, print};
+use super::judging::{JudgeArgs, Status};
+use super::rewrite::rewrite;
+use crate::diagnostic::{Diagnostic, grouped, plural, printable};
+use crate::judge::{Judge, Refusal};
+
+const ENDINGS: [&str; 2] = ["in", "out"];
+
+/// Make valid inputs for a scene, or a folder of tests with their answers
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  scene example lawn-judge > lawn.scene
+  scene gen lawn.scene --seed 7
+  scene gen lawn.scene --count 20 --out lawn")]
+pub struct Args {
+    #[command(flatten)]
+    judge: JudgeArgs,
+
+    /// How many tests to write
+    #[arg(long, value_name = "K", default_value_t = 10, requires = "out", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    count: u64,
+
+    /// Write 1.in, 1.out, 2.in, … into this folder, rather than print one input
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Overwrite tests that are there
+    #[arg(long, requires = "out")]
+    force: bool,
+}
+
+pub fn run(args: &Args, console: &Console) -> Ending {
+    args.judge.with_judge(console, |judge, status| {
+        match &args.out {
+            Some(folder) => write_tests(args, folder, judge, status)?,
+            None => args.judge.seeds(1).try_for_each(|(_, seed)| print_input(seed, judge, status, console))?,
+        }
+        Ok(0)
+    })
+}
+
+fn print_input(seed: u64, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
+    status.set("making an input".into());
+    let input = judge.generate(seed)?.input;
+    status.progress.clear();
+    Ok(print(&if console.style.is_terminal { printable(&input) } else { input.as_str().into() })?)
+}
+
+fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status) -> Result<(), Refusal> {
+    let paths = |number: u64| ENDINGS.map(|ending| folder.join(format!("{number}.{ending}")));
+    // A link that leads nowhere is in the way too.
+    if let Some(path) = (1..=args.count).flat_map(paths).find(|path| !args.force && path.symlink_metadata().is_ok()) {
+        let error = Diagnostic::error(format!("{} exists already, so nothing was written", path.display()));
+        return Err(error.help("`--force` overwrites it").into());
+    }
+    for (number, seed) in args.judge.seeds(args.count) {
+        status.set(format!("test {} of {}", grouped(number), grouped(args.count)));
+        let case = judge.generate(seed)?;
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display())))?;
+        paths(number)
+            .iter()
+            .zip([case.input, case.output])
+            .try_for_each(|(path, text)| rewrite(path, text.as_bytes()))?;
+    }
+    status.progress.clear();
+    Ok(print(&format!("wrote {} to {}\n", plural(args.count, "test"), printable(&folder.to_string_lossy())))?)
+}

@@ -1,0 +1,66 @@
+//! What `scene gen` and `scene stress` have in common: a scene that makes its own inputs.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::Ending;
+use super::console::Console;
+use super::disk::Disk;
+use super::progress::Progress;
+use super::scene_args::{Tuning, read_scene};
+use crate::eval::{self, Monitor};
+use crate::judge::{Judge, Refusal};
+
+#[derive(clap::Args)]
+pub struct JudgeArgs {
+    /// The scene; each number that it reads needs a range
+    file: PathBuf,
+
+    /// The seed of the first input; each further input takes the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+/// A line on the terminal that says how far the work has come. It stays alive while the scene or the program runs.
+pub struct Status {
+    pub progress: Progress,
+    text: Mutex<String>,
+}
+
+impl Status {
+    pub fn set(&self, text: String) {
+        if let Ok(mut shown) = self.text.lock() {
+            *shown = text;
+        }
+        self.tick();
+    }
+}
+
+impl Monitor for Status {
+    fn tick(&self) {
+        self.progress.show_text(|| self.text.lock().map(|text| text.clone()).unwrap_or_default());
+    }
+}
+
+impl JudgeArgs {
+    /// Each input's number, from 1, and its seed.
+    pub fn seeds(&self, count: u64) -> impl Iterator<Item = (u64, u64)> {
+        (1..=count).map(|number| (number, self.seed.wrapping_add(number - 1)))
+    }
+
+    pub fn with_judge(&self, console: &Console, work: impl FnOnce(&Judge, &Status) -> Result<u8, Refusal>) -> Ending {
+        let status = Status { progress: Progress::new(), text: String::from("reading the scene").into() };
+        let (source, path) = read_scene(&Disk, &self.file)?;
+        let scene = self.tuning.lower(source, path, &Disk, &|| status.tick());
+        let options = eval::Options { files: &Disk, monitor: &status, work_limit: self.tuning.work_limit() };
+        let ended = Judge::new(&scene, &options).and_then(|judge| work(&judge, &status));
+        status.progress.clear();
+        Ok(ended.unwrap_or_else(|refusal| {
+            refusal.diagnostics.iter().for_each(|diagnostic| console.show(diagnostic, &refusal.sources));
+            2
+        }))
+    }
+}

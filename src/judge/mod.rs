@@ -1,0 +1,123 @@
+//! Makes valid inputs for a scene by running it, shrinks them, and compares outputs with the scene's.
+
+mod author;
+mod board;
+mod compare;
+mod dice;
+mod picker;
+mod ranges;
+mod search;
+mod shrink;
+mod steps;
+
+use std::ops::ControlFlow;
+
+use crate::diagnostic::{Diagnostic, Severity, Sources};
+use crate::eval::{self, Event, Monitor, Outcome, Sink, TextInput};
+use crate::load::Files;
+use crate::lower::Lowered;
+use author::{Author, Draft};
+pub use compare::{Comparison, Difference};
+use picker::Picker;
+pub use shrink::{Trial, shrink};
+use steps::Step;
+
+/// A valid input, and what the scene prints for it.
+pub struct Case {
+    pub input: String,
+    pub output: String,
+    steps: Vec<Step>,
+    work: u64,
+}
+
+impl Case {
+    /// How many numbers, kinds and map cells the input holds.
+    pub fn values(&self) -> u64 {
+        self.steps.iter().filter_map(Step::choice).count() as u64
+    }
+}
+
+/// Why a scene gives no input.
+pub struct Refusal {
+    pub diagnostics: Vec<Diagnostic>,
+    pub sources: Sources,
+}
+
+impl From<Diagnostic> for Refusal {
+    /// For an error that points into no source.
+    fn from(error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], sources: Sources::default() }
+    }
+}
+
+pub struct Judge<'a> {
+    scene: &'a Lowered,
+    files: &'a dyn Files,
+    monitor: &'a dyn Monitor,
+    work_limit: Option<u64>,
+}
+
+impl<'a> Judge<'a> {
+    /// Refuses a scene that has errors, reads nothing, or reads a number without a range.
+    pub fn new(scene: &'a Lowered, options: &eval::Options<'a>) -> Result<Self, Refusal> {
+        let diagnostics = if scene.errors.is_empty() { ranges::faults(scene) } else { scene.errors.clone() };
+        if !diagnostics.is_empty() {
+            return Err(Refusal { diagnostics, sources: scene.sources.clone() });
+        }
+        Ok(Self { scene, files: options.files, monitor: options.monitor, work_limit: options.work_limit })
+    }
+
+    fn options(&self, work_limit: Option<u64>) -> eval::Options<'a> {
+        eval::Options { files: self.files, monitor: self.monitor, work_limit }
+    }
+
+    /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
+    fn draft(&self, kept: &[Step], picker: Option<&mut Picker>, work_limit: Option<u64>) -> (Draft, Outcome) {
+        let mut author = Author::new(kept, picker);
+        let outcome = eval::run(self.scene, &self.options(work_limit), &mut author, &mut Transcript::default());
+        (author.finish(), outcome)
+    }
+
+    /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.
+    fn answer(&self, input: &str, work_limit: Option<u64>) -> (Transcript, Outcome) {
+        let mut transcript = Transcript { output: Some(String::new()), fault: None };
+        let mut input = TextInput::of("<made-up input>", input.to_owned());
+        let outcome = eval::run(self.scene, &self.options(work_limit), &mut input, &mut transcript);
+        (transcript, outcome)
+    }
+
+    /// Reads a draft back, since the run that made it also printed answers to choices that were then taken back.
+    fn confirm(&self, draft: Draft, outcome: Outcome) -> Result<Case, Draft> {
+        if outcome.exit_code() != 0 {
+            return Err(draft);
+        }
+        match self.answer(&draft.text, self.work_limit) {
+            (Transcript { output: Some(output), fault: None }, Outcome { work, .. }) => {
+                Ok(Case { input: draft.text, output, steps: draft.steps, work })
+            }
+            _ => Err(draft),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    /// `None` if it is not wanted.
+    output: Option<String>,
+    fault: Option<Refusal>,
+}
+
+impl Sink for Transcript {
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
+        match (event, &mut self.output) {
+            (Event::Answer(answer), Some(output)) => output.extend([answer.text, "\n"]),
+            (Event::Diagnostic(fault), _) if fault.severity != Severity::Warning => {
+                self.fault
+                    .get_or_insert_with(|| Refusal { diagnostics: vec![fault.clone()], sources: sources.clone() });
+                return ControlFlow::Break(());
+            }
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Runs a scene again and again, until an input comes out valid.
+//!
+//! A failure in a loop is mended on the spot, by `eval`. This is for the rest: a condition on the whole input, more
+//! pieces than the board can hold, or sizes that pass a limit.
+
+use super::author::{Draft, MOST_VALUES};
+use super::dice::Bias;
+use super::picker::Picker;
+use super::steps::{Choice, Step, in_scope};
+use super::{Case, Judge, Refusal};
+use crate::diagnostic::{Diagnostic, grouped};
+
+const MOST_ATTEMPTS: u64 = 3000;
+/// The first attempts keep all but their last `read`, so that the sizes stay as the seed chose them.
+const PATIENT_ATTEMPTS: u64 = 8;
+/// Each time that failures have wasted this much work, the sizes are lowered; but only so often.
+const WASTE: u64 = 250_000_000;
+const MOST_LOWERINGS: u32 = 8;
+
+impl Judge<'_> {
+    /// The same seed always gives the same case.
+    pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
+        let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.work_limit);
+        let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
+        while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
+            self.monitor.tick();
+            picker.restart();
+            let (draft, outcome) = self.draft(&kept, Some(&mut picker), work_limit);
+            let mut draft = match self.confirm(draft, outcome) {
+                Ok(case) => return Ok(case),
+                Err(draft) => draft,
+            };
+            attempts += 1;
+            waste = waste.saturating_add(outcome.work).saturating_add(draft.work);
+            // A scene that passes the limit whatever its input must not do so at full length every time.
+            work_limit = work_limit.map(|limit| if outcome.work > limit / 4 { limit / 2 } else { limit });
+            if !draft.is_too_large && shortest.as_ref().is_none_or(|text| draft.text.len() < text.len()) {
+                shortest = Some(std::mem::take(&mut draft.text));
+            }
+            kept = if attempts <= PATIENT_ATTEMPTS && cut_loop_short(&mut draft) {
+                draft.steps
+            } else if draft.is_too_large || waste > WASTE {
+                (waste, lowerings) = (0, lowerings + 1);
+                picker.lower_sizes();
+                Vec::new()
+            } else {
+                picker.loosen();
+                worth_keeping(draft, attempts, &mut picker)
+            };
+        }
+        Err(self.refusal(attempts, shortest, work_limit))
+    }
+
+    fn refusal(&self, attempts: u64, shortest: Option<String>, work_limit: Option<u64>) -> Refusal {
+        let error = Diagnostic::error(format!("no valid input was found in {} tries", grouped(attempts)));
+        let Some(mut refusal) = shortest.and_then(|text| self.answer(&text, work_limit).0.fault) else {
+            let help = format!("each would pass the limit of {} values in an input", grouped(MOST_VALUES));
+            return error.help(help).into();
+        };
+        let help = "the shortest failed as shown above; if valid inputs are rare, say more in the ranges of `read`";
+        refusal.diagnostics.push(error.help(help));
+        refusal
+    }
+}
+
+/// Lowers the count of a loop that got stuck to the turns that it managed, which leaves a board as full as it gets.
+fn cut_loop_short(draft: &mut Draft) -> bool {
+    let Some(stuck) = draft.stuck else { return false };
+    let (turns, done) = (stuck.turns as i64, stuck.done as i64);
+    let count = in_scope(&draft.steps, stuck.start).find(|(_, count)| count.value == turns && count.simplest <= done);
+    count.map(|(at, count)| draft.steps[at] = Step::Choice(Choice { value: done, ..count })).is_some()
+}
+
+fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<Step> {
+    let length = match draft.stuck {
+        None if attempts <= PATIENT_ATTEMPTS || picker.dice.one_in(3) => draft.last_read,
+        _ if picker.dice.one_in(2) => 0,
+        _ => picker.dice.draw(Bias::Scaled, 0, draft.steps.len() as u64) as usize,
+    };
+    draft.steps.truncate(length);
+    draft.steps
+}
