@@ -11,3 +11,4 @@
   entry: scene check
   language: rust
   files: \.scene$
+  require_serial: true

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::positions;
 use crate::diagnostic::{Source, SourceId, Sources, Span};
-use crate::load::Files;
+use crate::load::{Files, read_source};
 use crate::lower::index::Index;
 use crate::lower::{self, Lowered};
 use crate::syntax::format;
@@ -111,7 +111,7 @@ impl<'a> Workspace<'a> {
         document.set_text(item.text);
         self.documents.retain(|other| other.uri != item.uri);
         self.documents.push(document);
-        self.touch(&item.uri);
+        self.touch(&item.uri, self.is_unsaved(&item.uri));
     }
 
     pub fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
@@ -128,17 +128,24 @@ impl<'a> Workspace<'a> {
                 }
             });
         }
-        self.touch(&uri);
+        self.touch(&uri, true);
     }
 
     pub fn close(&mut self, uri: Uri) {
-        self.touch(&uri);
+        self.touch(&uri, self.is_unsaved(&uri));
         self.documents.retain(|document| document.uri != uri);
     }
 
-    /// Marks a document as stale, and those that use it.
-    fn touch(&mut self, uri: &Uri) {
-        let identity = self.get(uri).and_then(|document| self.identity(document));
+    fn is_unsaved(&self, uri: &Uri) -> bool {
+        self.get(uri).is_some_and(|document| {
+            let saved = document.path.as_deref().and_then(|path| read_source(self.disk, path).ok());
+            saved.is_none_or(|(saved, _)| saved.text != document.source.text)
+        })
+    }
+
+    /// Marks a document as stale. Those that use it keep the results of their last run, unless they see a change.
+    fn touch(&mut self, uri: &Uri, changes_text: bool) {
+        let identity = self.get(uri).filter(|_| changes_text).and_then(|document| self.identity(document));
         for document in &mut self.documents {
             let uses = document.uses.get_mut().unwrap_or_else(PoisonError::into_inner);
             let is_touched = document.uri == *uri || identity.as_ref().is_some_and(|identity| uses.contains(identity));

@@ -72,6 +72,15 @@ fn the_run_on_save_does_not_take_an_unsaved_buffer_for_its_file() {
 }
 
 #[test]
+fn a_look_at_a_used_file_leaves_the_failures_on_show() {
+    let mut editor = Editor::new();
+    editor.folder.write("size.scene", "grid 2x2");
+    editor.save("a.scene", "use \"size.scene\"\nexpect no all");
+    editor.open("size.scene", "grid 2x2").tell("didClose", "size.scene", json!({}));
+    shows(&mut editor, "a.scene", &[([1, 10, 1, 13], "4 cells")]);
+}
+
+#[test]
 fn a_scene_that_reads_input_is_not_run() {
     shows(Editor::new().save("a.scene", "expect 1 = 2\nread $n"), "a.scene", &[]);
 }
