@@ -20,7 +20,7 @@ const ROW_BYTE_WORK: u64 = 4;
 const NAME_WORK: u64 = 50;
 /// Reading may take this much of a run's work.
 const MOST_WORK: u64 = 3_000_000_000;
-/// A smaller text is parsed without threads.
+/// For a smaller text, a run does not start threads.
 const PARALLEL_BYTES: usize = 256 << 10;
 const CHUNKS_A_ROUND: usize = 32;
 
@@ -55,7 +55,10 @@ impl Lowerer<'_> {
         let chunks: Vec<Chunk> = syntax::chunks(&source.text).take_while(|chunk| self.admit(chunk, id)).collect();
         let mut ready: Vec<Parsed> = Vec::new();
         if source.text.len() < PARALLEL_BYTES {
-            ready = chunks.iter().map(parse).collect();
+            // An editor waits after every keystroke, and its threads have been started already.
+            let is_awaited = self.index.is_some() && chunks.len() > 1;
+            ready =
+                if is_awaited { chunks.par_iter().map(parse).collect() } else { chunks.iter().map(parse).collect() };
         } else {
             // One round is lowered while the next is parsed.
             for round in chunks.chunks(CHUNKS_A_ROUND) {
