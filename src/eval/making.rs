@@ -75,7 +75,8 @@ impl<'a> Machine<'a> {
             if reading > 0 { self.until_it_holds(stretch) } else { self.body(stretch) }?;
             body = rest;
         }
-        Ok(self.tell_maker(|maker| maker.leave_turn()))
+        self.tell_maker(|maker| maker.leave_turn());
+        Ok(())
     }
 
     fn until_it_holds(&mut self, stretch: &'a [Statement]) -> Flow {

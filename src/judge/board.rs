@@ -29,10 +29,9 @@ struct Onlooker {
 impl Sink for Onlooker {
     fn event(&mut self, event: Event, _: &Sources) -> ControlFlow<()> {
         let length = if let Event::Answer(answer) = event { answer.text.len() + 1 } else { 0 };
-        match self.bytes_to_go.checked_sub(length) {
-            Some(left) => ControlFlow::Continue(self.bytes_to_go = left),
-            None => ControlFlow::Break(()),
-        }
+        let Some(left) = self.bytes_to_go.checked_sub(length) else { return ControlFlow::Break(()) };
+        self.bytes_to_go = left;
+        ControlFlow::Continue(())
     }
 
     fn room_for_glimpse(&mut self) -> Option<&mut Option<String>> {
