@@ -9,7 +9,7 @@ use super::regions::Regions;
 use super::{Answer, Event, Flow, Machine};
 use crate::diagnostic::Span;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Among, Area, Cell, Facing, Task};
+use crate::grid::{Among, Area, Cell, Facing, Field, Task};
 use crate::lower::program::{self, KindId, Meaning, Region, State, TextPart, View};
 
 /// What an answer costs to print in any format, and each of its bytes.
@@ -148,7 +148,7 @@ impl Machine<'_> {
                 let covered = board.cells_in(&nodes, covered, area, budget)?;
                 let (covered, pieces) = (covered.as_bits(area, budget)?, self.piece_characters(area)?);
                 write("", &|cell, text| {
-                    text.push(pieces.get(&cell).copied().unwrap_or(if covered.contains(cell) { '*' } else { '.' }))
+                    text.push(pieces.get(cell).unwrap_or(if covered.contains(cell) { '*' } else { '.' }))
                 });
             }
         }
@@ -156,15 +156,15 @@ impl Machine<'_> {
     }
 
     /// The character of the latest piece on each occupied cell.
-    fn piece_characters(&mut self, area: Area) -> Flow<FxHashMap<Cell, char>> {
+    fn piece_characters(&mut self, area: Area) -> Flow<Field<Option<char>>> {
         let pieces = self.stage.board.pieces_in(area, self.budget)?;
-        self.charge(100 * pieces.len() as u64 + 40 * self.legends.len() as u64)?;
-        let characters = self.characters();
-        let character = |piece| {
+        self.charge(50 * pieces.len() as u64 + 40 * self.legends.len() as u64)?;
+        let (characters, mut field) = (self.characters(), Field::new(area, self.budget)?);
+        for piece in &pieces {
             let design = self.stage.board.design(piece);
-            characters.of(design.kind, design.facing, self.kind_name(design.kind))
-        };
-        Ok(pieces.iter().map(|piece| (piece.cell, character(piece))).collect())
+            *field.at(piece.cell) = Some(characters.of(design.kind, design.facing, self.kind_name(design.kind)));
+        }
+        Ok(field)
     }
 
     pub(super) fn characters(&self) -> Characters {

@@ -3,8 +3,8 @@
 use super::regions::Regions;
 use super::{Coordinates, Flow, Frame, Machine, OuterStage, Stage, Stop, limits};
 use crate::diagnostic::{Diagnostic, Span, clip};
-use crate::grid::{Among, Cell, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId};
-use crate::lower::program::{Board, Origin, Region, Stance};
+use crate::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId};
+use crate::lower::program::{Board, Origin, Placing, Region, Stance};
 
 /// What it costs to place a piece, the look at its cell included.
 const PLACE_WORK: u64 = 30;
@@ -37,6 +37,20 @@ impl Machine<'_> {
         self.owed += PLACE_WORK + self.stage.board.lookup_work();
         let piece = Piece::new(cell, variant, origin);
         self.stage.board.place(piece, self.budget).map_err(|refusal| self.refused(refusal, piece, span))
+    }
+
+    pub(super) fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
+        for (placing, origin) in run.iter().zip(first..) {
+            let statement = self.program.origins[origin as usize];
+            let span = Span { start: statement.end - u32::from(placing.cell_bytes), ..statement };
+            let [a, b, c] = placing.numbers.map(i64::from);
+            let written = Coordinates::new(a, b, placing.has_third.then_some(c));
+            let cell = self.stage.frame.cell(written).ok_or_else(|| self.stage.frame.not_a_cell(written, span))?;
+            let variant = self.plain_variant(placing.kind, Facing::EAST, statement)?;
+            self.place(cell, variant, origin, span)?;
+            self.charge(0)?;
+        }
+        Ok(())
     }
 
     #[cold]

@@ -62,6 +62,7 @@ impl<'a> Machine<'a> {
                     self.cell(cell).map_err(Stop::from).and_then(|at| self.place(at, variant, *origin, cell.span))
                 })
             }
+            Action::PlaceRun(run, first) => self.place_run(run, *first),
             Action::PlaceOn(stance, region, origin) => self.place_on(stance, region, *origin, span),
             Action::Remove(region) => self.remove(region, span),
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
@@ -141,7 +142,12 @@ impl<'a> Machine<'a> {
                         .into());
                 }
                 begin(self, cells.count())?;
-                cells.iter().try_for_each(|cell| turn(self, frame.written(cell).numbers()))
+                self.looped_bytes += cells.bytes();
+                let each_turn =
+                    |this: &mut Self| cells.iter().try_for_each(|cell| turn(this, frame.written(cell).numbers()));
+                let ended = self.pay(Task::Sets).and_then(|()| each_turn(self));
+                self.looped_bytes -= cells.bytes();
+                ended
             }
         }?;
         if is_made_up {

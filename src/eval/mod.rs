@@ -90,6 +90,7 @@ pub fn run_with_camera(
         options,
         budget: &budget,
         owed: 0,
+        looped_bytes: 0,
         sources: scene.sources.clone(),
         input,
         sink,
@@ -168,6 +169,8 @@ struct Machine<'a> {
     budget: &'a Budget<'a>,
     /// Work done but not yet charged.
     owed: u64,
+    /// The memory in the regions of the loops that are running.
+    looped_bytes: u64,
     /// The scene's, and any input or imported file that a diagnostic points into.
     sources: Sources,
     input: &'a mut dyn Input,
@@ -222,7 +225,10 @@ impl Machine<'_> {
         self.budget.spend(std::mem::take(&mut self.owed), task)?;
         let outer = if let OuterStage::SetAside(stage) = &self.outer_stage { stage.board.bytes() } else { 0 };
         self.budget.hold(self.printed.len() as u64, Task::Printing)?;
-        Ok(self.budget.keep(self.stage.board.bytes() + outer, Task::Pieces)?)
+        Ok(self.budget.keep(
+            self.stage.board.bytes() + outer + self.looped_bytes,
+            if task == Task::Sets { task } else { Task::Pieces },
+        )?)
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use super::{Fault, Flow, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::grid::geometry::COLUMN;
 use crate::lower::program::{KindNames, Origin, Reading, Text};
-use crate::syntax::words::name_key;
+use crate::syntax::words::with_name_key;
 
 impl Machine<'_> {
     /// Where the input was last read.
@@ -67,7 +67,7 @@ impl Machine<'_> {
             Err(fault) => return Err(self.input_fault(fault, "a kind's name", span)),
         };
         self.owed += 100;
-        if let Some(&kind) = kinds.get(&name_key(word)) {
+        if let Some(&kind) = with_name_key(word, |key| kinds.get(key)) {
             return Ok(kind.into());
         }
         let word = clip(word).into_owned();

@@ -251,6 +251,18 @@ impl Bands {
         Ok(out.finish())
     }
 
+    /// Adds a set that lies below this one, in the same single layer.
+    pub fn append(&mut self, below: &Self) {
+        let offset = self.edges.len() as u32;
+        let moved =
+            |band: &Band| Band { rows: band.rows.clone(), edges: band.edges.start + offset..band.edges.end + offset };
+        self.edges.extend(&below.edges);
+        self.bands.extend(below.bands.iter().map(moved));
+        if let Some(slab) = below.slabs.first() {
+            self.slabs = vec![Slab { layers: slab.layers.clone(), bands: 0..self.bands.len() as u32 }];
+        }
+    }
+
     /// Moves a set that the caller knows will stay on the board.
     pub fn translate(&mut self, by: Point) {
         let moved = |at: u32, axis: usize| at.wrapping_add(by[axis] as u32);

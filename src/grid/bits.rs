@@ -56,7 +56,8 @@ fn find(words: &[u64], from: usize, end: usize, wanted: bool) -> usize {
 impl Bits {
     pub fn new(area: Area, budget: &Budget) -> Spent<Self> {
         budget.hold(area.words().saturating_mul(8), Task::Sets)?;
-        budget.spend(40 + area.words(), Task::Sets)?;
+        // A large bitmap is fresh memory, which costs far more than the cache does.
+        budget.spend(40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 }, Task::Sets)?;
         Ok(Self::from_words(area, vec![0; area.words() as usize]))
     }
 

@@ -145,7 +145,7 @@ impl Board {
     /// The latest piece on a cell.
     #[inline]
     pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Spent<Option<Piece>> {
-        Ok(self.index.on(cell, &self.pieces, budget)?.next().map(|id| *self.pieces.get(id)))
+        Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
     }
 
     #[inline]

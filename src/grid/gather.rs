@@ -9,7 +9,7 @@ use super::brush::Brush;
 use super::budget::{Budget, Spent, Task};
 use super::by_row::ByRow;
 use super::flood::Source;
-use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use super::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use super::pieces::{Piece, PieceId};
 use super::rays::{Beam, Fan, Segments};
 use super::region::{Among, Query};
@@ -55,17 +55,35 @@ pub struct Gathered<'a> {
 impl Gathered<'_> {
     fn add_dabs(&mut self, pieces: &[Piece], brush: u32, window: Area) {
         let tool = &mut self.tools[brush as usize];
-        let (height, mut low, mut end) = (tool.size.length(ROW), window.end, window.low);
-        for piece in pieces {
-            let bounds = tool.brush.outline.bounds(piece.cell, window);
-            if !bounds.is_empty() {
-                tool.uses += 1;
-                low = std::array::from_fn(|axis| low[axis].min(bounds.low[axis]));
-                end = std::array::from_fn(|axis| end[axis].max(bounds.end[axis]));
-                self.dabs.push(Dab { piece: piece.cell, brush }, bounds.low[ROW], height);
+        let (outline, height) = (&tool.brush.outline, tool.size.length(ROW));
+        let Some([low, end]) = outline.offsets() else {
+            for piece in pieces {
+                let bounds = outline.bounds(piece.cell, window);
+                if !bounds.is_empty() {
+                    (tool.uses, self.frame) = (tool.uses + 1, self.frame.hull(bounds));
+                    self.dabs.push(Dab { piece: piece.cell, brush }, bounds.low[ROW], height);
+                }
             }
+            return;
+        };
+        // Where a piece must stand for its box to meet the window.
+        let near = Extent {
+            low: std::array::from_fn(|axis| i128::from(window.low[axis]) - i128::from(end[axis]) + 1),
+            end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
+        };
+        let near = near.within(Area::sized([u32::MAX; 3]));
+        let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
+        for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
+            least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
+            most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
+            let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
+            self.dabs.push(Dab { piece: [layer, row, column], brush }, top as u32, height);
+            uses += 1;
         }
-        self.frame = self.frame.hull(Area { low, end }.meet(window));
+        if uses > 0 {
+            tool.uses += uses;
+            self.frame = self.frame.hull(outline.bounds(least, window)).hull(outline.bounds(most, window));
+        }
     }
 }
 

@@ -138,9 +138,12 @@ impl Chains {
 
     #[inline]
     fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
-        std::iter::successors(self.heads.get(&key).copied(), |&id| {
-            Some(self.links[id as usize][1]).filter(|&id| id != NONE)
-        })
+        self.from(self.heads.get(&key).copied())
+    }
+
+    #[inline]
+    fn from(&self, first: Option<PieceId>) -> impl Iterator<Item = PieceId> {
+        std::iter::successors(first, |&id| Some(self.links[id as usize][1]).filter(|&id| id != NONE))
     }
 }
 
@@ -204,22 +207,38 @@ impl Index {
         }
     }
 
-    /// The pieces on a cell, the latest first.
+    /// False if surely no piece stands on the cell.
     #[inline]
+    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<bool> {
+        match &mut self.trodden {
+            Some((bits, known)) => {
+                for piece in &pieces.list[std::mem::replace(known, pieces.list.len())..] {
+                    bits.set_at(bits.position(piece.cell));
+                }
+                Ok(bits.at(bits.position(cell)))
+            }
+            None if pays_for_bitmap(self.board, pieces.list.len() as u64) => {
+                self.trodden = Some((Bits::new(self.board, budget)?, 0));
+                self.may_be_taken(cell, pieces, budget)
+            }
+            None => Ok(true),
+        }
+    }
+
+    /// The latest piece on a cell.
+    #[inline]
+    pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
+        if !self.may_be_taken(cell, pieces, budget)? {
+            return Ok(None);
+        }
+        self.chains[0].catch_up(pieces, budget)?;
+        Ok(self.chains[0].heads.get(&cell_key(self.board, cell)).copied())
+    }
+
+    /// The pieces on a cell, the latest first.
     pub fn on(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<impl Iterator<Item = PieceId>> {
-        if self.trodden.is_none() && pays_for_bitmap(self.board, pieces.list.len() as u64) {
-            self.trodden = Some((Bits::new(self.board, budget)?, 0));
-        }
-        let mut possible = true;
-        if let Some((bits, known)) = &mut self.trodden {
-            pieces.list[*known..].iter().for_each(|piece| bits.set_at(bits.position(piece.cell)));
-            *known = pieces.list.len();
-            possible = bits.at(bits.position(cell));
-        }
-        if possible {
-            self.chains[0].catch_up(pieces, budget)?;
-        }
-        Ok(possible.then(|| self.chains[0].chain(cell_key(self.board, cell))).into_iter().flatten())
+        let latest = self.latest(cell, pieces, budget)?;
+        Ok(self.chains[0].from(latest))
     }
 
     /// Must be called before `reaching`.

@@ -45,4 +45,5 @@ pub use pieces::Piece;
 pub use probe::Shortfall;
 pub use region::{Among, Node, NodeId, Region};
 pub use shape::{Figure, Ray, Shape};
+pub use survey::Field;
 pub use variant::{Design, KindId, VariantId};

@@ -20,7 +20,7 @@ pub struct Field<T> {
 }
 
 impl<T: Copy + Default> Field<T> {
-    fn new(area: Area, budget: &Budget) -> Spent<Self> {
+    pub fn new(area: Area, budget: &Budget) -> Spent<Self> {
         budget.hold(area.volume().saturating_mul(size_of::<T>() as u64), Task::Sets)?;
         budget.spend(area.volume() * 4, Task::Sets)?;
         Ok(Self { area, values: vec![T::default(); area.volume() as usize] })
@@ -36,7 +36,7 @@ impl<T: Copy + Default> Field<T> {
         self.values[self.position(cell)]
     }
 
-    fn at(&mut self, cell: Cell) -> &mut T {
+    pub fn at(&mut self, cell: Cell) -> &mut T {
         let position = self.position(cell);
         &mut self.values[position]
     }

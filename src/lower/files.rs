@@ -13,9 +13,11 @@ use crate::load::{self, PACKS};
 use crate::syntax::ast::{self, Name, TextPart};
 use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
 
-/// What a byte costs to read, in the units of the work limit: in statements, and in blocks or map files.
-const STATEMENT_BYTE_WORK: u64 = 30;
-const ROW_BYTE_WORK: u64 = 4;
+/// What any byte costs to read, in the units of the work limit, and one that goes through the whole grammar.
+const BYTE_WORK: u64 = 6;
+const STATEMENT_BYTE_WORK: u64 = 60;
+/// What it costs to start on a file or a pack.
+const FILE_WORK: u64 = 30_000;
 /// What it costs to look a name up.
 const NAME_WORK: u64 = 50;
 /// Reading may take this much of a run's work.
@@ -39,12 +41,11 @@ impl Lowerer<'_> {
 
     fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
         let start = Span::new(id, chunk.range.start..chunk.range.start);
-        let statement_bytes = chunk.range.len() - chunk.block_bytes;
         if let Some(error) = chunk.too_long(id).filter(|_| self.options.is_limited) {
             let help = format!("{}; `--no-limit` lifts the limit", error.help.as_deref().unwrap_or_default());
             self.give_up(error.help(help));
         }
-        self.charge(STATEMENT_BYTE_WORK * statement_bytes as u64 + ROW_BYTE_WORK * chunk.block_bytes as u64, start)
+        self.charge(BYTE_WORK * chunk.range.len() as u64, start)
     }
 
     pub(super) fn lower_file(&mut self, source: Source, file: File) {
@@ -75,7 +76,10 @@ impl Lowerer<'_> {
     }
 
     fn lower_chunks(&mut self, chunks: Vec<Parsed>) {
-        for Parsed { items, errors, .. } in chunks {
+        for Parsed { items, errors, statement_bytes } in chunks {
+            if let Some(first) = items.first() {
+                self.charge(STATEMENT_BYTE_WORK * statement_bytes as u64, first.span);
+            }
             errors.into_iter().for_each(|error| self.report(error));
             for item in &items {
                 if !self.has_given_up {
@@ -95,6 +99,7 @@ impl Lowerer<'_> {
                     .label(span, "this one is too deep"),
             );
         }
+        self.charge(FILE_WORK, span);
         self.scope.used.push(used);
         match source() {
             Ok(source) => self.lower_file(source, File { depth: self.file.depth + 1, ..file }),
@@ -151,7 +156,7 @@ impl Lowerer<'_> {
                     Err(error) => return self.refuse(error.label(name.span, "named here")),
                 };
                 let work =
-                    ROW_BYTE_WORK * source.text.len() as u64 + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
+                    BYTE_WORK * source.text.len() as u64 + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
                 self.charge(work, name.span).then_some(())?;
                 let id = self.out.sources.add(source);
                 let rows = lines(self.out.sources.get(id).text.trim_end_matches(['\n', '\r']));

@@ -148,9 +148,13 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The statements of the innermost open block.
+    fn body(&mut self) -> &mut Vec<Statement> {
+        self.blocks.iter_mut().rev().find_map(Block::body).unwrap_or(&mut self.out.program.statements)
+    }
+
     fn emit(&mut self, span: Span, action: Action) {
-        let body = self.blocks.iter_mut().rev().find_map(Block::body);
-        body.unwrap_or(&mut self.out.program.statements).push(Statement { span, action });
+        self.body().push(Statement { span, action });
     }
 
     fn origin(&mut self, span: Span) -> Origin {

@@ -6,7 +6,7 @@ use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::load::PACKS;
 use crate::syntax::ast::{KindName, Name, Opener, Statement};
-use crate::syntax::words::{REGIONS, name_key, variable_key};
+use crate::syntax::words::{REGIONS, name_key, variable_key, with_name_key};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
 const MOST_COMPARISONS: usize = 2_000_000;
@@ -51,19 +51,18 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
-        let key = name_key(name);
-        match self.file.pack {
-            None => self.scope.resolve(&key),
-            pack => self.scope.declared_by(&key, pack).ok_or(&[]),
-        }
+        with_name_key(name, |key| match self.file.pack {
+            None => self.scope.resolve(key),
+            pack => self.scope.declared_by(key, pack).ok_or(&[][..]),
+        })
     }
 
     pub(super) fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
-        let shown = clip(name.node);
+        let shown = || clip(name.node);
         let error = match (self.find(name.node), wanted) {
             (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind) | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
                 let (is, is_not) = if wanted == Wanted::Kind { ("zone", "kind") } else { ("kind", "zone") };
-                Diagnostic::error(format!("`{shown}` is a {is}, not a {is_not}"))
+                Diagnostic::error(format!("`{}` is a {is}, not a {is_not}", shown()))
                     .label(name.span, format!("a {is_not} is needed here"))
                     .label(self.name_and_span(symbol).1, format!("declared as a {is} here"))
             }
@@ -73,6 +72,7 @@ impl Lowerer<'_> {
             }
             (Err([]), _) => self.unknown_name(name, wanted),
             (Err(declarations), _) => {
+                let shown = shown();
                 let packs: Vec<&str> =
                     declarations.iter().filter_map(|declaration| Some(declaration.pack?.name)).collect();
                 Diagnostic::error(format!("`{shown}` is declared by two packs, {}", listed(&packs, "and")))

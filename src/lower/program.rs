@@ -158,6 +158,16 @@ pub enum TextPart {
 
 pub type Text = Vec<TextPart>;
 
+/// Small, since a generated scene may be millions of these.
+#[derive(Debug)]
+pub struct Placing {
+    pub kind: KindId,
+    pub numbers: [i32; 3],
+    pub has_third: bool,
+    /// The cell is the last so many bytes of the statement.
+    pub cell_bytes: u16,
+}
+
 /// What is placed.
 #[derive(Debug)]
 pub struct Stance {
@@ -199,8 +209,10 @@ pub enum Action {
     Board(Box<Board>),
     /// From here on, the second kind stands wherever a pack names the first.
     Replace(KindId, KindId),
-    /// `place KIND at CELL` with nothing more, which is most of a large scene.
+    /// `place KIND at CELL` with nothing more, which is most of a large loop.
     PlaceOne(KindRef, Cell, Origin),
+    /// Many of those in a row, with plain numbers. Their origins follow one another from this one.
+    PlaceRun(Vec<Placing>, Origin),
     PlaceAt(Box<Stance>, Vec<Cell>, Origin),
     PlaceOn(Box<Stance>, Box<Region>, Origin),
     Remove(Box<Region>),

@@ -133,7 +133,9 @@ impl Scope {
 
     /// What a name means in the file: its own, or else the one pack's that has it. The error lists the packs that do.
     pub fn resolve(&self, key: &str) -> Result<Symbol, &[Declaration]> {
-        match (self.declared_by(key, None), self.names.get(key)) {
+        let declarations = self.names.get(key);
+        let own = declarations.iter().rev().find(|declaration| declaration.pack.is_none());
+        match (own.map(|own| own.symbol), declarations) {
             (Some(symbol), _) | (_, &[Declaration { symbol, .. }]) => Ok(symbol),
             (_, others) => Err(others),
         }

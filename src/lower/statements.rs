@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::blocks::{Block, Inside};
 use super::bounds::{EFFORT, LEVEL, PIECES, SECONDS, TIMES};
 use super::declarations::KindInProgress;
-use super::program::{Action, Board, Cover, Expectation, KindRef, Reading, Region, Spanned, Value};
+use super::program::{Action, Board, Cell, Cover, Expectation, KindRef, Placing, Reading, Region, Spanned, Value};
 use super::scope::Holds;
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::syntax::ast::{self, BoardWord, CoverOption, Item, Name, Statement, Target};
@@ -25,6 +25,7 @@ impl Lowerer<'_> {
         match &item.node {
             Statement::Opener(opener) => self.open(opener, span),
             Statement::Close => self.close(span),
+            Statement::PlaceLiteral(kind, cell) => self.place_literal(*kind, cell, span),
             Statement::Broken(broken) => self.salvage(broken, span),
             Statement::Trait(given) => self.kind_trait(given, span),
             Statement::Kind(name, given) => {
@@ -132,6 +133,23 @@ impl Lowerer<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn place_literal(&mut self, kind: Name, cell: &ast::LiteralCell, span: Span) {
+        let Some(kind) = self.kind(ast::KindName::Named(kind)) else { return };
+        let (origin, has_third) = (self.origin(span), cell.has_third);
+        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], Ok(cell_bytes)) =
+            (kind, cell.numbers.map(i32::try_from), (span.end - cell.span.start).try_into())
+        else {
+            let [first, second, third] = cell.numbers.map(|number| self.literal(number));
+            let cell = Cell { span: cell.span, first, second, third: has_third.then_some(third) };
+            return self.emit(span, Action::PlaceOne(kind, cell, origin));
+        };
+        let placing = Placing { kind: id, numbers: [a, b, c], has_third, cell_bytes };
+        match self.body().last_mut().map(|last| &mut last.action) {
+            Some(Action::PlaceRun(run, first)) if *first + run.len() as u32 == origin => run.push(placing),
+            _ => self.emit(span, Action::PlaceRun(vec![placing], origin)),
+        }
     }
 
     /// The kind in `print $name`.

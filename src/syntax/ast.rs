@@ -27,6 +27,8 @@ pub enum Statement<'a> {
     Kind(Name<'a>, Option<Box<Spanned<Trait<'a>>>>),
     Trait(Box<Trait<'a>>),
     Place(KindName<'a>, Target<'a>, Option<Box<Stance<'a>>>),
+    /// `place KIND at CELL` with a name and plain numbers, kept flat since a scene may be millions of these.
+    PlaceLiteral(Name<'a>, LiteralCell),
     Remove(Box<Region<'a>>),
     Wall(Box<Region<'a>>),
     Open(Box<Region<'a>>),
@@ -247,6 +249,13 @@ impl Compare {
             Self::AtLeast => order.is_ge(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LiteralCell {
+    pub span: Span,
+    pub numbers: [i64; 3],
+    pub has_third: bool,
 }
 
 /// A cell or a size: two or three numbers, in the order written.

@@ -75,6 +75,7 @@ impl<'a> Builder<'a> {
             }
             _ => self.statement(pair.clone()).unwrap_or_else(|| self.broken(pair)),
         };
+        self.parsed.statement_bytes += span.range().len() + 1;
         self.parsed.items.push(Spanned { span, node });
     }
 
@@ -224,20 +225,36 @@ impl<'a> Builder<'a> {
             Rule::kw_at => Target::At(self.cells(parts)?),
             _ => Target::On(self.boxed_region(parts.next()?)?),
         };
-        Some(Statement::Place(kind, target, self.stance(parts)?))
+        let stance = self.stance(parts)?;
+        Some(match (kind, &target, &stance) {
+            (KindName::Named(name), Target::At(cells), None)
+                if let [cell] = &cells[..]
+                    && let Some(cell) = literal_cell(cell) =>
+            {
+                Statement::PlaceLiteral(name, cell)
+            }
+            _ => Statement::Place(kind, target, stance),
+        })
     }
 
     /// `line` takes in the line end.
     fn quick_place(&mut self, pair: Pair<'a>, line: Span) -> Option<Item<'a>> {
         let mut parts = Children::of(pair);
-        let kind = KindName::Named(self.name(&parts.next()?));
-        let mut number =
-            |pair: Pair<'a>| Some(Spanned { span: self.span(&pair), node: Arithmetic::Literal(self.literal(&pair)?) });
-        let (first, second) = (number(parts.next()?)?, number(parts.next()?)?);
-        let third = parts.next().map_or(Some(None), |third| number(third).map(|third| Some(Box::new(third))))?;
-        let span = first.span.to(third.as_ref().map_or(second.span, |third| third.span));
-        let cells = vec![Cell { span, first, second, third }];
-        Some(Spanned { span: line.to(span), node: Statement::Place(kind, Target::At(cells), None) })
+        let (kind, cell) = (self.name(&parts.next()?), parts.next()?);
+        let (span, mut numbers, mut count) = (self.span(&cell), [0; 3], 0);
+        let mut start = span.start as usize;
+        for (number, digits) in numbers.iter_mut().zip(cell.as_str().as_bytes().split(|&byte| byte == b',')) {
+            let offset = start - span.start as usize;
+            *number = self.number_written(
+                &cell.as_str()[offset..offset + digits.len()],
+                Span::new(span.source, start..start + digits.len()),
+            )?;
+            (start, count) = (start + digits.len() + 1, count + 1);
+        }
+        Some(Spanned {
+            span: line.to(span),
+            node: Statement::PlaceLiteral(kind, LiteralCell { span, numbers, has_third: count == 3 }),
+        })
     }
 
     fn cells(&mut self, parts: &mut Children<'a>) -> Option<Vec<Cell<'a>>> {
@@ -345,6 +362,12 @@ impl<'a> Builder<'a> {
             _ => CoverOption::Times(self.number(first)?),
         })
     }
+}
+
+fn literal_cell(cell: &Cell) -> Option<LiteralCell> {
+    let literal = |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None };
+    let numbers = [literal(&cell.first)?, literal(&cell.second)?, cell.third.as_deref().map_or(Some(0), literal)?];
+    Some(LiteralCell { span: cell.span, numbers, has_third: cell.third.is_some() })
 }
 
 fn state(word: Rule) -> State {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, SourceId, Span, lines};
 const CHUNK_BYTES: usize = 8 * 1024;
 /// Parsing a longer line, or even skimming it, would take too much memory. Where the limits are lifted, pest's own guard
 /// keeps such a line from filling the stack.
-const LONGEST_LINE: usize = 16 << 20;
+const LONGEST_LINE: usize = 8 << 20;
 const QUOTES: &str = "\"\"\"";
 const SPACES: [char; 4] = [' ', '\t', '\u{A0}', '\u{3000}'];
 
@@ -32,7 +32,7 @@ impl Chunk {
     pub fn too_long(&self, source: SourceId) -> Option<Diagnostic> {
         (self.range.len() - self.block_bytes > LONGEST_LINE).then(|| {
             Diagnostic::error("a line is too long to be read within the memory limit")
-                .label(Span::new(source, self.range.end..self.range.end), "it ends here, after more than 16 MiB")
+                .label(Span::new(source, self.range.end..self.range.end), "it ends here, after more than 8 MiB")
                 .help("put its statements on lines of their own")
         })
     }

@@ -40,6 +40,8 @@ mod grammar {
 pub struct Parsed<'a> {
     pub items: Vec<ast::Item<'a>>,
     pub errors: Vec<Diagnostic>,
+    /// How much of the text was statements that took the whole grammar, less the rows of their blocks.
+    pub statement_bytes: usize,
 }
 
 /// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
@@ -64,6 +66,7 @@ fn parse_by<'a>(rule: Rule, text: &'a str, source: SourceId, chunk: &Chunk) -> P
                 .label(Span::new(source, chunk.range.clone()), ""),
         ),
     }
+    builder.parsed.statement_bytes = builder.parsed.statement_bytes.saturating_sub(chunk.block_bytes);
     builder.parsed
 }
 
@@ -88,7 +91,11 @@ mod tests {
             for chunk in chunks(&text) {
                 let [quick, full] =
                     [Rule::quick_items, Rule::items].map(|rule| parse_by(rule, &text, SourceId::default(), &chunk));
-                assert_eq!(format!("{quick:?}"), format!("{full:?}"), "{text:?}");
+                assert_eq!(
+                    format!("{:?}", (quick.items, quick.errors)),
+                    format!("{:?}", (full.items, full.errors)),
+                    "{text:?}"
+                );
             }
         }
     }

@@ -20,11 +20,14 @@ impl<'a> Builder<'a> {
     }
 
     pub fn literal(&mut self, pair: &Pair) -> Option<i64> {
-        let text = pair.as_str();
+        self.number_written(pair.as_str(), self.span(pair))
+    }
+
+    pub fn number_written(&mut self, text: &str, span: Span) -> Option<i64> {
         text.parse().or_else(|_| plain_digits(text).parse()).ok().or_else(|| {
             self.refuse(
                 Diagnostic::error(format!("the number {} is too large", clip(text)))
-                    .label(self.span(pair), "this would overflow 64 bits")
+                    .label(span, "this would overflow 64 bits")
                     .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX)),
             )
         })

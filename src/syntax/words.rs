@@ -58,3 +58,12 @@ pub fn variable_key(name: &str) -> Cow<'_, str> {
 pub fn name_key(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { variable_key(name).to_uppercase().to_lowercase() }
 }
+
+/// As `name_key`, without an allocation for a short ASCII name.
+pub fn with_name_key<T>(name: &str, work: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = [0; 32];
+    let Some(bytes) = buffer.get_mut(..name.len()).filter(|_| name.is_ascii()) else { return work(&name_key(name)) };
+    bytes.copy_from_slice(name.as_bytes());
+    bytes.make_ascii_lowercase();
+    work(str::from_utf8(bytes).unwrap_or_default())
+}

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::bands::Operator;
+use super::bands::{Bands, Operator};
 use super::bits::Bits;
 use super::board::Board;
 use super::budget::{Budget, Spent, Task};
 use super::cells::Cells;
-use super::geometry::{Area, ROW, negated};
+use super::geometry::{Area, LAYER, ROW, negated};
 use super::outlined::Outlined;
 use super::painting::Painting;
 use super::region::{Node, NodeId, Region};
@@ -169,6 +169,11 @@ impl<'a> Scan<'a> {
             let mut bits = Bits::new(self.window, budget)?;
             parts.iter().try_for_each(|part| part.toggle_in(&mut bits, budget))?;
             return Ok(Cells::Bits(bits));
+        }
+        if parts.len() > 1 && self.window.length(LAYER) == 1 {
+            let mut bands = Bands::default();
+            parts.into_iter().try_for_each(|part| part.as_bands(budget).map(|part| bands.append(&part)))?;
+            return Ok(Cells::Bands(bands));
         }
         while parts.len() > 1 {
             let join = |pair: &mut [Cells]| match pair {
