@@ -13,10 +13,10 @@ fn lawn(number: usize) -> String {
     let (row, column) = (number % 5, number % 7);
     format!(
         "lawn 5x10
-  place Peashooter at {row},{column}
-  place Sunflower at {row},9
-  expect {row},8 is covered
-  expect count covered = {}",
+place Peashooter at {row},{column}
+place Sunflower at {row},9
+expect {row},8 is covered
+expect count covered = {}",
         9 - column
     )
 }
@@ -24,10 +24,10 @@ fn lawn(number: usize) -> String {
 fn room(number: usize) -> String {
     format!(
         "kind Guard reaches sight 9 and cone 90
-  grid 12x20
-  wall column 10
-  place Guard at {},{}
-  expect column 11..19 is uncovered",
+grid 12x20
+wall column 10
+place Guard at {},{}
+expect column 11..19 is uncovered",
         number % 12,
         number % 9
     )
@@ -40,14 +40,15 @@ fn milliseconds(folder: &Path, args: &[&str]) -> f64 {
     began.elapsed().as_secs_f64() * 1000.0
 }
 
-fn measure(name: &str, body: fn(usize) -> String) {
+/// `header` stands once in the one file, and in each of the many.
+fn measure(name: &str, header: &str, body: fn(usize) -> String) {
     let folder = tempfile::tempdir().unwrap();
     let scenarios: Vec<_> =
-        (0..FILES).map(|number| format!("scenario \"{number}\" {{\n  {}\n}}\n", body(number))).collect();
-    std::fs::write(folder.path().join("one.scene"), scenarios.concat()).unwrap();
+        (0..FILES).map(|number| format!("scenario \"{number}\" {{\n{}\n}}\n", body(number))).collect();
+    std::fs::write(folder.path().join("one.scene"), header.to_owned() + &scenarios.concat()).unwrap();
     std::fs::create_dir(folder.path().join("many")).unwrap();
     for (number, scenario) in scenarios.iter().enumerate() {
-        std::fs::write(folder.path().join(format!("many/{number}.scene")), scenario).unwrap();
+        std::fs::write(folder.path().join(format!("many/{number}.scene")), [header, scenario].concat()).unwrap();
     }
     // The commands take turns, so that other work on the machine slows them alike.
     let commands: [&[&str]; 3] = [&["run", "one.scene"], &["check", "many"], &["check", "many", "--jobs", "1"]];
@@ -64,6 +65,7 @@ fn measure(name: &str, body: fn(usize) -> String) {
 }
 
 fn main() {
-    measure("lawn", lawn);
-    measure("room", room);
+    measure("lawn", "", lawn);
+    measure("lawn, shared pack", "use lawn\n", lawn);
+    measure("room", "", room);
 }
