@@ -1,15 +1,18 @@
 //! Lowers whole texts: the scene, and the packs and files that it uses.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::index::Target;
 use super::program::{Action, Import, Map, MinecraftPack};
 use super::scope::{Symbol, Used};
 use super::{File, Lowerer};
 use crate::diagnostic::{Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
-use crate::load::{self, PACKS};
+use crate::load::{self, PACKS, Pack};
 use crate::syntax::ast::{self, Name, TextPart};
 use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
 
@@ -25,6 +28,19 @@ const MOST_WORK: u64 = 3_000_000_000;
 /// For a smaller text, a run does not start threads.
 const PARALLEL_BYTES: usize = 256 << 10;
 const CHUNKS_A_ROUND: usize = 32;
+
+type ParsedPack = Rc<[Parsed<'static>]>;
+
+/// Parsing a pack costs more than a small scene does, so a thread keeps each for the next scene that gives it that id.
+fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
+    thread_local!(static KEPT: RefCell<FxHashMap<&'static str, (SourceId, ParsedPack)>> = RefCell::default());
+    let parse = || syntax::chunks(pack.text).map(|chunk| syntax::parse_chunk(pack.text, id, &chunk)).collect();
+    KEPT.with_borrow_mut(|kept| {
+        let parsed = kept.remove(pack.name).filter(|(own, _)| *own == id).map_or_else(parse, |(_, parsed)| parsed);
+        kept.insert(pack.name, (id, parsed.clone()));
+        parsed
+    })
+}
 
 impl Lowerer<'_> {
     pub(super) fn charge(&mut self, work: u64, span: Span) -> bool {
@@ -55,7 +71,9 @@ impl Lowerer<'_> {
         let parse = |chunk: &Chunk| syntax::parse_chunk(&source.text, id, chunk);
         let chunks: Vec<Chunk> = syntax::chunks(&source.text).take_while(|chunk| self.admit(chunk, id)).collect();
         let mut ready: Vec<Parsed> = Vec::new();
-        if source.text.len() < PARALLEL_BYTES {
+        if let Some(pack) = self.file.pack {
+            self.lower_chunks(&parsed_pack(pack, id));
+        } else if source.text.len() < PARALLEL_BYTES {
             // An editor waits after every keystroke, and its threads have been started already.
             let is_awaited = self.index.is_some() && chunks.len() > 1;
             ready =
@@ -65,23 +83,24 @@ impl Lowerer<'_> {
             for round in chunks.chunks(CHUNKS_A_ROUND) {
                 if !self.has_given_up {
                     (self.options.tick)();
-                    ready = rayon::join(|| self.lower_chunks(ready), || round.par_iter().map(parse).collect()).1;
+                    let lower = || self.lower_chunks(&std::mem::take(&mut ready));
+                    ready = rayon::join(lower, || round.par_iter().map(parse).collect()).1;
                 }
             }
         }
-        self.lower_chunks(ready);
+        self.lower_chunks(&ready);
         self.index_text(id);
         self.close_unclosed_blocks();
         self.file = outer;
     }
 
-    fn lower_chunks(&mut self, chunks: Vec<Parsed>) {
+    fn lower_chunks(&mut self, chunks: &[Parsed]) {
         for Parsed { items, errors, statement_bytes } in chunks {
             if let Some(first) = items.first() {
-                self.charge(STATEMENT_BYTE_WORK * statement_bytes as u64, first.span);
+                self.charge(STATEMENT_BYTE_WORK * *statement_bytes as u64, first.span);
             }
-            errors.into_iter().for_each(|error| self.report(error));
-            for item in &items {
+            errors.iter().for_each(|error| self.report(error.clone()));
+            for item in items {
                 if !self.has_given_up {
                     self.item(item);
                 }

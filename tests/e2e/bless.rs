@@ -35,7 +35,8 @@ fn it_says_what_it_changed() {
 fn encodings_and_line_ends_stay() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Form; 4] = [
         &|text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
