@@ -15,6 +15,9 @@ use super::variant::Variant;
 const NONE: PieceId = PieceId::MAX;
 /// Tiles are at least 2³ cells wide.
 const FINEST_TILES: u32 = 3;
+/// Filing many pieces by cell costs as much as searching through them about this often, so that is done first.
+const SEARCHES_FOR_FILING: u32 = 32;
+const FAR_BEHIND: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 enum Key {
@@ -90,13 +93,19 @@ impl Chains {
         if !matches!(self.key, Key::Line(_)) {
             self.heads.reserve(behind);
         }
-        for piece in &pieces.list[self.links.len()..] {
-            let id = self.links.len() as PieceId;
-            let key = if piece.is_live() { self.key_of(piece, pieces) } else { None };
-            let earlier = key.and_then(|key| self.heads.insert(key, id)).unwrap_or(NONE);
-            self.links.push([NONE, earlier]);
-            if earlier != NONE {
-                self.links[earlier as usize][0] = id;
+        // With a batch's keys known ahead, the processor overlaps the cache misses of filing them.
+        let mut keys = [None; 32];
+        for batch in pieces.list[self.links.len()..].chunks(keys.len()) {
+            for (key, piece) in keys.iter_mut().zip(batch) {
+                *key = if piece.is_live() { self.key_of(piece, pieces) } else { None };
+            }
+            for key in &keys[..batch.len()] {
+                let id = self.links.len() as PieceId;
+                let earlier = key.and_then(|key| self.heads.insert(key, id)).unwrap_or(NONE);
+                self.links.push([NONE, earlier]);
+                if earlier != NONE {
+                    self.links[earlier as usize][0] = id;
+                }
             }
         }
         Ok(())
@@ -154,6 +163,7 @@ pub struct Index {
     chains: [Chains; 7],
     /// The cells where a piece has stood, and how many pieces that covers. It spares most lookups by cell.
     trodden: Option<(Bits, usize)>,
+    searches: u32,
     /// The axes of long rays, with how far from the piece they are cast.
     ray_offsets: Vec<(Axis, [i64; 3])>,
 }
@@ -167,6 +177,7 @@ impl Index {
             board,
             chains: std::array::from_fn(|at| Chains::new(key(at), board)),
             trodden: None,
+            searches: 0,
             ray_offsets: Vec::new(),
         }
     }
@@ -228,17 +239,32 @@ impl Index {
     /// The latest piece on a cell.
     #[inline]
     pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
-        if !self.may_be_taken(cell, pieces, budget)? {
-            return Ok(None);
+        if self.may_be_taken(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
+    }
+
+    fn find_latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
+        let filed = self.chains[0].links.len();
+        let behind = pieces.list.len() - filed;
+        if behind > FAR_BEHIND && self.searches < SEARCHES_FOR_FILING {
+            self.searches += 1;
+            budget.spend(2 * behind as u64, Task::Pieces)?;
+            if let Some(at) = pieces.list[filed..].iter().rposition(|piece| piece.cell == cell && piece.is_live()) {
+                return Ok(Some((filed + at) as PieceId));
+            }
+        } else {
+            self.chains[0].catch_up(pieces, budget)?;
         }
-        self.chains[0].catch_up(pieces, budget)?;
         Ok(self.chains[0].heads.get(&cell_key(self.board, cell)).copied())
     }
 
     /// The pieces on a cell, the latest first.
     pub fn on(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<impl Iterator<Item = PieceId>> {
-        let latest = self.latest(cell, pieces, budget)?;
-        Ok(self.chains[0].from(latest))
+        let is_possible = self.may_be_taken(cell, pieces, budget)?;
+        if is_possible {
+            self.chains[0].catch_up(pieces, budget)?;
+        }
+        let chains = &self.chains[0];
+        Ok(chains.from(is_possible.then(|| chains.heads.get(&cell_key(self.board, cell)).copied()).flatten()))
     }
 
     /// Must be called before `reaching`.

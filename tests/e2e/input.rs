@@ -19,7 +19,9 @@ fn kinds_and_maps_are_read() {
 
 #[test]
 fn an_error_points_at_the_read_and_into_the_input() {
-    let refuses = |scene, input, phrases: &[&str]| drop(run_with_input(scene, input).is_refused(phrases));
+    let refuses = |scene, input, phrases: &[&str]| {
+        run_with_input(scene, input).is_refused(phrases);
+    };
     refuses("read $a\nread $b in 1..5", "1\n 9\n", &["case.scene:2:6", "<stdin>:2:2", "from 1 to 5"]);
     refuses("read $a, $b", "1 x2", &["case.scene:1:10", "<stdin>:1:3", "`x2`"]);
     refuses("read $a, $b", "1\n", &["ends too early", "<stdin>:1:2"]);

@@ -49,7 +49,7 @@ fn keywords_that_are_not_reserved_can_be_names() {
 #[test]
 fn what_is_not_a_scene_is_named() {
     let refuses = |bytes: &[u8], cause: &str| {
-        drop(Folder::new().with("a.scene", bytes).scene(&["run", "a.scene"]).is_refused(&["a.scene", cause]))
+        Folder::new().with("a.scene", bytes).scene(&["run", "a.scene"]).is_refused(&["a.scene", cause]);
     };
     refuses(b"lawn 5x10\n# \xcd\xe3\xb6\xb9\n", "GBK");
     refuses(b"# caf\xe9 noir\n", "Windows-1252");
