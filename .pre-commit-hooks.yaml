@@ -7,8 +7,8 @@
 
 - id: scene-check
   name: scene check
-  description: Fails if a scene has an error, or an expectation that does not hold.
+  description: Fails if any scene has an error, or an expectation that does not hold.
   entry: scene check
   language: rust
   files: \.scene$
-  require_serial: true
+  pass_filenames: false

@@ -204,11 +204,14 @@ fn no_legend(mark: char, key: &Key, span: Span) -> Diagnostic {
     let other_case = mark.to_lowercase().chain(mark.to_uppercase()).find(|&other| key.meaning(other).is_some());
     let help = match other_case {
         Some(other) => format!("legends mind letter case: did you mean `{other}`?"),
+        None if mark.is_whitespace() || mark.is_control() => {
+            "it cannot be seen: put a plain space in its place, or take it out".into()
+        }
         None => {
             let known: Vec<String> = key.marks().iter().take(40).map(|mark| format!("`{mark}`")).collect();
             format!(
                 "give it one above, such as `legend \"{}\" wall`; so far these have one: {}",
-                mark.escape_debug(),
+                if matches!(mark, '"' | '\\') { format!("\\{mark}") } else { mark.to_string() },
                 known.join(" ")
             )
         }

@@ -4,8 +4,10 @@ use super::maps::Row;
 use super::{Fault, Flow, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::grid::geometry::COLUMN;
+use crate::load::PACKS;
+use crate::lower::declares;
 use crate::lower::program::{KindNames, Origin, Reading, Text};
-use crate::syntax::words::with_name_key;
+use crate::syntax::words::{name_key, with_name_key};
 
 impl Machine<'_> {
     /// Where the input was last read.
@@ -53,6 +55,26 @@ impl Machine<'_> {
         error.label(span, wanted).label(self.input_span(), "out of range").into()
     }
 
+    /// Help for a word of an input or a sheet that is none of `kinds`.
+    pub(super) fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
+        let mut names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
+        let packs: Vec<_> = PACKS.iter().filter(|pack| declares(pack, &name_key(word))).map(|pack| pack.name).collect();
+        match nearest(word, names.iter().copied()) {
+            _ if packs.len() > 1 => format!(
+                "the packs {} both declare it: use exactly one of them above, or declare your own",
+                listed(&packs, "and")
+            ),
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => "no kind is declared above this statement".into(),
+            None => {
+                if names.len() > 12 {
+                    names.splice(11.., ["others"]);
+                }
+                format!("the kinds here are {}", listed(&names.into_iter().map(clip).collect::<Vec<_>>(), "and"))
+            }
+        }
+    }
+
     fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
         if let Some(maker) = self.input.maker() {
             let ids: Vec<_> = kinds.values().copied().collect();
@@ -71,12 +93,7 @@ impl Machine<'_> {
             return Ok(kind.into());
         }
         let word = clip(word).into_owned();
-        let names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
-        let help = match nearest(&word, names.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if names.is_empty() => "no kind is declared above this `read`".into(),
-            None => format!("the kinds here are {}", clip(&listed(&names, "and"))),
-        };
+        let help = self.kind_advice(&word, kinds);
         let error = Diagnostic::error(format!("the input has `{word}`, which is not a kind"));
         Err(error.label(span, "this reads a kind's name").label(self.input_span(), "unknown kind").help(help).into())
     }

@@ -34,7 +34,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn variant(&mut self, stance: &Stance, span: Span) -> Flow<VariantId> {
-        let (kind, facing) = (self.kind(stance.kind), Facing::new(stance.facing));
+        self.turned_variant(stance, Facing::new(stance.facing), span)
+    }
+
+    pub(super) fn turned_variant(&mut self, stance: &Stance, facing: Facing, span: Span) -> Flow<VariantId> {
+        let kind = self.kind(stance.kind);
         match &stance.reaching {
             None => self.plain_variant(kind, facing, span),
             Some(shape) => self

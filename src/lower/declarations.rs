@@ -111,6 +111,13 @@ impl Lowerer<'_> {
         id
     }
 
+    /// Whether this is a marked zone that cannot have any cell yet.
+    pub(super) fn is_unmarked_zone(&self, name: Name) -> bool {
+        let is_unmarked =
+            |id: ZoneId| id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none();
+        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id))
+    }
+
     pub(super) fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
         let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else { return None };
         let zone = &self.out.program.zones[id as usize];

@@ -23,7 +23,8 @@ use crate::load::{Files, Pack};
 use crate::syntax::MOST_ERRORS;
 use blocks::Block;
 use index::Index;
-use program::{Action, Origin, Program, Statement};
+pub use names::declares;
+use program::{Action, Origin, Program, Statement, ZoneId};
 use scope::{Scope, Used};
 
 pub struct Options<'a> {
@@ -76,6 +77,7 @@ fn lower_indexing(
         settings: options.settings.iter().rev().collect(),
         focus: focus.map(|region| focus::focus_source(region).into()),
         is_declaring: false,
+        first_unmarked: 0,
         has_given_up: false,
         index,
     };
@@ -121,6 +123,8 @@ struct Lowerer<'a> {
     focus: Option<Arc<Source>>,
     /// Within a declaration, whose variables must keep the values that they have now.
     is_declaring: bool,
+    /// No statement so far could have marked a cell of this zone, or of a later one.
+    first_unmarked: ZoneId,
     has_given_up: bool,
     index: Option<Index>,
 }
@@ -154,6 +158,9 @@ impl Lowerer<'_> {
     }
 
     fn emit(&mut self, span: Span, action: Action) {
+        if matches!(action, Action::Mark(..) | Action::Map(_) | Action::ReadMap(_) | Action::Import(_)) {
+            self.first_unmarked = self.out.program.zones.len() as ZoneId;
+        }
         self.body().push(Statement { span, action });
     }
 

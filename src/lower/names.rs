@@ -4,9 +4,10 @@ use super::Lowerer;
 use super::program::{Action, KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
-use crate::load::PACKS;
+use crate::load::{PACKS, Pack};
 use crate::syntax::ast::{KindName, Name, Opener, Statement};
-use crate::syntax::words::{REGIONS, name_key, variable_key, with_name_key};
+use crate::syntax::words::{REGIONS, is_reserved, name_key, variable_key, with_name_key};
+use crate::syntax::{chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
 const MOST_COMPARISONS: usize = 2_000_000;
@@ -19,22 +20,15 @@ pub enum Wanted {
     Region,
 }
 
-fn packs_declaring(key: &str) -> Vec<String> {
-    let declares = |text: &str| {
-        let items = crate::syntax::chunks(text)
-            .flat_map(|chunk| crate::syntax::parse_chunk(text, SourceId::default(), &chunk).items);
-        items.into_iter().any(|item| match item.node {
+/// Whether a pack has a kind or zone with this `name_key`.
+pub fn declares(pack: &Pack, key: &str) -> bool {
+    let items = chunks(pack.text).flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
+    pack.text.to_lowercase().contains(key)
+        && items.into_iter().any(|item| match item.node {
             Statement::Kind(name, _) | Statement::Zone(name, _) => name_key(name.node) == key,
             Statement::Opener(opener) => matches!(*opener, Opener::Kind(name) if name_key(name.node) == key),
             _ => false,
         })
-    };
-    let mentions = |text: &str| text.to_lowercase().contains(key);
-    PACKS
-        .iter()
-        .filter(|pack| mentions(pack.text) && declares(pack.text))
-        .map(|pack| format!("`use {}`", pack.name))
-        .collect()
 }
 
 impl Lowerer<'_> {
@@ -99,7 +93,17 @@ impl Lowerer<'_> {
         let symbols = keys.take_while(|_| is_affordable).filter_map(|key| self.scope.resolve(key).ok()).filter(fits);
         let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region);
         let near = nearest(name.node, symbols.map(|symbol| self.name_and_span(symbol).0).chain(words));
-        match (packs_declaring(&name_key(name.node)), near) {
+        let key = name_key(name.node);
+        let packs: Vec<_> =
+            PACKS.iter().filter(|pack| declares(pack, &key)).map(|pack| format!("`use {}`", pack.name)).collect();
+        match (packs, near) {
+            _ if is_reserved(&key) => error.help(match key.as_str() {
+                "wall" | "open" => format!(
+                    "`{key}` is no {what}: walls are built with `wall REGION`, and taken away with `open REGION`"
+                ),
+                "empty" => format!("`empty` is no {what}: a legend for plain floor is `open`"),
+                _ => format!("`{key}` is a word of the language, not a {what}"),
+            }),
             (packs, _) if !packs.is_empty() => {
                 error.help(format!("a pack declares it: put {} above", listed(&packs, "or")))
             }

@@ -34,6 +34,8 @@ impl Lowerer<'_> {
                 given.iter().for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
                 self.declare_kind(kind);
             }
+            // Declaring it anew would only cut it off from its legends, or from `import`.
+            Statement::Zone(name, None) if self.is_unmarked_zone(*name) => self.refuse_in_loop("zone", span),
             Statement::Zone(name, region) => {
                 self.refuse_in_loop("zone", span);
                 let lower = |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));

@@ -4,7 +4,7 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::build::Pair;
-use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, STATEMENTS, TRAITS, TURNS, VALUES, VERTICAL};
+use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, STATEMENTS, TRAITS, TURNS, VALUES, VERTICAL, is_reserved};
 use super::{Grammar, Rule};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 
@@ -143,7 +143,11 @@ impl Snag<'_> {
         let keywords: Vec<String> = self.expected.iter().flat_map(|&rule| keywords(rule)).collect();
         let near = nearest(self.found, keywords.iter().map(String::as_str));
         match (
-            near.filter(|near| self.found_rule == Some(Rule::name) && !near.eq_ignore_ascii_case(self.found)),
+            near.filter(|near| {
+                self.found_rule == Some(Rule::name)
+                    && !near.eq_ignore_ascii_case(self.found)
+                    && !is_reserved(self.found)
+            }),
             self.hint(),
         ) {
             (Some(near), _) => error.did_you_mean(near),
@@ -155,6 +159,15 @@ impl Snag<'_> {
     fn hint(&self) -> Option<String> {
         let found = self.found.to_lowercase();
         let wants_number = [Rule::int, Rule::cell, Rule::size, Rule::value].into_iter().any(|rule| self.expects(rule));
+        let before = self.before.to_lowercase();
+        let has_a_measure = !self.starts_with("count") && (before.contains("count ") || before.contains("level at"));
+        let last_word = before.split_whitespace().next_back().unwrap_or_default();
+        let ends_in_number = last_word.contains(|c: char| c == '$' || c.is_ascii_digit());
+        let is_name = self.found_rule == Some(Rule::name);
+        let stands_for_cell = is_name
+            && self.expects(Rule::cell)
+            && !self.expects(Rule::stop)
+            && !self.after.trim_start().starts_with(',');
         Some(match found.as_str() {
             _ if self.starts_with("kind") && TRAITS.contains(&found.as_str()) => {
                 "several traits need braces: `kind Guard { reaches sight; solid }`".into()
@@ -162,8 +175,20 @@ impl Snag<'_> {
             "“" | "”" | "‘" | "'" => "a string stands between straight double quotes: \"like this\"".into(),
             "/" if self.after.starts_with('/') => "a comment starts with `#`".into(),
             "*" | "," if self.expects(Rule::by) => "a size is written like `5x10`".into(),
-            "+" | "-" | "*" | "/" | "%" if self.before.to_lowercase().contains("count ") => {
-                "a count cannot stand in arithmetic: write `let $n = count …` first".into()
+            "+" | "-" | "*" | "/" | "%" if has_a_measure && !ends_in_number => MEASURE_IN_ARITHMETIC.into(),
+            "+" | "-" | "*" | "/" | "%" if has_a_measure => {
+                format!("arithmetic needs parentheses here, as in `($n - 1)`; {MEASURE_IN_ARITHMETIC}")
+            }
+            "count" | "level" if wants_number => MEASURE_IN_ARITHMETIC.into(),
+            "min" | "max" | "abs" if wants_number => {
+                format!("a function needs parentheses round it here: `({found}(…))`")
+            }
+            "and" | "or" if self.expects(Rule::cover_option) => {
+                "several kinds are parted by commas: `with A, B`".into()
+            }
+            "exactly" => "`exactly` comes straight after `is`, and cannot be negated".into(),
+            "," | "，" if self.expects(Rule::kw_or) && !self.before.contains([',', '，']) => {
+                "regions are joined with `or`".into()
             }
             "+" | "-" | "*" | "/" | "%" => "arithmetic needs parentheses here, as in `($n - 1)`".into(),
             _ if found.starts_with('-') && self.before.ends_with(|c: char| c.is_alphanumeric() || c == ')') => {
@@ -177,7 +202,19 @@ impl Snag<'_> {
             _ if self.expects(Rule::direction) && !self.expects(Rule::stop) => {
                 format!("the directions are {}", listed(&keywords(Rule::direction), "and"))
             }
-            _ if self.found_rule == Some(Rule::name)
+            _ if stands_for_cell && self.starts_with("place") => {
+                "`at` takes cells; for a region, write `place KIND on REGION`".into()
+            }
+            _ if stands_for_cell => {
+                "this takes cells, such as `2,2`; for a region, use `list`, or loop with `for $r,$c in REGION`".into()
+            }
+            _ if is_name && last_word == "print" => format!(
+                "text goes in quotes, `print \"{0}\"`, and a variable starts with `$`: `${0}`",
+                clip(self.found)
+            ),
+            _ if is_name
+                && !is_reserved(self.found)
+                && last_word != "with"
                 && (wants_number || self.expects(Rule::variable))
                 && !self.expects(Rule::stop)
                 && !self.expects(Rule::name) =>
@@ -188,6 +225,8 @@ impl Snag<'_> {
         })
     }
 }
+
+const MEASURE_IN_ARITHMETIC: &str = "`count` and `level at` cannot stand in arithmetic: write `let $n = count …` first";
 
 const FORMS: &[(&str, &str)] = &[
     ("grid", "`grid 5x10`, then `from CELL` and `as x,y` if wanted"),

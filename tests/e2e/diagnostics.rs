@@ -63,6 +63,16 @@ fn common_slips_of_syntax_are_explained() {
         ("map \"\"\"\n..", &[":1:5", "never closed"]),
         ("repeat 2 {", &["has no `}`"]),
         ("}", &["closes nothing"]),
+        ("lawn 5x5; place Sunflower at row 1", &["`place KIND on REGION`"]),
+        ("grid 5x5; ask empty", &["use `list`"]),
+        ("print hello", &["in quotes"]),
+        ("print 2 * count all", &["`let $n = count …`"]),
+        ("let $r = 1; count row $r+1", &["needs parentheses"]),
+        ("repeat min(1, 2) { }", &["`(min(…))`"]),
+        ("world 2x2; cover all with Torch or Glowstone", &["`with A, B`"]),
+        ("world 2x2; remove Torch, Glowstone", &["joined with `or`"]),
+        ("place wall at 1,1", &["`wall REGION`"]),
+        ("map \"\"\" # room\n..\n\"\"\"", &["must end its line"]),
         ("grid 5x5\u{200B}", &["U+200B"]),
     ]);
 }

@@ -29,6 +29,7 @@ fn an_error_points_at_the_read_and_into_the_input() {
     refuses("read $a", "1\n2", &["left over", "<stdin>:2:1"]);
     refuses("read $a", "9223372036854775808 ", &["overflow"]);
     refuses("use lawn; read $k as kind", "Sunflour", &["did you mean `Sunflower`?"]);
+    refuses("use torches; use minecraft; read $k as kind", "Torch", &["torches and minecraft both declare it"]);
     refuses("grid 2x2; read map", "..\n.?\n", &["case.scene:1:11", "<stdin>:2:2"]);
     refuses("grid 2x2; read map", "..\n.\n", &["needs 2 cells", "<stdin>:2:1"]);
     refuses("grid 2x2\nrepeat 2 {\nread $r\nask $r,0 }", "1\n5\n", &["case.scene:4:5", "<stdin>:2:1"]);

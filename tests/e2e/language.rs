@@ -36,3 +36,9 @@ fn show_reads_back_as_a_map() {
     let picture = run(&format!("{legends}grid 1x3; place Ant at 0,0; place Bee at 0,1; wall 0,2; show")).stdout;
     run(&format!("{legends}map \"\"\"\n{picture}\"\"\"; ask 0,0 0,1 0,2")).prints("Ant\nBee\nwall\n");
 }
+
+#[test]
+fn declaring_a_marked_zone_again_keeps_its_legend() {
+    run("legend \"s\" zone spawn; zone spawn; map \"\"\"\ns.\n\"\"\"; list spawn").prints("0,0\n");
+    run("grid 1x2; zone a; mark 0,0 as a; zone a; mark 0,1 as a; list a").prints("0,1\n");
+}

@@ -1,12 +1,14 @@
 //! Places the pieces that a spreadsheet lists.
 
+use rustc_hash::FxHashMap;
+
 use super::Job;
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
-use crate::eval::{Flow, Machine};
+use crate::eval::{Flow, Machine, Stop};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Cell, Facing};
+use crate::grid::{Cell, Facing, Marks};
 use crate::import::{Axes, Sheet};
-use crate::lower::program::{KindId, KindNames};
+use crate::lower::program::{KindId, KindNames, Meaning};
 use crate::syntax::words::{COMPASS, name_key};
 
 const ROW_WORK: u64 = 100;
@@ -16,12 +18,34 @@ impl Machine<'_> {
     pub(super) fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
         let header = self.span_of(sheet.header_spot());
         let axes = self.sheet_axes(sheet.axes(), header)?;
+        let legends: FxHashMap<String, _> = self.named_legends()?.into_iter().collect();
         let mut rows = sheet.rows();
         while let Some(row) = rows.next_row().map_err(|fault| self.import_error(fault, job))? {
             let span = Span::new(header.source, row.range);
-            let kind = self.kind_in_row(row.kind, &job.import.kinds, span)?;
-            let variant = self.plain_variant(kind, facing(row.facing, span)?, span)?;
-            self.place(self.cell_in_row(axes, row.numbers, span)?, variant, job.import.origin, span)?;
+            let (cell, facing) = (self.cell_in_row(axes, row.numbers, span)?, facing(row.facing, span)?);
+            let variant = match legends.get(row.kind) {
+                Some(Meaning::Open) => None,
+                Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span).map(|()| None)?,
+                Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span).map(|()| None)?,
+                Some(Meaning::Piece(stance)) => {
+                    Some(self.turned_variant(stance, facing.unwrap_or(Facing::new(stance.facing)), span)?)
+                }
+                None => Some(self.plain_variant(
+                    self.kind_in_row(row.kind, &job.import.kinds, span)?,
+                    facing.unwrap_or(Facing::EAST),
+                    span,
+                )?),
+            };
+            if let Some(Err(stop)) = variant.map(|variant| self.place(cell, variant, job.import.origin, span)) {
+                return Err(match (stop, first_row_at(sheet, row.numbers).filter(|first| *first != span.range())) {
+                    (Stop::Error(error), Some(first)) => Diagnostic::error(error.message.clone())
+                        .label(span, "this row")
+                        .label(Span::new(span.source, first), "has the same cell as this one")
+                        .help("move or delete one of them; pieces share a cell only if each one's kind `stacks`")
+                        .into(),
+                    (stop, _) => stop,
+                });
+            }
             self.charge(ROW_WORK)?;
         }
         Ok(())
@@ -51,26 +75,31 @@ impl Machine<'_> {
 
     fn kind_in_row(&self, name: &str, kinds: &KindNames, span: Span) -> Result<KindId, Diagnostic> {
         kinds.get(&name_key(name)).copied().ok_or_else(|| {
-            let names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
-            let help = match nearest(name, names.iter().copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if names.is_empty() => "no kind is declared above the `import`, and a file declares none".into(),
-                None => format!("the kinds here are {}", clip(&listed(&names, "and"))),
-            };
+            let help = self.kind_advice(name, kinds);
             let encoding = if name.is_ascii() { "" } else { " (if the name looks garbled, save the sheet as UTF-8)" };
             Diagnostic::error(format!("unknown kind `{}`", clip(name))).label(span, "in this row").help(help + encoding)
         })
     }
 }
 
+fn first_row_at(sheet: &Sheet, numbers: [i64; 3]) -> Option<std::ops::Range<usize>> {
+    let mut rows = sheet.rows();
+    while let Some(row) = rows.next_row().ok()? {
+        if row.numbers == numbers {
+            return Some(row.range);
+        }
+    }
+    None
+}
+
 /// Takes `North-East` and `NE` too.
-fn facing(text: &str, span: Span) -> Result<Facing, Diagnostic> {
+fn facing(text: &str, span: Span) -> Result<Option<Facing>, Diagnostic> {
     if text.is_empty() {
-        return Ok(Facing::EAST);
+        return Ok(None);
     }
     let word = text.replace([' ', '-', '_'], "").to_ascii_lowercase();
     let found = COMPASS.iter().zip(INITIALS).position(|(&name, initials)| word == name || word == initials);
-    found.map(|eighths| Facing::new(eighths as u8)).ok_or_else(|| {
+    found.map(|eighths| Some(Facing::new(eighths as u8))).ok_or_else(|| {
         let help = match nearest(&word, COMPASS) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("a piece faces {}", listed(&COMPASS, "or")),

@@ -1,6 +1,7 @@
 //! CSV and TSV.
 
 use super::{holds, refused};
+use crate::support::Folder;
 
 const BOARD: &str = "kind Guard reaches ray ahead 1; kind Épouvantail; grid 5x5; wall 4,4\nimport \"a.csv\"\n";
 const PIECES: &str = "expect Guard is exactly 1,2; expect covered is exactly 0,2; expect Épouvantail is exactly 3,0";
@@ -82,4 +83,14 @@ fn a_wrong_header_says_what_it_lacks() {
 #[test]
 fn a_sheet_needs_a_board() {
     refused(&[("a.csv", b"kind,row,col\nA,1,1")], "kind A; import \"a.csv\"", &["board"]);
+}
+
+#[test]
+fn legends_give_a_meaning_to_the_names_in_a_sheet() {
+    let scene = r#"lawn 2x3; legend "pea" Peashooter facing west; legend "rock" wall; legend "bed" zone beds
+        import "a.csv"; show; list beds"#;
+    let folder = Folder::new().with("a.csv", "kind,row,col,facing\npea,0,1,\npea,1,0,e\nrock,0,2,\nbed,1,2,\n");
+    folder.scene(&["run", "-e", scene]).prints("*P#\nP**\n1,2\n");
+    folder.write("a.csv", "kind,row,col\npea,0,1\nbed,1,1\nSunflower,0,1\n");
+    folder.scene(&["run", "-e", scene]).is_refused(&["a.csv:4:1", "a.csv:2:1", "the same cell"]);
 }

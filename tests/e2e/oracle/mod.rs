@@ -349,10 +349,9 @@ fn the_lawn_problem() {
     for mut random in (0..60 * rounds()).map(fastrand::Rng::with_seed) {
         let mut lawn = flat(random.i64(1..=10), random.i64(1..=10), [ray(10), ray(3), Shape::Square(1), ray(0)]);
         let (cells, share): (Vec<Cell>, f64) = (lawn.cells().collect(), random.f64().powi(2));
-        let planted = cells.iter().filter_map(|&cell| {
-            (random.f64() < share).then(|| Piece { cell, kind: random.usize(..4), facing: 2, reaching: None })
-        });
-        lawn.pieces = planted.collect();
+        lawn.pieces =
+            cells.iter().map(|&cell| Piece { cell, kind: random.usize(..4), facing: 2, reaching: None }).collect();
+        lawn.pieces.retain(|_| random.f64() < share);
         let mut input = format!("{} {}\n{} {}\n", lawn.size[1], lawn.size[2], lawn.pieces.len(), cells.len());
         input.extend(
             lawn.pieces.iter().map(|piece| format!("{} {} {}\n", PLANTS[piece.kind], piece.cell[1], piece.cell[2])),
