@@ -50,3 +50,17 @@ fn geometry_is_exact_at_the_far_end() {
         place Eye at 0,0 reaching square 9223372036854775807 shifted west 9223372036854775807; count covered";
     run(&format!("{PIECES}{scene}")).prints("covered\nuncovered\nuncovered\ncovered\nuncovered\n1000000000\n");
 }
+
+#[test]
+fn the_strips_of_a_sparse_region_are_joined() {
+    let listed = |grid: &str, cell: &str| {
+        let scene = format!(
+            "kind King reaches diamond 1; zone seen; grid {grid}
+            for $i in 1..20000 {{ place King at ({cell}$i * 40, $i * $i % 977 + 1) }}
+            mark covered except King as seen; count seen; count seen except beside King"
+        );
+        run(&scene)
+    };
+    listed("1000000x1000000", "").prints("80000\n0\n");
+    listed("3x1000000x1000000", "1, ").prints("120000\n0\n");
+}

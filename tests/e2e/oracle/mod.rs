@@ -206,7 +206,9 @@ impl Writer {
         let (coverage, occupants) = (self.coverage(), self.model.occupants());
         let lines: Vec<String> = match self.random.usize(..8) {
             0 | 1 => {
-                let cells: Vec<Cell> = (0..6).map(|_| self.cell()).collect();
+                // A long run of questions is answered from one painting of the board.
+                let count = [6, 6, 6, 400][self.random.usize(..4)];
+                let cells: Vec<Cell> = (0..count).map(|_| self.cell()).collect();
                 self.line(format!(
                     "ask {}",
                     cells.iter().map(|&cell| self.written(cell)).collect::<Vec<_>>().join(" ")
@@ -322,18 +324,9 @@ fn boards_too_sparse_for_bitmaps() {
 
 #[test]
 fn enough_work_for_strips_on_threads() {
-    agrees(
-        2,
-        &Style {
-            size: [1..2, 9000..12000, 8..12],
-            pieces: 12000,
-            walls: 500,
-            radius: 9,
-            has_far_shapes: false,
-            turns: 10,
-            ..SMALL
-        },
-    );
+    let tall = Style { pieces: 9000, walls: 500, radius: 9, has_far_shapes: false, turns: 12, ..SMALL };
+    agrees(3, &Style { size: [1..2, 135_000..140_000, 1..3], ..tall.clone() });
+    agrees(2, &Style { size: [2..3, 66_000..70_000, 1..2], ..tall });
 }
 
 fn flat(rows: i64, columns: i64, kinds: impl IntoIterator<Item = Shape>) -> Model {
