@@ -32,7 +32,8 @@ impl Machine<'_> {
     }
 
     /// `span` is what an error points at.
-    #[inline]
+    // A cell handed to a call goes through memory, which would stall each turn of a loop that places pieces.
+    #[inline(always)]
     pub(super) fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
         self.owed += PLACE_WORK + self.stage.board.lookup_work();
         let piece = Piece::new(cell, variant, origin);

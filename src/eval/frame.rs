@@ -109,12 +109,16 @@ impl Frame {
         self.low[axis] + i64::from(index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, written: Coordinates) -> Option<Cell> {
-        let mut cell = [0; 3];
-        for (axis, number) in self.axes.into_iter().zip(written.numbers) {
-            cell[axis] = self.index(axis, number)?;
-        }
+        let [first, second, third] = written.numbers;
+        let [layer, row, column] = match self.axes {
+            [ROW, ..] => [third, first, second],
+            [LAYER, ..] => [first, second, third],
+            [_, ROW, _] => [third, second, first],
+            _ => [second, third, first],
+        };
+        let cell = [self.index(LAYER, layer)?, self.index(ROW, row)?, self.index(COLUMN, column)?];
         (written.length == self.dimensions).then_some(cell)
     }
 

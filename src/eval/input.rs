@@ -107,7 +107,9 @@ impl<'a> TextInput<'a> {
         }
         let (first, is_negative) = (at, bytes[at] == b'-');
         at += usize::from(is_negative);
-        let (digits, mut value) = (at, 0i64);
+        let digits = at;
+        let (mut value, count) = bytes[at..].first_chunk().map_or((0, 0), |eight| leading_digits(*eight));
+        at += count;
         while let digit @ 0..10 = bytes.get(at)?.wrapping_sub(b'0') {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
@@ -120,13 +122,28 @@ impl<'a> TextInput<'a> {
     }
 }
 
+/// The number that some bytes start with, and how many digits it has. Having no branch on the length, it does not
+/// mind that the lengths of an input's numbers cannot be predicted.
+#[inline]
+fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
+    let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8) as usize;
+    let digits = values.unbounded_shl(64 - 8 * count as u32);
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    (fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32 as i64, count)
+}
+
 impl Input for TextInput<'_> {
     fn is_interactive(&self) -> bool {
         self.is_interactive
     }
 
     fn begin(&mut self, prompt: Option<&str>) {
-        self.prompt = prompt.map(str::to_owned);
+        if self.is_interactive {
+            self.prompt = prompt.map(str::to_owned);
+        }
     }
 
     fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, Fault> {

@@ -33,7 +33,7 @@ fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, number: Num) -> Result<i64, Diagnostic> {
         match number {
             Num::Small(value) => Ok(value.into()),
@@ -61,14 +61,14 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
         let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
-        Ok(Coordinates::new(first, second, cell.third.map(|third| self.number(third)).transpose()?))
+        Ok(Coordinates::new(first, second, if let Some(third) = cell.third { Some(self.number(third)?) } else { None }))
     }
 
     /// A cell that must be on the board.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
         let written = self.coordinates(cell)?;
         self.stage.frame.cell(written).ok_or_else(|| self.stage.frame.not_a_cell(written, cell.span))

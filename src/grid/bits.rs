@@ -173,7 +173,7 @@ impl Bits {
         self.area = Area { low: moved(self.area.low), end: moved(self.area.end) };
     }
 
-    fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
+    pub fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
         let first = self.position([layer, row, self.area.low[COLUMN]]);
         let (mut at, end) = (first, first + self.area.length(COLUMN) as usize);
         let column = move |position: usize| self.area.low[COLUMN] + (position - first) as u32;

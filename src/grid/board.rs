@@ -143,7 +143,7 @@ impl Board {
     }
 
     /// The latest piece on a cell.
-    #[inline]
+    #[inline(always)]
     pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Spent<Option<Piece>> {
         Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
     }
@@ -159,7 +159,7 @@ impl Board {
         self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
         if self.is_wall(piece.cell) {
             return Err(Refusal::Wall);
@@ -178,6 +178,7 @@ impl Board {
             self.blockers.solids.toggle_cell(piece.cell, true, budget)?;
         }
         self.revision += 1;
+        self.index.placing(piece.cell, self.pieces.list.len());
         self.pieces.push(piece);
         Ok(())
     }

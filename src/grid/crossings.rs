@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::axis::{Axis, Lines};
 use super::budget::{Budget, Spent, Task};
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
-use super::rays::{Segment, Segments};
+use super::segments::{Segment, Segments};
 use super::sorting::sort_by_pair;
 
 /// Below this many pairs of segments, or segments along rows, threads cost more than they save.
@@ -16,8 +16,8 @@ const PARALLEL_ROWS: usize = 10_000;
 #[derive(Clone, Copy)]
 struct Flat {
     key: i64,
-    start: i64,
-    end: i64,
+    start: u32,
+    end: u32,
 }
 
 fn with_keys(segments: &[Flat], first: i64, last: i64) -> &[Flat] {
@@ -60,18 +60,18 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
     let (mut columns, mut open): (Vec<u32>, Vec<i32>) = (Vec::new(), vec![0]);
     // A row, and a column's rank with whether it starts or ends there.
     let mut events: Vec<(u32, u32)> = Vec::new();
-    for flat in down.iter().filter(|flat| flat.start <= last.key && flat.end > first.key) {
+    for flat in down.iter().filter(|flat| i64::from(flat.start) <= last.key && i64::from(flat.end) > first.key) {
         if columns.last() != Some(&(flat.key as u32)) {
             columns.push(flat.key as u32);
             open.push(0);
         }
         let rank = columns.len() as u32 - 1;
-        if flat.start <= first.key {
+        if i64::from(flat.start) <= first.key {
             open[rank as usize + 1] = 1
         } else {
-            events.push((flat.start as u32, rank << 1 | 1))
+            events.push((flat.start, rank << 1 | 1))
         }
-        events.extend((flat.end <= last.key).then_some((flat.end as u32, rank << 1)));
+        events.extend((i64::from(flat.end) <= last.key).then_some((flat.end, rank << 1)));
     }
     sort_by_pair(&mut events, |&(row, _)| (row.into(), 0));
     let (mut events, mut open) = (events.into_iter().peekable(), Fenwick::of(open));
@@ -80,14 +80,14 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
         while let Some((_, event)) = events.next_if(|(row, _)| i64::from(*row) <= flat.key) {
             open.add((event >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
         }
-        let mut left_of = |column: i64| {
-            let is_left = |rank: usize| i64::from(columns[rank]) < column;
+        let mut left_of = |column: u32| {
+            let is_left = |rank: usize| columns[rank] < column;
             let is_rank = |&rank: &usize| {
                 rank <= columns.len() && (rank == 0 || is_left(rank - 1)) && (rank == columns.len() || !is_left(rank))
             };
             // Most segments reach an edge, or start just after the one before, which spares a search.
             let guess = [0, columns.len(), latest + 1, latest].into_iter().find(is_rank);
-            latest = guess.unwrap_or_else(|| columns.partition_point(|&other| i64::from(other) < column));
+            latest = guess.unwrap_or_else(|| columns.partition_point(|&other| other < column));
             open.below(latest)
         };
         crossings += (-left_of(flat.start) + left_of(flat.end)) as u64;
@@ -106,7 +106,7 @@ struct Sheet {
 impl Sheet {
     /// The earlier families' segments that a diagonal could cross. Its column moves by `slope` with each row.
     fn rivals(&self, diagonal: &Flat, slope: i64) -> [&[Flat]; 3] {
-        let (top, bottom) = (diagonal.start, diagonal.end - 1);
+        let (top, bottom) = (i64::from(diagonal.start), i64::from(diagonal.end) - 1);
         let (a, b) = (diagonal.key + slope * top, diagonal.key + slope * bottom);
         let opposed =
             if slope > 0 { &[] } else { with_keys(&self.southeast, diagonal.key - 2 * bottom, diagonal.key - 2 * top) };
@@ -116,7 +116,7 @@ impl Sheet {
     /// How many cells of a diagonal are on a segment of an earlier family. Three or four may meet in one cell.
     fn shared_cells(&self, diagonal: &Flat, slope: i64, rows: &mut Vec<i64>) -> u64 {
         let [across, down, opposed] = self.rivals(diagonal, slope);
-        let holds = |flat: &Flat, position: i64| flat.start <= position && position < flat.end;
+        let holds = |flat: &Flat, position: i64| i64::from(flat.start) <= position && position < flat.end.into();
         rows.clear();
         rows.extend(across.iter().filter(|flat| holds(flat, diagonal.key + slope * flat.key)).map(|flat| flat.key));
         rows.extend(
@@ -159,7 +159,7 @@ impl Sheet {
 }
 
 /// How many of the cells are on a segment of one of these axes.
-pub fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) -> u64 {
+fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) -> u64 {
     let before = cells.len();
     for (segments, lines) in segments.iter().zip(lines).filter(|(segments, _)| !segments.is_empty()) {
         let place = |cell: &Cell| (lines.through(*cell), cell[lines.axis.coordinate()]);
@@ -185,9 +185,7 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64>
             (own, rest[axis]) =
                 rest[axis].split_at(rest[axis].partition_point(|segment| layer_of(axis, segment) == layer));
             let key = |segment: &Segment| lines[axis].anchor(segment.line)[if axis == 0 { ROW } else { COLUMN }];
-            own.iter()
-                .map(|segment| Flat { key: key(segment), start: segment.start.into(), end: segment.end.into() })
-                .collect()
+            own.iter().map(|segment| Flat { key: key(segment), start: segment.start, end: segment.end }).collect()
         });
         overlap += Sheet { across, down, southeast, southwest }.overlap(budget)?;
         layers.push(layer);

@@ -11,8 +11,9 @@ use super::by_row::ByRow;
 use super::flood::Source;
 use super::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use super::pieces::{Piece, PieceId};
-use super::rays::{Beam, Fan, Segments};
+use super::rays::{Beam, Fan};
 use super::region::{Among, Query};
+use super::segments::Segments;
 use super::shape::{Figure, Shape};
 use super::variant::{Variant, VariantId};
 
@@ -149,7 +150,7 @@ impl Board {
 
     /// What `Query::ReachedByBodies` leaves out.
     pub(super) fn rays(&self, among: &Among, window: Area, budget: &Budget) -> Spent<Segments> {
-        self.gather(&Query::Reached(among.clone()), window, None, budget)?.fan.cast(budget)
+        self.gather(&Query::ReachedByRays(among.clone()), window, None, budget)?.fan.cast(budget)
     }
 
     fn treatment(
@@ -164,7 +165,11 @@ impl Board {
         let mut treatment = Treatment::default();
         let shape = match (query, variant.spread()) {
             (
-                Query::Standing(among) | Query::Reached(among) | Query::ReachedByBodies(among) | Query::Times(among, _),
+                Query::Standing(among)
+                | Query::Reached(among)
+                | Query::ReachedByBodies(among)
+                | Query::ReachedByRays(among)
+                | Query::Times(among, _),
                 _,
             ) if !among.holds(&variant.design) => {
                 return Ok(treatment);
@@ -176,12 +181,13 @@ impl Board {
             (Query::Lit(_), _) => return Ok(treatment),
             (Query::Times(..), Some((steps, _))) if self.blockers.is_empty() => Figure::Diamond(steps).into(),
             (Query::Times(..), _) => variant.design.shape.clone(),
+            (Query::ReachedByRays(_), Some(_)) => return Ok(treatment),
             (_, Some((steps, _))) => self.spreading(steps, &mut treatment),
             (Query::ReachedByBodies(_), _) => variant.body.clone(),
-            (Query::Reached(_), _) => {
+            (Query::Reached(_) | Query::ReachedByRays(_), _) => {
                 treatment.beams = Beam::gather(&variant.rays);
-                treatment.first_beam = out.fan.learn(&treatment.beams);
-                variant.body.clone()
+                treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
+                if matches!(query, Query::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
             }
         };
         if shape != Shape::NOTHING {

@@ -218,26 +218,37 @@ impl Index {
         }
     }
 
-    /// False if surely no piece stands on the cell.
-    #[inline]
-    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<bool> {
-        match &mut self.trodden {
-            Some((bits, known)) => {
-                for piece in &pieces.list[std::mem::replace(known, pieces.list.len())..] {
-                    bits.set_at(bits.position(piece.cell));
-                }
-                Ok(bits.at(bits.position(cell)))
-            }
-            None if pays_for_bitmap(self.board, pieces.list.len() as u64) => {
-                self.trodden = Some((Bits::new(self.board, budget)?, 0));
-                self.may_be_taken(cell, pieces, budget)
-            }
-            None => Ok(true),
+    /// Notes the next piece of the list in `trodden`, if that is up to date.
+    #[inline(always)]
+    pub fn placing(&mut self, cell: Cell, id: usize) {
+        if let Some((bits, known)) = self.trodden.as_mut().filter(|(_, known)| *known == id) {
+            bits.set_at(bits.position(cell));
+            *known += 1;
         }
     }
 
+    /// False if surely no piece stands on the cell.
+    #[inline(always)]
+    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<bool> {
+        if self.trodden.as_ref().is_none_or(|(_, known)| *known < pieces.list.len()) {
+            self.tread(pieces, budget)?;
+        }
+        Ok(self.trodden.as_ref().is_none_or(|(bits, _)| bits.at(bits.position(cell))))
+    }
+
+    fn tread(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+        if self.trodden.is_none() && pays_for_bitmap(self.board, pieces.list.len() as u64) {
+            self.trodden = Some((Bits::new(self.board, budget)?, 0));
+        }
+        if let Some((bits, known)) = &mut self.trodden {
+            let behind = &pieces.list[std::mem::replace(known, pieces.list.len())..];
+            behind.iter().for_each(|piece| bits.set_at(bits.position(piece.cell)));
+        }
+        Ok(())
+    }
+
     /// The latest piece on a cell.
-    #[inline]
+    #[inline(always)]
     pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
         if self.may_be_taken(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
     }

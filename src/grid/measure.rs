@@ -11,12 +11,12 @@ use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::board::Board;
 use super::budget::{Budget, Meter, Spent, Task};
-use super::crossings::{cells_on, lying_on};
-use super::geometry::{Area, negated, stride};
+use super::crossings::cells_on;
+use super::geometry::{Area, COLUMN, negated, stride};
 use super::outlined::Outlined;
-use super::rays::{Segment, Segments, append};
 use super::region::{Among, Node, NodeId, Query, Region};
 use super::scan::Scan;
+use super::segments::{Segment, Segments, append, merged};
 use super::sorting::sort_by_pair;
 
 /// The work doubles, and more, with each set of rays that a region tells apart.
@@ -99,13 +99,9 @@ fn union<'a>(sets: &[&'a Segments]) -> Cow<'a, Segments> {
     if let [only] = sets {
         return Cow::Borrowed(only);
     }
-    Cow::Owned(std::array::from_fn(|axis| {
-        let (mut all, mut merged): (Vec<Segment>, _) =
-            (sets.iter().flat_map(|set| &set[axis]).copied().collect(), Vec::new());
-        sort_by_pair(&mut all, |segment| (segment.line, segment.start));
-        all.into_iter().for_each(|segment| append(&mut merged, segment));
-        merged
-    }))
+    let along =
+        |axis: usize| sets.iter().fold(Vec::new(), |all, set| merged(all.into_iter(), set[axis].iter().copied()));
+    Cow::Owned(std::array::from_fn(along))
 }
 
 /// How many cells of `bounds` that are not `holes` lie on the segments.
@@ -115,27 +111,20 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
     if count == 0 {
         return Ok(0);
     }
-    // Scattered holes, such as the pieces' own cells, are quicker to look up than to cut out of every line.
+    // Scattered holes, such as the pieces' own cells, are quicker to count in and take off than to cut out of every line.
     if holes.count() <= 2 * holes.size() {
-        budget.spend(150 * holes.count(), Task::Crossings)?;
-        let trimmed = |axis: usize| {
+        budget.spend(100 * holes.count(), Task::Crossings)?;
+        let mut within: Segments = std::array::from_fn(|axis| {
             let trim = |segment: &Segment| {
-                let inside = lines[axis].inside(segment.line, bounds);
-                Some(Segment { start: segment.start.max(inside.start), end: segment.end.min(inside.end), ..*segment })
+                let inside = if bounds == board { 0..u32::MAX } else { lines[axis].inside(segment.line, bounds) };
+                Segment { start: segment.start.max(inside.start), end: segment.end.min(inside.end), ..*segment }
             };
-            segments[axis].iter().filter_map(trim).filter(|segment| segment.start < segment.end).collect()
-        };
-        let in_bounds = || {
-            if bounds == board {
-                cells_on(segments, board, budget)
-            } else {
-                cells_on(&std::array::from_fn(trimmed), board, budget)
-            }
-        };
-        let in_holes = || lying_on(segments, &lines, holes.boxes().flat_map(Area::cells).collect());
-        let (in_bounds, in_holes) =
-            if count < PARALLEL_SEGMENTS { (in_bounds(), in_holes()) } else { rayon::join(in_bounds, in_holes) };
-        return Ok(in_bounds? - in_holes);
+            segments[axis].iter().map(trim).filter(|segment| segment.start < segment.end).collect()
+        });
+        let along_rows =
+            |run: Area| Segment { line: lines[0].through(run.low), start: run.low[COLUMN], end: run.end[COLUMN] };
+        within[0] = merged(std::mem::take(&mut within[0]).into_iter(), holes.runs().map(along_rows));
+        return Ok(cells_on(&within, board, budget)? - holes.count());
     }
     let cells = Bands::of(bounds).zip(Operator::Except, holes, budget)?;
     let along = |axis: usize| match &segments[axis][..] {

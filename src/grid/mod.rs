@@ -25,6 +25,7 @@ mod probe;
 mod rays;
 mod region;
 mod scan;
+mod segments;
 mod shape;
 mod sight;
 mod sorting;

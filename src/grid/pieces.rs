@@ -76,7 +76,7 @@ impl Pieces {
         (0..).zip(&self.list).filter(|(_, piece)| piece.is_live())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, piece: Piece) {
         if !self.reach.contains(piece.cell) {
             self.reach = self.reach.hull(Area::cell(piece.cell));

@@ -5,42 +5,17 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::axis::{Axis, Lines};
+use super::bits::Bits;
 use super::blockers::Blockers;
 use super::budget::{Budget, Meter, Spent, Task};
-use super::geometry::{Area, Cell, Point, plus, point};
+use super::geometry::{Area, Point, ROW, plus, point};
 use super::pieces::Piece;
+use super::segments::{Segment, Segments, append, merged};
 use super::shape::Ray;
 use super::sorting::sort_by_pair;
 
 /// Below this many rays, threads cost more than they save.
 const PARALLEL_RAYS: usize = 20_000;
-
-/// The positions `start..end` of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Segment {
-    pub line: u64,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Segment {
-    pub fn length(&self) -> u64 {
-        (self.end - self.start).into()
-    }
-}
-
-/// For each axis, disjoint segments in order.
-pub type Segments = [Vec<Segment>; 5];
-
-/// Adds a segment that starts no earlier than the last one.
-#[inline]
-pub fn append(segments: &mut Vec<Segment>, segment: Segment) {
-    match segments.last_mut() {
-        _ if segment.start >= segment.end => {}
-        Some(last) if last.line == segment.line && last.end >= segment.start => last.end = last.end.max(segment.end),
-        _ => segments.push(segment),
-    }
-}
 
 /// Both rays that leave one cell along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +51,15 @@ impl Beam {
 struct Start {
     line: u64,
     position: u32,
-    /// An index into `Fan::lengths`.
-    beam: u32,
+    bundle: u32,
+}
+
+/// Where the rays of one beam start.
+struct Bundle {
+    axis: Axis,
+    lengths: [u32; 2],
+    /// A row for each line, if the pieces are so many that this is smaller than a list. It also spares the sorting.
+    map: Option<Bits>,
 }
 
 /// Rays being gathered, to be cast together.
@@ -85,87 +67,157 @@ pub struct Fan<'a> {
     blockers: &'a Blockers,
     window: Area,
     lines: [Lines; 5],
-    starts: [Vec<Start>; 5],
-    lengths: Vec<[u32; 2]>,
+    bundles: Vec<Bundle>,
+    /// For each axis, the starts of the bundles that have no map.
+    listed: [Vec<Start>; 5],
+    count: usize,
+}
+
+/// Does two things, side by side if they are worth it.
+fn both<T: Send>(is_large: bool, first: impl FnOnce() -> T + Send, second: impl FnOnce() -> T + Send) -> (T, T) {
+    if is_large { rayon::join(first, second) } else { (first(), second()) }
 }
 
 impl<'a> Fan<'a> {
     pub fn new(blockers: &'a Blockers, window: Area) -> Self {
         let lines = Axis::ALL.map(|axis| Lines::new(axis, blockers.board));
-        Self { blockers, window, lines, starts: Default::default(), lengths: Vec::new() }
+        Self { blockers, window, lines, bundles: Vec::new(), listed: Default::default(), count: 0 }
     }
 
-    /// Gives the number by which `add` knows these beams.
-    pub fn learn(&mut self, beams: &[Beam]) -> u32 {
-        self.lengths.extend(beams.iter().map(|beam| beam.lengths));
-        (self.lengths.len() - beams.len()) as u32
+    /// Gives the number by which `add` knows these beams, which about so many pieces have.
+    pub fn learn(&mut self, beams: &[Beam], pieces: u32, budget: &Budget) -> Spent<u32> {
+        let board = self.blockers.board;
+        for &Beam { axis, lengths, .. } in beams {
+            let lines =
+                self.lines[axis as usize].crossing(board).next_back().and_then(|last| u32::try_from(last.end).ok());
+            let size = lines.map(|lines| Area::sized([1, lines, board.end[axis.coordinate()]]));
+            let size = size.filter(|size| size.words() <= pieces.into() && board.words() <= 4 * self.window.words());
+            self.bundles.push(Bundle { axis, lengths, map: size.map(|size| Bits::new(size, budget)).transpose()? });
+        }
+        Ok((self.bundles.len() - beams.len()) as u32)
     }
 
     pub fn add(&mut self, pieces: &[Piece], beams: &[Beam], number: u32) {
+        self.count += pieces.len() * beams.len();
         for (beam, number) in beams.iter().zip(number..) {
             let (lines, coordinate) = (self.lines[beam.axis as usize], beam.axis.coordinate());
-            let start = |from: Cell| Start { line: lines.through(from), position: from[coordinate], beam: number };
-            let (cells, starts) = (pieces.iter().map(|piece| piece.cell), &mut self.starts[beam.axis as usize]);
-            if beam.offset == [0; 3] {
-                starts.extend(cells.map(start));
-            } else {
-                starts.extend(cells.filter_map(|cell| self.blockers.origin(plus(point(cell), beam.offset))).map(start));
+            let origin = |piece: &Piece| {
+                if beam.offset == [0; 3] {
+                    Some(piece.cell)
+                } else {
+                    self.blockers.origin(plus(point(piece.cell), beam.offset))
+                }
+            };
+            let starts = pieces.iter().filter_map(origin).map(|from| Start {
+                line: lines.through(from),
+                position: from[coordinate],
+                bundle: number,
+            });
+            match &mut self.bundles[number as usize].map {
+                Some(map) => starts.for_each(|start| map.set_at(map.position([0, start.line as u32, start.position]))),
+                None => self.listed[beam.axis as usize].extend(starts),
             }
         }
     }
 
     /// The cells of the window that the rays reach, the blockers that end them included.
     pub fn cast(mut self, budget: &Budget) -> Spent<Segments> {
-        let total: usize = self.starts.iter().map(Vec::len).sum();
-        budget.spend(60 * total as u64, Task::Rays)?;
-        let starts = std::mem::take(&mut self.starts);
-        let cast = |(starts, lines): (Vec<Start>, Lines)| self.cast_axis(starts, lines, budget);
-        let axes: Spent<Vec<_>> = if total < PARALLEL_RAYS {
-            starts.into_iter().zip(self.lines).map(cast).collect()
+        budget.spend(60 * self.count as u64, Task::Rays)?;
+        let listed = std::mem::take(&mut self.listed);
+        let cast = |(listed, lines): (Vec<Start>, Lines)| self.cast_axis(listed, lines, budget);
+        let axes: Spent<Vec<_>> = if self.count < PARALLEL_RAYS {
+            listed.into_iter().zip(self.lines).map(cast).collect()
         } else {
-            starts.into_par_iter().zip(self.lines).with_max_len(1).map(cast).collect()
+            listed.into_par_iter().zip(self.lines).with_max_len(1).map(cast).collect()
         };
         Ok(axes?.try_into().unwrap_or_default())
     }
 
-    fn cast_axis(&self, mut starts: Vec<Start>, lines: Lines, budget: &Budget) -> Spent<Vec<Segment>> {
-        sort_by_pair(&mut starts, |start| (start.line, start.position));
-        let (mut segments, mut found) = (Vec::new(), Vec::new());
-        let mut meter = Meter::new(budget, Task::Rays);
-        for starts in starts.chunk_by(|a, b| a.line == b.line) {
-            let line = starts[0].line;
-            let inside = lines.inside(line, self.window);
-            if inside.is_empty() {
-                continue;
-            }
-            found.clear();
-            self.cast_one_way(starts.iter().rev(), lines, &inside, false, &mut found, &mut meter)?;
-            found.reverse();
-            self.cast_one_way(starts.iter(), lines, &inside, true, &mut found, &mut meter)?;
-            if !found.is_sorted_by_key(|range| range.start) {
-                found.sort_by_key(|range| range.start);
-            }
-            for range in &found {
-                append(
-                    &mut segments,
-                    Segment { line, start: range.start.max(inside.start), end: range.end.min(inside.end) },
-                );
-            }
+    /// One axis may be much slower than another, so each is cast in two halves as well.
+    fn cast_axis(&self, mut listed: Vec<Start>, lines: Lines, budget: &Budget) -> Spent<Vec<Segment>> {
+        let is_large = self.count >= PARALLEL_RAYS;
+        let joined = |(first, second): (Spent<Vec<Segment>>, Spent<Vec<Segment>>)| {
+            first.and_then(|mut first| second.map(|second| first.extend(second)).map(|()| first))
+        };
+        sort_by_pair(&mut listed, |start| (start.line, start.position));
+        let middle = listed.get(listed.len() / 2).map_or(0, |start| start.line);
+        let (first, second) = listed.split_at(listed.partition_point(|start| start.line < middle));
+        let cast_listed = |starts: &[Start]| {
+            let mut caster = LineCaster::new(self, lines, budget);
+            starts
+                .chunk_by(|a, b| a.line == b.line)
+                .try_for_each(|starts| caster.cast(starts))
+                .map(|()| caster.segments)
+        };
+        let mut segments = joined(both(is_large, || cast_listed(first), || cast_listed(second)))?;
+        for (bundle, Bundle { map, .. }) in (0..).zip(&self.bundles).filter(|(_, bundle)| bundle.axis == lines.axis) {
+            let Some(map) = map else { continue };
+            let cast_mapped = |numbers: Range<u32>| {
+                let (mut caster, mut starts) = (LineCaster::new(self, lines, budget), Vec::new());
+                for line in numbers {
+                    starts.clear();
+                    starts.extend(map.row_runs(0, line).flatten().map(|position| Start {
+                        line: line.into(),
+                        position,
+                        bundle,
+                    }));
+                    caster.cast(&starts)?;
+                }
+                Ok(caster.segments)
+            };
+            let count = map.area().length(ROW);
+            let mapped = joined(both(is_large, || cast_mapped(0..count / 2), || cast_mapped(count / 2..count)))?;
+            budget.spend(10 * segments.len() as u64, Task::Rays)?;
+            segments = if segments.is_empty() { mapped } else { merged(segments.into_iter(), mapped.into_iter()) };
         }
         Ok(segments)
+    }
+}
+
+/// Casts the lines of one axis, in order.
+struct LineCaster<'a> {
+    fan: &'a Fan<'a>,
+    lines: Lines,
+    meter: Meter<'a>,
+    /// What is reached of the current line.
+    found: Vec<Range<u32>>,
+    segments: Vec<Segment>,
+}
+
+impl<'a> LineCaster<'a> {
+    fn new(fan: &'a Fan<'a>, lines: Lines, budget: &'a Budget<'a>) -> Self {
+        Self { fan, lines, meter: Meter::new(budget, Task::Rays), found: Vec::new(), segments: Vec::new() }
+    }
+
+    /// `starts` are all those of one line, in order.
+    fn cast(&mut self, starts: &[Start]) -> Spent<()> {
+        let Some(&Start { line, .. }) = starts.first() else { return Ok(()) };
+        let inside = self.lines.inside(line, self.fan.window);
+        if inside.is_empty() {
+            return Ok(());
+        }
+        self.cast_one_way(starts.iter().rev(), &inside, false)?;
+        self.found.reverse();
+        self.cast_one_way(starts.iter(), &inside, true)?;
+        self.found.sort_by_key(|range| range.start);
+        for range in self.found.drain(..) {
+            append(
+                &mut self.segments,
+                Segment { line, start: range.start.max(inside.start), end: range.end.min(inside.end) },
+            );
+        }
+        Ok(())
     }
 
     /// `starts` come in the order that the rays travel. Positions are mirrored for the backward ones.
     #[inline]
     fn cast_one_way<'s>(
-        &self,
+        &mut self,
         starts: impl Iterator<Item = &'s Start>,
-        lines: Lines,
         inside: &Range<u32>,
         forward: bool,
-        found: &mut Vec<Range<u32>>,
-        meter: &mut Meter,
     ) -> Spent<()> {
+        let Self { fan, lines, meter, found, .. } = self;
         let sign = if forward { 1 } else { -1 };
         let step = lines.axis.step().map(|part| part * sign as i8);
         let last_inside = if forward { i64::from(inside.end) - 1 } else { -i64::from(inside.start) };
@@ -173,7 +225,8 @@ impl<'a> Fan<'a> {
         let (mut reached, mut stopped) = (i64::MIN, false);
         for start in starts {
             let from = sign * i64::from(start.position);
-            let wanted = last_inside.min(from + i64::from(self.lengths[start.beam as usize][usize::from(forward)]));
+            let wanted =
+                last_inside.min(from + i64::from(fan.bundles[start.bundle as usize].lengths[usize::from(forward)]));
             if from >= reached {
                 (reached, stopped) = (from, false);
             }
@@ -181,7 +234,11 @@ impl<'a> Fan<'a> {
                 continue;
             }
             let (first, most) = (reached + 1, (wanted - reached) as u32);
-            let clear = self.blockers.clear_run(lines.cell(start.line, (sign * first) as u32), step, most, meter)?;
+            let clear = if fan.blockers.is_empty() {
+                most
+            } else {
+                fan.blockers.clear_run(lines.cell(start.line, (sign * first) as u32), step, most, meter)?
+            };
             (reached, stopped) = (wanted.min(first + i64::from(clear)), clear < most);
             found.push(if forward { first as u32..reached as u32 + 1 } else { -reached as u32..(1 - first) as u32 });
         }

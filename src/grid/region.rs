@@ -51,8 +51,9 @@ impl Among {
 pub enum Query {
     Standing(Among),
     Reached(Among),
-    /// As `Reached`, less the rays that `measure` counts by itself.
+    /// The two halves of `Reached` that `measure` takes apart.
     ReachedByBodies(Among),
+    ReachedByRays(Among),
     /// Reached by a number of pieces in this range, which starts at 1 or more.
     Times(Among, RangeInclusive<u64>),
     /// At this level or higher, which is 1 or more.

@@ -47,3 +47,14 @@ fn input_comes_from_a_file() {
     folder.scene_with_input(&["run", "-"], "read $a").is_refused(&["--input FILE"]);
     folder.scene(&["run", "-e", "print 1", "--input", "gone"]).is_refused(&["gone", "no such file"]);
 }
+
+#[test]
+fn numbers_of_every_length_are_read_exactly() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let numbers: String = (0..2000).map(|_| format!("{}\n", random.i64(..) >> random.u32(..64))).collect();
+    let numbers = format!("{numbers}99999999\n999999999\n0\n");
+    run_with_input("repeat 2003 { read $n; print $n }", &numbers).prints(&numbers);
+    for input in ["12:34567 1", "1234/678 1", "123é45678 1"] {
+        run_with_input("read $a, $b", input).is_refused(&["not a whole number"]);
+    }
+}

@@ -121,6 +121,8 @@ impl Writer {
                 if self.random.usize(..8 + count / 4) == 0 { Some(self.shape()) } else { None }.unzip();
             let is_square = self.has_pattern || text.as_ref().is_some_and(|text| text.contains("pattern"));
             let facing = if is_square { 2 * self.random.usize(..4) } else { self.random.usize(..8) };
+            // Many pieces that are all alike are handled in ways of their own.
+            let facing = if kind == 0 && count > 50 { 2 } else { facing };
             let at = self.model.index(cell).unwrap();
             if self.may_stand(kind, at, &occupants) {
                 let stance = text.map_or(String::new(), |text| format!(" reaching {text}"));
