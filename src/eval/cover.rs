@@ -14,7 +14,7 @@ use crate::solve::{DEFAULT_STEPS, Layout, Loss, Standing, Verdict, Watcher};
 use crate::syntax::words::COMPASS;
 
 /// A search's steps are quick and shared by two cores, so this many make a unit of the work limit.
-const STEPS_PER_WORK: u64 = 3;
+const STEPS_PER_WORK: u64 = 2;
 
 struct Watch<'a> {
     monitor: Option<Box<dyn SearchMonitor + 'a>>,

@@ -235,13 +235,14 @@ impl Bands {
     pub fn clip(&self, window: Area, budget: &Budget) -> Spent<Self> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| window.range(axis));
+        let cache_misses = if self.edges.len() > 1 << 18 { 5 } else { 1 };
         let slabs = if window.is_empty() { &[][..] } else { touching(&self.slabs, |slab| &slab.layers, &layers) };
         for slab in slabs {
             for band in touching(self.bands_of(slab), |band| &band.rows, &rows) {
                 let edges = self.edges_of(band);
                 let first = edges.partition_point(|&edge| edge <= columns.start) / 2 * 2;
                 let last = edges.partition_point(|&edge| edge < columns.end).next_multiple_of(2);
-                meter.add(20 + search_work(edges.len() as u64) + (last - first) as u64)?;
+                meter.add(20 + cache_misses * search_work(edges.len() as u64) + (last - first) as u64)?;
                 out.edges().extend(edges[first..last].iter().map(|&edge| edge.clamp(columns.start, columns.end)));
                 out.end_rows(meet(&band.rows, &rows));
             }
