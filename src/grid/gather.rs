@@ -185,7 +185,7 @@ impl Board {
             (_, Some((steps, _))) => self.spreading(steps, &mut treatment),
             (Query::ReachedByBodies(_), _) => variant.body.clone(),
             (Query::Reached(_) | Query::ReachedByRays(_), _) => {
-                treatment.beams = Beam::gather(&variant.rays);
+                treatment.beams = Beam::gather(&variant.rays, variant.rays_take_own_cell);
                 treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
                 if matches!(query, Query::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
             }

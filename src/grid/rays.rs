@@ -24,10 +24,11 @@ pub struct Beam {
     offset: Point,
     /// Against the axis's way, and with it.
     lengths: [u32; 2],
+    takes_origin: bool,
 }
 
 impl Beam {
-    pub fn gather(rays: &[(Point, Ray)]) -> Vec<Self> {
+    pub fn gather(rays: &[(Point, Ray)], take_own_cell: bool) -> Vec<Self> {
         let mut beams: Vec<Self> = Vec::new();
         for &(offset, ray) in rays {
             let (axis, forward) = Axis::of(ray.step);
@@ -37,7 +38,7 @@ impl Beam {
                 .into_iter()
                 .find(|&at| (beams[at].axis, beams[at].offset) == (axis, offset))
                 .unwrap_or_else(|| {
-                    beams.push(Self { axis, offset, lengths: [0; 2] });
+                    beams.push(Self { axis, offset, lengths: [0; 2], takes_origin: take_own_cell && offset == [0; 3] });
                     beams.len() - 1
                 });
             let length = &mut beams[at].lengths[usize::from(forward)];
@@ -56,8 +57,7 @@ struct Start {
 
 /// Where the rays of one beam start.
 struct Bundle {
-    axis: Axis,
-    lengths: [u32; 2],
+    beam: Beam,
     /// A row for each line, if the pieces are so many that this is smaller than a list. It also spares the sorting.
     map: Option<Bits>,
 }
@@ -87,12 +87,12 @@ impl<'a> Fan<'a> {
     /// Gives the number by which `add` knows these beams, which about so many pieces have.
     pub fn learn(&mut self, beams: &[Beam], pieces: u32, budget: &Budget) -> Spent<u32> {
         let board = self.blockers.board;
-        for &Beam { axis, lengths, .. } in beams {
+        for &beam @ Beam { axis, .. } in beams {
             let lines =
                 self.lines[axis as usize].crossing(board).next_back().and_then(|last| u32::try_from(last.end).ok());
             let size = lines.map(|lines| Area::sized([1, lines, board.end[axis.coordinate()]]));
             let size = size.filter(|size| size.words() <= pieces.into() && board.words() <= 4 * self.window.words());
-            self.bundles.push(Bundle { axis, lengths, map: size.map(|size| Bits::new(size, budget)).transpose()? });
+            self.bundles.push(Bundle { beam, map: size.map(|size| Bits::new(size, budget)).transpose()? });
         }
         Ok((self.bundles.len() - beams.len()) as u32)
     }
@@ -150,7 +150,9 @@ impl<'a> Fan<'a> {
                 .map(|()| caster.segments)
         };
         let mut segments = joined(both(is_large, || cast_listed(first), || cast_listed(second)))?;
-        for (bundle, Bundle { map, .. }) in (0..).zip(&self.bundles).filter(|(_, bundle)| bundle.axis == lines.axis) {
+        for (bundle, Bundle { map, .. }) in
+            (0..).zip(&self.bundles).filter(|(_, bundle)| bundle.beam.axis == lines.axis)
+        {
             let Some(map) = map else { continue };
             let cast_mapped = |numbers: Range<u32>| {
                 let (mut caster, mut starts) = (LineCaster::new(self, lines, budget), Vec::new());
@@ -223,12 +225,17 @@ impl<'a> LineCaster<'a> {
         let last_inside = if forward { i64::from(inside.end) - 1 } else { -i64::from(inside.start) };
         // The furthest cell that a ray has reached, and whether a blocker stands there.
         let (mut reached, mut stopped) = (i64::MIN, false);
+        // The origin after which every cell up to that one is reached.
+        let mut since = i64::MIN;
         for start in starts {
             let from = sign * i64::from(start.position);
-            let wanted =
-                last_inside.min(from + i64::from(fan.bundles[start.bundle as usize].lengths[usize::from(forward)]));
+            let beam = &fan.bundles[start.bundle as usize].beam;
+            let wanted = last_inside.min(from + i64::from(beam.lengths[usize::from(forward)]));
+            if forward && beam.takes_origin && (from > reached || from == since) {
+                found.push(start.position..start.position + 1);
+            }
             if from >= reached {
-                (reached, stopped) = (from, false);
+                (since, reached, stopped) = (from, from, false);
             }
             if stopped || wanted <= reached {
                 continue;

@@ -58,7 +58,9 @@ pub struct Variant {
     pub design: Design,
     /// The rays that the shape is a union of, each with where it is cast from.
     pub rays: Vec<(Point, Ray)>,
-    /// The shape without those rays.
+    /// Whether the piece's own cell is cast with them, which joins opposite rays into one segment.
+    pub rays_take_own_cell: bool,
+    /// The rest of the shape.
     pub body: Shape,
     /// The shape without the long ones among them.
     pub near: Outline,
@@ -83,7 +85,18 @@ impl Variant {
                 _ => near.push(part.clone()),
             }
         }
-        Self { rays, body: Shape::union(body), near: Outline::new(Shape::union(near)), long_axes, live: 0, design }
+        let own_cell = Shape::from(Figure::Square(0));
+        let rays_take_own_cell = body.contains(&own_cell) && rays.iter().any(|(offset, _)| *offset == [0; 3]);
+        body.retain(|part| !rays_take_own_cell || *part != own_cell);
+        Self {
+            rays,
+            rays_take_own_cell,
+            body: Shape::union(body),
+            near: Outline::new(Shape::union(near)),
+            long_axes,
+            live: 0,
+            design,
+        }
     }
 
     /// The steps of its `spread` or `light`, and whether it is the latter.

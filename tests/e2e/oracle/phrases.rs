@@ -74,7 +74,11 @@ impl Writer {
                 let endless =
                     (self.style.has_far_shapes && self.random.usize(..4) > 0).then_some((String::new(), i64::MAX));
                 let (length, steps) = endless.unwrap_or((format!(" {}", radius * radius), radius * radius));
-                (format!("ray {}{length}", words.join(" ")), Shape::Rays(directions, steps))
+                let (text, rays) = (format!("ray {}{length}", words.join(" ")), Shape::Rays(directions, steps));
+                if self.random.usize(..3) > 0 {
+                    return (text, rays);
+                }
+                (format!("self or {text}"), Shape::Combined(Box::new(Shape::Square(0)), |a, b| a || b, Box::new(rays)))
             }
             7..=9 if !self.style.has_far_shapes => ("self".into(), Shape::Square(0)),
             7 => {
