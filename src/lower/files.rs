@@ -26,8 +26,9 @@ const NAME_WORK: u64 = 50;
 /// Reading may take this much of a run's work.
 const MOST_WORK: u64 = 3_000_000_000;
 /// For a smaller text, a run does not start threads.
-const PARALLEL_BYTES: usize = 256 << 10;
-const CHUNKS_A_ROUND: usize = 32;
+const PARALLEL_BYTES: usize = 64 << 10;
+const FEWEST_ROUNDS: usize = 6;
+const MOST_CHUNKS_A_ROUND: usize = 32;
 
 type ParsedPack = Rc<[Parsed<'static>]>;
 
@@ -80,7 +81,7 @@ impl Lowerer<'_> {
                 if is_awaited { chunks.par_iter().map(parse).collect() } else { chunks.iter().map(parse).collect() };
         } else {
             // One round is lowered while the next is parsed.
-            for round in chunks.chunks(CHUNKS_A_ROUND) {
+            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MOST_CHUNKS_A_ROUND)) {
                 if !self.has_given_up {
                     (self.options.tick)();
                     let lower = || self.lower_chunks(&std::mem::take(&mut ready));
