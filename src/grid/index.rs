@@ -86,7 +86,9 @@ impl Chains {
         if behind == 0 {
             return Ok(());
         }
-        budget.spend((20 + search_work(pieces.list.len() as u64) / 2) * behind as u64, Task::Pieces)?;
+        // Pieces filed in batches share their cache misses.
+        let each = 20 + search_work(pieces.list.len() as u64) / if behind > FAR_BEHIND { 4 } else { 2 };
+        budget.spend(each * behind as u64, Task::Pieces)?;
         if behind > 1 {
             budget.hold(24 * pieces.list.len() as u64, Task::Pieces)?;
         }
