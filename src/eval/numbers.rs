@@ -71,7 +71,18 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
         let written = self.coordinates(cell)?;
-        self.stage.frame.cell(written).ok_or_else(|| self.stage.frame.not_a_cell(written, cell.span))
+        self.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span))
+    }
+
+    #[cold]
+    fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {
+        let error = self.stage.frame.not_a_cell(written, span);
+        let after = &self.sources.get(span.source).text[span.range().end..];
+        if written.numbers().len() < self.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-') {
+            return error
+                .help("the `-` after it starts another cell; to subtract, put a space after it: `(1, $y - 1, 2)`");
+        }
+        error
     }
 
     #[inline]

@@ -47,6 +47,7 @@ fn common_slips_of_syntax_are_explained() {
         ("grid 5,5", &["`5x10`"]),
         ("grid 5x5; ask 1", &["expected `,`"]),
         ("let $n = 2; grid 5x5; ask $n-1,0", &["needs parentheses"]),
+        ("let $y = 2; grid 5x5x5; ask (1, $y -1, 2)", &["starts another cell", "`(1, $y - 1, 2)`"]),
         ("grid 5x5; ask 1.5,2", &["whole number", ":1:15"]),
         ("grid 5x5; count covered 2 times", &["`>= 2 times`", "`= 2 times`"]),
         ("grid 5x5; print count all - 1", &["`let $n = count …`"]),
