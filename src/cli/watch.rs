@@ -70,10 +70,7 @@ impl Watch {
         let is_on_screen = console.style.is_terminal && io::stderr().is_terminal();
         loop {
             let (listed, recorder) = (listing(), Recorder::default());
-            let code = once(&recorder).unwrap_or_else(|error| {
-                console.show(&error, &Default::default());
-                2
-            });
+            let code = console.exit_code(once(&recorder));
             let stamps = recorder.0.into_inner().unwrap_or_else(PoisonError::into_inner);
             if stamps.is_empty() && listed.is_empty() {
                 return Err(Diagnostic::error("there is nothing to watch: no file was read")

@@ -36,11 +36,21 @@ pub struct Details {
     pub help: Option<String>,
     /// Text that mends the fault when put in place of the first label's span.
     pub fix: Option<String>,
+    /// A run with more work allowed might not have had this error.
+    pub is_about_work_limit: bool,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, message: String) -> Self {
-        Self(Box::new(Details { severity, message, labels: Vec::new(), notes: Vec::new(), help: None, fix: None }))
+        Self(Box::new(Details {
+            severity,
+            message,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+            is_about_work_limit: false,
+        }))
     }
 
     #[cold]
@@ -87,6 +97,11 @@ impl Diagnostic {
     pub fn did_you_mean(mut self, name: &str) -> Self {
         self.0.fix = Some(name.to_owned());
         self.help(format!("did you mean `{name}`?"))
+    }
+
+    pub fn about_work_limit(mut self, is_so: bool) -> Self {
+        self.0.is_about_work_limit = is_so;
+        self
     }
 
     pub fn span(&self) -> Option<Span> {

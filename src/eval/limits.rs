@@ -1,15 +1,10 @@
 //! The words for a limit that has been passed.
 
-use crate::diagnostic::{Diagnostic, Severity, Span, grouped};
+use crate::diagnostic::{Diagnostic, Span, grouped};
 use crate::grid::{MAX_PIECES, OverBudget, Resource, Task};
 
 /// How many cells one `list` or `show` may print.
 pub const MAX_PRINTED_CELLS: u64 = 10_000_000;
-
-/// Whether a run with a larger budget might not have had this error.
-pub fn is_about_work_limit(error: &Diagnostic) -> bool {
-    error.severity == Severity::Error && error.message.contains("the work limit")
-}
 
 pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Span>) -> Diagnostic {
     let limit = if over.resource == Resource::Work { "work" } else { "memory" };
@@ -42,7 +37,7 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
     if let Some(around) = around.filter(|&around| Some(around) != statement) {
         error = error.label(around, "in this loop");
     }
-    error.help(format!("{advice}; `--no-limit` lifts the limit"))
+    error.help(format!("{advice}; `--no-limit` lifts the limit")).about_work_limit(over.resource == Resource::Work)
 }
 
 pub fn too_many_pieces(span: Span) -> Diagnostic {

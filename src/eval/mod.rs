@@ -33,7 +33,6 @@ pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};
 pub use expect::{MOST_DIFFED_LINES, diff};
 pub use frame::{Coordinates, Frame};
 pub use input::{Fault, Input, TextInput};
-pub use limits::is_about_work_limit;
 pub use making::Maker;
 pub use snapshot::{Camera, Snapshot, Tile};
 

@@ -72,9 +72,26 @@ pub fn walk(cell: Cell, step: Step, distance: u32) -> Cell {
 
 /// A box of cells, from `low` up to but not including `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Area {
-    pub low: Cell,
-    pub end: Cell,
+pub struct Area<T = u32> {
+    pub low: [T; 3],
+    pub end: [T; 3],
+}
+
+impl<T: Copy + Ord> Area<T> {
+    pub fn is_empty(&self) -> bool {
+        (0..3).any(|axis| self.low[axis] >= self.end[axis])
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                low: from_fn(|axis| self.low[axis].min(other.low[axis])),
+                end: from_fn(|axis| self.end[axis].max(other.end[axis])),
+            },
+        }
+    }
 }
 
 impl Area {
@@ -110,10 +127,6 @@ impl Area {
         self.end[axis].saturating_sub(self.low[axis])
     }
 
-    pub fn is_empty(&self) -> bool {
-        (0..3).any(|axis| self.low[axis] >= self.end[axis])
-    }
-
     /// How many rows it has in all its layers.
     pub fn rows(&self) -> u64 {
         u64::from(self.length(LAYER)) * u64::from(self.length(ROW))
@@ -144,17 +157,6 @@ impl Area {
         if both.is_empty() { Self::EMPTY } else { both }
     }
 
-    pub fn hull(self, other: Self) -> Self {
-        match (self.is_empty(), other.is_empty()) {
-            (true, _) => other,
-            (_, true) => self,
-            _ => Self {
-                low: from_fn(|axis| self.low[axis].min(other.low[axis])),
-                end: from_fn(|axis| self.end[axis].max(other.end[axis])),
-            },
-        }
-    }
-
     /// Steps through cell faces from `cell` to the nearest cell of the box, if nothing is in the way.
     pub fn distance(&self, cell: Cell) -> u64 {
         let gap = |axis: usize| cell[axis].abs_diff(cell[axis].clamp(self.low[axis], self.end[axis] - 1));
@@ -183,11 +185,7 @@ impl Area {
 }
 
 /// A box that may lie off the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Extent {
-    pub low: Point,
-    pub end: Point,
-}
+pub type Extent = Area<i128>;
 
 impl Extent {
     /// Further than any shift or radius can reach.
@@ -195,10 +193,6 @@ impl Extent {
 
     pub fn around(centre: Point, radii: Point) -> Self {
         Self { low: plus(centre, negated(radii)), end: plus(centre, radii.map(|radius| radius + 1)) }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        (0..3).any(|axis| self.low[axis] >= self.end[axis])
     }
 
     pub fn moved(self, by: Point) -> Self {
@@ -213,17 +207,6 @@ impl Extent {
         Self {
             low: from_fn(|axis| self.low[axis].max(other.low[axis])),
             end: from_fn(|axis| self.end[axis].min(other.end[axis])),
-        }
-    }
-
-    pub fn hull(self, other: Self) -> Self {
-        match (self.is_empty(), other.is_empty()) {
-            (true, _) => other,
-            (_, true) => self,
-            _ => Self {
-                low: from_fn(|axis| self.low[axis].min(other.low[axis])),
-                end: from_fn(|axis| self.end[axis].max(other.end[axis])),
-            },
         }
     }
 

@@ -22,7 +22,8 @@ impl Allowance {
     }
 
     pub(super) fn work(&mut self, steps: u64) -> Result<(), Fault> {
-        self.steps = self.steps.checked_sub(steps).ok_or_else(|| too_large("work"))?;
+        self.steps =
+            self.steps.checked_sub(steps).ok_or_else(|| Fault { is_about_work_limit: true, ..too_large("work") })?;
         Ok(())
     }
 

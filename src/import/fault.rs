@@ -26,11 +26,12 @@ pub struct Fault {
     pub message: String,
     pub help: Option<String>,
     pub spot: Option<Spot>,
+    pub is_about_work_limit: bool,
 }
 
 impl Fault {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, spot: None }
+        Self { message: message.into(), help: None, spot: None, is_about_work_limit: false }
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {

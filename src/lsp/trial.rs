@@ -77,7 +77,7 @@ struct Relay<'a> {
 impl Sink for Relay<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         let statement = self.watch.with(|progress| {
-            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if eval::is_about_work_limit(error));
+            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if error.is_about_work_limit);
             (!progress.is_cut_short).then_some(progress.statement)
         });
         statement.map_or(ControlFlow::Break(()), |statement| {

@@ -94,6 +94,16 @@ fn a_long_run_is_cut_short_with_a_notice() {
 }
 
 #[test]
+fn a_large_import_is_cut_short_with_a_notice() {
+    let map = r#"<map orientation="orthogonal" width="30000000" height="30000000" tilewidth="1" tileheight="1">
+        <objectgroup name="lake"><object width="30000000" height="30000000"><ellipse/></object></objectgroup></map>"#;
+    let mut editor = Editor::new();
+    editor.folder.write("big.tmx", map);
+    editor.save("a.scene", "legend \"lake\" wall\nimport \"big.tmx\"");
+    shows(&mut editor, "a.scene", &[([1, 0, 1, 16], "small work limit")]);
+}
+
+#[test]
 fn searches_are_cut_short_even_if_they_lift_the_work_limit() {
     let scene = "world 3x3\nlet $n = cover dark with Torch\nexpect $n = 2\n\
                  repeat 400 {\nworld 5x5; let $n = cover dark with Torch within 86400 seconds\n}\nexpect $n = 0";

@@ -10,6 +10,7 @@ use super::palette::BlockLegends;
 use super::refusal;
 use super::state::State;
 use crate::diagnostic::{clip, grouped};
+use crate::grid::MAX_SIDE;
 use crate::import::cells::Cell;
 use crate::import::fault::Fault;
 use crate::import::layout::Layout;
@@ -17,7 +18,6 @@ use crate::import::request::Request;
 
 /// The data version of 17w47a, the snapshot of 1.13 that gave blocks today's names.
 const FIRST_WITH_NAMED_STATES: i32 = 1451;
-const LONGEST_SIDE: i64 = 3_000_000_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -106,7 +106,7 @@ fn enclosing_box<'a>(regions: impl Iterator<Item = &'a Region<'a>> + Clone) -> R
         let start = regions.clone().map(|region| region.lowest()[axis]).min();
         let end = regions.clone().map(|region| region.lowest()[axis] + i64::from(region.size()[axis])).max();
         let (start, end) = start.zip(end).ok_or_else(|| Fault::new("it holds no blocks"))?;
-        if end - start > LONGEST_SIDE {
+        if end - start > MAX_SIDE.into() {
             return Err(Fault::new("it is too large: its regions lie further apart than a board reaches"));
         }
         (lowest[axis], size[axis]) = (start, (end - start) as u32);

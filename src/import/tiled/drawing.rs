@@ -7,13 +7,13 @@ use super::element::Element;
 use super::figure::{Rectangle, cell_under};
 use super::names::Roles;
 use super::object::Object;
-use crate::diagnostic::plural;
+use crate::diagnostic::{grouped, plural};
+use crate::grid::MAX_SIDE;
 use crate::import::allowance::Allowance;
 use crate::import::cells::{Bitmap, Cell, Cells};
 use crate::import::fault::{Fault, Spot};
 use crate::import::layout::{Area, Layout, Piece, Pieces};
 
-const LONGEST_SIDE: u64 = 3_000_000_000;
 /// On a larger map an area is kept as boxes, since such a map is mostly empty.
 const LARGEST_BITMAP: u64 = 1 << 23;
 const RECTANGLE_STEPS: u64 = 30;
@@ -60,8 +60,11 @@ impl Drawing {
         let [columns, rows] = [&map.x, &map.y].map(|side| side.end.abs_diff(side.start));
         if map.is_empty() {
             return Err(Fault::new("it has no cells: its width or its height is 0"));
-        } else if columns.max(rows) > LONGEST_SIDE {
-            return Err(Fault::new("it is too large: a board has at most 3,000,000,000 cells a side"));
+        } else if columns.max(rows) > MAX_SIDE.into() {
+            return Err(Fault::new(format!(
+                "it is too large: a board has at most {} cells a side",
+                grouped(MAX_SIDE.into())
+            )));
         }
         let (size, off_map, too_small) = ([1, rows as u32, columns as u32], Tally::default(), Tally::default());
         Ok(Self { map, size, areas: BTreeMap::new(), pieces: Vec::new(), off_map, too_small })
