@@ -15,6 +15,15 @@ pub enum Severity {
     Warning,
 }
 
+/// The sorts of error that some caller treats apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A run with more work allowed might not have had it.
+    WorkLimit,
+    /// A cell is off the board, or a number overflows.
+    OutOfRange,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
     pub span: Span,
@@ -36,8 +45,7 @@ pub struct Details {
     pub help: Option<String>,
     /// Text that mends the fault when put in place of the first label's span.
     pub fix: Option<String>,
-    /// A run with more work allowed might not have had this error.
-    pub is_about_work_limit: bool,
+    pub cause: Option<Cause>,
 }
 
 impl Diagnostic {
@@ -49,7 +57,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             fix: None,
-            is_about_work_limit: false,
+            cause: None,
         }))
     }
 
@@ -99,9 +107,14 @@ impl Diagnostic {
         self.help(format!("did you mean `{name}`?"))
     }
 
-    pub fn about_work_limit(mut self, is_so: bool) -> Self {
-        self.0.is_about_work_limit = is_so;
+    pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {
+        self.0.cause = cause.into();
         self
+    }
+
+    /// A warning about the same places.
+    pub fn as_warning(&self, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { labels: self.labels.clone(), ..*Self::warning(message).0 }))
     }
 
     pub fn span(&self) -> Option<Span> {

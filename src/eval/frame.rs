@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Cell, MAX_CELLS, MAX_SIDE};
 
@@ -179,6 +179,7 @@ impl Frame {
         Diagnostic::error(format!("{written} is off the board"))
             .label(span, format!("there is no {} {number}", AXIS_NAMES[axis]))
             .help(format!("its cells run from {first} to {last} ({order}){counts_from_one}"))
+            .caused_by(Cause::OutOfRange)
     }
 
     /// Says why `index` gave `None`.
@@ -188,5 +189,6 @@ impl Frame {
         Diagnostic::error(format!("{name} {number} is off the board"))
             .label(span, format!("there is no {name} {number}"))
             .help(format!("its {name}s run from {first} to {last}{counts_from_one}"))
+            .caused_by(Cause::OutOfRange)
     }
 }

@@ -116,7 +116,7 @@ impl<'a> Machine<'a> {
 
     fn import_error(&mut self, fault: Fault, job: Job) -> Stop {
         let error = Diagnostic::error(format!("cannot import {}: {}", job.import.path.display(), fault.message));
-        self.locate(error.about_work_limit(fault.is_about_work_limit), fault, job).into()
+        self.locate(error.caused_by(fault.cause), fault, job).into()
     }
 
     fn locate(&mut self, mut diagnostic: Diagnostic, fault: Fault, job: Job) -> Diagnostic {

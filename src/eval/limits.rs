@@ -1,6 +1,6 @@
 //! The words for a limit that has been passed.
 
-use crate::diagnostic::{Diagnostic, Span, grouped};
+use crate::diagnostic::{Cause, Diagnostic, Span, grouped};
 use crate::grid::{MAX_PIECES, OverBudget, Resource, Task};
 
 /// How many cells one `list` or `show` may print.
@@ -37,7 +37,9 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
     if let Some(around) = around.filter(|&around| Some(around) != statement) {
         error = error.label(around, "in this loop");
     }
-    error.help(format!("{advice}; `--no-limit` lifts the limit")).about_work_limit(over.resource == Resource::Work)
+    error
+        .help(format!("{advice}; `--no-limit` lifts the limit"))
+        .caused_by((over.resource == Resource::Work).then_some(Cause::WorkLimit))
 }
 
 pub fn too_many_pieces(span: Span) -> Diagnostic {

@@ -3,16 +3,15 @@
 use std::fmt::Write;
 
 use super::{Coordinates, Flow, Machine};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::grid::Cell;
 use crate::lower::program::{self, Binary, KindId, KindRef, Num, TextPart, Tree, Unary, Value};
 
 fn overflow(span: Span, sum: String) -> Diagnostic {
-    Diagnostic::error("arithmetic overflow").label(span, format!("{sum} does not fit in 64 bits")).help(format!(
-        "numbers run from {} to {}",
-        i64::MIN,
-        i64::MAX
-    ))
+    Diagnostic::error("arithmetic overflow")
+        .label(span, format!("{sum} does not fit in 64 bits"))
+        .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
+        .caused_by(Cause::OutOfRange)
 }
 
 fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic> {

@@ -1,6 +1,7 @@
 //! What one import may still spend. Readers ask before they loop or allocate, so no header is taken on trust.
 
 use super::fault::Fault;
+use crate::diagnostic::Cause;
 
 const MOST_UNPACKED: u64 = 1 << 30;
 
@@ -22,8 +23,10 @@ impl Allowance {
     }
 
     pub(super) fn work(&mut self, steps: u64) -> Result<(), Fault> {
-        self.steps =
-            self.steps.checked_sub(steps).ok_or_else(|| Fault { is_about_work_limit: true, ..too_large("work") })?;
+        self.steps = self
+            .steps
+            .checked_sub(steps)
+            .ok_or_else(|| Fault { cause: Some(Cause::WorkLimit), ..too_large("work") })?;
         Ok(())
     }
 

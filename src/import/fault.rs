@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::Source;
+use crate::diagnostic::{Cause, Source};
 use crate::load::DecodeError;
 
 /// A place in a text file. Binary files name their places in the message.
@@ -26,12 +26,12 @@ pub struct Fault {
     pub message: String,
     pub help: Option<String>,
     pub spot: Option<Spot>,
-    pub is_about_work_limit: bool,
+    pub cause: Option<Cause>,
 }
 
 impl Fault {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, spot: None, is_about_work_limit: false }
+        Self { message: message.into(), help: None, spot: None, cause: None }
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {

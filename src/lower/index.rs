@@ -7,6 +7,8 @@ use super::blocks::Inside;
 use super::scope::Symbol;
 use crate::diagnostic::{SourceId, Span};
 use crate::load::Pack;
+use crate::syntax::ast::Broken;
+use crate::syntax::words::variable_key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -58,6 +60,20 @@ impl Lowerer<'_> {
     #[inline]
     pub(super) fn mention_variable(&mut self, span: Span, declared: Span) {
         self.mention(span, |_| Target::Declared(Sort::Variable, declared));
+    }
+
+    /// A statement that is half typed still has names worth asking about.
+    pub(super) fn mention_known_names(&mut self, broken: &Broken) {
+        for word in broken.words.iter().skip(1) {
+            if let Ok(symbol) = self.find(word.node) {
+                self.mention_symbol(word.span, symbol);
+            }
+        }
+        for name in &broken.variables {
+            if let Some(&variable) = self.scope.variables.get(&variable_key(name.node)).last() {
+                self.mention_variable(name.span, variable.span);
+            }
+        }
     }
 
     /// Called when a text's last item has been lowered.

@@ -193,6 +193,7 @@ impl Lowerer<'_> {
 
     /// Declares what a statement with a syntax error seems meant to, so that its uses are not errors too.
     fn salvage(&mut self, broken: &ast::Broken, span: Span) {
+        self.mention_known_names(broken);
         let first = broken.words.first().map_or("", |word| word.node);
         let keyword = crate::diagnostic::nearest(first, STATEMENTS.iter().copied()).unwrap_or_default();
         let after = |keyword: &str| {

@@ -42,6 +42,8 @@ pub fn complete(workspace: &Workspace, document: &Document, cursor: usize) -> Ve
         is_wanted.then(|| (scene.sources.text(span), icon, detail))
     });
     let packs = PACKS.iter().filter(|_| next.packs).map(|pack| (pack.name, Icon::Module, "pack"));
+    let filled_in = ["$kind", "$count", "$level"].into_iter().filter(|_| next.is_wording);
+    let names = filled_in.map(|name| (name, Icon::Variable, "filled in for each answer")).chain(names);
     let starters = if index.ends_within_kind { TRAITS } else { STATEMENTS };
     let starters = starters.iter().copied().filter(|_| next.starts_statement);
     let keywords =

@@ -138,7 +138,9 @@ impl<'a> Server<'a> {
                 self.workspace.close(parse::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
             }
             "textDocument/didSave" => {
-                self.publish(parse::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri, diagnostics::on_save);
+                let saved = parse::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri;
+                let users = self.workspace.saved_users_of(&saved);
+                [saved].into_iter().chain(users).for_each(|uri| self.publish(uri, diagnostics::on_save));
             }
             _ => {}
         }

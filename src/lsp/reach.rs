@@ -62,7 +62,11 @@ fn crop(picture: &str) -> Drawing {
         cells.map(|(_, cell)| cell).collect::<Vec<_>>().join(" ") + "\n"
     };
     let goes_on = marks.iter().flatten().any(|at| at.abs_diff(CENTRE) > RADIUS);
-    let cut = if goes_on { format!(", cut off after {RADIUS} cells") } else { String::new() };
+    let cut = match marks.len() {
+        _ if goes_on => format!(", cut off after {RADIUS} cells"),
+        1 => format!(", holds no other cell up to {RADIUS} away"),
+        _ => String::new(),
+    };
     Drawing {
         caption: format!("Its reach within its layer, facing east on open ground{cut}:"),
         rows: picture.lines().enumerate().filter(|(row, _)| rows.contains(row)).map(|(_, line)| spaced(line)).collect(),

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::workspace::OWN;
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Cause, Sources, Span};
 use crate::eval::{self, Event, Monitor, SearchMonitor, Sink, TextInput};
 use crate::load::Files;
 use crate::lower::Lowered;
@@ -77,7 +77,7 @@ struct Relay<'a> {
 impl Sink for Relay<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         let statement = self.watch.with(|progress| {
-            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if error.is_about_work_limit);
+            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if error.cause == Some(Cause::WorkLimit));
             (!progress.is_cut_short).then_some(progress.statement)
         });
         statement.map_or(ControlFlow::Break(()), |statement| {

@@ -37,6 +37,10 @@ impl Document {
         self.source = Source::new(&self.source.name, text);
     }
 
+    fn uses(&self, identity: &Path) -> bool {
+        self.uses.lock().unwrap_or_else(PoisonError::into_inner).contains(identity)
+    }
+
     /// `None` if it has syntax errors.
     pub fn formatting(&self) -> Option<Vec<lsp::TextEdit>> {
         let body = usize::from(self.has_mark)..self.source.text.len();
@@ -146,13 +150,19 @@ impl<'a> Workspace<'a> {
     /// Marks a document as stale. Those that use it keep the results of their last run, unless they see a change.
     fn touch(&mut self, uri: &Uri, changes_text: bool) {
         let identity = self.get(uri).filter(|_| changes_text).and_then(|document| self.identity(document));
-        for document in &mut self.documents {
-            let uses = document.uses.get_mut().unwrap_or_else(PoisonError::into_inner);
-            let is_touched = document.uri == *uri || identity.as_ref().is_some_and(|identity| uses.contains(identity));
+        for document in &self.documents {
+            let is_touched = document.uri == *uri || identity.as_ref().is_some_and(|identity| document.uses(identity));
             if is_touched && !self.stale.contains(&document.uri) {
                 self.stale.push(document.uri.clone());
             }
         }
+    }
+
+    /// The other documents that use this one, and have no unsaved changes.
+    pub fn saved_users_of(&self, uri: &Uri) -> Vec<Uri> {
+        let Some(identity) = self.get(uri).and_then(|document| self.identity(document)) else { return Vec::new() };
+        let users = self.documents.iter().filter(|document| document.uri != *uri && document.uses(&identity));
+        users.map(|document| document.uri.clone()).filter(|user| !self.is_unsaved(user)).collect()
     }
 
     pub fn take_stale(&mut self) -> Vec<Uri> {

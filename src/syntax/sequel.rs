@@ -1,7 +1,8 @@
 //! What may be typed next at the end of a text, by the grammar's own account.
 
 use super::mistakes::{expected_in, keywords};
-use super::{Class, Role, Rule, chunks, outline};
+use super::words::COMPASS;
+use super::{Class, Role, Rule, Token, chunks, outline};
 
 #[derive(Debug, Default)]
 pub struct Sequel {
@@ -13,6 +14,8 @@ pub struct Sequel {
     pub variables: bool,
     /// Within a string, where only a `$` starts a name.
     pub is_quoted: bool,
+    /// Within the string of a `say`, which has variables of its own.
+    pub is_wording: bool,
 }
 
 /// No token starts with this, so the parser has to say what it wanted in its place.
@@ -43,9 +46,13 @@ pub fn sequel(text: &str) -> Sequel {
     let region = expects(&[Rule::region, Rule::region_term, Rule::free_name]);
     let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
     let name_after = name_after.as_deref();
+    let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
+    let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
+    let words = expected.iter().flat_map(|&rule| keywords(rule));
     Sequel {
         starts_statement: false,
-        keywords: expected.iter().flat_map(|&rule| keywords(rule)).collect(),
+        keywords: words.filter(|word| !is_a_facing || COMPASS.contains(&word.as_str())).collect(),
+        is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),
         kinds: region || !matches!(name_after, None | Some("use" | "kind" | "zone" | "as")),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),

@@ -81,6 +81,13 @@ fn a_look_at_a_used_file_leaves_the_failures_on_show() {
 }
 
 #[test]
+fn saving_a_used_file_runs_the_scenes_that_use_it() {
+    let mut editor = Editor::new();
+    editor.save("size.scene", "grid 2x2").save("a.scene", "use \"size.scene\"\nexpect count all = 4");
+    shows(editor.save("size.scene", "grid 2x3"), "a.scene", &[([1, 7, 1, 16], "is 6")]);
+}
+
+#[test]
 fn a_scene_that_reads_input_is_not_run() {
     shows(Editor::new().save("a.scene", "expect 1 = 2\nread $n"), "a.scene", &[]);
 }

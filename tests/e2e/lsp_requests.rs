@@ -22,14 +22,15 @@ fn completion_offers_what_fits_and_is_visible() {
         ("kind A reaches |", "ray sight", "Guard place"),
         ("place |\nkind Later", "Guard Puff-shroom", "gate Gone Later place"),
         ("place Guard |", "at on", "Guard"),
-        ("place Guard at 1,1 facing |", "north", "Guard"),
+        ("place Guard at 1,1 facing |", "north", "Guard up left"),
+        ("say covered \"$|\"", "$count $n", "Guard"),
         ("count not |", "Guard gate safe covered row", "Gone place"),
         ("count covered by |", "Guard", "gate"),
         ("mark all as |", "gate", "Guard"),
         ("use |", "minecraft stardew", "Guard"),
         ("for $i in 1..2 { ask $| }", "$i $n", "$gone Guard"),
         ("read $a, $b in 1..|", "$a $n", "Guard"),
-        ("print \"😀 $|\"", "$n", "Guard"),
+        ("print \"😀 $|\"", "$n", "Guard $count"),
     ] {
         let items = at_bar(&mut editor, "completion", &format!("{start}{text}"));
         let offers = |word: &str| items.as_array().unwrap().iter().any(|item| item["label"] == word);
@@ -67,6 +68,7 @@ fn hover_on_a_kind_shows_its_declaration_and_its_reach() {
 #[test]
 fn a_reach_is_drawn_with_its_variables_or_not_at_all() {
     assert!(hover("let $r = 1 + 2\nscenario \"a\" { kind A| reaches ray west up $r }").contains("\n. * * * @ .\n"));
+    assert!(hover("kind A| reaches self shifted ahead 12").contains("no other cell up to 8 away"));
     assert!(!hover("read $r\nkind A| reaches square $r").contains('@'));
     assert!(!hover("kind A| reaches 0,0,0..0,1,1").contains('@'));
 }
@@ -88,6 +90,8 @@ fn definitions_are_found_across_use() {
         ("use \"lib/outer.scene\"\noops\ncount |guard", "inner.scene", [1, 17, 1, 22]),
         ("use \"lib/ou|ter.scene\"", "lib/outer.scene", [0, 0, 0, 0]),
         ("let $i = 1\nfor $i in 1..2 { print $|i }", "a.scene", [1, 4, 1, 6]),
+        ("kind Guard\nplace Gu|ard at", "a.scene", [0, 5, 0, 10]),
+        ("let $r = 1\nask $|r,", "a.scene", [0, 4, 0, 6]),
         ("read $k as kind\nprint $|k", "a.scene", [0, 5, 0, 7]),
         ("zone a = all\nzone a = |a or 1,1", "a.scene", [0, 5, 0, 6]),
         ("\nuse torches\ncount To|rch", "a.scene", [1, 4, 1, 11]),
