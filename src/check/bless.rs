@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::selection::{is_own, scenarios};
 use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped, lines};
@@ -11,6 +11,8 @@ use crate::lower::Lowered;
 use crate::lower::program::{Action, Compare, Expectation};
 
 const BLANKS: [char; 2] = [' ', '\t'];
+const MOST_REFUSALS: usize = 20;
+const OTHER_FORM: &str = "only a plain number on the right of `=` is rewritten";
 
 /// A change to make in the scene's own text.
 pub struct Correction {
@@ -36,6 +38,7 @@ pub(super) struct Corrector<'a> {
     /// Those of the scene's own text that run at most once.
     expectations: FxHashMap<Span, &'a Expectation>,
     pub corrections: Vec<Correction>,
+    refused: FxHashSet<Span>,
 }
 
 impl<'a> Corrector<'a> {
@@ -45,27 +48,40 @@ impl<'a> Corrector<'a> {
             Action::Expect(expectation) if is_own(statement.span) => Some((statement.span, &**expectation)),
             _ => None,
         });
-        Self { sources: &scene.sources, expectations: expectations.collect(), corrections: Vec::new() }
+        Self {
+            sources: &scene.sources,
+            expectations: expectations.collect(),
+            corrections: Vec::new(),
+            refused: FxHashSet::default(),
+        }
     }
 
-    /// Gives a warning for output that no block can hold.
-    pub fn correct(&mut self, statement: Span, found: Found) -> Result<(), Diagnostic> {
+    /// Gives a warning, once, for an expectation that it cannot mend.
+    pub fn correct(&mut self, statement: Span, found: Found) -> Option<Diagnostic> {
+        let reason = self.try_to_correct(statement, found).err()?;
+        let is_news = self.refused.len() < MOST_REFUSALS && self.refused.insert(statement);
+        is_news.then(|| Diagnostic::warning("this cannot be blessed").label(statement, reason))
+    }
+
+    fn try_to_correct(&mut self, statement: Span, found: Found) -> Result<(), &'static str> {
         let (bytes, text, old, new) = match (self.expectations.get(&statement), found) {
             (Some(Expectation::Compare(_, Compare::Equal, right)), Found::Number(number)) => {
-                let Some((bytes, old)) = literal(self.sources, right.span) else { return Ok(()) };
+                let (bytes, old) = literal(self.sources, right.span).ok_or(OTHER_FORM)?;
                 let new = spelled_like(old, number);
                 (bytes, new.clone(), old.to_owned(), new)
             }
             (Some(Expectation::Output(block, old)), Found::Output(printed)) => {
                 let new: Vec<&str> = lines(printed).map(|(_, line)| line.trim_end_matches(BLANKS)).collect();
                 if let Some(reason) = why_no_block_holds(&new) {
-                    return Err(Diagnostic::warning("this block cannot be blessed").label(statement, reason));
+                    return Err(reason);
                 }
                 let (bytes, text) = refill(self.sources, *block, old, &new);
                 let old = old.iter().flat_map(|line| [self.sources.text(*line), "\n"]).collect();
                 (bytes, text, old, new.iter().flat_map(|line| [line, "\n"]).collect())
             }
-            _ => return Ok(()),
+            (Some(_), _) => return Err(OTHER_FORM),
+            (None, _) if is_own(statement) => return Err("it stands in a loop"),
+            (None, _) => return Err("its file is only used by the one that is checked"),
         };
         let blessing = Blessing { line: 0, is_output: matches!(found, Found::Output(_)), old, new };
         self.corrections.push(Correction { bytes, text, statement: statement.start as usize, blessing });
@@ -117,8 +133,9 @@ fn refill(sources: &Sources, block: Span, old: &[Span], new: &[&str]) -> (Range<
     (first..closing, rows.collect())
 }
 
-/// `corrections` are in the order of the text, since statements run in that order.
-pub fn apply(source: &Source, corrections: Vec<Correction>) -> (Source, Vec<Blessing>) {
+/// `corrections` are in the order of the text, since statements run in that order. So are `blessings`, where a
+/// second change to one block joins the first.
+pub fn apply(source: &Source, corrections: Vec<Correction>, blessings: &mut Vec<Blessing>) -> Source {
     let (mut text, mut copied, mut made) = (String::new(), 0, Vec::new());
     for Correction { bytes, text: replacement, statement, blessing } in corrections {
         made.push((text.len() + statement - copied, blessing));
@@ -126,7 +143,11 @@ pub fn apply(source: &Source, corrections: Vec<Correction>) -> (Source, Vec<Bles
         copied = bytes.end;
     }
     let source = Source::new(&source.name, text + &source.text[copied..]);
-    let blessings =
-        made.into_iter().map(|(at, blessing)| Blessing { line: source.place(at).line, ..blessing }).collect();
-    (source, blessings)
+    blessings.extend(made.into_iter().map(|(at, blessing)| Blessing { line: source.place(at).line, ..blessing }));
+    blessings.sort_by_key(|blessing| blessing.line);
+    blessings.dedup_by(|later, first| {
+        let is_one_block = first.is_output && later.is_output && first.line == later.line;
+        is_one_block.then(|| first.new = std::mem::take(&mut later.new)).is_some()
+    });
+    source
 }

@@ -7,7 +7,7 @@ mod selection;
 
 use std::time::Duration;
 
-pub use bless::{Blessing, apply};
+pub use bless::{Blessing, Correction, apply};
 pub use sample::check_sample;
 pub use scenarios::check_scenarios;
 pub use selection::{Selection, Shard, scenarios_at};
@@ -91,6 +91,13 @@ pub struct Checked {
 impl Checked {
     pub fn status(&self) -> Status {
         self.cases.iter().map(|case| case.status).max().unwrap_or(Status::Passed)
+    }
+
+    /// Adds a warning about the file as a whole, if any of its cases was run.
+    pub fn warn(&mut self, warning: Diagnostic) {
+        if let Some(first) = self.cases.first_mut() {
+            first.add(warning, None, &Sources::default());
+        }
     }
 
     /// Drops the cases after the first that did not pass.

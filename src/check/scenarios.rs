@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::bless::{Correction, Corrector};
 use super::selection::{Selection, is_own, scenarios};
 use super::{Case, CaseKind, Clock, Status};
-use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::diagnostic::{Diagnostic, Sources, Span, plural};
 use crate::eval::{self, Event, Found, Sink, TextInput};
 use crate::lower::Lowered;
 use crate::lower::program::{Scenario, TextPart};
@@ -39,6 +39,13 @@ pub fn check_scenarios(
     eval::run(scene, options, &mut TextInput::of("<no input>", String::new()), &mut sorter);
     sorter.switch_to(0, &scene.sources);
     let Sorter { mut cases, corrector, asked, .. } = sorter;
+    let wanted = (0..).zip(&scenarios).filter(|(at, scenario)| selection.wants(*at, fixed_name(scenario).as_deref()));
+    let missed: Vec<Span> = wanted.filter(|(at, _)| *at >= asked).map(|(_, scenario)| scenario.extent).collect();
+    if let Some(&first) = missed.first() {
+        let message =
+            format!("the file ends early, which leaves {} unchecked", plural(missed.len() as u64, "scenario"));
+        cases[0].add(Diagnostic::warning(message).label(first, "from this one on"), None, &scene.sources);
+    }
     let top = &cases[0];
     // A top level that only sets the board up for its scenarios is no case of its own.
     let is_case = top.expectations > 0 || !top.findings.is_empty() || scenarios.is_empty();
@@ -117,7 +124,7 @@ impl Sink for Sorter<'_> {
         // The top level runs for the sake of its scenarios even if it is not wanted itself.
         let is_wanted = self.current > 0 || self.wants_top;
         if let Some(corrector) = self.corrector.as_mut().filter(|_| is_wanted)
-            && let Err(warning) = corrector.correct(expectation, found)
+            && let Some(warning) = corrector.correct(expectation, found)
         {
             let sources = corrector.sources;
             self.add(warning, sources);

@@ -164,6 +164,11 @@ impl Program<'_> {
                 let help = "it is started without a shell: give the program and each argument as words of their own";
                 ("there is no such program".into(), help.into())
             }
+            // The file is there, so what is missing is the interpreter that it names.
+            io::ErrorKind::NotFound => (
+                "the program on its `#!` line is not there".into(),
+                "check that line, and that it does not end in a carriage return, as Windows saves it".into(),
+            ),
             _ => (error.to_string(), "compile it first, or name what runs it, as in `-- python3 answer.py`".into()),
         };
         Diagnostic::error(format!("cannot start `{name}`: {cause}")).help(help)

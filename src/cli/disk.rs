@@ -44,3 +44,8 @@ impl Files for Disk {
         path.canonicalize().unwrap_or_else(|_| path.into())
     }
 }
+
+/// Letter case aside.
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}

@@ -68,6 +68,10 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     args.watch.run(console, &Vec::new, |files| {
         let (code, snapshot) = shoot(args, files, console)?;
         if let Some(snapshot) = snapshot {
+            if args.levels && snapshot.tiles.iter().all(|tile| tile.value.unwrap_or(0) == 0) {
+                let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
+                console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
+            }
             rewrite(&args.output, &encode(&snapshot, format, args.scene.path(), console)?)?;
         }
         Ok(code)

@@ -34,6 +34,10 @@ const EXAMPLES: &[(&str, &str)] = &examples![
     "chess",
 ];
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    EXAMPLES.iter().map(|(name, _)| *name)
+}
+
 pub fn find(name: &str) -> Option<&'static str> {
     let name = name.strip_suffix(".scene").unwrap_or(name);
     EXAMPLES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
@@ -41,14 +45,14 @@ pub fn find(name: &str) -> Option<&'static str> {
 
 pub fn run(args: &Args) -> Ending {
     let Some(name) = &args.name else {
-        let width = EXAMPLES.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let width = names().map(str::len).max().unwrap_or(0);
         let summary = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
         print(&EXAMPLES.iter().map(|(name, text)| format!("{name:width$}  {}\n", summary(text))).collect::<String>())?;
         return Ok(0);
     };
     let text = find(name).ok_or_else(|| {
         let error = Diagnostic::error(format!("there is no example called `{}`", clip(name)));
-        match nearest(name, EXAMPLES.iter().map(|(name, _)| *name)) {
+        match nearest(name, names()) {
             Some(near) => error.did_you_mean(near),
             None => error.help("`scene example` lists them"),
         }

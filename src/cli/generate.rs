@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Ending;
 use super::console::{Console, print};
-use super::judging::{JudgeArgs, Status};
+use super::judging::{JudgeArgs, Status, Warnings};
 use super::rewrite::rewrite;
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
 use crate::judge::{Judge, Refusal};
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 10, requires = "out", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     count: u64,
 
-    /// Write 1.in, 1.out, 2.in, … into this folder, rather than print one input
+    /// Write 1.in, 1.out, 2.in and so on into this folder, rather than print one input
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Ending {
     args.judge.with_judge(console, |judge, status| {
         match &args.out {
-            Some(folder) => write_tests(args, folder, judge, status)?,
+            Some(folder) => write_tests(args, folder, judge, status, console)?,
             None => args.judge.seeds(1).try_for_each(|(_, seed)| print_input(seed, judge, status, console))?,
         }
         Ok(0)
@@ -47,27 +47,34 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 
 fn print_input(seed: u64, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
     status.set("making an input".into());
-    let input = judge.generate(seed)?.input;
+    let case = judge.generate(seed)?;
     status.progress.clear();
-    Ok(print(&if console.style.is_terminal { printable(&input) } else { input.as_str().into() })?)
+    Warnings::new(console, status).show_those_of(&case, seed);
+    Ok(print(&if console.style.is_terminal { printable(&case.input) } else { case.input.as_str().into() })?)
 }
 
-fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status) -> Result<(), Refusal> {
+fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
     let paths = |number: u64| ENDINGS.map(|ending| folder.join(format!("{number}.{ending}")));
     // A link that leads nowhere is in the way too.
     if let Some(path) = (1..=args.count).flat_map(paths).find(|path| !args.force && path.symlink_metadata().is_ok()) {
         let error = Diagnostic::error(format!("{} exists already, so nothing was written", path.display()));
         return Err(error.help("`--force` overwrites it").into());
     }
+    let mut warnings = Warnings::new(console, status);
     for (number, seed) in args.judge.seeds(args.count) {
         status.set(format!("test {} of {}", grouped(number), grouped(args.count)));
         let case = judge.generate(seed)?;
+        warnings.show_those_of(&case, seed);
         std::fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display())))?;
         paths(number)
             .iter()
             .zip([case.input, case.output])
             .try_for_each(|(path, text)| rewrite(path, text.as_bytes()))?;
+    }
+    if let Some(path) = paths(args.count + 1).iter().find(|path| path.exists()) {
+        let warning = Diagnostic::warning(format!("{} and any later tests are left from before", path.display()));
+        warnings.show(&warning.help("delete them if the scene has changed"), &Default::default());
     }
     status.progress.clear();
     Ok(print(&format!("wrote {} to {}\n", plural(args.count, "test"), printable(&folder.to_string_lossy())))?)

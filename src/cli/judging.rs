@@ -1,15 +1,18 @@
 //! What `scene gen` and `scene stress` have in common: a scene that makes its own inputs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+
+use rustc_hash::FxHashSet;
 
 use super::Ending;
 use super::console::Console;
 use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::{Tuning, read_scene};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::eval::{self, Monitor};
-use crate::judge::{Judge, Refusal};
+use crate::judge::{Case, Judge, Refusal, Remark};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -45,10 +48,43 @@ impl Monitor for Status {
     }
 }
 
+/// Shows a warning only for the first input that gives it.
+pub struct Warnings<'a> {
+    console: &'a Console,
+    status: &'a Status,
+    /// By its place, or else by its message.
+    shown: FxHashSet<Result<Span, String>>,
+}
+
+impl<'a> Warnings<'a> {
+    pub fn new(console: &'a Console, status: &'a Status) -> Self {
+        Self { console, status, shown: FxHashSet::default() }
+    }
+
+    pub fn show(&mut self, warning: &Diagnostic, sources: &Sources) {
+        if self.shown.insert(warning.span().ok_or_else(|| warning.message.clone())) {
+            self.status.progress.clear();
+            self.console.show(warning, sources);
+        }
+    }
+
+    pub fn show_those_of(&mut self, case: &Case, seed: u64) {
+        for Remark { warning, sources } in &case.remarks {
+            let warning =
+                if warning.span().is_some() { &warning.clone().note(format!("with seed {seed}")) } else { warning };
+            self.show(warning, sources);
+        }
+    }
+}
+
 impl JudgeArgs {
     /// Each input's number, from 1, and its seed.
     pub fn seeds(&self, count: u64) -> impl Iterator<Item = (u64, u64)> {
         (1..=count).map(|number| (number, self.seed.wrapping_add(number - 1)))
+    }
+
+    pub fn scene(&self) -> &Path {
+        &self.file
     }
 
     pub fn with_judge(&self, console: &Console, work: impl FnOnce(&Judge, &Status) -> Result<u8, Refusal>) -> Ending {

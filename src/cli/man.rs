@@ -26,10 +26,12 @@ fn roff(man: &Man, sections: &[Section]) -> io::Result<String> {
 /// What follows a command's name.
 fn usage(command: &clap::Command) -> io::Result<String> {
     let man = Man::new(command.clone());
-    let sections = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section];
+    // clap's own line has what the page's generator leaves out: the values of options, and a `--`.
+    let synopsis = command.clone().render_usage().to_string().replace("Usage: ", "").replace('-', "\\-");
+    let sections = [Man::render_description_section, Man::render_options_section];
     // Examples keep their lines, rather than being filled into a paragraph.
     let examples = roff(&man, &[Man::render_extra_section])?.replace(".SH EXTRA\n", ".PP\n.nf\n");
-    Ok(format!("{}{examples}.fi\n", roff(&man, &sections)?))
+    Ok(format!(".SH SYNOPSIS\n{synopsis}\n{}{examples}.fi\n", roff(&man, &sections)?))
 }
 
 fn page(program: clap::Command) -> io::Result<String> {
@@ -39,7 +41,7 @@ fn page(program: clap::Command) -> io::Result<String> {
     page += &usage(&program)?;
     for command in program.get_subcommands() {
         page += &format!(".SH \"SCENE {}\"\n", command.get_name().to_uppercase());
-        page += &usage(command)?.replace("\n.SH ", "\n.SS ");
+        page += &usage(command)?.replace(".SH ", ".SS ");
     }
     Ok(page)
 }

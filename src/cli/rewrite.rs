@@ -5,9 +5,25 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::disk::Disk;
+use super::disk::{Disk, has_ending};
 use crate::diagnostic::Diagnostic;
 use crate::load::Files;
+
+/// Refuses a flag's output file if it is a scene or one of `inputs`, as one slip of the Tab key would have it.
+pub fn spare<'a>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'a Path>,
+    flag: &str,
+    example: &str,
+) -> Result<(), Diagnostic> {
+    if !has_ending(output, &["scene"])
+        && !inputs.any(|input| input.is_file() && Disk.identity(input) == Disk.identity(output))
+    {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("`{flag}` would overwrite {}, which is a scene or a program", output.display()))
+        .help(format!("give it the name of the file to write, such as `{flag} {example}`")))
+}
 
 /// Keeps the file's permissions, and follows a link to it. `Encoding::encode` gives the bytes of a text.
 pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {

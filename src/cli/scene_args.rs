@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::read_standard_input;
 use super::progress::Progress;
+use super::walk::file_and_line;
 use crate::diagnostic::{Diagnostic, Source, printable};
 use crate::eval::TextInput;
 use crate::grid::WORK_LIMIT;
@@ -159,6 +160,9 @@ fn with_advice(error: Diagnostic, path: &Path) -> Diagnostic {
     match () {
         () if path.exists() => error,
         () if with_ending.is_file() => error.help(format!("did you mean {}?", with_ending.display())),
+        () if file_and_line(path).is_some() => {
+            error.help("only `scene check` takes FILE:LINE; `scene draw` picks a scenario with `--scenario NAME`")
+        }
         () if name.contains(';') || name.contains(' ') && !name.ends_with(".scene") => {
             error.help("to run a scene's text, put `-e` before it")
         }

@@ -1,15 +1,15 @@
 //! `scene stress`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::Ending;
 use super::child::{End, Program, end_on_interrupt};
 use super::console::{Console, print};
-use super::judging::{JudgeArgs, Status};
-use super::rewrite::rewrite;
+use super::judging::{JudgeArgs, Status, Warnings};
+use super::rewrite::{rewrite, spare};
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
 use crate::eval::Monitor;
 use crate::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
@@ -20,6 +20,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(19);
 const LONGEST_TIMEOUT: f64 = 86_400.0;
 /// How much a program may print besides a few times what it is given and what it should answer.
 const SPARE_OUTPUT: usize = 256 << 10;
+const WITHOUT_PROMPTS: &str = "take the prompts out of the program, and use `--compare tokens`";
 
 /// Test a program against a scene, and find a small input that breaks it
 #[derive(clap::Args)]
@@ -80,20 +81,38 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
+    if let Some(path) = &args.save {
+        spare(path, args.command.iter().map(Path::new).chain([args.judge.scene()]), "--save", "failing.in")?;
+    }
     end_on_interrupt()?;
     args.judge.with_judge(console, |judge, status| {
-        let tester = Tester { args, status };
+        let (tester, mut warnings) = (Tester { args, status }, Warnings::new(console, status));
+        let (takes_last_number, mut has_printed) = (matches!(args.compare, Compare::LastNumber), false);
         for (run, seed) in args.judge.seeds(args.runs) {
             status.set(format!("run {} of {}", grouped(run), grouped(args.runs)));
             let case = judge.generate(seed)?;
+            warnings.show_those_of(&case, seed);
+            has_printed |= !case.output.is_empty();
+            if takes_last_number && case.output.lines().filter(|line| line.contains(char::is_numeric)).count() > 1 {
+                let warning = Diagnostic::warning("the scene prints several answers, and only the last is compared");
+                warnings.show(&warning.help(WITHOUT_PROMPTS), &Default::default());
+            }
             if let Some(failure) = tester.test(&case, args.timeout)? {
                 return tester.report(judge, case, failure, [run, seed], console).map(|()| 1);
             }
+        }
+        if takes_last_number && !has_printed {
+            return Err(nothing_to_compare().into());
         }
         status.progress.clear();
         print(&format!("passed {}\n", plural(args.runs, "run")))?;
         Ok(0)
     })
+}
+
+fn nothing_to_compare() -> Diagnostic {
+    Diagnostic::error("`--compare last-number` has nothing to compare: the scene printed no number")
+        .help(WITHOUT_PROMPTS)
 }
 
 #[derive(Clone, Copy)]
@@ -110,9 +129,7 @@ impl Tester<'_> {
             Compare::LastNumber => Comparison::LastNumber,
         };
         if comparison.is_blind_to(&case.output) {
-            let error =
-                Diagnostic::error("`--compare last-number` has nothing to compare: the scene printed no number");
-            return Err(error.help("take the prompts out of the program, and use `--compare tokens`"));
+            return Err(nothing_to_compare());
         }
         let program = Program { command: &self.args.command, tick: &|| self.status.tick() };
         let ran = program.run(&case.input, time, SPARE_OUTPUT + 4 * case.output.len() + 32 * case.input.len())?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::disk::Disk;
+use super::disk::{Disk, has_ending};
 use crate::diagnostic::Diagnostic;
 use crate::load::{Files, unreadable};
 
@@ -42,6 +42,16 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
     found
 }
 
+/// Takes `FILE:LINE` apart, and `FILE:LINE:COLUMN`, as a diagnostic writes a place.
+pub fn file_and_line(path: &Path) -> Option<(&Path, usize)> {
+    fn split(text: &str) -> Option<(&str, usize)> {
+        text.rsplit_once(':').and_then(|(file, number)| Some((file, number.parse().ok()?)))
+    }
+    let last = split(path.to_str().filter(|_| !path.exists())?)?;
+    let mut readings = [last].into_iter().chain(split(last.0));
+    readings.find(|(file, _)| Path::new(file).is_file()).map(|(file, line)| (Path::new(file), line))
+}
+
 fn tidy(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).into()
 }
@@ -55,7 +65,7 @@ fn walk(folder: &Path, found: &mut Found) {
     for entry in walker.build() {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-            Ok(entry) if entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("scene")) => {
+            Ok(entry) if has_ending(entry.path(), &["scene"]) => {
                 found.scenes.push(tidy(entry.path()));
             }
             Err(error) if error.is_io() => found.errors.push(Diagnostic::error(format!("cannot read {error}"))),

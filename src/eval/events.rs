@@ -66,6 +66,9 @@ pub trait Sink {
     /// An error that is no event, since too many diagnostics have been shown.
     fn hidden_error(&mut self, _error: &Diagnostic, _sources: &Sources) {}
 
+    /// An error that is no event, since the made-up input that led to it is drawn again.
+    fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}
+
     /// Where to put a small picture of the board, when this sink stops the run at an answer or the run ends.
     fn room_for_glimpse(&mut self) -> Option<&mut Option<String>> {
         None

@@ -94,6 +94,9 @@ impl<'a> Machine<'a> {
             if !is_redrawn {
                 return ended;
             }
+            if let Err(Stop::Error(error)) = &ended {
+                self.sink.taken_back(error, &self.sources);
+            }
             self.slots.clone_from(&slots);
             self.printed.truncate(printed);
             self.outcome = outcome;

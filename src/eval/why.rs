@@ -1,9 +1,10 @@
 //! Explains a cell: which pieces reach it, or why the nearest do not.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::{Answer, Flow, Machine};
-use crate::diagnostic::{Span, clip, listed, plural};
+use crate::diagnostic::{SourceId, Span, clip, listed, plural};
 use crate::grid::{Area, Cell, Facing, Figure, Piece, Shortfall};
 use crate::lower::program;
 use crate::syntax::words::COMPASS;
@@ -32,7 +33,10 @@ impl Machine<'_> {
         let placed = self.program.origins[piece.origin as usize];
         let _ = write!(story, ", placed on line {}", self.sources.place(placed).line);
         if placed.source != asked_at.source {
-            let _ = write!(story, " of {}", self.sources.get(placed.source).name);
+            // Named from the scene's own folder, so that an `expect output` holds wherever the scene is run from.
+            let [scene, file] = [SourceId::default(), placed.source].map(|id| Path::new(&self.sources.get(id).name));
+            let file = scene.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file);
+            let _ = write!(story, " of {}", file.display());
         }
         story
     }

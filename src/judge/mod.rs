@@ -9,11 +9,10 @@ mod ranges;
 mod search;
 mod shrink;
 mod steps;
+mod transcript;
 
-use std::ops::ControlFlow;
-
-use crate::diagnostic::{Diagnostic, Severity, Sources};
-use crate::eval::{self, Event, Monitor, Outcome, Sink, TextInput};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::eval::{self, Monitor, Outcome, TextInput};
 use crate::load::Files;
 use crate::lower::Lowered;
 use author::{Author, Draft};
@@ -21,11 +20,14 @@ pub use compare::{Comparison, Difference};
 use picker::Picker;
 pub use shrink::{Trial, shrink};
 use steps::Step;
+use transcript::Transcript;
 
 /// A valid input, and what the scene prints for it.
 pub struct Case {
     pub input: String,
     pub output: String,
+    /// The scene's own warnings for this input, and any about what was left out on the way to it.
+    pub remarks: Vec<Remark>,
     steps: Vec<Step>,
     work: u64,
 }
@@ -35,6 +37,11 @@ impl Case {
     pub fn values(&self) -> u64 {
         self.steps.iter().filter_map(Step::choice).count() as u64
     }
+}
+
+pub struct Remark {
+    pub warning: Diagnostic,
+    pub sources: Sources,
 }
 
 /// Why a scene gives no input.
@@ -73,14 +80,14 @@ impl<'a> Judge<'a> {
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
     fn draft(&self, kept: &[Step], picker: Option<&mut Picker>, work_limit: Option<u64>) -> (Draft, Outcome) {
-        let mut author = Author::new(kept, picker);
-        let outcome = eval::run(self.scene, &self.options(work_limit), &mut author, &mut Transcript::default());
-        (author.finish(), outcome)
+        let (mut author, mut transcript) = (Author::new(kept, picker), Transcript::default());
+        let outcome = eval::run(self.scene, &self.options(work_limit), &mut author, &mut transcript);
+        (Draft { slip: transcript.slip.map(Box::new), ..author.finish() }, outcome)
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.
     fn answer(&self, input: &str, work_limit: Option<u64>) -> (Transcript, Outcome) {
-        let mut transcript = Transcript { output: Some(String::new()), fault: None };
+        let mut transcript = Transcript { output: Some(String::new()), ..Transcript::default() };
         let mut input = TextInput::of("<made-up input>", input.to_owned());
         let outcome = eval::run(self.scene, &self.options(work_limit), &mut input, &mut transcript);
         (transcript, outcome)
@@ -92,32 +99,10 @@ impl<'a> Judge<'a> {
             return Err(draft);
         }
         match self.answer(&draft.text, self.work_limit) {
-            (Transcript { output: Some(output), fault: None }, Outcome { work, .. }) => {
-                Ok(Case { input: draft.text, output, steps: draft.steps, work })
+            (Transcript { output: Some(output), fault: None, warnings, .. }, Outcome { work, .. }) => {
+                Ok(Case { input: draft.text, output, remarks: warnings, steps: draft.steps, work })
             }
             _ => Err(draft),
         }
-    }
-}
-
-#[derive(Default)]
-struct Transcript {
-    /// `None` if it is not wanted.
-    output: Option<String>,
-    fault: Option<Refusal>,
-}
-
-impl Sink for Transcript {
-    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        match (event, &mut self.output) {
-            (Event::Answer(answer), Some(output)) => output.extend([answer.text, "\n"]),
-            (Event::Diagnostic(fault), _) if fault.severity != Severity::Warning => {
-                self.fault
-                    .get_or_insert_with(|| Refusal { diagnostics: vec![fault.clone()], sources: sources.clone() });
-                return ControlFlow::Break(());
-            }
-            _ => {}
-        }
-        ControlFlow::Continue(())
     }
 }

@@ -7,8 +7,8 @@ use super::author::{Draft, MOST_VALUES};
 use super::dice::Bias;
 use super::picker::Picker;
 use super::steps::{Choice, Step, in_scope};
-use super::{Case, Judge, Refusal};
-use crate::diagnostic::{Diagnostic, grouped};
+use super::{Case, Judge, Refusal, Remark};
+use crate::diagnostic::{Diagnostic, Sources, grouped};
 
 const MOST_ATTEMPTS: u64 = 3000;
 /// The first attempts keep all but their last `read`, so that the sizes stay as the seed chose them.
@@ -22,12 +22,17 @@ impl Judge<'_> {
     pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
         let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
+        let (mut slip, mut was_too_large) = (None, false);
         while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
             self.monitor.tick();
             picker.restart();
-            let (draft, outcome) = self.draft(&kept, Some(&mut picker), work_limit);
+            let (mut draft, outcome) = self.draft(&kept, Some(&mut picker), work_limit);
+            slip = slip.or(draft.slip.take().map(|slip| *slip));
             let mut draft = match self.confirm(draft, outcome) {
-                Ok(case) => return Ok(case),
+                Ok(mut case) => {
+                    case.remarks.extend(slip.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
+                    return Ok(case);
+                }
                 Err(draft) => draft,
             };
             attempts += 1;
@@ -40,7 +45,7 @@ impl Judge<'_> {
             kept = if attempts <= PATIENT_ATTEMPTS && cut_loop_short(&mut draft) {
                 draft.steps
             } else if draft.is_too_large || waste > WASTE {
-                (waste, lowerings) = (0, lowerings + 1);
+                (waste, lowerings, was_too_large) = (0, lowerings + 1, draft.is_too_large);
                 picker.lower_sizes();
                 Vec::new()
             } else {
@@ -61,6 +66,17 @@ impl Judge<'_> {
         refusal.diagnostics.push(error.help(help));
         refusal
     }
+}
+
+fn lowered(was_too_large: bool) -> Remark {
+    let reason = if was_too_large {
+        format!("they pass the limit of {} values in an input", grouped(MOST_VALUES))
+    } else {
+        "they fail, or pass a limit of the language".into()
+    };
+    let warning = Diagnostic::warning(format!("large sizes were lowered, perhaps by far, since {reason}"))
+        .help("for tests as large as can be, lower the ranges of `read` until this warning goes");
+    Remark { warning, sources: Sources::default() }
 }
 
 /// Lowers the count of a loop that got stuck to the turns that it managed, which leaves a board as full as it gets.

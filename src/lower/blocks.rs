@@ -103,6 +103,7 @@ impl Lowerer<'_> {
         match inside {
             Inside::Kind(kind) => self.declare_kind(kind),
             Inside::Scenario(mut scenario, _) => {
+                self.offer_kinds_of_packs(&mut scenario.body);
                 self.scope.end_names(mark);
                 scenario.extent = span.to(brace);
                 self.emit(span, Action::Scenario(Box::new(scenario)));

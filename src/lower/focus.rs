@@ -3,11 +3,14 @@
 use super::Lowerer;
 use super::program::{Focus, Region, Spanned};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::syntax::{self, ast::Statement, ast::View};
+use crate::syntax::{self, ast::Statement};
 
-/// The grammar knows only whole statements, so the region is read as part of one.
+const FLAG: &str = "--in";
+/// The grammar knows only whole statements, so this keyword, which is as long, is read in place of the flag.
+const KEYWORD: &str = "list";
+
 pub(super) fn focus_source(region: &str) -> Source {
-    Source::new("<--in>", format!("show in {region}"))
+    Source::new("<--in>", format!("{FLAG} {region}"))
 }
 
 impl Lowerer<'_> {
@@ -22,14 +25,15 @@ impl Lowerer<'_> {
 
     fn focus_region(&mut self) -> Option<Spanned<Region>> {
         let source = self.focus.clone()?;
+        let text = source.text.replacen(FLAG, KEYWORD, 1);
         let (id, mut items) = (self.out.sources.add(source.clone()), Vec::new());
-        for chunk in syntax::chunks(&source.text) {
-            let parsed = syntax::parse_chunk(&source.text, id, &chunk);
+        for chunk in syntax::chunks(&text) {
+            let parsed = syntax::parse_chunk(&text, id, &chunk);
             parsed.errors.into_iter().for_each(|error| self.report(error));
             items.extend(parsed.items);
         }
         match &items[..] {
-            [Spanned { node: Statement::Show(View::Board, Some(region)), .. }] => self.spanned_region(region),
+            [Spanned { node: Statement::List(region), .. }] => self.spanned_region(region),
             [_, second, ..] => {
                 self.refuse(Diagnostic::error("`--in` takes one region").label(second.span, "this is more"))
             }

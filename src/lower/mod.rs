@@ -6,6 +6,7 @@ mod declarations;
 mod files;
 mod focus;
 pub mod index;
+mod later_packs;
 mod misleading;
 mod names;
 mod numbers;
@@ -88,7 +89,10 @@ fn lower_indexing(
         File { folder: path.and_then(Path::parent).unwrap_or(Path::new("")).into(), ..File::default() },
     );
     lowerer.lower_focus(None);
+    let mut statements = std::mem::take(&mut lowerer.out.program.statements);
+    lowerer.offer_kinds_of_packs(&mut statements);
     let mut out = lowerer.out;
+    out.program.statements = statements;
     for (variable, _) in lowerer.settings.iter().filter(|_| out.errors.is_empty()).collect::<Vec<_>>() {
         let help = format!("give it a default first, such as `let ${variable} = 1`");
         out.errors.push(

@@ -85,7 +85,10 @@ impl Finding<'_> {
         match &self.failure.symptom {
             Symptom::WrongAnswer => String::new(),
             Symptom::Crash(how) => format!(": the program was ended by {how}"),
-            Symptom::ExitCode(code) => format!(": the program gave exit code {code}; `--any-exit-code` allows that"),
+            Symptom::ExitCode(code) if self.failure.difference.is_none() => {
+                format!(": the output is right, but the program gave exit code {code}; `--any-exit-code` allows that")
+            }
+            Symptom::ExitCode(code) => format!(": the program gave exit code {code}"),
             Symptom::TimeOut(time) => format!(": the program was still running after {} s", time.as_secs_f64()),
             Symptom::RunawayOutput => {
                 format!(": the program was stopped after {}", plural(self.failure.output.len() as u64, "byte"))
@@ -113,7 +116,8 @@ impl Finding<'_> {
         let quote = |text: Option<&str>| match text {
             Some(text) => {
                 let rest: String = text.chars().skip(skipped).collect();
-                format!("`{}{}`", if skipped > 0 { "…" } else { "" }, one_line(&clip(&rest)))
+                let mark = if rest.starts_with('\u{FEFF}') { " after a byte order mark" } else { "" };
+                format!("`{}{}`{mark}", if skipped > 0 { "…" } else { "" }, one_line(&clip(&rest)))
             }
             None if comparison == Comparison::LastNumber => "no number".into(),
             None => "the end of the output".into(),

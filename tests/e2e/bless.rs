@@ -107,3 +107,24 @@ fn permissions_and_links_are_minded() {
     assert_eq!(read_to_string(&real).unwrap(), "expect 1 = 1");
     assert_eq!((link.is_symlink(), real.metadata().unwrap().permissions().mode() & 0o777), (true, 0o750));
 }
+
+#[test]
+fn the_lines_that_why_prints_are_right_after_one_run_and_from_any_folder() {
+    let block = "expect output \"\"\"\n\"\"\"";
+    let scene = format!("use \"lib/b.scene\"; why 1,1\n{block}\nplace Torch at 5,5; why 5,5\n{block}");
+    let folder = Folder::new().with("f/a.scene", scene).with("f/lib/b.scene", "world 5x5; place Torch at 1,1");
+    folder.scene(&["check", "--bless", "f/a.scene"]).exits(0).shows(&["2 blessed", "line 1 of lib/b.scene", "line 6"]);
+    folder.scene(&["check", "f/lib/../a.scene"]).exits(0);
+}
+
+#[test]
+fn it_says_once_why_a_failure_is_left() {
+    for (scene, reason) in [
+        ("repeat 3 { expect 1 = 2 }", "in a loop"),
+        ("let $n = 1; expect 2 = $n", "plain number"),
+        ("expect 1 > 2", "plain number"),
+        ("expect 1 = 2; print 1 / 0", "it has an error"),
+    ] {
+        assert_eq!(becomes(scene, scene).says(&[reason]).stderr.matches("warning:").count(), 1);
+    }
+}

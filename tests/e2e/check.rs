@@ -143,3 +143,9 @@ fn cases_past_the_limit_on_diagnostics_still_fail() {
         .is_refused(&["a.scene:1001:", "division by zero"])
         .shows(&["1,001 failed, 1 error"]);
 }
+
+#[test]
+fn scenarios_that_an_error_cuts_off_are_told_of() {
+    let scene = "scenario \"a\" { expect 1 = 1 }\nprint 1 / 0\nscenario \"b\" {}\nscenario \"c\" {}";
+    Folder::new().with("a.scene", scene).scene(&["check"]).is_refused(&["2 scenarios unchecked", "a.scene:3:1"]);
+}

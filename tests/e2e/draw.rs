@@ -263,3 +263,12 @@ fn the_picture_of_the_readme_is_current() {
         "run `scene draw scenarios/stealth.scene -o docs/stealth.svg`"
     );
 }
+
+#[test]
+fn slips_of_the_command_line_are_explained() {
+    let folder = Folder::new().with("a.scene", "world 5x5; place Torch at 3,3");
+    let draw = |args: &[&str]| folder.scene(&[&["draw", "-o", "a.svg"], args].concat());
+    draw(&["a.scene", "--levels"]).exits(0).says(&["level 0", "--counts"]);
+    draw(&["a.scene", "--in", "drak"]).is_refused(&["--in drak", "did you mean `dark`?"]);
+    draw(&["a.scene:1"]).is_refused(&["--scenario NAME"]);
+}

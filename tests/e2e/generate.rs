@@ -155,3 +155,36 @@ fn a_scene_that_cannot_give_an_input_says_why() {
     generate("lawn 1x1; repeat 2 { read $r in 0..0; place Sunflower at $r,0 }", &[])
         .is_refused(&["no valid input", "the cell is taken"]);
 }
+
+#[test]
+fn what_is_left_out_is_told_once() {
+    let slip = "read $n in 1..9; lawn $n x $n\nrepeat 1 { read $r in 1..$n; place Sunflower at $r,0 }";
+    let ran = generate(slip, &["--out", "t"]);
+    assert_eq!(ran.exits(0).says(&["off the board", "case.scene:2:"]).stderr.matches("warning:").count(), 1);
+    generate("read $n in 1..1000000000; print $n * $n * $n", &["--seed", LARGEST]).exits(0).says(&["overflow"]);
+    let vast = "read $n in 1..1000000000; repeat ($n / 1000 * 1000000000) { read $x in 0..1 }";
+    generate(vast, &["--seed", LARGEST]).exits(0).says(&["were lowered", "10,000,000 values"]);
+    generate(LAWN, &["--out", "t"]).prints("wrote 10 tests to t\n");
+}
+
+#[test]
+fn the_scenes_own_warnings_are_passed_on() {
+    let ran = generate("read $n in 1..9; grid $n x 1; zone gate\ncount gate", &["--out", "t", "--seed", "7"]);
+    assert_eq!(ran.exits(0).says(&["has no cells", "case.scene:2:7", "seed 7"]).stderr.matches("warning:").count(), 1);
+}
+
+#[test]
+fn tests_that_are_left_from_before_are_told_of() {
+    let folder = Folder::new().with("case.scene", LAWN).with("t/3.in", "");
+    folder.scene(&["gen", "case.scene", "--out", "t", "--count", "2"]).exits(0).says(&["3.in and any later"]);
+}
+
+#[test]
+fn a_kind_may_be_of_a_pack_that_comes_after_its_read() {
+    let body = "read $n in 1..5, $k as kind; lawn $n x $n; kind Later; place $k at 0,0; ask 0,0";
+    for scene in [body.to_owned(), format!("scenario \"s\" {{ {body} }}")] {
+        run_with_input(&scene, "2 sunflower").prints("Hello, Sunflower!\n");
+        run_with_input(&scene, "2 Later").is_refused(&["not a kind"]);
+        assert!(inputs(&scene, 10).concat().contains("Peashooter"));
+    }
+}

@@ -42,6 +42,7 @@ fn every_shell_is_told_every_command() {
         let script = printed(&["completions", shell]);
         assert!(commands.iter().all(|command| script.contains(command)) && script.contains("no-limit"), "{shell}");
     }
+    assert!(printed(&["completions", "bash"]).contains("threepeater"));
     Folder::new().scene(&["completions", "bsh"]).is_refused(&["bash"]);
 }
 
@@ -56,6 +57,7 @@ fn bash_completes_a_flag() {
 #[test]
 fn the_manual_page_holds_every_command_with_its_flags_and_examples() {
     let page = printed(&["man"]).replace("\\-", "-");
+    assert!(page.contains(".SS SYNOPSIS\nscene stress [OPTIONS] <FILE> -- <PROGRAM>...\n"), "{page}");
     assert_eq!(page.matches("\n.TH scene 1").count(), 1);
     assert!(commands().iter().all(|command| page.contains(&format!(".SH \"SCENE {}\"", command.to_uppercase()))));
     assert!(

@@ -37,7 +37,7 @@ fn missing_extra_and_indented_lines_differ() {
 #[test]
 fn a_failed_expectation_fails_a_sample_and_is_not_blessed() {
     let folder = Folder::new().with("a.scene", "read $n; expect $n = 1").with("a/1.in", "2").with("a/1.out", "");
-    folder.scene(&["check", "--bless"]).exits(1).says(&["is 2, expected 1"]);
+    folder.scene(&["check", "--bless"]).exits(1).says(&["is 2, expected 1", "it reads input"]);
 }
 
 #[test]
@@ -47,4 +47,20 @@ fn what_is_missing_or_wrong_is_named() {
     doubler().with("twice/1.in", "x").with("twice/1.out", "").scene(&["check"]).is_refused(&["1.in:1:1"]);
     let stray = doubler().with("twice/1.in", "3").with("twice/1.out", "3\n6").with("twice/2.out", "");
     stray.scene(&["check"]).exits(0).says(&["2.out is not checked"]);
+}
+
+#[test]
+fn samples_that_are_not_run_are_told_of() {
+    let folder = doubler().with("twice/1.in", "3").with("twice/1.out", "3\n6").with("twice/secret/1.in", "4");
+    folder.scene(&["check"]).exits(0).says(&["secret are not checked"]);
+    folder.with("twice.scene", "expect 1 = 1").scene(&["check"]).exits(0).says(&["has no `read`"]);
+}
+
+#[test]
+fn a_sample_is_run_again_by_the_name_that_it_is_reported_by() {
+    let folder = doubler().with("twice/1.in", "3").with("twice/1.out", "3\n6");
+    let folder = folder.with("twice/11.in", "3").with("twice/11.out", "");
+    folder.scene(&["check", "twice/1.in"]).exits(0).shows(&["1 passed, 0 failed"]);
+    folder.scene(&["check", "twice/11.in"]).exits(1).shows(&["0 passed, 1 failed"]);
+    folder.scene(&["check", "twice/1.in", "twice.scene"]).exits(1).shows(&["1 passed, 1 failed"]);
 }

@@ -161,3 +161,31 @@ fn a_program_that_cannot_be_started_is_an_error() {
     stress(ECHO, &[], &["./case.scene"]).0.is_refused(&["compile it first"]);
     stress(ECHO, &["--timeout", "nan"], &["cat"]).0.is_refused(&["number of seconds"]);
 }
+
+#[test]
+fn neither_the_scene_nor_the_program_is_saved_over() {
+    let folder = Folder::new().with("case.txt", ECHO).with("answer.sh", "echo 0");
+    for file in ["./case.txt", "answer.sh", "other.scene"] {
+        folder.scene(&["stress", "case.txt", "--save", file, "--", "sh", "answer.sh"]).is_refused(&["would overwrite"]);
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("case.txt")).unwrap(), ECHO);
+}
+
+#[test]
+fn the_last_number_alone_is_not_taken_for_every_answer() {
+    let flags = ["--compare", "last-number", "--runs", "3"];
+    stress("read $n in 1..5; print $n; print 7", &flags, &["echo", "7"]).0.exits(0).says(&["only the last"]);
+    stress("read $n in 1..5", &flags, &["echo", "7"]).0.is_refused(&["printed no number"]);
+}
+
+#[test]
+fn causes_that_are_hard_to_see_are_named() {
+    use std::os::unix::fs::PermissionsExt;
+
+    reports(&shell(&[], r"printf '\357\273\277'; cat"), &["after a byte order mark"]);
+    assert!(!shell(&[], "exit 1").exits(1).stdout.contains("--any-exit-code"));
+    let folder = Folder::new().with("case.scene", ECHO);
+    let script = folder.write("answer.sh", "#!/bin/sh\r\ncat\r\n");
+    std::fs::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
+    folder.scene(&["stress", "case.scene", "--", "./answer.sh"]).is_refused(&["`#!` line", "carriage return"]);
+}

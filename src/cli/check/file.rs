@@ -5,9 +5,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Args;
-use super::samples::{Sample, Samples, folder_of, samples_of};
+use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
-use crate::check::{self, Case, Checked, Clock, Selection, Status};
+use crate::check::{self, Case, Checked, Clock, Correction, Selection, Status};
 use crate::cli::search::Unattended;
 use crate::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 use crate::eval;
@@ -56,15 +56,28 @@ impl Checker<'_> {
         let selection = Selection { file: &file, position, filter: filter.as_deref(), shard: *shard, scenarios };
         if let Some(read) = scene.program.first_read {
             // Each scenario's input begins where the last one's ends, so a sample always runs them all.
-            return plain(self.samples(&scene, path, read, &Selection { scenarios: None, ..selection }));
+            let mut outcome = plain(self.samples(&scene, target, read, &Selection { scenarios: None, ..selection }));
+            if *bless && outcome.status() == Status::Failed {
+                outcome.checked.warn(Diagnostic::warning(format!("{file} is not blessed: it reads input")));
+            }
+            return outcome;
         }
         let (cases, corrections) = check::check_scenarios(&scene, &self.options(), &selection, *bless, self.clock);
         let mut outcome = plain(cases);
-        if !corrections.is_empty() && outcome.checked.status() != Status::Error {
-            let (source, blessings) = check::apply(scene.sources.get(SourceId::default()), corrections);
-            outcome.blessed = self
-                .check_again(source, encoding, path, &selection)
-                .map(|(bytes, cases)| (bytes, Checked { file: file.clone(), cases, blessings }));
+        match outcome.checked.status() {
+            _ if corrections.is_empty() => {}
+            Status::Error => {
+                outcome.checked.warn(Diagnostic::warning(format!("{file} is not blessed: it has an error")))
+            }
+            _ => outcome.blessed = self.bless(&scene, corrections, encoding, path, &selection),
+        }
+        if holds_inputs(&folder_of(path)) {
+            let message = format!("the samples in {} are not checked: {file} has no `read`", folder_of(path).display());
+            outcome
+                .blessed
+                .as_mut()
+                .map_or(&mut outcome.checked, |(_, after)| after)
+                .warn(Diagnostic::warning(message));
         }
         outcome
     }
@@ -77,20 +90,33 @@ impl Checker<'_> {
         eval::Options { files: self.files, monitor: &Unattended, work_limit: self.args.limits.work_limit() }
     }
 
-    /// Shows that the new text is sound, and gives the failures that remain their new lines.
-    fn check_again(
+    /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.
+    fn bless(
         &self,
-        source: Source,
+        scene: &Lowered,
+        corrections: Vec<Correction>,
         encoding: Encoding,
         path: &Path,
         selection: &Selection,
-    ) -> Option<(Vec<u8>, Vec<Case>)> {
-        let bytes = encoding.encode(&source.text);
-        let scene = Some(self.lower(source, path)).filter(|scene| scene.errors.is_empty())?;
-        Some((bytes, check::check_scenarios(&scene, &self.options(), selection, true, self.clock).0))
+    ) -> Option<(Vec<u8>, Checked)> {
+        let mut blessings = Vec::new();
+        let mut mend = |scene: &Lowered, corrections| {
+            let source = check::apply(scene.sources.get(SourceId::default()), corrections, &mut blessings);
+            let scene = Some(self.lower(source, path)).filter(|scene| scene.errors.is_empty())?;
+            let (cases, left) = check::check_scenarios(&scene, &self.options(), selection, true, self.clock);
+            Some((scene, cases, left))
+        };
+        let (mut scene, mut cases, left) = mend(scene, corrections)?;
+        // A block that has grown moves the lines that `why` prints. A second round changes no block's length.
+        if !left.is_empty() {
+            (scene, cases, _) = mend(&scene, left)?;
+        }
+        let bytes = encoding.encode(&scene.sources.get(SourceId::default()).text);
+        Some((bytes, Checked { file: selection.file.into(), cases, blessings }))
     }
 
-    fn samples(&self, scene: &Lowered, path: &Path, read: Span, selection: &Selection) -> Vec<Case> {
+    fn samples(&self, scene: &Lowered, target: &Target, read: Span, selection: &Selection) -> Vec<Case> {
+        let path = &target.path;
         let Samples { pairs, warnings } = samples_of(path);
         if pairs.is_empty() {
             let example = folder_of(path).join("1").display().to_string();
@@ -100,13 +126,15 @@ impl Checker<'_> {
             return vec![Case::broken_file(&[error], &scene.sources)];
         }
         let check = |(index, Sample { input, answer })| {
+            let is_meant = target.samples.is_empty() || target.samples.iter().any(|name| input.ends_with(name));
             let name = input.display().to_string();
             let run = || {
                 let (input, answer) =
                     (load::read_source(self.files, &input)?.0, load::read_source(self.files, &answer?)?.0);
                 Ok(check::check_sample(scene, &self.options(), input, answer, self.clock))
             };
-            selection.wants(index, Some(&name)).then(|| run().unwrap_or_else(|error| Case::broken_sample(&name, error)))
+            (is_meant && selection.wants(index, Some(&name)))
+                .then(|| run().unwrap_or_else(|error| Case::broken_sample(&name, error)))
         };
         let mut cases: Vec<Case> = pairs.into_par_iter().enumerate().filter_map(check).collect();
         if let Some(first) = cases.first_mut() {

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use super::Ending;
 use super::console::{Console, written};
-use super::rewrite::rewrite;
+use super::rewrite::{rewrite, spare};
 use super::scene_args::Limits;
 use super::watch::Watch;
 use crate::check::{Case, Checked, Shard, Status, Totals};
@@ -90,9 +90,8 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    if let Some(path) = args.junit.as_ref().filter(|path| path.extension().is_some_and(|ending| ending == "scene")) {
-        return Err(Diagnostic::error(format!("`--junit` would overwrite the scene {}", path.display()))
-            .help("give it the name of the report to write, such as `--junit report.xml`"));
+    if let Some(path) = &args.junit {
+        spare(path, args.paths.iter().map(PathBuf::as_path), "--junit", "report.xml")?;
     }
     args.watch.run(console, &|| Targets::find(&args.paths).listing(), |files| run_once(args, files, console))
 }

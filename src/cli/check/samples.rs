@@ -1,7 +1,9 @@
 //! Finds the samples of a scene: NAME/K.in beside NAME.scene, each with K.out or K.ans.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::cli::disk::has_ending;
 use crate::diagnostic::Diagnostic;
 
 const ANSWER_ENDINGS: [&str; 2] = ["out", "ans"];
@@ -14,24 +16,35 @@ pub struct Sample {
 pub struct Samples {
     /// `2.in` comes before `10.in`.
     pub pairs: Vec<Sample>,
-    /// For each answer without an input.
+    /// For each answer without an input, and each folder of further samples.
     pub warnings: Vec<Diagnostic>,
-}
-
-fn ends_with(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 pub fn folder_of(scene: &Path) -> PathBuf {
     scene.with_extension("")
 }
 
-/// Inputs and answers, sorted. Hidden files, such as the `._1.in` that macOS leaves behind, are none.
+/// The scene that a sample's input belongs to.
+pub fn scene_of(input: &Path) -> Option<PathBuf> {
+    let folder = input.parent().filter(|_| has_ending(input, &["in"]) && input.is_file())?;
+    Some(folder.with_added_extension("scene")).filter(|scene| scene.is_file())
+}
+
+/// Leaves out hidden files, such as the `._1.in` that macOS leaves behind.
+fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|entry| entry.path())
+}
+
+pub fn holds_inputs(folder: &Path) -> bool {
+    contents(folder).any(|path| has_ending(&path, &["in"]))
+}
+
+/// Inputs and answers, sorted.
 pub fn files_of(scene: &Path) -> Vec<PathBuf> {
-    let entries = folder_of(scene).read_dir().into_iter().flatten().flatten();
-    let shown =
-        entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|entry| entry.path());
-    let mut files: Vec<_> = shown.filter(|path| ends_with(path, &["in"]) || ends_with(path, &ANSWER_ENDINGS)).collect();
+    let mut files: Vec<_> = contents(&folder_of(scene))
+        .filter(|path| has_ending(path, &["in"]) || has_ending(path, &ANSWER_ENDINGS))
+        .collect();
     files.sort_by_cached_key(|path| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -43,7 +56,7 @@ pub fn files_of(scene: &Path) -> Vec<PathBuf> {
 pub fn samples_of(scene: &Path) -> Samples {
     let mut samples = Samples { pairs: Vec::new(), warnings: Vec::new() };
     for files in files_of(scene).chunk_by(|a, b| a.file_stem() == b.file_stem()) {
-        let with_ending = |ending| files.iter().find(|path| ends_with(path, &[ending])).cloned();
+        let with_ending = |ending| files.iter().find(|path| has_ending(path, &[ending])).cloned();
         let sibling = |ending| files[0].with_extension(ending).display().to_string();
         let Some(input) = with_ending("in") else {
             let message = format!("{} is not checked: there is no {}", files[0].display(), sibling("in"));
@@ -58,6 +71,13 @@ pub fn samples_of(scene: &Path) -> Samples {
             ))
         });
         samples.pairs.push(Sample { input, answer });
+    }
+    let is_left_out = |path: &PathBuf| {
+        path.extension().is_none() && holds_inputs(path) && !path.with_added_extension("scene").exists()
+    };
+    for deeper in contents(&folder_of(scene)).filter(is_left_out).collect::<BTreeSet<_>>() {
+        let warning = Diagnostic::warning(format!("the samples in {} are not checked", deeper.display()));
+        samples.warnings.push(warning.help(format!("move them up into {}", folder_of(scene).display())));
     }
     samples
 }

@@ -1,11 +1,12 @@
 //! The scenes to check, from the paths of the command line.
 
+use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use super::samples;
 use crate::cli::disk::Disk;
-use crate::cli::walk::{Found, find_scenes};
+use crate::cli::walk::{Found, file_and_line, find_scenes};
 use crate::diagnostic::Diagnostic;
 use crate::load::Files;
 
@@ -13,6 +14,8 @@ pub struct Target {
     pub path: PathBuf,
     /// The lines whose scenarios are meant. Without any, the whole file is.
     pub lines: Vec<usize>,
+    /// The file names of the inputs that are meant. Without any, all are.
+    pub samples: Vec<OsString>,
 }
 
 impl Display for Target {
@@ -26,26 +29,35 @@ pub struct Targets {
     pub errors: Vec<Diagnostic>,
 }
 
-/// Takes `FILE:LINE` apart, and `FILE:LINE:COLUMN`, as a diagnostic writes a place.
-fn file_and_line(path: &Path) -> Option<(&Path, usize)> {
-    fn split(text: &str) -> Option<(&str, usize)> {
-        text.rsplit_once(':').and_then(|(file, number)| Some((file, number.parse().ok()?)))
-    }
-    let last = split(path.to_str().filter(|_| !path.exists())?)?;
-    let mut readings = [last].into_iter().chain(split(last.0));
-    readings.find(|(file, _)| Path::new(file).is_file()).map(|(file, line)| (Path::new(file), line))
+enum Part {
+    Line(usize),
+    /// By its input's file name.
+    Sample(OsString),
+}
+
+/// The scene and the case, for a path that names one as a report does.
+fn part_named(path: &Path) -> Option<(PathBuf, Part)> {
+    let scenario = file_and_line(path).map(|(file, line)| (file.into(), Part::Line(line)));
+    scenario.or_else(|| Some((samples::scene_of(path)?, Part::Sample(path.file_name()?.into()))))
 }
 
 impl Targets {
     pub fn find(paths: &[PathBuf]) -> Self {
-        let places: Vec<_> = paths.iter().filter_map(|path| file_and_line(path)).collect();
-        let mut named: Vec<PathBuf> = paths.iter().filter(|path| file_and_line(path).is_none()).cloned().collect();
+        let places: Vec<_> = paths.iter().filter_map(|path| part_named(path)).collect();
+        let mut named: Vec<PathBuf> = paths.iter().filter(|path| part_named(path).is_none()).cloned().collect();
         let whole = if places.is_empty() || named.is_empty() { Vec::new() } else { find_scenes(&named).scenes };
-        named.extend(places.iter().map(|(file, _)| file.to_path_buf()));
+        named.extend(places.iter().map(|(file, _)| file.clone()));
         let Found { scenes, errors } = find_scenes(&named);
         let target = |path: PathBuf| {
             let is_meant = |file: &Path| !whole.contains(&path) && Disk.identity(file) == Disk.identity(&path);
-            Target { lines: places.iter().filter(|(file, _)| is_meant(file)).map(|(_, line)| *line).collect(), path }
+            let (mut lines, mut samples) = (Vec::new(), Vec::new());
+            for (_, part) in places.iter().filter(|(file, _)| is_meant(file)) {
+                match part {
+                    Part::Line(line) => lines.push(*line),
+                    Part::Sample(name) => samples.push(name.clone()),
+                }
+            }
+            Target { path, lines, samples }
         };
         Self { scenes: scenes.into_iter().map(target).collect(), errors }
     }
