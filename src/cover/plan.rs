@@ -29,6 +29,8 @@ pub struct Size {
     pub sites: Option<u64>,
     /// An estimate from the sites that were looked at.
     pub pairs: Option<u64>,
+    /// Casting the shapes cost more than the pairs did.
+    pub is_slow_to_cast: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +70,7 @@ impl Plan {
         let undone = board.cells(&job.region, undone, budget)?;
 
         let most_work = if budget.is_limited() { MOST_WORK } else { MOST_WORK_UNLIMITED };
-        let mut size = Size { cells: undone.count(), sites: None, pairs: None };
+        let mut size = Size { cells: undone.count(), sites: None, pairs: None, is_slow_to_cast: false };
         if size.cells > most_work / ITEM_WORK {
             return Err(Unplanned::TooLarge(size));
         }
@@ -142,12 +144,15 @@ fn candidates(
         }
         site += u32::from(additions.len() > first);
         let pairs = candidates.serves.total() as u64;
-        if pairs * PAIR_WORK + (work_left - budget.left()) > allowance {
+        let casting = work_left - budget.left();
+        if pairs * PAIR_WORK + casting > allowance {
+            let is_slow_to_cast = casting > pairs * PAIR_WORK;
             let pairs = Some((pairs / (seen as u64 + 1)).saturating_mul(sites.count()).max(pairs));
             return Err(Unplanned::TooLarge(Size {
                 cells: demands.cells.len() as u64,
                 sites: Some(sites.count()),
                 pairs,
+                is_slow_to_cast,
             }));
         }
     }

@@ -8,7 +8,7 @@ use super::regions::Regions;
 use super::{Answer, Flow, Machine, SearchMonitor, Stop};
 use crate::cover::{Choice, Job, Plan, Unplanned};
 use crate::diagnostic::{Diagnostic, Span, clip};
-use crate::grid::{Facing, Task, VariantId};
+use crate::grid::{Facing, OverBudget, Resource, Task, VariantId};
 use crate::lower::program::{Cover, Num};
 use crate::solve::{DEFAULT_STEPS, Layout, Loss, Standing, Verdict, Watcher};
 use crate::syntax::words::COMPASS;
@@ -38,6 +38,10 @@ impl Machine<'_> {
         let monitor = self.options.monitor.search(seconds.map(Duration::from_secs));
         let mut plan = Plan::new(&mut self.stage.board, job, self.budget).map_err(|unplanned| match unplanned {
             Unplanned::TooLarge(size) => cover_words::too_large(size, self.budget.is_limited(), span).into(),
+            // Most of a plan's work is casting shapes, whichever step happens to be the last.
+            Unplanned::Budget(over) if over.resource == Resource::Work => {
+                OverBudget { task: Task::Covering, ..over }.into()
+            }
             Unplanned::Budget(over) => Stop::from(over),
         })?;
 

@@ -50,15 +50,16 @@ pub fn solid(name: &str, listed: Span, declared: Span) -> Diagnostic {
         .help("cover with a kind that has the same shape and is not `solid`")
 }
 
-pub fn too_large(Size { cells, sites, pairs }: Size, is_limited: bool, span: Span) -> Diagnostic {
+pub fn too_large(Size { cells, sites, pairs, is_slow_to_cast }: Size, is_limited: bool, span: Span) -> Diagnostic {
     let mut size = format!("{} to cover", plural(cells, "cell"));
     size.extend(sites.map(|sites| format!(" from {}", plural(sites, "site"))));
     size.extend(pairs.map(|pairs| format!(", about {} pairs of site and cell", grouped(pairs))));
-    let lift = if is_limited { "; `--no-limit` raises the limit" } else { "" };
+    size.extend(is_slow_to_cast.then_some(", and shapes that take long to work out from each site"));
+    let lift = if is_limited { ". `--no-limit` raises this limit, and lifts the one that all parts share" } else { "" };
     Diagnostic::error(format!("this job passes the limit of what `cover` can search: {size}"))
         .label(span, "too large")
         .help(format!(
-            "cover a part at a time, as in `cover REGION and row 0..99`, or allow fewer sites with `on`{lift}"
+            "allow fewer sites with `on`, or cover a part at a time, as in `cover REGION and row 0..99`{lift}"
         ))
 }
 

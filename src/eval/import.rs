@@ -77,7 +77,8 @@ impl<'a> Machine<'a> {
                 .help("put `use minecraft` above")
                 .into());
         }
-        let named = self.named_legends()?;
+        let mut named = self.live_legends()?;
+        named.retain(|(name, _)| lone_character(name).is_none());
         let legends: Vec<_> = named.iter().map(|(name, meaning)| Legend { name, meaning: plain(meaning) }).collect();
         let mut host = self.options;
         let mut layout = self.with_allowance(job, |allowance| {
@@ -95,11 +96,12 @@ impl<'a> Machine<'a> {
         self.build(layout, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))
     }
 
-    /// The legends of more than one character: the latest for each name, oldest first.
-    fn named_legends(&mut self) -> Flow<Vec<(String, &'a Meaning)>> {
+    /// For each name its zones, and the latest of its other meanings; oldest first.
+    fn live_legends(&mut self) -> Flow<Vec<(String, &'a Meaning)>> {
         self.charge(self.legends.iter().map(|(name, _)| 300 + 8 * name.len() as u64).sum())?;
         let mut seen = HashSet::new();
-        let latest = self.legends.iter().rev().filter(|(name, _)| lone_character(name).is_none() && seen.insert(name));
+        let zone = |meaning: &Meaning| if let Meaning::Zone(zone) = *meaning { Some(zone) } else { None };
+        let latest = self.legends.iter().rev().filter(|(name, meaning)| seen.insert((name, zone(meaning))));
         let mut named: Vec<_> = latest.cloned().collect();
         named.reverse();
         Ok(named)

@@ -26,7 +26,10 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
         Task::Spreading => {
             ("`spread` or `light` reaches too many cells", "give it fewer steps, or use a smaller board")
         }
-        Task::Covering => ("`cover` has too many pairs of site and cell", "cover a part at a time"),
+        Task::Covering => (
+            "`cover` has too many pairs of site and cell, in all its jobs together",
+            "allow fewer sites with `on`, or cover less in one run",
+        ),
         Task::Searching => ("`cover` searches too often", "a search with `effort 1` or `within` is not counted"),
         Task::Sets => ("its regions are too large and too ragged, or worked out too often", "ask about a smaller box"),
     };

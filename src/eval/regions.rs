@@ -182,7 +182,7 @@ impl Machine<'_> {
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))
                             .label(span, "nothing on this board is marked as this")
                             .help(format!(
-                                "fill it with `mark REGION as {name}`, a legend or an import; a new board empties it"
+                                "`mark REGION as {name}` fills it, as does a map or an import that has such cells, below its legend; a new board empties it"
                             ))
                     })?;
                 }

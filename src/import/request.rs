@@ -32,7 +32,7 @@ pub struct Legend<'a> {
 }
 
 pub struct Request<'a> {
-    /// Oldest first, and no name twice. A layout refers to them by index.
+    /// Oldest first. A name may have several zones, and one other meaning. A layout refers to them by index.
     pub legends: &'a [Legend<'a>],
     pub host: &'a mut dyn Host,
     pub allowance: &'a mut Allowance,

@@ -244,7 +244,11 @@ const FORMS: &[(&str, &str)] = &[
     ("say", "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`"),
     ("expect", "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`"),
     ("scenario", "`scenario \"NAME\" { … }`"),
-    ("cover", "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`"),
+    (
+        "cover",
+        "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`, then any of `on REGION`, `2 times`, `to level 8`, \
+         `any facing`, `effort 10` and `within 5 seconds`",
+    ),
     ("let", "`let $n = VALUE`"),
     ("repeat", "`repeat NUMBER { … }`"),
     ("for", "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`"),

@@ -4,38 +4,58 @@ use rustc_hash::FxHashMap;
 
 use super::Job;
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
+use crate::eval::maps::lone_character;
 use crate::eval::{Flow, Machine, Stop};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Cell, Facing, Marks};
 use crate::import::{Axes, Sheet};
 use crate::lower::program::{KindId, KindNames, Meaning};
-use crate::syntax::words::{COMPASS, name_key};
+use crate::syntax::words::{COMPASS, TURNS, name_key};
 
 const ROW_WORK: u64 = 100;
+const LEGEND_WORK: u64 = 20;
 const INITIALS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
+
+type Legends<'a> = FxHashMap<String, Vec<&'a Meaning>>;
 
 impl Machine<'_> {
     pub(super) fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
         let header = self.span_of(sheet.header_spot());
         let axes = self.sheet_axes(sheet.axes(), header)?;
-        let legends: FxHashMap<String, _> = self.named_legends()?.into_iter().collect();
+        if let Some(name) = sheet.column_like_facing() {
+            let warning = Diagnostic::warning(format!("the column `{}` is ignored", clip(name)));
+            self.warn_once(job.statement, || {
+                warning.label(header, "this header").help("to turn the pieces, name it `facing`")
+            })?;
+        }
+        let mut legends = Legends::default();
+        for (name, meaning) in self.live_legends()? {
+            // A legend for a map's character does not hide a kind with a name of one letter.
+            if lone_character(&name).is_none() || !job.import.kinds.contains_key(&name_key(&name)) {
+                legends.entry(name).or_default().push(meaning);
+            }
+        }
         let mut rows = sheet.rows();
         while let Some(row) = rows.next_row().map_err(|fault| self.import_error(fault, job))? {
             let span = Span::new(header.source, row.range);
             let (cell, facing) = (self.cell_in_row(axes, row.numbers, span)?, facing(row.facing, span)?);
-            let variant = match legends.get(row.kind) {
-                Some(Meaning::Open) => None,
-                Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span).map(|()| None)?,
-                Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span).map(|()| None)?,
-                Some(Meaning::Piece(stance)) => {
-                    Some(self.turned_variant(stance, facing.unwrap_or(Facing::new(stance.facing)), span)?)
+            let mut variant = None;
+            for meaning in legends.get(row.kind).into_iter().flatten() {
+                self.charge(LEGEND_WORK)?;
+                match meaning {
+                    Meaning::Open => {}
+                    Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
+                    Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
+                    Meaning::Piece(stance) => {
+                        variant =
+                            Some(self.turned_variant(stance, facing.unwrap_or(Facing::new(stance.facing)), span)?);
+                    }
                 }
-                None => Some(self.plain_variant(
-                    self.kind_in_row(row.kind, &job.import.kinds, span)?,
-                    facing.unwrap_or(Facing::EAST),
-                    span,
-                )?),
-            };
+            }
+            if !legends.contains_key(row.kind) {
+                let kind = self.kind_in_row(row.kind, &job.import.kinds, &legends, span)?;
+                variant = Some(self.plain_variant(kind, facing.unwrap_or(Facing::EAST), span)?);
+            }
             if let Some(Err(stop)) = variant.map(|variant| self.place(cell, variant, job.import.origin, span)) {
                 return Err(match (stop, first_row_at(sheet, row.numbers).filter(|first| *first != span.range())) {
                     (Stop::Error(error), Some(first)) => Diagnostic::error(error.message.clone())
@@ -73,9 +93,12 @@ impl Machine<'_> {
         frame.cell(written).ok_or_else(|| frame.not_a_cell(written, span))
     }
 
-    fn kind_in_row(&self, name: &str, kinds: &KindNames, span: Span) -> Result<KindId, Diagnostic> {
+    fn kind_in_row(&self, name: &str, kinds: &KindNames, legends: &Legends, span: Span) -> Result<KindId, Diagnostic> {
         kinds.get(&name_key(name)).copied().ok_or_else(|| {
-            let help = self.kind_advice(name, kinds);
+            let help = match nearest(name, legends.keys().map(String::as_str)) {
+                Some(near) => format!("did you mean the legend `{near}`? Its letter case counts"),
+                None => self.kind_advice(name, kinds),
+            };
             let encoding = if name.is_ascii() { "" } else { " (if the name looks garbled, save the sheet as UTF-8)" };
             Diagnostic::error(format!("unknown kind `{}`", clip(name))).label(span, "in this row").help(help + encoding)
         })
@@ -100,7 +123,7 @@ fn facing(text: &str, span: Span) -> Result<Option<Facing>, Diagnostic> {
     let word = text.replace([' ', '-', '_'], "").to_ascii_lowercase();
     let found = COMPASS.iter().zip(INITIALS).position(|(&name, initials)| word == name || word == initials);
     found.map(|eighths| Some(Facing::new(eighths as u8))).ok_or_else(|| {
-        let help = match nearest(&word, COMPASS) {
+        let help = match nearest(&word, COMPASS).filter(|_| !TURNS.contains(&word.as_str())) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("a piece faces {}", listed(&COMPASS, "or")),
         };

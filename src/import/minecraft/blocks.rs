@@ -53,6 +53,10 @@ fn parse_entry(text: &'static str) -> Entry {
     entry
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TABLE.keys().copied()
+}
+
 /// A property that is missing, or has a value that the table lacks, takes its default, as in the game.
 pub fn traits(state: &State) -> Option<Traits> {
     let entry = TABLE.get(state.name)?;

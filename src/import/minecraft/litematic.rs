@@ -97,7 +97,7 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<Layout, Fault> {
         let indexes = spanning_indexes(region.block_states, region.index_bits());
         canvas.paint((corner, region.size()), &palette, indexes, allowance).map_err(|fault| in_region(name, fault))?;
     }
-    Ok(canvas.finish([0; 3], Vec::new()))
+    Ok(canvas.finish([0; 3], legends.typos()))
 }
 
 fn enclosing_box<'a>(regions: impl Iterator<Item = &'a Region<'a>> + Clone) -> Result<([i64; 3], Cell), Fault> {

@@ -1,9 +1,11 @@
 //! What a block state becomes on the board, by the block table and the scene's legends.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::blocks::{self, FLOOR, NO_ROOM_FOR_FEET, NO_ROOM_FOR_HEAD, STOPS_LIGHT, Traits};
 use super::state::State;
+use crate::diagnostic::{clip, nearest};
 use crate::import::allowance::Allowance;
 use crate::import::fault::Fault;
 use crate::import::layout::Piece;
@@ -11,6 +13,8 @@ use crate::import::request::{Legend, Meaning};
 
 /// Looking one state up, or testing one legend against it, costs about this many steps.
 const LOOK_UP_STEPS: u64 = 100;
+/// Only so many legends are searched for typos.
+const MOST_COMPARED: usize = 50;
 
 #[derive(Default)]
 pub struct Block {
@@ -33,6 +37,9 @@ struct BlockLegend<'a> {
     index: usize,
     meaning: Meaning,
     state: State<'a>,
+    /// Whether the file has its block, and whether that has its properties, whatever their values.
+    is_seen: AtomicBool,
+    fits: AtomicBool,
 }
 
 /// The scene's legends by the block that they name, oldest first.
@@ -43,7 +50,14 @@ impl<'a> BlockLegends<'a> {
         let mut by_block: HashMap<_, Vec<_>> = HashMap::new();
         for (index, legend) in legends.iter().enumerate() {
             let state = State::parse(legend.name);
-            by_block.entry(state.name).or_default().push(BlockLegend { index, meaning: legend.meaning, state });
+            let (is_seen, fits) = Default::default();
+            by_block.entry(state.name).or_default().push(BlockLegend {
+                index,
+                meaning: legend.meaning,
+                state,
+                is_seen,
+                fits,
+            });
         }
         Self(by_block)
     }
@@ -58,6 +72,12 @@ impl<'a> BlockLegends<'a> {
         allowance.allocate((state.name.len() + size_of::<usize>() * legends.len()) as u64)?;
         let known = blocks::traits(state);
         let mut block = natural_block(state.name, known);
+        for legend in legends {
+            let has_all = legend.state.properties.keys().all(|property| state.properties.contains_key(property));
+            legend.is_seen.store(true, Relaxed);
+            // A block in its default state may be saved without its properties.
+            legend.fits.fetch_or(has_all || state.properties.is_empty(), Relaxed);
+        }
         let holds = |(property, value): (&&str, &&str)| state.properties.get(property) == Some(value);
         for legend in legends.iter().filter(|legend| legend.state.properties.iter().all(holds)) {
             let open_flags = known.map_or(0, |traits| traits.flags & !STOPS_LIGHT);
@@ -76,6 +96,26 @@ impl<'a> BlockLegends<'a> {
             block.unknown = None;
         }
         Ok(block)
+    }
+
+    /// Warnings, once every palette is read, of the legends that miss through a typo. Others may be meant for other files.
+    pub fn typos(&self) -> Vec<Fault> {
+        let mut idle: Vec<_> = self.0.values().flatten().filter(|legend| !legend.fits.load(Relaxed)).collect();
+        idle.sort_by_key(|legend| legend.index);
+        idle.into_iter().take(MOST_COMPARED).filter_map(BlockLegend::typo).collect()
+    }
+}
+
+impl BlockLegend<'_> {
+    fn typo(&self) -> Option<Fault> {
+        let name = clip(self.state.name);
+        if self.is_seen.load(Relaxed) {
+            let properties = self.state.properties.keys().copied().collect::<Vec<_>>().join(",");
+            let warning = Fault::new(format!("no `{name}` in it has the properties `{}`", clip(&properties)));
+            return Some(warning.help("the game's debug screen, F3, shows a block's properties"));
+        }
+        let near = nearest(self.state.name, blocks::names()).filter(|near| *near != self.state.name)?;
+        Some(Fault::new(format!("no block is called `{name}`")).help(format!("did you mean `legend \"{near}\"`?")))
     }
 }
 

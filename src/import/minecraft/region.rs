@@ -52,7 +52,8 @@ struct Packed<'a> {
 }
 
 pub fn read_region(file: &File, request: &mut Request) -> Result<Layout, Fault> {
-    let chunks = read_chunks(file, request)?;
+    let legends = BlockLegends::new(request.legends);
+    let chunks = read_chunks(file, &legends, request)?;
     let old = chunks.iter().filter(|(_, chunk)| matches!(chunk, Chunk::Old)).count() as u64;
     let mut terrains: Vec<Option<Terrain>> = (0..SLOTS).map(|_| None).collect();
     for (slot, chunk) in chunks {
@@ -65,7 +66,8 @@ pub fn read_region(file: &File, request: &mut Request) -> Result<Layout, Fault> 
     };
     let region_of = |chunk: i32| i64::from(chunk).div_euclid(CHUNKS_A_SIDE.into());
     let region = (region_of(first.x), region_of(first.z));
-    let mut warnings = Vec::from_iter(misplaced_chunks(&terrains, region));
+    let mut warnings = legends.typos();
+    warnings.extend(misplaced_chunks(&terrains, region));
     if old > 0 {
         let message = format!("it has {} from before Minecraft 1.18, taken as walls", plural(old, "chunk"));
         warnings.push(Fault::new(message).help(refusal::UPGRADE_WORLD));
@@ -88,13 +90,12 @@ fn misplaced_chunks(terrains: &[Option<Terrain>], region: (i64, i64)) -> Option<
     (count > 0).then(|| Fault::new(format!("it has {chunks} saved for another place; the region's table is followed")))
 }
 
-fn read_chunks(file: &File, request: &mut Request) -> Result<Vec<(Slot, Chunk)>, Fault> {
+fn read_chunks(file: &File, legends: &BlockLegends, request: &mut Request) -> Result<Vec<(Slot, Chunk)>, Fault> {
     match file.bytes.len() {
         0 => return Err(nothing_generated()),
         1..HEADER => return Err(Fault::cut_off("it ends inside the 8 KiB table that a region starts with")),
         _ => {}
     }
-    let legends = BlockLegends::new(request.legends);
     let mut chunks = Vec::new();
     for first in (0..SLOTS).step_by(BATCH as usize) {
         let mut batch = Vec::new();
@@ -104,7 +105,7 @@ fn read_chunks(file: &File, request: &mut Request) -> Result<Vec<(Slot, Chunk)>,
         let share = request.allowance.share(BATCH.into());
         let read = |packed: &Packed| {
             let mut left = share;
-            (packed.slot, Chunk::read(packed.scheme, &packed.bytes, &legends, &mut left), left)
+            (packed.slot, Chunk::read(packed.scheme, &packed.bytes, legends, &mut left), left)
         };
         for (slot, chunk, left) in batch.par_iter().map(read).collect::<Vec<_>>() {
             chunks.push((slot, chunk.map_err(|fault| slot.locate(fault))?));

@@ -88,7 +88,7 @@ fn draw(schematic: Schematic, request: &mut Request) -> Result<Layout, Fault> {
     let indexes = varints(data).map(|id| index_of_id.get(id).copied().unwrap_or(usize::MAX));
     let mut canvas = Canvas::new(size, allowance)?;
     canvas.paint(([0; 3], size), &palette, indexes, allowance)?;
-    Ok(canvas.finish([0; 3], Vec::new()))
+    Ok(canvas.finish([0; 3], legends.typos()))
 }
 
 /// Ids may have gaps, which get an index that no palette has.

@@ -16,6 +16,7 @@ const LONGEST_HEADER: usize = 1 << 18;
 /// What it costs to try a line with one delimiter.
 const TRIAL_STEPS: u64 = 20_000;
 const TRIAL_BYTE_STEPS: u64 = 200;
+const LIKE_FACING: [&str; 6] = ["facing", "facings", "faces", "direction", "dir", "heading"];
 const WANTED: &str = "a header names `kind`, then `row` and `column` or else `x` and `y`; `layer` or `z` on a 3D board; and `facing`, \
      if wanted";
 
@@ -43,6 +44,8 @@ pub struct Header {
     /// The name and the column of each axis.
     pub numbers: Vec<(&'static str, usize)>,
     pub facing: Option<usize>,
+    /// The name of a column that seems meant to be `facing`, if there is no such one.
+    pub like_facing: Option<String>,
 }
 
 pub fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
@@ -111,7 +114,13 @@ impl Header {
         for &name in names {
             numbers.extend(column(record, name)?.map(|column| (name, column)));
         }
-        Ok(Some(Self { range, delimiter, axes, kind, numbers, facing: column(record, "facing")? }))
+        let facing = column(record, "facing")?;
+        let is_like_facing = |name: &&str| {
+            let word = name.trim_end_matches(':');
+            facing.is_none() && LIKE_FACING.iter().any(|like| word.eq_ignore_ascii_case(like))
+        };
+        let like_facing = (0..record.len()).map(|column| field(record, column)).find(is_like_facing).map(Into::into);
+        Ok(Some(Self { range, delimiter, axes, kind, numbers, facing, like_facing }))
     }
 
     pub fn is_repeated_by(&self, record: &ByteRecord) -> bool {

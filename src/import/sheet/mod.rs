@@ -51,6 +51,10 @@ impl Sheet {
         self.header.axes
     }
 
+    pub fn column_like_facing(&self) -> Option<&str> {
+        self.header.like_facing.as_deref()
+    }
+
     pub fn header_spot(&self) -> Spot {
         self.spot(self.header.range.clone())
     }

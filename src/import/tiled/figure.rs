@@ -114,6 +114,7 @@ impl Figure {
         match self {
             Self::Point(point) => sink(cell_under(*point), allowance),
             Self::Line(points) => {
+                square_corners(points).try_for_each(|corner| sink(cell_under(corner), allowance))?;
                 points.windows(2).try_for_each(|ends| segment(ends[0], ends[1], map_rows, allowance, sink))
             }
             Self::Polygon(corners) if is_upright_rectangle(corners) => sink(held, allowance),
@@ -132,8 +133,24 @@ fn length(a: f64, b: f64) -> f64 {
     (a * a + b * b).sqrt()
 }
 
+fn same(a: Point, b: Point, axis: usize) -> bool {
+    snap(a[axis]) == snap(b[axis])
+}
+
+/// Where a level stretch of a line meets an upright one. On the grid's lines both may stop short of the corner's cell,
+/// and sight would slip through there.
+fn square_corners(points: &[Point]) -> impl Iterator<Item = Point> {
+    let closing = match *points {
+        [first, after, .., before, last] if same(first, last, 0) && same(first, last, 1) => {
+            Some([before, first, after])
+        }
+        _ => None,
+    };
+    let is_square = |&[a, b, c]: &[Point; 3]| (0..2).any(|axis| same(a, b, axis) && same(b, c, 1 - axis));
+    points.array_windows().copied().chain(closing).filter(is_square).map(|[_, corner, _]| corner)
+}
+
 fn is_upright_rectangle(corners: &[Point]) -> bool {
-    let same = |a: Point, b: Point, axis: usize| snap(a[axis]) == snap(b[axis]);
     let &[a, b, c, d] = corners else { return false };
     (0..2).any(|axis| same(a, b, axis) && same(b, c, 1 - axis) && same(c, d, axis) && same(d, a, 1 - axis))
 }

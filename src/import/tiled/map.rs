@@ -122,7 +122,8 @@ struct Walk<'a, 'b> {
 impl<'a> Walk<'a, '_> {
     fn layers(&mut self, group: &'a Element, outer: &Roles, offset: Point, request: &mut Request) -> Result<(), Fault> {
         for layer in group.children.iter().filter(|child| matches!(child.name, "layer" | "objectgroup" | "group")) {
-            let roles = self.names.roles(outer, Bearer::Layer, layer.get("name"), request.allowance)?;
+            let roles = self.names.roles(outer, Bearer::Class, layer.get("class"), request.allowance)?;
+            let roles = self.names.roles(&roles, Bearer::Layer, layer.get("name"), request.allowance)?;
             let [x, y] = layer.pair("offsetx", "offsety")?;
             let offset = [offset[0] + x, offset[1] + y];
             match layer.name {

@@ -36,7 +36,7 @@ pub enum Bearer {
 
 pub struct Names<'a> {
     legends: &'a [Legend<'a>],
-    indexes: HashMap<&'a str, usize>,
+    indexes: HashMap<&'a str, Vec<usize>>,
     matched: Vec<bool>,
     /// The names of each `Bearer` that no legend matches.
     unmatched: [BTreeSet<Box<str>>; 3],
@@ -44,7 +44,8 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(legends: &'a [Legend<'a>]) -> Self {
-        let indexes = legends.iter().enumerate().map(|(index, legend)| (legend.name, index)).collect();
+        let mut indexes: HashMap<_, Vec<_>> = HashMap::new();
+        legends.iter().enumerate().for_each(|(index, legend)| indexes.entry(legend.name).or_default().push(index));
         Self { legends, indexes, matched: vec![false; legends.len()], unmatched: Default::default() }
     }
 
@@ -61,23 +62,26 @@ impl<'a> Names<'a> {
         let mut roles = outer.clone();
         let Some(name) = name else { return Ok(roles) };
         allowance.work(LOOK_UP_STEPS + 4 * name.len() as u64)?;
-        let Some(&index) = self.indexes.get(name) else {
+        let Some(indexes) = self.indexes.get(name) else {
             if !self.unmatched[bearer as usize].contains(name) {
                 self.unmatched[bearer as usize].insert(name.into());
             }
             return Ok(roles);
         };
-        self.matched[index] = true;
-        let meaning = self.legends[index].meaning;
-        if meaning != Meaning::Zone {
-            roles.areas.retain(|&area| area != Area::Walls);
-            roles.piece = None;
-        }
-        match meaning {
-            Meaning::Zone => roles.areas.push(Area::Zone(index)),
-            Meaning::Wall => roles.areas.push(Area::Walls),
-            Meaning::Piece => roles.piece = Some(index),
-            Meaning::Open => {}
+        allowance.allocate((size_of::<Area>() * indexes.len()) as u64)?;
+        for &index in indexes {
+            self.matched[index] = true;
+            let meaning = self.legends[index].meaning;
+            if meaning != Meaning::Zone {
+                roles.areas.retain(|&area| area != Area::Walls);
+                roles.piece = None;
+            }
+            match meaning {
+                Meaning::Zone => roles.areas.push(Area::Zone(index)),
+                Meaning::Wall => roles.areas.push(Area::Walls),
+                Meaning::Piece => roles.piece = Some(index),
+                Meaning::Open => {}
+            }
         }
         Ok(roles)
     }

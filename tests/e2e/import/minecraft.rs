@@ -235,3 +235,14 @@ fn malformed_nbt_is_an_error() {
     let start = b"\x0a\0\0\x0a\0\x07Regions\x0a\0\x01r\x09\0\x08Position\x01\0\0\0\x0c\0\0\0";
     build_is_refused(&[start, &end_tags[..], b"\0\0\0"].concat(), &["expected a compound"]);
 }
+
+#[test]
+fn a_legend_that_misses_by_a_typo_is_told_of() {
+    let build = stacks(&[&["stone", "furnace[facing=north,lit=false]"]]);
+    let with = |name: &str| format!("use minecraft; legend \"{name}\" wall; import \"a.schem\"");
+    warns(&[("a.schem", &build)], &with("minecraft:glas"), &["did you mean `legend \"glass\"`?"]);
+    warns(&[("a.schem", &build)], &with("furnace[lti=false]"), &["properties `lti`"]);
+    for idle in ["glass", "furnace[lit=true]", "mod:lamp", "Collision"] {
+        holds(&[("a.schem", &build)], &with(idle));
+    }
+}

@@ -43,7 +43,13 @@ fn a_file_is_found_relative_to_the_scene_that_names_it() {
 
 #[test]
 fn other_files_are_named_with_what_to_do() {
-    for (name, advice) in [("a.xlsx", "save the sheet as CSV"), ("a.tsx", "not a map"), ("a.png", ".litematic")] {
+    for (name, advice) in [
+        ("a.xlsx", "save the sheet as CSV"),
+        ("a.tsx", "not a map"),
+        ("a.png", ".litematic"),
+        ("a.txt", ".tsv"),
+        ("World", "r.0.0.mca"),
+    ] {
         refused(&[(name, b"?")], &format!("import \"{name}\""), &[name, advice]);
     }
 }

@@ -1,6 +1,6 @@
 //! CSV and TSV.
 
-use super::{holds, refused};
+use super::{holds, refused, warns};
 use crate::support::Folder;
 
 const BOARD: &str = "kind Guard reaches ray ahead 1; kind Épouvantail; grid 5x5; wall 4,4\nimport \"a.csv\"\n";
@@ -93,4 +93,18 @@ fn legends_give_a_meaning_to_the_names_in_a_sheet() {
     folder.scene(&["run", "-e", scene]).prints("*P#\nP**\n1,2\n");
     folder.write("a.csv", "kind,row,col\npea,0,1\nbed,1,1\nSunflower,0,1\n");
     folder.scene(&["run", "-e", scene]).is_refused(&["a.csv:4:1", "a.csv:2:1", "the same cell"]);
+}
+
+#[test]
+fn a_legend_of_one_character_serves_unless_a_kind_has_that_name() {
+    let scene = r#"lawn 1x3; kind G; legend "pea" Peashooter; legend "pea" zone bed; import "a.csv"
+        expect Peashooter is exactly 0,0 0,2; expect G is exactly 0,1; expect bed is exactly 0,2"#;
+    holds(&[("a.csv", b"kind,row,col\nP,0,0\nG,0,1\npea,0,2")], scene);
+    refused(&[("a.csv", b"kind,row,col\nPEA,0,0")], scene, &["the legend `pea`"]);
+}
+
+#[test]
+fn slips_about_facing_are_explained() {
+    warns(&[("a.csv", b"kind,row,col,Direction\nGuard,1,1,west")], BOARD, &["`Direction` is ignored", "`facing`"]);
+    sheet_is_refused("kind,row,col,facing\nGuard,1,1,left", &["a piece faces north"]);
 }

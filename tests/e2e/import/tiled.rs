@@ -237,3 +237,19 @@ fn damage_is_located() {
     map_is_refused("a.tmj", &tmj([1, 1], json!([]), nowhere), &["`null`", "`x`"]);
     map_is_refused("a.json", "{ \"name\": \"a package\" }", &["not a Tiled map"]);
 }
+
+#[test]
+fn a_room_drawn_on_the_grids_lines_has_all_its_corners() {
+    for (x, y, points) in [(10, 20, "0,0 40,0 40,60 0,60 0,0"), (50, 80, "0,0 -40,0 -40,-60 0,-60 0,0")] {
+        let map = objects("Walls", &format!("<object x=\"{x}\" y=\"{y}\"><polyline points=\"{points}\"/></object>"));
+        map_holds("a.tmx", &map, "expect wall is exactly 1,1..5,4 except 2,2..4,3");
+    }
+}
+
+#[test]
+fn a_name_keeps_its_zones_beside_its_latest_other_meaning() {
+    let map = walls("<data encoding=\"csv\">1,0,0,0,0,0</data>").replace("name=\"Walls\"", "name=\"A\" class=\"Rock\"");
+    let scene = r#"legend "Rock" zone a; legend "Rock" open; legend "Rock" wall; legend "Rock" zone b; import "a.tmx"
+        expect wall and a and b is exactly 0,0"#;
+    holds(&[("a.tmx", map.as_bytes())], scene);
+}
