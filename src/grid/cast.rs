@@ -20,13 +20,22 @@ pub struct Caster<'a> {
     pub budget: &'a Budget<'a>,
 }
 
+/// As `u64::isqrt`, which took two fifths of the time of counting under large discs.
+#[inline]
+fn root(square: u64) -> u64 {
+    // Rounding may lift a float to the next whole number, but never drops it below one.
+    let guess = ((square as f64).sqrt() as u64).min(u32::MAX.into());
+    guess - u64::from(guess * guess > square)
+}
+
 /// The greatest column offset within a ball, in the row at these offsets from its centre.
+#[inline]
 fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     match *figure {
         Figure::Disc(squared) => {
-            let square = |offset: i128| offset.unsigned_abs().checked_pow(2);
+            let square = |offset: i128| u64::try_from(offset.unsigned_abs()).ok().map(|far| u128::from(far).pow(2));
             let left = squared.checked_sub(square(layer)?)?.checked_sub(square(row)?)?;
-            Some(u64::try_from(left).map_or_else(|_| left.isqrt() as i128, |left| left.isqrt().into()))
+            Some(u64::try_from(left).map_or_else(|_| left.isqrt() as i128, |left| root(left).into()))
         }
         Figure::Diamond(radius) | Figure::Spread { steps: radius, .. } => {
             Some(i128::from(radius) - layer.abs() - row.abs()).filter(|half| *half >= 0)
@@ -170,5 +179,17 @@ impl Caster<'_> {
         }
         self.budget.spend(5 * u64::from(last - first), Task::Rays)?;
         (first..=last).try_for_each(|steps| paint(Area::cell(walk(from, ray.step, steps))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn roots_are_exact_on_either_side_of_a_square() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let sides = (0..100_000).map(|_| u64::from(random.u32(..) >> random.u32(..32))).chain([u32::MAX.into()]);
+        for square in sides.flat_map(|side| [(side * side).saturating_sub(1), side * side, side * (side + 2)]) {
+            assert_eq!(super::root(square), square.isqrt(), "{square}");
+        }
     }
 }

@@ -22,6 +22,7 @@ mod outlined;
 mod painting;
 mod pieces;
 mod probe;
+mod pruning;
 mod rays;
 mod region;
 mod scan;

@@ -48,6 +48,8 @@ pub struct Pieces {
     pub reach: Area,
     /// How many live pieces do not stack.
     pub exclusive: usize,
+    /// How many may not reach their own cell.
+    pub outside_own_reach: usize,
 }
 
 impl Pieces {
@@ -97,6 +99,9 @@ impl Pieces {
         let variant = &mut self.variants[variant as usize];
         variant.live = variant.live.wrapping_add_signed(change as i32);
         self.live = self.live.wrapping_add_signed(change);
+        if !variant.reaches_own_cell {
+            self.outside_own_reach = self.outside_own_reach.wrapping_add_signed(change);
+        }
         if !variant.design.stacks {
             self.exclusive = self.exclusive.wrapping_add_signed(change);
         }

@@ -126,6 +126,22 @@ impl Shape {
         }
     }
 
+    pub fn surely_reaches_own_cell(&self) -> bool {
+        match self {
+            Self::Figure(_, Figure::Box(_) | Figure::Ray(_)) => false,
+            Self::Figure([0, 0, 0], Figure::Pattern(runs)) => {
+                runs.iter().any(|run| run.row == 0 && run.columns.contains(&0))
+            }
+            Self::Figure(offset, _) => *offset == [0; 3],
+            Self::Chain(first, rest) => {
+                rest.iter().fold(first.surely_reaches_own_cell(), |so_far, (operator, shape)| {
+                    matches!(operator, Operator::And | Operator::Or)
+                        && operator.on(so_far, shape.surely_reaches_own_cell())
+                })
+            }
+        }
+    }
+
     /// Its figures, with where each is cast from.
     pub fn figures(&self) -> Vec<(Point, &Figure)> {
         match self {

@@ -9,6 +9,7 @@ use super::measure;
 use super::outlined::Outlined;
 use super::painting::Painting;
 use super::pieces::Piece;
+use super::pruning::pruned;
 use super::region::{Among, NodeId, Query, Region};
 use super::scan::Scan;
 
@@ -44,9 +45,10 @@ impl<T: Copy + Default> Field<T> {
 
 impl Board {
     pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Spent<u64> {
-        match measure::candidates(self, region, root) {
-            sets if sets.is_empty() => Scan::new(self, region, root, self.area(), budget)?.count(),
-            sets => measure::count(self, region, root, &sets, budget),
+        let (region, root) = pruned(region, root, &self.pieces);
+        match measure::candidates(self, &region, root) {
+            sets if sets.is_empty() => Scan::new(self, &region, root, self.area(), budget)?.count(),
+            sets => measure::count(self, &region, root, &sets, budget),
         }
     }
 
@@ -55,7 +57,8 @@ impl Board {
     }
 
     pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Spent<Cells> {
-        Scan::new(self, region, root, window, budget)?.cells()
+        let (region, root) = pruned(region, root, &self.pieces);
+        Scan::new(self, &region, root, window, budget)?.cells()
     }
 
     /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.

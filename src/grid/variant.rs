@@ -66,6 +66,7 @@ pub struct Variant {
     pub near: Outline,
     /// For each axis, whether a long ray runs along it.
     pub long_axes: [bool; 5],
+    pub reaches_own_cell: bool,
     /// How many such pieces are on the board.
     pub live: u32,
 }
@@ -94,6 +95,7 @@ impl Variant {
             body: Shape::union(body),
             near: Outline::new(Shape::union(near)),
             long_axes,
+            reaches_own_cell: design.shape.surely_reaches_own_cell(),
             live: 0,
             design,
         }

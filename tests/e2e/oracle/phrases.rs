@@ -163,7 +163,7 @@ impl Writer {
     fn plain_region(&mut self) -> (String, Vec<bool>) {
         let (kind, other) = (self.random.usize(..self.model.kinds.len()), self.random.usize(..self.model.kinds.len()));
         let ((sign, compare), number) = (COMPARISONS[self.random.usize(..6)], self.random.i64(-1..4));
-        let choice = self.random.usize(..14);
+        let choice = self.random.usize(..16);
         if choice < 3 {
             return self.boxes();
         }
@@ -193,6 +193,10 @@ impl Writer {
             ),
             9 | 10 => (format!("covered by K{kind}"), self.cells_where(|at| coverage.counts[kind][at] > 0)),
             11 => ("uncovered".into(), self.cells_where(|at| !walls[at] && by_any(at) == 0)),
+            12 | 13 => (
+                "(empty and uncovered)".into(),
+                self.cells_where(|at| !walls[at] && occupants[at].is_none() && by_any(at) == 0),
+            ),
             _ => ("covered".into(), self.cells_where(|at| by_any(at) > 0)),
         }
     }
