@@ -5,6 +5,9 @@ use std::collections::VecDeque;
 use super::lists::Lists;
 use super::problem::{NONE, Problem};
 
+/// A look at so many of a member's partners rules out most others. Looking each one up would miss the cache.
+const SAMPLED_PARTNERS: usize = 8;
+
 /// The candidates or the demands that are still in play.
 pub struct Side {
     pub live: Vec<bool>,
@@ -48,22 +51,30 @@ impl Side {
         members.iter().copied().filter(|&member| self.live[member as usize])
     }
 
-    /// The live members, other than `member`, that are paired with every one of `partners`.
-    fn supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, steps: &mut u64) -> Vec<u32> {
+    /// The live members, other than `member`, that may well be paired with every one of `partners`.
+    fn likely_supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, steps: &mut u64) -> Vec<u32> {
         let Some((&first, others)) = partners.split_first() else { return Vec::new() };
         let mut found: Vec<u32> = self.living(paired_with.get(first)).collect();
         found.retain(|&other| other != member && self.degrees[other as usize] as usize >= partners.len());
         *steps += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
         // The two ends of a list have the least in common, so the last goes first.
-        for &partner in others.iter().rev() {
+        for &partner in others.iter().rev().step_by(others.len().div_ceil(SAMPLED_PARTNERS).max(1)) {
             if found.is_empty() {
                 break;
             }
-            *steps += 10 + 8 * found.len() as u64;
+            *steps += 10 + 16 * found.len() as u64;
             found.retain(|other| paired_with.get(partner).binary_search(other).is_ok());
         }
         found
     }
+}
+
+/// Both lists are in rising order.
+fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, steps: &mut u64) -> bool {
+    let mut rest = outer.iter();
+    let holds = inner.into_iter().all(|item| rest.find(|&&own| own >= item) == Some(&item));
+    *steps += 20 + (outer.len() - rest.len()) as u64;
+    holds
 }
 
 pub struct Reduction<'a> {
@@ -135,8 +146,10 @@ impl<'a> Reduction<'a> {
         } else if servers.len() == need as usize {
             servers.into_iter().for_each(|server| self.take(server));
         } else {
-            for wider in self.demands.supersets(demand, &servers, &self.problem.serves, &mut self.steps) {
-                if self.needs[wider as usize] <= need {
+            for wider in self.demands.likely_supersets(demand, &servers, &self.problem.serves, &mut self.steps) {
+                if self.needs[wider as usize] <= need
+                    && holds_all(self.problem.servers.get(wider), servers.iter().copied(), &mut self.steps)
+                {
                     self.drop_demand(wider);
                 }
             }
@@ -151,10 +164,12 @@ impl<'a> Reduction<'a> {
         }
         // Where a demand needs several, the better candidate may be wanted as well as this one.
         let once_is_enough = served.iter().all(|&demand| self.needs[demand as usize] == 1);
-        for wider in self.candidates.supersets(candidate, &served, &problem.servers, &mut self.steps) {
+        for wider in self.candidates.likely_supersets(candidate, &served, &problem.servers, &mut self.steps) {
             let same_site = problem.sites[wider as usize] == problem.sites[candidate as usize];
             if problem.costs[wider as usize] <= problem.costs[candidate as usize]
-                && (same_site || (once_is_enough && self.nests_with_rivals(wider)))
+                && (same_site || once_is_enough)
+                && holds_all(problem.serves.get(wider), served.iter().copied(), &mut self.steps)
+                && (same_site || self.nests_with_rivals(wider))
             {
                 self.stand_ins[candidate as usize] = wider;
                 return self.drop_candidate(candidate);
@@ -165,13 +180,11 @@ impl<'a> Reduction<'a> {
     /// Then a rival in its way is no obstacle: one of the two does the job of both.
     fn nests_with_rivals(&mut self, candidate: u32) -> bool {
         let (problem, demands) = (self.problem, &self.demands);
-        let within = |inner: u32, outer: u32| {
-            demands.living(problem.serves.get(inner)).all(|d| problem.serves.get(outer).binary_search(&d).is_ok())
+        let mut within = |inner: u32, outer: u32| {
+            holds_all(problem.serves.get(outer), demands.living(problem.serves.get(inner)), &mut self.steps)
         };
-        self.candidates.living(problem.rivals(candidate)).filter(|&rival| rival != candidate).all(|rival| {
-            self.steps += 4 * problem.serves.get(candidate).len() as u64;
-            within(rival, candidate) || within(candidate, rival)
-        })
+        let mut rivals = self.candidates.living(problem.rivals(candidate)).filter(|&rival| rival != candidate);
+        rivals.all(|rival| within(rival, candidate) || within(candidate, rival))
     }
 
     fn take(&mut self, candidate: u32) {
