@@ -98,7 +98,7 @@ impl<'a> BlockLegends<'a> {
         Ok(block)
     }
 
-    /// Warnings, once every palette is read, of the legends that miss through a typo. Others may be meant for other files.
+    /// Once every palette is read, warns of the legends that miss by a typo. Others may be meant for other files.
     pub fn typos(&self) -> Vec<Fault> {
         let mut idle: Vec<_> = self.0.values().flatten().filter(|legend| !legend.fits.load(Relaxed)).collect();
         idle.sort_by_key(|legend| legend.index);
