@@ -89,6 +89,10 @@ pub struct Checked {
 }
 
 impl Checked {
+    pub fn new(file: &str, cases: Vec<Case>) -> Self {
+        Self { file: file.into(), cases, blessings: Vec::new() }
+    }
+
     pub fn status(&self) -> Status {
         self.cases.iter().map(|case| case.status).max().unwrap_or(Status::Passed)
     }

@@ -21,7 +21,13 @@ pub fn check_scenarios(
 ) -> (Vec<Case>, Vec<Correction>) {
     let scenarios: Vec<&Scenario> = scenarios(scene).collect();
     let wants_top = selection.wants(scenarios.len(), Some(Case::TOP_LEVEL));
-    if !wants_top && !(0..).zip(&scenarios).any(|(at, scenario)| selection.wants(at, fixed_name(scenario).as_deref())) {
+    let wanted_from = |first: usize| {
+        let later = scenarios.iter().enumerate().skip(first);
+        later
+            .filter(|(at, scenario)| selection.wants(*at, fixed_name(scenario).as_deref()))
+            .map(|(_, scenario)| scenario.extent)
+    };
+    if !wants_top && wanted_from(0).next().is_none() {
         return Default::default();
     }
     let mut sorter = Sorter {
@@ -39,8 +45,7 @@ pub fn check_scenarios(
     eval::run(scene, options, &mut TextInput::of("<no input>", String::new()), &mut sorter);
     sorter.switch_to(0, &scene.sources);
     let Sorter { mut cases, corrector, asked, .. } = sorter;
-    let wanted = (0..).zip(&scenarios).filter(|(at, scenario)| selection.wants(*at, fixed_name(scenario).as_deref()));
-    let missed: Vec<Span> = wanted.filter(|(at, _)| *at >= asked).map(|(_, scenario)| scenario.extent).collect();
+    let missed: Vec<Span> = wanted_from(asked).collect();
     if let Some(&first) = missed.first() {
         let message =
             format!("the file ends early, which leaves {} unchecked", plural(missed.len() as u64, "scenario"));

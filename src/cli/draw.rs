@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Ending;
 use super::console::Console;
+use super::disk::has_ending;
 use super::progress::Progress;
 use super::rewrite::rewrite;
 use super::scene_args::SceneArgs;
@@ -57,9 +58,9 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    let format = match args.output.extension() {
-        Some(ending) if ending.eq_ignore_ascii_case("svg") => Format::Svg,
-        Some(ending) if ending.eq_ignore_ascii_case("png") => Format::Png,
+    let format = match &args.output {
+        path if has_ending(path, &["svg"]) => Format::Svg,
+        path if has_ending(path, &["png"]) => Format::Png,
         _ => {
             return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", args.output.display()))
                 .help("end its name in `.svg` or `.png`"));

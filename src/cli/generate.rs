@@ -47,9 +47,8 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 
 fn print_input(seed: u64, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
     status.set("making an input".into());
-    let case = judge.generate(seed)?;
+    let case = Warnings::new(console, status).generate(judge, seed)?;
     status.progress.clear();
-    Warnings::new(console, status).show_those_of(&case, seed);
     Ok(print(&if console.style.is_terminal { printable(&case.input) } else { case.input.as_str().into() })?)
 }
 
@@ -63,8 +62,7 @@ fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, conso
     let mut warnings = Warnings::new(console, status);
     for (number, seed) in args.judge.seeds(args.count) {
         status.set(format!("test {} of {}", grouped(number), grouped(args.count)));
-        let case = judge.generate(seed)?;
-        warnings.show_those_of(&case, seed);
+        let case = warnings.generate(judge, seed)?;
         std::fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display())))?;
         paths(number)

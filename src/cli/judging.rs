@@ -68,12 +68,15 @@ impl<'a> Warnings<'a> {
         }
     }
 
-    pub fn show_those_of(&mut self, case: &Case, seed: u64) {
+    /// Makes the input of a seed, and shows what was remarked on the way.
+    pub fn generate(&mut self, judge: &Judge, seed: u64) -> Result<Case, Refusal> {
+        let case = judge.generate(seed)?;
         for Remark { warning, sources } in &case.remarks {
             let warning =
                 if warning.span().is_some() { &warning.clone().note(format!("with seed {seed}")) } else { warning };
             self.show(warning, sources);
         }
+        Ok(case)
     }
 }
 

@@ -90,8 +90,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
         let (takes_last_number, mut has_printed) = (matches!(args.compare, Compare::LastNumber), false);
         for (run, seed) in args.judge.seeds(args.runs) {
             status.set(format!("run {} of {}", grouped(run), grouped(args.runs)));
-            let case = judge.generate(seed)?;
-            warnings.show_those_of(&case, seed);
+            let case = warnings.generate(judge, seed)?;
             has_printed |= !case.output.is_empty();
             if takes_last_number && case.output.lines().filter(|line| line.contains(char::is_numeric)).count() > 1 {
                 let warning = Diagnostic::warning("the scene prints several answers, and only the last is compared");

@@ -65,7 +65,7 @@ impl Machine<'_> {
             (Some(wording), _) => this.write_text(wording, cell, text),
             (_, State::Occupied) => this.write_text(&[TextPart::Occupant], cell, text),
             (_, State::Wall | State::Covered | State::Uncovered) => {
-                text.push_str(["wall", "", "covered", "uncovered"][state as usize]);
+                text.push_str(state.word());
                 Ok(())
             }
         })

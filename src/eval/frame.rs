@@ -126,6 +126,11 @@ impl Frame {
         self.in_written_order([LAYER, ROW, COLUMN].map(|axis| self.number(axis, cell[axis])))
     }
 
+    /// The lowest cell and the highest.
+    pub fn corners(&self) -> [Coordinates; 2] {
+        [[0; 3], self.size.map(|side| side - 1)].map(|corner| self.written(corner))
+    }
+
     /// Takes the board's own numbers, by the engine's axes.
     pub fn in_written_order(&self, numbers: [i64; 3]) -> Coordinates {
         Coordinates { numbers: self.axes.map(|axis| numbers[axis]), length: self.dimensions }
@@ -173,7 +178,7 @@ impl Frame {
         let outside =
             self.axes.into_iter().zip(written.numbers).find(|&(axis, number)| self.index(axis, number).is_none());
         let (axis, number) = outside.unwrap_or_default();
-        let [first, last] = [[0; 3], self.size.map(|side| side - 1)].map(|corner| self.written(corner));
+        let [first, last] = self.corners();
         let counts_from_one =
             if first.numbers().iter().all(|&low| low == 1) { "; this board counts from 1" } else { "" };
         Diagnostic::error(format!("{written} is off the board"))

@@ -31,7 +31,7 @@ impl Machine<'_> {
         }
         let mut picture = Rulers::new(&frame, area, false).with_brackets(&plain, area, marked.as_slice());
         if area != frame.area() {
-            let [first, last] = [[0; 3], frame.size.map(|side| side - 1)].map(|corner| frame.written(corner));
+            let [first, last] = frame.corners();
             picture += &format!("\n(a part; the board runs from {first} to {last})");
         }
         if let Some(room) = self.sink.room_for_glimpse() {

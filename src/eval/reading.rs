@@ -4,8 +4,7 @@ use super::maps::Row;
 use super::{Fault, Flow, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::grid::geometry::COLUMN;
-use crate::load::PACKS;
-use crate::lower::declares;
+use crate::lower::packs_declaring;
 use crate::lower::program::{KindNames, Origin, Reading, Text};
 use crate::syntax::words::{name_key, with_name_key};
 
@@ -58,7 +57,7 @@ impl Machine<'_> {
     /// Help for a word of an input or a sheet that is none of `kinds`.
     pub(super) fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
         let mut names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
-        let packs: Vec<_> = PACKS.iter().filter(|pack| declares(pack, &name_key(word))).map(|pack| pack.name).collect();
+        let packs = packs_declaring(&name_key(word));
         match nearest(word, names.iter().copied()) {
             _ if packs.len() > 1 => format!(
                 "the packs {} both declare it: use exactly one of them above, or declare your own",

@@ -39,14 +39,11 @@ impl Format {
                 Err(Fault::new("it is a spreadsheet's own format").help("save the sheet as CSV, and import that"))
             }
             "scene" => Err(Fault::new("it is a scene").help("run another scene file with `use`")),
-            "txt" => Err(Fault::new("its name does not tell its format")
-                .help("if it is a sheet saved as text, rename it to end in .tsv; `map from` reads a drawn map")),
-            "" => Err(Fault::new("its name does not tell its format").help(
-                "name the file with its ending; of a Minecraft world, one such as region/r.0.0.mca in its folder",
-            )),
-            _ => Err(Fault::new("its name does not tell its format").help(
-                "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .csv and .tsv; `map from` reads a drawn map",
-            )),
+            _ => Err(Fault::new("its name does not tell its format").help(match ending.as_str() {
+                "txt" => "if it is a sheet saved as text, rename it to end in .tsv; `map from` reads a drawn map",
+                "" => "name the file with its ending; of a Minecraft world, one such as region/r.0.0.mca in its folder",
+                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .csv and .tsv; `map from` reads a drawn map",
+            })),
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::Remark;
 use super::picker::Picker;
 use super::steps::{Choice, Replay, Step};
 use crate::diagnostic::Source;
@@ -36,7 +35,6 @@ pub struct Draft {
     /// The loop in which no draw was valid.
     pub stuck: Option<Progress>,
     pub is_too_large: bool,
-    pub slip: Option<Box<Remark>>,
     pub work: u64,
 }
 

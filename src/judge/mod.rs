@@ -79,10 +79,16 @@ impl<'a> Judge<'a> {
     }
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
-    fn draft(&self, kept: &[Step], picker: Option<&mut Picker>, work_limit: Option<u64>) -> (Draft, Outcome) {
+    /// Also gives the run's first slip.
+    fn draft(
+        &self,
+        kept: &[Step],
+        picker: Option<&mut Picker>,
+        work_limit: Option<u64>,
+    ) -> (Draft, Outcome, Option<Remark>) {
         let (mut author, mut transcript) = (Author::new(kept, picker), Transcript::default());
         let outcome = eval::run(self.scene, &self.options(work_limit), &mut author, &mut transcript);
-        (Draft { slip: transcript.slip.map(Box::new), ..author.finish() }, outcome)
+        (author.finish(), outcome, transcript.slip)
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.

@@ -26,8 +26,8 @@ impl Judge<'_> {
         while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
             self.monitor.tick();
             picker.restart();
-            let (mut draft, outcome) = self.draft(&kept, Some(&mut picker), work_limit);
-            slip = slip.or(draft.slip.take().map(|slip| *slip));
+            let (draft, outcome, own_slip) = self.draft(&kept, Some(&mut picker), work_limit);
+            slip = slip.or(own_slip);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(mut case) => {
                     case.remarks.extend(slip.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));

@@ -11,7 +11,7 @@ use super::index::Target;
 use super::program::{Action, Import, Map, MinecraftPack};
 use super::scope::{Symbol, Used};
 use super::{File, Lowerer};
-use crate::diagnostic::{Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
+use crate::diagnostic::{Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
 use crate::load::{self, PACKS, Pack};
 use crate::syntax::ast::{self, Name, TextPart};
 use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
@@ -50,7 +50,8 @@ impl Lowerer<'_> {
             self.give_up(
                 Diagnostic::error("this scene is too long to be read within the work limit")
                     .label(span, "the limit is passed here")
-                    .help("large data is much quicker as input to `read`; `--no-limit` lifts the limit"),
+                    .help("large data is much quicker as input to `read`; `--no-limit` lifts the limit")
+                    .caused_by(Cause::WorkLimit),
             );
         }
         !self.has_given_up

@@ -24,7 +24,7 @@ use crate::load::{Files, Pack};
 use crate::syntax::MOST_ERRORS;
 use blocks::Block;
 use index::Index;
-pub use names::declares;
+pub use names::packs_declaring;
 use program::{Action, Origin, Program, Statement, ZoneId};
 use scope::{Scope, Used};
 

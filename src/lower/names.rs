@@ -20,8 +20,12 @@ pub enum Wanted {
     Region,
 }
 
-/// Whether a pack has a kind or zone with this `name_key`.
-pub fn declares(pack: &Pack, key: &str) -> bool {
+/// The names of the packs that have a kind or zone with this `name_key`.
+pub fn packs_declaring(key: &str) -> Vec<&'static str> {
+    PACKS.iter().filter(|pack| declares(pack, key)).map(|pack| pack.name).collect()
+}
+
+fn declares(pack: &Pack, key: &str) -> bool {
     let items = chunks(pack.text).flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
     pack.text.to_lowercase().contains(key)
         && items.into_iter().any(|item| match item.node {
@@ -94,8 +98,7 @@ impl Lowerer<'_> {
         let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region);
         let near = nearest(name.node, symbols.map(|symbol| self.name_and_span(symbol).0).chain(words));
         let key = name_key(name.node);
-        let packs: Vec<_> =
-            PACKS.iter().filter(|pack| declares(pack, &key)).map(|pack| format!("`use {}`", pack.name)).collect();
+        let packs: Vec<_> = packs_declaring(&key).iter().map(|pack| format!("`use {pack}`")).collect();
         match (packs, near) {
             _ if is_reserved(&key) => error.help(match key.as_str() {
                 "wall" | "open" => format!(

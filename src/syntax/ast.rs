@@ -156,6 +156,17 @@ pub enum State {
     Uncovered,
 }
 
+impl State {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Wall => "wall",
+            Self::Occupied => "occupied",
+            Self::Covered => "covered",
+            Self::Uncovered => "uncovered",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Expectation<'a> {
     Is { subject: Region<'a>, exactly: bool, wanted: Region<'a> },

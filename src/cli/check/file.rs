@@ -36,8 +36,7 @@ impl Checker<'_> {
     /// `position` is the file's among all those of the run.
     pub fn check(&self, position: usize, target: &Target) -> Outcome {
         let (file, path) = (target.to_string(), &*target.path);
-        let plain =
-            |cases| Outcome { checked: Checked { file: file.clone(), cases, blessings: Vec::new() }, blessed: None };
+        let plain = |cases| Outcome { checked: Checked::new(&file, cases), blessed: None };
         let (scene, encoding) = match load::read_source(self.files, path) {
             Ok((source, encoding)) => (self.lower(source, path), encoding),
             Err(error) => return plain(vec![Case::broken_file(&[error], &Sources::default())]),
@@ -56,11 +55,11 @@ impl Checker<'_> {
         let selection = Selection { file: &file, position, filter: filter.as_deref(), shard: *shard, scenarios };
         if let Some(read) = scene.program.first_read {
             // Each scenario's input begins where the last one's ends, so a sample always runs them all.
-            let mut outcome = plain(self.samples(&scene, target, read, &Selection { scenarios: None, ..selection }));
-            if *bless && outcome.status() == Status::Failed {
-                outcome.checked.warn(Diagnostic::warning(format!("{file} is not blessed: it reads input")));
+            let mut checked = self.samples(&scene, target, read, &Selection { scenarios: None, ..selection });
+            if *bless && checked.status() == Status::Failed {
+                checked.warn(Diagnostic::warning(format!("{file} is not blessed: it reads input")));
             }
-            return outcome;
+            return Outcome { checked, blessed: None };
         }
         let (cases, corrections) = check::check_scenarios(&scene, &self.options(), &selection, *bless, self.clock);
         let mut outcome = plain(cases);
@@ -115,7 +114,7 @@ impl Checker<'_> {
         Some((bytes, Checked { file: selection.file.into(), cases, blessings }))
     }
 
-    fn samples(&self, scene: &Lowered, target: &Target, read: Span, selection: &Selection) -> Vec<Case> {
+    fn samples(&self, scene: &Lowered, target: &Target, read: Span, selection: &Selection) -> Checked {
         let path = &target.path;
         let Samples { pairs, warnings } = samples_of(path);
         if pairs.is_empty() {
@@ -123,7 +122,7 @@ impl Checker<'_> {
             let error = Diagnostic::error("this scene reads input, but has no samples")
                 .label(read, "this needs some")
                 .help(format!("put an input in {example}.in, and the expected output in {example}.out"));
-            return vec![Case::broken_file(&[error], &scene.sources)];
+            return Checked::new(selection.file, vec![Case::broken_file(&[error], &scene.sources)]);
         }
         let check = |(index, Sample { input, answer })| {
             let is_meant = target.samples.is_empty() || target.samples.iter().any(|name| input.ends_with(name));
@@ -136,10 +135,8 @@ impl Checker<'_> {
             (is_meant && selection.wants(index, Some(&name)))
                 .then(|| run().unwrap_or_else(|error| Case::broken_sample(&name, error)))
         };
-        let mut cases: Vec<Case> = pairs.into_par_iter().enumerate().filter_map(check).collect();
-        if let Some(first) = cases.first_mut() {
-            warnings.into_iter().for_each(|warning| first.add(warning, None, &Sources::default()));
-        }
-        cases
+        let mut checked = Checked::new(selection.file, pairs.into_par_iter().enumerate().filter_map(check).collect());
+        warnings.into_iter().for_each(|warning| checked.warn(warning));
+        checked
     }
 }

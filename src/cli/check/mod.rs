@@ -196,7 +196,7 @@ impl Tally<'_> {
             // A CI service that reads only this report must not see a green one.
             if !self.errors.is_empty() {
                 let cases = vec![Case::broken_file(&self.errors, &Sources::default())];
-                self.kept.push(Checked { file: "scene check".into(), cases, blessings: Vec::new() });
+                self.kept.push(Checked::new("scene check", cases));
             }
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);

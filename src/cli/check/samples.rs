@@ -1,6 +1,5 @@
 //! Finds the samples of a scene: NAME/K.in beside NAME.scene, each with K.out or K.ans.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::cli::disk::has_ending;
@@ -40,22 +39,30 @@ pub fn holds_inputs(folder: &Path) -> bool {
     contents(folder).any(|path| has_ending(&path, &["in"]))
 }
 
-/// Inputs and answers, sorted.
-pub fn files_of(scene: &Path) -> Vec<PathBuf> {
-    let mut files: Vec<_> = contents(&folder_of(scene))
-        .filter(|path| has_ending(path, &["in"]) || has_ending(path, &ANSWER_ENDINGS))
-        .collect();
+fn is_of_a_sample(path: &Path) -> bool {
+    has_ending(path, &["in"]) || has_ending(path, &ANSWER_ENDINGS)
+}
+
+/// Inputs and answers, sorted; and all else in their folder.
+fn sorted_contents(scene: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let (mut files, mut others): (Vec<_>, Vec<_>) = contents(&folder_of(scene)).partition(|path| is_of_a_sample(path));
+    others.sort();
     files.sort_by_cached_key(|path| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
         (prefix.to_owned(), stem[prefix.len()..].parse::<u64>().ok(), stem.to_string(), path.clone())
     });
-    files
+    (files, others)
+}
+
+pub fn files_of(scene: &Path) -> Vec<PathBuf> {
+    sorted_contents(scene).0
 }
 
 pub fn samples_of(scene: &Path) -> Samples {
     let mut samples = Samples { pairs: Vec::new(), warnings: Vec::new() };
-    for files in files_of(scene).chunk_by(|a, b| a.file_stem() == b.file_stem()) {
+    let (files, others) = sorted_contents(scene);
+    for files in files.chunk_by(|a, b| a.file_stem() == b.file_stem()) {
         let with_ending = |ending| files.iter().find(|path| has_ending(path, &[ending])).cloned();
         let sibling = |ending| files[0].with_extension(ending).display().to_string();
         let Some(input) = with_ending("in") else {
@@ -75,7 +82,7 @@ pub fn samples_of(scene: &Path) -> Samples {
     let is_left_out = |path: &PathBuf| {
         path.extension().is_none() && holds_inputs(path) && !path.with_added_extension("scene").exists()
     };
-    for deeper in contents(&folder_of(scene)).filter(is_left_out).collect::<BTreeSet<_>>() {
+    for deeper in others.into_iter().filter(is_left_out) {
         let warning = Diagnostic::warning(format!("the samples in {} are not checked", deeper.display()));
         samples.warnings.push(warning.help(format!("move them up into {}", folder_of(scene).display())));
     }

@@ -43,8 +43,13 @@ fn part_named(path: &Path) -> Option<(PathBuf, Part)> {
 
 impl Targets {
     pub fn find(paths: &[PathBuf]) -> Self {
-        let places: Vec<_> = paths.iter().filter_map(|path| part_named(path)).collect();
-        let mut named: Vec<PathBuf> = paths.iter().filter(|path| part_named(path).is_none()).cloned().collect();
+        let (mut places, mut named) = (Vec::new(), Vec::new());
+        for path in paths {
+            match part_named(path) {
+                Some(place) => places.push(place),
+                None => named.push(path.clone()),
+            }
+        }
         let whole = if places.is_empty() || named.is_empty() { Vec::new() } else { find_scenes(&named).scenes };
         named.extend(places.iter().map(|(file, _)| file.clone()));
         let Found { scenes, errors } = find_scenes(&named);

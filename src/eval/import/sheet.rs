@@ -39,8 +39,8 @@ impl Machine<'_> {
         while let Some(row) = rows.next_row().map_err(|fault| self.import_error(fault, job))? {
             let span = Span::new(header.source, row.range);
             let (cell, facing) = (self.cell_in_row(axes, row.numbers, span)?, facing(row.facing, span)?);
-            let mut variant = None;
-            for meaning in legends.get(row.kind).into_iter().flatten() {
+            let (meanings, mut variant) = (legends.get(row.kind), None);
+            for meaning in meanings.into_iter().flatten() {
                 self.charge(LEGEND_WORK)?;
                 match meaning {
                     Meaning::Open => {}
@@ -52,7 +52,7 @@ impl Machine<'_> {
                     }
                 }
             }
-            if !legends.contains_key(row.kind) {
+            if meanings.is_none() {
                 let kind = self.kind_in_row(row.kind, &job.import.kinds, &legends, span)?;
                 variant = Some(self.plain_variant(kind, facing.unwrap_or(Facing::EAST), span)?);
             }
