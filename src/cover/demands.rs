@@ -1,7 +1,7 @@
 //! The cells that are not yet done, and what each still demands: pieces that reach it, light, or both.
 
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Area, Board, Budget, Caster, Cell, Cells, Meter, NodeId, Shape, Spent, Task};
+use crate::grid::{Area, Board, Budget, Budgeted, Caster, Cell, Cells, Meter, NodeId, Shape, Task};
 
 use super::job::{Choice, Job};
 
@@ -19,7 +19,7 @@ pub struct Demands {
 
 impl Demands {
     /// `undone` holds the cells of the node `pending`.
-    pub fn new(board: &mut Board, job: &mut Job, pending: NodeId, undone: &Cells, budget: &Budget) -> Spent<Self> {
+    pub fn new(board: &mut Board, job: &mut Job, pending: NodeId, undone: &Cells, budget: &Budget) -> Budgeted<Self> {
         let (reached, lit) = (job.reached(), job.lit());
         let [unreached, unlit] = [reached, lit].map(|done| job.region.except(pending, done));
         let (unreached, unlit) =
@@ -47,7 +47,7 @@ impl Demands {
     }
 
     /// How many more pieces must reach each cell, if too few do.
-    fn lacking(&self, board: &Board, job: &Job, budget: &Budget) -> Spent<Vec<u64>> {
+    fn lacking(&self, board: &Board, job: &Job, budget: &Budget) -> Budgeted<Vec<u64>> {
         let times = job.times.unwrap_or(1);
         let mut lacking = vec![times; self.cells.len()];
         if times > 1 {
@@ -62,7 +62,14 @@ impl Demands {
     }
 
     /// Puts in `served` the demands that a piece on `site` would serve, in rising order.
-    pub fn served(&self, caster: Caster, job: &Job, choice: &Choice, site: Cell, served: &mut Vec<u32>) -> Spent<()> {
+    pub fn served(
+        &self,
+        caster: Caster,
+        job: &Job,
+        choice: &Choice,
+        site: Cell,
+        served: &mut Vec<u32>,
+    ) -> Budgeted<()> {
         served.clear();
         if job.times.is_some() || job.standing_counts() {
             self.visit_reached(caster, &choice.design.shape, site, &mut |at| served.extend(self.for_pieces[at]))?;
@@ -81,13 +88,13 @@ impl Demands {
         Ok(())
     }
 
-    fn visit_reached(&self, caster: Caster, shape: &Shape, from: Cell, visit: &mut impl FnMut(usize)) -> Spent<()> {
+    fn visit_reached(&self, caster: Caster, shape: &Shape, from: Cell, visit: &mut impl FnMut(usize)) -> Budgeted<()> {
         let mut meter = Meter::new(caster.budget, Task::Covering);
         caster.cast(shape, from, self.window, &mut |area| self.visit_within(area, &mut meter, visit))
     }
 
     /// Leaps over what lies outside the box, so that a vast box over few cells costs little.
-    fn visit_within(&self, area: Area, meter: &mut Meter, visit: &mut impl FnMut(usize)) -> Spent<()> {
+    fn visit_within(&self, area: Area, meter: &mut Meter, visit: &mut impl FnMut(usize)) -> Budgeted<()> {
         let (mut at, mut next) = (0, area.low);
         while next[LAYER] < area.end[LAYER] {
             at += self.cells[at..].partition_point(|cell| *cell < next);

@@ -1,6 +1,6 @@
 //! A job worked out on its board: every piece that could be added, and what each would do.
 
-use crate::grid::{Among, Area, Board, Budget, Cell, Cells, NodeId, OverBudget, Spent, Task};
+use crate::grid::{Among, Area, Board, Budget, Budgeted, Cell, Cells, NodeId, OverBudget, Task};
 use crate::solve::{self, Candidates, Layout, Loss, Outcome, Problem, Quota, Watcher};
 
 use super::demands::Demands;
@@ -109,7 +109,7 @@ impl Plan {
     }
 
     /// Asks the board, which now holds the layout, whether as many cells are done as the search said.
-    pub fn is_borne_out(&mut self, layout: &Layout, board: &mut Board, budget: &Budget) -> Spent<bool> {
+    pub fn is_borne_out(&mut self, layout: &Layout, board: &mut Board, budget: &Budget) -> Budgeted<bool> {
         let undone = self.job.undone(self.pending);
         let undone = board.count(&self.job.region, undone, budget)?;
         let cost = |&candidate: &u32| Loss::from(self.job.choices[self.addition(candidate).choice].cost);

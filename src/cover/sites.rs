@@ -1,11 +1,11 @@
 //! Where a new piece may stand and could be of use. On a vast board that is only near the cells to be done.
 
 use crate::grid::geometry::Extent;
-use crate::grid::{Area, Board, Budget, Cells, Figure, Spent, Task};
+use crate::grid::{Area, Board, Budget, Budgeted, Cells, Figure, Task};
 
 use super::job::Job;
 
-pub fn useful_sites(board: &mut Board, job: &mut Job, undone: &Cells, budget: &Budget) -> Spent<Cells> {
+pub fn useful_sites(board: &mut Board, job: &mut Job, undone: &Cells, budget: &Budget) -> Budgeted<Cells> {
     let near = match reach(job) {
         None => job.region.all(),
         Some(reach) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, Meter, Spent, Task, search_work};
+use super::budget::{Budget, Budgeted, Meter, Task, search_work};
 use super::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,8 +70,8 @@ fn overlay<'a, T>(
     mut a: &'a [T],
     mut b: &'a [T],
     range: impl Fn(&T) -> &Range<u32>,
-    mut visit: impl FnMut(Range<u32>, Option<&'a T>, Option<&'a T>) -> Spent<()>,
-) -> Spent<()> {
+    mut visit: impl FnMut(Range<u32>, Option<&'a T>, Option<&'a T>) -> Budgeted<()>,
+) -> Budgeted<()> {
     let mut at = 0;
     while !a.is_empty() || !b.is_empty() {
         let next = |items: &[T]| items.first().map_or(u32::MAX..u32::MAX, |item| range(item).clone());
@@ -232,7 +232,7 @@ impl Bands {
         band.is_some_and(|band| self.edges_of(band).partition_point(|&edge| edge <= column) % 2 == 1)
     }
 
-    pub fn clip(&self, window: Area, budget: &Budget) -> Spent<Self> {
+    pub fn clip(&self, window: Area, budget: &Budget) -> Budgeted<Self> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| window.range(axis));
         let cache_misses = if self.edges.len() > 1 << 18 { 5 } else { 1 };
@@ -274,7 +274,7 @@ impl Bands {
         self.edges.iter_mut().for_each(|edge| *edge = moved(*edge, COLUMN));
     }
 
-    pub fn zip(&self, operator: Operator, other: &Self, budget: &Budget) -> Spent<Self> {
+    pub fn zip(&self, operator: Operator, other: &Self, budget: &Budget) -> Budgeted<Self> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         meter.add(150)?;
         overlay(

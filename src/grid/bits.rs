@@ -5,7 +5,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::bands::{Bands, Builder, Operator};
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
 
 /// Rows lie in reading order, each in whole words with its lowest column in bit 0. Spare bits are zero.
@@ -54,7 +54,7 @@ fn find(words: &[u64], from: usize, end: usize, wanted: bool) -> usize {
 }
 
 impl Bits {
-    pub fn new(area: Area, budget: &Budget) -> Spent<Self> {
+    pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
         budget.hold(area.words().saturating_mul(8), Task::Sets)?;
         // A large bitmap is fresh memory, which costs far more than the cache does.
         budget.spend(40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 }, Task::Sets)?;
@@ -160,7 +160,7 @@ impl Bits {
     }
 
     /// The same cells, as far as they lie in `area`, in a bitmap over `area`.
-    pub fn reframed(&self, area: Area, budget: &Budget) -> Spent<Self> {
+    pub fn reframed(&self, area: Area, budget: &Budget) -> Budgeted<Self> {
         let mut bits = Self::new(area, budget)?;
         budget.spend(2 * area.words() + 4 * area.rows(), Task::Sets)?;
         bits.toggle_bits(self);
@@ -190,7 +190,7 @@ impl Bits {
         rows.flat_map(|(layer, row)| self.row_runs(layer, row).map(move |run| Area::row(layer, row, run)))
     }
 
-    pub fn to_bands(&self, budget: &Budget) -> Spent<Bands> {
+    pub fn to_bands(&self, budget: &Budget) -> Budgeted<Bands> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         for layer in self.area.range(LAYER) {
             for row in self.area.range(ROW) {

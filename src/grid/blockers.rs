@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bands::Operator;
-use super::budget::{Budget, Meter, Spent};
+use super::budget::{Budget, Budgeted, Meter};
 use super::cells::Cells;
 use super::geometry::{Area, Cell, Point, Step};
 use super::store::Store;
@@ -29,7 +29,7 @@ impl Blockers {
         self.board.cell_at(point).filter(|&cell| !self.walls.contains(cell))
     }
 
-    pub fn view(&self, window: Area, budget: &Budget) -> Spent<Cells> {
+    pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
         let walls = self.walls.view(window, budget)?;
         if self.solids.is_empty() {
             return Ok(walls);
@@ -39,7 +39,7 @@ impl Blockers {
 
     /// How many of `most` cells in a line, starting with `from`, come before the first blocker.
     #[inline]
-    pub fn clear_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Spent<u32> {
+    pub fn clear_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
         // Looking in growing stretches keeps a long search of one set from passing a near blocker in the other.
         let mut stretch = if self.solids.is_empty() || self.walls.is_empty() { most } else { most.min(16) };
         loop {
@@ -53,7 +53,7 @@ impl Blockers {
     }
 
     /// How many of `most` cells in a line, starting with `from`, are blockers of the same sort as that one.
-    pub fn blocked_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Spent<u32> {
+    pub fn blocked_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
         Ok(self.walls.run(from, step, most, true, meter)?.max(self.solids.run(from, step, most, true, meter)?))
     }
 }

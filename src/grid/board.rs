@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::bands::Operator;
 use super::blockers::Blockers;
-use super::budget::{Budget, OverBudget, Spent, Task};
+use super::budget::{Budget, Budgeted, OverBudget, Task};
 use super::cast::Caster;
 use super::cells::Cells;
 use super::geometry::{Area, Cell};
@@ -113,7 +113,7 @@ impl Board {
         Caster { blockers: &self.blockers, budget }
     }
 
-    pub fn variant(&mut self, design: Design, budget: &Budget) -> Spent<VariantId> {
+    pub fn variant(&mut self, design: Design, budget: &Budget) -> Budgeted<VariantId> {
         let weight = design.shape.weight();
         budget.spend(60 * weight, Task::Pieces)?;
         let (id, is_new) = self.pieces.intern(design);
@@ -144,7 +144,7 @@ impl Board {
 
     /// The latest piece on a cell.
     #[inline(always)]
-    pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Spent<Option<Piece>> {
+    pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Option<Piece>> {
         Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
     }
 
@@ -184,7 +184,7 @@ impl Board {
     }
 
     /// Removes the pieces on `cells`, or only those of one kind.
-    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Spent<()> {
+    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
         if cells.count() <= self.pieces.list.len() as u64 / 16 {
             return cells.iter().try_for_each(|cell| self.remove_at(cell, kind, budget));
         }
@@ -193,7 +193,7 @@ impl Board {
         self.take_away(&doomed.map(|(id, _)| id).collect::<Vec<_>>(), budget)
     }
 
-    pub fn remove_at(&mut self, cell: Cell, kind: Option<KindId>, budget: &Budget) -> Spent<()> {
+    pub fn remove_at(&mut self, cell: Cell, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
         let mut doomed: smallvec::SmallVec<[PieceId; 4]> = self.index.on(cell, &self.pieces, budget)?.collect();
         budget.spend(60 + 10 * doomed.len() as u64, Task::Pieces)?;
         doomed.retain(|id| self.is_of(self.pieces.get(*id), kind));
@@ -204,7 +204,7 @@ impl Board {
         kind.is_none_or(|kind| self.design(piece).kind == kind)
     }
 
-    fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Spent<()> {
+    fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
         budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
         self.revision += 1;
         let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
@@ -229,7 +229,7 @@ impl Board {
     }
 
     /// Unblocks the cell of a piece that is gone, unless another solid piece is stacked there.
-    fn loosen(&mut self, gone: Piece, budget: &Budget) -> Spent<()> {
+    fn loosen(&mut self, gone: Piece, budget: &Budget) -> Budgeted<()> {
         let Design { solid, stacks, .. } = *self.design(&gone);
         let pieces = &self.pieces;
         let is_solid = |id| pieces.variant_of(pieces.get(id)).design.solid;
@@ -259,7 +259,7 @@ impl Board {
         self.stored(marks).is_some_and(|store| !store.is_empty())
     }
 
-    fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Spent<()>) -> Spent<()> {
+    fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Budgeted<()>) -> Budgeted<()> {
         let Marks::Zone(zone) = marks else {
             self.revision += 1;
             return edit(&mut self.blockers.walls);
@@ -273,7 +273,7 @@ impl Board {
 
     /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
     #[inline]
-    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Spent<()> {
+    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
             return Ok(());
         }
@@ -283,7 +283,7 @@ impl Board {
     }
 
     /// As `mark_cell`, for many.
-    pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Spent<()> {
+    pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
         let window = cells.frame();
         let held = self.stored(marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?;
         let changed = match adding {
@@ -334,7 +334,7 @@ impl Board {
     }
 
     /// Costs no more than the changes did, so it is not charged.
-    pub fn roll_back(&mut self) -> Spent<()> {
+    pub fn roll_back(&mut self) -> Budgeted<()> {
         let Some(savepoint) = self.savepoint.take() else { return Ok(()) };
         let paid = &Budget::new(None, &|| ());
         self.revision += u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());

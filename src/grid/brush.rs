@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bits::Bits;
 use super::blockers::Blockers;
-use super::budget::{Budget, Spent};
+use super::budget::{Budget, Budgeted};
 use super::cast::{Caster, Paint};
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::shape::{Figure, Shape};
@@ -41,7 +41,7 @@ pub struct Stencil {
 
 impl Brush {
     /// A stamp pays only if `is_common`.
-    pub fn new(shape: Shape, is_common: bool, board: Area, budget: &Budget) -> Spent<Self> {
+    pub fn new(shape: Shape, is_common: bool, board: Area, budget: &Budget) -> Budgeted<Self> {
         let outline = Outline::new(shape);
         let stamp = if is_common { Stamp::new(&outline, board, budget)? } else { None };
         Ok(Self { outline, stamp })
@@ -62,8 +62,8 @@ impl Brush {
         piece: Cell,
         window: Area,
         caster: Caster,
-        paint: &mut impl FnMut(Area) -> Spent<()>,
-    ) -> Spent<()> {
+        paint: &mut impl FnMut(Area) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         let Some(stamp) = &self.stamp else {
             return caster.cast(&self.outline.shape, piece, window, paint as &mut Paint);
         };
@@ -127,7 +127,7 @@ impl Stencil {
 }
 
 impl Stamp {
-    fn new(outline: &Outline, board: Area, budget: &Budget) -> Spent<Option<Self>> {
+    fn new(outline: &Outline, board: Area, budget: &Budget) -> Budgeted<Option<Self>> {
         let Some([low, end]) = outline.offsets().filter(|_| !outline.shape.any(&mut Figure::can_be_stopped)) else {
             return Ok(None);
         };

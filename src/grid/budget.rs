@@ -38,7 +38,7 @@ pub struct OverBudget {
     pub task: Task,
 }
 
-pub type Spent<T> = Result<T, OverBudget>;
+pub type Budgeted<T> = Result<T, OverBudget>;
 
 pub struct Budget<'a> {
     work: AtomicU64,
@@ -64,7 +64,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Refuses work that could not be paid for, without charging it.
-    pub fn afford(&self, units: u64, task: Task) -> Spent<()> {
+    pub fn afford(&self, units: u64, task: Task) -> Budgeted<()> {
         if units > self.left() && self.is_limited() {
             Err(OverBudget { resource: Resource::Work, task })
         } else {
@@ -72,7 +72,7 @@ impl<'a> Budget<'a> {
         }
     }
 
-    pub fn spend(&self, units: u64, task: Task) -> Spent<()> {
+    pub fn spend(&self, units: u64, task: Task) -> Budgeted<()> {
         self.afford(units, task)?;
         let before = self.work.fetch_add(units, Relaxed);
         if (before % TICK).saturating_add(units) >= TICK {
@@ -86,7 +86,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs work that is worth having only if it costs no more than `allowance`, and charges what it did cost.
-    pub fn trial<T>(&self, allowance: u64, work: impl FnOnce(&Budget) -> Spent<T>) -> Option<T> {
+    pub fn trial<T>(&self, allowance: u64, work: impl FnOnce(&Budget) -> Budgeted<T>) -> Option<T> {
         let own = Budget::new(Some(allowance.min(self.left())), self.tick);
         let result = work(&own);
         self.work.fetch_add(own.spent(), Relaxed);
@@ -94,13 +94,13 @@ impl<'a> Budget<'a> {
     }
 
     /// Refuses scratch space that is too large. Even without a limit, an allocation that cannot succeed is refused.
-    pub fn hold(&self, bytes: u64, task: Task) -> Spent<()> {
+    pub fn hold(&self, bytes: u64, task: Task) -> Budgeted<()> {
         let most = if self.is_limited() { SCRATCH_BYTES } else { 32 * SCRATCH_BYTES };
         if bytes > most { Err(OverBudget { resource: Resource::Memory, task }) } else { Ok(()) }
     }
 
     /// Refuses a run that holds on to too much in all.
-    pub fn keep(&self, bytes: u64, task: Task) -> Spent<()> {
+    pub fn keep(&self, bytes: u64, task: Task) -> Budgeted<()> {
         if bytes > KEPT_BYTES && self.is_limited() {
             Err(OverBudget { resource: Resource::Memory, task })
         } else {
@@ -135,7 +135,7 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
-    pub fn add(&mut self, units: u64) -> Spent<()> {
+    pub fn add(&mut self, units: u64) -> Budgeted<()> {
         self.owed = self.owed.saturating_add(units);
         if self.owed < 1 << 16 { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.owed), self.task) }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bands::{Bands, Operator};
 use super::blockers::Blockers;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::flood::{Flood, Source};
 use super::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
 use super::shape::{Figure, Ray, Shape};
@@ -12,7 +12,7 @@ use super::sight;
 use super::sweep::Sweep;
 
 /// Takes disjoint boxes.
-pub type Paint<'a> = dyn FnMut(Area) -> Spent<()> + 'a;
+pub type Paint<'a> = dyn FnMut(Area) -> Budgeted<()> + 'a;
 
 #[derive(Clone, Copy)]
 pub struct Caster<'a> {
@@ -46,7 +46,7 @@ fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
 
 impl Caster<'_> {
     /// Paints what a piece at `piece` reaches within `window`.
-    pub fn cast(self, shape: &Shape, piece: Cell, window: Area, paint: &mut Paint) -> Spent<()> {
+    pub fn cast(self, shape: &Shape, piece: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
         let window = shape.extent(point(piece)).within(window);
         match shape {
             _ if window.is_empty() => Ok(()),
@@ -55,7 +55,7 @@ impl Caster<'_> {
         }
     }
 
-    pub fn footprint(self, shape: &Shape, piece: Cell, window: Area) -> Spent<Bands> {
+    pub fn footprint(self, shape: &Shape, piece: Cell, window: Area) -> Budgeted<Bands> {
         self.budget.spend(150, Task::Painting)?;
         let window = shape.extent(point(piece)).within(window);
         let alternatives = shape.alternatives();
@@ -76,7 +76,7 @@ impl Caster<'_> {
         }
     }
 
-    pub fn reaches(self, shape: &Shape, piece: Cell, cell: Cell) -> Spent<bool> {
+    pub fn reaches(self, shape: &Shape, piece: Cell, cell: Cell) -> Budgeted<bool> {
         match shape {
             Shape::Figure(..) => {
                 let mut reached = false;
@@ -98,7 +98,7 @@ impl Caster<'_> {
     }
 
     /// `window` lies within the figure's extent.
-    fn figure(self, figure: &Figure, origin: Point, window: Area, paint: &mut Paint) -> Spent<()> {
+    fn figure(self, figure: &Figure, origin: Point, window: Area, paint: &mut Paint) -> Budgeted<()> {
         let mut run = |layer: u32, row: u32, columns: Range<i128>| {
             let clamp = |offset: i128| {
                 (origin[COLUMN] + offset).clamp(window.low[COLUMN].into(), window.end[COLUMN].into()) as u32
@@ -156,7 +156,7 @@ impl Caster<'_> {
     }
 
     /// The first and the last step of a ray that lie in `window`, which is within the ray's extent.
-    pub fn ray_steps(self, ray: Ray, from: Cell, window: Area) -> Spent<Option<[u32; 2]>> {
+    pub fn ray_steps(self, ray: Ray, from: Cell, window: Area) -> Budgeted<Option<[u32; 2]>> {
         let mut steps = 1..i64::from(ray.length) + 1;
         for axis in (0..3).filter(|&axis| ray.step[axis] != 0) {
             let [low, end] = [window.low, window.end].map(|corner| i64::from(corner[axis]) - i64::from(from[axis]));
@@ -172,7 +172,7 @@ impl Caster<'_> {
         Ok((first <= last).then_some([first, last]))
     }
 
-    fn ray(self, ray: Ray, from: Cell, window: Area, paint: &mut Paint) -> Spent<()> {
+    fn ray(self, ray: Ray, from: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
         let Some([first, last]) = self.ray_steps(ray, from, window)? else { return Ok(()) };
         if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 {
             return paint(Area::between(walk(from, ray.step, first), walk(from, ray.step, last)));

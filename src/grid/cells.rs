@@ -6,7 +6,7 @@ use rayon::iter::Either;
 
 use super::bands::{Bands, Operator};
 use super::bits::Bits;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::geometry::{Area, Cell, Point};
 use super::sweep::Sweep;
 
@@ -28,7 +28,7 @@ impl Cells {
     }
 
     /// The union of boxes that may overlap.
-    pub fn union(areas: impl IntoIterator<Item = Area>, budget: &Budget) -> Spent<Self> {
+    pub fn union(areas: impl IntoIterator<Item = Area>, budget: &Budget) -> Budgeted<Self> {
         let mut sweep = Sweep::new(budget);
         areas.into_iter().try_for_each(|area| sweep.add(area))?;
         sweep.union().map(Self::Bands)
@@ -98,7 +98,7 @@ impl Cells {
     }
 
     /// The cells in `window`. A bitmap that comes back is over exactly that box.
-    pub fn clip(&self, window: Area, budget: &Budget) -> Spent<Self> {
+    pub fn clip(&self, window: Area, budget: &Budget) -> Budgeted<Self> {
         match self {
             Self::Bands(bands) => bands.clip(window, budget).map(Self::Bands),
             Self::Bits(bits) => match bits.area().meet(window) {
@@ -109,14 +109,14 @@ impl Cells {
         }
     }
 
-    pub fn as_bands(&self, budget: &Budget) -> Spent<Cow<'_, Bands>> {
+    pub fn as_bands(&self, budget: &Budget) -> Budgeted<Cow<'_, Bands>> {
         match self {
             Self::Bands(bands) => Ok(Cow::Borrowed(bands)),
             Self::Bits(bits) => bits.to_bands(budget).map(Cow::Owned),
         }
     }
 
-    pub fn as_bits(&self, window: Area, budget: &Budget) -> Spent<Cow<'_, Bits>> {
+    pub fn as_bits(&self, window: Area, budget: &Budget) -> Budgeted<Cow<'_, Bits>> {
         match self {
             Self::Bits(bits) if bits.area() == window => Ok(Cow::Borrowed(bits)),
             _ => {
@@ -128,7 +128,7 @@ impl Cells {
     }
 
     /// Toggles these cells in a bitmap.
-    pub fn toggle_in(&self, target: &mut Bits, budget: &Budget) -> Spent<()> {
+    pub fn toggle_in(&self, target: &mut Bits, budget: &Budget) -> Budgeted<()> {
         let mut meter = Meter::new(budget, Task::Sets);
         match self {
             Self::Bands(bands) => bands.boxes().try_for_each(|area| {
@@ -145,7 +145,7 @@ impl Cells {
     }
 
     /// Combines two sets that lie in `window`, as `clip` gives them.
-    pub fn zip(this: Cow<Self>, operator: Operator, other: &Self, window: Area, budget: &Budget) -> Spent<Self> {
+    pub fn zip(this: Cow<Self>, operator: Operator, other: &Self, window: Area, budget: &Budget) -> Budgeted<Self> {
         if let (Self::Bands(a), Self::Bands(b)) = (&*this, other) {
             return a.zip(operator, b, budget).map(Self::Bands);
         }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::axis::{Axis, Lines};
-use super::budget::{Budget, Spent, Task};
+use super::budget::{Budget, Budgeted, Task};
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::segments::{Segment, Segments};
 use super::sorting::sort_by_pair;
@@ -132,7 +132,7 @@ impl Sheet {
         rows.len() as u64
     }
 
-    fn overlap(&self, budget: &Budget) -> Spent<u64> {
+    fn overlap(&self, budget: &Budget) -> Budgeted<u64> {
         let diagonals: Vec<_> =
             self.southeast.iter().map(|flat| (flat, 1)).chain(self.southwest.iter().map(|flat| (flat, -1))).collect();
         let pairs: u64 = diagonals
@@ -174,7 +174,7 @@ fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) ->
     (before - cells.len()) as u64
 }
 
-pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Spent<u64> {
+pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u64> {
     let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
     let layer_of = |axis: usize, segment: &Segment| lines[axis].anchor(segment.line)[LAYER] as u32;
     let mut rest: [&[Segment]; 4] = std::array::from_fn(|axis| &segments[axis][..]);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::bands::Operator;
 use super::bits::Bits;
 use super::blockers::Blockers;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::cells::Cells;
 use super::geometry::{Area, Cell};
 
@@ -30,7 +30,7 @@ pub struct Flood<'a> {
 
 impl Flood<'_> {
     /// The cells of the window that the sources reach.
-    pub fn cells(self, sources: Vec<Source>) -> Spent<Cells> {
+    pub fn cells(self, sources: Vec<Source>) -> Budgeted<Cells> {
         let mut patches = Vec::new();
         self.run(sources, &mut |_, _| (), &mut patches)?;
         match <[Bits; 1]>::try_from(patches) {
@@ -44,7 +44,7 @@ impl Flood<'_> {
 
     /// Visits the cells of the window that are reached, with the steps left there. A cell may be visited again with
     /// fewer.
-    pub fn steps_left(self, sources: Vec<Source>, mut visit: impl FnMut(Cell, u64)) -> Spent<()> {
+    pub fn steps_left(self, sources: Vec<Source>, mut visit: impl FnMut(Cell, u64)) -> Budgeted<()> {
         let mut visit = |cell, left| {
             if self.window.contains(cell) {
                 visit(cell, left);
@@ -53,7 +53,7 @@ impl Flood<'_> {
         self.run(sources, &mut visit, &mut Vec::new())
     }
 
-    fn run(self, mut sources: Vec<Source>, visit: &mut impl FnMut(Cell, u64), patches: &mut Vec<Bits>) -> Spent<()> {
+    fn run(self, mut sources: Vec<Source>, visit: &mut impl FnMut(Cell, u64), patches: &mut Vec<Bits>) -> Budgeted<()> {
         sources.retain(|source| !self.window.is_empty() && self.window.distance(source.cell) <= source.steps);
         self.cluster(&mut sources, visit, patches, &mut 0)
     }
@@ -71,7 +71,7 @@ impl Flood<'_> {
         visit: &mut impl FnMut(Cell, u64),
         patches: &mut Vec<Bits>,
         held: &mut u64,
-    ) -> Spent<()> {
+    ) -> Budgeted<()> {
         let hull = |sources: &[Source], most| {
             sources.iter().fold(Area::EMPTY, |hull, source| hull.hull(self.frame(source, most)))
         };
@@ -109,7 +109,7 @@ impl Flood<'_> {
         frame: Area,
         whole: Area,
         visit: &mut impl FnMut(Cell, u64),
-    ) -> Spent<Option<Bits>> {
+    ) -> Budgeted<Option<Bits>> {
         let blocked = self.blockers.view(frame, self.budget)?;
         let blocked = blocked.as_bits(frame, self.budget)?;
         let (mut closed, pitch) = (blocked.as_ref().clone(), blocked.pitch().map(|pitch| pitch as usize));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::brush::Brush;
-use super::budget::{Budget, Spent, Task};
+use super::budget::{Budget, Budgeted, Task};
 use super::by_row::ByRow;
 use super::flood::Source;
 use super::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
@@ -90,7 +90,7 @@ impl Gathered<'_> {
 
 impl Board {
     /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
-    pub(super) fn shortlist(&mut self, query: &Query, window: Area, budget: &Budget) -> Spent<Option<Vec<PieceId>>> {
+    pub(super) fn shortlist(&mut self, query: &Query, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
         let pieces = self.pieces.list.len();
         if pieces < FEW_PIECES || window.volume() > (pieces as u64 / 16).min(4096) {
             return Ok(None);
@@ -110,7 +110,7 @@ impl Board {
         window: Area,
         shortlist: Option<&[PieceId]>,
         budget: &Budget,
-    ) -> Spent<Gathered<'_>> {
+    ) -> Budgeted<Gathered<'_>> {
         let count = shortlist.map_or(self.pieces.list.len(), <[_]>::len);
         budget.spend(25 * count as u64 + 300, Task::Pieces)?;
         let dabs = ByRow::new(count, self.pieces.reach.meet(window).range(ROW));
@@ -149,7 +149,7 @@ impl Board {
     }
 
     /// What `Query::ReachedByBodies` leaves out.
-    pub(super) fn rays(&self, among: &Among, window: Area, budget: &Budget) -> Spent<Segments> {
+    pub(super) fn rays(&self, among: &Among, window: Area, budget: &Budget) -> Budgeted<Segments> {
         self.gather(&Query::ReachedByRays(among.clone()), window, None, budget)?.fan.cast(budget)
     }
 
@@ -160,7 +160,7 @@ impl Board {
         window: Area,
         out: &mut Gathered,
         budget: &Budget,
-    ) -> Spent<Treatment> {
+    ) -> Budgeted<Treatment> {
         budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
         let mut treatment = Treatment::default();
         let shape = match (query, variant.spread()) {

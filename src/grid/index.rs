@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::axis::{Axis, Lines};
 use super::bits::Bits;
-use super::budget::{Budget, Meter, Spent, Task, search_work};
+use super::budget::{Budget, Budgeted, Meter, Task, search_work};
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::pieces::{Piece, PieceId, Pieces};
 use super::store::pays_for_bitmap;
@@ -81,7 +81,7 @@ impl Chains {
     }
 
     #[inline]
-    fn catch_up(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+    fn catch_up(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
         let behind = pieces.list.len() - self.links.len();
         if behind == 0 {
             return Ok(());
@@ -231,14 +231,14 @@ impl Index {
 
     /// False if surely no piece stands on the cell.
     #[inline(always)]
-    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<bool> {
+    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
         if self.trodden.as_ref().is_none_or(|(_, known)| *known < pieces.list.len()) {
             self.tread(pieces, budget)?;
         }
         Ok(self.trodden.as_ref().is_none_or(|(bits, _)| bits.at(bits.position(cell))))
     }
 
-    fn tread(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+    fn tread(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
         if self.trodden.is_none() && pays_for_bitmap(self.board, pieces.list.len() as u64) {
             self.trodden = Some((Bits::new(self.board, budget)?, 0));
         }
@@ -251,11 +251,11 @@ impl Index {
 
     /// The latest piece on a cell.
     #[inline(always)]
-    pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
+    pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
         if self.may_be_taken(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
     }
 
-    fn find_latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<Option<PieceId>> {
+    fn find_latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
         let filed = self.chains[0].links.len();
         let behind = pieces.list.len() - filed;
         if behind > FAR_BEHIND && self.searches < SEARCHES_FOR_FILING {
@@ -271,7 +271,7 @@ impl Index {
     }
 
     /// The pieces on a cell, the latest first.
-    pub fn on(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Spent<impl Iterator<Item = PieceId>> {
+    pub fn on(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<impl Iterator<Item = PieceId>> {
         let is_possible = self.may_be_taken(cell, pieces, budget)?;
         if is_possible {
             self.chains[0].catch_up(pieces, budget)?;
@@ -281,7 +281,7 @@ impl Index {
     }
 
     /// Must be called before `reaching`.
-    pub fn prepare_reach(&mut self, pieces: &Pieces, budget: &Budget) -> Spent<()> {
+    pub fn prepare_reach(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
         self.chains[1].catch_up(pieces, budget)?;
         self.ray_offsets.iter().try_for_each(|(axis, _)| self.chains[2 + *axis as usize].catch_up(pieces, budget))
     }
@@ -291,9 +291,9 @@ impl Index {
         &self,
         window: Area,
         meter: &mut Meter,
-        mut visit: impl FnMut(PieceId) -> Spent<bool>,
-    ) -> Spent<bool> {
-        let mut search = |chains: &Chains, key: u64| -> Spent<bool> {
+        mut visit: impl FnMut(PieceId) -> Budgeted<bool>,
+    ) -> Budgeted<bool> {
+        let mut search = |chains: &Chains, key: u64| -> Budgeted<bool> {
             let work = 20 + search_work(chains.links.len() as u64) / 4;
             meter.add(work)?;
             for id in chains.chain(key) {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::board::Board;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::crossings::cells_on;
 use super::geometry::{Area, COLUMN, negated, stride};
 use super::outlined::Outlined;
@@ -57,10 +57,10 @@ pub fn count(
     root: NodeId,
     sets: &[(NodeId, Among)],
     budget: &Budget,
-) -> Spent<u64> {
+) -> Budgeted<u64> {
     let window = Outlined::new(board, region, root).bounds();
     let cast = |(_, among): &(NodeId, Among)| board.rays(among, window, budget);
-    let rays: Vec<Segments> = sets.iter().map(cast).collect::<Spent<_>>()?;
+    let rays: Vec<Segments> = sets.iter().map(cast).collect::<Budgeted<_>>()?;
     let mut total = 0i128;
     // Bit i of `inside` says that a cell is on the rays of set i.
     for inside in 0..1usize << sets.len() {
@@ -105,7 +105,7 @@ fn union<'a>(sets: &[&'a Segments]) -> Cow<'a, Segments> {
 }
 
 /// How many cells of `bounds` that are not `holes` lie on the segments.
-fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, budget: &Budget) -> Spent<u64> {
+fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, budget: &Budget) -> Budgeted<u64> {
     let count: usize = segments.iter().map(Vec::len).sum();
     let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
     if count == 0 {
@@ -131,7 +131,7 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
         [] => Ok(Vec::new()),
         segments => clip_along(segments, lines[axis], &cells, board, budget),
     };
-    let axes: Spent<Vec<_>> = if count < PARALLEL_SEGMENTS {
+    let axes: Budgeted<Vec<_>> = if count < PARALLEL_SEGMENTS {
         (0..5).map(along).collect()
     } else {
         (0..5).into_par_iter().with_max_len(1).map(along).collect()
@@ -140,7 +140,13 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
 }
 
 /// The parts of the segments that lie in `cells`.
-fn clip_along(segments: &[Segment], lines: Lines, cells: &Bands, board: Area, budget: &Budget) -> Spent<Vec<Segment>> {
+fn clip_along(
+    segments: &[Segment],
+    lines: Lines,
+    cells: &Bands,
+    board: Area,
+    budget: &Budget,
+) -> Budgeted<Vec<Segment>> {
     // A line enters or leaves the set where the set differs from itself moved one step: on its rim, which is thin.
     let step = stride(lines.axis.step(), 1);
     let mut moved = cells.clip(board.extent().moved(negated(step)).within(board), budget)?;

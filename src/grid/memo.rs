@@ -4,7 +4,7 @@
 //! cost as much as painting the whole board does, it is painted, and later questions are looked up.
 
 use super::board::Board;
-use super::budget::{Budget, Spent};
+use super::budget::{Budget, Budgeted};
 use super::cells::Cells;
 use super::geometry::Cell;
 use super::region::{Among, Region};
@@ -40,10 +40,10 @@ impl Board {
         &mut self,
         memo: fn(&mut Memos) -> &mut Memo<T>,
         look_up: impl FnOnce(&T) -> A,
-        probe: impl FnOnce(&mut Self) -> Spent<A>,
-        paint: impl FnOnce(&mut Self, &Budget) -> Spent<T>,
+        probe: impl FnOnce(&mut Self) -> Budgeted<A>,
+        paint: impl FnOnce(&mut Self, &Budget) -> Budgeted<T>,
         budget: &Budget,
-    ) -> Spent<A> {
+    ) -> Budgeted<A> {
         match memo(&mut self.memos) {
             stale if stale.revision != self.revision => *stale = Memo { revision: self.revision, ..Memo::default() },
             Memo { whole: Some(whole), .. } => return Ok(look_up(whole)),
@@ -64,7 +64,7 @@ impl Board {
     }
 
     /// Whether any piece reaches an open cell.
-    pub fn is_covered(&mut self, cell: Cell, budget: &Budget) -> Spent<bool> {
+    pub fn is_covered(&mut self, cell: Cell, budget: &Budget) -> Budgeted<bool> {
         let paint = |board: &mut Self, budget: &Budget| {
             let mut region = Region::default();
             let covered = region.covered(Among::All, 1..=u64::MAX);
@@ -79,7 +79,7 @@ impl Board {
         )
     }
 
-    pub fn level(&mut self, cell: Cell, budget: &Budget) -> Spent<u64> {
+    pub fn level(&mut self, cell: Cell, budget: &Budget) -> Budgeted<u64> {
         let paint = |board: &mut Self, budget: &Budget| board.levels(board.area(), budget);
         self.recall(
             |memos| &mut memos.levels,

@@ -38,7 +38,7 @@ mod variant;
 pub use bands::Operator;
 pub use bits::Bits;
 pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Refusal};
-pub use budget::{Budget, Meter, OverBudget, Resource, Spent, Task, WORK_LIMIT};
+pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use cells::Cells;
 pub use cone::Cone;

@@ -7,7 +7,7 @@ use super::axis::{Axis, Lines};
 use super::bands::Operator;
 use super::bits::Bits;
 use super::board::Board;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::by_row::ByRow;
 use super::cast::Caster;
 use super::cells::Cells;
@@ -43,7 +43,7 @@ impl Stroke {
         matches!(self.axis, Axis::Southeast | Axis::Southwest)
     }
 
-    fn paint(&self, window: Area, paint: &mut impl FnMut(Area) -> Spent<()>) -> Spent<()> {
+    fn paint(&self, window: Area, paint: &mut impl FnMut(Area) -> Budgeted<()>) -> Budgeted<()> {
         let bounds = self.bounds().meet(window);
         if !self.is_diagonal() {
             return paint(bounds);
@@ -109,7 +109,7 @@ impl Painting {
         window: Area,
         shortlist: Option<&[PieceId]>,
         budget: &Budget,
-    ) -> Spent<Self> {
+    ) -> Budgeted<Self> {
         let Gathered { tools, dabs, mut frame, fan, sources } = board.gather(query, window, shortlist, budget)?;
         let mut load = Load::default();
         tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
@@ -148,7 +148,7 @@ impl Painting {
     }
 
     /// The cells in `window`. A bitmap that comes back is over exactly that box.
-    pub fn paint(&self, window: Area, caster: Caster) -> Spent<Cells> {
+    pub fn paint(&self, window: Area, caster: Caster) -> Budgeted<Cells> {
         let (frame, budget) = (self.frame.meet(window), caster.budget);
         let painted = match &self.times {
             _ if frame.is_empty() => Cells::default(),
@@ -183,7 +183,12 @@ impl Painting {
         (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.flooded)
     }
 
-    fn paint_strokes(&self, window: Area, budget: &Budget, paint: &mut impl FnMut(Area) -> Spent<()>) -> Spent<()> {
+    fn paint_strokes(
+        &self,
+        window: Area,
+        budget: &Budget,
+        paint: &mut impl FnMut(Area) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         for strokes in self.strokes.near(window.range(ROW)) {
             budget.spend(8 * strokes.len() as u64, Task::Painting)?;
             strokes.iter().try_for_each(|stroke| stroke.paint(window, paint))?;
@@ -192,7 +197,7 @@ impl Painting {
     }
 
     /// Every box that is painted in `window`, ready to be swept.
-    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Spent<Sweep<'a>> {
+    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Budgeted<Sweep<'a>> {
         let mut sweep = Sweep::new(caster.budget);
         let mut paint = |area| sweep.add(area);
         for dabs in self.dabs.near(window.range(ROW)) {
@@ -205,7 +210,7 @@ impl Painting {
         Ok(sweep)
     }
 
-    fn bitmap(&self, window: Area, caster: Caster) -> Spent<Bits> {
+    fn bitmap(&self, window: Area, caster: Caster) -> Budgeted<Bits> {
         let mut bits = Bits::new(window, caster.budget)?;
         let mut meter = Meter::new(caster.budget, Task::Painting);
         let mut stencils = rustc_hash::FxHashMap::default();

@@ -2,7 +2,7 @@
 
 use super::blockers::Blockers;
 use super::board::Board;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::cast::Caster;
 use super::flood::{Flood, Source};
 use super::geometry::{Area, Cell, plus, point, walk};
@@ -18,7 +18,7 @@ pub enum Shortfall {
 }
 
 impl Board {
-    fn reaches(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Spent<bool> {
+    fn reaches(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
         let variant = self.pieces.variant_of(piece);
         if !variant.long_axes.contains(&true) && variant.near.bounds(piece.cell, Area::cell(cell)).is_empty() {
             return Ok(false);
@@ -28,7 +28,7 @@ impl Board {
     }
 
     /// The most steps that any of the sources has left at a cell.
-    fn steps_left(&self, sources: Vec<Source>, cell: Cell, budget: &Budget) -> Spent<Option<u64>> {
+    fn steps_left(&self, sources: Vec<Source>, cell: Cell, budget: &Budget) -> Budgeted<Option<u64>> {
         let window = Area::cell(cell);
         if self.blockers.is_empty() || sources.is_empty() {
             return Ok(sources
@@ -43,7 +43,7 @@ impl Board {
     }
 
     /// Whether any piece reaches an open cell.
-    pub(super) fn probe_coverage(&mut self, cell: Cell, budget: &Budget) -> Spent<bool> {
+    pub(super) fn probe_coverage(&mut self, cell: Cell, budget: &Budget) -> Budgeted<bool> {
         self.index.prepare_reach(&self.pieces, budget)?;
         let mut sources = Vec::new();
         let found = self.index.reaching(Area::cell(cell), &mut Meter::new(budget, Task::Pieces), |id| {
@@ -58,7 +58,7 @@ impl Board {
     }
 
     /// The pieces that might reach a window, each once, in the order placed.
-    pub(super) fn candidates(&mut self, window: Area, budget: &Budget) -> Spent<Vec<PieceId>> {
+    pub(super) fn candidates(&mut self, window: Area, budget: &Budget) -> Budgeted<Vec<PieceId>> {
         self.index.prepare_reach(&self.pieces, budget)?;
         let mut ids = Vec::new();
         self.index.reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
@@ -71,7 +71,7 @@ impl Board {
     }
 
     /// The pieces that reach a cell, in the order placed. None reaches a wall.
-    pub fn reaching(&mut self, cell: Cell, budget: &Budget) -> Spent<Vec<Piece>> {
+    pub fn reaching(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let mut pieces = Vec::new();
         for id in if self.is_wall(cell) { Vec::new() } else { self.candidates(Area::cell(cell), budget)? } {
             if self.reaches(self.pieces.get(id), cell, budget)? {
@@ -81,13 +81,18 @@ impl Board {
         Ok(pieces)
     }
 
-    pub(super) fn probe_level(&mut self, cell: Cell, budget: &Budget) -> Spent<u64> {
+    pub(super) fn probe_level(&mut self, cell: Cell, budget: &Budget) -> Budgeted<u64> {
         let ids = self.candidates(Area::cell(cell), budget)?;
         self.level_from(ids.into_iter().map(|id| self.pieces.get(id)), cell, budget)
     }
 
     /// The level that just these pieces give a cell.
-    pub fn level_from<'a>(&self, pieces: impl Iterator<Item = &'a Piece>, cell: Cell, budget: &Budget) -> Spent<u64> {
+    pub fn level_from<'a>(
+        &self,
+        pieces: impl Iterator<Item = &'a Piece>,
+        cell: Cell,
+        budget: &Budget,
+    ) -> Budgeted<u64> {
         let sources = pieces.filter_map(|piece| self.light_of(piece)).collect();
         Ok(self.steps_left(sources, cell, budget)?.map_or(0, |left| left + 1))
     }
@@ -98,7 +103,7 @@ impl Board {
     }
 
     /// Whether a piece would reach a cell if there were no walls and no solid pieces.
-    pub fn would_reach_unhindered(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Spent<bool> {
+    pub fn would_reach_unhindered(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
         Caster { blockers: &Blockers::new(self.area()), budget }.reaches(&self.design(piece).shape, piece.cell, cell)
     }
 
@@ -107,7 +112,7 @@ impl Board {
     }
 
     /// What keeps one of a piece's rays from a cell that it points at.
-    pub fn shortfall(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Spent<Option<Shortfall>> {
+    pub fn shortfall(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<Option<Shortfall>> {
         for (offset, Ray { step, length }) in self.design(piece).shape.rays() {
             let Some(from) = self.blockers.origin(plus(point(piece.cell), offset)) else { continue };
             let distance = (0..3).map(|axis| from[axis].abs_diff(cell[axis])).fold(0, u32::max);

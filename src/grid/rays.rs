@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::axis::{Axis, Lines};
 use super::bits::Bits;
 use super::blockers::Blockers;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::geometry::{Area, Point, ROW, plus, point};
 use super::pieces::Piece;
 use super::segments::{Segment, Segments, append, merged};
@@ -85,7 +85,7 @@ impl<'a> Fan<'a> {
     }
 
     /// Gives the number by which `add` knows these beams, which about so many pieces have.
-    pub fn learn(&mut self, beams: &[Beam], pieces: u32, budget: &Budget) -> Spent<u32> {
+    pub fn learn(&mut self, beams: &[Beam], pieces: u32, budget: &Budget) -> Budgeted<u32> {
         let board = self.blockers.board;
         for &beam @ Beam { axis, .. } in beams {
             let lines =
@@ -121,11 +121,11 @@ impl<'a> Fan<'a> {
     }
 
     /// The cells of the window that the rays reach, the blockers that end them included.
-    pub fn cast(mut self, budget: &Budget) -> Spent<Segments> {
+    pub fn cast(mut self, budget: &Budget) -> Budgeted<Segments> {
         budget.spend(60 * self.count as u64, Task::Rays)?;
         let listed = std::mem::take(&mut self.listed);
         let cast = |(listed, lines): (Vec<Start>, Lines)| self.cast_axis(listed, lines, budget);
-        let axes: Spent<Vec<_>> = if self.count < PARALLEL_RAYS {
+        let axes: Budgeted<Vec<_>> = if self.count < PARALLEL_RAYS {
             listed.into_iter().zip(self.lines).map(cast).collect()
         } else {
             listed.into_par_iter().zip(self.lines).with_max_len(1).map(cast).collect()
@@ -134,9 +134,9 @@ impl<'a> Fan<'a> {
     }
 
     /// One axis may be much slower than another, so each is cast in two halves as well.
-    fn cast_axis(&self, mut listed: Vec<Start>, lines: Lines, budget: &Budget) -> Spent<Vec<Segment>> {
+    fn cast_axis(&self, mut listed: Vec<Start>, lines: Lines, budget: &Budget) -> Budgeted<Vec<Segment>> {
         let is_large = self.count >= PARALLEL_RAYS;
-        let joined = |(first, second): (Spent<Vec<Segment>>, Spent<Vec<Segment>>)| {
+        let joined = |(first, second): (Budgeted<Vec<Segment>>, Budgeted<Vec<Segment>>)| {
             first.and_then(|mut first| second.map(|second| first.extend(second)).map(|()| first))
         };
         sort_by_pair(&mut listed, |start| (start.line, start.position));
@@ -192,7 +192,7 @@ impl<'a> LineCaster<'a> {
     }
 
     /// `starts` are all those of one line, in order.
-    fn cast(&mut self, starts: &[Start]) -> Spent<()> {
+    fn cast(&mut self, starts: &[Start]) -> Budgeted<()> {
         let Some(&Start { line, .. }) = starts.first() else { return Ok(()) };
         let inside = self.lines.inside(line, self.fan.window);
         if inside.is_empty() {
@@ -218,7 +218,7 @@ impl<'a> LineCaster<'a> {
         starts: impl Iterator<Item = &'s Start>,
         inside: &Range<u32>,
         forward: bool,
-    ) -> Spent<()> {
+    ) -> Budgeted<()> {
         let Self { fan, lines, meter, found, .. } = self;
         let sign = if forward { 1 } else { -1 };
         let step = lines.axis.step().map(|part| part * sign as i8);

@@ -4,7 +4,7 @@
 //! in the light, and a blocker if any of it is.
 
 use super::blockers::Blockers;
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::geometry::{Area, COLUMN, Cell, ROW, Step};
 
 /// Sideways over outward, the latter positive.
@@ -66,8 +66,8 @@ impl Quarter {
         window: Area,
         blockers: &Blockers,
         meter: &mut Meter,
-        mut reveal: impl FnMut(i64, i64, i64, bool) -> Spent<()>,
-    ) -> Spent<()> {
+        mut reveal: impl FnMut(i64, i64, i64, bool) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         let (near, far) = self.offsets(window, self.outward);
         let (near, far) = if self.sign > 0 { (near.max(1), far) } else { ((-far).max(1), -near) };
         if near > far {
@@ -121,8 +121,8 @@ pub fn cast(
     window: Area,
     blockers: &Blockers,
     budget: &Budget,
-    paint: &mut dyn FnMut(Area) -> Spent<()>,
-) -> Spent<()> {
+    paint: &mut dyn FnMut(Area) -> Budgeted<()>,
+) -> Budgeted<()> {
     let between = window.hull(Area::cell(from));
     if [&blockers.walls, &blockers.solids].iter().all(|set| set.is_empty() || set.reach().meet(between).is_empty()) {
         return paint(window);

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
 use super::bits::Bits;
-use super::budget::{Budget, Meter, Spent, Task, search_work};
+use super::budget::{Budget, Budgeted, Meter, Task, search_work};
 use super::cells::Cells;
 use super::geometry::{Area, Cell, Step, walk};
 
@@ -124,7 +124,7 @@ impl Store {
     }
 
     /// Adds a cell that is not in the set, or takes away one that is.
-    pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Spent<()> {
+    pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         match &mut self.form {
             Form::Dense(bits) => bits.toggle(Area::cell(cell)),
             Form::Sparse { loose, .. } => match loose.iter().position(|&other| other == cell) {
@@ -142,7 +142,7 @@ impl Store {
     }
 
     /// Adds cells of which none is in the set, or takes away cells that all are.
-    pub fn toggle(&mut self, cells: &Cells, adding: bool, budget: &Budget) -> Spent<()> {
+    pub fn toggle(&mut self, cells: &Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
         self.absorb(cells, false, budget)?;
         self.count = if adding { self.count + cells.count() } else { self.count - cells.count() };
         self.reach = self.reach.hull(cells.frame());
@@ -150,7 +150,7 @@ impl Store {
     }
 
     /// Changes nothing if it fails.
-    fn absorb(&mut self, cells: &Cells, holds_loose: bool, budget: &Budget) -> Spent<()> {
+    fn absorb(&mut self, cells: &Cells, holds_loose: bool, budget: &Budget) -> Budgeted<()> {
         let bytes = self.bytes() + cells.bytes();
         match &mut self.form {
             Form::Dense(bits) => {
@@ -181,7 +181,7 @@ impl Store {
     }
 
     /// The cells in `window`. A bitmap that comes back is over exactly that box.
-    pub fn view(&self, window: Area, budget: &Budget) -> Spent<Cells> {
+    pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
         match &self.form {
             _ if self.count == 0 || self.reach.meet(window).is_empty() => Ok(Cells::default()),
             Form::Dense(bits) => bits.reframed(window, budget).map(Cells::Bits),
@@ -203,7 +203,7 @@ impl Store {
     }
 
     /// How many of `most` cells in a line, starting with `from`, are all in the set (if `held`) or all outside it.
-    pub fn run(&self, from: Cell, step: Step, most: u32, held: bool, meter: &mut Meter) -> Spent<u32> {
+    pub fn run(&self, from: Cell, step: Step, most: u32, held: bool, meter: &mut Meter) -> Budgeted<u32> {
         if self.count == 0 {
             return Ok(if held { 0 } else { most });
         }

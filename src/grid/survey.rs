@@ -1,7 +1,7 @@
 //! Questions about many cells: a region's size and cells, and the counts and levels in a box.
 
 use super::board::Board;
-use super::budget::{Budget, Spent, Task, WORK_LIMIT};
+use super::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use super::cells::Cells;
 use super::flood::Flood;
 use super::geometry::{Area, COLUMN, Cell, LAYER, ROW};
@@ -21,7 +21,7 @@ pub struct Field<T> {
 }
 
 impl<T: Copy + Default> Field<T> {
-    pub fn new(area: Area, budget: &Budget) -> Spent<Self> {
+    pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
         budget.hold(area.volume().saturating_mul(size_of::<T>() as u64), Task::Sets)?;
         budget.spend(area.volume() * 4, Task::Sets)?;
         Ok(Self { area, values: vec![T::default(); area.volume() as usize] })
@@ -44,7 +44,7 @@ impl<T: Copy + Default> Field<T> {
 }
 
 impl Board {
-    pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Spent<u64> {
+    pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<u64> {
         let (region, root) = pruned(region, root, &self.pieces);
         match measure::candidates(self, &region, root) {
             sets if sets.is_empty() => Scan::new(self, &region, root, self.area(), budget)?.count(),
@@ -52,17 +52,17 @@ impl Board {
         }
     }
 
-    pub fn cells(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Spent<Cells> {
+    pub fn cells(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<Cells> {
         self.cells_in(region, root, self.area(), budget)
     }
 
-    pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Spent<Cells> {
+    pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Budgeted<Cells> {
         let (region, root) = pruned(region, root, &self.pieces);
         Scan::new(self, &region, root, window, budget)?.cells()
     }
 
     /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.
-    pub fn first_cells(&mut self, region: &Region, root: NodeId, most: usize, budget: &Budget) -> Spent<Vec<Cell>> {
+    pub fn first_cells(&mut self, region: &Region, root: NodeId, most: usize, budget: &Budget) -> Budgeted<Vec<Cell>> {
         let bounds = Outlined::new(self, region, root).bounds();
         let mut rows = if bounds.volume() <= 1 << 32 { bounds.length(ROW) } else { 1 };
         let mut found = Vec::new();
@@ -81,7 +81,7 @@ impl Board {
     }
 
     /// The pieces that stand in a box, in the order placed.
-    pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Spent<Vec<Piece>> {
+    pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let Some(mut ids) = self.shortlist(&Query::Standing(Among::All), window, budget)? else {
             budget.spend(4 * self.pieces.list.len() as u64, Task::Pieces)?;
             return Ok(self.pieces().filter(|piece| window.contains(piece.cell)).copied().collect());
@@ -91,7 +91,7 @@ impl Board {
     }
 
     /// How many pieces reach each cell of a box. A wall's figure means nothing.
-    pub fn counts(&mut self, window: Area, budget: &Budget) -> Spent<Field<u32>> {
+    pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u32>> {
         let (mut field, query) = (Field::new(window, budget)?, Query::Times(Among::All, 1..=u64::MAX));
         let shortlist = self.shortlist(&query, window, budget)?;
         let painting = Painting::new(self, &query, window, shortlist.as_deref(), budget)?;
@@ -107,7 +107,7 @@ impl Board {
     }
 
     /// The level of each cell of a box.
-    pub fn levels(&mut self, window: Area, budget: &Budget) -> Spent<Field<u64>> {
+    pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u64>> {
         let mut field = Field::<u64>::new(window, budget)?;
         budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
         let mut sources: Vec<_> = self.pieces().filter_map(|piece| self.light_of(piece)).collect();

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::bands::{Bands, Builder};
-use super::budget::{Budget, Meter, Spent, Task};
+use super::budget::{Budget, Budgeted, Meter, Task};
 use super::geometry::{Area, COLUMN, LAYER, ROW};
 use super::sorting::sort_by_pair;
 
@@ -36,8 +36,8 @@ impl Sheet {
         mut self,
         exact: bool,
         meter: &mut Meter,
-        visit: &mut impl FnMut(Range<u32>, &[Change]) -> Spent<()>,
-    ) -> Spent<()> {
+        visit: &mut impl FnMut(Range<u32>, &[Change]) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         sort_by_pair(&mut self.flat, |&[row, column, _]| (row.into(), column));
         sort_by_pair(&mut self.corners, |&(row, (column, _))| (row.into(), column));
         let (mut flat, mut corners) = (&self.flat[..], &self.corners[..]);
@@ -119,7 +119,7 @@ impl<'a> Sweep<'a> {
     }
 
     #[inline]
-    pub fn add(&mut self, area: Area) -> Spent<()> {
+    pub fn add(&mut self, area: Area) -> Budgeted<()> {
         if area.is_empty() {
             return Ok(());
         }
@@ -134,7 +134,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Visits each stretch of equal layers with its boxes.
-    fn sheets(mut self, mut visit: impl FnMut(Range<u32>, Sheet, &mut Meter) -> Spent<()>) -> Spent<()> {
+    fn sheets(mut self, mut visit: impl FnMut(Range<u32>, Sheet, &mut Meter) -> Budgeted<()>) -> Budgeted<()> {
         let Some((first_layers, first)) = self.first.take() else { return Ok(()) };
         if self.others.is_empty() {
             return visit(first_layers, first, &mut self.meter);
@@ -156,12 +156,12 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
-    pub fn union(self) -> Spent<Bands> {
+    pub fn union(self) -> Budgeted<Bands> {
         self.deep(1..=u64::MAX)
     }
 
     /// The cells under a number of boxes that is in `depths`, which starts at 1 or more.
-    pub fn deep(self, depths: RangeInclusive<u64>) -> Spent<Bands> {
+    pub fn deep(self, depths: RangeInclusive<u64>) -> Budgeted<Bands> {
         let (mut out, budget, exact) = (Builder::default(), self.budget, depths != (1..=u64::MAX));
         self.sheets(|layers, sheet, meter| {
             sheet.rows(exact, meter, &mut |rows, changes| {
@@ -183,7 +183,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Visits disjoint boxes, each with its depth, wherever that is not zero.
-    pub fn depths(self, mut visit: impl FnMut(Area, u32)) -> Spent<()> {
+    pub fn depths(self, mut visit: impl FnMut(Area, u32)) -> Budgeted<()> {
         self.sheets(|layers, sheet, meter| {
             sheet.rows(true, meter, &mut |rows, changes| {
                 let mut depth = 0;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::bands::{Bands, Operator};
 use super::bits::Bits;
 use super::board::Board;
-use super::budget::{Budget, Spent, Task};
+use super::budget::{Budget, Budgeted, Task};
 use super::cells::Cells;
 use super::geometry::{Area, LAYER, ROW, negated};
 use super::outlined::Outlined;
@@ -44,7 +44,7 @@ impl<'a> Scan<'a> {
         root: NodeId,
         window: Area,
         budget: &'a Budget<'a>,
-    ) -> Spent<Self> {
+    ) -> Budgeted<Self> {
         budget.spend(200 + 60 * root.index() as u64, Task::Sets)?;
         let outlined = Outlined::new(board, region, root);
         let window = window.meet(outlined.bounds());
@@ -74,7 +74,7 @@ impl<'a> Scan<'a> {
             .filter_map(|leaf| if let Some(Leaf::Painted(painting)) = leaf { Some(&**painting) } else { None })
     }
 
-    fn strip(&self, strip: Area) -> Spent<Value> {
+    fn strip(&self, strip: Area) -> Budgeted<Value> {
         let (nodes, budget) = (&self.outlined.region.nodes, self.budget);
         let windows = self.outlined.windows(strip);
         budget.spend(150 * windows.len() as u64, Task::Sets)?;
@@ -121,7 +121,7 @@ impl<'a> Scan<'a> {
         Ok(values.pop().flatten().unwrap_or_else(|| Value::nothing(Area::EMPTY)))
     }
 
-    fn each<S: Sync, T: Send>(parts: &[S], work: impl Fn(&S) -> Spent<T> + Sync) -> Spent<Vec<T>> {
+    fn each<S: Sync, T: Send>(parts: &[S], work: impl Fn(&S) -> Budgeted<T> + Sync) -> Budgeted<Vec<T>> {
         if parts.len() < PARALLEL_STRIPS {
             parts.iter().map(work).collect()
         } else {
@@ -130,11 +130,11 @@ impl<'a> Scan<'a> {
     }
 
     /// The stretches of the window, each with its number of cells, if that is the quicker way.
-    fn counted_stretches(&self) -> Spent<Option<Vec<(Area, u64)>>> {
+    fn counted_stretches(&self) -> Budgeted<Option<Vec<(Area, u64)>>> {
         self.stretches().map(|stretches| self.counted(&stretches)).transpose()
     }
 
-    fn counted(&self, stretches: &[Area]) -> Spent<Vec<(Area, u64)>> {
+    fn counted(&self, stretches: &[Area]) -> Budgeted<Vec<(Area, u64)>> {
         let count = |stretch: &Area| {
             let row =
                 |row: u32| self.strip(stretch.with_range(ROW, row..row + 1)).map(|value| u128::from(value.count()));
@@ -143,17 +143,17 @@ impl<'a> Scan<'a> {
             Ok((*stretch, ((first + last) * u128::from(stretch.length(ROW)) / 2) as u64))
         };
         let batches: Vec<&[Area]> = stretches.chunks(STRETCHES_A_BATCH).collect();
-        Ok(Self::each(&batches, |batch| batch.iter().map(count).collect::<Spent<Vec<_>>>())?.concat())
+        Ok(Self::each(&batches, |batch| batch.iter().map(count).collect::<Budgeted<Vec<_>>>())?.concat())
     }
 
-    pub fn count(&self) -> Spent<u64> {
+    pub fn count(&self) -> Budgeted<u64> {
         match self.counted_stretches()? {
             Some(stretches) => Ok(stretches.into_iter().map(|(_, count)| count).sum()),
             None => Ok(Self::each(&self.strips()?, |strip| Ok(self.strip(*strip)?.count()))?.into_iter().sum()),
         }
     }
 
-    pub fn cells(&self) -> Spent<Cells> {
+    pub fn cells(&self) -> Budgeted<Cells> {
         let (budget, held) = (self.budget, std::sync::atomic::AtomicU64::new(0));
         let filled = |stretches: Vec<(Area, u64)>| {
             stretches.into_iter().filter(|(_, count)| *count > 0).map(|(area, _)| area).collect()
@@ -180,7 +180,7 @@ impl<'a> Scan<'a> {
                 [a, b] => a.as_bands(budget)?.zip(Operator::Or, b.as_bands(budget)?.as_ref(), budget).map(Cells::Bands),
                 _ => Ok(std::mem::take(&mut pair[0])),
             };
-            parts = parts.chunks_mut(2).map(join).collect::<Spent<_>>()?;
+            parts = parts.chunks_mut(2).map(join).collect::<Budgeted<_>>()?;
         }
         Ok(parts.pop().unwrap_or_default())
     }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Leaf, Scan};
-use crate::grid::budget::{Budget, OverBudget, Resource, Spent, Task};
+use crate::grid::budget::{Budget, Budgeted, OverBudget, Resource, Task};
 use crate::grid::cast::Caster;
 use crate::grid::cells::Cells;
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
@@ -40,7 +40,7 @@ struct Outline<'a> {
 }
 
 impl Outline<'_> {
-    fn cut(&mut self, rows: Range<i128>) -> Spent<()> {
+    fn cut(&mut self, rows: Range<i128>) -> Budgeted<()> {
         let new = (rows.end - rows.start) as u64 * self.shifts.len() as u64;
         self.budget.afford((self.cuts.len() as u64 + new).saturating_mul(self.cut_work), Task::Painting)?;
         self.cuts.extend(self.shifts.iter().flat_map(|shift| rows.clone().map(|row| row + shift[ROW])));
@@ -48,7 +48,7 @@ impl Outline<'_> {
     }
 
     /// Adds a side that is at `column` in the first of its rows.
-    fn side(&mut self, rows: Range<i128>, column: i128, slope: i128) -> Spent<()> {
+    fn side(&mut self, rows: Range<i128>, column: i128, slope: i128) -> Budgeted<()> {
         for shift in self.shifts {
             let rows = rows.start + shift[ROW]..rows.end + shift[ROW];
             self.sides.push(Side { column: column + shift[COLUMN] - slope * rows.start, rows, slope });
@@ -56,17 +56,17 @@ impl Outline<'_> {
         self.cut(rows.start..rows.start + 1).and_then(|()| self.cut(rows.end..rows.end + 1))
     }
 
-    fn area(&mut self, area: Area) -> Spent<()> {
+    fn area(&mut self, area: Area) -> Budgeted<()> {
         let rows = area.low[ROW].into()..area.end[ROW].into();
         self.side(rows.clone(), area.low[COLUMN].into(), 0).and_then(|()| self.side(rows, area.end[COLUMN].into(), 0))
     }
 
-    fn cells(&mut self, cells: &Cells) -> Spent<()> {
+    fn cells(&mut self, cells: &Cells) -> Budgeted<()> {
         cells.boxes().try_for_each(|area| self.area(area))
     }
 
     /// A line of cells, by its two ends.
-    fn stroke(&mut self, mut ends: [Cell; 2]) -> Spent<()> {
+    fn stroke(&mut self, mut ends: [Cell; 2]) -> Budgeted<()> {
         ends.sort_unstable();
         let [top, bottom] = ends.map(point);
         if top[ROW] == bottom[ROW] {
@@ -76,7 +76,7 @@ impl Outline<'_> {
         (0..2).try_for_each(|edge| self.side(top[ROW]..bottom[ROW] + 1, top[COLUMN] + edge, slope))
     }
 
-    fn figure(&mut self, figure: &Figure, origin: Point, window: Area, caster: Caster) -> Spent<()> {
+    fn figure(&mut self, figure: &Figure, origin: Point, window: Area, caster: Caster) -> Budgeted<()> {
         let bounds = figure.extent(origin).within(window);
         match *figure {
             _ if bounds.is_empty() => Ok(()),
@@ -99,7 +99,7 @@ impl Outline<'_> {
         }
     }
 
-    fn painting(&mut self, painting: &Painting, window: Area, caster: Caster) -> Spent<()> {
+    fn painting(&mut self, painting: &Painting, window: Area, caster: Caster) -> Budgeted<()> {
         let (dabs, mut strokes, flooded) = painting.parts(window);
         for (piece, shape) in dabs {
             shape
@@ -111,7 +111,7 @@ impl Outline<'_> {
         self.cells(flooded)
     }
 
-    fn cut_where_sides_meet(&mut self) -> Spent<()> {
+    fn cut_where_sides_meet(&mut self) -> Budgeted<()> {
         self.budget.spend(3 * (self.sides.len() as u64).pow(2), Task::Painting)?;
         for (at, a) in self.sides.iter().enumerate() {
             for b in self.sides[..at].iter().filter(|b| b.slope != a.slope) {
@@ -142,7 +142,7 @@ impl Scan<'_> {
         self.budget.trial(work / 2, |budget| self.cuts(things, budget)).map(|cuts| self.cut_at(cuts))
     }
 
-    fn cuts(&self, things: u64, budget: &Budget) -> Spent<Vec<u32>> {
+    fn cuts(&self, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
         let (nodes, windows) = (&self.outlined.region.nodes, self.outlined.windows(self.window));
         let mut shifts: Vec<Vec<Point>> = vec![Vec::new(); windows.len()];
         shifts[windows.len() - 1].push([0; 3]);

@@ -1,7 +1,7 @@
 //! Cuts a scan's window into strips of about equal work.
 
 use super::Scan;
-use crate::grid::budget::{Spent, Task};
+use crate::grid::budget::{Budgeted, Task};
 use crate::grid::geometry::{Area, ROW};
 use crate::grid::painting::Painting;
 use crate::grid::region::Node;
@@ -36,7 +36,7 @@ impl Scan<'_> {
         halo
     }
 
-    pub(super) fn strips(&self) -> Spent<Vec<Area>> {
+    pub(super) fn strips(&self) -> Budgeted<Vec<Area>> {
         let work = self.total(Painting::work);
         // The estimate takes no account of what hides a shape, so only a hopeless scan is refused before it starts.
         self.budget.afford(work / 64, Task::Painting)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use crate::grid::bands::Operator;
-use crate::grid::budget::{Budget, Spent};
+use crate::grid::budget::{Budget, Budgeted};
 use crate::grid::cells::Cells;
 use crate::grid::geometry::{Area, Point};
 
@@ -43,7 +43,7 @@ impl Value {
         if self.inverted { self.window.volume() - self.cells.count() } else { self.cells.count() }
     }
 
-    pub fn into_cells(self, budget: &Budget) -> Spent<Cells> {
+    pub fn into_cells(self, budget: &Budget) -> Budgeted<Cells> {
         if !self.inverted {
             return Ok(Rc::unwrap_or_clone(self.cells));
         }
@@ -51,7 +51,7 @@ impl Value {
     }
 
     /// The same cells in another window. Outside its own, a value has none.
-    pub fn fit(self, window: Area, budget: &Budget) -> Spent<Self> {
+    pub fn fit(self, window: Area, budget: &Budget) -> Budgeted<Self> {
         if window == self.window {
             Ok(self)
         } else if !self.inverted || window.meet(self.window) == window {
@@ -61,7 +61,7 @@ impl Value {
         }
     }
 
-    pub fn and(self, other: Self, budget: &Budget) -> Spent<Self> {
+    pub fn and(self, other: Self, budget: &Budget) -> Budgeted<Self> {
         for (this, that) in [(&self, &other), (&other, &self)] {
             if this.cells.is_surely_empty() {
                 return Ok(if this.inverted { that.clone() } else { this.clone() });
