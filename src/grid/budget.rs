@@ -117,11 +117,6 @@ impl<'a> Budget<'a> {
     }
 }
 
-/// What it costs to find one thing among so many, once they no longer fit the caches.
-pub fn search_work(things: u64) -> u64 {
-    u64::from(things.max(1).ilog2()).pow(2)
-}
-
 /// Gathers small charges, so that a hot loop seldom touches the shared counter.
 pub struct Meter<'a> {
     budget: &'a Budget<'a>,

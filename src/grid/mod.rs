@@ -1,51 +1,24 @@
 //! The grid engine. It knows no text, span, file or kind name, has one axis order, and counts from zero.
+//!
+//! Each folder imports only those before it in this order: `set`, `shape`, `board`, `cast`, `region`, `query`.
+#![deny(clippy::wildcard_enum_match_arm)]
 
-mod axis;
-mod bands;
-mod bits;
-mod blockers;
 mod board;
-mod brush;
 mod budget;
-mod by_row;
 mod cast;
-mod cells;
-mod cone;
-mod crossings;
-mod flood;
-mod gather;
+mod costs;
 pub mod geometry;
-mod index;
-mod measure;
-mod memo;
-mod outlined;
-mod painting;
-mod pieces;
-mod probe;
-mod pruning;
-mod rays;
+mod query;
 mod region;
-mod scan;
-mod segments;
+mod set;
 mod shape;
-mod sight;
-mod sorting;
-mod store;
-mod survey;
-mod sweep;
-mod variant;
+pub mod strategy;
 
-pub use bands::Operator;
-pub use bits::Bits;
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Refusal};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Piece, Refusal};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
-pub use cells::Cells;
-pub use cone::Cone;
 pub use geometry::{Area, Cell, Facing};
-pub use pieces::Piece;
-pub use probe::Shortfall;
+pub use query::Shortfall;
 pub use region::{Among, Node, NodeId, Region};
-pub use shape::{Figure, Ray, Shape};
-pub use survey::Field;
-pub use variant::{Design, KindId, VariantId};
+pub use set::{Bits, Cells, Field, Operator};
+pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};

@@ -64,6 +64,15 @@ fn work() {
 }
 
 #[test]
+fn memory() {
+    // The search is quick, since it follows one tunnel, but its bitmap must hold all that the steps could reach.
+    let tunnel = "grid 5000x5000x5000; wall all; open 2500,2500,0..2500,2500,4999; kind A";
+    let spread = |steps: u32| run(&format!("{tunnel}; place A at 2500,2500,2500 reaching spread {steps}; count covered"));
+    spread(60).prints("121\n");
+    spread(2000).is_refused(&["memory limit", "`spread` or `light`", "--no-limit"]);
+}
+
+#[test]
 fn failures_and_errors_are_counted_past_those_shown() {
     let ran = run("for $i in 1..5000 { expect $i = 0 }");
     assert_eq!(ran.exits(1).says(&["failed 4,980 more times"]).stderr.matches("failed:").count(), 21);

@@ -1,16 +1,17 @@
 //! Writes random scenes, works out what they must print with a naive model, and compares that with the program.
 //!
-//! The styles of board are chosen so that each of the engine's ways of working is taken: bitmaps and bands, indexes,
-//! strips on threads, and the measuring of long rays. `ORACLE_ROUNDS=50` makes a longer run.
+//! `strategies.rs` forces each of the engine's strategies on small boards. The styles here leave the choice to the
+//! engine, at sizes where it differs. `ORACLE_ROUNDS=50` makes a longer run.
 
 mod model;
 mod phrases;
+mod strategies;
 
 use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::support::{Folder, run_with_input};
+use crate::support::{BINARY, Folder, Ran, run_with_input};
 use model::{Cell, Coverage, Kind, Model, Piece, Shape, between};
 use phrases::COMPASS_WORDS;
 
@@ -279,12 +280,20 @@ fn rounds() -> u64 {
 }
 
 fn agrees(seeds: u64, style: &Style) {
+    agrees_forcing("", seeds, style);
+}
+
+/// Gives the number of scenes in which all of the strategies in `forced` ran.
+fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
+    let mut runs = 0;
     for seed in 0..seeds * rounds() {
         let mut writer = Writer::new(seed, style.clone());
         writer.build_walls(style.walls * (seed % 3) as usize);
         writer.place(style.pieces);
         writer.turns(style.turns, true);
-        let ran = Folder::new().with("case.scene", &writer.scene).scene(&["run", "--no-limit", "case.scene"]);
+        let folder = Folder::new().with("case.scene", &writer.scene);
+        let ran = Ran::of(folder.command(BINARY).args(["run", "--no-limit", "case.scene"]).env("SCENE_STRATEGIES", forced), b"");
+        runs += u64::from(ran.stderr.contains(&format!("strategies that ran: [{}]", forced.replace(',', ", "))));
         if (ran.code, &ran.stdout) != (Some(0), &writer.expected) {
             let same = ran.stdout.lines().zip(writer.expected.lines()).take_while(|(a, b)| a == b).count();
             let marker = writer.expected.lines().skip(same).find_map(|line| line.strip_prefix("after byte "));
@@ -293,6 +302,7 @@ fn agrees(seeds: u64, style: &Style) {
             panic!("{scene}\nseed {seed}: its last question gave {found:?}, not {wanted:?}\n{}", ran.stderr);
         }
     }
+    runs
 }
 
 #[test]

@@ -1,0 +1,57 @@
+//! What stops rays, sight and spreading: walls and solid pieces.
+
+use std::borrow::Cow;
+
+use crate::grid::set::{Operator, Cells, Store};
+use crate::grid::budget::{Budget, Budgeted, Meter};
+use crate::grid::geometry::{Area, Cell, Point, Step};
+
+#[derive(Debug)]
+pub struct Blockers {
+    pub board: Area,
+    pub walls: Store,
+    pub solids: Store,
+}
+
+impl Blockers {
+    pub fn new(board: Area) -> Self {
+        Self { board, walls: Store::new(board), solids: Store::new(board) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.walls.is_empty() && self.solids.is_empty()
+    }
+
+    /// The cell that a shape which can be stopped is cast from, unless that is off the board or a wall.
+    pub fn origin(&self, point: Point) -> Option<Cell> {
+        self.board.cell_at(point).filter(|&cell| !self.walls.contains(cell))
+    }
+
+    pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
+        let walls = self.walls.view(window, budget)?;
+        if self.solids.is_empty() {
+            return Ok(walls);
+        }
+        Cells::zip(Cow::Owned(walls), Operator::Or, &self.solids.view(window, budget)?, window, budget)
+    }
+
+    /// How many of `most` cells in a line, starting with `from`, come before the first blocker.
+    #[inline]
+    pub fn clear_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
+        // Looking in growing stretches keeps a long search of one set from passing a near blocker in the other.
+        let mut stretch = if self.solids.is_empty() || self.walls.is_empty() { most } else { most.min(16) };
+        loop {
+            let clear =
+                self.solids.run(from, step, self.walls.run(from, step, stretch, false, meter)?, false, meter)?;
+            if clear < stretch || stretch == most {
+                return Ok(clear);
+            }
+            stretch = most.min(stretch.saturating_mul(8));
+        }
+    }
+
+    /// How many of `most` cells in a line, starting with `from`, are blockers of the same sort as that one.
+    pub fn blocked_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
+        Ok(self.walls.run(from, step, most, true, meter)?.max(self.solids.run(from, step, most, true, meter)?))
+    }
+}

@@ -1,0 +1,345 @@
+//! A board and every change to it. A scenario is a savepoint in a log of changes, not a copy.
+
+mod blockers;
+mod caches;
+mod index;
+mod pieces;
+mod undo;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+pub use caches::{Cache, Caches};
+pub use undo::Marks;
+use undo::{Change, Savepoint};
+use crate::grid::set::{Operator, Cells, Store};
+pub use blockers::{Blockers};
+use crate::grid::budget::{Budget, Budgeted, OverBudget, Task};
+use crate::grid::geometry::{Area, Cell};
+use index::{Index};
+pub use pieces::{Piece, PieceId, Pieces};
+use crate::grid::shape::{Design, KindId, VariantId};
+
+pub const MAX_SIDE: u32 = 3_000_000_000;
+pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;
+pub const MAX_PIECES: usize = 50_000_000;
+
+/// Why a piece cannot be placed.
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    Wall,
+    Taken(Piece),
+    TooManyPieces,
+    Budget(OverBudget),
+}
+
+impl From<OverBudget> for Refusal {
+    fn from(over: OverBudget) -> Self {
+        Self::Budget(over)
+    }
+}
+
+#[derive(Debug)]
+pub struct Board {
+    pub(super) blockers: Blockers,
+    pub(super) pieces: Pieces,
+    pub(super) index: Index,
+    pub(super) caches: Caches,
+    /// Grows with every change that could alter what is covered.
+    pub(super) revision: u64,
+    zones: FxHashMap<u32, Store>,
+    savepoint: Option<Savepoint>,
+    /// Memory in variants, zones and the log, which would take long to add up each time.
+    other_bytes: u64,
+}
+
+impl Board {
+    /// Each side is from 1 to `MAX_SIDE`, and their product at most `MAX_CELLS`.
+    pub fn new(size: Cell) -> Self {
+        let area = Area::sized(size);
+        let (blockers, index) = (Blockers::new(area), Index::new(area));
+        Self {
+            blockers,
+            index,
+            pieces: Pieces::default(),
+            caches: Caches::default(),
+            revision: 0,
+            zones: FxHashMap::default(),
+            savepoint: None,
+            other_bytes: 0,
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        self.blockers.board
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> u64 {
+        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes();
+        self.other_bytes + stores + self.index.bytes() + size_of_val(&self.pieces.list[..]) as u64
+    }
+
+    pub fn variant(&mut self, design: Design, budget: &Budget) -> Budgeted<VariantId> {
+        let weight = design.shape.weight();
+        budget.spend(60 * weight, Task::Pieces)?;
+        let (id, is_new) = self.pieces.intern(design);
+        if is_new {
+            self.index.learn(&self.pieces.variants[id as usize]);
+            self.other_bytes += 900 + 500 * (weight - 1);
+            budget.spend(500 * weight, Task::Pieces)?;
+        }
+        Ok(id)
+    }
+
+    pub fn design(&self, piece: &Piece) -> &Design {
+        &self.pieces.variant_of(piece).design
+    }
+
+    pub fn design_of(&self, variant: VariantId) -> &Design {
+        &self.pieces.variants[variant as usize].design
+    }
+
+    /// Every piece, in the order placed.
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().map(|(_, piece)| piece)
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.pieces.live
+    }
+
+    /// The latest piece on a cell.
+    #[inline(always)]
+    pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Option<Piece>> {
+        Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
+    }
+
+    pub fn is_blocked(&self, cell: Cell) -> bool {
+        self.is_wall(cell) || self.blockers.solids.contains(cell)
+    }
+
+    #[inline]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.blockers.walls.contains(cell)
+    }
+
+    /// What a look at the walls and solids on one cell costs, which callers in a hurry pay for themselves.
+    #[inline]
+    pub fn lookup_work(&self) -> u64 {
+        self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()
+    }
+
+    #[inline(always)]
+    pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
+        if self.is_wall(piece.cell) {
+            return Err(Refusal::Wall);
+        }
+        let Design { stacks, solid, .. } = *self.design(&piece);
+        if (!stacks || self.pieces.exclusive > 0)
+            && let Some(other) = self.occupant(piece.cell, budget)?
+            && !(stacks && self.design(&other).stacks)
+        {
+            return Err(Refusal::Taken(other));
+        }
+        if self.pieces.live >= MAX_PIECES {
+            return Err(Refusal::TooManyPieces);
+        }
+        if solid && !self.blockers.solids.contains(piece.cell) {
+            self.blockers.solids.toggle_cell(piece.cell, true, budget)?;
+        }
+        self.revision += 1;
+        self.index.placing(piece.cell, self.pieces.list.len());
+        self.pieces.push(piece);
+        Ok(())
+    }
+
+    /// Removes the pieces on `cells`, or only those of one kind.
+    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
+        if cells.count() <= self.pieces.list.len() as u64 / 16 {
+            return cells.iter().try_for_each(|cell| self.remove_at(cell, kind, budget));
+        }
+        budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
+        let doomed = self.pieces.iter().filter(|(_, piece)| self.is_of(piece, kind) && cells.contains(piece.cell));
+        self.take_away(&doomed.map(|(id, _)| id).collect::<Vec<_>>(), budget)
+    }
+
+    pub fn remove_at(&mut self, cell: Cell, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
+        let mut doomed: smallvec::SmallVec<[PieceId; 4]> = self.index.on(cell, &self.pieces, budget)?.collect();
+        budget.spend(60 + 10 * doomed.len() as u64, Task::Pieces)?;
+        doomed.retain(|id| self.is_of(self.pieces.get(*id), kind));
+        self.take_away(&doomed, budget)
+    }
+
+    fn is_of(&self, piece: &Piece, kind: Option<KindId>) -> bool {
+        kind.is_none_or(|kind| self.design(piece).kind == kind)
+    }
+
+    fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
+        budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
+        self.revision += 1;
+        let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
+        for &id in doomed {
+            self.index.unlink(id, &self.pieces);
+            self.pieces.set_live(id, false);
+            if let Some(savepoint) = self.savepoint.as_mut().filter(|_| (id as usize) < first_own) {
+                savepoint.changes.push(Change::Removed(id));
+                savepoint.live -= 1;
+            }
+        }
+        // From here on the work is paid for, and stopping half way would leave the solids wrong.
+        let paid = Budget::new(None, &|| ());
+        doomed.iter().try_for_each(|&id| self.unblock(*self.pieces.get(id), &paid))?;
+        let own = self.pieces.list.len() - first_own;
+        if own > 2 * (self.pieces.live - self.savepoint.as_ref().map_or(0, |savepoint| savepoint.live)) + 16 {
+            self.index.rewind(first_own, &self.pieces);
+            let kept: Vec<Piece> = self.pieces.list.drain(first_own..).filter(Piece::is_live).collect();
+            self.pieces.list.extend(kept);
+        }
+        Ok(())
+    }
+
+    /// Unblocks the cell of a piece that is gone, unless another solid piece is stacked there.
+    fn unblock(&mut self, gone: Piece, budget: &Budget) -> Budgeted<()> {
+        let Design { solid, stacks, .. } = *self.design(&gone);
+        let pieces = &self.pieces;
+        let is_solid = |id| pieces.variant_of(pieces.get(id)).design.solid;
+        if solid
+            && self.blockers.solids.contains(gone.cell)
+            && !(stacks && self.index.on(gone.cell, pieces, budget)?.any(is_solid))
+        {
+            self.blockers.solids.toggle_cell(gone.cell, false, budget)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn stored(&self, marks: Marks) -> Option<&Store> {
+        match marks {
+            Marks::Walls => Some(&self.blockers.walls),
+            Marks::Zone(zone) => self.zones.get(&zone),
+        }
+    }
+
+    /// What `mark_cell` costs, which callers in a hurry pay for themselves.
+    #[inline]
+    pub fn marking_work(&self, marks: Marks) -> u64 {
+        self.stored(marks).map_or(0, Store::lookup_work)
+    }
+
+    pub fn has_any(&self, marks: Marks) -> bool {
+        self.stored(marks).is_some_and(|store| !store.is_empty())
+    }
+
+    fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Budgeted<()>) -> Budgeted<()> {
+        let Marks::Zone(zone) = marks else {
+            self.revision += 1;
+            return edit(&mut self.blockers.walls);
+        };
+        let store = self.zones.entry(zone).or_insert_with(|| Store::new(self.blockers.board));
+        let before = store.bytes();
+        edit(store)?;
+        self.other_bytes = (self.other_bytes + store.bytes()).saturating_sub(before);
+        Ok(())
+    }
+
+    /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
+    #[inline]
+    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
+        if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
+            return Ok(());
+        }
+        self.edit(marks, |store| store.toggle_cell(cell, adding, budget))?;
+        self.log(Change::Cell(marks, cell, adding));
+        Ok(())
+    }
+
+    /// As `mark_cell`, for many.
+    pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
+        let window = cells.frame();
+        let held = self.stored(marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?;
+        let changed = match adding {
+            true if held.is_surely_empty() => cells,
+            true => Cells::zip(Cow::Owned(cells), Operator::Except, &held, window, budget)?,
+            false => Cells::zip(Cow::Owned(cells), Operator::And, &held, window, budget)?,
+        };
+        if !changed.is_surely_empty() {
+            self.edit(marks, |store| store.toggle(&changed, adding, budget))?;
+            self.log(Change::Cells(marks, Box::new(changed), adding));
+        }
+        Ok(())
+    }
+
+    fn log(&mut self, change: Change) {
+        if let Some(savepoint) = &mut self.savepoint {
+            self.other_bytes += change.bytes();
+            savepoint.changes.push(change);
+        }
+    }
+
+    /// Starts to log changes, so that `roll_back` can undo them.
+    pub fn save(&mut self) {
+        self.savepoint =
+            Some(Savepoint { pieces: self.pieces.list.len(), live: self.pieces.live, changes: Vec::new() });
+    }
+
+    /// As `save`, inside a savepoint that may be there already. That one is set aside, to be given to `resume`.
+    pub fn save_within(&mut self) -> Option<Savepoint> {
+        let outer = self.savepoint.take();
+        self.save();
+        outer
+    }
+
+    /// Goes back to the outer savepoint, which takes over any changes that were not rolled back.
+    pub fn resume(&mut self, outer: Option<Savepoint>) {
+        let kept = std::mem::replace(&mut self.savepoint, outer).map_or(Vec::new(), |inner| inner.changes);
+        for change in kept {
+            match (&mut self.savepoint, change) {
+                (Some(outer), Change::Removed(id)) if id as usize >= outer.pieces => {}
+                (Some(outer), change) => {
+                    outer.live -= usize::from(matches!(change, Change::Removed(_)));
+                    outer.changes.push(change);
+                }
+                (None, change) => self.other_bytes = self.other_bytes.saturating_sub(change.bytes()),
+            }
+        }
+    }
+
+    /// Costs no more than the changes did, so it is not charged.
+    pub fn roll_back(&mut self) -> Budgeted<()> {
+        let Some(savepoint) = self.savepoint.take() else { return Ok(()) };
+        let paid = &Budget::new(None, &|| ());
+        self.revision += u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());
+        self.index.rewind(savepoint.pieces, &self.pieces);
+        let mut solids = Vec::new();
+        for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {
+            let piece = *self.pieces.get(id);
+            if piece.is_live() {
+                self.pieces.set_live(id, false);
+                solids.extend(Some(piece).filter(|piece| self.design(piece).solid));
+            }
+        }
+        self.pieces.list.truncate(savepoint.pieces);
+        solids.into_iter().try_for_each(|piece| self.unblock(piece, paid))?;
+        for change in savepoint.changes.into_iter().rev() {
+            self.other_bytes = self.other_bytes.saturating_sub(change.bytes());
+            match change {
+                Change::Cell(marks, cell, added) => {
+                    self.edit(marks, |store| store.toggle_cell(cell, !added, paid))?;
+                }
+                Change::Cells(marks, cells, added) => {
+                    self.edit(marks, |store| store.toggle(&cells, !added, paid))?;
+                }
+                Change::Removed(id) => {
+                    self.pieces.set_live(id, true);
+                    self.index.relink(id, &self.pieces);
+                    let piece = *self.pieces.get(id);
+                    if self.design(&piece).solid && !self.blockers.solids.contains(piece.cell) {
+                        self.blockers.solids.toggle_cell(piece.cell, true, paid)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! The pieces of a board, in the order that they were placed.
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::geometry::{Area, Cell};
+use crate::grid::shape::{Design, Variant, VariantId};
+
+/// A position in the list. It holds until the next removal.
+pub type PieceId = u32;
+
+const REMOVED: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub cell: Cell,
+    /// The caller's number for whatever placed it.
+    pub origin: u32,
+    /// Its variant, with `REMOVED` set if it is gone: a scenario's end may bring it back.
+    tag: u32,
+}
+
+impl Piece {
+    pub fn new(cell: Cell, variant: VariantId, origin: u32) -> Self {
+        Self { cell, origin, tag: variant }
+    }
+
+    pub fn variant(&self) -> VariantId {
+        self.tag & !REMOVED
+    }
+
+    /// Of the same variant, and both live or both gone.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.tag == other.tag
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.tag & REMOVED == 0
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Pieces {
+    pub list: Vec<Piece>,
+    pub variants: Vec<Variant>,
+    interned: FxHashMap<Design, VariantId>,
+    pub live: usize,
+    /// A box round every cell that a piece has stood on.
+    pub bounds: Area,
+    /// How many live pieces do not stack.
+    pub exclusive: usize,
+    /// How many may not reach their own cell.
+    pub outside_own_reach: usize,
+}
+
+impl Pieces {
+    /// The variant's id, and whether it is new.
+    pub fn intern(&mut self, design: Design) -> (VariantId, bool) {
+        if let Some(&id) = self.interned.get(&design) {
+            return (id, false);
+        }
+        let id = self.variants.len() as VariantId;
+        self.variants.push(Variant::new(design.clone()));
+        self.interned.insert(design, id);
+        (id, true)
+    }
+
+    #[inline]
+    pub fn get(&self, id: PieceId) -> &Piece {
+        &self.list[id as usize]
+    }
+
+    #[inline]
+    pub fn variant_of(&self, piece: &Piece) -> &Variant {
+        &self.variants[piece.variant() as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        (0..).zip(&self.list).filter(|(_, piece)| piece.is_live())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, piece: Piece) {
+        if !self.bounds.contains(piece.cell) {
+            self.bounds = self.bounds.hull(Area::cell(piece.cell));
+        }
+        self.list.push(piece);
+        self.tally(piece.variant(), 1);
+    }
+
+    pub fn set_live(&mut self, id: PieceId, live: bool) {
+        let piece = &mut self.list[id as usize];
+        let variant = piece.variant();
+        piece.tag = if live { variant } else { variant | REMOVED };
+        self.tally(variant, if live { 1 } else { -1 });
+    }
+
+    #[inline]
+    fn tally(&mut self, variant: VariantId, change: isize) {
+        let variant = &mut self.variants[variant as usize];
+        variant.live = variant.live.wrapping_add_signed(change as i32);
+        self.live = self.live.wrapping_add_signed(change);
+        if !variant.reaches_own_cell {
+            self.outside_own_reach = self.outside_own_reach.wrapping_add_signed(change);
+        }
+        if !variant.design.stacks {
+            self.exclusive = self.exclusive.wrapping_add_signed(change);
+        }
+    }
+}

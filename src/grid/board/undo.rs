@@ -1,0 +1,40 @@
+//! The log of changes that lets a scenario be undone without a copy of the board.
+
+use super::pieces::PieceId;
+use crate::grid::geometry::Cell;
+use crate::grid::set::Cells;
+
+/// A stored set of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marks {
+    Walls,
+    /// By the caller's number for it.
+    Zone(u32),
+}
+
+#[derive(Debug)]
+pub enum Change {
+    Cell(Marks, Cell, bool),
+    Cells(Marks, Box<Cells>, bool),
+    Removed(PieceId),
+}
+
+impl Change {
+    /// What it adds to `Board::other_bytes` while it is in the log.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Cell(..) => size_of::<Self>() as u64,
+            Self::Cells(_, cells, _) => size_of::<Self>() as u64 + 100 + cells.bytes(),
+            Self::Removed(_) => 0,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Savepoint {
+    /// How long the list of pieces was, and how many of those are still live.
+    pub(super) pieces: usize,
+    pub(super) live: usize,
+    pub(super) changes: Vec<Change>,
+}
+

@@ -1,0 +1,199 @@
+//! The cells that one piece's shape reaches. Walls may be among them: callers take those away.
+
+mod flood;
+mod rays;
+mod sight;
+
+use std::ops::Range;
+
+use crate::grid::set::{Bands, Operator, Sweep};
+use crate::grid::board::{Blockers};
+use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+pub use rays::{Beam, Fan};
+pub use flood::{Flood, Source};
+use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
+use crate::grid::shape::{Figure, Ray, Shape};
+
+/// Takes disjoint boxes.
+pub type Paint<'a> = dyn FnMut(Area) -> Budgeted<()> + 'a;
+
+#[derive(Clone, Copy)]
+pub struct Caster<'a> {
+    pub blockers: &'a Blockers,
+    pub budget: &'a Budget<'a>,
+}
+
+/// As `u64::isqrt`, which would take two fifths of the time of counting under large discs.
+#[inline]
+fn root(square: u64) -> u64 {
+    // Rounding may lift a float to the next whole number, but never drops it below one.
+    let guess = ((square as f64).sqrt() as u64).min(u32::MAX.into());
+    guess - u64::from(guess * guess > square)
+}
+
+/// The greatest column offset within a ball, in the row at these offsets from its centre.
+#[inline]
+fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
+    match *figure {
+        Figure::Disc(squared) => {
+            let square = |offset: i128| u64::try_from(offset.unsigned_abs()).ok().map(|far| u128::from(far).pow(2));
+            let left = squared.checked_sub(square(layer)?)?.checked_sub(square(row)?)?;
+            Some(u64::try_from(left).map_or_else(|_| left.isqrt() as i128, |left| root(left).into()))
+        }
+        Figure::Diamond(radius) | Figure::Spread { steps: radius, .. } => {
+            Some(i128::from(radius) - layer.abs() - row.abs()).filter(|half| *half >= 0)
+        }
+        Figure::Square(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Box(_) | Figure::Ray(_) | Figure::Sight => None,
+    }
+}
+
+impl Caster<'_> {
+    /// Paints what a piece at `piece` reaches within `window`.
+    pub fn cast(self, shape: &Shape, piece: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        let window = shape.extent(point(piece)).within(window);
+        match shape {
+            _ if window.is_empty() => Ok(()),
+            Shape::Figure(offset, figure) => self.figure(figure, plus(point(piece), *offset), window, paint),
+            Shape::Chain(..) => self.reach(shape, piece, window)?.boxes().try_for_each(paint),
+        }
+    }
+
+    /// The same cells as a set.
+    pub fn reach(self, shape: &Shape, piece: Cell, window: Area) -> Budgeted<Bands> {
+        self.budget.spend(150, Task::Painting)?;
+        let window = shape.extent(point(piece)).within(window);
+        let alternatives = shape.alternatives();
+        match (shape, alternatives.len()) {
+            (Shape::Chain(first, rest), 1) => {
+                rest.iter().try_fold(self.reach(first, piece, window)?, |cells, (operator, shape)| {
+                    cells.zip(*operator, &self.reach(shape, piece, window)?, self.budget)
+                })
+            }
+            _ => {
+                let mut sweep = Sweep::new(self.budget);
+                self.budget.spend(50 * alternatives.len() as u64, Task::Painting)?;
+                alternatives
+                    .into_iter()
+                    .try_for_each(|part| self.cast(part, piece, window, &mut |area| sweep.add(area)))?;
+                sweep.union()
+            }
+        }
+    }
+
+    pub fn reaches(self, shape: &Shape, piece: Cell, cell: Cell) -> Budgeted<bool> {
+        match shape {
+            Shape::Figure(..) => {
+                let mut reached = false;
+                self.cast(shape, piece, Area::cell(cell), &mut |_| {
+                    reached = true;
+                    Ok(())
+                })?;
+                Ok(reached)
+            }
+            Shape::Chain(first, rest) => {
+                rest.iter().try_fold(self.reaches(first, piece, cell)?, |reached, (operator, shape)| {
+                    match (operator, reached) {
+                        (Operator::Or, true) | (Operator::And | Operator::Except, false) => Ok(reached),
+                        _ => Ok(operator.on(reached, self.reaches(shape, piece, cell)?)),
+                    }
+                })
+            }
+        }
+    }
+
+    /// `window` lies within the figure's extent.
+    fn figure(self, figure: &Figure, origin: Point, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        let mut run = |layer: u32, row: u32, columns: Range<i128>| {
+            let clamp = |offset: i128| {
+                (origin[COLUMN] + offset).clamp(window.low[COLUMN].into(), window.end[COLUMN].into()) as u32
+            };
+            let columns = clamp(columns.start)..clamp(columns.end);
+            if columns.is_empty() { Ok(()) } else { paint(Area::row(layer, row, columns)) }
+        };
+        let offset = |axis: usize, at: u32| i128::from(at) - origin[axis];
+        let standing = || self.blockers.origin(origin);
+        match figure {
+            Figure::Square(_) | Figure::Box(_) => paint(window),
+            Figure::Pattern(runs) => {
+                let first = runs.partition_point(|run| i128::from(run.row) < offset(ROW, window.low[ROW]));
+                let shown = runs[first..].iter().take_while(|run| i128::from(run.row) < offset(ROW, window.end[ROW]));
+                self.budget.spend(2 * runs.len() as u64, Task::Painting)?;
+                shown.into_iter().try_for_each(|each| {
+                    let row = (origin[ROW] + i128::from(each.row)) as u32;
+                    run(window.low[LAYER], row, each.columns.start.into()..each.columns.end.into())
+                })
+            }
+            Figure::Cone(cone) => {
+                self.budget.spend(60 * window.rows(), Task::Painting)?;
+                window.range(ROW).try_for_each(|row| {
+                    cone.columns(offset(ROW, row))
+                        .into_iter()
+                        .try_for_each(|columns| run(window.low[LAYER], row, columns))
+                })
+            }
+            Figure::Ray(ray) => standing().map_or(Ok(()), |from| self.ray(*ray, from, window, paint)),
+            Figure::Sight => {
+                standing().map_or(Ok(()), |from| sight::cast(from, window, self.blockers, self.budget, paint))
+            }
+            Figure::Spread { steps, .. } if !self.blockers.is_empty() => standing().map_or(Ok(()), |cell| {
+                let flood = Flood { window, blockers: self.blockers, budget: self.budget };
+                flood.cells(vec![Source { cell, steps: *steps }])?.boxes().try_for_each(paint)
+            }),
+            Figure::Diamond(_) | Figure::Disc(_) | Figure::Spread { .. } => {
+                let corners = [window.low, window.end.map(|end| end - 1)];
+                let furthest =
+                    |axis: usize| offset(axis, corners[0][axis]).abs().max(offset(axis, corners[1][axis]).abs());
+                if half_width(figure, furthest(LAYER), furthest(ROW)).is_some_and(|half| half >= furthest(COLUMN)) {
+                    return paint(window);
+                }
+                self.budget.spend(window.rows().saturating_mul(8), Task::Painting)?;
+                for layer in window.range(LAYER) {
+                    for row in window.range(ROW) {
+                        if let Some(half) = half_width(figure, offset(LAYER, layer), offset(ROW, row)) {
+                            run(layer, row, -half..half + 1)?;
+                        }
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// The first and the last step of a ray that lie in `window`, which is within the ray's extent.
+    pub fn ray_steps(self, ray: Ray, from: Cell, window: Area) -> Budgeted<Option<[u32; 2]>> {
+        let mut steps = 1..i64::from(ray.length) + 1;
+        for axis in (0..3).filter(|&axis| ray.step[axis] != 0) {
+            let [low, end] = [window.low, window.end].map(|corner| i64::from(corner[axis]) - i64::from(from[axis]));
+            let inside = if ray.step[axis] > 0 { low..end } else { 1 - end..1 - low };
+            steps = steps.start.max(inside.start)..steps.end.min(inside.end);
+        }
+        if steps.is_empty() {
+            return Ok(None);
+        }
+        let (first, last) = (steps.start as u32, steps.end as u32 - 1);
+        let mut meter = Meter::new(self.budget, Task::Rays);
+        let last = last.min(1 + self.blockers.clear_run(walk(from, ray.step, 1), ray.step, last - 1, &mut meter)?);
+        Ok((first <= last).then_some([first, last]))
+    }
+
+    fn ray(self, ray: Ray, from: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        let Some([first, last]) = self.ray_steps(ray, from, window)? else { return Ok(()) };
+        if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 {
+            return paint(Area::between(walk(from, ray.step, first), walk(from, ray.step, last)));
+        }
+        self.budget.spend(5 * u64::from(last - first), Task::Rays)?;
+        (first..=last).try_for_each(|steps| paint(Area::cell(walk(from, ray.step, steps))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn roots_are_exact_on_either_side_of_a_square() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let sides = (0..100_000).map(|_| u64::from(random.u32(..) >> random.u32(..32))).chain([u32::MAX.into()]);
+        for square in sides.flat_map(|side| [(side * side).saturating_sub(1), side * side, side * (side + 2)]) {
+            assert_eq!(super::root(square), square.isqrt(), "{square}");
+        }
+    }
+}

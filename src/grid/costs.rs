@@ -1,0 +1,48 @@
+//! The prices and thresholds that the engine's choices rest on. A unit of work is about a nanosecond.
+//!
+//! What one turn of a loop costs is charged beside that loop, since it changes whenever the loop does.
+
+/// Sweeping one box costs about as much as writing this many words of a bitmap.
+pub const SWEPT_BOX: u64 = 30;
+/// Counting by crossings costs this much for each piece, and a little to start with, in words of a bitmap.
+pub const CROSSING_PIECE: u64 = 32;
+pub const CROSSING_START: u64 = 1024;
+
+/// With fewer pieces than this, a look at each is as quick as an index.
+pub const FEW_PIECES: u64 = 64;
+/// A look at one cell through the index costs as much as passing over this many pieces in the list.
+pub const INDEXED_CELL: u64 = 16;
+/// Beyond this many cells, the index gives most pieces several times over.
+pub const MOST_INDEXED_CELLS: u64 = 4096;
+/// Casting a stamp costs about as much as casting this many pieces.
+pub const STAMP_PIECES: u32 = 4;
+
+/// This much work, or a bitmap of this many words, keeps a strip's bitmaps and lists in a core's own cache.
+pub const STRIP_WORK: u64 = 1 << 19;
+pub const STRIP_WORDS: u64 = 1 << 15;
+/// More strips than this would spend more on starting than they save.
+pub const MOST_STRIPS: u64 = 1 << 16;
+/// Tracing the sides of shapes pays only if they are this many rows high, on average.
+pub const TALL_SHAPE: u64 = 256;
+
+/// A probe that costs less than this gains nothing from a cache.
+pub const CHEAP_PROBE: u64 = 500;
+/// Probes must have cost this much before the first try at painting the whole board.
+pub const FIRST_CACHE_TRIAL: u64 = 200_000;
+
+/// Each stored thing justifies this many words of bitmap, and any board this many.
+pub const WORDS_A_THING: u64 = 64;
+pub const FREE_WORDS: u64 = 256;
+/// No stored set takes a bitmap of more than 256 MiB.
+pub const MOST_STORED_WORDS: u64 = 1 << 25;
+
+/// Below these numbers of things, starting threads costs more than it saves.
+pub const PARALLEL_STRIPS: usize = 4;
+pub const PARALLEL_RAYS: usize = 20_000;
+pub const PARALLEL_ROWS: usize = 10_000;
+pub const PARALLEL_PAIRS: u64 = 200_000;
+
+/// What it costs to find one thing among so many, once they no longer fit the caches.
+pub fn search_work(things: u64) -> u64 {
+    u64::from(things.max(1).ilog2()).pow(2)
+}

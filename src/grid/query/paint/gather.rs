@@ -1,0 +1,202 @@
+//! Collects the pieces that matter to a query within a window, and sorts out how each is to be painted.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::query::probe::candidates;
+use crate::grid::strategy::{Strategy, uses_index, uses_stamp};
+use crate::grid::board::{Board, Piece, PieceId};
+use super::brush::{Brush};
+use crate::grid::budget::{Budget, Budgeted, Task};
+use super::by_row::{ByRow};
+use crate::grid::cast::{Source, Beam, Fan};
+use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
+use crate::grid::region::{Painted};
+use crate::grid::shape::{Figure, Shape, Variant, VariantId};
+
+/// One piece to paint.
+#[derive(Clone, Copy, Debug)]
+pub struct Dab {
+    pub piece: Cell,
+    pub brush: u32,
+}
+
+/// A brush, and how much one stroke of it can paint of the window.
+#[derive(Debug)]
+pub struct Tool {
+    pub brush: Brush,
+    pub size: Area,
+    pub uses: u64,
+}
+
+#[derive(Default)]
+struct Treatment {
+    brush: Option<u32>,
+    beams: Vec<Beam>,
+    first_beam: u32,
+    spread: Option<u64>,
+}
+
+pub struct Gathered<'a> {
+    pub tools: Vec<Tool>,
+    pub dabs: ByRow<Dab>,
+    /// A box round all that the dabs paint.
+    pub frame: Area,
+    pub fan: Fan<'a>,
+    pub sources: Vec<Source>,
+}
+
+impl Gathered<'_> {
+    fn add_dabs(&mut self, pieces: &[Piece], brush: u32, window: Area) {
+        let tool = &mut self.tools[brush as usize];
+        let (bounded, height) = (&tool.brush.bounded, tool.size.length(ROW));
+        let Some([low, end]) = bounded.offsets() else {
+            for piece in pieces {
+                let bounds = bounded.bounds(piece.cell, window);
+                if !bounds.is_empty() {
+                    (tool.uses, self.frame) = (tool.uses + 1, self.frame.hull(bounds));
+                    self.dabs.push(Dab { piece: piece.cell, brush }, bounds.low[ROW], height);
+                }
+            }
+            return;
+        };
+        // Where a piece must stand for its box to meet the window.
+        let near = Extent {
+            low: std::array::from_fn(|axis| i128::from(window.low[axis]) - i128::from(end[axis]) + 1),
+            end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
+        };
+        let near = near.within(Area::sized([u32::MAX; 3]));
+        let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
+        for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
+            least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
+            most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
+            let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
+            self.dabs.push(Dab { piece: [layer, row, column], brush }, top as u32, height);
+            uses += 1;
+        }
+        if uses > 0 {
+            tool.uses += uses;
+            self.frame = self.frame.hull(bounded.bounds(least, window)).hull(bounded.bounds(most, window));
+        }
+    }
+}
+
+    /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
+    pub fn shortlist(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
+if !uses_index(window, board.pieces.list.len() as u64) { return Ok(None); }
+Strategy::Index.runs();
+        let Painted::Standing(_) = query else { return candidates(board, window, budget).map(Some) };
+        let mut ids = Vec::new();
+        budget.spend(30 * window.volume(), Task::Pieces)?;
+        for cell in window.cells() {
+            ids.extend(board.index.on(cell, &board.pieces, budget)?);
+        }
+        Ok(Some(ids))
+    }
+
+    pub fn gather<'a>(
+        board: &'a mut Board,
+        query: &Painted,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Gathered<'a>> {
+let shortlist = shortlist(board, query, window, budget)?;
+        let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
+        budget.spend(25 * count as u64 + 300, Task::Pieces)?;
+        let dabs = ByRow::new(count, board.pieces.bounds.meet(window).range(ROW));
+        let mut out = Gathered {
+            tools: Vec::new(),
+            dabs,
+            frame: Area::EMPTY,
+            fan: Fan::new(&board.blockers, window),
+            sources: Vec::new(),
+        };
+        let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
+        let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
+        let mut held = 0;
+        for alike in
+            listed.as_ref().unwrap_or(&board.pieces.list).chunk_by(Piece::is_like).filter(|alike| alike[0].is_live())
+        {
+            let treatment = match treatments.entry(alike[0].variant()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(treatment(board, board.pieces.variant_of(&alike[0]), query, window, &mut out, budget)?)
+                }
+            };
+            if let Some(brush) = treatment.brush {
+                out.add_dabs(alike, brush, window);
+            }
+            if !treatment.beams.is_empty() {
+                held += 32 * (alike.len() * treatment.beams.len()) as u64;
+                budget.hold(held / 2, Task::Rays)?;
+                out.fan.add(alike, &treatment.beams, treatment.first_beam);
+            }
+            if let Some(steps) = treatment.spread {
+                out.sources.extend(alike.iter().map(|piece| Source { cell: piece.cell, steps }));
+            }
+        }
+        Ok(out)
+    }
+
+    fn treatment(
+        board: &Board,
+        variant: &Variant,
+        query: &Painted,
+        window: Area,
+        out: &mut Gathered,
+        budget: &Budget,
+    ) -> Budgeted<Treatment> {
+        budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
+        let mut treatment = Treatment::default();
+        let shape = match (query, variant.spread()) {
+            (
+                Painted::Standing(among)
+                | Painted::Reached(among)
+                | Painted::ReachedByBodies(among)
+                | Painted::ReachedByRays(among)
+                | Painted::Times(among, _),
+                _,
+            ) if !among.holds(&variant.design) => {
+                return Ok(treatment);
+            }
+            (Painted::Standing(_), _) => Figure::Square(0).into(),
+            (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
+                spreading(board, steps + 1 - level, &mut treatment)
+            }
+            (Painted::Lit(_), _) => return Ok(treatment),
+            (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => Figure::Diamond(steps).into(),
+            (Painted::Times(..), _) => variant.design.shape.clone(),
+            (Painted::ReachedByRays(_), Some(_)) => return Ok(treatment),
+            (_, Some((steps, _))) => spreading(board, steps, &mut treatment),
+            (Painted::ReachedByBodies(_), _) => variant.body.clone(),
+            (Painted::Reached(_) | Painted::ReachedByRays(_), _) => {
+                treatment.beams = Beam::gather(&variant.rays, variant.rays_take_own_cell);
+                treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
+                if matches!(query, Painted::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
+            }
+        };
+        if shape != Shape::NOTHING {
+            let brush = Brush::new(shape, uses_stamp(variant.live), board.area(), budget)?;
+            let size = match brush.bounded.offsets() {
+                Some([low, end]) => Area::sized(
+                    [LAYER, ROW, COLUMN]
+                        .map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
+                ),
+                None if matches!(brush.bounded.shape, Shape::Figure(..)) => brush.bounded.bounds([0; 3], window),
+                None => window,
+            };
+            treatment.brush = Some(out.tools.len() as u32);
+            out.tools.push(Tool { brush, size, uses: 0 });
+        }
+        Ok(treatment)
+    }
+
+    /// With nothing in its way, a spread is a diamond.
+    fn spreading(board: &Board, steps: u64, treatment: &mut Treatment) -> Shape {
+        if board.blockers.is_empty() {
+            return Figure::Diamond(steps).into();
+        }
+        treatment.spread = Some(steps);
+        Shape::NOTHING
+    }

@@ -1,0 +1,209 @@
+//! A region as a list of nodes, each made of earlier ones. Equal nodes are shared, so each is worked out once.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::board::{Marks};
+use crate::grid::geometry::{Area, FACES, Point, stride};
+use crate::grid::shape::{Design, KindId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    pub(in crate::grid) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which pieces count.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Among {
+    All,
+    /// Sorted.
+    Kinds(Arc<[KindId]>),
+    /// Those that do not stack.
+    Exclusive,
+    Solid,
+}
+
+impl Among {
+    pub fn kinds(mut kinds: Vec<KindId>) -> Self {
+        kinds.sort_unstable();
+        kinds.dedup();
+        Self::Kinds(kinds.into())
+    }
+
+    pub fn holds(&self, design: &Design) -> bool {
+        match self {
+            Self::All => true,
+            Self::Kinds(kinds) => kinds.binary_search(&design.kind).is_ok(),
+            Self::Exclusive => !design.stacks,
+            Self::Solid => design.solid,
+        }
+    }
+}
+
+/// A set that has to be painted from the pieces. It may include walls.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Painted {
+    Standing(Among),
+    Reached(Among),
+    /// The two halves of `Reached` that `query::crossings` takes apart.
+    ReachedByBodies(Among),
+    ReachedByRays(Among),
+    /// Reached by a number of pieces in this range, which starts at 1 or more.
+    Times(Among, RangeInclusive<u64>),
+    /// At this level or higher, which is 1 or more.
+    Lit(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Boxes(Arc<[Area]>),
+    Stored(Marks),
+    Painted(Painted),
+    Not(NodeId),
+    And(NodeId, NodeId),
+    Or(NodeId, NodeId),
+    Shifted(NodeId, Point),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    pub(in crate::grid) nodes: Vec<Node>,
+    shared: FxHashMap<Node, NodeId>,
+}
+
+impl Region {
+    pub fn node(&mut self, node: Node) -> NodeId {
+        *self.shared.entry(node).or_insert_with_key(|node| {
+            self.nodes.push(node.clone());
+            NodeId(self.nodes.len() as u32 - 1)
+        })
+    }
+
+    /// As `node`, but a complement of a complement cancels, so that the box round a node stays tight.
+    pub(in crate::grid) fn simplified(&mut self, node: Node) -> NodeId {
+        if let Node::Not(inner) = node { self.not(inner) } else { self.node(node) }
+    }
+
+    pub(in crate::grid) fn ids(&self, root: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..=root.0).map(NodeId)
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn boxes(&mut self, boxes: &[Area]) -> NodeId {
+        self.node(Node::Boxes(boxes.into()))
+    }
+
+    pub fn nothing(&mut self) -> NodeId {
+        self.boxes(&[])
+    }
+
+    pub fn all(&mut self) -> NodeId {
+        let nothing = self.nothing();
+        self.not(nothing)
+    }
+
+    pub fn not(&mut self, inner: NodeId) -> NodeId {
+        if let Node::Not(original) = self.nodes[inner.index()] { original } else { self.node(Node::Not(inner)) }
+    }
+
+    pub fn and(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        if a == b { a } else { self.node(Node::And(a, b)) }
+    }
+
+    pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        if a == b { a } else { self.node(Node::Or(a, b)) }
+    }
+
+    pub fn except(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let outside = self.not(b);
+        self.and(a, outside)
+    }
+
+    pub fn beside(&mut self, inner: NodeId) -> NodeId {
+        let mut union = self.nothing();
+        for face in FACES {
+            let shifted = self.node(Node::Shifted(inner, stride(face, 1)));
+            union = self.or(union, shifted);
+        }
+        union
+    }
+
+    pub fn walls(&mut self) -> NodeId {
+        self.node(Node::Stored(Marks::Walls))
+    }
+
+    /// The open cells of `inner`.
+    pub fn open(&mut self, inner: NodeId) -> NodeId {
+        let walls = self.walls();
+        self.except(inner, walls)
+    }
+
+    pub fn standing(&mut self, among: Among) -> NodeId {
+        self.node(Node::Painted(Painted::Standing(among)))
+    }
+
+    pub fn empty(&mut self) -> NodeId {
+        let occupied = self.standing(Among::All);
+        let free = self.not(occupied);
+        self.open(free)
+    }
+
+    /// Open cells that a number of pieces in `times` reach.
+    pub fn covered(&mut self, among: Among, times: RangeInclusive<u64>) -> NodeId {
+        let query = |times: RangeInclusive<u64>| {
+            Node::Painted(if times == (1..=u64::MAX) { Painted::Reached(among) } else { Painted::Times(among, times) })
+        };
+        let cells = match (*times.start(), *times.end()) {
+            _ if times.is_empty() => self.nothing(),
+            (0, u64::MAX) => self.all(),
+            (0, most) => {
+                let more = self.node(query(most + 1..=u64::MAX));
+                self.not(more)
+            }
+            _ => self.node(query(times)),
+        };
+        self.open(cells)
+    }
+
+    /// Open cells whose level is in `levels`.
+    pub fn level(&mut self, levels: RangeInclusive<u64>) -> NodeId {
+        let mut at_least = |level: Option<u64>| match level {
+            None => self.nothing(),
+            Some(0) => self.all(),
+            Some(level) => self.node(Node::Painted(Painted::Lit(level))),
+        };
+        let (high_enough, too_high) = (at_least(Some(*levels.start())), at_least(levels.end().checked_add(1)));
+        let cells = self.except(high_enough, too_high);
+        self.open(cells)
+    }
+}
+
+impl Node {
+    pub(in crate::grid) fn children(&self) -> impl Iterator<Item = NodeId> + use<> {
+        let pair = match *self {
+            Self::Not(inner) | Self::Shifted(inner, _) => [Some(inner), None],
+            Self::And(a, b) | Self::Or(a, b) => [Some(a), Some(b)],
+            Self::Boxes(_) | Self::Stored(_) | Self::Painted(_) => [None, None],
+        };
+        pair.into_iter().flatten()
+    }
+
+    pub(in crate::grid) fn with_children(&self, new: impl Fn(NodeId) -> NodeId) -> Self {
+        match *self {
+            Self::Not(inner) => Self::Not(new(inner)),
+            Self::Shifted(inner, by) => Self::Shifted(new(inner), by),
+            Self::And(a, b) => Self::And(new(a), new(b)),
+            Self::Or(a, b) => Self::Or(new(a), new(b)),
+            Self::Boxes(_) | Self::Stored(_) | Self::Painted(_) => self.clone(),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! A set of cells as a bitmap over one box, for where the set is too busy for bands.
+
+use std::ops::Range;
+
+use multiversion::multiversion;
+
+use super::bands::{Bands, Builder, Operator};
+use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
+
+/// Rows lie in reading order, each in whole words with its lowest column in bit 0. Spare bits are zero.
+#[derive(Clone, Debug)]
+pub struct Bits {
+    area: Area,
+    row_words: usize,
+    words: Vec<u64>,
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vpopcntdq", "x86_64+avx2+popcnt", "x86_64+popcnt"))]
+fn ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
+    words.iter_mut().zip(others).for_each(|(word, &other)| *word = operator.on(*word, other));
+}
+
+/// Applies `change` to each word that holds some of `bits`, with the mask of those that it holds.
+#[inline(always)]
+fn edit(words: &mut [u64], bits: Range<usize>, change: impl Fn(&mut u64, u64)) {
+    let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
+    let (head, tail) = (u64::MAX << (bits.start % 64), u64::MAX >> (63 - (bits.end - 1) % 64));
+    if first == last {
+        return change(&mut words[first], head & tail);
+    }
+    change(&mut words[first], head);
+    words[first + 1..last].iter_mut().for_each(|word| change(word, u64::MAX));
+    change(&mut words[last], tail);
+}
+
+/// The first bit from `from` on that is `wanted`, or `end`.
+fn find(words: &[u64], from: usize, end: usize, wanted: bool) -> usize {
+    let flip = if wanted { 0 } else { u64::MAX };
+    let mut at = from;
+    while at < end {
+        let word = (words[at / 64] ^ flip) >> (at % 64);
+        if word != 0 {
+            return end.min(at + word.trailing_zeros() as usize);
+        }
+        at = (at / 64 + 1) * 64;
+    }
+    end
+}
+
+impl Bits {
+    pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
+        budget.hold(area.words().saturating_mul(8), Task::Sets)?;
+        // A large bitmap is fresh memory, which costs far more than the cache does.
+        budget.spend(40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 }, Task::Sets)?;
+        Ok(Self::from_words(area, vec![0; area.words() as usize]))
+    }
+
+    /// `words` has the layout that this type describes.
+    pub fn from_words(area: Area, words: Vec<u64>) -> Self {
+        debug_assert_eq!(words.len() as u64, area.words());
+        Self { area, row_words: area.length(COLUMN).div_ceil(64) as usize, words }
+    }
+
+    pub fn area(&self) -> Area {
+        self.area
+    }
+
+    /// The position of a cell's bit among all the words.
+    #[inline(always)]
+    pub fn position(&self, cell: Cell) -> usize {
+        let along = |axis: usize| (cell[axis] - self.area.low[axis]) as usize;
+        (along(LAYER) * self.area.length(ROW) as usize + along(ROW)) * self.row_words * 64 + along(COLUMN)
+    }
+
+    /// How far apart the bits of neighbours are, along each axis.
+    pub fn pitch(&self) -> [isize; 3] {
+        let row = self.row_words as isize * 64;
+        [row * self.area.length(ROW) as isize, row, 1]
+    }
+
+    #[inline(always)]
+    pub fn at(&self, position: usize) -> bool {
+        self.words[position / 64] >> (position % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn set_at(&mut self, position: usize) {
+        self.words[position / 64] |= 1 << (position % 64);
+    }
+
+    /// Sets bits that lie in one row.
+    #[inline(always)]
+    pub fn fill_at(&mut self, positions: Range<usize>) {
+        edit(&mut self.words, positions, |word, mask| *word |= mask);
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.area.contains(cell) && self.at(self.position(cell))
+    }
+
+    /// How many of the next `most` cells in a row, from `position` on, are as that one is.
+    pub fn run_at(&self, position: usize, most: usize) -> usize {
+        find(&self.words, position, position + most, !self.at(position)) - position
+    }
+
+    #[inline(always)]
+    fn edit_box(&mut self, area: Area, change: impl Fn(&mut u64, u64) + Copy) {
+        let (area, row_bits) = (area.meet(self.area), self.row_words * 64);
+        for layer in area.range(LAYER) {
+            let mut start = self.position([layer, area.low[ROW], area.low[COLUMN]]);
+            for _ in area.range(ROW) {
+                edit(&mut self.words, start..start + area.length(COLUMN) as usize, change);
+                start += row_bits;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn fill(&mut self, area: Area) {
+        self.edit_box(area, |word, mask| *word |= mask);
+    }
+
+    #[inline]
+    pub fn toggle(&mut self, area: Area) {
+        self.edit_box(area, |word, mask| *word ^= mask);
+    }
+
+    pub fn count(&self) -> u64 {
+        ones(&self.words)
+    }
+
+    /// Combines with a bitmap of the same box.
+    pub fn zip(&mut self, operator: Operator, other: &Self) {
+        debug_assert_eq!(self.area, other.area);
+        zip_words(operator, &mut self.words, &other.words);
+    }
+
+    /// Toggles every cell that `other` has, where their boxes meet.
+    pub fn toggle_bits(&mut self, other: &Self) {
+        let shared = self.area.meet(other.area);
+        let width = shared.length(COLUMN) as usize;
+        for start in shared.with_range(COLUMN, shared.low[COLUMN]..shared.low[COLUMN] + 1).cells() {
+            let (mut from, mut to) = (other.position(start), self.position(start));
+            let end = to + width;
+            while to < end {
+                let taken = (64 - to % 64).min(end - to);
+                let pair = u128::from(other.words[from / 64])
+                    | u128::from(*other.words.get(from / 64 + 1).unwrap_or(&0)) << 64;
+                self.words[to / 64] ^= ((pair >> (from % 64)) as u64 & u64::MAX >> (64 - taken)) << (to % 64);
+                (from, to) = (from + taken, to + taken);
+            }
+        }
+    }
+
+    /// The same cells, as far as they lie in `area`, in a bitmap over `area`.
+    pub fn reframed(&self, area: Area, budget: &Budget) -> Budgeted<Self> {
+        let mut bits = Self::new(area, budget)?;
+        budget.spend(2 * area.words() + 4 * area.rows(), Task::Sets)?;
+        bits.toggle_bits(self);
+        Ok(bits)
+    }
+
+    /// Moves a set that the caller knows will stay on the board.
+    pub fn translate(&mut self, by: Point) {
+        let moved = |cell: Cell| std::array::from_fn(|axis| cell[axis].wrapping_add(by[axis] as u32));
+        self.area = Area { low: moved(self.area.low), end: moved(self.area.end) };
+    }
+
+    pub fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
+        let first = self.position([layer, row, self.area.low[COLUMN]]);
+        let (mut at, end) = (first, first + self.area.length(COLUMN) as usize);
+        let column = move |position: usize| self.area.low[COLUMN] + (position - first) as u32;
+        std::iter::from_fn(move || {
+            let start = find(&self.words, at, end, true);
+            at = find(&self.words, start, end, false);
+            (start < end).then(|| column(start)..column(at))
+        })
+    }
+
+    /// Each run of each row, in reading order.
+    pub fn runs(&self) -> impl Iterator<Item = Area> {
+        let rows = self.area.range(LAYER).flat_map(|layer| self.area.range(ROW).map(move |row| (layer, row)));
+        rows.flat_map(|(layer, row)| self.row_runs(layer, row).map(move |run| Area::row(layer, row, run)))
+    }
+
+    pub fn to_bands(&self, budget: &Budget) -> Budgeted<Bands> {
+        let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
+        for layer in self.area.range(LAYER) {
+            for row in self.area.range(ROW) {
+                let before = out.edges().len();
+                self.row_runs(layer, row).for_each(|run| out.edges().extend([run.start, run.end]));
+                meter.add((10 + self.row_words + 5 * (out.edges().len() - before)) as u64)?;
+                out.end_rows(row..row + 1);
+                budget.hold(2 * out.bytes(), Task::Sets)?;
+            }
+            out.end_layers(layer..layer + 1);
+        }
+        Ok(out.finish())
+    }
+}

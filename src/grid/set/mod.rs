@@ -1,0 +1,21 @@
+//! Sets of cells, and numbers for each cell, in the forms that suit large and small boards.
+
+mod axis;
+mod bands;
+mod bits;
+mod cells;
+mod field;
+mod segments;
+mod sorting;
+mod store;
+mod sweep;
+
+pub use axis::{Axis, Lines};
+pub use bands::{Bands, Operator};
+pub use bits::Bits;
+pub use cells::Cells;
+pub use field::Field;
+pub use segments::{Segment, Segments, append, merged};
+pub use sorting::sort_by_pair;
+pub use store::Store;
+pub use sweep::Sweep;

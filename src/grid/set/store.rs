@@ -1,0 +1,251 @@
+//! A set of cells that is edited often and asked about between edits: the walls, the solid pieces, a marked zone.
+//!
+//! Every edit is a toggle, so doing it again undoes it. The set starts as a few generations of bands, merged like the
+//! digits of a counter, and turns into a bitmap of the whole board once it is busy enough to pay for one.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::grid::strategy::{Strategy, stores_bitmap};
+use crate::grid::costs::search_work;
+use super::axis::{Axis, Lines};
+use super::bands::{Bands, Operator};
+use super::bits::{Bits};
+use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use super::cells::{Cells};
+use crate::grid::geometry::{Area, Cell, Step, walk};
+
+const MOST_LOOSE_CELLS: usize = 32;
+/// A box that more lines than this run through is not listed line by line.
+const MOST_LINES: u64 = 64;
+
+/// The boxes of a generation, by the lines of one axis.
+#[derive(Debug, Default)]
+struct ByLine {
+    small: Vec<(u64, Range<u32>)>,
+    large: Vec<Area>,
+}
+
+impl ByLine {
+    fn new(bands: &Bands, lines: Lines) -> Self {
+        let mut index = Self::default();
+        // Listing boxes by line must not take much more room than the boxes do.
+        let most = if bands.size() < 1 << 16 { MOST_LINES } else { 4 };
+        for area in bands.boxes() {
+            let mut sheets = lines.crossing(area);
+            if (sheets.len() as u64).saturating_mul(sheets.next().map_or(0, |range| range.end - range.start)) > most {
+                index.large.push(area);
+            } else {
+                index.small.extend(lines.crossing(area).flatten().map(|line| (line, lines.inside(line, area))));
+            }
+        }
+        index.small.sort_unstable_by_key(|(line, range)| (*line, range.start));
+        index
+    }
+
+    /// The stretches of a line that could hold the nearest edge on either side of `position`.
+    fn near(&self, lines: Lines, line: u64, position: u32) -> impl Iterator<Item = Range<u32>> {
+        let after = self.small.partition_point(|(on, range)| (*on, range.start) <= (line, position));
+        let neighbours = self.small[after.saturating_sub(1)..].iter().take(2).filter(move |(on, _)| *on == line);
+        neighbours.map(|(_, range)| range.clone()).chain(self.large.iter().map(move |&area| lines.inside(line, area)))
+    }
+}
+
+#[derive(Debug)]
+struct Generation {
+    bands: Bands,
+    by_line: [OnceLock<ByLine>; 5],
+}
+
+#[derive(Debug)]
+enum Form {
+    /// A cell is in the set if an odd number of these hold it.
+    Sparse {
+        generations: Vec<Generation>,
+        loose: Vec<Cell>,
+    },
+    Dense(Bits),
+}
+
+#[derive(Debug)]
+pub struct Store {
+    board: Area,
+    form: Form,
+    count: u64,
+    /// A box round every cell that was ever in the set.
+    bounds: Area,
+}
+
+impl Store {
+    pub fn new(board: Area) -> Self {
+        Self { board, form: Form::Sparse { generations: Vec::new(), loose: Vec::new() }, count: 0, bounds: Area::EMPTY }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn bounds(&self) -> Area {
+        self.bounds
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match &self.form {
+            Form::Sparse { generations, .. } => generations.iter().map(|generation| generation.bands.bytes()).sum(),
+            Form::Dense(bits) => 8 * bits.area().words(),
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        match &self.form {
+            _ if self.count == 0 => false,
+            Form::Dense(bits) => bits.at(bits.position(cell)),
+            Form::Sparse { generations, loose } => generations
+                .iter()
+                .fold(loose.contains(&cell), |held, generation| held ^ generation.bands.contains(cell)),
+        }
+    }
+
+    /// What `contains` costs.
+    #[inline]
+    pub fn lookup_work(&self) -> u64 {
+        match &self.form {
+            Form::Sparse { generations, loose } => {
+                generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
+                    + loose.len() as u64
+            }
+            Form::Dense(_) => 4,
+        }
+    }
+
+    /// Adds a cell that is not in the set, or takes away one that is.
+    pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
+        match &mut self.form {
+            Form::Dense(bits) => bits.toggle(Area::cell(cell)),
+            Form::Sparse { loose, .. } => match loose.iter().position(|&other| other == cell) {
+                Some(at) => drop(loose.swap_remove(at)),
+                None if loose.len() < MOST_LOOSE_CELLS && !stores_bitmap(self.board, 0) => loose.push(cell),
+                None => {
+                    let cells = Cells::union(loose.iter().chain([&cell]).map(|&cell| Area::cell(cell)), budget)?;
+                    self.absorb(&cells, true, budget)?;
+                }
+            },
+        }
+        self.count = if adding { self.count + 1 } else { self.count - 1 };
+        self.bounds = self.bounds.hull(Area::cell(cell));
+        Ok(())
+    }
+
+    /// Adds cells of which none is in the set, or takes away cells that all are.
+    pub fn toggle(&mut self, cells: &Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
+        self.absorb(cells, false, budget)?;
+        self.count = if adding { self.count + cells.count() } else { self.count - cells.count() };
+        self.bounds = self.bounds.hull(cells.frame());
+        Ok(())
+    }
+
+    /// Changes nothing if it fails.
+    fn absorb(&mut self, cells: &Cells, holds_loose: bool, budget: &Budget) -> Budgeted<()> {
+        let bytes = self.bytes() + cells.bytes();
+        match &mut self.form {
+            Form::Dense(bits) => {
+                budget.spend(cells.bytes() + cells.count() / 64, Task::Sets)?;
+                cells.toggle_in(bits, &Budget::new(None, &|| ()))
+            }
+            Form::Sparse { generations, loose } if stores_bitmap(self.board, bytes / 24) => {
+                let mut bits = cells.as_bits(self.board, budget)?.into_owned();
+                generations.iter().flat_map(|generation| generation.bands.boxes()).for_each(|area| bits.toggle(area));
+                loose.iter().filter(|_| !holds_loose).for_each(|&cell| bits.toggle(Area::cell(cell)));
+                self.form = Form::Dense(bits);
+                Ok(())
+            }
+            Form::Sparse { generations, loose } => {
+                Strategy::Sparse.runs();
+                let (mut bands, mut kept) = (cells.as_bands(budget)?.into_owned(), generations.len());
+                while kept > 0 && generations[kept - 1].bands.size() <= 2 * bands.size() {
+                    kept -= 1;
+                    bands = bands.zip(Operator::Xor, &generations[kept].bands, budget)?;
+                }
+                generations.truncate(kept);
+                generations.push(Generation { bands, by_line: Default::default() });
+                if holds_loose {
+                    loose.clear();
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
+        match &self.form {
+            _ if self.count == 0 || self.bounds.meet(window).is_empty() => Ok(Cells::default()),
+            Form::Dense(bits) => bits.reframed(window, budget).map(Cells::Bits),
+            Form::Sparse { generations, loose } => {
+                let loose = Cells::union(
+                    loose.iter().filter(|&&cell| window.contains(cell)).map(|&cell| Area::cell(cell)),
+                    budget,
+                )?;
+                generations.iter().rev().try_fold(loose, |view, generation| {
+                    let part = Cells::Bands(generation.bands.clip(window, budget)?);
+                    if view.is_surely_empty() {
+                        Ok(part)
+                    } else {
+                        Cells::zip(Cow::Owned(view), Operator::Xor, &part, window, budget)
+                    }
+                })
+            }
+        }
+    }
+
+    /// How many of `most` cells in a line, starting with `from`, are all in the set (if `held`) or all outside it.
+    pub fn run(&self, from: Cell, step: Step, most: u32, held: bool, meter: &mut Meter) -> Budgeted<u32> {
+        if self.count == 0 {
+            return Ok(if held { 0 } else { most });
+        }
+        let (generations, loose) = match &self.form {
+            Form::Sparse { generations, loose } => (generations, loose),
+            Form::Dense(bits) => {
+                let (start, pitch) = (bits.position(from), bits.pitch());
+                let apart = (0..3).map(|axis| isize::from(step[axis]) * pitch[axis]).sum::<isize>();
+                if apart == 1 && bits.at(start) == held {
+                    let length = bits.run_at(start, most as usize) as u32;
+                    return meter.add(5 + u64::from(length / 64)).map(|()| length);
+                }
+                let same = |&steps: &u32| bits.at(start.wrapping_add_signed(steps as isize * apart)) == held;
+                let length = (0..most).take_while(same).count() as u32;
+                return meter.add(5 + 2 * u64::from(length)).map(|()| length);
+            }
+        };
+        let (axis, forward) = Axis::of(step);
+        let lines = Lines::new(axis, self.board);
+        let (line, mut length) = (lines.through(from), 0);
+        while length < most && self.contains(walk(from, step, length)) == held {
+            let position = walk(from, step, length)[axis.coordinate()];
+            let mut to_next_edge = most - length;
+            let mut consider = |range: Range<u32>| {
+                for edge in [range.start, range.end].into_iter().filter(|_| !range.is_empty()) {
+                    match forward {
+                        true if edge > position => to_next_edge = to_next_edge.min(edge - position),
+                        false if edge <= position => to_next_edge = to_next_edge.min(position - edge + 1),
+                        _ => {}
+                    }
+                }
+            };
+            loose
+                .iter()
+                .filter(|&&cell| lines.through(cell) == line)
+                .for_each(|&cell| consider(lines.inside(line, Area::cell(cell))));
+            for generation in generations {
+                let index = generation.by_line[axis as usize].get_or_init(|| ByLine::new(&generation.bands, lines));
+                meter.add(50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64)?;
+                index.near(lines, line, position).for_each(&mut consider);
+            }
+            meter.add(60)?;
+            length += to_next_edge;
+        }
+        Ok(length)
+    }
+}

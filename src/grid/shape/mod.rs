@@ -1,0 +1,11 @@
+//! What a piece would reach, described without a board.
+
+mod compound;
+mod cone;
+mod figure;
+mod variant;
+
+pub use compound::Shape;
+pub use cone::Cone;
+pub use figure::{Figure, Ray};
+pub use variant::{BoundedShape, Design, KindId, Variant, VariantId};

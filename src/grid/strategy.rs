@@ -1,0 +1,106 @@
+//! Every choice between two ways to the same answer. Each goes by estimated cost, unless a test forces it.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::costs::*;
+use super::geometry::Area;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// Finds the pieces near a small window through the indexes, and not by a look at each.
+    Index,
+    /// Paints on a bitmap.
+    Bitmap,
+    /// Paints by sweeping boxes into bands.
+    Sweep,
+    /// Casts a shape once, and copies it to each piece.
+    Stamps,
+    /// Orders the starts of rays on a bitmap, and not by sorting them.
+    RayMaps,
+    /// Works out a window in strips of rows, on threads.
+    Strips,
+    /// Counts tall shapes from the first and last row of each trapezium.
+    Stretches,
+    /// Counts long rays as segments, less the cells where they cross.
+    Crossings,
+    /// Paints the whole board once, to look single cells up in.
+    Cache,
+    /// Keeps walls, zones and the cells of pieces without a bitmap of the board.
+    Sparse,
+}
+
+use Strategy::*;
+
+const ALL: [Strategy; 10] = [Index, Bitmap, Sweep, Stamps, RayMaps, Strips, Stretches, Crossings, Cache, Sparse];
+
+/// A bit for each strategy. They hold for the whole process, which only a test ever asks for.
+static FORCED: AtomicU32 = AtomicU32::new(0);
+static RAN: AtomicU32 = AtomicU32::new(0);
+
+/// Does `work` with the strategies in `names` taken wherever they apply, and says which of them ran.
+pub fn forcing<T>(names: &str, work: impl FnOnce() -> T) -> (T, Vec<Strategy>) {
+    let is_named = |strategy: &&Strategy| names.split(',').any(|name| name == format!("{strategy:?}"));
+    FORCED.store(ALL.iter().filter(is_named).map(|strategy| strategy.bit()).sum(), Relaxed);
+    (work(), ALL.into_iter().filter(|strategy| RAN.load(Relaxed) & strategy.bit() != 0).collect())
+}
+
+impl Strategy {
+    fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
+    fn is_forced(self) -> bool {
+        FORCED.load(Relaxed) & self.bit() != 0
+    }
+
+    /// Each strategy calls this where it does its work.
+    pub(super) fn runs(self) {
+        if self.is_forced() {
+            RAN.fetch_or(self.bit(), Relaxed);
+        }
+    }
+}
+
+/// Whether to count a region within `bounds` by the crossings of its rays, and not by a scan.
+pub(super) fn uses_crossings(bounds: Area, pieces: u64) -> bool {
+    Crossings.is_forced() || bounds.words() > CROSSING_START + CROSSING_PIECE * pieces
+}
+
+/// How much a scan may spend on tracing its stretches, if that is worth a try. Its shapes span `rows` in all.
+pub(super) fn stretches_allowance(work: u64, shapes: u64, rows: u64) -> Option<u64> {
+    if Stretches.is_forced() { Some(u64::MAX / 2) } else { (rows > TALL_SHAPE * shapes).then_some(work / 2) }
+}
+
+/// How high to make the strips of a scan over so many rows, if it is worth cutting. None is lower than `least`.
+pub(super) fn strip_height(rows: u64, work: u64, words: u64, least: impl FnOnce() -> u64) -> Option<u64> {
+    let strips = (work / STRIP_WORK).max(words / STRIP_WORDS).min(MOST_STRIPS);
+    if Strips.is_forced() { Some(2) } else { (strips >= 2).then(|| (rows / strips).max(least())) }
+}
+
+pub(super) fn uses_index(window: Area, pieces: u64) -> bool {
+    Index.is_forced() || (pieces >= FEW_PIECES && window.volume() <= (pieces / INDEXED_CELL).min(MOST_INDEXED_CELLS))
+}
+
+/// Whether to paint on a bitmap, given what that and a sweep would cost.
+pub(super) fn uses_bitmap(on_bitmap: u64, by_sweep: u64) -> bool {
+    Bitmap.is_forced() || (!Sweep.is_forced() && on_bitmap < by_sweep)
+}
+
+pub(super) fn uses_stamp(pieces: u32) -> bool {
+    Stamps.is_forced() || pieces >= STAMP_PIECES
+}
+
+/// A map of rays pays if it is smaller than the list of their pieces, and most of the board is asked about.
+pub(super) fn uses_ray_map(map: Area, pieces: u32, board: Area, window: Area) -> bool {
+    RayMaps.is_forced() || (map.words() <= pieces.into() && board.words() <= 4 * window.words())
+}
+
+/// How much may be spent on painting the board, once probes have cost `spent`, of which `tried` before the last try.
+pub(super) fn cache_allowance(spent: u64, tried: u64) -> Option<u64> {
+    if Cache.is_forced() { Some(u64::MAX / 2) } else { (spent >= FIRST_CACHE_TRIAL.max(3 * tried)).then_some(spent) }
+}
+
+/// Whether so many stored things justify a bitmap of the whole board.
+pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
+    !Sparse.is_forced() && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MOST_STORED_WORDS)
+}

@@ -1,0 +1,66 @@
+//! Forces each strategy of the engine on small boards, where the model can check it.
+
+use super::{SMALL, Style, agrees_forcing};
+
+const FLAT: Style = Style { size: [1..2, 5..40, 5..40], pieces: 8, radius: 6, turns: 25, ..SMALL };
+const LAYERED: Style = Style { size: [2..5, 3..9, 3..9], turns: 25, ..SMALL };
+/// Most pieces have several endless rays, so diagonals cross each other, rows and columns.
+const RAYS: Style = Style { pieces: 14, rays: 0.85, ..FLAT };
+
+fn agrees_and_runs(forced: &str, styles: &[Style]) {
+    for style in styles {
+        let runs = agrees_forcing(forced, 20, style);
+        assert!(runs >= 5, "{forced} ran in only {runs} scenes");
+    }
+}
+
+#[test]
+fn index() {
+    agrees_and_runs("Index", &[FLAT, LAYERED, RAYS]);
+}
+
+#[test]
+fn bitmap() {
+    agrees_and_runs("Bitmap", &[FLAT, LAYERED, RAYS]);
+}
+
+#[test]
+fn sweep() {
+    agrees_and_runs("Sweep", &[FLAT, LAYERED, RAYS]);
+}
+
+#[test]
+fn stamps() {
+    agrees_and_runs("Bitmap,Stamps", &[FLAT, LAYERED]);
+}
+
+#[test]
+fn ray_maps() {
+    agrees_and_runs("RayMaps", &[RAYS, Style { rays: 0.85, ..LAYERED }]);
+}
+
+#[test]
+fn strips() {
+    agrees_and_runs("Strips", &[FLAT, LAYERED, RAYS]);
+}
+
+#[test]
+fn stretches() {
+    agrees_and_runs("Stretches", &[Style { radius: 25, walls: 3, pieces: 3, ..FLAT }, FLAT, RAYS]);
+}
+
+#[test]
+fn crossings() {
+    agrees_and_runs("Crossings", &[RAYS, Style { rays: 0.85, ..LAYERED }]);
+    agrees_and_runs("Crossings,Sparse", &[RAYS]);
+}
+
+#[test]
+fn cache() {
+    agrees_and_runs("Cache", &[FLAT, LAYERED]);
+}
+
+#[test]
+fn sparse() {
+    agrees_and_runs("Sparse", &[Style { walls: 80, ..FLAT }, Style { walls: 80, ..RAYS }, LAYERED]);
+}
