@@ -67,7 +67,8 @@ fn work() {
 fn memory() {
     // The search is quick, since it follows one tunnel, but its bitmap must hold all that the steps could reach.
     let tunnel = "grid 5000x5000x5000; wall all; open 2500,2500,0..2500,2500,4999; kind A";
-    let spread = |steps: u32| run(&format!("{tunnel}; place A at 2500,2500,2500 reaching spread {steps}; count covered"));
+    let spread =
+        |steps: u32| run(&format!("{tunnel}; place A at 2500,2500,2500 reaching spread {steps}; count covered"));
     spread(60).prints("121\n");
     spread(2000).is_refused(&["memory limit", "`spread` or `light`", "--no-limit"]);
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::grid::set::{Operator, Cells, Store};
 use crate::grid::budget::{Budget, Budgeted, Meter};
 use crate::grid::geometry::{Area, Cell, Point, Step};
+use crate::grid::set::{Cells, Operator, Store};
 
 #[derive(Debug)]
 pub struct Blockers {

@@ -4,13 +4,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::costs::search_work;
-use crate::grid::set::{Axis, Lines, Bits};
-use crate::grid::strategy::stores_bitmap;
-use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use super::pieces::{Piece, PieceId, Pieces};
-use crate::grid::shape::{Variant};
+use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::grid::costs::search_work;
+use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use crate::grid::set::{Axis, Bits, Lines};
+use crate::grid::shape::Variant;
+use crate::grid::strategy::stores_bitmap;
 
 const NONE: PieceId = PieceId::MAX;
 /// Tiles are at least 2³ cells wide.

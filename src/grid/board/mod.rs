@@ -10,16 +10,16 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-pub use caches::{Cache, Caches};
-pub use undo::Marks;
-use undo::{Change, Savepoint};
-use crate::grid::set::{Operator, Cells, Store};
-pub use blockers::{Blockers};
 use crate::grid::budget::{Budget, Budgeted, OverBudget, Task};
 use crate::grid::geometry::{Area, Cell};
-use index::{Index};
-pub use pieces::{Piece, PieceId, Pieces};
+use crate::grid::set::{Cells, Operator, Store};
 use crate::grid::shape::{Design, KindId, VariantId};
+pub use blockers::Blockers;
+pub use caches::{Cache, Caches};
+use index::Index;
+pub use pieces::{Piece, PieceId, Pieces};
+pub use undo::Marks;
+use undo::{Change, Savepoint};
 
 pub const MAX_SIDE: u32 = 3_000_000_000;
 pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;

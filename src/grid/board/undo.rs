@@ -37,4 +37,3 @@ pub struct Savepoint {
     pub(super) live: usize,
     pub(super) changes: Vec<Change>,
 }
-

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::grid::set::{Operator, Bits, Cells};
-use crate::grid::board::{Blockers};
+use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, Cell};
+use crate::grid::set::{Bits, Cells, Operator};
 
 /// A bitmap up to this size is always worth making.
 const SMALL_WORDS: u64 = 1 << 21;

@@ -6,13 +6,13 @@ mod sight;
 
 use std::ops::Range;
 
-use crate::grid::set::{Bands, Operator, Sweep};
-use crate::grid::board::{Blockers};
+use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-pub use rays::{Beam, Fan};
-pub use flood::{Flood, Source};
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
+use crate::grid::set::{Bands, Operator, Sweep};
 use crate::grid::shape::{Figure, Ray, Shape};
+pub use flood::{Flood, Source};
+pub use rays::{Beam, Fan};
 
 /// Takes disjoint boxes.
 pub type Paint<'a> = dyn FnMut(Area) -> Budgeted<()> + 'a;
@@ -43,7 +43,9 @@ fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
         Figure::Diamond(radius) | Figure::Spread { steps: radius, .. } => {
             Some(i128::from(radius) - layer.abs() - row.abs()).filter(|half| *half >= 0)
         }
-        Figure::Square(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Box(_) | Figure::Ray(_) | Figure::Sight => None,
+        Figure::Square(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Box(_) | Figure::Ray(_) | Figure::Sight => {
+            None
+        }
     }
 }
 

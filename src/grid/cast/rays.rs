@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::grid::costs::PARALLEL_RAYS;
-use crate::grid::strategy::{Strategy, uses_ray_map};
-use crate::grid::set::{Axis, Lines, Bits, Segment, Segments, append, merged, sort_by_pair};
 use crate::grid::board::{Blockers, Piece};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::grid::costs::PARALLEL_RAYS;
 use crate::grid::geometry::{Area, Point, ROW, plus, point};
-use crate::grid::shape::{Ray};
+use crate::grid::set::{Axis, Bits, Lines, Segment, Segments, append, merged, sort_by_pair};
+use crate::grid::shape::Ray;
+use crate::grid::strategy::{Strategy, uses_ray_map};
 
 /// Both rays that leave one cell along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 //! Each quarter of the view is scanned a line of cells at a time, going outward. A floor cell is seen if its centre is
 //! in the light, and a blocker if any of it is.
 
-use crate::grid::board::{Blockers};
+use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, COLUMN, Cell, ROW, Step};
 

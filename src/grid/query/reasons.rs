@@ -28,7 +28,12 @@ impl Board {
     }
 
     /// The level that just these pieces give a cell.
-    pub fn level_from<'a>(&self, pieces: impl Iterator<Item = &'a Piece>, cell: Cell, budget: &Budget) -> Budgeted<u64> {
+    pub fn level_from<'a>(
+        &self,
+        pieces: impl Iterator<Item = &'a Piece>,
+        cell: Cell,
+        budget: &Budget,
+    ) -> Budgeted<u64> {
         probe::level_from(self, pieces, cell, budget)
     }
 

@@ -1,8 +1,8 @@
 //! Narrows a region's nodes to the boxes that matter, so that cost follows the question rather than the board.
 
-use crate::grid::board::{Board};
-use crate::grid::geometry::{Area, negated};
 use super::graph::{Node, NodeId, Region};
+use crate::grid::board::Board;
+use crate::grid::geometry::{Area, negated};
 
 /// A region, with a box round each node that holds all of its cells.
 pub struct RegionBounds<'a> {
@@ -40,7 +40,9 @@ impl<'a> RegionBounds<'a> {
             windows[at] = own;
             let needed = match node {
                 Node::Shifted(inner, by) => own.extent().moved(negated(*by)).within(self.bounds[inner.index()]),
-                Node::Boxes(_) | Node::Stored(_) | Node::Painted(_) | Node::Not(_) | Node::And(..) | Node::Or(..) => own,
+                Node::Boxes(_) | Node::Stored(_) | Node::Painted(_) | Node::Not(_) | Node::And(..) | Node::Or(..) => {
+                    own
+                }
             };
             node.children().for_each(|child| windows[child.index()] = windows[child.index()].hull(needed));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::board::{Marks};
+use crate::grid::board::Marks;
 use crate::grid::geometry::{Area, FACES, Point, stride};
 use crate::grid::shape::{Design, KindId};
 

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::grid::board::{Pieces};
 use super::graph::{Among, Node, NodeId, Painted, Region};
+use crate::grid::board::Pieces;
 
 /// While every piece reaches its own cell, `empty and uncovered`, the commonest question of all, is just `uncovered`.
 pub fn pruned<'a>(region: &'a Region, root: NodeId, pieces: &Pieces) -> (Cow<'a, Region>, NodeId) {
-    let denied = |id: NodeId| if let Node::Not(inner) = region.nodes[id.index()] { Some(&region.nodes[inner.index()]) } else { None };
+    let denied = |id: NodeId| {
+        if let Node::Not(inner) = region.nodes[id.index()] { Some(&region.nodes[inner.index()]) } else { None }
+    };
     let is_uncovered = |&id: &NodeId| denied(id) == Some(&Node::Painted(Painted::Reached(Among::All)));
     let is_vacant = |&id: &NodeId| matches!(denied(id), Some(Node::Painted(Painted::Standing(_))));
     let conditions = if pieces.outside_own_reach == 0 { conditions(region, root) } else { Vec::new() };

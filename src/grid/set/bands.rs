@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::grid::costs::search_work;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::grid::costs::search_work;
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

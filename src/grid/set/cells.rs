@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use rayon::iter::Either;
 
 use super::bands::{Bands, Operator};
-use super::bits::{Bits};
+use super::bits::Bits;
+use super::sweep::Sweep;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, Cell, Point};
-use super::sweep::{Sweep};
 
 #[derive(Clone, Debug)]
 pub enum Cells {

@@ -31,4 +31,3 @@ impl<T: Copy + Default> Field<T> {
         &mut self.values[position]
     }
 }
-

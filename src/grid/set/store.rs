@@ -7,14 +7,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::grid::strategy::{Strategy, stores_bitmap};
-use crate::grid::costs::search_work;
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
-use super::bits::{Bits};
+use super::bits::Bits;
+use super::cells::Cells;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use super::cells::{Cells};
+use crate::grid::costs::search_work;
 use crate::grid::geometry::{Area, Cell, Step, walk};
+use crate::grid::strategy::{Strategy, stores_bitmap};
 
 const MOST_LOOSE_CELLS: usize = 32;
 /// A box that more lines than this run through is not listed line by line.

@@ -3,9 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::bands::{Bands, Builder};
+use super::sorting::sort_by_pair;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, COLUMN, LAYER, ROW};
-use super::sorting::{sort_by_pair};
 
 /// A column, and by how much the depth changes there.
 type Change = (u32, i32);

@@ -52,9 +52,11 @@ impl Figure {
 
     pub fn can_be_stopped(&self) -> bool {
         match self {
-Self::Ray(_) | Self::Sight | Self::Spread { .. } => true,
-Self::Square(_) | Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Pattern(_) | Self::Box(_) => false,
-}
+            Self::Ray(_) | Self::Sight | Self::Spread { .. } => true,
+            Self::Square(_) | Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Pattern(_) | Self::Box(_) => {
+                false
+            }
+        }
     }
 
     pub fn extent(&self, origin: Point) -> Extent {
@@ -82,8 +84,9 @@ Self::Square(_) | Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Patte
             Self::Pattern(runs) => runs.len() as u64,
             Self::Ray(ray) if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 => 1,
             Self::Ray(_) => along(ROW).min(along(COLUMN)),
-            Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Sight | Self::Spread { .. } => along(LAYER) * along(ROW),
+            Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Sight | Self::Spread { .. } => {
+                along(LAYER) * along(ROW)
+            }
         }
     }
 }
-

@@ -1,9 +1,9 @@
 //! What pieces that are alike share: a kind, a facing and a shape, taken apart for the indexes and the painter.
 
-use crate::grid::set::{Axis};
-use crate::grid::geometry::{Area, Cell, Extent, Facing, Point, point};
 use super::compound::Shape;
 use super::figure::{Figure, Ray};
+use crate::grid::geometry::{Area, Cell, Extent, Facing, Point, point};
+use crate::grid::set::Axis;
 
 /// The caller's number for a kind. The engine only compares these.
 pub type KindId = u32;
@@ -82,7 +82,11 @@ impl Variant {
                 continue;
             };
             rays.push((*offset, *ray));
-            if ray.length > SHORT_RAY { long_axes[Axis::of(ray.step).0 as usize] = true } else { near.push(part.clone()) }
+            if ray.length > SHORT_RAY {
+                long_axes[Axis::of(ray.step).0 as usize] = true
+            } else {
+                near.push(part.clone())
+            }
         }
         let own_cell = Shape::from(Figure::Square(0));
         let rays_take_own_cell = body.contains(&own_cell) && rays.iter().any(|(offset, _)| *offset == [0; 3]);

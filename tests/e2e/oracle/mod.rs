@@ -292,7 +292,10 @@ fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
         writer.place(style.pieces);
         writer.turns(style.turns, true);
         let folder = Folder::new().with("case.scene", &writer.scene);
-        let ran = Ran::of(folder.command(BINARY).args(["run", "--no-limit", "case.scene"]).env("SCENE_STRATEGIES", forced), b"");
+        let ran = Ran::of(
+            folder.command(BINARY).args(["run", "--no-limit", "case.scene"]).env("SCENE_STRATEGIES", forced),
+            b"",
+        );
         runs += u64::from(ran.stderr.contains(&format!("strategies that ran: [{}]", forced.replace(',', ", "))));
         if (ran.code, &ran.stdout) != (Some(0), &writer.expected) {
             let same = ran.stdout.lines().zip(writer.expected.lines()).take_while(|(a, b)| a == b).count();

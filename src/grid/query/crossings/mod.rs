@@ -10,15 +10,15 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::paint::gather;
-use crate::grid::costs::PARALLEL_RAYS;
-use crate::grid::strategy::{Strategy, uses_crossings};
-use crate::grid::set::{Axis, Lines, Bands, Operator, Segment, Segments, append, merged, sort_by_pair};
-use crate::grid::board::{Board};
+use crate::grid::board::Board;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use overlap::{cells_on};
+use crate::grid::costs::PARALLEL_RAYS;
 use crate::grid::geometry::{Area, COLUMN, negated, stride};
-use crate::grid::region::{RegionBounds, Among, Node, NodeId, Painted, Region};
-use crate::grid::query::scan::{Scan};
+use crate::grid::query::scan::Scan;
+use crate::grid::region::{Among, Node, NodeId, Painted, Region, RegionBounds};
+use crate::grid::set::{Axis, Bands, Lines, Operator, Segment, Segments, append, merged, sort_by_pair};
+use crate::grid::strategy::{Strategy, uses_crossings};
+use overlap::cells_on;
 
 /// The work doubles, and more, with each set of rays that a region tells apart.
 const MOST_SETS: usize = 3;
@@ -60,7 +60,9 @@ pub fn count(
 ) -> Budgeted<u64> {
     Strategy::Crossings.runs();
     let window = RegionBounds::new(board, region, root).bounds();
-    let cast = |(_, among): &(NodeId, Among)| gather(board, &Painted::ReachedByRays(among.clone()), window, budget)?.fan.cast(budget);
+    let cast = |(_, among): &(NodeId, Among)| {
+        gather(board, &Painted::ReachedByRays(among.clone()), window, budget)?.fan.cast(budget)
+    };
     let rays: Vec<Segments> = sets.iter().map(cast).collect::<Budgeted<_>>()?;
     let mut total = 0i128;
     // Bit i of `inside` says that a cell is on the rays of set i.

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use crate::grid::costs::{PARALLEL_PAIRS, PARALLEL_ROWS};
-use crate::grid::set::{Axis, Lines, Segment, Segments, sort_by_pair};
 use crate::grid::budget::{Budget, Budgeted, Task};
+use crate::grid::costs::{PARALLEL_PAIRS, PARALLEL_ROWS};
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use crate::grid::set::{Axis, Lines, Segment, Segments, sort_by_pair};
 
 /// A segment within its layer. `key` is its row if it runs east, and else its column at row 0.
 #[derive(Clone, Copy)]

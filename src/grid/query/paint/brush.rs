@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::grid::strategy::Strategy;
-use crate::grid::set::{Bits};
-use crate::grid::board::{Blockers};
+use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted};
 use crate::grid::cast::{Caster, Paint};
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
-use crate::grid::shape::{Figure, Shape, BoundedShape};
+use crate::grid::set::Bits;
+use crate::grid::shape::{BoundedShape, Figure, Shape};
+use crate::grid::strategy::Strategy;
 
 /// A shape of more boxes than this is cast by its formula for each piece.
 const MOST_STAMP_BOXES: u64 = 4096;

@@ -4,16 +4,16 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::query::probe::candidates;
-use crate::grid::strategy::{Strategy, uses_index, uses_stamp};
+use super::brush::Brush;
+use super::by_row::ByRow;
 use crate::grid::board::{Board, Piece, PieceId};
-use super::brush::{Brush};
 use crate::grid::budget::{Budget, Budgeted, Task};
-use super::by_row::{ByRow};
-use crate::grid::cast::{Source, Beam, Fan};
+use crate::grid::cast::{Beam, Fan, Source};
 use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
-use crate::grid::region::{Painted};
+use crate::grid::query::probe::candidates;
+use crate::grid::region::Painted;
 use crate::grid::shape::{Figure, Shape, Variant, VariantId};
+use crate::grid::strategy::{Strategy, uses_index, uses_stamp};
 
 /// One piece to paint.
 #[derive(Clone, Copy, Debug)]
@@ -82,121 +82,117 @@ impl Gathered<'_> {
     }
 }
 
-    /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
-    pub fn shortlist(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
-if !uses_index(window, board.pieces.list.len() as u64) { return Ok(None); }
-Strategy::Index.runs();
-        let Painted::Standing(_) = query else { return candidates(board, window, budget).map(Some) };
-        let mut ids = Vec::new();
-        budget.spend(30 * window.volume(), Task::Pieces)?;
-        for cell in window.cells() {
-            ids.extend(board.index.on(cell, &board.pieces, budget)?);
-        }
-        Ok(Some(ids))
+/// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
+pub fn shortlist(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
+    if !uses_index(window, board.pieces.list.len() as u64) {
+        return Ok(None);
     }
-
-    pub fn gather<'a>(
-        board: &'a mut Board,
-        query: &Painted,
-        window: Area,
-        budget: &Budget,
-    ) -> Budgeted<Gathered<'a>> {
-let shortlist = shortlist(board, query, window, budget)?;
-        let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
-        budget.spend(25 * count as u64 + 300, Task::Pieces)?;
-        let dabs = ByRow::new(count, board.pieces.bounds.meet(window).range(ROW));
-        let mut out = Gathered {
-            tools: Vec::new(),
-            dabs,
-            frame: Area::EMPTY,
-            fan: Fan::new(&board.blockers, window),
-            sources: Vec::new(),
-        };
-        let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
-        let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
-        let mut held = 0;
-        for alike in
-            listed.as_ref().unwrap_or(&board.pieces.list).chunk_by(Piece::is_like).filter(|alike| alike[0].is_live())
-        {
-            let treatment = match treatments.entry(alike[0].variant()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    new.insert(treatment(board, board.pieces.variant_of(&alike[0]), query, window, &mut out, budget)?)
-                }
-            };
-            if let Some(brush) = treatment.brush {
-                out.add_dabs(alike, brush, window);
-            }
-            if !treatment.beams.is_empty() {
-                held += 32 * (alike.len() * treatment.beams.len()) as u64;
-                budget.hold(held / 2, Task::Rays)?;
-                out.fan.add(alike, &treatment.beams, treatment.first_beam);
-            }
-            if let Some(steps) = treatment.spread {
-                out.sources.extend(alike.iter().map(|piece| Source { cell: piece.cell, steps }));
-            }
-        }
-        Ok(out)
+    Strategy::Index.runs();
+    let Painted::Standing(_) = query else { return candidates(board, window, budget).map(Some) };
+    let mut ids = Vec::new();
+    budget.spend(30 * window.volume(), Task::Pieces)?;
+    for cell in window.cells() {
+        ids.extend(board.index.on(cell, &board.pieces, budget)?);
     }
+    Ok(Some(ids))
+}
 
-    fn treatment(
-        board: &Board,
-        variant: &Variant,
-        query: &Painted,
-        window: Area,
-        out: &mut Gathered,
-        budget: &Budget,
-    ) -> Budgeted<Treatment> {
-        budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
-        let mut treatment = Treatment::default();
-        let shape = match (query, variant.spread()) {
-            (
-                Painted::Standing(among)
-                | Painted::Reached(among)
-                | Painted::ReachedByBodies(among)
-                | Painted::ReachedByRays(among)
-                | Painted::Times(among, _),
-                _,
-            ) if !among.holds(&variant.design) => {
-                return Ok(treatment);
-            }
-            (Painted::Standing(_), _) => Figure::Square(0).into(),
-            (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
-                spreading(board, steps + 1 - level, &mut treatment)
-            }
-            (Painted::Lit(_), _) => return Ok(treatment),
-            (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => Figure::Diamond(steps).into(),
-            (Painted::Times(..), _) => variant.design.shape.clone(),
-            (Painted::ReachedByRays(_), Some(_)) => return Ok(treatment),
-            (_, Some((steps, _))) => spreading(board, steps, &mut treatment),
-            (Painted::ReachedByBodies(_), _) => variant.body.clone(),
-            (Painted::Reached(_) | Painted::ReachedByRays(_), _) => {
-                treatment.beams = Beam::gather(&variant.rays, variant.rays_take_own_cell);
-                treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
-                if matches!(query, Painted::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
+pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Gathered<'a>> {
+    let shortlist = shortlist(board, query, window, budget)?;
+    let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
+    budget.spend(25 * count as u64 + 300, Task::Pieces)?;
+    let dabs = ByRow::new(count, board.pieces.bounds.meet(window).range(ROW));
+    let mut out = Gathered {
+        tools: Vec::new(),
+        dabs,
+        frame: Area::EMPTY,
+        fan: Fan::new(&board.blockers, window),
+        sources: Vec::new(),
+    };
+    let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
+    let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
+    let mut held = 0;
+    for alike in
+        listed.as_ref().unwrap_or(&board.pieces.list).chunk_by(Piece::is_like).filter(|alike| alike[0].is_live())
+    {
+        let treatment = match treatments.entry(alike[0].variant()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(treatment(board, board.pieces.variant_of(&alike[0]), query, window, &mut out, budget)?)
             }
         };
-        if shape != Shape::NOTHING {
-            let brush = Brush::new(shape, uses_stamp(variant.live), board.area(), budget)?;
-            let size = match brush.bounded.offsets() {
-                Some([low, end]) => Area::sized(
-                    [LAYER, ROW, COLUMN]
-                        .map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
-                ),
-                None if matches!(brush.bounded.shape, Shape::Figure(..)) => brush.bounded.bounds([0; 3], window),
-                None => window,
-            };
-            treatment.brush = Some(out.tools.len() as u32);
-            out.tools.push(Tool { brush, size, uses: 0 });
+        if let Some(brush) = treatment.brush {
+            out.add_dabs(alike, brush, window);
         }
-        Ok(treatment)
+        if !treatment.beams.is_empty() {
+            held += 32 * (alike.len() * treatment.beams.len()) as u64;
+            budget.hold(held / 2, Task::Rays)?;
+            out.fan.add(alike, &treatment.beams, treatment.first_beam);
+        }
+        if let Some(steps) = treatment.spread {
+            out.sources.extend(alike.iter().map(|piece| Source { cell: piece.cell, steps }));
+        }
     }
+    Ok(out)
+}
 
-    /// With nothing in its way, a spread is a diamond.
-    fn spreading(board: &Board, steps: u64, treatment: &mut Treatment) -> Shape {
-        if board.blockers.is_empty() {
-            return Figure::Diamond(steps).into();
+fn treatment(
+    board: &Board,
+    variant: &Variant,
+    query: &Painted,
+    window: Area,
+    out: &mut Gathered,
+    budget: &Budget,
+) -> Budgeted<Treatment> {
+    budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
+    let mut treatment = Treatment::default();
+    let shape = match (query, variant.spread()) {
+        (
+            Painted::Standing(among)
+            | Painted::Reached(among)
+            | Painted::ReachedByBodies(among)
+            | Painted::ReachedByRays(among)
+            | Painted::Times(among, _),
+            _,
+        ) if !among.holds(&variant.design) => {
+            return Ok(treatment);
         }
-        treatment.spread = Some(steps);
-        Shape::NOTHING
+        (Painted::Standing(_), _) => Figure::Square(0).into(),
+        (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
+            spreading(board, steps + 1 - level, &mut treatment)
+        }
+        (Painted::Lit(_), _) => return Ok(treatment),
+        (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => Figure::Diamond(steps).into(),
+        (Painted::Times(..), _) => variant.design.shape.clone(),
+        (Painted::ReachedByRays(_), Some(_)) => return Ok(treatment),
+        (_, Some((steps, _))) => spreading(board, steps, &mut treatment),
+        (Painted::ReachedByBodies(_), _) => variant.body.clone(),
+        (Painted::Reached(_) | Painted::ReachedByRays(_), _) => {
+            treatment.beams = Beam::gather(&variant.rays, variant.rays_take_own_cell);
+            treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
+            if matches!(query, Painted::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
+        }
+    };
+    if shape != Shape::NOTHING {
+        let brush = Brush::new(shape, uses_stamp(variant.live), board.area(), budget)?;
+        let size = match brush.bounded.offsets() {
+            Some([low, end]) => Area::sized(
+                [LAYER, ROW, COLUMN].map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
+            ),
+            None if matches!(brush.bounded.shape, Shape::Figure(..)) => brush.bounded.bounds([0; 3], window),
+            None => window,
+        };
+        treatment.brush = Some(out.tools.len() as u32);
+        out.tools.push(Tool { brush, size, uses: 0 });
     }
+    Ok(treatment)
+}
+
+/// With nothing in its way, a spread is a diamond.
+fn spreading(board: &Board, steps: u64, treatment: &mut Treatment) -> Shape {
+    if board.blockers.is_empty() {
+        return Figure::Diamond(steps).into();
+    }
+    treatment.spread = Some(steps);
+    Shape::NOTHING
+}

@@ -7,18 +7,18 @@ mod gather;
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use crate::grid::costs::SWEPT_BOX;
-use crate::grid::strategy::{Strategy, uses_bitmap};
-pub use gather::{gather, shortlist};
-use crate::grid::set::{Axis, Lines, Operator, Bits, Cells, Sweep};
-use crate::grid::board::{Board};
+use crate::grid::board::Board;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use by_row::{ByRow};
 use crate::grid::cast::{Caster, Flood};
-use gather::{Dab, Gathered, Tool};
+use crate::grid::costs::SWEPT_BOX;
 use crate::grid::geometry::{Area, Cell, ROW, walk};
-use crate::grid::region::{Painted};
-use crate::grid::shape::{Shape};
+use crate::grid::region::Painted;
+use crate::grid::set::{Axis, Bits, Cells, Lines, Operator, Sweep};
+use crate::grid::shape::Shape;
+use crate::grid::strategy::{Strategy, uses_bitmap};
+use by_row::ByRow;
+use gather::{Dab, Gathered, Tool};
+pub use gather::{gather, shortlist};
 
 /// A piece of a ray.
 #[derive(Clone, Copy, Debug)]
@@ -101,12 +101,7 @@ pub struct Painting {
 }
 
 impl Painting {
-    pub fn new(
-        board: &mut Board,
-        query: &Painted,
-        window: Area,
-        budget: &Budget,
-    ) -> Budgeted<Self> {
+    pub fn new(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Self> {
         let Gathered { tools, dabs, mut frame, fan, sources } = gather(board, query, window, budget)?;
         let mut load = Load::default();
         tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));

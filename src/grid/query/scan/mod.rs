@@ -20,19 +20,15 @@ const STRETCHES_A_BATCH: usize = 256;
 /// So few rows can be worked out whole, without being cut into strips.
 const FEW_ROWS: u64 = 1 << 14;
 
-    fn each<S: Sync, T: Send>(parts: &[S], work: impl Fn(&S) -> Budgeted<T> + Sync) -> Budgeted<Vec<T>> {
-        if parts.len() < PARALLEL_STRIPS {
-            parts.iter().map(work).collect()
-        } else {
-            parts.par_iter().map(&work).collect()
-        }
-    }
+fn each<S: Sync, T: Send>(parts: &[S], work: impl Fn(&S) -> Budgeted<T> + Sync) -> Budgeted<Vec<T>> {
+    if parts.len() < PARALLEL_STRIPS { parts.iter().map(work).collect() } else { parts.par_iter().map(&work).collect() }
+}
 
 impl Scan<'_> {
     /// The stretches of the window, each with its number of cells, if that is the quicker way.
     fn counted_stretches(&self) -> Budgeted<Option<Vec<(Area, u64)>>> {
-let Some(stretches) = stretches(self) else { return Ok(None) };
-Strategy::Stretches.runs();
+        let Some(stretches) = stretches(self) else { return Ok(None) };
+        Strategy::Stretches.runs();
         let count = |stretch: &Area| {
             let row =
                 |row: u32| self.strip(stretch.with_range(ROW, row..row + 1)).map(|value| u128::from(value.count()));

@@ -1,12 +1,11 @@
 //! A region made ready to be worked out within a window, and the working out of one strip of it.
 
-
-use crate::grid::set::Cells;
-use crate::grid::board::{Board};
+use crate::grid::board::Board;
 use crate::grid::budget::{Budget, Budgeted, Task};
 use crate::grid::geometry::{Area, ROW, negated};
-use crate::grid::region::{RegionBounds, Node, NodeId, Region};
-use crate::grid::query::paint::{Painting};
+use crate::grid::query::paint::Painting;
+use crate::grid::region::{Node, NodeId, Region, RegionBounds};
+use crate::grid::set::Cells;
 
 use super::value::Value;
 
@@ -47,7 +46,9 @@ impl<'a> Scan<'a> {
                     held += painting.bytes();
                     Some(Leaf::Painted(Box::new(painting)))
                 }
-Node::Boxes(_) | Node::Stored(_) | Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Shifted(..) => None,
+                Node::Boxes(_) | Node::Stored(_) | Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Shifted(..) => {
+                    None
+                }
             });
         }
         Ok(Self { board, bounded, leaves, window, budget })

@@ -7,14 +7,14 @@
 use std::ops::Range;
 
 use super::nodes::{Leaf, Scan};
-use crate::grid::strategy::stretches_allowance;
 use crate::grid::budget::{Budget, Budgeted, OverBudget, Resource, Task};
-use crate::grid::cast::{Caster};
-use crate::grid::set::{Cells};
+use crate::grid::cast::Caster;
 use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
-use crate::grid::query::paint::{Painting};
-use crate::grid::region::{Node};
-use crate::grid::shape::{Figure};
+use crate::grid::query::paint::Painting;
+use crate::grid::region::Node;
+use crate::grid::set::Cells;
+use crate::grid::shape::Figure;
+use crate::grid::strategy::stretches_allowance;
 
 /// What one row of a stretch costs: for each thing that is painted, and for each node of the region.
 const THING_WORK: u64 = 60;
@@ -94,7 +94,9 @@ impl Tracing<'_> {
                     .ray_steps(ray, from, bounds)?
                     .map_or(Ok(()), |steps| self.stroke(steps.map(|steps| walk(from, ray.step, steps))))
             }
-            Figure::Disc(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Sight | Figure::Spread { .. } => self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1),
+            Figure::Disc(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Sight | Figure::Spread { .. } => {
+                self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1)
+            }
         }
     }
 
@@ -130,51 +132,46 @@ impl Tracing<'_> {
     }
 }
 
-    /// `None` if painting every row would be about as quick.
-    pub fn stretches(scan: &Scan) -> Option<Vec<Area>> {
-        let (work, things) = (scan.total(Painting::work), scan.total(|painting| painting.load.things));
-let allowance = stretches_allowance(work, things, scan.total(|painting| painting.load.rows))?;
-        scan.budget.trial(allowance, |budget| cuts(scan, things, budget)).map(|cuts| scan.cut_at(cuts))
-    }
+/// `None` if painting every row would be about as quick.
+pub fn stretches(scan: &Scan) -> Option<Vec<Area>> {
+    let (work, things) = (scan.total(Painting::work), scan.total(|painting| painting.load.things));
+    let allowance = stretches_allowance(work, things, scan.total(|painting| painting.load.rows))?;
+    scan.budget.trial(allowance, |budget| cuts(scan, things, budget)).map(|cuts| scan.cut_at(cuts))
+}
 
-    fn cuts(scan: &Scan, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
-        let (nodes, windows) = (scan: &Scan.bounded.region.nodes, scan.bounded.windows(scan.window));
-        let mut shifts: Vec<Vec<Point>> = vec![Vec::new(); windows.len()];
-        shifts[windows.len() - 1].push([0; 3]);
-        for at in (0..windows.len()).rev().filter(|&at| !windows[at].is_empty()) {
-            shifts[at].sort_unstable();
-            shifts[at].dedup();
-            if windows[at].length(LAYER) > 1 || shifts[at].len() > MOST_SHIFTS {
-                return Err(OverBudget { resource: Resource::Work, task: Task::Painting });
-            }
-            let by = if let Node::Shifted(_, by) = nodes[at] { by } else { [0; 3] };
-            let passed: Vec<Point> = shifts[at].iter().map(|&shift| plus(shift, by)).collect();
-            nodes[at].children().for_each(|child| shifts[child.index()].extend(&passed));
+fn cuts(scan: &Scan, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
+    let (nodes, windows) = (&scan.bounded.region.nodes, scan.bounded.windows(scan.window));
+    let mut shifts: Vec<Vec<Point>> = vec![Vec::new(); windows.len()];
+    shifts[windows.len() - 1].push([0; 3]);
+    for at in (0..windows.len()).rev().filter(|&at| !windows[at].is_empty()) {
+        shifts[at].sort_unstable();
+        shifts[at].dedup();
+        if windows[at].length(LAYER) > 1 || shifts[at].len() > MOST_SHIFTS {
+            return Err(OverBudget { resource: Resource::Work, task: Task::Painting });
         }
-        // Sides share their cuts about four to one, and a stretch has two rows to work out.
-        let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2 + NODE_WORK * windows.len() as u64 / 2;
-        let mut tracing = Tracing { sides: Vec::new(), cuts: Vec::new(), shifts: &[], budget, cut_work };
-        let mut traced = rustc_hash::FxHashSet::default();
-        for (at, &window) in windows.iter().enumerate().filter(|(_, window)| !window.is_empty()) {
-            tracing.shifts = &shifts[at];
-            if traced.insert((window, &shifts[at])) {
-                tracing.area(window)?;
-            }
-            match (&nodes[at], scan: &Scan.leaves[at]) {
-                (_, Some(Leaf::Fixed(cells))) => tracing.cells(cells)?,
-                (_, Some(Leaf::Painted(painting))) => tracing.painting(painting, window, scan.board.caster(budget))?,
-                (Node::Stored(marks), _) => {
-                    scan.board.stored(*marks).map_or(Ok(()), |store| tracing.cells(&store.view(window, budget)?))?
-                }
-                _ => {}
-            }
-        }
-        tracing.cut_where_sides_meet()?;
-        let rows = scan.window.range(ROW);
-        Ok(tracing
-            .cuts
-            .into_iter()
-            .filter_map(|cut| u32::try_from(cut).ok())
-            .filter(|cut| rows.contains(cut))
-            .collect())
+        let by = if let Node::Shifted(_, by) = nodes[at] { by } else { [0; 3] };
+        let passed: Vec<Point> = shifts[at].iter().map(|&shift| plus(shift, by)).collect();
+        nodes[at].children().for_each(|child| shifts[child.index()].extend(&passed));
     }
+    // Sides share their cuts about four to one, and a stretch has two rows to work out.
+    let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2 + NODE_WORK * windows.len() as u64 / 2;
+    let mut tracing = Tracing { sides: Vec::new(), cuts: Vec::new(), shifts: &[], budget, cut_work };
+    let mut traced = rustc_hash::FxHashSet::default();
+    for (at, &window) in windows.iter().enumerate().filter(|(_, window)| !window.is_empty()) {
+        tracing.shifts = &shifts[at];
+        if traced.insert((window, &shifts[at])) {
+            tracing.area(window)?;
+        }
+        match (&nodes[at], &scan.leaves[at]) {
+            (_, Some(Leaf::Fixed(cells))) => tracing.cells(cells)?,
+            (_, Some(Leaf::Painted(painting))) => tracing.painting(painting, window, scan.board.caster(budget))?,
+            (Node::Stored(marks), _) => {
+                scan.board.stored(*marks).map_or(Ok(()), |store| tracing.cells(&store.view(window, budget)?))?
+            }
+            _ => {}
+        }
+    }
+    tracing.cut_where_sides_meet()?;
+    let rows = scan.window.range(ROW);
+    Ok(tracing.cuts.into_iter().filter_map(|cut| u32::try_from(cut).ok()).filter(|cut| rows.contains(cut)).collect())
+}

@@ -1,10 +1,10 @@
 //! Cuts a scan's window into strips of about equal work.
 
 use super::nodes::Scan;
-use crate::grid::strategy::{Strategy, strip_height};
 use crate::grid::budget::{Budgeted, Task};
 use crate::grid::geometry::{Area, ROW};
-use crate::grid::query::paint::{Painting};
+use crate::grid::query::paint::Painting;
+use crate::grid::strategy::{Strategy, strip_height};
 
 /// A small shape that crosses from one strip to the next is painted slowly, so few should.
 const SHAPES_A_STRIP: u64 = 8;

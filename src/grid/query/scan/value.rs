@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use crate::grid::set::{Operator, Cells};
 use crate::grid::budget::{Budget, Budgeted};
 use crate::grid::geometry::{Area, Point};
+use crate::grid::set::{Cells, Operator};
 
 /// A node's cells within its window. A complement is only noted, since most are undone or merely counted.
 #[derive(Clone)]
