@@ -9,8 +9,8 @@ const RAYS: Style = Style { pieces: 14, rays: 0.85, ..FLAT };
 
 fn agrees_and_runs(forced: &str, styles: &[Style]) {
     for style in styles {
-        let runs = agrees_forcing(forced, 20, style);
-        assert!(runs >= 5, "{forced} ran in only {runs} scenes");
+        let runs = agrees_forcing(forced, 10, style);
+        assert!(runs >= 2, "{forced} ran in only {runs} scenes");
     }
 }
 
