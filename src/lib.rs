@@ -15,9 +15,14 @@
 //!
 //! assert_eq!(Scene::new("n.scene", "let $n = 1; print $n").set("n", 7).run().output, "7\n");
 //! ```
+//!
+//! The default feature `cli` holds the program. Without it the library is the same, and compiles for WebAssembly.
 #![warn(missing_docs)]
+// The reports, the pictures and the language server are built in any case, so that they stay free of I/O.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_variables))]
 
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod cover;
 mod diagnostic;
@@ -33,6 +38,7 @@ mod report;
 mod solve;
 mod syntax;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use embed::{Diagnostic, Report, Scene, Status};

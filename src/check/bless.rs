@@ -25,7 +25,7 @@ pub struct Correction {
 
 /// A change that was made.
 pub struct Blessing {
-    /// Of the `expect`, in the new text.
+    /// The line of the `expect` in the new text.
     pub line: usize,
     pub is_output: bool,
     /// The number, or the lines of the block without their indent.
@@ -35,7 +35,7 @@ pub struct Blessing {
 
 pub(super) struct Corrector<'a> {
     pub sources: &'a Sources,
-    /// Those of the scene's own text that run at most once.
+    /// The expectations that stand in the scene's own text and run at most once.
     expectations: FxHashMap<Span, &'a Expectation>,
     pub corrections: Vec<Correction>,
     refused: FxHashSet<Span>,

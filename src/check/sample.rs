@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Case, CaseKind, Clock, Status};
+use super::case::{Case, CaseKind, Clock, Status};
 use crate::diagnostic::{Diagnostic, Source, Sources, Span, lines};
 use crate::eval::{self, Event, MOST_DIFFED_LINES, Sink, TextInput, diff};
 use crate::lower::Lowered;

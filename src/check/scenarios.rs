@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::bless::{Correction, Corrector};
+use super::case::{Case, CaseKind, Clock, Status};
 use super::selection::{Selection, is_own, scenarios};
-use super::{Case, CaseKind, Clock, Status};
 use crate::diagnostic::{Diagnostic, Sources, Span, plural};
 use crate::eval::{self, Event, Found, Sink, TextInput};
 use crate::lower::Lowered;

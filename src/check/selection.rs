@@ -8,7 +8,7 @@ use crate::lower::program::{Action, Scenario};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
-    /// From 1.
+    /// It counts from 1.
     number: usize,
     count: usize,
 }
@@ -27,7 +27,7 @@ impl FromStr for Shard {
 
 pub struct Selection<'a> {
     pub file: &'a str,
-    /// Of the file among all those of the run.
+    /// Where the file comes among all the files of the run.
     pub position: usize,
     pub filter: Option<&'a str>,
     pub shard: Option<Shard>,

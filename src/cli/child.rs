@@ -11,16 +11,17 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::signals;
 use crate::diagnostic::Diagnostic;
 
 /// How often a silent program is looked at.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(10);
 /// How long output may take to arrive once the program has ended. Only a process that left its group takes so long.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const DRAIN_TIME: Duration = Duration::from_secs(1);
 /// How much of the end of standard error is kept.
 const ERROR_BYTES: usize = 4096;
 
-/// The program has a process group of its own, which Ctrl-C does not reach, so the handler must be able to.
+/// The program has a process group of its own, which Ctrl-C does not reach. It is kept here for the handler to end.
 static RUNNING: Mutex<Option<Box<dyn ChildWrapper>>> = Mutex::new(None);
 
 fn running() -> MutexGuard<'static, Option<Box<dyn ChildWrapper>>> {
@@ -43,7 +44,7 @@ pub fn end_on_interrupt() -> Result<(), Diagnostic> {
         let _ = writeln!(io::stderr());
         std::process::exit(130);
     };
-    ctrlc::set_handler(handler).map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))
+    signals::on_termination(handler).map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))
 }
 
 pub enum End {
@@ -123,7 +124,7 @@ impl Program<'_> {
         let mut ran = Ran { end: End::OutOfTime, output: Vec::new(), errors: Vec::new() };
         let (mut deadline, mut pause) = (Instant::now() + time, Duration::from_micros(10));
         loop {
-            let received = chunks.recv_timeout(GLANCE);
+            let received = chunks.recv_timeout(POLL);
             let is_closed = matches!(received, Err(RecvTimeoutError::Disconnected));
             match received {
                 Ok(Chunk::Output(bytes)) => ran.output.extend(bytes),
@@ -140,7 +141,7 @@ impl Program<'_> {
             if let Some(status) = child.as_mut().map(|child| child.inner_mut().try_wait()).transpose()?.flatten() {
                 // What it left running would hold the streams open.
                 end(&mut child);
-                (ran.end, deadline) = (End::Exited(status), Instant::now() + LAST_WORDS);
+                (ran.end, deadline) = (End::Exited(status), Instant::now() + DRAIN_TIME);
             }
             let has_ended = child.is_none();
             drop(child);
@@ -149,7 +150,7 @@ impl Program<'_> {
             }
             if is_closed {
                 thread::sleep(pause);
-                pause = GLANCE.min(2 * pause);
+                pause = POLL.min(2 * pause);
             }
         }
     }

@@ -3,8 +3,8 @@
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::console::print;
-use super::{Ending, example};
+use super::console::{Ending, print};
+use super::example;
 
 /// Print a script that completes scene's commands and flags in a shell
 #[derive(clap::Args)]
@@ -25,5 +25,5 @@ pub fn run(args: &Args, program: clap::Command) -> Ending {
     // The generator would panic on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut program, "scene", &mut script);
-    print(&String::from_utf8_lossy(&script)).map(|()| 0)
+    print(script).map(|()| 0)
 }

@@ -4,9 +4,11 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 
-use super::Ending;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::report::{Style, render};
+
+/// A command's exit code, or the error that kept it from starting or finishing.
+pub type Ending = Result<u8, Diagnostic>;
 
 pub struct Console {
     pub style: Style,
@@ -34,7 +36,7 @@ impl Console {
         let _ = io::stderr().write_all(render(diagnostic, None, sources, self.style.colours_diagnostics).as_bytes());
     }
 
-    /// Shows the error, if that is how it ended.
+    /// Turns an ending into an exit code, and shows its error if it has one.
     pub fn exit_code(&self, ending: Ending) -> u8 {
         ending.inspect_err(|error| self.show(error, &Sources::default())).unwrap_or(2)
     }
@@ -50,6 +52,6 @@ pub fn written(result: io::Result<()>) -> Result<(), Diagnostic> {
     }
 }
 
-pub fn print(text: &str) -> Result<(), Diagnostic> {
-    written(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+pub fn print(text: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
+    written(io::stdout().write_all(text.as_ref()).and_then(|()| io::stdout().flush()))
 }

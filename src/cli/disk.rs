@@ -45,7 +45,7 @@ impl Files for Disk {
     }
 }
 
-/// Letter case aside.
+/// Whether the name of the file has one of these endings, in any letter case.
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Ending;
-use super::console::Console;
+use super::console::{Console, Ending};
 use super::disk::has_ending;
 use super::progress::Progress;
 use super::rewrite::rewrite;

@@ -1,7 +1,6 @@
 //! `scene example`: the scenes of scenarios/, built into the program.
 
-use super::Ending;
-use super::console::print;
+use super::console::{Ending, print};
 use crate::diagnostic::{Diagnostic, clip, nearest};
 
 /// List the scenes that come with the program, or print one
@@ -47,7 +46,7 @@ pub fn run(args: &Args) -> Ending {
     let Some(name) = &args.name else {
         let width = names().map(str::len).max().unwrap_or(0);
         let summary = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        print(&EXAMPLES.iter().map(|(name, text)| format!("{name:width$}  {}\n", summary(text))).collect::<String>())?;
+        print(EXAMPLES.iter().map(|(name, text)| format!("{name:width$}  {}\n", summary(text))).collect::<String>())?;
         return Ok(0);
     };
     let text = find(name).ok_or_else(|| {

@@ -1,13 +1,11 @@
 //! `scene fmt`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use super::Ending;
-use super::console::{Console, print, written};
+use super::console::{Console, Ending, print};
 use super::disk::Disk;
 use super::rewrite::rewrite;
 use super::scene_args::{is_dash, standard_input};
@@ -53,7 +51,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     Ok(codes.max().unwrap_or(0))
 }
 
-/// With no path, from standard input to standard output.
+/// Without a path, it formats standard input to standard output.
 fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
     let (source, encoding) = path.map_or_else(standard_input, |path| load::read_source(&Disk, path))?;
     let mut sources = Sources::default();
@@ -69,12 +67,10 @@ fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
     let is_changed = formatted != source.text;
     match path {
         _ if args.check && is_changed => {
-            return print(&diff(&source.name, &source.text, &formatted, console)).map(|()| 1);
+            return print(diff(&source.name, &source.text, &formatted, console)).map(|()| 1);
         }
         Some(path) if is_changed => rewrite(path, &encoding.encode(&formatted))?,
-        None if !args.check => {
-            written(io::stdout().write_all(&encoding.encode(&formatted)).and_then(|()| io::stdout().flush()))?;
-        }
+        None if !args.check => print(encoding.encode(&formatted))?,
         _ => {}
     }
     Ok(0)

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Ending;
-use super::console::{Console, print};
+use super::console::{Console, Ending, print};
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::rewrite::rewrite;
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
@@ -49,7 +48,7 @@ fn print_input(seed: u64, judge: &Judge, status: &Status, console: &Console) -> 
     status.set("making an input".into());
     let case = Warnings::new(console, status).generate(judge, seed)?;
     status.progress.clear();
-    Ok(print(&if console.style.is_terminal { printable(&case.input) } else { case.input.as_str().into() })?)
+    Ok(if console.style.is_terminal { print(&*printable(&case.input)) } else { print(&case.input) }?)
 }
 
 fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
@@ -75,5 +74,5 @@ fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, conso
         warnings.show(&warning.help("delete them if the scene has changed"), &Default::default());
     }
     status.progress.clear();
-    Ok(print(&format!("wrote {} to {}\n", plural(args.count, "test"), printable(&folder.to_string_lossy())))?)
+    Ok(print(format!("wrote {} to {}\n", plural(args.count, "test"), printable(&folder.to_string_lossy())))?)
 }

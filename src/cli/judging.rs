@@ -5,8 +5,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
-use super::Ending;
-use super::console::Console;
+use super::console::{Console, Ending};
 use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::{Tuning, read_scene};
@@ -52,7 +51,7 @@ impl Monitor for Status {
 pub struct Warnings<'a> {
     console: &'a Console,
     status: &'a Status,
-    /// By its place, or else by its message.
+    /// A warning is known by its place, or by its message if it has none.
     shown: FxHashSet<Result<Span, String>>,
 }
 

@@ -6,8 +6,7 @@ use std::sync::mpsc;
 
 use lsp_server::Message;
 
-use super::Ending;
-use super::console::{Console, written};
+use super::console::{Console, Ending, written};
 use super::disk::Disk;
 use crate::diagnostic::{Diagnostic, Sources, clip};
 use crate::load::Files;

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use clap_mangen::Man;
 
-use super::Ending;
-use super::console::{print, written};
+use super::console::{Ending, print, written};
 
 /// Print the manual page, in roff
 #[derive(clap::Args)]

@@ -1,4 +1,5 @@
-//! The command line: the only place that touches files, processes, the clock or the terminal.
+//! The command line: the only place that touches files, processes, the clock or the terminal. Each subcommand has its
+//! own file.
 #![allow(clippy::disallowed_methods)]
 
 mod check;
@@ -17,20 +18,18 @@ mod progress;
 mod rewrite;
 mod run;
 mod scene_args;
-mod search;
+mod signals;
 mod stress;
 mod walk;
 mod watch;
+mod workers;
 
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::diagnostic::Diagnostic;
 use console::Console;
-
-/// Enough for the deepest expression that the language allows, also in a debug build.
-const STACK_BYTES: usize = 64 << 20;
+use workers::STACK_BYTES;
 
 /// Answers questions about coverage on a grid: who reaches which cells, and which are left out
 #[derive(Parser)]
@@ -69,9 +68,6 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
 }
-
-/// A command's exit code, or the error that kept it from starting or finishing.
-type Ending = Result<u8, Diagnostic>;
 
 fn dispatch() -> u8 {
     let cli = Cli::parse();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::search::Search;
+use super::signals::CaughtCtrlC;
 use crate::diagnostic::{Sources, Span, printable};
 use crate::eval::{Monitor, SearchMonitor};
 
@@ -107,7 +107,7 @@ impl Monitor for Progress {
     }
 
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search::begin(self, limit)))
+        Some(Box::new(Search { attended: Some((self, CaughtCtrlC::begin())), deadline: deadline(limit) }))
     }
 
     fn tick(&self) {
@@ -116,6 +116,39 @@ impl Monitor for Progress {
 
     fn advanced(&self, done: u64, total: u64) {
         self.show(|state| format!("{}%  {}", 100 * done / total.max(1), state.doing()));
+    }
+}
+
+/// Keeps the time of `within` for a run that shows no progress, and that Ctrl-C should simply end.
+pub struct Unattended;
+
+impl Monitor for Unattended {
+    fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        Some(Box::new(Search { attended: None, deadline: deadline(limit) }))
+    }
+}
+
+/// A limit too far off for the clock to hold is none.
+fn deadline(limit: Option<Duration>) -> Option<Instant> {
+    limit.and_then(|limit| Instant::now().checked_add(limit))
+}
+
+/// Times a `cover` search. If someone attends it, it shows how it stands, and Ctrl-C ends it.
+struct Search<'a> {
+    attended: Option<(&'a Progress, Option<CaughtCtrlC>)>,
+    deadline: Option<Instant>,
+}
+
+impl SearchMonitor for Search<'_> {
+    fn should_stop(&self) -> bool {
+        matches!(&self.attended, Some((_, Some(ctrl_c))) if ctrl_c.was_pressed())
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn show(&self, standing: &dyn Fn() -> String) {
+        if let Some((progress, ctrl_c)) = &self.attended {
+            progress.show_text(|| standing() + if ctrl_c.is_some() { "  (Ctrl-C takes this one)" } else { "" });
+        }
     }
 }
 

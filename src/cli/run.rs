@@ -2,8 +2,7 @@
 
 use std::io::{self, BufWriter};
 
-use super::Ending;
-use super::console::{Console, written};
+use super::console::{Console, Ending, written};
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;

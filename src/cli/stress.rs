@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use super::Ending;
 use super::child::{End, Program, end_on_interrupt};
-use super::console::{Console, print};
+use super::console::{Console, Ending, print};
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::rewrite::{rewrite, spare};
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
@@ -15,7 +14,7 @@ use crate::eval::Monitor;
 use crate::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
 use crate::report::{Failure, Finding, Symptom};
 
-/// A second short of the 20 that are promised, for the run of the scene that is under way when it ends.
+/// Shrinking is promised to take 20 seconds. One of them is left for the run that is under way when the time ends.
 const SHRINKING_TIME: Duration = Duration::from_secs(19);
 const LONGEST_TIMEOUT: f64 = 86_400.0;
 /// How much a program may print besides a few times what it is given and what it should answer.
@@ -104,7 +103,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
             return Err(nothing_to_compare().into());
         }
         status.progress.clear();
-        print(&format!("passed {}\n", plural(args.runs, "run")))?;
+        print(format!("passed {}\n", plural(args.runs, "run")))?;
         Ok(0)
     })
 }
@@ -166,10 +165,10 @@ impl Tester<'_> {
         let board = judge.board(&case, trial.failure.difference.as_ref());
         let finding = Finding { case: &case, failure: &trial.failure, board, run, seed, first_values, is_cut_short };
         self.status.progress.clear();
-        print(&finding.text(console.style.colours_answers))?;
+        print(finding.text(console.style.colours_answers))?;
         if let Some(path) = &self.args.save {
             rewrite(path, case.input.as_bytes())?;
-            print(&format!("saved the input as {}\n", printable(&path.to_string_lossy())))?;
+            print(format!("saved the input as {}\n", printable(&path.to_string_lossy())))?;
         }
         Ok(())
     }
@@ -177,7 +176,7 @@ impl Tester<'_> {
 
 struct Shrinking<'a> {
     tester: Tester<'a>,
-    /// On the smallest input so far.
+    /// How the program failed on the smallest input so far.
     failure: Failure,
     deadline: Instant,
 }

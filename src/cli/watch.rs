@@ -10,8 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::Ending;
-use super::console::Console;
+use super::console::{Console, Ending};
 use super::disk::{Disk, keep_standard_input};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::load::Files;

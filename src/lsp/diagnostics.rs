@@ -6,6 +6,7 @@ use super::workspace::{Document, OWN, Workspace, lower_text};
 use super::{positions, trial};
 use crate::diagnostic::{Diagnostic, Label, Severity, Sources, Span};
 use crate::eval::Event;
+use crate::lower::Lowered;
 use crate::lower::index::Index;
 
 struct Translator<'a> {
@@ -46,6 +47,10 @@ impl Translator<'_> {
         lsp::Diagnostic { related_information, ..self.plain(span, severity, lines.join("\n")) }
     }
 
+    fn errors(&self, scene: &Lowered) -> Vec<lsp::Diagnostic> {
+        scene.errors.iter().map(|error| self.translate(error, &scene.sources, Span::NOWHERE)).collect()
+    }
+
     fn plain(&self, span: Span, severity: DiagnosticSeverity, message: String) -> lsp::Diagnostic {
         lsp::Diagnostic {
             range: positions::range(&self.document.source, span.range()),
@@ -64,18 +69,17 @@ impl Translator<'_> {
 /// The errors that need no run.
 pub fn while_typing(workspace: &Workspace, document: &Document) -> Vec<lsp::Diagnostic> {
     let (scene, index) = workspace.lower(document);
-    let translator = Translator { workspace, document, index: &index };
-    scene.errors.iter().map(|error| translator.translate(error, &scene.sources, Span::NOWHERE)).collect()
+    Translator { workspace, document, index: &index }.errors(&scene)
 }
 
 /// What `scene run` would report. Like it, this sees other files as they are on disk, whatever their buffers hold.
 pub fn on_save(workspace: &Workspace, document: &Document) -> Vec<lsp::Diagnostic> {
-    let mut found = while_typing(workspace, document);
     let (scene, index) = lower_text(&document.source.text, document.path.as_deref(), workspace.disk);
+    let translator = Translator { workspace, document, index: &index };
+    let mut found = translator.errors(&scene);
     if !found.is_empty() || scene.program.first_read.is_some() {
         return found;
     }
-    let translator = Translator { workspace, document, index: &index };
     let cut_short_at = trial::run(&scene, workspace.disk, &mut |event, sources, statement| {
         if let Event::Diagnostic(diagnostic) = event {
             found.push(translator.translate(diagnostic, sources, statement));

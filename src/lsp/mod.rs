@@ -2,6 +2,7 @@
 
 mod completion;
 mod diagnostics;
+mod file_uri;
 mod highlight;
 mod hover;
 mod positions;

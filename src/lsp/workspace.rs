@@ -6,9 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change, Uri};
 use rustc_hash::FxHashSet;
-use url::Url;
 
-use super::positions;
+use super::{file_uri, positions};
 use crate::diagnostic::{Source, SourceId, Sources, Span};
 use crate::load::{Files, read_source};
 use crate::lower::index::Index;
@@ -57,7 +56,7 @@ impl Document {
 pub struct Workspace<'a> {
     pub disk: &'a dyn Files,
     documents: Vec<Document>,
-    /// Those whose published diagnostics are out of date.
+    /// The documents whose published diagnostics are out of date.
     stale: Vec<Uri>,
 }
 
@@ -103,11 +102,10 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn open(&mut self, item: lsp::TextDocumentItem) {
-        let url = Url::parse(&item.uri.0).ok().filter(|url| url.scheme() == "file");
         let mut document = Document {
             uri: item.uri.clone(),
             version: item.version,
-            path: url.and_then(|url| url.to_file_path().ok()),
+            path: file_uri::to_path(&item.uri),
             source: Source::new("", ""),
             has_mark: false,
             uses: Mutex::default(),
@@ -182,7 +180,7 @@ impl<'a> Workspace<'a> {
     pub fn uri_of(&self, path: &Path) -> Option<Uri> {
         let identity = self.disk.identity(path);
         let open = self.holding(&identity).map(|document| document.uri.clone());
-        open.or_else(|| Url::from_file_path(identity).ok().map(|url| Uri(url.into())))
+        open.or_else(|| file_uri::from_path(&identity))
     }
 
     /// `None` within a pack, which is no file.

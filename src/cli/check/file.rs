@@ -4,11 +4,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Args;
 use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
-use crate::check::{self, Case, Checked, Clock, Correction, Selection, Status};
-use crate::cli::search::Unattended;
+use crate::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
+use crate::cli::progress::Unattended;
+use crate::cli::scene_args::Limits;
 use crate::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 use crate::eval;
 use crate::load::{self, Encoding, Files};
@@ -27,13 +27,16 @@ impl Outcome {
 }
 
 pub struct Checker<'a> {
-    pub args: &'a Args,
+    pub filter: Option<&'a str>,
+    pub shard: Option<Shard>,
+    pub bless: bool,
+    pub limits: &'a Limits,
     pub files: &'a dyn Files,
     pub clock: Clock<'a>,
 }
 
 impl Checker<'_> {
-    /// `position` is the file's among all those of the run.
+    /// `position` says where the file comes among all the files of the run.
     pub fn check(&self, position: usize, target: &Target) -> Outcome {
         let (file, path) = (target.to_string(), &*target.path);
         let plain = |cases| Outcome { checked: Checked::new(&file, cases), blessed: None };
@@ -51,17 +54,16 @@ impl Checker<'_> {
             Ok(scenarios) => scenarios,
             Err(error) => return broken(&[error]),
         };
-        let Args { filter, shard, bless, .. } = self.args;
-        let selection = Selection { file: &file, position, filter: filter.as_deref(), shard: *shard, scenarios };
+        let selection = Selection { file: &file, position, filter: self.filter, shard: self.shard, scenarios };
         if let Some(read) = scene.program.first_read {
             // Each scenario's input begins where the last one's ends, so a sample always runs them all.
             let mut checked = self.samples(&scene, target, read, &Selection { scenarios: None, ..selection });
-            if *bless && checked.status() == Status::Failed {
+            if self.bless && checked.status() == Status::Failed {
                 checked.warn(Diagnostic::warning(format!("{file} is not blessed: it reads input")));
             }
             return Outcome { checked, blessed: None };
         }
-        let (cases, corrections) = check::check_scenarios(&scene, &self.options(), &selection, *bless, self.clock);
+        let (cases, corrections) = check::check_scenarios(&scene, &self.options(), &selection, self.bless, self.clock);
         let mut outcome = plain(cases);
         match outcome.checked.status() {
             _ if corrections.is_empty() => {}
@@ -82,11 +84,11 @@ impl Checker<'_> {
     }
 
     fn lower(&self, source: Source, path: &Path) -> Lowered {
-        lower(source, Some(path), &self.args.limits.lowering(self.files, &|| ()))
+        lower(source, Some(path), &self.limits.lowering(self.files, &|| ()))
     }
 
     fn options(&self) -> eval::Options<'_> {
-        eval::Options { files: self.files, monitor: &Unattended, work_limit: self.args.limits.work_limit() }
+        eval::Options { files: self.files, monitor: &Unattended, work_limit: self.limits.work_limit() }
     }
 
     /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.

@@ -3,7 +3,6 @@
 mod file;
 mod samples;
 mod targets;
-mod workers;
 
 use std::io::{self, BufWriter};
 use std::num::NonZeroU16;
@@ -11,11 +10,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::Ending;
-use super::console::{Console, written};
+use super::console::{Console, Ending, written};
 use super::rewrite::{rewrite, spare};
 use super::scene_args::Limits;
 use super::watch::Watch;
+use super::workers;
 use crate::check::{Case, Checked, Shard, Status, Totals};
 use crate::diagnostic::{Diagnostic, Sources, clip};
 use crate::load::Files;
@@ -108,7 +107,14 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let Targets { scenes, errors } = Targets::find(&args.paths);
     errors.into_iter().for_each(|error| tally.error(error));
 
-    let checker = Checker { args, files, clock: &|| began.elapsed() };
+    let checker = Checker {
+        filter: args.filter.as_deref(),
+        shard: args.shard,
+        bless: args.bless,
+        limits: &args.limits,
+        files,
+        clock: &|| began.elapsed(),
+    };
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
     let mut files_left = scenes.len() as u64;
     let check = |position, target: &_| match checker.check(position, target) {
@@ -142,14 +148,14 @@ fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
     }
 }
 
-/// Takes the outcomes in order.
+/// Takes the outcomes in order, reports them and adds them up.
 struct Tally<'a> {
     args: &'a Args,
     reporter: Box<dyn Reporter>,
     totals: Totals,
-    /// Those that belong to no case.
+    /// The errors that belong to no case.
     errors: Vec<Diagnostic>,
-    /// For the JUnit report.
+    /// The results so far, which are kept only for a JUnit report.
     kept: Vec<Checked>,
     /// The check goes on if its report cannot be written, since the exit code still counts.
     written: io::Result<()>,

@@ -15,7 +15,7 @@ pub struct Sample {
 pub struct Samples {
     /// `2.in` comes before `10.in`.
     pub pairs: Vec<Sample>,
-    /// For each answer without an input, and each folder of further samples.
+    /// There is one for each answer without an input, and for each folder of further samples.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -43,7 +43,7 @@ fn is_of_a_sample(path: &Path) -> bool {
     has_ending(path, &["in"]) || has_ending(path, &ANSWER_ENDINGS)
 }
 
-/// Inputs and answers, sorted; and all else in their folder.
+/// Gives the inputs and answers in their order, and then all else that their folder holds.
 fn sorted_contents(scene: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let (mut files, mut others): (Vec<_>, Vec<_>) = contents(&folder_of(scene)).partition(|path| is_of_a_sample(path));
     others.sort();

@@ -67,7 +67,7 @@ impl Targets {
         Self { scenes: scenes.into_iter().map(target).collect(), errors }
     }
 
-    /// Every scene and sample, after a stand-in for the folders, which are worth watching even while they are empty.
+    /// Lists every scene and sample. An empty path comes first, so that even an empty folder counts as something to watch.
     pub fn listing(self) -> Vec<PathBuf> {
         let files =
             self.scenes.into_iter().flat_map(|scene| samples::files_of(&scene.path).into_iter().chain([scene.path]));

@@ -2,6 +2,8 @@
 
 use std::num::IntErrorKind;
 
+use crate::syntax::words::ascii_digit;
+
 /// An error completes a sentence that starts with the text.
 pub fn whole(text: &str) -> Result<i64, &'static str> {
     if let Ok(number) = text.parse() {
@@ -30,8 +32,7 @@ fn ascii_twin(character: char) -> Option<char> {
     match character {
         '\u{A0}' | '\u{202F}' | '\'' | '’' => None,
         '−' | '－' => Some('-'),
-        '０'..='９' => char::from_digit(character as u32 - '０' as u32, 10),
-        _ => Some(character),
+        _ => Some(ascii_digit(character)),
     }
 }
 

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::STACK_BYTES;
-use crate::cli::progress::PATIENCE;
+use super::progress::PATIENCE;
 use crate::diagnostic::Diagnostic;
 use crate::report::one_line;
 
+/// Enough for the deepest expression that the language allows, also in a debug build.
+pub const STACK_BYTES: usize = 64 << 20;
 /// Results are taken in batches, since waking up for each would cost more than a small scene does.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 
