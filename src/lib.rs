@@ -21,6 +21,7 @@
 // The reports, the pictures and the language server are built in any case, so that they stay free of I/O.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_variables))]
 
+mod camera;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
@@ -28,6 +29,7 @@ mod cover;
 mod diagnostic;
 mod embed;
 mod eval;
+mod explain;
 mod grid;
 mod import;
 mod judge;
@@ -37,6 +39,7 @@ mod lsp;
 mod report;
 mod solve;
 mod syntax;
+mod view;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -10,7 +10,8 @@ use super::rewrite::rewrite;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{self, Camera, Snapshot};
+use crate::camera::{Camera, Shot};
+use crate::eval;
 use crate::load::Files;
 use crate::lower::program::View;
 use crate::report::{Style, Text, picture};
@@ -66,20 +67,20 @@ pub fn run(args: &Args, console: &Console) -> Ending {
         }
     };
     args.watch.run(console, &Vec::new, |files| {
-        let (code, snapshot) = shoot(args, files, console)?;
-        if let Some(snapshot) = snapshot {
-            if args.levels && snapshot.tiles.iter().all(|tile| tile.value.unwrap_or(0) == 0) {
+        let (code, shot) = shoot(args, files, console)?;
+        if let Some(shot) = shot {
+            if args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
                 let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
                 console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
             }
-            rewrite(&args.output, &encode(&snapshot, format, args.scene.path(), console)?)?;
+            rewrite(&args.output, &encode(&shot, format, args.scene.path(), console)?)?;
         }
         Ok(code)
     })
 }
 
-/// Runs the scene, and shows its diagnostics but not its answers. After an error there is no snapshot.
-fn shoot(args: &Args, files: &dyn Files, console: &Console) -> Result<(u8, Option<Snapshot>), Diagnostic> {
+/// Runs the scene, and shows its diagnostics but not its answers. After an error there is no shot.
+fn shoot(args: &Args, files: &dyn Files, console: &Console) -> Result<(u8, Option<Shot>), Diagnostic> {
     let progress = Progress::new();
     let scene = args.scene.lower_with_focus(files, &progress, args.region.as_deref())?;
     let mut input = args.scene.input(files, &progress)?;
@@ -88,20 +89,21 @@ fn shoot(args: &Args, files: &dyn Files, console: &Console) -> Result<(u8, Optio
         (_, true) => View::Levels,
         _ => View::Board,
     };
-    let mut camera = Camera::new(args.scenario.clone(), view);
+    let camera = Camera::new(args.scenario.clone(), view);
     let mut sink = Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
     let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
-    let outcome = eval::run_with_camera(&scene, &options, &mut input, &mut sink, Some(&mut camera));
-    Ok((outcome.exit_code(), camera.snapshot))
+    let outcome = eval::run_with_hooks(&scene, &options, &mut input, &mut sink, &camera);
+    Ok((outcome.exit_code(), camera.into_shot()))
 }
 
-fn encode(snapshot: &Snapshot, format: Format, scene: Option<&Path>, console: &Console) -> Result<Vec<u8>, Diagnostic> {
+fn encode(shot: &Shot, format: Format, scene: Option<&Path>, console: &Console) -> Result<Vec<u8>, Diagnostic> {
     // Only the file's own name is shown, so that the picture is the same wherever it is made.
     let name = scene.and_then(Path::file_name).map(|name| name.to_string_lossy());
+    let title: Vec<&str> = [name.as_deref(), shot.scenario.as_deref()].into_iter().flatten().collect();
     if let Format::Svg = format {
-        return Ok(picture::svg(snapshot, name.as_deref()));
+        return Ok(picture::svg(&shot.view, &title));
     }
-    let png = picture::png(snapshot, name.as_deref())
+    let png = picture::png(&shot.view, &title)
         .ok_or_else(|| Diagnostic::error("this is too large for a PNG").help("draw a part, with `--in`"))?;
     if png.lacks_names {
         let warning = Diagnostic::warning("some names are left out, since the font of a PNG lacks their characters");

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::Coordinates;
-use super::picture::Rulers;
+use crate::view::{BoardView, Coordinates};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,13 +17,13 @@ pub struct Answer<'a> {
     pub cell: Option<Coordinates>,
     /// The number that it is.
     pub value: Option<i64>,
-    /// For a picture, how its rows and columns are numbered.
-    pub rulers: Option<&'a Rulers>,
+    /// For `show`, the board that the text depicts.
+    pub view: Option<&'a BoardView>,
 }
 
 impl Answer<'_> {
     pub fn new(span: Span, statement: &'static str) -> Self {
-        Self { span, statement, text: "", cell: None, value: None, rulers: None }
+        Self { span, statement, text: "", cell: None, value: None, view: None }
     }
 }
 
@@ -43,7 +42,7 @@ pub enum Event<'a> {
     ScenarioEnds,
 }
 
-/// What a failed expectation came upon.
+/// What a failed expectation found in place of what it wanted.
 #[derive(Clone, Copy, Debug)]
 pub enum Found<'a> {
     /// On the left of a comparison.
@@ -51,6 +50,7 @@ pub enum Found<'a> {
     Output(&'a str),
 }
 
+/// Receives what a run prints and reports.
 pub trait Sink {
     /// `Break` ends the run quietly.
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()>;
@@ -63,16 +63,11 @@ pub trait Sink {
     /// Comes before the verdict on a failed comparison or `expect output`.
     fn found(&mut self, _expectation: Span, _found: Found) {}
 
-    /// An error that is no event, since too many diagnostics have been shown.
+    /// An error that is not sent as an event, because too many diagnostics have been shown.
     fn hidden_error(&mut self, _error: &Diagnostic, _sources: &Sources) {}
 
-    /// An error that is no event, since the made-up input that led to it is drawn again.
+    /// An error that is not sent as an event, because the generated input that led to it is drawn again.
     fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}
-
-    /// Where to put a small picture of the board, when this sink stops the run at an answer or the run ends.
-    fn room_for_glimpse(&mut self) -> Option<&mut Option<String>> {
-        None
-    }
 }
 
 /// Lets the outside follow a long run.

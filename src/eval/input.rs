@@ -3,11 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::Maker;
 use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum InputFault {
     Ended,
     NotANumber,
     TooLarge,
@@ -15,7 +14,7 @@ pub enum Fault {
     Unreadable(Diagnostic),
 }
 
-/// What is wanted is passed along for an input that makes its values up. One that reads them need not check it.
+/// The values for `read`. A range is passed for the sake of a generated input; the caller checks it.
 pub trait Input {
     /// Whether a person is typing it, so that prompts are shown and nothing is left over.
     fn is_interactive(&self) -> bool;
@@ -23,20 +22,29 @@ pub trait Input {
     /// A `read` begins. It has a prompt only if the input is interactive.
     fn begin(&mut self, prompt: Option<&str>);
 
-    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, Fault>;
+    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault>;
 
-    fn word(&mut self) -> Result<&str, Fault>;
+    fn word(&mut self) -> Result<&str, InputFault>;
 
     /// The rest of the line, or else the next that is not blank.
-    fn line(&mut self) -> Result<&str, Fault>;
+    fn line(&mut self) -> Result<&str, InputFault>;
 
     /// The input, and the bytes of what was last taken from it, or of where it ended.
     fn last_place(&self) -> (Arc<Source>, Range<usize>);
 
-    /// Itself, if it makes its values up.
-    fn maker(&mut self) -> Option<&mut dyn Maker> {
+    /// Itself, if it generates its values.
+    fn generator(&mut self) -> Option<&mut dyn Generator> {
         None
     }
+}
+
+/// What an `Input` that generates its values must be told, beyond the range of each number.
+pub trait Generator {
+    /// Chooses a kind by its place in the list, unless the input is to end.
+    fn kind(&mut self, names: &[&str]) -> Option<usize>;
+
+    /// The next lines asked for are the rows of this map. The first mark is an open cell's, if there is one.
+    fn map(&mut self, rows: u64, width: u64, marks: &[char]);
 }
 
 type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;
@@ -74,16 +82,16 @@ impl<'a> TextInput<'a> {
     }
 
     /// Moves to the next character that is not white space.
-    fn skip_blanks(&mut self) -> Result<(), Fault> {
+    fn skip_blanks(&mut self) -> Result<(), InputFault> {
         loop {
             let text = &self.source.text;
             self.at = text.len() - text[self.at..].trim_start().len();
             if self.at < text.len() {
                 return Ok(());
             }
-            let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(Fault::Unreadable)? else {
+            let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)? else {
                 self.last = text.trim_end().len()..text.trim_end().len();
-                return Err(Fault::Ended);
+                return Err(InputFault::Ended);
             };
             let all = if text.is_empty() { more } else { [text, more.as_str()].concat() };
             self.source = Arc::new(Source::new(&self.source.name, all));
@@ -146,23 +154,23 @@ impl Input for TextInput<'_> {
         }
     }
 
-    fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, Fault> {
+    fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
         if let Some(value) = self.plain_number() {
             return Ok(value);
         }
         let word: String = self.word()?.chars().map(crate::syntax::words::ascii_digit).collect();
         word.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-            std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow => Fault::TooLarge,
-            _ => Fault::NotANumber,
+            std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow => InputFault::TooLarge,
+            _ => InputFault::NotANumber,
         })
     }
 
-    fn word(&mut self) -> Result<&str, Fault> {
+    fn word(&mut self) -> Result<&str, InputFault> {
         self.skip_blanks()?;
         Ok(self.take(self.at, char::is_whitespace))
     }
 
-    fn line(&mut self) -> Result<&str, Fault> {
+    fn line(&mut self) -> Result<&str, InputFault> {
         let before = self.at;
         self.skip_blanks()?;
         let is_line_end = |c| c == '\n' || c == '\r';

@@ -14,7 +14,7 @@ mod set;
 mod shape;
 pub mod strategy;
 
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Piece, Refusal};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Piece, Refusal, Savepoint};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use geometry::{Area, Cell, Facing};

@@ -1,12 +1,13 @@
-//! The input that makes its values up, and writes down its text and its choices.
+//! Generates the values of an input, and records its text and its choices.
 
+use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::picker::Picker;
 use super::steps::{Choice, Replay, Step};
 use crate::diagnostic::Source;
-use crate::eval::{Fault, Input, Maker, TextInput};
+use crate::eval::{Generator, Input, InputFault, TextInput};
 
 /// How many numbers, kinds and map cells an input may hold.
 pub const MOST_VALUES: u64 = 10_000_000;
@@ -53,8 +54,6 @@ pub struct Author<'a> {
     loops: Vec<Progress>,
     checkpoint: Checkpoint,
     is_line_begun: bool,
-    /// The rows of the last map, for the scene to read.
-    rows: TextInput<'static>,
 }
 
 impl<'a> Author<'a> {
@@ -67,7 +66,6 @@ impl<'a> Author<'a> {
             loops: Vec::new(),
             checkpoint: Checkpoint::default(),
             is_line_begun: false,
-            rows: TextInput::of("", String::new()),
         }
     }
 
@@ -114,44 +112,16 @@ impl<'a> Author<'a> {
         self.replay.leave();
         self.draft.steps.push(Step::End);
     }
-}
 
-impl Input for Author<'_> {
-    fn is_interactive(&self) -> bool {
-        false
-    }
-
-    fn begin(&mut self, _: Option<&str>) {
-        self.is_line_begun = false;
-    }
-
-    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, Fault> {
-        let (low, high) = range.filter(|_| self.has_room_for(1)).ok_or(Fault::Ended)?.into_inner();
+    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Option<i64> {
+        let (low, high) = range.filter(|_| self.has_room_for(1))?.into_inner();
         // An empty range is the scene's to report.
         let high = high.max(low);
         let value = self.choose(low, high, |picker| picker.number(low, high));
         self.write(itoa::Buffer::new().format(value));
-        Ok(value)
+        Some(value)
     }
 
-    fn word(&mut self) -> Result<&str, Fault> {
-        Err(Fault::Ended)
-    }
-
-    fn line(&mut self) -> Result<&str, Fault> {
-        self.rows.line()
-    }
-
-    fn last_place(&self) -> (Arc<Source>, Range<usize>) {
-        self.rows.last_place()
-    }
-
-    fn maker(&mut self) -> Option<&mut dyn Maker> {
-        Some(self)
-    }
-}
-
-impl Maker for Author<'_> {
     fn kind(&mut self, names: &[&str]) -> Option<usize> {
         let last = names.len().checked_sub(1).filter(|_| self.has_room_for(1))? as i64;
         let place = self.choose(0, last, |picker| picker.kind(last)) as usize;
@@ -159,7 +129,7 @@ impl Maker for Author<'_> {
         Some(place)
     }
 
-    fn map(&mut self, rows: u64, width: u64, marks: &[char]) {
+    fn map(&mut self, rows: u64, width: u64, marks: &[char]) -> String {
         let mut text = String::new();
         self.draft.last_read = self.draft.steps.len();
         if self.has_room_for(rows.saturating_mul(width)) {
@@ -179,28 +149,29 @@ impl Maker for Author<'_> {
             self.leave();
         }
         self.draft.text.push_str(&text);
-        self.rows = TextInput::of("", text);
+        text
     }
 
-    fn enter_loop(&mut self, turns: u64, reads_sizes: bool) {
+    /// A loop that reads begins. It `reads_sizes` if its turns make boards, or hold maps or further such loops.
+    pub fn enter_loop(&mut self, turns: u64, reads_sizes: bool) {
         self.has_room_for(turns);
         self.loops.push(Progress { start: self.draft.steps.len(), turns, done: 0 });
         self.enter(Step::Loop);
         self.tell_picker(|picker| picker.enter_loop(reads_sizes));
     }
 
-    fn leave_loop(&mut self) {
+    pub fn leave_loop(&mut self) {
         self.loops.pop();
         self.leave();
         self.tell_picker(Picker::leave_loop);
     }
 
-    fn enter_turn(&mut self) {
+    pub fn enter_turn(&mut self) {
         self.enter(Step::Turn);
         self.tell_picker(Picker::enter_turn);
     }
 
-    fn leave_turn(&mut self) {
+    pub fn leave_turn(&mut self) {
         if let Some(current) = self.loops.last_mut() {
             current.done += 1;
         }
@@ -208,13 +179,15 @@ impl Maker for Author<'_> {
         self.tell_picker(Picker::leave_turn);
     }
 
-    fn checkpoint(&mut self) {
+    /// What is read from here on may be taken back.
+    pub fn checkpoint(&mut self) {
         self.checkpoint =
             Checkpoint { text: self.draft.text.len(), steps: self.draft.steps.len(), values: self.values };
         self.tell_picker(Picker::checkpoint);
     }
 
-    fn redraw(&mut self) -> bool {
+    /// What was read since the checkpoint made the scene fail. True if it is taken back, to be read again.
+    pub fn redraw(&mut self) -> bool {
         self.draft.work += REDRAW_WORK;
         let Some(picker) = self.picker.as_deref_mut().filter(|_| !self.draft.is_too_large) else { return false };
         // Each earlier value can have taken a cell, which may come up again with several kinds.
@@ -227,5 +200,58 @@ impl Maker for Author<'_> {
         self.draft.steps.truncate(self.checkpoint.steps);
         self.values = self.checkpoint.values;
         true
+    }
+}
+
+/// The scene's side of an author.
+pub struct GeneratedInput<'a, 'b> {
+    author: &'a RefCell<Author<'b>>,
+    /// The rows of the last map, for the scene to read.
+    rows: TextInput<'static>,
+}
+
+impl<'a, 'b> GeneratedInput<'a, 'b> {
+    pub fn new(author: &'a RefCell<Author<'b>>) -> Self {
+        Self { author, rows: TextInput::of("", String::new()) }
+    }
+}
+
+impl Input for GeneratedInput<'_, '_> {
+    fn is_interactive(&self) -> bool {
+        false
+    }
+
+    fn begin(&mut self, _: Option<&str>) {
+        self.author.borrow_mut().is_line_begun = false;
+    }
+
+    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
+        self.author.borrow_mut().number(range).ok_or(InputFault::Ended)
+    }
+
+    fn word(&mut self) -> Result<&str, InputFault> {
+        Err(InputFault::Ended)
+    }
+
+    fn line(&mut self) -> Result<&str, InputFault> {
+        self.rows.line()
+    }
+
+    fn last_place(&self) -> (Arc<Source>, Range<usize>) {
+        self.rows.last_place()
+    }
+
+    fn generator(&mut self) -> Option<&mut dyn Generator> {
+        Some(self)
+    }
+}
+
+impl Generator for GeneratedInput<'_, '_> {
+    fn kind(&mut self, names: &[&str]) -> Option<usize> {
+        self.author.borrow_mut().kind(names)
+    }
+
+    fn map(&mut self, rows: u64, width: u64, marks: &[char]) {
+        self.rows = TextInput::of("", self.author.borrow_mut().map(rows, width, marks));
     }
 }

@@ -1,24 +1,28 @@
 //! Makes valid inputs for a scene by running it, shrinks them, and compares outputs with the scene's.
 
 mod author;
-mod board;
 mod compare;
 mod dice;
 mod picker;
+mod preview;
 mod ranges;
+mod redraw;
 mod search;
 mod shrink;
 mod steps;
 mod transcript;
 
+use std::cell::RefCell;
+
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::{self, Monitor, Outcome, TextInput};
 use crate::load::Files;
 use crate::lower::Lowered;
-use author::{Author, Draft};
+use author::{Author, Draft, GeneratedInput};
 pub use compare::{Comparison, Difference};
 use picker::Picker;
 pub use shrink::{Trial, shrink};
+use redraw::Redraw;
 use steps::Step;
 use transcript::Transcript;
 
@@ -79,16 +83,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
-    /// Also gives the run's first slip.
+    /// Also gives a warning, if the run shows that the ranges of `read` allow inputs that fail.
     fn draft(
         &self,
         kept: &[Step],
         picker: Option<&mut Picker>,
         work_limit: Option<u64>,
     ) -> (Draft, Outcome, Option<Remark>) {
-        let (mut author, mut transcript) = (Author::new(kept, picker), Transcript::default());
-        let outcome = eval::run(self.scene, &self.options(work_limit), &mut author, &mut transcript);
-        (author.finish(), outcome, transcript.slip)
+        let (author, mut transcript) = (RefCell::new(Author::new(kept, picker)), Transcript::default());
+        let (mut input, options) = (GeneratedInput::new(&author), self.options(work_limit));
+        let outcome = eval::run_with_hooks(self.scene, &options, &mut input, &mut transcript, &Redraw(&author));
+        (author.into_inner().finish(), outcome, transcript.range_warning)
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.

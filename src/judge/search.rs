@@ -1,6 +1,6 @@
 //! Runs a scene again and again, until an input comes out valid.
 //!
-//! A failure in a loop is mended on the spot, by `eval`. This is for the rest: a condition on the whole input, more
+//! A failure in a loop is mended on the spot, by `redraw`. This is for the rest: a condition on the whole input, more
 //! pieces than the board can hold, or sizes that pass a limit.
 
 use super::author::{Draft, MOST_VALUES};
@@ -22,15 +22,15 @@ impl Judge<'_> {
     pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
         let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
-        let (mut slip, mut was_too_large) = (None, false);
+        let (mut range_warning, mut was_too_large) = (None, false);
         while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
             self.monitor.tick();
             picker.restart();
-            let (draft, outcome, own_slip) = self.draft(&kept, Some(&mut picker), work_limit);
-            slip = slip.or(own_slip);
+            let (draft, outcome, own_range_warning) = self.draft(&kept, Some(&mut picker), work_limit);
+            range_warning = range_warning.or(own_range_warning);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(mut case) => {
-                    case.remarks.extend(slip.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
+                    case.remarks.extend(range_warning.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
                     return Ok(case);
                 }
                 Err(draft) => draft,

@@ -13,8 +13,8 @@ pub struct Transcript {
     pub output: Option<String>,
     pub fault: Option<Refusal>,
     pub warnings: Vec<Remark>,
-    /// About the first error that tells of a mistake in the ranges, where a taken cell would be mere bad luck.
-    pub slip: Option<Remark>,
+    /// About the first error that shows a mistake in the ranges, such as a cell off the board. A taken cell does not.
+    pub range_warning: Option<Remark>,
 }
 
 impl Sink for Transcript {
@@ -36,11 +36,11 @@ impl Sink for Transcript {
     }
 
     fn taken_back(&mut self, error: &Diagnostic, sources: &Sources) {
-        if error.cause == Some(Cause::OutOfRange) && self.slip.is_none() {
+        if error.cause == Some(Cause::OutOfRange) && self.range_warning.is_none() {
             let warning = error
                 .as_warning(format!("the ranges allow inputs that fail, and those are left out: {}", error.message))
                 .help("if such inputs are valid, mend the scene; if not, narrow the ranges of `read`");
-            self.slip = Some(Remark { warning, sources: sources.clone() });
+            self.range_warning = Some(Remark { warning, sources: sources.clone() });
         }
     }
 }

@@ -8,12 +8,13 @@ use super::workspace::{OWN, lower_text};
 use crate::diagnostic::Source;
 use crate::eval::Event;
 use crate::load::Files;
+use crate::view::BoardView;
 use crate::syntax::{Class, chunks, outline};
 
 /// How far from the piece the drawing goes. The board is a cell larger, to tell whether the reach goes on.
-const RADIUS: usize = 8;
-const CENTRE: usize = RADIUS + 1;
-const SIDE: usize = 2 * CENTRE + 1;
+const RADIUS: u32 = 8;
+const CENTRE: u32 = RADIUS + 1;
+const SIDE: u32 = 2 * CENTRE + 1;
 
 pub struct Drawing {
     pub caption: String,
@@ -39,7 +40,7 @@ pub fn draw(source: &Source, declaration: Range<usize>, name: &str, files: &dyn 
     let mut drawing = None;
     trial::run(&scene, files, &mut |event, _, _| match event {
         Event::Answer(answer) if answer.span.source == OWN && answer.span.start as usize > above.len() => {
-            drawing = Some(crop(answer.text));
+            drawing = answer.view.map(crop);
         }
         _ => {}
     });
@@ -47,20 +48,18 @@ pub fn draw(source: &Source, declaration: Range<usize>, name: &str, files: &dyn 
 }
 
 /// Keeps the piece and what it reaches, with a margin of one cell.
-fn crop(picture: &str) -> Drawing {
-    let marks = picture
-        .lines()
-        .enumerate()
-        .flat_map(|(row, line)| line.match_indices(['*', '@']).map(move |(column, _)| [row, column]));
-    let marks: Vec<[usize; 2]> = marks.collect();
+fn crop(view: &BoardView) -> Drawing {
+    let is_marked = |&cell: &_| view.value(cell) == Some(1) || view.piece(cell).is_some();
+    let marks: Vec<[u32; 2]> = view.area.cells().filter(is_marked).map(|[_, row, column]| [row, column]).collect();
     let [rows, columns] = [0, 1].map(|axis| {
         let along = || marks.iter().map(|mark| mark[axis]);
-        along().fold(CENTRE, usize::min).max(2) - 1..=(along().fold(CENTRE, usize::max) + 1).min(SIDE - 2)
+        along().fold(CENTRE, u32::min).max(2) - 1..=(along().fold(CENTRE, u32::max) + 1).min(SIDE - 2)
     });
-    let spaced = |line: &str| {
-        let cells = line.split_inclusive(|_| true).enumerate().filter(|(column, _)| columns.contains(column));
-        cells.map(|(_, cell)| cell).collect::<Vec<_>>().join(" ") + "\n"
-    };
+    let mut text = String::new();
+    for (row, column) in rows.flat_map(|row| columns.clone().map(move |column| (row, column))) {
+        view.write_cell([0, row, column], &mut text);
+        text.push(if column == *columns.end() { '\n' } else { ' ' });
+    }
     let goes_on = marks.iter().flatten().any(|at| at.abs_diff(CENTRE) > RADIUS);
     let cut = match marks.len() {
         _ if goes_on => format!(", cut off after {RADIUS} cells"),
@@ -69,6 +68,6 @@ fn crop(picture: &str) -> Drawing {
     };
     Drawing {
         caption: format!("Its reach within its layer, facing east on open ground{cut}:"),
-        rows: picture.lines().enumerate().filter(|(row, _)| rows.contains(row)).map(|(_, line)| spaced(line)).collect(),
+        rows: text,
     }
 }

@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 
 use super::render;
 use crate::diagnostic::{Sources, printable};
-use crate::eval::picture::Rulers;
+use crate::view::BoardView;
 use crate::eval::{Event, Sink};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,26 +36,19 @@ impl<O: Write, E: Write> Text<O, E> {
         self.failure.map_or_else(|| self.answers.flush(), Err)
     }
 
-    fn picture(&self, plain: &str, rulers: &Rulers) -> String {
+    fn picture(&self, view: &BoardView) -> String {
         let when_coloured =
             |style: anstyle::Style| if self.style.colours_answers { style } else { anstyle::Style::new() };
         let dim = when_coloured(anstyle::Style::new().dimmed());
-        rulers.around(
-            &printable(plain),
-            0,
-            |ruler| format!("{dim}{ruler}{dim:#}"),
-            |cell, _, _| {
-                let style = when_coloured(match cell {
-                    "#" => anstyle::Style::new().invert(),
-                    "." | "0" => anstyle::Style::new().dimmed(),
-                    _ if cell == "*" || cell.starts_with(|c: char| c.is_ascii_digit()) => {
-                        AnsiColor::Yellow.on_default()
-                    }
-                    _ => AnsiColor::Cyan.on_default().bold(),
-                });
-                [format!("{style}"), format!("{style:#}")]
-            },
-        )
+        view.with_rulers(0, dim, |cell| {
+            let style = when_coloured(match view.value(cell) {
+                None => anstyle::Style::new().invert(),
+                Some(_) if !view.has_numbers() && view.piece(cell).is_some() => AnsiColor::Cyan.on_default().bold(),
+                Some(0) => dim,
+                Some(_) => AnsiColor::Yellow.on_default(),
+            });
+            [format!("{style}"), format!("{style:#}")]
+        })
     }
 
     #[inline]
@@ -63,8 +56,8 @@ impl<O: Write, E: Write> Text<O, E> {
         match event {
             Event::Answer(answer) if self.style.is_terminal => {
                 let text = answer
-                    .rulers
-                    .map_or_else(|| printable(answer.text), |rulers| self.picture(answer.text, rulers).into());
+                    .view
+                    .map_or_else(|| printable(answer.text), |view| self.picture(view).into());
                 writeln!(self.answers, "{text}")?;
                 self.answers.flush()?;
             }

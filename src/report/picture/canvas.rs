@@ -4,30 +4,30 @@ use unicode_width::UnicodeWidthStr;
 
 /// `0xRRGGBB`.
 pub type Colour = u32;
-pub type Point = [f32; 2];
+pub type Position = [f32; 2];
 
 /// How wide a character is for its size. It is nearly the same in all monospaced fonts.
 const ADVANCE: f32 = 0.602;
 /// How far a line's baseline is below the middle of its capitals, for its size.
 const HALF_CAPITAL: f32 = 0.36;
 
-pub enum Shape {
+pub enum Element {
     /// Each is left, top, width and height, in whole pixels.
     Boxes(Vec<[f32; 4]>),
-    Triangle([Point; 3]),
+    Triangle([Position; 3]),
     Disc {
-        centre: Point,
+        centre: Position,
         radius: f32,
     },
     /// Each runs through its points, and has square ends.
     Lines {
-        lines: Vec<Vec<Point>>,
+        lines: Vec<Vec<Position>>,
         width: f32,
     },
     /// `at` is on the baseline.
     Text {
         text: String,
-        at: Point,
+        at: Position,
         size: f32,
         anchor: Anchor,
     },
@@ -42,11 +42,11 @@ pub enum Anchor {
 
 #[derive(Default)]
 pub struct Canvas {
-    pub size: Point,
+    pub size: Position,
     /// For those who cannot see it.
     pub title: String,
     /// The lowest first.
-    pub shapes: Vec<(Colour, Shape)>,
+    pub elements: Vec<(Colour, Element)>,
 }
 
 pub fn text_width(text: &str, size: f32) -> f32 {
@@ -54,12 +54,12 @@ pub fn text_width(text: &str, size: f32) -> f32 {
 }
 
 impl Canvas {
-    pub fn add(&mut self, colour: Colour, shape: Shape) {
-        self.shapes.push((colour, shape));
+    pub fn add(&mut self, colour: Colour, shape: Element) {
+        self.elements.push((colour, shape));
     }
 
     /// `y` is the middle of the line.
-    pub fn text(&mut self, colour: Colour, text: impl Into<String>, [x, y]: Point, size: f32, anchor: Anchor) {
-        self.add(colour, Shape::Text { text: text.into(), at: [x, y + HALF_CAPITAL * size], size, anchor });
+    pub fn text(&mut self, colour: Colour, text: impl Into<String>, [x, y]: Position, size: f32, anchor: Anchor) {
+        self.add(colour, Element::Text { text: text.into(), at: [x, y + HALF_CAPITAL * size], size, anchor });
     }
 }

@@ -1,16 +1,15 @@
-//! Lays a snapshot out: a title, a numbered panel for each layer, and the key.
+//! Lays a view out: a title, a numbered panel for each layer, and the key.
 
 use std::collections::BTreeMap;
 
-use super::canvas::{Anchor, Canvas, Point, Shape, text_width};
+use super::canvas::{Anchor, Canvas, Position, Element, text_width};
 use super::key;
 use super::palette::{FAINT_INK, GRID, INK};
 use super::symbols::{self, Badge, LEGIBLE, Shades};
 use crate::diagnostic::clip;
-use crate::eval::{Snapshot, Tile};
+use crate::view::{BoardView, Tile};
 use crate::grid::KindId;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::lower::program::View;
 use crate::report::one_line;
 
 const MARGIN: f32 = 16.0;
@@ -20,8 +19,8 @@ const RULER: f32 = 11.0;
 const BOARD_SIDE: f32 = 1600.0;
 const ROW_WIDTH: f32 = 1100.0;
 
-struct Layout<'a> {
-    snapshot: &'a Snapshot,
+struct Panels<'a> {
+    view: &'a BoardView,
     shades: Shades,
     badges: BTreeMap<KindId, Badge>,
     /// The side of a cell.
@@ -31,16 +30,16 @@ struct Layout<'a> {
 }
 
 /// `can_write` tells whether the font has all of a text.
-pub fn lay_out(snapshot: &Snapshot, file: Option<&str>, can_write: &dyn Fn(&str) -> bool) -> Canvas {
-    let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| snapshot.area.length(axis) as f32);
-    let (shades, is_heat) = (Shades::new(snapshot), snapshot.view != View::Board);
+pub fn lay_out(view: &BoardView, title: &[&str], can_write: &dyn Fn(&str) -> bool) -> Canvas {
+    let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| view.area.length(axis) as f32);
+    let (shades, is_heat) = (Shades::new(view), view.has_numbers());
     let extent = rows.max(columns).max((layers * rows * columns).sqrt());
     let side = (BOARD_SIDE / extent).floor().clamp(4.0, if is_heat { 32.0 } else { 28.0 });
     let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.highest.to_string(), 1.0));
     let digits = Some(digits).filter(|&size| is_heat && size >= 7.0);
-    let layout = Layout { snapshot, shades, badges: symbols::badges(snapshot, can_write), side, digits };
+    let layout = Panels { view, shades, badges: symbols::badges(view, can_write), side, digits };
 
-    let parts = [file, snapshot.scenario.as_deref()].into_iter().flatten().map(|part| one_line(&clip(part)));
+    let parts = title.iter().map(|part| one_line(&clip(part)));
     let title = parts.filter(|part| can_write(part)).collect::<Vec<_>>().join(": ");
     let mut canvas = Canvas { size: [MARGIN + text_width(&title, TITLE), MARGIN], ..Canvas::default() };
     if !title.is_empty() {
@@ -50,28 +49,24 @@ pub fn lay_out(snapshot: &Snapshot, file: Option<&str>, can_write: &dyn Fn(&str)
     canvas.title = title;
     layout.panels(&mut canvas);
     let corner = [MARGIN, canvas.size[1] + MARGIN];
-    key::draw(&mut canvas, snapshot, &layout.shades, &layout.badges, corner, side);
+    key::draw(&mut canvas, view, &layout.shades, &layout.badges, corner, side);
     canvas.size = canvas.size.map(|length| (length + MARGIN).ceil());
     canvas
 }
 
-impl Layout<'_> {
+impl Panels<'_> {
     fn number(&self, axis: usize, offset: u32) -> i64 {
-        self.snapshot.frame.number(axis, self.snapshot.area.low[axis] + offset)
+        self.view.frame.number(axis, self.view.area.low[axis] + offset)
     }
 
     fn widest_number(&self, axis: usize) -> f32 {
-        let ends = [0, self.snapshot.area.length(axis) - 1];
-        ends.map(|offset| text_width(&self.number(axis, offset).to_string(), RULER))
-            .into_iter()
-            .fold(0.0, f32::max)
-            .ceil()
+        text_width(&"0".repeat(self.view.widest_number(axis)), RULER).ceil()
     }
 
     /// The rows or columns to number, and where their middles are: round numbers, as many as have `room`.
     fn ticks(&self, axis: usize, room: f32) -> impl Iterator<Item = (String, f32)> {
         let every = [1, 2, 5, 10, 20, 50].into_iter().find(|&every| every as f32 * self.side >= room).unwrap_or(100);
-        let length = self.snapshot.area.length(axis);
+        let length = self.view.area.length(axis);
         let is_shown = move |&offset: &u32| {
             if length <= every { offset == 0 } else { self.number(axis, offset) % i64::from(every) == 0 }
         };
@@ -82,7 +77,7 @@ impl Layout<'_> {
 
     /// Draws them below what the canvas holds, the lowest layer first.
     fn panels(&self, canvas: &mut Canvas) {
-        let Snapshot { area, tiles, frame, .. } = self.snapshot;
+        let (BoardView { area, frame, .. }, tiles) = (self.view, self.view.tiles().collect::<Vec<_>>());
         let [width, height] = [COLUMN, ROW].map(|axis| area.length(axis) as f32 * self.side);
         let overhang = ((self.widest_number(COLUMN) - self.side) / 2.0).max(0.0).ceil();
         let (heading, heading_width) = if frame.dimensions == 3 {
@@ -117,12 +112,12 @@ impl Layout<'_> {
     }
 
     fn rows<'t>(&self, tiles: &'t [Tile], top: f32) -> impl Iterator<Item = (f32, &'t [Tile])> {
-        let (side, columns) = (self.side, self.snapshot.area.length(COLUMN) as usize);
+        let (side, columns) = (self.side, self.view.area.length(COLUMN) as usize);
         tiles.chunks(columns).enumerate().map(move |(row, tiles)| (top + row as f32 * side, tiles))
     }
 
     /// Cells of one colour that follow each other are one box, which keeps an SVG small.
-    fn ground(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Point) {
+    fn ground(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Position) {
         let (mut boxes, colour) = (BTreeMap::<_, Vec<_>>::new(), |tile: &Tile| self.shades.colour(tile.value));
         for (y, row) in self.rows(tiles, top) {
             let mut x = left;
@@ -132,11 +127,11 @@ impl Layout<'_> {
                 x += width;
             }
         }
-        boxes.into_iter().for_each(|(colour, boxes)| canvas.add(colour, Shape::Boxes(boxes)));
+        boxes.into_iter().for_each(|(colour, boxes)| canvas.add(colour, Element::Boxes(boxes)));
     }
 
     /// The numbers, and the lines between cells, or only round them all if they are small.
-    fn rulers(&self, canvas: &mut Canvas, [left, top]: Point, [width, height]: Point) {
+    fn rulers(&self, canvas: &mut Canvas, [left, top]: Position, [width, height]: Position) {
         let lines = |length: f32| {
             let step = if self.side >= LEGIBLE { self.side } else { length };
             (0..=(length / step) as u32).map(move |at| at as f32 * step)
@@ -151,10 +146,10 @@ impl Layout<'_> {
             canvas.text(FAINT_INK, number, [left - 6.0, top + y], RULER, Anchor::End);
             boxes.push([left - 3.0, top + y.floor(), 3.0, 1.0]);
         }
-        canvas.add(GRID, Shape::Boxes(boxes));
+        canvas.add(GRID, Element::Boxes(boxes));
     }
 
-    fn contents(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Point) {
+    fn contents(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Position) {
         // The lines between cells take the first pixel of each.
         let (side, inset) = (self.side, if self.side >= LEGIBLE { 0.5 } else { 0.0 });
         let placed = || {
@@ -171,7 +166,7 @@ impl Layout<'_> {
             let along_diagonal = |share: f32| corner.map(|start| start + share * side);
             // A piece and a number share their cell, in opposite corners.
             let is_shared = tile.piece.is_some() && number(tile).is_some();
-            if let Some((badge, facing)) = tile.piece.and_then(|(kind, facing)| Some((self.badges.get(&kind)?, facing)))
+            if let Some((badge, facing)) = tile.piece.and_then(|piece| Some((self.badges.get(&piece.kind)?, piece.facing)))
             {
                 let (share, size) = if is_shared { (0.31, 0.68) } else { (0.5, 1.0) };
                 symbols::piece(canvas, badge, facing, along_diagonal(share), side * size);

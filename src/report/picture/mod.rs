@@ -8,11 +8,11 @@ mod png;
 mod svg;
 mod symbols;
 
-use crate::eval::Snapshot;
+use crate::view::BoardView;
 
-/// `file` is the scene's name, for the title.
-pub fn svg(snapshot: &Snapshot, file: Option<&str>) -> Vec<u8> {
-    svg::write(&layout::lay_out(snapshot, file, &|_| true))
+/// The parts of `title` are joined by colons.
+pub fn svg(view: &BoardView, title: &[&str]) -> Vec<u8> {
+    svg::write(&layout::lay_out(view, title, &|_| true))
 }
 
 pub struct Png {
@@ -22,12 +22,12 @@ pub struct Png {
 }
 
 /// `None` if there is no memory for it.
-pub fn png(snapshot: &Snapshot, file: Option<&str>) -> Option<Png> {
+pub fn png(view: &BoardView, title: &[&str]) -> Option<Png> {
     let (font, lacks_names) = (png::Font::built_in()?, std::cell::Cell::new(false));
     let can_write = |text: &str| {
         lacks_names.set(lacks_names.get() || !font.can_write(text));
         font.can_write(text)
     };
-    let bytes = png::write(&layout::lay_out(snapshot, file, &can_write), &font)?;
+    let bytes = png::write(&layout::lay_out(view, title, &can_write), &font)?;
     Some(Png { bytes, lacks_names: lacks_names.get() })
 }

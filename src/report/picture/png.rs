@@ -3,7 +3,7 @@
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
-use super::canvas::{Anchor, Canvas, Colour, Point, Shape};
+use super::canvas::{Anchor, Canvas, Colour, Position, Element};
 use super::palette::PAPER;
 
 /// A picture no larger than this gets two pixels for each of the canvas, to be sharp on dense screens.
@@ -20,7 +20,7 @@ impl Font {
         text.chars().all(|character| self.0.glyph_index(character).is_some())
     }
 
-    fn outline(&self, text: &str, [x, y]: Point, size: f32, anchor: Anchor) -> Option<Path> {
+    fn outline(&self, text: &str, [x, y]: Position, size: f32, anchor: Anchor) -> Option<Path> {
         let mut pen = Pen { path: PathBuilder::new(), left: 0.0 };
         for glyph in text.chars().filter_map(|character| self.0.glyph_index(character)) {
             self.0.outline_glyph(glyph, &mut pen);
@@ -69,7 +69,7 @@ fn opaque(colour: Colour) -> Color {
     Color::from_rgba8(red, green, blue, u8::MAX)
 }
 
-fn through(points: &[Point]) -> Option<Path> {
+fn through(points: &[Position]) -> Option<Path> {
     let (mut path, ([x, y], rest)) = (PathBuilder::new(), points.split_first()?);
     path.move_to(*x, *y);
     rest.iter().for_each(|&[x, y]| path.line_to(x, y));
@@ -81,18 +81,18 @@ pub fn write(canvas: &Canvas, font: &Font) -> Option<Vec<u8>> {
     let [width, height] = canvas.size.map(|length| (length * scale) as u32);
     let (mut pixmap, scaled) = (Pixmap::new(width, height)?, Transform::from_scale(scale, scale));
     pixmap.fill(opaque(PAPER));
-    for (colour, shape) in &canvas.shapes {
-        let mut paint = Paint { anti_alias: !matches!(shape, Shape::Boxes(_)), ..Paint::default() };
+    for (colour, shape) in &canvas.elements {
+        let mut paint = Paint { anti_alias: !matches!(shape, Element::Boxes(_)), ..Paint::default() };
         paint.set_color(opaque(*colour));
         let outline = match shape {
-            Shape::Boxes(boxes) => {
+            Element::Boxes(boxes) => {
                 let boxes = boxes
                     .iter()
                     .filter_map(|&[x, y, width, height]| Rect::from_xywh(x, y, width, height)?.transform(scaled));
                 boxes.for_each(|rect| pixmap.fill_rect(rect, &paint, Transform::identity(), None));
                 continue;
             }
-            Shape::Lines { lines, width } => {
+            Element::Lines { lines, width } => {
                 let stroke = Stroke { width: *width, line_cap: LineCap::Square, ..Stroke::default() };
                 lines
                     .iter()
@@ -100,9 +100,9 @@ pub fn write(canvas: &Canvas, font: &Font) -> Option<Vec<u8>> {
                     .for_each(|path| pixmap.stroke_path(&path, &paint, &stroke, scaled, None));
                 continue;
             }
-            Shape::Triangle(corners) => through(corners),
-            Shape::Disc { centre: [x, y], radius } => PathBuilder::from_circle(*x, *y, *radius),
-            Shape::Text { text, at, size, anchor } => font.outline(text, *at, *size, *anchor),
+            Element::Triangle(corners) => through(corners),
+            Element::Disc { centre: [x, y], radius } => PathBuilder::from_circle(*x, *y, *radius),
+            Element::Text { text, at, size, anchor } => font.outline(text, *at, *size, *anchor),
         };
         outline.inspect(|path| pixmap.fill_path(path, &paint, FillRule::Winding, scaled, None));
     }

@@ -1,6 +1,6 @@
 //! Writes a canvas as SVG, with no style sheet or script, so that any site shows it.
 
-use super::canvas::{Anchor, Canvas, Colour, Point, Shape};
+use super::canvas::{Anchor, Canvas, Colour, Position, Element};
 use super::palette::PAPER;
 use crate::report::xml::Xml;
 
@@ -10,7 +10,7 @@ fn short(length: f32) -> f32 {
     (length * 10.0).round() / 10.0
 }
 
-fn through(points: &[Point]) -> String {
+fn through(points: &[Position]) -> String {
     let points: Vec<String> = points.iter().map(|&[x, y]| format!("{} {}", short(x), short(y))).collect();
     format!("M{}", points.join("L"))
 }
@@ -33,24 +33,24 @@ pub fn write(canvas: &Canvas) -> Vec<u8> {
         xml.leaf("title", &[], if canvas.title.is_empty() { "A board" } else { &canvas.title });
         // Its own ground keeps it readable on a dark page.
         xml.leaf("rect", &[("width", &width), ("height", &height), ("fill", &hex(PAPER))], "");
-        canvas.shapes.iter().for_each(|(colour, shape)| element(xml, &hex(*colour), shape));
+        canvas.elements.iter().for_each(|(colour, shape)| element(xml, &hex(*colour), shape));
     });
     xml.finish()
 }
 
-fn element(xml: &mut Xml, colour: &str, shape: &Shape) {
+fn element(xml: &mut Xml, colour: &str, shape: &Element) {
     let fill: (&str, &dyn ToString) = ("fill", &colour);
     match shape {
-        Shape::Boxes(boxes) => {
+        Element::Boxes(boxes) => {
             let path: String =
                 boxes.iter().map(|[x, y, width, height]| format!("M{x} {y}h{width}v{height}h-{width}z")).collect();
             xml.leaf("path", &[fill, ("shape-rendering", &"crispEdges"), ("d", &path)], "");
         }
-        Shape::Triangle(corners) => xml.leaf("path", &[fill, ("d", &(through(corners) + "z"))], ""),
-        Shape::Disc { centre: [x, y], radius } => {
+        Element::Triangle(corners) => xml.leaf("path", &[fill, ("d", &(through(corners) + "z"))], ""),
+        Element::Disc { centre: [x, y], radius } => {
             xml.leaf("circle", &[fill, ("cx", &short(*x)), ("cy", &short(*y)), ("r", &short(*radius))], "");
         }
-        Shape::Lines { lines, width } => {
+        Element::Lines { lines, width } => {
             let (path, width): (String, _) = (lines.iter().map(|line| through(line)).collect(), short(*width));
             xml.leaf(
                 "path",
@@ -64,7 +64,7 @@ fn element(xml: &mut Xml, colour: &str, shape: &Shape) {
                 "",
             );
         }
-        Shape::Text { text, at: [x, y], size, anchor } => {
+        Element::Text { text, at: [x, y], size, anchor } => {
             let anchor = match anchor {
                 Anchor::Start => "start",
                 Anchor::Middle => "middle",

@@ -2,25 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::canvas::{Anchor, Canvas, Colour, Point, Shape};
+use super::canvas::{Anchor, Canvas, Colour, Position, Element};
 use super::palette::{COVERED, FAILED, HEAT, INK, KINDS, PAPER, UNCOVERED, WALL};
 use crate::diagnostic::{clip, grouped};
-use crate::eval::Snapshot;
+use crate::view::BoardView;
 use crate::grid::{Facing, KindId};
-use crate::lower::program::View;
 
 /// In a smaller square there is no room for a letter, or for an outline.
 pub const LEGIBLE: f32 = 12.0;
 
 /// Sorts the values of cells into a few shades.
 pub struct Shades {
-    view: View,
+    has_numbers: bool,
     pub highest: u64,
 }
 
 impl Shades {
-    pub fn new(snapshot: &Snapshot) -> Self {
-        Self { view: snapshot.view, highest: snapshot.tiles.iter().filter_map(|tile| tile.value).max().unwrap_or(0) }
+    pub fn new(view: &BoardView) -> Self {
+        Self { has_numbers: view.has_numbers(), highest: view.tiles().filter_map(|tile| tile.value).max().unwrap_or(0) }
     }
 
     fn values_a_shade(&self) -> u64 {
@@ -32,14 +31,14 @@ impl Shades {
         match value {
             None => WALL,
             Some(0) => UNCOVERED,
-            Some(_) if self.view == View::Board || self.highest == 1 => COVERED,
+            Some(_) if !self.has_numbers || self.highest == 1 => COVERED,
             Some(value) => HEAT[shade(value) * (HEAT.len() - 1) / shade(self.highest)],
         }
     }
 
     /// Each shade of open ground, with its meaning.
     pub fn key(&self) -> Vec<(Colour, String)> {
-        if self.view == View::Board {
+        if !self.has_numbers {
             return vec![(COVERED, "covered".into()), (UNCOVERED, "uncovered".into())];
         }
         let step = self.values_a_shade();
@@ -57,9 +56,11 @@ pub struct Badge {
 }
 
 /// Gives each kind a letter of its own: its legend's if that is a capital, or else one from its name.
-pub fn badges(snapshot: &Snapshot, can_write: &dyn Fn(&str) -> bool) -> BTreeMap<KindId, Badge> {
+pub fn badges(view: &BoardView, can_write: &dyn Fn(&str) -> bool) -> BTreeMap<KindId, Badge> {
     let mut taken = BTreeSet::new();
-    let kinds = snapshot.kinds.iter().zip(KINDS.into_iter().cycle());
+    // A kind whose pieces all lie under others is not seen, so it needs no letter.
+    let seen: BTreeSet<KindId> = view.tiles().filter_map(|tile| Some(tile.piece?.kind)).collect();
+    let kinds = view.kinds.iter().filter(|(id, _)| seen.contains(id)).zip(KINDS.into_iter().cycle());
     let badges = kinds.map(|((&id, kind), colours)| {
         let name = Some(kind.name.as_str()).filter(|name| can_write(name));
         let own = name.into_iter().flat_map(|name| {
@@ -78,7 +79,7 @@ pub fn badges(snapshot: &Snapshot, can_write: &dyn Fn(&str) -> bool) -> BTreeMap
 }
 
 /// Fills a square of side `side` round `centre`.
-pub fn piece(canvas: &mut Canvas, badge: &Badge, facing: Option<Facing>, centre: Point, side: f32) {
+pub fn piece(canvas: &mut Canvas, badge: &Badge, facing: Option<Facing>, centre: Position, side: f32) {
     let (fill, ink) = badge.colours;
     let radius = side * if facing.is_some() { 0.33 } else { 0.42 };
     if let Some(facing) = facing {
@@ -87,10 +88,10 @@ pub fn piece(canvas: &mut Canvas, badge: &Badge, facing: Option<Facing>, centre:
         let at = |ahead: f32, right: f32| {
             [centre[0] + side * (x * ahead - y * right), centre[1] + side * (y * ahead + x * right)]
         };
-        canvas.add(INK, Shape::Triangle([at(0.62, 0.0), at(0.18, 0.28), at(0.18, -0.28)]));
+        canvas.add(INK, Element::Triangle([at(0.62, 0.0), at(0.18, 0.28), at(0.18, -0.28)]));
     }
-    canvas.add(INK, Shape::Disc { centre, radius });
-    canvas.add(fill, Shape::Disc { centre, radius: radius - (side / 10.0).min(1.0) });
+    canvas.add(INK, Element::Disc { centre, radius });
+    canvas.add(fill, Element::Disc { centre, radius: radius - (side / 10.0).min(1.0) });
     if side >= LEGIBLE {
         let size = radius * if badge.letter.chars().count() > 1 { 1.0 } else { 1.45 };
         canvas.text(ink, &badge.letter, centre, size, Anchor::Middle);
@@ -98,7 +99,7 @@ pub fn piece(canvas: &mut Canvas, badge: &Badge, facing: Option<Facing>, centre:
 }
 
 /// Frames each square, given by its top left corner, and crosses out those that show nothing else.
-pub fn failures(canvas: &mut Canvas, squares: &[(Point, bool)], side: f32) {
+pub fn failures(canvas: &mut Canvas, squares: &[(Position, bool)], side: f32) {
     if squares.is_empty() {
         return;
     }
@@ -107,7 +108,7 @@ pub fn failures(canvas: &mut Canvas, squares: &[(Point, bool)], side: f32) {
         for (colour, inset) in [(PAPER, 0.0), (FAILED, 1.0)] {
             let boxes =
                 squares.iter().map(|&([x, y], _)| [x + inset, y + inset, side - 2.0 * inset, side - 2.0 * inset]);
-            canvas.add(colour, Shape::Boxes(boxes.collect()));
+            canvas.add(colour, Element::Boxes(boxes.collect()));
         }
         return;
     }
@@ -122,6 +123,6 @@ pub fn failures(canvas: &mut Canvas, squares: &[(Point, bool)], side: f32) {
         lines.extend([vec![e, g], vec![f, h]].into_iter().filter(|_| is_bare));
     }
     // The light edge keeps it visible on a wall.
-    canvas.add(PAPER, Shape::Lines { lines: lines.clone(), width: width * 1.8 });
-    canvas.add(FAILED, Shape::Lines { lines, width });
+    canvas.add(PAPER, Element::Lines { lines: lines.clone(), width: width * 1.8 });
+    canvas.add(FAILED, Element::Lines { lines, width });
 }

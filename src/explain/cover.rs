@@ -1,6 +1,6 @@
 //! The words for how a `cover` went.
 
-use super::Frame;
+use crate::view::Frame;
 use crate::cover::{Plan, Size};
 use crate::diagnostic::{Diagnostic, Span, grouped, plural};
 use crate::solve::{Loss, Standing};

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::{Flow, Machine, Stop};
+use crate::eval::{Flow, Machine};
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::grid::geometry::{COLUMN, DOWN, LAYER, ROW, Step, UP, stride};
 use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Task};
-use crate::lower::program::{Compare, Direction, Line, Region, RegionWord, SetOperator, Spanned, ZoneId};
+use crate::lower::program::{self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId};
 
 /// The engine's regions for one statement. Each zone is turned into one only once.
 #[derive(Default)]
@@ -20,6 +20,17 @@ pub struct Regions {
 }
 
 impl Regions {
+    fn word(&mut self, word: RegionWord) -> NodeId {
+        match word {
+            RegionWord::All => self.nodes.all(),
+            RegionWord::Wall => self.nodes.walls(),
+            RegionWord::Open => self.nodes.covered(Among::All, 0..=u64::MAX),
+            RegionWord::Occupied => self.nodes.standing(Among::All),
+            RegionWord::Empty => self.nodes.empty(),
+            RegionWord::Uncovered => self.nodes.covered(Among::All, 0..=0),
+        }
+    }
+
     /// The open cells whose number (a count or a level) compares so with `number`.
     fn compared(
         &mut self,
@@ -48,42 +59,41 @@ impl Regions {
 
 impl Machine<'_> {
     /// `facing` is what the directions that turn are taken from.
-    pub(super) fn step(&self, direction: Spanned<Direction>, facing: Facing) -> Result<Step, Diagnostic> {
+    pub fn step(&self, direction: Spanned<Direction>, facing: Facing) -> Result<Step, Diagnostic> {
         match direction.node {
             Direction::Compass(eighths) => Ok(Facing::new(eighths).step()),
             Direction::Turn(eighths) => Ok(facing.turned(eighths).step()),
-            Direction::Up => self.stage.frame.require_layers(direction.span).map(|()| UP),
-            Direction::Down => self.stage.frame.require_layers(direction.span).map(|()| DOWN),
+            Direction::Up => self.state.stage.frame.require_layers(direction.span).map(|()| UP),
+            Direction::Down => self.state.stage.frame.require_layers(direction.span).map(|()| DOWN),
         }
     }
 
     /// The cell, if the region is written as just one.
     #[inline]
-    pub(super) fn lone_cell(&mut self, region: &Region) -> Result<Option<Cell>, Diagnostic> {
-        match region {
-            Region::Boxes(boxes) if boxes.len() == 1 && boxes[0].1.is_none() => self.cell(&boxes[0].0).map(Some),
-            _ => Ok(None),
-        }
+    pub fn lone_cell(&mut self, region: &Region) -> Result<Option<Cell>, Diagnostic> {
+        let Region::Boxes(boxes) = region else { return Ok(None) };
+        if let [(cell, None)] = &boxes[..] { self.cell(cell).map(Some) } else { Ok(None) }
     }
 
     /// `span` is the statement's, or the region's own.
-    pub(super) fn region(&mut self, region: &Region, span: Span, out: &mut Regions) -> Flow<NodeId> {
-        self.stage.frame.require(span)?;
+    pub fn region(&mut self, region: &Region, span: Span, out: &mut Regions) -> Flow<NodeId> {
+        self.state.stage.frame.require(span)?;
         self.node(region, out)
     }
 
-    pub(super) fn count(&mut self, region: &Region, span: Span) -> Flow<u64> {
+    pub fn count(&mut self, region: &Region, span: Span) -> Flow<u64> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
-        Ok(self.stage.board.count(&out.nodes, root, self.budget)?)
+        Ok(self.state.stage.board.count(&out.nodes, root, self.budget)?)
     }
 
-    pub(super) fn cells(&mut self, region: &Region, span: Span) -> Flow<Cells> {
+    pub fn cells(&mut self, region: &Region, span: Span) -> Flow<Cells> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
-        Ok(self.stage.board.cells(&out.nodes, root, self.budget)?)
+        Ok(self.state.stage.board.cells(&out.nodes, root, self.budget)?)
     }
 
+    /// It recurses as deep as the region is nested, so arms with many variables have functions of their own.
     fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(250)?;
         self.budget.hold(400 * out.nodes.size() as u64, Task::Sets)?;
@@ -109,7 +119,12 @@ impl Machine<'_> {
                 }
                 cells
             }
-            _ => self.plain_node(region, out)?,
+            Region::Boxes(boxes) => self.boxes(boxes, out)?,
+            Region::Lines(line, first, last, span) => self.lines(*line, [*first, *last], *span, out)?,
+            Region::Word(word) => out.word(*word),
+            Region::Covered { by, times } => self.covered(by, *times, out)?,
+            Region::Level(compare, level) => out.compared(*compare, self.number(*level)?, grid::Region::level),
+            Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
         })
     }
 
@@ -123,52 +138,33 @@ impl Machine<'_> {
         Ok(if run[0].0 == SetOperator::And { out.nodes.and(first, second) } else { out.nodes.or(first, second) })
     }
 
-    fn plain_node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
-        Ok(match region {
-            Region::Boxes(boxes) => {
-                self.charge(40 * boxes.len() as u64)?;
-                let area = |(first, last): &(_, Option<_>)| {
-                    let first = self.cell(first)?;
-                    Ok(Area::between(first, last.as_ref().map_or(Ok(first), |last| self.cell(last))?))
-                };
-                out.nodes.boxes(&boxes.iter().map(area).collect::<Result<Vec<_>, Diagnostic>>()?)
-            }
-            Region::Lines(line, first, last, span) => {
-                let (frame, numbers) = (self.stage.frame, [self.number(*first)?, self.number(*last)?]);
-                let axis = match line {
-                    Line::Layer => frame.require_layers(*span).map(|()| LAYER)?,
-                    Line::Row => ROW,
-                    Line::Column => COLUMN,
-                };
-                let [first, last] = numbers
-                    .map(|number| frame.index(axis, number).ok_or_else(|| frame.not_a_line(axis, number, *span)));
-                let (first, last) = (first?, last?);
-                out.nodes.boxes(&[frame.area().with_range(axis, first.min(last)..first.max(last) + 1)])
-            }
-            Region::Word(word) => match word {
-                RegionWord::All => out.nodes.all(),
-                RegionWord::Wall => out.nodes.walls(),
-                RegionWord::Open => out.nodes.covered(Among::All, 0..=u64::MAX),
-                RegionWord::Occupied => out.nodes.standing(Among::All),
-                RegionWord::Empty => out.nodes.empty(),
-                RegionWord::Uncovered => out.nodes.covered(Among::All, 0..=0),
-            },
-            Region::Covered { by, times } => {
-                self.charge(10 * by.len() as u64)?;
-                let among = if by.is_empty() {
-                    Among::All
-                } else {
-                    Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect())
-                };
-                let (compare, times) = times.map_or(Ok((Compare::AtLeast, 1)), |(compare, times)| {
-                    self.number(times).map(|times| (compare, times))
-                })?;
-                out.compared(compare, times, |nodes, times| nodes.covered(among.clone(), times))
-            }
-            Region::Level(compare, level) => out.compared(*compare, self.number(*level)?, grid::Region::level),
-            Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
-            _ => return self.node(region, out),
-        })
+    fn boxes(&mut self, boxes: &[(program::Cell, Option<program::Cell>)], out: &mut Regions) -> Flow<NodeId> {
+        self.charge(40 * boxes.len() as u64)?;
+        let area = |(first, last): &(_, Option<_>)| {
+            let first = self.cell(first)?;
+            Ok(Area::between(first, last.as_ref().map_or(Ok(first), |last| self.cell(last))?))
+        };
+        Ok(out.nodes.boxes(&boxes.iter().map(area).collect::<Result<Vec<_>, Diagnostic>>()?))
+    }
+
+    fn lines(&mut self, line: Line, [first, last]: [Num; 2], span: Span, out: &mut Regions) -> Flow<NodeId> {
+        let (frame, numbers) = (self.state.stage.frame, [self.number(first)?, self.number(last)?]);
+        let axis = match line {
+            Line::Layer => frame.require_layers(span).map(|()| LAYER)?,
+            Line::Row => ROW,
+            Line::Column => COLUMN,
+        };
+        let [first, last] =
+            numbers.map(|number| frame.index(axis, number).ok_or_else(|| frame.not_a_line(axis, number, span)));
+        let (first, last) = (first?, last?);
+        Ok(out.nodes.boxes(&[frame.area().with_range(axis, first.min(last)..first.max(last) + 1)]))
+    }
+
+    fn covered(&mut self, by: &[KindRef], times: Option<(Compare, Num)>, out: &mut Regions) -> Flow<NodeId> {
+        self.charge(10 * by.len() as u64)?;
+        let among = if by.is_empty() { Among::All } else { Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect()) };
+        let (compare, times) = times.unwrap_or((Compare::AtLeast, Num::Small(1)));
+        Ok(out.compared(compare, self.number(times)?, |nodes, times| nodes.covered(among.clone(), times)))
     }
 
     fn zone(&mut self, id: ZoneId, span: Span, out: &mut Regions) -> Flow<NodeId> {
@@ -176,8 +172,8 @@ impl Machine<'_> {
         let node = match (&zone.region, out.zones.get(&id)) {
             (_, Some(&known)) => known,
             (None, _) => {
-                if !self.stage.board.has_any(Marks::Zone(id)) {
-                    self.warn_once(span, || {
+                if !self.state.stage.board.has_any(Marks::Zone(id)) {
+                    self.reporter.warn_once(span, || {
                         let name = clip(&zone.name);
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))
                             .label(span, "nothing on this board is marked as this")
@@ -192,10 +188,8 @@ impl Machine<'_> {
                 out.depth += 1;
                 let node = self.node(region, out);
                 out.depth -= 1;
-                node.map_err(|stop| match stop {
-                    Stop::Error(error) if out.depth == 0 => error.label_first(span, "in this zone").into(),
-                    other => other,
-                })?
+                let is_outermost = out.depth == 0;
+                node.map_err(|stop| stop.map_error(|error| if is_outermost { error.label_first(span, "in this zone") } else { error }))?
             }
         };
         out.zones.insert(id, node);

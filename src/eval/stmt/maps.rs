@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Coordinates, Flow, Frame, Machine};
+use crate::eval::{Flow, Machine};
+use crate::view::{AXIS_NAMES, Coordinates, Frame};
 use crate::diagnostic::{Diagnostic, Span, plural};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Cell, Marks, VariantId};
@@ -35,8 +36,8 @@ impl<'a> Key<'a> {
         marks
     }
 
-    /// The visible characters for a made-up map, the open ones first. `#` and `.` stand back for a legend that
-    /// means the same, and `*` needs a legend, since a judge's maps have one character for each thing.
+    /// The visible characters for a generated map, the open ones first. A judge's maps have one character for each
+    /// thing, so a standard character (`*`, `.` or `#`) is left out if another one means the same.
     pub fn marks_to_draw(&self, legends: &[(String, &Meaning)]) -> Vec<char> {
         let mut marks = self.marks();
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
@@ -81,11 +82,11 @@ pub struct Row<'t> {
 type PlacedRow<'t> = (Row<'t>, [u32; 2]);
 
 impl<'a> Machine<'a> {
-    pub(super) fn key(&mut self) -> Flow<Key<'a>> {
-        self.charge(300 + 20 * self.legends.len() as u64)?;
+    pub fn key(&mut self) -> Flow<Key<'a>> {
+        self.charge(300 + 20 * self.state.legends.len() as u64)?;
         let mut key = Key { ascii: [None; 128], others: FxHashMap::default(), variants: FxHashMap::default() };
         let defaults: [(char, &Meaning); 3] = [('#', &Meaning::Wall), ('.', &Meaning::Open), ('*', &Meaning::Open)];
-        let legends = self.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
+        let legends = self.state.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
         for (mark, meaning) in defaults.into_iter().chain(legends) {
             match key.ascii.get_mut(mark as usize) {
                 Some(entry) => *entry = Some(meaning),
@@ -95,10 +96,10 @@ impl<'a> Machine<'a> {
         Ok(key)
     }
 
-    pub(super) fn map(&mut self, map: &Map, span: Span) -> Flow {
+    pub fn map(&mut self, map: &Map, span: Span) -> Flow {
         let mut key = self.key()?;
         let spans = &self.program.origins[map.rows.start as usize..map.rows.end as usize];
-        let source = self.sources.get(spans.first().unwrap_or(&span).source).clone();
+        let source = self.reporter.sources.get(spans.first().unwrap_or(&span).source).clone();
         let rows: Vec<Row> = spans
             .iter()
             .zip(map.rows.clone())
@@ -106,15 +107,15 @@ impl<'a> Machine<'a> {
             .collect();
         self.charge(rows.iter().map(|row| 20 + 2 * row.text.len() as u64).sum())?;
         let (placed, size) = self.lay_out(&rows, &key, span)?;
-        if self.stage.frame.dimensions == 0 {
+        if self.state.stage.frame.dimensions == 0 {
             let size = Coordinates::new(size[ROW].into(), size[COLUMN].into(), None);
             self.start_board(Frame::new(size, Coordinates::new(0, 0, None), false, span, span)?)?;
         }
         let corner = map.at.as_ref().map_or(Ok([0; 3]), |at| self.cell(at))?;
-        let frame = self.stage.frame;
+        let frame = self.state.stage.frame;
         if let Some(axis) = (0..3).find(|&axis| size[axis] > frame.size[axis] - corner[axis]) {
             let [needed, left] = [size[axis], frame.size[axis] - corner[axis]]
-                .map(|lines| plural(lines.into(), super::frame::AXIS_NAMES[axis]));
+                .map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
             return Err(Diagnostic::error("this map does not fit on the board")
                 .label(span, format!("it has {needed}, and from {} the board has {left}", frame.written(corner)))
                 .label(frame.span, "the board is made here")
@@ -134,7 +135,7 @@ impl<'a> Machine<'a> {
         let (mut layer, mut line, mut gap) = (0, 0, None);
         for row in rows {
             let width = key.width(row.text) as u32;
-            if width == 0 && self.stage.frame.dimensions == 3 {
+            if width == 0 && self.state.stage.frame.dimensions == 3 {
                 (layer, line) = (layer + 1, 0);
                 continue;
             }
@@ -170,7 +171,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Draws a row that fits, filling it up to `width` with spaces.
-    pub(super) fn draw_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key) -> Flow {
+    pub fn draw_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key) -> Flow {
         let marks = key.cells(row.text).map(|(at, mark)| (at..at + mark.len_utf8(), mark));
         let filling = std::iter::repeat((row.text.len()..row.text.len(), ' '));
         for (column, (bytes, mark)) in (first[COLUMN]..first[COLUMN] + width).zip(marks.chain(filling)) {

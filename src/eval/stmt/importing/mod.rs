@@ -1,13 +1,13 @@
 //! The `import` statement: hands a file to its reader, and builds what that describes.
 
-mod layout;
+mod board;
 mod sheet;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use super::maps::lone_character;
-use super::{Flow, Machine, Options, Stop};
+use crate::eval::{Flow, Machine, Options, Stop};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::Task;
 use crate::import::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
@@ -28,12 +28,10 @@ struct Job<'a> {
 impl Job<'_> {
     /// Adds the statement to an error that lies in the imported file.
     fn trace(self, stop: Stop) -> Stop {
-        match stop {
-            Stop::Error(error) if error.labels.iter().all(|label| label.span != self.statement) => {
-                error.label(self.statement, "imported here").into()
-            }
-            other => other,
-        }
+        stop.map_error(|error| match error.labels.iter().any(|label| label.span == self.statement) {
+            true => error,
+            false => error.label(self.statement, "imported here"),
+        })
     }
 }
 
@@ -54,7 +52,7 @@ impl Host for &Options<'_> {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn import(&mut self, import: &Import, statement: Span) -> Flow {
+    pub fn import(&mut self, import: &Import, statement: Span) -> Flow {
         let job = Job { import, statement };
         let format = Format::of(&import.path).map_err(|fault| self.import_error(fault, job))?;
         let file = read_file(self.options, &import.path).map_err(|error| error.label(import.span, "named here"))?;
@@ -62,7 +60,7 @@ impl<'a> Machine<'a> {
         match format {
             Format::Board(format) => self.import_board(format, file, job),
             Format::Sheet => {
-                self.stage.frame.require(statement)?;
+                self.state.stage.frame.require(statement)?;
                 let sheet = self.with_allowance(job, |allowance| Sheet::open(file, allowance))?;
                 self.place_rows(&sheet, job).map_err(|stop| job.trace(stop))
             }
@@ -85,11 +83,11 @@ impl<'a> Machine<'a> {
             import::read_board(format, file, &mut Request { legends: &legends, host: &mut host, allowance })
         })?;
         let warnings = std::mem::take(&mut layout.warnings);
-        if !warnings.is_empty() && self.warned_at.insert(job.statement) {
+        if !warnings.is_empty() && self.reporter.may_warn_at(job.statement) {
             for fault in warnings {
                 let warning = Diagnostic::warning(format!("in {}: {}", job.import.path.display(), fault.message));
                 let warning = self.locate(warning, fault, job);
-                self.report(&warning)?;
+                self.reporter.report(&warning)?;
             }
         }
         let meanings: Vec<_> = named.iter().map(|&(_, meaning)| meaning).collect();
@@ -98,10 +96,10 @@ impl<'a> Machine<'a> {
 
     /// For each name its zones, and the latest of its other meanings; oldest first.
     fn live_legends(&mut self) -> Flow<Vec<(String, &'a Meaning)>> {
-        self.charge(self.legends.iter().map(|(name, _)| 300 + 8 * name.len() as u64).sum())?;
+        self.charge(self.state.legends.iter().map(|(name, _)| 300 + 8 * name.len() as u64).sum())?;
         let mut seen = HashSet::new();
         let zone = |meaning: &Meaning| if let Meaning::Zone(zone) = *meaning { Some(zone) } else { None };
-        let latest = self.legends.iter().rev().filter(|(name, meaning)| seen.insert((name, zone(meaning))));
+        let latest = self.state.legends.iter().rev().filter(|(name, meaning)| seen.insert((name, zone(meaning))));
         let mut named: Vec<_> = latest.cloned().collect();
         named.reverse();
         Ok(named)
@@ -129,7 +127,7 @@ impl<'a> Machine<'a> {
     }
 
     fn span_of(&mut self, spot: Spot) -> Span {
-        Span::new(self.sources.add(spot.source), spot.range)
+        Span::new(self.reporter.sources.add(spot.source), spot.range)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `read` statement.
 
 use super::maps::Row;
-use super::{Fault, Flow, Machine, Stop};
+use crate::eval::{Flow, InputFault, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::grid::geometry::COLUMN;
 use crate::lower::packs_declaring;
@@ -10,13 +10,13 @@ use crate::syntax::words::{name_key, with_name_key};
 
 impl Machine<'_> {
     /// Where the input was last read.
-    pub(super) fn input_span(&mut self) -> Span {
+    pub fn input_span(&mut self) -> Span {
         let (source, bytes) = self.input.last_place();
-        Span::new(self.sources.add(source), bytes)
+        Span::new(self.reporter.sources.add(source), bytes)
     }
 
     #[inline]
-    pub(super) fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+    pub fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
         let prompt = prompt.filter(|_| self.input.is_interactive()).map(|prompt| self.text(prompt)).transpose()?;
         self.input.begin(prompt.as_deref());
         self.last_read = Some(span);
@@ -35,9 +35,9 @@ impl Machine<'_> {
                     if let Some(range) = range.filter(|range| !range.contains(&value)) {
                         return Err(self.out_of_range(value, *range.start(), *range.end(), span));
                     }
-                    self.slots[slot as usize] = value;
+                    self.state.slots[slot as usize] = value;
                 }
-                Reading::Kind { slot, span, ref kinds } => self.slots[slot as usize] = self.read_kind(kinds, span)?,
+                Reading::Kind { slot, span, ref kinds } => self.state.slots[slot as usize] = self.read_kind(kinds, span)?,
             }
         }
         Ok(())
@@ -55,7 +55,7 @@ impl Machine<'_> {
     }
 
     /// Help for a word of an input or a sheet that is none of `kinds`.
-    pub(super) fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
+    pub fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
         let mut names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
         let packs = packs_declaring(&name_key(word));
         match nearest(word, names.iter().copied()) {
@@ -75,11 +75,11 @@ impl Machine<'_> {
     }
 
     fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
-        if let Some(maker) = self.input.maker() {
+        if let Some(generator) = self.input.generator() {
             let ids: Vec<_> = kinds.values().copied().collect();
             let names: Vec<&str> = ids.iter().map(|&kind| &*self.program.kinds[kind as usize].name).collect();
             self.owed += 10 * ids.len() as u64;
-            if let Some(place) = maker.kind(&names) {
+            if let Some(place) = generator.kind(&names) {
                 return Ok(ids[place].into());
             }
         }
@@ -98,21 +98,21 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn input_fault(&mut self, fault: Fault, wanted: &str, span: Span) -> Stop {
+    fn input_fault(&mut self, fault: InputFault, wanted: &str, span: Span) -> Stop {
         let place = self.input_span();
-        let found = clip(self.sources.text(place));
+        let found = clip(self.reporter.sources.text(place));
         let (message, label) = match fault {
-            Fault::Unreadable(error) => return error.label(span, format!("this needs {wanted}")).into(),
-            Fault::Ended if place.end == 0 => {
+            InputFault::Unreadable(error) => return error.label(span, format!("this needs {wanted}")).into(),
+            InputFault::Ended if place.end == 0 => {
                 let error = Diagnostic::error("the input is empty").label(span, format!("this needs {wanted}"));
                 return error
                     .label(place, "it ends here")
                     .help("give it on standard input, or with `--input FILE`")
                     .into();
             }
-            Fault::Ended => ("the input ends too early".into(), "it ends here"),
-            Fault::TooLarge => (format!("the input has {found}, which would overflow 64 bits"), "too large"),
-            Fault::NotANumber => {
+            InputFault::Ended => ("the input ends too early".into(), "it ends here"),
+            InputFault::TooLarge => (format!("the input has {found}, which would overflow 64 bits"), "too large"),
+            InputFault::NotANumber => {
                 (format!("the input has `{found}` where a whole number is wanted"), "not a whole number")
             }
         };
@@ -124,13 +124,13 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
-        self.stage.frame.require(span)?;
-        let (mut key, board) = (self.key()?, self.stage.frame.area());
+    pub fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
+        self.state.stage.frame.require(span)?;
+        let (mut key, board) = (self.key()?, self.state.stage.frame.area());
         self.last_read = Some(span);
         let (width, mut known) = (board.length(COLUMN), None);
-        if let Some(maker) = self.input.maker() {
-            maker.map(board.rows(), width.into(), &key.marks_to_draw(&self.legends));
+        if let Some(generator) = self.input.generator() {
+            generator.map(board.rows(), width.into(), &key.marks_to_draw(&self.state.legends));
         }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
             self.input.begin(None);
@@ -139,8 +139,8 @@ impl Machine<'_> {
             }
             let (source, bytes) = self.input.last_place();
             let id = known
-                .filter(|&id| std::sync::Arc::ptr_eq(self.sources.get(id), &source))
-                .unwrap_or_else(|| self.sources.add(source.clone()));
+                .filter(|&id| std::sync::Arc::ptr_eq(self.reporter.sources.get(id), &source))
+                .unwrap_or_else(|| self.reporter.sources.add(source.clone()));
             known = Some(id);
             let row = Row { text: &source.text[bytes.clone()], span: Span::new(id, bytes), origin };
             let cells = key.width(row.text) as u64;
@@ -151,17 +151,14 @@ impl Machine<'_> {
                     .into());
             }
             self.charge(100)?;
-            self.draw_row(row, first, width, &mut key).map_err(|stop| match stop {
-                Stop::Error(error) => error.label_first(span, "in the map that this reads").into(),
-                other => other,
-            })?;
+            self.draw_row(row, first, width, &mut key).map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))?;
         }
         Ok(())
     }
 
-    pub(super) fn check_input_is_used_up(&mut self) -> Flow {
+    pub fn check_input_is_used_up(&mut self) -> Flow {
         // After an error, the rest of a scenario's input is left over through no fault of its own.
-        let Some(read) = self.last_read.filter(|_| self.outcome.errors == 0 && !self.input.is_interactive()) else {
+        let Some(read) = self.last_read.filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive()) else {
             return Ok(());
         };
         if self.input.word().is_err() {

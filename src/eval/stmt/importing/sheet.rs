@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Job;
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
-use crate::eval::maps::lone_character;
+use crate::eval::stmt::lone_character;
 use crate::eval::{Flow, Machine, Stop};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Cell, Facing, Marks};
@@ -19,12 +19,12 @@ const INITIALS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 type Legends<'a> = FxHashMap<String, Vec<&'a Meaning>>;
 
 impl Machine<'_> {
-    pub(super) fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
+    pub fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
         let header = self.span_of(sheet.header_spot());
         let axes = self.sheet_axes(sheet.axes(), header)?;
         if let Some(name) = sheet.column_like_facing() {
             let warning = Diagnostic::warning(format!("the column `{}` is ignored", clip(name)));
-            self.warn_once(job.statement, || {
+            self.reporter.warn_once(job.statement, || {
                 warning.label(header, "this header").help("to turn the pieces, name it `facing`")
             })?;
         }
@@ -74,7 +74,7 @@ impl Machine<'_> {
     /// The engine's axis for each of a row's numbers. The names mean what they do in `as x,y` and `as x,y,z`.
     fn sheet_axes(&self, axes: Axes, header: Span) -> Result<[usize; 3], Diagnostic> {
         let third = if matches!(axes, Axes::Xy | Axes::Xyz) { "z" } else { "layer" };
-        let (message, help) = match (axes, self.stage.frame.dimensions) {
+        let (message, help) = match (axes, self.state.stage.frame.dimensions) {
             (Axes::RowColumn, 2) | (Axes::RowColumnLayer, 3) => return Ok([ROW, COLUMN, LAYER]),
             (Axes::Xy, 2) => return Ok([COLUMN, ROW, LAYER]),
             (Axes::Xyz, 3) => return Ok([COLUMN, LAYER, ROW]),
@@ -85,7 +85,7 @@ impl Machine<'_> {
     }
 
     fn cell_in_row(&self, axes: [usize; 3], numbers: [i64; 3], span: Span) -> Result<Cell, Diagnostic> {
-        let (frame, mut place) = (&self.stage.frame, [0; 3]);
+        let (frame, mut place) = (&self.state.stage.frame, [0; 3]);
         for (axis, number) in axes.into_iter().zip(numbers) {
             place[axis] = number;
         }

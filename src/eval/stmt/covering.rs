@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::cover_words::{self, Score};
-use super::regions::Regions;
-use super::{Answer, Flow, Machine, SearchMonitor, Stop};
+use super::expecting::Failure;
+use crate::eval::expr::Regions;
+use crate::eval::{Answer, Flow, Machine, SearchMonitor, Stop};
+use crate::explain::cover::{self as words, Score};
 use crate::cover::{Choice, Job, Plan, Unplanned};
 use crate::diagnostic::{Diagnostic, Span, clip};
-use crate::grid::{Facing, OverBudget, Resource, Task, VariantId};
+use crate::grid::{Area, Facing, OverBudget, Resource, Task, VariantId};
 use crate::lower::program::{Cover, Num};
 use crate::solve::{DEFAULT_STEPS, Layout, Loss, Standing, Verdict, Watcher};
 use crate::syntax::words::COMPASS;
@@ -32,12 +33,12 @@ impl Watcher for Watch<'_> {
 }
 
 impl Machine<'_> {
-    pub(super) fn cover(&mut self, cover: &Cover, span: Span) -> Flow {
+    pub fn cover(&mut self, cover: &Cover, span: Span) -> Flow {
         let (job, variants) = self.job(cover, span)?;
         let (effort, seconds) = (self.amount(cover.effort)?, self.amount(cover.within)?);
         let monitor = self.options.monitor.search(seconds.map(Duration::from_secs));
-        let mut plan = Plan::new(&mut self.stage.board, job, self.budget).map_err(|unplanned| match unplanned {
-            Unplanned::TooLarge(size) => cover_words::too_large(size, self.budget.is_limited(), span).into(),
+        let mut plan = Plan::new(&mut self.state.stage.board, job, self.budget).map_err(|unplanned| match unplanned {
+            Unplanned::TooLarge(size) => words::too_large(size, self.budget.is_limited(), span).into(),
             // Most of a plan's work is casting shapes, whichever step happens to be the last.
             Unplanned::Budget(over) if over.resource == Resource::Work => {
                 OverBudget { task: Task::Covering, ..over }.into()
@@ -61,16 +62,20 @@ impl Machine<'_> {
                 self.add_pieces(&mut plan, &layout, &variants, cover, span)?;
                 return match cover.into {
                     Some(slot) => {
-                        self.value_of(score, layout.loss, bound, span).map(|value| self.slots[slot as usize] = value)
+                        self.value_of(score, layout.loss, bound, span).map(|value| self.state.slots[slot as usize] = value)
                     }
                     None => self.print_layout(&plan, &layout, score, bound, span),
                 };
             }
-            Verdict::Impossible => cover_words::impossible(&plan, &self.stage.frame, cover.region.span),
-            Verdict::Unknown => cover_words::not_found(cover.region.span),
+            Verdict::Impossible => words::impossible(&plan, &self.state.stage.frame, cover.region.span),
+            Verdict::Unknown => words::not_found(cover.region.span),
         };
-        self.mark_failed_cells(|| plan.out_of_reach())?;
-        self.verdict(span, false, |_| Ok(failure))?;
+        self.verdict(span, false, |_| {
+            let mut regions = Regions::default();
+            let cells = regions.nodes.boxes(&plan.out_of_reach().into_iter().map(Area::cell).collect::<Vec<_>>());
+            // The message names the cells already, so they are only marked.
+            Ok(Failure { regions, ..Failure::new(failure) }.with_cells(cells, 0, ""))
+        })?;
         Err(Stop::Abandoned)
     }
 
@@ -92,14 +97,14 @@ impl Machine<'_> {
             let id = self.kind(listed.node);
             let kind = &self.program.kinds[id as usize];
             if kind.solid {
-                return Err(cover_words::solid(&clip(&kind.name), listed.span, kind.span).into());
+                return Err(words::solid(&clip(&kind.name), listed.span, kind.span).into());
             }
             let cost = self.number(kind.cost)?.unsigned_abs();
             for quarters in 0..if cover.any_facing { 4 } else { 1 } {
                 let variant = self.plain_variant(id, Facing::EAST.turned(2 * quarters), listed.span)?;
                 self.charge(variants.len() as u64)?;
                 if !variants.contains(&variant) {
-                    choices.push(Choice { design: self.stage.board.design_of(variant).clone(), cost });
+                    choices.push(Choice { design: self.state.stage.board.design_of(variant).clone(), cost });
                     variants.push(variant);
                 }
             }
@@ -121,7 +126,7 @@ impl Machine<'_> {
             self.place(addition.cell, variants[addition.choice], cover.origin, span)?;
         }
         self.pay(Task::Pieces)?;
-        if plan.is_borne_out(layout, &mut self.stage.board, self.budget)? {
+        if plan.is_borne_out(layout, &mut self.state.stage.board, self.budget)? {
             return Ok(());
         }
         Err(Diagnostic::error("the layout that was found does not do what the search said")
@@ -135,14 +140,14 @@ impl Machine<'_> {
             Diagnostic::error("arithmetic overflow").label(span, format!("a cost of {loss} does not fit in 64 bits"))
         })?;
         if bound < loss {
-            self.report(&cover_words::not_proven(&score.summary(loss, bound), span))?;
+            self.reporter.report(&words::not_proven(&score.summary(loss, bound), span))?;
         }
         Ok(value)
     }
 
     fn print_layout(&mut self, plan: &Plan, layout: &Layout, score: Score, bound: Loss, span: Span) -> Flow {
         for addition in layout.chosen.iter().map(|&candidate| plan.addition(candidate)) {
-            let (design, cell) = (&plan.job.choices[addition.choice].design, self.stage.frame.written(addition.cell));
+            let (design, cell) = (&plan.job.choices[addition.choice].design, self.state.stage.frame.written(addition.cell));
             self.answer(Answer { cell: Some(cell), ..Answer::new(span, "cover") }, |this, text| {
                 let _ = write!(text, "place {} at {cell}", this.kind_name(design.kind));
                 if design.facing != Facing::EAST {

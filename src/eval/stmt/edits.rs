@@ -1,7 +1,9 @@
 //! The statements that change the board.
 
-use super::regions::Regions;
-use super::{Coordinates, Flow, Frame, Machine, OuterStage, Stage, Stop, limits};
+use crate::eval::expr::Regions;
+use crate::eval::{Flow, Machine, Stop};
+use crate::explain::limits;
+use crate::view::{Coordinates, Frame};
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId};
 use crate::lower::program::{Board, Origin, Placing, Region, Stance};
@@ -10,7 +12,7 @@ use crate::lower::program::{Board, Origin, Placing, Region, Stance};
 const PLACE_WORK: u64 = 30;
 
 impl Machine<'_> {
-    pub(super) fn board(&mut self, board: &Board, span: Span) -> Flow {
+    pub fn board(&mut self, board: &Board, span: Span) -> Flow {
         let size = self.coordinates(&board.size)?;
         let first = board.counts_from;
         let low = board
@@ -23,30 +25,27 @@ impl Machine<'_> {
     }
 
     /// Starts a new, empty board.
-    pub(super) fn start_board(&mut self, frame: Frame) -> Flow {
-        let old = std::mem::replace(&mut self.stage, Stage::new(frame));
-        if let OuterStage::InUse = self.outer_stage {
-            self.outer_stage = OuterStage::SetAside(Box::new(old));
-        }
+    pub fn start_board(&mut self, frame: Frame) -> Flow {
+        self.state.start_board(frame);
         self.charge(1000)
     }
 
     /// `span` is what an error points at.
-    // A cell handed to a call goes through memory, which would stall each turn of a loop that places pieces.
+    // Inlined because a call would pass the cell through memory, which slows every turn of a loop that places pieces.
     #[inline(always)]
-    pub(super) fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
-        self.owed += PLACE_WORK + self.stage.board.lookup_work();
+    pub fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
+        self.owed += PLACE_WORK + self.state.stage.board.lookup_work();
         let piece = Piece::new(cell, variant, origin);
-        self.stage.board.place(piece, self.budget).map_err(|refusal| self.refused(refusal, piece, span))
+        self.state.stage.board.place(piece, self.budget).map_err(|refusal| self.refused(refusal, piece, span))
     }
 
-    pub(super) fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
+    pub fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
         for (placing, origin) in run.iter().zip(first..) {
             let statement = self.program.origins[origin as usize];
             let span = Span { start: statement.end - u32::from(placing.cell_bytes), ..statement };
             let [a, b, c] = placing.numbers.map(i64::from);
             let written = Coordinates::new(a, b, placing.has_third.then_some(c));
-            let cell = self.stage.frame.cell(written).ok_or_else(|| self.stage.frame.not_a_cell(written, span))?;
+            let cell = self.state.stage.frame.cell(written).ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
             let variant = self.plain_variant(placing.kind, Facing::EAST, statement)?;
             self.place(cell, variant, origin, span)?;
             self.charge(0)?;
@@ -56,8 +55,8 @@ impl Machine<'_> {
 
     #[cold]
     fn refused(&self, refusal: Refusal, piece: Piece, span: Span) -> Stop {
-        let written = self.stage.frame.written(piece.cell);
-        let design = self.stage.board.design(&piece);
+        let written = self.state.stage.frame.written(piece.cell);
+        let design = self.state.stage.board.design(&piece);
         let name = clip(self.kind_name(design.kind));
         Stop::Error(match refusal {
             Refusal::Budget(over) => return over.into(),
@@ -72,7 +71,7 @@ impl Machine<'_> {
     }
 
     fn in_the_way(&self, message: String, piece: Piece, span: Span) -> Diagnostic {
-        let name = clip(self.kind_name(self.stage.board.design(&piece).kind));
+        let name = clip(self.kind_name(self.state.stage.board.design(&piece).kind));
         let placed = self.program.origins[piece.origin as usize];
         let earlier =
             if placed.source == span.source && placed.range().contains(&span.range().start) { "earlier " } else { "" };
@@ -81,7 +80,7 @@ impl Machine<'_> {
             .label(placed, format!("it was placed {earlier}here"))
     }
 
-    pub(super) fn place_on(&mut self, stance: &Stance, region: &Region, origin: Origin, span: Span) -> Flow {
+    pub fn place_on(&mut self, stance: &Stance, region: &Region, origin: Origin, span: Span) -> Flow {
         let mut out = Regions::default();
         let wanted = self.region(region, span, &mut out)?;
         let variant = self.variant(stance, span)?;
@@ -89,38 +88,38 @@ impl Machine<'_> {
         let taken = out.nodes.standing(if stacks { Among::Exclusive } else { Among::All });
         let free = out.nodes.except(wanted, taken);
         let sites = out.nodes.open(free);
-        let cells = self.stage.board.cells(&out.nodes, sites, self.budget)?;
-        if cells.count() > (MAX_PIECES - self.stage.board.piece_count()) as u64 {
+        let cells = self.state.stage.board.cells(&out.nodes, sites, self.budget)?;
+        if cells.count() > (MAX_PIECES - self.state.stage.board.piece_count()) as u64 {
             return Err(limits::too_many_pieces(span).into());
         }
         cells.iter().try_for_each(|cell| self.place(cell, variant, origin, span).and_then(|()| self.charge(0)))
     }
 
-    pub(super) fn remove(&mut self, region: &Region, span: Span) -> Flow {
+    pub fn remove(&mut self, region: &Region, span: Span) -> Flow {
         if let Some(cell) = self.lone_cell(region)? {
-            return Ok(self.stage.board.remove_at(cell, None, self.budget)?);
+            return Ok(self.state.stage.board.remove_at(cell, None, self.budget)?);
         }
         let kind = if let Region::Kind(kind) = region { Some(self.kind(*kind)) } else { None };
         let mut out = Regions::default();
         let (wanted, occupied) = (self.region(region, span, &mut out)?, out.nodes.standing(Among::All));
         let doomed = out.nodes.and(wanted, occupied);
-        let cells = self.stage.board.cells(&out.nodes, doomed, self.budget)?;
-        Ok(self.stage.board.remove(&cells, kind, self.budget)?)
+        let cells = self.state.stage.board.cells(&out.nodes, doomed, self.budget)?;
+        Ok(self.state.stage.board.remove(&cells, kind, self.budget)?)
     }
 
     #[inline]
-    pub(super) fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, span: Span) -> Flow {
+    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, span: Span) -> Flow {
         if (marks, adding) == (Marks::Walls, true) {
             self.refuse_wall_on_piece(cell, span)?;
         }
-        self.owed += 20 + self.stage.board.marking_work(marks);
-        Ok(self.stage.board.mark_cell(marks, cell, adding, self.budget)?)
+        self.owed += 20 + self.state.stage.board.marking_work(marks);
+        Ok(self.state.stage.board.mark_cell(marks, cell, adding, self.budget)?)
     }
 
     #[inline]
     fn refuse_wall_on_piece(&mut self, cell: Cell, span: Span) -> Flow {
-        let Some(piece) = self.stage.board.occupant(cell, self.budget)? else { return Ok(()) };
-        let written = self.stage.frame.written(cell);
+        let Some(piece) = self.state.stage.board.occupant(cell, self.budget)? else { return Ok(()) };
+        let written = self.state.stage.frame.written(cell);
         let error = self.in_the_way(format!("a wall cannot be built at {written}: the cell is taken"), piece, span);
         Err(error
             .help(format!(
@@ -130,19 +129,19 @@ impl Machine<'_> {
     }
 
     /// `wall`, `open` and `mark`.
-    pub(super) fn mark(&mut self, marks: Marks, region: &Region, adding: bool, span: Span) -> Flow {
+    pub fn mark(&mut self, marks: Marks, region: &Region, adding: bool, span: Span) -> Flow {
         if let Some(cell) = self.lone_cell(region)? {
             return self.mark_cell(marks, cell, adding, span);
         }
         let cells = self.cells(region, span)?;
         if (marks, adding) == (Marks::Walls, true) {
-            let pieces = self.stage.board.pieces_in(cells.frame(), self.budget)?;
+            let pieces = self.state.stage.board.pieces_in(cells.frame(), self.budget)?;
             self.charge(30 * pieces.len() as u64)?;
             if let Some(cell) = pieces.iter().map(|piece| piece.cell).filter(|&cell| cells.contains(cell)).min() {
                 self.refuse_wall_on_piece(cell, span)?;
             }
         }
-        self.stage.board.mark(marks, cells, adding, self.budget)?;
+        self.state.stage.board.mark(marks, cells, adding, self.budget)?;
         self.pay(Task::Sets)
     }
 }

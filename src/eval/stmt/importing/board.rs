@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Job;
-use crate::eval::{Coordinates, Flow, Frame, Machine, Stop, limits};
+use crate::eval::{Flow, Machine};
+use crate::explain::limits;
+use crate::view::{Coordinates, Frame};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{self, Bits, Facing, MAX_PIECES, Marks, Task, VariantId};
 use crate::import::{Area, Cells, Layout, Piece, Pieces};
@@ -11,7 +13,7 @@ use crate::lower::program::{KindRef, Meaning, Num, Shape, SizedShape};
 
 impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
-    pub(super) fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
+    pub fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
         let x_first = |at: [i64; 3]| match has_layers {
             true => Coordinates::new(at[COLUMN], at[LAYER], Some(at[ROW])),
             false => Coordinates::new(at[COLUMN], at[ROW], None),
@@ -40,12 +42,12 @@ impl Machine<'_> {
 
     fn mark_imported(&mut self, marks: Marks, cells: Cells) -> Flow {
         let cells = match cells {
-            Cells::Bitmap(words) => grid::Cells::Bits(Bits::from_words(self.stage.frame.area(), words)),
+            Cells::Bitmap(words) => grid::Cells::Bits(Bits::from_words(self.state.stage.frame.area(), words)),
             Cells::Boxes(boxes) => {
                 grid::Cells::union(boxes.into_iter().map(|[low, high]| grid::Area::between(low, high)), self.budget)?
             }
         };
-        self.stage.board.mark(marks, cells, true, self.budget)?;
+        self.state.stage.board.mark(marks, cells, true, self.budget)?;
         self.pay(Task::Sets)
     }
 
@@ -53,7 +55,7 @@ impl Machine<'_> {
         match piece {
             Piece::Legend(index) => match meanings[index] {
                 Meaning::Piece(stance) => self.variant(stance, job.statement).map(Some),
-                _ => Ok(None),
+                Meaning::Wall | Meaning::Open | Meaning::Zone(_) => Ok(None),
             },
             Piece::Light { kind, level } => {
                 let mut of_pack = job.import.minecraft.iter().flat_map(|pack| pack.kinds.iter().copied());
@@ -67,13 +69,9 @@ impl Machine<'_> {
     fn place_imported(&mut self, pieces: Pieces, variant: VariantId, job: Job) -> Flow {
         let span = pieces.spot.map_or(job.statement, |spot| self.span_of(spot));
         let mut place = |cell| self.place(cell, variant, job.import.origin, span).and_then(|()| self.charge(0));
-        pieces.cells.into_iter().try_for_each(&mut place).map_err(|stop| match stop {
-            // The usual advice is to clear the cell first, but this board has only just been made.
-            Stop::Error(error) => error
-                .help("move it in the map: no piece stands in a wall, and pieces share a cell only if their kinds have `stacks`")
-                .into(),
-            other => other,
-        })
+        // The usual advice is to clear the cell first, but this board has only just been made.
+        let help = "move it in the map: no piece stands in a wall, and pieces share a cell only if their kinds have `stacks`";
+        pieces.cells.into_iter().try_for_each(&mut place).map_err(|stop| stop.map_error(|error| error.help(help)))
     }
 }
 
@@ -83,7 +81,7 @@ fn marks(area: Area, meanings: &[&Meaning], job: Job) -> Option<Marks> {
         Area::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
         Area::Zone(index) => match meanings[index] {
             Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
-            _ => None,
+            Meaning::Wall | Meaning::Open | Meaning::Piece(_) => None,
         },
     }
 }

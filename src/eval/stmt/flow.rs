@@ -1,7 +1,7 @@
 //! Runs statements in order, in loops and in scenarios.
 
-use super::{Event, Flow, Machine, OuterStage, Stop};
-use crate::diagnostic::{Severity, Span};
+use crate::eval::{Event, Flow, Machine, Stop};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::grid::{Facing, Marks, Task};
 use crate::lower::program::{Action, Loop, Scenario, Statement, Turns};
 
@@ -10,7 +10,7 @@ const STATEMENT_WORK: u64 = 8;
 
 impl<'a> Machine<'a> {
     /// Runs statements that stand outside all loops.
-    pub(super) fn statements(&mut self, statements: &'a [Statement]) -> Flow {
+    pub fn statements(&mut self, statements: &'a [Statement]) -> Flow {
         statements.iter().try_for_each(|statement| {
             self.options.monitor.reached(statement.span);
             self.body(std::slice::from_ref(statement))
@@ -18,11 +18,11 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub(super) fn body(&mut self, statements: &'a [Statement]) -> Flow {
+    pub fn body(&mut self, statements: &'a [Statement]) -> Flow {
         for statement in statements {
             if let Err(mut stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
                 if let Stop::OverBudget(over) = &mut stop {
-                    over.1.get_or_insert(statement.span);
+                    over.statement.get_or_insert(statement.span);
                 }
                 return Err(stop);
             }
@@ -30,21 +30,20 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// The statements that large scenes and inputs are made of come first, and the rest stay out of line.
+    /// The three statements that large scenes and inputs are made of are run here, and the rest out of line.
     #[inline(always)]
-    fn statement(&mut self, statement: &'a Statement) -> Flow {
-        match &statement.action {
-            Action::Read(prompt, readings) => self.read(prompt.as_deref(), readings, statement.span),
-            Action::PlaceOne(kind, cell, origin) => {
-                let at = self.cell(cell)?;
-                let variant = self.plain_variant(self.kind(*kind), Facing::EAST, statement.span)?;
-                self.place(at, variant, *origin, cell.span)
-            }
-            Action::Let(slot, number) => {
-                self.slots[*slot as usize] = self.number(*number)?;
-                Ok(())
-            }
-            action => self.other_statement(action, statement.span),
+    fn statement(&mut self, Statement { action, span }: &'a Statement) -> Flow {
+        if let Action::Read(prompt, readings) = action {
+            self.read(prompt.as_deref(), readings, *span)
+        } else if let Action::PlaceOne(kind, cell, origin) = action {
+            let at = self.cell(cell)?;
+            let variant = self.plain_variant(self.kind(*kind), Facing::EAST, *span)?;
+            self.place(at, variant, *origin, cell.span)
+        } else if let Action::Let(slot, number) = action {
+            self.state.slots[*slot as usize] = self.number(*number)?;
+            Ok(())
+        } else {
+            self.other_statement(action, *span)
         }
     }
 
@@ -53,7 +52,7 @@ impl<'a> Machine<'a> {
         match action {
             Action::Board(board) => self.board(board, span),
             Action::Replace(packs, own) => {
-                self.replaced.push((*packs, *own));
+                self.state.replaced.push((*packs, *own));
                 Ok(())
             }
             Action::PlaceAt(stance, cells, origin) => {
@@ -68,9 +67,9 @@ impl<'a> Machine<'a> {
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
-            Action::Legend(legend) => self.text(&legend.text).map(|text| self.legends.push((text, &legend.meaning))),
+            Action::Legend(legend) => self.text(&legend.text).map(|text| self.state.legends.push((text, &legend.meaning))),
             Action::Say(state, wording) => {
-                self.wordings[*state as usize] = Some(wording);
+                self.state.wordings[*state as usize] = Some(wording);
                 Ok(())
             }
             Action::Map(map) => self.map(map, span),
@@ -89,11 +88,11 @@ impl<'a> Machine<'a> {
             Action::Expect(expectation) => self.expect(expectation, span),
             Action::Cover(cover) => self.cover(cover, span),
             Action::LetValue(slot, value) => {
-                self.slots[*slot as usize] = self.value(value, span)?;
+                self.state.slots[*slot as usize] = self.value(value, span)?;
                 Ok(())
             }
             Action::ReadMap(origin) => self.read_map(*origin, span),
-            Action::Scenario(scenario) => self.scenario(scenario),
+            Action::Scenario(scenario) => self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name)),
             Action::Loop(repeated) => {
                 self.repeat(repeated, span).map_err(|stop| self.within_loop(stop, repeated, span))
             }
@@ -104,17 +103,15 @@ impl<'a> Machine<'a> {
 
     fn repeat(&mut self, repeated: &'a Loop, span: Span) -> Flow {
         let Loop { turns, variables, body } = repeated;
-        let is_made_up = self.makes_up(body);
+        let is_hooked = std::cell::Cell::new(false);
         let begin = |this: &mut Self, turns: u64| {
-            if is_made_up {
-                this.enter_made_up_loop(turns, body);
-            }
+            is_hooked.set(this.hooks.enter_loop(turns, body));
             this.budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
         };
         let turn = |this: &mut Self, values: &[i64]| {
-            variables.iter().zip(values).for_each(|(variable, value)| this.slots[variable.node as usize] = *value);
+            variables.iter().zip(values).for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value);
             this.charge(STATEMENT_WORK)?;
-            if is_made_up { this.made_up_turn(body) } else { this.body(body) }
+            if is_hooked.get() { this.hooks.turn(this, body) } else { this.body(body) }
         };
         match turns {
             Turns::Repeat(count) => {
@@ -129,7 +126,7 @@ impl<'a> Machine<'a> {
                 values.take_while(|&value| value <= last).try_for_each(|value| turn(self, &[value]))
             }
             Turns::Cells(region) => {
-                let (cells, frame) = (self.cells(region, span)?, self.stage.frame);
+                let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);
                 if variables.len() != frame.dimensions {
                     let named = variables[0].span.to(variables[variables.len() - 1].span);
                     let message = format!(
@@ -137,93 +134,63 @@ impl<'a> Machine<'a> {
                         frame.dimensions,
                         variables.len()
                     );
-                    return Err(crate::diagnostic::Diagnostic::error(message)
+                    return Err(Diagnostic::error(message)
                         .label(named, format!("one each is needed for {}", frame.order()))
                         .into());
                 }
                 begin(self, cells.count())?;
-                self.looped_bytes += cells.bytes();
+                self.state.looped_bytes += cells.bytes();
                 let each_turn =
                     |this: &mut Self| cells.iter().try_for_each(|cell| turn(this, frame.written(cell).numbers()));
                 let ended = self.pay(Task::Sets).and_then(|()| each_turn(self));
-                self.looped_bytes -= cells.bytes();
+                self.state.looped_bytes -= cells.bytes();
                 ended
             }
         }?;
-        if is_made_up {
-            self.tell_maker(|maker| maker.leave_loop());
+        if is_hooked.get() {
+            self.hooks.leave_loop();
         }
         Ok(())
     }
 
-    /// Adds what tells one turn of a loop from the others.
+    /// Adds to a stop what tells one turn of a loop from the others.
     #[cold]
-    fn within_loop(&mut self, stop: Stop, repeated: &Loop, span: Span) -> Stop {
-        match stop {
-            Stop::OverBudget(mut over) => {
-                over.2 = Some(span);
-                Stop::OverBudget(over)
-            }
-            Stop::Error(mut error)
-                if error.severity == Severity::Error
-                    && error.span().is_some_and(|at| at.source != span.source || at.start >= span.end) =>
-            {
-                if let [first, .., last] | [first @ last] = repeated.variables[..] {
-                    let values: Vec<String> = repeated
-                        .variables
-                        .iter()
-                        .map(|variable| self.slots[variable.node as usize].to_string())
-                        .collect();
-                    error = error.label(first.span.to(last.span), format!("on the turn with {}", values.join(",")));
-                }
-                let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
-                let input = self.input.last_place().0;
-                if reads
-                    && !error
-                        .labels
-                        .iter()
-                        .any(|label| std::sync::Arc::ptr_eq(self.sources.get(label.span.source), &input))
-                {
-                    error = error.label(self.input_span(), "the input was read up to here");
-                }
-                error.into()
-            }
-            other => other,
+    fn within_loop(&mut self, mut stop: Stop, repeated: &Loop, span: Span) -> Stop {
+        if let Stop::OverBudget(overrun) = &mut stop {
+            overrun.outermost_loop = Some(span);
         }
+        stop.map_error(|mut error| {
+            let is_in_body = error.span().is_some_and(|at| at.source != span.source || at.start >= span.end);
+            if error.severity != Severity::Error || !is_in_body {
+                return error;
+            }
+            if let [first, .., last] | [first @ last] = repeated.variables[..] {
+                let values = repeated.variables.iter().map(|variable| self.state.slots[variable.node as usize].to_string());
+                let label = format!("on the turn with {}", values.collect::<Vec<_>>().join(","));
+                error = error.label(first.span.to(last.span), label);
+            }
+            let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
+            let (input, sources) = (self.input.last_place().0, &self.reporter.sources);
+            if reads && !error.labels.iter().any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input)) {
+                error = error.label(self.input_span(), "the input was read up to here");
+            }
+            error
+        })
     }
 
-    fn scenario(&mut self, scenario: &'a Scenario) -> Flow {
-        let name = self.text(&scenario.name)?;
-        let is_drawn = self.camera.as_mut().map(|camera| camera.chooses(&name, scenario.extent));
-        // A scenario changes nothing for those below it, except by taking their input.
-        if (is_drawn == Some(false) && self.program.first_read.is_none()) || !self.sink.wants_scenario(&name) {
+    /// Runs a scenario if the sink wants it, and then undoes all that it has changed.
+    pub fn run_scenario(&mut self, scenario: &'a Scenario, name: &str) -> Flow {
+        if !self.reporter.sink.wants_scenario(name) {
             return Ok(());
         }
-        self.report_hidden_failures()?;
-        self.send(Event::ScenarioBegins { name: &name })?;
-        let values: Vec<i64> = scenario.changes.iter().map(|&slot| self.slots[slot as usize]).collect();
-        let (legends, replaced, wordings) = (self.legends.len(), self.replaced.len(), self.wordings);
-        let printed = std::mem::take(&mut self.printed);
-        let failed = self.stage.failed.len();
-        self.stage.board.save();
-        self.outer_stage = OuterStage::InUse;
-
-        let mut ended = self.statements(&scenario.body);
-        if is_drawn == Some(true) {
-            ended = self.shoot(ended, Some(&name));
-        }
-        let settled = self.settle(ended).and_then(|()| self.report_hidden_failures());
-
-        if let OuterStage::SetAside(stage) = std::mem::replace(&mut self.outer_stage, OuterStage::NotInScenario) {
-            self.stage = *stage;
-        }
-        self.stage.board.roll_back()?;
-        scenario.changes.iter().zip(values).for_each(|(&slot, value)| self.slots[slot as usize] = value);
-        self.stage.failed.truncate(failed);
-        self.legends.truncate(legends);
-        self.replaced.truncate(replaced);
-        (self.wordings, self.printed) = (wordings, printed);
-        self.send(Event::ScenarioEnds).and(settled)?;
-        if is_drawn == Some(true) { Err(Stop::Finished) } else { Ok(()) }
+        self.reporter.report_hidden_failures()?;
+        self.reporter.send(Event::ScenarioBegins { name })?;
+        let snapshot = self.state.snapshot(scenario.changes.iter().copied());
+        self.state.compared_from = self.state.printed.len();
+        let ended = self.statements(&scenario.body);
+        let ended = self.hooks.final_board(self, Some(name), ended);
+        let settled = self.settle(ended);
+        self.state.restore(snapshot)?;
+        self.reporter.send(Event::ScenarioEnds).and(settled)
     }
 }

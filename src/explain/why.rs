@@ -3,32 +3,44 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{Answer, Flow, Machine};
-use crate::diagnostic::{SourceId, Span, clip, listed, plural};
-use crate::grid::{Area, Cell, Facing, Figure, Piece, Shortfall};
-use crate::lower::program;
+use crate::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
+use crate::grid::{Area, Board, Budget, Budgeted, Cell, Figure, KindId, Piece, Shortfall, Task};
+use crate::lower::program::Program;
 use crate::syntax::words::COMPASS;
+use crate::view::{Frame, ShownFacings};
 
+/// How many pieces are named for a cell that none reaches.
 const NEAREST: usize = 3;
 
-impl Machine<'_> {
+/// Puts the cells and pieces of one board into words.
+pub struct Explainer<'a> {
+    pub board: &'a mut Board,
+    pub frame: &'a Frame,
+    pub facings: &'a ShownFacings,
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub budget: &'a Budget<'a>,
+}
+
+impl Explainer<'_> {
+    fn kind_name(&self, kind: KindId) -> &str {
+        &self.program.kinds[kind as usize].name
+    }
+
     /// Such as `Guard at 1,0`.
     fn piece_name(&self, piece: &Piece) -> String {
         format!(
             "{} at {}",
-            clip(self.kind_name(self.stage.board.design(piece).kind)),
-            self.stage.frame.written(piece.cell)
+            clip(self.kind_name(self.board.design(piece).kind)),
+            self.frame.written(piece.cell)
         )
     }
 
     /// Such as `Guard at 1,0 facing east, placed on line 4`.
     fn piece_story(&self, piece: &Piece, asked_at: Span) -> String {
-        let design = self.stage.board.design(piece);
-        let has_a_front = design.shape.any(&mut |figure| matches!(figure, Figure::Cone(_) | Figure::Pattern(_)))
-            || design.shape.rays().len() == 1;
         let mut story = self.piece_name(piece);
-        if has_a_front || design.facing != Facing::EAST {
-            let _ = write!(story, " facing {}", COMPASS[design.facing.eighths()]);
+        if let Some(facing) = self.facings.of(piece, self.board) {
+            story.extend([" facing ", COMPASS[facing.eighths()]]);
         }
         let placed = self.program.origins[piece.origin as usize];
         let _ = write!(story, ", placed on line {}", self.sources.place(placed).line);
@@ -42,69 +54,61 @@ impl Machine<'_> {
     }
 
     /// Such as `2,2 holds Sunflower and is covered`, without saying by what.
-    fn summary(&mut self, cell: Cell, is_covered: bool) -> Flow<String> {
-        let (board, written) = (&mut self.stage.board, self.stage.frame.written(cell));
+    fn summary(&mut self, cell: Cell, is_covered: bool) -> Budgeted<String> {
+        let (board, written) = (&mut self.board, self.frame.written(cell));
         let holds = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
         let holds = holds.map(|kind| format!(" holds {} and", clip(self.kind_name(kind)))).unwrap_or_default();
         Ok(format!("{written}{holds} is {}", if is_covered { "covered" } else { "uncovered" }))
     }
 
-    fn level_phrase(&mut self, cell: Cell) -> Flow<String> {
-        Ok(match self.stage.board.level(cell, self.budget)? {
+    fn level_phrase(&mut self, cell: Cell) -> Budgeted<String> {
+        Ok(match self.board.level(cell, self.budget)? {
             0 => String::new(),
             level => format!(", at level {level}"),
         })
     }
 
     /// A cell's state in one line.
-    pub(super) fn describe(&mut self, cell: Cell) -> Flow<String> {
-        if self.stage.board.is_wall(cell) {
-            return Ok(format!("{} is a wall", self.stage.frame.written(cell)));
+    pub fn describe(&mut self, cell: Cell) -> Budgeted<String> {
+        if self.board.is_wall(cell) {
+            return Ok(format!("{} is a wall", self.frame.written(cell)));
         }
-        let pieces = self.stage.board.reaching(cell, self.budget)?;
+        let pieces = self.board.reaching(cell, self.budget)?;
         let mut names: Vec<String> = pieces.iter().take(2).map(|piece| self.piece_name(piece)).collect();
         names.extend((pieces.len() > 2).then(|| format!("{} more", pieces.len() - 2)));
         let by = if pieces.is_empty() { String::new() } else { format!(" by {}", listed(&names, "and")) };
         Ok(self.summary(cell, !pieces.is_empty())? + &by + &self.level_phrase(cell)?)
     }
 
-    pub(super) fn why(&mut self, cell: &program::Cell, span: Span) -> Flow {
-        let cell = self.cell(cell)?;
-        let answer = Answer { cell: Some(self.stage.frame.written(cell)), ..Answer::new(span, "why") };
-        self.charge(2000)?;
-        self.answer(answer, |this, text| {
-            if this.stage.board.is_wall(cell) {
-                *text = this.describe(cell)? + ", and a wall is never covered";
-                return Ok(());
-            }
-            let pieces = this.stage.board.reaching(cell, this.budget)?;
-            *text = this.summary(cell, !pieces.is_empty())?;
-            if pieces.is_empty() {
-                this.write_nearest(cell, span, text)
-            } else {
-                this.write_reaching(&pieces, cell, span, text)
-            }
-        })
+    /// Writes the answer of the `why` statement at `span`.
+    pub fn why(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        if self.board.is_wall(cell) {
+            *text = self.describe(cell)? + ", and a wall is never covered";
+            return Ok(());
+        }
+        let pieces = self.board.reaching(cell, self.budget)?;
+        *text = self.summary(cell, !pieces.is_empty())?;
+        if pieces.is_empty() { self.write_nearest(cell, span, text) } else { self.write_reaching(&pieces, cell, span, text) }
     }
 
-    fn write_reaching(&mut self, pieces: &[Piece], cell: Cell, span: Span, text: &mut String) -> Flow {
+    fn write_reaching(&mut self, pieces: &[Piece], cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
         let _ = write!(text, " by {}{}:", plural(pieces.len() as u64, "piece"), self.level_phrase(cell)?);
         for piece in pieces {
-            self.charge(1500)?;
+            self.budget.spend(1500, Task::Statements)?;
             let _ = write!(text, "\n  {}", self.piece_story(piece, span));
-            if let level @ 1.. = self.stage.board.level_from(std::iter::once(piece), cell, self.budget)? {
+            if let level @ 1.. = self.board.level_from(std::iter::once(piece), cell, self.budget)? {
                 let _ = write!(text, ", gives it level {level}");
             }
         }
         Ok(())
     }
 
-    fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Flow {
-        self.charge(10 * self.stage.board.piece_count() as u64)?;
+    fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        self.budget.spend(10 * self.board.piece_count() as u64, Task::Statements)?;
         let distance =
             |piece: &Piece| (0..3).map(|axis| u128::from(piece.cell[axis].abs_diff(cell[axis])).pow(2)).sum::<u128>();
         let mut nearest: Vec<Piece> = Vec::new();
-        for piece in self.stage.board.pieces() {
+        for piece in self.board.pieces() {
             let rank = nearest.iter().take_while(|other| distance(other) <= distance(piece)).count();
             if rank < NEAREST {
                 nearest.insert(rank, *piece);
@@ -117,18 +121,18 @@ impl Machine<'_> {
             _ => ". The nearest pieces:",
         });
         for piece in &nearest {
-            let _ = write!(text, "\n  {}: {}", self.piece_story(piece, span), self.excuse(piece, cell)?);
+            let _ = write!(text, "\n  {}: {}", self.piece_story(piece, span), self.reason_for_miss(piece, cell)?);
         }
         Ok(())
     }
 
     /// Why a piece does not reach a cell.
-    fn excuse(&mut self, piece: &Piece, cell: Cell) -> Flow<String> {
-        let board = &mut self.stage.board;
+    fn reason_for_miss(&mut self, piece: &Piece, cell: Cell) -> Budgeted<String> {
+        let board = &mut self.board;
         Ok(match board.shortfall(piece, cell, self.budget)? {
             Some(Shortfall::StoppedAt(blocker)) => match board.occupant(blocker, self.budget)? {
                 Some(solid) => format!("its ray is stopped by {}", self.piece_name(&solid)),
-                None => format!("its ray is stopped by the wall at {}", self.stage.frame.written(blocker)),
+                None => format!("its ray is stopped by the wall at {}", self.frame.written(blocker)),
             },
             Some(Shortfall::EndsAfter(steps)) => format!("its ray ends after {}", plural(steps.into(), "step")),
             None => {

@@ -1,11 +1,10 @@
-//! Works out numbers, cells, values and strings.
+//! Works out numbers, cells, kinds and values.
 
-use std::fmt::Write;
-
-use super::{Coordinates, Flow, Machine};
+use crate::eval::{Flow, Machine};
+use crate::view::Coordinates;
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::grid::Cell;
-use crate::lower::program::{self, Binary, KindId, KindRef, Num, TextPart, Tree, Unary, Value};
+use crate::lower::program::{self, Binary, KindId, KindRef, Num, Tree, Unary, Value};
 
 fn overflow(span: Span, sum: String) -> Diagnostic {
     Diagnostic::error("arithmetic overflow")
@@ -33,10 +32,10 @@ fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic
 
 impl<'a> Machine<'a> {
     #[inline(always)]
-    pub(super) fn number(&mut self, number: Num) -> Result<i64, Diagnostic> {
+    pub fn number(&mut self, number: Num) -> Result<i64, Diagnostic> {
         match number {
             Num::Small(value) => Ok(value.into()),
-            Num::Slot(slot) => Ok(self.slots[slot as usize]),
+            Num::Slot(slot) => Ok(self.state.slots[slot as usize]),
             Num::Tree(tree) => self.tree(&self.program.trees[tree as usize]),
         }
     }
@@ -61,23 +60,23 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
+    pub fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
         let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
         Ok(Coordinates::new(first, second, if let Some(third) = cell.third { Some(self.number(third)?) } else { None }))
     }
 
     /// A cell that must be on the board.
     #[inline(always)]
-    pub(super) fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
+    pub fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
         let written = self.coordinates(cell)?;
-        self.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span))
+        self.state.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span))
     }
 
     #[cold]
     fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {
-        let error = self.stage.frame.not_a_cell(written, span);
-        let after = &self.sources.get(span.source).text[span.range().end..];
-        if written.numbers().len() < self.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-') {
+        let error = self.state.stage.frame.not_a_cell(written, span);
+        let after = &self.reporter.sources.get(span.source).text[span.range().end..];
+        if written.numbers().len() < self.state.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-') {
             return error
                 .help("the `-` after it starts another cell; to subtract, put a space after it: `(1, $y - 1, 2)`");
         }
@@ -85,52 +84,26 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub(super) fn kind(&self, kind: KindRef) -> KindId {
+    pub fn kind(&self, kind: KindRef) -> KindId {
         match kind {
             KindRef::Fixed(id) => id,
-            KindRef::Slot(slot) => self.slots[slot as usize] as KindId,
-            KindRef::OfPack(id) => self.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own),
+            KindRef::Slot(slot) => self.state.slots[slot as usize] as KindId,
+            KindRef::OfPack(id) => self.state.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own),
         }
     }
 
-    pub(super) fn kind_name(&self, kind: KindId) -> &'a str {
+    pub fn kind_name(&self, kind: KindId) -> &'a str {
         &self.program.kinds[kind as usize].name
     }
 
-    pub(super) fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
+    pub fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
         Ok(match value {
             Value::Number(number) => self.number(*number)?,
             Value::Count(region) => self.count(region, span)? as i64,
             Value::LevelAt(cell) => {
                 let cell = self.cell(cell)?;
-                self.stage.board.level(cell, self.budget)? as i64
+                self.state.stage.board.level(cell, self.budget)? as i64
             }
         })
-    }
-
-    /// Adds a string to `text`. A wording's `$kind`, `$count` and `$level` are those of `cell`.
-    pub(super) fn write_text(&mut self, parts: &[TextPart], cell: Cell, text: &mut String) -> Flow {
-        for part in parts {
-            let before = text.len();
-            let board = &mut self.stage.board;
-            match part {
-                TextPart::Plain(plain) => text.push_str(plain),
-                TextPart::Kind(kind) => text.push_str(self.kind_name(self.kind(*kind))),
-                TextPart::Number(number) => text.push_str(itoa::Buffer::new().format(self.number(*number)?)),
-                TextPart::Occupant => {
-                    let kind = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
-                    text.push_str(kind.map_or("", |kind| self.kind_name(kind)));
-                }
-                TextPart::Count => drop(write!(text, "{}", board.reaching(cell, self.budget)?.len())),
-                TextPart::Level => drop(write!(text, "{}", board.level(cell, self.budget)?)),
-            }
-            self.charge(10 + 8 * (text.len() - before) as u64)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn text(&mut self, parts: &[TextPart]) -> Flow<String> {
-        let mut text = String::new();
-        self.write_text(parts, [0; 3], &mut text).map(|()| text)
     }
 }

@@ -1,0 +1,127 @@
+//! Everything that a scenario or a redraw must put back, and the one way to do so.
+
+use rustc_hash::FxHashMap;
+
+use super::Flow;
+use crate::grid::{Board, Cells, Facing, Savepoint, VariantId};
+use crate::lower::program::{KindId, Meaning, Slot, Text};
+use crate::view::{Frame, ShownFacings};
+
+/// A board with its numbering, and what else is lost when a new board is started.
+pub struct Stage {
+    pub board: Board,
+    pub frame: Frame,
+    /// The variants of pieces that have their kind's own shape.
+    pub(super) variants: FxHashMap<(KindId, Facing), VariantId>,
+    pub(super) facings: ShownFacings,
+    /// The cells of each failed expectation, if a hook has asked for them.
+    pub(super) failed: Vec<Cells>,
+    /// How many snapshots can bring this board back.
+    snapshots: usize,
+}
+
+impl Stage {
+    fn new(frame: Frame) -> Self {
+        let (variants, facings, failed) = Default::default();
+        Self { board: Board::new(frame.size), frame, variants, facings, failed, snapshots: 0 }
+    }
+}
+
+pub struct State<'a> {
+    pub stage: Stage,
+    /// Boards that have been replaced, but that a snapshot can bring back.
+    set_aside: Vec<Stage>,
+    /// The value of each variable.
+    pub(super) slots: Vec<i64>,
+    /// The earliest first.
+    pub(super) legends: Vec<(String, &'a Meaning)>,
+    /// What `say` has set, for each state of a cell.
+    pub(super) wordings: [Option<&'a Text>; 4],
+    /// Kinds of packs, each with the file's own kind that takes its place.
+    pub(super) replaced: Vec<(KindId, KindId)>,
+    /// What has been printed. The next `expect output` compares the part from `compared_from` on.
+    pub(super) printed: String,
+    pub(super) compared_from: usize,
+    /// The memory in the regions of the loops that are running.
+    pub(super) looped_bytes: u64,
+}
+
+/// A moment that a `State` can go back to. Lists only grow while it is open, so it keeps just their lengths.
+/// It must be given to `restore` or to `release`, the latest snapshot first.
+pub struct Snapshot<'a> {
+    outer_savepoint: Option<Savepoint>,
+    failed: usize,
+    set_aside: usize,
+    slots: Vec<(Slot, i64)>,
+    legends: usize,
+    wordings: [Option<&'a Text>; 4],
+    replaced: usize,
+    printed: usize,
+    compared_from: usize,
+}
+
+impl<'a> State<'a> {
+    pub(super) fn new(slots: u32) -> Self {
+        Self {
+            stage: Stage::new(Frame::NONE),
+            set_aside: Vec::new(),
+            slots: vec![0; slots as usize],
+            legends: Vec::new(),
+            wordings: [None; 4],
+            replaced: Vec::new(),
+            printed: String::new(),
+            compared_from: 0,
+            looped_bytes: 0,
+        }
+    }
+
+    /// About how much memory its boards and regions hold.
+    pub(super) fn bytes(&self) -> u64 {
+        self.set_aside.iter().chain([&self.stage]).map(|stage| stage.board.bytes()).sum::<u64>() + self.looped_bytes
+    }
+
+    pub(super) fn start_board(&mut self, frame: Frame) {
+        let old = std::mem::replace(&mut self.stage, Stage::new(frame));
+        self.set_aside.extend((old.snapshots > 0).then_some(old));
+    }
+
+    /// `slots` are the variables that may change before the snapshot is closed.
+    pub fn snapshot(&mut self, slots: impl Iterator<Item = Slot>) -> Snapshot<'a> {
+        self.stage.snapshots += 1;
+        Snapshot {
+            outer_savepoint: self.stage.board.save_within(),
+            failed: self.stage.failed.len(),
+            set_aside: self.set_aside.len(),
+            slots: slots.map(|slot| (slot, self.slots[slot as usize])).collect(),
+            legends: self.legends.len(),
+            wordings: self.wordings,
+            replaced: self.replaced.len(),
+            printed: self.printed.len(),
+            compared_from: self.compared_from,
+        }
+    }
+
+    /// Undoes everything since the snapshot.
+    pub fn restore(&mut self, snapshot: Snapshot<'a>) -> Flow {
+        if let Some(stage) = self.set_aside.drain(snapshot.set_aside..).next() {
+            self.stage = stage;
+        }
+        self.stage.board.roll_back()?;
+        self.stage.failed.truncate(snapshot.failed);
+        snapshot.slots.iter().for_each(|&(slot, value)| self.slots[slot as usize] = value);
+        self.legends.truncate(snapshot.legends);
+        self.replaced.truncate(snapshot.replaced);
+        self.printed.truncate(snapshot.printed);
+        (self.wordings, self.compared_from) = (snapshot.wordings, snapshot.compared_from);
+        self.release(snapshot);
+        Ok(())
+    }
+
+    /// Keeps everything since the snapshot.
+    pub fn release(&mut self, snapshot: Snapshot<'a>) {
+        let stage = self.set_aside.get_mut(snapshot.set_aside).unwrap_or(&mut self.stage);
+        stage.board.resume(snapshot.outer_savepoint);
+        stage.snapshots -= 1;
+        self.set_aside.retain(|stage| stage.snapshots > 0);
+    }
+}

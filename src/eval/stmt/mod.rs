@@ -1,0 +1,12 @@
+//! Runs statements. `flow` sends each to the file for its family.
+
+mod covering;
+mod edits;
+mod expecting;
+mod flow;
+mod importing;
+mod maps;
+mod printing;
+mod reading;
+
+pub use maps::lone_character;

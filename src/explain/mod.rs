@@ -1,0 +1,8 @@
+//! The words of `why`, of failed expectations, of `cover` and of limits.
+
+pub mod cover;
+pub mod failures;
+pub mod limits;
+mod why;
+
+pub use why::Explainer;
