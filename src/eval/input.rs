@@ -1,5 +1,6 @@
 //! Where the values of `read` come from.
 
+use std::num::{IntErrorKind, ParseIntError};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -159,9 +160,9 @@ impl Input for TextInput<'_> {
             return Ok(value);
         }
         let word: String = self.word()?.chars().map(crate::syntax::words::ascii_digit).collect();
-        word.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-            std::num::IntErrorKind::PosOverflow | std::num::IntErrorKind::NegOverflow => InputFault::TooLarge,
-            _ => InputFault::NotANumber,
+        word.parse().map_err(|error: ParseIntError| match matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) {
+            true => InputFault::TooLarge,
+            false => InputFault::NotANumber,
         })
     }
 

@@ -13,7 +13,7 @@ use crate::lower::program::{KindRef, Meaning, Num, Shape, SizedShape};
 
 impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
-    pub fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
+    pub(super) fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
         let x_first = |at: [i64; 3]| match has_layers {
             true => Coordinates::new(at[COLUMN], at[LAYER], Some(at[ROW])),
             false => Coordinates::new(at[COLUMN], at[ROW], None),

@@ -19,7 +19,7 @@ const INITIALS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 type Legends<'a> = FxHashMap<String, Vec<&'a Meaning>>;
 
 impl Machine<'_> {
-    pub fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
+    pub(super) fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
         let header = self.span_of(sheet.header_spot());
         let axes = self.sheet_axes(sheet.axes(), header)?;
         if let Some(name) = sheet.column_like_facing() {
