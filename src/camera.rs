@@ -91,7 +91,9 @@ impl Camera {
         }
         let (area, span) = match self.focus(machine) {
             None => (frame.area(), frame.span),
-            Some(Focus { region: Some(region), .. }) => (machine.cells(&region.node, region.span)?.bounds(), region.span),
+            Some(Focus { region: Some(region), .. }) => {
+                (machine.cells(&region.node, region.span)?.bounds(), region.span)
+            }
             Some(Focus { errors, .. }) => {
                 return errors.iter().try_for_each(|error| machine.reporter.report(error)).and(Err(Stop::Abandoned));
             }
@@ -109,8 +111,7 @@ impl Camera {
 
     fn with_scenarios(&self, error: Diagnostic, lead: &str) -> Diagnostic {
         let others = self.other_scenarios.borrow();
-        let mut names: Vec<String> =
-            others.iter().take(10).map(|name| format!("\"{}\"", clip(name))).collect();
+        let mut names: Vec<String> = others.iter().take(10).map(|name| format!("\"{}\"", clip(name))).collect();
         names.extend((others.len() > names.len()).then(|| "others".into()));
         if names.is_empty() { error } else { error.help(format!("{lead} {}", listed(&names, "or"))) }
     }

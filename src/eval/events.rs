@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use crate::view::{BoardView, Coordinates};
 use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::view::{BoardView, Coordinates};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Answer<'a> {

@@ -160,9 +160,11 @@ impl Input for TextInput<'_> {
             return Ok(value);
         }
         let word: String = self.word()?.chars().map(crate::syntax::words::ascii_digit).collect();
-        word.parse().map_err(|error: ParseIntError| match matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) {
-            true => InputFault::TooLarge,
-            false => InputFault::NotANumber,
+        word.parse().map_err(|error: ParseIntError| {
+            match matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) {
+                true => InputFault::TooLarge,
+                false => InputFault::NotANumber,
+            }
         })
     }
 

@@ -43,7 +43,11 @@ impl Machine<'_> {
         for piece in pieces {
             let &grid::Design { kind, facing, .. } = stage.board.design(piece);
             let character_here = character(kind, facing);
-            view.pieces.push(PieceView { kind, facing: stage.facings.of(piece, &stage.board), character: character_here });
+            view.pieces.push(PieceView {
+                kind,
+                facing: stage.facings.of(piece, &stage.board),
+                character: character_here,
+            });
             *view.occupants.at(piece.cell) = view.pieces.len() as u32;
             view.kinds.entry(kind).or_insert_with(|| KindView {
                 name: self.kind_name(kind).into(),

@@ -1,9 +1,9 @@
 //! The words for how a `cover` went.
 
-use crate::view::Frame;
 use crate::cover::{Plan, Size};
 use crate::diagnostic::{Diagnostic, Span, grouped, plural};
 use crate::solve::{Loss, Standing};
+use crate::view::Frame;
 
 const MOST_NAMED_CELLS: usize = 20;
 const SEARCH_LONGER: &str = "search longer with `effort 10` or `within 60 seconds`";

@@ -47,8 +47,11 @@ pub fn not_every(sources: &Sources, [subject, wanted]: [Span; 2], extra: u64, to
         let help = format!("`is` needs at least one cell; if none is fine, write `expect no ({bare}) except …`");
         return expected_and_found(failure, &expected, "no cell at all").help(help);
     }
-    let found =
-        if total == 1 { "its one cell is not".into() } else { format!("{} not, of {}", cells_are(extra), grouped(total)) };
+    let found = if total == 1 {
+        "its one cell is not".into()
+    } else {
+        format!("{} not, of {}", cells_are(extra), grouped(total))
+    };
     expected_and_found(Diagnostic::failure(format!("not {expected}")).label(subject, &found), &expected, &found)
 }
 

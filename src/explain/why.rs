@@ -29,11 +29,7 @@ impl Explainer<'_> {
 
     /// Such as `Guard at 1,0`.
     fn piece_name(&self, piece: &Piece) -> String {
-        format!(
-            "{} at {}",
-            clip(self.kind_name(self.board.design(piece).kind)),
-            self.frame.written(piece.cell)
-        )
+        format!("{} at {}", clip(self.kind_name(self.board.design(piece).kind)), self.frame.written(piece.cell))
     }
 
     /// Such as `Guard at 1,0 facing east, placed on line 4`.
@@ -88,7 +84,11 @@ impl Explainer<'_> {
         }
         let pieces = self.board.reaching(cell, self.budget)?;
         *text = self.summary(cell, !pieces.is_empty())?;
-        if pieces.is_empty() { self.write_nearest(cell, span, text) } else { self.write_reaching(&pieces, cell, span, text) }
+        if pieces.is_empty() {
+            self.write_nearest(cell, span, text)
+        } else {
+            self.write_reaching(&pieces, cell, span, text)
+        }
     }
 
     fn write_reaching(&mut self, pieces: &[Piece], cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {

@@ -21,8 +21,8 @@ use crate::lower::Lowered;
 use author::{Author, Draft, GeneratedInput};
 pub use compare::{Comparison, Difference};
 use picker::Picker;
-pub use shrink::{Trial, shrink};
 use redraw::Redraw;
+pub use shrink::{Trial, shrink};
 use steps::Step;
 use transcript::Transcript;
 

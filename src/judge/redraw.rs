@@ -25,10 +25,28 @@ fn can_be_undone(statement: &Statement) -> bool {
         Action::Read(..) | Action::ReadMap(_) | Action::Board(_) | Action::Map(_) | Action::Import(_) => false,
         Action::Expect(expectation) => !matches!(**expectation, Expectation::Output(..)),
         Action::Loop(inner) => inner.body.iter().all(can_be_undone),
-        Action::Replace(..) | Action::PlaceOne(..) | Action::PlaceRun(..) | Action::PlaceAt(..) | Action::PlaceOn(..)
-        | Action::Remove(_) | Action::Wall(_) | Action::Open(_) | Action::Mark(..) | Action::Legend(_) | Action::Ask(_)
-        | Action::Count(_) | Action::List(_) | Action::Show(..) | Action::Why(_) | Action::PrintText(_) | Action::PrintValue(_)
-        | Action::Say(..) | Action::Cover(_) | Action::Let(..) | Action::LetValue(..) | Action::Scenario(_) => true,
+        Action::Replace(..)
+        | Action::PlaceOne(..)
+        | Action::PlaceRun(..)
+        | Action::PlaceAt(..)
+        | Action::PlaceOn(..)
+        | Action::Remove(_)
+        | Action::Wall(_)
+        | Action::Open(_)
+        | Action::Mark(..)
+        | Action::Legend(_)
+        | Action::Ask(_)
+        | Action::Count(_)
+        | Action::List(_)
+        | Action::Show(..)
+        | Action::Why(_)
+        | Action::PrintText(_)
+        | Action::PrintValue(_)
+        | Action::Say(..)
+        | Action::Cover(_)
+        | Action::Let(..)
+        | Action::LetValue(..)
+        | Action::Scenario(_) => true,
     }
 }
 

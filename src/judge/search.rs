@@ -30,7 +30,8 @@ impl Judge<'_> {
             range_warning = range_warning.or(own_range_warning);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(mut case) => {
-                    case.remarks.extend(range_warning.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
+                    case.remarks
+                        .extend(range_warning.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
                     return Ok(case);
                 }
                 Err(draft) => draft,

@@ -8,8 +8,8 @@ use super::workspace::{OWN, lower_text};
 use crate::diagnostic::Source;
 use crate::eval::Event;
 use crate::load::Files;
-use crate::view::BoardView;
 use crate::syntax::{Class, chunks, outline};
+use crate::view::BoardView;
 
 /// How far from the piece the drawing goes. The board is a cell larger, to tell whether the reach goes on.
 const RADIUS: u32 = 8;
@@ -66,8 +66,5 @@ fn crop(view: &BoardView) -> Drawing {
         1 => format!(", holds no other cell up to {RADIUS} away"),
         _ => String::new(),
     };
-    Drawing {
-        caption: format!("Its reach within its layer, facing east on open ground{cut}:"),
-        rows: text,
-    }
+    Drawing { caption: format!("Its reach within its layer, facing east on open ground{cut}:"), rows: text }
 }

@@ -7,8 +7,8 @@ use anstyle::AnsiColor;
 
 use super::render;
 use crate::diagnostic::{Sources, printable};
-use crate::view::BoardView;
 use crate::eval::{Event, Sink};
+use crate::view::BoardView;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -55,9 +55,7 @@ impl<O: Write, E: Write> Text<O, E> {
     fn write(&mut self, event: Event, sources: &Sources) -> io::Result<()> {
         match event {
             Event::Answer(answer) if self.style.is_terminal => {
-                let text = answer
-                    .view
-                    .map_or_else(|| printable(answer.text), |view| self.picture(view).into());
+                let text = answer.view.map_or_else(|| printable(answer.text), |view| self.picture(view).into());
                 writeln!(self.answers, "{text}")?;
                 self.answers.flush()?;
             }

@@ -16,7 +16,9 @@ impl BoardView {
         match self.value(cell) {
             None => text.push('#'),
             Some(value) if self.has_numbers() => text.push_str(itoa::Buffer::new().format(value)),
-            Some(value) => text.push(self.piece(cell).map_or(if value > 0 { '*' } else { '.' }, |piece| piece.character)),
+            Some(value) => {
+                text.push(self.piece(cell).map_or(if value > 0 { '*' } else { '.' }, |piece| piece.character))
+            }
         }
     }
 

@@ -1,10 +1,10 @@
 //! Works out numbers, cells, kinds and values.
 
-use crate::eval::{Flow, Machine};
-use crate::view::Coordinates;
 use crate::diagnostic::{Cause, Diagnostic, Span};
+use crate::eval::{Flow, Machine};
 use crate::grid::Cell;
 use crate::lower::program::{self, Binary, KindId, KindRef, Num, Tree, Unary, Value};
+use crate::view::Coordinates;
 
 fn overflow(span: Span, sum: String) -> Diagnostic {
     Diagnostic::error("arithmetic overflow")
@@ -76,7 +76,8 @@ impl<'a> Machine<'a> {
     fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {
         let error = self.state.stage.frame.not_a_cell(written, span);
         let after = &self.reporter.sources.get(span.source).text[span.range().end..];
-        if written.numbers().len() < self.state.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-') {
+        if written.numbers().len() < self.state.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-')
+        {
             return error
                 .help("the `-` after it starts another cell; to subtract, put a space after it: `(1, $y - 1, 2)`");
         }
@@ -88,7 +89,9 @@ impl<'a> Machine<'a> {
         match kind {
             KindRef::Fixed(id) => id,
             KindRef::Slot(slot) => self.state.slots[slot as usize] as KindId,
-            KindRef::OfPack(id) => self.state.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own),
+            KindRef::OfPack(id) => {
+                self.state.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own)
+            }
         }
     }
 

@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::{Flow, Machine};
 use crate::diagnostic::{Diagnostic, Span, clip};
+use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, DOWN, LAYER, ROW, Step, UP, stride};
 use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Task};
-use crate::lower::program::{self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId};
+use crate::lower::program::{
+    self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId,
+};
 
 /// The engine's regions for one statement. Each zone is turned into one only once.
 #[derive(Default)]
@@ -162,7 +164,8 @@ impl Machine<'_> {
 
     fn covered(&mut self, by: &[KindRef], times: Option<(Compare, Num)>, out: &mut Regions) -> Flow<NodeId> {
         self.charge(10 * by.len() as u64)?;
-        let among = if by.is_empty() { Among::All } else { Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect()) };
+        let among =
+            if by.is_empty() { Among::All } else { Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect()) };
         let (compare, times) = times.unwrap_or((Compare::AtLeast, Num::Small(1)));
         Ok(out.compared(compare, self.number(times)?, |nodes, times| nodes.covered(among.clone(), times)))
     }
@@ -189,7 +192,9 @@ impl Machine<'_> {
                 let node = self.node(region, out);
                 out.depth -= 1;
                 let is_outermost = out.depth == 0;
-                node.map_err(|stop| stop.map_error(|error| if is_outermost { error.label_first(span, "in this zone") } else { error }))?
+                node.map_err(|stop| {
+                    stop.map_error(|error| if is_outermost { error.label_first(span, "in this zone") } else { error })
+                })?
             }
         };
         out.zones.insert(id, node);

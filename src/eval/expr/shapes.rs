@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::eval::{Flow, Machine};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::{Flow, Machine};
 use crate::grid::geometry::stride;
 use crate::grid::{self, Area, Cone, Design, Facing, Figure, Operator, Ray, VariantId};
 use crate::lower::program::{Direction, KindId, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
@@ -25,7 +25,9 @@ impl Machine<'_> {
     fn new_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
         self.state.stage.frame.require(span)?;
         let variant = self.variant_reaching(kind, facing, self.program.kinds[kind as usize].shape.as_ref());
-        let variant = variant.map_err(|stop| stop.map_error(|error| error.label_first(span, format!("placing {} here", self.kind_name(kind)))))?;
+        let variant = variant.map_err(|stop| {
+            stop.map_error(|error| error.label_first(span, format!("placing {} here", self.kind_name(kind))))
+        })?;
         self.state.stage.variants.insert((kind, facing), variant);
         Ok(variant)
     }

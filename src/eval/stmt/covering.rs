@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::expecting::Failure;
+use crate::cover::{Choice, Job, Plan, Unplanned};
+use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::expr::Regions;
 use crate::eval::{Answer, Flow, Machine, SearchMonitor, Stop};
 use crate::explain::cover::{self as words, Score};
-use crate::cover::{Choice, Job, Plan, Unplanned};
-use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::grid::{Area, Facing, OverBudget, Resource, Task, VariantId};
 use crate::lower::program::{Cover, Num};
 use crate::solve::{DEFAULT_STEPS, Layout, Loss, Standing, Verdict, Watcher};
@@ -37,14 +37,15 @@ impl Machine<'_> {
         let (job, variants) = self.job(cover, span)?;
         let (effort, seconds) = (self.amount(cover.effort)?, self.amount(cover.within)?);
         let monitor = self.options.monitor.search(seconds.map(Duration::from_secs));
-        let mut plan = Plan::new(&mut self.state.stage.board, job, self.budget).map_err(|unplanned| match unplanned {
-            Unplanned::TooLarge(size) => words::too_large(size, self.budget.is_limited(), span).into(),
-            // Most of a plan's work is casting shapes, whichever step happens to be the last.
-            Unplanned::Budget(over) if over.resource == Resource::Work => {
-                OverBudget { task: Task::Covering, ..over }.into()
-            }
-            Unplanned::Budget(over) => Stop::from(over),
-        })?;
+        let mut plan =
+            Plan::new(&mut self.state.stage.board, job, self.budget).map_err(|unplanned| match unplanned {
+                Unplanned::TooLarge(size) => words::too_large(size, self.budget.is_limited(), span).into(),
+                // Most of a plan's work is casting shapes, whichever step happens to be the last.
+                Unplanned::Budget(over) if over.resource == Resource::Work => {
+                    OverBudget { task: Task::Covering, ..over }.into()
+                }
+                Unplanned::Budget(over) => Stop::from(over),
+            })?;
 
         let steps = match seconds {
             Some(_) if monitor.is_some() => u64::MAX,
@@ -61,9 +62,9 @@ impl Machine<'_> {
             Verdict::Found { layout, bound } => {
                 self.add_pieces(&mut plan, &layout, &variants, cover, span)?;
                 return match cover.into {
-                    Some(slot) => {
-                        self.value_of(score, layout.loss, bound, span).map(|value| self.state.slots[slot as usize] = value)
-                    }
+                    Some(slot) => self
+                        .value_of(score, layout.loss, bound, span)
+                        .map(|value| self.state.slots[slot as usize] = value),
                     None => self.print_layout(&plan, &layout, score, bound, span),
                 };
             }
@@ -147,7 +148,8 @@ impl Machine<'_> {
 
     fn print_layout(&mut self, plan: &Plan, layout: &Layout, score: Score, bound: Loss, span: Span) -> Flow {
         for addition in layout.chosen.iter().map(|&candidate| plan.addition(candidate)) {
-            let (design, cell) = (&plan.job.choices[addition.choice].design, self.state.stage.frame.written(addition.cell));
+            let (design, cell) =
+                (&plan.job.choices[addition.choice].design, self.state.stage.frame.written(addition.cell));
             self.answer(Answer { cell: Some(cell), ..Answer::new(span, "cover") }, |this, text| {
                 let _ = write!(text, "place {} at {cell}", this.kind_name(design.kind));
                 if design.facing != Facing::EAST {

@@ -1,12 +1,12 @@
 //! The statements that change the board.
 
+use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::expr::Regions;
 use crate::eval::{Flow, Machine, Stop};
 use crate::explain::limits;
-use crate::view::{Coordinates, Frame};
-use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId};
 use crate::lower::program::{Board, Origin, Placing, Region, Stance};
+use crate::view::{Coordinates, Frame};
 
 /// What it costs to place a piece, the look at its cell included.
 const PLACE_WORK: u64 = 30;
@@ -45,7 +45,8 @@ impl Machine<'_> {
             let span = Span { start: statement.end - u32::from(placing.cell_bytes), ..statement };
             let [a, b, c] = placing.numbers.map(i64::from);
             let written = Coordinates::new(a, b, placing.has_third.then_some(c));
-            let cell = self.state.stage.frame.cell(written).ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
+            let cell =
+                self.state.stage.frame.cell(written).ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
             let variant = self.plain_variant(placing.kind, Facing::EAST, statement)?;
             self.place(cell, variant, origin, span)?;
             self.charge(0)?;

@@ -108,7 +108,8 @@ impl Machine<'_> {
             let sources = &this.reporter.sources;
             // With a plain number on the left, it is the right that was found.
             let is_backwards = sources.text(left.span) == a.to_string() && sources.text(right.span) != b.to_string();
-            let sides @ [(subject, found), _] = if is_backwards { [(right, b), (left, a)] } else { [(left, a), (right, b)] };
+            let sides @ [(subject, found), _] =
+                if is_backwards { [(right, b), (left, a)] } else { [(left, a), (right, b)] };
             let sides = sides.map(|(side, value)| (side.span, value));
             let mut failure = Failure::new(failures::comparison(sources, sides, compare, is_backwards));
             let (root, count, title) = match &subject.node {
@@ -131,7 +132,8 @@ impl Machine<'_> {
             lines.extend((more > 0).then(|| format!("and {} more", grouped(more))));
             if let Some(&first) = cells.first() {
                 centre.get_or_insert(first);
-                let note = if title.is_empty() { lines.join("\n") } else { format!("{title}:\n  {}", lines.join("\n  ")) };
+                let note =
+                    if title.is_empty() { lines.join("\n") } else { format!("{title}:\n  {}", lines.join("\n  ")) };
                 diagnostic = diagnostic.note(note);
             }
         }
@@ -146,7 +148,7 @@ impl Machine<'_> {
 
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {
         let printed = self.state.printed.split_off(self.state.compared_from);
-let source = self.reporter.sources.get(block.source).clone();
+        let source = self.reporter.sources.get(block.source).clone();
         self.budget.spend(printed.len() as u64 + 20 * wanted.len() as u64, Task::Printing)?;
         let found = || lines(&printed).map(|(_, line)| line.trim_end_matches([' ', '\t']));
         let expected = || wanted.iter().map(|line| &source.text[line.range()]);

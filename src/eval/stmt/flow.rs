@@ -1,7 +1,7 @@
 //! Runs statements in order, in loops and in scenarios.
 
-use crate::eval::{Event, Flow, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::eval::{Event, Flow, Machine, Stop};
 use crate::grid::{Facing, Marks, Task};
 use crate::lower::program::{Action, Loop, Scenario, Statement, Turns};
 
@@ -67,7 +67,9 @@ impl<'a> Machine<'a> {
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
-            Action::Legend(legend) => self.text(&legend.text).map(|text| self.state.legends.push((text, &legend.meaning))),
+            Action::Legend(legend) => {
+                self.text(&legend.text).map(|text| self.state.legends.push((text, &legend.meaning)))
+            }
             Action::Say(state, wording) => {
                 self.state.wordings[*state as usize] = Some(wording);
                 Ok(())
@@ -92,7 +94,9 @@ impl<'a> Machine<'a> {
                 Ok(())
             }
             Action::ReadMap(origin) => self.read_map(*origin, span),
-            Action::Scenario(scenario) => self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name)),
+            Action::Scenario(scenario) => {
+                self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name))
+            }
             Action::Loop(repeated) => {
                 self.repeat(repeated, span).map_err(|stop| self.within_loop(stop, repeated, span))
             }
@@ -109,7 +113,10 @@ impl<'a> Machine<'a> {
             this.budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
         };
         let turn = |this: &mut Self, values: &[i64]| {
-            variables.iter().zip(values).for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value);
+            variables
+                .iter()
+                .zip(values)
+                .for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value);
             this.charge(STATEMENT_WORK)?;
             if is_hooked.get() { this.hooks.turn(this, body) } else { this.body(body) }
         };
@@ -165,13 +172,15 @@ impl<'a> Machine<'a> {
                 return error;
             }
             if let [first, .., last] | [first @ last] = repeated.variables[..] {
-                let values = repeated.variables.iter().map(|variable| self.state.slots[variable.node as usize].to_string());
+                let values =
+                    repeated.variables.iter().map(|variable| self.state.slots[variable.node as usize].to_string());
                 let label = format!("on the turn with {}", values.collect::<Vec<_>>().join(","));
                 error = error.label(first.span.to(last.span), label);
             }
             let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
             let (input, sources) = (self.input.last_place().0, &self.reporter.sources);
-            if reads && !error.labels.iter().any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input)) {
+            if reads && !error.labels.iter().any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input))
+            {
                 error = error.label(self.input_span(), "the input was read up to here");
             }
             error

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::{Flow, Machine};
-use crate::view::{AXIS_NAMES, Coordinates, Frame};
 use crate::diagnostic::{Diagnostic, Span, plural};
+use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Cell, Marks, VariantId};
 use crate::lower::program::{Map, Meaning, Origin};
+use crate::view::{AXIS_NAMES, Coordinates, Frame};
 
 /// What each character of a map means, as the legends stand now.
 pub struct Key<'a> {
@@ -114,8 +114,8 @@ impl<'a> Machine<'a> {
         let corner = map.at.as_ref().map_or(Ok([0; 3]), |at| self.cell(at))?;
         let frame = self.state.stage.frame;
         if let Some(axis) = (0..3).find(|&axis| size[axis] > frame.size[axis] - corner[axis]) {
-            let [needed, left] = [size[axis], frame.size[axis] - corner[axis]]
-                .map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
+            let [needed, left] =
+                [size[axis], frame.size[axis] - corner[axis]].map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
             return Err(Diagnostic::error("this map does not fit on the board")
                 .label(span, format!("it has {needed}, and from {} the board has {left}", frame.written(corner)))
                 .label(frame.span, "the board is made here")

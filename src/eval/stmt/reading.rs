@@ -1,8 +1,8 @@
 //! The `read` statement.
 
 use super::maps::Row;
-use crate::eval::{Flow, InputFault, Machine, Stop};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
+use crate::eval::{Flow, InputFault, Machine, Stop};
 use crate::grid::geometry::COLUMN;
 use crate::lower::packs_declaring;
 use crate::lower::program::{KindNames, Origin, Reading, Text};
@@ -37,7 +37,9 @@ impl Machine<'_> {
                     }
                     self.state.slots[slot as usize] = value;
                 }
-                Reading::Kind { slot, span, ref kinds } => self.state.slots[slot as usize] = self.read_kind(kinds, span)?,
+                Reading::Kind { slot, span, ref kinds } => {
+                    self.state.slots[slot as usize] = self.read_kind(kinds, span)?
+                }
             }
         }
         Ok(())
@@ -151,14 +153,16 @@ impl Machine<'_> {
                     .into());
             }
             self.charge(100)?;
-            self.draw_row(row, first, width, &mut key).map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))?;
+            self.draw_row(row, first, width, &mut key)
+                .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))?;
         }
         Ok(())
     }
 
     pub fn check_input_is_used_up(&mut self) -> Flow {
         // After an error, the rest of a scenario's input is left over through no fault of its own.
-        let Some(read) = self.last_read.filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive()) else {
+        let Some(read) = self.last_read.filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive())
+        else {
             return Ok(());
         };
         if self.input.word().is_err() {

@@ -18,8 +18,8 @@ pub use blockers::Blockers;
 pub use caches::{Cache, Caches};
 use index::Index;
 pub use pieces::{Piece, PieceId, Pieces};
-pub use undo::Marks;
-use undo::{Change, Savepoint};
+use undo::Change;
+pub use undo::{Marks, Savepoint};
 
 pub const MAX_SIDE: u32 = 3_000_000_000;
 pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;

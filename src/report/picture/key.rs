@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::canvas::{Anchor, Canvas, Colour, Position, Element, text_width};
+use super::canvas::{Anchor, Canvas, Colour, Element, Position, text_width};
 use super::palette::{FAINT_INK, GRID, INK, UNCOVERED, WALL};
 use super::symbols::{self, Badge, Shades};
-use crate::view::{BoardView, Values};
 use crate::grid::{Facing, KindId};
+use crate::view::{BoardView, Values};
 
 const SWATCH: f32 = 20.0;
 const LINE: f32 = 28.0;
@@ -75,7 +75,11 @@ pub fn draw(
         symbols::failures(key.canvas, &[([x, y].map(|start| start + (SWATCH - side) / 2.0), true)], side);
     }
     key.end_line();
-    let pointing: BTreeSet<KindId> = view.tiles().filter_map(|tile| tile.piece.filter(|piece| piece.facing.is_some())).map(|piece| piece.kind).collect();
+    let pointing: BTreeSet<KindId> = view
+        .tiles()
+        .filter_map(|tile| tile.piece.filter(|piece| piece.facing.is_some()))
+        .map(|piece| piece.kind)
+        .collect();
     for (id, badge) in badges.iter().take(MOST_KINDS) {
         let points = pointing.contains(id);
         let centre = key.entry(SWATCH + 8.0, INK, &badge.label).map(|start| start + SWATCH / 2.0);

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{Anchor, Canvas, Position, Element, text_width};
+use super::canvas::{Anchor, Canvas, Element, Position, text_width};
 use super::key;
 use super::palette::{FAINT_INK, GRID, INK};
 use super::symbols::{self, Badge, LEGIBLE, Shades};
 use crate::diagnostic::clip;
-use crate::view::{BoardView, Tile};
 use crate::grid::KindId;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::report::one_line;
+use crate::view::{BoardView, Tile};
 
 const MARGIN: f32 = 16.0;
 const TITLE: f32 = 14.0;
@@ -166,7 +166,8 @@ impl Panels<'_> {
             let along_diagonal = |share: f32| corner.map(|start| start + share * side);
             // A piece and a number share their cell, in opposite corners.
             let is_shared = tile.piece.is_some() && number(tile).is_some();
-            if let Some((badge, facing)) = tile.piece.and_then(|piece| Some((self.badges.get(&piece.kind)?, piece.facing)))
+            if let Some((badge, facing)) =
+                tile.piece.and_then(|piece| Some((self.badges.get(&piece.kind)?, piece.facing)))
             {
                 let (share, size) = if is_shared { (0.31, 0.68) } else { (0.5, 1.0) };
                 symbols::piece(canvas, badge, facing, along_diagonal(share), side * size);

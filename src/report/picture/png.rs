@@ -3,7 +3,7 @@
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
-use super::canvas::{Anchor, Canvas, Colour, Position, Element};
+use super::canvas::{Anchor, Canvas, Colour, Element, Position};
 use super::palette::PAPER;
 
 /// A picture no larger than this gets two pixels for each of the canvas, to be sharp on dense screens.

@@ -1,6 +1,6 @@
 //! Writes a canvas as SVG, with no style sheet or script, so that any site shows it.
 
-use super::canvas::{Anchor, Canvas, Colour, Position, Element};
+use super::canvas::{Anchor, Canvas, Colour, Element, Position};
 use super::palette::PAPER;
 use crate::report::xml::Xml;
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::canvas::{Anchor, Canvas, Colour, Position, Element};
+use super::canvas::{Anchor, Canvas, Colour, Element, Position};
 use super::palette::{COVERED, FAILED, HEAT, INK, KINDS, PAPER, UNCOVERED, WALL};
 use crate::diagnostic::{clip, grouped};
-use crate::view::BoardView;
 use crate::grid::{Facing, KindId};
+use crate::view::BoardView;
 
 /// In a smaller square there is no room for a letter, or for an outline.
 pub const LEGIBLE: f32 = 12.0;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use super::Job;
 use crate::eval::{Flow, Machine};
 use crate::explain::limits;
-use crate::view::{Coordinates, Frame};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{self, Bits, Facing, MAX_PIECES, Marks, Task, VariantId};
 use crate::import::{Area, Cells, Layout, Piece, Pieces};
 use crate::lower::program::{KindRef, Meaning, Num, Shape, SizedShape};
+use crate::view::{Coordinates, Frame};
 
 impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
@@ -70,7 +70,8 @@ impl Machine<'_> {
         let span = pieces.spot.map_or(job.statement, |spot| self.span_of(spot));
         let mut place = |cell| self.place(cell, variant, job.import.origin, span).and_then(|()| self.charge(0));
         // The usual advice is to clear the cell first, but this board has only just been made.
-        let help = "move it in the map: no piece stands in a wall, and pieces share a cell only if their kinds have `stacks`";
+        let help =
+            "move it in the map: no piece stands in a wall, and pieces share a cell only if their kinds have `stacks`";
         pieces.cells.into_iter().try_for_each(&mut place).map_err(|stop| stop.map_error(|error| error.help(help)))
     }
 }

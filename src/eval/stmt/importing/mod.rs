@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::maps::lone_character;
-use crate::eval::{Flow, Machine, Options, Stop};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::{Flow, Machine, Options, Stop};
 use crate::grid::Task;
 use crate::import::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
 use crate::load;
