@@ -6,7 +6,7 @@ use crate::grid::{Area, Board, Budget, Budgeted, Caster, Cell, Cells, Meter, Nod
 use super::job::{Choice, Job};
 
 pub struct Demands {
-    /// In reading order.
+    /// The cells are in reading order.
     pub cells: Vec<Cell>,
     window: Area,
     /// For each cell, the number of its demand for pieces and of its demand for light.

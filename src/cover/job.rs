@@ -1,6 +1,6 @@
 //! What a `cover` statement asks for, and what it means for a cell to be done.
 
-use crate::grid::{Among, Design, Figure, NodeId, Region, Shape};
+use crate::grid::{Among, Cell, Design, Figure, NodeId, Region, Shape};
 
 /// A kind, turned one way, that may be added. It is not solid, so no new piece changes what another reaches.
 pub struct Choice {
@@ -11,17 +11,24 @@ pub struct Choice {
 impl Choice {
     /// The cells to which it gives at least `level`.
     pub(super) fn lighting(&self, level: u64) -> Shape {
-        match self.design.shape {
-            Shape::Figure(offset, Figure::Spread { steps, shines: true }) => steps
-                .checked_sub(level.saturating_sub(1))
-                .map_or(Shape::NOTHING, |steps| Shape::Figure(offset, Figure::Spread { steps, shines: true })),
-            _ => Shape::NOTHING,
-        }
+        let Shape::Figure(at, Figure::Spread { steps, shines: true }) = self.design.shape else {
+            return Shape::NOTHING;
+        };
+        let steps = steps.checked_sub(level.saturating_sub(1));
+        steps.map_or(Shape::NOTHING, |steps| Shape::Figure(at, Figure::Spread { steps, shines: true }))
     }
 }
 
+/// A new piece.
+#[derive(Clone, Copy, Debug)]
+pub struct Addition {
+    pub cell: Cell,
+    /// Its position in the job's choices.
+    pub choice: usize,
+}
+
 pub struct Job {
-    /// Holds `cells` and `sites`.
+    /// The graph that holds the nodes `cells` and `sites`.
     pub region: Region,
     pub cells: NodeId,
     pub sites: NodeId,

@@ -1,11 +1,11 @@
-//! Starting layouts for open ground: the sparsest lattices on which copies of one footprint cover everything.
+//! Starting layouts for open ground: the sparsest lattices on which copies of one piece's reach cover everything.
 //!
 //! A local search seldom finds such a pattern over a large area, but readily mends its edges.
 
-/// Layer, row and column.
-pub type Point = [i64; 3];
+/// A layer, a row and a column, counted from any origin.
+pub type Offset = [i64; 3];
 
-/// The footprint cells that the hunt for lattices may look at.
+/// How many cells the hunt for lattices may look at.
 const EFFORT: u64 = 20_000_000;
 const MOST_LATTICES: usize = 8;
 const MOST_STARTS: usize = 256;
@@ -37,18 +37,18 @@ impl Lattice {
     }
 
     /// Which of the lattice's `area` shifted copies holds the point.
-    fn class(self, [layer, row, column]: Point) -> usize {
+    fn class(self, [layer, row, column]: Offset) -> usize {
         let (row, column) = (row - layer * self.lift[0], column - layer * self.lift[1]);
         let column = (column - row.div_euclid(self.rows) * self.shear).rem_euclid(self.columns);
         (row.rem_euclid(self.rows) * self.columns + column) as usize
     }
 
-    /// Every cell is covered `times` over if the footprint holds that many cells of each class.
-    fn covers(self, footprint: &[Point], times: usize, effort: &mut u64) -> bool {
+    /// Every cell is covered `times` over if the reach holds that many cells of each class.
+    fn covers(self, reach: &[Offset], times: usize, effort: &mut u64) -> bool {
         let mut counts = vec![0; self.area()];
         *effort += counts.len() as u64 / 32;
-        let mut spare = footprint.len() - times * self.area();
-        footprint.iter().all(|&cell| {
+        let mut spare = reach.len() - times * self.area();
+        reach.iter().all(|&cell| {
             *effort += 1;
             let count = &mut counts[self.class(cell)];
             *count += 1;
@@ -57,12 +57,12 @@ impl Lattice {
     }
 }
 
-fn sparsest(footprint: &[Point], times: usize) -> Vec<Lattice> {
-    let layered = footprint.iter().any(|cell| cell[0] != footprint[0][0]);
+fn sparsest(reach: &[Offset], times: usize) -> Vec<Lattice> {
+    let layered = reach.iter().any(|cell| cell[0] != reach[0][0]);
     // In a scattered order, a lattice that overlaps too much gives itself away early.
-    let mut footprint = footprint.to_vec();
+    let mut reach = reach.to_vec();
     let mut random = fastrand::Rng::with_seed(0);
-    footprint.sort_by_cached_key(|_| random.u64(..));
+    reach.sort_by_cached_key(|_| random.u64(..));
     let mut effort = 0;
     let mut covering = |area: usize| {
         let mut found = Vec::new();
@@ -70,22 +70,22 @@ fn sparsest(footprint: &[Point], times: usize) -> Vec<Lattice> {
             if effort > EFFORT || found.len() == MOST_LATTICES {
                 break;
             }
-            found.extend(lattice.covers(&footprint, times, &mut effort).then_some(lattice));
+            found.extend(lattice.covers(&reach, times, &mut effort).then_some(lattice));
         }
         Some((area, found)).filter(|(_, found)| !found.is_empty())
     };
     // Long strides find some lattice before the effort is spent, and the areas passed over may then better it.
-    let most = footprint.len() / times;
+    let most = reach.len() / times;
     let stride = most / 48 + 1;
     let Some((area, found)) = (2..=most).rev().step_by(stride).find_map(&mut covering) else { return Vec::new() };
     (area + 1..=most.min(area + 2 * stride)).filter_map(covering).fold(found, |_, (_, sparser)| sparser)
 }
 
 /// Sets of candidates that cover open ground `times` over. Each of `sites` is a candidate and where it stands, and all
-/// have the same `footprint`, given from any origin.
-pub fn starts(footprint: &[Point], times: usize, sites: &[(u32, Point)]) -> Vec<Vec<u32>> {
+/// have the same `reach`, given from any origin.
+pub fn starts(reach: &[Offset], times: usize, sites: &[(u32, Offset)]) -> Vec<Vec<u32>> {
     let mut starts = Vec::new();
-    for lattice in sparsest(footprint, times) {
+    for lattice in sparsest(reach, times) {
         let mut copies = vec![Vec::new(); lattice.area()];
         for &(candidate, site) in sites {
             copies[lattice.class(site)].push(candidate);
@@ -100,27 +100,27 @@ pub fn starts(footprint: &[Point], times: usize, sites: &[(u32, Point)]) -> Vec<
 mod tests {
     use super::*;
 
-    fn ball(layers: i64, radius: i64, holds: impl Fn(Point) -> bool) -> Vec<Point> {
+    fn ball(layers: i64, radius: i64, holds: impl Fn(Offset) -> bool) -> Vec<Offset> {
         let across = move || -radius..=radius;
         let cells = (-layers..=layers).flat_map(|l| across().flat_map(move |r| across().map(move |c| [l, r, c])));
         cells.filter(|&cell| holds(cell)).collect()
     }
 
-    fn diamond(layers: i64, radius: i64) -> Vec<Point> {
+    fn diamond(layers: i64, radius: i64) -> Vec<Offset> {
         ball(layers, radius, |cell| cell.iter().map(|part| part.abs()).sum::<i64>() <= radius)
     }
 
     #[test]
     fn shapes_that_tile_get_their_perfect_lattices() {
-        for footprint in [diamond(0, 1), diamond(0, 6), diamond(1, 1), ball(0, 2, |_| true)] {
-            assert_eq!(sparsest(&footprint, 1).first().map(|lattice| lattice.area()), Some(footprint.len()));
+        for reach in [diamond(0, 1), diamond(0, 6), diamond(1, 1), ball(0, 2, |_| true)] {
+            assert_eq!(sparsest(&reach, 1).first().map(|lattice| lattice.area()), Some(reach.len()));
         }
     }
 
     #[test]
     fn every_start_covers_the_middle_often_enough() {
         let disc = ball(0, 4, |[_, row, column]| row * row + column * column <= 16);
-        let sites: Vec<(u32, Point)> = (0..).zip(ball(0, 8, |_| true)).collect();
+        let sites: Vec<(u32, Offset)> = (0..).zip(ball(0, 8, |_| true)).collect();
         for times in 1..=3 {
             let starts = starts(&disc, times, &sites);
             assert!(starts.len() * times >= disc.len() * 3 / 4);

@@ -4,7 +4,7 @@ use crate::grid::{Among, Area, Board, Budget, Budgeted, Cell, Cells, NodeId, Ove
 use crate::solve::{self, Candidates, Layout, Loss, Outcome, Problem, Quota, Watcher};
 
 use super::demands::Demands;
-use super::job::Job;
+use super::job::{Addition, Job};
 use super::sites::useful_sites;
 use super::starts::starts;
 
@@ -15,13 +15,6 @@ const ITEM_WORK: u64 = 800;
 const MOST_WORK: u64 = 4_000_000_000;
 const MOST_WORK_UNLIMITED: u64 = 16 * MOST_WORK;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Addition {
-    pub cell: Cell,
-    /// Its position in the job's choices.
-    pub choice: usize,
-}
-
 /// How large a job is, as far as that was known when it was refused.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
@@ -29,7 +22,7 @@ pub struct Size {
     pub sites: Option<u64>,
     /// An estimate from the sites that were looked at.
     pub pairs: Option<u64>,
-    /// Casting the shapes cost more than the pairs did.
+    /// Whether casting the shapes cost more than the pairs did.
     pub is_slow_to_cast: bool,
 }
 
@@ -49,7 +42,7 @@ pub struct Plan {
     pub job: Job,
     /// How many cells the job is about, done already or not.
     pub cells: u64,
-    /// Those that were not done, fixed before anything is added.
+    /// The cells that were not done, fixed before anything is added.
     pending: NodeId,
     demands: Demands,
     /// What each candidate of the problem is, in reading order.
@@ -148,12 +141,8 @@ fn candidates(
         if pairs * PAIR_WORK + casting > allowance {
             let is_slow_to_cast = casting > pairs * PAIR_WORK;
             let pairs = Some((pairs / (seen as u64 + 1)).saturating_mul(sites.count()).max(pairs));
-            return Err(Unplanned::TooLarge(Size {
-                cells: demands.cells.len() as u64,
-                sites: Some(sites.count()),
-                pairs,
-                is_slow_to_cast,
-            }));
+            let (cells, sites) = (demands.cells.len() as u64, Some(sites.count()));
+            return Err(Unplanned::TooLarge(Size { cells, sites, pairs, is_slow_to_cast }));
         }
     }
     budget.spend(candidates.serves.total() as u64 * PAIR_WORK + additions.len() as u64 * ITEM_WORK, Task::Covering)?;

@@ -6,9 +6,8 @@ use crate::grid::geometry::LAYER;
 use crate::solve::Candidates;
 
 use super::demands::Demands;
-use super::job::Job;
-use super::lattice::{self, Point};
-use super::plan::Addition;
+use super::job::{Addition, Job};
+use super::lattice::{self, Offset};
 
 const MOST_CHOICES: usize = 2;
 
@@ -26,7 +25,7 @@ pub fn starts(job: &Job, demands: &Demands, candidates: &Candidates, additions: 
 
     let mut starts = Vec::new();
     for (model, members) in groups.into_iter().take(MOST_CHOICES) {
-        let place = |candidate: u32| -> Point { additions[candidate as usize].cell.map(i64::from) };
+        let place = |candidate: u32| -> Offset { additions[candidate as usize].cell.map(i64::from) };
         let unhindered = members.iter().copied().filter(|&member| size(member) == size(model));
         let mut owners: Vec<u32> = candidates.serves.get(model).iter().map(|&d| demands.owners[d as usize]).collect();
         owners.dedup();
@@ -36,10 +35,10 @@ pub fn starts(job: &Job, demands: &Demands, candidates: &Candidates, additions: 
         }
         let layers: BTreeSet<i64> = unhindered.map(|member| place(member)[LAYER]).collect();
         let sites = members.iter().map(|&member| (member, place(member)));
-        let sites: Vec<(u32, Point)> = sites.filter(|(_, site)| layers.contains(&site[LAYER])).collect();
-        let footprint: Vec<Point> = owners.iter().map(|&owner| demands.cells[owner as usize].map(i64::from)).collect();
+        let sites: Vec<(u32, Offset)> = sites.filter(|(_, site)| layers.contains(&site[LAYER])).collect();
+        let reach: Vec<Offset> = owners.iter().map(|&owner| demands.cells[owner as usize].map(i64::from)).collect();
         let times = usize::try_from(job.times.unwrap_or(1).max(1)).unwrap_or(usize::MAX);
-        starts.extend(lattice::starts(&footprint, times, &sites));
+        starts.extend(lattice::starts(&reach, times, &sites));
     }
     starts
 }

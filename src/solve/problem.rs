@@ -1,11 +1,8 @@
-//! What is to be solved: candidates that serve demands.
+//! A set cover problem, in which candidates (the sets) serve demands (the elements).
 
-use super::lists::Lists;
+use super::collections::lists::Lists;
 
-/// Stands for no candidate, demand or place.
-pub const NONE: u32 = u32::MAX;
-
-/// What a layout is judged by, and the lower the better: its cost or, under a quota, the targets that it misses.
+/// The number to minimise. It is a layout's cost or, under a quota, the number of targets that it misses.
 pub type Loss = u128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +13,7 @@ pub struct Layout {
 
 #[derive(Clone, Debug, Default)]
 pub struct Candidates {
-    /// From 1 to `i64::MAX`.
+    /// Each cost is from 1 to `i64::MAX`.
     pub costs: Vec<u64>,
     /// A layout holds at most one candidate of a site. Sites are numbered from 0.
     pub sites: Vec<u32>,
@@ -47,9 +44,10 @@ pub struct Problem {
     pub(super) serves: Lists,
     pub(super) needs: Vec<u32>,
     pub(super) quota: Option<Quota>,
-    pub(super) servers: Lists,
+    /// The candidates that serve each demand.
+    pub(super) served_by: Lists,
     pub(super) at_site: Lists,
-    /// The demands of each target; empty without a quota.
+    /// The demands of each target. It is empty without a quota.
     pub(super) of_target: Lists,
 }
 
@@ -64,7 +62,7 @@ impl Problem {
             of_target = Lists::grouping(&quota.targets);
             costs.fill(1);
         }
-        Self { servers: serves.transposed(needs.len()), costs, sites, serves, needs, quota, at_site, of_target }
+        Self { served_by: serves.transposed(needs.len()), costs, sites, serves, needs, quota, at_site, of_target }
     }
 
     /// The demands that too few sites can serve.
@@ -72,12 +70,12 @@ impl Problem {
         let mut seen_for = vec![NONE; self.at_site.count()];
         let short = |&demand: &u32| {
             let need = self.needs[demand as usize] as usize;
-            let new_site = |&&server: &&u32| {
-                std::mem::replace(&mut seen_for[self.sites[server as usize] as usize], demand) != demand
+            let new_site = |&&candidate: &&u32| {
+                std::mem::replace(&mut seen_for[self.sites[candidate as usize] as usize], demand) != demand
             };
-            self.servers.get(demand).iter().filter(new_site).take(need).count() < need
+            self.served_by.get(demand).iter().filter(new_site).take(need).count() < need
         };
-        self.servers.indices().filter(short).collect()
+        self.served_by.indices().filter(short).collect()
     }
 
     /// The candidates of this one's site, itself among them.
@@ -90,12 +88,12 @@ impl Problem {
         self.quota.as_ref().map_or(&[], |quota| self.of_target.get(quota.targets[demand as usize]))
     }
 
-    /// The steps that one pass over the problem takes.
+    /// The work that one pass over the problem takes.
     pub(super) fn size(&self) -> u64 {
         (self.serves.total() + 4 * (self.costs.len() + self.needs.len())) as u64
     }
 
-    /// More than any layout loses.
+    /// A loss that is greater than that of any layout.
     pub(super) fn ceiling(&self) -> Loss {
         let dearest = |site: &[u32]| site.iter().map(|&rival| self.costs[rival as usize]).max().unwrap_or(0);
         1 + match self.quota {

@@ -1,10 +1,10 @@
-//! Each method against exhaustive search, on seeded problems of every sort.
+//! Tests each method against exhaustive search, on seeded problems of every sort.
 
 use fastrand::Rng;
 
-use super::order::narrowest_order;
-use super::prices::{Grain, Prices};
-use super::sweep::Sweep;
+use super::bound::duals::{Duals, Grain};
+use super::exact::frontier_search::FrontierSearch;
+use super::exact::order::narrowest_order;
 use super::*;
 
 /// Stops the search at its `stop_at`-th question, and keeps what it is told.
@@ -60,7 +60,7 @@ fn judge(problem: &Problem, chosen: &[u32]) -> Option<Loss> {
     match &problem.quota {
         Some(quota) if chosen.len() as u64 > quota.pieces => None,
         Some(_) => Some(problem.of_target.iter().filter(|demands| demands.iter().any(unmet)).count() as Loss),
-        None if problem.servers.indices().any(|demand| unmet(&demand)) => None,
+        None if problem.served_by.indices().any(|demand| unmet(&demand)) => None,
         None => Some(chosen.iter().map(|&c| Loss::from(problem.costs[c as usize])).sum()),
     }
 }
@@ -115,20 +115,20 @@ fn tiny_problems_are_solved_and_proven() {
     assert!((100..400).contains(&impossible), "{impossible} of 600 were impossible");
 }
 
-/// The local search finds these optima at once, which would hide a sweep that prunes too much.
+/// The local search finds these optima at once, which would hide a frontier search that prunes too much.
 #[test]
-fn a_sweep_alone_is_right_with_any_prices_and_any_width() {
+fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
     for seed in 1000..1600 {
         let (problem, mut random) = (tiny_problem(seed), Rng::with_seed(seed));
         let optimum = optimum(&problem).unwrap_or(problem.ceiling());
         let scale = problem.costs.first().map_or(1.0, |&cost| cost as f64) * random.f64();
-        let prices = Prices::new(&problem, problem.needs.iter().map(|_| random.f64() * scale));
+        let duals = Duals::new(&problem, problem.needs.iter().map(|_| random.f64() * scale));
         let grain = Grain::of(&problem);
-        assert!(grain.round_up(prices.bound) <= optimum || optimum == problem.ceiling(), "seed {seed}");
+        assert!(grain.round_up(duals.bound) <= optimum || optimum == problem.ceiling(), "seed {seed}");
         for (width, to_beat) in [(1, problem.ceiling()), (3, problem.ceiling()), (1 << 20, optimum + 1)] {
             let mut best = Layout { loss: to_beat.min(problem.ceiling()), chosen: Vec::new() };
-            let mut sweep = Sweep::new(&problem, &narrowest_order(&problem), prices.clone(), width);
-            let bound = grain.round_up(sweep.advance(u64::MAX, &mut best).unwrap()).min(best.loss);
+            let mut search = FrontierSearch::new(&problem, &narrowest_order(&problem), duals.clone(), width);
+            let bound = grain.round_up(search.advance(u64::MAX, &mut best).unwrap()).min(best.loss);
             assert!(bound <= optimum, "seed {seed}, width {width}");
             assert!(best.loss == problem.ceiling() || judge(&problem, &best.chosen) == Some(best.loss), "seed {seed}");
             assert!(width <= 3 || (bound, best.loss) == (optimum, optimum), "seed {seed}");
@@ -155,7 +155,7 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
         pool.install(|| solve(&problem, &[], 10_000_000, &mut Recorder::default()))
     });
     assert_eq!(one, three);
-    assert!((10_000_000..11_000_000).contains(&one.steps), "{} steps", one.steps);
+    assert!((10_000_000..11_000_000).contains(&one.steps), "{} work", one.steps);
 }
 
 #[test]

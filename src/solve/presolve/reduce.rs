@@ -1,9 +1,9 @@
-//! Shrinks a problem without changing its optimum: takes what must be taken, and drops what is dominated.
+//! Shrinks a problem without changing its optimum. It takes what must be taken, and drops what is dominated.
 
 use std::collections::VecDeque;
 
-use super::lists::Lists;
-use super::problem::{NONE, Problem};
+use crate::solve::collections::lists::{Lists, NONE};
+use crate::solve::problem::Problem;
 
 /// A look at so many of a member's partners rules out most others. Looking each one up would miss the cache.
 const SAMPLED_PARTNERS: usize = 8;
@@ -52,28 +52,28 @@ impl Side {
     }
 
     /// The live members, other than `member`, that may well be paired with every one of `partners`.
-    fn likely_supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, steps: &mut u64) -> Vec<u32> {
+    fn likely_supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, work: &mut u64) -> Vec<u32> {
         let Some((&first, others)) = partners.split_first() else { return Vec::new() };
         let mut found: Vec<u32> = self.living(paired_with.get(first)).collect();
         found.retain(|&other| other != member && self.degrees[other as usize] as usize >= partners.len());
-        *steps += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
+        *work += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
         // The two ends of a list have the least in common, so the last goes first.
         for &partner in others.iter().rev().step_by(others.len().div_ceil(SAMPLED_PARTNERS).max(1)) {
             if found.is_empty() {
                 break;
             }
-            *steps += 10 + 16 * found.len() as u64;
+            *work += 10 + 16 * found.len() as u64;
             found.retain(|other| paired_with.get(partner).binary_search(other).is_ok());
         }
         found
     }
 }
 
-/// Both lists are in rising order.
-fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, steps: &mut u64) -> bool {
+/// Whether `outer` holds all of `inner`. Both lists are in rising order.
+fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, work: &mut u64) -> bool {
     let mut rest = outer.iter();
     let holds = inner.into_iter().all(|item| rest.find(|&&own| own >= item) == Some(&item));
-    *steps += 20 + (outer.len() - rest.len()) as u64;
+    *work += 20 + (outer.len() - rest.len()) as u64;
     holds
 }
 
@@ -87,7 +87,7 @@ pub struct Reduction<'a> {
     /// For a dominated candidate, the one that does its job.
     stand_ins: Vec<u32>,
     pub impossible: bool,
-    pub steps: u64,
+    pub work: u64,
 }
 
 impl<'a> Reduction<'a> {
@@ -95,19 +95,19 @@ impl<'a> Reduction<'a> {
         let mut reduction = Self {
             problem,
             candidates: Side::new(&problem.serves),
-            demands: Side::new(&problem.servers),
+            demands: Side::new(&problem.served_by),
             needs: problem.needs.clone(),
             taken: Vec::new(),
             stand_ins: vec![NONE; problem.costs.len()],
             impossible: false,
-            steps: 0,
+            work: 0,
         };
         let out_of_reach = problem.out_of_reach();
         let Some(quota) = &problem.quota else {
             reduction.impossible = !out_of_reach.is_empty();
             return reduction;
         };
-        let beyond_quota = problem.servers.indices().filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
+        let beyond_quota = problem.served_by.indices().filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
         for lost in out_of_reach.into_iter().chain(beyond_quota) {
             for &demand in problem.of_target.get(quota.targets[lost as usize]) {
                 reduction.drop_demand(demand);
@@ -116,9 +116,9 @@ impl<'a> Reduction<'a> {
         reduction
     }
 
-    /// Applies the rules until `steps` reaches `until`, and says whether any are left to try.
+    /// Applies the rules until `work` reaches `until`, and says whether any are left to try.
     pub fn advance(&mut self, until: u64) -> bool {
-        while self.steps < until && !self.impossible {
+        while self.work < until && !self.impossible {
             let demand = if self.problem.quota.is_none() { self.demands.next() } else { None };
             if let Some(demand) = demand {
                 self.examine_demand(demand);
@@ -139,16 +139,16 @@ impl<'a> Reduction<'a> {
     }
 
     fn examine_demand(&mut self, demand: u32) {
-        let servers: Vec<u32> = self.candidates.living(self.problem.servers.get(demand)).collect();
+        let candidates: Vec<u32> = self.candidates.living(self.problem.served_by.get(demand)).collect();
         let need = self.needs[demand as usize];
-        if servers.len() < need as usize {
+        if candidates.len() < need as usize {
             self.impossible = true;
-        } else if servers.len() == need as usize {
-            servers.into_iter().for_each(|server| self.take(server));
+        } else if candidates.len() == need as usize {
+            candidates.into_iter().for_each(|candidate| self.take(candidate));
         } else {
-            for wider in self.demands.likely_supersets(demand, &servers, &self.problem.serves, &mut self.steps) {
+            for wider in self.demands.likely_supersets(demand, &candidates, &self.problem.serves, &mut self.work) {
                 if self.needs[wider as usize] <= need
-                    && holds_all(self.problem.servers.get(wider), servers.iter().copied(), &mut self.steps)
+                    && holds_all(self.problem.served_by.get(wider), candidates.iter().copied(), &mut self.work)
                 {
                     self.drop_demand(wider);
                 }
@@ -164,11 +164,11 @@ impl<'a> Reduction<'a> {
         }
         // Where a demand needs several, the better candidate may be wanted as well as this one.
         let once_is_enough = served.iter().all(|&demand| self.needs[demand as usize] == 1);
-        for wider in self.candidates.likely_supersets(candidate, &served, &problem.servers, &mut self.steps) {
+        for wider in self.candidates.likely_supersets(candidate, &served, &problem.served_by, &mut self.work) {
             let same_site = problem.sites[wider as usize] == problem.sites[candidate as usize];
             if problem.costs[wider as usize] <= problem.costs[candidate as usize]
                 && (same_site || once_is_enough)
-                && holds_all(problem.serves.get(wider), served.iter().copied(), &mut self.steps)
+                && holds_all(problem.serves.get(wider), served.iter().copied(), &mut self.work)
                 && (same_site || self.nests_with_rivals(wider))
             {
                 self.stand_ins[candidate as usize] = wider;
@@ -177,11 +177,11 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    /// Then a rival in its way is no obstacle: one of the two does the job of both.
+    /// Whether it and each rival for its site serve nested sets. Then one of the two can always do the job of both.
     fn nests_with_rivals(&mut self, candidate: u32) -> bool {
         let (problem, demands) = (self.problem, &self.demands);
         let mut within = |inner: u32, outer: u32| {
-            holds_all(problem.serves.get(outer), demands.living(problem.serves.get(inner)), &mut self.steps)
+            holds_all(problem.serves.get(outer), demands.living(problem.serves.get(inner)), &mut self.work)
         };
         let mut rivals = self.candidates.living(problem.rivals(candidate)).filter(|&rival| rival != candidate);
         rivals.all(|rival| within(rival, candidate) || within(candidate, rival))
@@ -207,15 +207,15 @@ impl<'a> Reduction<'a> {
 
     fn drop_candidate(&mut self, candidate: u32) {
         if std::mem::take(&mut self.candidates.live[candidate as usize]) {
-            self.steps += 2 * self.problem.serves.get(candidate).len() as u64;
+            self.work += 2 * self.problem.serves.get(candidate).len() as u64;
             self.demands.lose_partner(self.problem.serves.get(candidate));
         }
     }
 
     fn drop_demand(&mut self, demand: u32) {
         if std::mem::take(&mut self.demands.live[demand as usize]) {
-            self.steps += 2 * self.problem.servers.get(demand).len() as u64;
-            self.candidates.lose_partner(self.problem.servers.get(demand));
+            self.work += 2 * self.problem.served_by.get(demand).len() as u64;
+            self.candidates.lose_partner(self.problem.served_by.get(demand));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Cuts what a reduction leaves into problems that share no candidate, demand or site.
 
-use super::lists::Lists;
-use super::problem::{Candidates, NONE, Problem, Quota};
 use super::reduce::Reduction;
+use crate::solve::collections::lists::{Lists, NONE};
+use crate::solve::problem::{Candidates, Problem, Quota};
 
 pub struct Part {
     pub problem: Problem,
@@ -69,8 +69,8 @@ fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
     // A quota ties all demands together.
     let mut seeds = Lists::default();
     match whole.quota {
-        Some(_) => seeds.push(whole.servers.indices()),
-        None => whole.servers.indices().for_each(|demand| seeds.push([demand])),
+        Some(_) => seeds.push(whole.served_by.indices()),
+        None => whole.served_by.indices().for_each(|demand| seeds.push([demand])),
     }
     let mut groups = Vec::new();
     for seed in seeds.iter() {
@@ -79,7 +79,7 @@ fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
         let (mut next_candidate, mut next_demand) = (0, 0);
         while let Some(&demand) = demands.get(next_demand) {
             next_demand += 1;
-            claim(whole.servers.get(demand), &mut new_candidates, &mut candidates);
+            claim(whole.served_by.get(demand), &mut new_candidates, &mut candidates);
             while let Some(&candidate) = candidates.get(next_candidate) {
                 next_candidate += 1;
                 claim(whole.rivals(candidate), &mut new_candidates, &mut candidates);

@@ -1,6 +1,6 @@
 //! A set of small integers that inserts, removes and draws at random in constant time.
 
-use super::problem::NONE;
+use super::lists::NONE;
 
 pub struct IndexSet {
     members: Vec<u32>,

@@ -1,7 +1,7 @@
 //! A binary heap of small integers whose keys can change. A plain array finds each member, since this is the local
 //! search's inner loop.
 
-use super::problem::NONE;
+use super::lists::NONE;
 
 pub struct Heap {
     entries: Vec<(u128, u32)>,

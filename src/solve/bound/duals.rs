@@ -1,18 +1,19 @@
-//! Lagrangian bounds, in integers. Any prices on the demands give a true bound, so rounding in whatever suggested them
-//! can only weaken it.
+//! Works out Lagrangian bounds in integers. Any dual values on the demands give a true bound, so rounding in whatever
+//! suggested them can only weaken it.
 //!
-//! A layout costs at least the price of all that is needed, less what each site's best candidate earns above its cost.
+//! Think of a dual as a payment for serving a demand. A layout costs at least the payments for all that is needed, less
+//! what each site's best candidate earns above its cost.
 //! Under a quota a piece costs `toll`, the tolls of the whole quota are given back, and missing a target costs 1.
 
-use super::problem::{Loss, Problem};
+use crate::solve::problem::{Loss, Problem};
 
-/// Prices are whole multiples of one part in this many of a unit of loss.
+/// Duals are whole multiples of one part in this many of a unit of loss.
 pub const SCALE: i128 = 1 << 24;
-/// With at most 2³² pairs of candidate and demand, no sum of such prices overflows.
+/// With at most 2³² pairs of candidate and demand, no sum of such duals overflows.
 const HIGHEST: i128 = 1 << 90;
 
 #[derive(Clone)]
-pub struct Prices {
+pub struct Duals {
     pub demands: Vec<i128>,
     /// What the best candidate of each site earns above its cost, or 0.
     pub profits: Vec<i128>,
@@ -21,34 +22,33 @@ pub struct Prices {
     pub bound: i128,
 }
 
-impl Prices {
-    /// Each demand at the best rate that any of its servers offers. Under a quota, each target at its full worth.
+impl Duals {
+    /// Values each demand at the best rate of any candidate that serves it. Under a quota, a target has its full worth.
     pub fn plain(problem: &Problem) -> Self {
         let rate = |c: u32| problem.costs[c as usize] as f64 / problem.serves.get(c).len().max(1) as f64;
         let rates: Vec<f64> = problem.serves.indices().map(rate).collect();
-        let price = |servers: &[u32]| match problem.quota {
+        let dual = |candidates: &[u32]| match problem.quota {
             Some(_) => 1.0,
-            None => servers.iter().map(|&server| rates[server as usize]).fold(f64::MAX, f64::min),
+            None => candidates.iter().map(|&candidate| rates[candidate as usize]).fold(f64::MAX, f64::min),
         };
-        Self::new(problem, problem.servers.iter().map(price))
+        Self::new(problem, problem.served_by.iter().map(dual))
     }
 
     pub fn new(problem: &Problem, suggested: impl Iterator<Item = f64>) -> Self {
-        let demands = suggested.map(|price| ((price * SCALE as f64) as i128).clamp(0, HIGHEST)).collect();
-        let mut prices = Self { demands, profits: Vec::new(), toll: 0, bound: 0 };
+        let demands = suggested.map(|dual| ((dual * SCALE as f64) as i128).clamp(0, HIGHEST)).collect();
+        let mut duals = Self { demands, profits: Vec::new(), toll: 0, bound: 0 };
         match &problem.quota {
             Some(quota) => {
-                prices.cap_targets(problem);
-                prices.toll = prices.best_toll(problem, quota.pieces);
-                prices.bound = -prices.toll * i128::from(quota.pieces);
+                duals.cap_targets(problem);
+                duals.toll = duals.best_toll(problem, quota.pieces);
+                duals.bound = -duals.toll * i128::from(quota.pieces);
             }
-            None => prices.shave_profits(problem),
+            None => duals.shave_profits(problem),
         }
-        let profit = |c: u32| prices.earnings(problem, c) - prices.charge(problem, c);
-        prices.profits =
-            problem.at_site.iter().map(|site| site.iter().map(|&c| profit(c)).fold(0, i128::max)).collect();
-        prices.bound += prices.worth(problem, problem.servers.indices()) - prices.profits.iter().sum::<i128>();
-        prices
+        let profit = |c: u32| duals.earnings(problem, c) - duals.charge(problem, c);
+        duals.profits = problem.at_site.iter().map(|site| site.iter().map(|&c| profit(c)).fold(0, i128::max)).collect();
+        duals.bound += duals.worth(problem, problem.served_by.indices()) - duals.profits.iter().sum::<i128>();
+        duals
     }
 
     /// What choosing the candidate adds to the loss, times `SCALE`.
@@ -83,7 +83,7 @@ impl Prices {
         if last < earnings.len() { *earnings.select_nth_unstable_by(last, |a, b| b.cmp(a)).1 } else { 0 }
     }
 
-    /// Lowering the price of a demand that needs one server never costs more than the profit that it removes, and
+    /// Lowering the dual of a demand that needs one candidate never costs more than the profit that it removes, and
     /// often removes other profits too.
     fn shave_profits(&mut self, problem: &Problem) {
         for candidate in problem.serves.indices().filter(|&candidate| problem.rivals(candidate).len() == 1) {

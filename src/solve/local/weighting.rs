@@ -4,23 +4,24 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::heap::Heap;
-use super::index_set::IndexSet;
-use super::problem::{Layout, Loss, NONE, Problem};
-use super::race::LocalSearch;
+use super::successive_halving::LocalSearch;
+use crate::solve::collections::heap::Heap;
+use crate::solve::collections::index_set::IndexSet;
+use crate::solve::collections::lists::NONE;
+use crate::solve::problem::{Layout, Loss, Problem};
 
 /// Weights grow by 1, so a high first weight keeps the search at the weak spots of a good start for a while.
 const FIRST_WEIGHT: i64 = 128;
-/// A dropped candidate stays out for up to this many flips.
-const LONGEST_REST: u64 = 8;
+/// A dropped candidate is tabu, and so stays out, for up to this many flips.
+const TABU_TENURE: u64 = 8;
 
 #[derive(Clone, Copy)]
 struct Demand {
     weight: i64,
-    /// Chosen servers beyond the need; negative while it is unmet.
+    /// How many chosen candidates serve it beyond its need. This is negative while it is unmet.
     spare: i32,
-    /// The chosen servers' numbers, xored: the server itself when there is one.
-    chosen_servers: u32,
+    /// The XOR of the chosen candidates that serve it. When there is only one, this is that candidate.
+    chosen_xor: u32,
 }
 
 pub struct Weighting<'a> {
@@ -28,7 +29,7 @@ pub struct Weighting<'a> {
     random: fastrand::Rng,
     demands: Vec<Demand>,
     unmet: IndexSet,
-    /// The weight of the unmet demands that each candidate serves; only true just after `count_gains`.
+    /// The weight of the unmet demands that each candidate serves. It is only right just after `count_gains`.
     gains: Vec<i64>,
     /// The weight of the demands that cannot spare each chosen candidate.
     burdens: Vec<i64>,
@@ -46,7 +47,7 @@ pub struct Weighting<'a> {
     flipped_since_best: IndexSet,
     last_added: u32,
     flips: u64,
-    steps: u64,
+    work: u64,
 }
 
 impl<'a> Weighting<'a> {
@@ -71,8 +72,8 @@ impl<'a> Weighting<'a> {
             best: IndexSet::new(count),
             flipped_since_best: IndexSet::new(count),
             last_added: NONE,
-            flips: LONGEST_REST + 1,
-            steps: 0,
+            flips: TABU_TENURE + 1,
+            work: 0,
         }
     }
 
@@ -85,36 +86,36 @@ impl<'a> Weighting<'a> {
         self.flips += 1;
         self.last_flips[candidate as usize] = self.flips;
         self.flipped_since_best.insert(candidate);
-        self.steps += 60 + 6 * self.problem.serves.get(candidate).len() as u64;
+        self.work += 60 + 6 * self.problem.serves.get(candidate).len() as u64;
     }
 
-    /// Works out the gains of this demand's servers. Few demands are unmet at a time, so that is quicker than keeping
-    /// every gain up to date.
+    /// Works out the gains of the candidates that serve this demand. Few demands are unmet at a time, so that is
+    /// quicker than keeping every gain up to date.
     fn count_gains(&mut self, demand: u32) {
         let gains = &mut self.gains[..];
-        self.problem.servers.get(demand).iter().for_each(|&server| gains[server as usize] = 0);
+        self.problem.served_by.get(demand).iter().for_each(|&candidate| gains[candidate as usize] = 0);
         for &unmet in self.unmet.members() {
-            let (servers, weight) = (self.problem.servers.get(unmet), self.demands[unmet as usize].weight);
-            servers.iter().for_each(|&server| gains[server as usize] = gains[server as usize].wrapping_add(weight));
-            self.steps += 8 + servers.len() as u64 / 2;
+            let (candidates, weight) = (self.problem.served_by.get(unmet), self.demands[unmet as usize].weight);
+            candidates.iter().for_each(|&c| gains[c as usize] = gains[c as usize].wrapping_add(weight));
+            self.work += 8 + candidates.len() as u64 / 2;
         }
     }
 
     #[inline]
     fn shift_burdens(&mut self, demand: u32, change: i64) {
         let state = self.demands[demand as usize];
-        let servers = match self.problem.needs[demand as usize] as i32 + state.spare {
+        let candidates = match self.problem.needs[demand as usize] as i32 + state.spare {
             0 => return,
-            1 => std::slice::from_ref(&state.chosen_servers),
-            _ => self.problem.servers.get(demand),
+            1 => std::slice::from_ref(&state.chosen_xor),
+            _ => self.problem.served_by.get(demand),
         };
-        for &server in servers {
-            if self.chosen.contains(server) {
-                self.burdens[server as usize] += change;
-                self.stale.insert(server);
+        for &candidate in candidates {
+            if self.chosen.contains(candidate) {
+                self.burdens[candidate as usize] += change;
+                self.stale.insert(candidate);
             }
         }
-        self.steps += 2 * servers.len() as u64;
+        self.work += 2 * candidates.len() as u64;
     }
 
     fn add(&mut self, candidate: u32) {
@@ -128,7 +129,7 @@ impl<'a> Weighting<'a> {
             }
             burden += if spare < 0 { weight } else { 0 };
             self.demands[demand as usize].spare += 1;
-            self.demands[demand as usize].chosen_servers ^= candidate;
+            self.demands[demand as usize].chosen_xor ^= candidate;
         }
         self.burdens[candidate as usize] = burden;
         self.chosen.insert(candidate);
@@ -144,7 +145,7 @@ impl<'a> Weighting<'a> {
         for &demand in self.problem.serves.get(candidate) {
             let state = &mut self.demands[demand as usize];
             state.spare -= 1;
-            state.chosen_servers ^= candidate;
+            state.chosen_xor ^= candidate;
             let weight = state.weight;
             match state.spare {
                 0 => self.shift_burdens(demand, weight),
@@ -156,40 +157,40 @@ impl<'a> Weighting<'a> {
         self.note_flip(candidate, NONE);
     }
 
-    /// The chosen candidate that bears least for its cost; of equals, the oldest.
+    /// The chosen candidate with the least burden for its cost. Ties go to the oldest.
     fn most_dispensable(&mut self, spared: u32) -> Option<u32> {
         while let Some(candidate) = self.stale.pop() {
             let at = candidate as usize;
             let burden = self.burdens[at] as f64 * self.per_cost[at];
             self.by_burden.set(candidate, u128::from(burden.to_bits()) << 64 | u128::from(self.last_flips[at]));
-            self.steps += 25;
+            self.work += 25;
         }
         self.by_burden.least_but(spared)
     }
 
-    /// The server that gains most for its cost, and was not dropped a moment ago; of equals, the oldest.
-    fn best_server(&mut self, demand: u32) -> Option<u32> {
+    /// The candidate for this demand that gains most for its cost, and is not tabu. Ties go to the oldest.
+    fn best_candidate(&mut self, demand: u32) -> Option<u32> {
         self.count_gains(demand);
-        let rested = self.flips - 1 - self.random.u64(..LONGEST_REST);
-        let servers = self.problem.servers.get(demand);
-        self.steps += 30 + 3 * servers.len() as u64;
+        let rested = self.flips - 1 - self.random.u64(..TABU_TENURE);
+        let candidates = self.problem.served_by.get(demand);
+        self.work += 30 + 3 * candidates.len() as u64;
         let (mut best, mut best_worth, mut best_flip) = (None, f64::NEG_INFINITY, u64::MAX);
-        for &server in servers {
-            let at = server as usize;
+        for &candidate in candidates {
+            let at = candidate as usize;
             let mut worth = self.gains[at] as f64 * self.per_cost[at];
             if worth < best_worth {
                 continue;
             }
-            match self.occupant(server) {
+            match self.occupant(candidate) {
                 NONE => {}
-                occupant if occupant == server => continue,
+                occupant if occupant == candidate => continue,
                 occupant => worth -= self.burdens[occupant as usize] as f64 * self.per_cost[at],
             }
             if self.last_flips[at] > rested {
                 worth = f64::NEG_INFINITY;
             }
             if worth > best_worth || (worth == best_worth && self.last_flips[at] < best_flip) {
-                (best, best_worth, best_flip) = (Some(server), worth, self.last_flips[at]);
+                (best, best_worth, best_flip) = (Some(candidate), worth, self.last_flips[at]);
             }
         }
         best
@@ -198,8 +199,8 @@ impl<'a> Weighting<'a> {
     fn fill_greedily(&mut self) {
         self.gains.fill(0);
         for &demand in self.unmet.members() {
-            self.problem.servers.get(demand).iter().for_each(|&server| self.gains[server as usize] += 1);
-            self.steps += self.problem.servers.get(demand).len() as u64;
+            self.problem.served_by.get(demand).iter().for_each(|&candidate| self.gains[candidate as usize] += 1);
+            self.work += self.problem.served_by.get(demand).len() as u64;
         }
         let entry = |search: &Self, c: u32| {
             ((search.gains[c as usize] as f64 * search.per_cost[c as usize]).to_bits(), Reverse(c))
@@ -209,7 +210,7 @@ impl<'a> Weighting<'a> {
         while !self.unmet.members().is_empty()
             && let Some(listed @ (_, Reverse(candidate))) = queue.pop()
         {
-            self.steps += 60;
+            self.work += 60;
             if self.gains[candidate as usize] == 0 || self.occupant(candidate) != NONE {
                 continue;
             }
@@ -219,8 +220,9 @@ impl<'a> Weighting<'a> {
             }
             for &demand in self.problem.serves.get(candidate) {
                 if self.demands[demand as usize].spare == -1 {
-                    self.problem.servers.get(demand).iter().for_each(|&server| self.gains[server as usize] -= 1);
-                    self.steps += self.problem.servers.get(demand).len() as u64;
+                    let others = self.problem.served_by.get(demand);
+                    others.iter().for_each(|&other| self.gains[other as usize] -= 1);
+                    self.work += others.len() as u64;
                 }
             }
             self.add(candidate);
@@ -260,16 +262,16 @@ impl<'a> Weighting<'a> {
     }
 
     fn step(&mut self) {
-        self.steps += 10;
+        self.work += 10;
         self.make_room();
         if let Some(demand) = self.unmet.draw(&mut self.random)
-            && let Some(server) = self.best_server(demand)
+            && let Some(candidate) = self.best_candidate(demand)
         {
-            if self.occupant(server) != NONE {
-                self.remove(self.occupant(server));
+            if self.occupant(candidate) != NONE {
+                self.remove(self.occupant(candidate));
             }
-            self.add(server);
-            self.last_added = server;
+            self.add(candidate);
+            self.last_added = candidate;
         }
         self.record_if_complete();
         self.weigh();
@@ -287,16 +289,12 @@ impl LocalSearch for Weighting<'_> {
         (self.cost, self.best_cost) = (0, Loss::MAX);
         self.demands.clear();
         let weight = FIRST_WEIGHT;
-        self.demands.extend(problem.needs.iter().map(|&need| Demand {
-            weight,
-            spare: -(need as i32),
-            chosen_servers: 0,
-        }));
+        self.demands.extend(problem.needs.iter().map(|&need| Demand { weight, spare: -(need as i32), chosen_xor: 0 }));
         for &candidate in start {
             if self.occupant(candidate) == NONE {
                 for &demand in problem.serves.get(candidate) {
                     self.demands[demand as usize].spare += 1;
-                    self.demands[demand as usize].chosen_servers ^= candidate;
+                    self.demands[demand as usize].chosen_xor ^= candidate;
                 }
                 self.chosen.insert(candidate);
                 self.stale.insert(candidate);
@@ -305,7 +303,7 @@ impl LocalSearch for Weighting<'_> {
             }
         }
         self.burdens.fill(0);
-        for demand in problem.servers.indices() {
+        for demand in problem.served_by.indices() {
             let spare = self.demands[demand as usize].spare;
             if spare <= 0 {
                 self.shift_burdens(demand, weight);
@@ -316,19 +314,19 @@ impl LocalSearch for Weighting<'_> {
                 self.unmet.remove(demand);
             }
         }
-        self.steps += 2 * (problem.needs.len() + problem.costs.len()) as u64;
+        self.work += 2 * (problem.needs.len() + problem.costs.len()) as u64;
         self.fill_greedily();
         self.record_if_complete();
     }
 
     fn advance(&mut self, until: u64, bound: Loss) {
-        while self.steps < until && self.best_cost > bound {
+        while self.work < until && self.best_cost > bound {
             self.step();
         }
     }
 
-    fn steps(&self) -> u64 {
-        self.steps
+    fn work(&self) -> u64 {
+        self.work
     }
 
     fn best_loss(&self) -> Loss {

@@ -1,5 +1,8 @@
 //! Many short lists of indices in one allocation.
 
+/// Stands for no candidate, demand or position.
+pub const NONE: u32 = u32::MAX;
+
 #[derive(Clone, Debug, Default)]
 pub struct Lists {
     ends: Vec<usize>,

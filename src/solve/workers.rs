@@ -1,54 +1,54 @@
 //! The two workers on one part. They share nothing during a round and compare notes after it, so the result does not
 //! depend on which ran first, or on how many cores there are.
 
-use super::annealing::Annealing;
+use super::exact::prover::Prover;
+use super::local::annealing::Annealing;
+use super::local::successive_halving::{LocalSearch, SuccessiveHalving};
+use super::local::weighting::Weighting;
+use super::presolve::split::Part;
 use super::problem::{Layout, Loss, Problem};
-use super::prover::Prover;
-use super::race::{LocalSearch, Race};
-use super::split::Part;
-use super::weighting::Weighting;
 
-pub struct Team<'a> {
+pub struct Workers<'a> {
     part: &'a Part,
     ceiling: Loss,
     /// Its loss is `ceiling` until a layout is found.
     best: Layout,
     pub bound: Loss,
-    /// Dismissed once the part is settled, to free their memory.
-    workers: Option<Box<Workers<'a>>>,
-    pub steps: u64,
+    /// The methods are dropped once the part is settled, to free their memory.
+    methods: Option<Box<Methods<'a>>>,
+    pub work: u64,
 }
 
-struct Workers<'a> {
-    first: Race<'a>,
-    /// The second worker proves, and searches with the steps that the prover leaves.
+struct Methods<'a> {
+    first: SuccessiveHalving<'a>,
+    /// The second worker proves, and searches with the effort that the prover leaves.
     prover: Prover<'a>,
-    second: Option<Race<'a>>,
-    /// The steps that each worker has been granted so far.
+    second: Option<SuccessiveHalving<'a>>,
+    /// The work that each worker has been granted so far.
     granted: u64,
     granted_to_prover: u64,
 }
 
-fn race(part: &Part, worker: usize) -> Race<'_> {
+fn local_search(part: &Part, worker: usize) -> SuccessiveHalving<'_> {
     let problem = &part.problem;
     let search: Box<dyn LocalSearch> = match &problem.quota {
         Some(quota) => Box::new(Annealing::new(problem, quota, worker as u64)),
         None => Box::new(Weighting::new(problem, worker as u64)),
     };
-    Race::new(search, part.starts.iter().skip(worker).step_by(2).map(Vec::as_slice).collect())
+    SuccessiveHalving::new(search, part.starts.iter().skip(worker).step_by(2).map(Vec::as_slice).collect())
 }
 
-impl<'a> Team<'a> {
+impl<'a> Workers<'a> {
     /// Starts with a greedy layout and a plain bound.
     pub fn new(part: &'a Part) -> Self {
         let ceiling = part.problem.ceiling();
         let mut best = Layout { loss: ceiling, chosen: Vec::new() };
-        let (mut first, prover) = (race(part, 0), Prover::new(&part.problem));
+        let (mut first, prover) = (local_search(part, 0), Prover::new(&part.problem));
         first.advance(0, prover.bound, &mut best);
-        let workers = Workers { first, prover, second: None, granted: 0, granted_to_prover: 0 };
-        let mut team = Self { part, ceiling, best, bound: 0, workers: Some(Box::new(workers)), steps: 0 };
-        team.take_stock();
-        team
+        let methods = Methods { first, prover, second: None, granted: 0, granted_to_prover: 0 };
+        let mut workers = Self { part, ceiling, best, bound: 0, methods: Some(Box::new(methods)), work: 0 };
+        workers.update_totals();
+        workers
     }
 
     pub fn problem(&self) -> &Problem {
@@ -56,7 +56,7 @@ impl<'a> Team<'a> {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.workers.is_none()
+        self.methods.is_none()
     }
 
     pub fn is_impossible(&self) -> bool {
@@ -72,34 +72,34 @@ impl<'a> Team<'a> {
         self.best.chosen.iter().map(|&candidate| self.part.originals[candidate as usize])
     }
 
-    /// A bound that is short by more than a few pieces is seldom closed, and then steps are better spent on layouts.
+    /// A bound that is short by more than a few pieces is seldom closed, and then effort is better spent on layouts.
     fn is_near_a_proof(&self) -> bool {
         let pieces = self.best.chosen.len() as f64;
         let pieces_short = (self.best.loss - self.bound) as f64 / self.best.loss as f64 * pieces;
         self.problem().quota.is_some() || pieces_short < (1.5 + pieces / 8.0).min(4.5)
     }
 
-    /// Gives each worker `steps` more.
-    pub fn round(&mut self, steps: u64, memory: usize, threaded: bool) {
+    /// Lets each worker do so much more work.
+    pub fn round(&mut self, work: u64, memory: usize, threaded: bool) {
         let hopeful = self.is_near_a_proof();
-        let Some(workers) = self.workers.as_deref_mut() else { return };
-        let Workers { first, prover, second, granted, granted_to_prover } = workers;
+        let Some(methods) = self.methods.as_deref_mut() else { return };
+        let Methods { first, prover, second, granted, granted_to_prover } = methods;
         let (part, bound, loss) = (self.part, self.bound, self.best.loss);
-        *granted += steps;
-        let sixteenths = match (hopeful, prover.is_sweeping()) {
+        *granted += work;
+        let sixteenths = match (hopeful, prover.is_searching()) {
             (true, _) => 12,
             (false, false) => 4,
             (false, true) => 1,
         };
-        // A prover that has waited for memory does not save up its steps.
-        *granted_to_prover = prover.steps.min(*granted_to_prover) + (steps * sixteenths).div_ceil(16);
+        // A prover that has waited for memory does not save up its effort.
+        *granted_to_prover = prover.work.min(*granted_to_prover) + (work * sixteenths).div_ceil(16);
         let [mut found_first, mut found_second] = [(); 2].map(|()| Layout { loss, chosen: Vec::new() });
         let mut run_first = || first.advance(*granted, bound, &mut found_first);
         let mut run_second = || {
             prover.advance(*granted_to_prover, memory, &mut found_second);
-            if prover.bound < found_second.loss && prover.steps < *granted {
-                let second = second.get_or_insert_with(|| race(part, 1));
-                second.advance(*granted - prover.steps, bound, &mut found_second);
+            if prover.bound < found_second.loss && prover.work < *granted {
+                let second = second.get_or_insert_with(|| local_search(part, 1));
+                second.advance(*granted - prover.work, bound, &mut found_second);
             }
         };
         if threaded {
@@ -113,15 +113,16 @@ impl<'a> Team<'a> {
                 self.best = found;
             }
         }
-        self.take_stock();
+        self.update_totals();
     }
 
-    fn take_stock(&mut self) {
-        let Some(workers) = &self.workers else { return };
-        self.bound = workers.prover.bound.min(self.best.loss);
-        self.steps = workers.first.steps() + workers.prover.steps + workers.second.as_ref().map_or(0, Race::steps);
+    fn update_totals(&mut self) {
+        let Some(methods) = &self.methods else { return };
+        self.bound = methods.prover.bound.min(self.best.loss);
+        self.work =
+            methods.first.work() + methods.prover.work + methods.second.as_ref().map_or(0, SuccessiveHalving::work);
         if self.bound == self.best.loss {
-            self.workers = None;
+            self.methods = None;
         }
     }
 }

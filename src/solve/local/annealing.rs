@@ -1,11 +1,12 @@
-//! Simulated annealing under a quota: moves one piece at a time, and now and then accepts a move that loses targets.
+//! Simulated annealing under a quota. It moves one piece at a time, and sometimes accepts a move that loses targets.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::index_set::{IndexSet, draw};
-use super::problem::{Layout, Loss, NONE, Problem, Quota};
-use super::race::LocalSearch;
+use super::successive_halving::LocalSearch;
+use crate::solve::collections::index_set::{IndexSet, draw};
+use crate::solve::collections::lists::NONE;
+use crate::solve::problem::{Layout, Loss, Problem, Quota};
 
 /// How many of the candidates most like a piece it tries as its next place.
 const NEIGHBOURS: usize = 12;
@@ -14,9 +15,9 @@ pub struct Annealing<'a> {
     problem: &'a Problem,
     quota: &'a Quota,
     random: fastrand::Rng,
-    /// The servers that each demand still lacks; negative when it has some to spare.
+    /// How many candidates each demand still lacks. This is negative when it has some to spare.
     lacking: Vec<i32>,
-    /// The servers that each target's demands lack between them.
+    /// The candidates that each target's demands lack between them.
     shortfalls: Vec<u32>,
     missed: u32,
     occupied: Vec<bool>,
@@ -24,18 +25,18 @@ pub struct Annealing<'a> {
     neighbours: Vec<Vec<u32>>,
     overlaps: Vec<u32>,
     best: Layout,
-    /// In targets; a move that loses this many is accepted about one time in three.
+    /// A move that loses this many targets is accepted about one time in three.
     temperature: f64,
     moves_left: u64,
     cooling_moves: u64,
     hottest: f64,
-    steps: u64,
+    work: u64,
 }
 
 impl<'a> Annealing<'a> {
     pub fn new(problem: &'a Problem, quota: &'a Quota, seed: u64) -> Self {
         let count = problem.costs.len();
-        let footprint = problem.serves.total() as f64 / count.max(1) as f64;
+        let reach = problem.serves.total() as f64 / count.max(1) as f64;
         Self {
             problem,
             quota,
@@ -51,9 +52,9 @@ impl<'a> Annealing<'a> {
             temperature: 0.0,
             moves_left: 0,
             cooling_moves: 0,
-            // A step sideways changes the rim of a footprint, which grows as the root of its area.
-            hottest: footprint.sqrt() / 6.0,
-            steps: 0,
+            // A move sideways changes the rim of a piece's reach, which grows as the root of its area.
+            hottest: reach.sqrt() / 6.0,
+            work: 0,
         }
     }
 
@@ -73,17 +74,14 @@ impl<'a> Annealing<'a> {
             self.missed = self.missed + u32::from(*shortfall > 0) - u32::from(was_missed);
         }
         self.occupied[self.problem.sites[candidate as usize] as usize] = ADD;
-        if ADD {
-            self.chosen.insert(candidate)
-        } else {
-            self.chosen.remove(candidate)
-        }
-        self.steps += 15 + 3 * demands.len() as u64 / 2;
+        let update = if ADD { IndexSet::insert } else { IndexSet::remove };
+        update(&mut self.chosen, candidate);
+        self.work += 15 + 3 * demands.len() as u64 / 2;
     }
 
     fn gain(&mut self, candidate: u32) -> usize {
         let demands = self.problem.serves.get(candidate);
-        self.steps += 40 + demands.len() as u64;
+        self.work += 40 + demands.len() as u64;
         demands.iter().filter(|&&demand| self.lacking[demand as usize] > 0).count()
     }
 
@@ -105,18 +103,18 @@ impl<'a> Annealing<'a> {
     fn most_alike(&mut self, candidate: u32) -> Vec<u32> {
         let mut others = Vec::new();
         let demands = self.problem.serves.get(candidate);
-        // A sample tells enough about a large footprint.
+        // A sample tells enough about a long reach.
         for &demand in demands.iter().step_by(demands.len() / 64 + 1) {
-            let servers = self.problem.servers.get(demand);
-            self.steps += servers.len() as u64;
-            for &other in servers {
+            let candidates = self.problem.served_by.get(demand);
+            self.work += candidates.len() as u64;
+            for &other in candidates {
                 if self.overlaps[other as usize] == 0 {
                     others.push(other);
                 }
                 self.overlaps[other as usize] += 1;
             }
         }
-        self.steps += 10 * others.len() as u64;
+        self.work += 10 * others.len() as u64;
         let rank =
             |&other: &u32| (Reverse(std::mem::take(&mut self.overlaps[other as usize])), self.random.u32(..), other);
         let mut ranked: Vec<_> = others.iter().map(rank).filter(|ranked| ranked.2 != candidate).collect();
@@ -138,22 +136,22 @@ impl<'a> Annealing<'a> {
         let mut demand = NONE;
         for _ in 0..16 {
             demand = self.random.u32(..self.lacking.len() as u32);
-            self.steps += 4;
+            self.work += 4;
             if self.lacking[demand as usize] > 0 {
                 break;
             }
         }
-        draw(self.problem.servers.get(demand), &mut self.random)
+        draw(self.problem.served_by.get(demand), &mut self.random)
     }
 
-    /// Close to `exp(-lost / temperature)`, by operations that round alike on every machine.
+    /// The chance is close to `exp(-lost / temperature)`, and comes from operations that round alike on every machine.
     fn accepts(&mut self, lost: u32) -> bool {
         let root = (1.0 - f64::from(lost) / self.temperature / 64.0).max(0.0);
         self.random.f64() < (0..6).fold(root, |power, _| power * power)
     }
 
     fn step(&mut self) {
-        self.steps += 30;
+        self.work += 30;
         if self.moves_left == 0 {
             self.cooling_moves = self.cooling_moves.saturating_mul(2);
             self.moves_left = self.cooling_moves;
@@ -162,8 +160,7 @@ impl<'a> Annealing<'a> {
         self.moves_left -= 1;
         let Some(piece) = self.chosen.draw(&mut self.random) else { return };
         let Some(destination) = self.destination(piece) else { return };
-        if !self.is_free(destination) && self.problem.sites[destination as usize] != self.problem.sites[piece as usize]
-        {
+        if !self.is_free(destination) && !self.problem.rivals(piece).contains(&destination) {
             return;
         }
         let before = self.missed;
@@ -179,7 +176,7 @@ impl<'a> Annealing<'a> {
     fn record(&mut self) {
         if Loss::from(self.missed) < self.best.loss {
             self.best = Layout { loss: self.missed.into(), chosen: self.chosen.members().to_vec() };
-            self.steps += self.best.chosen.len() as u64 / 8;
+            self.work += self.best.chosen.len() as u64 / 8;
         }
     }
 }
@@ -193,7 +190,7 @@ impl LocalSearch for Annealing<'_> {
         let shortfall = |demands: &[u32]| demands.iter().map(|&demand| problem.needs[demand as usize]).sum();
         self.shortfalls = problem.of_target.iter().map(shortfall).collect();
         self.missed = self.shortfalls.len() as u32;
-        self.steps += 4 * (problem.needs.len() + problem.costs.len()) as u64;
+        self.work += 4 * (problem.needs.len() + problem.costs.len()) as u64;
         self.fill_greedily(start.iter().copied());
         self.fill_greedily(problem.serves.indices());
         self.best.loss = Loss::MAX;
@@ -203,13 +200,13 @@ impl LocalSearch for Annealing<'_> {
     }
 
     fn advance(&mut self, until: u64, bound: Loss) {
-        while self.steps < until && self.best.loss > bound {
+        while self.work < until && self.best.loss > bound {
             self.step();
         }
     }
 
-    fn steps(&self) -> u64 {
-        self.steps
+    fn work(&self) -> u64 {
+        self.work
     }
 
     fn best_loss(&self) -> Loss {

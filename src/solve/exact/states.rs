@@ -1,4 +1,4 @@
-//! The partial layouts that wait at one station of the exact search.
+//! The partial layouts that wait at one step of the exact search.
 
 use std::hash::BuildHasher;
 
@@ -15,9 +15,9 @@ pub struct Link {
 
 #[derive(Default)]
 pub struct States {
-    /// For each, a fixed number of words that tell all that its future depends on.
+    /// Each state has a key of a fixed number of words, which tells all that its future depends on.
     keys: Vec<u64>,
-    /// No completion of each has a lower scaled loss.
+    /// Each state has a lower bound on the scaled loss of its completions.
     pub bounds: Vec<i128>,
     pub links: Vec<Link>,
     /// The least bound that was dropped for lack of room. Nothing as bad is let in again.

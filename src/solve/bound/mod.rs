@@ -1,0 +1,3 @@
+//! Lower bounds from the linear relaxation.
+pub mod duals;
+pub mod relaxation;

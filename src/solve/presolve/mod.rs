@@ -1,0 +1,3 @@
+//! Makes a problem smaller before any search starts.
+pub mod reduce;
+pub mod split;
