@@ -1,6 +1,6 @@
 //! A set cover problem, in which candidates (the sets) serve demands (the elements).
 
-use super::collections::lists::Lists;
+use super::collections::lists::{Lists, NONE};
 
 /// The number to minimise. It is a layout's cost or, under a quota, the number of targets that it misses.
 pub type Loss = u128;
