@@ -40,7 +40,7 @@ impl DecodeError {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Binary => "check that this is the file you meant",
-            _ => "save it as UTF-8",
+            Self::Utf16WithoutBom | Self::Utf32 | Self::DamagedUtf16 | Self::Legacy { .. } => "save it as UTF-8",
         }
     }
 }

@@ -1,4 +1,5 @@
 //! Getting text: decoding, the built-in packs, and the files that a scene names.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod decode;
 mod packs;
@@ -24,6 +25,7 @@ pub trait Files: Sync {
 }
 
 /// Says why something named `name` could not be read.
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other error is told in its own words")]
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".into(),

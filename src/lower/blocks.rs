@@ -1,49 +1,19 @@
 //! Nests the flat items into kinds, scenarios and loops.
 
-use super::Lowerer;
 use super::bounds::{REPEATS, STEP};
-use super::declarations::KindInProgress;
-use super::program::{Action, Loop, Num, Scenario, Slot, Spanned, Statement, Turns};
-use super::scope::{Holds, Mark};
+use super::lowerer::Lowerer;
+use super::open_block::{Inside, KindInProgress, OpenBlock};
+use super::program::{Action, Loop, Num, Scenario, Slot, Spanned, Turns};
+use super::scope::Holds;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::Opener;
-use crate::syntax::{MAX_NESTING, nesting};
-
-pub enum Inside {
-    Kind(KindInProgress),
-    /// With the first slot that is its own.
-    Scenario(Scenario, Slot),
-    Loop(Loop),
-    /// Its opener has an error. What it holds is checked, then dropped.
-    Broken(Vec<Statement>),
-}
-
-pub struct Block {
-    span: Span,
-    mark: Mark,
-    pub inside: Inside,
-}
-
-impl Block {
-    pub fn body(&mut self) -> Option<&mut Vec<Statement>> {
-        match &mut self.inside {
-            Inside::Kind(_) => None,
-            Inside::Scenario(Scenario { body, .. }, _) | Inside::Loop(Loop { body, .. }) | Inside::Broken(body) => {
-                Some(body)
-            }
-        }
-    }
-
-    fn is_loop(&self) -> bool {
-        matches!(self.inside, Inside::Loop(_))
-    }
-}
+use crate::syntax::limits::{self, MAX_NESTING};
 
 impl Lowerer<'_> {
-    pub(super) fn open(&mut self, opener: &Opener, span: Span) {
+    pub fn open(&mut self, opener: &Opener, span: Span) {
         let (turns, names) = match opener {
             Opener::Kind(name) => {
-                self.refuse_in_loop("kind", span);
+                self.outside_loops("kind", span);
                 return self.open_block(span, Inside::Kind(KindInProgress::new(*name)));
             }
             Opener::Scenario(name) => {
@@ -78,49 +48,50 @@ impl Lowerer<'_> {
                 );
             }
             let variable = Spanned { span: name.span, node: self.new_variable(*name, Holds::Number) };
-            if let Some(Block { inside: Inside::Loop(open), .. }) = self.blocks.last_mut() {
+            if let Some(OpenBlock { inside: Inside::Loop(open), .. }) = self.blocks.last_mut() {
                 open.variables.push(variable);
             }
         }
     }
 
-    pub(super) fn open_block(&mut self, span: Span, inside: Inside) {
+    pub fn open_block(&mut self, span: Span, inside: Inside) {
         if self.blocks.len() == MAX_NESTING {
-            self.give_up(nesting::too_deep(span));
+            self.give_up(limits::too_deep(span));
         }
-        self.blocks.push(Block { span, mark: self.scope.mark(), inside });
+        self.blocks.push(OpenBlock { span, start: self.scope.start(), inside });
     }
 
-    pub(super) fn close(&mut self, brace: Span) {
+    pub fn close(&mut self, brace: Span) {
         let has_own_block = self.blocks.len() > self.file.outer_blocks;
-        let Some(Block { span, mark, inside }) = self.blocks.pop_if(|_| has_own_block) else {
-            return self.report(nesting::closes_nothing(brace));
+        let Some(OpenBlock { span, start, inside }) = self.blocks.pop_if(|_| has_own_block) else {
+            return self.report(limits::closes_nothing(brace));
         };
         if let Inside::Scenario(..) = inside {
             self.lower_focus(Some(span.to(brace)));
         }
-        self.scope.end_variables(mark);
+        self.scope.end_variables(start);
         match inside {
             Inside::Kind(kind) => self.declare_kind(kind),
             Inside::Scenario(mut scenario, _) => {
                 self.offer_kinds_of_packs(&mut scenario.body);
-                self.scope.end_names(mark);
+                self.scope.end_names(start);
                 scenario.extent = span.to(brace);
                 self.emit(span, Action::Scenario(Box::new(scenario)));
             }
             Inside::Loop(repeated) => self.emit(span, Action::Loop(Box::new(repeated))),
-            Inside::Broken(_) => self.scope.end_names(mark),
+            Inside::Broken(_) => self.scope.end_names(start),
         }
     }
 
-    pub(super) fn close_unclosed_blocks(&mut self) {
+    pub fn close_unclosed_blocks(&mut self) {
         while let Some(span) = self.blocks[self.file.outer_blocks..].last().map(|block| block.span) {
-            self.report(nesting::never_closed(span));
+            self.report(limits::never_closed(span));
             self.close(span);
         }
     }
 
-    pub(super) fn refuse_in_loop(&mut self, keyword: &str, span: Span) {
+    /// Reports a declaration that stands in a loop. Lowering goes on either way.
+    pub fn outside_loops(&mut self, keyword: &str, span: Span) -> &mut Self {
         if let Some(outer) =
             self.blocks[self.file.outer_blocks..].iter().find(|block| block.is_loop()).map(|block| block.span)
         {
@@ -136,18 +107,19 @@ impl Lowerer<'_> {
                     .help(format!("move it above the loop{instead}")),
             );
         }
+        self
     }
 
     /// Lowers something as if it stood just before the loops that are open.
-    pub(super) fn before_loops(&mut self, lower: impl FnOnce(&mut Self)) {
-        let loops = self.blocks.split_off(self.blocks.iter().position(Block::is_loop).unwrap_or(self.blocks.len()));
+    pub fn before_loops(&mut self, lower: impl FnOnce(&mut Self)) {
+        let loops = self.blocks.split_off(self.blocks.iter().position(OpenBlock::is_loop).unwrap_or(self.blocks.len()));
         lower(self);
         self.blocks.extend(loops);
     }
 
     /// Notes that a variable is set, so that a scenario can put it back.
-    pub(super) fn note_change(&mut self, slot: Slot) {
-        if let Some(Block { inside: Inside::Scenario(scenario, first_own), .. }) = self.blocks.first_mut()
+    pub fn note_change(&mut self, slot: Slot) {
+        if let Some(OpenBlock { inside: Inside::Scenario(scenario, first_own), .. }) = self.blocks.first_mut()
             && slot < *first_own
         {
             scenario.changes.push(slot);

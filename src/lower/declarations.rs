@@ -1,9 +1,10 @@
 //! Lowers the statements that declare something: kinds, zones and legends.
 
-use super::Lowerer;
 use super::bounds::COST;
+use super::lowerer::Lowerer;
 use super::names::Wanted;
-use super::program::{Action, Direction, Kind, KindId, Legend, Meaning, Num, Region, Stance, Zone, ZoneId};
+use super::open_block::{Inside, KindInProgress};
+use super::program::{Action, Direction, KindId, Legend, Meaning, Region, Stance, Zone, ZoneId};
 use super::scope::{Declaration, Symbol};
 use crate::diagnostic::{Diagnostic, Span, clip, listed};
 use crate::syntax::ast::{self, KindName, Name, Trait};
@@ -11,54 +12,61 @@ use crate::syntax::words::{COMPASS, is_reserved, name_key};
 
 const EAST: u8 = 2;
 
-pub struct KindInProgress {
-    kind: Kind,
-    /// Where each trait was given.
-    given: [Option<Span>; 4],
-}
-
-impl KindInProgress {
-    pub fn new(name: Name) -> Self {
-        let kind = Kind {
-            name: name.node.into(),
-            span: name.span,
-            shape: None,
-            solid: false,
-            stacks: false,
-            cost: Num::Small(1),
-        };
-        Self { kind, given: [None; 4] }
-    }
-}
-
 impl Lowerer<'_> {
-    pub(super) fn add_trait(&mut self, open: &mut KindInProgress, given: &Trait, span: Span) {
+    fn add_trait(&mut self, open: &mut KindInProgress, given: &Trait, span: Span) {
         let kind = &mut open.kind;
-        let (at, help) = self.declaring(|this| match given {
+        let word = self.declaring(|this| match given {
             Trait::Reaches(shape) => {
                 kind.shape = this.shape(shape);
-                (0, "join the shapes with `or`")
+                "reaches"
             }
             Trait::Cost(cost) => {
                 kind.cost = this.bounded(cost, &COST).unwrap_or(kind.cost);
-                (1, "keep one")
+                "cost"
             }
             Trait::Solid => {
                 kind.solid = true;
-                (2, "keep one")
+                "solid"
             }
             Trait::Stacks => {
                 kind.stacks = true;
-                (3, "keep one")
+                "stacks"
             }
         });
-        if let Some(first) = open.given[at].replace(span) {
-            self.report(
-                Diagnostic::error("this kind has the same trait twice")
-                    .label(span, "again here")
-                    .label(first, "first here")
-                    .help(help),
-            );
+        if let Some(first) = open.given.insert(word, span) {
+            let help = if word == "reaches" { "join the shapes with `or`" } else { "keep one" };
+            let error = Diagnostic::error("this kind has the same trait twice");
+            self.report(error.label(span, "again here").label(first, "first here").help(help));
+        }
+    }
+
+    /// A trait that is a statement of its own, as it is between a kind's braces.
+    pub fn kind_trait(&mut self, given: &Trait, span: Span) {
+        let mut block = self.blocks.pop();
+        match block.as_mut().map(|block| &mut block.inside) {
+            Some(Inside::Kind(kind)) => self.add_trait(kind, given, span),
+            Some(Inside::Broken(_)) => {}
+            Some(Inside::Scenario(..) | Inside::Loop(_)) | None => self.report(
+                Diagnostic::error("this trait belongs to no kind")
+                    .label(span, "outside a kind's braces")
+                    .help("several traits need braces: `kind Guard { reaches sight; solid }`"),
+            ),
+        }
+        self.blocks.extend(block);
+    }
+
+    pub fn one_line_kind(&mut self, name: Name, given: Option<&ast::Spanned<Trait>>) {
+        let mut kind = KindInProgress::new(name);
+        given.into_iter().for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
+        self.declare_kind(kind);
+    }
+
+    pub fn zone(&mut self, name: Name, region: Option<&ast::Region>) {
+        // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
+        if region.is_some() || !self.is_unmarked_zone(name) {
+            let lower = |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
+            let region = self.declaring(|this| region.map(|region| lower(this, region)));
+            self.declare_zone(name, region);
         }
     }
 
@@ -96,12 +104,12 @@ impl Lowerer<'_> {
         self.scope.declare(&key, Declaration { symbol, pack: self.file.pack });
     }
 
-    pub(super) fn declare_kind(&mut self, open: KindInProgress) {
+    pub fn declare_kind(&mut self, open: KindInProgress) {
         self.out.program.kinds.push(open.kind);
         self.declare(Symbol::Kind(self.out.program.kinds.len() as KindId - 1));
     }
 
-    pub(super) fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
+    pub fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
         // A zone that only names another is still a step for whoever follows it.
         let depth =
             region.as_ref().map_or(0, |region| self.depth(region) + usize::from(matches!(region, Region::Zone(..))));
@@ -112,13 +120,13 @@ impl Lowerer<'_> {
     }
 
     /// Whether this is a marked zone that cannot have any cell yet.
-    pub(super) fn is_unmarked_zone(&self, name: Name) -> bool {
+    pub fn is_unmarked_zone(&self, name: Name) -> bool {
         let is_unmarked =
             |id: ZoneId| id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none();
         matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id))
     }
 
-    pub(super) fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
+    pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
         let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else { return None };
         let zone = &self.out.program.zones[id as usize];
         if zone.region.is_none() {
@@ -135,7 +143,7 @@ impl Lowerer<'_> {
         )
     }
 
-    pub(super) fn stance(&mut self, kind: KindName, stance: Option<&ast::Stance>) -> Option<Stance> {
+    pub fn stance(&mut self, kind: KindName, stance: Option<&ast::Stance>) -> Option<Stance> {
         let kind = self.kind(kind);
         let facing = match stance.and_then(|stance| stance.facing) {
             None => Some(EAST),
@@ -150,7 +158,7 @@ impl Lowerer<'_> {
         Some(Stance { kind: kind?, facing: facing?, reaching: reaching? })
     }
 
-    pub(super) fn legend(&mut self, text: &ast::Text, meaning: &ast::Meaning) -> Option<Action> {
+    pub fn legend(&mut self, text: &ast::Text, meaning: &ast::Meaning) -> Option<Action> {
         if text.node.is_empty() {
             self.report(Diagnostic::error("a legend needs a character").label(text.span, "this is empty"));
         }

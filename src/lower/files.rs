@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::index::Target;
+use super::lowerer::{File, Lowerer};
 use super::program::{Action, Import, Map, MinecraftPack};
 use super::scope::{Symbol, Used};
-use super::{File, Lowerer};
 use crate::diagnostic::{Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
 use crate::load::{self, PACKS, Pack};
 use crate::syntax::ast::{self, Name, TextPart};
-use crate::syntax::{self, Chunk, MAX_NESTING, Parsed};
+use crate::syntax::{self, Chunk, Parsed, limits::MAX_NESTING};
 
-/// What any byte costs to read, in the units of the work limit, and one that goes through the whole grammar.
+/// In the units of the work limit: the cost of reading any byte, and the extra cost of one in a full statement.
 const BYTE_WORK: u64 = 6;
 const STATEMENT_BYTE_WORK: u64 = 60;
 /// What it costs to start on a file or a pack.
@@ -44,7 +44,7 @@ fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn charge(&mut self, work: u64, span: Span) -> bool {
+    pub fn charge(&mut self, work: u64, span: Span) -> bool {
         self.out.work += work;
         if self.options.is_limited && self.out.work > MOST_WORK {
             self.give_up(
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
         self.charge(BYTE_WORK * chunk.range.len() as u64, start)
     }
 
-    pub(super) fn lower_file(&mut self, source: Source, file: File) {
+    pub fn lower_file(&mut self, source: Source, file: File) {
         let id = self.out.sources.add(source);
         let source = self.out.sources.get(id).clone();
         let outer = std::mem::replace(&mut self.file, File { outer_blocks: self.blocks.len(), ..file });
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn use_pack(&mut self, name: Name) {
+    pub fn use_pack(&mut self, name: Name) {
         let Some(pack) = load::pack(name.node) else {
             let names = PACKS.each_ref().map(|pack| pack.name);
             let error = Diagnostic::error(format!("unknown pack `{}`", clip(name.node)))
@@ -159,13 +159,13 @@ impl Lowerer<'_> {
         Some(path)
     }
 
-    pub(super) fn use_file(&mut self, name: &ast::Text) {
+    pub fn use_file(&mut self, name: &ast::Text) {
         let (Some(path), files) = (self.path(name), self.options.files) else { return };
         let file = File { folder: path.parent().map(Into::into).unwrap_or_default(), ..File::default() };
         self.use_once(Used::File(files.identity(&path)), name.span, file, || Ok(load::read_source(files, &path)?.0));
     }
 
-    pub(super) fn map(&mut self, rows: &ast::MapRows, at: Option<&ast::Cell>) -> Option<Action> {
+    pub fn map(&mut self, rows: &ast::MapRows, at: Option<&ast::Cell>) -> Option<Action> {
         let at = self.optional(at, Self::cell);
         let first = self.out.program.origins.len() as u32;
         match rows {
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
         Some(Action::Map(Box::new(Map { rows: first..self.out.program.origins.len() as u32, at: at? })))
     }
 
-    pub(super) fn import(&mut self, name: &ast::Text, span: Span) -> Option<Action> {
+    pub fn import(&mut self, name: &ast::Text, span: Span) -> Option<Action> {
         let (path, kinds, minecraft) = (self.path(name)?, self.kind_names(span), self.minecraft_pack(span));
         Some(Action::Import(Box::new(Import { path, span: name.span, origin: self.origin(span), kinds, minecraft })))
     }

@@ -1,6 +1,6 @@
 //! A region from the command line, which may name whatever is declared where a scenario or the file ends.
 
-use super::Lowerer;
+use super::lowerer::Lowerer;
 use super::program::{Focus, Region, Spanned};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::{self, ast::Statement};
@@ -9,13 +9,13 @@ const FLAG: &str = "--in";
 /// The grammar knows only whole statements, so this keyword, which is as long, is read in place of the flag.
 const KEYWORD: &str = "list";
 
-pub(super) fn focus_source(region: &str) -> Source {
+pub fn focus_source(region: &str) -> Source {
     Source::new("<--in>", format!("{FLAG} {region}"))
 }
 
 impl Lowerer<'_> {
     /// Which scenario is meant is known only when they run, so errors are kept aside until then.
-    pub(super) fn lower_focus(&mut self, scenario: Option<Span>) {
+    pub fn lower_focus(&mut self, scenario: Option<Span>) {
         if self.focus.is_some() && self.out.errors.is_empty() {
             let region = self.focus_region();
             let errors = std::mem::take(&mut self.out.errors);

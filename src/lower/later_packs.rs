@@ -5,29 +5,24 @@
 
 use std::sync::Arc;
 
-use super::Lowerer;
+use super::lowerer::Lowerer;
 use super::program::{Action, KindId, KindNames, Reading, Statement};
 
 fn each_list(statements: &mut [Statement], visit: &mut impl FnMut(&mut KindNames)) {
     for statement in statements {
-        match &mut statement.action {
-            Action::Loop(repeated) => each_list(&mut repeated.body, visit),
-            Action::Scenario(scenario) => each_list(&mut scenario.body, visit),
-            Action::Read(_, readings) => {
-                for reading in readings {
-                    if let Reading::Kind { kinds, .. } = reading {
-                        visit(kinds);
-                    }
-                }
+        statement.action.blocks_mut().into_iter().for_each(|body| each_list(body, visit));
+        let Action::Read(_, readings) = &mut statement.action else { continue };
+        for reading in readings {
+            if let Reading::Kind { kinds, .. } = reading {
+                visit(kinds);
             }
-            _ => {}
         }
     }
 }
 
 impl Lowerer<'_> {
     /// Called where a scenario or the file ends, with its statements.
-    pub(super) fn offer_kinds_of_packs(&mut self, statements: &mut [Statement]) {
+    pub fn offer_kinds_of_packs(&mut self, statements: &mut [Statement]) {
         let Some(span) = self.out.program.first_read else { return };
         let (mut of_packs, mut last) = (None::<Vec<(String, KindId)>>, None::<[KindNames; 2]>);
         each_list(statements, &mut |kinds| {

@@ -1,17 +1,21 @@
 //! Refuses sentences that read one way and would mean another.
 
-use super::Lowerer;
+use rustc_hash::FxHashMap;
+
+use super::lowerer::Lowerer;
 use super::program::{Kind, SetOperator};
 use super::scope::Symbol;
 use crate::diagnostic::{Diagnostic, clip};
-use crate::syntax::ast::{KindName, Region, RegionForm};
+use crate::syntax::ast::{KindName, Region, RegionForm, Spanned};
 
 /// The words that a region ends with, unless a parenthesis or a shift closes it.
 fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
+    use RegionForm::*;
     match &region.node {
-        RegionForm::Not(inner) | RegionForm::Beside(inner) => last_words(inner),
-        RegionForm::Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
-        _ => region,
+        Not(inner) | Beside(inner) => last_words(inner),
+        Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
+        Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Shifted(..) | Parenthesised(_) => region,
+        Covered { .. } => region,
     }
 }
 
@@ -25,7 +29,7 @@ impl Lowerer<'_> {
         if let Ok(Symbol::Kind(id)) = self.find(name.node) { self.out.program.kinds.get(id as usize) } else { None }
     }
 
-    pub(super) fn refuse_misleading(&mut self, first: &Region, rest: &[(SetOperator, Region)]) {
+    pub fn refuse_misleading(&mut self, first: &Region, rest: &[(SetOperator, Region)]) {
         let lefts = std::iter::once(first).chain(rest.iter().map(|(_, region)| region));
         for (left, (operator, right)) in lefts.zip(rest) {
             if let Some(error) = self.covered_then_kind(last_words(left), *operator, first_words(right)) {
@@ -34,6 +38,18 @@ impl Lowerer<'_> {
                 self.kinds_that_never_meet(left, right).filter(|_| *operator == SetOperator::And)
             {
                 self.report(error);
+            }
+        }
+    }
+
+    /// Reports each option that is of the same sort as an earlier one.
+    pub fn refuse_repeated_options<'o, T: 'o>(&mut self, options: impl IntoIterator<Item = &'o Spanned<T>>) {
+        let mut firsts = FxHashMap::default();
+        for option in options {
+            let first = *firsts.entry(std::mem::discriminant(&option.node)).or_insert(option.span);
+            if first != option.span {
+                let message = format!("`{}` repeats an option", clip(self.out.sources.text(option.span)));
+                self.report(Diagnostic::error(message).label(option.span, "again here").label(first, "first here"));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Looks up names and variables, and says what may have been meant when there is none.
 
-use super::Lowerer;
+use super::lowerer::Lowerer;
 use super::program::{Action, KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::load::{PACKS, Pack};
-use crate::syntax::ast::{KindName, Name, Opener, Statement};
+use crate::syntax::ast::{KindName, Name, Opener, Spanned, Statement};
 use crate::syntax::words::{REGIONS, is_reserved, name_key, variable_key, with_name_key};
 use crate::syntax::{chunks, parse_chunk};
 
@@ -28,15 +28,14 @@ pub fn packs_declaring(key: &str) -> Vec<&'static str> {
 fn declares(pack: &Pack, key: &str) -> bool {
     let items = chunks(pack.text).flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
     pack.text.to_lowercase().contains(key)
-        && items.into_iter().any(|item| match item.node {
-            Statement::Kind(name, _) | Statement::Zone(name, _) => name_key(name.node) == key,
-            Statement::Opener(opener) => matches!(*opener, Opener::Kind(name) if name_key(name.node) == key),
-            _ => false,
+        && items.into_iter().any(|Spanned { node, .. }| {
+            matches!(node, Statement::Kind(name, _) | Statement::Zone(name, _) if name_key(name.node) == key)
+                || matches!(node, Statement::Opener(opener) if matches!(*opener, Opener::Kind(name) if name_key(name.node) == key))
         })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn name_and_span(&self, symbol: Symbol) -> (&str, Span) {
+    pub fn name_and_span(&self, symbol: Symbol) -> (&str, Span) {
         let program = &self.out.program;
         match symbol {
             Symbol::Kind(id) => (&program.kinds[id as usize].name, program.kinds[id as usize].span),
@@ -48,14 +47,14 @@ impl Lowerer<'_> {
         candidates * self.out.errors.len() < MOST_COMPARISONS
     }
 
-    pub(super) fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
+    pub fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
         with_name_key(name, |key| match self.file.pack {
             None => self.scope.resolve(key),
             pack => self.scope.declared_by(key, pack).ok_or(&[][..]),
         })
     }
 
-    pub(super) fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
+    pub fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
         let shown = || clip(name.node);
         let error = match (self.find(name.node), wanted) {
             (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind) | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
@@ -116,7 +115,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn kind(&mut self, name: KindName) -> Option<KindRef> {
+    pub fn kind(&mut self, name: KindName) -> Option<KindRef> {
         match name {
             KindName::Named(name) => match self.symbol(name, Wanted::Kind)? {
                 Symbol::Kind(id) if self.file.pack.is_some() => Some(KindRef::OfPack(id)),
@@ -125,18 +124,18 @@ impl Lowerer<'_> {
             },
             KindName::Variable(name) => {
                 let slot = self.variable_holding(name, Holds::Kind)?;
-                Some(KindRef::Slot(self.bound(Num::Slot(slot), name.span)))
+                Some(KindRef::Slot(self.captured(Num::Slot(slot), name.span)))
             }
         }
     }
 
-    pub(super) fn kind_names(&mut self, span: Span) -> KindNames {
+    pub fn kind_names(&mut self, span: Span) -> KindNames {
         let (names, looked_at) = self.scope.kind_names();
         self.charge(300 * looked_at as u64, span);
         names
     }
 
-    pub(super) fn variable(&mut self, name: Name) -> Option<Variable> {
+    pub fn variable(&mut self, name: Name) -> Option<Variable> {
         let key = variable_key(name.node);
         if let Some(&variable) = self.scope.variables.get(&key).last() {
             self.mention_variable(name.span, variable.span);
@@ -156,7 +155,7 @@ impl Lowerer<'_> {
         self.refuse(error)
     }
 
-    pub(super) fn variable_holding(&mut self, name: Name, holds: Holds) -> Option<Slot> {
+    pub fn variable_holding(&mut self, name: Name, holds: Holds) -> Option<Slot> {
         let variable = self.variable(name)?;
         let (is, is_not, help) = match variable.holds {
             Holds::Number if holds == Holds::Kind => (
@@ -167,7 +166,7 @@ impl Lowerer<'_> {
             Holds::Kind if holds == Holds::Number => {
                 ("a kind", "a number", "it can stand wherever a kind's name can, and in strings")
             }
-            _ => return Some(variable.slot),
+            Holds::Number | Holds::Kind | Holds::Unknown => return Some(variable.slot),
         };
         self.refuse(
             Diagnostic::error(format!("`${}` holds {is}, not {is_not}", clip(name.node)))
@@ -182,7 +181,7 @@ impl Lowerer<'_> {
         self.out.program.slots - 1
     }
 
-    pub(super) fn new_variable(&mut self, name: Name, holds: Holds) -> Slot {
+    pub fn new_variable(&mut self, name: Name, holds: Holds) -> Slot {
         let slot = self.new_slot();
         self.scope.variables.push(&variable_key(name.node), Variable { slot, holds, span: name.span });
         self.mention_variable(name.span, name.span);
@@ -190,7 +189,7 @@ impl Lowerer<'_> {
     }
 
     /// The slot that `let` or `read` sets: the variable's, or a new one's.
-    pub(super) fn assign(&mut self, name: Name, holds: Holds) -> Option<Slot> {
+    pub fn assign(&mut self, name: Name, holds: Holds) -> Option<Slot> {
         if self.scope.variables.get(&variable_key(name.node)).is_empty() {
             return Some(self.new_variable(name, holds));
         }
@@ -198,7 +197,7 @@ impl Lowerer<'_> {
     }
 
     /// The slot to read `value` from. Within a declaration that is a copy, made now.
-    pub(super) fn bound(&mut self, value: Num, span: Span) -> Slot {
+    pub fn captured(&mut self, value: Num, span: Span) -> Slot {
         match value {
             Num::Slot(slot) if !self.is_declaring => slot,
             _ => {
@@ -209,7 +208,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.is_declaring = true;
         let lowered = lower(self);
         self.is_declaring = false;

@@ -1,7 +1,7 @@
 //! Lowers arithmetic, cells, values and strings.
 
-use super::Lowerer;
 use super::bounds::Bounds;
+use super::lowerer::Lowerer;
 use super::program::{Cell, KindRef, Num, Text, TextPart, Tree, Value};
 use super::scope::Holds;
 use crate::diagnostic::Span;
@@ -13,7 +13,7 @@ impl Lowerer<'_> {
         Num::Tree(self.out.program.trees.len() as u32 - 1)
     }
 
-    pub(super) fn literal(&mut self, value: i64) -> Num {
+    pub fn literal(&mut self, value: i64) -> Num {
         i32::try_from(value).map_or_else(|_| self.tree(Tree::Large(value)), Num::Small)
     }
 
@@ -35,15 +35,19 @@ impl Lowerer<'_> {
         Some(self.tree(tree))
     }
 
-    fn settled(&mut self, number: Num, span: Span) -> Num {
-        if self.is_declaring && !matches!(number, Num::Small(_)) { Num::Slot(self.bound(number, span)) } else { number }
+    fn captured_number(&mut self, number: Num, span: Span) -> Num {
+        if self.is_declaring && !matches!(number, Num::Small(_)) {
+            Num::Slot(self.captured(number, span))
+        } else {
+            number
+        }
     }
 
-    pub(super) fn number(&mut self, number: &ast::Number) -> Option<Num> {
-        self.arithmetic(number).map(|lowered| self.settled(lowered, number.span))
+    pub fn number(&mut self, number: &ast::Number) -> Option<Num> {
+        self.arithmetic(number).map(|lowered| self.captured_number(lowered, number.span))
     }
 
-    pub(super) fn bounded(&mut self, number: &ast::Number, bounds: &'static Bounds) -> Option<Num> {
+    pub fn bounded(&mut self, number: &ast::Number, bounds: &'static Bounds) -> Option<Num> {
         if let Arithmetic::Literal(value) = number.node {
             return match bounds.check(value, number.span) {
                 Ok(value) => Some(self.literal(value)),
@@ -52,16 +56,16 @@ impl Lowerer<'_> {
         }
         let lowered = self.arithmetic(number)?;
         let checked = self.tree(Tree::Bounded(lowered, bounds, number.span));
-        Some(self.settled(checked, number.span))
+        Some(self.captured_number(checked, number.span))
     }
 
-    pub(super) fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {
+    pub fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {
         let (first, second) = (self.number(&cell.first), self.number(&cell.second));
         let third = self.optional(cell.third.as_deref(), Self::number);
         Some(Cell { span: cell.span, first: first?, second: second?, third: third? })
     }
 
-    pub(super) fn value(&mut self, value: &ast::Value) -> Option<Value> {
+    pub fn value(&mut self, value: &ast::Value) -> Option<Value> {
         match value {
             ast::Value::Number(number) => self.number(number).map(Value::Number),
             ast::Value::Count(region) => self.region(region).map(Value::Count),
@@ -75,7 +79,7 @@ impl Lowerer<'_> {
             ast::TextPart::Variable(name) => *name,
         };
         let variable = self.variable(name)?;
-        let slot = self.bound(Num::Slot(variable.slot), name.span);
+        let slot = self.captured(Num::Slot(variable.slot), name.span);
         Some(if variable.holds == Holds::Kind {
             TextPart::Kind(KindRef::Slot(slot))
         } else {
@@ -83,16 +87,16 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn text(&mut self, text: &ast::Text) -> Option<Text> {
+    pub fn text(&mut self, text: &ast::Text) -> Option<Text> {
         self.each(&text.node, Self::text_part)
     }
 
-    pub(super) fn wording(&mut self, text: &ast::Text) -> Option<Text> {
+    pub fn wording(&mut self, text: &ast::Text) -> Option<Text> {
         self.each(&text.node, |this, part| match part {
             ast::TextPart::Variable(Spanned { node: "kind", .. }) => Some(TextPart::Occupant),
             ast::TextPart::Variable(Spanned { node: "count", .. }) => Some(TextPart::Count),
             ast::TextPart::Variable(Spanned { node: "level", .. }) => Some(TextPart::Level),
-            _ => this.text_part(part),
+            ast::TextPart::Variable(_) | ast::TextPart::Plain(_) => this.text_part(part),
         })
     }
 }

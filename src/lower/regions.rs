@@ -1,16 +1,16 @@
 //! Lowers regions.
 
-use super::Lowerer;
 use super::bounds::SHIFT;
+use super::lowerer::Lowerer;
 use super::names::Wanted;
-use super::program::{Direction, Num, Region, Shift, Spanned};
+use super::program::{Cell, Compare, Direction, Num, Region, Shift, Spanned};
 use super::scope::Symbol;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::MAX_DEPTH;
 use crate::syntax::ast::{self, KindName, RegionForm};
+use crate::syntax::limits::MAX_DEPTH;
 
 impl Lowerer<'_> {
-    pub(super) fn region(&mut self, region: &ast::Region) -> Option<Region> {
+    pub fn region(&mut self, region: &ast::Region) -> Option<Region> {
         let lowered = self.region_form(region)?;
         if self.depth(&lowered) > MAX_DEPTH {
             self.refuse(Diagnostic::too_deep(MAX_DEPTH, region.span))
@@ -19,44 +19,45 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn spanned_region(&mut self, region: &ast::Region) -> Option<Spanned<Region>> {
+    pub fn spanned_region(&mut self, region: &ast::Region) -> Option<Spanned<Region>> {
         Some(Spanned { span: region.span, node: self.region(region)? })
     }
 
-    pub(super) fn boxed_region(&mut self, region: &ast::Region) -> Option<Box<Region>> {
+    pub fn boxed_region(&mut self, region: &ast::Region) -> Option<Box<Region>> {
         self.region(region).map(Box::new)
     }
 
-    pub(super) fn depth(&self, region: &Region) -> usize {
+    pub fn depth(&self, region: &Region) -> usize {
         match region {
             Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
             Region::Shifted(inner, _) | Region::Beside(inner) | Region::Not(inner) => 1 + self.depth(inner),
             Region::Chain(first, rest) => {
                 1 + rest.iter().map(|(_, part)| self.depth(part)).fold(self.depth(first), usize::max)
             }
-            _ => 0,
+            Region::Boxes(_) | Region::Lines(..) | Region::Word(_) | Region::Covered { .. } => 0,
+            Region::Level(..) | Region::Kind(_) => 0,
         }
     }
 
-    pub(super) fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
+    pub fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
         let distance =
             shift.distance.as_ref().map_or(Some(Num::Small(1)), |distance| self.bounded(distance, &SHIFT))?;
         Some(Shift { direction: shift.direction, distance })
     }
 
+    /// This recurses up to the depth limit, so the longer arms are methods of their own, to keep its frame small.
     fn region_form(&mut self, region: &ast::Region) -> Option<Region> {
         match &region.node {
-            RegionForm::Shifted(inner, shift) => {
-                let (inner, lowered) = (self.region_form(inner), self.shift(shift));
-                if let Direction::Turn(_) = shift.direction.node {
-                    return self.refuse(
-                        Diagnostic::error("a region has no facing to turn with")
-                            .label(shift.direction.span, "only a shape can be shifted this way")
-                            .help("use a fixed direction, such as `north` or `up`"),
-                    );
-                }
-                Some(Region::Shifted(Box::new(inner?), lowered?))
+            RegionForm::Boxes(boxes) => self.each(boxes, Self::corners).map(Region::Boxes),
+            RegionForm::Lines(line, first, last) => {
+                let (first, last) = (self.number(first), self.optional(last.as_ref(), Self::number));
+                Some(Region::Lines(*line, first?, last?.or(first)?, region.span))
             }
+            RegionForm::Word(word) => Some(Region::Word(*word)),
+            RegionForm::Covered { by, times } => self.covered(by, times.as_ref()),
+            RegionForm::Level(compare, level) => self.number(level).map(|level| Region::Level(*compare, level)),
+            RegionForm::Named(name) => self.named_region(*name),
+            RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
             RegionForm::Beside(inner) => self.region_form(inner).map(|inner| Region::Beside(Box::new(inner))),
             RegionForm::Not(inner) => self.region_form(inner).map(|inner| Region::Not(Box::new(inner))),
             RegionForm::Parenthesised(inner) => self.region_form(inner),
@@ -66,34 +67,37 @@ impl Lowerer<'_> {
                 let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.region_form(part)?)));
                 Some(Region::Chain(Box::new(first?), rest?))
             }
-            _ => self.plain_region(region),
         }
     }
 
-    fn plain_region(&mut self, region: &ast::Region) -> Option<Region> {
-        Some(match &region.node {
-            RegionForm::Boxes(boxes) => Region::Boxes(self.each(boxes, |this, (first, last)| {
-                let (first, last) = (this.cell(first), this.optional(last.as_ref(), Self::cell));
-                first.zip(last)
-            })?),
-            RegionForm::Lines(line, first, last) => {
-                let (first, last) = (self.number(first), self.optional(last.as_ref(), Self::number));
-                Region::Lines(*line, first?, last?.or(first)?, region.span)
-            }
-            RegionForm::Word(word) => Region::Word(*word),
-            RegionForm::Covered { by, times } => {
-                let by = self.each(by, |this, kind| this.kind(*kind));
-                let times =
-                    self.optional(times.as_ref(), |this, (compare, times)| Some((*compare, this.number(times)?)));
-                Region::Covered { by: by?, times: times? }
-            }
-            RegionForm::Level(compare, level) => Region::Level(*compare, self.number(level)?),
-            RegionForm::Named(kind @ KindName::Named(name)) => match self.symbol(*name, Wanted::Region)? {
-                Symbol::Zone(zone) => Region::Zone(zone, name.span),
-                Symbol::Kind(_) => Region::Kind(self.kind(*kind)?),
-            },
-            RegionForm::Named(variable) => Region::Kind(self.kind(*variable)?),
-            _ => return self.region_form(region),
-        })
+    fn corners(&mut self, (first, last): &(ast::Cell, Option<ast::Cell>)) -> Option<(Cell, Option<Cell>)> {
+        self.cell(first).zip(self.optional(last.as_ref(), Self::cell))
+    }
+
+    fn covered(&mut self, by: &[KindName], times: Option<&(Compare, ast::Number)>) -> Option<Region> {
+        let by = self.each(by, |this, kind| this.kind(*kind));
+        let times = self.optional(times, |this, (compare, times)| Some((*compare, this.number(times)?)));
+        Some(Region::Covered { by: by?, times: times? })
+    }
+
+    fn named_region(&mut self, written: KindName) -> Option<Region> {
+        if let KindName::Named(name) = written
+            && let Symbol::Zone(zone) = self.symbol(name, Wanted::Region)?
+        {
+            return Some(Region::Zone(zone, name.span));
+        }
+        self.kind(written).map(Region::Kind)
+    }
+
+    fn shifted_region(&mut self, inner: &ast::Region, shift: &ast::Shift) -> Option<Region> {
+        let (inner, lowered) = (self.region_form(inner), self.shift(shift));
+        if let Direction::Turn(_) = shift.direction.node {
+            return self.refuse(
+                Diagnostic::error("a region has no facing to turn with")
+                    .label(shift.direction.span, "only a shape can be shifted this way")
+                    .help("use a fixed direction, such as `north` or `up`"),
+            );
+        }
+        Some(Region::Shifted(Box::new(inner?), lowered?))
     }
 }

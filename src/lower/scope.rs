@@ -80,8 +80,9 @@ impl<T> Shadowing<T> {
     }
 }
 
+/// How much had been declared where a block began.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct ScopeStart {
     names: usize,
     variables: usize,
     used: usize,
@@ -98,17 +99,17 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn mark(&self) -> Mark {
-        Mark { names: self.names.order.len(), variables: self.variables.order.len(), used: self.used.len() }
+    pub fn start(&self) -> ScopeStart {
+        ScopeStart { names: self.names.order.len(), variables: self.variables.order.len(), used: self.used.len() }
     }
 
-    pub fn end_variables(&mut self, mark: Mark) {
-        self.variables.truncate(mark.variables, |key, variable| self.ended.extend([(key, variable.span)]));
+    pub fn end_variables(&mut self, start: ScopeStart) {
+        self.variables.truncate(start.variables, |key, variable| self.ended.extend([(key, variable.span)]));
     }
 
-    pub fn end_names(&mut self, mark: Mark) {
-        self.names.truncate(mark.names, |_, _| self.kind_names = None);
-        self.used.truncate(mark.used);
+    pub fn end_names(&mut self, start: ScopeStart) {
+        self.names.truncate(start.names, |_, _| self.kind_names = None);
+        self.used.truncate(start.used);
     }
 
     pub fn names(&self) -> &Shadowing<Declaration> {

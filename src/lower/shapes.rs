@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::Lowerer;
 use super::bounds::{ANGLE, LIGHT, RADIUS, STEPS};
+use super::lowerer::Lowerer;
 use super::program::{Radius, Shape, SizedShape, Spanned};
 use crate::diagnostic::{Diagnostic, Span, plural};
 use crate::syntax::ast::{self, ShapeForm};
@@ -12,8 +12,35 @@ use crate::syntax::ast::{self, ShapeForm};
 const MOST_DIGITS: usize = 1000;
 
 impl Lowerer<'_> {
-    pub(super) fn shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
+    pub fn shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
         match &shape.node {
+            ShapeForm::Own => Some(Shape::Own),
+            ShapeForm::All => Some(Shape::All),
+            ShapeForm::Sized(figure, size) => {
+                let bounds = match figure {
+                    SizedShape::Square | SizedShape::Diamond => &RADIUS,
+                    SizedShape::Cone => &ANGLE,
+                    SizedShape::Spread => &STEPS,
+                    SizedShape::Light => &LIGHT,
+                };
+                self.bounded(size, bounds).map(|size| Shape::Sized(*figure, size))
+            }
+            ShapeForm::Disc { strictly_inside, radius } => self.radius(radius, *strictly_inside).map(Shape::Disc),
+            ShapeForm::Sight(radius) => {
+                self.optional(radius.as_ref(), |this, it| this.radius(it, false)).map(Shape::Sight)
+            }
+            ShapeForm::Rays(directions, length) => {
+                let length = self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?;
+                Some(Shape::Rays(directions.clone(), length))
+            }
+            ShapeForm::Pattern(block) => match pattern(block) {
+                Ok(node) => Some(Shape::Pattern(Spanned { span: shape.span, node })),
+                Err(error) => self.refuse(error),
+            },
+            ShapeForm::Box(corners) => {
+                let (first, last) = (self.cell(&corners[0]), self.cell(&corners[1]));
+                Some(Shape::Box(Box::new([first?, last?])))
+            }
             ShapeForm::Shifted(inner, shift) => {
                 let (inner, shift) = (self.shape_part(inner), self.shift(shift));
                 Some(Shape::Shifted(Box::new(inner?), shift?))
@@ -23,54 +50,16 @@ impl Lowerer<'_> {
                 let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.shape_part(part)?)));
                 Some(Shape::Chain(Box::new(first?), rest?))
             }
-            _ => self.plain_shape(shape),
         }
     }
 
     fn shape_part(&mut self, shape: &ast::Shape) -> Option<Shape> {
-        let word = match shape.node {
-            ShapeForm::Sized(SizedShape::Spread, _) => "spread",
-            ShapeForm::Sized(SizedShape::Light, _) => "light",
-            _ => return self.shape(shape),
-        };
+        let Some(word) = shape.node.flooding_word() else { return self.shape(shape) };
         self.refuse(
             Diagnostic::error(format!("`{word}` stands alone: it cannot be combined with another shape, or shifted"))
                 .label(shape.span, "this must be the whole shape")
                 .help("give each shape to a kind that `stacks`, and combine their regions: `covered by A and covered by B`"),
         )
-    }
-
-    fn plain_shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
-        Some(match &shape.node {
-            ShapeForm::Own => Shape::Own,
-            ShapeForm::All => Shape::All,
-            ShapeForm::Sized(figure, size) => {
-                let bounds = match figure {
-                    SizedShape::Square | SizedShape::Diamond => &RADIUS,
-                    SizedShape::Cone => &ANGLE,
-                    SizedShape::Spread => &STEPS,
-                    SizedShape::Light => &LIGHT,
-                };
-                Shape::Sized(*figure, self.bounded(size, bounds)?)
-            }
-            ShapeForm::Disc { strictly_inside, radius } => Shape::Disc(self.radius(radius, *strictly_inside)?),
-            ShapeForm::Sight(radius) => {
-                Shape::Sight(self.optional(radius.as_ref(), |this, radius| this.radius(radius, false))?)
-            }
-            ShapeForm::Rays(directions, length) => Shape::Rays(
-                directions.clone(),
-                self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?,
-            ),
-            ShapeForm::Pattern(block) => match pattern(block) {
-                Ok(node) => Shape::Pattern(Spanned { span: shape.span, node }),
-                Err(error) => return self.refuse(error),
-            },
-            ShapeForm::Box(corners) => {
-                let (first, last) = (self.cell(&corners[0]), self.cell(&corners[1]));
-                Shape::Box(Box::new([first?, last?]))
-            }
-            ShapeForm::Shifted(..) | ShapeForm::Chain(..) => return self.shape(shape),
-        })
     }
 
     fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {

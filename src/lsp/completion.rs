@@ -8,7 +8,7 @@ use super::positions;
 use super::workspace::{Document, Workspace, lower_text};
 use crate::load::PACKS;
 use crate::lower::index::Sort;
-use crate::syntax::sequel;
+use crate::syntax::completions;
 use crate::syntax::words::{STATEMENTS, TRAITS};
 
 /// Where the name or variable that is being typed at the end of `text` starts.
@@ -27,7 +27,7 @@ fn word_start(text: &str) -> usize {
 pub fn complete(workspace: &Workspace, document: &Document, cursor: usize) -> Vec<lsp::CompletionItem> {
     let text = &document.source.text[..cursor];
     let (before, typed) = text.split_at(word_start(text));
-    let (next, wants_variable) = (sequel(before), typed.starts_with('$'));
+    let (next, wants_variable) = (completions(before), typed.starts_with('$'));
     if next.is_quoted && !wants_variable {
         return Vec::new();
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use pest::Parser;
 
-use super::{Grammar, MAX_NESTING, Rule};
+use super::grammar::{Grammar, Rule};
+use super::limits::MAX_NESTING;
 use crate::diagnostic::{Diagnostic, SourceId, Span, lines};
 
 const CHUNK_BYTES: usize = 8 * 1024;
@@ -45,6 +46,7 @@ struct Skim {
 }
 
 /// Asks the grammar about a line, but only if the line could open a block or nest too deeply.
+#[expect(clippy::wildcard_enum_match_arm, reason = "only a few of pest's rules matter here")]
 fn skim(start: usize, line: &str) -> Skim {
     let mut skim = Skim::default();
     let many_parentheses = line.len() > MAX_NESTING && line.matches(['(', '（']).nth(MAX_NESTING).is_some();
@@ -67,7 +69,7 @@ fn skim(start: usize, line: &str) -> Skim {
     skim
 }
 
-/// Never cuts inside a block.
+/// Cuts `text` into runs of whole lines, and never inside a `"""` block.
 pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
     let mut lines = lines(text);
     let mut chunk_start = 0;
@@ -98,18 +100,12 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
             }
             if too_deep.is_some() {
                 held = Some(Chunk { range: statement_start..end, block_bytes: 0, too_deep });
-                return Some(Chunk {
-                    range: std::mem::replace(&mut chunk_start, end)..statement_start,
-                    block_bytes: 0,
-                    too_deep: None,
-                });
+                let range = std::mem::replace(&mut chunk_start, end)..statement_start;
+                return Some(Chunk { range, block_bytes: 0, too_deep: None });
             }
             if end - chunk_start >= CHUNK_BYTES {
-                return Some(Chunk {
-                    range: std::mem::replace(&mut chunk_start, end)..end,
-                    block_bytes,
-                    too_deep: None,
-                });
+                let range = std::mem::replace(&mut chunk_start, end)..end;
+                return Some(Chunk { range, block_bytes, too_deep: None });
             }
         }
         Some(Chunk { range: std::mem::replace(&mut chunk_start, text.len())..text.len(), block_bytes, too_deep: None })

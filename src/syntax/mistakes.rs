@@ -1,29 +1,20 @@
 //! Says what is wrong with a statement that does not parse, in a user's words.
 
 use pest::Parser;
-use pest::error::{ErrorVariant, InputLocation};
 
-use super::build::Pair;
-use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, STATEMENTS, TRAITS, TURNS, VALUES, VERTICAL, is_reserved};
-use super::{Grammar, Rule};
+use super::expected::{FORMS, describe, expected_in, keywords};
+use super::grammar::{Grammar, Pair, Rule};
+use super::words::{SHAPES, STATEMENTS, TRAITS, is_reserved};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 
 /// Where a statement stopped making sense.
-struct Snag<'a> {
+struct Mistake<'a> {
     before: &'a str,
     found: &'a str,
     found_rule: Option<Rule>,
     after: &'a str,
     span: Span,
     expected: Vec<Rule>,
-}
-
-/// Where one statement stops making sense, and what could have stood there.
-pub fn expected_in(text: &str) -> (usize, Vec<Rule>) {
-    match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
-        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => (at, positives),
-        _ => (0, Vec::new()),
-    }
 }
 
 pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
@@ -42,7 +33,7 @@ pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
     let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() { at - digits } else { at };
     let culprit = Grammar::parse(Rule::culprit, &text[at..]).ok().and_then(|mut pairs| pairs.next());
     let found = culprit.as_ref().map_or("", Pair::as_str);
-    let snag = Snag {
+    let mistake = Mistake {
         before: &text[..at],
         found,
         found_rule: culprit.map(|pair| pair.as_rule()),
@@ -50,10 +41,10 @@ pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
         span: part(at, found.len()),
         expected,
     };
-    snag.common_mistake().unwrap_or_else(|| if at == 0 { snag.unknown_statement() } else { snag.unexpected() })
+    mistake.common_mistake().unwrap_or_else(|| if at == 0 { mistake.unknown_statement() } else { mistake.unexpected() })
 }
 
-impl Snag<'_> {
+impl Mistake<'_> {
     fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
@@ -142,14 +133,8 @@ impl Snag<'_> {
         };
         let keywords: Vec<String> = self.expected.iter().flat_map(|&rule| keywords(rule)).collect();
         let near = nearest(self.found, keywords.iter().map(String::as_str));
-        match (
-            near.filter(|near| {
-                self.found_rule == Some(Rule::name)
-                    && !near.eq_ignore_ascii_case(self.found)
-                    && !is_reserved(self.found)
-            }),
-            self.hint(),
-        ) {
+        let is_free_name = self.found_rule == Some(Rule::name) && !is_reserved(self.found);
+        match (near.filter(|near| is_free_name && !near.eq_ignore_ascii_case(self.found)), self.hint()) {
             (Some(near), _) => error.did_you_mean(near),
             (_, Some(hint)) => error.help(hint),
             _ => error,
@@ -227,81 +212,3 @@ impl Snag<'_> {
 }
 
 const MEASURE_IN_ARITHMETIC: &str = "`count` and `level at` cannot stand in arithmetic: write `let $n = count …` first";
-
-const FORMS: &[(&str, &str)] = &[
-    ("grid", "`grid 5x10`, then `from CELL` and `as x,y` if wanted"),
-    ("lawn", "`lawn 5x10`, then `from CELL` and `as x,y` if wanted"),
-    ("world", "`world 5x5`, then `from CELL` and `as x,y` if wanted"),
-    ("kind", "`kind NAME reaches SHAPE` or `kind NAME { reaches SHAPE; solid; stacks; cost 2 }`"),
-    ("place", "`place KIND at 3,0` or `place KIND on REGION`, then `facing DIRECTION` if wanted"),
-    ("ask", "`ask 2,2`, with as many cells as wanted"),
-    ("why", "`why 2,2`"),
-    ("zone", "`zone NAME = REGION`, or `zone NAME` for one to `mark`"),
-    ("mark", "`mark REGION as NAME`"),
-    ("legend", "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND"),
-    ("map", "`map \"\"\"` with rows on the lines below, or `map from \"FILE\"`"),
-    ("show", "`show`, `show counts` or `show levels`, then `in REGION` if wanted"),
-    ("say", "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`"),
-    ("expect", "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`"),
-    ("scenario", "`scenario \"NAME\" { … }`"),
-    (
-        "cover",
-        "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`, then any of `on REGION`, `2 times`, `to level 8`, \
-         `any facing`, `effort 10` and `within 5 seconds`",
-    ),
-    ("let", "`let $n = VALUE`"),
-    ("repeat", "`repeat NUMBER { … }`"),
-    ("for", "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`"),
-    ("read", "`read $n in 1..100, $name as kind` or `read map`"),
-];
-
-pub fn keyword(rule: Rule) -> Option<String> {
-    format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
-}
-
-/// The words that can start what a rule matches.
-pub fn keywords(rule: Rule) -> Vec<String> {
-    let words = match rule {
-        Rule::shape | Rule::shape_term => SHAPES.to_vec(),
-        Rule::region | Rule::region_term => REGIONS.to_vec(),
-        Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
-        Rule::lines => vec!["row", "column", "layer"],
-        Rule::trait_ => TRAITS.to_vec(),
-        Rule::cover_option => COVER_OPTIONS.to_vec(),
-        Rule::direction => [&COMPASS[..], &VERTICAL, &TURNS].concat(),
-        _ => return keyword(rule).into_iter().collect(),
-    };
-    words.into_iter().map(str::to_owned).collect()
-}
-
-fn describe(rule: Rule) -> Option<String> {
-    let text = match rule {
-        Rule::int | Rule::decimal | Rule::group | Rule::arithmetic | Rule::call | Rule::negation => "a number",
-        Rule::value => "a value",
-        Rule::variable | Rule::reading => "a variable",
-        Rule::name => "a name",
-        Rule::cell | Rule::box_ => "a cell",
-        Rule::size => "a size",
-        Rule::region | Rule::region_term | Rule::boxes | Rule::free_name => "a region",
-        Rule::shape | Rule::shape_term => "a shape",
-        Rule::direction => "a direction",
-        Rule::string => "a string",
-        Rule::block => "a `\"\"\"` block",
-        Rule::trait_ => "a trait",
-        Rule::cover_option => "an option",
-        Rule::compare => "a comparison",
-        Rule::operator => "an operator",
-        Rule::axis_names => "`x,y` or `x,y,z`",
-        Rule::stop => "the end of the statement",
-        Rule::open => "`{`",
-        Rule::rparen => "`)`",
-        Rule::comma => "`,`",
-        Rule::dots => "`..`",
-        Rule::by => "`x`",
-        Rule::equals => "`=`",
-        Rule::less => "`<`",
-        Rule::lparen => "`(`",
-        _ => return keyword(rule).map(|word| format!("`{word}`")),
-    };
-    Some(text.to_owned())
-}

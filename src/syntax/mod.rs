@@ -1,102 +1,22 @@
-//! Scene text to a flat list of items with spans. Parsing always gives items and a list of errors.
+//! Turns scene text into a flat list of items with spans, or into tokens for the formatter and for editors.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 pub mod ast;
 mod build;
 mod chunks;
+mod completions;
+mod expected;
 mod format;
+mod grammar;
+pub mod limits;
 mod mistakes;
-pub mod nesting;
 mod outline;
-mod phrases;
-mod sequel;
-mod tokens;
+mod parse;
 pub mod words;
 
-use pest::Parser;
-
-use crate::diagnostic::{Diagnostic, SourceId, Span};
-use build::Builder;
+pub use build::Parsed;
 pub use chunks::{Chunk, chunks};
+pub use completions::completions;
 pub use format::format;
-use grammar::{Grammar, Rule};
 pub use outline::{Class, Role, is_keyword, outline};
-use outline::{Entry, Token};
-pub use sequel::sequel;
-
-/// How deep blocks, parentheses and `use` may each nest.
-pub const MAX_NESTING: usize = 64;
-/// After this many errors the rest of a text is not looked at.
-pub const MOST_ERRORS: usize = 1000;
-/// How deep an expression may be, zones included.
-pub const MAX_DEPTH: usize = 1000;
-
-mod grammar {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "../grammar/scene.pest"]
-    pub struct Grammar;
-}
-
-#[derive(Debug, Default)]
-pub struct Parsed<'a> {
-    pub items: Vec<ast::Item<'a>>,
-    pub errors: Vec<Diagnostic>,
-    /// How much of the text was statements that took the whole grammar, less the rows of their blocks.
-    pub statement_bytes: usize,
-}
-
-/// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
-pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
-    parse_by(if chunk.too_deep.is_some() { Rule::skimmed } else { Rule::quick_items }, text, source, chunk)
-}
-
-fn parse_by<'a>(rule: Rule, text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
-    let mut builder = Builder::new(source, chunk.range.start);
-    if let Some(at) = &chunk.too_deep {
-        builder.parsed.errors.push(
-            Diagnostic::error(format!("parentheses pass the nesting limit of {MAX_NESTING}"))
-                .label(Span::new(source, at.clone()), "this one is too deep")
-                .help("name the inner parts with `let` or `zone`"),
-        );
-    }
-    match Grammar::parse(rule, &text[chunk.range.clone()]) {
-        Ok(pairs) => pairs.for_each(|pair| builder.item(pair, chunk.too_deep.is_none())),
-        // Recovery takes any text, so only pest's own guard against a full stack can end up here.
-        Err(_) => builder.parsed.errors.push(
-            Diagnostic::error("this text nests too deeply to be read")
-                .label(Span::new(source, chunk.range.clone()), ""),
-        ),
-    }
-    builder.parsed.statement_bytes = builder.parsed.statement_bytes.saturating_sub(chunk.block_bytes);
-    builder.parsed
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_quick_rules_agree_with_the_full_ones() {
-        let choices: [&[&str]; 7] = [
-            &["place ", "place ", " place ", "place  ", "PLACE ", "place", "repeat 2 { place "],
-            &["Torch", "a-1_b", "火把", "Aé", "at", "$k", "1"],
-            &[" at ", " at ", " at", " AT ", " on "],
-            &["1", "-20", "007", "1_0", "３", "$n", "-"],
-            &[",", ",", ", ", "，"],
-            &["2", "-3,4", "2,3,4,5", "2 3,4", "2.5", "2 facing north"],
-            &["\n", "\n", "\r\n", "\r", " \n", "; ", " # c\n", "}\n", "\n\t", ""],
-        ];
-        for mut random in (0..300).map(fastrand::Rng::with_seed) {
-            let words = choices.iter().cycle().take(5 * choices.len());
-            let text: String = words.map(|words| words[random.usize(..words.len()) * random.usize(..2)]).collect();
-            for chunk in chunks(&text) {
-                let [quick, full] =
-                    [Rule::quick_items, Rule::items].map(|rule| parse_by(rule, &text, SourceId::default(), &chunk));
-                assert_eq!(
-                    format!("{:?}", (quick.items, quick.errors)),
-                    format!("{:?}", (full.items, full.errors)),
-                    "{text:?}"
-                );
-            }
-        }
-    }
-}
+pub use parse::parse_chunk;

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use pest::Parser;
 
-use super::build::Pair;
-use super::mistakes::keyword;
-use super::{Chunk, Grammar, Rule};
+use super::chunks::Chunk;
+use super::expected::keyword;
+use super::grammar::{Grammar, Pair, Rule};
 use crate::diagnostic::SourceId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub struct Token {
     pub(super) within: Rule,
 }
 
-/// Sorted.
+/// The rules whose names start with `kw_`, sorted.
 static KEYWORD_RULES: LazyLock<Vec<Rule>> =
     LazyLock::new(|| Rule::all_rules().iter().copied().filter(|&rule| keyword(rule).is_some()).collect());
 
@@ -115,6 +115,7 @@ fn add_tokens(pair: Pair, within: Rule, text: &str, offset: usize, tokens: &mut 
     add_unnamed(at..range.end, tokens);
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "other rules are classed by their name or their text")]
 fn class(rule: Rule, text: &str) -> Class {
     match rule {
         Rule::comment => Class::Comment,

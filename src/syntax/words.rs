@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use pest::Parser;
 use unicode_normalization::UnicodeNormalization;
+
+use super::grammar::{Grammar, Rule};
 
 pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend", "map", "import",
@@ -12,19 +15,9 @@ pub const STATEMENTS: &[&str] = &[
 pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "cost"];
 pub const SHAPES: &[&str] =
     &["self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread", "light"];
+#[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
-    "all",
-    "wall",
-    "open",
-    "occupied",
-    "empty",
-    "covered",
-    "uncovered",
-    "level",
-    "row",
-    "column",
-    "layer",
-    "not",
+    "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
     "beside",
 ];
 pub const VALUES: &[&str] = &["count", "level", "min", "max", "abs"];
@@ -39,9 +32,10 @@ pub const VERTICAL: [&str; 2] = ["up", "down"];
 
 /// Whether no kind or zone may have this name.
 pub fn is_reserved(name: &str) -> bool {
-    <super::Grammar as pest::Parser<_>>::parse(super::Rule::reserved, name).is_ok()
+    Grammar::parse(Rule::reserved, name).is_ok()
 }
 
+/// Turns a full-width digit into its ASCII twin, and leaves any other character as it is.
 pub fn ascii_digit(c: char) -> char {
     match c {
         '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),

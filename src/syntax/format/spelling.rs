@@ -1,8 +1,10 @@
 //! Writes one statement: how each token is spelt, and where a space goes.
 
-use super::INDENT;
+use crate::syntax::grammar::Rule;
+use crate::syntax::outline::{Class, Token};
 use crate::syntax::words::ascii_digit;
-use crate::syntax::{Class, Rule, Token};
+
+pub const INDENT: &str = "  ";
 
 /// `depth` is how many blocks are open round the statement.
 pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
@@ -52,7 +54,9 @@ fn add_token(out: &mut String, class: Class, written: &str, depth: usize) {
             out.extend(["\"\"\"", rows, &INDENT.repeat(depth), "\"\"\""]);
         }
         Class::Operator if written == "==" => out.push('='),
-        _ => out.extend(written.chars().filter(|c| !c.is_whitespace()).map(plain)),
+        Class::Keyword | Class::Direction | Class::Number | Class::Operator | Class::Punctuation => {
+            out.extend(written.chars().filter(|c| !c.is_whitespace()).map(plain))
+        }
     }
 }
 

@@ -1,10 +1,8 @@
-//! pest's pairs to the leaves of the tree: names, literals, strings and blocks.
+//! Builds the leaves of the tree: names, literals, strings and blocks.
 
-use super::Rule;
-use super::ast::*;
-use super::build::{Builder, Pair};
-use super::words::{COMPASS, TURNS, ascii_digit};
-use crate::diagnostic::{Diagnostic, Span, clip, lines};
+use super::builder::*;
+use crate::diagnostic::{clip, lines};
+use crate::syntax::words::{COMPASS, TURNS, ascii_digit};
 
 impl<'a> Builder<'a> {
     pub fn name(&self, pair: &Pair<'a>) -> Name<'a> {
@@ -12,10 +10,11 @@ impl<'a> Builder<'a> {
         Spanned { span: self.span(pair), node: text.strip_prefix('$').unwrap_or(text) }
     }
 
-    pub fn kind_name(&self, pair: &Pair<'a>) -> KindName<'a> {
+    pub fn kind_name(&self, pair: &Pair<'a>) -> Option<KindName<'a>> {
         match pair.as_rule() {
-            Rule::variable => KindName::Variable(self.name(pair)),
-            _ => KindName::Named(self.name(pair)),
+            Rule::variable => Some(KindName::Variable(self.name(pair))),
+            Rule::name | Rule::free_name => Some(KindName::Named(self.name(pair))),
+            _ => None,
         }
     }
 
@@ -42,27 +41,18 @@ impl<'a> Builder<'a> {
         Some(Radius::Decimal(Spanned { span: self.span(&pair), node: [whole, fraction].concat() }, fraction.len()))
     }
 
-    pub fn direction(&self, pair: &Pair) -> Spanned<Direction> {
-        let word = pair.as_str();
-        let among = |words: [&str; 8]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
-        let node = match (among(COMPASS), among(TURNS)) {
-            (Some(turns), _) => Direction::Compass(turns as u8),
-            (_, Some(turns)) => Direction::Turn(turns as u8),
-            _ if word.eq_ignore_ascii_case("up") => Direction::Up,
-            _ => Direction::Down,
-        };
-        Spanned { span: self.span(pair), node }
+    pub fn direction(&self, pair: &Pair) -> Option<Spanned<Direction>> {
+        let among = |words: [&str; 8]| words.iter().position(|known| known.eq_ignore_ascii_case(pair.as_str()));
+        let node = (among(COMPASS).map(|turns| Direction::Compass(turns as u8)))
+            .or_else(|| among(TURNS).map(|turns| Direction::Turn(turns as u8)))
+            .or_else(|| meaning_of(pair, &[("up", Direction::Up), ("down", Direction::Down)]))?;
+        Some(self.spanned(pair, node))
     }
 
-    pub fn compare(pair: &Pair) -> Compare {
-        match pair.as_str() {
-            "!=" => Compare::NotEqual,
-            "<" => Compare::Less,
-            "<=" => Compare::AtMost,
-            ">" => Compare::Greater,
-            ">=" => Compare::AtLeast,
-            _ => Compare::Equal,
-        }
+    pub fn compare(pair: &Pair) -> Option<Compare> {
+        use Compare::*;
+        let order = [("<", Less), ("<=", AtMost), (">", Greater), (">=", AtLeast)];
+        meaning_of(pair, &order).or_else(|| meaning_of(pair, &[("=", Equal), ("==", Equal), ("!=", NotEqual)]))
     }
 
     pub fn text(&mut self, pair: Pair<'a>) -> Option<Text<'a>> {
@@ -83,7 +73,8 @@ impl<'a> Builder<'a> {
                             .help(r#"a string may hold `\"`, `\\`, `\n` and `\$`; in a file's name, write `/`"#),
                     )?,
                 },
-                _ => TextPart::Plain(text),
+                Rule::plain_text => TextPart::Plain(text),
+                _ => return None,
             });
         }
         Some(Spanned { span, node })

@@ -1,7 +1,13 @@
-//! The errors of braces that do not pair up. Items are flat, so whoever nests them finds these.
+//! The limits on a text, and the errors for braces. Items are flat, so the code that nests them reports these errors.
 
-use super::MAX_NESTING;
 use crate::diagnostic::{Diagnostic, Span};
+
+/// How deep blocks, parentheses and `use` may each nest.
+pub const MAX_NESTING: usize = 64;
+/// After this many errors the rest of a text is not looked at.
+pub const MOST_ERRORS: usize = 1000;
+/// How deep an expression may be, zones included.
+pub const MAX_DEPTH: usize = 1000;
 
 pub fn never_closed(opener: Span) -> Diagnostic {
     Diagnostic::error("this block is never closed").label(opener, "its `{` has no `}`").help("add a `}` where it ends")

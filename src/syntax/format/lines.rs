@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::INDENT;
-use super::spelling::spell;
-use crate::syntax::{Entry, Role};
+use super::spelling::{INDENT, spell};
+use crate::syntax::outline::{Entry, Role};
 
 /// Statements share a line only within this many columns.
 const WIDTH: usize = 120;
@@ -22,7 +21,7 @@ struct Part<'a> {
     last: usize,
 }
 
-pub struct Layout<'a> {
+pub struct Lines<'a> {
     text: &'a str,
     /// How much of the text has been added.
     at: usize,
@@ -37,7 +36,7 @@ fn first_line_end(text: &str) -> Option<&str> {
     Some(&rest[..if rest.starts_with("\r\n") { 2 } else { 1 }])
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, at: 0, line_end: first_line_end(text).unwrap_or("\n"), parts: Vec::new(), open: Vec::new() }
     }

@@ -1,11 +1,13 @@
-//! What may be typed next at the end of a text, by the grammar's own account.
+//! Asks the grammar what may be typed next at the end of a text.
 
-use super::mistakes::{expected_in, keywords};
+use super::chunks::chunks;
+use super::expected::{expected_in, keywords};
+use super::grammar::Rule;
+use super::outline::{Class, Role, Token, outline};
 use super::words::COMPASS;
-use super::{Class, Role, Rule, Token, chunks, outline};
 
 #[derive(Debug, Default)]
-pub struct Sequel {
+pub struct Completions {
     pub starts_statement: bool,
     pub keywords: Vec<String>,
     pub kinds: bool,
@@ -19,12 +21,12 @@ pub struct Sequel {
 }
 
 /// No token starts with this, so the parser has to say what it wanted in its place.
-const STUMBLING_BLOCK: char = '\u{1}';
+const NO_TOKEN: char = '\u{1}';
 
-pub fn sequel(text: &str) -> Sequel {
+pub fn completions(text: &str) -> Completions {
     let chunk = chunks(text).filter(|chunk| !chunk.range.is_empty()).last();
     if chunk.as_ref().is_some_and(|chunk| chunk.too_deep.is_some() && chunk.range.end == text.len()) {
-        return Sequel::default();
+        return Completions::default();
     }
     let entry = chunk.and_then(|chunk| outline(text, &chunk).pop());
     let goes_on = |end: usize| text[end..].chars().all(|c| c.is_whitespace() && c != '\n' && c != '\r');
@@ -33,14 +35,14 @@ pub fn sequel(text: &str) -> Sequel {
         let is_brace = last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
         (!is_brace).then_some((entry, last))
     }) else {
-        return Sequel { starts_statement: true, ..Sequel::default() };
+        return Completions { starts_statement: true, ..Completions::default() };
     };
     let statement = &text[entry.range.start..];
-    let (at, expected) = expected_in(&format!("{statement}{STUMBLING_BLOCK}"));
+    let (at, expected) = expected_in(&format!("{statement}{NO_TOKEN}"));
     if entry.role == Role::Comment || at < statement.len() {
         // After a mistake, any name may be meant.
         let names = !matches!(last.class, Class::Comment | Class::Block | Class::Text);
-        return Sequel { kinds: names, zones: names, variables: names, ..Sequel::default() };
+        return Completions { kinds: names, zones: names, variables: names, ..Completions::default() };
     }
     let expects = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
     let region = expects(&[Rule::region, Rule::region_term, Rule::free_name]);
@@ -49,7 +51,7 @@ pub fn sequel(text: &str) -> Sequel {
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
     let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
-    Sequel {
+    Completions {
         starts_statement: false,
         keywords: words.filter(|word| !is_a_facing || COMPASS.contains(&word.as_str())).collect(),
         is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),

@@ -1,0 +1,95 @@
+//! Declarations, and the parts of the statements that make a board and change it.
+
+use std::{collections::BTreeMap, ops::Range, path::PathBuf, sync::Arc};
+
+use super::expressions::*;
+use crate::diagnostic::Span;
+
+#[derive(Debug)]
+pub struct Board {
+    pub size: Cell,
+    pub from: Option<Cell>,
+    /// Each number of the lowest cell, if there is no `from`.
+    pub counts_from: i64,
+    pub is_x_first: bool,
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: String,
+    pub span: Span,
+    pub shape: Option<Shape>,
+    pub solid: bool,
+    pub stacks: bool,
+    pub cost: Num,
+}
+
+/// The kinds that can be named at one point of a scene, by `name_key`.
+pub type KindNames = Arc<BTreeMap<String, KindId>>;
+
+#[derive(Debug)]
+pub struct Zone {
+    pub name: String,
+    pub span: Span,
+    /// `None` for a marked zone.
+    pub region: Option<Region>,
+    pub depth: usize,
+}
+
+/// Small, since a generated scene may be millions of these.
+#[derive(Debug)]
+pub struct Placing {
+    pub kind: KindId,
+    pub numbers: [i32; 3],
+    pub has_third: bool,
+    /// The cell is the last so many bytes of the statement.
+    pub cell_bytes: u16,
+}
+
+/// What is placed.
+#[derive(Debug)]
+pub struct Stance {
+    pub kind: KindRef,
+    /// Eighth turns clockwise from north.
+    pub facing: u8,
+    pub reaching: Option<Shape>,
+}
+
+#[derive(Debug)]
+pub enum Meaning {
+    Wall,
+    Open,
+    Zone(ZoneId),
+    Piece(Stance),
+}
+
+#[derive(Debug)]
+pub struct Legend {
+    pub text: Text,
+    pub meaning: Meaning,
+}
+
+#[derive(Debug)]
+pub struct Map {
+    /// Row `n` is the text at `Program::origins[rows.start + n]`.
+    pub rows: Range<Origin>,
+    pub at: Option<Cell>,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub path: PathBuf,
+    /// Of the file's name in the statement.
+    pub span: Span,
+    pub origin: Origin,
+    pub kinds: KindNames,
+    /// `None` unless that pack is in use.
+    pub minecraft: Option<MinecraftPack>,
+}
+
+/// What a Minecraft file fills.
+#[derive(Debug)]
+pub struct MinecraftPack {
+    pub kinds: Vec<KindId>,
+    pub spawnable: ZoneId,
+}

@@ -1,0 +1,112 @@
+//! Numbers, strings, regions and shapes, and the indexes that they hold in place of names.
+
+use crate::diagnostic::Span;
+use crate::lower::bounds::Bounds;
+use crate::syntax::ast::{Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary};
+/// Where a variable's value is kept.
+pub type Slot = u32;
+pub type KindId = u32;
+pub type ZoneId = u32;
+/// An index into `Program::origins`.
+pub type Origin = u32;
+
+/// Small and flat, since a scene may hold millions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Num {
+    Small(i32),
+    Slot(Slot),
+    /// An index into `Program::trees`.
+    Tree(u32),
+}
+
+#[derive(Debug)]
+pub enum Tree {
+    Large(i64),
+    Unary(Unary, Num, Span),
+    /// Each span runs from the start of the chain to the end of that operand.
+    Chain(Num, Box<[(Binary, Num, Span)]>),
+    Bounded(Num, &'static Bounds, Span),
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Number(Num),
+    Count(Region),
+    LevelAt(Cell),
+}
+
+/// A cell or a size, in the order written.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub span: Span,
+    pub first: Num,
+    pub second: Num,
+    pub third: Option<Num>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KindRef {
+    Fixed(KindId),
+    /// Written in a pack, so the file's own kind of that name takes its place.
+    OfPack(KindId),
+    Slot(Slot),
+}
+
+#[derive(Debug)]
+pub struct Shift {
+    pub direction: Spanned<Direction>,
+    pub distance: Num,
+}
+
+#[derive(Debug)]
+pub enum Region {
+    Boxes(Vec<(Cell, Option<Cell>)>),
+    Lines(Line, Num, Num, Span),
+    Word(RegionWord),
+    Covered { by: Vec<KindRef>, times: Option<(Compare, Num)> },
+    Level(Compare, Num),
+    Kind(KindRef),
+    Zone(ZoneId, Span),
+    Shifted(Box<Region>, Shift),
+    Beside(Box<Region>),
+    Not(Box<Region>),
+    Chain(Box<Region>, Vec<(SetOperator, Region)>),
+}
+
+#[derive(Debug)]
+pub enum Radius {
+    Whole {
+        radius: Num,
+        strictly_inside: bool,
+    },
+    /// The greatest squared distance within a decimal radius; `None` if even 0 is not.
+    Squared(Option<u128>),
+}
+
+#[derive(Debug)]
+pub enum Shape {
+    Own,
+    All,
+    Sized(SizedShape, Num),
+    Disc(Radius),
+    Sight(Option<Radius>),
+    Rays(Vec<Spanned<Direction>>, Option<Num>),
+    /// Rows and columns from the piece, which faces east.
+    Pattern(Spanned<Vec<[i64; 2]>>),
+    Box(Box<[Cell; 2]>),
+    Shifted(Box<Shape>, Shift),
+    Chain(Box<Shape>, Vec<(SetOperator, Shape)>),
+}
+
+#[derive(Debug)]
+pub enum TextPart {
+    Plain(String),
+    Number(Num),
+    Kind(KindRef),
+    /// In a wording: `$kind`, `$count` and `$level`.
+    Occupant,
+    Count,
+    Level,
+}
+
+pub type Text = Vec<TextPart>;

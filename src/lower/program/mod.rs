@@ -1,0 +1,40 @@
+//! A scene with every name resolved, ready to run.
+//!
+//! Kinds, zones, legends and wordings are plain tables. Any variable in one was copied to a slot of its own where it
+//! was declared, so it keeps the value that it had there.
+
+mod board;
+mod cover;
+mod expressions;
+mod statements;
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::{Diagnostic, Span};
+pub use crate::syntax::ast::{
+    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary, View,
+};
+pub use {board::*, cover::*, expressions::*, statements::*};
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub statements: Vec<Statement>,
+    pub trees: Vec<Tree>,
+    pub slots: u32,
+    pub kinds: Vec<Kind>,
+    pub zones: Vec<Zone>,
+    /// The places in the text that put pieces on a board.
+    pub origins: Vec<Span>,
+    /// Whether printed lines must be kept for an `expect output`.
+    pub checks_output: bool,
+    pub first_read: Option<Span>,
+    /// By the extent of a scenario, or `None` for the file. Empty unless a part of the board is to be drawn.
+    pub focuses: BTreeMap<Option<Span>, Focus>,
+}
+
+/// What the region of `--in` means where a scenario or the file ends, or why it means nothing there.
+#[derive(Debug)]
+pub struct Focus {
+    pub region: Option<Spanned<Region>>,
+    pub errors: Vec<Diagnostic>,
+}

@@ -1,0 +1,116 @@
+//! Statements, and the blocks that hold them.
+
+use super::{board::*, cover::*, expressions::*};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Compare, Spanned, State, View};
+
+#[derive(Debug)]
+pub struct Statement {
+    pub span: Span,
+    pub action: Action,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Board(Box<Board>),
+    /// From here on, the second kind stands wherever a pack names the first.
+    Replace(KindId, KindId),
+    /// `place KIND at CELL` with nothing more, which is most of a large loop.
+    PlaceOne(KindRef, Cell, Origin),
+    /// Many of those in a row, with plain numbers. Their origins follow one another from this one.
+    PlaceRun(Vec<Placing>, Origin),
+    PlaceAt(Box<Stance>, Vec<Cell>, Origin),
+    PlaceOn(Box<Stance>, Box<Region>, Origin),
+    Remove(Box<Region>),
+    Wall(Box<Region>),
+    Open(Box<Region>),
+    Mark(Box<Region>, ZoneId),
+    Legend(Box<Legend>),
+    Map(Box<Map>),
+    Import(Box<Import>),
+    Ask(Vec<Cell>),
+    Count(Box<Region>),
+    List(Box<Region>),
+    Show(View, Option<Box<Region>>),
+    Why(Cell),
+    PrintText(Text),
+    PrintValue(Box<Value>),
+    Say(State, Text),
+    Expect(Box<Expectation>),
+    Cover(Box<Cover>),
+    Let(Slot, Num),
+    LetValue(Slot, Box<Value>),
+    Read(Option<Box<Text>>, Vec<Reading>),
+    ReadMap(Origin),
+    Scenario(Box<Scenario>),
+    Loop(Box<Loop>),
+}
+
+impl Action {
+    /// The blocks of statements that it holds.
+    pub fn blocks_mut(&mut self) -> Vec<&mut [Statement]> {
+        use Action::*;
+        match self {
+            Scenario(scenario) => vec![&mut scenario.body],
+            Loop(repeated) => vec![&mut repeated.body],
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
+            | ReadMap(_) => Vec::new(),
+        }
+    }
+
+    /// Whether it can add cells to a marked zone. The statements of a block answer for themselves.
+    pub fn may_mark_zones(&self) -> bool {
+        use Action::*;
+        match self {
+            Mark(..) | Map(_) | ReadMap(_) | Import(_) => true,
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_) => false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Reading {
+    Number { slot: Slot, span: Span, range: Option<[Num; 2]> },
+    Kind { slot: Slot, span: Span, kinds: KindNames },
+}
+
+#[derive(Debug)]
+pub enum Expectation {
+    Is {
+        subject: Spanned<Region>,
+        exactly: bool,
+        wanted: Spanned<Region>,
+    },
+    No(Spanned<Region>),
+    Compare(Spanned<Value>, Compare, Spanned<Value>),
+    /// The block, and each of its lines.
+    Output(Span, Vec<Span>),
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    pub name: Text,
+    /// From `scenario` to its `}`.
+    pub extent: Span,
+    pub body: Vec<Statement>,
+    /// The variables from outside that it sets, to be put back at its end.
+    pub changes: Vec<Slot>,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub turns: Turns,
+    pub variables: Vec<Spanned<Slot>>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub enum Turns {
+    Repeat(Num),
+    Numbers { first: Num, last: Num, step: Num },
+    Cells(Region),
+}

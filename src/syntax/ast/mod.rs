@@ -1,0 +1,9 @@
+//! The syntax tree. Statements are flat: a block is its opener, then its items, then `Close`.
+
+mod board;
+mod cover;
+mod expressions;
+mod statements;
+mod tokens;
+
+pub use {board::*, cover::*, expressions::*, statements::*, tokens::*};

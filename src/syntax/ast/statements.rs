@@ -1,0 +1,80 @@
+//! Statements, and the openers of blocks.
+
+use super::{board::*, cover::*, expressions::*, tokens::*};
+
+pub type Item<'a> = Spanned<Statement<'a>>;
+
+#[derive(Debug)]
+pub enum Statement<'a> {
+    Board(Box<Board<'a>>),
+    Kind(Name<'a>, Option<Box<Spanned<Trait<'a>>>>),
+    Trait(Box<Trait<'a>>),
+    Place(KindName<'a>, Location<'a>, Option<Box<Stance<'a>>>),
+    /// `place KIND at CELL` with a name and plain numbers, kept flat since a scene may be millions of these.
+    PlaceLiteral(Name<'a>, LiteralCell),
+    Remove(Box<Region<'a>>),
+    Wall(Box<Region<'a>>),
+    Open(Box<Region<'a>>),
+    Zone(Name<'a>, Option<Box<Region<'a>>>),
+    Mark(Box<Region<'a>>, Name<'a>),
+    Legend(Text<'a>, Box<Meaning<'a>>),
+    Map(MapRows<'a>, Option<Box<Cell<'a>>>),
+    Import(Text<'a>),
+    UsePack(Name<'a>),
+    UseFile(Text<'a>),
+    Ask(Vec<Cell<'a>>),
+    Count(Box<Region<'a>>),
+    List(Box<Region<'a>>),
+    Show(View, Option<Box<Region<'a>>>),
+    Why(Box<Cell<'a>>),
+    PrintText(Text<'a>),
+    PrintValue(Box<Value<'a>>),
+    Say(State, Text<'a>),
+    Expect(Box<Expectation<'a>>),
+    /// With the variable of `let $n = cover …`.
+    Cover(Option<Name<'a>>, Box<Cover<'a>>),
+    Let(Name<'a>, Box<Value<'a>>),
+    Read(Option<Text<'a>>, Vec<Reading<'a>>),
+    ReadMap,
+    Opener(Box<Opener<'a>>),
+    Close,
+    Broken(Box<Broken<'a>>),
+}
+
+impl Statement<'_> {
+    pub fn opens_block(&self) -> bool {
+        matches!(self, Self::Opener(_)) || matches!(self, Self::Broken(broken) if broken.opens_block)
+    }
+}
+
+/// What stands before a `{`.
+#[derive(Debug)]
+pub enum Opener<'a> {
+    Kind(Name<'a>),
+    Scenario(Text<'a>),
+    Repeat(Number<'a>),
+    ForNumbers { variable: Name<'a>, first: Number<'a>, last: Number<'a>, step: Option<Number<'a>> },
+    ForCells(Vec<Name<'a>>, Region<'a>),
+}
+
+/// What can still be told about a statement with a syntax error, so that the error causes no others.
+#[derive(Debug, Default)]
+pub struct Broken<'a> {
+    pub words: Vec<Name<'a>>,
+    pub variables: Vec<Name<'a>>,
+    pub opens_block: bool,
+}
+
+#[derive(Debug)]
+pub enum Expectation<'a> {
+    Is { subject: Region<'a>, exactly: bool, wanted: Region<'a> },
+    No(Region<'a>),
+    Compare(Spanned<Value<'a>>, Compare, Spanned<Value<'a>>),
+    Output(Block<'a>),
+}
+
+#[derive(Debug)]
+pub enum Reading<'a> {
+    Number(Name<'a>, Option<Box<[Number<'a>; 2]>>),
+    Kind(Name<'a>),
+}

@@ -1,0 +1,79 @@
+//! The builder's state, and all that the files of the topics need.
+
+use pest::iterators::Pairs;
+
+use crate::diagnostic::SourceId;
+pub use crate::diagnostic::{Diagnostic, Span};
+pub use crate::syntax::ast::*;
+pub use crate::syntax::grammar::{Pair, Rule};
+
+/// The children of a pair, taken in order.
+pub struct Children<'a>(pub Pairs<'a, Rule>);
+
+impl<'a> Children<'a> {
+    pub fn of(pair: Pair<'a>) -> Self {
+        Self(pair.into_inner())
+    }
+
+    pub fn next(&mut self) -> Option<Pair<'a>> {
+        self.0.next()
+    }
+
+    /// The child after a keyword or a punctuation mark.
+    pub fn after_word(&mut self) -> Option<Pair<'a>> {
+        self.0.nth(1)
+    }
+
+    /// The next child, if it is of this rule.
+    pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        self.0.peek().filter(|pair| pair.as_rule() == rule).and_then(|_| self.0.next())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Parsed<'a> {
+    pub items: Vec<Item<'a>>,
+    pub errors: Vec<Diagnostic>,
+    /// How much of the text was statements that took the whole grammar, less the rows of their blocks.
+    pub statement_bytes: usize,
+}
+
+pub struct Builder<'a> {
+    pub parsed: Parsed<'a>,
+    source: SourceId,
+    offset: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: SourceId, offset: usize) -> Self {
+        Self { parsed: Parsed::default(), source, offset }
+    }
+
+    pub fn span(&self, pair: &Pair) -> Span {
+        let span = pair.as_span();
+        Span::new(self.source, self.offset + span.start()..self.offset + span.end())
+    }
+
+    pub fn spanned<T>(&self, pair: &Pair, node: T) -> Spanned<T> {
+        Spanned { span: self.span(pair), node }
+    }
+
+    pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.parsed.errors.push(error);
+        None
+    }
+
+    /// `Some(None)` if the part is absent, `None` if it is there and wrong.
+    pub fn optional<T>(
+        &mut self,
+        pair: Option<Pair<'a>>,
+        build: impl FnOnce(&mut Self, Pair<'a>) -> Option<T>,
+    ) -> Option<Option<T>> {
+        pair.map_or(Some(None), |pair| build(self, pair).map(Some))
+    }
+}
+
+/// Looks up a pair's text, in any letter case, in a table of spellings.
+pub fn meaning_of<T: Copy>(pair: &Pair, spellings: &[(&str, T)]) -> Option<T> {
+    spellings.iter().find(|(spelling, _)| spelling.eq_ignore_ascii_case(pair.as_str())).map(|&(_, meaning)| meaning)
+}

@@ -1,0 +1,39 @@
+//! Builds `cover` and its options.
+
+use super::builder::*;
+
+impl<'a> Builder<'a> {
+    pub fn cover(&mut self, pair: Pair<'a>) -> Option<Box<Cover<'a>>> {
+        let mut parts = Children::of(pair);
+        parts.next();
+        let most = parts.take(Rule::kw_most).and_then(|_| parts.next()).is_some();
+        let region = self.region(parts.next()?)?;
+        parts.next();
+        let most = if most { Some(self.number(parts.next()?)?) } else { None };
+        let mut cover = Cover { region, most, kinds: Vec::new(), options: Vec::new() };
+        for part in parts.0 {
+            match part.as_rule() {
+                Rule::comma => {}
+                Rule::cover_option => {
+                    cover.options.push(Spanned { span: self.span(&part), node: self.cover_option(part)? });
+                }
+                _ => cover.kinds.push(self.kind_name(&part)?),
+            }
+        }
+        Some(Box::new(cover))
+    }
+
+    fn cover_option(&mut self, pair: Pair<'a>) -> Option<CoverOption<'a>> {
+        let mut parts = Children::of(pair);
+        let first = parts.next()?;
+        Some(match first.as_rule() {
+            Rule::kw_on => CoverOption::On(self.region(parts.next()?)?),
+            Rule::kw_to => CoverOption::ToLevel(self.number(parts.after_word()?)?),
+            Rule::kw_any => CoverOption::AnyFacing,
+            Rule::kw_effort => CoverOption::Effort(self.number(parts.next()?)?),
+            Rule::kw_within => CoverOption::Within(self.number(parts.next()?)?),
+            _ if parts.take(Rule::kw_times).is_some() => CoverOption::Times(self.number(first)?),
+            _ => return None,
+        })
+    }
+}

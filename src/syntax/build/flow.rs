@@ -1,0 +1,56 @@
+//! Builds the statements that set variables and read input, and the openers of blocks.
+
+use super::builder::*;
+
+impl<'a> Builder<'a> {
+    pub fn assignment(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
+        let (name, value) = (self.name(&parts.next()?), parts.after_word()?);
+        match value.as_rule() {
+            Rule::cover => Some(Statement::Cover(Some(name), self.cover(value)?)),
+            Rule::value => Some(Statement::Let(name, Box::new(self.value(value)?))),
+            _ => None,
+        }
+    }
+
+    pub fn read(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
+        if parts.take(Rule::kw_map).is_some() {
+            return Some(Statement::ReadMap);
+        }
+        let prompt = self.optional(parts.take(Rule::string), Self::text)?;
+        let mut readings = Vec::new();
+        for reading in parts.0.by_ref().filter(|part| part.as_rule() == Rule::reading) {
+            let mut parts = Children::of(reading);
+            let name = self.name(&parts.next()?);
+            readings.push(match parts.next().map(|word| word.as_rule()) {
+                None => Reading::Number(name, None),
+                Some(Rule::kw_as) => Reading::Kind(name),
+                Some(Rule::kw_in) => {
+                    let range = [self.number(parts.next()?)?, self.number(parts.after_word()?)?];
+                    Reading::Number(name, Some(Box::new(range)))
+                }
+                Some(_) => return None,
+            });
+        }
+        Some(Statement::Read(prompt, readings))
+    }
+
+    pub fn opener(&mut self, rule: Rule, parts: &mut Children<'a>) -> Option<Opener<'a>> {
+        Some(match rule {
+            Rule::kind_block => Opener::Kind(self.name(&parts.next()?)),
+            Rule::scenario => Opener::Scenario(self.text(parts.next()?)?),
+            Rule::repeat => Opener::Repeat(self.number(parts.next()?)?),
+            Rule::for_numbers => Opener::ForNumbers {
+                variable: self.name(&parts.next()?),
+                first: self.number(parts.after_word()?)?,
+                last: self.number(parts.after_word()?)?,
+                step: self.optional(parts.after_word(), Self::number)?,
+            },
+            Rule::for_cells => {
+                let region = self.region(parts.0.next_back()?)?;
+                let variables = parts.0.by_ref().filter(|part| part.as_rule() == Rule::variable);
+                Opener::ForCells(variables.map(|variable| self.name(&variable)).collect(), region)
+            }
+            _ => return None,
+        })
+    }
+}

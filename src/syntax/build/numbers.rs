@@ -1,0 +1,69 @@
+//! Builds values, arithmetic and cells.
+
+use super::builder::*;
+use super::operators::by_precedence;
+
+impl<'a> Builder<'a> {
+    pub fn number(&mut self, pair: Pair<'a>) -> Option<Number<'a>> {
+        self.factor(pair, 0)
+    }
+
+    fn factor(&mut self, pair: Pair<'a>, depth: usize) -> Option<Number<'a>> {
+        let span = self.span(&pair);
+        let node = match pair.as_rule() {
+            Rule::int => Arithmetic::Literal(self.literal(&pair)?),
+            Rule::variable => Arithmetic::Variable(self.name(&pair).node),
+            Rule::group => self.factor(Children::of(pair).after_word()?, depth)?.node,
+            Rule::negation => {
+                let mut parts = pair.into_inner();
+                let (operand, signs) = (parts.next_back()?, parts.len());
+                self.within_depth(depth + signs, span)?;
+                let negate = |number, _| Spanned { span, node: Arithmetic::Unary(Unary::Negate, Box::new(number)) };
+                (0..signs).fold(self.factor(operand, depth + signs)?, negate).node
+            }
+            Rule::call => {
+                let mut parts = Children::of(pair);
+                let function = parts.next()?;
+                let first = Box::new(self.factor(parts.after_word()?, depth + 1)?);
+                if function.as_rule() == Rule::kw_abs {
+                    Arithmetic::Unary(Unary::Abs, first)
+                } else {
+                    let operator = meaning_of(&function, &[("min", Binary::Min), ("max", Binary::Max)])?;
+                    Arithmetic::Chain(first, Box::new([(operator, self.factor(parts.after_word()?, depth + 1)?)]))
+                }
+            }
+            Rule::arithmetic => {
+                let operands = self.operands(pair, binary, |this, factor| this.factor(factor, depth))?;
+                let is_tight = |operator| !matches!(operator, Binary::Add | Binary::Subtract);
+                by_precedence(operands, is_tight, |first, rest| Arithmetic::Chain(first, rest.into())).node
+            }
+            _ => return None,
+        };
+        Some(Spanned { span, node })
+    }
+
+    pub fn value(&mut self, pair: Pair<'a>) -> Option<Value<'a>> {
+        let mut parts = Children::of(pair);
+        let first = parts.next()?;
+        match first.as_rule() {
+            Rule::kw_count => self.region(parts.next()?).map(Value::Count),
+            Rule::kw_level => self.cell(parts.after_word()?).map(Value::LevelAt),
+            Rule::arithmetic => self.number(first).map(Value::Number),
+            _ => None,
+        }
+    }
+
+    /// A cell or a size.
+    pub fn cell(&mut self, pair: Pair<'a>) -> Option<Cell<'a>> {
+        let span = self.span(&pair);
+        let is_number = |part: &Pair| !matches!(part.as_rule(), Rule::comma | Rule::by | Rule::lparen | Rule::rparen);
+        let mut numbers = pair.into_inner().filter(is_number);
+        let (first, second) = (self.number(numbers.next()?)?, self.number(numbers.next()?)?);
+        Some(Cell { span, first, second, third: self.optional(numbers.next(), Self::number)?.map(Box::new) })
+    }
+}
+
+fn binary(pair: &Pair) -> Option<Binary> {
+    use Binary::*;
+    meaning_of(pair, &[("+", Add), ("-", Subtract), ("*", Multiply), ("/", Divide), ("%", Remainder)])
+}

@@ -1,0 +1,16 @@
+//! The parser that pest generates. Messages list what was expected in the order of these files' rules.
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/scene.pest"]
+#[grammar = "../grammar/board.pest"]
+#[grammar = "../grammar/questions.pest"]
+#[grammar = "../grammar/cover.pest"]
+#[grammar = "../grammar/flow.pest"]
+#[grammar = "../grammar/regions.pest"]
+#[grammar = "../grammar/shapes.pest"]
+#[grammar = "../grammar/numbers.pest"]
+#[grammar = "../grammar/tokens.pest"]
+#[grammar = "../grammar/keywords.pest"]
+pub struct Grammar;
+
+pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
