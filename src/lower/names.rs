@@ -198,14 +198,12 @@ impl Lowerer<'_> {
 
     /// The slot to read `value` from. Within a declaration that is a copy, made now.
     pub fn captured(&mut self, value: Num, span: Span) -> Slot {
-        match value {
-            Num::Slot(slot) if !self.is_declaring => slot,
-            _ => {
-                let slot = self.new_slot();
-                self.emit(span, Action::Let(slot, value));
-                slot
-            }
+        if let (Num::Slot(slot), false) = (value, self.is_declaring) {
+            return slot;
         }
+        let slot = self.new_slot();
+        self.emit(span, Action::Let(slot, value));
+        slot
     }
 
     pub fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
