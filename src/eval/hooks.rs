@@ -11,6 +11,11 @@ pub trait Hooks {
         machine.run_scenario(scenario, name)
     }
 
+    /// Whether each scenario has a limit on work of its own, or the whole run shares one.
+    fn limits_each_scenario(&self) -> bool {
+        true
+    }
+
     /// A loop begins. If this answers true, `turn` runs each of its turns, and `leave_loop` follows the last.
     fn enter_loop(&self, _turns: u64, _body: &[Statement]) -> bool {
         false

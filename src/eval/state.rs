@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Flow;
-use crate::grid::{Board, Cells, Facing, Savepoint, VariantId};
+use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId};
 use crate::lower::program::{KindId, Meaning, Slot, Text};
 use crate::view::{Frame, ShownFacings};
 
@@ -16,14 +16,31 @@ pub struct Stage {
     pub(super) facings: ShownFacings,
     /// The cells of each failed expectation, if a hook has asked for them.
     pub(super) failed: Vec<Cells>,
+    pub(super) is_imported: bool,
+    pub(super) is_asked_about: bool,
     /// How many snapshots can bring this board back.
     snapshots: usize,
 }
 
 impl Stage {
     fn new(frame: Frame) -> Self {
-        let (variants, facings, failed) = Default::default();
-        Self { board: Board::new(frame.size), frame, variants, facings, failed, snapshots: 0 }
+        let (variants, facings, failed, is_imported, is_asked_about) = Default::default();
+        Self {
+            board: Board::new(frame.size),
+            frame,
+            variants,
+            facings,
+            failed,
+            is_imported,
+            is_asked_about,
+            snapshots: 0,
+        }
+    }
+
+    /// Whether a new board would throw this one away, with something on it that nothing has looked at.
+    pub(super) fn would_be_wasted(&self) -> bool {
+        let has_contents = self.is_imported || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
+        has_contents && !self.is_asked_about && self.snapshots == 0
     }
 }
 

@@ -68,7 +68,7 @@ pub fn comparison(sources: &Sources, sides: [(Span, i64); 2], compare: Compare, 
     };
     let message = format!("{} is {found}, expected {relation}{wanted}", quoted(sources, subject));
     let mut failure = Diagnostic::failure(message).label(subject, format!("this is {found}"));
-    if sources.text(other) != wanted.to_string() {
+    if sources.text(other).replace('_', "") != wanted.to_string() {
         failure = failure.label(other, format!("this is {wanted}"));
     }
     expected_and_found(failure, &format!("{relation}{wanted}"), &found.to_string())

@@ -3,7 +3,10 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use crate::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
+use crate::grid::geometry::{FACES, walk};
 use crate::grid::{Area, Board, Budget, Budgeted, Cell, Figure, KindId, Piece, Shortfall, Task};
 use crate::lower::program::Program;
 use crate::syntax::words::COMPASS;
@@ -11,6 +14,8 @@ use crate::view::{Frame, ShownFacings};
 
 /// How many pieces are named for a cell that none reaches.
 const NEAREST: usize = 3;
+/// How many cells are searched to tell whether there is any way between two cells.
+const MOST_SEARCHED: usize = 100_000;
 
 /// Puts the cells and pieces of one board into words.
 pub struct Explainer<'a> {
@@ -138,8 +143,12 @@ impl Explainer<'_> {
             None => {
                 let shape = &board.design(piece).shape;
                 let spreads = shape.any(&mut |figure| matches!(figure, Figure::Spread { .. }));
+                let is_shifted = shape.figures().iter().any(|(offset, _)| *offset != [0; 3]);
                 match board.would_reach_unhindered(piece, cell, self.budget)? {
                     true if spreads && board.is_blocked(cell) => "it does not spread into a solid piece".into(),
+                    true if spreads && !is_shifted && are_cut_off(board, [piece.cell, cell], self.budget)? => {
+                        "walls or solid pieces leave no way at all".into()
+                    }
                     true if spreads => "walls or solid pieces leave no way that is short enough".into(),
                     true => "a wall or a solid piece is in the way".into(),
                     false if *shape == crate::grid::Shape::NOTHING => "it reaches nothing".into(),
@@ -152,4 +161,33 @@ impl Explainer<'_> {
             }
         })
     }
+}
+
+/// Whether it is certain that no way leads from one cell to the other. The search goes on from whichever end has the
+/// fewer cells on its rim, so a small closed room is found at once, even on a vast board.
+fn are_cut_off(board: &Board, ends: [Cell; 2], budget: &Budget) -> Budgeted<bool> {
+    let mut found_from: FxHashMap<Cell, usize> = ends.into_iter().zip(0..).collect();
+    let mut rims = ends.map(|end| vec![end]);
+    while rims.iter().all(|rim| !rim.is_empty()) {
+        if found_from.len() > MOST_SEARCHED {
+            return Ok(false);
+        }
+        let side = usize::from(rims[1].len() < rims[0].len());
+        budget.spend(6 * (20 + board.lookup_work()) * rims[side].len() as u64, Task::Spreading)?;
+        for cell in std::mem::take(&mut rims[side]) {
+            for next in
+                FACES.into_iter().filter(|&face| board.area().room(cell, face) > 0).map(|face| walk(cell, face, 1))
+            {
+                match found_from.get(&next) {
+                    Some(&other) if other != side => return Ok(false),
+                    None if !board.is_blocked(next) => {
+                        found_from.insert(next, side);
+                        rims[side].push(next);
+                    }
+                    Some(_) | None => {}
+                }
+            }
+        }
+    }
+    Ok(true)
 }

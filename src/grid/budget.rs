@@ -45,14 +45,25 @@ pub struct Budget<'a> {
     limit: AtomicU64,
     /// What is left to hand out by `extend`.
     reserve: AtomicU64,
+    /// The limit that each part starts with.
+    allowance: u64,
+    /// The work of the parts that were refused.
+    wasted: AtomicU64,
     tick: &'a (dyn Fn() + Sync),
+}
+
+/// Work that has a limit of its own, and is not charged to the work around it.
+pub struct Part {
+    spent_before: u64,
+    left_outside: u64,
 }
 
 impl<'a> Budget<'a> {
     /// `tick` is called now and then while work goes on, from any thread.
     pub fn new(limit: Option<u64>, tick: &'a (dyn Fn() + Sync)) -> Self {
         let reserve = limit.unwrap_or(0) / 8;
-        Self { work: 0.into(), limit: limit.unwrap_or(u64::MAX).into(), reserve: reserve.into(), tick }
+        let allowance = limit.unwrap_or(u64::MAX);
+        Self { work: 0.into(), limit: allowance.into(), reserve: reserve.into(), allowance, wasted: 0.into(), tick }
     }
 
     pub fn is_limited(&self) -> bool {
@@ -106,6 +117,28 @@ impl<'a> Budget<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Starts work with a limit of its own. Once refused parts have taken long, all the rest share what is left, so
+    /// that a run full of them still ends soon.
+    pub fn begin_part(&self) -> Option<Part> {
+        let part = Some(Part { spent_before: self.spent(), left_outside: self.left() });
+        part.filter(|_| self.grants_parts()).inspect(|_| self.set_left(self.allowance))
+    }
+
+    pub fn end_part(&self, part: Part, was_refused: bool) {
+        if was_refused {
+            self.wasted.fetch_add(self.spent() - part.spent_before, Relaxed);
+        }
+        self.set_left(if self.grants_parts() { part.left_outside } else { part.left_outside.min(self.left()) });
+    }
+
+    fn grants_parts(&self) -> bool {
+        self.is_limited() && self.wasted.load(Relaxed) <= self.allowance / 8
+    }
+
+    fn set_left(&self, units: u64) {
+        self.limit.store(self.spent().saturating_add(units), Relaxed);
     }
 
     /// Grants a little more work, so that scenarios after a runaway one can still run. False once that is used up.

@@ -5,6 +5,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// How far from 0, or from the top of its range, a value still counts as near it.
 const NEAR: u64 = 7;
+/// A mark that a map has at most so often is taken to be counted, as a start or an exit is.
+const RARE: u64 = 3;
 
 /// Where in its range a value is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +94,24 @@ impl Dice {
             return self.draw(Bias::Any, low, high.abs_diff(low));
         }
         (self.among(&round) + self.among(&[0, 0, 0, 0, -1, 1])).clamp(low, high)
+    }
+
+    /// A map in the likeness of another, which has each mark so many times. A rare mark comes up exactly as often, and
+    /// a common one on the same share of the cells.
+    pub fn map_like(&mut self, cells: u64, counts: &[u64]) -> Vec<u32> {
+        let is_rare = |mark: usize| mark > 0 && counts[mark] <= RARE;
+        let common: Vec<u64> = (0..counts.len()).map(|mark| if is_rare(mark) { 0 } else { counts[mark] }).collect();
+        let total: u64 = common.iter().sum();
+        let mut draw = || {
+            let mut left = self.up_to(total.saturating_sub(1));
+            common.iter().position(|&count| left.checked_sub(count).map(|rest| left = rest).is_none()).unwrap_or(0)
+                as u32
+        };
+        let mut map: Vec<u32> = (0..cells).map(|_| draw()).collect();
+        for mark in (0..counts.len()).filter(|&mark| is_rare(mark)) {
+            (0..counts[mark]).for_each(|_| map[self.up_to(cells - 1) as usize] = mark as u32);
+        }
+        map
     }
 
     /// Each cell of a map, in reading order, as one of so many marks. Mark 0 is the ground.

@@ -4,6 +4,7 @@
 //! sets the style of the sizes. Any other value is an **item**: each keeps one bias for all turns of its loop, which
 //! is how pieces come to crowd a corner, line an edge or be all of one kind.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::dice::{Bias, Dice, all_ones, bits};
@@ -17,6 +18,8 @@ const MAP_DRAWS: u64 = 100;
 /// How many runs may fail before the largest sizes are given up. Every second one, they may be halved once more.
 const RETREATS: u64 = 100;
 const REMEMBERED_TURNS: usize = 64;
+/// How often a guided picker draws one turn again before the loop is cut short.
+const GUIDED_REDRAWS: u64 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -35,6 +38,9 @@ struct Site {
     bias: Bias,
     /// Kept from turn to turn, so that filling a board goes round its cells only once.
     walk: u64,
+    /// For a guided picker: the values of earlier turns, and the latest one drawn.
+    used: FxHashSet<i64>,
+    drawn: Option<i64>,
 }
 
 struct Loop {
@@ -70,6 +76,8 @@ pub struct Picker {
     numbers: Numbers,
     echoed: Numbers,
     remembered: Vec<Numbers>,
+    /// For a guided picker, how often each mark stands in the map of a smaller valid input.
+    guide: Option<Vec<u64>>,
 }
 
 impl Picker {
@@ -91,7 +99,14 @@ impl Picker {
             numbers: Numbers::new(),
             echoed: Numbers::new(),
             remembered: Vec::new(),
+            guide: None,
         }
+    }
+
+    /// A picker for sizes at which chance alone found no valid input. It draws maps like the one whose `marks` are
+    /// counted here, avoids the items of earlier turns, and soon gives up on a turn.
+    pub fn guided(seed: u64, marks: Vec<u64>) -> Self {
+        Self { guide: Some(marks), ..Self::new(seed) }
     }
 
     /// Readies it for another run of the scene.
@@ -130,6 +145,9 @@ impl Picker {
     }
 
     pub fn leave_turn(&mut self) {
+        for site in self.loops.last_mut().into_iter().flat_map(|current| &mut current.sites) {
+            site.used.extend(site.drawn.take());
+        }
         self.stretch = Stretch::default();
         let numbers = std::mem::take(&mut self.numbers);
         match self.remembered.len() {
@@ -156,6 +174,7 @@ impl Picker {
             site.walk += 1;
             stretch.walk = Some(u128::from(site.walk) * STRIDE);
         }
+        let most = if self.guide.is_some() { most.min(GUIDED_REDRAWS) } else { most };
         stretch.redraws <= most.min(stretch.most_ways.saturating_mul(2)) + RANDOM_REDRAWS
     }
 
@@ -167,7 +186,7 @@ impl Picker {
             let fixed = Fixed(self.dice.up_to(u64::MAX));
             let own = *self.dice.among(&[Any, Any, Any, Any, Any, Edges, Edges, Small, NearHigh, Scaled, fixed]);
             let bias = current.sites.last().filter(|_| self.dice.one_in(2)).map_or(own, |before| before.bias);
-            current.sites.push(Site { bias, walk: self.dice.up_to(1 << 62) });
+            current.sites.push(Site { bias, walk: self.dice.up_to(1 << 62), used: FxHashSet::default(), drawn: None });
         }
         current.next_site += 1;
         current.sites[current.next_site - 1].bias
@@ -205,12 +224,30 @@ impl Picker {
             self.drawn_bits = self.drawn_bits.max(bits(size.abs_diff(low)));
             return size;
         }
+        if let Some(number) = self.unused_item(low, span) {
+            return number;
+        }
         let number = self.pick(bias, low, span);
         let echo = self.echoed.get(self.numbers.len()).filter(|_| self.stretch.redraws == 0);
         let echo = echo.map(|echo| echo.saturating_add(*self.dice.among(&[0, 0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])));
         let number = echo.filter(|echo| (low..=high).contains(echo)).unwrap_or(number);
         self.numbers.push(number);
         number
+    }
+
+    /// For a guided picker, a value that this place has had in no earlier turn, as a rook needs a row of its own. If
+    /// that keeps failing, or none is left, there is `None`.
+    fn unused_item(&mut self, low: i64, span: u64) -> Option<i64> {
+        let current = self.loops.last_mut().filter(|_| self.guide.is_some())?;
+        let site = &mut current.sites[current.next_site - 1];
+        site.drawn = None;
+        if self.stretch.redraws > GUIDED_REDRAWS / 2 || site.used.len() as u64 > span {
+            return None;
+        }
+        self.stretch.ways = self.stretch.ways.saturating_mul(span.saturating_add(1));
+        let mut draws = std::iter::repeat_with(|| self.dice.draw(Bias::Any, low, span));
+        site.drawn = draws.find(|value| !site.used.contains(value));
+        site.drawn
     }
 
     /// A place in a list whose last place is `last`.
@@ -221,6 +258,10 @@ impl Picker {
 
     pub fn map(&mut self, rows: u64, width: u64, marks: u64) -> Vec<u32> {
         self.stretch.ways = self.stretch.ways.saturating_mul(MAP_DRAWS / 2);
+        if let Some(counts) = self.guide.as_mut() {
+            counts.resize(marks as usize, 0);
+            return self.dice.map_like(rows * width, counts);
+        }
         let is_empty = self.style == Style::Smallest && self.stretch.redraws == 0;
         self.dice.map(rows, width, if is_empty { 1 } else { marks })
     }

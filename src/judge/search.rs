@@ -6,7 +6,7 @@
 use super::author::{Draft, MOST_VALUES};
 use super::dice::Bias;
 use super::picker::Picker;
-use super::steps::{Choice, Step, in_scope};
+use super::steps::{Choice, Step, in_scope, mark_counts};
 use super::{Case, Judge, Refusal, Remark};
 use crate::diagnostic::{Diagnostic, Sources, grouped};
 
@@ -16,6 +16,8 @@ const PATIENT_ATTEMPTS: u64 = 8;
 /// Each time that failures have wasted this much work, the sizes are lowered; but only so often.
 const WASTE: u64 = 250_000_000;
 const MOST_LOWERINGS: u32 = 8;
+/// How many runs try the sizes of the seed again, once a smaller input has shown what a valid one looks like.
+const GUIDED_ATTEMPTS: u64 = 6;
 
 impl Judge<'_> {
     /// The same seed always gives the same case.
@@ -29,9 +31,11 @@ impl Judge<'_> {
             let (draft, outcome, own_range_warning) = self.draft(&kept, Some(&mut picker), work_limit);
             range_warning = range_warning.or(own_range_warning);
             let mut draft = match self.confirm(draft, outcome) {
-                Ok(mut case) => {
-                    case.remarks
-                        .extend(range_warning.into_iter().chain((lowerings > 0).then(|| lowered(was_too_large))));
+                Ok(small) => {
+                    let large = (lowerings > 0 && !was_too_large).then(|| self.guided(seed, &small)).flatten();
+                    let warning = (lowerings > 0 && large.is_none()).then(|| lowered(was_too_large));
+                    let mut case = large.unwrap_or(small);
+                    case.remarks.extend(range_warning.into_iter().chain(warning));
                     return Ok(case);
                 }
                 Err(draft) => draft,
@@ -55,6 +59,25 @@ impl Judge<'_> {
             };
         }
         Err(self.refusal(attempts, shortest, work_limit))
+    }
+
+    /// Tries the sizes of the seed again, guided by a valid input whose sizes had to be lowered.
+    fn guided(&self, seed: u64, small: &Case) -> Option<Case> {
+        let (mut picker, mut kept, mut waste) = (Picker::guided(seed, mark_counts(&small.steps)), Vec::new(), 0u64);
+        for _ in 0..GUIDED_ATTEMPTS {
+            picker.restart();
+            let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.work_limit);
+            let mut draft = match self.confirm(draft, outcome) {
+                Ok(case) => return Some(case).filter(|case| case.values() >= small.values()),
+                Err(draft) => draft,
+            };
+            waste = waste.saturating_add(outcome.work);
+            if outcome.errors > 0 && draft.stuck.is_none() || waste > 8 * WASTE {
+                return None;
+            }
+            kept = if cut_loop_short(&mut draft) { draft.steps } else { Vec::new() };
+        }
+        None
     }
 
     fn refusal(&self, attempts: u64, shortest: Option<String>, work_limit: Option<u64>) -> Refusal {

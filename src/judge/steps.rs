@@ -74,6 +74,18 @@ pub fn turns(steps: &[Step], at: usize) -> Vec<Range<usize>> {
     std::iter::successors(turn(at + 1), |last| turn(last.end)).collect()
 }
 
+/// How often each mark stands in the last map of a record.
+pub fn mark_counts(steps: &[Step]) -> Vec<u64> {
+    let start = steps.iter().rposition(|step| matches!(step, Step::Map));
+    let map = start.map_or(&[][..], |start| &steps[start..past_end(steps, start + 1)]);
+    let mut counts = Vec::new();
+    for mark in map.iter().filter_map(Step::choice).map(|choice| choice.value as usize) {
+        counts.resize(counts.len().max(mark + 1), 0);
+        counts[mark] += 1;
+    }
+    counts
+}
+
 /// The choices before `at` that are not inside a loop that has ended, the latest first.
 pub fn in_scope(steps: &[Step], at: usize) -> impl Iterator<Item = (usize, Choice)> {
     let mut depth = 0;

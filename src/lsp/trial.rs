@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::workspace::OWN;
 use crate::diagnostic::{Cause, Sources, Span};
-use crate::eval::{self, Event, Monitor, SearchMonitor, Sink, TextInput};
+use crate::eval::{self, Event, Hooks, Monitor, SearchMonitor, Sink, TextInput};
 use crate::load::Files;
 use crate::lower::Lowered;
 
@@ -34,6 +34,13 @@ struct Watch(Mutex<Progress>);
 impl Watch {
     fn with<T>(&self, look: impl FnOnce(&mut Progress) -> T) -> T {
         look(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Hooks for Watch {
+    /// An editor waits for the whole run, however many scenarios it has.
+    fn limits_each_scenario(&self) -> bool {
+        false
     }
 }
 
@@ -91,6 +98,7 @@ impl Sink for Relay<'_> {
 pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Span> {
     let watch = Watch::default();
     let options = eval::Options { files, monitor: &watch, work_limit: Some(scene.work + WORK) };
-    eval::run(scene, &options, &mut TextInput::of("<no input>", String::new()), &mut Relay { watch: &watch, listener });
+    let (mut input, mut relay) = (TextInput::of("<no input>", String::new()), Relay { watch: &watch, listener });
+    eval::run_with_hooks(scene, &options, &mut input, &mut relay, &watch);
     watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
 }

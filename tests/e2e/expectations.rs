@@ -1,6 +1,6 @@
 //! What a failed expectation shows, and `why`.
 
-use crate::support::run;
+use crate::support::{Folder, run};
 
 #[test]
 fn a_failure_shows_cells_and_a_map_and_the_scene_goes_on() {
@@ -24,6 +24,47 @@ fn each_form_says_what_it_expected_and_found() {
     run("use minecraft; grid 1x9; place Torch at 0,0; expect level at 0,8 >= 8")
         .exits(1)
         .says(&["0,8 is covered by Torch at 0,0, at level 6"]);
+}
+
+#[test]
+fn a_constant_on_the_left_is_what_was_expected_however_it_is_spelt() {
+    for constant in ["1000", "1_000", "(1000)", "10 * 100", "１０００"] {
+        run(&format!("grid 3x3; expect {constant} = count all")).exits(1).says(&["`count all` is 9, expected 1000"]);
+    }
+}
+
+#[test]
+fn asking_whether_a_zone_is_empty_gives_no_warning_that_it_is() {
+    let zones = "grid 2x2; zone door; zone gate";
+    run(&format!("{zones}; expect no door; expect no door or gate; expect count door = 0")).prints("");
+    run(&format!("{zones}; expect no door and covered")).exits(0).says(&["the zone `door` has no cells"]);
+}
+
+#[test]
+fn why_gives_a_facing_only_where_it_matters() {
+    let story = |shape: &str| run(&format!("grid 3x3; kind A reaches {shape}; place A at 1,1; why 0,1")).stdout;
+    assert!(story("ray north").contains("A at 1,1, placed"));
+    assert!(story("ray ahead left").contains("A at 1,1 facing east, placed"));
+    assert!(story("self shifted left").contains("A at 1,1 facing east, placed"));
+}
+
+#[test]
+fn why_tells_a_long_way_from_none() {
+    let lamp = "kind Lamp reaches light 4; grid 1_000_000 x 1_000_000; place Lamp at 0,0";
+    run(&format!("{lamp}; wall 0,1..3,1; why 0,2")).shows(&["no way that is short enough"]);
+    run(&format!("{lamp}; wall 0,1 1,0; why 0,2")).shows(&["no way at all"]);
+    run(&format!("{lamp}; wall 0,1 1,2 0,3; why 0,2")).shows(&["no way at all"]);
+}
+
+#[test]
+fn an_import_warns_if_it_discards_a_board_unasked() {
+    let map = r#"<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
+        <objectgroup name="walls"><object id="1" x="0" y="0" width="8" height="8"/></objectgroup></map>"#;
+    let folder = Folder::new().with("a.tmx", map).with("b.tmx", map);
+    let run = |scene: &str| folder.scene(&["run", "-e", &format!("legend \"walls\" wall; {scene}")]);
+    run(r#"import "a.tmx"; import "b.tmx""#).exits(0).says(&["discards a board"]);
+    run(r#"import "a.tmx"; count all; import "b.tmx""#).prints("4\n");
+    run(r#"import "a.tmx"; scenario "b" { import "b.tmx" }"#).prints("");
 }
 
 #[test]

@@ -59,6 +59,22 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether a value is written without a variable or a question about the board.
+    pub fn is_constant(&self, value: &Value) -> bool {
+        matches!(value, Value::Number(number) if self.has_no_variable(*number))
+    }
+
+    fn has_no_variable(&self, number: Num) -> bool {
+        let Num::Tree(tree) = number else { return matches!(number, Num::Small(_)) };
+        match &self.program.trees[tree as usize] {
+            Tree::Large(_) => true,
+            Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.has_no_variable(*inner),
+            Tree::Chain(first, rest) => {
+                self.has_no_variable(*first) && rest.iter().all(|part| self.has_no_variable(part.1))
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
         let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);

@@ -6,7 +6,7 @@ use crate::eval::{Event, Flow, Found, Machine};
 use crate::explain::failures::{self, MOST_DIFFED_LINES, diff, quoted};
 use crate::grid::geometry::Extent;
 use crate::grid::{Area, Cell, NodeId, Task};
-use crate::lower::program::{Compare, Expectation, Region, Spanned, Value, View};
+use crate::lower::program::{Compare, Expectation, Num, Region, SetOperator, Spanned, Value, View};
 
 /// How many cells of each group are described.
 const EXAMPLES: usize = 5;
@@ -59,6 +59,7 @@ impl Machine<'_> {
         match expectation {
             Expectation::Is { subject, exactly, wanted } => self.expect_is(subject, *exactly, wanted, span),
             Expectation::No(region) => {
+                self.excuse_empty_zones(&region.node);
                 let mut regions = Regions::default();
                 let root = self.region(&region.node, region.span, &mut regions)?;
                 let count = self.state.stage.board.count(&regions.nodes, root, self.budget)?;
@@ -69,6 +70,18 @@ impl Machine<'_> {
             }
             Expectation::Compare(left, compare, right) => self.expect_comparison(left, *compare, right, span),
             Expectation::Output(block, lines) => self.expect_output(*block, lines, span),
+        }
+    }
+
+    /// Asking whether a zone is empty needs no warning that it is. `door and covered` still gets one, since an empty
+    /// `door` would let that pass unchecked.
+    fn excuse_empty_zones(&mut self, region: &Region) {
+        if let Region::Zone(_, span) = region {
+            self.reporter.may_warn_at(*span);
+        } else if let Region::Chain(first, rest) = region
+            && rest.iter().all(|(operator, _)| *operator == SetOperator::Or)
+        {
+            rest.iter().map(|(_, part)| part).chain([&**first]).for_each(|part| self.excuse_empty_zones(part));
         }
     }
 
@@ -99,6 +112,11 @@ impl Machine<'_> {
         right: &Spanned<Value>,
         span: Span,
     ) -> Flow {
+        for (side, other) in [(left, right), (right, left)] {
+            if let (Value::Count(region), Value::Number(Num::Small(0))) = (&side.node, &other.node) {
+                self.excuse_empty_zones(region);
+            }
+        }
         let (a, b) = (self.value(&left.node, left.span)?, self.value(&right.node, right.span)?);
         let held = compare.holds(a.cmp(&b));
         if !held {
@@ -106,8 +124,8 @@ impl Machine<'_> {
         }
         self.verdict(span, held, |this| {
             let sources = &this.reporter.sources;
-            // With a plain number on the left, it is the right that was found.
-            let is_backwards = sources.text(left.span) == a.to_string() && sources.text(right.span) != b.to_string();
+            // With a constant on the left, it is the right that was found.
+            let is_backwards = this.is_constant(&left.node) && !this.is_constant(&right.node);
             let sides @ [(subject, found), _] =
                 if is_backwards { [(right, b), (left, a)] } else { [(left, a), (right, b)] };
             let sides = sides.map(|(side, value)| (side.span, value));

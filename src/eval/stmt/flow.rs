@@ -8,6 +8,15 @@ use crate::lower::program::{Action, Loop, Scenario, Statement, Turns};
 /// What any statement, and any turn of a loop, costs at least.
 const STATEMENT_WORK: u64 = 8;
 
+/// Whether a statement gets anything out of the board.
+fn is_question(action: &Action) -> bool {
+    use Action::{Ask, Count, Cover, Expect, LetValue, List, PrintValue, Show, Why};
+    matches!(
+        action,
+        Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintValue(_) | Expect(_) | Cover(_) | LetValue(..)
+    ) || matches!(action, Action::Loop(repeated) if matches!(repeated.turns, Turns::Cells(_)))
+}
+
 impl<'a> Machine<'a> {
     /// Runs statements that stand outside all loops.
     pub fn statements(&mut self, statements: &'a [Statement]) -> Flow {
@@ -49,6 +58,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn other_statement(&mut self, action: &'a Action, span: Span) -> Flow {
+        self.state.stage.is_asked_about |= is_question(action);
         match action {
             Action::Board(board) => self.board(board, span),
             Action::Replace(packs, own) => {
@@ -196,9 +206,14 @@ impl<'a> Machine<'a> {
         self.reporter.send(Event::ScenarioBegins { name })?;
         let snapshot = self.state.snapshot(scenario.changes.iter().copied());
         self.state.compared_from = self.state.printed.len();
-        let ended = self.statements(&scenario.body);
+        let part = self.hooks.limits_each_scenario().then(|| self.budget.begin_part()).flatten();
+        let owed_outside = std::mem::take(&mut self.owed);
+        let ended = self.statements(&scenario.body).and_then(|()| self.pay(Task::Statements));
         let ended = self.hooks.final_board(self, Some(name), ended);
+        let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
         let settled = self.settle(ended);
+        part.into_iter().for_each(|part| self.budget.end_part(part, was_refused));
+        self.owed += owed_outside;
         self.state.restore(snapshot)?;
         self.reporter.send(Event::ScenarioEnds).and(settled)
     }

@@ -91,7 +91,24 @@ impl<'a> Machine<'a> {
             }
         }
         let meanings: Vec<_> = named.iter().map(|&(_, meaning)| meaning).collect();
-        self.build(layout, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))
+        self.warn_of_wasted_board(job)?;
+        self.build(layout, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
+        self.state.stage.is_imported = true;
+        Ok(())
+    }
+
+    /// A user may well expect a second `import` to add to the board, or both files to be checked.
+    fn warn_of_wasted_board(&mut self, job: Job) -> Flow {
+        let earlier = self.state.stage.frame.span;
+        if !self.state.stage.would_be_wasted() || earlier == job.statement {
+            return Ok(());
+        }
+        self.reporter.warn_once(job.import.span, || {
+            Diagnostic::warning("this `import` discards a board that nothing has asked about")
+                .label(job.statement, "this starts a new board")
+                .label(earlier, "so this one is never used")
+                .help("put each board's questions right after it, or give each board a `scenario` of its own")
+        })
     }
 
     /// For each name its zones, and the latest of its other meanings; oldest first.
