@@ -67,6 +67,15 @@ impl Bits {
         Self { area, row_words: area.length(COLUMN).div_ceil(64) as usize, words }
     }
 
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The caller must leave the spare bits zero.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     pub fn area(&self) -> Area {
         self.area
     }

@@ -5,31 +5,32 @@ use rustc_hash::FxHashMap;
 use super::Job;
 use crate::eval::{Flow, Machine};
 use crate::explain::limits;
+use crate::formats::{ImportedBoard, Marking, Piece, Pieces};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{self, Bits, Facing, MAX_PIECES, Marks, Task, VariantId};
-use crate::import::{Area, Cells, Layout, Piece, Pieces};
+use crate::grid::{Facing, MAX_PIECES, Marks, Task, VariantId};
 use crate::lower::program::{KindRef, Meaning, Num, Shape, SizedShape};
 use crate::view::{Coordinates, Frame};
 
 impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
-    pub(super) fn build(&mut self, layout: Layout, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
+    pub(super) fn build(&mut self, board: ImportedBoard, has_layers: bool, meanings: &[&Meaning], job: Job) -> Flow {
         let x_first = |at: [i64; 3]| match has_layers {
             true => Coordinates::new(at[COLUMN], at[LAYER], Some(at[ROW])),
             false => Coordinates::new(at[COLUMN], at[ROW], None),
         };
-        let (size, lowest) = (x_first(layout.size.map(i64::from)), x_first(layout.lowest));
+        let (size, lowest) = (x_first(board.size.map(i64::from)), x_first(board.lowest));
         self.start_board(Frame::new(size, lowest, true, job.statement, job.import.span)?)?;
-        for (area, cells) in layout.areas {
-            if let Some(marks) = marks(area, meanings, job) {
-                self.mark_imported(marks, cells)?;
+        for (marking, cells) in board.markings {
+            if let Some(marks) = marks(marking, meanings, job) {
+                self.state.stage.board.mark(marks, cells, true, self.budget)?;
+                self.pay(Task::Sets)?;
             }
         }
-        if layout.pieces.iter().map(|pieces| pieces.cells.len()).sum::<usize>() > MAX_PIECES {
+        if board.pieces.iter().map(|pieces| pieces.cells.len()).sum::<usize>() > MAX_PIECES {
             return Err(limits::too_many_pieces(job.statement).into());
         }
         let mut variants = FxHashMap::default();
-        for pieces in layout.pieces {
+        for pieces in board.pieces {
             let variant = match variants.get(&pieces.piece) {
                 Some(&known) => known,
                 None => self.imported_variant(pieces.piece, meanings, job)?,
@@ -38,17 +39,6 @@ impl Machine<'_> {
             variant.map_or(Ok(()), |variant| self.place_imported(pieces, variant, job))?;
         }
         Ok(())
-    }
-
-    fn mark_imported(&mut self, marks: Marks, cells: Cells) -> Flow {
-        let cells = match cells {
-            Cells::Bitmap(words) => grid::Cells::Bits(Bits::from_words(self.state.stage.frame.area(), words)),
-            Cells::Boxes(boxes) => {
-                grid::Cells::union(boxes.into_iter().map(|[low, high]| grid::Area::between(low, high)), self.budget)?
-            }
-        };
-        self.state.stage.board.mark(marks, cells, true, self.budget)?;
-        self.pay(Task::Sets)
     }
 
     fn imported_variant(&mut self, piece: Piece, meanings: &[&Meaning], job: Job) -> Flow<Option<VariantId>> {
@@ -76,11 +66,11 @@ impl Machine<'_> {
     }
 }
 
-fn marks(area: Area, meanings: &[&Meaning], job: Job) -> Option<Marks> {
-    match area {
-        Area::Walls => Some(Marks::Walls),
-        Area::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
-        Area::Zone(index) => match meanings[index] {
+fn marks(marking: Marking, meanings: &[&Meaning], job: Job) -> Option<Marks> {
+    match marking {
+        Marking::Walls => Some(Marks::Walls),
+        Marking::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
+        Marking::Zone(index) => match meanings[index] {
             Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
             Meaning::Wall | Meaning::Open | Meaning::Piece(_) => None,
         },

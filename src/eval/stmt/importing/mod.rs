@@ -9,14 +9,13 @@ use std::path::Path;
 use super::maps::lone_character;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Flow, Machine, Options, Stop};
+use crate::formats::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
 use crate::grid::Task;
-use crate::import::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
 use crate::load;
 use crate::lower::program::{Import, Meaning};
 
-/// What opening a file costs, and what a reader may hold.
+/// What opening a file costs.
 const OPEN_WORK: u64 = 50_000;
-const READER_BYTES: u64 = 2 << 30;
 
 /// One run of an `import` statement.
 #[derive(Clone, Copy)]
@@ -79,10 +78,10 @@ impl<'a> Machine<'a> {
         named.retain(|(name, _)| lone_character(name).is_none());
         let legends: Vec<_> = named.iter().map(|(name, meaning)| Legend { name, meaning: plain(meaning) }).collect();
         let mut host = self.options;
-        let mut layout = self.with_allowance(job, |allowance| {
-            import::read_board(format, file, &mut Request { legends: &legends, host: &mut host, allowance })
+        let mut board = self.with_allowance(job, |allowance| {
+            formats::read_board(format, file, &mut Request { legends: &legends, host: &mut host, allowance })
         })?;
-        let warnings = std::mem::take(&mut layout.warnings);
+        let warnings = std::mem::take(&mut board.warnings);
         if !warnings.is_empty() && self.reporter.may_warn_at(job.statement) {
             for fault in warnings {
                 let warning = Diagnostic::warning(format!("in {}: {}", job.import.path.display(), fault.message));
@@ -92,7 +91,7 @@ impl<'a> Machine<'a> {
         }
         let meanings: Vec<_> = named.iter().map(|&(_, meaning)| meaning).collect();
         self.warn_of_wasted_board(job)?;
-        self.build(layout, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
+        self.build(board, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
         self.state.stage.is_imported = true;
         Ok(())
     }
@@ -122,13 +121,8 @@ impl<'a> Machine<'a> {
         Ok(named)
     }
 
-    /// Lends a reader the work that the run has left, and charges what it used.
-    fn with_allowance<T>(&mut self, job: Job, read: impl FnOnce(&mut Allowance) -> Result<T, Fault>) -> Flow<T> {
-        let steps = self.budget.left();
-        let mut allowance = Allowance::new(steps, self.options.work_limit.map_or(u64::MAX, |_| READER_BYTES));
-        let outcome = read(&mut allowance);
-        self.budget.spend(steps - allowance.steps_left(), Task::Statements)?;
-        outcome.map_err(|fault| self.import_error(fault, job))
+    fn with_allowance<T>(&mut self, job: Job, read: impl FnOnce(&Allowance) -> Result<T, Fault>) -> Flow<T> {
+        read(&Allowance::new(self.budget)).map_err(|fault| self.import_error(fault, job))
     }
 
     fn import_error(&mut self, fault: Fault, job: Job) -> Stop {
@@ -148,11 +142,11 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn plain(meaning: &Meaning) -> import::Meaning {
+fn plain(meaning: &Meaning) -> formats::Meaning {
     match meaning {
-        Meaning::Wall => import::Meaning::Wall,
-        Meaning::Open => import::Meaning::Open,
-        Meaning::Zone(_) => import::Meaning::Zone,
-        Meaning::Piece(_) => import::Meaning::Piece,
+        Meaning::Wall => formats::Meaning::Wall,
+        Meaning::Open => formats::Meaning::Open,
+        Meaning::Zone(_) => formats::Meaning::Zone,
+        Meaning::Piece(_) => formats::Meaning::Piece,
     }
 }

@@ -6,9 +6,9 @@ use super::Job;
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::eval::stmt::lone_character;
 use crate::eval::{Flow, Machine, Stop};
+use crate::formats::{Axes, Sheet};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Cell, Facing, Marks};
-use crate::import::{Axes, Sheet};
 use crate::lower::program::{KindId, KindNames, Meaning};
 use crate::syntax::words::{COMPASS, TURNS, name_key};
 

@@ -1,0 +1,74 @@
+//! How a reader draws on the run's budget. It asks before it loops or allocates, so no header is taken on trust.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::fault::Fault;
+use crate::diagnostic::Cause;
+use crate::grid::{Area, Bits, Budget, Cell, OverBudget, Resource, Task};
+
+/// What one import may allocate in all, and how much it may unpack even without limits.
+const MOST_ALLOCATED: u64 = 2 << 30;
+const MOST_UNPACKED: u64 = 1 << 30;
+
+/// The run's budget, with the bytes that one import may still allocate and unpack.
+pub struct Allowance<'a> {
+    pub(super) budget: &'a Budget<'a>,
+    memory: AtomicU64,
+    unpacked: AtomicU64,
+}
+
+fn take(left: &AtomicU64, bytes: u64) -> bool {
+    left.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(budget: &'a Budget<'a>) -> Self {
+        let memory = if budget.is_limited() { MOST_ALLOCATED } else { u64::MAX };
+        Self { budget, memory: memory.into(), unpacked: MOST_UNPACKED.into() }
+    }
+
+    pub(super) fn work(&self, steps: u64) -> Result<(), Fault> {
+        Ok(self.budget.spend(steps, Task::Statements)?)
+    }
+
+    /// Memory is work too: it has to be cleared or filled.
+    pub(super) fn allocate(&self, bytes: u64) -> Result<(), Fault> {
+        if take(&self.memory, bytes) { self.work(bytes / 2) } else { Err(too_large(Resource::Memory)) }
+    }
+
+    /// An empty bitmap of a whole board.
+    pub(super) fn bitmap(&self, size: Cell) -> Result<Bits, Fault> {
+        let area = Area::sized(size);
+        self.allocate(area.words().saturating_mul(8))?;
+        // A run without limits may ask for more than any machine has.
+        let length = usize::try_from(area.words()).ok().filter(|&length| Vec::<u64>::new().try_reserve(length).is_ok());
+        let length = length.ok_or_else(|| Fault::new("it is too large for this computer's memory"))?;
+        Ok(Bits::from_words(area, vec![0; length]))
+    }
+
+    pub(super) fn left_to_unpack(&self) -> u64 {
+        self.unpacked.load(Relaxed)
+    }
+
+    pub(super) fn unpack(&self, bytes: u64) -> Result<(), Fault> {
+        if !take(&self.unpacked, bytes) {
+            return Err(
+                Fault::new("it unpacks to more than the limit of 1 GiB").help("save a smaller part, and import that")
+            );
+        }
+        self.work(2 * bytes)
+    }
+}
+
+impl From<OverBudget> for Fault {
+    fn from(over: OverBudget) -> Self {
+        too_large(over.resource)
+    }
+}
+
+#[cold]
+fn too_large(resource: Resource) -> Fault {
+    let (limit, cause) = if resource == Resource::Work { ("work", Some(Cause::WorkLimit)) } else { ("memory", None) };
+    Fault { cause, ..Fault::new(format!("it is too large: reading it would pass the {limit} limit")) }
+        .help("import a smaller part, or lift the limit with `--no-limit`")
+}

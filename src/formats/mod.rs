@@ -1,0 +1,27 @@
+//! Reads other programs' files. Each reader gives a plain description of a board, or an error with its place in the file.
+
+mod allowance;
+mod board;
+mod fault;
+mod format;
+mod minecraft;
+mod request;
+mod sheet;
+mod tiled;
+mod unpack;
+
+pub use allowance::Allowance;
+pub use board::{ImportedBoard, Marking, Piece, Pieces};
+pub use fault::{Fault, Spot};
+pub use format::{BoardFormat, Format};
+pub use request::{File, Host, Legend, Meaning, Request};
+pub use sheet::{Axes, Sheet};
+
+/// Reads a file that describes a whole board.
+pub fn read_board(format: BoardFormat, file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
+    match format {
+        BoardFormat::Schematic => minecraft::read_schematic(file, request),
+        BoardFormat::Region => minecraft::read_region(&file, request),
+        BoardFormat::Tiled => tiled::read(file, request),
+    }
+}

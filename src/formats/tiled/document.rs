@@ -1,0 +1,62 @@
+//! One of Tiled's files, in whichever spelling.
+
+use std::sync::Arc;
+
+use super::element::{Builder, Element};
+use super::{json, xml};
+use crate::diagnostic::{Source, clip};
+use crate::formats::allowance::Allowance;
+use crate::formats::fault::{Fault, Spot};
+use crate::formats::request::{File, Request};
+use crate::load::decode;
+
+/// Finding and opening a file costs about this many steps.
+const OPEN_STEPS: u64 = 50_000;
+
+pub struct Document {
+    source: Arc<Source>,
+    /// The name of the element that it should hold.
+    root: &'static str,
+    /// What messages call it.
+    subject: String,
+}
+
+impl Document {
+    pub fn map(file: File, allowance: &Allowance) -> Result<Self, Fault> {
+        Self::decode(file, "map", "it".into(), allowance)
+    }
+
+    /// The tileset or template that `user` names by `path`.
+    pub fn named_by(user: &Element, path: &str, root: &'static str, request: &mut Request) -> Result<Self, Fault> {
+        request.allowance.work(OPEN_STEPS)?;
+        let file = request.host.read_beside(user.file_name(), path).map_err(|message| {
+            Fault::new(message).help(format!("the map needs this {root}, though none of its images")).at(user.spot())
+        })?;
+        let subject = format!("its {root} `{}`", clip(path));
+        Self::decode(file, root, subject, request.allowance).map_err(|fault| fault.at(user.spot()))
+    }
+
+    fn decode(file: File, root: &'static str, subject: String, allowance: &Allowance) -> Result<Self, Fault> {
+        allowance.unpack(file.bytes.len() as u64)?;
+        allowance.allocate(2 * file.bytes.len() as u64)?;
+        let (text, _) = decode(file.bytes).map_err(|error| Fault::not_text(&subject, &error))?;
+        if text.trim_start().is_empty() {
+            return Err(Fault::new(format!("{subject} is empty")));
+        }
+        Ok(Self { source: Arc::new(Source::new(file.name, text)), root, subject })
+    }
+
+    pub fn parse(&self, allowance: &Allowance) -> Result<Element<'_>, Fault> {
+        let builder = &mut Builder { source: &self.source, allowance };
+        let content = self.source.text.trim_start();
+        let start = self.source.text.len() - content.len();
+        let root = match content.as_bytes().first() {
+            Some(b'<') => Some(xml::parse(builder)?),
+            Some(b'{') => Some(json::parse(builder, self.root)?),
+            _ => None,
+        };
+        let spot = root.as_ref().map_or_else(|| Spot::new(&self.source, start..start + 1), Element::spot);
+        root.filter(|root| root.name == self.root)
+            .ok_or_else(|| Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(spot))
+    }
+}

@@ -1,0 +1,184 @@
+//! Tiled's JSON as the tree of elements that its XML would give.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::element::{Builder, Element, known};
+use crate::diagnostic::clip;
+use crate::formats::fault::{Fault, Spot};
+
+const MEMBER_STEPS: u64 = 100;
+
+pub fn parse<'a>(builder: &mut Builder<'a, '_>, expected: &'static str) -> Result<Element<'a>, Fault> {
+    let source = builder.source;
+    let root = serde_json::from_str(&source.text).map_err(|error| {
+        let line_start: usize = source.text.split('\n').take(error.line().saturating_sub(1)).map(|l| l.len() + 1).sum();
+        let offset = (line_start + error.column()).min(source.text.trim_end().len()).saturating_sub(1);
+        let message = error.to_string();
+        let fault = match message.split(" at line ").next() {
+            Some(cause) if !error.is_eof() => Fault::new(format!("it is not well-formed JSON: {}", clip(cause))),
+            _ => Fault::cut_off("it ends before its last bracket is closed"),
+        };
+        fault.at(Spot::new(source, offset..offset + 1))
+    })?;
+    let mut root = element(builder, expected, root, 0)?;
+    root.name = root.get("type").map_or(expected, |kind| known(kind).unwrap_or_default());
+    Ok(root)
+}
+
+/// The first line of a value that lies in the builder's file.
+fn range_of(builder: &Builder, value: &RawValue) -> Range<usize> {
+    let start = value.get().as_ptr().addr() - builder.source.text.as_ptr().addr();
+    start..start + memchr::memchr2(b'\n', b'\r', value.get().as_bytes()).unwrap_or(value.get().len())
+}
+
+fn element<'a>(
+    builder: &mut Builder<'a, '_>,
+    name: &'static str,
+    object: &'a RawValue,
+    depth: usize,
+) -> Result<Element<'a>, Fault> {
+    let mut element = builder.element(name, range_of(builder, object), depth)?;
+    if !object.get().starts_with('{') {
+        return Err(element.damaged(format_args!("this should be a {name}, in braces")));
+    }
+    for_each(builder, object, |builder, key, value| add_member(builder, &mut element, key, value, depth + 1))?;
+    if name == "layer" {
+        sort_layer(builder, &mut element, depth + 1)?;
+    }
+    Ok(element)
+}
+
+fn add_member<'a>(
+    builder: &mut Builder<'a, '_>,
+    parent: &mut Element<'a>,
+    key: &str,
+    value: &'a RawValue,
+    depth: usize,
+) -> Result<(), Fault> {
+    let text = value.get();
+    let item_name = key.strip_suffix('s').and_then(known);
+    match (known(key), item_name) {
+        // JavaScript writes a position that is no number as null, which must not pass for 0.
+        _ if text == "null" && !matches!(key, "x" | "y") => {}
+        (_, Some(name @ ("layer" | "tileset" | "object" | "tile" | "chunk"))) => {
+            for_each(builder, value, |builder, key, item| {
+                let mut child = element(builder, name, item, depth)?;
+                // Before Tiled 1.2, tiles were members named for their ids.
+                if !key.is_empty() {
+                    builder.set(&mut child, "id", key)?;
+                }
+                parent.children.push(child);
+                Ok(())
+            })?;
+        }
+        (Some(name @ ("tileset" | "object" | "tileoffset")), _) => {
+            parent.children.push(element(builder, name, value, depth)?);
+        }
+        (Some(name @ ("polygon" | "polyline")), _) => parent.children.push(outline(builder, name, value, depth)?),
+        (Some(name @ ("ellipse" | "capsule" | "point")), _) if text == "true" => {
+            parent.children.push(builder.element(name, parent.range.clone(), depth)?);
+        }
+        (Some("data"), _) => {
+            let list = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+            parent.text = list.map_or_else(|| scalar(text), Cow::Borrowed);
+        }
+        (Some(name), _) => builder.set(parent, name, &scalar(text))?,
+        (None, _) => {}
+    }
+    Ok(())
+}
+
+/// A string without its quotes and escapes, and any other value as it is written.
+fn scalar(text: &str) -> Cow<'_, str> {
+    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+        Some(inside) if inside.contains('\\') => serde_json::from_str(text).map_or(inside.into(), Cow::Owned),
+        inside => inside.unwrap_or(text).into(),
+    }
+}
+
+fn outline<'a>(
+    builder: &mut Builder<'a, '_>,
+    name: &'static str,
+    list: &'a RawValue,
+    depth: usize,
+) -> Result<Element<'a>, Fault> {
+    let mut outline = builder.element(name, range_of(builder, list), depth)?;
+    let mut points = String::new();
+    for_each(builder, list, |builder, _, point| {
+        let point = element(builder, "point", point, depth + 1)?;
+        points.extend([point.get("x").unwrap_or("0"), ",", point.get("y").unwrap_or("0"), " "]);
+        Ok(())
+    })?;
+    builder.set(&mut outline, "points", &points)?;
+    Ok(outline)
+}
+
+/// JSON tells the kinds of layer apart by a member, and keeps the tiles in the layer itself.
+fn sort_layer<'a>(builder: &mut Builder<'a, '_>, layer: &mut Element<'a>, depth: usize) -> Result<(), Fault> {
+    if let Some(kind) = layer.get("type").filter(|&kind| kind != "tilelayer") {
+        layer.name = known(kind).unwrap_or_default();
+        return Ok(());
+    }
+    let mut data = builder.element("data", layer.range.clone(), depth)?;
+    builder.set(&mut data, "encoding", layer.get("encoding").unwrap_or("csv"))?;
+    builder.set(&mut data, "compression", layer.get("compression").unwrap_or_default())?;
+    data.text = std::mem::take(&mut layer.text);
+    data.children = std::mem::take(&mut layer.children);
+    layer.children.push(data);
+    Ok(())
+}
+
+/// Visits an object's members, or a list's items with an empty key. They are not gathered first, since a file may
+/// hold any number of them.
+fn for_each<'a, 'b>(
+    builder: &mut Builder<'a, 'b>,
+    container: &'a RawValue,
+    mut visit: impl FnMut(&mut Builder<'a, 'b>, &str, &'a RawValue) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    builder.allowance.work(3 * container.get().len() as u64)?;
+    let mut outcome = Ok(());
+    let members = Members(|key: &str, value| {
+        outcome = builder.allowance.work(MEMBER_STEPS).and_then(|()| visit(builder, key, value));
+        outcome.is_ok()
+    });
+    let walked = serde_json::Deserializer::from_str(container.get()).deserialize_any(members);
+    outcome?;
+    walked.map_err(|_| {
+        Fault::damaged("this should be a list").at(Spot::new(builder.source, range_of(builder, container)))
+    })
+}
+
+/// Goes on while the function returns true.
+struct Members<F>(F);
+
+impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Members<F> {
+    fn visit<E: Error>(&mut self, key: &str, value: &'a RawValue) -> Result<(), E> {
+        if self.0(key, value) { Ok(()) } else { Err(E::custom("stopped")) }
+    }
+}
+
+impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Visitor<'a> for Members<F> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
+        while let Some((key, value)) = members.next_entry::<&RawValue, _>()? {
+            self.visit(&scalar(key.get()), value)?;
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.visit("", item)?;
+        }
+        Ok(())
+    }
+}
