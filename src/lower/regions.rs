@@ -30,7 +30,7 @@ impl Lowerer<'_> {
     pub fn depth(&self, region: &Region) -> usize {
         match region {
             Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
-            Region::Shifted(inner, _) | Region::Beside(inner) | Region::Not(inner) => 1 + self.depth(inner),
+            Region::Shifted(inner, _) | Region::Beside(inner) | Region::Edge(inner) | Region::Not(inner) => 1 + self.depth(inner),
             Region::Chain(first, rest) => {
                 1 + rest.iter().map(|(_, part)| self.depth(part)).fold(self.depth(first), usize::max)
             }
@@ -59,6 +59,7 @@ impl Lowerer<'_> {
             RegionForm::Named(name) => self.named_region(*name),
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
             RegionForm::Beside(inner) => self.region_form(inner).map(|inner| Region::Beside(Box::new(inner))),
+            RegionForm::Edge(inner) => self.region_form(inner).map(|inner| Region::Edge(Box::new(inner))),
             RegionForm::Not(inner) => self.region_form(inner).map(|inner| Region::Not(Box::new(inner))),
             RegionForm::Parenthesised(inner) => self.region_form(inner),
             RegionForm::Chain(first, rest) => {

@@ -45,7 +45,7 @@ pub fn completions(text: &str) -> Completions {
         return Completions { kinds: names, zones: names, variables: names, ..Completions::default() };
     }
     let expects = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
-    let region = expects(&[Rule::region, Rule::region_term, Rule::free_name]);
+    let region = expects(&[Rule::region, Rule::region_term, Rule::term, Rule::free_name]);
     let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
     let name_after = name_after.as_deref();
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);

@@ -23,7 +23,7 @@ pub fn keyword(rule: Rule) -> Option<String> {
 pub fn keywords(rule: Rule) -> Vec<String> {
     let words = match rule {
         Rule::shape | Rule::shape_term => SHAPES.to_vec(),
-        Rule::region | Rule::region_term => REGIONS.to_vec(),
+        Rule::region | Rule::region_term | Rule::term => REGIONS.to_vec(),
         Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
         Rule::trait_ => TRAITS.to_vec(),
@@ -42,7 +42,7 @@ pub fn describe(rule: Rule) -> Option<String> {
         Rule::name => "a name",
         Rule::cell | Rule::box_ => "a cell",
         Rule::size => "a size",
-        Rule::region | Rule::region_term | Rule::boxes | Rule::free_name => "a region",
+        Rule::region | Rule::region_term | Rule::term | Rule::boxes | Rule::free_name => "a region",
         Rule::shape | Rule::shape_term => "a shape",
         Rule::direction => "a direction",
         Rule::string => "a string",

@@ -18,7 +18,7 @@ pub const SHAPES: &[&str] =
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
     "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
-    "beside",
+    "beside", "edge",
 ];
 pub const VALUES: &[&str] = &["count", "level", "min", "max", "abs"];
 pub const COVER_OPTIONS: &[&str] = &["on", "to", "any", "effort", "within"];

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::{Flow, Machine};
-use crate::grid::geometry::{COLUMN, DOWN, LAYER, ROW, Step, UP, stride};
+use crate::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
 use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Task};
 use crate::lower::program::{
     self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId,
@@ -31,6 +31,15 @@ impl Regions {
             RegionWord::Empty => self.nodes.empty(),
             RegionWord::Uncovered => self.nodes.covered(Among::All, 0..=0),
         }
+    }
+
+    /// The cells of `inner` that have a face neighbour outside it, or off the board.
+    fn edge(&mut self, inner: NodeId, dimensions: usize) -> NodeId {
+        let surrounded = FACES[..2 * dimensions].iter().fold(inner, |cells, &face| {
+            let neighbours = self.nodes.node(Node::Shifted(inner, stride(face, 1)));
+            self.nodes.and(cells, neighbours)
+        });
+        self.nodes.except(inner, surrounded)
     }
 
     /// The open cells whose number (a count or a level) compares so with `number`.
@@ -107,6 +116,7 @@ impl Machine<'_> {
                 out.nodes.node(Node::Shifted(inner, by))
             }
             Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
+            Region::Edge(inner) => self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?,
             Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
             Region::Chain(first, rest) => {
                 let mut cells = self.node(first, out)?;

@@ -69,6 +69,7 @@ pub enum Region {
     Zone(ZoneId, Span),
     Shifted(Box<Region>, Shift),
     Beside(Box<Region>),
+    Edge(Box<Region>),
     Not(Box<Region>),
     Chain(Box<Region>, Vec<(SetOperator, Region)>),
 }

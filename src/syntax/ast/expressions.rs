@@ -68,6 +68,7 @@ pub enum RegionForm<'a> {
     Named(KindName<'a>),
     Shifted(Box<Region<'a>>, Shift<'a>),
     Beside(Box<Region<'a>>),
+    Edge(Box<Region<'a>>),
     Not(Box<Region<'a>>),
     Parenthesised(Box<Region<'a>>),
     /// Worked out from left to right.

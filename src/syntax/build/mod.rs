@@ -14,6 +14,7 @@ mod questions;
 mod regions;
 mod shapes;
 mod statements;
+mod terms;
 mod tokens;
 
 pub use builder::{Builder, Parsed};

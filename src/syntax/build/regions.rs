@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
         Some(by_precedence(operands, |operator| operator == SetOperator::And, RegionForm::Chain))
     }
 
-    fn region_term(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
+    pub fn region_term(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
         let whole = self.span(&pair);
         let mut parts = Children::of(pair);
         let depth = depth + parts.0.clone().filter(|part| is_wrapper(part.as_rule())).count();
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
             let inner = Box::new(self.nested_region(parts.next()?, depth)?);
             Spanned { span: self.span(&core).to(self.span(&parts.next()?)), node: RegionForm::Parenthesised(inner) }
         } else {
-            Spanned { span: self.span(&core), node: self.region_core(core)? }
+            Spanned { span: self.span(&core), node: self.region_core(core, depth)? }
         };
         for shift in parts.0 {
             let span = region.span.to(self.span(&shift));
@@ -48,7 +48,7 @@ impl<'a> Builder<'a> {
         Some(region)
     }
 
-    fn region_core(&mut self, pair: Pair<'a>) -> Option<RegionForm<'a>> {
+    fn region_core(&mut self, pair: Pair<'a>, depth: usize) -> Option<RegionForm<'a>> {
         let mut parts = Children::of(pair.clone());
         Some(match pair.as_rule() {
             Rule::boxes => {
@@ -78,6 +78,7 @@ impl<'a> Builder<'a> {
                 RegionForm::Covered { by, times }
             }
             Rule::level => RegionForm::Level(Self::compare(&parts.after_word()?)?, self.number(parts.next()?)?),
+            Rule::edge => RegionForm::Edge(Box::new(self.term(parts.0.next_back()?, Some(&pair), depth)?)),
             Rule::kw_all => RegionForm::Word(RegionWord::All),
             Rule::kw_wall => RegionForm::Word(RegionWord::Wall),
             Rule::kw_open => RegionForm::Word(RegionWord::Open),
