@@ -30,7 +30,9 @@ impl Lowerer<'_> {
     pub fn depth(&self, region: &Region) -> usize {
         match region {
             Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
-            Region::Shifted(inner, _) | Region::Beside(inner) | Region::Edge(inner) | Region::Not(inner) => 1 + self.depth(inner),
+            Region::Shifted(inner, _) | Region::Beside(inner) | Region::Edge(inner) | Region::Not(inner) => {
+                1 + self.depth(inner)
+            }
             Region::Chain(first, rest) => {
                 1 + rest.iter().map(|(_, part)| self.depth(part)).fold(self.depth(first), usize::max)
             }

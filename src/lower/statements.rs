@@ -43,7 +43,7 @@ impl Lowerer<'_> {
             Statement::Map(rows, at) => self.map(rows, at.as_deref()),
             Statement::Import(name) => self.import(name, span),
             Statement::Ask(cells) => self.each(cells, Self::cell).map(Action::Ask),
-            Statement::Count(region) => self.boxed_region(region).map(Action::Count),
+            Statement::Count(value) => self.value(value).map(Box::new).map(Action::Count),
             Statement::List(region) => self.boxed_region(region).map(Action::List),
             Statement::Show(view, region) => self.show(*view, region.as_deref()),
             Statement::Why(cell) => self.cell(cell).map(Action::Why),

@@ -116,7 +116,9 @@ impl Machine<'_> {
                 out.nodes.node(Node::Shifted(inner, by))
             }
             Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
-            Region::Edge(inner) => self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?,
+            Region::Edge(inner) => {
+                self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?
+            }
             Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
             Region::Chain(first, rest) => {
                 let mut cells = self.node(first, out)?;

@@ -87,9 +87,7 @@ impl<'a> Machine<'a> {
             Action::Map(map) => self.map(map, span),
             Action::Import(import) => self.import(import, span),
             Action::Ask(cells) => cells.iter().try_for_each(|cell| self.ask(cell, span)),
-            Action::Count(region) => {
-                self.count(region, span).and_then(|count| self.print_number(count as i64, "count", span))
-            }
+            Action::Count(value) => self.value(value, span).and_then(|count| self.print_number(count, "count", span)),
             Action::List(region) => self.list(region, span),
             Action::Show(view, region) => self.show(*view, region.as_deref(), span),
             Action::Why(cell) => self.why(cell, span),

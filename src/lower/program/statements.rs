@@ -29,7 +29,7 @@ pub enum Action {
     Map(Box<Map>),
     Import(Box<Import>),
     Ask(Vec<Cell>),
-    Count(Box<Region>),
+    Count(Box<Value>),
     List(Box<Region>),
     Show(View, Option<Box<Region>>),
     Why(Cell),

@@ -23,7 +23,7 @@ pub enum Statement<'a> {
     UsePack(Name<'a>),
     UseFile(Text<'a>),
     Ask(Vec<Cell<'a>>),
-    Count(Box<Region<'a>>),
+    Count(Box<Value<'a>>),
     List(Box<Region<'a>>),
     Show(View, Option<Box<Region<'a>>>),
     Why(Box<Cell<'a>>),

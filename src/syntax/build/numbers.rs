@@ -46,9 +46,17 @@ impl<'a> Builder<'a> {
         let mut parts = Children::of(pair);
         let first = parts.next()?;
         match first.as_rule() {
-            Rule::kw_count => self.region(parts.next()?).map(Value::Count),
+            Rule::kw_count => self.counted(parts.next()?),
             Rule::kw_level => self.cell(parts.after_word()?).map(Value::LevelAt),
             Rule::arithmetic => self.number(first).map(Value::Number),
+            _ => None,
+        }
+    }
+
+    /// What follows `count`, in the value and in the statement.
+    pub fn counted(&mut self, pair: Pair<'a>) -> Option<Value<'a>> {
+        match pair.as_rule() {
+            Rule::region => self.region(pair).map(Value::Count),
             _ => None,
         }
     }

@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
                 None => Statement::UseFile(self.text(parts.next()?)?),
             },
             Rule::ask => Statement::Ask(self.cells(parts)?),
-            Rule::count => Statement::Count(self.boxed_region(parts.next()?)?),
+            Rule::count => Statement::Count(Box::new(self.counted(parts.next()?)?)),
             Rule::list => Statement::List(self.boxed_region(parts.next()?)?),
             Rule::show => self.show(parts)?,
             Rule::why => Statement::Why(Box::new(self.cell(parts.next()?)?)),

@@ -23,7 +23,11 @@ impl<'a> Builder<'a> {
         let (message, help) = match phrase.filter(|phrase| phrase.as_span().end() == end) {
             Some(phrase) => {
                 let before = &text[phrase.as_span().start()..at];
-                let before = if before.len() > 80 { format!("… {}", clip(&text[term.as_span().start()..at])) } else { before.into() };
+                let before = if before.len() > 80 {
+                    format!("… {}", clip(&text[term.as_span().start()..at]))
+                } else {
+                    before.into()
+                };
                 let outside = format!("`({}) {}`", before.trim_end(), clip(&text[at..end]));
                 (
                     format!("`{}` can be read in two ways", clip(phrase.as_str())),
