@@ -10,5 +10,6 @@
   description: Fails if any scene has an error, or an expectation that does not hold.
   entry: scene check
   language: rust
-  files: \.scene$
+  # A scene may read any file, so no change is known to be harmless.
+  always_run: true
   pass_filenames: false

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io;
 use std::ops::ControlFlow;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{self, Source, Sources};
 use crate::eval::{self, Event, Sink, TextInput};
@@ -131,15 +131,7 @@ impl Files for Memory {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        let mut plain = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-                _ => plain.push(part),
-            }
-        }
-        plain
+        load::plain_path(path)
     }
 }
 

@@ -3,11 +3,36 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rustc_hash::FxHashSet;
 
 use crate::load::{Files, MAX_FILE_BYTES};
 
 pub struct Disk;
+
+/// The files that this run depends on, which no output may replace. Few runs write, so links are followed only then.
+#[derive(Default)]
+struct Inputs {
+    as_named: FxHashSet<PathBuf>,
+    identities: FxHashSet<PathBuf>,
+}
+
+fn inputs() -> MutexGuard<'static, Inputs> {
+    static INPUTS: LazyLock<Mutex<Inputs>> = LazyLock::new(Mutex::default);
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Every file that is read counts as an input by itself. This is for one that is needed in another way.
+pub fn note_input(path: &Path) {
+    inputs().as_named.insert(path.into());
+}
+
+pub fn is_input(path: &Path) -> bool {
+    let Inputs { as_named, identities } = &mut *inputs();
+    identities.extend(as_named.drain().filter_map(|input| input.canonicalize().ok()));
+    path.canonicalize().is_ok_and(|identity| identities.contains(&identity))
+}
 
 /// Reads to the end, but not past the size limit. `size` is what is expected, or 0.
 pub fn read_all(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
@@ -27,6 +52,8 @@ pub fn keep_standard_input() {
 }
 
 pub fn read_standard_input() -> io::Result<Vec<u8>> {
+    // The shell may have opened a file for it.
+    note_input(Path::new("/dev/stdin"));
     let read = || read_all(io::stdin().lock(), 0);
     match KEPT_INPUT.get() {
         Some(kept) => Ok(kept.get_or_init(|| read().map_err(|error| error.kind())).clone()?),
@@ -36,6 +63,7 @@ pub fn read_standard_input() -> io::Result<Vec<u8>> {
 
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        note_input(path);
         let file = File::open(path)?;
         read_all(&file, file.metadata()?.len())
     }

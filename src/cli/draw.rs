@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::console::{Console, Ending};
 use super::disk::has_ending;
+use super::output;
 use super::progress::Progress;
-use super::rewrite::rewrite;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
 use crate::camera::{Camera, Shot};
@@ -73,7 +73,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
                 let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
                 console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
             }
-            rewrite(&args.output, &encode(&shot, format, args.scene.path(), console)?)?;
+            output::write(&args.output, &encode(&shot, format, args.scene.path(), console)?)?;
         }
         Ok(code)
     })

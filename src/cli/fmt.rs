@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::console::{Console, Ending, print};
 use super::disk::Disk;
-use super::rewrite::rewrite;
+use super::output::rewrite;
 use super::scene_args::{is_dash, standard_input};
 use super::walk::find_scenes;
 use crate::diagnostic::{Diagnostic, Sources, printable};
@@ -69,7 +69,7 @@ fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
         _ if args.check && is_changed => {
             return print(diff(&source.name, &source.text, &formatted, console)).map(|()| 1);
         }
-        Some(path) if is_changed => rewrite(path, &encoding.encode(&formatted))?,
+        Some(path) if is_changed => rewrite(path, &encoding.encode(&source.text), &encoding.encode(&formatted))?,
         None if !args.check => print(encoding.encode(&formatted))?,
         _ => {}
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::{Console, Ending, print};
 use super::judging::{JudgeArgs, Status, Warnings};
-use super::rewrite::rewrite;
+use super::output::write_together;
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
 use crate::judge::{Judge, Refusal};
 
@@ -64,10 +64,8 @@ fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, conso
         let case = warnings.generate(judge, seed)?;
         std::fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display())))?;
-        paths(number)
-            .iter()
-            .zip([case.input, case.output])
-            .try_for_each(|(path, text)| rewrite(path, text.as_bytes()))?;
+        let [input, answer] = paths(number);
+        write_together(&[(&input, case.input.as_bytes()), (&answer, case.output.as_bytes())])?;
     }
     if let Some(path) = paths(args.count + 1).iter().find(|path| path.exists()) {
         let warning = Diagnostic::warning(format!("{} and any later tests are left from before", path.display()));

@@ -1,6 +1,6 @@
 //! `scene lsp`: carries the language server's messages over standard input and output.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -9,7 +9,7 @@ use lsp_server::Message;
 use super::console::{Console, Ending, written};
 use super::disk::Disk;
 use crate::diagnostic::{Diagnostic, Sources, clip};
-use crate::load::Files;
+use crate::load::{Files, MAX_FILE_BYTES};
 use crate::lsp::Server;
 
 /// Serve an editor, over standard input and output
@@ -41,6 +41,37 @@ impl Files for OrdinaryFiles {
     }
 }
 
+/// A header line is never near this long.
+const LONGEST_HEADER: u64 = 1 << 16;
+
+/// Reads one message, or nothing at the end of the input. `Message::read` would allocate whatever length a header names.
+fn receive(input: &mut impl BufRead) -> io::Result<Option<Message>> {
+    let invalid = |cause: String| io::Error::new(ErrorKind::InvalidData, cause);
+    let mut length = None;
+    loop {
+        let mut line = String::new();
+        if input.take(LONGEST_HEADER).read_line(&mut line)? == 0 {
+            return Ok(None);
+        }
+        match line.split_once(':') {
+            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => {
+                length = Some(value.trim().to_owned())
+            }
+            Some(_) => {}
+            None if line.trim().is_empty() => break,
+            None => return Err(invalid(format!("{line:?} is no header"))),
+        }
+    }
+    let length = length.ok_or_else(|| invalid("it has no Content-Length".into()))?;
+    let length = (length.parse().ok().filter(|&length| length <= MAX_FILE_BYTES))
+        .ok_or_else(|| invalid(format!("its Content-Length must be a number up to 1 GiB, not `{length}`")))?;
+    let mut body = Vec::new();
+    if (input.take(length).read_to_end(&mut body)? as u64) < length {
+        return Ok(None);
+    }
+    serde_json::from_slice(&body).map(Some).map_err(|error| invalid(format!("it is not JSON-RPC: {error}")))
+}
+
 fn send(messages: Vec<Message>) -> Result<(), Diagnostic> {
     written(messages.iter().try_for_each(|message| message.write(&mut io::stdout().lock())))
 }
@@ -51,7 +82,7 @@ pub fn run(console: &Console) -> Ending {
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| Message::read(&mut input).transpose()).try_for_each(|message| sender.send(message))
+        std::iter::from_fn(|| receive(&mut input).transpose()).try_for_each(|message| sender.send(message))
     });
     let mut server = Server::new(&OrdinaryFiles);
     loop {

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::child::{End, Program, end_on_interrupt};
 use super::console::{Console, Ending, print};
+use super::disk::note_input;
 use super::judging::{JudgeArgs, Status, Warnings};
-use super::rewrite::{rewrite, spare};
+use super::output::{self, spare};
 use crate::diagnostic::{Diagnostic, grouped, plural, printable};
 use crate::eval::Monitor;
 use crate::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
@@ -80,9 +81,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    if let Some(path) = &args.save {
-        spare(path, args.command.iter().map(Path::new).chain([args.judge.scene()]), "--save", "failing.in")?;
-    }
+    args.command.iter().map(Path::new).chain([args.judge.scene()]).for_each(note_input);
+    let spare_inputs = || args.save.as_ref().map_or(Ok(()), |path| spare(path, "--save", "failing.in"));
+    spare_inputs()?;
     end_on_interrupt()?;
     args.judge.with_judge(console, |judge, status| {
         let (tester, mut warnings) = (Tester { args, status }, Warnings::new(console, status));
@@ -90,6 +91,10 @@ pub fn run(args: &Args, console: &Console) -> Ending {
         for (run, seed) in args.judge.seeds(args.runs) {
             status.set(format!("run {} of {}", grouped(run), grouped(args.runs)));
             let case = warnings.generate(judge, seed)?;
+            if run == 1 {
+                // Only a run of the scene shows which files it reads.
+                spare_inputs()?;
+            }
             has_printed |= !case.output.is_empty();
             if takes_last_number && case.output.lines().filter(|line| line.contains(char::is_numeric)).count() > 1 {
                 let warning = Diagnostic::warning("the scene prints several answers, and only the last is compared");
@@ -167,7 +172,7 @@ impl Tester<'_> {
         self.status.progress.clear();
         print(finding.text(console.style.colours_answers))?;
         if let Some(path) = &self.args.save {
-            rewrite(path, case.input.as_bytes())?;
+            output::write(path, case.input.as_bytes())?;
             print(format!("saved the input as {}\n", printable(&path.to_string_lossy())))?;
         }
         Ok(())

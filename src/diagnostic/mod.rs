@@ -4,7 +4,7 @@ mod source;
 mod wording;
 
 pub use source::{Source, SourceId, Sources, Span, lines};
-pub use wording::{clip, grouped, listed, nearest, plural, printable};
+pub use wording::{clip, grouped, listed, nearest, plural, printable, steers_terminal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

@@ -55,14 +55,16 @@ pub fn clip(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Puts a visible stand-in for each character that would steer a terminal. Tabs and line feeds stay.
+/// Whether a terminal would obey a character rather than show it. Tabs and line feeds are harmless.
+pub fn steers_terminal(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Puts a visible stand-in for each character that would steer a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(steers) {
+    if !text.contains(steers_terminal) {
         return text.into();
     }
     let stand_in = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ').unwrap_or('\u{FFFD}');
-    text.chars().map(|c| if steers(c) { stand_in(c) } else { c }).collect()
+    text.chars().map(|c| if steers_terminal(c) { stand_in(c) } else { c }).collect()
 }

@@ -5,7 +5,7 @@ mod decode;
 mod packs;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
 pub use packs::{PACKS, Pack, pack};
@@ -22,6 +22,19 @@ pub trait Files: Sync {
 
     /// The same for two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;
+}
+
+/// A path without `.`, and without each `..` that only undoes the folder before it. No link is followed.
+pub fn plain_path(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            Component::ParentDir | Component::Prefix(_) | Component::RootDir | Component::Normal(_) => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// Says why something named `name` could not be read.

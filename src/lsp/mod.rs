@@ -1,5 +1,6 @@
 //! The language server, without its transport: messages in, messages out.
 
+mod client;
 mod completion;
 mod diagnostics;
 mod file_uri;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::load::Files;
+use client::Client;
 use workspace::{Document, Workspace};
 
 const DID_CHANGE: &str = "textDocument/didChange";
@@ -32,6 +34,7 @@ enum Phase {
 
 pub struct Server<'a> {
     phase: Phase,
+    client: Client,
     workspace: Workspace<'a>,
     outbox: Vec<Message>,
 }
@@ -68,7 +71,7 @@ fn capabilities() -> Value {
 impl<'a> Server<'a> {
     /// `disk` gives the files that are not open in the editor.
     pub fn new(disk: &'a dyn Files) -> Self {
-        Self { phase: Phase::Starting, workspace: Workspace::new(disk), outbox: Vec::new() }
+        Self { phase: Phase::Starting, client: Client::default(), workspace: Workspace::new(disk), outbox: Vec::new() }
     }
 
     pub fn is_shut_down(&self) -> bool {
@@ -83,7 +86,7 @@ impl<'a> Server<'a> {
         match message {
             Message::Request(Request { id, method, params }) => {
                 let response = match guarded(|| self.answer(&method, params)) {
-                    Ok(result) => Response { id, response_result: Ok(result) },
+                    Ok(result) => Response { id, response_result: Ok(self.client.fit(&method, result)) },
                     Err((code, message)) => Response::new_err(id, code as i32, message),
                 };
                 self.outbox.push(response.into());
@@ -118,7 +121,7 @@ impl<'a> Server<'a> {
     }
 
     fn notify(&mut self, method: &str, params: impl Serialize) {
-        self.outbox.push(Notification::new(method.into(), params).into());
+        self.outbox.push(Notification::new(method.into(), self.client.fit(method, json!(params))).into());
     }
 
     /// A document that is not open has no diagnostics.
@@ -151,7 +154,7 @@ impl<'a> Server<'a> {
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
-                self.phase = Phase::Running;
+                (self.phase, self.client) = (Phase::Running, Client::new(&params));
                 Ok(capabilities())
             }
             (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),

@@ -5,8 +5,27 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::diagnostic::{Diagnostic, Severity, Sources, Span, steers_terminal};
 use crate::eval::{Event, Sink};
+
+/// Writes JSON that is safe on a terminal. JSON itself asks for escapes only below U+0020.
+pub fn to_json<W: Write>(out: W, value: &impl Serialize) -> io::Result<W> {
+    let mut serializer = serde_json::Serializer::with_formatter(out, Escaping);
+    value.serialize(&mut serializer)?;
+    Ok(serializer.into_inner())
+}
+
+struct Escaping;
+
+impl serde_json::ser::Formatter for Escaping {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        if text.bytes().all(|byte| byte < 0x7F) {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars()
+            .try_for_each(|c| if steers_terminal(c) { write!(out, "\\u{:04x}", c as u32) } else { write!(out, "{c}") })
+    }
+}
 
 /// Lines and columns count from 1, the latter in characters. The end is just past the last character.
 #[derive(Serialize)]
@@ -122,13 +141,16 @@ impl<W: Write> JsonLines<W> {
         };
         let context = match self.context.take() {
             Some((known, context)) if known == span => context,
-            _ => serde_json::to_vec(&Context {
-                location: span.map(|span| Location::new(span, sources)),
-                scenario: self.scenario.as_deref(),
-            })?,
+            _ => to_json(
+                Vec::new(),
+                &Context {
+                    location: span.map(|span| Location::new(span, sources)),
+                    scenario: self.scenario.as_deref(),
+                },
+            )?,
         };
         self.line.clear();
-        serde_json::to_writer(&mut self.line, &record)?;
+        to_json(&mut self.line, &record)?;
         if context != b"{}" {
             self.line.pop();
             self.line.push(b',');

@@ -28,7 +28,7 @@ fn junit_has_a_named_test_case_for_each_case() {
     let cases: Vec<_> = document.descendants().filter(|node| node.has_tag_name("testcase")).collect();
     let names: Vec<_> = cases.iter().map(|case| case.attribute("name").unwrap()).collect();
     assert_eq!(names[..4], [AWKWARD[1], "␛[2J\u{FFFD}", "twin", "twin (2)"]);
-    assert_eq!(["classname", "line"].map(|key| cases[0].attribute(key).unwrap()), ["a&b,c.scene", "2"]);
+    assert_eq!(["classname", "line"].map(|key| cases[0].attribute(key).unwrap()), ["a&b,c", "2"]);
     let outcomes: Vec<_> =
         cases.iter().map(|case| case.first_element_child().map(|child| child.tag_name().name())).collect();
     assert_eq!(outcomes, [Some("failure"), Some("error"), None, None, Some("error")]);
@@ -65,4 +65,34 @@ fn text_shows_no_control_character_and_no_false_line() {
     let ran = folder().scene(&["check"]);
     let all = format!("{}{}", ran.exits(2).stdout, ran.stderr);
     assert!(!all.contains('\u{1B}') && !all.contains("\n::error"), "{all}");
+}
+
+#[test]
+fn an_annotation_in_a_shared_file_has_a_plain_path_and_names_its_scene() {
+    let folder = Folder::new()
+        .with("levels/a.scene", "grid 1x1; use \"../rules/r.scene\"")
+        .with("rules/r.scene", "expect no all");
+    let ran = folder.scene(&["check", "levels", "--format", "github"]);
+    ran.exits(1).shows(&["::error file=rules/r.scene,line=1,", "while checking levels/a.scene"]);
+    assert!(!ran.stdout.contains("../"), "{}", ran.stdout);
+}
+
+#[test]
+fn junit_gives_each_file_a_class_and_each_case_a_name_of_its_own() {
+    let scenarios = ["a", "a", "a (2)"].map(|name| format!("scenario \"{name}\" {{ expect no wall }}\n")).concat();
+    let folder = Folder::new().with("levels/v1.2.scene", format!("grid 1x1\n{scenarios}"));
+    folder.scene(&["check", "--junit", "report.xml"]).exits(0);
+    let report = std::fs::read_to_string(folder.path().join("report.xml")).unwrap();
+    for name in ["a", "a (3)", "a (2)"] {
+        assert_eq!(report.matches(&format!("name=\"{name}\" classname=\"levels.v1_2\"")).count(), 1, "{report}");
+    }
+}
+
+#[test]
+fn json_cannot_steer_a_terminal() {
+    let folder = Folder::new().with("a.scene", "grid 1x1; scenario \"é\u{9B}\u{202E}\" { expect no all }");
+    for command in ["run", "check"] {
+        let ran = folder.scene(&[command, "a.scene", "--format", "json"]);
+        assert!(!ran.exits(1).shows(&["é\\u009b\\u202e"]).stdout.contains(['\u{9B}', '\u{202E}']));
+    }
 }

@@ -69,3 +69,30 @@ fn every_request_is_answered_while_a_scene_is_typed() {
         editor.ask("formatting", "a.scene", json!({ "options": { "tabSize": 2, "insertSpaces": true } }));
     }
 }
+
+#[test]
+fn a_length_past_the_limit_is_skipped() {
+    let mut editor = Editor::new();
+    editor.send_bytes(b"Content-Length: 99999999999999\r\n\r\n");
+    assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
+}
+
+#[test]
+fn answers_keep_to_what_the_editor_supports() {
+    let mut editor = Editor::uninitialized();
+    let features = json!({
+        "hover": { "contentFormat": ["plaintext"] }, "codeAction": {}, "completion": {}, "publishDiagnostics": {},
+    });
+    editor.request("initialize", json!({ "capabilities": { "textDocument": features } })).unwrap();
+    editor.folder.write("b.scene", "oops");
+    editor.open("a.scene", "zone yard\ncount yard\ncount yrad\nuse \"b.scene\"");
+    let hover = editor.ask_at("hover", "a.scene", [1, 7]);
+    assert_eq!(hover["contents"], json!({ "kind": "plaintext", "value": "zone yard" }));
+    let offers = editor.ask_at("completion", "a.scene", [1, 7]);
+    assert_eq!((&offers[0]["label"], &offers[0]["kind"]), (&json!("yard"), &Value::Null));
+    let range = json!({ "start": { "line": 2, "character": 0 }, "end": { "line": 2, "character": 9 } });
+    let asked = json!({ "range": range, "context": { "diagnostics": [] } });
+    assert_eq!(editor.ask("codeAction", "a.scene", asked), json!([]));
+    let diagnostics = json!(editor.diagnostics("a.scene")).to_string();
+    assert!(diagnostics.contains("b.scene:1: ") && !diagnostics.contains("relatedInformation"), "{diagnostics}");
+}

@@ -24,6 +24,7 @@ mod lsp_diagnostics;
 mod lsp_protocol;
 mod lsp_requests;
 mod oracle;
+mod outputs;
 mod pre_commit;
 mod run;
 mod samples;

@@ -15,3 +15,9 @@ fn each_pre_commit_hook_passes_a_good_scene_and_stops_a_bad_one() {
         }
     }
 }
+
+#[test]
+fn the_check_hook_runs_whatever_has_changed() {
+    let hooks = std::fs::read_to_string(format!("{ROOT}/.pre-commit-hooks.yaml")).unwrap();
+    assert!(hooks.split_once("id: scene-check").unwrap().1.contains("always_run: true"));
+}

@@ -16,13 +16,19 @@ use crate::lower::{Lowered, lower};
 
 pub struct Outcome {
     pub checked: Checked,
-    /// The bytes that `--bless` would write, and how the file fares with them.
-    pub blessed: Option<(Vec<u8>, Checked)>,
+    pub blessed: Option<Blessed>,
+}
+
+/// The bytes that were read, those that `--bless` would write, and how the file fares with them.
+pub struct Blessed {
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+    pub checked: Checked,
 }
 
 impl Outcome {
     pub fn status(&self) -> Status {
-        self.blessed.as_ref().map_or(&self.checked, |(_, after)| after).status()
+        self.blessed.as_ref().map_or(&self.checked, |blessed| &blessed.checked).status()
     }
 }
 
@@ -77,7 +83,7 @@ impl Checker<'_> {
             outcome
                 .blessed
                 .as_mut()
-                .map_or(&mut outcome.checked, |(_, after)| after)
+                .map_or(&mut outcome.checked, |blessed| &mut blessed.checked)
                 .warn(Diagnostic::warning(message));
         }
         outcome
@@ -99,7 +105,9 @@ impl Checker<'_> {
         encoding: Encoding,
         path: &Path,
         selection: &Selection,
-    ) -> Option<(Vec<u8>, Checked)> {
+    ) -> Option<Blessed> {
+        let bytes = |scene: &Lowered| encoding.encode(&scene.sources.get(SourceId::default()).text);
+        let old = bytes(scene);
         let mut blessings = Vec::new();
         let mut mend = |scene: &Lowered, corrections| {
             let source = check::apply(scene.sources.get(SourceId::default()), corrections, &mut blessings);
@@ -112,8 +120,7 @@ impl Checker<'_> {
         if !left.is_empty() {
             (scene, cases, _) = mend(&scene, left)?;
         }
-        let bytes = encoding.encode(&scene.sources.get(SourceId::default()).text);
-        Some((bytes, Checked { file: selection.file.into(), cases, blessings }))
+        Some(Blessed { old, new: bytes(&scene), checked: Checked { file: selection.file.into(), cases, blessings } })
     }
 
     fn samples(&self, scene: &Lowered, target: &Target, read: Span, selection: &Selection) -> Checked {

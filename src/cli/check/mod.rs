@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::console::{Console, Ending, written};
-use super::rewrite::{rewrite, spare};
+use super::disk::note_input;
+use super::output::{self, rewrite, spare};
 use super::scene_args::Limits;
 use super::watch::Watch;
 use super::workers;
@@ -19,7 +20,7 @@ use crate::check::{Case, Checked, Shard, Status, Totals};
 use crate::diagnostic::{Diagnostic, Sources, clip};
 use crate::load::Files;
 use crate::report::check::{Github, Json, Reporter, Summary, Text, junit};
-use file::{Checker, Outcome};
+use file::{Blessed, Checker, Outcome};
 use targets::Targets;
 
 /// Check the expectations and samples of many scenes, as tests
@@ -90,7 +91,9 @@ enum Format {
 
 pub fn run(args: &Args, console: &Console) -> Ending {
     if let Some(path) = &args.junit {
-        spare(path, args.paths.iter().map(PathBuf::as_path), "--junit", "report.xml")?;
+        // A sample that a filter or an error leaves unread is still no place for the report.
+        Targets::find(&args.paths).listing().iter().for_each(|path| note_input(path));
+        spare(path, "--junit", "report.xml")?;
     }
     args.watch.run(console, &|| Targets::find(&args.paths).listing(), |files| run_once(args, files, console))
 }
@@ -179,7 +182,7 @@ impl Tally<'_> {
 
     /// A blessed file is written only here, so that `--fail-fast` never leaves a change untold.
     fn file(&mut self, path: &Path, Outcome { mut checked, blessed }: Outcome) -> ControlFlow<()> {
-        match blessed.map(|(bytes, after)| rewrite(path, &bytes).map(|()| after)) {
+        match blessed.map(|Blessed { old, new, checked }| rewrite(path, &old, &new).map(|()| checked)) {
             Some(Ok(after)) => checked = after,
             Some(Err(error)) => self.error(error),
             None => {}
@@ -206,7 +209,7 @@ impl Tally<'_> {
             }
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);
-            rewrite(path, &junit(&self.kept, began.elapsed())).unwrap_or_else(|error| self.error(error));
+            output::write(path, &junit(&self.kept, began.elapsed())).unwrap_or_else(|error| self.error(error));
         }
         let summary = Summary { totals: self.totals, status: self.status(), files_left, time: began.elapsed() };
         self.report(|reporter| reporter.summary(&summary).and_then(|()| reporter.flush()));

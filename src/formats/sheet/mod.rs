@@ -13,7 +13,7 @@ use self::header::{Header, field, records};
 use super::allowance::Allowance;
 use super::fault::{Fault, Spot};
 use super::request::File;
-use crate::diagnostic::{Source, clip};
+use crate::diagnostic::{Source, clip, lines};
 use crate::load::{DecodeError, decode};
 
 const BYTE_STEPS: u64 = 5;
@@ -31,6 +31,8 @@ pub struct Row<'a> {
     /// Empty if none is given.
     pub facing: &'a str,
     pub range: Range<usize>,
+    /// The first line within its quotes that looks like a row of its own.
+    pub swallowed: Option<Range<usize>>,
 }
 
 impl Sheet {
@@ -136,6 +138,18 @@ impl Rows<'_> {
             *number = number::whole(text)
                 .map_err(|reason| Fault::new(format!("`{}` under `{name}` {reason}", clip(text))))?;
         }
-        Ok(Row { kind, numbers, facing: header.facing.map_or("", |column| field(&self.record, column)), range })
+        let facing = header.facing.map_or("", |column| field(&self.record, column));
+        Ok(Row { kind, numbers, facing, swallowed: self.swallowed_row(&range), range })
+    }
+
+    /// Two stray quotes, such as ditto marks, turn all the rows between them into one field.
+    fn swallowed_row(&self, record: &Range<usize>) -> Option<Range<usize>> {
+        let Sheet { source, header } = self.sheet;
+        let looks_like_row = |line: &str| {
+            let field = |column| line.split(char::from(header.delimiter)).nth(column).unwrap_or_default();
+            header.numbers.iter().all(|&(_, column)| number::whole(field(column).trim_matches([' ', '"'])).is_ok())
+        };
+        let (start, line) = lines(&source.text[record.clone()]).skip(1).find(|(_, line)| looks_like_row(line))?;
+        Some(record.start + start..record.start + start + line.len())
     }
 }

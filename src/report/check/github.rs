@@ -1,16 +1,23 @@
 //! Workflow commands of GitHub Actions. A user's text appears only inside one, escaped, so it cannot start another.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::{Reporter, Summary, change, counts, rendered, word};
 use crate::check::{Checked, Finding};
 use crate::diagnostic::{Diagnostic, Severity, Sources, printable};
+use crate::load::plain_path;
 use crate::report::render;
 
 pub struct Github<W>(pub W);
 
 fn escaped(text: &str) -> String {
     printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+/// A path as GitHub knows it, which attaches no annotation to `levels/../rules/r.scene`.
+fn in_repository(path: &str) -> String {
+    plain_path(Path::new(path)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 type Properties = Vec<(&'static str, String)>;
@@ -28,15 +35,13 @@ fn place(Finding { diagnostic, sources, .. }: &Finding) -> Option<Properties> {
         numbers.extend([("col", start.column), ("endColumn", start.column.max(end.column - 1))]);
     }
     let numbers = numbers.into_iter().map(|(key, number)| (key, number.to_string()));
-    Some([("file", source.name.clone())].into_iter().chain(numbers).collect())
+    Some([("file", in_repository(&source.name))].into_iter().chain(numbers).collect())
 }
 
 impl<W: Write> Github<W> {
     fn annotate(&mut self, level: &str, properties: &Properties, message: &str) -> io::Result<()> {
-        let property = |(key, value): &(&str, String)| {
-            let value = if *key == "file" { value.replace(std::path::MAIN_SEPARATOR, "/") } else { value.clone() };
-            format!("{key}={}", escaped(&value).replace(':', "%3A").replace(',', "%2C"))
-        };
+        let property =
+            |(key, value): &(&str, String)| format!("{key}={}", escaped(value).replace(':', "%3A").replace(',', "%2C"));
         let properties: Vec<String> = properties.iter().map(property).collect();
         writeln!(self.0, "::{level} {}::{}", properties.join(","), escaped(message.trim()))
     }
@@ -44,7 +49,7 @@ impl<W: Write> Github<W> {
 
 impl<W: Write> Reporter for Github<W> {
     fn file(&mut self, checked: &Checked) -> io::Result<()> {
-        let file = || ("file", checked.file.clone());
+        let file = || ("file", in_repository(&checked.file));
         for blessing in &checked.blessings {
             let properties = vec![file(), ("line", blessing.line.to_string()), ("title", "blessed".into())];
             self.annotate("notice", &properties, &change(blessing))?;
@@ -53,8 +58,17 @@ impl<W: Write> Reporter for Github<W> {
             for finding in &case.findings {
                 let level = if finding.diagnostic.severity == Severity::Warning { "warning" } else { "error" };
                 let mut properties = place(finding).unwrap_or_else(|| vec![file()]);
+                let mut message = rendered(finding, false);
+                for label in &finding.diagnostic.labels {
+                    let name = &finding.sources.get(label.span.source).name;
+                    message = message.replace(name, &in_repository(name));
+                }
+                // Many scenes may share the file that holds the fault.
+                if properties[0] != file() {
+                    message = format!("{}\n  while checking {}", message.trim_end(), file().1);
+                }
                 properties.push(("title", case.name.clone()));
-                self.annotate(level, &properties, &rendered(finding, false))?;
+                self.annotate(level, &properties, &message)?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::{Reporter, Summary};
 use crate::check::{CaseKind, Checked, Status, Totals};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::{Event, Sink};
-use crate::report::JsonLines;
+use crate::report::json::{JsonLines, to_json};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -41,8 +41,7 @@ pub struct Json<W>(pub W);
 
 impl<W: Write> Json<W> {
     fn record(&mut self, record: &Record) -> io::Result<()> {
-        serde_json::to_writer(&mut self.0, record)?;
-        self.0.write_all(b"\n")
+        to_json(&mut self.0, record)?.write_all(b"\n")
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic, scenario: Option<&str>, sources: &Sources) -> io::Result<()> {

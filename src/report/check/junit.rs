@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rendered;
 use crate::check::{Case, Checked, Status, Totals};
@@ -37,21 +37,34 @@ fn suite(xml: &mut Xml, checked: &Checked) {
     let time = checked.cases.iter().map(|case| case.time).sum();
     group(xml, "testsuite", &checked.file, std::slice::from_ref(checked), time, |xml| {
         let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
+        let given: FxHashSet<&str> = checked.cases.iter().map(|case| &*case.name).collect();
         for case in &checked.cases {
             // GitLab shows only the first of several cases with one name.
-            let name = match *seen.entry(&case.name).and_modify(|count| *count += 1).or_insert(1) {
-                1 => case.name.clone(),
-                count => format!("{} ({count})", case.name),
+            let count = seen.entry(&case.name).or_default();
+            let name = loop {
+                *count += 1;
+                let numbered = format!("{} ({count})", case.name);
+                if *count == 1 {
+                    break case.name.clone();
+                } else if !given.contains(&*numbered) {
+                    break numbered;
+                }
             };
             test_case(xml, &checked.file, &name, case);
         }
     });
 }
 
+/// Jenkins splits a class name at its last dot into a package and a class, so `levels/vault.scene` is `levels.vault`.
+fn class_name(file: &str) -> String {
+    let parts = file.strip_suffix(".scene").unwrap_or(file).split(std::path::is_separator);
+    parts.filter(|part| !part.is_empty()).map(|part| part.replace('.', "_")).collect::<Vec<_>>().join(".")
+}
+
 fn test_case(xml: &mut Xml, file: &str, name: &str, case: &Case) {
-    let time = seconds(case.time);
+    let (time, class) = (seconds(case.time), class_name(file));
     let mut attributes: Vec<(&str, &dyn ToString)> =
-        vec![("name", &name), ("classname", &file), ("file", &file), ("time", &time)];
+        vec![("name", &name), ("classname", &class), ("file", &file), ("time", &time)];
     attributes.extend(case.line.as_ref().map(|line| ("line", line as _)));
     let details: String = case.findings.iter().map(|finding| rendered(finding, false)).collect();
     let (tag, severity) = match case.status {

@@ -108,3 +108,11 @@ fn slips_about_facing_are_explained() {
     warns(&[("a.csv", b"kind,row,col,Direction\nGuard,1,1,west")], BOARD, &["`Direction` is ignored", "`facing`"]);
     sheet_is_refused("kind,row,col,facing\nGuard,1,1,left", &["a piece faces north"]);
 }
+
+#[test]
+fn rows_between_two_stray_quotes_get_a_warning() {
+    for closing in ["\"", "12\""] {
+        let text = format!("kind\trow\tcolumn\tnote\nGuard\t0\t0\t\"\nGuard\t1\t1\t\nGuard\t2\t2\t{closing}\n");
+        warns(&[("a.csv", text.as_bytes())], BOARD, &["looks like a row, but is left out", "a.csv:3:1"]);
+    }
+}

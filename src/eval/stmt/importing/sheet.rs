@@ -38,6 +38,9 @@ impl Machine<'_> {
         let mut rows = sheet.rows();
         while let Some(row) = rows.next_row().map_err(|fault| self.import_error(fault, job))? {
             let span = Span::new(header.source, row.range);
+            if let Some(swallowed) = row.swallowed.map(|range| Span::new(span.source, range)) {
+                self.reporter.warn_once(swallowed, || swallowed_row(swallowed, span))?;
+            }
             let (cell, facing) = (self.cell_in_row(axes, row.numbers, span)?, facing(row.facing, span)?);
             let (meanings, mut variant) = (legends.get(row.kind), None);
             for meaning in meanings.into_iter().flatten() {
@@ -103,6 +106,13 @@ impl Machine<'_> {
             Diagnostic::error(format!("unknown kind `{}`", clip(name))).label(span, "in this row").help(help + encoding)
         })
     }
+}
+
+fn swallowed_row(swallowed: Span, quoting: Span) -> Diagnostic {
+    Diagnostic::warning("this looks like a row, but is left out: it lies between two quotes")
+        .label(swallowed, "this is read as part of a field, as is every line up to the next `\"`")
+        .label(quoting, "a `\"` opens that field in this row")
+        .help("take the quotes out if they are ditto marks or inches; a spreadsheet saves such a mark as `\"\"\"\"`")
 }
 
 fn first_row_at(sheet: &Sheet, numbers: [i64; 3]) -> Option<std::ops::Range<usize>> {
