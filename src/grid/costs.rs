@@ -4,16 +4,19 @@
 
 /// Sweeping one box costs about as much as writing this many words of a bitmap.
 pub const SWEPT_BOX: u64 = 30;
-/// Counting by crossings costs this much for each piece, and a little to start with, in words of a bitmap.
+/// Counting by crossings costs this much for each piece and each box of a stored set, and a little to start with, in words of a bitmap.
 pub const CROSSING_PIECE: u64 = 32;
 pub const CROSSING_START: u64 = 1024;
 
 /// With fewer pieces than this, a look at each is as quick as an index.
 pub const FEW_PIECES: u64 = 64;
-/// A look at one cell through the index costs as much as passing over this many pieces in the list.
+/// One lookup in the index costs as much as passing over this many pieces in the list.
 pub const INDEXED_CELL: u64 = 16;
-/// Beyond this many cells, the index gives most pieces several times over.
+/// A window of up to this many cells is worth filing the pieces for at once.
 pub const MOST_INDEXED_CELLS: u64 = 4096;
+/// Filing the pieces costs as much as this many looks at each, and a k-d tree as much as this many.
+pub const PASSES_FOR_INDEX: u32 = 4;
+pub const PASSES_FOR_TREE: u64 = 16;
 /// Casting a stamp costs about as much as casting this many pieces.
 pub const STAMP_PIECES: u32 = 4;
 
@@ -29,6 +32,9 @@ pub const TALL_SHAPE: u64 = 256;
 pub const CHEAP_PROBE: u64 = 500;
 /// Probes must have cost this much before the first try at painting the whole board.
 pub const FIRST_CACHE_TRIAL: u64 = 200_000;
+
+/// A count that costs less than this gains nothing from being kept up to date.
+pub const CHEAP_COUNT: u64 = 20_000;
 
 /// Each stored thing justifies this many words of bitmap, and any board this many.
 pub const WORDS_A_THING: u64 = 64;

@@ -13,6 +13,9 @@ pub type Step = [i8; 3];
 /// A place or an offset that may lie far off the board. 128 bits hold any sum of shifts exactly.
 pub type Point = [i128; 3];
 
+/// The size of a piece that has one cell.
+pub const ONE_CELL: Cell = [1; 3];
+
 /// The eight compass steps, clockwise from north.
 pub const COMPASS: [Step; 8] =
     [[0, -1, 0], [0, -1, 1], [0, 0, 1], [0, 1, 1], [0, 1, 0], [0, 1, -1], [0, 0, -1], [0, -1, -1]];
@@ -105,6 +108,11 @@ impl Area {
         Self { low: cell, end: cell.map(|part| part + 1) }
     }
 
+    #[inline]
+    pub fn at(corner: Cell, size: Cell) -> Self {
+        Self { low: corner, end: from_fn(|axis| corner[axis] + size[axis]) }
+    }
+
     /// The box with both corners in it.
     pub fn between(a: Cell, b: Cell) -> Self {
         Self::cell(a).hull(Self::cell(b))
@@ -159,8 +167,19 @@ impl Area {
 
     /// Steps through cell faces from `cell` to the nearest cell of the box, if nothing is in the way.
     pub fn distance(&self, cell: Cell) -> u64 {
-        let gap = |axis: usize| cell[axis].abs_diff(cell[axis].clamp(self.low[axis], self.end[axis] - 1));
-        (0..3).map(|axis| u64::from(gap(axis))).sum()
+        self.gap(Self::cell(cell))
+    }
+
+    /// Likewise from the nearest cell of another box.
+    pub fn gap(&self, other: Self) -> u64 {
+        self.gaps(other).into_iter().map(u64::from).sum()
+    }
+
+    /// How far apart the nearest cells of two boxes are, along each axis.
+    #[inline]
+    pub fn gaps(&self, other: Self) -> Cell {
+        let beyond = |a: &Self, b: &Self, axis: usize| (a.low[axis] + 1).saturating_sub(b.end[axis]);
+        from_fn(|axis| beyond(self, &other, axis).max(beyond(&other, self, axis)))
     }
 
     /// How many steps can be taken from `cell` without leaving the box.

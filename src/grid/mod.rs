@@ -1,6 +1,6 @@
 //! The grid engine. It knows no text, span, file or kind name, has one axis order, and counts from zero.
 //!
-//! Each folder imports only those before it in this order: `set`, `shape`, `board`, `cast`, `region`, `query`.
+//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`, `cast`, `query`.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board;
@@ -14,11 +14,11 @@ mod set;
 mod shape;
 pub mod strategy;
 
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Marks, Piece, Refusal, Savepoint};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use geometry::{Area, Cell, Facing};
 pub use query::Shortfall;
-pub use region::{Among, Node, NodeId, Region};
-pub use set::{Bits, Cells, Field, Operator};
+pub use region::{Among, Marks, Node, NodeId, Region};
+pub use set::{Bits, Cells, Field, Operator, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};

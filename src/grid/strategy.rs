@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::costs::*;
-use super::geometry::Area;
+use super::geometry::{Area, COLUMN, ROW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -27,11 +27,16 @@ pub enum Strategy {
     Cache,
     /// Keeps walls, zones and the cells of pieces without a bitmap of the board.
     Sparse,
+    /// Keeps the cells of a region that is counted often, and works out only what edits touched.
+    Tally,
+    /// Finds the nearest pieces through a k-d tree.
+    Tree,
 }
 
 use Strategy::*;
 
-const ALL: [Strategy; 10] = [Index, Bitmap, Sweep, Stamps, RayMaps, Strips, Stretches, Crossings, Cache, Sparse];
+const ALL: [Strategy; 12] =
+    [Index, Bitmap, Sweep, Stamps, RayMaps, Strips, Stretches, Crossings, Cache, Sparse, Tally, Tree];
 
 /// A bit for each strategy. They hold for the whole process, which only a test ever asks for.
 static FORCED: AtomicU32 = AtomicU32::new(0);
@@ -61,9 +66,43 @@ impl Strategy {
     }
 }
 
-/// Whether to count a region within `bounds` by the crossings of its rays, and not by a scan.
-pub(super) fn uses_crossings(bounds: Area, pieces: u64) -> bool {
-    Crossings.is_forced() || bounds.words() > CROSSING_START + CROSSING_PIECE * pieces
+/// What counting a region under long rays involves.
+#[derive(Default)]
+pub(super) struct RayJob {
+    pub bounds: Area,
+    pub pieces: u64,
+    /// The long rays, two opposite ones counting as one, and how many of those are diagonal.
+    pub rays: u64,
+    pub diagonals: u64,
+    /// The boxes of the walls and zones that the region names.
+    pub stored_boxes: u64,
+}
+
+/// False if a scan of `bounds` is sure to be the quicker.
+pub(super) fn may_use_crossings(bounds: Area) -> bool {
+    Crossings.is_forced() || bounds.words() > CROSSING_START
+}
+
+/// Whether to count by the crossings of so many sets of rays, and not by a scan.
+pub(super) fn uses_crossings(job: &RayJob, sets: u32) -> bool {
+    let by_crossings = CROSSING_START + CROSSING_PIECE * (job.pieces + job.stored_boxes) * 3u64.pow(sets) / 3;
+    // A sweep carries each ray down past the others, and takes each cell of a diagonal by itself.
+    let diagonal_cells = job.diagonals.saturating_mul(job.bounds.length(ROW).min(job.bounds.length(COLUMN)).into());
+    let by_sweep =
+        job.rays.saturating_mul(job.rays + job.stored_boxes).saturating_add(diagonal_cells.saturating_mul(SWEPT_BOX));
+    Crossings.is_forced() || by_crossings < by_sweep.min(job.bounds.words())
+}
+
+/// How much may be spent on keeping a region's cells, once its counts have cost `spent`: `cost` the last time, and
+/// `tried` before the last try.
+pub(super) fn tally_allowance(cost: u64, spent: u64, tried: u64) -> Option<u64> {
+    let pays = cost >= CHEAP_COUNT && spent >= (4 * cost).max(3 * tried);
+    if Tally.is_forced() { Some(u64::MAX / 2) } else { pays.then_some(spent) }
+}
+
+/// Whether to build a k-d tree of the pieces, which would have spared so many looks at one.
+pub(super) fn builds_tree(wasted: u64, pieces: u64) -> bool {
+    if Tree.is_forced() { wasted > 0 } else { pieces >= FEW_PIECES && wasted >= PASSES_FOR_TREE * pieces }
 }
 
 /// How much a scan may spend on tracing its stretches, if that is worth a try. Its shapes span `rows` in all.
@@ -77,8 +116,16 @@ pub(super) fn strip_height(rows: u64, work: u64, words: u64, least: impl FnOnce(
     if Strips.is_forced() { Some(2) } else { (strips >= 2).then(|| (rows / strips).max(least())) }
 }
 
-pub(super) fn uses_index(window: Area, pieces: u64) -> bool {
-    Index.is_forced() || (pieces >= FEW_PIECES && window.volume() <= (pieces / INDEXED_CELL).min(MOST_INDEXED_CELLS))
+/// Whether to find the pieces for a window by so many `lookups`. They all stand within `occupied`. For a larger window,
+/// filing them pays only after several `passes` over the list, which this counts.
+pub(super) fn uses_index(window: Area, lookups: u64, pieces: u64, occupied: Area, passes: &mut u32) -> bool {
+    if pieces < FEW_PIECES || lookups > pieces / INDEXED_CELL {
+        return Index.is_forced();
+    }
+    let is_small = window.volume() <= (pieces / INDEXED_CELL).min(MOST_INDEXED_CELLS);
+    let is_selective = window.meet(occupied).volume() <= occupied.volume() / 8;
+    *passes = passes.saturating_add(is_selective.into());
+    Index.is_forced() || is_small || (is_selective && *passes > PASSES_FOR_INDEX)
 }
 
 /// Whether to paint on a bitmap, given what that and a sweep would cost.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::grid::budget::{Budget, Budgeted, Meter};
+use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, Cell, Point, Step};
 use crate::grid::set::{Cells, Operator, Store};
 
@@ -20,6 +20,33 @@ impl Blockers {
 
     pub fn is_empty(&self) -> bool {
         self.walls.is_empty() && self.solids.is_empty()
+    }
+
+    /// Whether a blocker lies within so many steps of a footprint, and outside it. If not, a spread is a diamond.
+    pub fn any_within(&self, steps: u64, footprint: Area, budget: &Budget) -> Budgeted<bool> {
+        let is_near = |area: Area| area.gap(footprint) <= steps && area.meet(footprint) != area;
+        for store in
+            [&self.walls, &self.solids].into_iter().filter(|store| !store.is_empty() && is_near(store.bounds()))
+        {
+            // Most pieces have a blocker close by, so the search starts small.
+            for radius in std::iter::successors(Some(steps.min(2)), |&radius| {
+                (radius < steps).then(|| steps.min(radius.saturating_mul(8)))
+            }) {
+                budget.spend(150, Task::Spreading)?;
+                if store.view(footprint.extent().grown(radius).within(self.board), budget)?.boxes().any(is_near) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Those within `window`, but for those in `hole`.
+    pub fn without(&self, hole: Area, window: Area, budget: &Budget) -> Budgeted<Self> {
+        let mut rest = Self::new(self.board);
+        rest.walls.set(self.view(window, budget)?, true, budget)?;
+        rest.walls.set(Cells::of(hole), false, budget)?;
+        Ok(rest)
     }
 
     /// The cell that a shape which can be stopped is cast from, unless that is off the board or a wall.

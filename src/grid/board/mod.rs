@@ -2,24 +2,25 @@
 
 mod blockers;
 mod caches;
+mod chains;
 mod index;
+mod nearest;
 mod pieces;
 mod undo;
-
-use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
 use crate::grid::budget::{Budget, Budgeted, OverBudget, Task};
-use crate::grid::geometry::{Area, Cell};
-use crate::grid::set::{Cells, Operator, Store};
-use crate::grid::shape::{Design, KindId, VariantId};
+use crate::grid::geometry::{Area, Cell, ONE_CELL};
+use crate::grid::region::{Marks, NodeId, Region, RegionBounds};
+use crate::grid::set::{Cells, Store};
+use crate::grid::shape::{Design, KindId, Shape, VariantId};
 pub use blockers::Blockers;
-pub use caches::{Cache, Caches};
+pub use caches::{Cache, Caches, Edit, Tally};
 use index::Index;
 pub use pieces::{Piece, PieceId, Pieces};
 use undo::Change;
-pub use undo::{Marks, Savepoint};
+pub use undo::Savepoint;
 
 pub const MAX_SIDE: u32 = 3_000_000_000;
 pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;
@@ -28,6 +29,8 @@ pub const MAX_PIECES: usize = 50_000_000;
 /// Why a piece cannot be placed.
 #[derive(Clone, Copy, Debug)]
 pub enum Refusal {
+    /// Part of its footprint is off the board.
+    Outside,
     Wall,
     Taken(Piece),
     TooManyPieces,
@@ -78,13 +81,18 @@ impl Board {
     /// About how much memory it holds.
     pub fn bytes(&self) -> u64 {
         let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes();
-        self.other_bytes + stores + self.index.bytes() + size_of_val(&self.pieces.list[..]) as u64
+        self.other_bytes
+            + stores
+            + self.index.bytes()
+            + self.index.neighbours.bytes()
+            + self.caches.bytes()
+            + size_of_val(&self.pieces.list[..]) as u64
     }
 
     pub fn variant(&mut self, design: Design, budget: &Budget) -> Budgeted<VariantId> {
         let weight = design.shape.weight();
         budget.spend(60 * weight, Task::Pieces)?;
-        let (id, is_new) = self.pieces.intern(design);
+        let (id, is_new) = self.pieces.intern(design, self.blockers.board);
         if is_new {
             self.index.learn(&self.pieces.variants[id as usize]);
             self.other_bytes += 900 + 500 * (weight - 1);
@@ -99,6 +107,19 @@ impl Board {
 
     pub fn design_of(&self, variant: VariantId) -> &Design {
         &self.pieces.variants[variant as usize].design
+    }
+
+    /// The normal form of a variant's shape, which is the quickest to cast.
+    pub fn shape_of(&self, variant: VariantId) -> &Shape {
+        &self.pieces.variants[variant as usize].shape
+    }
+
+    pub fn footprint(&self, piece: &Piece) -> Area {
+        self.pieces.footprint(piece)
+    }
+
+    pub(super) fn bounded<'a>(&self, region: &'a Region, root: NodeId) -> RegionBounds<'a> {
+        RegionBounds::new(self.area(), region, root, |marks| self.stored(marks).map_or(Area::EMPTY, Store::bounds))
     }
 
     /// Every piece, in the order placed.
@@ -133,11 +154,13 @@ impl Board {
 
     #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
-        if self.is_wall(piece.cell) {
+        let Design { stacks, solid, size, .. } = *self.design(&piece);
+        let (footprint, is_one_cell) = (Area::at(piece.cell, size), size == ONE_CELL);
+        if !is_one_cell {
+            self.check_room(footprint, stacks, budget)?;
+        } else if self.is_wall(piece.cell) {
             return Err(Refusal::Wall);
-        }
-        let Design { stacks, solid, .. } = *self.design(&piece);
-        if (!stacks || self.pieces.exclusive > 0)
+        } else if (!stacks || self.pieces.exclusive > 0)
             && let Some(other) = self.occupant(piece.cell, budget)?
             && !(stacks && self.design(&other).stacks)
         {
@@ -146,34 +169,75 @@ impl Board {
         if self.pieces.live >= MAX_PIECES {
             return Err(Refusal::TooManyPieces);
         }
-        if solid && !self.blockers.solids.contains(piece.cell) {
-            self.blockers.solids.toggle_cell(piece.cell, true, budget)?;
+        if solid {
+            self.block(footprint, budget)?;
         }
         self.revision += 1;
-        self.index.placing(piece.cell, self.pieces.list.len());
-        self.pieces.push(piece);
+        self.caches.note(Edit::Piece(piece));
+        self.index.placing(footprint, is_one_cell, self.pieces.list.len());
+        self.pieces.push(piece, footprint);
         Ok(())
     }
 
-    /// Removes the pieces on `cells`, or only those of one kind.
-    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
-        if cells.count() <= self.pieces.list.len() as u64 / 16 {
-            return cells.iter().try_for_each(|cell| self.remove_at(cell, kind, budget));
+    /// Refuses a footprint of several cells that does not fit.
+    fn check_room(&mut self, footprint: Area, stacks: bool, budget: &Budget) -> Result<(), Refusal> {
+        if footprint.meet(self.area()) != footprint {
+            return Err(Refusal::Outside);
         }
-        budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
-        let doomed = self.pieces.iter().filter(|(_, piece)| self.is_of(piece, kind) && cells.contains(piece.cell));
-        self.take_away(&doomed.map(|(id, _)| id).collect::<Vec<_>>(), budget)
+        if footprint.words() > 8 {
+            budget.spend(10 * footprint.words(), Task::Pieces)?;
+        }
+        if self.blockers.walls.meets(footprint, budget)? {
+            return Err(Refusal::Wall);
+        }
+        if stacks && self.pieces.exclusive == 0 {
+            return Ok(());
+        }
+        let others = self.index.within(footprint, &self.pieces, budget)?;
+        let mut others = others.iter().map(|&id| *self.pieces.get(id));
+        others.find(|other| !(stacks && self.design(other).stacks)).map_or(Ok(()), |other| Err(Refusal::Taken(other)))
     }
 
-    pub fn remove_at(&mut self, cell: Cell, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
-        let mut doomed: smallvec::SmallVec<[PieceId; 4]> = self.index.on(cell, &self.pieces, budget)?.collect();
-        budget.spend(60 + 10 * doomed.len() as u64, Task::Pieces)?;
-        doomed.retain(|id| self.is_of(self.pieces.get(*id), kind));
+    fn block(&mut self, footprint: Area, budget: &Budget) -> Budgeted<()> {
+        let solids = &mut self.blockers.solids;
+        match footprint.volume() {
+            1 if solids.contains(footprint.low) => Ok(()),
+            1 => solids.toggle_cell(footprint.low, true, budget),
+            _ => solids.set(Cells::of(footprint), true, budget).map(drop),
+        }
+    }
+
+    /// The pieces that have a cell among `cells`, in the order placed.
+    pub(super) fn ids_on(&mut self, cells: &Cells, budget: &Budget) -> Budgeted<Vec<PieceId>> {
+        if cells.count() > self.pieces.list.len() as u64 / 16 {
+            budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
+            return Ok(self
+                .pieces
+                .iter()
+                .filter(|(_, piece)| cells.meets(self.footprint(piece)))
+                .map(|(id, _)| id)
+                .collect());
+        }
+        let mut ids = Vec::new();
+        for area in cells.boxes() {
+            budget.spend(60, Task::Pieces)?;
+            ids.extend(self.index.within(area, &self.pieces, budget)?);
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// Removes the pieces that have a cell among `cells`, or only those of one kind.
+    pub fn remove(&mut self, cells: &Cells, kind: Option<KindId>, budget: &Budget) -> Budgeted<()> {
+        let mut doomed = self.ids_on(cells, budget)?;
+        doomed.retain(|&id| kind.is_none_or(|kind| self.design(self.pieces.get(id)).kind == kind));
         self.take_away(&doomed, budget)
     }
 
-    fn is_of(&self, piece: &Piece, kind: Option<KindId>) -> bool {
-        kind.is_none_or(|kind| self.design(piece).kind == kind)
+    pub fn remove_at(&mut self, cell: Cell, budget: &Budget) -> Budgeted<()> {
+        let doomed = self.index.within(Area::cell(cell), &self.pieces, budget)?;
+        self.take_away(&doomed, budget)
     }
 
     fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
@@ -182,7 +246,7 @@ impl Board {
         let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
             self.index.unlink(id, &self.pieces);
-            self.pieces.set_live(id, false);
+            self.set_live(id, false);
             if let Some(savepoint) = self.savepoint.as_mut().filter(|_| (id as usize) < first_own) {
                 savepoint.changes.push(Change::Removed(id));
                 savepoint.live -= 1;
@@ -200,16 +264,26 @@ impl Board {
         Ok(())
     }
 
-    /// Unblocks the cell of a piece that is gone, unless another solid piece is stacked there.
+    fn set_live(&mut self, id: PieceId, live: bool) {
+        self.caches.note(Edit::Piece(*self.pieces.get(id)));
+        self.pieces.set_live(id, live);
+    }
+
+    /// Unblocks the cells of a piece that is gone, but for those where another solid piece is stacked.
     fn unblock(&mut self, gone: Piece, budget: &Budget) -> Budgeted<()> {
-        let Design { solid, stacks, .. } = *self.design(&gone);
-        let pieces = &self.pieces;
-        let is_solid = |id| pieces.variant_of(pieces.get(id)).design.solid;
-        if solid
-            && self.blockers.solids.contains(gone.cell)
-            && !(stacks && self.index.on(gone.cell, pieces, budget)?.any(is_solid))
-        {
-            self.blockers.solids.toggle_cell(gone.cell, false, budget)?;
+        let (Design { solid, stacks, .. }, footprint) = (self.design(&gone), self.footprint(&gone));
+        let (solid, stacks, solids) = (*solid, *stacks, &mut self.blockers.solids);
+        match footprint.volume() {
+            _ if !solid => return Ok(()),
+            1 if !solids.contains(gone.cell) => {}
+            1 => solids.toggle_cell(gone.cell, false, budget)?,
+            _ => drop(solids.set(Cells::of(footprint), false, budget)?),
+        }
+        for id in if stacks { self.index.within(footprint, &self.pieces, budget)? } else { Default::default() } {
+            let other = *self.pieces.get(id);
+            if self.design(&other).solid {
+                self.block(self.footprint(&other).meet(footprint), budget)?;
+            }
         }
         Ok(())
     }
@@ -231,16 +305,20 @@ impl Board {
         self.stored(marks).is_some_and(|store| !store.is_empty())
     }
 
-    fn edit(&mut self, marks: Marks, edit: impl FnOnce(&mut Store) -> Budgeted<()>) -> Budgeted<()> {
+    /// Changes a stored set within `area`.
+    #[inline]
+    fn edit<T>(&mut self, marks: Marks, area: Area, edit: impl FnOnce(&mut Store) -> Budgeted<T>) -> Budgeted<T> {
         let Marks::Zone(zone) = marks else {
             self.revision += 1;
+            self.caches.note(Edit::Walls(area));
             return edit(&mut self.blockers.walls);
         };
+        self.caches.note(Edit::Zone(area));
         let store = self.zones.entry(zone).or_insert_with(|| Store::new(self.blockers.board));
         let before = store.bytes();
-        edit(store)?;
+        let result = edit(store)?;
         self.other_bytes = (self.other_bytes + store.bytes()).saturating_sub(before);
-        Ok(())
+        Ok(result)
     }
 
     /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
@@ -249,22 +327,15 @@ impl Board {
         if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
             return Ok(());
         }
-        self.edit(marks, |store| store.toggle_cell(cell, adding, budget))?;
+        self.edit(marks, Area::cell(cell), |store| store.toggle_cell(cell, adding, budget))?;
         self.log(Change::Cell(marks, cell, adding));
         Ok(())
     }
 
     /// As `mark_cell`, for many.
     pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
-        let window = cells.frame();
-        let held = self.stored(marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?;
-        let changed = match adding {
-            true if held.is_surely_empty() => cells,
-            true => Cells::zip(Cow::Owned(cells), Operator::Except, &held, window, budget)?,
-            false => Cells::zip(Cow::Owned(cells), Operator::And, &held, window, budget)?,
-        };
+        let changed = self.edit(marks, cells.frame(), |store| store.set(cells, adding, budget))?;
         if !changed.is_surely_empty() {
-            self.edit(marks, |store| store.toggle(&changed, adding, budget))?;
             self.log(Change::Cells(marks, Box::new(changed), adding));
         }
         Ok(())
@@ -315,7 +386,7 @@ impl Board {
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {
             let piece = *self.pieces.get(id);
             if piece.is_live() {
-                self.pieces.set_live(id, false);
+                self.set_live(id, false);
                 solids.extend(Some(piece).filter(|piece| self.design(piece).solid));
             }
         }
@@ -325,17 +396,18 @@ impl Board {
             self.other_bytes = self.other_bytes.saturating_sub(change.bytes());
             match change {
                 Change::Cell(marks, cell, added) => {
-                    self.edit(marks, |store| store.toggle_cell(cell, !added, paid))?;
+                    self.edit(marks, Area::cell(cell), |store| store.toggle_cell(cell, !added, paid))?;
                 }
                 Change::Cells(marks, cells, added) => {
-                    self.edit(marks, |store| store.toggle(&cells, !added, paid))?;
+                    self.edit(marks, cells.frame(), |store| store.toggle(&cells, !added, paid))?;
                 }
                 Change::Removed(id) => {
-                    self.pieces.set_live(id, true);
+                    self.set_live(id, true);
                     self.index.relink(id, &self.pieces);
+                    self.index.neighbours.revive(id);
                     let piece = *self.pieces.get(id);
-                    if self.design(&piece).solid && !self.blockers.solids.contains(piece.cell) {
-                        self.blockers.solids.toggle_cell(piece.cell, true, paid)?;
+                    if self.design(&piece).solid {
+                        self.block(self.footprint(&piece), paid)?;
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::geometry::{Area, Cell};
+use crate::grid::geometry::{Area, Cell, ONE_CELL};
 use crate::grid::shape::{Design, Variant, VariantId};
 
 /// A position in the list. It holds until the next removal.
@@ -12,6 +12,7 @@ const REMOVED: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
+    /// The lowest corner of its footprint.
     pub cell: Cell,
     /// The caller's number for whatever placed it.
     pub origin: u32,
@@ -48,18 +49,18 @@ pub struct Pieces {
     pub bounds: Area,
     /// How many live pieces do not stack.
     pub exclusive: usize,
-    /// How many may not reach their own cell.
-    pub outside_own_reach: usize,
+    /// How many have several cells.
+    pub large: usize,
 }
 
 impl Pieces {
     /// The variant's id, and whether it is new.
-    pub fn intern(&mut self, design: Design) -> (VariantId, bool) {
+    pub fn intern(&mut self, design: Design, board: Area) -> (VariantId, bool) {
         if let Some(&id) = self.interned.get(&design) {
             return (id, false);
         }
         let id = self.variants.len() as VariantId;
-        self.variants.push(Variant::new(design.clone()));
+        self.variants.push(Variant::new(design.clone(), board));
         self.interned.insert(design, id);
         (id, true)
     }
@@ -74,14 +75,19 @@ impl Pieces {
         &self.variants[piece.variant() as usize]
     }
 
+    #[inline]
+    pub fn footprint(&self, piece: &Piece) -> Area {
+        self.variant_of(piece).design.footprint(piece.cell)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
         (0..).zip(&self.list).filter(|(_, piece)| piece.is_live())
     }
 
     #[inline(always)]
-    pub fn push(&mut self, piece: Piece) {
-        if !self.bounds.contains(piece.cell) {
-            self.bounds = self.bounds.hull(Area::cell(piece.cell));
+    pub fn push(&mut self, piece: Piece, footprint: Area) {
+        if !(self.bounds.contains(piece.cell) && self.bounds.contains(footprint.end.map(|end| end - 1))) {
+            self.bounds = self.bounds.hull(footprint);
         }
         self.list.push(piece);
         self.tally(piece.variant(), 1);
@@ -99,8 +105,8 @@ impl Pieces {
         let variant = &mut self.variants[variant as usize];
         variant.live = variant.live.wrapping_add_signed(change as i32);
         self.live = self.live.wrapping_add_signed(change);
-        if !variant.reaches_own_cell {
-            self.outside_own_reach = self.outside_own_reach.wrapping_add_signed(change);
+        if variant.design.size != ONE_CELL {
+            self.large = self.large.wrapping_add_signed(change);
         }
         if !variant.design.stacks {
             self.exclusive = self.exclusive.wrapping_add_signed(change);

@@ -2,15 +2,8 @@
 
 use super::pieces::PieceId;
 use crate::grid::geometry::Cell;
+use crate::grid::region::Marks;
 use crate::grid::set::Cells;
-
-/// A stored set of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Marks {
-    Walls,
-    /// By the caller's number for it.
-    Zone(u32),
-}
 
 #[derive(Debug)]
 pub enum Change {

@@ -18,6 +18,13 @@ pub struct Source {
     pub steps: u64,
 }
 
+impl Source {
+    /// A piece spreads from each of its cells.
+    pub fn all(footprint: Area, steps: u64) -> impl Iterator<Item = Self> {
+        footprint.cells().map(move |cell| Self { cell, steps })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Flood<'a> {
     /// Only cells in here are of interest, though the way to them may lead outside.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
+use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, Point, ROW, plus, point, walk};
 use crate::grid::set::{Bands, Operator, Sweep};
 use crate::grid::shape::{Figure, Ray, Shape};
 pub use flood::{Flood, Source};
@@ -49,6 +49,36 @@ fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     }
 }
 
+/// Paints each row of a figure that nothing stops, stretched over all of `origins`. The boxes may overlap.
+fn stretched_rows(
+    figure: &Figure,
+    origins: Extent,
+    window: Area,
+    mut paint: impl FnMut(Area) -> Budgeted<()>,
+) -> Budgeted<()> {
+    let offsets = |axis: usize| {
+        i128::from(window.low[axis]) - origins.end[axis] + 1..i128::from(window.end[axis]) - origins.low[axis]
+    };
+    let mut run = |layer: i128, row: i128, columns: Range<i128>| {
+        let (low, end) =
+            (plus(origins.low, [layer, row, columns.start]), plus(origins.end, [layer, row, columns.end - 1]));
+        if columns.is_empty() { Ok(()) } else { paint(Extent { low, end }.within(window)) }
+    };
+    if let Figure::Pattern(runs) = figure {
+        return runs
+            .iter()
+            .try_for_each(|each| run(0, each.row.into(), each.columns.start.into()..each.columns.end.into()));
+    }
+    for (layer, row) in offsets(LAYER).flat_map(|layer| offsets(ROW).map(move |row| (layer, row))) {
+        if let Figure::Cone(cone) = figure {
+            cone.columns(row).into_iter().try_for_each(|columns| run(layer, row, columns))?;
+        } else if let Some(half) = half_width(figure, layer, row) {
+            run(layer, row, -half..half + 1)?;
+        }
+    }
+    Ok(())
+}
+
 impl Caster<'_> {
     /// Paints what a piece at `piece` reaches within `window`.
     pub fn cast(self, shape: &Shape, piece: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
@@ -56,6 +86,7 @@ impl Caster<'_> {
         match shape {
             _ if window.is_empty() => Ok(()),
             Shape::Figure(offset, figure) => self.figure(figure, plus(point(piece), *offset), window, paint),
+            Shape::Swept(inner, size) => self.swept(inner, Area::at(piece, *size), window, paint),
             Shape::Chain(..) => self.reach(shape, piece, window)?.boxes().try_for_each(paint),
         }
     }
@@ -84,7 +115,7 @@ impl Caster<'_> {
 
     pub fn reaches(self, shape: &Shape, piece: Cell, cell: Cell) -> Budgeted<bool> {
         match shape {
-            Shape::Figure(..) => {
+            Shape::Figure(..) | Shape::Swept(..) => {
                 let mut reached = false;
                 self.cast(shape, piece, Area::cell(cell), &mut |_| {
                     reached = true;
@@ -137,10 +168,12 @@ impl Caster<'_> {
             Figure::Sight => {
                 standing().map_or(Ok(()), |from| sight::cast(from, window, self.blockers, self.budget, paint))
             }
-            Figure::Spread { steps, .. } if !self.blockers.is_empty() => standing().map_or(Ok(()), |cell| {
-                let flood = Flood { window, blockers: self.blockers, budget: self.budget };
-                flood.cells(vec![Source { cell, steps: *steps }])?.boxes().try_for_each(paint)
-            }),
+            Figure::Spread { steps, .. }
+                if let Some(cell) = self.blockers.board.cell_at(origin)
+                    && self.blockers.any_within(*steps, Area::cell(cell), self.budget)? =>
+            {
+                self.flood(Area::cell(cell), *steps, window, paint)
+            }
             Figure::Diamond(_) | Figure::Disc(_) | Figure::Spread { .. } => {
                 let corners = [window.low, window.end.map(|end| end - 1)];
                 let furthest =
@@ -159,6 +192,41 @@ impl Caster<'_> {
                 Ok(())
             }
         }
+    }
+
+    fn flood(self, footprint: Area, steps: u64, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        let flood = Flood { window, blockers: self.blockers, budget: self.budget };
+        flood.cells(Source::all(footprint, steps).collect())?.boxes().try_for_each(paint)
+    }
+
+    /// Paints what a simple shape reaches from any cell of a footprint. `window` lies within the extent of that.
+    fn swept(self, simple: &Shape, footprint: Area, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        let mut sweep = Sweep::new(self.budget);
+        match simple {
+            Shape::Figure(_, Figure::Square(_) | Figure::Box(_)) => return paint(window),
+            Shape::Figure(_, Figure::Spread { steps, .. })
+                if self.blockers.any_within(*steps, footprint, self.budget)? =>
+            {
+                return self.flood(footprint, *steps, window, paint);
+            }
+            Shape::Figure(offset, figure) if !matches!(figure, Figure::Ray(_) | Figure::Sight) => {
+                self.budget.spend(60 * (window.rows() + u64::from(footprint.length(ROW))), Task::Painting)?;
+                stretched_rows(figure, footprint.extent().moved(*offset), window, |area| sweep.add(area))?;
+            }
+            Shape::Figure(..) | Shape::Swept(..) | Shape::Chain(..) => {
+                let is_unshifted = simple.origins().iter().all(|origin| origin.low == [0; 3]);
+                let is_in_own_way = is_unshifted && self.blockers.solids.meets(footprint, self.budget)?;
+                let others = is_in_own_way
+                    .then(|| self.blockers.without(footprint, window.hull(footprint), self.budget))
+                    .transpose()?;
+                let caster = Caster { blockers: others.as_ref().unwrap_or(self.blockers), ..self };
+                self.budget.spend(60 * footprint.volume(), Task::Painting)?;
+                footprint
+                    .cells()
+                    .try_for_each(|cell| caster.cast(simple, cell, window, &mut |area| sweep.add(area)))?;
+            }
+        }
+        sweep.union()?.boxes().try_for_each(paint)
     }
 
     /// The first and the last step of a ray that lie in `window`, which is within the ray's extent.

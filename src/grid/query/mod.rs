@@ -6,6 +6,7 @@ mod paint;
 mod probe;
 mod reasons;
 mod scan;
+mod tally;
 
 pub use reasons::Shortfall;
 
@@ -13,9 +14,11 @@ use crate::grid::board::{Blockers, Board, Piece};
 use crate::grid::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use crate::grid::cast::{Caster, Flood};
 use crate::grid::geometry::{Area, Cell, ROW};
-use crate::grid::region::{Among, NodeId, Painted, Region, RegionBounds, pruned};
-use crate::grid::set::{Cells, Field};
+use crate::grid::region::{Among, NodeId, Painted, Region, normal_form};
+use crate::grid::set::{Bits, Cells, Field};
+use crate::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
+use probe::Spreads;
 use scan::Scan;
 
 impl Board {
@@ -23,12 +26,17 @@ impl Board {
         Caster { blockers: &self.blockers, budget }
     }
 
+    fn normal_form(&self, region: &Region, root: NodeId) -> (Region, NodeId) {
+        normal_form(region, root, self.area(), &self.pieces.variants, |marks| self.has_any(marks))
+    }
+
     pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<u64> {
-        let (region, root) = pruned(region, root, &self.pieces);
-        match crossings::candidates(self, &region, root) {
-            sets if sets.is_empty() => Scan::new(self, &region, root, self.area(), budget)?.count(),
-            sets => crossings::count(self, &region, root, &sets, budget),
-        }
+        let (region, root) = self.normal_form(region, root);
+        let afresh = |board: &mut Self| match crossings::ray_sets(board, &region, root, budget)? {
+            sets if sets.is_empty() => Scan::new(board, &region, root, board.area(), budget)?.count(),
+            sets => crossings::count(board, &region, root, &sets, budget),
+        };
+        tally::count(self, &region, root, afresh, budget)
     }
 
     pub fn cells(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<Cells> {
@@ -36,13 +44,13 @@ impl Board {
     }
 
     pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Budgeted<Cells> {
-        let (region, root) = pruned(region, root, &self.pieces);
+        let (region, root) = self.normal_form(region, root);
         Scan::new(self, &region, root, window, budget)?.cells()
     }
 
     /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.
     pub fn first_cells(&mut self, region: &Region, root: NodeId, most: usize, budget: &Budget) -> Budgeted<Vec<Cell>> {
-        let bounds = RegionBounds::new(self, region, root).bounds();
+        let bounds = self.bounded(region, root).bounds();
         let mut rows = if bounds.volume() <= 1 << 32 { bounds.length(ROW) } else { 1 };
         let mut found = Vec::new();
         // Examples are not worth the rest of the run's budget.
@@ -74,14 +82,31 @@ impl Board {
         cache::recall(self, |caches| &mut caches.levels, cell, Field::get, probe::level, paint, budget)
     }
 
-    /// The pieces that stand in a box, in the order placed.
+    /// The pieces that have a cell in a box, in the order placed.
     pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Budgeted<Vec<Piece>> {
-        let Some(mut ids) = shortlist(self, &Painted::Standing(Among::All), window, budget)? else {
-            budget.spend(4 * self.pieces.list.len() as u64, Task::Pieces)?;
-            return Ok(self.pieces().filter(|piece| window.contains(piece.cell)).copied().collect());
+        let Some(ids) = shortlist(self, &Painted::Standing(Among::All), window, budget)? else {
+            budget.spend(6 * self.pieces.list.len() as u64, Task::Pieces)?;
+            return Ok(self.pieces().filter(|piece| !window.meet(self.footprint(piece)).is_empty()).copied().collect());
         };
-        ids.sort_unstable();
         Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
+    }
+
+    /// The pieces that have a cell among `cells`, in the order placed.
+    pub fn pieces_on(&mut self, cells: &Cells, budget: &Budget) -> Budgeted<Vec<Piece>> {
+        Ok(self.ids_on(cells, budget)?.into_iter().map(|id| *self.pieces.get(id)).collect())
+    }
+
+    /// Every cell of these pieces.
+    pub fn footprints(&self, pieces: &[Piece], budget: &Budget) -> Budgeted<Cells> {
+        let footprints = || pieces.iter().map(|piece| self.footprint(piece));
+        let frame = footprints().fold(Area::EMPTY, Area::hull);
+        if frame.is_empty() || !stores_bitmap(frame, pieces.len() as u64) {
+            return Cells::union(footprints(), budget);
+        }
+        budget.spend(footprints().map(|footprint| 10 + 3 * footprint.words()).sum(), Task::Sets)?;
+        let mut bits = Bits::new(frame, budget)?;
+        footprints().for_each(|footprint| bits.fill(footprint));
+        Ok(Cells::Bits(bits))
     }
 
     /// How many pieces reach each cell of a box. A wall's figure means nothing.
@@ -103,20 +128,11 @@ impl Board {
     pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u64>> {
         let mut field = Field::<u64>::new(window, budget)?;
         budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
-        let mut sources: Vec<_> = self.pieces().filter_map(|piece| probe::light_of(self, piece)).collect();
-        if self.blockers.is_empty() {
-            // With nothing in the way, light from far off may as well start at the nearest cell of the box.
-            sources.retain(|source| window.distance(source.cell) <= source.steps);
-            for source in &mut sources {
-                source.steps -= window.distance(source.cell);
-                source.cell =
-                    std::array::from_fn(|axis| source.cell[axis].clamp(window.low[axis], window.end[axis] - 1));
-            }
+        let Spreads { clear, hindered } = Spreads::of_lights(self, self.pieces(), window, budget)?;
+        for (sources, blockers) in [(clear, &Blockers::new(window)), (hindered, &self.blockers)] {
+            Flood { window, blockers, budget }
+                .steps_left(sources, |cell, left| *field.at(cell) = field.get(cell).max(left + 1))?;
         }
-        let confined = Blockers::new(window);
-        let blockers = if self.blockers.is_empty() { &confined } else { &self.blockers };
-        Flood { window, blockers, budget }
-            .steps_left(sources, |cell, left| *field.at(cell) = field.get(cell).max(left + 1))?;
         Ok(field)
     }
 }

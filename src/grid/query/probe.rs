@@ -10,34 +10,74 @@ pub fn reaches(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Bud
     if !variant.long_axes.contains(&true) && variant.near.bounds(piece.cell, Area::cell(cell)).is_empty() {
         return Ok(false);
     }
-    budget.spend(25 * variant.design.shape.weight(), Task::Pieces)?;
-    Caster { blockers: &board.blockers, budget }.reaches(&variant.design.shape, piece.cell, cell)
+    budget.spend(25 * variant.shape.weight(), Task::Pieces)?;
+    Caster { blockers: &board.blockers, budget }.reaches(&variant.shape, piece.cell, cell)
 }
 
-/// The most steps that any of the sources has left at a cell.
-pub fn steps_left(board: &Board, sources: Vec<Source>, cell: Cell, budget: &Budget) -> Budgeted<Option<u64>> {
-    let window = Area::cell(cell);
-    if board.blockers.is_empty() || sources.is_empty() {
-        return Ok(sources.iter().filter_map(|source| source.steps.checked_sub(window.distance(source.cell))).max());
+/// The sources of the spreads that could reach a window.
+#[derive(Default)]
+pub struct Spreads {
+    /// Those that nothing is in the way of, each moved to the nearest cells of the window.
+    pub clear: Vec<Source>,
+    pub hindered: Vec<Source>,
+}
+
+impl Spreads {
+    fn add(&mut self, board: &Board, piece: &Piece, steps: u64, window: Area, budget: &Budget) -> Budgeted<()> {
+        let footprint = board.footprint(piece);
+        let Some(left) = steps.checked_sub(window.gap(footprint)) else { return Ok(()) };
+        if board.blockers.any_within(steps, footprint, budget)? {
+            self.hindered.extend(Source::all(footprint, steps));
+        } else {
+            let nearest =
+                |cell: Cell| std::array::from_fn(|axis| cell[axis].clamp(window.low[axis], window.end[axis] - 1));
+            self.clear.extend(Source::all(
+                Area::between(nearest(footprint.low), nearest(footprint.end.map(|end| end - 1))),
+                left,
+            ));
+        }
+        budget.hold(((self.clear.len() + self.hindered.len()) * size_of::<Source>() / 4) as u64, Task::Spreading)
     }
-    let mut most = None;
-    Flood { window, blockers: &board.blockers, budget }.steps_left(sources, |_, left| most = most.max(Some(left)))?;
-    Ok(most)
+
+    /// Of those pieces that give light.
+    pub fn of_lights<'a>(
+        board: &Board,
+        pieces: impl Iterator<Item = &'a Piece>,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
+        let mut spreads = Self::default();
+        for piece in pieces {
+            if let Some((steps, true)) = board.pieces.variant_of(piece).spread {
+                spreads.add(board, piece, steps, window, budget)?;
+            }
+        }
+        Ok(spreads)
+    }
+
+    /// The most steps that any of them has left, if the window is this one cell.
+    fn steps_left(self, board: &Board, cell: Cell, budget: &Budget) -> Budgeted<Option<u64>> {
+        let mut most = self.clear.iter().map(|source| source.steps).max();
+        if !self.hindered.is_empty() {
+            let flood = Flood { window: Area::cell(cell), blockers: &board.blockers, budget };
+            flood.steps_left(self.hindered, |_, left| most = most.max(Some(left)))?;
+        }
+        Ok(most)
+    }
 }
 
 /// Whether any piece reaches an open cell.
 pub fn is_covered(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<bool> {
     board.index.prepare_reach(&board.pieces, budget)?;
-    let mut sources = Vec::new();
-    let found = board.index.reaching(Area::cell(cell), &mut Meter::new(budget, Task::Pieces), |id| {
+    let (mut spreads, window) = (Spreads::default(), Area::cell(cell));
+    let found = board.index.reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
         let piece = board.pieces.get(id);
-        match board.pieces.variant_of(piece).spread().filter(|_| !board.blockers.is_empty()) {
-            Some((steps, _)) => sources.push(Source { cell: piece.cell, steps }),
-            None => return reaches(board, piece, cell, budget),
+        match board.pieces.variant_of(piece).spread {
+            Some((steps, _)) => spreads.add(board, piece, steps, window, budget).map(|()| !spreads.clear.is_empty()),
+            None => reaches(board, piece, cell, budget),
         }
-        Ok(false)
     })?;
-    Ok(found || steps_left(board, sources, cell, budget)?.is_some())
+    Ok(found || spreads.steps_left(board, cell, budget)?.is_some())
 }
 
 /// The pieces that might reach a window, each once, in the order placed.
@@ -58,11 +98,6 @@ pub fn level(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<u64> {
     level_from(board, ids.into_iter().map(|id| board.pieces.get(id)), cell, budget)
 }
 
-pub fn light_of(board: &Board, piece: &Piece) -> Option<Source> {
-    let (steps, _) = board.pieces.variant_of(piece).spread().filter(|(_, shines)| *shines)?;
-    Some(Source { cell: piece.cell, steps })
-}
-
 /// The level that just these pieces give a cell.
 pub fn level_from<'a>(
     board: &Board,
@@ -70,6 +105,6 @@ pub fn level_from<'a>(
     cell: Cell,
     budget: &Budget,
 ) -> Budgeted<u64> {
-    let sources = pieces.filter_map(|piece| light_of(board, piece)).collect();
-    Ok(steps_left(board, sources, cell, budget)?.map_or(0, |left| left + 1))
+    let lights = Spreads::of_lights(board, pieces, Area::cell(cell), budget)?;
+    Ok(lights.steps_left(board, cell, budget)?.map_or(0, |left| left + 1))
 }

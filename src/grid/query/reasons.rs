@@ -27,6 +27,12 @@ impl Board {
         Ok(pieces)
     }
 
+    /// Up to `most` pieces, those with a cell nearest to `cell` first, and of equals the earliest.
+    pub fn nearest(&mut self, cell: Cell, most: usize, budget: &Budget) -> Budgeted<Vec<Piece>> {
+        let ids = self.index.neighbours.nearest(cell, most, &self.pieces, budget)?;
+        Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
+    }
+
     /// The level that just these pieces give a cell.
     pub fn level_from<'a>(
         &self,

@@ -1,12 +1,13 @@
 //! A region as a list of nodes, each made of earlier ones. Equal nodes are shared, so each is worked out once.
 
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::board::Marks;
-use crate::grid::geometry::{Area, FACES, Point, stride};
+use crate::grid::geometry::{Area, Cell, FACES, Point, stride};
+use crate::grid::set::Cells;
 use crate::grid::shape::{Design, KindId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +17,14 @@ impl NodeId {
     pub(in crate::grid) fn index(self) -> usize {
         self.0 as usize
     }
+}
+
+/// A stored set of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marks {
+    Walls,
+    /// By the caller's number for it.
+    Zone(u32),
 }
 
 /// Which pieces count.
@@ -50,19 +59,63 @@ impl Among {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Painted {
     Standing(Among),
-    Reached(Among),
-    /// The two halves of `Reached` that `query::crossings` takes apart.
-    ReachedByBodies(Among),
-    ReachedByRays(Among),
+    Reached {
+        among: Among,
+        with_footprints: bool,
+        part: Part,
+    },
     /// Reached by a number of pieces in this range, which starts at 1 or more.
     Times(Among, RangeInclusive<u64>),
     /// At this level or higher, which is 1 or more.
     Lit(u64),
 }
 
+/// Counting by crossings takes what pieces reach apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    Rays,
+    AllButRays,
+}
+
+impl Painted {
+    pub fn reached(among: Among) -> Self {
+        Self::Reached { among, with_footprints: false, part: Part::Whole }
+    }
+
+    pub fn among(&self) -> &Among {
+        match self {
+            Self::Standing(among) | Self::Reached { among, .. } | Self::Times(among, _) => among,
+            Self::Lit(_) => &Among::All,
+        }
+    }
+}
+
+/// Cells that were worked out elsewhere. Two such sets are equal only if they are the same one.
+#[derive(Clone, Debug)]
+pub struct Given {
+    pub cells: Arc<Cells>,
+    pub frame: Area,
+}
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cells, &other.cells)
+    }
+}
+
+impl Eq for Given {}
+
+impl Hash for Given {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.cells).hash(state);
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     Boxes(Arc<[Area]>),
+    Given(Given),
     Stored(Marks),
     Painted(Painted),
     Not(NodeId),
@@ -85,9 +138,23 @@ impl Region {
         })
     }
 
-    /// As `node`, but a complement of a complement cancels, so that the box round a node stays tight.
+    /// As `node`, but what changes nothing is left out: a double complement, a shift by 0, `and all`, and the like.
     pub(in crate::grid) fn simplified(&mut self, node: Node) -> NodeId {
-        if let Node::Not(inner) = node { self.not(inner) } else { self.node(node) }
+        match node {
+            Node::Not(inner) => self.not(inner),
+            Node::And(a, b) => self.and(a, b),
+            Node::Or(a, b) => self.or(a, b),
+            Node::Shifted(inner, by) if by == [0; 3] || self.constant(inner) == Some(false) => inner,
+            Node::Boxes(_) | Node::Given(_) | Node::Stored(_) | Node::Painted(_) | Node::Shifted(..) => self.node(node),
+        }
+    }
+
+    /// Whether a node is plainly every cell, or plainly none.
+    fn constant(&self, id: NodeId) -> Option<bool> {
+        let is_nothing = |node: &Node| matches!(node, Node::Boxes(boxes) if boxes.is_empty());
+        let node = &self.nodes[id.index()];
+        let is_all = matches!(node, Node::Not(inner) if is_nothing(&self.nodes[inner.index()]));
+        (is_all || is_nothing(node)).then_some(is_all)
     }
 
     pub(in crate::grid) fn ids(&self, root: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
@@ -100,6 +167,11 @@ impl Region {
 
     pub fn boxes(&mut self, boxes: &[Area]) -> NodeId {
         self.node(Node::Boxes(boxes.into()))
+    }
+
+    pub fn given(&mut self, cells: impl Into<Arc<Cells>>) -> NodeId {
+        let cells = cells.into();
+        self.node(Node::Given(Given { frame: cells.frame(), cells }))
     }
 
     pub fn nothing(&mut self) -> NodeId {
@@ -116,11 +188,32 @@ impl Region {
     }
 
     pub fn and(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        if a == b { a } else { self.node(Node::And(a, b)) }
+        self.joined(a, b, true).unwrap_or_else(|| self.node(Node::And(a.min(b), a.max(b))))
     }
 
     pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        if a == b { a } else { self.node(Node::Or(a, b)) }
+        self.joined(a, b, false).unwrap_or_else(|| self.node(Node::Or(a.min(b), a.max(b))))
+    }
+
+    /// The operand that is the whole result, if one is, of an operator that the constant `neutral` does not change.
+    fn joined(&self, a: NodeId, b: NodeId, neutral: bool) -> Option<NodeId> {
+        let decides =
+            |one: NodeId, other: NodeId| self.constant(one).map(|is_all| if is_all == neutral { other } else { one });
+        decides(a, b).or_else(|| decides(b, a)).or((a == b).then_some(a))
+    }
+
+    /// The lowest corners of the boxes of `size` that lie wholly in `inner`.
+    pub fn corners(&mut self, mut inner: NodeId, size: Cell) -> NodeId {
+        for axis in 0..3 {
+            let mut done = 1;
+            while done < size[axis] {
+                let more = done.min(size[axis] - done);
+                let by = std::array::from_fn(|other| if other == axis { -i128::from(more) } else { 0 });
+                let ahead = self.node(Node::Shifted(inner, by));
+                (inner, done) = (self.and(inner, ahead), done + more);
+            }
+        }
+        inner
     }
 
     pub fn except(&mut self, a: NodeId, b: NodeId) -> NodeId {
@@ -160,7 +253,7 @@ impl Region {
     /// Open cells that a number of pieces in `times` reach.
     pub fn covered(&mut self, among: Among, times: RangeInclusive<u64>) -> NodeId {
         let query = |times: RangeInclusive<u64>| {
-            Node::Painted(if times == (1..=u64::MAX) { Painted::Reached(among) } else { Painted::Times(among, times) })
+            Node::Painted(if times == (1..=u64::MAX) { Painted::reached(among) } else { Painted::Times(among, times) })
         };
         let cells = match (*times.start(), *times.end()) {
             _ if times.is_empty() => self.nothing(),
@@ -188,11 +281,16 @@ impl Region {
 }
 
 impl Node {
+    /// How far it moves its children.
+    pub(in crate::grid) fn shift(&self) -> Point {
+        if let Self::Shifted(_, by) = self { *by } else { [0; 3] }
+    }
+
     pub(in crate::grid) fn children(&self) -> impl Iterator<Item = NodeId> + use<> {
         let pair = match *self {
             Self::Not(inner) | Self::Shifted(inner, _) => [Some(inner), None],
             Self::And(a, b) | Self::Or(a, b) => [Some(a), Some(b)],
-            Self::Boxes(_) | Self::Stored(_) | Self::Painted(_) => [None, None],
+            Self::Boxes(_) | Self::Given(_) | Self::Stored(_) | Self::Painted(_) => [None, None],
         };
         pair.into_iter().flatten()
     }
@@ -203,7 +301,7 @@ impl Node {
             Self::Shifted(inner, by) => Self::Shifted(new(inner), by),
             Self::And(a, b) => Self::And(new(a), new(b)),
             Self::Or(a, b) => Self::Or(new(a), new(b)),
-            Self::Boxes(_) | Self::Stored(_) | Self::Painted(_) => self.clone(),
+            Self::Boxes(_) | Self::Given(_) | Self::Stored(_) | Self::Painted(_) => self.clone(),
         }
     }
 }

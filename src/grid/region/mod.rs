@@ -1,9 +1,9 @@
-//! A region as a graph of nodes, the boxes that bound them, and their simplification.
+//! A region as a graph of nodes, the boxes that bound them, and its normal form.
 
 mod bounds;
 mod graph;
-mod pruning;
+mod normal;
 
 pub use bounds::RegionBounds;
-pub use graph::{Among, Node, NodeId, Painted, Region};
-pub use pruning::pruned;
+pub use graph::{Among, Marks, Node, NodeId, Painted, Part, Region};
+pub use normal::normal_form;

@@ -233,6 +233,17 @@ impl Bands {
         band.is_some_and(|band| self.edges_of(band).partition_point(|&edge| edge <= column) % 2 == 1)
     }
 
+    pub fn meets(&self, area: Area) -> bool {
+        let mut bands = touching(&self.slabs, |slab| &slab.layers, &area.range(LAYER))
+            .iter()
+            .flat_map(|slab| touching(self.bands_of(slab), |band| &band.rows, &area.range(ROW)));
+        bands.any(|band| {
+            let edges = self.edges_of(band);
+            let next = edges.partition_point(|&edge| edge <= area.low[COLUMN]);
+            next % 2 == 1 || edges.get(next).is_some_and(|&edge| edge < area.end[COLUMN])
+        })
+    }
+
     pub fn clip(&self, window: Area, budget: &Budget) -> Budgeted<Self> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| window.range(axis));

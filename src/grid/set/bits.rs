@@ -114,6 +114,18 @@ impl Bits {
         self.area.contains(cell) && self.at(self.position(cell))
     }
 
+    #[inline]
+    pub fn meets(&self, area: Area) -> bool {
+        let area = area.meet(self.area);
+        area.range(LAYER).any(|layer| {
+            area.range(ROW).any(|row| {
+                let start = self.position([layer, row, area.low[COLUMN]]);
+                let end = start + area.length(COLUMN) as usize;
+                find(&self.words, start, end, true) < end
+            })
+        })
+    }
+
     /// How many of the next `most` cells in a row, from `position` on, are as that one is.
     pub fn run_at(&self, position: usize, most: usize) -> usize {
         find(&self.words, position, position + most, !self.at(position)) - position

@@ -60,6 +60,15 @@ impl Cells {
         }
     }
 
+    /// Whether it has a cell in a box.
+    #[inline]
+    pub fn meets(&self, area: Area) -> bool {
+        match self {
+            Self::Bands(bands) => bands.meets(area),
+            Self::Bits(bits) => bits.meets(area),
+        }
+    }
+
     /// Disjoint boxes that make up the set.
     pub fn boxes(&self) -> impl Iterator<Item = Area> {
         match self {
@@ -68,13 +77,17 @@ impl Cells {
         }
     }
 
-    /// Each cell, in reading order.
-    pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        let runs = match self {
+    /// Each run of each row, in reading order.
+    pub fn runs(&self) -> impl Iterator<Item = Area> {
+        match self {
             Self::Bands(bands) => Either::Left(bands.runs()),
             Self::Bits(bits) => Either::Right(bits.runs()),
-        };
-        runs.flat_map(|run| (run.low[2]..run.end[2]).map(move |column| [run.low[0], run.low[1], column]))
+        }
+    }
+
+    /// Each cell, in reading order.
+    pub fn iter(&self) -> impl Iterator<Item = Cell> {
+        self.runs().flat_map(|run| (run.low[2]..run.end[2]).map(move |column| [run.low[0], run.low[1], column]))
     }
 
     /// The smallest box round the set.

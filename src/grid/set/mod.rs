@@ -9,6 +9,7 @@ mod segments;
 mod sorting;
 mod store;
 mod sweep;
+mod tiling;
 
 pub use axis::{Axis, Lines};
 pub use bands::{Bands, Operator};
@@ -19,3 +20,4 @@ pub use segments::{Segment, Segments, append, merged};
 pub use sorting::sort_by_pair;
 pub use store::Store;
 pub use sweep::Sweep;
+pub use tiling::tiling;

@@ -86,6 +86,20 @@ impl Store {
         self.count == 0
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// About how many boxes its cells make.
+    pub fn boxes(&self) -> u64 {
+        match &self.form {
+            Form::Sparse { generations, loose } => {
+                generations.iter().map(|generation| generation.bands.size()).sum::<u64>() + loose.len() as u64
+            }
+            Form::Dense(bits) => self.count.min(8 * bits.area().words()),
+        }
+    }
+
     pub fn bounds(&self) -> Area {
         self.bounds
     }
@@ -106,6 +120,31 @@ impl Store {
                 .iter()
                 .fold(loose.contains(&cell), |held, generation| held ^ generation.bands.contains(cell)),
         }
+    }
+
+    /// Whether it has a cell in a box.
+    #[inline]
+    pub fn meets(&self, area: Area, budget: &Budget) -> Budgeted<bool> {
+        match &self.form {
+            _ if self.count == 0 => Ok(false),
+            Form::Dense(bits) => Ok(bits.meets(area)),
+            Form::Sparse { .. } => Ok(!self.view(area, budget)?.is_surely_empty()),
+        }
+    }
+
+    /// Adds cells, or takes them away, whether or not it has them. Gives those that changed.
+    pub fn set(&mut self, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<Cells> {
+        let window = cells.frame();
+        let held = self.view(window, budget)?;
+        let changed = match adding {
+            true if held.is_surely_empty() => cells,
+            true => Cells::zip(Cow::Owned(cells), Operator::Except, &held, window, budget)?,
+            false => Cells::zip(Cow::Owned(cells), Operator::And, &held, window, budget)?,
+        };
+        if !changed.is_surely_empty() {
+            self.toggle(&changed, adding, budget)?;
+        }
+        Ok(changed)
     }
 
     /// What `contains` costs.

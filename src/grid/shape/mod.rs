@@ -3,6 +3,8 @@
 mod compound;
 mod cone;
 mod figure;
+mod normal;
+mod sweeping;
 mod variant;
 
 pub use compound::Shape;

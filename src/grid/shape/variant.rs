@@ -2,6 +2,7 @@
 
 use super::compound::Shape;
 use super::figure::{Figure, Ray};
+use super::normal::normal_form;
 use crate::grid::geometry::{Area, Cell, Extent, Facing, Point, point};
 use crate::grid::set::Axis;
 
@@ -16,9 +17,20 @@ const SHORT_RAY: u32 = 32;
 pub struct Design {
     pub kind: KindId,
     pub facing: Facing,
+    /// The layers, rows and columns of its footprint, as it faces.
+    pub size: Cell,
+    /// Cast from the footprint's lowest corner, and already swept over the footprint.
     pub shape: Shape,
     pub solid: bool,
     pub stacks: bool,
+}
+
+impl Design {
+    /// The cells that such a piece occupies.
+    #[inline]
+    pub fn footprint(&self, corner: Cell) -> Area {
+        Area::at(corner, self.size)
+    }
 }
 
 /// A shape with the box round it worked out ahead, where that is the same for every piece.
@@ -30,10 +42,9 @@ pub struct BoundedShape {
 
 impl BoundedShape {
     pub fn new(shape: Shape) -> Self {
-        let follows_piece = !shape.any(&mut |figure| matches!(figure, Figure::Box(area) if !area.is_empty()));
         let narrow = |point: Point| point.map(|part| part.clamp(-1 << 40, 1 << 40) as i64);
         let Extent { low, end } = shape.extent([0; 3]);
-        Self { offsets: follows_piece.then(|| [narrow(low), narrow(end)]), shape }
+        Self { offsets: shape.follows_piece().then(|| [narrow(low), narrow(end)]), shape }
     }
 
     /// The lowest and the end offsets from the piece, unless part of the shape is a box of the board.
@@ -57,25 +68,29 @@ impl BoundedShape {
 #[derive(Debug)]
 pub struct Variant {
     pub design: Design,
+    /// The normal form of the design's shape.
+    pub shape: Shape,
     /// The rays that the shape is a union of, each with where it is cast from.
     pub rays: Vec<(Point, Ray)>,
-    /// Whether the piece's own cell is cast with them, which joins opposite rays into one segment.
-    pub rays_take_own_cell: bool,
     /// The rest of the shape.
-    pub body: Shape,
-    /// The shape without the long ones among them.
+    body: Vec<Shape>,
+    /// The shape without its long rays.
     pub near: BoundedShape,
     /// For each axis, whether a long ray runs along it.
     pub long_axes: [bool; 5],
-    pub reaches_own_cell: bool,
+    /// The steps of its `spread` or `light`, and whether it is the latter.
+    pub spread: Option<(u64, bool)>,
+    /// Whether a blocker outside the box round a part of its shape could change that part.
+    pub is_stopped_from_afar: bool,
     /// How many such pieces are on the board.
     pub live: u32,
 }
 
 impl Variant {
-    pub fn new(design: Design) -> Self {
+    pub fn new(design: Design, board: Area) -> Self {
+        let shape = normal_form(&design.shape, board);
         let (mut rays, mut body, mut near, mut long_axes) = (Vec::new(), Vec::new(), Vec::new(), [false; 5]);
-        for part in design.shape.alternatives() {
+        for part in shape.alternatives() {
             let Shape::Figure(offset, Figure::Ray(ray)) = part else {
                 body.push(part.clone());
                 near.push(part.clone());
@@ -88,24 +103,23 @@ impl Variant {
                 near.push(part.clone())
             }
         }
-        let own_cell = Shape::from(Figure::Square(0));
-        let rays_take_own_cell = body.contains(&own_cell) && rays.iter().any(|(offset, _)| *offset == [0; 3]);
-        body.retain(|part| !rays_take_own_cell || *part != own_cell);
-        Self {
-            rays,
-            rays_take_own_cell,
-            body: Shape::union(body),
-            near: BoundedShape::new(Shape::union(near)),
-            long_axes,
-            reaches_own_cell: design.shape.surely_reaches_own_cell(),
-            live: 0,
-            design,
-        }
+        let is_stopped_from_afar = body.iter().any(|part| {
+            let extent = part.extent([0; 3]);
+            part.origins().into_iter().any(|origin| !part.follows_piece() || extent.meet(origin) != origin)
+        });
+        let (near, spread) = (BoundedShape::new(Shape::union(near)), shape.spread());
+        Self { design, shape, rays, body, near, long_axes, spread, is_stopped_from_afar, live: 0 }
     }
 
-    /// The steps of its `spread` or `light`, and whether it is the latter.
-    pub fn spread(&self) -> Option<(u64, bool)> {
-        let Shape::Figure(_, Figure::Spread { steps, shines }) = self.design.shape else { return None };
-        Some((steps, shines))
+    /// The shape without its rays, and with the footprint if that is wanted. The piece's own cell is left to the rays
+    /// if it can be, since that joins opposite ones into one segment; the second value says so.
+    pub fn body(&self, with_footprint: bool) -> (Shape, bool) {
+        let (mut body, own_cell) = (self.body.clone(), Shape::from(Figure::Square(0)));
+        if with_footprint && !self.shape.surely_reaches_footprint(self.design.size) {
+            body.push(Shape::footprint(self.design.size));
+        }
+        let rays_take_own_cell = body.contains(&own_cell) && self.rays.iter().any(|(offset, _)| *offset == [0; 3]);
+        body.retain(|part| !rays_take_own_cell || *part != own_cell);
+        (Shape::union(body), rays_take_own_cell)
     }
 }

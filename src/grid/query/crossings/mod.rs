@@ -8,67 +8,91 @@ mod overlap;
 use std::borrow::Cow;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::paint::gather;
 use crate::grid::board::Board;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::costs::PARALLEL_RAYS;
-use crate::grid::geometry::{Area, COLUMN, negated, stride};
+use crate::grid::geometry::{Area, COLUMN, Point, negated, plus, point, stride};
 use crate::grid::query::scan::Scan;
-use crate::grid::region::{Among, Node, NodeId, Painted, Region, RegionBounds};
-use crate::grid::set::{Axis, Bands, Lines, Operator, Segment, Segments, append, merged, sort_by_pair};
-use crate::grid::strategy::{Strategy, uses_crossings};
+use crate::grid::region::{Among, Node, NodeId, Painted, Part, Region};
+use crate::grid::set::{Axis, Bands, Lines, Operator, Segment, Segments, Store, append, merged, sort_by_pair};
+use crate::grid::strategy::{RayJob, Strategy, may_use_crossings, uses_crossings};
 use overlap::cells_on;
 
-/// The work doubles, and more, with each set of rays that a region tells apart.
-const MOST_SETS: usize = 3;
+/// The work trebles with each set of rays that a region tells apart.
+const MOST_SETS: usize = 5;
 
-/// The nodes whose rays are to be counted by their crossings. None, if a scan would do as well.
-pub fn candidates(board: &Board, region: &Region, root: NodeId) -> Vec<(NodeId, Among)> {
-    let bounded = RegionBounds::new(board, region, root);
-    if !uses_crossings(bounded.bounds(), board.piece_count() as u64) {
-        return Vec::new();
-    }
-    let windows = bounded.windows(bounded.bounds());
-    let mut is_shifted = vec![false; windows.len()];
-    let mut found = Vec::new();
-    for id in region.ids(root).rev().filter(|id| !windows[id.index()].is_empty()) {
-        let node = &region.nodes[id.index()];
-        let shifts = is_shifted[id.index()] || matches!(node, Node::Shifted(..));
-        node.children().for_each(|child| is_shifted[child.index()] |= shifts);
-        if let Node::Painted(Painted::Reached(among)) = node
-            && !shifts
-            && found.len() < MOST_SETS
-            && board
-                .pieces
-                .variants
-                .iter()
-                .any(|variant| variant.live > 0 && variant.long_axes.contains(&true) && among.holds(&variant.design))
-        {
-            found.push((id, among.clone()));
-        }
-    }
-    found
+/// The rays of one painted node, as they are moved on one way to the root.
+pub struct RaySet {
+    node: NodeId,
+    shift: Point,
+    among: Among,
+    with_footprints: bool,
 }
 
-pub fn count(
-    board: &mut Board,
-    region: &Region,
-    root: NodeId,
-    sets: &[(NodeId, Among)],
-    budget: &Budget,
-) -> Budgeted<u64> {
+impl RaySet {
+    fn painted(&self, part: Part) -> Painted {
+        Painted::Reached { among: self.among.clone(), with_footprints: self.with_footprints, part }
+    }
+
+    fn cast(&self, board: &mut Board, window: Area, budget: &Budget) -> Budgeted<Segments> {
+        let (area, shift) = (board.area(), self.shift);
+        let source = window.extent().moved(negated(shift)).within(area);
+        if source.is_empty() {
+            return Ok(Segments::default());
+        }
+        let mut segments = gather(board, &self.painted(Part::Rays), source, budget)?.fan.cast(budget)?;
+        for (axis, segments) in Axis::ALL.into_iter().zip(&mut segments).filter(|_| shift != [0; 3]) {
+            let lines = Lines::new(axis, area);
+            for segment in segments {
+                let first = plus(point(lines.cell(segment.line, segment.start)), shift).map(|part| part as u32);
+                let start = first[axis.coordinate()];
+                *segment = Segment { line: lines.through(first), start, end: start + segment.length() as u32 };
+            }
+        }
+        Ok(segments)
+    }
+}
+
+/// The rays that are to be counted by their crossings. None, if a scan would do as well.
+pub fn ray_sets(board: &Board, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<Vec<RaySet>> {
+    let bounded = board.bounded(region, root);
+    let mut job = RayJob { bounds: bounded.bounds(), pieces: board.piece_count() as u64, ..RayJob::default() };
+    let (mut sets, shifts) = (Vec::new(), may_use_crossings(job.bounds).then(|| bounded.shifts()).flatten());
+    for (node, shifts) in region.ids(root).zip(shifts.unwrap_or_default()).filter(|(_, shifts)| !shifts.is_empty()) {
+        if let Node::Stored(marks) = region.nodes[node.index()] {
+            job.stored_boxes += board.stored(marks).map_or(0, Store::boxes);
+        }
+        let Node::Painted(Painted::Reached { among, with_footprints, .. }) = &region.nodes[node.index()] else {
+            continue;
+        };
+        budget.spend(10 * board.pieces.variants.len() as u64, Task::Pieces)?;
+        let mut rays = [0u64; 5];
+        for variant in board.pieces.variants.iter().filter(|variant| among.holds(&variant.design)) {
+            (0..5).for_each(|axis| rays[axis] += u64::from(variant.long_axes[axis]) * u64::from(variant.live));
+        }
+        if rays != [0; 5] && sets.len() + shifts.len() <= MOST_SETS {
+            let diagonals = rays[Axis::Southeast as usize] + rays[Axis::Southwest as usize];
+            (job.rays, job.diagonals) = (job.rays + rays.iter().sum::<u64>(), job.diagonals + diagonals);
+            let set = |shift| RaySet { node, shift, among: among.clone(), with_footprints: *with_footprints };
+            sets.extend(shifts.into_iter().map(set));
+        }
+    }
+    Ok(if uses_crossings(&job, sets.len() as u32) { sets } else { Vec::new() })
+}
+
+pub fn count(board: &mut Board, region: &Region, root: NodeId, sets: &[RaySet], budget: &Budget) -> Budgeted<u64> {
     Strategy::Crossings.runs();
-    let window = RegionBounds::new(board, region, root).bounds();
-    let cast = |(_, among): &(NodeId, Among)| {
-        gather(board, &Painted::ReachedByRays(among.clone()), window, budget)?.fan.cast(budget)
-    };
-    let rays: Vec<Segments> = sets.iter().map(cast).collect::<Budgeted<_>>()?;
+    let bounded = board.bounded(region, root);
+    let (window, shifts) = (bounded.bounds(), bounded.shifts().unwrap_or_default());
+    let rays: Vec<Segments> = sets.iter().map(|set| set.cast(board, window, budget)).collect::<Budgeted<_>>()?;
     let mut total = 0i128;
     // Bit i of `inside` says that a cell is on the rays of set i.
     for inside in 0..1usize << sets.len() {
-        let (mut supposed, root) = supposing(region, root, sets, inside);
-        let bounds = RegionBounds::new(board, &supposed, root).bounds().meet(window);
+        let (mut supposed, root) = supposing(region, &shifts, root, sets, inside);
+        let bounds = board.bounded(&supposed, root).bounds().meet(window);
         let outside = supposed.not(root);
         let holes = Scan::new(board, &supposed, outside, bounds, budget)?.cells()?;
         let holes = holes.as_bands(budget)?;
@@ -85,17 +109,18 @@ pub fn count(
 }
 
 /// The region, if the rays of the sets in `inside` were everywhere and the others nowhere.
-fn supposing(region: &Region, root: NodeId, sets: &[(NodeId, Among)], inside: usize) -> (Region, NodeId) {
-    let (mut supposed, mut ids) = (Region::default(), Vec::<NodeId>::new());
-    for id in region.ids(root) {
-        let node = region.nodes[id.index()].with_children(|child| ids[child.index()]);
-        ids.push(match sets.iter().position(|(set, _)| *set == id) {
+fn supposing(region: &Region, shifts: &[Vec<Point>], root: NodeId, sets: &[RaySet], inside: usize) -> (Region, NodeId) {
+    let (mut supposed, mut ids) = (Region::default(), FxHashMap::default());
+    for (id, &shift) in region.ids(root).flat_map(|id| shifts[id.index()].iter().map(move |shift| (id, shift))) {
+        let node = &region.nodes[id.index()];
+        let new = match sets.iter().position(|set| (set.node, set.shift) == (id, shift)) {
             Some(set) if inside >> set & 1 == 1 => supposed.all(),
-            Some(set) => supposed.node(Node::Painted(Painted::ReachedByBodies(sets[set].1.clone()))),
-            None => supposed.simplified(node),
-        });
+            Some(set) => supposed.node(Node::Painted(sets[set].painted(Part::AllButRays))),
+            None => supposed.simplified(node.with_children(|child| ids[&(child, plus(shift, node.shift()))])),
+        };
+        ids.insert((id, shift), new);
     }
-    (supposed, ids[root.index()])
+    (supposed, ids[&(root, [0; 3])])
 }
 
 fn union<'a>(sets: &[&'a Segments]) -> Cow<'a, Segments> {
@@ -116,7 +141,7 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
     }
     // Scattered holes, such as the pieces' own cells, are quicker to count in and take off than to cut out of every line.
     if holes.count() <= 2 * holes.size() {
-        budget.spend(100 * holes.count(), Task::Crossings)?;
+        budget.spend(100 * holes.count(), Task::Sets)?;
         let mut within: Segments = std::array::from_fn(|axis| {
             let trim = |segment: &Segment| {
                 let inside = if bounds == board { 0..u32::MAX } else { lines[axis].inside(segment.line, bounds) };
@@ -154,7 +179,7 @@ fn clip_along(
     let step = stride(lines.axis.step(), 1);
     let mut moved = cells.clip(board.extent().moved(negated(step)).within(board), budget)?;
     moved.translate(step);
-    let (mut turns, mut meter) = (Vec::<(u64, u32)>::new(), Meter::new(budget, Task::Crossings));
+    let (mut turns, mut meter) = (Vec::<(u64, u32)>::new(), Meter::new(budget, Task::Sets));
     for rim in cells.zip(Operator::Xor, &moved, budget)?.boxes() {
         meter.add(60)?;
         if rim.volume() <= 2 {
@@ -170,7 +195,7 @@ fn clip_along(
         for line in near.chunk_by(|a, b| a.line == b.line).map(|on_line| on_line[0].line) {
             turns.extend(lines.inside(line, rim).map(|position| (line, position)));
         }
-        budget.hold(32 * turns.len() as u64, Task::Crossings)?;
+        budget.hold(32 * turns.len() as u64, Task::Sets)?;
     }
     sort_by_pair(&mut turns, |turn| *turn);
     let (mut turns, mut clipped) = (&turns[..], Vec::with_capacity(segments.len()));

@@ -135,8 +135,8 @@ impl Sheet {
             .flat_map(|&(flat, slope)| self.rivals(flat, slope))
             .map(|rivals| rivals.len() as u64)
             .sum();
-        budget
-            .spend(6 * pairs + 150 * (self.across.len() + self.down.len() + diagonals.len()) as u64, Task::Crossings)?;
+        budget.spend(6 * pairs, Task::Crossings)?;
+        budget.spend(150 * (self.across.len() + self.down.len() + diagonals.len()) as u64, Task::Rays)?;
         let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&Flat, i64)| self.shared_cells(flat, slope, rows);
         let mut rows = Vec::new();
         let on_diagonals: u64 = if pairs < PARALLEL_PAIRS {
@@ -189,10 +189,10 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u
     for upright in &segments[Axis::Up as usize] {
         let passed = &layers[layers.partition_point(|&layer| layer < upright.start)
             ..layers.partition_point(|&layer| layer < upright.end)];
-        budget.spend(20 + 100 * passed.len() as u64, Task::Crossings)?;
+        budget.spend(20 + 100 * passed.len() as u64, Task::Rays)?;
         let cells = passed.iter().map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
         passing.extend(cells);
-        budget.hold(2 * size_of_val(&passing[..]) as u64, Task::Crossings)?;
+        budget.hold(2 * size_of_val(&passing[..]) as u64, Task::Rays)?;
     }
     overlap += lying_on(&segments[..4], &lines, passing);
     Ok(segments.iter().flatten().map(Segment::length).sum::<u64>() - overlap)

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::brush::Brush;
 use super::by_row::ByRow;
@@ -11,7 +12,7 @@ use crate::grid::budget::{Budget, Budgeted, Task};
 use crate::grid::cast::{Beam, Fan, Source};
 use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use crate::grid::query::probe::candidates;
-use crate::grid::region::Painted;
+use crate::grid::region::{Painted, Part};
 use crate::grid::shape::{Figure, Shape, Variant, VariantId};
 use crate::grid::strategy::{Strategy, uses_index, uses_stamp};
 
@@ -35,6 +36,7 @@ struct Treatment {
     brush: Option<u32>,
     beams: Vec<Beam>,
     first_beam: u32,
+    /// The steps of a spread, if a blocker may be in its way. Then the brush is only for the pieces that have none.
     spread: Option<u64>,
 }
 
@@ -84,17 +86,19 @@ impl Gathered<'_> {
 
 /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
 pub fn shortlist(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
-    if !uses_index(window, board.pieces.list.len() as u64) {
+    let (pieces, lookups) = (board.pieces.list.len() as u64, board.index.lookups(window));
+    if !uses_index(window, lookups, pieces, board.pieces.bounds, &mut board.index.needless_passes) {
         return Ok(None);
     }
     Strategy::Index.runs();
-    let Painted::Standing(_) = query else { return candidates(board, window, budget).map(Some) };
-    let mut ids = Vec::new();
-    budget.spend(30 * window.volume(), Task::Pieces)?;
-    for cell in window.cells() {
-        ids.extend(board.index.on(cell, &board.pieces, budget)?);
-    }
-    Ok(Some(ids))
+    let standing = |board: &mut Board| board.index.within(window, &board.pieces, budget).map(SmallVec::into_vec);
+    Ok(Some(match query {
+        Painted::Standing(_) => standing(board)?,
+        Painted::Reached { with_footprints: true, .. } => {
+            [standing(board)?, candidates(board, window, budget)?].concat()
+        }
+        Painted::Reached { .. } | Painted::Times(..) | Painted::Lit(_) => candidates(board, window, budget)?,
+    }))
 }
 
 pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Gathered<'a>> {
@@ -117,20 +121,33 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
     {
         let treatment = match treatments.entry(alike[0].variant()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(treatment(board, board.pieces.variant_of(&alike[0]), query, window, &mut out, budget)?)
-            }
+            Entry::Vacant(new) => new.insert(treatment(
+                board,
+                board.pieces.variant_of(&alike[0]),
+                count,
+                query,
+                window,
+                &mut out,
+                budget,
+            )?),
         };
+        let mut unhindered = Vec::new();
+        if let Some(steps) = treatment.spread {
+            for (piece, footprint) in alike.iter().map(|piece| (piece, board.footprint(piece))) {
+                match window.gap(footprint) <= steps && board.blockers.any_within(steps, footprint, budget)? {
+                    true => out.sources.extend(Source::all(footprint, steps)),
+                    false => unhindered.push(*piece),
+                }
+            }
+            budget.hold(size_of_val(&out.sources[..]) as u64, Task::Spreading)?;
+        }
         if let Some(brush) = treatment.brush {
-            out.add_dabs(alike, brush, window);
+            out.add_dabs(if treatment.spread.is_some() { &unhindered } else { alike }, brush, window);
         }
         if !treatment.beams.is_empty() {
             held += 32 * (alike.len() * treatment.beams.len()) as u64;
             budget.hold(held / 2, Task::Rays)?;
             out.fan.add(alike, &treatment.beams, treatment.first_beam);
-        }
-        if let Some(steps) = treatment.spread {
-            out.sources.extend(alike.iter().map(|piece| Source { cell: piece.cell, steps }));
         }
     }
     Ok(out)
@@ -139,42 +156,40 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
 fn treatment(
     board: &Board,
     variant: &Variant,
+    pieces: usize,
     query: &Painted,
     window: Area,
     out: &mut Gathered,
     budget: &Budget,
 ) -> Budgeted<Treatment> {
-    budget.spend(300 * variant.design.shape.weight(), Task::Pieces)?;
-    let mut treatment = Treatment::default();
-    let shape = match (query, variant.spread()) {
-        (
-            Painted::Standing(among)
-            | Painted::Reached(among)
-            | Painted::ReachedByBodies(among)
-            | Painted::ReachedByRays(among)
-            | Painted::Times(among, _),
-            _,
-        ) if !among.holds(&variant.design) => {
-            return Ok(treatment);
-        }
-        (Painted::Standing(_), _) => Figure::Square(0).into(),
-        (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
-            spreading(board, steps + 1 - level, &mut treatment)
-        }
-        (Painted::Lit(_), _) => return Ok(treatment),
-        (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => Figure::Diamond(steps).into(),
-        (Painted::Times(..), _) => variant.design.shape.clone(),
-        (Painted::ReachedByRays(_), Some(_)) => return Ok(treatment),
-        (_, Some((steps, _))) => spreading(board, steps, &mut treatment),
-        (Painted::ReachedByBodies(_), _) => variant.body.clone(),
-        (Painted::Reached(_) | Painted::ReachedByRays(_), _) => {
-            treatment.beams = Beam::gather(&variant.rays, variant.rays_take_own_cell);
-            treatment.first_beam = out.fan.learn(&treatment.beams, variant.live, budget)?;
-            if matches!(query, Painted::Reached(_)) { variant.body.clone() } else { Shape::NOTHING }
+    let live = variant.live.min(pieces as u32);
+    let (mut treatment, size) = (Treatment::default(), variant.design.size);
+    budget.spend(100 + 60 * variant.shape.weight(), Task::Pieces)?;
+    let mut spreading = |steps: u64| {
+        treatment.spread = (!board.blockers.is_empty()).then_some(steps);
+        Shape::from(Figure::Diamond(steps)).swept(size)
+    };
+    let shape = match (query, variant.spread) {
+        _ if !query.among().holds(&variant.design) => Shape::NOTHING,
+        (Painted::Standing(_), _) => Shape::footprint(size),
+        (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => spreading(steps + 1 - level),
+        (Painted::Lit(_), _) | (Painted::Reached { part: Part::Rays, .. }, Some(_)) => Shape::NOTHING,
+        // Each piece must be cast by itself to be counted, which with no blocker at all is the same for each.
+        (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => spreading(steps),
+        (Painted::Times(..), _) => variant.shape.clone(),
+        (Painted::Reached { .. }, Some((steps, _))) => spreading(steps),
+        (Painted::Reached { with_footprints, part, .. }, None) => {
+            let (body, rays_take_own_cell) = variant.body(*with_footprints);
+            if *part != Part::AllButRays {
+                treatment.beams = Beam::gather(&variant.rays, rays_take_own_cell);
+                treatment.first_beam = out.fan.learn(&treatment.beams, live, budget)?;
+            }
+            if *part == Part::Rays { Shape::NOTHING } else { body }
         }
     };
     if shape != Shape::NOTHING {
-        let brush = Brush::new(shape, uses_stamp(variant.live), board.area(), budget)?;
+        budget.spend(240 * shape.weight(), Task::Pieces)?;
+        let brush = Brush::new(shape, uses_stamp(live), board.area(), budget)?;
         let size = match brush.bounded.offsets() {
             Some([low, end]) => Area::sized(
                 [LAYER, ROW, COLUMN].map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
@@ -186,13 +201,4 @@ fn treatment(
         out.tools.push(Tool { brush, size, uses: 0 });
     }
     Ok(treatment)
-}
-
-/// With nothing in its way, a spread is a diamond.
-fn spreading(board: &Board, steps: u64, treatment: &mut Treatment) -> Shape {
-    if board.blockers.is_empty() {
-        return Figure::Diamond(steps).into();
-    }
-    treatment.spread = Some(steps);
-    Shape::NOTHING
 }

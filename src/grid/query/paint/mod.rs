@@ -130,6 +130,11 @@ impl Painting {
         Ok(Self { tools, dabs, strokes, flooded, times, frame, load, is_dense })
     }
 
+    /// A box round all of its cells.
+    pub fn bounds(&self) -> Area {
+        self.frame.hull(self.flooded.frame())
+    }
+
     /// About how much work it is to paint it all.
     pub fn work(&self) -> u64 {
         if self.is_dense { self.load.on_bitmap(self.frame) } else { self.load.boxes.saturating_mul(SWEPT_BOX) }

@@ -7,10 +7,12 @@ use crate::grid::query::paint::Painting;
 use crate::grid::region::{Node, NodeId, Region, RegionBounds};
 use crate::grid::set::Cells;
 
+use std::sync::Arc;
+
 use super::value::Value;
 
 pub enum Leaf {
-    Fixed(Cells),
+    Fixed(Arc<Cells>),
     Painted(Box<Painting>),
 }
 
@@ -31,15 +33,16 @@ impl<'a> Scan<'a> {
         budget: &'a Budget<'a>,
     ) -> Budgeted<Self> {
         budget.spend(200 + 60 * root.index() as u64, Task::Sets)?;
-        let bounded = RegionBounds::new(board, region, root);
+        let mut bounded = board.bounded(region, root);
         let window = window.meet(bounded.bounds());
         let (mut leaves, mut held) = (Vec::new(), 0);
         for (node, window) in region.nodes.iter().zip(bounded.windows(window)) {
             leaves.push(match node {
                 _ if window.is_empty() => None,
                 Node::Boxes(boxes) if boxes.len() > 1 => {
-                    Some(Leaf::Fixed(Cells::union(boxes.iter().map(|area| area.meet(window)), budget)?))
+                    Some(Leaf::Fixed(Cells::union(boxes.iter().map(|area| area.meet(window)), budget)?.into()))
                 }
+                Node::Given(given) => Some(Leaf::Fixed(given.cells.clone())),
                 Node::Painted(query) => {
                     budget.hold(held / 2, Task::Pieces)?;
                     let painting = Painting::new(board, query, window, budget)?;
@@ -51,7 +54,14 @@ impl<'a> Scan<'a> {
                 }
             });
         }
-        Ok(Self { board, bounded, leaves, window, budget })
+        // What is painted may prove to be small. Narrowing by only a little would cost a copy of each bitmap.
+        bounded.narrow(|at| match &leaves[at] {
+            Some(Leaf::Painted(painting)) => {
+                Some(painting.bounds()).filter(|bounds| bounds.words() <= window.words() / 2)
+            }
+            Some(Leaf::Fixed(_)) | None => None,
+        });
+        Ok(Self { board, window: window.meet(bounded.bounds()), bounded, leaves, budget })
     }
 
     pub fn paintings(&self) -> impl Iterator<Item = &Painting> {
@@ -86,7 +96,7 @@ impl<'a> Scan<'a> {
                     Value::new(painting.paint(window, self.board.caster(budget))?, window)
                 }
                 // A lone box fills its window.
-                (Node::Boxes(_) | Node::Painted(_), None) => Value::nothing(window).not(),
+                (Node::Boxes(_) | Node::Given(_) | Node::Painted(_), None) => Value::nothing(window).not(),
                 (Node::Stored(marks), _) => Value::new(
                     self.board.stored(*marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?,
                     window,
@@ -119,7 +129,7 @@ impl<'a> Scan<'a> {
         for (at, node) in self.bounded.region.nodes[..offsets.len()].iter().enumerate().rev() {
             let Some((least, most)) = offsets[at] else { continue };
             halo = halo.max((most - least + 1).min(self.board.area().length(ROW).into()) as u64);
-            let by = if let Node::Shifted(_, by) = node { by[ROW] } else { 0 };
+            let by = node.shift()[ROW];
             for child in node.children() {
                 let (low, high) = offsets[child.index()].unwrap_or((least + by, most + by));
                 offsets[child.index()] = Some((low.min(least + by), high.max(most + by)));

@@ -13,14 +13,12 @@ use crate::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, 
 use crate::grid::query::paint::Painting;
 use crate::grid::region::Node;
 use crate::grid::set::Cells;
-use crate::grid::shape::Figure;
+use crate::grid::shape::{Figure, Shape};
 use crate::grid::strategy::stretches_allowance;
 
 /// What one row of a stretch costs: for each thing that is painted, and for each node of the region.
 const THING_WORK: u64 = 60;
 const NODE_WORK: u64 = 200;
-/// A node that is shifted in more ways than this is not worth following.
-const MOST_SHIFTS: usize = 64;
 
 /// Where runs of cells start or end, over some rows: at `column + slope * row`.
 struct Side {
@@ -100,13 +98,19 @@ impl Tracing<'_> {
         }
     }
 
+    fn simple_shape(&mut self, simple: &Shape, piece: Cell, window: Area, caster: Caster) -> Budgeted<()> {
+        let bounds = simple.extent(point(piece)).within(window);
+        match simple {
+            Shape::Figure(offset, figure) => self.figure(figure, plus(point(piece), *offset), window, caster),
+            Shape::Swept(inner, _) if matches!(**inner, Shape::Figure(_, Figure::Square(_))) => self.area(bounds),
+            Shape::Swept(..) | Shape::Chain(..) => self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1),
+        }
+    }
+
     fn painting(&mut self, painting: &Painting, window: Area, caster: Caster) -> Budgeted<()> {
         let (dabs, mut strokes, flooded) = painting.parts(window);
         for (piece, shape) in dabs {
-            shape
-                .figures()
-                .into_iter()
-                .try_for_each(|(offset, figure)| self.figure(figure, plus(point(piece), offset), window, caster))?;
+            shape.operands().into_iter().try_for_each(|simple| self.simple_shape(simple, piece, window, caster))?;
         }
         strokes.try_for_each(|ends| self.stroke(ends))?;
         self.cells(flooded)
@@ -141,18 +145,12 @@ pub fn stretches(scan: &Scan) -> Option<Vec<Area>> {
 
 fn cuts(scan: &Scan, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
     let (nodes, windows) = (&scan.bounded.region.nodes, scan.bounded.windows(scan.window));
-    let mut shifts: Vec<Vec<Point>> = vec![Vec::new(); windows.len()];
-    shifts[windows.len() - 1].push([0; 3]);
-    for at in (0..windows.len()).rev().filter(|&at| !windows[at].is_empty()) {
-        shifts[at].sort_unstable();
-        shifts[at].dedup();
-        if windows[at].length(LAYER) > 1 || shifts[at].len() > MOST_SHIFTS {
-            return Err(OverBudget { resource: Resource::Work, task: Task::Painting });
-        }
-        let by = if let Node::Shifted(_, by) = nodes[at] { by } else { [0; 3] };
-        let passed: Vec<Point> = shifts[at].iter().map(|&shift| plus(shift, by)).collect();
-        nodes[at].children().for_each(|child| shifts[child.index()].extend(&passed));
-    }
+    let is_flat = windows.iter().all(|window| window.length(LAYER) <= 1);
+    let shifts = scan
+        .bounded
+        .shifts()
+        .filter(|_| is_flat)
+        .ok_or(OverBudget { resource: Resource::Work, task: Task::Painting })?;
     // Sides share their cuts about four to one, and a stretch has two rows to work out.
     let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2 + NODE_WORK * windows.len() as u64 / 2;
     let mut tracing = Tracing { sides: Vec::new(), cuts: Vec::new(), shifts: &[], budget, cut_work };
