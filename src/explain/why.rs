@@ -109,17 +109,7 @@ impl Explainer<'_> {
     }
 
     fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
-        self.budget.spend(10 * self.board.piece_count() as u64, Task::Statements)?;
-        let distance =
-            |piece: &Piece| (0..3).map(|axis| u128::from(piece.cell[axis].abs_diff(cell[axis])).pow(2)).sum::<u128>();
-        let mut nearest: Vec<Piece> = Vec::new();
-        for piece in self.board.pieces() {
-            let rank = nearest.iter().take_while(|other| distance(other) <= distance(piece)).count();
-            if rank < NEAREST {
-                nearest.insert(rank, *piece);
-                nearest.truncate(NEAREST);
-            }
-        }
+        let nearest = self.board.nearest(cell, NEAREST, self.budget)?;
         text.push_str(match nearest.len() {
             0 => ": there is no piece on the board",
             1 => ". The nearest piece:",
@@ -143,7 +133,7 @@ impl Explainer<'_> {
             None => {
                 let shape = &board.design(piece).shape;
                 let spreads = shape.any(&mut |figure| matches!(figure, Figure::Spread { .. }));
-                let is_shifted = shape.figures().iter().any(|(offset, _)| *offset != [0; 3]);
+                let is_shifted = shape.origins().iter().any(|origin| origin.low != [0; 3]);
                 match board.would_reach_unhindered(piece, cell, self.budget)? {
                     true if spreads && board.is_blocked(cell) => "it does not spread into a solid piece".into(),
                     true if spreads && !is_shifted && are_cut_off(board, [piece.cell, cell], self.budget)? => {
@@ -152,9 +142,9 @@ impl Explainer<'_> {
                     true if spreads => "walls or solid pieces leave no way that is short enough".into(),
                     true => "a wall or a solid piece is in the way".into(),
                     false if *shape == crate::grid::Shape::NOTHING => "it reaches nothing".into(),
-                    false if piece.cell == cell => "its shape leaves out its own cell".into(),
+                    false if board.footprint(piece).contains(cell) => "its shape leaves out its own cell".into(),
                     false if spreads => {
-                        format!("{} away, it is too far", plural(Area::cell(cell).distance(piece.cell), "step"))
+                        format!("{} away, it is too far", plural(board.footprint(piece).distance(cell), "step"))
                     }
                     false => "the cell is outside its shape".into(),
                 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Flow, Machine};
-use crate::grid::geometry::stride;
+use crate::grid::geometry::{ONE_CELL, stride};
 use crate::grid::{self, Area, Cone, Design, Facing, Figure, Operator, Ray, VariantId};
 use crate::lower::program::{Direction, KindId, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
 use crate::syntax::words::COMPASS;
@@ -47,7 +47,7 @@ impl Machine<'_> {
         let shape = written.map_or(Ok(grid::Shape::NOTHING), |shape| self.shape(shape, facing))?;
         let traits = &self.program.kinds[kind as usize];
         self.charge(800)?;
-        let design = Design { kind, facing, shape, solid: traits.solid, stacks: traits.stacks };
+        let design = Design { kind, facing, size: ONE_CELL, shape, solid: traits.solid, stacks: traits.stacks };
         let variant = self.state.stage.board.variant(design, self.budget)?;
         self.state.stage.facings.learn(variant, written);
         Ok(variant)

@@ -1,10 +1,11 @@
 //! The statements that change the board.
 
-use crate::diagnostic::{Diagnostic, Span, clip};
+use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::expr::Regions;
 use crate::eval::{Flow, Machine, Stop};
 use crate::explain::limits;
-use crate::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId};
+use crate::grid::geometry::{COLUMN, ONE_CELL, ROW};
+use crate::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId, tiling};
 use crate::lower::program::{Board, Origin, Placing, Region, Stance};
 use crate::view::{Coordinates, Frame};
 
@@ -56,18 +57,42 @@ impl Machine<'_> {
 
     #[cold]
     fn refused(&self, refusal: Refusal, piece: Piece, span: Span) -> Stop {
-        let written = self.state.stage.frame.written(piece.cell);
-        let design = self.state.stage.board.design(&piece);
-        let name = clip(self.kind_name(design.kind));
+        let (frame, board) = (&self.state.stage.frame, &self.state.stage.board);
+        let (design, footprint) = (board.design(&piece), board.footprint(&piece));
+        let cannot = |why: &str| {
+            format!("{} cannot stand at {}: {why}", clip(self.kind_name(design.kind)), frame.written(piece.cell))
+        };
+        let is_large = design.size != ONE_CELL;
         Stop::Error(match refusal {
             Refusal::Budget(over) => return over.into(),
             Refusal::TooManyPieces => limits::too_many_pieces(span),
-            Refusal::Wall => Diagnostic::error(format!("{name} cannot stand at {written}: it is a wall"))
+            Refusal::Outside => Diagnostic::error(cannot("part of it would be off the board"))
+                .label(
+                    span,
+                    format!(
+                        "it has {} and {}",
+                        plural(design.size[COLUMN].into(), "column"),
+                        plural(design.size[ROW].into(), "row")
+                    ),
+                )
+                .help("a piece is placed by the lowest corner of its footprint, and all of that must be on the board"),
+            Refusal::Wall => {
+                let wall = frame.written(footprint.cells().find(|&cell| board.is_wall(cell)).unwrap_or(piece.cell));
+                Diagnostic::error(cannot(&if is_large {
+                    format!("its cell {wall} is a wall")
+                } else {
+                    "it is a wall".into()
+                }))
                 .label(span, "a wall holds no piece")
-                .help(format!("take the wall away first, with `open {written}`")),
-            Refusal::Taken(other) => self
-                .in_the_way(format!("{name} cannot stand at {written}: the cell is taken"), other, span)
-                .help(format!("free it with `remove {written}`; pieces share a cell only if each one's kind `stacks`")),
+                .help(format!("take the wall away first, with `open {wall}`"))
+            }
+            Refusal::Taken(other) => {
+                let taken = frame.written(footprint.meet(board.footprint(&other)).low);
+                let why = if is_large { format!("its cell {taken} is taken") } else { "the cell is taken".into() };
+                self.in_the_way(cannot(&why), other, span).help(format!(
+                    "free it with `remove {taken}`; pieces share a cell only if each one's kind `stacks`"
+                ))
+            }
         })
     }
 
@@ -88,17 +113,25 @@ impl Machine<'_> {
         let stacks = self.program.kinds[self.kind(stance.kind) as usize].stacks;
         let taken = out.nodes.standing(if stacks { Among::Exclusive } else { Among::All });
         let free = out.nodes.except(wanted, taken);
-        let sites = out.nodes.open(free);
-        let cells = self.state.stage.board.cells(&out.nodes, sites, self.budget)?;
-        if cells.count() > (MAX_PIECES - self.state.stage.board.piece_count()) as u64 {
+        let (sites, size) = (out.nodes.open(free), self.state.stage.board.design_of(variant).size);
+        let corners = out.nodes.corners(sites, size);
+        let corners = self.state.stage.board.cells(&out.nodes, corners, self.budget)?;
+        // A footprint rules out the corners within its own size of it, on either side.
+        let most_each: u64 = size.iter().map(|&length| 2 * u64::from(length) - 1).product();
+        if corners.count() / most_each > (MAX_PIECES - self.state.stage.board.piece_count()) as u64 {
             return Err(limits::too_many_pieces(span).into());
         }
-        cells.iter().try_for_each(|cell| self.place(cell, variant, origin, span).and_then(|()| self.charge(0)))
+        let budget = self.budget;
+        let mut place = |cell| self.place(cell, variant, origin, span).and_then(|()| self.charge(0));
+        match size {
+            ONE_CELL => corners.iter().try_for_each(&mut place),
+            _ => tiling(&corners, size, budget)?.into_iter().try_for_each(&mut place),
+        }
     }
 
     pub fn remove(&mut self, region: &Region, span: Span) -> Flow {
         if let Some(cell) = self.lone_cell(region)? {
-            return Ok(self.state.stage.board.remove_at(cell, None, self.budget)?);
+            return Ok(self.state.stage.board.remove_at(cell, self.budget)?);
         }
         let kind = if let Region::Kind(kind) = region { Some(self.kind(*kind)) } else { None };
         let mut out = Regions::default();
@@ -136,9 +169,10 @@ impl Machine<'_> {
         }
         let cells = self.cells(region, span)?;
         if (marks, adding) == (Marks::Walls, true) {
-            let pieces = self.state.stage.board.pieces_in(cells.frame(), self.budget)?;
-            self.charge(30 * pieces.len() as u64)?;
-            if let Some(cell) = pieces.iter().map(|piece| piece.cell).filter(|&cell| cells.contains(cell)).min() {
+            let board = &mut self.state.stage.board;
+            let pieces = board.pieces_on(&cells, self.budget)?;
+            let taken = |piece: &Piece| board.footprint(piece).cells().find(|&cell| cells.contains(cell));
+            if let Some(cell) = pieces.iter().filter_map(taken).min() {
                 self.refuse_wall_on_piece(cell, span)?;
             }
         }

@@ -64,3 +64,14 @@ fn cache() {
 fn sparse() {
     agrees_and_runs("Sparse", &[Style { walls: 80, ..FLAT }, Style { walls: 80, ..RAYS }, LAYERED]);
 }
+
+#[test]
+fn tally() {
+    agrees_and_runs("Tally", &[FLAT, LAYERED, RAYS]);
+    agrees_and_runs("Index,Sparse,Tally", &[FLAT, RAYS]);
+}
+
+#[test]
+fn tree() {
+    agrees_and_runs("Tree", &[Style { pieces: 30, walls: 3, radius: 1, has_far_shapes: false, ..FLAT }, LAYERED]);
+}
