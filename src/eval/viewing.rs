@@ -14,7 +14,11 @@ impl Machine<'_> {
     /// `shown` says what is worked out for each open cell of `area`.
     pub fn view(&mut self, shown: View, area: Area) -> Flow<BoardView> {
         let pieces = self.state.stage.board.pieces_in(area, self.budget)?;
-        self.charge(25 * area.volume() + 50 * pieces.len() as u64 + 40 * self.state.legends.len() as u64)?;
+        let occupied: u64 =
+            pieces.iter().map(|piece| self.state.stage.board.footprint(piece).meet(area).volume()).sum();
+        self.charge(
+            25 * area.volume() + 50 * pieces.len() as u64 + 5 * occupied + 40 * self.state.legends.len() as u64,
+        )?;
         let (stage, budget, mut nodes) = (&mut self.state.stage, self.budget, grid::Region::default());
         let (walls, covered) = (nodes.walls(), nodes.covered(Among::All, 1..=u64::MAX));
         let mut bits = |node| -> Flow<_> {
@@ -42,13 +46,15 @@ impl Machine<'_> {
         };
         for piece in pieces {
             let &grid::Design { kind, facing, .. } = stage.board.design(piece);
+            let footprint = stage.board.footprint(piece);
             let character_here = character(kind, facing);
             view.pieces.push(PieceView {
                 kind,
+                footprint,
                 facing: stage.facings.of(piece, &stage.board),
                 character: character_here,
             });
-            *view.occupants.at(piece.cell) = view.pieces.len() as u32;
+            footprint.meet(view.area).cells().for_each(|cell| *view.occupants.at(cell) = view.pieces.len() as u32);
             view.kinds.entry(kind).or_insert_with(|| KindView {
                 name: self.kind_name(kind).into(),
                 character: character(kind, Facing::EAST),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
 use crate::grid::geometry::{FACES, walk};
-use crate::grid::{Area, Board, Budget, Budgeted, Cell, Figure, KindId, Piece, Shortfall, Task};
+use crate::grid::{Board, Budget, Budgeted, Cell, Figure, KindId, Piece, Shortfall, Task};
 use crate::lower::program::Program;
 use crate::syntax::words::COMPASS;
 use crate::view::{Frame, ShownFacings};

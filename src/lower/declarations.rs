@@ -1,6 +1,6 @@
 //! Lowers the statements that declare something: kinds, zones and legends.
 
-use super::bounds::COST;
+use super::bounds::{COST, SIZE};
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::open_block::{Inside, KindInProgress};
@@ -23,6 +23,12 @@ impl Lowerer<'_> {
             Trait::Cost(cost) => {
                 kind.cost = this.bounded(cost, &COST).unwrap_or(kind.cost);
                 "cost"
+            }
+            Trait::Size(columns, rows) => {
+                let columns = this.bounded(columns, &SIZE);
+                let rows = rows.as_ref().map_or(columns, |rows| this.bounded(rows, &SIZE));
+                kind.size = rows.zip(columns).map_or(kind.size, Into::into);
+                "size"
             }
             Trait::Solid => {
                 kind.solid = true;

@@ -12,7 +12,7 @@ use crate::syntax::ast::{KindName, Region, RegionForm, Spanned};
 fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
     use RegionForm::*;
     match &region.node {
-        Not(inner) | Beside(inner) | Edge(inner) => last_words(inner),
+        Not(inner) | Beside(inner) | Edge(inner) | PiecesOn(inner) => last_words(inner),
         Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
         Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Shifted(..) | Parenthesised(_) => region,
         Covered { .. } => region,

@@ -68,7 +68,7 @@ impl Lowerer<'_> {
     pub fn value(&mut self, value: &ast::Value) -> Option<Value> {
         match value {
             ast::Value::Number(number) => self.number(number).map(Value::Number),
-            ast::Value::Count(region) => self.region(region).map(Value::Count),
+            ast::Value::Count(region) => self.subject(region).map(Value::Count),
             ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),
         }
     }

@@ -46,7 +46,15 @@ pub struct KindInProgress {
 impl KindInProgress {
     pub fn new(name: Name) -> Self {
         let (name, span) = (name.node.into(), name.span);
-        let kind = Kind { name, span, shape: None, solid: false, stacks: false, cost: Num::Small(1) };
+        let kind = Kind {
+            name,
+            span,
+            shape: None,
+            solid: false,
+            stacks: false,
+            cost: Num::Small(1),
+            size: [Num::Small(1); 2],
+        };
         Self { kind, given: FxHashMap::default() }
     }
 }

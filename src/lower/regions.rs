@@ -3,7 +3,7 @@
 use super::bounds::SHIFT;
 use super::lowerer::Lowerer;
 use super::names::Wanted;
-use super::program::{Cell, Compare, Direction, Num, Region, Shift, Spanned};
+use super::program::{Cell, Compare, Direction, Num, Region, Shift, Spanned, Subject};
 use super::scope::Symbol;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{self, KindName, RegionForm};
@@ -19,6 +19,12 @@ impl Lowerer<'_> {
         }
     }
 
+    /// `pieces on` means the pieces themselves, and not their cells, where it is written out as the whole region.
+    pub fn subject(&mut self, region: &ast::Region) -> Option<Subject> {
+        let RegionForm::PiecesOn(term) = &region.node else { return self.region(region).map(Subject::Cells) };
+        self.region(term).map(Subject::Pieces)
+    }
+
     pub fn spanned_region(&mut self, region: &ast::Region) -> Option<Spanned<Region>> {
         Some(Spanned { span: region.span, node: self.region(region)? })
     }
@@ -30,9 +36,11 @@ impl Lowerer<'_> {
     pub fn depth(&self, region: &Region) -> usize {
         match region {
             Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
-            Region::Shifted(inner, _) | Region::Beside(inner) | Region::Edge(inner) | Region::Not(inner) => {
-                1 + self.depth(inner)
-            }
+            Region::Shifted(inner, _)
+            | Region::Beside(inner)
+            | Region::Edge(inner)
+            | Region::PiecesOn(inner)
+            | Region::Not(inner) => 1 + self.depth(inner),
             Region::Chain(first, rest) => {
                 1 + rest.iter().map(|(_, part)| self.depth(part)).fold(self.depth(first), usize::max)
             }
@@ -62,6 +70,7 @@ impl Lowerer<'_> {
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
             RegionForm::Beside(inner) => self.region_form(inner).map(|inner| Region::Beside(Box::new(inner))),
             RegionForm::Edge(inner) => self.region_form(inner).map(|inner| Region::Edge(Box::new(inner))),
+            RegionForm::PiecesOn(inner) => self.region_form(inner).map(|inner| Region::PiecesOn(Box::new(inner))),
             RegionForm::Not(inner) => self.region_form(inner).map(|inner| Region::Not(Box::new(inner))),
             RegionForm::Parenthesised(inner) => self.region_form(inner),
             RegionForm::Chain(first, rest) => {

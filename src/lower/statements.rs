@@ -11,7 +11,7 @@ impl Lowerer<'_> {
         if self.blocks.last().is_some_and(|block| matches!(block.inside, Inside::Kind(_)))
             && !matches!(item.node, Statement::Trait(_) | Statement::Close | Statement::Broken(_))
         {
-            let help = "the traits are `reaches SHAPE`, `solid`, `stacks` and `cost NUMBER`; is a `}` missing above?";
+            let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `cost NUMBER` and `size NUMBER`; is a `}` missing above?";
             self.report(
                 Diagnostic::error("only traits can stand in a kind's braces").label(span, "not a trait").help(help),
             );
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
             Statement::Import(name) => self.import(name, span),
             Statement::Ask(cells) => self.each(cells, Self::cell).map(Action::Ask),
             Statement::Count(value) => self.value(value).map(Box::new).map(Action::Count),
-            Statement::List(region) => self.boxed_region(region).map(Action::List),
+            Statement::List(region) => self.subject(region).map(Box::new).map(Action::List),
             Statement::Show(view, region) => self.show(*view, region.as_deref()),
             Statement::Why(cell) => self.cell(cell).map(Action::Why),
             Statement::PrintText(text) => self.text(text).map(Action::PrintText),

@@ -39,6 +39,8 @@ pub enum Values {
 #[derive(Clone, Copy, Debug)]
 pub struct PieceView {
     pub kind: KindId,
+    /// All of its cells, also those outside the box that is shown.
+    pub footprint: Area,
     /// `None` if the facing makes no difference to the piece and was never set.
     pub facing: Option<Facing>,
     /// What `show` writes for it.

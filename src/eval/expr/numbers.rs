@@ -3,7 +3,7 @@
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::eval::{Flow, Machine};
 use crate::grid::Cell;
-use crate::lower::program::{self, Binary, KindId, KindRef, Num, Tree, Unary, Value};
+use crate::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value};
 use crate::view::Coordinates;
 
 fn overflow(span: Span, sum: String) -> Diagnostic {
@@ -118,7 +118,8 @@ impl<'a> Machine<'a> {
     pub fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
         Ok(match value {
             Value::Number(number) => self.number(*number)?,
-            Value::Count(region) => self.count(region, span)? as i64,
+            Value::Count(Subject::Cells(region)) => self.count(region, span)? as i64,
+            Value::Count(Subject::Pieces(region)) => self.pieces_on(region, span)?.len() as i64,
             Value::LevelAt(cell) => {
                 let cell = self.cell(cell)?;
                 self.state.stage.board.level(cell, self.budget)? as i64

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
-use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Task};
+use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task};
 use crate::lower::program::{
     self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId,
 };
@@ -104,6 +104,19 @@ impl Machine<'_> {
         Ok(self.state.stage.board.cells(&out.nodes, root, self.budget)?)
     }
 
+    /// The pieces that have a cell in a region, in the order placed.
+    pub fn pieces_on(&mut self, region: &Region, span: Span) -> Flow<Vec<Piece>> {
+        let mut out = Regions::default();
+        let root = self.region(region, span, &mut out)?;
+        Ok(self.state.stage.board.pieces_on_region(&mut out.nodes, root, self.budget)?)
+    }
+
+    fn cells_of_pieces(&mut self, on: NodeId, out: &mut Regions) -> Flow<NodeId> {
+        let board = &mut self.state.stage.board;
+        let pieces = board.pieces_on_region(&mut out.nodes, on, self.budget)?;
+        Ok(out.nodes.given(board.footprints(&pieces, self.budget)?))
+    }
+
     /// It recurses as deep as the region is nested, so arms with many variables have functions of their own.
     fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(250)?;
@@ -119,6 +132,7 @@ impl Machine<'_> {
             Region::Edge(inner) => {
                 self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?
             }
+            Region::PiecesOn(inner) => self.node(inner, out).and_then(|inner| self.cells_of_pieces(inner, out))?,
             Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
             Region::Chain(first, rest) => {
                 let mut cells = self.node(first, out)?;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::{Flow, Machine};
-use crate::grid::geometry::{ONE_CELL, stride};
-use crate::grid::{self, Area, Cone, Design, Facing, Figure, Operator, Ray, VariantId};
+use crate::grid::geometry::{COLUMN, ROW, stride};
+use crate::grid::{self, Area, Cell, Cone, Design, Facing, Figure, Operator, Ray, Task, VariantId};
 use crate::lower::program::{Direction, KindId, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
 use crate::syntax::words::COMPASS;
 
@@ -44,45 +44,75 @@ impl Machine<'_> {
     }
 
     pub fn variant_reaching(&mut self, kind: KindId, facing: Facing, written: Option<&Shape>) -> Flow<VariantId> {
-        let shape = written.map_or(Ok(grid::Shape::NOTHING), |shape| self.shape(shape, facing))?;
+        let size = self.turned_size(kind, facing)?;
+        self.sized_variant(kind, facing, size, written)
+    }
+
+    /// The layers, rows and columns of a kind's footprint.
+    fn turned_size(&mut self, kind: KindId, facing: Facing) -> Flow<Cell> {
         let traits = &self.program.kinds[kind as usize];
-        self.charge(800)?;
-        let design = Design { kind, facing, size: ONE_CELL, shape, solid: traits.solid, stacks: traits.stacks };
+        let [rows, columns] = [self.number(traits.size[0])? as u32, self.number(traits.size[1])? as u32];
+        if rows != columns && facing.is_diagonal() {
+            return Err(Diagnostic::error(format!("{} cannot face {}", clip(&traits.name), COMPASS[facing.eighths()]))
+                .label(traits.span, format!("its size of {columns} by {rows} turns only by quarter turns"))
+                .help("face it north, east, south or west")
+                .into());
+        }
+        Ok(if facing.step()[COLUMN] == 0 { [1, columns, rows] } else { [1, rows, columns] })
+    }
+
+    /// `size` is that of the footprint as it lies on the board, whatever size the kind has.
+    pub fn sized_variant(
+        &mut self,
+        kind: KindId,
+        facing: Facing,
+        size: Cell,
+        written: Option<&Shape>,
+    ) -> Flow<VariantId> {
+        let shape = written.map_or(Ok(grid::Shape::NOTHING), |shape| self.shape(shape, facing, size))?;
+        let traits = &self.program.kinds[kind as usize];
+        // Each ray becomes one for each cell of an edge.
+        let rays = shape.rays().len() as u64 * u64::from(size[ROW] + size[COLUMN] - 2);
+        self.budget.hold(1000 * rays, Task::Pieces)?;
+        self.charge(800 + 100 * rays)?;
+        let design =
+            Design { kind, facing, size, shape: shape.swept(size), solid: traits.solid, stacks: traits.stacks };
         let variant = self.state.stage.board.variant(design, self.budget)?;
         self.state.stage.facings.learn(variant, written);
         Ok(variant)
     }
 
     /// It recurses as deep as the shape is nested, so arms with many variables have functions of their own.
-    fn shape(&mut self, shape: &Shape, facing: Facing) -> Flow<grid::Shape> {
+    fn shape(&mut self, shape: &Shape, facing: Facing, size: Cell) -> Flow<grid::Shape> {
         self.charge(50)?;
         Ok(match shape {
             Shape::Shifted(inner, shift) => {
                 let by = stride(self.step(shift.direction, facing)?, self.number(shift.distance)?);
-                let inner = self.shape(inner, facing)?;
+                let inner = self.shape(inner, facing, size)?;
                 self.charge(20 * inner.weight())?;
                 inner.shifted(by)
             }
             Shape::Chain(first, rest) => {
-                let first = Box::new(self.shape(first, facing)?);
+                let first = Box::new(self.shape(first, facing, size)?);
                 let part = |(operator, part): &(SetOperator, Shape)| {
                     let operator = match operator {
                         SetOperator::And => Operator::And,
                         SetOperator::Or => Operator::Or,
                         SetOperator::Except => Operator::Except,
                     };
-                    Ok((operator, self.shape(part, facing)?))
+                    Ok((operator, self.shape(part, facing, size)?))
                 };
                 grid::Shape::Chain(first, rest.iter().map(part).collect::<Flow<_>>()?)
             }
             Shape::Own => Figure::Square(0).into(),
             Shape::All => Figure::Box(self.state.stage.frame.area()).into(),
             Shape::Box(corners) => Figure::Box(Area::between(self.cell(&corners[0])?, self.cell(&corners[1])?)).into(),
-            Shape::Sized(figure, size) => self.sized(*figure, *size, facing)?,
+            Shape::Sized(figure, number) => self.sized(*figure, *number, facing)?,
             Shape::Disc(radius) => self.disc(radius)?,
             Shape::Sight(None) => Figure::Sight.into(),
             Shape::Sight(Some(radius)) => {
                 grid::Shape::Chain(Box::new(self.disc(radius)?), vec![(Operator::And, Figure::Sight.into())])
+                    .swept_whole(size)
             }
             Shape::Rays(directions, length) => self.rays(directions, *length, facing)?,
             Shape::Pattern(pattern) => self.pattern(pattern, facing)?,

@@ -5,8 +5,8 @@ use crate::eval::expr::Regions;
 use crate::eval::{Event, Flow, Found, Machine};
 use crate::explain::failures::{self, MOST_DIFFED_LINES, diff, quoted};
 use crate::grid::geometry::Extent;
-use crate::grid::{Area, Cell, NodeId, Task};
-use crate::lower::program::{Compare, Expectation, Num, Region, SetOperator, Spanned, Value, View};
+use crate::grid::{Area, Cell, Cells, NodeId, Task};
+use crate::lower::program::{Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View};
 
 /// How many cells of each group are described.
 const EXAMPLES: usize = 5;
@@ -113,7 +113,9 @@ impl Machine<'_> {
         span: Span,
     ) -> Flow {
         for (side, other) in [(left, right), (right, left)] {
-            if let (Value::Count(region), Value::Number(Num::Small(0))) = (&side.node, &other.node) {
+            if let (Value::Count(Subject::Cells(region) | Subject::Pieces(region)), Value::Number(Num::Small(0))) =
+                (&side.node, &other.node)
+            {
                 self.excuse_empty_zones(region);
             }
         }
@@ -132,7 +134,16 @@ impl Machine<'_> {
             let mut failure = Failure::new(failures::comparison(sources, sides, compare, is_backwards));
             let (root, count, title) = match &subject.node {
                 Value::Number(_) => return Ok(failure),
-                Value::Count(region) => (this.region(region, span, &mut failure.regions)?, found as u64, "counted"),
+                Value::Count(Subject::Cells(region)) => {
+                    (this.region(region, span, &mut failure.regions)?, found as u64, "counted")
+                }
+                Value::Count(Subject::Pieces(region)) => {
+                    let pieces = this.pieces_on(region, span)?;
+                    let corners: Vec<Area> = pieces.iter().map(|piece| Area::cell(piece.cell)).collect();
+                    let corners = Cells::union(corners, this.budget)?;
+                    let count = corners.count();
+                    (failure.regions.nodes.given(corners), count, "counted")
+                }
                 Value::LevelAt(cell) => (failure.regions.nodes.boxes(&[Area::cell(this.cell(cell)?)]), 1, ""),
             };
             Ok(failure.with_cells(root, count, title))

@@ -1,10 +1,12 @@
 //! Legends, and drawing maps with them.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Span, plural};
+use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::{Flow, Machine};
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
 use crate::grid::{Area, Cell, Marks, VariantId};
 use crate::lower::program::{Map, Meaning, Origin};
 use crate::view::{AXIS_NAMES, Coordinates, Frame};
@@ -15,6 +17,8 @@ pub struct Key<'a> {
     others: FxHashMap<char, &'a Meaning>,
     /// The variants of the characters that have been drawn.
     variants: FxHashMap<char, VariantId>,
+    /// The characters of pieces with several cells, which wait for `finish_map` to be grouped into blocks.
+    loose: BTreeMap<Cell, (char, Span, Origin)>,
 }
 
 impl<'a> Key<'a> {
@@ -84,7 +88,12 @@ type PlacedRow<'t> = (Row<'t>, [u32; 2]);
 impl<'a> Machine<'a> {
     pub fn key(&mut self) -> Flow<Key<'a>> {
         self.charge(300 + 20 * self.state.legends.len() as u64)?;
-        let mut key = Key { ascii: [None; 128], others: FxHashMap::default(), variants: FxHashMap::default() };
+        let mut key = Key {
+            ascii: [None; 128],
+            others: FxHashMap::default(),
+            variants: FxHashMap::default(),
+            loose: BTreeMap::new(),
+        };
         let defaults: [(char, &Meaning); 3] = [('#', &Meaning::Wall), ('.', &Meaning::Open), ('*', &Meaning::Open)];
         let legends = self.state.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
         for (mark, meaning) in defaults.into_iter().chain(legends) {
@@ -125,6 +134,34 @@ impl<'a> Machine<'a> {
         self.budget.afford(Area::sized(size).volume(), crate::grid::Task::Statements)?;
         for (row, [layer, line]) in placed {
             self.draw_row(row, [corner[LAYER] + layer, corner[ROW] + line, corner[COLUMN]], size[COLUMN], &mut key)?;
+        }
+        self.finish_map(key)
+    }
+
+    /// Places the pieces of several cells, each from a block of its character, once all rows are drawn.
+    pub fn finish_map(&mut self, mut key: Key) -> Flow {
+        while let Some((corner, (mark, span, origin))) = key.loose.pop_first() {
+            let variant = key.variants[&mark];
+            let design = self.state.stage.board.design_of(variant);
+            let mut others = design.footprint(corner).cells().skip(1);
+            if let Some(gap) = others.find(|cell| key.loose.remove(cell).is_none_or(|(other, ..)| other != mark)) {
+                let (name, frame) = (clip(self.kind_name(design.kind)), &self.state.stage.frame);
+                let [rows, columns] =
+                    [(ROW, "row"), (COLUMN, "column")].map(|(axis, line)| plural(design.size[axis].into(), line));
+                let lack = if frame.area().contains(gap) {
+                    format!("lacks {}", frame.written(gap))
+                } else {
+                    "would leave the board".into()
+                };
+                return Err(Diagnostic::error(format!("this `{mark}` is left over"))
+                    .label(span, format!("a block that starts here {lack}"))
+                    .help(format!(
+                        "each {name} is drawn as a block of {columns} and {rows}; blocks are taken in reading order"
+                    ))
+                    .into());
+            }
+            self.place(corner, variant, origin, span)?;
+            self.charge(0)?;
         }
         Ok(())
     }
@@ -186,7 +223,12 @@ impl<'a> Machine<'a> {
                     let variant =
                         key.variants.get(&mark).map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
                     key.variants.insert(mark, variant);
-                    self.place(cell, variant, row.origin, span)?;
+                    if self.state.stage.board.design_of(variant).size == ONE_CELL {
+                        self.place(cell, variant, row.origin, span)?;
+                    } else {
+                        self.owed += 150;
+                        key.loose.insert(cell, (mark, span, row.origin));
+                    }
                 }
                 None => return Err(no_legend(mark, key, span).into()),
             }

@@ -5,7 +5,7 @@ use crate::eval::expr::Regions;
 use crate::eval::{Answer, Event, Flow, Machine};
 use crate::explain::limits::{self, MAX_PRINTED_CELLS};
 use crate::grid::{Cell, Task};
-use crate::lower::program::{self, Region, State, TextPart, View};
+use crate::lower::program::{self, Region, State, Subject, TextPart, View};
 
 /// What an answer costs to print in any format, and each of its bytes.
 const ANSWER_WORK: u64 = 200;
@@ -66,7 +66,29 @@ impl Machine<'_> {
         })
     }
 
-    pub fn list(&mut self, region: &Region, span: Span) -> Flow {
+    pub fn list(&mut self, subject: &Subject, span: Span) -> Flow {
+        match subject {
+            Subject::Cells(region) => self.list_cells(region, span),
+            Subject::Pieces(region) => self.list_pieces(region, span),
+        }
+    }
+
+    fn list_pieces(&mut self, region: &Region, span: Span) -> Flow {
+        let mut pieces = self.pieces_on(region, span)?;
+        pieces.sort_by_key(|piece| piece.cell);
+        pieces.iter().try_for_each(|piece| {
+            let (stage, program) = (&self.state.stage, self.program);
+            let (name, written) =
+                (&program.kinds[stage.board.design(piece).kind as usize].name, stage.frame.written(piece.cell));
+            self.answer(Answer { cell: Some(written), ..Answer::new(span, "list") }, |_, text| {
+                text.extend([name, " at "]);
+                written.write_to(text);
+                Ok(())
+            })
+        })
+    }
+
+    fn list_cells(&mut self, region: &Region, span: Span) -> Flow {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
         // Counting first refuses a vast answer even where its cells could not be held.

@@ -156,7 +156,8 @@ impl Machine<'_> {
             self.draw_row(row, first, width, &mut key)
                 .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))?;
         }
-        Ok(())
+        self.finish_map(key)
+            .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))
     }
 
     pub fn check_input_is_used_up(&mut self) -> Flow {

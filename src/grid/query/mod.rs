@@ -96,6 +96,18 @@ impl Board {
         Ok(self.ids_on(cells, budget)?.into_iter().map(|id| *self.pieces.get(id)).collect())
     }
 
+    /// Likewise for a region, of which only what lies among the pieces is worked out.
+    pub fn pieces_on_region(&mut self, region: &mut Region, root: NodeId, budget: &Budget) -> Budgeted<Vec<Piece>> {
+        let among = if stores_bitmap(self.pieces.bounds, self.pieces.live as u64) {
+            region.boxes(&[self.pieces.bounds])
+        } else {
+            region.standing(Among::All)
+        };
+        let root = region.and(root, among);
+        let cells = self.cells(region, root, budget)?;
+        self.pieces_on(&cells, budget)
+    }
+
     /// Every cell of these pieces.
     pub fn footprints(&self, pieces: &[Piece], budget: &Budget) -> Budgeted<Cells> {
         let footprints = || pieces.iter().map(|piece| self.footprint(piece));

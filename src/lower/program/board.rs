@@ -22,6 +22,8 @@ pub struct Kind {
     pub solid: bool,
     pub stacks: bool,
     pub cost: Num,
+    /// The rows and columns of its footprint, facing east.
+    pub size: [Num; 2],
 }
 
 /// The kinds that can be named at one point of a scene, by `name_key`.

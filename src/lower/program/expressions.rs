@@ -31,8 +31,16 @@ pub enum Tree {
 #[derive(Debug)]
 pub enum Value {
     Number(Num),
-    Count(Region),
+    Count(Subject),
     LevelAt(Cell),
+}
+
+/// What a statement counts, lists or covers.
+#[derive(Debug)]
+pub enum Subject {
+    Cells(Region),
+    /// The pieces that have a cell in this region.
+    Pieces(Region),
 }
 
 /// A cell or a size, in the order written.
@@ -70,6 +78,7 @@ pub enum Region {
     Shifted(Box<Region>, Shift),
     Beside(Box<Region>),
     Edge(Box<Region>),
+    PiecesOn(Box<Region>),
     Not(Box<Region>),
     Chain(Box<Region>, Vec<(SetOperator, Region)>),
 }

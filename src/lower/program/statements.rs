@@ -30,7 +30,7 @@ pub enum Action {
     Import(Box<Import>),
     Ask(Vec<Cell>),
     Count(Box<Value>),
-    List(Box<Region>),
+    List(Box<Subject>),
     Show(View, Option<Box<Region>>),
     Why(Cell),
     PrintText(Text),

@@ -25,6 +25,8 @@ pub enum Trait<'a> {
     Solid,
     Stacks,
     Cost(Number<'a>),
+    /// Columns, and rows if they differ.
+    Size(Number<'a>, Option<Number<'a>>),
 }
 
 /// Where `place` puts its pieces.

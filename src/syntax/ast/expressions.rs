@@ -69,6 +69,7 @@ pub enum RegionForm<'a> {
     Shifted(Box<Region<'a>>, Shift<'a>),
     Beside(Box<Region<'a>>),
     Edge(Box<Region<'a>>),
+    PiecesOn(Box<Region<'a>>),
     Not(Box<Region<'a>>),
     Parenthesised(Box<Region<'a>>),
     /// Worked out from left to right.

@@ -30,6 +30,7 @@ impl<'a> Builder<'a> {
         let node = match parts.next()?.as_rule() {
             Rule::kw_reaches => Trait::Reaches(self.shape(parts.next()?)?),
             Rule::kw_cost => Trait::Cost(self.number(parts.next()?)?),
+            Rule::kw_size => Trait::Size(self.number(parts.next()?)?, self.optional(parts.after_word(), Self::number)?),
             Rule::kw_solid => Trait::Solid,
             Rule::kw_stacks => Trait::Stacks,
             _ => return None,

@@ -79,6 +79,7 @@ impl<'a> Builder<'a> {
             }
             Rule::level => RegionForm::Level(Self::compare(&parts.after_word()?)?, self.number(parts.next()?)?),
             Rule::edge => RegionForm::Edge(Box::new(self.term(parts.0.next_back()?, Some(&pair), depth)?)),
+            Rule::pieces => RegionForm::PiecesOn(Box::new(self.term(parts.0.next_back()?, Some(&pair), depth)?)),
             Rule::kw_all => RegionForm::Word(RegionWord::All),
             Rule::kw_wall => RegionForm::Word(RegionWord::Wall),
             Rule::kw_open => RegionForm::Word(RegionWord::Open),

@@ -27,6 +27,8 @@ struct Style {
     rays: f64,
     /// Whether a shape may reach across the whole board.
     has_far_shapes: bool,
+    /// The longest side of a piece.
+    side: i64,
     turns: usize,
 }
 
@@ -38,6 +40,7 @@ const SMALL: Style = Style {
     huddle: 0.0,
     rays: 0.1,
     has_far_shapes: true,
+    side: 1,
     turns: 40,
 };
 
@@ -50,8 +53,9 @@ struct Writer {
     order: Vec<usize>,
     low: Cell,
     spot: Cell,
-    /// Whether a pattern is about, which cannot face diagonally.
-    has_pattern: bool,
+    usual_seed: u64,
+    /// Whether a pattern or an oblong piece is about, which cannot face diagonally.
+    turns_by_quarters: bool,
     scene: String,
     expected: String,
 }
@@ -75,7 +79,8 @@ impl Writer {
             order,
             low,
             spot,
-            has_pattern: false,
+            usual_seed: 1000 * seed,
+            turns_by_quarters: false,
             scene: String::new(),
             expected: String::new(),
         };
@@ -85,13 +90,15 @@ impl Writer {
         this.line("say wall \"#\"; say occupied \"$kind $count $level\"; say covered \"* $count $level\"; say uncovered \".\"".into());
         for kind in 0..3 {
             let ((text, shape), solid, stacks) = (this.shape(), this.random.usize(..5) == 0, this.random.bool());
-            this.has_pattern |= text.contains("pattern");
+            let [rows, columns] = [(); 2]
+                .map(|()| if this.style.side > 1 && kind > 0 { this.random.i64(1..=this.style.side) } else { 1 });
+            this.turns_by_quarters |= text.contains("pattern") || rows != columns;
             this.line(format!(
-                "kind K{kind} {{ reaches {text}{}{} }}",
+                "kind K{kind} {{ reaches {text}; size {columns} by {rows}{}{} }}",
                 ["", "; solid"][usize::from(solid)],
                 ["", "; stacks"][usize::from(stacks)]
             ));
-            this.model.kinds.push(Kind { shape, solid, stacks });
+            this.model.kinds.push(Kind { shape, solid, stacks, size: [rows, columns] });
         }
         this
     }
@@ -109,9 +116,20 @@ impl Writer {
         self.coverage.get_or_insert_with(|| Rc::new(self.model.coverage())).clone()
     }
 
-    fn may_stand(&self, kind: usize, at: usize, occupants: &[Option<usize>]) -> bool {
-        !self.model.walls[at]
-            && occupants[at].is_none_or(|other| self.model.kinds[kind].stacks && self.model.kinds[other].stacks)
+    /// Puts a piece in the model, if it may stand there and all of its cells are `allowed`.
+    fn try_piece(&mut self, piece: Piece, occupants: &mut [Option<usize>], allowed: impl Fn(usize) -> bool) -> bool {
+        let Model { kinds, walls, .. } = &self.model;
+        let may_stand = |at: usize| {
+            allowed(at)
+                && !walls[at]
+                && occupants[at].is_none_or(|other| kinds[piece.kind].stacks && kinds[other].stacks)
+        };
+        let fits = self.model.footprint(&piece).into_iter().all(|cell| self.model.index(cell).is_some_and(may_stand));
+        if fits {
+            self.model.under(&piece).into_iter().for_each(|at| occupants[at] = Some(piece.kind));
+            self.model.pieces.push(piece);
+        }
+        fits
     }
 
     fn place(&mut self, count: usize) {
@@ -120,17 +138,14 @@ impl Writer {
             let (cell, kind) = (self.cell(), self.random.usize(..3));
             let (text, reaching) =
                 if self.random.usize(..8 + count / 4) == 0 { Some(self.shape()) } else { None }.unzip();
-            let is_square = self.has_pattern || text.as_ref().is_some_and(|text| text.contains("pattern"));
+            let is_square = self.turns_by_quarters || text.as_ref().is_some_and(|text| text.contains("pattern"));
             let facing = if is_square { 2 * self.random.usize(..4) } else { self.random.usize(..8) };
             // Many pieces that are all alike are handled in ways of their own.
             let facing = if kind == 0 && count > 50 { 2 } else { facing };
-            let at = self.model.index(cell).unwrap();
-            if self.may_stand(kind, at, &occupants) {
+            if self.try_piece(Piece { cell, kind, facing, reaching }, &mut occupants, |_| true) {
                 let stance = text.map_or(String::new(), |text| format!(" reaching {text}"));
                 let stance = if facing == 2 { stance } else { format!(" facing {}{stance}", COMPASS_WORDS[facing]) };
                 self.change(format!("place K{kind} at {}{stance}", self.written(cell)));
-                self.model.pieces.push(Piece { cell, kind, facing, reaching });
-                occupants[at] = Some(kind);
             }
         }
     }
@@ -148,18 +163,19 @@ impl Writer {
     }
 
     fn edit(&mut self) {
-        let (kind, occupants) = (self.random.usize(..3), self.model.occupants());
+        let (kind, mut occupants) = (self.random.usize(..3), self.model.occupants());
         let (text, cells) = if self.random.bool() { self.boxes() } else { self.region(1) };
         let chosen = || (0..cells.len()).filter(|&at| cells[at]);
-        let indices: Vec<usize> = self.model.pieces.iter().map(|piece| self.model.index(piece.cell).unwrap()).collect();
-        let mut holds = indices.iter().map(|&at| cells[at]);
+        let before = self.model.clone();
         match self.random.usize(..12) {
             0 if chosen().count() <= self.style.pieces * 3 => {
-                let sites =
-                    self.model.cells().enumerate().filter(|&(at, _)| cells[at] && self.may_stand(kind, at, &occupants));
-                self.model
-                    .pieces
-                    .extend(sites.map(|(_, cell)| Piece { cell, kind, facing: 2, reaching: None }).collect::<Vec<_>>());
+                let mut free = cells.clone();
+                for cell in before.cells() {
+                    let piece = Piece { cell, kind, facing: 2, reaching: None };
+                    if self.try_piece(piece.clone(), &mut occupants, |at| free[at]) {
+                        before.under(&piece).into_iter().for_each(|at| free[at] = false);
+                    }
+                }
                 self.change(format!("place K{kind} on {text}"));
             }
             1 if chosen().count() < cells.len() / 2 => {
@@ -175,7 +191,7 @@ impl Writer {
                 self.change(format!("mark {text} as spots"));
             }
             4 => {
-                self.model.pieces.retain(|_| !holds.next().unwrap());
+                self.model.pieces.retain(|piece| !before.under(piece).into_iter().any(|at| cells[at]));
                 self.change(format!("remove ({text}) and all"));
             }
             5 if self.random.bool() => {
@@ -184,7 +200,7 @@ impl Writer {
             }
             5..=7 if !self.model.pieces.is_empty() => {
                 let cell = self.model.pieces[self.random.usize(..self.model.pieces.len())].cell;
-                self.model.pieces.retain(|piece| piece.cell != cell);
+                self.model.pieces.retain(|piece| !before.footprint(piece).contains(&cell));
                 self.change(format!("remove {}", self.written(cell)));
             }
             8 => self.build_walls(1 + self.style.walls / 3),
@@ -205,9 +221,47 @@ impl Writer {
         [asked, shown.into(), count.to_string(), level.to_string()]
     }
 
+    /// Half of the time it has the same words as earlier ones.
+    fn usual_or_new_region(&mut self) -> (String, Vec<bool>) {
+        let seed = if self.random.bool() { self.usual_seed + self.random.u64(..2) } else { self.random.u64(..) };
+        let random = std::mem::replace(&mut self.random, fastrand::Rng::with_seed(seed));
+        let region = self.region(2);
+        self.random = random;
+        region
+    }
+
+    fn piece_name(&self, piece: &Piece) -> String {
+        format!("K{} at {}", piece.kind, self.written(piece.cell))
+    }
+
+    fn pieces_question(&mut self) -> Vec<String> {
+        let (text, cells) = self.region(1);
+        self.line(format!("count pieces on ({text}); list pieces on ({text})"));
+        let mut on: Vec<_> =
+            self.model.pieces.iter().filter(|piece| self.model.under(piece).iter().any(|&at| cells[at])).collect();
+        on.sort_by_key(|piece| piece.cell);
+        [on.len().to_string()].into_iter().chain(on.into_iter().map(|piece| self.piece_name(piece))).collect()
+    }
+
+    /// `why` names the three nearest pieces of a cell that none reaches. `without_reasons` cuts its lines down to those.
+    fn nearest_question(&mut self, coverage: &Coverage) -> Vec<String> {
+        let cell = self.cell();
+        let at = self.model.index(cell).unwrap();
+        if self.model.walls[at] || coverage.counts.iter().any(|counts| counts[at] > 0) {
+            return Vec::new();
+        }
+        self.line(format!("why {}", self.written(cell)));
+        let squared = |other: Cell| (0..3).map(|axis| (other[axis] - cell[axis]).pow(2)).sum::<i64>();
+        let mut pieces: Vec<_> = self.model.pieces.iter().collect();
+        pieces.sort_by_cached_key(|piece| self.model.footprint(piece).into_iter().map(squared).min());
+        pieces.into_iter().take(3).map(|piece| self.piece_name(piece)).collect()
+    }
+
     fn question(&mut self) {
         let (coverage, occupants) = (self.coverage(), self.model.occupants());
-        let lines: Vec<String> = match self.random.usize(..8) {
+        let lines: Vec<String> = match self.random.usize(..10) {
+            8 => self.pieces_question(),
+            9 => self.nearest_question(&coverage),
             0 | 1 => {
                 // A long run of questions is answered from one painting of the board.
                 let count = [6, 6, 6, 400][self.random.usize(..4)];
@@ -239,7 +293,8 @@ impl Writer {
                 rows.collect()
             }
             choice => {
-                let (text, cells) = self.region(2);
+                // Asking again after edits is what brings a tally up to date.
+                let (text, cells) = self.usual_or_new_region();
                 let listed: Vec<Cell> =
                     self.model.cells().zip(cells).filter_map(|(cell, holds)| holds.then_some(cell)).collect();
                 let is_listed = choice == 3 && listed.len() < 3000;
@@ -275,6 +330,12 @@ impl Writer {
     }
 }
 
+fn without_reasons(output: &str) -> String {
+    let name = |line: &str| line.split(' ').take(3).collect::<Vec<_>>().join(" ").trim_end_matches(',').to_owned();
+    let lines = output.lines().filter(|line| !line.contains(" is uncovered"));
+    lines.map(|line| line.strip_prefix("  ").map_or(line.to_owned(), name) + "\n").collect()
+}
+
 fn rounds() -> u64 {
     std::env::var("ORACLE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
@@ -296,6 +357,7 @@ fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
             folder.command(BINARY).args(["run", "--no-limit", "case.scene"]).env("SCENE_STRATEGIES", forced),
             b"",
         );
+        ran.stdout = without_reasons(&ran.stdout);
         runs += u64::from(ran.stderr.contains(&format!("strategies that ran: [{}]", forced.replace(',', ", "))));
         if (ran.code, &ran.stdout) != (Some(0), &writer.expected) {
             let same = ran.stdout.lines().zip(writer.expected.lines()).take_while(|(a, b)| a == b).count();
@@ -316,6 +378,12 @@ fn small_flat_boards() {
 #[test]
 fn small_boards_in_layers() {
     agrees(60, &Style { size: [1..6, 1..7, 1..7], ..SMALL });
+}
+
+#[test]
+fn pieces_of_several_cells() {
+    agrees(60, &Style { size: [1..2, 4..16, 4..16], side: 3, pieces: 12, ..SMALL });
+    agrees(20, &Style { size: [2..4, 4..9, 4..9], side: 3, pieces: 12, ..SMALL });
 }
 
 #[test]
@@ -346,7 +414,7 @@ fn enough_work_for_strips_on_threads() {
 
 fn flat(rows: i64, columns: i64, kinds: impl IntoIterator<Item = Shape>) -> Model {
     let blank = vec![false; (rows * columns) as usize];
-    let kinds = kinds.into_iter().map(|shape| Kind { shape, solid: false, stacks: false }).collect();
+    let kinds = kinds.into_iter().map(|shape| Kind { shape, solid: false, stacks: false, size: [1, 1] }).collect();
     Model { size: [1, rows, columns], kinds, walls: blank.clone(), marked: blank, pieces: Vec::new() }
 }
 

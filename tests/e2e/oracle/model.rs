@@ -52,6 +52,8 @@ pub struct Kind {
     pub shape: Shape,
     pub solid: bool,
     pub stacks: bool,
+    /// Rows and columns, facing east.
+    pub size: [i64; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -92,28 +94,52 @@ impl Model {
             .then(|| ((cell[0] * self.size[1] + cell[1]) * self.size[2] + cell[2]) as usize)
     }
 
+    /// The cells of a piece, which may lie off the board.
+    pub fn footprint(&self, piece: &Piece) -> Vec<Cell> {
+        let [rows, columns] = self.kinds[piece.kind].size;
+        let far = if piece.facing.is_multiple_of(4) { [0, columns - 1, rows - 1] } else { [0, rows - 1, columns - 1] };
+        between(piece.cell, moved(piece.cell, far, 1)).collect()
+    }
+
+    /// The indices of the cells of a piece that is on the board.
+    pub fn under(&self, piece: &Piece) -> Vec<usize> {
+        self.footprint(piece).into_iter().map(|cell| self.index(cell).unwrap()).collect()
+    }
+
+    /// The cells of the pieces that pass a test.
+    pub fn under_those(&self, test: impl Fn(&Piece) -> bool) -> Vec<bool> {
+        let mut cells = vec![false; self.walls.len()];
+        self.pieces
+            .iter()
+            .filter(|piece| test(piece))
+            .flat_map(|piece| self.under(piece))
+            .for_each(|at| cells[at] = true);
+        cells
+    }
+
     /// The kind of the latest piece on each cell.
     pub fn occupants(&self) -> Vec<Option<usize>> {
         let mut occupants = vec![None; self.walls.len()];
-        self.pieces.iter().for_each(|piece| occupants[self.index(piece.cell).unwrap()] = Some(piece.kind));
+        self.pieces
+            .iter()
+            .for_each(|piece| self.under(piece).into_iter().for_each(|at| occupants[at] = Some(piece.kind)));
         occupants
     }
 
     pub fn coverage(&self) -> Coverage {
-        let mut blocked = self.walls.clone();
-        self.pieces
-            .iter()
-            .filter(|piece| self.kinds[piece.kind].solid)
-            .for_each(|piece| blocked[self.index(piece.cell).unwrap()] = true);
+        let solids = self.under_those(|piece| self.kinds[piece.kind].solid);
+        let mut blocked: Vec<bool> = self.walls.iter().zip(solids).map(|(wall, solid)| *wall || solid).collect();
         let mut coverage =
             Coverage { counts: vec![vec![0; blocked.len()]; self.kinds.len()], levels: vec![0; blocked.len()] };
         for piece in &self.pieces {
             let shape = piece.reaching.as_ref().unwrap_or(&self.kinds[piece.kind].shape);
-            for at in self.cast(shape, piece.cell, piece.facing, &blocked) {
+            for at in self.cast(shape, piece, [0; 3], &mut blocked) {
                 coverage.counts[piece.kind][at] += i64::from(!self.walls[at]);
             }
             if let Shape::Light(level) = *shape {
-                for (at, steps) in self.spread(piece.cell, level - 1, &blocked) {
+                for (at, steps) in
+                    self.footprint(piece).into_iter().flat_map(|cell| self.spread(cell, level - 1, &blocked))
+                {
                     coverage.levels[at] = coverage.levels[at].max(level - steps);
                 }
             }
@@ -122,7 +148,29 @@ impl Model {
     }
 
     /// The indices of the cells reached, in order.
-    fn cast(&self, shape: &Shape, from: Cell, facing: usize, blocked: &[bool]) -> Vec<usize> {
+    fn cast(&self, shape: &Shape, piece: &Piece, shift: Cell, blocked: &mut [bool]) -> Vec<usize> {
+        match shape {
+            Shape::Shifted(inner, direction, distance) => {
+                self.cast(inner, piece, moved(shift, direction.step(piece.facing), *distance), blocked)
+            }
+            Shape::Combined(first, operator, second) => {
+                let [a, b] = [first, second].map(|shape| self.cast(shape, piece, shift, blocked));
+                let holds = |at: &usize| operator(a.binary_search(at).is_ok(), b.binary_search(at).is_ok());
+                in_order(a.iter().chain(&b).copied().filter(holds).collect())
+            }
+            simple => {
+                let own: Vec<usize> =
+                    self.under(piece).into_iter().filter(|&at| shift == [0; 3] && blocked[at]).collect();
+                own.iter().for_each(|&at| blocked[at] = false);
+                let from_each = |cell| self.cast_simple(simple, moved(cell, shift, 1), piece.facing, blocked);
+                let cells = in_order(self.footprint(piece).into_iter().flat_map(from_each).collect());
+                own.iter().for_each(|&at| blocked[at] = true);
+                cells
+            }
+        }
+    }
+
+    fn cast_simple(&self, shape: &Shape, from: Cell, facing: usize, blocked: &[bool]) -> Vec<usize> {
         let near = |radius: i64, holds: &dyn Fn(Cell) -> bool| -> Vec<Cell> {
             let low = std::array::from_fn(|axis| (from[axis] - radius).max(0));
             let high = std::array::from_fn(|axis| (from[axis] + radius).min(self.size[axis] - 1));
@@ -167,15 +215,8 @@ impl Model {
                 self.sight(from, radius.unwrap_or(i64::MAX), blocked).into_iter().filter(is_near).collect()
             }
             Shape::Spread(steps) => return self.spread(from, *steps, blocked).into_iter().map(|(at, _)| at).collect(),
-            Shape::Light(level) => return self.cast(&Shape::Spread(level - 1), from, facing, blocked),
-            Shape::Shifted(inner, direction, distance) => {
-                return self.cast(inner, moved(from, direction.step(facing), *distance), facing, blocked);
-            }
-            Shape::Combined(first, operator, second) => {
-                let [a, b] = [first, second].map(|shape| self.cast(shape, from, facing, blocked));
-                let holds = |at: &usize| operator(a.binary_search(at).is_ok(), b.binary_search(at).is_ok());
-                return in_order(a.iter().chain(&b).copied().filter(holds).collect());
-            }
+            Shape::Light(level) => return self.cast_simple(&Shape::Spread(level - 1), from, facing, blocked),
+            Shape::Shifted(..) | Shape::Combined(..) => unreachable!(),
         };
         in_order(cells.into_iter().filter_map(|cell| self.index(cell)).collect())
     }

@@ -134,6 +134,10 @@ impl Writer {
         let (text, cells) = self.region(depth - 1);
         match choice {
             1 => (format!("not ({text})"), self.cells_where(|at| !cells[at])),
+            3 if self.random.bool() => {
+                let is_on = |piece: &_| self.model.under(piece).into_iter().any(|at| cells[at]);
+                (format!("(pieces on ({text}))"), self.model.under_those(is_on))
+            }
             2 if self.random.bool() => {
                 let faces = FACES.map(|face| self.shifted(&cells, face, 1));
                 (format!("beside ({text})"), self.cells_where(|at| faces.iter().any(|face| face[at])))
@@ -174,15 +178,7 @@ impl Writer {
             3 => ("wall".into(), walls.clone()),
             4 => ("empty".into(), self.cells_where(|at| !walls[at] && occupants[at].is_none())),
             5 if self.model.marked.contains(&true) => ("spots".into(), self.model.marked.clone()),
-            5 | 6 => {
-                let mut cells = vec![false; walls.len()];
-                self.model
-                    .pieces
-                    .iter()
-                    .filter(|piece| piece.kind == kind)
-                    .for_each(|piece| cells[self.model.index(piece.cell).unwrap()] = true);
-                (format!("K{kind}"), cells)
-            }
+            5 | 6 => (format!("K{kind}"), self.model.under_those(|piece| piece.kind == kind)),
             7 => (
                 format!("level {sign} {number}"),
                 self.cells_where(|at| !walls[at] && compare(&coverage.levels[at], &number)),

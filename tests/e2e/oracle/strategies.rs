@@ -6,9 +6,10 @@ const FLAT: Style = Style { size: [1..2, 5..40, 5..40], pieces: 8, radius: 6, tu
 const LAYERED: Style = Style { size: [2..5, 3..9, 3..9], turns: 25, ..SMALL };
 /// Most pieces have several endless rays, so diagonals cross each other, rows and columns.
 const RAYS: Style = Style { pieces: 14, rays: 0.85, ..FLAT };
+const LARGE_PIECES: Style = Style { size: [1..2, 8..24, 8..24], side: 3, pieces: 12, rays: 0.4, ..FLAT };
 
 fn agrees_and_runs(forced: &str, styles: &[Style]) {
-    for style in styles {
+    for style in styles.iter().chain([&LARGE_PIECES]) {
         let runs = agrees_forcing(forced, 10, style);
         assert!(runs >= 2, "{forced} ran in only {runs} scenes");
     }
