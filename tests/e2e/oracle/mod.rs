@@ -353,7 +353,7 @@ fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
         writer.place(style.pieces);
         writer.turns(style.turns, true);
         let folder = Folder::new().with("case.scene", &writer.scene);
-        let ran = Ran::of(
+        let mut ran = Ran::of(
             folder.command(BINARY).args(["run", "--no-limit", "case.scene"]).env("SCENE_STRATEGIES", forced),
             b"",
         );
