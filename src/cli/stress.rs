@@ -69,6 +69,8 @@ enum Compare {
     /// The same words, however they are spaced
     #[default]
     Tokens,
+    /// The same lines, apart from their line ends and the spaces before those
+    Lines,
     /// The same bytes
     Exact,
     /// The same last number, for a program that prints prompts
@@ -128,6 +130,7 @@ impl Tester<'_> {
     fn test(&self, case: &Case, time: Duration) -> Result<Option<Failure>, Diagnostic> {
         let comparison = match self.args.compare {
             Compare::Tokens => Comparison::Tokens,
+            Compare::Lines => Comparison::Lines,
             Compare::Exact => Comparison::Exact,
             Compare::LastNumber => Comparison::LastNumber,
         };

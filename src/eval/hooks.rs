@@ -27,6 +27,11 @@ pub trait Hooks {
 
     fn leave_loop(&self) {}
 
+    /// Runs the body of an `if`, an `else` or a `line`.
+    fn block<'a>(&self, machine: &mut Machine<'a>, body: &'a [Statement]) -> Flow {
+        machine.body(body)
+    }
+
     /// An expectation has failed. The cells at fault that lie in the box given back are kept for later views.
     fn failed(&self, _machine: &mut Machine) -> Flow<Option<Area>> {
         Ok(None)

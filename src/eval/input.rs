@@ -5,6 +5,8 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source};
+use crate::grid::Cell;
+use crate::syntax::words::ascii_digit;
 
 #[derive(Debug)]
 pub enum InputFault {
@@ -30,6 +32,18 @@ pub trait Input {
     /// The rest of the line, or else the next that is not blank.
     fn line(&mut self) -> Result<&str, InputFault>;
 
+    /// Takes the line after the one just taken. False, and nothing is taken, if that is blank or there is none.
+    fn next_line(&mut self) -> Result<bool, InputFault>;
+
+    /// Takes these words if they come next, and else nothing. It is a fault if only white space is left.
+    fn take_words(&mut self, words: &str) -> Result<bool, InputFault>;
+
+    /// How many bytes have been taken.
+    fn position(&self) -> usize;
+
+    /// Makes a part of what was taken count as the last thing taken.
+    fn point_at(&mut self, bytes: Range<usize>);
+
     /// The input, and the bytes of what was last taken from it, or of where it ended.
     fn last_place(&self) -> (Arc<Source>, Range<usize>);
 
@@ -45,7 +59,22 @@ pub trait Generator {
     fn kind(&mut self, names: &[&str]) -> Option<usize>;
 
     /// The next lines asked for are the rows of this map. The first mark is an open cell's, if there is one.
-    fn map(&mut self, rows: u64, width: u64, marks: &[char]);
+    /// Each mark comes with the size of the block that it must be drawn in.
+    fn map(&mut self, size: Cell, marks: &[(char, Cell)]);
+
+    /// As `map`, with a size of its own choice, up to so many rows and columns.
+    fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]);
+
+    /// Chooses how many turns the `repeat until` has that begins now. None of them may start with its `words`.
+    fn turns(&mut self, most: u64, words: &str) -> u64;
+
+    /// The values chosen from now on are not written, until `write_line` gives their text.
+    fn withhold_values(&mut self);
+    fn write_line(&mut self, line: &str);
+
+    /// The values between these two are written on one line.
+    fn begin_line(&mut self);
+    fn end_line(&mut self);
 }
 
 type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;
@@ -90,13 +119,22 @@ impl<'a> TextInput<'a> {
             if self.at < text.len() {
                 return Ok(());
             }
-            let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)? else {
-                self.last = text.trim_end().len()..text.trim_end().len();
+            if !self.fetch()? {
+                let end = self.source.text.trim_end().len();
+                self.last = end..end;
                 return Err(InputFault::Ended);
-            };
-            let all = if text.is_empty() { more } else { [text, more.as_str()].concat() };
-            self.source = Arc::new(Source::new(&self.source.name, all));
+            }
         }
+    }
+
+    /// Adds more text. False at the end of the input.
+    fn fetch(&mut self) -> Result<bool, InputFault> {
+        let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)? else {
+            return Ok(false);
+        };
+        let all = if self.source.text.is_empty() { more } else { [&self.source.text, more.as_str()].concat() };
+        self.source = Arc::new(Source::new(&self.source.name, all));
+        Ok(true)
     }
 
     fn take(&mut self, start: usize, ends: impl Fn(char) -> bool) -> &str {
@@ -131,6 +169,15 @@ impl<'a> TextInput<'a> {
     }
 }
 
+pub fn parse_number(word: &str) -> Result<i64, InputFault> {
+    word.parse().or_else(|_| word.chars().map(ascii_digit).collect::<String>().parse()).map_err(
+        |error: ParseIntError| {
+            let is_too_large = matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow);
+            if is_too_large { InputFault::TooLarge } else { InputFault::NotANumber }
+        },
+    )
+}
+
 /// The number that some bytes start with, and how many digits it has. Having no branch on the length, it does not
 /// mind that the lengths of an input's numbers cannot be predicted.
 #[inline]
@@ -159,13 +206,7 @@ impl Input for TextInput<'_> {
         if let Some(value) = self.plain_number() {
             return Ok(value);
         }
-        let word: String = self.word()?.chars().map(crate::syntax::words::ascii_digit).collect();
-        word.parse().map_err(|error: ParseIntError| {
-            match matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) {
-                true => InputFault::TooLarge,
-                false => InputFault::NotANumber,
-            }
-        })
+        parse_number(self.word()?)
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {
@@ -180,6 +221,40 @@ impl Input for TextInput<'_> {
         let start = self.source.text[before..self.at].rfind(is_line_end).map_or(self.at, |end| before + end + 1);
         let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) { 0 } else { start };
         Ok(self.take(start, is_line_end))
+    }
+
+    fn next_line(&mut self) -> Result<bool, InputFault> {
+        let start = self.at + if self.source.text[self.at..].starts_with("\r\n") { 2 } else { 1 };
+        if start >= self.source.text.len() && !self.fetch()? {
+            return Ok(false);
+        }
+        let is_line_end = |c| c == '\n' || c == '\r';
+        let line = self.source.text.get(start..).and_then(|rest| rest.split(is_line_end).next());
+        if line.is_none_or(|line| line.trim().is_empty()) {
+            return Ok(false);
+        }
+        self.at = start;
+        self.take(start, is_line_end);
+        Ok(true)
+    }
+
+    fn take_words(&mut self, words: &str) -> Result<bool, InputFault> {
+        let (at, last) = (self.at, self.last.clone());
+        self.skip_blanks()?;
+        let has_words = words.split_whitespace().all(|wanted| self.word().is_ok_and(|word| word == wanted));
+        if !has_words || words.is_empty() {
+            // The spaces before a map's row may be cells, so not even they are taken.
+            (self.at, self.last) = (at, last);
+        }
+        Ok(has_words)
+    }
+
+    fn position(&self) -> usize {
+        self.at
+    }
+
+    fn point_at(&mut self, bytes: Range<usize>) {
+        self.last = bytes;
     }
 
     fn last_place(&self) -> (Arc<Source>, Range<usize>) {

@@ -73,7 +73,10 @@ impl<'a> Machine<'a> {
     /// Charges what is owed, and checks how much memory is held.
     pub(super) fn pay(&mut self, task: Task) -> Flow {
         self.budget.spend(std::mem::take(&mut self.owed), task)?;
-        self.budget.hold(self.state.printed.len() as u64, Task::Printing)?;
+        self.budget.hold(
+            (self.state.printed.len() + self.state.line.as_ref().map_or(0, String::len)) as u64,
+            Task::Printing,
+        )?;
         Ok(self.budget.keep(self.state.bytes(), if task == Task::Sets { task } else { Task::Pieces })?)
     }
 

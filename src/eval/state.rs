@@ -59,6 +59,8 @@ pub struct State<'a> {
     /// What has been printed. The next `expect output` compares the part from `compared_from` on.
     pub(super) printed: String,
     pub(super) compared_from: usize,
+    /// What the `line` block that is running has printed so far.
+    pub(super) line: Option<String>,
     /// The memory in the regions of the loops that are running.
     pub(super) looped_bytes: u64,
 }
@@ -75,6 +77,7 @@ pub struct Snapshot<'a> {
     replaced: usize,
     printed: usize,
     compared_from: usize,
+    line: usize,
 }
 
 impl<'a> State<'a> {
@@ -88,6 +91,7 @@ impl<'a> State<'a> {
             replaced: Vec::new(),
             printed: String::new(),
             compared_from: 0,
+            line: None,
             looped_bytes: 0,
         }
     }
@@ -115,6 +119,7 @@ impl<'a> State<'a> {
             replaced: self.replaced.len(),
             printed: self.printed.len(),
             compared_from: self.compared_from,
+            line: self.line.as_ref().map_or(0, String::len),
         }
     }
 
@@ -129,6 +134,7 @@ impl<'a> State<'a> {
         self.legends.truncate(snapshot.legends);
         self.replaced.truncate(snapshot.replaced);
         self.printed.truncate(snapshot.printed);
+        self.line.iter_mut().for_each(|line| line.truncate(snapshot.line));
         (self.wordings, self.compared_from) = (snapshot.wordings, snapshot.compared_from);
         self.release(snapshot);
         Ok(())

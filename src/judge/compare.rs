@@ -5,6 +5,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Tokens,
+    Lines,
     Exact,
     LastNumber,
 }
@@ -49,6 +50,10 @@ impl Comparison {
                     .map(move |word| next(word.len(), 1))
                     .filter(|word| !word.is_empty()),
             ),
+            Self::Lines => Box::new(text.split_inclusive(|&byte| byte == b'\n').map(move |line| {
+                let length = line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |last| last + 1);
+                next(length, line.len() - length)
+            })),
             Self::Exact => Box::new(text.split_inclusive(|&byte| byte == b'\n').map(move |line| next(line.len(), 0))),
             Self::LastNumber => Box::new(last_number(text).into_iter()),
         }

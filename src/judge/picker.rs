@@ -215,14 +215,19 @@ impl Picker {
         low.wrapping_add_unsigned(digit)
     }
 
+    pub fn size(&mut self, low: i64, high: i64) -> i64 {
+        let span = high.abs_diff(low);
+        let bias = self.size_bias();
+        let halvings = if let Style::Largest(failures) = self.style { self.dice.up_to(failures / 2) } else { 0 };
+        let size = self.pick(bias, low, span.min(all_ones(self.size_bits)) >> halvings);
+        self.drawn_bits = self.drawn_bits.max(bits(size.abs_diff(low)));
+        size
+    }
+
     pub fn number(&mut self, low: i64, high: i64) -> i64 {
         let (bias, span) = (self.next_site(), high.abs_diff(low));
         if self.loops.last().is_none_or(|current| current.reads_sizes) {
-            let bias = self.size_bias();
-            let halvings = if let Style::Largest(failures) = self.style { self.dice.up_to(failures / 2) } else { 0 };
-            let size = self.pick(bias, low, span.min(all_ones(self.size_bits)) >> halvings);
-            self.drawn_bits = self.drawn_bits.max(bits(size.abs_diff(low)));
-            return size;
+            return self.size(low, high);
         }
         if let Some(number) = self.unused_item(low, span) {
             return number;

@@ -12,19 +12,26 @@ pub fn faults(scene: &Lowered) -> Vec<Diagnostic> {
         return vec![error.help("read the problem's values with their ranges, as in `read $n in 1..100`")];
     }
     let mut faults = Vec::new();
-    find_missing_ranges(&scene.program.statements, &scene.sources, &mut faults);
+    find_missing_ranges(&mut scene.program.statements.iter(), &scene.sources, &mut faults);
     faults
 }
 
-fn find_missing_ranges(statements: &[Statement], sources: &Sources, faults: &mut Vec<Diagnostic>) {
+fn find_missing_ranges(
+    statements: &mut dyn Iterator<Item = &Statement>,
+    sources: &Sources,
+    faults: &mut Vec<Diagnostic>,
+) {
     for statement in statements {
-        match &statement.action {
-            Action::Loop(repeated) => find_missing_ranges(&repeated.body, sources, faults),
-            Action::Scenario(scenario) => find_missing_ranges(&scenario.body, sources, faults),
-            Action::Read(_, readings) if faults.len() < MOST_SHOWN => {
-                faults.extend(missing_ranges(readings, sources).or_else(|| missing_kinds(readings)));
-            }
-            _ => {}
+        let readings = if let Action::Read(_, readings) = &statement.action {
+            readings
+        } else if let Action::ReadLike(like) = &statement.action {
+            &like.readings
+        } else {
+            find_missing_ranges(&mut statement.action.inner(), sources, faults);
+            continue;
+        };
+        if faults.len() < MOST_SHOWN {
+            faults.extend(missing_ranges(readings, sources).or_else(|| missing_kinds(readings)));
         }
     }
 }

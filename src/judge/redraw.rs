@@ -7,24 +7,31 @@ use crate::eval::{Flow, Hooks, Machine, Stop};
 use crate::grid::Area;
 use crate::lower::program::{Action, Expectation, Statement};
 
+/// Whether it does nothing but read. A `line` of such statements is drawn again as they would be.
 fn is_read(statement: &Statement) -> bool {
-    matches!(statement.action, Action::Read(..) | Action::ReadMap(_))
+    statement.action.is_read()
+        || matches!(&statement.action, Action::Line(body) if !body.is_empty() && body.iter().all(is_read))
 }
 
-fn reads(statement: &Statement) -> bool {
-    is_read(statement) || matches!(&statement.action, Action::Loop(inner) if inner.body.iter().any(reads))
-}
-
-fn needs_sizes(statement: &Statement) -> bool {
-    matches!(statement.action, Action::Board(_) | Action::ReadMap(_)) || (reads(statement) && !is_read(statement))
+fn needs_sizes(Statement { action, .. }: &Statement) -> bool {
+    match matches!(action, Action::Loop(_)) {
+        true => action.reads(),
+        false => {
+            matches!(action, Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_))
+                || action.inner().any(needs_sizes)
+        }
+    }
 }
 
 /// Whether it reads nothing, and changes no more than variables, the current board and the end of the output.
 fn can_be_undone(statement: &Statement) -> bool {
     match &statement.action {
-        Action::Read(..) | Action::ReadMap(_) | Action::Board(_) | Action::Map(_) | Action::Import(_) => false,
+        Action::Read(..) | Action::ReadLike(_) | Action::ReadMap(_) | Action::ReadGrid(_) => false,
+        Action::Board(_) | Action::Map(_) | Action::Import(_) => false,
         Action::Expect(expectation) => !matches!(**expectation, Expectation::Output(..)),
-        Action::Loop(inner) => inner.body.iter().all(can_be_undone),
+        action @ (Action::Loop(_) | Action::If(_) | Action::Line(_)) => {
+            !action.reads() && action.inner().all(can_be_undone)
+        }
         Action::Replace(..)
         | Action::PlaceOne(..)
         | Action::PlaceRun(..)
@@ -54,16 +61,25 @@ pub struct Redraw<'a, 'b>(pub &'a RefCell<Author<'b>>);
 
 impl Hooks for Redraw<'_, '_> {
     fn enter_loop(&self, turns: u64, body: &[Statement]) -> bool {
-        let is_generated = body.iter().any(reads);
+        let is_generated = body.iter().any(|statement| statement.action.reads());
         if is_generated {
             self.0.borrow_mut().enter_loop(turns, body.iter().any(needs_sizes));
         }
         is_generated
     }
 
-    /// Neighbouring `read`s are drawn again together, with all that follows them and can be undone.
-    fn turn<'a>(&self, machine: &mut Machine<'a>, mut body: &'a [Statement]) -> Flow {
+    fn turn<'a>(&self, machine: &mut Machine<'a>, body: &'a [Statement]) -> Flow {
         self.0.borrow_mut().enter_turn();
+        self.block(machine, body)?;
+        self.0.borrow_mut().leave_turn();
+        Ok(())
+    }
+
+    /// In a loop, neighbouring `read`s are drawn again together, with all that follows them and can be undone.
+    fn block<'a>(&self, machine: &mut Machine<'a>, mut body: &'a [Statement]) -> Flow {
+        if !self.0.borrow().can_checkpoint() {
+            return machine.body(body);
+        }
         while !body.is_empty() {
             let reading = body.iter().take_while(|statement| is_read(statement)).count();
             let length = reading + body[reading..].iter().take_while(|statement| can_be_undone(statement)).count();
@@ -71,7 +87,6 @@ impl Hooks for Redraw<'_, '_> {
             if reading > 0 { self.until_it_holds(machine, stretch) } else { machine.body(stretch) }?;
             body = rest;
         }
-        self.0.borrow_mut().leave_turn();
         Ok(())
     }
 
@@ -91,9 +106,13 @@ impl Redraw<'_, '_> {
         self.0.borrow_mut().checkpoint();
         loop {
             let snapshot = machine.state.snapshot(0..machine.program.slots);
-            let ended = machine.body(stretch);
+            let mut ended = machine.body(stretch);
+            if ended.is_ok() && self.0.borrow().has_written_last_words() {
+                ended = Err(Stop::Abandoned);
+            }
             if !matches!(ended, Err(Stop::Error(_) | Stop::Abandoned)) || !self.0.borrow_mut().redraw() {
                 machine.state.release(snapshot);
+                self.0.borrow_mut().drop_checkpoint();
                 return ended;
             }
             if let Err(Stop::Error(error)) = &ended {

@@ -1,7 +1,7 @@
 //! The record of how an input was made: its choices, nested as the loops that read them were.
 //!
-//! A scene has no `if`, so each turn of a loop holds the same parts in the same order. A changed record therefore
-//! stays in step when it is replayed: a loop with fewer turns skips the rest, and what follows keeps its values.
+//! A changed record stays in step when it is replayed: a loop with fewer turns skips the rest, and what follows keeps
+//! its values. Where an `if` reads, a changed value can put the rest of its turn out of step, but no more than that.
 
 use std::ops::Range;
 

@@ -52,7 +52,7 @@ impl Lowerer<'_> {
         match block.as_mut().map(|block| &mut block.inside) {
             Some(Inside::Kind(kind)) => self.add_trait(kind, given, span),
             Some(Inside::Broken(_)) => {}
-            Some(Inside::Scenario(..) | Inside::Loop(_)) | None => self.report(
+            Some(Inside::Scenario(..) | Inside::Loop(_) | Inside::If(..) | Inside::Line(_)) | None => self.report(
                 Diagnostic::error("this trait belongs to no kind")
                     .label(span, "outside a kind's braces")
                     .help("several traits need braces: `kind Guard { reaches sight; solid }`"),

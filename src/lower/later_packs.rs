@@ -11,7 +11,13 @@ use super::program::{Action, KindId, KindNames, Reading, Statement};
 fn each_list(statements: &mut [Statement], visit: &mut impl FnMut(&mut KindNames)) {
     for statement in statements {
         statement.action.blocks_mut().into_iter().for_each(|body| each_list(body, visit));
-        let Action::Read(_, readings) = &mut statement.action else { continue };
+        let readings = if let Action::Read(_, readings) = &mut statement.action {
+            readings
+        } else if let Action::ReadLike(like) = &mut statement.action {
+            &mut like.readings
+        } else {
+            continue;
+        };
         for reading in readings {
             if let Reading::Kind { kinds, .. } = reading {
                 visit(kinds);

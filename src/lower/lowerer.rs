@@ -56,6 +56,8 @@ pub struct Lowerer<'a> {
     pub is_declaring: bool,
     /// No statement so far could have marked a cell of this zone, or of a later one.
     pub first_unmarked: ZoneId,
+    /// Whether the last block to be closed was an `if` or an `else`.
+    pub has_closed_if: bool,
     pub has_given_up: bool,
     pub index: Option<Index>,
 }

@@ -10,6 +10,7 @@ mod declarations;
 mod files;
 mod focus;
 pub mod index;
+mod input;
 mod later_packs;
 mod lowerer;
 mod mentions;
@@ -66,6 +67,7 @@ fn lower_indexing(
         focus: focus.map(|region| focus::focus_source(region).into()),
         is_declaring: false,
         first_unmarked: 0,
+        has_closed_if: false,
         has_given_up: false,
         index,
     };

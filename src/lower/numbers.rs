@@ -23,6 +23,13 @@ impl Lowerer<'_> {
             Arithmetic::Variable(name) => {
                 return self.variable_holding(Spanned { span: number.span, node: name }, Holds::Number).map(Num::Slot);
             }
+            Arithmetic::Value(value) => {
+                // A declaration captures the whole number, so the parts of a value need no capturing of their own.
+                let was_declaring = std::mem::take(&mut self.is_declaring);
+                let value = self.value(value);
+                self.is_declaring = was_declaring;
+                Tree::Value(Box::new(value?), number.span)
+            }
             Arithmetic::Unary(operator, operand) => Tree::Unary(*operator, self.arithmetic(operand)?, number.span),
             Arithmetic::Chain(first, rest) => {
                 let start = self.arithmetic(first);
@@ -67,6 +74,7 @@ impl Lowerer<'_> {
 
     pub fn value(&mut self, value: &ast::Value) -> Option<Value> {
         match value {
+            ast::Value::Number(Spanned { node: Arithmetic::Value(inner), .. }) => self.value(inner),
             ast::Value::Number(number) => self.number(number).map(Value::Number),
             ast::Value::Count(region) => self.subject(region).map(Value::Count),
             ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),

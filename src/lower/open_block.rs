@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::{Kind, Loop, Num, Scenario, Slot, Statement};
+use super::program::{Branch, Kind, Loop, Num, Scenario, Slot, Statement};
 use super::scope::ScopeStart;
 use crate::diagnostic::Span;
 use crate::syntax::ast::Name;
@@ -18,6 +18,9 @@ pub enum Inside {
     /// With the first slot that is its own.
     Scenario(Scenario, Slot),
     Loop(Loop),
+    /// With the branches before this one.
+    If(Vec<Branch>, Branch),
+    Line(Vec<Statement>),
     /// Its opener has an error. What it holds is checked, then dropped.
     Broken(Vec<Statement>),
 }
@@ -26,14 +29,22 @@ impl OpenBlock {
     pub fn body(&mut self) -> Option<&mut Vec<Statement>> {
         match &mut self.inside {
             Inside::Kind(_) => None,
-            Inside::Scenario(Scenario { body, .. }, _) | Inside::Loop(Loop { body, .. }) | Inside::Broken(body) => {
-                Some(body)
-            }
+            Inside::Scenario(Scenario { body, .. }, _)
+            | Inside::Loop(Loop { body, .. })
+            | Inside::If(_, Branch { body, .. })
+            | Inside::Line(body)
+            | Inside::Broken(body) => Some(body),
         }
     }
 
-    pub fn is_loop(&self) -> bool {
-        matches!(self.inside, Inside::Loop(_))
+    /// What messages call it, if it is a block in which nothing may be declared.
+    pub fn bars_declarations(&self) -> Option<&'static str> {
+        match self.inside {
+            Inside::Loop(_) => Some("loop"),
+            Inside::If(..) => Some("`if`"),
+            Inside::Line(_) => Some("`line`"),
+            Inside::Kind(_) | Inside::Scenario(..) | Inside::Broken(_) => None,
+        }
     }
 }
 

@@ -53,6 +53,8 @@ impl Lowerer<'_> {
             Statement::Cover(name, cover) => self.cover_statement(*name, cover, span),
             Statement::Let(name, value) => self.assignment(*name, value),
             Statement::Read(prompt, readings) => self.read(prompt.as_ref(), readings, span),
+            Statement::ReadLike(prompt, readings, form) => self.read_like(prompt.as_ref(), readings, form, span),
+            Statement::ReadGrid(options) => self.read_grid(options, span),
             Statement::ReadMap => Some(self.read_map(span)),
         };
         if let Some(action) = action {

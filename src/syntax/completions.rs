@@ -35,7 +35,9 @@ pub fn completions(text: &str) -> Completions {
         let is_brace = last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
         (!is_brace).then_some((entry, last))
     }) else {
-        return Completions { starts_statement: true, ..Completions::default() };
+        let follows_block = text.trim_end_matches([' ', '\t']).ends_with('}');
+        let keywords = follows_block.then(|| "else".into()).into_iter().collect();
+        return Completions { starts_statement: !follows_block, keywords, ..Completions::default() };
     };
     let statement = &text[entry.range.start..];
     let (at, expected) = expected_in(&format!("{statement}{NO_TOKEN}"));

@@ -99,11 +99,13 @@ impl Mistake<'_> {
         };
         let glued = STATEMENTS.iter().filter(|keyword| word.starts_with(**keyword)).max_by_key(|keyword| keyword.len());
         match (word.as_str(), nearest(&word, STATEMENTS.iter().chain(TRAITS).copied()), glued) {
-            ("if" | "else" | "while", ..) => {
-                error.help("there is no `if` and no `while`: pick cells with a region, and loop with `repeat` or `for`")
-            }
+            ("else", ..) => Diagnostic::error("this `else` does not follow the `}` of an `if`")
+                .label(self.span, "it stands alone")
+                .help("write it on the line of that `}`, as in `} else {`"),
+            ("elif" | "elseif" | "elsif", ..) => error.help("write `else if`"),
+            ("while", ..) => error.help("there is no `while`: loop with `repeat NUMBER`, `repeat until end` or `for`"),
             ("/", ..) => error.help("a comment starts with `#`"),
-            ("{", ..) => error.help("a `{` stands on the line of its `kind`, `scenario`, `repeat` or `for`"),
+            ("{", ..) => error.help("a `{` stands on the line of its `kind`, `scenario`, `if`, `repeat` or `for`"),
             ("and" | "or" | "except" | "facing" | "reaching", ..) => {
                 error.help("a statement ends with its line; join this to the line above")
             }
@@ -164,13 +166,17 @@ impl Mistake<'_> {
             "+" | "-" | "*" | "/" | "%" if has_a_measure => {
                 format!("arithmetic needs parentheses here, as in `($n - 1)`; {MEASURE_IN_ARITHMETIC}")
             }
-            "count" | "level" if wants_number => MEASURE_IN_ARITHMETIC.into(),
+            "count" | "level" | "steps" if wants_number || self.expects(Rule::arithmetic) => {
+                MEASURE_IN_ARITHMETIC.into()
+            }
             "min" | "max" | "abs" if wants_number => {
                 format!("a function needs parentheses round it here: `({found}(…))`")
             }
             "and" | "or" if self.expects(Rule::cover_option) => {
                 "several kinds are parted by commas: `with A, B`".into()
             }
+            "else" if self.starts_with("cover") => "only `let $n = cover …` can have an `else`".into(),
+            "output" if self.starts_with("if") => "the output can be checked only by `expect`".into(),
             "exactly" => "`exactly` comes straight after `is`, and cannot be negated".into(),
             "," | "，" if self.expects(Rule::kw_or) && !self.before.contains([',', '，']) => {
                 "regions are joined with `or`".into()
@@ -211,4 +217,4 @@ impl Mistake<'_> {
     }
 }
 
-const MEASURE_IN_ARITHMETIC: &str = "`count` and `level at` cannot stand in arithmetic: write `let $n = count …` first";
+const MEASURE_IN_ARITHMETIC: &str = "in arithmetic, a value needs parentheses of its own, as in `(count dark) + 1`";

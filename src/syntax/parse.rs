@@ -3,7 +3,7 @@
 use pest::Parser;
 
 use super::build::{Builder, Parsed};
-use super::chunks::Chunk;
+use super::chunks::{Chunk, starts_value};
 use super::grammar::{Grammar, Rule};
 use super::limits::MAX_NESTING;
 use crate::diagnostic::{Diagnostic, SourceId, Span};
@@ -16,8 +16,14 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
 fn parse_by<'a>(rule: Rule, text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
     let mut builder = Builder::new(source, chunk.range.start);
     if let Some(at) = &chunk.too_deep {
+        let message = match starts_value(&text[at.end..]) {
+            true => {
+                "values in parentheses pass the nesting limit of 8, or fewer with other parentheses between them".into()
+            }
+            false => format!("parentheses pass the nesting limit of {MAX_NESTING}"),
+        };
         builder.parsed.errors.push(
-            Diagnostic::error(format!("parentheses pass the nesting limit of {MAX_NESTING}"))
+            Diagnostic::error(message)
                 .label(Span::new(source, at.clone()), "this one is too deep")
                 .help("name the inner parts with `let` or `zone`"),
         );

@@ -10,7 +10,7 @@ use super::grammar::{Grammar, Rule};
 pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend", "map", "import",
     "use", "ask", "count", "list", "show", "why", "print", "say", "expect", "scenario", "cover", "let", "repeat",
-    "for", "read",
+    "for", "read", "if", "line",
 ];
 pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "cost", "size"];
 pub const SHAPES: &[&str] =

@@ -50,14 +50,14 @@ fn common_slips_of_syntax_are_explained() {
         ("let $y = 2; grid 5x5x5; ask (1, $y -1, 2)", &["starts another cell", "`(1, $y - 1, 2)`"]),
         ("grid 5x5; ask 1.5,2", &["whole number", ":1:15"]),
         ("grid 5x5; count covered 2 times", &["`>= 2 times`", "`= 2 times`"]),
-        ("grid 5x5; print count all - 1", &["`let $n = count …`"]),
+        ("grid 5x5; print count all - 1", &["parentheses of its own"]),
         ("kind A solid stacks", &["several traits need braces"]),
         ("kind A solid; stacks", &["belongs to no kind"]),
         ("print \"open", &["never closed"]),
         ("print \"a\\tb\"", &["not an escape"]),
         ("print “a”", &["straight double quotes"]),
         ("// note", &["starts with `#`"]),
-        ("if 1 { }", &["no `if`"]),
+        ("while 1 { }", &["no `while`"]),
         ("$n = 1", &["`let $n = …`"]),
         ("let n = 1", &["`$n`"]),
         ("map \"\"\" ..", &["must end its line"]),
@@ -67,7 +67,7 @@ fn common_slips_of_syntax_are_explained() {
         ("lawn 5x5; place Sunflower at row 1", &["`place KIND on REGION`"]),
         ("grid 5x5; ask empty", &["use `list`"]),
         ("print hello", &["in quotes"]),
-        ("print 2 * count all", &["`let $n = count …`"]),
+        ("print 2 * count all", &["parentheses of its own"]),
         ("let $r = 1; count row $r+1", &["needs parentheses"]),
         ("repeat min(1, 2) { }", &["`(min(…))`"]),
         ("world 2x2; cover all with Torch or Glowstone", &["`with A, B`"]),
@@ -150,7 +150,7 @@ fn an_error_ends_only_its_scenario() {
 
 #[test]
 fn an_empty_marked_zone_is_warned_of_once() {
-    let ran = run("grid 1x1; zone z; repeat 3 { expect no z }");
+    let ran = run("grid 1x1; zone z; repeat 3 { count z }");
     assert_eq!(ran.exits(0).stderr.matches("warning: the zone `z` has no cells").count(), 1);
 }
 

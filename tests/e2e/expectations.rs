@@ -91,7 +91,7 @@ fn why_gives_levels_and_what_is_in_the_way() {
   Glowstone at 0,4, placed on line 3, gives it level 13
 0,6 is a wall, and a wall is never covered
 0,7 is uncovered. The nearest pieces:
-  Glowstone at 0,4, placed on line 3: walls or solid pieces leave no way that is short enough
+  Glowstone at 0,4, placed on line 3: walls or solid pieces leave no way at all
   Redstone-torch at 0,0, placed on line 2: 7 steps away, it is too far
 ",
     );

@@ -16,7 +16,7 @@ fn read(folder: &Folder, name: &str) -> String {
 }
 
 /// The inputs of the first seeds, each checked against `scene run`.
-fn inputs(scene: &str, count: usize) -> Vec<String> {
+pub fn inputs(scene: &str, count: usize) -> Vec<String> {
     let folder = Folder::new().with("case.scene", scene);
     folder.scene(&["gen", "case.scene", "--count", &count.to_string(), "--out", "a/b"]).exits(0);
     let checked = |number| {

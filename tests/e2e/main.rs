@@ -4,6 +4,7 @@
 mod bless;
 mod check;
 mod check_formats;
+mod conditions;
 mod cover;
 mod cover_oracle;
 mod diagnostics;
@@ -17,6 +18,7 @@ mod generate;
 mod help;
 mod import;
 mod input;
+mod input_forms;
 mod language;
 mod limits;
 mod lsp_client;

@@ -32,7 +32,7 @@ fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic
 
 impl<'a> Machine<'a> {
     #[inline(always)]
-    pub fn number(&mut self, number: Num) -> Result<i64, Diagnostic> {
+    pub fn number(&mut self, number: Num) -> Flow<i64> {
         match number {
             Num::Small(value) => Ok(value.into()),
             Num::Slot(slot) => Ok(self.state.slots[slot as usize]),
@@ -40,22 +40,38 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn tree(&mut self, tree: &Tree) -> Result<i64, Diagnostic> {
+    fn tree(&mut self, tree: &Tree) -> Flow<i64> {
         self.owed += 6;
         match *tree {
             Tree::Large(value) => Ok(value),
-            Tree::Bounded(number, bounds, span) => bounds.check(self.number(number)?, span),
+            Tree::Bounded(number, bounds, span) => Ok(bounds.check(self.number(number)?, span)?),
+            Tree::Value(ref value, span) => self.value(value, span),
             Tree::Unary(operator, operand, span) => {
                 let value = self.number(operand)?;
                 let result = if operator == Unary::Negate { value.checked_neg() } else { value.checked_abs() };
-                result.ok_or_else(|| overflow(span, format!("the opposite of {value}")))
+                result.ok_or_else(|| overflow(span, format!("the opposite of {value}")).into())
             }
             Tree::Chain(first, ref rest) => {
                 self.owed += 6 * rest.len() as u64;
                 rest.iter().try_fold(self.number(first)?, |value, &(operator, operand, span)| {
-                    apply(operator, value, self.number(operand)?, span)
+                    Ok(apply(operator, value, self.number(operand)?, span)?)
                 })
             }
+        }
+    }
+
+    /// The values in parentheses that a number is made of.
+    pub fn values_in(&self, number: Num) -> Vec<(&'a Value, Span)> {
+        let Num::Tree(tree) = number else { return Vec::new() };
+        match &self.program.trees[tree as usize] {
+            Tree::Large(_) => Vec::new(),
+            Tree::Value(value, span) => vec![(value, *span)],
+            Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.values_in(*inner),
+            Tree::Chain(first, rest) => [*first]
+                .into_iter()
+                .chain(rest.iter().map(|part| part.1))
+                .flat_map(|part| self.values_in(part))
+                .collect(),
         }
     }
 
@@ -68,6 +84,7 @@ impl<'a> Machine<'a> {
         let Num::Tree(tree) = number else { return matches!(number, Num::Small(_)) };
         match &self.program.trees[tree as usize] {
             Tree::Large(_) => true,
+            Tree::Value(..) => false,
             Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.has_no_variable(*inner),
             Tree::Chain(first, rest) => {
                 self.has_no_variable(*first) && rest.iter().all(|part| self.has_no_variable(part.1))
@@ -76,16 +93,16 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub fn coordinates(&mut self, cell: &program::Cell) -> Result<Coordinates, Diagnostic> {
+    pub fn coordinates(&mut self, cell: &program::Cell) -> Flow<Coordinates> {
         let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
         Ok(Coordinates::new(first, second, if let Some(third) = cell.third { Some(self.number(third)?) } else { None }))
     }
 
     /// A cell that must be on the board.
     #[inline(always)]
-    pub fn cell(&mut self, cell: &program::Cell) -> Result<Cell, Diagnostic> {
+    pub fn cell(&mut self, cell: &program::Cell) -> Flow<Cell> {
         let written = self.coordinates(cell)?;
-        self.state.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span))
+        self.state.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span).into())
     }
 
     #[cold]
@@ -116,6 +133,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
+        self.state.stage.is_asked_about |= !matches!(value, Value::Number(_));
         Ok(match value {
             Value::Number(number) => self.number(*number)?,
             Value::Count(Subject::Cells(region)) => self.count(region, span)? as i64,

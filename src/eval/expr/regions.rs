@@ -81,7 +81,7 @@ impl Machine<'_> {
 
     /// The cell, if the region is written as just one.
     #[inline]
-    pub fn lone_cell(&mut self, region: &Region) -> Result<Option<Cell>, Diagnostic> {
+    pub fn lone_cell(&mut self, region: &Region) -> Flow<Option<Cell>> {
         let Region::Boxes(boxes) = region else { return Ok(None) };
         if let [(cell, None)] = &boxes[..] { self.cell(cell).map(Some) } else { Ok(None) }
     }
@@ -172,11 +172,12 @@ impl Machine<'_> {
             let first = self.cell(first)?;
             Ok(Area::between(first, last.as_ref().map_or(Ok(first), |last| self.cell(last))?))
         };
-        Ok(out.nodes.boxes(&boxes.iter().map(area).collect::<Result<Vec<_>, Diagnostic>>()?))
+        Ok(out.nodes.boxes(&boxes.iter().map(area).collect::<Flow<Vec<_>>>()?))
     }
 
     fn lines(&mut self, line: Line, [first, last]: [Num; 2], span: Span, out: &mut Regions) -> Flow<NodeId> {
-        let (frame, numbers) = (self.state.stage.frame, [self.number(first)?, self.number(last)?]);
+        let (frame, start) = (self.state.stage.frame, self.number(first)?);
+        let numbers = [start, if last == first { start } else { self.number(last)? }];
         let axis = match line {
             Line::Layer => frame.require_layers(span).map(|()| LAYER)?,
             Line::Row => ROW,

@@ -49,7 +49,7 @@ impl Machine<'_> {
     }
 
     /// The layers, rows and columns of a kind's footprint.
-    fn turned_size(&mut self, kind: KindId, facing: Facing) -> Flow<Cell> {
+    pub fn turned_size(&mut self, kind: KindId, facing: Facing) -> Flow<Cell> {
         let traits = &self.program.kinds[kind as usize];
         let [rows, columns] = [self.number(traits.size[0])? as u32, self.number(traits.size[1])? as u32];
         if rows != columns && facing.is_diagonal() {

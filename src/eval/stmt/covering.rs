@@ -81,7 +81,7 @@ impl Machine<'_> {
     }
 
     /// Lowering sees to it that none of these numbers is negative.
-    fn amount(&mut self, number: Option<Num>) -> Result<Option<u64>, Diagnostic> {
+    fn amount(&mut self, number: Option<Num>) -> Flow<Option<u64>> {
         number.map(|number| self.number(number).map(i64::unsigned_abs)).transpose()
     }
 

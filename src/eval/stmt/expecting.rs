@@ -75,7 +75,7 @@ impl Machine<'_> {
 
     /// Asking whether a zone is empty needs no warning that it is. `door and covered` still gets one, since an empty
     /// `door` would let that pass unchecked.
-    fn excuse_empty_zones(&mut self, region: &Region) {
+    pub fn excuse_empty_zones(&mut self, region: &Region) {
         if let Region::Zone(_, span) = region {
             self.reporter.may_warn_at(*span);
         } else if let Region::Chain(first, rest) = region
@@ -132,6 +132,12 @@ impl Machine<'_> {
                 if is_backwards { [(right, b), (left, a)] } else { [(left, a), (right, b)] };
             let sides = sides.map(|(side, value)| (side.span, value));
             let mut failure = Failure::new(failures::comparison(sources, sides, compare, is_backwards));
+            let numbers = [left, right]
+                .into_iter()
+                .filter_map(|side| if let Value::Number(number) = side.node { Some(number) } else { None });
+            for (value, span) in numbers.flat_map(|number| this.values_in(number)).take(EXAMPLES).collect::<Vec<_>>() {
+                failure.diagnostic = failure.diagnostic.label(span, format!("this is {}", this.value(value, span)?));
+            }
             let (root, count, title) = match &subject.node {
                 Value::Number(_) => return Ok(failure),
                 Value::Count(Subject::Cells(region)) => {

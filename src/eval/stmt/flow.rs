@@ -1,5 +1,7 @@
 //! Runs statements in order, in loops and in scenarios.
 
+use smallvec::SmallVec;
+
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::{Event, Flow, Machine, Stop};
 use crate::grid::{Facing, Marks, Task};
@@ -66,10 +68,10 @@ impl<'a> Machine<'a> {
                 Ok(())
             }
             Action::PlaceAt(stance, cells, origin) => {
+                // All the cells come first, since a value in one of them must not see the pieces on the others.
                 let variant = self.variant(stance, span)?;
-                cells.iter().try_for_each(|cell| {
-                    self.cell(cell).map_err(Stop::from).and_then(|at| self.place(at, variant, *origin, cell.span))
-                })
+                let places: SmallVec<[_; 4]> = cells.iter().map(|cell| self.cell(cell)).collect::<Flow<_>>()?;
+                places.into_iter().zip(cells).try_for_each(|(at, cell)| self.place(at, variant, *origin, cell.span))
             }
             Action::PlaceRun(run, first) => self.place_run(run, *first),
             Action::PlaceOn(stance, region, origin) => self.place_on(stance, region, *origin, span),
@@ -101,6 +103,10 @@ impl<'a> Machine<'a> {
                 self.state.slots[*slot as usize] = self.value(value, span)?;
                 Ok(())
             }
+            Action::ReadLike(like) => self.read_like(like, span),
+            Action::ReadGrid(grid) => self.read_grid(grid, span),
+            Action::If(branches) => self.branches(branches),
+            Action::Line(body) => self.line(body, span),
             Action::ReadMap(origin) => self.read_map(*origin, span),
             Action::Scenario(scenario) => {
                 self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name))
@@ -139,6 +145,14 @@ impl<'a> Machine<'a> {
                 begin(self, if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) })?;
                 let values = std::iter::successors(Some(first), |value| value.checked_add(step));
                 values.take_while(|&value| value <= last).try_for_each(|value| turn(self, &[value]))
+            }
+            Turns::Until { words, at_most } => {
+                let mut until = self.begin_until(words.as_ref(), *at_most)?;
+                begin(self, until.planned.unwrap_or(0))?;
+                while self.has_another_turn(&mut until, span)? {
+                    turn(self, &[])?;
+                }
+                Ok(())
             }
             Turns::Cells(region) => {
                 let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
-use crate::grid::{Area, Cell, Marks, VariantId};
+use crate::grid::{Area, Cell, Facing, Marks, VariantId};
 use crate::lower::program::{Map, Meaning, Origin};
 use crate::view::{AXIS_NAMES, Coordinates, Frame};
 
@@ -42,7 +42,7 @@ impl<'a> Key<'a> {
 
     /// The visible characters for a generated map, the open ones first. A judge's maps have one character for each
     /// thing, so a standard character (`*`, `.` or `#`) is left out if another one means the same.
-    pub fn marks_to_draw(&self, legends: &[(String, &Meaning)]) -> Vec<char> {
+    fn marks_to_draw(&self, legends: &[(String, &Meaning)]) -> Vec<char> {
         let mut marks = self.marks();
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
         let is_open = |mark| matches!(self.meaning(mark), Some(Meaning::Open));
@@ -103,6 +103,16 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(key)
+    }
+
+    /// The characters for a generated map, each with the size of the block that it must come in.
+    pub fn marks_to_draw(&mut self, key: &Key) -> Flow<Vec<(char, Cell)>> {
+        let marks = key.marks_to_draw(&self.state.legends);
+        let sized = marks.into_iter().map(|mark| {
+            let Some(Meaning::Piece(stance)) = key.meaning(mark) else { return Ok((mark, [1; 3])) };
+            Ok((mark, self.turned_size(self.kind(stance.kind), Facing::new(stance.facing))?))
+        });
+        sized.collect()
     }
 
     pub fn map(&mut self, map: &Map, span: Span) -> Flow {

@@ -1,5 +1,6 @@
 //! Runs statements. `flow` sends each to the file for its family.
 
+mod blocks;
 mod covering;
 mod edits;
 mod expecting;
@@ -8,5 +9,6 @@ mod importing;
 mod maps;
 mod printing;
 mod reading;
+mod reading_lines;
 
 pub use maps::lone_character;

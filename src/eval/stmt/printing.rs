@@ -18,10 +18,14 @@ impl Machine<'_> {
         let mut text = std::mem::take(&mut self.reporter.buffer);
         text.clear();
         write(self, &mut text)?;
-        if self.program.checks_output {
-            self.state.printed.extend([&text, "\n"]);
+        if let Some(line) = &mut self.state.line {
+            line.extend([&text, "\n"]);
+        } else {
+            if self.program.checks_output {
+                self.state.printed.extend([&text, "\n"]);
+            }
+            self.reporter.send(Event::Answer(&Answer { text: &text, ..answer }))?;
         }
-        self.reporter.send(Event::Answer(&Answer { text: &text, ..answer }))?;
         self.owed += ANSWER_WORK + BYTE_WORK * text.len() as u64;
         self.reporter.buffer = text;
         if self.owed < 1 << 15 { Ok(()) } else { self.pay(Task::Printing) }

@@ -1,11 +1,14 @@
 //! The `read` statement.
 
-use super::maps::Row;
+use std::ops::RangeInclusive;
+
+use super::maps::{Key, Row};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::eval::{Flow, InputFault, Machine, Stop};
+use crate::grid::Cell;
 use crate::grid::geometry::COLUMN;
 use crate::lower::packs_declaring;
-use crate::lower::program::{KindNames, Origin, Reading, Text};
+use crate::lower::program::{KindNames, Num, Origin, Reading, Text};
 use crate::syntax::words::{name_key, with_name_key};
 
 impl Machine<'_> {
@@ -16,26 +19,26 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+    pub fn begin_read(&mut self, prompt: Option<&Text>, span: Span) -> Flow {
         let prompt = prompt.filter(|_| self.input.is_interactive()).map(|prompt| self.text(prompt)).transpose()?;
         self.input.begin(prompt.as_deref());
         self.last_read = Some(span);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+        self.begin_read(prompt, span)?;
         self.owed += 20 * readings.len() as u64;
         for reading in readings {
             match *reading {
                 Reading::Number { slot, span, range } => {
-                    let range = match range {
-                        Some([first, last]) => Some(self.number(first)?..=self.number(last)?),
-                        None => None,
-                    };
+                    let range = self.range(range)?;
                     let value = self
                         .input
                         .number(range.clone())
                         .map_err(|fault| self.input_fault(fault, "a whole number", span))?;
-                    if let Some(range) = range.filter(|range| !range.contains(&value)) {
-                        return Err(self.out_of_range(value, *range.start(), *range.end(), span));
-                    }
-                    self.state.slots[slot as usize] = value;
+                    self.state.slots[slot as usize] = self.within_range(value, range, span)?;
                 }
                 Reading::Kind { slot, span, ref kinds } => {
                     self.state.slots[slot as usize] = self.read_kind(kinds, span)?
@@ -43,6 +46,20 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn range(&mut self, range: Option<[Num; 2]>) -> Flow<Option<RangeInclusive<i64>>> {
+        let Some([first, last]) = range else { return Ok(None) };
+        Ok(Some(self.number(first)?..=self.number(last)?))
+    }
+
+    #[inline(always)]
+    pub fn within_range(&mut self, value: i64, range: Option<RangeInclusive<i64>>, span: Span) -> Flow<i64> {
+        match range.filter(|range| !range.contains(&value)) {
+            Some(range) => Err(self.out_of_range(value, *range.start(), *range.end(), span)),
+            None => Ok(value),
+        }
     }
 
     #[cold]
@@ -93,14 +110,27 @@ impl Machine<'_> {
         if let Some(&kind) = with_name_key(word, |key| kinds.get(key)) {
             return Ok(kind.into());
         }
-        let word = clip(word).into_owned();
-        let help = self.kind_advice(&word, kinds);
-        let error = Diagnostic::error(format!("the input has `{word}`, which is not a kind"));
-        Err(error.label(span, "this reads a kind's name").label(self.input_span(), "unknown kind").help(help).into())
+        let word = word.to_owned();
+        Err(self.not_a_kind(&word, kinds, span))
+    }
+
+    /// The kind that a word of the input names.
+    pub fn kind_called(&mut self, word: &str, kinds: &KindNames, span: Span) -> Flow<i64> {
+        with_name_key(word, |key| kinds.get(key))
+            .map(|&kind| kind.into())
+            .ok_or_else(|| self.not_a_kind(word, kinds, span))
     }
 
     #[cold]
-    fn input_fault(&mut self, fault: InputFault, wanted: &str, span: Span) -> Stop {
+    fn not_a_kind(&mut self, word: &str, kinds: &KindNames, span: Span) -> Stop {
+        let word = clip(word);
+        let help = self.kind_advice(&word, kinds);
+        let error = Diagnostic::error(format!("the input has `{word}`, which is not a kind"));
+        error.label(span, "this reads a kind's name").label(self.input_span(), "unknown kind").help(help).into()
+    }
+
+    #[cold]
+    pub fn input_fault(&mut self, fault: InputFault, wanted: &str, span: Span) -> Stop {
         let place = self.input_span();
         let found = clip(self.reporter.sources.text(place));
         let (message, label) = match fault {
@@ -131,8 +161,9 @@ impl Machine<'_> {
         let (mut key, board) = (self.key()?, self.state.stage.frame.area());
         self.last_read = Some(span);
         let (width, mut known) = (board.length(COLUMN), None);
-        if let Some(generator) = self.input.generator() {
-            generator.map(board.rows(), width.into(), &key.marks_to_draw(&self.state.legends));
+        if self.input.generator().is_some() {
+            let marks = self.marks_to_draw(&key)?;
+            self.input.generator().into_iter().for_each(|generator| generator.map(board.end, &marks));
         }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
             self.input.begin(None);
@@ -153,11 +184,16 @@ impl Machine<'_> {
                     .into());
             }
             self.charge(100)?;
-            self.draw_row(row, first, width, &mut key)
-                .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))?;
+            self.draw_read_row(row, first, width, &mut key, span)?;
         }
         self.finish_map(key)
             .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))
+    }
+
+    /// Draws a row of the input for the statement at `span`.
+    pub fn draw_read_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key, span: Span) -> Flow {
+        let drawn = self.draw_row(row, first, width, key);
+        drawn.map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))
     }
 
     pub fn check_input_is_used_up(&mut self) -> Flow {

@@ -26,6 +26,7 @@ pub enum Tree {
     /// Each span runs from the start of the chain to the end of that operand.
     Chain(Num, Box<[(Binary, Num, Span)]>),
     Bounded(Num, &'static Bounds, Span),
+    Value(Box<Value>, Span),
 }
 
 #[derive(Debug)]

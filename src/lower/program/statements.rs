@@ -41,9 +41,13 @@ pub enum Action {
     Let(Slot, Num),
     LetValue(Slot, Box<Value>),
     Read(Option<Box<Text>>, Vec<Reading>),
+    ReadLike(Box<ReadLike>),
     ReadMap(Origin),
+    ReadGrid(Box<ReadGrid>),
     Scenario(Box<Scenario>),
     Loop(Box<Loop>),
+    If(Vec<Branch>),
+    Line(Vec<Statement>),
 }
 
 impl Action {
@@ -53,21 +57,51 @@ impl Action {
         match self {
             Scenario(scenario) => vec![&mut scenario.body],
             Loop(repeated) => vec![&mut repeated.body],
+            If(branches) => branches.iter_mut().map(|branch| &mut branch.body[..]).collect(),
+            Line(body) => vec![body],
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
             | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
             | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
-            | ReadMap(_) => Vec::new(),
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
         }
+    }
+
+    /// The statements of those blocks.
+    pub fn inner(&self) -> impl Iterator<Item = &Statement> {
+        use Action::*;
+        let (body, branches): (&[Statement], &[Branch]) = match self {
+            Scenario(scenario) => (&scenario.body, &[]),
+            Loop(repeated) => (&repeated.body, &[]),
+            If(branches) => (&[], branches),
+            Line(body) => (body, &[]),
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+        };
+        body.iter().chain(branches.iter().flat_map(|branch| &branch.body))
+    }
+
+    /// Whether it is some form of `read`.
+    pub fn is_read(&self) -> bool {
+        matches!(self, Self::Read(..) | Self::ReadLike(_) | Self::ReadMap(_) | Self::ReadGrid(_))
+    }
+
+    /// Whether it, or a statement within it, can take from the input.
+    pub fn reads(&self) -> bool {
+        let is_until = matches!(self, Self::Loop(repeated) if matches!(repeated.turns, Turns::Until { .. }));
+        self.is_read() || is_until || self.inner().any(|statement| statement.action.reads())
     }
 
     /// Whether it can add cells to a marked zone. The statements of a block answer for themselves.
     pub fn may_mark_zones(&self) -> bool {
         use Action::*;
         match self {
-            Mark(..) | Map(_) | ReadMap(_) | Import(_) => true,
+            Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
             | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_) => false,
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_)
+            | ReadLike(_) | If(_) | Line(_) => false,
         }
     }
 }
@@ -76,6 +110,36 @@ impl Action {
 pub enum Reading {
     Number { slot: Slot, span: Span, range: Option<[Num; 2]> },
     Kind { slot: Slot, span: Span, kinds: KindNames },
+}
+
+#[derive(Debug)]
+pub struct ReadLike {
+    pub prompt: Option<Text>,
+    pub readings: Vec<Reading>,
+    pub form: Spanned<Vec<FormPart>>,
+}
+
+/// A part of the string after `like`.
+#[derive(Debug)]
+pub enum FormPart {
+    Plain(String),
+    /// An index into the readings.
+    Value(usize),
+}
+
+#[derive(Debug)]
+pub struct ReadGrid {
+    pub from: Option<Cell>,
+    pub is_x_first: bool,
+    pub at_most: Option<Cell>,
+    pub origin: Origin,
+}
+
+/// An `if`, an `else if`, or an `else`, which has no condition. A condition is never an `Expectation::Output`.
+#[derive(Debug)]
+pub struct Branch {
+    pub condition: Option<Expectation>,
+    pub body: Vec<Statement>,
 }
 
 #[derive(Debug)]
@@ -111,6 +175,15 @@ pub struct Loop {
 #[derive(Debug)]
 pub enum Turns {
     Repeat(Num),
-    Numbers { first: Num, last: Num, step: Num },
+    Numbers {
+        first: Num,
+        last: Num,
+        step: Num,
+    },
     Cells(Region),
+    /// Until the input has these words, or with none until it ends.
+    Until {
+        words: Option<Spanned<Text>>,
+        at_most: Option<Num>,
+    },
 }

@@ -17,6 +17,8 @@ pub enum Value<'a> {
 pub enum Arithmetic<'a> {
     Literal(i64),
     Variable(&'a str),
+    /// A question about the board, in parentheses.
+    Value(Box<Value<'a>>),
     Unary(Unary, Box<Number<'a>>),
     /// Worked out from left to right. Being flat, a long chain has no depth.
     Chain(Box<Number<'a>>, Box<[(Binary, Number<'a>)]>),

@@ -35,7 +35,9 @@ pub enum Statement<'a> {
     Cover(Option<Name<'a>>, Box<Cover<'a>>),
     Let(Name<'a>, Box<Value<'a>>),
     Read(Option<Text<'a>>, Vec<Reading<'a>>),
+    ReadLike(Option<Text<'a>>, Vec<Reading<'a>>, Box<Text<'a>>),
     ReadMap,
+    ReadGrid(Vec<Spanned<GridOption<'a>>>),
     Opener(Box<Opener<'a>>),
     Close,
     Broken(Box<Broken<'a>>),
@@ -53,7 +55,18 @@ pub enum Opener<'a> {
     Kind(Name<'a>),
     Scenario(Text<'a>),
     Repeat(Number<'a>),
-    ForNumbers { variable: Name<'a>, first: Number<'a>, last: Number<'a>, step: Option<Number<'a>> },
+    /// With the words that end it, or none for `until end`, and the number of `at most`.
+    Until(Option<Text<'a>>, Option<Number<'a>>),
+    If(Expectation<'a>),
+    /// With the condition of `else if`.
+    Else(Option<Expectation<'a>>),
+    Line,
+    ForNumbers {
+        variable: Name<'a>,
+        first: Number<'a>,
+        last: Number<'a>,
+        step: Option<Number<'a>>,
+    },
     ForCells(Vec<Name<'a>>, Region<'a>),
 }
 
@@ -77,4 +90,12 @@ pub enum Expectation<'a> {
 pub enum Reading<'a> {
     Number(Name<'a>, Option<Box<[Number<'a>; 2]>>),
     Kind(Name<'a>),
+}
+
+#[derive(Debug)]
+pub enum GridOption<'a> {
+    From(Cell<'a>),
+    /// How many axes `as` names.
+    Axes(usize),
+    AtMost(Cell<'a>),
 }

@@ -42,11 +42,14 @@ pub struct Builder<'a> {
     pub parsed: Parsed<'a>,
     source: SourceId,
     offset: usize,
+    /// The depth of the expressions round the value in parentheses that is being built, and the greatest so far in it.
+    pub outer_depth: usize,
+    pub deepest: usize,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(source: SourceId, offset: usize) -> Self {
-        Self { parsed: Parsed::default(), source, offset }
+        Self { parsed: Parsed::default(), source, offset, outer_depth: 0, deepest: 0 }
     }
 
     pub fn span(&self, pair: &Pair) -> Span {

@@ -16,7 +16,16 @@ impl<'a> Builder<'a> {
         if parts.take(Rule::kw_map).is_some() {
             return Some(Statement::ReadMap);
         }
+        if parts.take(Rule::kw_grid).is_some() {
+            return parts
+                .0
+                .by_ref()
+                .map(|option| self.grid_option(option))
+                .collect::<Option<_>>()
+                .map(Statement::ReadGrid);
+        }
         let prompt = self.optional(parts.take(Rule::string), Self::text)?;
+        let like = parts.0.clone().next_back().filter(|last| last.as_rule() == Rule::string);
         let mut readings = Vec::new();
         for reading in parts.0.by_ref().filter(|part| part.as_rule() == Rule::reading) {
             let mut parts = Children::of(reading);
@@ -31,13 +40,35 @@ impl<'a> Builder<'a> {
                 Some(_) => return None,
             });
         }
-        Some(Statement::Read(prompt, readings))
+        Some(match self.optional(like, Self::text)? {
+            Some(form) => Statement::ReadLike(prompt, readings, Box::new(form)),
+            None => Statement::Read(prompt, readings),
+        })
+    }
+
+    fn grid_option(&mut self, pair: Pair<'a>) -> Option<Spanned<GridOption<'a>>> {
+        let last = pair.clone().into_inner().next_back()?;
+        let option = match last.as_rule() {
+            Rule::cell => GridOption::From(self.cell(last)?),
+            Rule::size => GridOption::AtMost(self.cell(last)?),
+            Rule::axis_names => GridOption::Axes(last.as_str().split([',', '，']).count()),
+            _ => return None,
+        };
+        Some(self.spanned(&pair, option))
     }
 
     pub fn opener(&mut self, rule: Rule, parts: &mut Children<'a>) -> Option<Opener<'a>> {
         Some(match rule {
             Rule::kind_block => Opener::Kind(self.name(&parts.next()?)),
             Rule::scenario => Opener::Scenario(self.text(parts.next()?)?),
+            Rule::if_ => Opener::If(self.expectation(parts)?),
+            Rule::else_ if parts.take(Rule::kw_if).is_some() => Opener::Else(Some(self.expectation(parts)?)),
+            Rule::else_ => Opener::Else(None),
+            Rule::line_block => Opener::Line,
+            Rule::repeat if parts.take(Rule::kw_until).is_some() => {
+                let words = parts.next().filter(|end| end.as_rule() == Rule::string);
+                Opener::Until(self.optional(words, Self::text)?, self.optional(parts.0.next_back(), Self::number)?)
+            }
             Rule::repeat => Opener::Repeat(self.number(parts.next()?)?),
             Rule::for_numbers => Opener::ForNumbers {
                 variable: self.name(&parts.next()?),

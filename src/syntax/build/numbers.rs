@@ -13,7 +13,7 @@ impl<'a> Builder<'a> {
         let node = match pair.as_rule() {
             Rule::int => Arithmetic::Literal(self.literal(&pair)?),
             Rule::variable => Arithmetic::Variable(self.name(&pair).node),
-            Rule::group => self.factor(Children::of(pair).after_word()?, depth)?.node,
+            Rule::group => self.group(Children::of(pair).after_word()?, depth)?,
             Rule::negation => {
                 let mut parts = pair.into_inner();
                 let (operand, signs) = (parts.next_back()?, parts.len());
@@ -40,6 +40,19 @@ impl<'a> Builder<'a> {
             _ => return None,
         };
         Some(Spanned { span, node })
+    }
+
+    /// `inside` is the value between the parentheses.
+    fn group(&mut self, inside: Pair<'a>, depth: usize) -> Option<Arithmetic<'a>> {
+        if let Some(arithmetic) = Children::of(inside.clone()).take(Rule::arithmetic) {
+            return Some(self.factor(arithmetic, depth)?.node);
+        }
+        // A value's regions are worked out inside those round it, so their depths add up.
+        let outer = (self.outer_depth, std::mem::take(&mut self.deepest));
+        self.outer_depth += outer.1;
+        let value = self.value(inside);
+        (self.outer_depth, self.deepest) = outer;
+        Some(Arithmetic::Value(Box::new(value?)))
     }
 
     pub fn value(&mut self, pair: Pair<'a>) -> Option<Value<'a>> {

@@ -21,7 +21,8 @@ impl<'a> Builder<'a> {
 
     /// Keeps the tree shallow enough to be walked and dropped by recursion.
     pub fn within_depth(&mut self, depth: usize, span: Span) -> Option<()> {
-        if depth <= MAX_DEPTH {
+        self.deepest = self.deepest.max(depth);
+        if self.outer_depth + depth <= MAX_DEPTH {
             return Some(());
         }
         self.refuse(Diagnostic::too_deep(MAX_DEPTH, span))

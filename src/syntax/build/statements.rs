@@ -58,6 +58,7 @@ impl<'a> Builder<'a> {
     }
 
     fn statement(&mut self, pair: Pair<'a>) -> Option<Statement<'a>> {
+        self.deepest = 0;
         let mut parts = Children::of(pair.clone());
         let (word, parts) = (parts.next()?, &mut parts);
         Some(match pair.as_rule() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::spelling::{INDENT, spell};
+use crate::syntax::grammar::Rule;
 use crate::syntax::outline::{Entry, Role};
 
 /// Statements share a line only within this many columns.
@@ -19,6 +20,14 @@ struct Part<'a> {
     line_end: &'a str,
     /// For an opener, the index of its `}`; for any other part, its own.
     last: usize,
+    /// Whether it is `} else … {`. That is one part, and lies within the block of its `if`.
+    is_else: bool,
+}
+
+impl Part<'_> {
+    fn opens(&self) -> bool {
+        self.role == Role::Opener || self.is_else
+    }
 }
 
 pub struct Lines<'a> {
@@ -29,6 +38,8 @@ pub struct Lines<'a> {
     line_end: &'a str,
     parts: Vec<Part<'a>>,
     open: Vec<usize>,
+    /// The opener of the block that was closed last.
+    closed: usize,
 }
 
 fn first_line_end(text: &str) -> Option<&str> {
@@ -38,7 +49,14 @@ fn first_line_end(text: &str) -> Option<&str> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, line_end: first_line_end(text).unwrap_or("\n"), parts: Vec::new(), open: Vec::new() }
+        Self {
+            text,
+            at: 0,
+            line_end: first_line_end(text).unwrap_or("\n"),
+            parts: Vec::new(),
+            open: Vec::new(),
+            closed: 0,
+        }
     }
 
     /// Adds an entry on the line where it was written.
@@ -46,7 +64,14 @@ impl<'a> Lines<'a> {
         let gap = &self.text[std::mem::replace(&mut self.at, entry.range.end)..entry.range.start];
         self.line_end = first_line_end(gap).unwrap_or(self.line_end);
         let index = self.parts.len();
+        let starts_with_else = entry.tokens.first().is_some_and(|first| first.within == Rule::else_);
+        if let Some(close) = self.parts.last_mut().filter(|_| starts_with_else) {
+            close.text.extend([" ", &spell(self.text, &entry.tokens, self.open.len())]);
+            close.is_else = true;
+            return self.open.push(self.closed);
+        }
         if let Some(opener) = self.open.pop_if(|_| entry.role == Role::Close) {
+            self.closed = opener;
             self.parts[opener].last = index;
         }
         self.parts.push(Part {
@@ -56,6 +81,7 @@ impl<'a> Lines<'a> {
             breaks: gap.matches(['\n', '\r']).count() - gap.matches("\r\n").count(),
             line_end: self.line_end,
             last: index,
+            is_else: false,
         });
         if entry.role == Role::Opener {
             self.open.push(index);
@@ -69,12 +95,17 @@ impl<'a> Lines<'a> {
             let most = if follows_opener || part.role == Role::Close { usize::from(index > 0) } else { 2 };
             part.breaks = part.breaks.min(most);
             let is_trailing_comment = part.role == Role::Comment && part.breaks == 0 && index > 0;
-            follows_opener = part.role == Role::Opener || follows_opener && is_trailing_comment;
+            follows_opener = part.opens() || follows_opener && is_trailing_comment;
         }
         for opener in 0..self.parts.len() {
             let close = self.parts[opener].last;
             if self.parts[opener + 1..=close].iter().any(|part| part.breaks > 0) {
                 [opener, opener + 1, close, close + 1].into_iter().for_each(|index| self.break_before(index));
+                for index in opener + 1..close {
+                    if self.parts[index].is_else && self.parts[index].depth == self.parts[opener].depth {
+                        [index, index + 1].into_iter().for_each(|index| self.break_before(index));
+                    }
+                }
             }
         }
         let mut start = 0;
@@ -132,9 +163,9 @@ impl<'a> Lines<'a> {
 
 /// What stands between two parts of one line.
 fn joint(left: &Part, right: &Part) -> &'static str {
-    match (left.role, right.role) {
-        (Role::Opener, Role::Close) => "",
-        (Role::Opener, _) | (_, Role::Close | Role::Comment) => " ",
+    match (left.opens(), right.role) {
+        (true, Role::Close) => "",
+        (true, _) | (_, Role::Close | Role::Comment) => " ",
         _ => "; ",
     }
 }

@@ -1,13 +1,14 @@
 //! Generates the values of an input, and records its text and its choices.
 
-use std::cell::RefCell;
-use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
+mod input;
+
+use std::ops::RangeInclusive;
 
 use super::picker::Picker;
 use super::steps::{Choice, Replay, Step};
-use crate::diagnostic::Source;
-use crate::eval::{Generator, Input, InputFault, TextInput};
+use crate::grid::geometry::{COLUMN, ROW};
+use crate::grid::{Area, Cell};
+pub use input::GeneratedInput;
 
 /// How many numbers, kinds and map cells an input may hold.
 pub const MOST_VALUES: u64 = 10_000_000;
@@ -26,6 +27,27 @@ pub struct Progress {
     pub done: u64,
 }
 
+/// A `repeat until STRING` that is running.
+struct Sentinel {
+    words: Vec<String>,
+    /// How many loops are running round it.
+    depth: usize,
+    /// Where the text of each of its turns begins.
+    turn_starts: Vec<usize>,
+}
+
+/// Where the next value goes in the text, which always ends in a line break.
+#[derive(Clone, Copy, Default)]
+struct Pen {
+    is_read_begun: bool,
+    /// Within a `line` block, whether it has written anything.
+    line_has_text: Option<bool>,
+    continues_line: bool,
+    /// A grid ends at a blank line, so one must come before any further text.
+    follows_grid: bool,
+    is_withholding: bool,
+}
+
 /// An input that may be invalid, or end where the scene failed.
 #[derive(Default)]
 pub struct Draft {
@@ -39,11 +61,26 @@ pub struct Draft {
     pub work: u64,
 }
 
-#[derive(Default)]
 struct Checkpoint {
+    pen: Pen,
     text: usize,
     steps: usize,
     values: u64,
+}
+
+/// Writes the mark that was chosen for each cell. One for a piece of several cells spreads over its whole block, or
+/// gives way to the first mark if there is no room for that.
+fn map_text(chosen: &[usize], size: Cell, marks: &[(char, Cell)]) -> String {
+    let [rows, width] = [size[ROW], size[COLUMN]].map(|side| side as usize);
+    let mut cells: Vec<Option<char>> = vec![None; chosen.len()];
+    for (at, &place) in chosen.iter().enumerate() {
+        let (mark, [_, high, wide]) = (marks[place].0, marks[place].1.map(|side| side as usize));
+        let block = || (0..high).flat_map(|row| at + row * width..at + row * width + wide);
+        if at / width % rows + high <= rows && at % width + wide <= width && block().all(|cell| cells[cell].is_none()) {
+            block().for_each(|cell| cells[cell] = Some(mark));
+        }
+    }
+    cells.chunks(width).flat_map(|row| row.iter().map(|cell| cell.unwrap_or(marks[0].0)).chain(['\n'])).collect()
 }
 
 pub struct Author<'a> {
@@ -52,8 +89,9 @@ pub struct Author<'a> {
     draft: Draft,
     values: u64,
     loops: Vec<Progress>,
-    checkpoint: Checkpoint,
-    is_line_begun: bool,
+    sentinels: Vec<Sentinel>,
+    checkpoint: Option<Checkpoint>,
+    pen: Pen,
 }
 
 impl<'a> Author<'a> {
@@ -64,8 +102,9 @@ impl<'a> Author<'a> {
             draft: Draft::default(),
             values: 0,
             loops: Vec::new(),
-            checkpoint: Checkpoint::default(),
-            is_line_begun: false,
+            sentinels: Vec::new(),
+            checkpoint: None,
+            pen: Pen::default(),
         }
     }
 
@@ -94,13 +133,32 @@ impl<'a> Author<'a> {
 
     /// Writes the value that has just been chosen.
     fn write(&mut self, word: &str) {
-        if std::mem::replace(&mut self.is_line_begun, true) {
-            self.draft.text.pop();
-            self.draft.text.push(' ');
-        } else {
+        if !std::mem::replace(&mut self.pen.is_read_begun, true) {
             self.draft.last_read = self.draft.steps.len() - 1;
         }
-        self.draft.text.extend([word, "\n"]);
+        if !self.pen.is_withholding {
+            self.append(word);
+        }
+    }
+
+    fn append(&mut self, text: &str) {
+        if std::mem::take(&mut self.pen.follows_grid) {
+            self.draft.text.push('\n');
+        }
+        if std::mem::replace(&mut self.pen.continues_line, true) {
+            self.draft.text.pop();
+            self.draft.text.push(' ');
+        }
+        self.draft.text.extend([text, "\n"]);
+        self.pen.line_has_text = self.pen.line_has_text.map(|_| true);
+    }
+
+    /// Whether a turn of a `repeat until` now starts with the words that would end it.
+    pub fn has_written_last_words(&self) -> bool {
+        self.sentinels.iter().any(|Sentinel { words, turn_starts, .. }| {
+            let mut recent = turn_starts.iter().rev().take(words.len());
+            recent.any(|&start| self.draft.text[start..].split_whitespace().take(words.len()).eq(words))
+        })
     }
 
     fn enter(&mut self, part: Step) {
@@ -122,6 +180,11 @@ impl<'a> Author<'a> {
         Some(value)
     }
 
+    /// A size that the text holds only by implication: the turns of a `repeat until`, or a side of a grid.
+    fn size(&mut self, low: i64, high: i64) -> u64 {
+        self.choose(low, high, |picker| picker.size(low, high)) as u64
+    }
+
     fn kind(&mut self, names: &[&str]) -> Option<usize> {
         let last = names.len().checked_sub(1).filter(|_| self.has_room_for(1))? as i64;
         let place = self.choose(0, last, |picker| picker.kind(last)) as usize;
@@ -129,8 +192,8 @@ impl<'a> Author<'a> {
         Some(place)
     }
 
-    fn map(&mut self, rows: u64, width: u64, marks: &[char]) -> String {
-        let mut text = String::new();
+    fn map(&mut self, size: Cell, marks: &[(char, Cell)]) -> String {
+        let (rows, width, mut places) = (Area::sized(size).rows(), u64::from(size[COLUMN]), Vec::new());
         self.draft.last_read = self.draft.steps.len();
         if self.has_room_for(rows.saturating_mul(width)) {
             let mut picked = None;
@@ -141,14 +204,16 @@ impl<'a> Author<'a> {
                     let place = self.choose(0, marks.len() as i64 - 1, |picker| {
                         picked.get_or_insert_with(|| picker.map(rows, width, marks.len() as u64))[cell as usize].into()
                     });
-                    text.push(marks[place as usize]);
+                    places.push(place as usize);
                 }
-                text.push('\n');
                 self.leave();
             }
             self.leave();
         }
-        self.draft.text.push_str(&text);
+        let text = map_text(&places, size, marks);
+        self.pen.continues_line = false;
+        self.append(text.trim_end_matches('\n'));
+        self.pen.continues_line = false;
         text
     }
 
@@ -162,11 +227,15 @@ impl<'a> Author<'a> {
 
     pub fn leave_loop(&mut self) {
         self.loops.pop();
+        self.sentinels.retain(|sentinel| sentinel.depth < self.loops.len());
         self.leave();
         self.tell_picker(Picker::leave_loop);
     }
 
     pub fn enter_turn(&mut self) {
+        if let Some(sentinel) = self.sentinels.last_mut().filter(|sentinel| sentinel.depth + 1 == self.loops.len()) {
+            sentinel.turn_starts.push(self.draft.text.len());
+        }
         self.enter(Step::Turn);
         self.tell_picker(Picker::enter_turn);
     }
@@ -179,10 +248,19 @@ impl<'a> Author<'a> {
         self.tell_picker(Picker::leave_turn);
     }
 
+    /// Only what is read in a loop is taken back, and only one stretch at a time.
+    pub fn can_checkpoint(&self) -> bool {
+        !self.loops.is_empty() && self.checkpoint.is_none()
+    }
+
+    pub fn drop_checkpoint(&mut self) {
+        self.checkpoint = None;
+    }
+
     /// What is read from here on may be taken back.
     pub fn checkpoint(&mut self) {
-        self.checkpoint =
-            Checkpoint { text: self.draft.text.len(), steps: self.draft.steps.len(), values: self.values };
+        let (pen, values) = (self.pen, self.values);
+        self.checkpoint = Some(Checkpoint { pen, text: self.draft.text.len(), steps: self.draft.steps.len(), values });
         self.tell_picker(Picker::checkpoint);
     }
 
@@ -196,62 +274,12 @@ impl<'a> Author<'a> {
             return false;
         }
         self.replay = Replay::new(&[]);
-        self.draft.text.truncate(self.checkpoint.text);
-        self.draft.steps.truncate(self.checkpoint.steps);
-        self.values = self.checkpoint.values;
+        let Some(Checkpoint { pen, text, steps, values }) = self.checkpoint else { return false };
+        // The line break at the checkpoint may since have become a space.
+        self.draft.text.truncate(text.saturating_sub(1));
+        self.draft.text.extend((text > 0).then_some('\n'));
+        self.draft.steps.truncate(steps);
+        (self.pen, self.values) = (pen, values);
         true
-    }
-}
-
-/// The scene's side of an author.
-pub struct GeneratedInput<'a, 'b> {
-    author: &'a RefCell<Author<'b>>,
-    /// The rows of the last map, for the scene to read.
-    rows: TextInput<'static>,
-}
-
-impl<'a, 'b> GeneratedInput<'a, 'b> {
-    pub fn new(author: &'a RefCell<Author<'b>>) -> Self {
-        Self { author, rows: TextInput::of("", String::new()) }
-    }
-}
-
-impl Input for GeneratedInput<'_, '_> {
-    fn is_interactive(&self) -> bool {
-        false
-    }
-
-    fn begin(&mut self, _: Option<&str>) {
-        self.author.borrow_mut().is_line_begun = false;
-    }
-
-    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
-        self.author.borrow_mut().number(range).ok_or(InputFault::Ended)
-    }
-
-    fn word(&mut self) -> Result<&str, InputFault> {
-        Err(InputFault::Ended)
-    }
-
-    fn line(&mut self) -> Result<&str, InputFault> {
-        self.rows.line()
-    }
-
-    fn last_place(&self) -> (Arc<Source>, Range<usize>) {
-        self.rows.last_place()
-    }
-
-    fn generator(&mut self) -> Option<&mut dyn Generator> {
-        Some(self)
-    }
-}
-
-impl Generator for GeneratedInput<'_, '_> {
-    fn kind(&mut self, names: &[&str]) -> Option<usize> {
-        self.author.borrow_mut().kind(names)
-    }
-
-    fn map(&mut self, rows: u64, width: u64, marks: &[char]) {
-        self.rows = TextInput::of("", self.author.borrow_mut().map(rows, width, marks));
     }
 }
