@@ -26,6 +26,10 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
         Task::Spreading => {
             ("`spread` or `light` reaches too many cells", "give it fewer steps, or use a smaller board")
         }
+        Task::Walking => (
+            "its walks visit too many cells",
+            "bound the walk with `through` or `within`; only `reachable from` and `parts`, with the usual moves or `square 1`, are not followed cell by cell",
+        ),
         Task::Covering => (
             "`cover` has too many pairs of site and cell, in all its jobs together",
             "allow fewer sites with `on`, or cover less in one run",

@@ -27,6 +27,7 @@ pub enum Task {
     Crossings,
     Sight,
     Spreading,
+    Walking,
     Sets,
     Covering,
     Searching,

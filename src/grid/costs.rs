@@ -52,3 +52,12 @@ pub const PARALLEL_PAIRS: u64 = 200_000;
 pub fn search_work(things: u64) -> u64 {
     u64::from(things.max(1).ilog2()).pow(2)
 }
+
+/// How far the first window of a walk goes round its starts. A smaller one would cost just as much to set up.
+pub const FIRST_WINDOW_RADIUS: u64 = 8;
+/// A walk that goes further than this has paid for a look at all the boxes of the board.
+pub const WIDEST_WINDOW_RADIUS: u64 = 4096;
+/// A window is used only if the board is this many times as large.
+pub const WINDOW_SHARE: u64 = 10;
+/// Setting up one more window costs as much as this many words of a bitmap.
+pub const SPLIT_WALK: u64 = 2000;

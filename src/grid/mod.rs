@@ -1,6 +1,7 @@
 //! The grid engine. It knows no text, span, file or kind name, has one axis order, and counts from zero.
 //!
-//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`, `cast`, `query`.
+//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`, `cast`, `query`,
+//! `walk`.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board;
@@ -13,6 +14,7 @@ mod region;
 mod set;
 mod shape;
 pub mod strategy;
+mod walk;
 
 pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
@@ -22,3 +24,4 @@ pub use query::Shortfall;
 pub use region::{Among, Marks, Node, NodeId, Region};
 pub use set::{Bits, Cells, Field, Operator, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};
+pub use walk::{Door, Quantifier, Stoppage, Walk, WalkCache, Walker};

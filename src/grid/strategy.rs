@@ -31,12 +31,33 @@ pub enum Strategy {
     Tally,
     /// Finds the nearest pieces through a k-d tree.
     Tree,
+    /// Follows a walk, and finds parts, a box at a time.
+    WalkBoxes,
+    /// Follows a walk, and finds parts, a cell at a time.
+    WalkCells,
+    /// Follows a walk in a window round its starts, which grows when the walk leaves it.
+    WalkWindows,
 }
 
 use Strategy::*;
 
-const ALL: [Strategy; 12] =
-    [Index, Bitmap, Sweep, Stamps, RayMaps, Strips, Stretches, Crossings, Cache, Sparse, Tally, Tree];
+const ALL: [Strategy; 15] = [
+    Index,
+    Bitmap,
+    Sweep,
+    Stamps,
+    RayMaps,
+    Strips,
+    Stretches,
+    Crossings,
+    Cache,
+    Sparse,
+    Tally,
+    Tree,
+    WalkBoxes,
+    WalkCells,
+    WalkWindows,
+];
 
 /// A bit for each strategy. They hold for the whole process, which only a test ever asks for.
 static FORCED: AtomicU32 = AtomicU32::new(0);
@@ -150,4 +171,24 @@ pub(super) fn cache_allowance(spent: u64, tried: u64) -> Option<u64> {
 /// Whether so many stored things justify a bitmap of the whole board.
 pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
     !Sparse.is_forced() && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MOST_STORED_WORDS)
+}
+
+/// Whether to follow a box at a time a walk whose moves allow it. That never costs more than going cell by cell.
+pub(super) fn walks_by_boxes() -> bool {
+    !WalkCells.is_forced()
+}
+
+pub(super) fn first_window_radius() -> u64 {
+    if WalkWindows.is_forced() { 0 } else { FIRST_WINDOW_RADIUS }
+}
+
+/// Whether a window is enough smaller than the board to be worth the risk of having to start again.
+pub(super) fn walks_in_window(window: Area, board: Area) -> bool {
+    WalkWindows.is_forced() || window.words().saturating_mul(WINDOW_SHARE) < board.words()
+}
+
+/// Whether the window round so many starts is far larger than windows of the size of `alone` round each would be.
+pub(super) fn splits_starts(window: Area, alone: Area, starts: u64) -> bool {
+    let apart = alone.words().saturating_add(SPLIT_WALK).saturating_mul(starts);
+    starts > 1 && (WalkWindows.is_forced() || window.words() > apart)
 }

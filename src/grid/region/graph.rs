@@ -174,6 +174,11 @@ impl Region {
         self.node(Node::Given(Given { frame: cells.frame(), cells }))
     }
 
+    /// Whether a node is a given set that plainly has no cell.
+    pub fn is_given_empty(&self, id: NodeId) -> bool {
+        matches!(&self.nodes[id.index()], Node::Given(given) if given.cells.is_surely_empty())
+    }
+
     pub fn nothing(&mut self) -> NodeId {
         self.boxes(&[])
     }

@@ -1,6 +1,7 @@
 //! A region as a graph of nodes, the boxes that bound them, and its normal form.
 
 mod bounds;
+mod copying;
 mod graph;
 mod normal;
 

@@ -33,22 +33,22 @@ impl Operator {
 }
 
 #[derive(Clone, Debug)]
-struct Band {
-    rows: Range<u32>,
-    edges: Range<u32>,
+pub struct Band {
+    pub rows: Range<u32>,
+    pub edges: Range<u32>,
 }
 
 #[derive(Clone, Debug)]
-struct Slab {
-    layers: Range<u32>,
-    bands: Range<u32>,
+pub struct Slab {
+    pub layers: Range<u32>,
+    pub bands: Range<u32>,
 }
 
 /// Equal layers make a slab, and its equal rows a band. A band's edges are the columns where runs start and end.
 #[derive(Clone, Debug, Default)]
 pub struct Bands {
-    slabs: Vec<Slab>,
-    bands: Vec<Band>,
+    pub(super) slabs: Vec<Slab>,
+    pub(super) bands: Vec<Band>,
     edges: Vec<u32>,
 }
 
@@ -61,7 +61,7 @@ fn meet(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
 }
 
 /// The items whose ranges meet `wanted`.
-fn touching<'a, T>(items: &'a [T], range: impl Fn(&T) -> &Range<u32>, wanted: &Range<u32>) -> &'a [T] {
+pub fn touching<'a, T>(items: &'a [T], range: impl Fn(&T) -> &Range<u32>, wanted: &Range<u32>) -> &'a [T] {
     let items = &items[items.partition_point(|item| range(item).end <= wanted.start)..];
     &items[..items.partition_point(|item| range(item).start < wanted.end)]
 }
@@ -175,11 +175,11 @@ impl Bands {
         out.finish()
     }
 
-    fn bands_of(&self, slab: &Slab) -> &[Band] {
+    pub(super) fn bands_of(&self, slab: &Slab) -> &[Band] {
         &self.bands[indices(&slab.bands)]
     }
 
-    fn edges_of(&self, band: &Band) -> &[u32] {
+    pub(super) fn edges_of(&self, band: &Band) -> &[u32] {
         &self.edges[indices(&band.edges)]
     }
 

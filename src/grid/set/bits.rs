@@ -103,6 +103,34 @@ impl Bits {
         self.words[position / 64] |= 1 << (position % 64);
     }
 
+    /// Clears a bit, and says whether it was set.
+    #[inline(always)]
+    pub fn take_at(&mut self, position: usize) -> bool {
+        let (word, mask) = (&mut self.words[position / 64], 1 << (position % 64));
+        let was_set = *word & mask != 0;
+        *word &= !mask;
+        was_set
+    }
+
+    /// Clears bits that lie in one row, and visits each that was set.
+    #[inline]
+    pub fn take_each(&mut self, positions: Range<usize>, mut visit: impl FnMut(usize)) {
+        let mut at = positions.start;
+        while let found = find(&self.words, at, positions.end, true)
+            && found < positions.end
+        {
+            self.take_at(found);
+            visit(found);
+            at = found + 1;
+        }
+    }
+
+    /// Whether bits that lie in one row are all set, or all clear.
+    #[inline]
+    pub fn all_are(&self, positions: Range<usize>, set: bool) -> bool {
+        find(&self.words, positions.start, positions.end, !set) == positions.end
+    }
+
     /// Sets bits that lie in one row.
     #[inline(always)]
     pub fn fill_at(&mut self, positions: Range<usize>) {
@@ -211,13 +239,27 @@ impl Bits {
         rows.flat_map(|(layer, row)| self.row_runs(layer, row).map(move |run| Area::row(layer, row, run)))
     }
 
+    /// Adds the columns where the runs of a row start and end. Those are the bits that differ from the one before.
+    fn add_edges(&self, layer: u32, row: u32, edges: &mut Vec<u32>) {
+        let (first, mut carry) = (self.position([layer, row, self.area.low[COLUMN]]) / 64, 0);
+        for (column, &word) in (self.area.low[COLUMN]..).step_by(64).zip(&self.words[first..first + self.row_words]) {
+            let mut changes = word ^ (word << 1 | std::mem::replace(&mut carry, word >> 63));
+            edges.extend((0..changes.count_ones()).map(|_| {
+                let edge = column + changes.trailing_zeros();
+                changes &= changes - 1;
+                edge
+            }));
+        }
+        edges.extend((carry == 1).then_some(self.area.end[COLUMN]));
+    }
+
     pub fn to_bands(&self, budget: &Budget) -> Budgeted<Bands> {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         for layer in self.area.range(LAYER) {
             for row in self.area.range(ROW) {
                 let before = out.edges().len();
-                self.row_runs(layer, row).for_each(|run| out.edges().extend([run.start, run.end]));
-                meter.add((10 + self.row_words + 5 * (out.edges().len() - before)) as u64)?;
+                self.add_edges(layer, row, out.edges());
+                meter.add((10 + self.row_words + 2 * (out.edges().len() - before)) as u64)?;
                 out.end_rows(row..row + 1);
                 budget.hold(2 * out.bytes(), Task::Sets)?;
             }

@@ -129,6 +129,13 @@ impl Cells {
         }
     }
 
+    pub fn into_bands(self, budget: &Budget) -> Budgeted<Bands> {
+        match self {
+            Self::Bands(bands) => Ok(bands),
+            Self::Bits(bits) => bits.to_bands(budget),
+        }
+    }
+
     pub fn as_bits(&self, window: Area, budget: &Budget) -> Budgeted<Cow<'_, Bits>> {
         match self {
             Self::Bits(bits) if bits.area() == window => Ok(Cow::Borrowed(bits)),

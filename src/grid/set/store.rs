@@ -75,15 +75,27 @@ pub struct Store {
     count: u64,
     /// A box round every cell that was ever in the set.
     bounds: Area,
+    /// How often it has been edited.
+    revision: u64,
 }
 
 impl Store {
     pub fn new(board: Area) -> Self {
-        Self { board, form: Form::Sparse { generations: Vec::new(), loose: Vec::new() }, count: 0, bounds: Area::EMPTY }
+        Self {
+            board,
+            form: Form::Sparse { generations: Vec::new(), loose: Vec::new() },
+            count: 0,
+            bounds: Area::EMPTY,
+            revision: 0,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn count(&self) -> u64 {
@@ -174,6 +186,7 @@ impl Store {
         }
         self.count = if adding { self.count + 1 } else { self.count - 1 };
         self.bounds = self.bounds.hull(Area::cell(cell));
+        self.revision += 1;
         Ok(())
     }
 
@@ -182,6 +195,7 @@ impl Store {
         self.absorb(cells, false, budget)?;
         self.count = if adding { self.count + cells.count() } else { self.count - cells.count() };
         self.bounds = self.bounds.hull(cells.frame());
+        self.revision += 1;
         Ok(())
     }
 
