@@ -47,6 +47,9 @@ fn tile_of(cell: Cell, scale: u32) -> Cell {
 
 /// The tiles of one scale whose boxes could meet `window`.
 fn tiles_near(window: Area, scale: u32) -> Area {
+    if window.is_empty() {
+        return Area::EMPTY;
+    }
     let earliest = window.low.map(|part| u64::from(part).saturating_sub((1 << scale) - 1) as u32);
     Area::between(tile_of(earliest, scale), tile_of(window.end.map(|end| end - 1), scale))
 }

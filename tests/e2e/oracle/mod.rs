@@ -245,11 +245,11 @@ impl Writer {
 
     /// `why` names the three nearest pieces of a cell that none reaches. `without_reasons` cuts its lines down to those.
     fn nearest_question(&mut self, coverage: &Coverage) -> Vec<String> {
-        let cell = self.cell();
-        let at = self.model.index(cell).unwrap();
-        if self.model.walls[at] || coverage.counts.iter().any(|counts| counts[at] > 0) {
+        let cells: Vec<Cell> = (0..20).map(|_| self.cell()).collect();
+        let is_uncovered = |at: usize| !self.model.walls[at] && coverage.counts.iter().all(|counts| counts[at] == 0);
+        let Some(cell) = cells.into_iter().find(|&cell| self.model.index(cell).is_some_and(is_uncovered)) else {
             return Vec::new();
-        }
+        };
         self.line(format!("why {}", self.written(cell)));
         let squared = |other: Cell| (0..3).map(|axis| (other[axis] - cell[axis]).pow(2)).sum::<i64>();
         let mut pieces: Vec<_> = self.model.pieces.iter().collect();
