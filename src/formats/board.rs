@@ -1,8 +1,12 @@
 //! The one description of a board that every reader gives.
 
+use std::rc::Rc;
+
+use super::level::properties::Properties;
 use super::fault::{Fault, Spot};
 use crate::grid::{Cell, Cells};
 
+#[derive(Default)]
 pub struct ImportedBoard {
     /// The file's own coordinates of the lowest cell, as layer, row and column.
     pub lowest: [i64; 3],
@@ -11,6 +15,24 @@ pub struct ImportedBoard {
     /// They are placed after the walls are built.
     pub pieces: Vec<Pieces>,
     pub warnings: Vec<Fault>,
+    pub idle: Vec<IdleLegend>,
+    /// What made the wall at `Request::traced_wall`, and where that is in the file.
+    pub wall_maker: Option<(String, Spot)>,
+}
+
+/// A legend that matches nothing in a level.
+pub struct IdleLegend {
+    pub index: usize,
+    /// There is one if the legend seems meant for something that the level has.
+    pub warning: Option<Fault>,
+}
+
+/// What a legend's `its` can ask of a tile or an object.
+#[derive(Debug, Default)]
+pub struct Particulars {
+    pub properties: Properties,
+    /// An object's turn, in degrees clockwise.
+    pub rotation: f64,
 }
 
 /// What a set of cells is on the board.
@@ -34,6 +56,9 @@ pub enum Piece {
 pub struct Pieces {
     pub piece: Piece,
     pub cells: Vec<Cell>,
+    /// For an object, the x and y of its centre, in the coordinates of the file and in units of cells.
+    pub centre: Option<[f64; 2]>,
+    pub particulars: Option<Rc<Particulars>>,
     /// The object or layer that they come from.
     pub spot: Option<Spot>,
 }

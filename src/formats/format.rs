@@ -8,6 +8,8 @@ use super::minecraft::refusal;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Board(BoardFormat),
+    /// Several boards, of which `level` or `import each` picks.
+    Collection(CollectionFormat),
     /// Pieces for the current board.
     Sheet,
 }
@@ -20,6 +22,11 @@ pub enum BoardFormat {
     Tiled,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CollectionFormat {
+    Ldtk,
+}
+
 impl Format {
     pub fn of(path: &Path) -> Result<Self, Fault> {
         let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -27,6 +34,9 @@ impl Format {
             "schem" | "schematic" | "litematic" => Ok(Self::Board(BoardFormat::Schematic)),
             "mca" => Ok(Self::Board(BoardFormat::Region)),
             "tmx" | "tmj" | "json" => Ok(Self::Board(BoardFormat::Tiled)),
+            "ldtk" => Ok(Self::Collection(CollectionFormat::Ldtk)),
+            "ldtkl" => Err(Fault::new("it is one level of an LDtk project, without the names of its values")
+                .help("import the project's .ldtk file, and pick the level with `level \"NAME\"`")),
             "csv" | "tsv" => Ok(Self::Sheet),
             "mcr" => Err(refusal::old_world()),
             "mcstructure" | "mcworld" | "mctemplate" | "ldb" => Err(refusal::bedrock()),
@@ -42,7 +52,7 @@ impl Format {
             _ => Err(Fault::new("its name does not tell its format").help(match ending.as_str() {
                 "txt" => "if it is a sheet saved as text, rename it to end in .tsv; `map from` reads a drawn map",
                 "" => "name the file with its ending; of a Minecraft world, one such as region/r.0.0.mca in its folder",
-                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .csv and .tsv; `map from` reads a drawn map",
+                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .ldtk, .csv and .tsv; `map from` reads a drawn map",
             })),
         }
     }

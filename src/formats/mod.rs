@@ -2,8 +2,12 @@
 
 mod allowance;
 mod board;
+mod collection;
 mod fault;
 mod format;
+mod json;
+mod ldtk;
+mod level;
 mod minecraft;
 mod request;
 mod sheet;
@@ -11,10 +15,12 @@ mod tiled;
 mod unpack;
 
 pub use allowance::Allowance;
-pub use board::{ImportedBoard, Marking, Piece, Pieces};
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, Format};
-pub use request::{File, Host, Legend, Meaning, Request};
+pub use collection::{Choice, Level, choose, levels};
+pub use level::properties::Value;
+pub use board::{Marking, ImportedBoard, Particulars, Piece, Pieces};
+pub use request::{File, Host, Legend, Matcher, Meaning, Request};
 pub use sheet::{Axes, Sheet};
 
 /// Reads a file that describes a whole board.

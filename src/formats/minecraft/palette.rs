@@ -49,7 +49,7 @@ impl<'a> BlockLegends<'a> {
     pub fn new(legends: &[Legend<'a>]) -> Self {
         let mut by_block: HashMap<_, Vec<_>> = HashMap::new();
         for (index, legend) in legends.iter().enumerate() {
-            let state = State::parse(legend.name);
+            let Some(state) = legend.matcher.name().map(State::parse) else { continue };
             let (is_seen, fits) = Default::default();
             by_block.entry(state.name).or_default().push(BlockLegend {
                 index,

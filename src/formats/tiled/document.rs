@@ -8,7 +8,6 @@ use crate::diagnostic::{Source, clip};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::request::{File, Request};
-use crate::load::decode;
 
 /// Finding and opening a file costs about this many steps.
 const OPEN_STEPS: u64 = 50_000;
@@ -37,13 +36,7 @@ impl Document {
     }
 
     fn decode(file: File, root: &'static str, subject: String, allowance: &Allowance) -> Result<Self, Fault> {
-        allowance.unpack(file.bytes.len() as u64)?;
-        allowance.allocate(2 * file.bytes.len() as u64)?;
-        let (text, _) = decode(file.bytes).map_err(|error| Fault::not_text(&subject, &error))?;
-        if text.trim_start().is_empty() {
-            return Err(Fault::new(format!("{subject} is empty")));
-        }
-        Ok(Self { source: Arc::new(Source::new(file.name, text)), root, subject })
+        Ok(Self { source: file.into_text(&subject, allowance)?, root, subject })
     }
 
     pub fn parse(&self, allowance: &Allowance) -> Result<Element<'_>, Fault> {

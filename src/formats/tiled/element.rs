@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Source, clip};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::{Fault, Spot};
+use crate::formats::level::properties::{Properties, Value};
 
 /// Far deeper than groups are ever nested.
 const DEEPEST: usize = 100;
@@ -16,11 +17,12 @@ const FURTHEST: f64 = 1e12;
 
 /// Whatever else a file holds is passed over.
 #[rustfmt::skip]
-const KNOWN: [&str; 41] = [
-    "capsule", "chunk", "class", "compression", "data", "ellipse", "encoding", "firstgid", "gid", "group", "height",
-    "id", "image", "imageheight", "imagewidth", "infinite", "layer", "map", "name", "object", "objectalignment",
-    "objectgroup", "offsetx", "offsety", "orientation", "point", "points", "polygon", "polyline", "rotation", "source",
-    "template", "tile", "tileheight", "tileoffset", "tileset", "tilewidth", "type", "width", "x", "y",
+const KNOWN: [&str; 47] = [
+    "capsule", "chunk", "class", "compression", "data", "ellipse", "encoding", "firstgid", "gid", "grid",
+    "group", "height", "id", "image", "imageheight", "imagewidth", "infinite", "item", "layer", "map", "name",
+    "object", "objectalignment", "objectgroup", "offsetx", "offsety", "orientation", "point", "points", "polygon",
+    "polyline", "properties", "property", "rotation", "source", "template", "tile", "tileheight", "tileoffset",
+    "tilerendersize", "tileset", "tilewidth", "type", "value", "width", "x", "y",
 ];
 
 /// The lasting spelling of an element's or attribute's name, if it is of use.
@@ -89,6 +91,23 @@ impl<'a> Element<'a> {
     /// Tiled 1.9 alone saved it as `class`.
     pub fn class(&self) -> Option<&str> {
         self.get("type").or(self.get("class"))
+    }
+
+    /// Old files repeat a property, of which the last counts, or leave one unnamed.
+    pub fn properties(&self) -> Properties {
+        let all = self.all("properties").flat_map(|list| list.all("property"));
+        Properties::new(all.filter_map(|property| Some((property.get("name")?.into(), property.value()))).collect())
+    }
+
+    /// The value of a property, or of an item of one. A text of several lines stands between the tags.
+    fn value(&self) -> Value {
+        let text = self.get("value").unwrap_or(&self.text);
+        match self.get("type") {
+            Some("object") => Value::Pointer(text.into()),
+            Some("class") => Value::Record,
+            kind if kind == Some("list") || self.child("item").is_some() => Value::List(self.all("item").map(Self::value).collect()),
+            _ => Value::Plain(text.into()),
+        }
     }
 
     pub fn whole<T: FromStr>(&self, name: &str) -> Result<Option<T>, Fault> {

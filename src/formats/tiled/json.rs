@@ -7,23 +7,14 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::element::{Builder, Element, known};
-use crate::diagnostic::clip;
+use crate::formats::json::{self, scalar};
 use crate::formats::fault::{Fault, Spot};
 
 const MEMBER_STEPS: u64 = 100;
 
 pub fn parse<'a>(builder: &mut Builder<'a, '_>, expected: &'static str) -> Result<Element<'a>, Fault> {
     let source = builder.source;
-    let root = serde_json::from_str(&source.text).map_err(|error| {
-        let line_start: usize = source.text.split('\n').take(error.line().saturating_sub(1)).map(|l| l.len() + 1).sum();
-        let offset = (line_start + error.column()).min(source.text.trim_end().len()).saturating_sub(1);
-        let message = error.to_string();
-        let fault = match message.split(" at line ").next() {
-            Some(cause) if !error.is_eof() => Fault::new(format!("it is not well-formed JSON: {}", clip(cause))),
-            _ => Fault::cut_off("it ends before its last bracket is closed"),
-        };
-        fault.at(Spot::new(source, offset..offset + 1))
-    })?;
+    let root = json::parse(source, &source.text)?;
     let mut root = element(builder, expected, root, 0)?;
     root.name = root.get("type").map_or(expected, |kind| known(kind).unwrap_or_default());
     Ok(root)
@@ -31,7 +22,7 @@ pub fn parse<'a>(builder: &mut Builder<'a, '_>, expected: &'static str) -> Resul
 
 /// The first line of a value that lies in the builder's file.
 fn range_of(builder: &Builder, value: &RawValue) -> Range<usize> {
-    let start = value.get().as_ptr().addr() - builder.source.text.as_ptr().addr();
+    let start = json::range_in(builder.source, value.get()).start;
     start..start + memchr::memchr2(b'\n', b'\r', value.get().as_bytes()).unwrap_or(value.get().len())
 }
 
@@ -64,6 +55,18 @@ fn add_member<'a>(
     match (known(key), item_name) {
         // JavaScript writes a position that is no number as null, which must not pass for 0.
         _ if text == "null" && !matches!(key, "x" | "y") => {}
+        (Some("properties"), _) => parent.children.push(properties(builder, value, depth)?),
+        // Before Tiled 1.2, a tileset kept the properties of its tiles apart from the tiles.
+        _ if key == "tileproperties" && text.starts_with('{') => for_each(builder, value, |builder, id, table| {
+            let mut tile = builder.element("tile", range_of(builder, table), depth)?;
+            builder.set(&mut tile, "id", id)?;
+            tile.children.push(properties(builder, table, depth + 1)?);
+            parent.children.push(tile);
+            Ok(())
+        })?,
+        (Some(name @ ("objectgroup" | "grid")), _) if text.starts_with('{') => {
+            parent.children.push(element(builder, name, value, depth)?);
+        }
         (_, Some(name @ ("layer" | "tileset" | "object" | "tile" | "chunk"))) => {
             for_each(builder, value, |builder, key, item| {
                 let mut child = element(builder, name, item, depth)?;
@@ -92,11 +95,47 @@ fn add_member<'a>(
     Ok(())
 }
 
-/// A string without its quotes and escapes, and any other value as it is written.
-fn scalar(text: &str) -> Cow<'_, str> {
-    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-        Some(inside) if inside.contains('\\') => serde_json::from_str(text).map_or(inside.into(), Cow::Owned),
-        inside => inside.unwrap_or(text).into(),
+/// Properties are a list of objects, or before Tiled 1.2 the members of one.
+fn properties<'a>(builder: &mut Builder<'a, '_>, all: &'a RawValue, depth: usize) -> Result<Element<'a>, Fault> {
+    let mut list = builder.element("properties", range_of(builder, all), depth)?;
+    if all.get().starts_with(['[', '{']) {
+        for_each(builder, all, |builder, name, item| {
+            let mut property = builder.element("property", range_of(builder, item), depth + 1)?;
+            if all.get().starts_with('{') {
+                builder.set(&mut property, "name", name)?;
+                set_value(builder, &mut property, item, depth + 1)?;
+            } else {
+                describe_property(builder, &mut property, item, depth + 1)?;
+            }
+            list.children.push(property);
+            Ok(())
+        })?;
+    }
+    Ok(list)
+}
+
+fn describe_property<'a>(builder: &mut Builder<'a, '_>, property: &mut Element<'a>, object: &'a RawValue, depth: usize) -> Result<(), Fault> {
+    if !object.get().starts_with('{') {
+        return set_value(builder, property, object, depth);
+    }
+    for_each(builder, object, |builder, key, value| match known(key) {
+        Some("value") => set_value(builder, property, value, depth),
+        Some(key @ ("name" | "type")) => builder.set(property, key, &scalar(value.get())),
+        _ => Ok(()),
+    })
+}
+
+fn set_value<'a>(builder: &mut Builder<'a, '_>, property: &mut Element<'a>, value: &'a RawValue, depth: usize) -> Result<(), Fault> {
+    match value.get() {
+        "null" => Ok(()),
+        text if text.starts_with('{') => builder.set(property, "type", "class"),
+        text if text.starts_with('[') => for_each(builder, value, |builder, _, value| {
+            let mut item = builder.element("item", range_of(builder, value), depth + 1)?;
+            describe_property(builder, &mut item, value, depth + 1)?;
+            property.children.push(item);
+            Ok(())
+        }),
+        text => builder.set(property, "value", &scalar(text)),
     }
 }
 
@@ -127,7 +166,7 @@ fn sort_layer<'a>(builder: &mut Builder<'a, '_>, layer: &mut Element<'a>, depth:
     builder.set(&mut data, "encoding", layer.get("encoding").unwrap_or("csv"))?;
     builder.set(&mut data, "compression", layer.get("compression").unwrap_or_default())?;
     data.text = std::mem::take(&mut layer.text);
-    data.children = std::mem::take(&mut layer.children);
+    data.children = layer.children.extract_if(.., |child| child.name != "properties").collect();
     layer.children.push(data);
     Ok(())
 }

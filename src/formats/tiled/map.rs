@@ -1,96 +1,145 @@
 //! Walks a map's layers, finds how far the map reaches, and draws it.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::document::Document;
-use super::drawing::Drawing;
 use super::element::Element;
-use super::figure::{Figure, Rectangle, Vec2, cell_under};
-use super::names::{Bearer, Names, Roles};
 use super::object::{Object, Objects};
+use super::projection::Projection;
 use super::tiles::{Patch, patches};
 use super::tileset::{TilesetFiles, Tilesets, unflipped};
 use crate::diagnostic::clip;
 use crate::formats::allowance::Allowance;
-use crate::formats::board::ImportedBoard;
+use crate::formats::board::{ImportedBoard, Particulars};
 use crate::formats::fault::Fault;
+use crate::formats::level::drawing::{Drawing, Origin, Tally};
+use crate::formats::level::figure::{Figure, Rectangle, Vec2, cell_under};
+use crate::formats::level::legends::{Bearer, Legends, Matches, Thing};
+use crate::formats::level::properties::{Properties, Value};
 use crate::formats::request::{File, Request};
 
 /// For each stretch of equal tiles.
 const RUN_STEPS: u64 = 30;
+const POINTER_STEPS: u64 = 100;
+/// What is kept for each distinct tile of a layer.
+const TILE_BYTES: u64 = 256;
 
-/// Something on the map, with the element that it comes from.
+/// Something on the map, with the element that it comes from and the legends that match its names.
 struct Item<'a> {
     element: &'a Element<'a>,
-    roles: Roles,
+    named: Matches,
     content: Content<'a>,
 }
 
 enum Content<'a> {
-    Tiles(Vec<Patch<'a>>),
+    /// With the properties of their layers.
+    Tiles(Vec<Patch<'a>>, Properties),
     Object(Object),
 }
 
 struct Grid {
     size: [u32; 2],
-    cell_size: Vec2,
+    projection: Projection,
     infinite: bool,
 }
 
 pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
-    let document = Document::map(file, request.allowance)?;
-    let map = document.parse(request.allowance)?;
+    let allowance = request.allowance;
+    let document = Document::map(file, allowance)?;
+    let map = document.parse(allowance)?;
     let grid = Grid::of(&map)?;
     let mut tileset_files = TilesetFiles::default();
     let tilesets = Tilesets::of(&map, &mut tileset_files, request)?;
-    let objects = Objects::new(&tilesets, tileset_files, grid.cell_size);
-    let mut walk = Walk { grid: &grid, objects, names: Names::new(request.legends), items: Vec::new() };
-    walk.layers(&map, &Roles::default(), [0.0; 2], request)?;
-    let Walk { mut names, items, .. } = walk;
+    let objects = Objects::new(&tilesets, tileset_files, grid.projection);
+    let mut walk = Walk { grid: &grid, objects, legends: Legends::new(request.legends), items: Vec::new() };
+    walk.legends.number_tiles_by(tilesets.names(), "tileset").map_err(|fault| fault.at(map.spot()))?;
+    walk.layers(&map, &Surroundings::default(), request)?;
+    let Walk { legends, items, .. } = walk;
 
-    let mut drawing = Drawing::new(grid.reach(&items)).map_err(|fault| fault.at(map.spot()))?;
+    let (targets, broken_pointers) = targets(&items, &legends.pointer_names(), allowance)?;
+    let drawing = Drawing::new(grid.reach(&items), request).map_err(|fault| fault.at(map.spot()))?;
+    let mut painter = Painter { grid: &grid, tilesets: &tilesets, legends, drawing, allowance };
     for (done, item) in items.iter().enumerate() {
         match &item.content {
-            Content::Object(object) => drawing.add_object(object, &item.roles, item.element, request.allowance)?,
-            Content::Tiles(patches) => {
-                draw_tiles(item, patches, &tilesets, &mut names, &mut drawing, request.allowance)?;
+            Content::Object(object) => {
+                let target_of = item.element.get("id").and_then(|id| targets.get(id));
+                painter.object(item, object, target_of.map_or(&[], Vec::as_slice))?;
+            }
+            Content::Tiles(patches, properties) => {
+                painter.tiles(item, patches, properties)?;
                 request.host.progress(done as u64 + 1, items.len() as u64);
             }
         }
     }
-    drawing.finish(names.finish()?, request.allowance)
+    let mut board = painter.drawing.finish(&painter.legends, allowance)?;
+    board.warnings.extend(broken_pointers);
+    Ok(board)
+}
+
+/// By an object's ID, the names of the properties that point at it.
+type Targets<'a> = HashMap<&'a str, Vec<&'a str>>;
+
+/// Follows the properties with these names, and warns of those that point at no object.
+fn targets<'a>(items: &'a [Item], names: &[&'a str], allowance: &Allowance) -> Result<(Targets<'a>, Vec<Fault>), Fault> {
+    let objects = || items.iter().filter_map(|item| if let Content::Object(object) = &item.content { Some((item.element, object)) } else { None });
+    let ids: HashSet<&str> = objects().filter(|_| !names.is_empty()).filter_map(|(element, _)| element.get("id")).collect();
+    let (mut targets, mut warnings) = (Targets::new(), Vec::new());
+    for &name in names {
+        let mut broken = Tally::default();
+        for (element, object) in objects() {
+            let values = object.particulars.properties.get(name).map_or(&[][..], Value::items);
+            allowance.work(POINTER_STEPS * (1 + values.len() as u64))?;
+            for value in values.iter().filter(|value| value.is_set()) {
+                match value {
+                    Value::Pointer(id) if ids.contains(&**id) => {
+                        let pointers = targets.entry(id).or_default();
+                        pointers.extend((pointers.last() != Some(&name)).then_some(name));
+                    }
+                    Value::Pointer(_) => broken.add(&element.spot()),
+                    Value::Plain(_) | Value::Square(_) | Value::List(_) | Value::Record => {}
+                }
+            }
+        }
+        let warning = broken.warning(&format!("this object's `{}` points at an object that has been deleted", clip(name)));
+        warnings.extend(warning.map(|warning| warning.help("point it at another object, or clear it")));
+    }
+    Ok((targets, warnings))
 }
 
 impl Grid {
     fn of(map: &Element) -> Result<Self, Fault> {
         let unsupported = match map.get("orientation") {
-            Some("orthogonal") => None,
+            Some("orthogonal" | "isometric") => None,
             Some("staggered") => Some("a staggered isometric".into()),
-            Some(other @ ("isometric" | "oblique")) => Some(format!("an {other}")),
+            Some("oblique") => Some("an oblique".into()),
             Some(other) => Some(format!("a {}", clip(other))),
             None => return Err(Fault::new("it is not a Tiled map: it names no orientation").at(map.spot())),
         };
         if let Some(kind) = unsupported {
-            return Err(Fault::new(format!("it is {kind} map, and only orthogonal maps are read")).at(map.spot()));
+            return Err(Fault::new(format!("it is {kind} map, and only orthogonal and isometric maps are read")).at(map.spot()));
         }
         let cell_size = map.pair("tilewidth", "tileheight")?;
         if cell_size.iter().any(|&side| side < 1.0) {
             return Err(map.damaged("a map needs a `tilewidth` and a `tileheight` of 1 or more"));
         }
+        let projection = Projection { cell_size, is_isometric: map.get("orientation") == Some("isometric") };
         let infinite = matches!(map.get("infinite"), Some("1" | "true"));
-        Ok(Self { size: [map.needed("width")?, map.needed("height")?], cell_size, infinite })
+        Ok(Self { size: [map.needed("width")?, map.needed("height")?], projection, infinite })
     }
 
     /// An infinite map's own size means nothing: it reaches as far as its chunks and objects do.
     fn reach(&self, items: &[Item]) -> Rectangle {
-        let stated = rectangle([0; 2], self.size);
+        let stated = Rectangle::new([0; 2], self.size);
         if !self.infinite {
             return stated;
         }
         let of_item = |item: &Item| match &item.content {
-            Content::Tiles(patches) => {
-                let stored = patches.iter().map(|patch| rectangle(patch.corner, patch.size));
+            Content::Tiles(patches, _) => {
+                let stored = patches.iter().map(|patch| Rectangle::new(patch.corner, patch.size));
                 stored.filter(|cells| !cells.is_empty()).reduce(Rectangle::enclosing)
             }
             Content::Object(object) => {
@@ -102,96 +151,122 @@ impl Grid {
 
     /// The nearest whole number of cells; half a cell is none.
     fn cells_in(&self, offset: Vec2) -> [i64; 2] {
-        [0, 1]
-            .map(|axis| offset[axis] / self.cell_size[axis])
-            .map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
+        self.projection.cells(offset)            .map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
     }
 }
 
-fn rectangle([x, y]: [i64; 2], [width, height]: [u32; 2]) -> Rectangle {
-    Rectangle { x: x..x + i64::from(width), y: y..y + i64::from(height) }
+/// What the groups and the layer round a thing hand down to it.
+#[derive(Default)]
+struct Surroundings {
+    named: Matches,
+    properties: Properties,
+    offset: Vec2,
 }
 
 struct Walk<'a, 'b> {
     grid: &'b Grid,
     objects: Objects<'b>,
-    names: Names<'b>,
+    legends: Legends<'b>,
     items: Vec<Item<'a>>,
 }
 
 impl<'a> Walk<'a, '_> {
-    fn layers(&mut self, group: &'a Element, outer: &Roles, offset: Vec2, request: &mut Request) -> Result<(), Fault> {
+    fn layers(&mut self, group: &'a Element, outer: &Surroundings, request: &mut Request) -> Result<(), Fault> {
         for layer in group.children.iter().filter(|child| matches!(child.name, "layer" | "objectgroup" | "group")) {
-            let roles = self.names.roles(outer, Bearer::Class, layer.get("class"), request.allowance)?;
-            let roles = self.names.roles(&roles, Bearer::Layer, layer.get("name"), request.allowance)?;
+            let named = self.legends.named(&outer.named, Bearer::Class, layer.get("class"), request.allowance)?;
+            let named = self.legends.named(&named, Bearer::Layer, layer.get("name"), request.allowance)?;
             let [x, y] = layer.pair("offsetx", "offsety")?;
-            let offset = [offset[0] + x, offset[1] + y];
+            let (properties, offset) = (layer.properties().over(&outer.properties), [outer.offset[0] + x, outer.offset[1] + y]);
+            let inner = Surroundings { named, properties, offset };
             match layer.name {
-                "group" => self.layers(layer, &roles, offset, request)?,
-                "layer" => self.tile_layer(layer, roles, offset)?,
-                _ => layer.all("object").try_for_each(|object| self.object(object, &roles, offset, request))?,
+                "group" => self.layers(layer, &inner, request)?,
+                "layer" => self.tile_layer(layer, inner)?,
+                _ => layer.all("object").try_for_each(|object| self.object(object, &inner, request))?,
             }
         }
         Ok(())
     }
 
-    fn tile_layer(&mut self, layer: &'a Element, roles: Roles, offset: Vec2) -> Result<(), Fault> {
+    fn tile_layer(&mut self, layer: &'a Element, own: Surroundings) -> Result<(), Fault> {
         let mut patches = patches(layer, self.grid.size, self.grid.infinite)?;
-        let [x, y] = self.grid.cells_in(offset);
+        let [x, y] = self.grid.cells_in(own.offset);
         for patch in &mut patches {
             patch.corner = [patch.corner[0] + x, patch.corner[1] + y];
         }
-        self.items.push(Item { element: layer, roles, content: Content::Tiles(patches) });
+        self.items.push(Item { element: layer, named: own.named, content: Content::Tiles(patches, own.properties) });
         Ok(())
     }
 
-    fn object(
-        &mut self,
-        element: &'a Element,
-        outer: &Roles,
-        offset: Vec2,
-        request: &mut Request,
-    ) -> Result<(), Fault> {
-        let object = self.objects.read(element, offset, request)?;
-        let roles = self.names.roles(outer, Bearer::Class, object.class.as_deref(), request.allowance)?;
-        let roles = self.names.roles(&roles, Bearer::Object, object.name.as_deref(), request.allowance)?;
-        self.items.push(Item { element, roles, content: Content::Object(object) });
+    fn object(&mut self, element: &'a Element, outer: &Surroundings, request: &mut Request) -> Result<(), Fault> {
+        let object = self.objects.read(element, outer.offset, &outer.properties, request)?;
+        let named = self.legends.named(&outer.named, Bearer::Class, object.class.as_deref(), request.allowance)?;
+        let named = self.legends.named(&named, Bearer::Object, object.name.as_deref(), request.allowance)?;
+        self.items.push(Item { element, named, content: Content::Object(object) });
         Ok(())
     }
 }
 
-fn draw_tiles(
-    layer: &Item,
-    patches: &[Patch],
-    tilesets: &Tilesets,
-    names: &mut Names,
-    drawing: &mut Drawing,
-    allowance: &Allowance,
-) -> Result<(), Fault> {
-    let mut roles_of_tile = HashMap::new();
-    for patch in patches {
-        let numbers = patch.numbers(allowance)?;
-        allowance.work(2 * numbers.len() as u64)?;
-        for (y, row) in (patch.corner[1]..).zip(numbers.chunks(patch.size[0].max(1) as usize)) {
-            let mut x = patch.corner[0];
-            for run in row.chunk_by(u32::eq) {
-                let cells = rectangle([x, y], [run.len() as u32, 1]);
-                x = cells.x.end;
-                allowance.work(RUN_STEPS)?;
-                let Some(number) = unflipped(run[0]) else { continue };
-                let roles =
-                    match tilesets.tile(number).class.as_deref().map(|class| (class, roles_of_tile.entry(number))) {
-                        None => &layer.roles,
-                        Some((_, Entry::Occupied(entry))) => entry.into_mut(),
-                        Some((class, Entry::Vacant(entry))) => {
-                            entry.insert(names.roles(&layer.roles, Bearer::Class, Some(class), allowance)?)
+/// Finds the roles of each item, and draws it.
+struct Painter<'a> {
+    grid: &'a Grid,
+    tilesets: &'a Tilesets,
+    legends: Legends<'a>,
+    drawing: Drawing,
+    allowance: &'a Allowance<'a>,
+}
+
+impl Painter<'_> {
+    fn object(&mut self, item: &Item, object: &Object, target_of: &[&str]) -> Result<(), Fault> {
+        let Object { tile, particulars, centre, figures, .. } = object;
+        let thing = Thing {
+            properties: &particulars.properties,
+            tile: tile.as_ref().map(|(tile, id)| (&*tile.tileset, i64::from(*id))),
+            collides: tile.as_ref().map_or(Ok(false), |(tile, _)| tile.collides_as_object(self.allowance))?,
+            target_of,
+        };
+        let roles = self.legends.roles(&item.named, &thing, self.allowance)?;
+        let origin = Origin { spot: &item.element.spot(), describe: &|| object.describe(item.element), particulars };
+        self.drawing.add_object((*centre, figures), &roles, &origin, self.allowance)
+    }
+
+    fn tiles(&mut self, layer: &Item, patches: &[Patch], outer: &Properties) -> Result<(), Fault> {
+        let (allowance, spot, mut known) = (self.allowance, layer.element.spot(), FxHashMap::default());
+        for patch in patches {
+            let numbers = patch.numbers(allowance)?;
+            allowance.work(2 * numbers.len() as u64)?;
+            for (y, row) in (patch.corner[1]..).zip(numbers.chunks(patch.size[0].max(1) as usize)) {
+                let mut x = patch.corner[0];
+                allowance.work(RUN_STEPS * row.chunk_by(u32::eq).count() as u64)?;
+                for run in row.chunk_by(u32::eq) {
+                    let cells = Rectangle::new([x, y], [run.len() as u32, 1]);
+                    x = cells.x.end;
+                    let Some(number) = unflipped(run[0]) else { continue };
+                    let (roles, particulars) = match known.entry(run[0]) {
+                        Entry::Occupied(entry) => entry.into_mut(),
+                        Entry::Vacant(entry) => {
+                            let (tile, id) = self.tilesets.tile(number);
+                            let named = self.legends.named(&layer.named, Bearer::Class, tile.class.as_deref(), allowance)?;
+                            let collides = tile.collides_in_layer(run[0], self.grid.projection.cell_size, allowance)?;
+                            let properties = tile.properties.over(outer);
+                            allowance.allocate(TILE_BYTES + 8 * properties.depth())?;
+                            let thing = Thing { properties: &properties, tile: Some((&tile.tileset, id.into())), collides, target_of: &[] };
+                            let roles = self.legends.roles(&named, &thing, allowance)?;
+                            entry.insert((roles, Rc::new(Particulars { properties, rotation: 0.0 })))
                         }
                     };
-                if !roles.is_empty() {
-                    drawing.add_tiles(&cells, roles, layer.element, allowance)?;
+                    if !roles.is_empty() {
+                        let describe = || describe_tile(self.tilesets, number, layer.element);
+                        self.drawing.add_cells(&cells, roles, &Origin { spot: &spot, describe: &describe, particulars }, allowance)?;
+                    }
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
+}
+
+fn describe_tile(tilesets: &Tilesets, number: u32, layer: &Element) -> String {
+    let (tile, id) = tilesets.tile(number);
+    let of = if tile.tileset.is_empty() { String::new() } else { format!(" of `{}`", clip(&tile.tileset)) };
+    format!("tile {id}{of} in the layer `{}`", clip(layer.get("name").unwrap_or_default()))
 }

@@ -1,13 +1,13 @@
-//! Tiled's orthogonal maps, in XML or JSON. A tile's column is its x, and its row its y.
+//! Tiled's orthogonal and isometric maps, in XML or JSON. A tile's column is its x, and its row its y.
 
+mod collision;
 mod document;
-mod drawing;
 mod element;
-mod figure;
 mod json;
 mod map;
-mod names;
 mod object;
+mod projection;
+mod shape;
 mod tiles;
 mod tileset;
 mod xml;

@@ -71,7 +71,7 @@ fn element<'a>(
 }
 
 fn add_text<'a>(element: Option<&mut Element<'a>>, text: std::borrow::Cow<'a, str>) {
-    if let Some(element) = element.filter(|element| matches!(element.name, "data" | "chunk")) {
+    if let Some(element) = element.filter(|element| matches!(element.name, "data" | "chunk" | "property")) {
         element.text += text;
     }
 }

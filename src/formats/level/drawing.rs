@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::rc::Rc;
 
-use super::element::Element;
-use super::figure::{Rectangle, cell_under};
-use super::names::Roles;
-use super::object::Object;
+use super::figure::{Figure, Rectangle, Vec2, cell_under};
+use super::legends::{Legends, Roles};
 use crate::diagnostic::{grouped, plural};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Marking, Piece, Pieces};
-use crate::formats::fault::{Fault, Spot};
 use crate::grid::MAX_SIDE;
+use crate::formats::request::Request;
+use crate::formats::allowance::Allowance;
 use crate::grid::{Area, Bits, Cell, Cells};
+use crate::formats::fault::{Fault, Spot};
+use crate::formats::board::{Marking, ImportedBoard, Piece, Particulars, Pieces};
 
 /// On a larger map a marking is kept as boxes, since such a map is mostly empty.
 const LARGEST_BITMAP: u64 = 1 << 23;
@@ -23,23 +23,31 @@ enum Gathered {
     Boxes(Vec<Area>),
 }
 
+/// A tile of a layer, or an object, as messages and `its` see it.
+pub struct Origin<'a> {
+    pub spot: &'a Spot,
+    /// Gives a phrase such as "the object `Pillar`".
+    pub describe: &'a dyn Fn() -> String,
+    pub particulars: &'a Rc<Particulars>,
+}
+
 /// Layers or objects that share one warning.
 #[derive(Default)]
-struct Tally {
+pub struct Tally {
     first: Option<Spot>,
     last_start: Option<usize>,
     count: u64,
 }
 
 impl Tally {
-    fn add(&mut self, element: &Element) {
-        if self.last_start.replace(element.range.start) != Some(element.range.start) {
-            self.first.get_or_insert_with(|| element.spot());
+    pub fn add(&mut self, spot: &Spot) {
+        if self.last_start.replace(spot.range.start) != Some(spot.range.start) {
+            self.first.get_or_insert_with(|| spot.clone());
             self.count += 1;
         }
     }
 
-    fn warning(self, message: &str) -> Option<Fault> {
+    pub fn warning(self, message: &str) -> Option<Fault> {
         let others =
             if self.count > 1 { format!(" (likewise {})", plural(self.count - 1, "other")) } else { "".into() };
         Some(Fault::new(format!("{message}{others}")).at(self.first?))
@@ -53,10 +61,13 @@ pub struct Drawing {
     pieces: Vec<Pieces>,
     off_map: Tally,
     too_small: Tally,
+    /// The cell whose wall is to be traced, and what has made it.
+    traced: Option<Cell>,
+    wall_maker: Option<(String, Spot)>,
 }
 
 impl Drawing {
-    pub fn new(map: Rectangle) -> Result<Self, Fault> {
+    pub fn new(map: Rectangle, request: &Request) -> Result<Self, Fault> {
         let [columns, rows] = [&map.x, &map.y].map(|side| side.end.abs_diff(side.start));
         if map.is_empty() {
             return Err(Fault::new("it has no cells: its width or its height is 0"));
@@ -67,51 +78,48 @@ impl Drawing {
             )));
         }
         let (size, off_map, too_small) = ([1, rows as u32, columns as u32], Tally::default(), Tally::default());
-        Ok(Self { map, size, markings: BTreeMap::new(), pieces: Vec::new(), off_map, too_small })
+        Ok(Self { map, size, markings: BTreeMap::new(), pieces: Vec::new(), off_map, too_small, traced: request.traced_wall, wall_maker: None })
     }
 
-    pub fn add_tiles(
-        &mut self,
-        run: &Rectangle,
-        roles: &Roles,
-        layer: &Element,
-        allowance: &Allowance,
-    ) -> Result<(), Fault> {
-        self.fill(run, &roles.markings, layer, allowance)?;
-        roles.piece.map_or(Ok(()), |legend| self.place(run, legend, layer, allowance))
+    /// Draws something that takes whole cells. A piece stands on each of them.
+    pub fn add_cells(&mut self, cells: &Rectangle, roles: &Roles, from: &Origin, allowance: &Allowance) -> Result<(), Fault> {
+        self.fill(cells, &roles.markings, from, allowance)?;
+        roles.piece.map_or(Ok(()), |legend| self.place(cells, legend, from, allowance))
     }
 
+    /// Draws an object, which takes the cells that any of its figures does. It is one piece, under its centre.
     pub fn add_object(
         &mut self,
-        object: &Object,
+        (centre, figures): (Vec2, &[Figure]),
         roles: &Roles,
-        element: &Element,
+        from: &Origin,
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         if let Some(legend) = roles.piece {
-            self.place(&cell_under(object.centre), legend, element, allowance)?;
+            self.place(&cell_under(centre), legend, from, allowance)?;
+            self.pieces.last_mut().filter(|last| is_from(last, from)).into_iter().for_each(|last| last.centre = Some(centre));
         }
         if roles.markings.is_empty() {
             return Ok(());
         }
         let (map_rows, mut takes_cells) = (self.map.y.clone(), false);
-        for figure in &object.figures {
+        for figure in figures {
             figure.cells(&map_rows, allowance, &mut |cells, allowance| {
                 takes_cells |= !cells.is_empty();
-                self.fill(&cells, &roles.markings, element, allowance)
+                self.fill(&cells, &roles.markings, from, allowance)
             })?;
         }
         if !takes_cells {
-            self.too_small.add(element);
+            self.too_small.add(from.spot);
         }
         Ok(())
     }
 
     /// The lowest and highest cell of the part that is on the map.
-    fn clip(&mut self, cells: &Rectangle, element: &Element) -> Option<[Cell; 2]> {
+    fn clip(&mut self, cells: &Rectangle, from: &Origin) -> Option<[Cell; 2]> {
         let on_map = cells.within(&self.map);
         if !cells.is_empty() && on_map != *cells {
-            self.off_map.add(element);
+            self.off_map.add(from.spot);
         }
         let cell = |x: i64, y: i64| [0, (y - self.map.y.start) as u32, (x - self.map.x.start) as u32];
         (!on_map.is_empty()).then(|| [cell(on_map.x.start, on_map.y.start), cell(on_map.x.end - 1, on_map.y.end - 1)])
@@ -121,11 +129,14 @@ impl Drawing {
         &mut self,
         cells: &Rectangle,
         markings: &[Marking],
-        from: &Element,
+        from: &Origin,
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         allowance.work(RECTANGLE_STEPS * (1 + markings.len() as u64))?;
         let Some([low, high]) = self.clip(cells, from) else { return Ok(()) };
+        if self.traced.is_some_and(|cell| Area::between(low, high).contains(cell)) && markings.contains(&Marking::Walls) {
+            self.wall_maker = Some(((from.describe)(), from.spot.clone()));
+        }
         for &marking in markings {
             let gathered = match self.markings.entry(marking) {
                 Entry::Occupied(entry) => entry.into_mut(),
@@ -148,24 +159,23 @@ impl Drawing {
         Ok(())
     }
 
-    /// `run` lies in one row.
-    fn place(&mut self, run: &Rectangle, legend: usize, from: &Element, allowance: &Allowance) -> Result<(), Fault> {
-        let Some([low, high]) = self.clip(run, from) else { return Ok(()) };
-        allowance.allocate(2 * size_of::<Cell>() as u64 * u64::from(high[2] - low[2] + 1))?;
-        let cells = (low[2]..=high[2]).map(|column| [0, low[1], column]);
-        let piece = Piece::Legend(legend);
-        let is_from = |spot: &Spot| spot.range.start == from.range.start;
-        match self.pieces.last_mut().filter(|last| last.piece == piece && last.spot.as_ref().is_some_and(is_from)) {
-            Some(last) => last.cells.extend(cells),
+    fn place(&mut self, cells: &Rectangle, legend: usize, from: &Origin, allowance: &Allowance) -> Result<(), Fault> {
+        let Some([low, high]) = self.clip(cells, from) else { return Ok(()) };
+        let (area, piece) = (Area::between(low, high), Piece::Legend(legend));
+        allowance.allocate(area.volume().saturating_mul(2 * size_of::<Cell>() as u64))?;
+        match self.pieces.last_mut().filter(|last| last.piece == piece && is_from(last, from)) {
+            Some(last) => last.cells.extend(area.cells()),
             None => {
                 allowance.allocate(2 * size_of::<Pieces>() as u64)?;
-                self.pieces.push(Pieces { piece, cells: cells.collect(), spot: Some(from.spot()) });
+                let (spot, particulars) = (Some(from.spot.clone()), Some(Rc::clone(from.particulars)));
+                self.pieces.push(Pieces { piece, cells: area.cells().collect(), centre: None, spot, particulars });
             }
         }
         Ok(())
     }
 
-    pub fn finish(self, mut warnings: Vec<Fault>, allowance: &Allowance) -> Result<ImportedBoard, Fault> {
+    pub fn finish(self, legends: &Legends, allowance: &Allowance) -> Result<ImportedBoard, Fault> {
+        let mut warnings = Vec::new();
         warnings.extend(self.off_map.warning("this reaches off the map, and what lies there is left out"));
         let too_small = self.too_small.warning("this object holds the centre of no cell, so it takes none");
         warnings.extend(too_small.map(|warning| warning.help("draw it larger, or as a polyline or a point")));
@@ -176,13 +186,16 @@ impl Drawing {
         Ok(ImportedBoard {
             lowest: [0, self.map.y.start, self.map.x.start],
             size: self.size,
-            markings: self
-                .markings
-                .into_iter()
-                .map(|(marking, gathered)| Ok((marking, cells(gathered)?)))
-                .collect::<Result<_, Fault>>()?,
+            markings: self.markings.into_iter().map(|(marking, gathered)| Ok((marking, cells(gathered)?))).collect::<Result<_, Fault>>()?,
             pieces: self.pieces,
             warnings,
+            idle: legends.finish()?,
+            wall_maker: self.wall_maker,
         })
     }
+}
+
+fn is_from(pieces: &Pieces, origin: &Origin) -> bool {
+    pieces.particulars.as_ref().is_some_and(|own| Rc::ptr_eq(own, origin.particulars))
+        && pieces.spot.as_ref().is_some_and(|spot| spot.range == origin.spot.range)
 }

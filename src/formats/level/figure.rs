@@ -32,6 +32,10 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
+    pub fn new([x, y]: [i64; 2], [width, height]: [u32; 2]) -> Self {
+        Self { x: x..x + i64::from(width), y: y..y + i64::from(height) }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.x.is_empty() || self.y.is_empty()
     }
@@ -56,7 +60,7 @@ fn snap(length: f64) -> f64 {
     if (length - half).abs() < 1e-9 { half } else { length }
 }
 
-fn centres_between(from: f64, to: f64) -> Range<i64> {
+pub fn centres_between(from: f64, to: f64) -> Range<i64> {
     (snap(from) - 0.5).ceil() as i64..(snap(to) - 0.5).ceil() as i64
 }
 
@@ -99,6 +103,34 @@ impl Figure {
                 [[x - wide, y - high], [x + wide, y + high]]
             }
         }
+    }
+
+    /// Whether a point lies in it or on its edge. A line or a point holds nothing.
+    pub fn holds(&self, [x, y]: Vec2) -> bool {
+        const SLACK: f64 = 1e-9;
+        match self {
+            Self::Point(_) | Self::Line(_) => false,
+            Self::Polygon(corners) => {
+                let is_on = |(a, b): (Vec2, Vec2)| {
+                    let [low, high] = extent(&[a, b]);
+                    let off_line = (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]);
+                    off_line.abs() <= SLACK * length(b[0] - a[0], b[1] - a[1])
+                        && (low[0] - SLACK..=high[0] + SLACK).contains(&x)
+                        && (low[1] - SLACK..=high[1] + SLACK).contains(&y)
+                };
+                let crossed = edges(corners).filter(|&(a, b)| (a[1] > y) != (b[1] > y) && x_at(y, a, b) > x);
+                edges(corners).any(is_on) || crossed.count() % 2 == 1
+            }
+            Self::Ellipse { centre, axes: [u, v] } => {
+                let (x, y, area) = (x - centre[0], y - centre[1], (u[0] * v[1] - u[1] * v[0]).abs());
+                area > 0.0 && length(x * v[1] - y * v[0], y * u[0] - x * u[1]) <= area * (1.0 + SLACK)
+            }
+        }
+    }
+
+    /// What `holds` costs.
+    pub fn test_steps(&self) -> u64 {
+        if let Self::Polygon(corners) = self { ROW_STEPS * corners.len() as u64 } else { ROW_STEPS }
     }
 
     /// Every cell that it touches.

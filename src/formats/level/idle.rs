@@ -1,0 +1,153 @@
+//! Says why a legend matches nothing. A wall that is missing for such a reason would otherwise let a level pass.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::legends::{Bearer, Thing};
+use crate::diagnostic::{clip, grouped, listed, nearest, printable};
+use crate::formats::board::IdleLegend;
+use crate::formats::fault::Fault;
+use crate::formats::request::Matcher;
+
+const MOST_LISTED: usize = 40;
+/// Only so many legends and names are searched for typos.
+const MOST_COMPARED: usize = 300;
+/// In the order of `Bearer`.
+const BEARERS: [&str; 6] = ["layers", "classes", "objects", "entities", "values", "tags"];
+
+type Names = BTreeSet<Box<str>>;
+
+/// What a level holds that a legend could match.
+#[derive(Default)]
+pub struct Inventory {
+    /// For each `Bearer`, the names that no legend matches.
+    names: [Names; 6],
+    /// Each property's name, with some of its values.
+    properties: BTreeMap<Box<str>, Names>,
+    /// The IDs in use, for each tileset.
+    tiles: BTreeMap<Box<str>, BTreeSet<i64>>,
+    pub tile_sets: Vec<String>,
+}
+
+fn entry<'a, T: Default>(map: &'a mut BTreeMap<Box<str>, T>, key: &str) -> &'a mut T {
+    map.entry(key.into()).or_default()
+}
+
+fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
+    listed(&items.take(MOST_LISTED).chain(more).collect::<Vec<_>>(), "and")
+}
+
+fn quoted(name: &(impl AsRef<str> + ?Sized)) -> String {
+    format!("`{}`", printable(&clip(name.as_ref())))
+}
+
+fn near<'a>(word: &str, names: impl Iterator<Item = &'a Box<str>>) -> Option<&'a str> {
+    nearest(word, names.map(|name| &**name).take(MOST_COMPARED))
+}
+
+impl Inventory {
+    pub fn add_name(&mut self, bearer: Bearer, name: &str) {
+        if !self.names[bearer as usize].contains(name) {
+            self.names[bearer as usize].insert(name.into());
+        }
+    }
+
+    /// Gives how many entries it has looked up.
+    pub fn add_thing(&mut self, thing: &Thing) -> u64 {
+        let mut looked_up = 1;
+        for name in thing.properties.names().take(MOST_COMPARED) {
+            let values = entry(&mut self.properties, &clip(name));
+            let items = thing.properties.get(name).into_iter().flat_map(|value| value.items());
+            let room = MOST_LISTED.saturating_sub(values.len());
+            values.extend(items.take(room).filter_map(|item| Some(clip(item.text()?).into())));
+            looked_up += 8 + thing.properties.depth();
+        }
+        if let Some((set, id)) = thing.tile {
+            entry(&mut self.tiles, &clip(set)).insert(id);
+        }
+        looked_up
+    }
+
+    /// Levels may share their legends, so only one that nearly matches gets a warning.
+    pub fn explain<'a>(&self, idle: impl Iterator<Item = (usize, &'a Matcher)>) -> Vec<IdleLegend> {
+        let warning = |at, matcher| if at < MOST_COMPARED { self.near_miss(matcher) } else { None };
+        idle.enumerate().map(|(at, (index, matcher))| IdleLegend { index, warning: warning(at, matcher) }).collect()
+    }
+
+    fn near_miss(&self, matcher: &Matcher) -> Option<Fault> {
+        let names = || self.names.iter().flatten();
+        let (lack, better) = match matcher {
+            Matcher::Name(name) => {
+                let typo = || Some(format!("\"{}\"", near(name, names()).filter(|_| name.chars().nth(1).is_some())?));
+                (format!("the name `{}`", clip(name)), self.by_other_means(name).or_else(typo)?)
+            }
+            Matcher::Property { name, value } => match (self.properties.get(&**name), value) {
+                (Some(values), Some(value)) => {
+                    // One number is no typo of another.
+                    let near = near(value, values.iter()).filter(|_| value.parse::<f64>().is_err());
+                    let same = || values.iter().find(|other| value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n)));
+                    let near = near.or_else(|| same().map(|same| &**same))?;
+                    (format!("`{}` as its `{}`", clip(value), clip(name)), format!("property \"{name}\" = \"{near}\""))
+                }
+                (Some(_), None) => return None,
+                (None, _) => {
+                    let typo = near(name, self.properties.keys()).map(|near| format!("property \"{near}\""));
+                    let as_name = || names().any(|other| **other == **name).then(|| format!("\"{name}\""));
+                    (format!("the property `{}`", clip(name)), typo.or_else(as_name)?)
+                }
+            },
+            Matcher::TargetOf(name) => {
+                let near = near(name, self.properties.keys()).filter(|near| near != name)?;
+                (format!("the property `{}`", clip(name)), format!("target of \"{near}\""))
+            }
+            Matcher::Tiles { ids, of: Some(set) } if !self.tile_sets.contains(set) => {
+                let near = nearest(set, self.tile_sets.iter().map(String::as_str).take(MOST_COMPARED))?;
+                (format!("tiles of `{}`", clip(set)), format!("tile {} of \"{near}\"", ids.start()))
+            }
+            Matcher::Tiles { .. } | Matcher::Collision => return None,
+        };
+        Some(Fault::new(format!("nothing in it has {lack}")).help(format!("did you mean `legend {better}`?")))
+    }
+
+    /// The legend that would match a name as a property, as a property's value or as a tile's number.
+    fn by_other_means(&self, name: &str) -> Option<String> {
+        if self.properties.contains_key(name) {
+            return Some(format!("property \"{name}\""));
+        }
+        if let Ok(id) = name.parse::<i64>() {
+            // The file counts from 1 where the editor counts from 0, and either number may have been copied.
+            let holding = |id: i64| self.tiles.iter().find(|(_, ids)| ids.contains(&id)).map(|(set, _)| (set, id));
+            return holding(id).or_else(|| holding(id.checked_sub(1)?)).map(|(set, id)| self.tile_legend(set, id));
+        }
+        let holder = self.properties.iter().take(MOST_COMPARED).find(|(_, values)| values.contains(name));
+        holder.filter(|_| name.chars().nth(1).is_some()).map(|(holder, _)| format!("property \"{holder}\" = \"{name}\""))
+    }
+
+    fn tile_legend(&self, set: &str, id: i64) -> String {
+        if self.tile_sets.len() > 1 { format!("tile {id} of \"{set}\"") } else { format!("tile {id}") }
+    }
+
+    pub fn nothing_matches(&self, idle: Vec<IdleLegend>) -> Fault {
+        let by_name = self.names.iter().flatten().next().map(|name| format!("\"{}\"", clip(name)));
+        let by_property = || self.properties.keys().next().map(|name| format!("property \"{name}\""));
+        let by_tile = || self.tiles.iter().next().and_then(|(set, ids)| Some(self.tile_legend(set, *ids.first()?)));
+        let Some(example) = by_name.or_else(by_property).or_else(by_tile) else {
+            return Fault::new("no legend matches, since nothing in it has a name").help("name its layers in the editor");
+        };
+        let help = idle.into_iter().find_map(|legend| legend.warning?.help);
+        Fault::new(format!("no legend matches a name in it. It has {}", self.listing()))
+            .help(help.unwrap_or_else(|| format!("give one a meaning above the `import`, as in `legend {example} wall`")))
+    }
+
+    fn listing(&self) -> String {
+        let names = BEARERS.iter().zip(&self.names).filter(|(_, names)| !names.is_empty());
+        let names = names.map(|(bearers, names)| format!("the {bearers} {}", some_of(names.iter().map(quoted))));
+        let properties = (!self.properties.is_empty())
+            .then(|| format!("the properties {}", some_of(self.properties.keys().map(quoted))));
+        let tiles = self.tiles.iter().take(MOST_LISTED).map(|(set, ids)| {
+            let of = if set.is_empty() { String::new() } else { format!(" of {}", quoted(set)) };
+            format!("the tiles {}{of}", some_of(ids.iter().map(i64::to_string)))
+        });
+        names.chain(properties).chain(tiles).collect::<Vec<_>>().join("; ")
+    }
+}
