@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{self, Source, Sources};
 use crate::eval::{self, Event, Sink, TextInput};
 use crate::grid::WORK_LIMIT;
-use crate::load::{Files, MAX_FILE_BYTES};
+use crate::load::{Entry, Files, MAX_FILE_BYTES};
 use crate::{load, lower, report};
 
 /// A scene to run, with all that it may read. It cannot reach the disk or a clock. The limits on work and memory
@@ -128,6 +128,17 @@ struct Memory(BTreeMap<PathBuf, Vec<u8>>);
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         within_limit(self.0.get(&self.identity(path)).ok_or(io::ErrorKind::NotFound)?)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let folder = self.identity(folder);
+        let entry = |path: &PathBuf| {
+            let mut parts = path.strip_prefix(&folder).ok()?.iter();
+            Some(Entry { name: parts.next()?.into(), is_folder: parts.next().is_some(), is_link: false })
+        };
+        let mut entries: Vec<Entry> = self.0.keys().filter_map(entry).collect();
+        entries.dedup();
+        Ok(entries)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

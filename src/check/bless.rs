@@ -18,8 +18,8 @@ const OTHER_FORM: &str = "only a plain number on the right of `=` is rewritten";
 pub struct Correction {
     bytes: Range<usize>,
     text: String,
-    /// Where the `expect` begins.
-    statement: usize,
+    /// The whole `expect`.
+    statement: Span,
     blessing: Blessing,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Corrector<'a> {
             (None, _) => return Err("its file is only used by the one that is checked"),
         };
         let blessing = Blessing { line: 0, is_output: matches!(found, Found::Output(_)), old, new };
-        self.corrections.push(Correction { bytes, text, statement: statement.start as usize, blessing });
+        self.corrections.push(Correction { bytes, text, statement, blessing });
         Ok(())
     }
 }
@@ -138,7 +138,7 @@ fn refill(sources: &Sources, block: Span, old: &[Span], new: &[&str]) -> (Range<
 pub fn apply(source: &Source, corrections: Vec<Correction>, blessings: &mut Vec<Blessing>) -> Source {
     let (mut text, mut copied, mut made) = (String::new(), 0, Vec::new());
     for Correction { bytes, text: replacement, statement, blessing } in corrections {
-        made.push((text.len() + statement - copied, blessing));
+        made.push((text.len() + statement.start as usize - copied, blessing));
         text.extend([&source.text[copied..bytes.start], &replacement]);
         copied = bytes.end;
     }
@@ -150,4 +150,20 @@ pub fn apply(source: &Source, corrections: Vec<Correction>, blessings: &mut Vec<
         is_one_block.then(|| first.new = std::mem::take(&mut later.new)).is_some()
     });
     source
+}
+
+/// Of the corrections that the turns of `import each` propose, those that all `turns` make alike, in the order of the
+/// text. It also gives the expectations on which they differ.
+pub(super) fn agreed(mut proposed: Vec<Correction>, turns: usize) -> (Vec<Correction>, Vec<Span>) {
+    proposed.sort_by_key(|correction| correction.statement);
+    let (mut agreed, mut disputed, mut proposed) = (Vec::new(), Vec::new(), proposed.into_iter().peekable());
+    while let Some(first) = proposed.next() {
+        let others = std::iter::from_fn(|| proposed.next_if(|other| other.statement == first.statement));
+        if 1 + others.filter(|other| other.text == first.text).count() == turns {
+            agreed.push(first);
+        } else if disputed.len() < MOST_REFUSALS {
+            disputed.push(first.statement);
+        }
+    }
+    (agreed, disputed)
 }

@@ -34,6 +34,8 @@ pub struct Finding {
 pub struct Case {
     pub kind: CaseKind,
     pub name: String,
+    /// The file of `import each` that it is about. Its name starts with this too.
+    pub turn: Option<String>,
     /// Where a scenario begins, unless it comes from a file that the scene uses.
     pub line: Option<usize>,
     pub status: Status,
@@ -48,7 +50,11 @@ impl Case {
 
     pub(super) fn new(kind: CaseKind, name: &str) -> Self {
         let (status, time) = (Status::Passed, Duration::ZERO);
-        Self { kind, name: name.into(), line: None, status, expectations: 0, findings: Vec::new(), time }
+        Self { kind, name: name.into(), turn: None, line: None, status, expectations: 0, findings: Vec::new(), time }
+    }
+
+    pub(super) fn is_top_level(&self) -> bool {
+        self.kind == CaseKind::TopLevel
     }
 
     /// The top level of a file that cannot be run.

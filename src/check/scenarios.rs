@@ -7,24 +7,42 @@ use super::bless::{Correction, Corrector};
 use super::case::{Case, CaseKind, Clock, Status};
 use super::selection::{Selection, is_own, scenarios};
 use crate::diagnostic::{Diagnostic, Sources, Span, plural};
-use crate::eval::{self, Event, Found, Sink, TextInput};
+use crate::eval::{self, Event, Found, Sink, TextInput, Turn, Unused};
 use crate::lower::Lowered;
-use crate::lower::program::{Scenario, TextPart};
+use crate::lower::program::{Action, Scenario, TextPart};
 
-/// Gives the top level first, if it is a case. With `is_blessing`, also gives what would mend the failures.
-pub fn check_scenarios(
+/// What came of a whole scene, or of one turn of its `import each`, or of all that stands above that.
+#[derive(Default)]
+pub struct Part {
+    /// The top level comes first, if it is a case.
+    pub cases: Vec<Case>,
+    /// What would mend the failures, if a blessing was asked for.
+    pub corrections: Vec<Correction>,
+    pub has_run: bool,
+    pub unused: Option<Unused>,
+}
+
+/// Without a turn, it runs all that stands above an `import each`.
+pub fn check_part(
     scene: &Lowered,
+    turn: Option<&Turn>,
     options: &eval::Options,
     selection: &Selection,
     is_blessing: bool,
     clock: Clock,
-) -> (Vec<Case>, Vec<Correction>) {
-    let scenarios: Vec<&Scenario> = scenarios(scene).collect();
-    let wants_top = selection.wants(scenarios.len(), Some(Case::TOP_LEVEL));
+) -> Part {
+    let (scenarios, each): (Vec<&Scenario>, _) = (scenarios(scene).collect(), scene.program.each_import());
+    let above = each.map_or(&scene.program.statements[..], |(at, _)| &scene.program.statements[..at]);
+    let above = above.iter().filter(|statement| matches!(statement.action, Action::Scenario(_))).count();
+    let own = if turn.is_some() { above..scenarios.len() } else { 0..above };
+    let label = turn.map(Turn::label);
+    let wants_top = selection.wants(scenarios.len(), Some(&case_name(label.as_deref(), Case::TOP_LEVEL)));
     let wanted_from = |first: usize| {
-        let later = scenarios.iter().enumerate().skip(first);
+        let later = scenarios.iter().enumerate().take(own.end).skip(first.max(own.start));
         later
-            .filter(|(at, scenario)| selection.wants(*at, fixed_name(scenario).as_deref()))
+            .filter(|(at, scenario)| {
+                selection.wants(*at, fixed_name(scenario).map(|name| case_name(label.as_deref(), &name)).as_deref())
+            })
             .map(|(_, scenario)| scenario.extent)
     };
     if !wants_top && wanted_from(0).next().is_none() {
@@ -35,16 +53,23 @@ pub fn check_scenarios(
         scenarios: &scenarios,
         asked: 0,
         wants_top,
-        cases: vec![Case::new(CaseKind::TopLevel, Case::TOP_LEVEL)],
+        is_listening: turn.is_none(),
+        turn: label.as_deref(),
+        unused: None,
+        cases: vec![new_case(CaseKind::TopLevel, label.as_deref(), Case::TOP_LEVEL)],
         current: 0,
         unexplained: None,
         corrector: is_blessing.then(|| Corrector::new(scene)),
         clock,
         since: clock(),
     };
-    eval::run(scene, options, &mut TextInput::of("<no input>", String::new()), &mut sorter);
+    let turns = turn.map_or(&[][..], std::slice::from_ref);
+    eval::run_turns(scene, options, &mut TextInput::of("<no input>", String::new()), &mut sorter, &(), Some(turns));
     sorter.switch_to(0, &scene.sources);
-    let Sorter { mut cases, corrector, asked, .. } = sorter;
+    let Sorter { mut cases, corrector, asked, is_listening, unused, .. } = sorter;
+    if !is_listening {
+        return Part::default();
+    }
     let missed: Vec<Span> = wanted_from(asked).collect();
     if let Some(&first) = missed.first() {
         let message =
@@ -53,12 +78,22 @@ pub fn check_scenarios(
     }
     let top = &cases[0];
     // A top level that only sets the board up for its scenarios is no case of its own.
-    let is_case = top.expectations > 0 || !top.findings.is_empty() || scenarios.is_empty();
-    let is_in_the_way = top.status == Status::Error || (top.status == Status::Failed && asked < scenarios.len());
+    let is_case =
+        top.expectations > 0 || !top.findings.is_empty() || (own.is_empty() && turn.is_some() == each.is_some());
+    let is_in_the_way = top.status == Status::Error || (top.status == Status::Failed && asked < own.end);
     if !(wants_top && is_case || is_in_the_way) {
         cases.remove(0);
     }
-    (cases, corrector.map(|corrector| corrector.corrections).unwrap_or_default())
+    let corrections = corrector.map(|corrector| corrector.corrections).unwrap_or_default();
+    Part { cases, corrections, has_run: true, unused }
+}
+
+fn case_name(turn: Option<&str>, name: &str) -> String {
+    turn.map_or(name.into(), |turn| format!("{turn}: {name}"))
+}
+
+fn new_case(kind: CaseKind, turn: Option<&str>, name: &str) -> Case {
+    Case { turn: turn.map(Into::into), ..Case::new(kind, &case_name(turn, name)) }
 }
 
 /// The name, if it holds no variable.
@@ -72,6 +107,10 @@ struct Sorter<'a> {
     /// How many scenarios the run has come to.
     asked: usize,
     wants_top: bool,
+    /// A turn runs what stands above it too, but that is reported only once, without a turn.
+    is_listening: bool,
+    turn: Option<&'a str>,
+    unused: Option<Unused>,
     /// The first is the top level.
     cases: Vec<Case>,
     current: usize,
@@ -85,7 +124,7 @@ struct Sorter<'a> {
 impl Sorter<'_> {
     fn add(&mut self, diagnostic: Diagnostic, sources: &Sources) {
         let case = &mut self.cases[self.current];
-        let scenario = (self.current > 0).then(|| case.name.clone());
+        let scenario = (self.current > 0).then(|| case.name[self.turn.map_or(0, |turn| turn.len() + 2)..].to_owned());
         case.add(diagnostic, scenario.as_deref(), sources);
     }
 
@@ -103,10 +142,11 @@ impl Sorter<'_> {
 impl Sink for Sorter<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         match event {
+            _ if !self.is_listening => {}
             Event::ScenarioBegins { name } => {
                 let extent = self.scenarios[self.asked - 1].extent;
                 let line = is_own(extent).then(|| sources.place(extent).line);
-                self.cases.push(Case { line, ..Case::new(CaseKind::Scenario, name) });
+                self.cases.push(Case { line, ..new_case(CaseKind::Scenario, self.turn, name) });
                 self.switch_to(self.cases.len() - 1, sources);
             }
             Event::ScenarioEnds => self.switch_to(0, sources),
@@ -122,12 +162,20 @@ impl Sink for Sorter<'_> {
 
     fn wants_scenario(&mut self, name: &str) -> bool {
         self.asked += 1;
-        self.selection.wants(self.asked - 1, Some(name))
+        self.is_listening && self.selection.wants(self.asked - 1, Some(&case_name(self.turn, name)))
+    }
+
+    fn turn_begins(&mut self, _: &Turn, _: &Sources) {
+        self.is_listening = true;
+    }
+
+    fn turn_ends(&mut self, unused: Option<&Unused>, _: &Sources) {
+        self.unused = unused.cloned();
     }
 
     fn found(&mut self, expectation: Span, found: Found) {
         // The top level runs for the sake of its scenarios even if it is not wanted itself.
-        let is_wanted = self.current > 0 || self.wants_top;
+        let is_wanted = self.is_listening && (self.current > 0 || self.wants_top);
         if let Some(corrector) = self.corrector.as_mut().filter(|_| is_wanted)
             && let Some(warning) = corrector.correct(expectation, found)
         {

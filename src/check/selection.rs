@@ -25,12 +25,22 @@ impl FromStr for Shard {
     }
 }
 
+impl Shard {
+    /// Things are dealt out in turn, which depends on nothing but the files.
+    pub(super) fn holds(self, position: usize) -> bool {
+        position % self.count + 1 == self.number
+    }
+}
+
+#[derive(Clone)]
 pub struct Selection<'a> {
     pub file: &'a str,
     /// Where the file comes among all the files of the run.
     pub position: usize,
     pub filter: Option<&'a str>,
     pub shard: Option<Shard>,
+    /// The one file of `import each` to run.
+    pub only: Option<&'a str>,
     /// The only scenarios to run, by their order in the file.
     pub scenarios: Option<Vec<usize>>,
 }
@@ -42,8 +52,7 @@ impl Selection<'_> {
         let matches = |(filter, name): (&str, &str)| {
             format!("{}: {name}", self.file).to_lowercase().contains(&filter.to_lowercase())
         };
-        // Cases are dealt out in turn, which depends on nothing but the files.
-        self.shard.is_none_or(|shard| (self.position + index) % shard.count + 1 == shard.number)
+        self.shard.is_none_or(|shard| shard.holds(self.position + index))
             && self.scenarios.as_ref().is_none_or(|scenarios| scenarios.contains(&index))
             && self.filter.zip(name).is_none_or(matches)
     }

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use crate::load::{Files, MAX_FILE_BYTES};
+use crate::load::{Entry, Files, MAX_FILE_BYTES};
 
 pub struct Disk;
 
@@ -66,6 +66,18 @@ impl Files for Disk {
         note_input(path);
         let file = File::open(path)?;
         read_all(&file, file.metadata()?.len())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let entry = |entry: std::fs::DirEntry| {
+            let (name, kind) = (entry.file_name(), entry.file_type()?);
+            let is_link = kind.is_symlink();
+            Ok(Entry { name, is_folder: kind.is_dir() || (is_link && entry.path().is_dir()), is_link })
+        };
+        let mut entries =
+            Path::new(".").join(folder).read_dir()?.map(|read| entry(read?)).collect::<io::Result<Vec<_>>>()?;
+        entries.sort();
+        Ok(entries)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

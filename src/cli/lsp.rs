@@ -9,7 +9,7 @@ use lsp_server::Message;
 use super::console::{Console, Ending, written};
 use super::disk::Disk;
 use crate::diagnostic::{Diagnostic, Sources, clip};
-use crate::load::{Files, MAX_FILE_BYTES};
+use crate::load::{Entry, Files, MAX_FILE_BYTES};
 use crate::lsp::Server;
 
 /// Serve an editor, over standard input and output
@@ -34,6 +34,10 @@ impl Files for OrdinaryFiles {
         } else {
             Err(io::Error::other("it is a pipe or a device"))
         }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        Disk.list(folder)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

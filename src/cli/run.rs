@@ -62,10 +62,11 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
 }
 
 fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut dyn Sink) -> u8 {
-    match args.lower(files, progress).and_then(|scene| Ok((scene, args.input(files, progress)?))) {
-        Ok((scene, mut input)) => {
-            let options = eval::Options { files, monitor: progress, work_limit: args.tuning.work_limit() };
-            eval::run(&scene, &options, &mut input, sink).exit_code()
+    let options = eval::Options { files, monitor: progress, work_limit: args.tuning.work_limit() };
+    let prepare = |scene| Ok((args.turns(&scene, &options)?, args.input(files, progress)?, scene));
+    match args.lower(files, progress).and_then(prepare) {
+        Ok((turns, mut input, scene)) => {
+            eval::run_turns(&scene, &options, &mut input, sink, &(), turns.as_deref()).exit_code()
         }
         Err(error) => {
             let _ = sink.event(Event::Diagnostic(&error), &Sources::default());

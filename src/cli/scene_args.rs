@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::disk::read_standard_input;
 use super::progress::Progress;
 use super::walk::file_and_line;
-use crate::diagnostic::{Diagnostic, Source, printable};
-use crate::eval::TextInput;
+use crate::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
+use crate::eval::{self, TextInput, Turn};
 use crate::grid::WORK_LIMIT;
 use crate::load::{self, Encoding, Files};
 use crate::lower::{self, Lowered};
@@ -25,6 +25,10 @@ pub struct SceneArgs {
     /// Read the scene's input from this file, not from standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+
+    /// Run only this one file of the scene's `import each`
+    #[arg(long, value_name = "PATH")]
+    only: Option<String>,
 
     #[command(flatten)]
     pub tuning: Tuning,
@@ -123,6 +127,23 @@ impl SceneArgs {
         let scene = lower::lower_with_focus(source, self.path(), &self.tuning.lowering(files, &tick), focus);
         progress.follow(&scene.sources);
         Ok(scene)
+    }
+
+    /// The turns that `--only` picks, if it is given.
+    pub fn turns(&self, scene: &Lowered, options: &eval::Options) -> Result<Option<Vec<Turn>>, Diagnostic> {
+        let Some(only) = self.only.as_ref().filter(|_| scene.errors.is_empty()) else { return Ok(None) };
+        if scene.program.import_each.is_none() {
+            return Err(Diagnostic::error("`--only` picks a file of `import each`, and this scene has none"));
+        }
+        // The run finds the same error, and can show its place.
+        let Ok(turns) = eval::list_turns(scene, options) else { return Ok(None) };
+        let (chosen, others): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| turn.is_named(only, options.files));
+        let (true, Some(first)) = (chosen.is_empty(), others.first()) else { return Ok(Some(chosen)) };
+        let help = match nearest(only, others.iter().map(|turn| &*turn.name)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("it has {}, such as `{}`", plural(others.len() as u64, "turn"), first.name),
+        };
+        Err(Diagnostic::error(format!("the scene's `import each` has no file `{}`", clip(only))).help(help))
     }
 
     /// A named file is read now, so that a wrong name is an error even if the scene reads nothing.

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::console::{Console, Ending};
 use super::disk::{Disk, keep_standard_input};
 use crate::diagnostic::{Diagnostic, plural};
-use crate::load::Files;
+use crate::load::{Entry, Files};
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// A large folder is looked at less often, so that watching takes at most this share of a core.
@@ -41,12 +41,28 @@ fn stamp(path: &Path) -> Stamp {
 
 /// Stamps each file before it is first read, so that a change during a run is not missed.
 #[derive(Default)]
-struct Recorder(Mutex<BTreeMap<PathBuf, Stamp>>);
+struct Recorder {
+    files: Mutex<BTreeMap<PathBuf, Stamp>>,
+    /// What the folders held in which `import each` looked.
+    folders: Mutex<BTreeMap<PathBuf, Vec<Entry>>>,
+}
+
+/// Editors keep hidden files beside those that they have open.
+fn visible(entries: &[Entry]) -> Vec<Entry> {
+    entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b".")).cloned().collect()
+}
 
 impl Files for Recorder {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(|| stamp(path));
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(|| stamp(path));
         Disk.read(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let entries = Disk.list(folder);
+        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        folders.entry(folder.into()).or_insert_with(|| visible(entries.as_deref().unwrap_or_default()));
+        entries
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
@@ -70,15 +86,20 @@ impl Watch {
         loop {
             let (listed, recorder) = (listing(), Recorder::default());
             let code = console.exit_code(once(&recorder));
-            let stamps = recorder.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-            if stamps.is_empty() && listed.is_empty() {
+            let stamps = recorder.files.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let folders = recorder.folders.into_inner().unwrap_or_else(PoisonError::into_inner);
+            if stamps.is_empty() && listed.is_empty() && folders.is_empty() {
                 return Err(Diagnostic::error("there is nothing to watch: no file was read")
                     .help("put the scene in a file, and name that"));
             }
             let files = plural(stamps.len() as u64, "file");
             let _ = writeln!(io::stderr(), "[exit code {code}; watching {files} until Ctrl-C]");
-            let look = || (stamps.keys().map(|path| stamp(path)).collect(), listing());
-            wait_for_change((stamps.values().copied().collect::<Vec<_>>(), listed), look);
+            let entries = || folders.keys().map(|folder| visible(&Disk.list(folder).unwrap_or_default())).collect();
+            let look = || (stamps.keys().map(|path| stamp(path)).collect(), entries(), listing());
+            wait_for_change(
+                (stamps.values().copied().collect::<Vec<_>>(), folders.values().cloned().collect::<Vec<_>>(), listed),
+                look,
+            );
             let _ = io::stderr().write_all(if is_on_screen { b"\x1b[2J\x1b[H" } else { b"\n" });
         }
     }

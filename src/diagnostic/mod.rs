@@ -3,6 +3,8 @@
 mod source;
 mod wording;
 
+use std::path::{Path, PathBuf};
+
 pub use source::{Source, SourceId, Sources, Span, lines};
 pub use wording::{clip, grouped, listed, nearest, plural, printable, steers_terminal};
 
@@ -46,6 +48,8 @@ pub struct Details {
     /// Text that mends the fault when put in place of the first label's span.
     pub fix: Option<String>,
     pub cause: Option<Cause>,
+    /// The imported file whose board it is about.
+    pub subject: Option<PathBuf>,
 }
 
 impl Diagnostic {
@@ -58,6 +62,7 @@ impl Diagnostic {
             help: None,
             fix: None,
             cause: None,
+            subject: None,
         }))
     }
 
@@ -109,6 +114,16 @@ impl Diagnostic {
 
     pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {
         self.0.cause = cause.into();
+        self
+    }
+
+    pub fn about(mut self, file: Option<&Path>) -> Self {
+        self.0.subject = file.map(Into::into);
+        self
+    }
+
+    pub fn reworded(mut self, message: String) -> Self {
+        self.0.message = message;
         self
     }
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::{Turn, Unused};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::view::{BoardView, Coordinates};
 
@@ -59,6 +60,12 @@ pub trait Sink {
     fn wants_scenario(&mut self, _name: &str) -> bool {
         true
     }
+
+    /// A turn of `import each` begins. Its scenarios are asked about again, in order.
+    fn turn_begins(&mut self, _turn: &Turn, _sources: &Sources) {}
+
+    /// `_unused` is given only if the turn ran to its end.
+    fn turn_ends(&mut self, _unused: Option<&Unused>, _sources: &Sources) {}
 
     /// Comes before the verdict on a failed comparison or `expect output`.
     fn found(&mut self, _expectation: Span, _found: Found) {}

@@ -2,7 +2,7 @@
 
 use super::reporter::Reporter;
 use super::state::State;
-use super::{Flow, Hooks, Input, Options, Outcome, Sink, Stop};
+use super::{Flow, Hooks, Input, Options, Outcome, Sink, Stop, Turn};
 use crate::diagnostic::Span;
 use crate::explain::{Explainer, limits};
 use crate::grid::{Budget, Task};
@@ -38,9 +38,15 @@ impl<'a> Machine<'a> {
         Self { program: &scene.program, state, reporter, options, hooks, input, last_read: None, budget, owed: 0 }
     }
 
-    pub(super) fn run(mut self) -> Outcome {
-        let ended = self.statements(&self.program.statements).and_then(|()| self.check_input_is_used_up());
-        let ended = self.hooks.final_board(&mut self, None, ended);
+    pub(super) fn run(mut self, turns: Option<&[Turn]>) -> Outcome {
+        let (statements, each) = (&self.program.statements, self.program.each_import());
+        let (above, rest) = statements.split_at(each.map_or(statements.len(), |(at, _)| at));
+        let ended = self
+            .statements(above)
+            .and_then(|()| each.map_or(Ok(()), |(_, import)| self.import_each(import, rest, turns)));
+        let ended = ended.and_then(|()| self.check_input_is_used_up());
+        // Each turn has had a final board of its own.
+        let ended = if each.is_some() { ended } else { self.hooks.final_board(&mut self, None, ended) };
         // These fail only if nobody is listening, and then there is nobody to tell.
         let _ = self.settle(ended);
         let _ = self.reporter.report_hidden_diagnostics();

@@ -9,6 +9,7 @@ mod machine;
 mod reporter;
 mod state;
 mod stmt;
+mod turns;
 mod viewing;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -20,6 +21,7 @@ pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};
 pub use hooks::Hooks;
 pub use input::{Generator, Input, InputFault, TextInput};
 pub use machine::Machine;
+pub use turns::{Turn, Unused, list_turns};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -60,13 +62,25 @@ pub fn run_with_hooks(
     sink: &mut dyn Sink,
     hooks: &dyn Hooks,
 ) -> Outcome {
+    run_turns(scene, options, input, sink, hooks, None)
+}
+
+/// With `turns`, an `import each` runs only those.
+pub fn run_turns(
+    scene: &Lowered,
+    options: &Options,
+    input: &mut dyn Input,
+    sink: &mut dyn Sink,
+    hooks: &dyn Hooks,
+    turns: Option<&[Turn]>,
+) -> Outcome {
     if !scene.errors.is_empty() {
         let _ = scene.errors.iter().try_for_each(|error| sink.event(Event::Diagnostic(error), &scene.sources));
         return Outcome { errors: scene.errors.len() as u64, ..Outcome::default() };
     }
     let tick = || options.monitor.tick();
     let budget = Budget::new(options.work_limit.map(|limit| limit.saturating_sub(scene.work)), &tick);
-    Machine::new(scene, options, &budget, input, sink, hooks).run()
+    Machine::new(scene, options, &budget, input, sink, hooks).run(turns)
 }
 
 /// Why a run of statements ends early.
@@ -89,6 +103,15 @@ pub struct Overrun {
 pub type Flow<T = ()> = Result<T, Stop>;
 
 impl Stop {
+    /// Names the statement at which a limit was passed, unless an inner one is named already.
+    #[cold]
+    fn at(mut self, statement: Span) -> Self {
+        if let Self::OverBudget(overrun) = &mut self {
+            overrun.statement.get_or_insert(statement);
+        }
+        self
+    }
+
     /// Changes the diagnostic, if this is an error.
     fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
         if let Self::Error(error) = self { Self::Error(change(error)) } else { self }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Event, Flow, Outcome, Sink, Stop};
+use super::{Event, Flow, Outcome, Sink, Stop, Turn, Unused};
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span, grouped, plural};
 
 /// After this many failures, errors and warnings, a run only counts them.
@@ -20,12 +20,14 @@ pub struct Reporter<'a> {
     failures_at: FxHashMap<Span, u64>,
     warned_at: FxHashSet<Span>,
     diagnostics: u64,
+    /// The turn of `import each` that is running, and the warnings that are held back until all have run.
+    turn: Option<(Turn, Unused)>,
 }
 
 impl<'a> Reporter<'a> {
     pub(super) fn new(sink: &'a mut dyn Sink, sources: Sources) -> Self {
         let (outcome, buffer, failures_at, warned_at) = Default::default();
-        Self { sink, sources, outcome, buffer, failures_at, warned_at, diagnostics: 0 }
+        Self { sink, sources, outcome, buffer, failures_at, warned_at, diagnostics: 0, turn: None }
     }
 
     #[inline]
@@ -38,7 +40,40 @@ impl<'a> Reporter<'a> {
         self.diagnostics < MOST_SHOWN
     }
 
+    pub(super) fn begin_turn(&mut self, turn: &Turn) {
+        self.warned_at.clear();
+        self.turn = Some((turn.clone(), Unused::default()));
+        self.sink.turn_begins(turn, &self.sources);
+    }
+
+    pub(super) fn end_turn(&mut self, is_whole: bool) -> Option<Unused> {
+        let unused = self.turn.take().filter(|_| is_whole).map(|(_, unused)| unused);
+        self.sink.turn_ends(unused.as_ref(), &self.sources);
+        unused
+    }
+
+    /// The value of `$file`.
+    pub(super) fn turn_name(&self) -> &str {
+        self.turn.as_ref().map_or("", |(turn, _)| &turn.name)
+    }
+
+    /// Reports something that is unused. Within a turn it is held back, since another turn may use it.
+    pub(super) fn report_unused(&mut self, key: (Span, usize), warning: Option<Diagnostic>) -> Flow {
+        match &mut self.turn {
+            Some((_, unused)) => Ok(_ = unused.0.insert(key, warning)),
+            None => warning.map_or(Ok(()), |warning| self.report(&warning)),
+        }
+    }
+
+    pub(super) fn warn_of_empty_zone(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) -> Flow {
+        if self.may_warn_at(span) { self.report_unused((span, 0), Some(warning())) } else { Ok(()) }
+    }
+
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
+        let label =
+            self.turn.as_ref().map(|(turn, _)| turn.label()).filter(|label| !diagnostic.message.contains(label));
+        let named = label.map(|label| diagnostic.clone().reworded(format!("{label}: {}", diagnostic.message)));
+        let diagnostic = named.as_ref().unwrap_or(diagnostic);
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
         let is_shown = self.has_room();
         self.diagnostics += 1;

@@ -1,8 +1,12 @@
 //! Everything that a scenario or a redraw must put back, and the one way to do so.
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashMap;
 
 use super::Flow;
+use super::expr::Matched;
+use crate::formats::Matcher;
 use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId};
 use crate::lower::program::{KindId, Meaning, Slot, Text};
 use crate::view::{Frame, ShownFacings};
@@ -16,7 +20,8 @@ pub struct Stage {
     pub(super) facings: ShownFacings,
     /// The cells of each failed expectation, if a hook has asked for them.
     pub(super) failed: Vec<Cells>,
-    pub(super) is_imported: bool,
+    /// The file that it was imported from.
+    pub(super) file: Option<PathBuf>,
     pub(super) is_asked_about: bool,
     /// How many snapshots can bring this board back.
     snapshots: usize,
@@ -24,22 +29,13 @@ pub struct Stage {
 
 impl Stage {
     fn new(frame: Frame) -> Self {
-        let (variants, facings, failed, is_imported, is_asked_about) = Default::default();
-        Self {
-            board: Board::new(frame.size),
-            frame,
-            variants,
-            facings,
-            failed,
-            is_imported,
-            is_asked_about,
-            snapshots: 0,
-        }
+        let (variants, facings, failed, file, is_asked_about) = Default::default();
+        Self { board: Board::new(frame.size), frame, variants, facings, failed, file, is_asked_about, snapshots: 0 }
     }
 
     /// Whether a new board would throw this one away, with something on it that nothing has looked at.
     pub(super) fn would_be_wasted(&self) -> bool {
-        let has_contents = self.is_imported || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
+        let has_contents = self.file.is_some() || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
         has_contents && !self.is_asked_about && self.snapshots == 0
     }
 }
@@ -51,7 +47,9 @@ pub struct State<'a> {
     /// The value of each variable.
     pub(super) slots: Vec<i64>,
     /// The earliest first.
-    pub(super) legends: Vec<(String, &'a Meaning)>,
+    pub(super) legends: Vec<(Matcher, &'a Meaning)>,
+    /// What `its` speaks of, while an imported piece is worked out.
+    pub(super) matched: Option<Matched>,
     /// What `say` has set, for each state of a cell.
     pub(super) wordings: [Option<&'a Text>; 4],
     /// Kinds of packs, each with the file's own kind that takes its place.
@@ -87,6 +85,7 @@ impl<'a> State<'a> {
             set_aside: Vec::new(),
             slots: vec![0; slots as usize],
             legends: Vec::new(),
+            matched: None,
             wordings: [None; 4],
             replaced: Vec::new(),
             printed: String::new(),

@@ -71,7 +71,7 @@ impl Machine<'_> {
             if let (Some(mark), Meaning::Piece(stance)) =
                 (lone_character(text).filter(|&mark| taken.insert(mark)), meaning)
             {
-                for facing in [Some(Facing::new(stance.facing)), None] {
+                for facing in [self.fixed_facing(&stance.facing), None] {
                     characters.entry((self.kind(stance.kind), facing)).or_insert(mark);
                 }
             }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::level::properties::Properties;
 use super::fault::{Fault, Spot};
+use super::level::properties::Properties;
 use crate::grid::{Cell, Cells};
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ pub enum Piece {
 pub struct Pieces {
     pub piece: Piece,
     pub cells: Vec<Cell>,
-    /// For an object, the x and y of its centre, in the coordinates of the file and in units of cells.
+    /// For an object, how many columns and rows its centre is from the board's lowest corner.
     pub centre: Option<[f64; 2]>,
     pub particulars: Option<Rc<Particulars>>,
     /// The object or layer that they come from.

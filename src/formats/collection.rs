@@ -66,7 +66,9 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
     let pick = format!("pick one, as in `level {example}` after the file's name, or take them all with `import each`");
     Err(match choice {
         None => Fault::new(format!("it has {listing}")).help(pick),
-        Some(Choice::Number(number)) => Fault::new(format!("it has no level {number}. It has {listing}")).help("levels count from 1"),
+        Some(Choice::Number(number)) => {
+            Fault::new(format!("it has no level {number}. It has {listing}")).help("levels count from 1")
+        }
         Some(Choice::Name(name)) if positions.is_empty() => {
             let near = nearest(name, names()).map(|near| format!("did you mean `level \"{near}\"`?"));
             Fault::new(format!("it has no level `{}`. It has {listing}", clip(name))).help(near.unwrap_or(pick))
@@ -77,4 +79,15 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
                 .help(format!("pick one by its number: {}", listed(&numbers, "or")))
         }
     })
+}
+
+/// Names that tell levels apart. A level without a name of its own goes by its number.
+pub fn distinct_names(levels: &[Level]) -> Vec<Option<String>> {
+    let mut counts = std::collections::HashMap::<&str, usize>::new();
+    levels.iter().for_each(|level| *counts.entry(&level.name).or_default() += 1);
+    let is_own = |name: &str| !name.is_empty() && counts[name] == 1 && name.parse::<usize>().is_err();
+    let name = |(number, level): (usize, &Level)| {
+        Some(if is_own(&level.name) { level.name.clone() } else { number.to_string() })
+    };
+    (1..).zip(levels).map(name).collect()
 }

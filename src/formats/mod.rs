@@ -15,11 +15,11 @@ mod tiled;
 mod unpack;
 
 pub use allowance::Allowance;
+pub use board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
+pub use collection::{Choice, Level, choose, distinct_names, levels};
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, Format};
-pub use collection::{Choice, Level, choose, levels};
 pub use level::properties::Value;
-pub use board::{Marking, ImportedBoard, Particulars, Piece, Pieces};
 pub use request::{File, Host, Legend, Matcher, Meaning, Request};
 pub use sheet::{Axes, Sheet};
 

@@ -50,8 +50,14 @@ pub enum Meaning {
 pub enum Matcher {
     /// A name in a file, or a character in a map.
     Name(String),
-    Property { name: String, value: Option<String> },
-    Tiles { ids: RangeInclusive<i64>, of: Option<String> },
+    Property {
+        name: String,
+        value: Option<String>,
+    },
+    Tiles {
+        ids: RangeInclusive<i64>,
+        of: Option<String>,
+    },
     Collision,
     TargetOf(String),
 }

@@ -24,31 +24,49 @@ pub const DOWN: Step = [-1, 0, 0];
 /// The steps through a cell's six faces.
 pub const FACES: [Step; 6] = [COMPASS[0], COMPASS[2], COMPASS[4], COMPASS[6], UP, DOWN];
 
-/// Eighth turns clockwise from north.
+/// Whole degrees clockwise from north, below 360.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Facing(u8);
+pub struct Facing(u16);
 
 impl Facing {
-    pub const EAST: Self = Self(2);
+    pub const EAST: Self = Self(90);
 
+    /// A compass direction, in eighth turns clockwise from north.
     pub fn new(eighths: u8) -> Self {
-        Self(eighths % 8)
+        Self(u16::from(eighths % 8) * 45)
     }
 
+    /// Any angle, clockwise from east.
+    pub fn from_degrees(degrees: i64) -> Self {
+        Self((degrees.rem_euclid(360) as u16 + Self::EAST.0) % 360)
+    }
+
+    /// Clockwise from east, as a scene writes it.
+    pub fn degrees(self) -> u16 {
+        (self.0 + 360 - Self::EAST.0) % 360
+    }
+
+    /// The nearest compass direction.
     pub fn eighths(self) -> usize {
-        self.0.into()
+        usize::from((self.0 + 22) / 45 % 8)
     }
 
     pub fn turned(self, eighths: u8) -> Self {
-        Self::new(self.0 + eighths)
+        Self((self.0 + Self::new(eighths).0) % 360)
     }
 
+    /// A step in the nearest compass direction.
     pub fn step(self) -> Step {
         COMPASS[self.eighths()]
     }
 
+    pub fn is_compass(self) -> bool {
+        self.0.is_multiple_of(45)
+    }
+
+    /// Whether it is anything but north, east, south or west.
     pub fn is_diagonal(self) -> bool {
-        self.0 % 2 == 1
+        !self.0.is_multiple_of(90)
     }
 }
 

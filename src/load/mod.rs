@@ -3,22 +3,36 @@
 
 mod decode;
 mod packs;
+mod pattern;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
 pub use packs::{PACKS, Pack, pack};
+pub use pattern::matching_files;
 
 use crate::diagnostic::{Diagnostic, Source};
 
 /// The most that a scene, an input or an imported file may hold.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
+/// A file or a folder within a folder.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub name: std::ffi::OsString,
+    /// A link counts as what it leads to.
+    pub is_folder: bool,
+    pub is_link: bool,
+}
+
 /// The only way that the core gets at files.
 pub trait Files: Sync {
     /// Fails with `ErrorKind::FileTooLarge` past `MAX_FILE_BYTES`.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// What a folder holds. An empty path is the current folder.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
 
     /// The same for two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;

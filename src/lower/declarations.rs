@@ -4,11 +4,11 @@ use super::bounds::{COST, SIZE};
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::open_block::{Inside, KindInProgress};
-use super::program::{Action, Direction, KindId, Legend, Meaning, Region, Stance, Zone, ZoneId};
+use super::program::{Action, Heading, KindId, Legend, Meaning, Region, Stance, Zone, ZoneId};
 use super::scope::{Declaration, Symbol};
-use crate::diagnostic::{Diagnostic, Span, clip, listed};
+use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::syntax::ast::{self, KindName, Name, Trait};
-use crate::syntax::words::{COMPASS, is_reserved, name_key};
+use crate::syntax::words::{is_reserved, name_key};
 
 const EAST: u8 = 2;
 
@@ -33,6 +33,10 @@ impl Lowerer<'_> {
             Trait::Solid => {
                 kind.solid = true;
                 "solid"
+            }
+            Trait::Mounted => {
+                kind.mounted = true;
+                "mounted"
             }
             Trait::Stacks => {
                 kind.stacks = true;
@@ -151,31 +155,27 @@ impl Lowerer<'_> {
 
     pub fn stance(&mut self, kind: KindName, stance: Option<&ast::Stance>) -> Option<Stance> {
         let kind = self.kind(kind);
-        let facing = match stance.and_then(|stance| stance.facing) {
-            None => Some(EAST),
-            Some(ast::Spanned { node: Direction::Compass(eighths), .. }) => Some(eighths),
-            Some(other) => self.refuse(
-                Diagnostic::error("a piece faces one of the eight compass directions")
-                    .label(other.span, "not one of them")
-                    .help(format!("they are {}", listed(&COMPASS, "and"))),
-            ),
-        };
+        let facing = stance
+            .and_then(|stance| stance.facing.as_ref())
+            .map_or(Some(Heading::Compass(EAST)), |it| self.heading(it));
         let reaching = self.optional(stance.and_then(|stance| stance.reaching.as_ref()), Self::shape);
         Some(Stance { kind: kind?, facing: facing?, reaching: reaching? })
     }
 
-    pub fn legend(&mut self, text: &ast::Text, meaning: &ast::Meaning) -> Option<Action> {
-        if text.node.is_empty() {
-            self.report(Diagnostic::error("a legend needs a character").label(text.span, "this is empty"));
-        }
-        let text = self.text(text);
+    pub fn legend(&mut self, matcher: &ast::Matcher, meaning: &ast::Meaning) -> Option<Action> {
+        let matcher = self.matcher(matcher);
         let meaning = match meaning {
             ast::Meaning::Wall => Meaning::Wall,
             ast::Meaning::Open => Meaning::Open,
             ast::Meaning::Zone(name) => Meaning::Zone(self.legend_zone(*name)?),
-            ast::Meaning::Piece(kind, stance) => Meaning::Piece(self.stance(*kind, stance.as_deref())?),
+            ast::Meaning::Piece(kind, stance) => {
+                self.is_in_legend = true;
+                let stance = self.stance(*kind, stance.as_deref());
+                self.is_in_legend = false;
+                Meaning::Piece(stance?)
+            }
         };
-        Some(Action::Legend(Box::new(Legend { text: text?, meaning })))
+        Some(Action::Legend(Box::new(Legend { matcher: matcher?, meaning })))
     }
 
     /// The name is new unless the file has declared it, or a pack has as a marked zone.

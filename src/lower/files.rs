@@ -189,9 +189,19 @@ impl Lowerer<'_> {
         Some(Action::Map(Box::new(Map { rows: first..self.out.program.origins.len() as u32, at: at? })))
     }
 
-    pub fn import(&mut self, name: &ast::Text, span: Span) -> Option<Action> {
+    pub fn import(&mut self, import: &ast::Import, span: Span) -> Option<Action> {
+        let (name, level) = (&import.path, self.optional(import.level.as_ref(), Self::level_choice));
+        let each = self.optional(import.is_each.then_some(name), |this, pattern| this.import_each(pattern, span));
         let (path, kinds, minecraft) = (self.path(name)?, self.kind_names(span), self.minecraft_pack(span));
-        Some(Action::Import(Box::new(Import { path, span: name.span, origin: self.origin(span), kinds, minecraft })))
+        Some(Action::Import(Box::new(Import {
+            path,
+            each: each?,
+            level: level?,
+            span: name.span,
+            origin: self.origin(span),
+            kinds,
+            minecraft,
+        })))
     }
 
     fn minecraft_pack(&mut self, span: Span) -> Option<MinecraftPack> {

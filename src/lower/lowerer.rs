@@ -54,6 +54,8 @@ pub struct Lowerer<'a> {
     pub focus: Option<Arc<Source>>,
     /// Whether a declaration is being lowered. Its variables must keep the values that they have now.
     pub is_declaring: bool,
+    /// Whether `its` may stand here.
+    pub is_in_legend: bool,
     /// No statement so far could have marked a cell of this zone, or of a later one.
     pub first_unmarked: ZoneId,
     /// Whether the last block to be closed was an `if` or an `else`.

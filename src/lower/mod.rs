@@ -12,6 +12,7 @@ mod focus;
 pub mod index;
 mod input;
 mod later_packs;
+mod levels;
 mod lowerer;
 mod mentions;
 mod misleading;
@@ -66,6 +67,7 @@ fn lower_indexing(
         settings: options.settings.iter().rev().collect(),
         focus: focus.map(|region| focus::focus_source(region).into()),
         is_declaring: false,
+        is_in_legend: false,
         first_unmarked: 0,
         has_closed_if: false,
         has_given_up: false,

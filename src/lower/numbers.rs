@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{self, Arithmetic, Spanned};
 
 impl Lowerer<'_> {
-    fn tree(&mut self, tree: Tree) -> Num {
+    pub fn tree(&mut self, tree: Tree) -> Num {
         self.out.program.trees.push(tree);
         Num::Tree(self.out.program.trees.len() as u32 - 1)
     }
@@ -30,6 +30,7 @@ impl Lowerer<'_> {
                 self.is_declaring = was_declaring;
                 Tree::Value(Box::new(value?), number.span)
             }
+            Arithmetic::Its(_) => return self.rounded(number, None),
             Arithmetic::Unary(operator, operand) => Tree::Unary(*operator, self.arithmetic(operand)?, number.span),
             Arithmetic::Chain(first, rest) => {
                 let start = self.arithmetic(first);
@@ -51,6 +52,9 @@ impl Lowerer<'_> {
     }
 
     pub fn number(&mut self, number: &ast::Number) -> Option<Num> {
+        if number.node.has_its() {
+            return self.rounded(number, None);
+        }
         self.arithmetic(number).map(|lowered| self.captured_number(lowered, number.span))
     }
 
@@ -60,6 +64,9 @@ impl Lowerer<'_> {
                 Ok(value) => Some(self.literal(value)),
                 Err(error) => self.refuse(error),
             };
+        }
+        if number.node.has_its() {
+            return self.rounded(number, Some(bounds));
         }
         let lowered = self.arithmetic(number)?;
         let checked = self.tree(Tree::Bounded(lowered, bounds, number.span));
@@ -86,6 +93,10 @@ impl Lowerer<'_> {
             ast::TextPart::Plain(text) => return Some(TextPart::Plain((*text).to_owned())),
             ast::TextPart::Variable(name) => *name,
         };
+        if name.node == "file" && self.out.program.import_each.is_some() && self.scope.variables.get("file").is_empty()
+        {
+            return Some(TextPart::File);
+        }
         let variable = self.variable(name)?;
         let slot = self.captured(Num::Slot(variable.slot), name.span);
         Some(if variable.holds == Holds::Kind {

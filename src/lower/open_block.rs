@@ -63,6 +63,7 @@ impl KindInProgress {
             shape: None,
             solid: false,
             stacks: false,
+            mounted: false,
             cost: Num::Small(1),
             size: [Num::Small(1); 2],
         };

@@ -64,6 +64,10 @@ impl Lowerer<'_> {
 
     fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {
         let (digits, places) = match radius {
+            ast::Radius::Whole(radius) if radius.node.has_its() => {
+                let radius = Box::new(Spanned { span: radius.span, node: self.formula(radius)? });
+                return Some(Radius::Exact { radius, strictly_inside });
+            }
             ast::Radius::Whole(radius) => {
                 return Some(Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside });
             }

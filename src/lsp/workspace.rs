@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{file_uri, positions};
 use crate::diagnostic::{Source, SourceId, Sources, Span};
-use crate::load::{Files, read_source};
+use crate::load::{Entry, Files, read_source};
 use crate::lower::index::Index;
 use crate::lower::{self, Lowered};
 use crate::syntax::format;
@@ -72,6 +72,10 @@ impl Files for Buffers<'_> {
         let open = self.workspace.holding(&identity);
         self.reader.uses.lock().unwrap_or_else(PoisonError::into_inner).insert(identity);
         open.map_or_else(|| self.workspace.disk.read(path), |document| Ok(document.source.text.clone().into()))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        self.workspace.disk.list(folder)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span, steers_terminal};
-use crate::eval::{Event, Sink};
+use crate::eval::{Event, Sink, Turn, Unused};
 
 /// Writes JSON that is safe on a terminal. JSON itself asks for escapes only below U+0020.
 pub fn to_json<W: Write>(out: W, value: &impl Serialize) -> io::Result<W> {
@@ -104,11 +104,15 @@ struct Context<'a> {
     location: Option<Location<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scenario: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<&'a str>,
 }
 
 pub struct JsonLines<W> {
     out: W,
     scenario: Option<String>,
+    /// The file of `import each` whose turn it is.
+    turn: Option<String>,
     /// The last context, as text: one statement may answer millions of times.
     context: Option<(Option<Span>, Vec<u8>)>,
     line: Vec<u8>,
@@ -117,7 +121,7 @@ pub struct JsonLines<W> {
 
 impl<W: Write> JsonLines<W> {
     pub fn new(out: W) -> Self {
-        Self { out, scenario: None, context: None, line: Vec::new(), failure: None }
+        Self { out, scenario: None, turn: None, context: None, line: Vec::new(), failure: None }
     }
 
     /// Gives the error that ended the writing, if one did.
@@ -146,6 +150,7 @@ impl<W: Write> JsonLines<W> {
                 &Context {
                     location: span.map(|span| Location::new(span, sources)),
                     scenario: self.scenario.as_deref(),
+                    turn: self.turn.as_deref(),
                 },
             )?,
         };
@@ -163,6 +168,14 @@ impl<W: Write> JsonLines<W> {
 }
 
 impl<W: Write> Sink for JsonLines<W> {
+    fn turn_begins(&mut self, turn: &Turn, _: &Sources) {
+        (self.turn, self.context) = (Some(turn.label()), None);
+    }
+
+    fn turn_ends(&mut self, _: Option<&Unused>, _: &Sources) {
+        (self.turn, self.context) = (None, None);
+    }
+
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         let Err(error) = self.write(event, sources) else { return ControlFlow::Continue(()) };
         self.failure = Some(error);

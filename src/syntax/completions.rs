@@ -53,15 +53,29 @@ pub fn completions(text: &str) -> Completions {
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
     let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
+    let takes_its = is_word(&entry.tokens[0], "legend")
+        && entry.tokens.iter().any(|token| is_word(token, "facing") || is_word(token, "reaching"))
+        && expects(&[Rule::int, Rule::angle, Rule::arithmetic]);
     Completions {
         starts_statement: false,
-        keywords: words.filter(|word| !is_a_facing || COMPASS.contains(&word.as_str())).collect(),
+        keywords: words
+            .filter(|word| !is_a_facing || COMPASS.contains(&word.as_str()))
+            .chain(takes_its.then(|| "its".into()))
+            .collect(),
         is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),
         kinds: region || !matches!(name_after, None | Some("use" | "kind" | "zone" | "as")),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),
         variables: region
-            || expects(&[Rule::variable, Rule::reading, Rule::cell, Rule::size, Rule::value, Rule::arithmetic]),
+            || expects(&[
+                Rule::variable,
+                Rule::reading,
+                Rule::cell,
+                Rule::size,
+                Rule::value,
+                Rule::arithmetic,
+                Rule::angle,
+            ]),
         is_quoted: expects(&[Rule::end_quote]),
     }
 }

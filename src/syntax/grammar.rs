@@ -11,6 +11,7 @@
 #[grammar = "../grammar/numbers.pest"]
 #[grammar = "../grammar/tokens.pest"]
 #[grammar = "../grammar/keywords.pest"]
+#[grammar = "../grammar/levels.pest"]
 pub struct Grammar;
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;

@@ -12,7 +12,7 @@ pub const STATEMENTS: &[&str] = &[
     "use", "ask", "count", "list", "show", "why", "print", "say", "expect", "scenario", "cover", "let", "repeat",
     "for", "read", "if", "line",
 ];
-pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "cost", "size"];
+pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "mounted", "cost", "size"];
 pub const SHAPES: &[&str] =
     &["self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread", "light"];
 #[rustfmt::skip]

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Board, Facing, Piece, VariantId};
 use crate::lower::program::{Direction, Shape, SizedShape};
+use crate::syntax::words::COMPASS;
 
 /// Every piece faces east unless it is told otherwise, which for a torch says nothing. So a facing is shown only
 /// if it is not east, or if the piece's shape turns with it. This holds the variants of one board whose shapes do.
@@ -36,4 +37,9 @@ fn turns(shape: &Shape) -> bool {
         Shape::Chain(first, rest) => turns(first) || rest.iter().any(|(_, shape)| turns(shape)),
         Shape::Own | Shape::All | Shape::Sized(..) | Shape::Disc(_) | Shape::Sight(_) | Shape::Box(_) => false,
     }
+}
+
+/// A facing as a scene writes it, such as `south` or `30 degrees`.
+pub fn facing_words(facing: Facing) -> String {
+    if facing.is_compass() { COMPASS[facing.eighths()].into() } else { format!("{} degrees", facing.degrees()) }
 }

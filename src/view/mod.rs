@@ -7,7 +7,7 @@ mod text;
 use std::collections::BTreeMap;
 
 use crate::grid::{Area, Bits, Cell, Cells, Facing, Field, KindId};
-pub use facings::ShownFacings;
+pub use facings::{ShownFacings, facing_words};
 pub use frame::{AXIS_NAMES, Coordinates, Frame};
 
 /// A box of a board at one moment. It holds no reference to the engine, so it outlives the run that made it.

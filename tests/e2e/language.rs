@@ -4,7 +4,8 @@ use crate::support::{Folder, files_in, run};
 
 #[test]
 fn the_scenes_in_tests_hold() {
-    let scenes = files_in("tests/scenes");
+    let mut scenes = files_in("tests/scenes");
+    scenes.retain(|path| path.extension().is_some_and(|ending| ending == "scene"));
     assert!(!scenes.is_empty());
     for scene in scenes {
         assert_eq!(Folder::new().scene(&["run", scene.to_str().unwrap()]).exits(0).stderr, "");

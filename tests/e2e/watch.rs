@@ -93,3 +93,12 @@ fn check_notices_new_scenes_and_samples() {
 fn a_scene_without_files_cannot_be_watched() {
     Folder::new().scene(&["run", "--watch", "-e", "print 1"]).is_refused(&["nothing to watch"]);
 }
+
+#[test]
+fn a_new_file_gets_its_turn() {
+    let folder = Folder::new().with("a.scene", "kind A; grid 1x1; import each \"**/*.csv\"; expect no A");
+    let watcher = Watcher::start(&folder, &["check"], "");
+    watcher.sees("no file matches");
+    folder.write("plans/new.csv", "kind,row,column\nA,0,0");
+    watcher.sees("plans/new.csv: top level");
+}

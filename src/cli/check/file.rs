@@ -35,6 +35,7 @@ impl Outcome {
 pub struct Checker<'a> {
     pub filter: Option<&'a str>,
     pub shard: Option<Shard>,
+    pub only: Option<&'a str>,
     pub bless: bool,
     pub limits: &'a Limits,
     pub files: &'a dyn Files,
@@ -60,8 +61,12 @@ impl Checker<'_> {
             Ok(scenarios) => scenarios,
             Err(error) => return broken(&[error]),
         };
-        let selection = Selection { file: &file, position, filter: self.filter, shard: self.shard, scenarios };
+        let selection =
+            Selection { file: &file, position, filter: self.filter, shard: self.shard, only: self.only, scenarios };
         if let Some(read) = scene.program.first_read {
+            if self.only.is_some() {
+                return plain(Vec::new());
+            }
             // Each scenario's input begins where the last one's ends, so a sample always runs them all.
             let mut checked = self.samples(&scene, target, read, &Selection { scenarios: None, ..selection });
             if self.bless && checked.status() == Status::Failed {

@@ -47,6 +47,10 @@ pub struct Args {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 
+    /// Only this one file of `import each`, in the scenes that have it
+    #[arg(long, value_name = "PATH")]
+    only: Option<String>,
+
     /// Stop at the first case that does not pass
     #[arg(long)]
     fail_fast: bool,
@@ -113,6 +117,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let checker = Checker {
         filter: args.filter.as_deref(),
         shard: args.shard,
+        only: args.only.as_deref(),
         bless: args.bless,
         limits: &args.limits,
         files,
@@ -143,6 +148,12 @@ fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
     match (&args.filter, args.shard) {
         _ if scenes == 0 => error("no `.scene` file was found")
             .help("hidden files, and those that a .gitignore or .ignore names, are checked only if you name them"),
+        _ if let Some(only) =
+            args.only.as_ref().filter(|_| cases == 0 && args.filter.is_none() && args.shard.is_none()) =>
+        {
+            error(&format!("no `import each` has the file `{}`", clip(only)))
+                .help("name it from the current folder or from the scene's; a level of a project is `PATH#NAME`")
+        }
         (Some(filter), None) if cases == 0 => error(&format!("no case matches `{}`", clip(filter)))
             .help("`--filter` looks for its text in each case's file and name"),
         (_, Some(_)) => error("this shard has no expectation and no sample").help("use fewer shards"),

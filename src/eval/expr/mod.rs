@@ -1,8 +1,10 @@
 //! Works out expressions.
 
+mod its;
 mod numbers;
 mod regions;
 mod shapes;
 mod text;
 
+pub use its::Matched;
 pub use regions::Regions;

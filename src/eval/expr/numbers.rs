@@ -46,6 +46,7 @@ impl<'a> Machine<'a> {
             Tree::Large(value) => Ok(value),
             Tree::Bounded(number, bounds, span) => Ok(bounds.check(self.number(number)?, span)?),
             Tree::Value(ref value, span) => self.value(value, span),
+            Tree::Rounded(ref formula, span) => self.rounded(formula, span),
             Tree::Unary(operator, operand, span) => {
                 let value = self.number(operand)?;
                 let result = if operator == Unary::Negate { value.checked_neg() } else { value.checked_abs() };
@@ -64,7 +65,7 @@ impl<'a> Machine<'a> {
     pub fn values_in(&self, number: Num) -> Vec<(&'a Value, Span)> {
         let Num::Tree(tree) = number else { return Vec::new() };
         match &self.program.trees[tree as usize] {
-            Tree::Large(_) => Vec::new(),
+            Tree::Large(_) | Tree::Rounded(..) => Vec::new(),
             Tree::Value(value, span) => vec![(value, *span)],
             Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.values_in(*inner),
             Tree::Chain(first, rest) => [*first]
@@ -84,7 +85,7 @@ impl<'a> Machine<'a> {
         let Num::Tree(tree) = number else { return matches!(number, Num::Small(_)) };
         match &self.program.trees[tree as usize] {
             Tree::Large(_) => true,
-            Tree::Value(..) => false,
+            Tree::Value(..) | Tree::Rounded(..) => false,
             Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.has_no_variable(*inner),
             Tree::Chain(first, rest) => {
                 self.has_no_variable(*first) && rest.iter().all(|part| self.has_no_variable(part.1))

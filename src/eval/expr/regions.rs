@@ -73,6 +73,12 @@ impl Machine<'_> {
     pub fn step(&self, direction: Spanned<Direction>, facing: Facing) -> Result<Step, Diagnostic> {
         match direction.node {
             Direction::Compass(eighths) => Ok(Facing::new(eighths).step()),
+            Direction::Turn(_) if !facing.is_compass() => Err(Diagnostic::error(format!(
+                "a direction that turns with the piece cannot face {}",
+                crate::view::facing_words(facing)
+            ))
+            .label(direction.span, "this turns only by multiples of 45 degrees")
+            .help("a `cone` turns to any angle; for a narrow beam, write `sight and cone 10`")),
             Direction::Turn(eighths) => Ok(facing.turned(eighths).step()),
             Direction::Up => self.state.stage.frame.require_layers(direction.span).map(|()| UP),
             Direction::Down => self.state.stage.frame.require_layers(direction.span).map(|()| DOWN),
@@ -203,7 +209,7 @@ impl Machine<'_> {
             (_, Some(&known)) => known,
             (None, _) => {
                 if !self.state.stage.board.has_any(Marks::Zone(id)) {
-                    self.reporter.warn_once(span, || {
+                    self.reporter.warn_of_empty_zone(span, || {
                         let name = clip(&zone.name);
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))
                             .label(span, "nothing on this board is marked as this")

@@ -7,7 +7,7 @@ use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, ROW, stride};
 use crate::grid::{self, Area, Cell, Cone, Design, Facing, Figure, Operator, Ray, Task, VariantId};
 use crate::lower::program::{Direction, KindId, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
-use crate::syntax::words::COMPASS;
+use crate::view::facing_words;
 
 /// What working out the edges of a cone costs.
 const CONE_WORK: u64 = 30_000;
@@ -33,7 +33,8 @@ impl Machine<'_> {
     }
 
     pub fn variant(&mut self, stance: &Stance, span: Span) -> Flow<VariantId> {
-        self.turned_variant(stance, Facing::new(stance.facing), span)
+        let facing = self.facing(&stance.facing)?;
+        self.turned_variant(stance, facing, span)
     }
 
     pub fn turned_variant(&mut self, stance: &Stance, facing: Facing, span: Span) -> Flow<VariantId> {
@@ -53,7 +54,7 @@ impl Machine<'_> {
         let traits = &self.program.kinds[kind as usize];
         let [rows, columns] = [self.number(traits.size[0])? as u32, self.number(traits.size[1])? as u32];
         if rows != columns && facing.is_diagonal() {
-            return Err(Diagnostic::error(format!("{} cannot face {}", clip(&traits.name), COMPASS[facing.eighths()]))
+            return Err(Diagnostic::error(format!("{} cannot face {}", clip(&traits.name), facing_words(facing)))
                 .label(traits.span, format!("its size of {columns} by {rows} turns only by quarter turns"))
                 .help("face it north, east, south or west")
                 .into());
@@ -140,7 +141,7 @@ impl Machine<'_> {
 
     fn pattern(&mut self, pattern: &Spanned<Vec<[i64; 2]>>, facing: Facing) -> Flow<grid::Shape> {
         if facing.is_diagonal() {
-            return Err(Diagnostic::error(format!("a `pattern` cannot face {}", COMPASS[facing.eighths()]))
+            return Err(Diagnostic::error(format!("a `pattern` cannot face {}", facing_words(facing)))
                 .label(pattern.span, "this turns only by quarter turns")
                 .help("face it north, east, south or west, or draw the diagonal form as a pattern of its own")
                 .into());
@@ -155,6 +156,9 @@ impl Machine<'_> {
         let greatest = match *radius {
             Radius::Whole { radius, strictly_inside } => {
                 (self.number(radius)? as u128).pow(2).checked_sub(strictly_inside.into())
+            }
+            Radius::Exact { ref radius, strictly_inside } => {
+                self.greatest_square(&radius.node, strictly_inside, radius.span)?
             }
             Radius::Squared(greatest) => greatest,
         };

@@ -14,6 +14,7 @@ impl Machine<'_> {
             let board = &mut self.state.stage.board;
             match part {
                 TextPart::Plain(plain) => text.push_str(plain),
+                TextPart::File => text.push_str(self.reporter.turn_name()),
                 TextPart::Kind(kind) => text.push_str(self.kind_name(self.kind(*kind))),
                 TextPart::Number(number) => text.push_str(itoa::Buffer::new().format(self.number(*number)?)),
                 TextPart::Occupant => {

@@ -52,6 +52,7 @@ impl Machine<'_> {
             self.state.stage.failed.push(cells);
         }
         let diagnostic = if is_shown { self.with_examples(failure)? } else { failure.diagnostic };
+        let diagnostic = diagnostic.about(self.state.stage.file.as_deref());
         if is_reported { self.reporter.report(&diagnostic) } else { Ok(()) }
     }
 

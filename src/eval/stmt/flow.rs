@@ -31,11 +31,8 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn body(&mut self, statements: &'a [Statement]) -> Flow {
         for statement in statements {
-            if let Err(mut stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
-                if let Stop::OverBudget(over) = &mut stop {
-                    over.statement.get_or_insert(statement.span);
-                }
-                return Err(stop);
+            if let Err(stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
+                return Err(stop.at(statement.span));
             }
         }
         Ok(())
@@ -80,7 +77,7 @@ impl<'a> Machine<'a> {
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
             Action::Legend(legend) => {
-                self.text(&legend.text).map(|text| self.state.legends.push((text, &legend.meaning)))
+                self.matcher(&legend.matcher).map(|matcher| self.state.legends.push((matcher, &legend.meaning)))
             }
             Action::Say(state, wording) => {
                 self.state.wordings[*state as usize] = Some(wording);

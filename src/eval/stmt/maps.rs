@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::{Flow, Machine};
+use crate::formats::Matcher;
 use crate::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
-use crate::grid::{Area, Cell, Facing, Marks, VariantId};
+use crate::grid::{Area, Cell, Marks, VariantId};
 use crate::lower::program::{Map, Meaning, Origin};
 use crate::view::{AXIS_NAMES, Coordinates, Frame};
 
@@ -42,7 +43,7 @@ impl<'a> Key<'a> {
 
     /// The visible characters for a generated map, the open ones first. A judge's maps have one character for each
     /// thing, so a standard character (`*`, `.` or `#`) is left out if another one means the same.
-    fn marks_to_draw(&self, legends: &[(String, &Meaning)]) -> Vec<char> {
+    fn marks_to_draw(&self, legends: &[(Matcher, &Meaning)]) -> Vec<char> {
         let mut marks = self.marks();
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
         let is_open = |mark| matches!(self.meaning(mark), Some(Meaning::Open));
@@ -70,7 +71,8 @@ impl<'a> Key<'a> {
 }
 
 /// The character of a legend that has only one.
-pub fn lone_character(text: &str) -> Option<char> {
+pub fn lone_character(matcher: &Matcher) -> Option<char> {
+    let text = matcher.name()?;
     text.chars().next().filter(|first| first.len_utf8() == text.len())
 }
 
@@ -110,7 +112,8 @@ impl<'a> Machine<'a> {
         let marks = key.marks_to_draw(&self.state.legends);
         let sized = marks.into_iter().map(|mark| {
             let Some(Meaning::Piece(stance)) = key.meaning(mark) else { return Ok((mark, [1; 3])) };
-            Ok((mark, self.turned_size(self.kind(stance.kind), Facing::new(stance.facing))?))
+            let facing = self.facing(&stance.facing)?;
+            Ok((mark, self.turned_size(self.kind(stance.kind), facing)?))
         });
         sized.collect()
     }

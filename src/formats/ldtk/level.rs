@@ -1,7 +1,7 @@
 //! Draws one level: its IntGrid values, its tiles and its entities.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::collections::HashSet;
+use std::collections::hash_map::{Entry, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -37,7 +37,9 @@ pub fn read(level: &Level, request: &mut Request) -> Result<ImportedBoard, Fault
     request.allowance.work(OPEN_STEPS)?;
     let at_level = |fault: Fault| fault.at(spot(&level.project, listed.identifier));
     let file = request.host.read_beside(&level.project.name, path).map_err(|message| {
-        at_level(Fault::new(message).help("the project keeps each level in a file of its own: copy that folder with it"))
+        at_level(
+            Fault::new(message).help("the project keeps each level in a file of its own: copy that folder with it"),
+        )
     })?;
     let source = file.into_text(&format!("its level `{}`", clip(path)), request.allowance).map_err(at_level)?;
     pay_for(&source.text, request.allowance)?;
@@ -67,7 +69,12 @@ fn draw(level: &schema::Level, source: &Arc<Source>, names: &Names, request: &Re
 
     let mut entities = Vec::new();
     for layer in layers {
-        let named = painter.legends.named(&Matches::default(), Bearer::Layer, Some(&scalar(layer.identifier.get())), allowance)?;
+        let named = painter.legends.named(
+            &Matches::default(),
+            Bearer::Layer,
+            Some(&scalar(layer.identifier.get())),
+            allowance,
+        )?;
         if is_int_grid(&layer) {
             painter.int_grid(layer, &named)?;
         } else {
@@ -91,7 +98,9 @@ fn fields(entity: &Entity, level: Option<&str>, allowance: &Allowance) -> Result
         "null" => None,
         text if text.starts_with(['{', '[']) => Some(match serde_json::from_str(text).unwrap_or_default() {
             // What lies in another level cannot be matched here, but the field is still set.
-            Reference { entity_iid: Some(id), level_iid, .. } if level_iid.as_deref().zip(level).is_none_or(|(a, b)| a == b) => {
+            Reference { entity_iid: Some(id), level_iid, .. }
+                if level_iid.as_deref().zip(level).is_none_or(|(a, b)| a == b) =>
+            {
                 Value::Pointer(id.into())
             }
             Reference { cx: Some(x), cy: Some(y), .. } => Value::Square([x.into(), y.into()]),
@@ -103,7 +112,9 @@ fn fields(entity: &Entity, level: Option<&str>, allowance: &Allowance) -> Result
     for (name, value) in entity.field_instances.iter().filter_map(|field| Some((&field.identifier, field.value?))) {
         allowance.allocate(VALUE_BYTES + 32 * value.get().len() as u64)?;
         let value = match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
-            Ok(items) => Some(items.into_iter().filter_map(item).collect::<Vec<_>>()).filter(|items| !items.is_empty()).map(Value::List),
+            Ok(items) => Some(items.into_iter().filter_map(item).collect::<Vec<_>>())
+                .filter(|items| !items.is_empty())
+                .map(Value::List),
             Err(_) => item(value),
         };
         table.extend(value.map(|value| (name.as_str().into(), value)));
@@ -153,11 +164,16 @@ impl Painter<'_> {
     fn int_grid(&mut self, layer: &Layer, named: &Matches) -> Result<(), Fault> {
         let (spot, name) = (spot(self.source, layer.identifier), scalar(layer.identifier.get()));
         let Some(values) = &layer.int_grid_csv else {
-            return Err(Fault::new("this layer has no `intGridCsv`").help("save the project with LDtk 1.0 or later").at(spot));
+            return Err(Fault::new("this layer has no `intGridCsv`")
+                .help("save the project with LDtk 1.0 or later")
+                .at(spot));
         };
         if values.len() as u64 != u64::from(layer.columns) * u64::from(layer.rows) {
-            let ([width, height], held) = ([layer.columns, layer.rows].map(|side| grouped(side.into())), plural(values.len() as u64, "value"));
-            return Err(Fault::damaged(format_args!("this layer is {width} x {height} squares, but holds {held}")).at(spot));
+            let ([width, height], held) =
+                ([layer.columns, layer.rows].map(|side| grouped(side.into())), plural(values.len() as u64, "value"));
+            return Err(
+                Fault::damaged(format_args!("this layer is {width} x {height} squares, but holds {held}")).at(spot)
+            );
         }
         let (side, particulars, mut known) = (f64::from(layer.grid_size.get()), Rc::default(), HashMap::new());
         for (y, row) in values.chunks(layer.columns.max(1) as usize).enumerate() {
@@ -170,7 +186,8 @@ impl Painter<'_> {
                     _ if value == 0 => continue,
                     Entry::Occupied(entry) => entry.into_mut(),
                     Entry::Vacant(entry) => {
-                        let [group, own] = self.names.values.get(&(layer.layer_def_uid, value)).cloned().unwrap_or_default();
+                        let [group, own] =
+                            self.names.values.get(&(layer.layer_def_uid, value)).cloned().unwrap_or_default();
                         let named = self.legends.named(named, Bearer::Tag, group.as_deref(), self.allowance)?;
                         let named = self.legends.named(&named, Bearer::Value, own.as_deref(), self.allowance)?;
                         entry.insert(self.roles(&named, Some((&name, value)), &[])?)
@@ -178,7 +195,12 @@ impl Painter<'_> {
                 };
                 let cells = self.squares(layer, [x as f64 * side, y as f64 * side], run.len());
                 let describe = || format!("the value {value} in the layer `{}`", clip(&name));
-                self.drawing.add_cells(&cells, roles, &Origin { spot: &spot, describe: &describe, particulars: &particulars }, self.allowance)?;
+                self.drawing.add_cells(
+                    &cells,
+                    roles,
+                    &Origin { spot: &spot, describe: &describe, particulars: &particulars },
+                    self.allowance,
+                )?;
             }
         }
         Ok(())
@@ -198,7 +220,12 @@ impl Painter<'_> {
             };
             let cells = self.squares(layer, tile.px.map(f64::from), 1);
             let describe = || format!("tile {} in the layer `{}`", tile.id, clip(&scalar(layer.identifier.get())));
-            self.drawing.add_cells(&cells, roles, &Origin { spot: &spot, describe: &describe, particulars: &particulars }, self.allowance)?;
+            self.drawing.add_cells(
+                &cells,
+                roles,
+                &Origin { spot: &spot, describe: &describe, particulars: &particulars },
+                self.allowance,
+            )?;
         }
         Ok(())
     }
@@ -230,12 +257,15 @@ impl Painter<'_> {
                         }
                         Value::Pointer(_) => broken.add(&spot(self.source, placed.entity.identifier)),
                         // Two fields may point at one square, which is still one thing.
-                        Value::Square(square) if squares.insert((placed.layer.layer_def_uid, *square)) => self.square(placed, name, *square)?,
+                        Value::Square(square) if squares.insert((placed.layer.layer_def_uid, *square)) => {
+                            self.square(placed, name, *square)?
+                        }
                         Value::Square(_) | Value::Plain(_) | Value::List(_) | Value::Record => {}
                     }
                 }
             }
-            let warning = broken.warning(&format!("this entity's `{}` points at an entity that has been deleted", clip(name)));
+            let warning =
+                broken.warning(&format!("this entity's `{}` points at an entity that has been deleted", clip(name)));
             warnings.extend(warning.map(|warning| warning.help("point it at another entity, or clear it")));
         }
         for placed in entities {
@@ -256,8 +286,10 @@ impl Painter<'_> {
     fn entity(&mut self, placed: &Placed, target_of: &[&str]) -> Result<(), Fault> {
         let Placed { entity, layer, named, particulars } = placed;
         let thing = Thing { properties: &particulars.properties, tile: None, collides: false, target_of };
-        let (roles, size) = (self.legends.roles(named, &thing, self.allowance)?, [entity.width, entity.height].map(f64::from));
-        let corner = [0, 1].map(|axis| f64::from(entity.px[axis]) - entity.pivot[axis].clamp(-MOST_PIVOT, MOST_PIVOT) * size[axis]);
+        let (roles, size) =
+            (self.legends.roles(named, &thing, self.allowance)?, [entity.width, entity.height].map(f64::from));
+        let corner = [0, 1]
+            .map(|axis| f64::from(entity.px[axis]) - entity.pivot[axis].clamp(-MOST_PIVOT, MOST_PIVOT) * size[axis]);
         let describe = || format!("the entity `{}`", clip(&scalar(entity.identifier.get())));
         let origin = Origin { spot: &spot(self.source, entity.identifier), describe: &describe, particulars };
         self.rectangle(self.corners(layer, corner, size), &roles, &origin)

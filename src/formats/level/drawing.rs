@@ -7,12 +7,12 @@ use std::rc::Rc;
 use super::figure::{Figure, Rectangle, Vec2, cell_under};
 use super::legends::{Legends, Roles};
 use crate::diagnostic::{grouped, plural};
-use crate::grid::MAX_SIDE;
-use crate::formats::request::Request;
 use crate::formats::allowance::Allowance;
-use crate::grid::{Area, Bits, Cell, Cells};
+use crate::formats::board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
 use crate::formats::fault::{Fault, Spot};
-use crate::formats::board::{Marking, ImportedBoard, Piece, Particulars, Pieces};
+use crate::formats::request::Request;
+use crate::grid::MAX_SIDE;
+use crate::grid::{Area, Bits, Cell, Cells};
 
 /// On a larger map a marking is kept as boxes, since such a map is mostly empty.
 const LARGEST_BITMAP: u64 = 1 << 23;
@@ -78,11 +78,26 @@ impl Drawing {
             )));
         }
         let (size, off_map, too_small) = ([1, rows as u32, columns as u32], Tally::default(), Tally::default());
-        Ok(Self { map, size, markings: BTreeMap::new(), pieces: Vec::new(), off_map, too_small, traced: request.traced_wall, wall_maker: None })
+        Ok(Self {
+            map,
+            size,
+            markings: BTreeMap::new(),
+            pieces: Vec::new(),
+            off_map,
+            too_small,
+            traced: request.traced_wall,
+            wall_maker: None,
+        })
     }
 
     /// Draws something that takes whole cells. A piece stands on each of them.
-    pub fn add_cells(&mut self, cells: &Rectangle, roles: &Roles, from: &Origin, allowance: &Allowance) -> Result<(), Fault> {
+    pub fn add_cells(
+        &mut self,
+        cells: &Rectangle,
+        roles: &Roles,
+        from: &Origin,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
         self.fill(cells, &roles.markings, from, allowance)?;
         roles.piece.map_or(Ok(()), |legend| self.place(cells, legend, from, allowance))
     }
@@ -97,7 +112,9 @@ impl Drawing {
     ) -> Result<(), Fault> {
         if let Some(legend) = roles.piece {
             self.place(&cell_under(centre), legend, from, allowance)?;
-            self.pieces.last_mut().filter(|last| is_from(last, from)).into_iter().for_each(|last| last.centre = Some(centre));
+            self.pieces.last_mut().filter(|last| is_from(last, from)).into_iter().for_each(|last| {
+                last.centre = Some([centre[0] - self.map.x.start as f64, centre[1] - self.map.y.start as f64])
+            });
         }
         if roles.markings.is_empty() {
             return Ok(());
@@ -134,7 +151,8 @@ impl Drawing {
     ) -> Result<(), Fault> {
         allowance.work(RECTANGLE_STEPS * (1 + markings.len() as u64))?;
         let Some([low, high]) = self.clip(cells, from) else { return Ok(()) };
-        if self.traced.is_some_and(|cell| Area::between(low, high).contains(cell)) && markings.contains(&Marking::Walls) {
+        if self.traced.is_some_and(|cell| Area::between(low, high).contains(cell)) && markings.contains(&Marking::Walls)
+        {
             self.wall_maker = Some(((from.describe)(), from.spot.clone()));
         }
         for &marking in markings {
@@ -186,7 +204,11 @@ impl Drawing {
         Ok(ImportedBoard {
             lowest: [0, self.map.y.start, self.map.x.start],
             size: self.size,
-            markings: self.markings.into_iter().map(|(marking, gathered)| Ok((marking, cells(gathered)?))).collect::<Result<_, Fault>>()?,
+            markings: self
+                .markings
+                .into_iter()
+                .map(|(marking, gathered)| Ok((marking, cells(gathered)?)))
+                .collect::<Result<_, Fault>>()?,
             pieces: self.pieces,
             warnings,
             idle: legends.finish()?,

@@ -85,7 +85,8 @@ impl Inventory {
                 (Some(values), Some(value)) => {
                     // One number is no typo of another.
                     let near = near(value, values.iter()).filter(|_| value.parse::<f64>().is_err());
-                    let same = || values.iter().find(|other| value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n)));
+                    let same =
+                        || values.iter().find(|other| value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n)));
                     let near = near.or_else(|| same().map(|same| &**same))?;
                     (format!("`{}` as its `{}`", clip(value), clip(name)), format!("property \"{name}\" = \"{near}\""))
                 }
@@ -120,7 +121,9 @@ impl Inventory {
             return holding(id).or_else(|| holding(id.checked_sub(1)?)).map(|(set, id)| self.tile_legend(set, id));
         }
         let holder = self.properties.iter().take(MOST_COMPARED).find(|(_, values)| values.contains(name));
-        holder.filter(|_| name.chars().nth(1).is_some()).map(|(holder, _)| format!("property \"{holder}\" = \"{name}\""))
+        holder
+            .filter(|_| name.chars().nth(1).is_some())
+            .map(|(holder, _)| format!("property \"{holder}\" = \"{name}\""))
     }
 
     fn tile_legend(&self, set: &str, id: i64) -> String {
@@ -132,11 +135,13 @@ impl Inventory {
         let by_property = || self.properties.keys().next().map(|name| format!("property \"{name}\""));
         let by_tile = || self.tiles.iter().next().and_then(|(set, ids)| Some(self.tile_legend(set, *ids.first()?)));
         let Some(example) = by_name.or_else(by_property).or_else(by_tile) else {
-            return Fault::new("no legend matches, since nothing in it has a name").help("name its layers in the editor");
+            return Fault::new("no legend matches, since nothing in it has a name")
+                .help("name its layers in the editor");
         };
         let help = idle.into_iter().find_map(|legend| legend.warning?.help);
-        Fault::new(format!("no legend matches a name in it. It has {}", self.listing()))
-            .help(help.unwrap_or_else(|| format!("give one a meaning above the `import`, as in `legend {example} wall`")))
+        Fault::new(format!("no legend matches a name in it. It has {}", self.listing())).help(
+            help.unwrap_or_else(|| format!("give one a meaning above the `import`, as in `legend {example} wall`")),
+        )
     }
 
     fn listing(&self) -> String {

@@ -76,7 +76,8 @@ impl<'a> Legends<'a> {
 
     /// The names of the properties that `legend target of` follows.
     pub fn pointer_names(&self) -> Vec<&'a str> {
-        let name = |legend: &Legend<'a>| if let Matcher::TargetOf(name) = legend.matcher { Some(&**name) } else { None };
+        let name =
+            |legend: &Legend<'a>| if let Matcher::TargetOf(name) = legend.matcher { Some(&**name) } else { None };
         let mut names: Vec<_> = self.legends.iter().filter_map(name).collect();
         names.sort_unstable();
         names.dedup();
@@ -92,7 +93,9 @@ impl<'a> Legends<'a> {
         if let Some(id) = self.legends.iter().find_map(lacks_of) {
             let quoted: Vec<_> = sets.iter().take(20).map(|name| format!("`{}`", clip(name))).collect();
             let message = format!("`legend tile {id}` could mean any of its {noun}s {}", listed(&quoted, "and"));
-            return Err(Fault::new(message).help(format!("name one, as in `legend tile {id} of \"{}\"`", clip(&sets[0]))));
+            return Err(
+                Fault::new(message).help(format!("name one, as in `legend tile {id} of \"{}\"`", clip(&sets[0])))
+            );
         }
         self.inventory.tile_sets = sets;
         Ok(())
@@ -160,7 +163,10 @@ impl<'a> Legends<'a> {
         allowance.allocate((size_of::<Roles>() + size_of::<Marking>() * zones.len()) as u64)?;
         let main_if = |meaning| main.filter(|&index| self.legends[index].meaning == meaning);
         let walls = main_if(Meaning::Wall).map(|_| Marking::Walls);
-        Ok(Roles { markings: zones.into_iter().map(Marking::Zone).chain(walls).collect(), piece: main_if(Meaning::Piece) })
+        Ok(Roles {
+            markings: zones.into_iter().map(Marking::Zone).chain(walls).collect(),
+            piece: main_if(Meaning::Piece),
+        })
     }
 
     /// The legends that matched nothing, or an error if all are such.

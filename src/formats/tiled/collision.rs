@@ -23,7 +23,8 @@ impl Collision {
         if let Some(grid) = tileset.child("grid").filter(|grid| grid.get("orientation") == Some("isometric")) {
             // The shapes lie on an isometric map of one cell, at the image's lower left.
             let cell_size = grid.pair("width", "height")?.map(|side| side.max(1.0));
-            (projection, origin) = (Projection { cell_size, is_isometric: true }, [cell_size[0] / 2.0, size[1] - cell_size[1]]);
+            (projection, origin) =
+                (Projection { cell_size, is_isometric: true }, [cell_size[0] / 2.0, size[1] - cell_size[1]]);
         }
         let mut figures = Vec::new();
         for object in group.all("object") {

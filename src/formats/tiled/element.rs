@@ -105,7 +105,9 @@ impl<'a> Element<'a> {
         match self.get("type") {
             Some("object") => Value::Pointer(text.into()),
             Some("class") => Value::Record,
-            kind if kind == Some("list") || self.child("item").is_some() => Value::List(self.all("item").map(Self::value).collect()),
+            kind if kind == Some("list") || self.child("item").is_some() => {
+                Value::List(self.all("item").map(Self::value).collect())
+            }
             _ => Value::Plain(text.into()),
         }
     }

@@ -7,8 +7,8 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::element::{Builder, Element, known};
-use crate::formats::json::{self, scalar};
 use crate::formats::fault::{Fault, Spot};
+use crate::formats::json::{self, scalar};
 
 const MEMBER_STEPS: u64 = 100;
 
@@ -114,7 +114,12 @@ fn properties<'a>(builder: &mut Builder<'a, '_>, all: &'a RawValue, depth: usize
     Ok(list)
 }
 
-fn describe_property<'a>(builder: &mut Builder<'a, '_>, property: &mut Element<'a>, object: &'a RawValue, depth: usize) -> Result<(), Fault> {
+fn describe_property<'a>(
+    builder: &mut Builder<'a, '_>,
+    property: &mut Element<'a>,
+    object: &'a RawValue,
+    depth: usize,
+) -> Result<(), Fault> {
     if !object.get().starts_with('{') {
         return set_value(builder, property, object, depth);
     }
@@ -125,7 +130,12 @@ fn describe_property<'a>(builder: &mut Builder<'a, '_>, property: &mut Element<'
     })
 }
 
-fn set_value<'a>(builder: &mut Builder<'a, '_>, property: &mut Element<'a>, value: &'a RawValue, depth: usize) -> Result<(), Fault> {
+fn set_value<'a>(
+    builder: &mut Builder<'a, '_>,
+    property: &mut Element<'a>,
+    value: &'a RawValue,
+    depth: usize,
+) -> Result<(), Fault> {
     match value.get() {
         "null" => Ok(()),
         text if text.starts_with('{') => builder.set(property, "type", "class"),

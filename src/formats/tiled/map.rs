@@ -84,9 +84,18 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
 type Targets<'a> = HashMap<&'a str, Vec<&'a str>>;
 
 /// Follows the properties with these names, and warns of those that point at no object.
-fn targets<'a>(items: &'a [Item], names: &[&'a str], allowance: &Allowance) -> Result<(Targets<'a>, Vec<Fault>), Fault> {
-    let objects = || items.iter().filter_map(|item| if let Content::Object(object) = &item.content { Some((item.element, object)) } else { None });
-    let ids: HashSet<&str> = objects().filter(|_| !names.is_empty()).filter_map(|(element, _)| element.get("id")).collect();
+fn targets<'a>(
+    items: &'a [Item],
+    names: &[&'a str],
+    allowance: &Allowance,
+) -> Result<(Targets<'a>, Vec<Fault>), Fault> {
+    let objects = || {
+        items.iter().filter_map(|item| {
+            if let Content::Object(object) = &item.content { Some((item.element, object)) } else { None }
+        })
+    };
+    let ids: HashSet<&str> =
+        objects().filter(|_| !names.is_empty()).filter_map(|(element, _)| element.get("id")).collect();
     let (mut targets, mut warnings) = (Targets::new(), Vec::new());
     for &name in names {
         let mut broken = Tally::default();
@@ -104,7 +113,8 @@ fn targets<'a>(items: &'a [Item], names: &[&'a str], allowance: &Allowance) -> R
                 }
             }
         }
-        let warning = broken.warning(&format!("this object's `{}` points at an object that has been deleted", clip(name)));
+        let warning =
+            broken.warning(&format!("this object's `{}` points at an object that has been deleted", clip(name)));
         warnings.extend(warning.map(|warning| warning.help("point it at another object, or clear it")));
     }
     Ok((targets, warnings))
@@ -120,7 +130,9 @@ impl Grid {
             None => return Err(Fault::new("it is not a Tiled map: it names no orientation").at(map.spot())),
         };
         if let Some(kind) = unsupported {
-            return Err(Fault::new(format!("it is {kind} map, and only orthogonal and isometric maps are read")).at(map.spot()));
+            return Err(
+                Fault::new(format!("it is {kind} map, and only orthogonal and isometric maps are read")).at(map.spot())
+            );
         }
         let cell_size = map.pair("tilewidth", "tileheight")?;
         if cell_size.iter().any(|&side| side < 1.0) {
@@ -151,7 +163,7 @@ impl Grid {
 
     /// The nearest whole number of cells; half a cell is none.
     fn cells_in(&self, offset: Vec2) -> [i64; 2] {
-        self.projection.cells(offset)            .map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
+        self.projection.cells(offset).map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
     }
 }
 
@@ -176,7 +188,8 @@ impl<'a> Walk<'a, '_> {
             let named = self.legends.named(&outer.named, Bearer::Class, layer.get("class"), request.allowance)?;
             let named = self.legends.named(&named, Bearer::Layer, layer.get("name"), request.allowance)?;
             let [x, y] = layer.pair("offsetx", "offsety")?;
-            let (properties, offset) = (layer.properties().over(&outer.properties), [outer.offset[0] + x, outer.offset[1] + y]);
+            let (properties, offset) =
+                (layer.properties().over(&outer.properties), [outer.offset[0] + x, outer.offset[1] + y]);
             let inner = Surroundings { named, properties, offset };
             match layer.name {
                 "group" => self.layers(layer, &inner, request)?,
@@ -245,18 +258,29 @@ impl Painter<'_> {
                         Entry::Occupied(entry) => entry.into_mut(),
                         Entry::Vacant(entry) => {
                             let (tile, id) = self.tilesets.tile(number);
-                            let named = self.legends.named(&layer.named, Bearer::Class, tile.class.as_deref(), allowance)?;
+                            let named =
+                                self.legends.named(&layer.named, Bearer::Class, tile.class.as_deref(), allowance)?;
                             let collides = tile.collides_in_layer(run[0], self.grid.projection.cell_size, allowance)?;
                             let properties = tile.properties.over(outer);
                             allowance.allocate(TILE_BYTES + 8 * properties.depth())?;
-                            let thing = Thing { properties: &properties, tile: Some((&tile.tileset, id.into())), collides, target_of: &[] };
+                            let thing = Thing {
+                                properties: &properties,
+                                tile: Some((&tile.tileset, id.into())),
+                                collides,
+                                target_of: &[],
+                            };
                             let roles = self.legends.roles(&named, &thing, allowance)?;
                             entry.insert((roles, Rc::new(Particulars { properties, rotation: 0.0 })))
                         }
                     };
                     if !roles.is_empty() {
                         let describe = || describe_tile(self.tilesets, number, layer.element);
-                        self.drawing.add_cells(&cells, roles, &Origin { spot: &spot, describe: &describe, particulars }, allowance)?;
+                        self.drawing.add_cells(
+                            &cells,
+                            roles,
+                            &Origin { spot: &spot, describe: &describe, particulars },
+                            allowance,
+                        )?;
                     }
                 }
             }

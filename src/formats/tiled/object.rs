@@ -67,12 +67,17 @@ impl Traits {
         if projection.is_isometric {
             // The picture stands upright, with the middle of its lower edge on the lowest corner of its cell.
             let [left, top] = tile.anchor.unwrap_or([0.5, 1.0]);
-            let centre = placement.beside([(0.5 - left) * size[0], (1.0 - top) * size[1] - projection.cell_size[1] / 2.0]);
+            let centre =
+                placement.beside([(0.5 - left) * size[0], (1.0 - top) * size[1] - projection.cell_size[1] / 2.0]);
             return (centre, vec![Figure::Point(centre)]);
         }
         let anchor = tile.anchor.unwrap_or([0.0, 1.0]);
         let scale = |axis: usize| if tile.size[axis] >= 1.0 { size[axis] / tile.size[axis] } else { 1.0 };
-        placement.figures(&self.shape, size, [0, 1].map(|axis| tile.offset[axis] * scale(axis) - anchor[axis] * size[axis]))
+        placement.figures(
+            &self.shape,
+            size,
+            [0, 1].map(|axis| tile.offset[axis] * scale(axis) - anchor[axis] * size[axis]),
+        )
     }
 }
 
@@ -90,7 +95,13 @@ impl<'a> Objects<'a> {
     }
 
     /// `offset` and `outer` are the offset and the properties of its layers.
-    pub fn read(&mut self, element: &Element, offset: Vec2, outer: &Properties, request: &mut Request) -> Result<Object, Fault> {
+    pub fn read(
+        &mut self,
+        element: &Element,
+        offset: Vec2,
+        outer: &Properties,
+        request: &mut Request,
+    ) -> Result<Object, Fault> {
         let inherited = match element.get("template") {
             Some(path) => self.template(element, path, request)?,
             None => Traits::default(),

@@ -113,7 +113,9 @@ impl Placement {
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) if points.len() > 1 => {
                 vec![Figure::Line(self.points(points))]
             }
-            ObjectShape::Polygon(_) | ObjectShape::Polyline(_) | ObjectShape::Point => vec![Figure::Point(self.point(middle))],
+            ObjectShape::Polygon(_) | ObjectShape::Polyline(_) | ObjectShape::Point => {
+                vec![Figure::Point(self.point(middle))]
+            }
             // Before Tiled had points, an object without a size stood for one.
             _ if size == [0.0; 2] => vec![Figure::Point(self.point(middle))],
             ObjectShape::Rectangle => vec![self.rectangle(middle, half)],

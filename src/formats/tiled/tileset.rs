@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::collision::Collision;
 use super::document::Document;
 use super::element::Element;
-use crate::formats::fault::Fault;
 use crate::formats::allowance::Allowance;
+use crate::formats::fault::Fault;
 use crate::formats::level::figure::Vec2;
 use crate::formats::level::properties::Properties;
 use crate::formats::request::{Matcher, Request};
@@ -151,7 +151,9 @@ impl Tilesets {
 
     /// The tile with this number in the file, and its ID in its tileset.
     pub fn tile(&self, number: u32) -> (&Rc<Tile>, u32) {
-        let Some((first, tileset)) = self.by_first.range(..=number).next_back() else { return (&self.plain, number - 1) };
+        let Some((first, tileset)) = self.by_first.range(..=number).next_back() else {
+            return (&self.plain, number - 1);
+        };
         (tileset.described.get(&(number - first)).unwrap_or(&tileset.usual), number - first)
     }
 

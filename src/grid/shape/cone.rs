@@ -65,7 +65,7 @@ pub struct Cone {
 impl Cone {
     /// `degrees` is the whole angle, from 0 to 360.
     pub fn new(facing: Facing, degrees: u16) -> Self {
-        let (bearing, half) = (facing.eighths() as i32 * 90, i32::from(degrees));
+        let (bearing, half) = (2 * (i32::from(facing.degrees()) + 90), i32::from(degrees));
         let sides = [HalfPlane::towards(bearing - half + 180), HalfPlane::towards(bearing + half - 180)];
         Self { sides, ahead: (degrees <= 180).then(|| HalfPlane::towards(bearing)) }
     }

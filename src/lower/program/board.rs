@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range, path::PathBuf, sync::Arc};
 
-use super::expressions::*;
+use super::{expressions::*, levels::*};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
@@ -21,6 +21,7 @@ pub struct Kind {
     pub shape: Option<Shape>,
     pub solid: bool,
     pub stacks: bool,
+    pub mounted: bool,
     pub cost: Num,
     /// The rows and columns of its footprint, facing east.
     pub size: [Num; 2],
@@ -52,8 +53,7 @@ pub struct Placing {
 #[derive(Debug)]
 pub struct Stance {
     pub kind: KindRef,
-    /// Eighth turns clockwise from north.
-    pub facing: u8,
+    pub facing: Heading,
     pub reaching: Option<Shape>,
 }
 
@@ -67,7 +67,7 @@ pub enum Meaning {
 
 #[derive(Debug)]
 pub struct Legend {
-    pub text: Text,
+    pub matcher: Matcher,
     pub meaning: Meaning,
 }
 
@@ -81,6 +81,8 @@ pub struct Map {
 #[derive(Debug)]
 pub struct Import {
     pub path: PathBuf,
+    pub each: Option<Pattern>,
+    pub level: Option<Level>,
     /// Of the file's name in the statement.
     pub span: Span,
     pub origin: Origin,

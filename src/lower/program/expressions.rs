@@ -26,7 +26,22 @@ pub enum Tree {
     /// Each span runs from the start of the chain to the end of that operand.
     Chain(Num, Box<[(Binary, Num, Span)]>),
     Bounded(Num, &'static Bounds, Span),
+    Rounded(Box<Formula>, Span),
     Value(Box<Value>, Span),
+}
+
+/// Arithmetic that holds an `its`, and is exact.
+#[derive(Debug)]
+pub enum Formula {
+    Whole(Num),
+    /// Without a name, it is `its rotation`.
+    Its {
+        name: Option<Text>,
+        default: Option<Box<Formula>>,
+        span: Span,
+    },
+    Unary(Unary, Box<Formula>),
+    Chain(Box<Formula>, Vec<(Binary, Formula, Span)>),
 }
 
 #[derive(Debug)]
@@ -90,6 +105,10 @@ pub enum Radius {
         radius: Num,
         strictly_inside: bool,
     },
+    Exact {
+        radius: Box<Spanned<Formula>>,
+        strictly_inside: bool,
+    },
     /// The greatest squared distance within a decimal radius; `None` if even 0 is not.
     Squared(Option<u128>),
 }
@@ -114,6 +133,8 @@ pub enum TextPart {
     Plain(String),
     Number(Num),
     Kind(KindRef),
+    /// `$file`, below an `import each`.
+    File,
     /// In a wording: `$kind`, `$count` and `$level`.
     Occupant,
     Count,

@@ -6,6 +6,7 @@
 mod board;
 mod cover;
 mod expressions;
+mod levels;
 mod statements;
 
 use std::collections::BTreeMap;
@@ -14,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Span};
 pub use crate::syntax::ast::{
     Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary, View,
 };
-pub use {board::*, cover::*, expressions::*, statements::*};
+pub use {board::*, cover::*, expressions::*, levels::*, statements::*};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -28,8 +29,20 @@ pub struct Program {
     /// Whether printed lines must be kept for an `expect output`.
     pub checks_output: bool,
     pub first_read: Option<Span>,
+    pub import_each: Option<Span>,
     /// By the extent of a scenario, or `None` for the file. Empty unless a part of the board is to be drawn.
     pub focuses: BTreeMap<Option<Span>, Focus>,
+}
+
+impl Program {
+    /// The `import each`, and its position among the statements.
+    pub fn each_import(&self) -> Option<(usize, &Import)> {
+        self.import_each?;
+        self.statements.iter().enumerate().find_map(|(at, statement)| {
+            let Action::Import(import) = &statement.action else { return None };
+            import.each.as_ref().map(|_| (at, &**import))
+        })
+    }
 }
 
 /// What the region of `--in` means where a scenario or the file ends, or why it means nothing there.

@@ -69,6 +69,12 @@ impl<W: Write> Reporter for Github<W> {
                 }
                 properties.push(("title", case.name.clone()));
                 self.annotate(level, &properties, &message)?;
+                // A pull request that breaks a level shows the map among its changes, and not the scene.
+                if let Some(map) = &finding.diagnostic.subject {
+                    let properties =
+                        vec![("file", in_repository(&map.to_string_lossy())), ("title", case.name.clone())];
+                    self.annotate(level, &properties, &message)?;
+                }
             }
         }
         Ok(())

@@ -19,6 +19,8 @@ enum Record<'a> {
         line: Option<usize>,
         kind: CaseKind,
         name: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        turn: Option<&'a str>,
         status: Status,
         expectations: u64,
         seconds: f64,
@@ -67,6 +69,7 @@ impl<W: Write> Reporter for Json<W> {
                 line: case.line,
                 kind: case.kind,
                 name: &case.name,
+                turn: case.turn.as_deref(),
                 status: case.status,
                 expectations: case.expectations,
                 seconds: case.time.as_secs_f64(),

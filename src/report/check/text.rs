@@ -50,7 +50,11 @@ impl<O: Write, E: Write> Reporter for Text<O, E> {
         for case in &checked.cases {
             if case.status != Status::Passed {
                 let line = case.line.map(|line| format!(":{line}")).unwrap_or_default();
-                self.recap += &format!("{} {file}{line}  {}\n", self.badge(case.status), one_line(&clip(&case.name)));
+                self.recap += &format!(
+                    "{} {file}{line}  {}\n",
+                    self.badge(case.status),
+                    one_line(&if case.turn.is_some() { case.name.as_str().into() } else { clip(&case.name) })
+                );
             }
             for finding in &case.findings {
                 self.show(&rendered(finding, self.style.colours_diagnostics))?;

@@ -1,6 +1,6 @@
 //! The parts of the statements that make a board, change it, or declare what may stand on it.
 
-use super::{expressions::*, tokens::*};
+use super::{expressions::*, levels::*, tokens::*};
 use crate::diagnostic::Span;
 
 #[derive(Debug)]
@@ -24,6 +24,7 @@ pub enum Trait<'a> {
     Reaches(Shape<'a>),
     Solid,
     Stacks,
+    Mounted,
     Cost(Number<'a>),
     /// Columns, and rows if they differ.
     Size(Number<'a>, Option<Number<'a>>),
@@ -46,7 +47,7 @@ pub struct LiteralCell {
 /// `facing` and `reaching`.
 #[derive(Debug, Default)]
 pub struct Stance<'a> {
-    pub facing: Option<Spanned<Direction>>,
+    pub facing: Option<Heading<'a>>,
     pub reaching: Option<Shape<'a>>,
 }
 

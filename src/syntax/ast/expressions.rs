@@ -19,9 +19,28 @@ pub enum Arithmetic<'a> {
     Variable(&'a str),
     /// A question about the board, in parentheses.
     Value(Box<Value<'a>>),
+    Its(Box<Its<'a>>),
     Unary(Unary, Box<Number<'a>>),
     /// Worked out from left to right. Being flat, a long chain has no depth.
     Chain(Box<Number<'a>>, Box<[(Binary, Number<'a>)]>),
+}
+
+impl Arithmetic<'_> {
+    pub fn has_its(&self) -> bool {
+        match self {
+            Self::Its(_) => true,
+            Self::Unary(_, operand) => operand.node.has_its(),
+            Self::Chain(first, rest) => first.node.has_its() || rest.iter().any(|(_, operand)| operand.node.has_its()),
+            Self::Literal(_) | Self::Variable(_) | Self::Value(_) => false,
+        }
+    }
+}
+
+/// A property of the thing that a legend matches. Without a name, it is `its rotation`.
+#[derive(Debug)]
+pub struct Its<'a> {
+    pub name: Option<Text<'a>>,
+    pub default: Option<Number<'a>>,
 }
 
 /// A cell or a size: two or three numbers, in the order written.

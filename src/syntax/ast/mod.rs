@@ -3,7 +3,8 @@
 mod board;
 mod cover;
 mod expressions;
+mod levels;
 mod statements;
 mod tokens;
 
-pub use {board::*, cover::*, expressions::*, statements::*, tokens::*};
+pub use {board::*, cover::*, expressions::*, levels::*, statements::*, tokens::*};

@@ -1,6 +1,6 @@
 //! Statements, and the openers of blocks.
 
-use super::{board::*, cover::*, expressions::*, tokens::*};
+use super::{board::*, cover::*, expressions::*, levels::*, tokens::*};
 
 pub type Item<'a> = Spanned<Statement<'a>>;
 
@@ -17,9 +17,9 @@ pub enum Statement<'a> {
     Open(Box<Region<'a>>),
     Zone(Name<'a>, Option<Box<Region<'a>>>),
     Mark(Box<Region<'a>>, Name<'a>),
-    Legend(Text<'a>, Box<Meaning<'a>>),
+    Legend(Box<Matcher<'a>>, Box<Meaning<'a>>),
     Map(MapRows<'a>, Option<Box<Cell<'a>>>),
-    Import(Text<'a>),
+    Import(Box<Import<'a>>),
     UsePack(Name<'a>),
     UseFile(Text<'a>),
     Ask(Vec<Cell<'a>>),

@@ -32,6 +32,7 @@ impl<'a> Builder<'a> {
             Rule::kw_cost => Trait::Cost(self.number(parts.next()?)?),
             Rule::kw_size => Trait::Size(self.number(parts.next()?)?, self.optional(parts.after_word(), Self::number)?),
             Rule::kw_solid => Trait::Solid,
+            Rule::kw_mounted => Trait::Mounted,
             Rule::kw_stacks => Trait::Stacks,
             _ => return None,
         };
@@ -95,7 +96,7 @@ impl<'a> Builder<'a> {
         while let Some(part) = parts.after_word() {
             let stance = stance.get_or_insert_default();
             match part.as_rule() {
-                Rule::direction => stance.facing = Some(self.direction(&part)?),
+                Rule::direction | Rule::angle | Rule::its_direction => stance.facing = Some(self.heading(part)?),
                 Rule::shape => stance.reaching = Some(self.shape(part)?),
                 _ => return None,
             }

@@ -8,6 +8,7 @@ mod board;
 mod builder;
 mod cover;
 mod flow;
+mod levels;
 mod numbers;
 mod operators;
 mod questions;

@@ -8,11 +8,12 @@ impl<'a> Builder<'a> {
         self.factor(pair, 0)
     }
 
-    fn factor(&mut self, pair: Pair<'a>, depth: usize) -> Option<Number<'a>> {
+    pub fn factor(&mut self, pair: Pair<'a>, depth: usize) -> Option<Number<'a>> {
         let span = self.span(&pair);
         let node = match pair.as_rule() {
             Rule::int => Arithmetic::Literal(self.literal(&pair)?),
             Rule::variable => Arithmetic::Variable(self.name(&pair).node),
+            Rule::its => self.its(pair, depth)?,
             Rule::group => self.group(Children::of(pair).after_word()?, depth)?,
             Rule::negation => {
                 let mut parts = pair.into_inner();

@@ -76,11 +76,11 @@ impl<'a> Builder<'a> {
                 Statement::Zone(self.name(&parts.next()?), self.optional(parts.after_word(), Self::boxed_region)?)
             }
             Rule::mark => Statement::Mark(self.boxed_region(parts.next()?)?, self.name(&parts.after_word()?)),
-            Rule::legend => Statement::Legend(self.text(parts.next()?)?, Box::new(self.meaning(parts)?)),
+            Rule::legend => Statement::Legend(Box::new(self.matcher(parts.next()?)?), Box::new(self.meaning(parts)?)),
             Rule::map => {
                 Statement::Map(self.rows(parts)?, self.optional(parts.after_word(), Self::cell)?.map(Box::new))
             }
-            Rule::import => Statement::Import(self.text(parts.next()?)?),
+            Rule::import => Statement::Import(Box::new(self.import(parts)?)),
             Rule::use_ => match parts.take(Rule::name) {
                 Some(name) => Statement::UsePack(self.name(&name)),
                 None => Statement::UseFile(self.text(parts.next()?)?),

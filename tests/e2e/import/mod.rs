@@ -1,5 +1,7 @@
 //! `import`, on small files that the tests write themselves.
 
+mod each;
+mod levels;
 mod minecraft;
 mod minecraft_files;
 mod sheets;

@@ -142,7 +142,7 @@ fn json_objects_have_the_same_shapes() {
     let objects = json!([
         { "x": 60, "y": 0, "width": 40, "height": 80, "ellipse": true, "type": "" },
         { "x": 10, "y": 20, "polygon": points(&[[0, 0], [31, 0], [0, 62]]), "ellipse": false },
-        { "x": 5, "y": 110, "polyline": points(&[[0, 0], [20, 0]]), "properties": [{ "name": "Coin" }] },
+        { "x": 5, "y": 110, "polyline": points(&[[0, 0], [20, 0]]), "properties": [{ "name": "shiny" }] },
         { "x": 99.5, "y": 199.5, "point": true, "class": "Guard" },
     ]);
     let layers =
@@ -203,7 +203,7 @@ fn a_piece_in_a_wall_is_an_error_at_its_object() {
 
 #[test]
 fn other_orientations_are_refused_by_name() {
-    for orientation in ["isometric", "hexagonal", "staggered", "oblique"] {
+    for orientation in ["hexagonal", "staggered", "oblique"] {
         map_is_refused("a.tmx", &walls("").replace("orthogonal", orientation), &[orientation, "only orthogonal"]);
     }
 }

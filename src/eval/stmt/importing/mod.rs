@@ -1,18 +1,24 @@
 //! The `import` statement: hands a file to its reader, and builds what that describes.
 
 mod board;
+mod each;
+mod pieces;
 mod sheet;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use self::pieces::Misplaced;
 use super::maps::lone_character;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Flow, Machine, Options, Stop};
-use crate::formats::{self, Allowance, BoardFormat, Fault, File, Format, Host, Legend, Request, Sheet, Spot};
-use crate::grid::Task;
+use crate::eval::{Flow, Machine, Options, Stop, Turn};
+use crate::formats::{
+    self, Allowance, BoardFormat, Choice, Fault, File, Format, Host, ImportedBoard, Legend, Level, Matcher, Request,
+    Sheet, Spot,
+};
+use crate::grid::{Cell, Task};
 use crate::load;
-use crate::lower::program::{Import, Meaning};
+use crate::lower::program::{self, Import, KindRef, Meaning};
 
 /// What opening a file costs.
 const OPEN_WORK: u64 = 50_000;
@@ -22,9 +28,16 @@ const OPEN_WORK: u64 = 50_000;
 struct Job<'a> {
     import: &'a Import,
     statement: Span,
+    path: &'a Path,
+    turn: Option<&'a Turn>,
 }
 
 impl Job<'_> {
+    /// How messages name the file.
+    fn name(self) -> String {
+        self.turn.map_or_else(|| self.path.display().to_string(), Turn::label)
+    }
+
     /// Adds the statement to an error that lies in the imported file.
     fn trace(self, stop: Stop) -> Stop {
         stop.map_error(|error| match error.labels.iter().any(|label| label.span == self.statement) {
@@ -32,6 +45,12 @@ impl Job<'_> {
             false => error.label(self.statement, "imported here"),
         })
     }
+}
+
+/// Where a whole board comes from.
+enum Readable {
+    File(BoardFormat),
+    Level(Level),
 }
 
 fn read_file(options: &Options, path: &Path) -> Result<File, Diagnostic> {
@@ -52,48 +71,135 @@ impl Host for &Options<'_> {
 
 impl<'a> Machine<'a> {
     pub fn import(&mut self, import: &Import, statement: Span) -> Flow {
-        let job = Job { import, statement };
-        let format = Format::of(&import.path).map_err(|fault| self.import_error(fault, job))?;
-        let file = read_file(self.options, &import.path).map_err(|error| error.label(import.span, "named here"))?;
-        self.budget.spend(OPEN_WORK + file.bytes.len() as u64, Task::Statements)?;
+        self.import_file(Job { import, statement, path: &import.path, turn: None })
+    }
+
+    fn import_file(&mut self, job: Job) -> Flow {
+        let format = Format::of(job.path).map_err(|fault| self.import_error(fault, job))?;
+        if job.import.level.is_some() && !matches!(format, Format::Collection(_)) {
+            let error =
+                Diagnostic::error(format!("`level` has nothing to pick from: {} is no project or book", job.name()));
+            return Err(error.label(job.statement, "leave `level` out").into());
+        }
         match format {
-            Format::Board(format) => self.import_board(format, file, job),
+            Format::Board(format) => self.import_board(&Readable::File(format), job),
+            Format::Collection(format) => {
+                let level = match job.turn.and_then(|turn| turn.level.clone()) {
+                    Some(listed) => listed.map_err(|fault| self.import_error(fault, job))?,
+                    None => {
+                        let (file, choice) = (self.open(job)?, self.choice(job.import.level.as_ref())?);
+                        self.with_allowance(job, |allowance| {
+                            formats::choose(formats::levels(format, file, allowance)?, choice.as_ref())
+                        })?
+                    }
+                };
+                self.import_board(&Readable::Level(level), job)
+            }
             Format::Sheet => {
-                self.state.stage.frame.require(statement)?;
+                let file = self.open(job)?;
+                self.state.stage.frame.require(job.statement)?;
                 let sheet = self.with_allowance(job, |allowance| Sheet::open(file, allowance))?;
                 self.place_rows(&sheet, job).map_err(|stop| job.trace(stop))
             }
         }
     }
 
-    fn import_board(&mut self, format: BoardFormat, file: File, job: Job) -> Flow {
-        let is_minecraft = format != BoardFormat::Tiled;
-        if is_minecraft && job.import.minecraft.is_none() {
-            return Err(Diagnostic::error("a Minecraft file needs the kinds and zones of the `minecraft` pack")
-                .label(job.statement, "this has nothing to fill")
-                .help("put `use minecraft` above")
-                .into());
-        }
-        let mut named = self.live_legends()?;
-        named.retain(|(name, _)| lone_character(name).is_none());
-        let legends: Vec<_> = named.iter().map(|(name, meaning)| Legend { name, meaning: plain(meaning) }).collect();
-        let mut host = self.options;
-        let mut board = self.with_allowance(job, |allowance| {
-            formats::read_board(format, file, &mut Request { legends: &legends, host: &mut host, allowance })
-        })?;
-        let warnings = std::mem::take(&mut board.warnings);
-        if !warnings.is_empty() && self.reporter.may_warn_at(job.statement) {
-            for fault in warnings {
-                let warning = Diagnostic::warning(format!("in {}: {}", job.import.path.display(), fault.message));
-                let warning = self.locate(warning, fault, job);
-                self.reporter.report(&warning)?;
-            }
-        }
-        let meanings: Vec<_> = named.iter().map(|&(_, meaning)| meaning).collect();
+    fn open(&mut self, job: Job) -> Flow<File> {
+        let file = read_file(self.options, job.path).map_err(|error| error.label(job.import.span, "named here"))?;
+        self.budget.spend(OPEN_WORK + file.bytes.len() as u64, Task::Statements)?;
+        Ok(file)
+    }
+
+    fn choice(&mut self, level: Option<&program::Level>) -> Flow<Option<Choice>> {
+        Ok(match level {
+            None => None,
+            Some(program::Level::Named(name)) => Some(Choice::Name(self.text(name)?)),
+            Some(program::Level::Numbered(number)) => Some(Choice::Number(self.number(*number)?)),
+        })
+    }
+
+    fn import_board(&mut self, readable: &Readable, job: Job) -> Flow {
+        let is_minecraft = matches!(readable, Readable::File(BoardFormat::Schematic | BoardFormat::Region));
+        let mut live = self.live_legends()?;
+        // A pack's characters are for maps. One of the scene's own may also be the name of a layer.
+        let is_of_pack =
+            |meaning: &Meaning| matches!(meaning, Meaning::Piece(stance) if matches!(stance.kind, KindRef::OfPack(_)));
+        live.retain(|(matcher, meaning)| lone_character(matcher).is_none() || !(is_minecraft || is_of_pack(meaning)));
+        let legends: Vec<_> =
+            live.iter().map(|(matcher, meaning)| Legend { matcher, meaning: plain(meaning) }).collect();
+        let meanings: Vec<_> = live.iter().map(|&(_, meaning)| meaning).collect();
+        let mut board = self.read_board(readable, &legends, None, job)?;
+        self.report_warnings(&mut board, job)?;
         self.warn_of_wasted_board(job)?;
+        let pieces = std::mem::take(&mut board.pieces);
         self.build(board, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
-        self.state.stage.is_imported = true;
-        Ok(())
+        self.state.stage.file = Some(job.path.into());
+        let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else { return Ok(()) };
+        // Nothing keeps track of what makes each wall, so the file is read again for this one.
+        let traced =
+            wall.filter(|_| !is_minecraft).and_then(|wall| self.read_board(readable, &legends, Some(wall), job).ok());
+        if let Some((maker, spot)) = traced.and_then(|board| board.wall_maker) {
+            let span = self.span_of(spot);
+            stop = stop.map_error(|error| error.label(span, format!("the wall is {maker}")));
+        }
+        Err(job.trace(stop))
+    }
+
+    fn read_board(
+        &mut self,
+        readable: &Readable,
+        legends: &[Legend],
+        traced_wall: Option<Cell>,
+        job: Job,
+    ) -> Flow<ImportedBoard> {
+        let (mut host, allowance) = (self.options, &Allowance::new(self.budget));
+        let request = &mut Request { legends, host: &mut host, allowance, traced_wall };
+        let board = match *readable {
+            Readable::Level(ref level) => level.read(request),
+            Readable::File(format) if format != BoardFormat::Tiled && job.import.minecraft.is_none() => {
+                return Err(Diagnostic::error("a Minecraft file needs the kinds and zones of the `minecraft` pack")
+                    .label(job.statement, "this has nothing to fill")
+                    .help("put `use minecraft` above")
+                    .into());
+            }
+            Readable::File(format) => formats::read_board(format, self.open(job)?, request),
+        };
+        board.map_err(|fault| self.import_error(fault, job))
+    }
+
+    fn report_warnings(&mut self, board: &mut ImportedBoard, job: Job) -> Flow {
+        if !self.reporter.may_warn_at(job.statement) {
+            return Ok(());
+        }
+        let warning = |this: &mut Self, fault: Fault| {
+            this.locate(Diagnostic::warning(format!("in {}: {}", job.name(), fault.message)), fault, job)
+        };
+        for legend in board.idle.drain(..) {
+            let warning = legend.warning.map(|fault| warning(self, fault));
+            self.reporter.report_unused((job.statement, legend.index), warning)?;
+        }
+        board.warnings.drain(..).try_for_each(|fault| {
+            let warning = warning(self, fault);
+            self.reporter.report(&warning)
+        })
+    }
+
+    /// Works out the strings and numbers of what a legend matches.
+    pub fn matcher(&mut self, matcher: &program::Matcher) -> Flow<Matcher> {
+        let optional =
+            |this: &mut Self, text: &Option<program::Text>| text.as_ref().map(|text| this.text(text)).transpose();
+        Ok(match matcher {
+            program::Matcher::Name(name) => Matcher::Name(self.text(name)?),
+            program::Matcher::Property { name, value } => {
+                Matcher::Property { name: self.text(name)?, value: optional(self, value)? }
+            }
+            program::Matcher::Tiles { first, last, of } => {
+                let (first, last) = (self.number(*first)?, self.number(*last)?);
+                Matcher::Tiles { ids: first.min(last)..=first.max(last), of: optional(self, of)? }
+            }
+            program::Matcher::Collision => Matcher::Collision,
+            program::Matcher::TargetOf(name) => Matcher::TargetOf(self.text(name)?),
+        })
     }
 
     /// A user may well expect a second `import` to add to the board, or both files to be checked.
@@ -110,9 +216,11 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// For each name its zones, and the latest of its other meanings; oldest first.
-    fn live_legends(&mut self) -> Flow<Vec<(String, &'a Meaning)>> {
-        self.charge(self.state.legends.iter().map(|(name, _)| 300 + 8 * name.len() as u64).sum())?;
+    /// For each matcher its zones, and the latest of its other meanings; oldest first.
+    fn live_legends(&mut self) -> Flow<Vec<(Matcher, &'a Meaning)>> {
+        self.charge(
+            self.state.legends.iter().map(|(name, _)| 300 + 8 * name.name().map_or(100, str::len) as u64).sum(),
+        )?;
         let mut seen = HashSet::new();
         let zone = |meaning: &Meaning| if let Meaning::Zone(zone) = *meaning { Some(zone) } else { None };
         let latest = self.state.legends.iter().rev().filter(|(name, meaning)| seen.insert((name, zone(meaning))));
@@ -126,7 +234,7 @@ impl<'a> Machine<'a> {
     }
 
     fn import_error(&mut self, fault: Fault, job: Job) -> Stop {
-        let error = Diagnostic::error(format!("cannot import {}: {}", job.import.path.display(), fault.message));
+        let error = Diagnostic::error(format!("cannot import {}: {}", job.name(), fault.message));
         self.locate(error.caused_by(fault.cause), fault, job).into()
     }
 

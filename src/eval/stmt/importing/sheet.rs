@@ -29,10 +29,11 @@ impl Machine<'_> {
             })?;
         }
         let mut legends = Legends::default();
-        for (name, meaning) in self.live_legends()? {
+        for (matcher, meaning) in self.live_legends()? {
+            let Some(name) = matcher.name() else { continue };
             // A legend for a map's character does not hide a kind with a name of one letter.
-            if lone_character(&name).is_none() || !job.import.kinds.contains_key(&name_key(&name)) {
-                legends.entry(name).or_default().push(meaning);
+            if lone_character(&matcher).is_none() || !job.import.kinds.contains_key(&name_key(name)) {
+                legends.entry(name.into()).or_default().push(meaning);
             }
         }
         let mut rows = sheet.rows();
@@ -50,8 +51,8 @@ impl Machine<'_> {
                     Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
                     Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
                     Meaning::Piece(stance) => {
-                        variant =
-                            Some(self.turned_variant(stance, facing.unwrap_or(Facing::new(stance.facing)), span)?);
+                        let facing = facing.map_or_else(|| self.facing(&stance.facing), Ok)?;
+                        variant = Some(self.turned_variant(stance, facing, span)?);
                     }
                 }
             }
@@ -59,7 +60,9 @@ impl Machine<'_> {
                 let kind = self.kind_in_row(row.kind, &job.import.kinds, &legends, span)?;
                 variant = Some(self.plain_variant(kind, facing.unwrap_or(Facing::EAST), span)?);
             }
-            if let Some(Err(stop)) = variant.map(|variant| self.place(cell, variant, job.import.origin, span)) {
+            if let Some(Err(stop)) =
+                variant.map(|variant| self.place(self.mounted_site(cell, variant), variant, job.import.origin, span))
+            {
                 return Err(match (stop, first_row_at(sheet, row.numbers).filter(|first| *first != span.range())) {
                     (Stop::Error(error), Some(first)) => Diagnostic::error(error.message.clone())
                         .label(span, "this row")

@@ -1,0 +1,103 @@
+//! Finds the files that a pattern with `*` and `**` names.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::{Entry, Files};
+
+/// A pattern that leads through so many files and folders is taken for a mistake.
+const MOST_ENTRIES: usize = 1_000_000;
+
+/// Whether a name fits a pattern in which `*` stands for any run of characters. No `*` matches a leading dot.
+fn fits(name: &str, pattern: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    let found = between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)));
+    found.is_some() && !(start.is_empty() && name.starts_with('.'))
+}
+
+struct Search<'a> {
+    files: &'a dyn Files,
+    entries_seen: usize,
+}
+
+impl Search<'_> {
+    /// A folder that is not there holds nothing. One that cannot be read is an error, since it may hold a match.
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let entries = match self.files.list(folder) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Vec::new(),
+            Err(error) => {
+                return Err(io::Error::other(format!("cannot read the folder {}: {error}", folder.display())));
+            }
+            Ok(entries) => entries,
+        };
+        self.entries_seen += entries.len();
+        if self.entries_seen > MOST_ENTRIES {
+            return Err(io::Error::other("it leads through more than a million files and folders"));
+        }
+        Ok(entries)
+    }
+
+    /// The folders, and all below them. A link is not entered, since it may lead round in a circle.
+    fn below(&mut self, mut folders: Vec<PathBuf>) -> io::Result<Vec<PathBuf>> {
+        let mut found = std::collections::BTreeSet::new();
+        while let Some(folder) = folders.pop() {
+            if found.insert(folder.clone()) {
+                let entries = self.list(&folder)?.into_iter().filter(|entry| entry.is_folder && !entry.is_link);
+                let visible = entries.filter(|entry| fits(&entry.name.to_string_lossy(), "*"));
+                folders.extend(visible.map(|entry| folder.join(entry.name)));
+            }
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    fn within(&mut self, folders: &[PathBuf], pattern: &str, wants_folders: bool) -> io::Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        for folder in folders {
+            let entries = self.list(folder)?.into_iter().filter(|entry| entry.is_folder == wants_folders);
+            found.extend(
+                entries
+                    .filter(|entry| fits(&entry.name.to_string_lossy(), pattern))
+                    .map(|entry| folder.join(entry.name)),
+            );
+        }
+        Ok(found)
+    }
+}
+
+/// The files below `folder` that fit, in no particular order.
+pub fn matching_files(files: &dyn Files, folder: &Path, pattern: &str) -> io::Result<Vec<PathBuf>> {
+    if !pattern.contains('*') {
+        return Ok(vec![folder.join(pattern)]);
+    }
+    let (mut search, mut found) = (Search { files, entries_seen: 0 }, vec![folder.to_owned()]);
+    let mut parts = Path::new(pattern).components().filter(|part| *part != Component::CurDir).peekable();
+    while let Some(part) = parts.next() {
+        let (text, is_last) = (part.as_os_str().to_string_lossy(), parts.peek().is_none());
+        if text.starts_with("**") {
+            found = search.below(found)?;
+        }
+        if is_last || (text.contains('*') && text != "**") {
+            found = search.within(&found, &text, !is_last)?;
+        } else if text != "**" {
+            found.iter_mut().for_each(|path| path.push(part));
+        }
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fits;
+
+    #[test]
+    fn a_star_matches_any_run_but_no_leading_dot() {
+        for (name, pattern) in [("a.tmx", "*.tmx"), ("ab", "a*b"), ("a-b-b.x", "a*-b*.x"), ("x", "**"), (".a", ".*")] {
+            assert!(fits(name, pattern), "{name} {pattern}");
+        }
+        for (name, pattern) in [("._a.tmx", "*.tmx"), ("a", "a*a"), ("a.tmx~", "*.tmx"), ("ba", "*a*b*"), ("A", "a")] {
+            assert!(!fits(name, pattern), "{name} {pattern}");
+        }
+    }
+}
