@@ -3,19 +3,13 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use crate::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
-use crate::grid::geometry::{FACES, walk};
-use crate::grid::{Board, Budget, Budgeted, Cell, Figure, KindId, Piece, Shortfall, Task};
+use crate::grid::{Board, Budget, Budgeted, Cell, KindId, Obstacle, Piece, Shape, Shortfall, Task};
 use crate::lower::program::Program;
-use crate::syntax::words::COMPASS;
-use crate::view::{Frame, ShownFacings};
+use crate::view::{Frame, ShownFacings, facing_words};
 
 /// How many pieces are named for a cell that none reaches.
 const NEAREST: usize = 3;
-/// How many cells are searched to tell whether there is any way between two cells.
-const MOST_SEARCHED: usize = 100_000;
 
 /// Puts the cells and pieces of one board into words.
 pub struct Explainer<'a> {
@@ -41,7 +35,7 @@ impl Explainer<'_> {
     fn piece_story(&self, piece: &Piece, asked_at: Span) -> String {
         let mut story = self.piece_name(piece);
         if let Some(facing) = self.facings.of(piece, self.board) {
-            story.extend([" facing ", COMPASS[facing.eighths()]]);
+            story.extend([" facing ", &facing_words(facing)]);
         }
         let placed = self.program.origins[piece.origin as usize];
         let _ = write!(story, ", placed on line {}", self.sources.place(placed).line);
@@ -131,53 +125,24 @@ impl Explainer<'_> {
             },
             Some(Shortfall::EndsAfter(steps)) => format!("its ray ends after {}", plural(steps.into(), "step")),
             None => {
-                let shape = &board.design(piece).shape;
-                let spreads = shape.any(&mut |figure| matches!(figure, Figure::Spread { .. }));
-                let is_shifted = shape.origins().iter().any(|origin| origin.low != [0; 3]);
-                match board.would_reach_unhindered(piece, cell, self.budget)? {
-                    true if spreads && board.is_blocked(cell) => "it does not spread into a solid piece".into(),
-                    true if spreads && !is_shifted && are_cut_off(board, [piece.cell, cell], self.budget)? => {
-                        "walls or solid pieces leave no way at all".into()
-                    }
-                    true if spreads => "walls or solid pieces leave no way that is short enough".into(),
-                    true => "a wall or a solid piece is in the way".into(),
-                    false if *shape == crate::grid::Shape::NOTHING => "it reaches nothing".into(),
-                    false if board.footprint(piece).contains(cell) => "its shape leaves out its own cell".into(),
-                    false if spreads => {
-                        format!("{} away, it is too far", plural(board.footprint(piece).distance(cell), "step"))
-                    }
-                    false => "the cell is outside its shape".into(),
+                let (shape, footprint) = (&board.design(piece).shape, board.footprint(piece));
+                match (board.would_reach_unhindered(piece, cell, self.budget)?, shape.spread()) {
+                    (true, Some(_)) => match board.obstacle(piece, cell, self.budget)? {
+                        Obstacle::Solid => "it does not spread into a solid piece".into(),
+                        Obstacle::Faces(step) => {
+                            let [from, to] = step.map(|cell| self.frame.written(cell));
+                            format!("its light cannot pass from {from} to {to}, where the blocks' faces leave no gap")
+                        }
+                        Obstacle::NoWay => "walls or solid pieces leave no way at all".into(),
+                        Obstacle::LongWay => "walls or solid pieces leave no way that is short enough".into(),
+                    },
+                    (true, None) => "a wall or a solid piece is in the way".into(),
+                    _ if *shape == Shape::NOTHING => "it reaches nothing".into(),
+                    _ if footprint.contains(cell) => "its shape leaves out its own cell".into(),
+                    (_, Some(_)) => format!("{} away, it is too far", plural(footprint.distance(cell), "step")),
+                    (_, None) => "the cell is outside its shape".into(),
                 }
             }
         })
     }
-}
-
-/// Whether it is certain that no way leads from one cell to the other. The search goes on from whichever end has the
-/// fewer cells on its rim, so a small closed room is found at once, even on a vast board.
-fn are_cut_off(board: &Board, ends: [Cell; 2], budget: &Budget) -> Budgeted<bool> {
-    let mut found_from: FxHashMap<Cell, usize> = ends.into_iter().zip(0..).collect();
-    let mut rims = ends.map(|end| vec![end]);
-    while rims.iter().all(|rim| !rim.is_empty()) {
-        if found_from.len() > MOST_SEARCHED {
-            return Ok(false);
-        }
-        let side = usize::from(rims[1].len() < rims[0].len());
-        budget.spend(6 * (20 + board.lookup_work()) * rims[side].len() as u64, Task::Spreading)?;
-        for cell in std::mem::take(&mut rims[side]) {
-            for next in
-                FACES.into_iter().filter(|&face| board.area().room(cell, face) > 0).map(|face| walk(cell, face, 1))
-            {
-                match found_from.get(&next) {
-                    Some(&other) if other != side => return Ok(false),
-                    None if !board.is_blocked(next) => {
-                        found_from.insert(next, side);
-                        rims[side].push(next);
-                    }
-                    Some(_) | None => {}
-                }
-            }
-        }
-    }
-    Ok(true)
 }

@@ -16,11 +16,11 @@ mod shape;
 pub mod strategy;
 mod walk;
 
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use geometry::{Area, Cell, Facing};
-pub use query::Shortfall;
+pub use query::{Obstacle, Shortfall};
 pub use region::{Among, Marks, Node, NodeId, Region};
 pub use set::{Bits, Cells, Field, Operator, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::faces::Faces;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, Cell, Point, Step};
 use crate::grid::set::{Cells, Operator, Store};
@@ -11,22 +12,27 @@ pub struct Blockers {
     pub board: Area,
     pub walls: Store,
     pub solids: Store,
+    pub faces: Faces,
 }
 
 impl Blockers {
     pub fn new(board: Area) -> Self {
-        Self { board, walls: Store::new(board), solids: Store::new(board) }
+        Self { board, walls: Store::new(board), solids: Store::new(board), faces: Faces::none(board) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.walls.is_empty() && self.solids.is_empty()
+        self.walls.is_empty() && self.solids.is_empty() && self.faces.cells.is_empty()
     }
 
     /// Whether a blocker lies within so many steps of a footprint, and outside it. If not, a spread is a diamond.
     pub fn any_within(&self, steps: u64, footprint: Area, budget: &Budget) -> Budgeted<bool> {
         let is_near = |area: Area| area.gap(footprint) <= steps && area.meet(footprint) != area;
-        for store in
-            [&self.walls, &self.solids].into_iter().filter(|store| !store.is_empty() && is_near(store.bounds()))
+        if self.faces.cells.meets(footprint, budget)? {
+            return Ok(true);
+        }
+        for store in [&self.walls, &self.solids, &self.faces.cells]
+            .into_iter()
+            .filter(|store| !store.is_empty() && is_near(store.bounds()))
         {
             // Most pieces have a blocker close by, so the search starts small.
             for radius in std::iter::successors(Some(steps.min(2)), |&radius| {
@@ -60,6 +66,12 @@ impl Blockers {
             return Ok(walls);
         }
         Cells::zip(Cow::Owned(walls), Operator::Or, &self.solids.view(window, budget)?, window, budget)
+    }
+
+    /// The cells that light cannot enter from any side.
+    pub fn opaque(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
+        let faced = self.faces.cells.view(window, budget)?;
+        Cells::zip(Cow::Owned(self.view(window, budget)?), Operator::Except, &faced, window, budget)
     }
 
     /// How many of `most` cells in a line, starting with `from`, come before the first blocker.

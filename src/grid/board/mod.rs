@@ -3,6 +3,7 @@
 mod blockers;
 mod caches;
 mod chains;
+mod faces;
 mod index;
 mod nearest;
 mod pieces;
@@ -17,6 +18,8 @@ use crate::grid::set::{Cells, Store};
 use crate::grid::shape::{Design, KindId, Shape, VariantId};
 pub use blockers::Blockers;
 pub use caches::{Cache, Caches, Edit, Tally};
+use faces::Faces;
+pub use faces::Sides;
 use index::Index;
 pub use pieces::{Piece, PieceId, Pieces};
 use undo::Change;
@@ -80,7 +83,7 @@ impl Board {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> u64 {
-        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes();
+        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes() + self.blockers.faces.bytes();
         self.other_bytes
             + stores
             + self.index.bytes()
@@ -170,6 +173,7 @@ impl Board {
             return Err(Refusal::TooManyPieces);
         }
         if solid {
+            self.take_faces(footprint, || Cells::of(footprint), budget)?;
             self.block(footprint, budget)?;
         }
         self.revision += 1;
@@ -242,6 +246,12 @@ impl Board {
 
     fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
         budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
+        for &id in doomed {
+            let (piece, footprint) = (self.pieces.get(id), self.footprint(self.pieces.get(id)));
+            if self.design(piece).solid {
+                self.take_faces(footprint, || Cells::of(footprint), budget)?;
+            }
+        }
         self.revision += 1;
         let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
@@ -321,9 +331,31 @@ impl Board {
         Ok(result)
     }
 
+    /// Gives cells their faces, by their places in `sides`. This is for a new board, once its walls and pieces stand.
+    pub fn give_faces(&mut self, sides: Vec<Sides>, cells: &[(Cell, u16)], budget: &Budget) -> Budgeted<()> {
+        budget.spend(50 * cells.len() as u64, Task::Sets)?;
+        self.blockers.faces = Faces::new(self.area(), sides, cells, budget)?;
+        self.edit(Marks::Walls, self.area(), |_| Ok(()))
+    }
+
+    /// Makes `cells`, which lie in `area`, the same all through.
+    #[inline]
+    fn take_faces(&mut self, area: Area, cells: impl FnOnce() -> Cells, budget: &Budget) -> Budgeted<()> {
+        if !self.blockers.faces.cells.meets(area, budget)? {
+            return Ok(());
+        }
+        let changed = self.blockers.faces.cells.set(cells(), false, budget)?;
+        self.edit(Marks::Walls, changed.frame(), |_| Ok(()))?;
+        self.log(Change::Faces(Box::new(changed)));
+        Ok(())
+    }
+
     /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
     #[inline]
     pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
+        if marks == Marks::Walls {
+            self.take_faces(Area::cell(cell), || Cells::of(Area::cell(cell)), budget)?;
+        }
         if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
             return Ok(());
         }
@@ -334,6 +366,9 @@ impl Board {
 
     /// As `mark_cell`, for many.
     pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
+        if marks == Marks::Walls && !self.blockers.faces.cells.is_empty() {
+            self.take_faces(cells.frame(), || cells.clone(), budget)?;
+        }
         let changed = self.edit(marks, cells.frame(), |store| store.set(cells, adding, budget))?;
         if !changed.is_surely_empty() {
             self.log(Change::Cells(marks, Box::new(changed), adding));
@@ -400,6 +435,10 @@ impl Board {
                 }
                 Change::Cells(marks, cells, added) => {
                     self.edit(marks, cells.frame(), |store| store.toggle(&cells, !added, paid))?;
+                }
+                Change::Faces(cells) => {
+                    self.edit(Marks::Walls, cells.frame(), |_| Ok(()))?;
+                    self.blockers.faces.cells.set(*cells, true, paid)?;
                 }
                 Change::Removed(id) => {
                     self.set_live(id, true);

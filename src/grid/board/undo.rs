@@ -9,6 +9,8 @@ use crate::grid::set::Cells;
 pub enum Change {
     Cell(Marks, Cell, bool),
     Cells(Marks, Box<Cells>, bool),
+    /// These cells lost their faces.
+    Faces(Box<Cells>),
     Removed(PieceId),
 }
 
@@ -17,7 +19,7 @@ impl Change {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cell(..) => size_of::<Self>() as u64,
-            Self::Cells(_, cells, _) => size_of::<Self>() as u64 + 100 + cells.bytes(),
+            Self::Cells(_, cells, _) | Self::Faces(cells) => size_of::<Self>() as u64 + 100 + cells.bytes(),
             Self::Removed(_) => 0,
         }
     }

@@ -16,12 +16,14 @@ const FIRST_TRY: u64 = 64;
 pub struct Source {
     pub cell: Cell,
     pub steps: u64,
+    /// Whether it is light, which minds the faces of cells.
+    pub shines: bool,
 }
 
 impl Source {
     /// A piece spreads from each of its cells.
-    pub fn all(footprint: Area, steps: u64) -> impl Iterator<Item = Self> {
-        footprint.cells().map(move |cell| Self { cell, steps })
+    pub fn all(footprint: Area, steps: u64, shines: bool) -> impl Iterator<Item = Self> {
+        footprint.cells().map(move |cell| Self { cell, steps, shines })
     }
 }
 
@@ -60,7 +62,14 @@ impl Flood<'_> {
 
     fn run(self, mut sources: Vec<Source>, visit: &mut impl FnMut(Cell, u64), patches: &mut Vec<Bits>) -> Budgeted<()> {
         sources.retain(|source| !self.window.is_empty() && self.window.distance(source.cell) <= source.steps);
-        self.cluster(&mut sources, visit, patches, &mut 0)
+        // Without faces, light spreads as anything else does, so one search serves both.
+        let has_faces = !self.blockers.faces.cells.is_empty();
+        sources.iter_mut().for_each(|source| source.shines &= has_faces);
+        sources.sort_by_key(|source| source.shines);
+        let mut held = 0;
+        sources
+            .chunk_by_mut(|a, b| a.shines == b.shines)
+            .try_for_each(|alike| self.cluster(alike, visit, patches, &mut held))
     }
 
     /// A box round every way from a source to the window, within `most` steps of the source.
@@ -97,7 +106,18 @@ impl Flood<'_> {
         while !sources.is_empty() {
             let frame = if most == u64::MAX { whole } else { hull(sources, most) };
             self.budget.hold(frame.words().saturating_mul(16).saturating_add(*held), Task::Spreading)?;
-            if let Some(patch) = self.search(sources, frame, whole, visit)? {
+            let (blockers, budget) = (self.blockers, self.budget);
+            let patch = if sources[0].shines && blockers.faces.cells.meets(frame, budget)? {
+                let faced = blockers.faces.cells.view(frame, budget)?;
+                let faced = faced.as_bits(frame, budget)?;
+                let is_barred = |cells: [Cell; 2], [a, b]: [usize; 2]| {
+                    (faced.at(a) || faced.at(b)) && blockers.faces.bar(cells[0], cells[1])
+                };
+                self.search(sources, &blockers.opaque(frame, budget)?, is_barred, [frame, whole], visit)?
+            } else {
+                self.search(sources, &blockers.view(frame, budget)?, |_, _| false, [frame, whole], visit)?
+            };
+            if let Some(patch) = patch {
                 *held += 8 * frame.words();
                 patches.push(patch);
                 break;
@@ -107,15 +127,16 @@ impl Flood<'_> {
         Ok(())
     }
 
-    /// Gives `None` if the search would leave `frame` for another part of `whole`.
+    /// Gives `None` if the search would leave `frame` for another part of `whole`. `is_barred` is given the two
+    /// cells of a step, and their positions in a bitmap of `frame`.
     fn search(
         self,
         sources: &[Source],
-        frame: Area,
-        whole: Area,
+        blocked: &Cells,
+        is_barred: impl Fn([Cell; 2], [usize; 2]) -> bool,
+        [frame, whole]: [Area; 2],
         visit: &mut impl FnMut(Cell, u64),
     ) -> Budgeted<Option<Bits>> {
-        let blocked = self.blockers.view(frame, self.budget)?;
         let blocked = blocked.as_bits(frame, self.budget)?;
         let (mut closed, pitch) = (blocked.as_ref().clone(), blocked.pitch().map(|pitch| pitch as usize));
         let (mut front, mut next): (Vec<Cell>, Vec<Cell>) = (Vec::new(), Vec::new());
@@ -139,12 +160,14 @@ impl Flood<'_> {
             for cell in front.drain(..) {
                 let position = closed.position(cell);
                 for axis in 0..3 {
-                    let mut enter = |position: usize, along: u32| {
-                        if !closed.at(position) {
-                            closed.set_at(position);
+                    let mut enter = |there: usize, along: u32| {
+                        if !closed.at(there) {
                             let mut neighbour = cell;
                             neighbour[axis] = along;
-                            next.push(neighbour);
+                            if !is_barred([cell, neighbour], [position, there]) {
+                                closed.set_at(there);
+                                next.push(neighbour);
+                            }
                         }
                     };
                     if cell[axis] > frame.low[axis] {

@@ -168,11 +168,11 @@ impl Caster<'_> {
             Figure::Sight => {
                 standing().map_or(Ok(()), |from| sight::cast(from, window, self.blockers, self.budget, paint))
             }
-            Figure::Spread { steps, .. }
+            Figure::Spread { steps, shines }
                 if let Some(cell) = self.blockers.board.cell_at(origin)
                     && self.blockers.any_within(*steps, Area::cell(cell), self.budget)? =>
             {
-                self.flood(Area::cell(cell), *steps, window, paint)
+                self.flood(Source::all(Area::cell(cell), *steps, *shines), window, paint)
             }
             Figure::Diamond(_) | Figure::Disc(_) | Figure::Spread { .. } => {
                 let corners = [window.low, window.end.map(|end| end - 1)];
@@ -194,9 +194,9 @@ impl Caster<'_> {
         }
     }
 
-    fn flood(self, footprint: Area, steps: u64, window: Area, paint: &mut Paint) -> Budgeted<()> {
+    fn flood(self, sources: impl Iterator<Item = Source>, window: Area, paint: &mut Paint) -> Budgeted<()> {
         let flood = Flood { window, blockers: self.blockers, budget: self.budget };
-        flood.cells(Source::all(footprint, steps).collect())?.boxes().try_for_each(paint)
+        flood.cells(sources.collect())?.boxes().try_for_each(paint)
     }
 
     /// Paints what a simple shape reaches from any cell of a footprint. `window` lies within the extent of that.
@@ -204,10 +204,10 @@ impl Caster<'_> {
         let mut sweep = Sweep::new(self.budget);
         match simple {
             Shape::Figure(_, Figure::Square(_) | Figure::Box(_)) => return paint(window),
-            Shape::Figure(_, Figure::Spread { steps, .. })
+            Shape::Figure(_, Figure::Spread { steps, shines })
                 if self.blockers.any_within(*steps, footprint, self.budget)? =>
             {
-                return self.flood(footprint, *steps, window, paint);
+                return self.flood(Source::all(footprint, *steps, *shines), window, paint);
             }
             Shape::Figure(offset, figure) if !matches!(figure, Figure::Ray(_) | Figure::Sight) => {
                 self.budget.spend(60 * (window.rows() + u64::from(footprint.length(ROW))), Task::Painting)?;

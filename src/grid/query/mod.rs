@@ -2,12 +2,14 @@
 
 mod cache;
 mod crossings;
+mod obstacle;
 mod paint;
 mod probe;
 mod reasons;
 mod scan;
 mod tally;
 
+pub use obstacle::Obstacle;
 pub use reasons::Shortfall;
 
 use crate::grid::board::{Blockers, Board, Piece};
@@ -15,7 +17,7 @@ use crate::grid::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use crate::grid::cast::{Caster, Flood};
 use crate::grid::geometry::{Area, Cell, ROW};
 use crate::grid::region::{Among, NodeId, Painted, Region, normal_form};
-use crate::grid::set::{Bits, Cells, Field};
+use crate::grid::set::{Cells, Field};
 use crate::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
 use probe::Spreads;
@@ -77,7 +79,11 @@ impl Board {
         cache::recall(self, |caches| &mut caches.covered, cell, Cells::contains, probe::is_covered, paint, budget)
     }
 
+    /// A wall has no level, even if light crosses it.
     pub fn level(&mut self, cell: Cell, budget: &Budget) -> Budgeted<u64> {
+        if self.is_wall(cell) {
+            return Ok(0);
+        }
         let paint = |board: &mut Self, budget: &Budget| board.levels(board.area(), budget);
         cache::recall(self, |caches| &mut caches.levels, cell, Field::get, probe::level, paint, budget)
     }
@@ -110,15 +116,7 @@ impl Board {
 
     /// Every cell of these pieces.
     pub fn footprints(&self, pieces: &[Piece], budget: &Budget) -> Budgeted<Cells> {
-        let footprints = || pieces.iter().map(|piece| self.footprint(piece));
-        let frame = footprints().fold(Area::EMPTY, Area::hull);
-        if frame.is_empty() || !stores_bitmap(frame, pieces.len() as u64) {
-            return Cells::union(footprints(), budget);
-        }
-        budget.spend(footprints().map(|footprint| 10 + 3 * footprint.words()).sum(), Task::Sets)?;
-        let mut bits = Bits::new(frame, budget)?;
-        footprints().for_each(|footprint| bits.fill(footprint));
-        Ok(Cells::Bits(bits))
+        Cells::of_boxes(pieces.iter().map(|piece| self.footprint(piece)), budget)
     }
 
     /// How many pieces reach each cell of a box. A wall's figure means nothing.
@@ -136,7 +134,7 @@ impl Board {
         Ok(field)
     }
 
-    /// The level of each cell of a box.
+    /// The level of each cell of a box. A wall's figure means nothing.
     pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u64>> {
         let mut field = Field::<u64>::new(window, budget)?;
         budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;

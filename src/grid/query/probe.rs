@@ -23,17 +23,25 @@ pub struct Spreads {
 }
 
 impl Spreads {
-    fn add(&mut self, board: &Board, piece: &Piece, steps: u64, window: Area, budget: &Budget) -> Budgeted<()> {
+    fn add(
+        &mut self,
+        board: &Board,
+        piece: &Piece,
+        (steps, shines): (u64, bool),
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<()> {
         let footprint = board.footprint(piece);
         let Some(left) = steps.checked_sub(window.gap(footprint)) else { return Ok(()) };
         if board.blockers.any_within(steps, footprint, budget)? {
-            self.hindered.extend(Source::all(footprint, steps));
+            self.hindered.extend(Source::all(footprint, steps, shines));
         } else {
             let nearest =
                 |cell: Cell| std::array::from_fn(|axis| cell[axis].clamp(window.low[axis], window.end[axis] - 1));
             self.clear.extend(Source::all(
                 Area::between(nearest(footprint.low), nearest(footprint.end.map(|end| end - 1))),
                 left,
+                shines,
             ));
         }
         budget.hold(((self.clear.len() + self.hindered.len()) * size_of::<Source>() / 4) as u64, Task::Spreading)
@@ -48,8 +56,8 @@ impl Spreads {
     ) -> Budgeted<Self> {
         let mut spreads = Self::default();
         for piece in pieces {
-            if let Some((steps, true)) = board.pieces.variant_of(piece).spread {
-                spreads.add(board, piece, steps, window, budget)?;
+            if let Some(light @ (_, true)) = board.pieces.variant_of(piece).spread {
+                spreads.add(board, piece, light, window, budget)?;
             }
         }
         Ok(spreads)
@@ -73,7 +81,7 @@ pub fn is_covered(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<bo
     let found = board.index.reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
         let piece = board.pieces.get(id);
         match board.pieces.variant_of(piece).spread {
-            Some((steps, _)) => spreads.add(board, piece, steps, window, budget).map(|()| !spreads.clear.is_empty()),
+            Some(spread) => spreads.add(board, piece, spread, window, budget).map(|()| !spreads.clear.is_empty()),
             None => reaches(board, piece, cell, budget),
         }
     })?;

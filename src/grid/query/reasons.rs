@@ -1,5 +1,6 @@
 //! The facts that explain a cell: which pieces reach it, and what keeps the others from it.
 
+use super::obstacle::{Obstacle, obstacle};
 use super::probe;
 use crate::grid::board::{Blockers, Board, Piece};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
@@ -46,6 +47,11 @@ impl Board {
     /// Whether a piece would reach a cell if there were no walls and no solid pieces.
     pub fn would_reach_unhindered(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
         Caster { blockers: &Blockers::new(self.area()), budget }.reaches(&self.design(piece).shape, piece.cell, cell)
+    }
+
+    /// What keeps a piece's `spread` or `light` from a cell that it would reach on open ground.
+    pub fn obstacle(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<Obstacle> {
+        obstacle(self, piece, cell, budget)
     }
 
     /// What keeps one of a piece's rays from a cell that it points at.

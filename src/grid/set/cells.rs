@@ -9,6 +9,7 @@ use super::bits::Bits;
 use super::sweep::Sweep;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::{Area, Cell, Point};
+use crate::grid::strategy::stores_bitmap;
 
 #[derive(Clone, Debug)]
 pub enum Cells {
@@ -32,6 +33,18 @@ impl Cells {
         let mut sweep = Sweep::new(budget);
         areas.into_iter().try_for_each(|area| sweep.add(area))?;
         sweep.union().map(Self::Bands)
+    }
+
+    /// As `union`, but on a bitmap if the boxes lie close together.
+    pub fn of_boxes(areas: impl Iterator<Item = Area> + Clone, budget: &Budget) -> Budgeted<Self> {
+        let (frame, count) = areas.clone().fold((Area::EMPTY, 0), |(frame, count), area| (frame.hull(area), count + 1));
+        if frame.is_empty() || !stores_bitmap(frame, count) {
+            return Self::union(areas, budget);
+        }
+        budget.spend(areas.clone().map(|area| 10 + 3 * area.words()).sum(), Task::Sets)?;
+        let mut bits = Bits::new(frame, budget)?;
+        areas.for_each(|area| bits.fill(area));
+        Ok(Self::Bits(bits))
     }
 
     /// True only if that is plain to see, without a search.

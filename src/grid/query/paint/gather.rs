@@ -132,10 +132,10 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
             )?),
         };
         let mut unhindered = Vec::new();
-        if let Some(steps) = treatment.spread {
+        if let (Some(steps), Some((_, shines))) = (treatment.spread, board.pieces.variant_of(&alike[0]).spread) {
             for (piece, footprint) in alike.iter().map(|piece| (piece, board.footprint(piece))) {
                 match window.gap(footprint) <= steps && board.blockers.any_within(steps, footprint, budget)? {
-                    true => out.sources.extend(Source::all(footprint, steps)),
+                    true => out.sources.extend(Source::all(footprint, steps, shines)),
                     false => unhindered.push(*piece),
                 }
             }
