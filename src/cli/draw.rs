@@ -8,11 +8,12 @@ use super::disk::has_ending;
 use super::output;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
+use super::turn_paths::paths_for_turns;
 use super::watch::Watch;
 use crate::camera::{Camera, Shot};
-use crate::diagnostic::Diagnostic;
-use crate::eval;
-use crate::load::Files;
+use crate::diagnostic::{Diagnostic, plural};
+use crate::eval::{self, Turn};
+use crate::lower::Lowered;
 use crate::lower::program::View;
 use crate::report::{Style, Text, picture};
 
@@ -27,9 +28,13 @@ pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
 
-    /// The picture to write; its ending, .svg or .png, says which
+    /// The picture to write; its ending, .svg or .png, says which. With `import each`, a folder
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// Write PNGs into the folder, and not SVGs
+    #[arg(long)]
+    png: bool,
 
     /// Draw the board as this scenario leaves it, not as the file does
     #[arg(long, value_name = "NAME")]
@@ -58,48 +63,91 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    let format = match &args.output {
-        path if has_ending(path, &["svg"]) => Format::Svg,
-        path if has_ending(path, &["png"]) => Format::Png,
-        _ => {
-            return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", args.output.display()))
-                .help("end its name in `.svg` or `.png`"));
-        }
-    };
     args.watch.run(console, &Vec::new, |files| {
-        let (code, shot) = shoot(args, files, console)?;
-        if let Some(shot) = shot {
-            if args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
-                let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
-                console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
+        let progress = Progress::new();
+        let scene = args.scene.lower_with_focus(files, &progress, args.region.as_deref())?;
+        let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
+        let studio = Studio { args, scene: &scene, options: &options, progress: &progress, console };
+        let chosen = args.scene.turns(&scene, &options)?;
+        let turns = match eval::list_turns(&scene, &options).ok().filter(|_| scene.errors.is_empty()) {
+            Some(turns) if !turns.is_empty() => turns,
+            // The run reports whatever keeps an `import each` from having turns.
+            _ if scene.program.import_each.is_some() => return Ok(studio.shoot(None)?.0),
+            _ => return studio.draw(None, &args.output),
+        };
+        let chosen = chosen.unwrap_or_else(|| turns.clone());
+        match (&chosen[..], has_ending(&args.output, &["svg", "png"])) {
+            ([only], true) => studio.draw(Some(only), &args.output),
+            (_, true) => Err(Diagnostic::error(format!(
+                "`import each` gives {}, so `-o` takes a folder",
+                plural(chosen.len() as u64, "picture")
+            ))
+            .help("add `--png` for that format, or pick one file with `--only PATH`")),
+            (_, false) => {
+                let paths = paths_for_turns(&turns, &args.output, if args.png { "png" } else { "svg" });
+                let codes = chosen
+                    .iter()
+                    .filter_map(|turn| Some(console.exit_code(studio.draw(Some(turn), paths.get(&turn.name)?))));
+                Ok(codes.max().unwrap_or(0))
             }
-            output::write(&args.output, &encode(&shot, format, args.scene.path(), console)?)?;
         }
-        Ok(code)
     })
 }
 
-/// Runs the scene, and shows its diagnostics but not its answers. After an error there is no shot.
-fn shoot(args: &Args, files: &dyn Files, console: &Console) -> Result<(u8, Option<Shot>), Diagnostic> {
-    let progress = Progress::new();
-    let scene = args.scene.lower_with_focus(files, &progress, args.region.as_deref())?;
-    let mut input = args.scene.input(files, &progress)?;
-    let view = match (args.counts, args.levels) {
-        (true, _) => View::Counts,
-        (_, true) => View::Levels,
-        _ => View::Board,
-    };
-    let camera = Camera::new(args.scenario.clone(), view);
-    let mut sink = Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
-    let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
-    let outcome = eval::run_with_hooks(&scene, &options, &mut input, &mut sink, &camera);
-    Ok((outcome.exit_code(), camera.into_shot()))
+/// One run of the command, which may give several pictures.
+struct Studio<'a> {
+    args: &'a Args,
+    scene: &'a Lowered,
+    options: &'a eval::Options<'a>,
+    progress: &'a Progress,
+    console: &'a Console,
 }
 
-fn encode(shot: &Shot, format: Format, scene: Option<&Path>, console: &Console) -> Result<Vec<u8>, Diagnostic> {
-    // Only the file's own name is shown, so that the picture is the same wherever it is made.
-    let name = scene.and_then(Path::file_name).map(|name| name.to_string_lossy());
-    let title: Vec<&str> = [name.as_deref(), shot.scenario.as_deref()].into_iter().flatten().collect();
+impl Studio<'_> {
+    fn draw(&self, turn: Option<&Turn>, path: &Path) -> Ending {
+        let format = match path {
+            path if has_ending(path, &["svg"]) && !self.args.png => Format::Svg,
+            path if has_ending(path, &["png"]) => Format::Png,
+            _ => {
+                return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", path.display()))
+                    .help(if self.args.png { "end its name in `.png`" } else { "end its name in `.svg` or `.png`" }));
+            }
+        };
+        let (code, shot) = self.shoot(turn)?;
+        let Some(shot) = shot else { return Ok(code) };
+        if self.args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
+            let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
+            self.console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
+        }
+        // Only a name from the scene's folder is shown, so that the picture is the same wherever it is made.
+        let scene = self.args.scene.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let bytes = encode(&shot, format, turn.map(|turn| &*turn.name).or(scene.as_deref()), self.console)?;
+        if path != self.args.output {
+            // If the folder cannot be made, writing the file says why.
+            let _ = path.parent().map(std::fs::create_dir_all);
+        }
+        output::write(path, &bytes).map(|()| code)
+    }
+
+    /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no shot.
+    fn shoot(&self, turn: Option<&Turn>) -> Result<(u8, Option<Shot>), Diagnostic> {
+        let Self { args, scene, options, progress, console } = *self;
+        let mut input = args.scene.input(options.files, progress)?;
+        let view = match (args.counts, args.levels) {
+            (true, _) => View::Counts,
+            (_, true) => View::Levels,
+            _ => View::Board,
+        };
+        let camera = Camera::new(args.scenario.clone(), view);
+        let mut sink =
+            Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
+        let outcome = eval::run_turns(scene, options, &mut input, &mut sink, &camera, turn.map(std::slice::from_ref));
+        Ok((outcome.exit_code(), camera.into_shot()))
+    }
+}
+
+fn encode(shot: &Shot, format: Format, name: Option<&str>, console: &Console) -> Result<Vec<u8>, Diagnostic> {
+    let title: Vec<&str> = [name, shot.scenario.as_deref()].into_iter().flatten().collect();
     if let Format::Svg = format {
         return Ok(picture::svg(&shot.view, &title));
     }

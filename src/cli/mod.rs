@@ -20,6 +20,7 @@ mod run;
 mod scene_args;
 mod signals;
 mod stress;
+mod turn_paths;
 mod walk;
 mod watch;
 mod workers;

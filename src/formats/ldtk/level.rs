@@ -157,7 +157,7 @@ impl Painter<'_> {
 
     fn roles(&mut self, named: &Matches, tile: Option<(&str, i64)>, target_of: &[&str]) -> Result<Roles, Fault> {
         self.allowance.allocate(VALUE_BYTES)?;
-        let thing = Thing { properties: &Properties::default(), tile, collides: false, target_of };
+        let thing = Thing { properties: &Properties::default(), tile, collides: None, target_of };
         self.legends.roles(named, &thing, self.allowance)
     }
 
@@ -285,7 +285,7 @@ impl Painter<'_> {
 
     fn entity(&mut self, placed: &Placed, target_of: &[&str]) -> Result<(), Fault> {
         let Placed { entity, layer, named, particulars } = placed;
-        let thing = Thing { properties: &particulars.properties, tile: None, collides: false, target_of };
+        let thing = Thing { properties: &particulars.properties, tile: None, collides: None, target_of };
         let (roles, size) =
             (self.legends.roles(named, &thing, self.allowance)?, [entity.width, entity.height].map(f64::from));
         let corner = [0, 1]

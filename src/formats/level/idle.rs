@@ -25,6 +25,7 @@ pub struct Inventory {
     properties: BTreeMap<Box<str>, Names>,
     /// The IDs in use, for each tileset.
     tiles: BTreeMap<Box<str>, BTreeSet<i64>>,
+    has_collision_shapes: bool,
     pub tile_sets: Vec<String>,
 }
 
@@ -35,6 +36,19 @@ fn entry<'a, T: Default>(map: &'a mut BTreeMap<Box<str>, T>, key: &str) -> &'a m
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
     listed(&items.take(MOST_LISTED).chain(more).collect::<Vec<_>>(), "and")
+}
+
+/// Such as `3` and `5..9`, as a legend writes them.
+fn runs(ids: &BTreeSet<i64>) -> impl ExactSizeIterator<Item = String> {
+    let ids: Vec<i64> = ids.iter().copied().collect();
+    let spelled = |run: &[i64]| {
+        if let [first, _, .., last] = run {
+            vec![format!("{first}..{last}")]
+        } else {
+            run.iter().map(i64::to_string).collect()
+        }
+    };
+    ids.chunk_by(|a, b| a + 1 == *b).flat_map(spelled).collect::<Vec<_>>().into_iter()
 }
 
 fn quoted(name: &(impl AsRef<str> + ?Sized)) -> String {
@@ -54,6 +68,7 @@ impl Inventory {
 
     /// Gives how many entries it has looked up.
     pub fn add_thing(&mut self, thing: &Thing) -> u64 {
+        self.has_collision_shapes |= thing.collides.is_some();
         let mut looked_up = 1;
         for name in thing.properties.names().take(MOST_COMPARED) {
             let values = entry(&mut self.properties, &clip(name));
@@ -105,6 +120,13 @@ impl Inventory {
                 let near = nearest(set, self.tile_sets.iter().map(String::as_str).take(MOST_COMPARED))?;
                 (format!("tiles of `{}`", clip(set)), format!("tile {} of \"{near}\"", ids.start()))
             }
+            Matcher::Collision if self.has_collision_shapes => {
+                let warning =
+                    Fault::new("its tiles have collision shapes, but none holds the centre of a cell or an image");
+                return Some(
+                    warning.help("a cell is wholly wall or wholly open, so match those tiles with `legend tile`"),
+                );
+            }
             Matcher::Tiles { .. } | Matcher::Collision => return None,
         };
         Some(Fault::new(format!("nothing in it has {lack}")).help(format!("did you mean `legend {better}`?")))
@@ -151,7 +173,7 @@ impl Inventory {
             .then(|| format!("the properties {}", some_of(self.properties.keys().map(quoted))));
         let tiles = self.tiles.iter().take(MOST_LISTED).map(|(set, ids)| {
             let of = if set.is_empty() { String::new() } else { format!(" of {}", quoted(set)) };
-            format!("the tiles {}{of}", some_of(ids.iter().map(i64::to_string)))
+            format!("the tiles {}{of}", some_of(runs(ids)))
         });
         names.chain(properties).chain(tiles).collect::<Vec<_>>().join("; ")
     }

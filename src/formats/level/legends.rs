@@ -51,7 +51,8 @@ pub struct Thing<'a> {
     pub properties: &'a Properties,
     /// The name of its tileset or IntGrid layer, and its ID there.
     pub tile: Option<(&'a str, i64)>,
-    pub collides: bool,
+    /// Whether its collision shapes hold its centre, if it has any.
+    pub collides: Option<bool>,
     /// The names of the properties that point at it.
     pub target_of: &'a [&'a str],
 }
@@ -190,7 +191,7 @@ fn is_match(matcher: &Matcher, thing: &Thing, allowance: &Allowance) -> Result<b
         Matcher::Tiles { ids, of } => {
             thing.tile.is_some_and(|(set, id)| ids.contains(&id) && of.as_ref().is_none_or(|of| of == set))
         }
-        Matcher::Collision => thing.collides,
+        Matcher::Collision => thing.collides == Some(true),
         Matcher::TargetOf(name) => thing.target_of.contains(&&**name),
     })
 }

@@ -234,7 +234,7 @@ impl Painter<'_> {
         let thing = Thing {
             properties: &particulars.properties,
             tile: tile.as_ref().map(|(tile, id)| (&*tile.tileset, i64::from(*id))),
-            collides: tile.as_ref().map_or(Ok(false), |(tile, _)| tile.collides_as_object(self.allowance))?,
+            collides: tile.as_ref().map_or(Ok(None), |(tile, _)| tile.collides_as_object(self.allowance))?,
             target_of,
         };
         let roles = self.legends.roles(&item.named, &thing, self.allowance)?;

@@ -44,13 +44,18 @@ pub struct Tile {
 
 impl Tile {
     /// Whether its shapes hold the centre of its image, as they must for an object.
-    pub fn collides_as_object(&self, allowance: &Allowance) -> Result<bool, Fault> {
-        self.collision.as_ref().map_or(Ok(false), |shapes| shapes.holds(self.size.map(|side| side / 2.0), allowance))
+    pub fn collides_as_object(&self, allowance: &Allowance) -> Result<Option<bool>, Fault> {
+        self.collision.as_ref().map(|shapes| shapes.holds(self.size.map(|side| side / 2.0), allowance)).transpose()
     }
 
     /// Whether its shapes hold the centre of its cell. `number` says how it is flipped.
-    pub fn collides_in_layer(&self, number: u32, cell_size: Vec2, allowance: &Allowance) -> Result<bool, Fault> {
-        let Some(shapes) = &self.collision else { return Ok(false) };
+    pub fn collides_in_layer(
+        &self,
+        number: u32,
+        cell_size: Vec2,
+        allowance: &Allowance,
+    ) -> Result<Option<bool>, Fault> {
+        let Some(shapes) = &self.collision else { return Ok(None) };
         let swapped = |[x, y]: Vec2| if number & FLIPPED_DIAGONALLY == 0 { [x, y] } else { [y, x] };
         let (size, [width, height]) = (swapped(self.size), cell_size);
         let unmoved = if self.is_scaled { size.map(|side| side / 2.0) } else { [width / 2.0, size[1] - height / 2.0] };
@@ -59,7 +64,7 @@ impl Tile {
             at if number & flag == 0 => at,
             at => size[axis] - at,
         };
-        shapes.holds(swapped([along(0, FLIPPED_ACROSS), along(1, FLIPPED_DOWN)]), allowance)
+        shapes.holds(swapped([along(0, FLIPPED_ACROSS), along(1, FLIPPED_DOWN)]), allowance).map(Some)
     }
 }
 

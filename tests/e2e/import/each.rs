@@ -125,3 +125,20 @@ fn a_scene_in_memory_finds_its_files() {
     let scene = scene::Scene::new("a.scene", "legend \"Walls\" wall; import each \"**/*.tmx\"; print \"$file\"");
     assert_eq!(scene.file("x/y/b.tmx", map("1", &[])).file("a.tmx", map("1", &[])).run().output, "a.tmx\nx/y/b.tmx\n");
 }
+
+#[test]
+fn draw_writes_a_picture_for_each_turn() {
+    let folder =
+        game("import each \"maps/**/*.tmx\"; scenario \"s\" { expect count wall = 1 }").with("game/maps/0.tmx", "");
+    let draw = |flags: &[&str]| folder.scene(&[&["draw", "game/rules.scene"], flags].concat());
+    draw(&["-o", "out", "--scenario", "s"]).is_refused(&["0.tmx: it is empty", "b.tmx: `count wall` is 2"]);
+    for name in ["a", "b", "old/c"] {
+        let picture = std::fs::read_to_string(folder.path().join(format!("out/{name}.svg"))).unwrap();
+        assert!(picture.contains(&format!("maps/{name}.tmx")));
+    }
+    draw(&["-o", "all.svg"]).is_refused(&["4 pictures, so `-o` takes a folder"]);
+    draw(&["-o", "one.png", "--only", "maps/a.tmx"]).exits(0);
+    draw(&["-o", "out", "--png", "--only", "maps/a.tmx"]).exits(0);
+    let [one, other] = ["one.png", "out/a.png"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(one == other && one.starts_with(b"\x89PNG"));
+}

@@ -49,6 +49,9 @@ fn a_legend_that_would_match_another_way_gets_a_warning() {
     ] {
         warns(&files(&guard("", &[])), &scene(&format!("legend \"Guard\" Guard; legend {legend} wall")), &[better]);
     }
+    let corner = r#"<objectgroup><object width="4" height="4"/></objectgroup></tile>"#;
+    let legends = scene("legend \"G\" open; legend collision wall");
+    warns(&files(&map("").replace("</tile>", corner)), &legends, &["none holds the centre"]);
     let listing = ["the layers `G`", "the properties `collides`", "the tiles 0 and 1 of `town`"];
     refused(&files(&map("")), &scene("legend \"Walls\" wall"), &listing);
 }
