@@ -29,6 +29,8 @@ const EXAMPLES: &[(&str, &str)] = &examples![
     "threepeater",
     "farm",
     "stealth",
+    "dungeon",
+    "maze-judge",
     "house",
     "chess",
 ];

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Flow;
 use super::expr::Matched;
 use crate::formats::Matcher;
-use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId};
+use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId, WalkCache};
 use crate::lower::program::{KindId, Meaning, Slot, Text};
 use crate::view::{Frame, ShownFacings};
 
@@ -18,6 +18,7 @@ pub struct Stage {
     /// The variants of pieces that have their kind's own shape.
     pub(super) variants: FxHashMap<(KindId, Facing), VariantId>,
     pub(super) facings: ShownFacings,
+    pub(super) walks: WalkCache,
     /// The cells of each failed expectation, if a hook has asked for them.
     pub(super) failed: Vec<Cells>,
     /// The file that it was imported from.
@@ -30,7 +31,17 @@ pub struct Stage {
 impl Stage {
     fn new(frame: Frame) -> Self {
         let (variants, facings, failed, file, is_asked_about) = Default::default();
-        Self { board: Board::new(frame.size), frame, variants, facings, failed, file, is_asked_about, snapshots: 0 }
+        Self {
+            board: Board::new(frame.size),
+            frame,
+            walks: WalkCache::default(),
+            variants,
+            facings,
+            failed,
+            file,
+            is_asked_about,
+            snapshots: 0,
+        }
     }
 
     /// Whether a new board would throw this one away, with something on it that nothing has looked at.

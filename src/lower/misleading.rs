@@ -15,7 +15,7 @@ fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
         Not(inner) | Beside(inner) | Edge(inner) | PiecesOn(inner) => last_words(inner),
         Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
         Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Shifted(..) | Parenthesised(_) => region,
-        Covered { .. } => region,
+        Covered { .. } | Walk(..) => region,
     }
 }
 
@@ -31,14 +31,14 @@ impl Lowerer<'_> {
 
     pub fn refuse_misleading(&mut self, first: &Region, rest: &[(SetOperator, Region)]) {
         let lefts = std::iter::once(first).chain(rest.iter().map(|(_, region)| region));
-        for (left, (operator, right)) in lefts.zip(rest) {
-            if let Some(error) = self.covered_then_kind(last_words(left), *operator, first_words(right)) {
-                self.report(error);
-            } else if let Some(error) =
-                self.kinds_that_never_meet(left, right).filter(|_| *operator == SetOperator::And)
-            {
-                self.report(error);
-            }
+        lefts.zip(rest).for_each(|(left, (operator, right))| self.refuse_misleading_pair(left, *operator, right));
+    }
+
+    pub fn refuse_misleading_pair(&mut self, left: &Region, operator: SetOperator, right: &Region) {
+        if let Some(error) = self.covered_then_kind(last_words(left), operator, first_words(right)) {
+            self.report(error);
+        } else if let Some(error) = self.kinds_that_never_meet(left, right).filter(|_| operator == SetOperator::And) {
+            self.report(error);
         }
     }
 

@@ -26,6 +26,7 @@ mod scope;
 mod shapes;
 mod statements;
 mod variables;
+mod walks;
 
 use std::path::Path;
 

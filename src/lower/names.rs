@@ -6,7 +6,7 @@ use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::load::{PACKS, Pack};
 use crate::syntax::ast::{KindName, Name, Opener, Spanned, Statement};
-use crate::syntax::words::{REGIONS, is_reserved, name_key, variable_key, with_name_key};
+use crate::syntax::words::{PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key};
 use crate::syntax::{chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
@@ -108,6 +108,9 @@ impl Lowerer<'_> {
             }),
             (packs, _) if !packs.is_empty() => {
                 error.help(format!("a pack declares it: put {} above", listed(&packs, "or")))
+            }
+            _ if let Some((_, form)) = PHRASES.iter().find(|(word, _)| *word == key && wanted == Wanted::Region) => {
+                error.help(format!("the phrase is `{form}`; or declare the name first, with {declaration}"))
             }
             (_, Some(near)) => error.did_you_mean(near),
             _ if !self.scope.variables.get(name.node).is_empty() => error.did_you_mean(&format!("${shown}")),

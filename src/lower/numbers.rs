@@ -84,6 +84,8 @@ impl Lowerer<'_> {
             ast::Value::Number(Spanned { node: Arithmetic::Value(inner), .. }) => self.value(inner),
             ast::Value::Number(number) => self.number(number).map(Value::Number),
             ast::Value::Count(region) => self.subject(region).map(Value::Count),
+            ast::Value::Steps(walk) => self.steps(walk),
+            ast::Value::Parts(phrase) => self.parts(phrase).map(Value::Parts),
             ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),
         }
     }

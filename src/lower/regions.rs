@@ -41,12 +41,17 @@ impl Lowerer<'_> {
             | Region::Edge(inner)
             | Region::PiecesOn(inner)
             | Region::Not(inner) => 1 + self.depth(inner),
-            Region::Chain(first, rest) => {
-                1 + rest.iter().map(|(_, part)| self.depth(part)).fold(self.depth(first), usize::max)
-            }
+            Region::Reachable(walk) | Region::Within(walk, _) => 1 + self.deepest(walk.terms()),
+            Region::Route(walk, to) => 1 + self.deepest(walk.terms().chain([&to.node])),
+            Region::LargestPart(parts) | Region::FirstCellsOfParts(parts) => 1 + self.depth(&parts.of),
+            Region::Chain(first, rest) => 1 + self.deepest(rest.iter().map(|(_, part)| part).chain([&**first])),
             Region::Boxes(_) | Region::Lines(..) | Region::Word(_) | Region::Covered { .. } => 0,
             Region::Level(..) | Region::Kind(_) => 0,
         }
+    }
+
+    fn deepest<'r>(&self, regions: impl Iterator<Item = &'r Region>) -> usize {
+        regions.map(|region| self.depth(region)).max().unwrap_or(0)
     }
 
     pub fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
@@ -71,6 +76,7 @@ impl Lowerer<'_> {
             RegionForm::Beside(inner) => self.region_form(inner).map(|inner| Region::Beside(Box::new(inner))),
             RegionForm::Edge(inner) => self.region_form(inner).map(|inner| Region::Edge(Box::new(inner))),
             RegionForm::PiecesOn(inner) => self.region_form(inner).map(|inner| Region::PiecesOn(Box::new(inner))),
+            RegionForm::Walk(phrase, walk) => self.walk_region(*phrase, walk),
             RegionForm::Not(inner) => self.region_form(inner).map(|inner| Region::Not(Box::new(inner))),
             RegionForm::Parenthesised(inner) => self.region_form(inner),
             RegionForm::Chain(first, rest) => {

@@ -1,11 +1,13 @@
 //! What the parser expected where it stopped, and the words for each of its rules.
 #![allow(clippy::wildcard_enum_match_arm, reason = "a rule with no words of its own is left out of messages")]
 
+use std::sync::LazyLock;
+
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::{Grammar, Rule};
-use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL};
+use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS};
 
 /// Where one statement stops making sense, and what could have stood there.
 pub fn expected_in(text: &str) -> (usize, Vec<Rule>) {
@@ -19,10 +21,16 @@ pub fn keyword(rule: Rule) -> Option<String> {
     format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
 }
 
+pub fn is_keyword_rule(rule: Rule) -> bool {
+    static RULES: LazyLock<Vec<Rule>> =
+        LazyLock::new(|| Rule::all_rules().iter().copied().filter(|&rule| keyword(rule).is_some()).collect());
+    RULES.binary_search(&rule).is_ok()
+}
+
 /// The words that can start what a rule matches.
 pub fn keywords(rule: Rule) -> Vec<String> {
     let words = match rule {
-        Rule::shape | Rule::shape_term => SHAPES.to_vec(),
+        Rule::shape | Rule::shape_term | Rule::lone_shape => SHAPES.to_vec(),
         Rule::region | Rule::region_term | Rule::term => REGIONS.to_vec(),
         Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
@@ -30,6 +38,7 @@ pub fn keywords(rule: Rule) -> Vec<String> {
         Rule::by_property => vec!["property"],
         Rule::by_tile => vec!["tile"],
         Rule::by_target => vec!["target"],
+        Rule::way => WAYS.to_vec(),
         Rule::trait_ => TRAITS.to_vec(),
         Rule::cover_option => COVER_OPTIONS.to_vec(),
         Rule::direction => [&COMPASS[..], &VERTICAL, &TURNS].concat(),
@@ -47,11 +56,12 @@ pub fn describe(rule: Rule) -> Option<String> {
         Rule::cell | Rule::box_ => "a cell",
         Rule::size => "a size",
         Rule::region | Rule::region_term | Rule::term | Rule::boxes | Rule::free_name => "a region",
-        Rule::shape | Rule::shape_term => "a shape",
+        Rule::shape | Rule::shape_term | Rule::lone_shape => "a shape",
         Rule::direction => "a direction",
         Rule::angle => "an angle",
         Rule::string => "a string",
         Rule::block => "a `\"\"\"` block",
+        Rule::way => "a way to walk",
         Rule::trait_ => "a trait",
         Rule::cover_option | Rule::grid_option => "an option",
         Rule::compare => "a comparison",

@@ -7,6 +7,7 @@
 #[grammar = "../grammar/cover.pest"]
 #[grammar = "../grammar/flow.pest"]
 #[grammar = "../grammar/regions.pest"]
+#[grammar = "../grammar/walks.pest"]
 #[grammar = "../grammar/shapes.pest"]
 #[grammar = "../grammar/numbers.pest"]
 #[grammar = "../grammar/tokens.pest"]

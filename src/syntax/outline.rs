@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use pest::Parser;
 
 use super::chunks::Chunk;
-use super::expected::keyword;
+use super::expected::{is_keyword_rule, keyword};
 use super::grammar::{Grammar, Pair, Rule};
 use crate::diagnostic::SourceId;
 
@@ -50,13 +50,10 @@ pub struct Token {
     pub(super) within: Rule,
 }
 
-/// The rules whose names start with `kw_`, sorted.
-static KEYWORD_RULES: LazyLock<Vec<Rule>> =
-    LazyLock::new(|| Rule::all_rules().iter().copied().filter(|&rule| keyword(rule).is_some()).collect());
-
 /// Whether a word is a keyword anywhere in the language.
 pub fn is_keyword(word: &str) -> bool {
-    static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| KEYWORD_RULES.iter().copied().filter_map(keyword).collect());
+    static WORDS: LazyLock<Vec<String>> =
+        LazyLock::new(|| Rule::all_rules().iter().copied().filter_map(keyword).collect());
     WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -126,7 +123,7 @@ fn class(rule: Rule, text: &str) -> Class {
         Rule::block | Rule::unclosed_block => Class::Block,
         Rule::operator | Rule::minus | Rule::compare | Rule::equals | Rule::less | Rule::by => Class::Operator,
         Rule::axis_names => Class::Keyword,
-        _ if KEYWORD_RULES.binary_search(&rule).is_ok() => Class::Keyword,
+        _ if is_keyword_rule(rule) => Class::Keyword,
         _ => text.trim_start_matches('-').chars().next().map_or(Class::Punctuation, class_by_look),
     }
 }

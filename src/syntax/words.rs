@@ -18,9 +18,20 @@ pub const SHAPES: &[&str] =
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
     "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
-    "beside", "edge",
+    "beside", "edge", "reachable", "within", "route", "largest",
 ];
-pub const VALUES: &[&str] = &["count", "level", "min", "max", "abs"];
+pub const VALUES: &[&str] = &["count", "level", "steps", "min", "max", "abs"];
+pub const WAYS: &[&str] = &["through", "avoiding", "moving", "opening"];
+/// The phrases whose first word is also a free name, by that word.
+pub const PHRASES: &[(&str, &str)] = &[
+    ("reachable", "reachable from REGION"),
+    ("within", "within NUMBER steps of REGION"),
+    ("route", "route from REGION to REGION"),
+    ("largest", "largest part of REGION"),
+    ("parts", "count parts of REGION"),
+    ("edge", "edge of REGION"),
+    ("pieces", "pieces on REGION"),
+];
 pub const COVER_OPTIONS: &[&str] = &["on", "to", "any", "effort", "within"];
 
 /// Clockwise from north, so that a position is a number of eighth turns.

@@ -45,11 +45,23 @@ impl BoardView {
     /// Lays the cells out in even columns, with the board's numbers above and beside them. `surround` gives what is
     /// put before and after a cell, and `margin` is how many columns each of those takes.
     pub fn with_rulers(&self, margin: usize, ruler: Style, surround: impl Fn(Cell) -> [String; 2]) -> String {
-        let shown = |cell| {
+        let text = |cell| {
             let mut text = String::new();
             self.write_cell(cell, &mut text);
-            printable(&text).into_owned()
+            text
         };
+        self.lay_out(margin, ruler, text, surround)
+    }
+
+    /// As `with_rulers`, with another text for each cell.
+    pub fn lay_out(
+        &self,
+        margin: usize,
+        ruler: Style,
+        text: impl Fn(Cell) -> String,
+        surround: impl Fn(Cell) -> [String; 2],
+    ) -> String {
+        let shown = |cell| printable(&text(cell)).into_owned();
         let width = self.area.cells().map(|cell| shown(cell).width()).fold(1, usize::max);
         let gutter = self.widest_number(ROW);
         let top = self.column_ruler(gutter + 1 + margin + width, width + (2 * margin).max(1));

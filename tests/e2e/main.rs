@@ -34,4 +34,5 @@ mod stress;
 mod support;
 mod text;
 mod vast;
+mod walks;
 mod watch;

@@ -5,6 +5,7 @@ mod numbers;
 mod regions;
 mod shapes;
 mod text;
+mod walks;
 
 pub use its::Matched;
 pub use regions::Regions;

@@ -139,6 +139,8 @@ impl<'a> Machine<'a> {
             Value::Number(number) => self.number(*number)?,
             Value::Count(Subject::Cells(region)) => self.count(region, span)? as i64,
             Value::Count(Subject::Pieces(region)) => self.pieces_on(region, span)?.len() as i64,
+            Value::Steps(steps) => self.steps(steps)?,
+            Value::Parts(parts) => self.count_parts(parts, span)? as i64,
             Value::LevelAt(cell) => {
                 let cell = self.cell(cell)?;
                 self.state.stage.board.level(cell, self.budget)? as i64

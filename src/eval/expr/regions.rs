@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::{Flow, Machine};
+use crate::explain::walks::WalkRecord;
 use crate::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
 use crate::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task};
 use crate::lower::program::{
@@ -16,6 +17,8 @@ use crate::lower::program::{
 #[derive(Default)]
 pub struct Regions {
     pub nodes: grid::Region,
+    /// The walks that they are made of, for the report of a failure.
+    pub walks: Vec<WalkRecord>,
     zones: FxHashMap<ZoneId, NodeId>,
     /// How many zones are being followed.
     depth: usize,
@@ -124,7 +127,7 @@ impl Machine<'_> {
     }
 
     /// It recurses as deep as the region is nested, so arms with many variables have functions of their own.
-    fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
+    pub(super) fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(250)?;
         self.budget.hold(400 * out.nodes.size() as u64, Task::Sets)?;
         Ok(match region {
@@ -139,6 +142,11 @@ impl Machine<'_> {
                 self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?
             }
             Region::PiecesOn(inner) => self.node(inner, out).and_then(|inner| self.cells_of_pieces(inner, out))?,
+            Region::Reachable(walk) => self.reachable(walk, out)?,
+            Region::Within(walk, steps) => self.within(walk, *steps, out)?,
+            Region::Route(walk, to) => self.route(walk, to, out)?,
+            Region::LargestPart(parts) => self.largest_part(parts, out)?,
+            Region::FirstCellsOfParts(parts) => self.first_cells_of_parts(parts, out)?,
             Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
             Region::Chain(first, rest) => {
                 let mut cells = self.node(first, out)?;

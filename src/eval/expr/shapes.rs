@@ -84,7 +84,7 @@ impl Machine<'_> {
     }
 
     /// It recurses as deep as the shape is nested, so arms with many variables have functions of their own.
-    fn shape(&mut self, shape: &Shape, facing: Facing, size: Cell) -> Flow<grid::Shape> {
+    pub(super) fn shape(&mut self, shape: &Shape, facing: Facing, size: Cell) -> Flow<grid::Shape> {
         self.charge(50)?;
         Ok(match shape {
             Shape::Shifted(inner, shift) => {

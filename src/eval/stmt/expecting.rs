@@ -4,8 +4,9 @@ use crate::diagnostic::{Diagnostic, Span, grouped, lines};
 use crate::eval::expr::Regions;
 use crate::eval::{Event, Flow, Found, Machine};
 use crate::explain::failures::{self, MOST_DIFFED_LINES, diff, quoted};
+use crate::explain::walks::Investigator;
 use crate::grid::geometry::Extent;
-use crate::grid::{Area, Cell, Cells, NodeId, Task};
+use crate::grid::{Area, Cell, Cells, NodeId, Task, Walker};
 use crate::lower::program::{Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View};
 
 /// How many cells of each group are described.
@@ -140,7 +141,8 @@ impl Machine<'_> {
                 failure.diagnostic = failure.diagnostic.label(span, format!("this is {}", this.value(value, span)?));
             }
             let (root, count, title) = match &subject.node {
-                Value::Number(_) => return Ok(failure),
+                Value::Number(_) | Value::Parts(_) => return Ok(failure),
+                Value::Steps(steps) => return this.fewest_steps(steps, &mut failure.regions).map(|_| failure),
                 Value::Count(Subject::Cells(region)) => {
                     (this.region(region, span, &mut failure.regions)?, found as u64, "counted")
                 }
@@ -158,8 +160,11 @@ impl Machine<'_> {
     }
 
     /// Adds the first cells of each group, and a map round the very first.
-    fn with_examples(&mut self, Failure { mut diagnostic, regions, mut groups }: Failure) -> Flow<Diagnostic> {
+    fn with_examples(&mut self, Failure { mut diagnostic, mut regions, mut groups }: Failure) -> Flow<Diagnostic> {
         groups.retain(|(_, count, _)| *count > 0);
+        if let Some(notes) = self.walk_notes(&mut regions, &groups)? {
+            return Ok(notes.into_iter().fold(diagnostic, Diagnostic::note));
+        }
         let mut centre = None;
         for (node, count, title) in &groups {
             let cells = self.state.stage.board.first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
@@ -180,6 +185,31 @@ impl Machine<'_> {
             marked.extend(self.state.stage.board.cells_in(&regions.nodes, *node, area, self.budget)?.iter());
         }
         Ok(diagnostic.note(self.view(View::Board, area)?.with_brackets(&marked)))
+    }
+
+    /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk is.
+    fn walk_notes(&mut self, regions: &mut Regions, groups: &[(NodeId, u64, String)]) -> Flow<Option<Vec<String>>> {
+        if regions.walks.is_empty() {
+            return Ok(None);
+        }
+        let (mut notes, mut fault, stage) = (Vec::new(), None, &mut self.state.stage);
+        for (node, count, title) in groups {
+            let cells = stage.board.first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
+            fault = fault.or(cells.first().map(|&cell| (*node, cell)));
+            let mut shown: Vec<String> = cells.iter().map(|&cell| stage.frame.written(cell).to_string()).collect();
+            shown.extend(
+                count.checked_sub(cells.len() as u64 + 1).map(|more| format!("and {} more", grouped(more + 1))),
+            );
+            let title = if title.is_empty() { "at fault" } else { title };
+            notes.extend((*count > 1 || groups.len() > 1).then(|| format!("{title}: {}", shown.join(" "))));
+        }
+        let (frame, program, sources) = (&stage.frame, self.program, &self.reporter.sources);
+        let (board, cache) = (&mut stage.board, &mut stage.walks);
+        let explained = Walker { board, region: &mut regions.nodes, cache, budget: self.budget }
+            .trial(|walker| Investigator { walker, frame, program, sources }.explain(&regions.walks, fault));
+        let Some((story, map)) = explained.flatten() else { return Ok(None) };
+        notes.extend([story, map.draw(&self.view(View::Board, map.area)?)]);
+        Ok(Some(notes))
     }
 
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {

@@ -11,4 +11,5 @@ mod printing;
 mod reading;
 mod reading_lines;
 
+pub use expecting::Failure;
 pub use maps::lone_character;

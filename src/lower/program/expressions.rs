@@ -49,6 +49,9 @@ pub enum Value {
     Number(Num),
     Count(Subject),
     LevelAt(Cell),
+    Steps(Box<Steps>),
+    /// How many there are.
+    Parts(Box<Parts>),
 }
 
 /// What a statement counts, lists or covers.
@@ -94,9 +97,55 @@ pub enum Region {
     Shifted(Box<Region>, Shift),
     Beside(Box<Region>),
     Edge(Box<Region>),
+    Reachable(Box<Walk>),
+    Within(Box<Walk>, Num),
+    Route(Box<Walk>, Box<Spanned<Region>>),
+    LargestPart(Box<Parts>),
+    FirstCellsOfParts(Box<Parts>),
     PiecesOn(Box<Region>),
     Not(Box<Region>),
     Chain(Box<Region>, Vec<(SetOperator, Region)>),
+}
+
+#[derive(Debug)]
+pub struct Walk {
+    /// Of its whole phrase.
+    pub span: Span,
+    pub from: Spanned<Region>,
+    pub through: Option<Spanned<Region>>,
+    /// The regions that the avoided cells are the union of.
+    pub avoiding: Vec<Spanned<Region>>,
+    pub moving: Option<Shape>,
+    pub doors: Vec<Door>,
+}
+
+impl Walk {
+    pub fn terms(&self) -> impl Iterator<Item = &Region> {
+        let doors = self.doors.iter().flat_map(|door| [&door.cells, &door.key]);
+        [&self.from].into_iter().chain(&self.through).chain(&self.avoiding).chain(doors).map(|term| &term.node)
+    }
+}
+
+#[derive(Debug)]
+pub struct Door {
+    pub cells: Spanned<Region>,
+    pub key: Spanned<Region>,
+    pub needs_every_key: bool,
+}
+
+#[derive(Debug)]
+pub struct Steps {
+    pub walk: Walk,
+    pub to: Spanned<Region>,
+    pub to_every: bool,
+    /// The number after `else`.
+    pub otherwise: Option<Num>,
+}
+
+#[derive(Debug)]
+pub struct Parts {
+    pub of: Region,
+    pub moving: Option<Shape>,
 }
 
 #[derive(Debug)]

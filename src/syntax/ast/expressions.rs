@@ -11,6 +11,9 @@ pub enum Value<'a> {
     Number(Number<'a>),
     Count(Region<'a>),
     LevelAt(Cell<'a>),
+    Steps(Box<Walk<'a>>),
+    /// How many there are.
+    Parts(Box<Walk<'a>>),
 }
 
 #[derive(Debug)]
@@ -90,11 +93,44 @@ pub enum RegionForm<'a> {
     Shifted(Box<Region<'a>>, Shift<'a>),
     Beside(Box<Region<'a>>),
     Edge(Box<Region<'a>>),
+    Walk(WalkPhrase, Box<Walk<'a>>),
     PiecesOn(Box<Region<'a>>),
     Not(Box<Region<'a>>),
     Parenthesised(Box<Region<'a>>),
     /// Worked out from left to right.
     Chain(Box<Region<'a>>, Vec<(SetOperator, Region<'a>)>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WalkPhrase {
+    Reachable,
+    Within,
+    Route,
+    LargestPart,
+    /// What `for … in parts of` goes through.
+    FirstCellsOfParts,
+}
+
+/// The pieces of any phrase about a walk, or about the parts of a region.
+#[derive(Debug)]
+pub struct Walk<'a> {
+    pub span: Span,
+    /// The first term, whether `from` or `of` stands before it.
+    pub from: Region<'a>,
+    pub to: Option<Region<'a>>,
+    /// The `every` after `to`.
+    pub every: Option<Span>,
+    pub ways: Vec<Spanned<Way<'a>>>,
+    /// The number after `within` or `else`.
+    pub number: Option<Number<'a>>,
+}
+
+#[derive(Debug)]
+pub enum Way<'a> {
+    Through(Region<'a>),
+    Avoiding(Region<'a>),
+    Moving(Shape<'a>),
+    Opening { door: Region<'a>, needs_every_key: bool, key: Region<'a> },
 }
 
 #[derive(Debug)]

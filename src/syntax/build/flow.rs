@@ -57,6 +57,16 @@ impl<'a> Builder<'a> {
         Some(self.spanned(&pair, option))
     }
 
+    fn looped_region(&mut self, pair: Pair<'a>) -> Option<Region<'a>> {
+        match pair.as_rule() {
+            Rule::region => self.region(pair),
+            Rule::parts => {
+                self.walk(&pair, 0).map(|of| self.spanned(&pair, RegionForm::Walk(WalkPhrase::FirstCellsOfParts, of)))
+            }
+            _ => None,
+        }
+    }
+
     pub fn opener(&mut self, rule: Rule, parts: &mut Children<'a>) -> Option<Opener<'a>> {
         Some(match rule {
             Rule::kind_block => Opener::Kind(self.name(&parts.next()?)),
@@ -77,7 +87,7 @@ impl<'a> Builder<'a> {
                 step: self.optional(parts.after_word(), Self::number)?,
             },
             Rule::for_cells => {
-                let region = self.region(parts.0.next_back()?)?;
+                let region = self.looped_region(parts.0.next_back()?)?;
                 let variables = parts.0.by_ref().filter(|part| part.as_rule() == Rule::variable);
                 Opener::ForCells(variables.map(|variable| self.name(&variable)).collect(), region)
             }

@@ -17,5 +17,6 @@ mod shapes;
 mod statements;
 mod terms;
 mod tokens;
+mod walks;
 
 pub use builder::{Builder, Parsed};

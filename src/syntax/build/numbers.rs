@@ -62,6 +62,7 @@ impl<'a> Builder<'a> {
         match first.as_rule() {
             Rule::kw_count => self.counted(parts.next()?),
             Rule::kw_level => self.cell(parts.after_word()?).map(Value::LevelAt),
+            Rule::steps => self.walk(&first, 0).map(Value::Steps),
             Rule::arithmetic => self.number(first).map(Value::Number),
             _ => None,
         }
@@ -70,6 +71,7 @@ impl<'a> Builder<'a> {
     /// What follows `count`, in the value and in the statement.
     pub fn counted(&mut self, pair: Pair<'a>) -> Option<Value<'a>> {
         match pair.as_rule() {
+            Rule::parts => self.walk(&pair, 0).map(Value::Parts),
             Rule::region => self.region(pair).map(Value::Count),
             _ => None,
         }

@@ -13,7 +13,7 @@ impl<'a> Builder<'a> {
         Some(by_precedence(operands, |operator| operator == SetOperator::And, ShapeForm::Chain))
     }
 
-    fn shape_term(&mut self, pair: Pair<'a>, depth: usize) -> Option<Shape<'a>> {
+    pub fn shape_term(&mut self, pair: Pair<'a>, depth: usize) -> Option<Shape<'a>> {
         let whole = self.span(&pair);
         let (shifts, core): (Vec<Pair>, Vec<Pair>) = pair.into_inner().partition(|part| part.as_rule() == Rule::shift);
         self.within_depth(depth + shifts.len(), whole)?;

@@ -7,16 +7,22 @@ impl<'a> Builder<'a> {
     /// `phrase` is the region that this term is a part of, or `None` if it is part of something else, such as a value.
     /// `depth` is how deep that region lies in its expression.
     pub fn term(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Region<'a>> {
+        let body = self.without_overrun(&pair, phrase)?;
+        self.region_term(body, depth + 1)
+    }
+
+    /// The body of a term or a lone shape, unless an operator or a shift follows it.
+    pub fn without_overrun(&mut self, pair: &Pair<'a>, phrase: Option<&Pair<'a>>) -> Option<Pair<'a>> {
         let mut parts = Children::of(pair.clone());
         let body = parts.next()?;
         match body.clone().into_inner().find(|part| part.as_rule() == Rule::shift).or_else(|| parts.next()) {
-            Some(overrun) => self.refuse_overrun(&pair, &overrun, phrase),
-            None => self.region_term(body, depth + 1),
+            Some(overrun) => self.refuse_overrun(pair, &overrun, phrase),
+            None => Some(body),
         }
     }
 
     /// `overrun` is the operator or shift that follows `term`, with what belongs to it.
-    pub fn refuse_overrun<T>(&mut self, term: &Pair, overrun: &Pair, phrase: Option<&Pair>) -> Option<T> {
+    fn refuse_overrun<T>(&mut self, term: &Pair, overrun: &Pair, phrase: Option<&Pair>) -> Option<T> {
         let (text, at, end) = (term.get_input(), overrun.as_span().start(), term.as_span().end());
         let word = overrun.clone().into_inner().next()?;
         let inside = format!("`({})`", clip(term.as_str()));

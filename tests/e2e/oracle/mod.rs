@@ -6,6 +6,7 @@
 mod model;
 mod phrases;
 mod strategies;
+mod walks;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -29,6 +30,8 @@ struct Style {
     has_far_shapes: bool,
     /// The longest side of a piece.
     side: i64,
+    /// The share of questions that are about walks.
+    walks: f64,
     turns: usize,
 }
 
@@ -41,6 +44,7 @@ const SMALL: Style = Style {
     rays: 0.1,
     has_far_shapes: true,
     side: 1,
+    walks: 0.0,
     turns: 40,
 };
 
@@ -260,6 +264,7 @@ impl Writer {
     fn question(&mut self) {
         let (coverage, occupants) = (self.coverage(), self.model.occupants());
         let lines: Vec<String> = match self.random.usize(..10) {
+            _ if self.style.walks > 0.0 && self.random.f64() < self.style.walks => self.walk_question(),
             8 => self.pieces_question(),
             9 => self.nearest_question(&coverage),
             0 | 1 => {

@@ -147,6 +147,22 @@ impl Model {
         coverage
     }
 
+    /// Where one step of a walk leads from a cell. Only what may not be entered stops a ray or sight.
+    pub fn step(&self, moves: &Shape, from: usize, enterable: &[bool]) -> Vec<usize> {
+        let kinds = vec![Kind { shape: Shape::Square(0), solid: false, stacks: false, size: [1, 1] }];
+        let bare = Self {
+            size: self.size,
+            kinds,
+            walls: vec![false; enterable.len()],
+            marked: Vec::new(),
+            pieces: Vec::new(),
+        };
+        let ([_, rows, columns], from) = (self.size, from as i64);
+        let cell = [from / columns / rows, from / columns % rows, from % columns];
+        let mut blocked: Vec<bool> = enterable.iter().map(|may_enter| !may_enter).collect();
+        bare.cast(moves, &Piece { cell, kind: 0, facing: 2, reaching: None }, [0; 3], &mut blocked)
+    }
+
     /// The indices of the cells reached, in order.
     fn cast(&self, shape: &Shape, piece: &Piece, shift: Cell, blocked: &mut [bool]) -> Vec<usize> {
         match shape {

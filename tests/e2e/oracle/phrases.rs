@@ -53,7 +53,7 @@ impl Writer {
         }
     }
 
-    fn shape_part(&mut self, depth: usize) -> (String, Shape) {
+    pub fn shape_part(&mut self, depth: usize) -> (String, Shape) {
         let radius = self.random.i64(0..=self.style.radius);
         let choice =
             if self.random.f64() < self.style.rays { 5 } else { self.random.usize(..if depth == 0 { 10 } else { 15 }) };
@@ -115,7 +115,7 @@ impl Writer {
         (text + "\"\"\"", Shape::Pattern(offsets))
     }
 
-    fn cells_where(&self, holds: impl Fn(usize) -> bool) -> Vec<bool> {
+    pub fn cells_where(&self, holds: impl Fn(usize) -> bool) -> Vec<bool> {
         (0..self.model.walls.len()).map(holds).collect()
     }
 
@@ -130,6 +130,9 @@ impl Writer {
         let choice = self.random.usize(..8);
         if depth == 0 || choice == 0 {
             return self.plain_region();
+        }
+        if self.style.walks > 0.0 && self.random.usize(..8) == 0 {
+            return self.walk_region(depth - 1);
         }
         let (text, cells) = self.region(depth - 1);
         match choice {
