@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::selection::{is_own, scenarios};
+use super::selection::is_own;
 use crate::diagnostic::{Diagnostic, Source, Sources, Span, grouped, lines};
 use crate::eval::Found;
 use crate::lower::Lowered;
-use crate::lower::program::{Action, Compare, Expectation};
+use crate::lower::program::{Action, Compare, Expectation, Statement};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const MOST_REFUSALS: usize = 20;
@@ -43,8 +43,8 @@ pub(super) struct Corrector<'a> {
 
 impl<'a> Corrector<'a> {
     pub fn new(scene: &'a Lowered) -> Self {
-        let outside_loops = scene.program.statements.iter().chain(scenarios(scene).flat_map(|scenario| &scenario.body));
-        let expectations = outside_loops.filter_map(|statement| match &statement.action {
+        let statements = scene.program.statements.iter().flat_map(outside_loops);
+        let expectations = statements.filter_map(|statement| match &statement.action {
             Action::Expect(expectation) if is_own(statement.span) => Some((statement.span, &**expectation)),
             _ => None,
         });
@@ -87,6 +87,12 @@ impl<'a> Corrector<'a> {
         self.corrections.push(Correction { bytes, text, statement, blessing });
         Ok(())
     }
+}
+
+/// A statement, and those within it that run at most once.
+fn outside_loops(statement: &Statement) -> Vec<&Statement> {
+    let inner = statement.action.inner().filter(|_| !matches!(statement.action, Action::Loop(_)));
+    [statement].into_iter().chain(inner.flat_map(outside_loops)).collect()
 }
 
 /// The number, if that is all that a value is, parentheses aside.

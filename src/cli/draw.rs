@@ -10,10 +10,11 @@ use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::turn_paths::paths_for_turns;
 use super::watch::Watch;
-use crate::camera::{Camera, Shot};
+use crate::camera::{Camera, Settings, Shot};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::eval::{self, Turn};
 use crate::lower::Lowered;
+use crate::lower::RegionFlags;
 use crate::lower::program::View;
 use crate::report::{Style, Text, picture};
 
@@ -23,6 +24,8 @@ use crate::report::{Style, Text, picture};
 Examples:
   scene draw stealth.scene -o stealth.svg
   scene draw stealth.scene --scenario 'nobody sees the spawn' --counts -o sight.png
+  scene draw farm.scene --by-kind --mark 'crops and uncovered' -o farm.png
+  scene draw house.scene --top -o house.png
   scene draw house.scene --levels --in 'layer 65' -o light.png --watch")]
 pub struct Args {
     #[command(flatten)]
@@ -48,6 +51,18 @@ pub struct Args {
     #[arg(long)]
     levels: bool,
 
+    /// Colour the ground by which kinds reach it
+    #[arg(long, conflicts_with_all = ["counts", "levels"])]
+    by_kind: bool,
+
+    /// Draw a 3D board from above, with the height of each cell that is shown
+    #[arg(long)]
+    top: bool,
+
+    /// Outline this region as well as the marked zones; may be repeated
+    #[arg(long = "mark", value_name = "REGION", allow_hyphen_values = true)]
+    marks: Vec<String>,
+
     /// Draw only the smallest box round this region
     #[arg(long = "in", value_name = "REGION", allow_hyphen_values = true)]
     region: Option<String>,
@@ -65,7 +80,7 @@ enum Format {
 pub fn run(args: &Args, console: &Console) -> Ending {
     args.watch.run(console, &Vec::new, |files| {
         let progress = Progress::new();
-        let scene = args.scene.lower_with_focus(files, &progress, args.region.as_deref())?;
+        let scene = args.scene.lower_with_focus(files, &progress, RegionFlags { within: args.region.as_deref(), marks: &args.marks })?;
         let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
         let studio = Studio { args, scene: &scene, options: &options, progress: &progress, console };
         let chosen = args.scene.turns(&scene, &options)?;
@@ -133,12 +148,12 @@ impl Studio<'_> {
     fn shoot(&self, turn: Option<&Turn>) -> Result<(u8, Option<Shot>), Diagnostic> {
         let Self { args, scene, options, progress, console } = *self;
         let mut input = args.scene.input(options.files, progress)?;
-        let view = match (args.counts, args.levels) {
+        let shown = match (args.counts, args.levels) {
             (true, _) => View::Counts,
             (_, true) => View::Levels,
             _ => View::Board,
         };
-        let camera = Camera::new(args.scenario.clone(), view);
+        let camera = Camera::new(args.scenario.clone(), Settings { shown, by_kind: args.by_kind, from_above: args.top });
         let mut sink =
             Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
         let outcome = eval::run_turns(scene, options, &mut input, &mut sink, &camera, turn.map(std::slice::from_ref));

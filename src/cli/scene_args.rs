@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
 use crate::eval::{self, TextInput, Turn};
 use crate::grid::WORK_LIMIT;
 use crate::load::{self, Encoding, Files};
-use crate::lower::{self, Lowered};
+use crate::lower::{self, Lowered, RegionFlags};
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
@@ -109,14 +109,14 @@ impl SceneArgs {
     }
 
     pub fn lower(&self, files: &dyn Files, progress: &Progress) -> Result<Lowered, Diagnostic> {
-        self.lower_with_focus(files, progress, None)
+        self.lower_with_focus(files, progress, RegionFlags::default())
     }
 
     pub fn lower_with_focus(
         &self,
         files: &dyn Files,
         progress: &Progress,
-        focus: Option<&str>,
+        focus: RegionFlags,
     ) -> Result<Lowered, Diagnostic> {
         let source = match &self.eval {
             Some(text) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),

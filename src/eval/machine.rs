@@ -20,7 +20,7 @@ pub struct Machine<'a> {
     pub(super) input: &'a mut dyn Input,
     /// The statement that last took from the input.
     pub(super) last_read: Option<Span>,
-    pub(super) budget: &'a Budget<'a>,
+    pub budget: &'a Budget<'a>,
     /// Work that is done, but not yet charged to the budget.
     pub(super) owed: u64,
 }

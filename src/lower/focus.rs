@@ -1,31 +1,49 @@
-//! A region from the command line, which may name whatever is declared where a scenario or the file ends.
+//! The regions of `--in` and `--mark`, which may name whatever is declared where a scenario or the file ends.
+
+use std::sync::Arc;
 
 use super::lowerer::Lowerer;
 use super::program::{Focus, Region, Spanned};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::{self, ast::Statement};
 
-const FLAG: &str = "--in";
-/// The grammar knows only whole statements, so this keyword, which is as long, is read in place of the flag.
-const KEYWORD: &str = "list";
+/// The flags of `scene draw` that take a region.
+#[derive(Clone, Copy, Default)]
+pub struct RegionFlags<'a> {
+    pub within: Option<&'a str>,
+    pub marks: &'a [String],
+}
 
-pub fn focus_source(region: &str) -> Source {
-    Source::new("<--in>", format!("{FLAG} {region}"))
+impl RegionFlags<'_> {
+    /// A text for each, such as `--in row 3`, for diagnostics to point into.
+    pub(super) fn sources(self) -> Vec<Arc<Source>> {
+        let marks = self.marks.iter().map(|mark| ("--mark", mark.as_str()));
+        let flags = self.within.map(|region| ("--in", region)).into_iter().chain(marks);
+        flags.map(|(flag, region)| Source::new(format!("<{flag}>"), format!("{flag} {region}")).into()).collect()
+    }
 }
 
 impl Lowerer<'_> {
     /// Which scenario is meant is known only when they run, so errors are kept aside until then.
     pub fn lower_focus(&mut self, scenario: Option<Span>) {
-        if self.focus.is_some() && self.out.errors.is_empty() {
-            let region = self.focus_region();
-            let errors = std::mem::take(&mut self.out.errors);
-            self.out.program.focuses.insert(scenario, Focus { region: region.filter(|_| errors.is_empty()), errors });
+        if self.focus.is_empty() || !self.out.errors.is_empty() {
+            return;
         }
+        let mut focus = Focus::default();
+        for source in self.focus.clone() {
+            match self.flag_region(&source) {
+                region if source.name == "<--in>" => focus.region = region,
+                region => focus.marks.extend(region),
+            }
+        }
+        focus.errors = std::mem::take(&mut self.out.errors);
+        self.out.program.focuses.insert(scenario, focus);
     }
 
-    fn focus_region(&mut self) -> Option<Spanned<Region>> {
-        let source = self.focus.clone()?;
-        let text = source.text.replacen(FLAG, KEYWORD, 1);
+    fn flag_region(&mut self, source: &Arc<Source>) -> Option<Spanned<Region>> {
+        // The grammar knows only whole statements, so a keyword of the same length is read in place of the flag.
+        let (flag, region) = source.text.split_once(' ')?;
+        let text = format!("{:1$} {region}", "list", flag.len());
         let (id, mut items) = (self.out.sources.add(source.clone()), Vec::new());
         for chunk in syntax::chunks(&text) {
             let parsed = syntax::parse_chunk(&text, id, &chunk);
@@ -35,7 +53,7 @@ impl Lowerer<'_> {
         match &items[..] {
             [Spanned { node: Statement::List(region), .. }] => self.spanned_region(region),
             [_, second, ..] => {
-                self.refuse(Diagnostic::error("`--in` takes one region").label(second.span, "this is more"))
+                self.refuse(Diagnostic::error(format!("`{flag}` takes one region")).label(second.span, "this is more"))
             }
             _ => None,
         }

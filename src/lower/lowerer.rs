@@ -51,7 +51,7 @@ pub struct Lowerer<'a> {
     pub file: File,
     /// The values from `--set` that no `let` has taken yet, the last given first.
     pub settings: Vec<&'a (String, i64)>,
-    pub focus: Option<Arc<Source>>,
+    pub focus: Vec<Arc<Source>>,
     /// Whether a declaration is being lowered. Its variables must keep the values that they have now.
     pub is_declaring: bool,
     /// Whether `its` may stand here.

@@ -31,6 +31,7 @@ mod walks;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
+pub use focus::RegionFlags;
 use index::Index;
 use lowerer::{File, Lowerer};
 pub use lowerer::{Lowered, Options};
@@ -39,24 +40,24 @@ use scope::{Scope, Used};
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
 pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
-    lower_with_focus(source, path, options, None)
+    lower_with_focus(source, path, options, RegionFlags::default())
 }
 
-/// `focus` is the text of a region, for `Program::focuses`.
-pub fn lower_with_focus(source: Source, path: Option<&Path>, options: &Options, focus: Option<&str>) -> Lowered {
+/// Also fills `Program::focuses`.
+pub fn lower_with_focus(source: Source, path: Option<&Path>, options: &Options, focus: RegionFlags) -> Lowered {
     lower_indexing(source, path, options, focus, None).0
 }
 
 /// Also records what an editor asks about.
 pub fn lower_with_index(source: Source, path: Option<&Path>, options: &Options) -> (Lowered, Index) {
-    lower_indexing(source, path, options, None, Some(Index::default()))
+    lower_indexing(source, path, options, RegionFlags::default(), Some(Index::default()))
 }
 
 fn lower_indexing(
     source: Source,
     path: Option<&Path>,
     options: &Options,
-    focus: Option<&str>,
+    focus: RegionFlags,
     index: Option<Index>,
 ) -> (Lowered, Index) {
     let mut lowerer = Lowerer {
@@ -66,7 +67,7 @@ fn lower_indexing(
         blocks: Vec::new(),
         file: File::default(),
         settings: options.settings.iter().rev().collect(),
-        focus: focus.map(|region| focus::focus_source(region).into()),
+        focus: focus.sources(),
         is_declaring: false,
         is_in_legend: false,
         first_unmarked: 0,

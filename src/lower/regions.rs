@@ -102,6 +102,7 @@ impl Lowerer<'_> {
         if let KindName::Named(name) = written
             && let Symbol::Zone(zone) = self.symbol(name, Wanted::Region)?
         {
+            self.out.program.zones[zone as usize].is_mentioned |= self.file.pack.is_none();
             return Some(Region::Zone(zone, name.span));
         }
         self.kind(written).map(Region::Kind)

@@ -141,6 +141,11 @@ impl Frame {
         self.axes[..self.dimensions].iter().map(|&axis| AXIS_NAMES[axis]).collect::<Vec<_>>().join(", ")
     }
 
+    /// As `order`, in the words of `as x,y` if the board has that.
+    pub fn order_as_written(&self) -> String {
+        if self.axes[0] == COLUMN { ["x", "y", "z"][..self.dimensions].join(", ") } else { self.order() }
+    }
+
     pub fn require(&self, span: Span) -> Result<(), Diagnostic> {
         if self.dimensions > 0 {
             return Ok(());

@@ -2,6 +2,7 @@
 
 mod facings;
 mod frame;
+mod from_above;
 mod text;
 
 use std::collections::BTreeMap;
@@ -22,10 +23,18 @@ pub struct BoardView {
     pub pieces: Vec<PieceView>,
     /// For each cell, 0 if it is empty, or else 1 more than the index of its latest piece.
     pub occupants: Field<u32>,
-    /// The kinds of those pieces, in the order declared.
+    /// The kinds of those pieces, and of any that `reaches` holds, in the order declared.
     pub kinds: BTreeMap<KindId, KindView>,
     /// The cells that an expectation failed on.
     pub failed: Cells,
+    /// The zones and other regions that are to be shown. Like the next two, it is empty unless it is asked for.
+    pub zones: Vec<ZoneView>,
+    /// The cells that the pieces of each kind reach.
+    pub reaches: Vec<(KindId, Cells)>,
+    /// The footprints at the two ends of each wire.
+    pub wires: Vec<[Area; 2]>,
+    /// In a view from above, which has one layer, the layer that each of its cells is taken from.
+    pub heights: Option<Field<u32>>,
 }
 
 /// What is shown of each open cell.
@@ -45,13 +54,25 @@ pub struct PieceView {
     pub facing: Option<Facing>,
     /// What `show` writes for it.
     pub character: char,
+    /// Which statement placed it.
+    pub origin: u32,
+    /// Whether that was a search, such as `cover`.
+    pub is_found: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+pub struct ZoneView {
+    pub name: String,
+    /// Its legend's, or else one from its name. No two zones of a view have the same.
+    pub character: char,
+    pub cells: Cells,
+}
+
+#[derive(Clone, Debug)]
 pub struct KindView {
     pub name: String,
-    /// What `show` writes for a piece of this kind that faces east.
-    pub character: char,
+    /// What a legend gives it, facing east if there is a choice.
+    pub character: Option<char>,
     /// The line of its declaration.
     pub line: usize,
 }
@@ -89,6 +110,14 @@ impl BoardView {
 
     pub fn tile(&self, cell: Cell) -> Tile {
         Tile { value: self.value(cell), has_failed: self.failed.contains(cell), piece: self.piece(cell) }
+    }
+
+    /// `character` is its legend's, if it has one.
+    pub fn add_zone(&mut self, name: &str, character: Option<char>, cells: Cells) {
+        let own = character.filter(|mark| !mark.is_whitespace()).into_iter();
+        let mut choices = own.chain(name.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<Vec<_>>()).chain('1'..='9');
+        let character = choices.find(|&mark| self.zones.iter().all(|zone| zone.character != mark)).unwrap_or('?');
+        self.zones.push(ZoneView { name: name.into(), character, cells });
     }
 
     /// Every cell of the box, in reading order.

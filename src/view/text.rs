@@ -6,7 +6,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::BoardView;
-use crate::diagnostic::printable;
+use crate::diagnostic::{clip, printable};
 use crate::grid::Cell;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 
@@ -35,18 +35,21 @@ impl BoardView {
         }
     }
 
-    /// Adds rulers, and puts brackets round the marked cells.
+    /// Adds rulers, puts brackets round the marked cells, and says below which character stands for which zone.
     pub fn with_brackets(&self, marked: &[Cell]) -> String {
-        self.with_rulers(1, Style::new(), |cell| {
+        let map = self.with_rulers(1, Style::new(), |cell| {
             if marked.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned)
-        })
+        });
+        let key: Vec<String> = self.zones.iter().map(|zone| format!("{} is {}", zone.character, clip(&zone.name))).collect();
+        if key.is_empty() { map } else { format!("{map}\nzones: {}", key.join(", ")) }
     }
 
     /// Lays the cells out in even columns, with the board's numbers above and beside them. `surround` gives what is
     /// put before and after a cell, and `margin` is how many columns each of those takes.
     pub fn with_rulers(&self, margin: usize, ruler: Style, surround: impl Fn(Cell) -> [String; 2]) -> String {
         let text = |cell| {
-            let mut text = String::new();
+            // A zone's character stands before the cell's own, so that neither hides the other.
+            let mut text: String = self.zones.iter().filter(|zone| zone.cells.contains(cell)).map(|zone| zone.character).take(2).collect();
             self.write_cell(cell, &mut text);
             text
         };

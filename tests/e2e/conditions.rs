@@ -76,3 +76,10 @@ fn the_formatter_keeps_else_beside_its_brace() {
         }
     }
 }
+
+#[test]
+fn an_expectation_in_an_if_can_be_blessed() {
+    let folder = Folder::new().with("a.scene", "grid 2x2\nif no wall { expect count all = 3 }\n");
+    folder.scene(&["check", "--bless", "a.scene"]).exits(0);
+    assert!(std::fs::read_to_string(folder.path().join("a.scene")).unwrap().contains("count all = 4"));
+}

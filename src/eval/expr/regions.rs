@@ -25,6 +25,13 @@ pub struct Regions {
 }
 
 impl Regions {
+    /// The zones that have been named, directly or through others, in the order declared.
+    pub fn named_zones(&self) -> Vec<ZoneId> {
+        let mut zones: Vec<ZoneId> = self.zones.keys().copied().collect();
+        zones.sort_unstable();
+        zones
+    }
+
     fn word(&mut self, word: RegionWord) -> NodeId {
         match word {
             RegionWord::All => self.nodes.all(),

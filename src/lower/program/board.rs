@@ -37,6 +37,8 @@ pub struct Zone {
     /// `None` for a marked zone.
     pub region: Option<Region>,
     pub depth: usize,
+    /// Whether the user's own text declares or names it, and not only a pack.
+    pub is_mentioned: bool,
 }
 
 /// Small, since a generated scene may be millions of these.

@@ -30,7 +30,7 @@ pub struct Program {
     pub checks_output: bool,
     pub first_read: Option<Span>,
     pub import_each: Option<Span>,
-    /// By the extent of a scenario, or `None` for the file. Empty unless a part of the board is to be drawn.
+    /// By the extent of a scenario, or `None` for the file. Empty without `--in` and `--mark`.
     pub focuses: BTreeMap<Option<Span>, Focus>,
 }
 
@@ -45,9 +45,10 @@ impl Program {
     }
 }
 
-/// What the region of `--in` means where a scenario or the file ends, or why it means nothing there.
-#[derive(Debug)]
+/// What the regions of `--in` and `--mark` mean where a scenario or the file ends, or why they mean nothing there.
+#[derive(Debug, Default)]
 pub struct Focus {
     pub region: Option<Spanned<Region>>,
+    pub marks: Vec<Spanned<Region>>,
     pub errors: Vec<Diagnostic>,
 }

@@ -1,44 +1,31 @@
 //! Lays a view out: a title, a numbered panel for each layer, and the key.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::canvas::{Anchor, Canvas, Element, Position, text_width};
-use super::key;
-use super::palette::{FAINT_INK, GRID, INK};
-use super::symbols::{self, Badge, LEGIBLE, Shades};
+use super::canvas::{Anchor, Canvas, Element, LEGIBLE, Panel, Position, text_width};
+use super::palette::{FAINT_INK, GRID, INK, PAPER, WIRE};
+use super::style::Style;
+use super::{failures, ground, heights, key};
 use crate::diagnostic::clip;
-use crate::grid::KindId;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::{Area, Cell};
 use crate::report::one_line;
-use crate::view::{BoardView, Tile};
+use crate::view::BoardView;
 
 const MARGIN: f32 = 16.0;
 const TITLE: f32 = 14.0;
 const RULER: f32 = 11.0;
-/// Cells shrink to keep the board about this large, and layers stand side by side for at least `ROW_WIDTH`.
-const BOARD_SIDE: f32 = 1600.0;
+/// Layers stand side by side for at least this width.
 const ROW_WIDTH: f32 = 1100.0;
 
 struct Panels<'a> {
     view: &'a BoardView,
-    shades: Shades,
-    badges: BTreeMap<KindId, Badge>,
-    /// The side of a cell.
-    side: f32,
-    /// The size of the number in each cell of a heat map, if there is room for one.
-    digits: Option<f32>,
+    style: Style,
 }
 
 /// `can_write` tells whether the font has all of a text.
 pub fn lay_out(view: &BoardView, title: &[&str], can_write: &dyn Fn(&str) -> bool) -> Canvas {
-    let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| view.area.length(axis) as f32);
-    let (shades, is_heat) = (Shades::new(view), view.has_numbers());
-    let extent = rows.max(columns).max((layers * rows * columns).sqrt());
-    let side = (BOARD_SIDE / extent).floor().clamp(4.0, if is_heat { 32.0 } else { 28.0 });
-    let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.highest.to_string(), 1.0));
-    let digits = Some(digits).filter(|&size| is_heat && size >= 7.0);
-    let layout = Panels { view, shades, badges: symbols::badges(view, can_write), side, digits };
-
+    let layout = Panels { view, style: Style::new(view, can_write) };
     let parts = title.iter().map(|part| one_line(&clip(part)));
     let title = parts.filter(|part| can_write(part)).collect::<Vec<_>>().join(": ");
     let mut canvas = Canvas { size: [MARGIN + text_width(&title, TITLE), MARGIN], ..Canvas::default() };
@@ -49,7 +36,7 @@ pub fn lay_out(view: &BoardView, title: &[&str], can_write: &dyn Fn(&str) -> boo
     canvas.title = title;
     layout.panels(&mut canvas);
     let corner = [MARGIN, canvas.size[1] + MARGIN];
-    key::draw(&mut canvas, view, &layout.shades, &layout.badges, corner, side);
+    key::draw(&mut canvas, view, &layout.style, corner, can_write);
     canvas.size = canvas.size.map(|length| (length + MARGIN).ceil());
     canvas
 }
@@ -65,22 +52,23 @@ impl Panels<'_> {
 
     /// The rows or columns to number, and where their middles are: round numbers, as many as have `room`.
     fn ticks(&self, axis: usize, room: f32) -> impl Iterator<Item = (String, f32)> {
-        let every = [1, 2, 5, 10, 20, 50].into_iter().find(|&every| every as f32 * self.side >= room).unwrap_or(100);
+        let every = [1, 2, 5, 10, 20, 50].into_iter().find(|&every| every as f32 * self.style.side >= room).unwrap_or(100);
         let length = self.view.area.length(axis);
         let is_shown = move |&offset: &u32| {
             if length <= every { offset == 0 } else { self.number(axis, offset) % i64::from(every) == 0 }
         };
         (0..length)
             .filter(is_shown)
-            .map(move |offset| (self.number(axis, offset).to_string(), (offset as f32 + 0.5) * self.side))
+            .map(move |offset| (self.number(axis, offset).to_string(), (offset as f32 + 0.5) * self.style.side))
     }
 
     /// Draws them below what the canvas holds, the lowest layer first.
     fn panels(&self, canvas: &mut Canvas) {
-        let (BoardView { area, frame, .. }, tiles) = (self.view, self.view.tiles().collect::<Vec<_>>());
-        let [width, height] = [COLUMN, ROW].map(|axis| area.length(axis) as f32 * self.side);
-        let overhang = ((self.widest_number(COLUMN) - self.side) / 2.0).max(0.0).ceil();
-        let (heading, heading_width) = if frame.dimensions == 3 {
+        let BoardView { area, frame, .. } = self.view;
+        let has_headings = frame.dimensions == 3 && self.view.heights.is_none();
+        let [width, height] = [COLUMN, ROW].map(|axis| area.length(axis) as f32 * self.style.side);
+        let overhang = ((self.widest_number(COLUMN) - self.style.side) / 2.0).max(0.0).ceil();
+        let (heading, heading_width) = if has_headings {
             (20.0, text_width("layer ", RULER) + self.widest_number(LAYER))
         } else {
             (0.0, 0.0)
@@ -88,52 +76,33 @@ impl Panels<'_> {
         let lead = [overhang.max(self.widest_number(ROW) + 6.0), heading + RULER + 6.0];
         let size = [lead[0] + (width + overhang).max(heading_width.ceil()), lead[1] + height];
         let pitch = size.map(|length| length + MARGIN);
-        let layers = area.length(LAYER);
+        let layers = self.style.layers.len() as u32;
         let squarish = (layers as f32 * pitch[1] / pitch[0]).sqrt().ceil();
         let most_across = ((ROW_WIDTH / pitch[0]).max(squarish) as u32).max(2);
         let (across, top) = (layers.div_ceil(layers.div_ceil(most_across)), canvas.size[1]);
-        for (layer, tiles) in (0..).zip(tiles.chunks(tiles.len() / layers as usize)) {
+        for (layer, &area) in (0..).zip(&self.style.layers) {
             let [x, y] = [MARGIN + (layer % across) as f32 * pitch[0], top + (layer / across) as f32 * pitch[1]];
-            if frame.dimensions == 3 {
+            if has_headings {
                 canvas.text(
                     INK,
-                    format!("layer {}", self.number(LAYER, layer)),
+                    format!("layer {}", frame.number(LAYER, area.low[LAYER])),
                     [x + lead[0], y + 8.0],
                     RULER,
                     Anchor::Start,
                 );
             }
-            let corner = [x + lead[0], y + lead[1]];
-            self.ground(canvas, tiles, corner);
-            self.rulers(canvas, corner, [width, height]);
-            self.contents(canvas, tiles, corner);
+            let panel = Panel { area, corner: [x + lead[0], y + lead[1]], side: self.style.side };
+            ground::draw(canvas, self.view, &self.style.shades, panel);
+            self.rulers(canvas, panel.corner, [width, height]);
+            self.contents(canvas, panel);
             canvas.size = [canvas.size[0].max(x + size[0]), y + size[1]];
         }
-    }
-
-    fn rows<'t>(&self, tiles: &'t [Tile], top: f32) -> impl Iterator<Item = (f32, &'t [Tile])> {
-        let (side, columns) = (self.side, self.view.area.length(COLUMN) as usize);
-        tiles.chunks(columns).enumerate().map(move |(row, tiles)| (top + row as f32 * side, tiles))
-    }
-
-    /// Cells of one colour that follow each other are one box, which keeps an SVG small.
-    fn ground(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Position) {
-        let (mut boxes, colour) = (BTreeMap::<_, Vec<_>>::new(), |tile: &Tile| self.shades.colour(tile.value));
-        for (y, row) in self.rows(tiles, top) {
-            let mut x = left;
-            for run in row.chunk_by(|a, b| colour(a) == colour(b)) {
-                let width = run.len() as f32 * self.side;
-                boxes.entry(colour(&run[0])).or_default().push([x, y, width, self.side]);
-                x += width;
-            }
-        }
-        boxes.into_iter().for_each(|(colour, boxes)| canvas.add(colour, Element::Boxes(boxes)));
     }
 
     /// The numbers, and the lines between cells, or only round them all if they are small.
     fn rulers(&self, canvas: &mut Canvas, [left, top]: Position, [width, height]: Position) {
         let lines = |length: f32| {
-            let step = if self.side >= LEGIBLE { self.side } else { length };
+            let step = if self.style.side >= LEGIBLE { self.style.side } else { length };
             (0..=(length / step) as u32).map(move |at| at as f32 * step)
         };
         let mut boxes: Vec<_> = lines(width).map(|x| [left + x, top, 1.0, height + 1.0]).collect();
@@ -149,38 +118,82 @@ impl Panels<'_> {
         canvas.add(GRID, Element::Boxes(boxes));
     }
 
-    fn contents(&self, canvas: &mut Canvas, tiles: &[Tile], [left, top]: Position) {
+    /// Draws what lies on the ground, with what is small and important last.
+    fn contents(&self, canvas: &mut Canvas, panel: Panel) {
+        let view = self.view;
         // The lines between cells take the first pixel of each.
-        let (side, inset) = (self.side, if self.side >= LEGIBLE { 0.5 } else { 0.0 });
-        let placed = || {
-            self.rows(tiles, top + inset).flat_map(move |(y, row)| {
-                row.iter().enumerate().map(move |(column, tile)| ([left + inset + column as f32 * side, y], tile))
-            })
-        };
-        let number = |tile: &Tile| self.digits.zip(tile.value);
-        let failed = placed().filter(|(_, tile)| tile.has_failed);
-        let failed: Vec<_> =
-            failed.map(|(corner, tile)| (corner, tile.piece.is_none() && number(tile).is_none())).collect();
-        symbols::failures(canvas, &failed, side);
-        for (corner, tile) in placed() {
-            let along_diagonal = |share: f32| corner.map(|start| start + share * side);
-            // A piece and a number share their cell, in opposite corners.
-            let is_shared = tile.piece.is_some() && number(tile).is_some();
-            if let Some((badge, facing)) =
-                tile.piece.and_then(|piece| Some((self.badges.get(&piece.kind)?, piece.facing)))
-            {
-                let (share, size) = if is_shared { (0.31, 0.68) } else { (0.5, 1.0) };
-                symbols::piece(canvas, badge, facing, along_diagonal(share), side * size);
-            }
-            if let Some((size, value)) = number(tile) {
-                let [x, y] = along_diagonal(if is_shared { 0.78 } else { 0.5 });
-                let (x, size, anchor) = if is_shared {
-                    (corner[0] + 0.94 * side, size * 0.85, Anchor::End)
-                } else {
-                    (x, size, Anchor::Middle)
-                };
-                canvas.text(if value == 0 { FAINT_INK } else { INK }, value.to_string(), [x, y], size, anchor);
-            }
+        let inset = if panel.side >= LEGIBLE { 0.5 } else { 0.0 };
+        let inner = Panel { corner: panel.corner.map(|start| start + inset), ..panel };
+        let is_bare = |cell| view.piece(cell).is_none() && self.number_on(cell).is_none();
+        if view.heights.is_some() {
+            heights::draw_contours(canvas, view, inner);
         }
+        let mut zones: Vec<_> = view.zones.iter().zip(&self.style.zones).collect();
+        zones.sort_by_key(|(_, style)| style.is_lettered());
+        for (zone, style) in &zones {
+            style.draw(canvas, inner, &|cell| zone.cells.contains(cell), &is_bare);
+        }
+        let shown: BTreeSet<u32> = panel.area.cells().filter_map(|cell| view.occupants.get(cell).checked_sub(1)).collect();
+        let pieces = shown.into_iter().map(|index| view.pieces[index as usize]);
+        let (blocks, discs): (Vec<_>, Vec<_>) = pieces.partition(|piece| piece.footprint.volume() > 1);
+        for piece in blocks {
+            let rectangle = panel.rectangle(piece.footprint.meet(panel.area));
+            self.style.badges[&piece.kind].draw_block(canvas, piece.into(), rectangle, panel.side);
+        }
+        self.wires(canvas, inner);
+        let is_lettered = |cell| zones.iter().any(|(zone, style)| style.is_lettered() && zone.cells.contains(cell));
+        let failed = panel.area.cells().filter(|&cell| view.failed.contains(cell));
+        let failed: Vec<_> = failed.map(|cell| (inner.corner_of(cell), is_bare(cell) && !is_lettered(cell))).collect();
+        failures::draw(canvas, &failed, panel.side);
+        for piece in discs {
+            let (share, size) = if self.is_shared(piece.footprint.low) { (0.33, 0.7) } else { (0.5, 1.0) };
+            let centre = inner.corner_of(piece.footprint.low).map(|start| start + share * panel.side);
+            self.style.badges[&piece.kind].draw_disc(canvas, piece.into(), centre, panel.side * size);
+        }
+        self.numbers(canvas, inner);
+        if view.heights.is_some() {
+            heights::draw_numbers(canvas, view, inner);
+        }
+    }
+
+    /// The size and the value of a heat map's number on a cell. A piece of several cells hides those under it.
+    fn number_on(&self, cell: Cell) -> Option<(f32, u64)> {
+        let is_hidden = self.view.piece(cell).is_some_and(|piece| piece.footprint.volume() > 1 || self.view.heights.is_some());
+        self.style.digits.filter(|_| !is_hidden).zip(self.view.value(cell))
+    }
+
+    /// Whether a piece shares its cell with a number, each in a corner.
+    fn is_shared(&self, cell: Cell) -> bool {
+        self.number_on(cell).is_some() || (self.view.heights.is_some() && self.style.side >= 20.0)
+    }
+
+    fn numbers(&self, canvas: &mut Canvas, panel: Panel) {
+        for (cell, (size, value)) in panel.area.cells().filter_map(|cell| Some((cell, self.number_on(cell)?))) {
+            let (x, y, size, anchor) = match self.view.piece(cell) {
+                Some(_) => (0.94, 0.78, size * 0.85, Anchor::End),
+                None if self.view.heights.is_some() => (0.1, 0.3, size, Anchor::Start),
+                None => (0.5, 0.5, size, Anchor::Middle),
+            };
+            let [left, top] = panel.corner_of(cell);
+            let colour = if value == 0 && self.view.heights.is_none() { FAINT_INK } else { INK };
+            canvas.text(colour, value.to_string(), [left + x * panel.side, top + y * panel.side], size, anchor);
+        }
+    }
+
+    /// Draws those whose ends both lie in the panel. They stop short of the middle of a piece, where its letter is.
+    fn wires(&self, canvas: &mut Canvas, panel: Panel) {
+        let centre = |footprint: Area| {
+            let [left, top, width, height] = panel.rectangle(footprint.meet(panel.area));
+            [left + width / 2.0, top + height / 2.0]
+        };
+        let seen = self.view.wires.iter().filter(|ends| ends.iter().all(|end| !end.meet(panel.area).is_empty()));
+        let shortened = seen.map(|ends| {
+            let [from, to] = ends.map(centre);
+            let share = (0.45 * panel.side / (to[0] - from[0]).hypot(to[1] - from[1])).min(0.5);
+            [share, 1.0 - share].map(|share| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))).to_vec()
+        });
+        let (lines, width): (Vec<_>, _) = (shortened.collect(), (panel.side / 14.0).max(1.0));
+        canvas.lines(PAPER, lines.clone(), 1.8 * width);
+        canvas.lines(WIRE, lines, width);
     }
 }

@@ -1,12 +1,17 @@
 //! Pictures of a board: laid out once as plain shapes, then written as SVG or PNG.
 
 mod canvas;
+mod failures;
+mod ground;
+mod heights;
 mod key;
 mod layout;
 mod palette;
+mod pieces;
 mod png;
+mod style;
 mod svg;
-mod symbols;
+mod zones;
 
 use crate::view::BoardView;
 

@@ -1,24 +1,30 @@
 //! Takes a view of the board as a scenario or the file leaves it, for `scene draw`.
 
+mod composing;
+
 use std::cell::{Cell, RefCell};
 
-use crate::diagnostic::{Diagnostic, Span, clip, grouped, listed, nearest};
+use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::eval::{Flow, Hooks, Machine, Stop};
 use crate::grid::Area;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::lower::program::{Focus, Scenario, View};
-use crate::view::{BoardView, Frame};
+use crate::lower::program::{Focus, Scenario, Spanned, View};
+use crate::view::BoardView;
 
-/// What one picture can show: a whole Minecraft region file's layer, or its whole height.
-const MOST_CELLS: u64 = 512 * 512;
-const MOST_SIDES: [u32; 3] = [384, 1024, 1024];
 /// On a larger board, cells that fail are looked for only in the part that is to be drawn.
 const MOST_SEARCHED_CELLS: u64 = 1 << 27;
+
+/// What a picture is to show.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub shown: View,
+    pub by_kind: bool,
+    pub from_above: bool,
+}
 
 /// The hooks of a run that is to give a picture. They run only what the picture depends on.
 pub struct Camera {
     scenario: Option<String>,
-    shown: View,
+    settings: Settings,
     /// The extent of the chosen scenario, once it has begun.
     chosen: Cell<Option<Span>>,
     other_scenarios: RefCell<Vec<String>>,
@@ -47,10 +53,8 @@ impl Hooks for Camera {
         if board.volume() <= MOST_SEARCHED_CELLS {
             return Ok(Some(board));
         }
-        Ok(self.focus(machine).map(|focus| {
-            let cells = focus.region.as_ref().and_then(|region| machine.cells(&region.node, region.span).ok());
-            cells.map_or(board, |cells| cells.bounds())
-        }))
+        let region = self.focus(machine).and_then(|focus| focus.region.as_ref());
+        Ok(region.map(|region| machine.cells(&region.node, region.span).map_or(board, |cells| cells.bounds())))
     }
 
     fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
@@ -62,15 +66,16 @@ impl Hooks for Camera {
             // If a failure ended the file early, the scenario may lie beyond it.
             return ended.and(Err(self.unknown_scenario(wanted).into()));
         }
-        let area = self.area_to_draw(machine)?;
-        self.shot.replace(Some(Shot { scenario: scenario.map(Into::into), view: machine.view(self.shown, area)? }));
+        let (area, marks) = (self.area_to_draw(machine)?, self.focus(machine).map_or(&[][..], |focus| &focus.marks));
+        let view = composing::compose(machine, self.settings, area, marks)?;
+        self.shot.replace(Some(Shot { scenario: scenario.map(Into::into), view }));
         Ok(())
     }
 }
 
 impl Camera {
-    pub fn new(scenario: Option<String>, shown: View) -> Self {
-        Self { scenario, shown, chosen: Cell::default(), other_scenarios: RefCell::default(), shot: RefCell::default() }
+    pub fn new(scenario: Option<String>, settings: Settings) -> Self {
+        Self { scenario, settings, chosen: Cell::default(), other_scenarios: RefCell::default(), shot: RefCell::default() }
     }
 
     /// `None` after an error.
@@ -78,35 +83,28 @@ impl Camera {
         self.shot.into_inner()
     }
 
-    /// `None` if the whole board is to be drawn.
+    /// `None` without `--in` and `--mark`.
     fn focus<'a>(&self, machine: &Machine<'a>) -> Option<&'a Focus> {
         machine.program.focuses.get(&self.chosen.get())
     }
 
-    fn area_to_draw(&self, machine: &mut Machine) -> Flow<Area> {
+    fn area_to_draw(&self, machine: &mut Machine) -> Flow<Spanned<Area>> {
         let frame = machine.state.stage.frame;
         if frame.dimensions == 0 {
             let error = Diagnostic::error("there is no board to draw").help("make one with `grid 5x5`, or a `map`");
             return Err(self.with_scenarios(error, "if a scenario makes one, give `--scenario`").into());
         }
         let (area, span) = match self.focus(machine) {
-            None => (frame.area(), frame.span),
-            Some(Focus { region: Some(region), .. }) => {
-                (machine.cells(&region.node, region.span)?.bounds(), region.span)
-            }
-            Some(Focus { errors, .. }) => {
+            Some(Focus { errors, .. }) if !errors.is_empty() => {
                 return errors.iter().try_for_each(|error| machine.reporter.report(error)).and(Err(Stop::Abandoned));
             }
+            Some(Focus { region: Some(region), .. }) => (machine.cells(&region.node, region.span)?.bounds(), region.span),
+            Some(_) | None => (frame.area(), frame.span),
         };
         if area.is_empty() {
             return Err(Diagnostic::error("there is nothing to draw").label(span, "this has no cell").into());
         }
-        if area.volume() > MOST_CELLS
-            || [LAYER, ROW, COLUMN].into_iter().any(|axis| area.length(axis) > MOST_SIDES[axis])
-        {
-            return Err(too_large(&frame, area, span).into());
-        }
-        Ok(area)
+        Ok(Spanned { span, node: area })
     }
 
     fn with_scenarios(&self, error: Diagnostic, lead: &str) -> Diagnostic {
@@ -124,19 +122,4 @@ impl Camera {
             None => self.with_scenarios(error.help("this scene has none"), "choose"),
         }
     }
-}
-
-fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
-    let size = [LAYER, ROW, COLUMN].map(|axis| if axis == LAYER { 1 } else { area.length(axis).min(50) });
-    let [first, last] =
-        [area.low, std::array::from_fn(|axis| area.low[axis] + size[axis] - 1)].map(|cell| frame.written(cell));
-    let layers = if frame.dimensions == 3 { format!(", in {} layers", MOST_SIDES[LAYER]) } else { String::new() };
-    Diagnostic::error("this is too large for a picture")
-        .label(span, format!("{} cells", grouped(area.volume())))
-        .help(format!("draw a part, such as `--in {first}..{last}`"))
-        .note(format!(
-            "a picture holds at most {} cells, {} a side{layers}",
-            grouped(MOST_CELLS),
-            grouped(MOST_SIDES[ROW].into())
-        ))
 }
