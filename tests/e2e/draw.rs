@@ -272,3 +272,83 @@ fn slips_of_the_command_line_are_explained() {
     draw(&["a.scene", "--in", "drak"]).is_refused(&["--in drak", "did you mean `dark`?"]);
     draw(&["a.scene:1"]).is_refused(&["--scenario NAME"]);
 }
+
+const LEVEL: &str = r#"kind Guard reaches ray ahead 2; kind Lamp reaches square 1; kind Hut size 2
+legend "S" zone spawn; legend "~" zone water; legend "g" Guard; zone unused
+map """
+  S.g.....
+  ~~~~~~~.
+  ........
+  ........
+"""
+"#;
+
+#[test]
+fn zones_and_marks_are_drawn_and_listed() {
+    let svg = drawn(LEVEL, &["--mark", "row 3", "--mark", "water and spawn"], 0);
+    assert_eq!((svg.texts_at(0, 0), svg.texts_at(0, 2)), (vec!["S".into()], vec!["g".into()]));
+    assert!(["spawn", "water", "row 3", "water and spawn (no cell)"].iter().all(|text| svg.has_text(text)));
+    assert!(!svg.has_text("unused"));
+    let strokes_at = |row, column| {
+        let is_there = |path: &str| parts(path).iter().any(|part| is_near(part, svg.middle(row, column)));
+        let mut strokes = svg.each("path", |node| Some(node.attribute("stroke")?.to_owned()).filter(|_| is_there(node.attribute("d").unwrap())));
+        strokes.dedup();
+        strokes
+    };
+    assert_eq!([strokes_at(1, 3).len(), strokes_at(3, 3).len(), strokes_at(0, 6).len()], [1, 1, 0]);
+    assert_ne!(strokes_at(1, 3), strokes_at(3, 3));
+    draw(LEVEL, &["--mark", "watr"]).0.is_refused(&["--mark watr", "did you mean `water`?"]);
+}
+
+#[test]
+fn by_kind_gives_each_kind_a_ground() {
+    let svg = drawn(&format!("{LEVEL}place Lamp at 3,0"), &["--by-kind"], 0);
+    let [guard, lamp, neither] = [(0, 3), (2, 1), (2, 5)].map(|(row, column)| svg.ground(row, column));
+    assert!(guard != lamp && guard != UNCOVERED && lamp != UNCOVERED && neither == UNCOVERED);
+    assert!(svg.has_text("covered by Guard") && svg.has_text("covered by Lamp"));
+}
+
+#[test]
+fn a_large_piece_is_drawn_once_and_a_found_one_gets_a_ring() {
+    let svg = drawn(&format!("{LEVEL}place Hut at 2,5; cover 3,0 with Lamp on 3,1"), &[], 0);
+    assert_eq!(svg.placed_texts().iter().filter(|(text, ..)| text == "H").count(), 2, "on the board and in the key");
+    let rings = svg.each("circle", |node| {
+        (node.attribute("fill")? == "#00b33c").then(|| ["cx", "cy"].map(|key| node.attribute(key).unwrap().parse().unwrap()))
+    });
+    assert!(rings.len() == 2 && is_near(&rings[0], svg.middle(3, 1)));
+}
+
+#[test]
+fn a_tip_points_at_any_angle() {
+    let svg = drawn("kind A reaches cone 10; grid 3x3; place A at 1,1 facing 200 degrees", &[], 0);
+    let tip = &svg.each("path", |node| parts(node.attribute("d")?).pop().filter(|part| part.len() == 6))[0];
+    let base = [0, 1].map(|axis| (tip[2 + axis] + tip[4 + axis]) / 2.0);
+    assert!(((tip[1] - base[1]).atan2(tip[0] - base[0]).to_degrees() + 160.0).abs() < 1.0);
+}
+
+#[test]
+fn from_above_each_column_shows_its_cell_of_most_interest() {
+    let house = "kind Lamp reaches self; grid 5x9x2 from 100,60,200 as x,y,z
+                 wall layer 60 or layer 64 or column 104; place Lamp at 100,61,200; expect 101,62,200 is covered";
+    let svg = drawn(house, &["--top", "--mark", "102,63,200"], 1);
+    let heights = (100..=104).map(|x| svg.texts_at(200, x).into_iter().find(|text| text.starts_with('6')).unwrap_or_default());
+    assert_eq!(heights.collect::<Vec<_>>(), ["61", "62", "63", "65", ""]);
+    assert_eq!([100, 103, 104].map(|x| svg.ground(200, x)), [COVERED, UNCOVERED, WALL]);
+    assert!(svg.has_failed(200, 101) && svg.has_text("Coordinates are x, y, z."));
+    let layers = drawn(house, &[], 1);
+    assert!(layers.has_text("layer 61") && !layers.has_text("layer 60") && !layers.has_text("layer 64"));
+    draw("grid 2x2", &["--top"]).0.is_refused(&["for a 3D board"]);
+}
+
+#[test]
+fn a_build_too_large_for_layers_is_drawn_from_above() {
+    let (ran, svg) = draw("grid 300x30x30; wall layer 0", &[]);
+    ran.exits(0).says(&["drawn from above"]);
+    assert_eq!(svg.texts_at(5, 5), ["1"]);
+}
+
+#[test]
+fn a_failure_in_the_terminal_shows_the_zones_that_it_names() {
+    let ran = crate::support::run(&format!("{LEVEL}expect spawn is covered"));
+    assert!(!ran.exits(1).says(&["[S.]", "zones: S is spawn\n"]).stderr.contains('~'));
+}

@@ -28,7 +28,7 @@ pub fn draw_numbers(canvas: &mut Canvas, view: &BoardView, panel: Panel) {
     if size >= SMALLEST_TEXT {
         for (cell, height) in panel.area.cells().filter_map(|cell| Some((cell, height(view, cell)?))) {
             let ([x, y], is_piece) = (panel.corner_of(cell), view.piece(cell).is_some());
-            let at = [x + 0.95 * panel.side, y + panel.side - 0.5 * size];
+            let at = [x + 0.9 * panel.side, y + 0.92 * panel.side - 0.45 * size];
             canvas.text(if is_piece { INK } else { FAINT_INK }, height.to_string(), at, size, Anchor::End);
         }
         return;

@@ -120,7 +120,7 @@ impl KeyWriter<'_> {
             self.entry(0.0, FAINT_INK, &format!("and {more} more"));
         }
         if seen().any(|piece| piece.is_found) {
-            let centre = self.entry(SWATCH + 8.0, INK, "added by a search").map(|start| start + SWATCH / 2.0);
+            let centre = self.entry(SWATCH + 8.0, INK, "added by cover or pack").map(|start| start + SWATCH / 2.0);
             pieces::found_ring(self.canvas, centre, 7.0, SWATCH);
         }
         if !view.wires.is_empty() {

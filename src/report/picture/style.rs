@@ -43,7 +43,7 @@ impl Style {
         let side = (if is_from_above { SIDE_FROM_ABOVE } else { BOARD_SIDE } / extent).floor().clamp(4.0, largest);
         let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.highest.to_string(), 1.0));
         let digits = Some(digits).filter(|&size| view.has_numbers() && size >= 7.0);
-        let zones = view.zones.iter().enumerate().map(|(index, zone)| ZoneStyle::new(index, zone, side, can_write)).collect();
+        let zones = ZoneStyle::all(&view.zones, side, can_write);
         Self { layers, shades, badges: pieces::badges(view, can_write), zones, side, digits }
     }
 }

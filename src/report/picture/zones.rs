@@ -1,4 +1,4 @@
-//! Zones and marked regions. Each has an outline and a hatch of its own, or a character in place of the hatch.
+//! Zones and marked regions. Each has an outline and a hatch of its own, or a character in their place.
 
 use super::canvas::{Anchor, Canvas, Colour, Element, LEGIBLE, Panel};
 use super::palette::{PAPER, ZONES};
@@ -20,12 +20,17 @@ pub struct ZoneStyle {
 }
 
 impl ZoneStyle {
-    /// `side` is that of the board's cells.
-    pub fn new(index: usize, zone: &ZoneView, side: f32, can_write: &dyn Fn(&str) -> bool) -> Self {
-        let is_lettered = side >= LEGIBLE && (1..=MOST_LETTERED_CELLS).contains(&zone.cells.count());
-        let letter = Some(zone.character.to_string()).filter(|letter| is_lettered && can_write(letter));
-        let track = if letter.is_some() { 0 } else { index % 3 };
-        Self { colour: ZONES[index % ZONES.len()], hatch: HATCHES[index % HATCHES.len()], letter, track }
+    /// A style for each zone. `side` is that of the board's cells. The plainest hatches are given out first.
+    pub fn all(zones: &[ZoneView], side: f32, can_write: &dyn Fn(&str) -> bool) -> Vec<Self> {
+        let mut hatched = 0;
+        let styles = zones.iter().zip(ZONES.into_iter().cycle()).map(|(zone, colour)| {
+            let is_lettered = side >= LEGIBLE && (1..=MOST_LETTERED_CELLS).contains(&zone.cells.count());
+            let letter = Some(zone.character.to_string()).filter(|letter| is_lettered && can_write(letter));
+            let (hatch, track) = (HATCHES[hatched % HATCHES.len()], hatched % 3);
+            hatched += usize::from(letter.is_none());
+            Self { colour, hatch, letter, track }
+        });
+        styles.collect()
     }
 
     pub fn is_lettered(&self) -> bool {
@@ -53,7 +58,8 @@ impl ZoneStyle {
             }
         }
         let inset = width * if side >= LEGIBLE { 0.75 + 0.7 * self.track as f32 } else { 0.5 };
-        let outline = panel.borders(inset, |cell, beyond| holds(cell) && !beyond.is_some_and(holds));
+        let is_outlined = |cell| holds(cell) && !(self.is_lettered() && is_bare(cell));
+        let outline = panel.borders(inset, |cell, beyond| is_outlined(cell) && !beyond.is_some_and(is_outlined));
         canvas.lines(self.colour, outline, width);
     }
 }
