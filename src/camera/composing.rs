@@ -31,7 +31,12 @@ fn lowest_layer(area: Area) -> Area {
     area.with_range(LAYER, area.low[LAYER]..area.low[LAYER] + 1)
 }
 
-pub fn compose(machine: &mut Machine, settings: Settings, part: Spanned<Area>, marks: &[Spanned<Region>]) -> Flow<BoardView> {
+pub fn compose(
+    machine: &mut Machine,
+    settings: Settings,
+    part: Spanned<Area>,
+    marks: &[Spanned<Region>],
+) -> Flow<BoardView> {
     let (frame, mut area) = (machine.state.stage.frame, part.node);
     if settings.from_above {
         frame.require_layers(frame.span).map_err(|error| error.help("`--top` is for a 3D board; leave it out"))?;
@@ -46,7 +51,8 @@ pub fn compose(machine: &mut Machine, settings: Settings, part: Spanned<Area>, m
     }
     if area.length(LAYER) > 1 {
         let open = machine.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
-        let seen = zones.iter().map(|zone| &zone.2).chain([&failed, &open]).map(Cells::bounds).fold(Area::EMPTY, Area::hull);
+        let seen =
+            zones.iter().map(|zone| &zone.2).chain([&failed, &open]).map(Cells::bounds).fold(Area::EMPTY, Area::hull);
         area = if seen.is_empty() { area } else { area.with_range(LAYER, seen.range(LAYER)) };
     }
     if !settings.from_above && !fits(area) {
@@ -57,7 +63,8 @@ pub fn compose(machine: &mut Machine, settings: Settings, part: Spanned<Area>, m
     }
     let mut view = if settings.from_above || !fits(area) {
         let pieces = machine.cells_in(area, |nodes| nodes.standing(Among::All))?;
-        let [own, marked] = [&zones[..own_zones], &zones[own_zones..]].map(|zones| zones.iter().map(|zone| &zone.2).collect());
+        let [own, marked] =
+            [&zones[..own_zones], &zones[own_zones..]].map(|zones| zones.iter().map(|zone| &zone.2).collect());
         from_above(machine, settings.shown, area, [own, marked, vec![&pieces], vec![&failed]])?
     } else {
         machine.view(settings.shown, area)?
@@ -66,7 +73,9 @@ pub fn compose(machine: &mut Machine, settings: Settings, part: Spanned<Area>, m
     for (at, (name, character, cells)) in zones.into_iter().enumerate() {
         let cells = view.showing(cells, machine.budget)?;
         // A mark stays in the key even if it has no cell, since that may be what the user wants to know.
-        if view.zones.iter().all(|zone| !zone.name.eq_ignore_ascii_case(&name)) && (at >= own_zones || cells.count() > 0) {
+        if view.zones.iter().all(|zone| !zone.name.eq_ignore_ascii_case(&name))
+            && (at >= own_zones || cells.count() > 0)
+        {
             view.add_zone(&name, character, cells);
         }
     }
@@ -83,10 +92,14 @@ pub fn compose(machine: &mut Machine, settings: Settings, part: Spanned<Area>, m
 fn marked_zones(machine: &mut Machine, area: Area) -> Flow<Vec<Zone>> {
     let mut zones = Vec::new();
     for (id, zone) in (0 as ZoneId..).zip(&machine.program.zones) {
-        if zone.is_mentioned && let Some((name, character, cells)) = machine.marked_zone_in(area, id)? {
+        if zone.is_mentioned
+            && let Some((name, character, cells)) = machine.marked_zone_in(area, id)?
+        {
             if zones.len() == MOST_ZONES {
                 let warning = Diagnostic::warning(format!("only the first {MOST_ZONES} zones are drawn"));
-                machine.reporter.report(&warning.label(zone.span, "this is the first that is left out").help("add it with `--mark`"))?;
+                machine.reporter.report(
+                    &warning.label(zone.span, "this is the first that is left out").help("add it with `--mark`"),
+                )?;
                 break;
             }
             zones.push((name.into(), character, cells));
@@ -115,7 +128,9 @@ fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow 
         }
         if view.reaches.len() > MOST_REACHES {
             let error = Diagnostic::error(format!("`--by-kind` can tell at most {MOST_REACHES} kinds apart"));
-            return Err(error.help("draw a part with `--in`, or one kind's reach with `--mark 'covered by KIND'`").into());
+            return Err(error
+                .help("draw a part with `--in`, or one kind's reach with `--mark 'covered by KIND'`")
+                .into());
         }
     }
     Ok(())
@@ -159,7 +174,11 @@ fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
     let size = [LAYER, ROW, COLUMN].map(|axis| if axis == LAYER { 1 } else { area.length(axis).min(50) });
     let [first, last] =
         [area.low, std::array::from_fn(|axis| area.low[axis] + size[axis] - 1)].map(|cell| frame.written(cell));
-    let layers = if frame.dimensions == 3 { format!("; from above, it looks through up to {}", grouped(MOST_CELLS_FROM_ABOVE)) } else { String::new() };
+    let layers = if frame.dimensions == 3 {
+        format!("; from above, it looks through up to {}", grouped(MOST_CELLS_FROM_ABOVE))
+    } else {
+        String::new()
+    };
     Diagnostic::error("this is too large for a picture")
         .label(span, format!("{} cells", grouped(area.volume())))
         .help(format!("draw a part, such as `--in {first}..{last}`"))

@@ -75,7 +75,13 @@ impl Hooks for Camera {
 
 impl Camera {
     pub fn new(scenario: Option<String>, settings: Settings) -> Self {
-        Self { scenario, settings, chosen: Cell::default(), other_scenarios: RefCell::default(), shot: RefCell::default() }
+        Self {
+            scenario,
+            settings,
+            chosen: Cell::default(),
+            other_scenarios: RefCell::default(),
+            shot: RefCell::default(),
+        }
     }
 
     /// `None` after an error.
@@ -98,7 +104,9 @@ impl Camera {
             Some(Focus { errors, .. }) if !errors.is_empty() => {
                 return errors.iter().try_for_each(|error| machine.reporter.report(error)).and(Err(Stop::Abandoned));
             }
-            Some(Focus { region: Some(region), .. }) => (machine.cells(&region.node, region.span)?.bounds(), region.span),
+            Some(Focus { region: Some(region), .. }) => {
+                (machine.cells(&region.node, region.span)?.bounds(), region.span)
+            }
             Some(_) | None => (frame.area(), frame.span),
         };
         if area.is_empty() {

@@ -80,7 +80,11 @@ enum Format {
 pub fn run(args: &Args, console: &Console) -> Ending {
     args.watch.run(console, &Vec::new, |files| {
         let progress = Progress::new();
-        let scene = args.scene.lower_with_focus(files, &progress, RegionFlags { within: args.region.as_deref(), marks: &args.marks })?;
+        let scene = args.scene.lower_with_focus(
+            files,
+            &progress,
+            RegionFlags { within: args.region.as_deref(), marks: &args.marks },
+        )?;
         let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
         let studio = Studio { args, scene: &scene, options: &options, progress: &progress, console };
         let chosen = args.scene.turns(&scene, &options)?;
@@ -153,7 +157,8 @@ impl Studio<'_> {
             (_, true) => View::Levels,
             _ => View::Board,
         };
-        let camera = Camera::new(args.scenario.clone(), Settings { shown, by_kind: args.by_kind, from_above: args.top });
+        let camera =
+            Camera::new(args.scenario.clone(), Settings { shown, by_kind: args.by_kind, from_above: args.top });
         let mut sink =
             Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
         let outcome = eval::run_turns(scene, options, &mut input, &mut sink, &camera, turn.map(std::slice::from_ref));

@@ -31,7 +31,20 @@ impl<'a> Machine<'a> {
         };
         let (frame, occupants, failed) = (stage.frame, Field::new(area, budget)?, self.failed_cells(area)?);
         let (shown_pieces, kinds, zones, reaches, wires, heights) = Default::default();
-        let mut view = BoardView { frame, area, walls, values, pieces: shown_pieces, occupants, kinds, failed, zones, reaches, wires, heights };
+        let mut view = BoardView {
+            frame,
+            area,
+            walls,
+            values,
+            pieces: shown_pieces,
+            occupants,
+            kinds,
+            failed,
+            zones,
+            reaches,
+            wires,
+            heights,
+        };
         self.add_to_view(&pieces, &mut view);
         Ok(view)
     }
@@ -61,7 +74,12 @@ impl<'a> Machine<'a> {
             return Ok(None);
         }
         let cells = self.cells_in(area, |nodes| nodes.node(Node::Stored(Marks::Zone(id))))?;
-        let mut legends = self.state.legends.iter().rev().filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id));
+        let mut legends = self
+            .state
+            .legends
+            .iter()
+            .rev()
+            .filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id));
         let character = legends.find_map(|(text, _)| lone_character(text));
         Ok((cells.count() > 0).then_some((&*self.program.zones[id as usize].name, character, cells)))
     }
@@ -73,7 +91,8 @@ impl<'a> Machine<'a> {
 
     fn add_to_view(&self, pieces: &[grid::Piece], view: &mut BoardView) {
         let (stage, by_legend) = (&self.state.stage, self.characters());
-        let given = |kind, facing| by_legend.get(&(kind, Some(facing))).or_else(|| by_legend.get(&(kind, None))).copied();
+        let given =
+            |kind, facing| by_legend.get(&(kind, Some(facing))).or_else(|| by_legend.get(&(kind, None))).copied();
         for piece in pieces {
             let &grid::Design { kind, facing, .. } = stage.board.design(piece);
             let footprint = stage.board.footprint(piece);
@@ -82,7 +101,9 @@ impl<'a> Machine<'a> {
                 kind,
                 footprint,
                 facing: stage.facings.of(piece, &stage.board),
-                character, origin: piece.origin, is_found: false,
+                character,
+                origin: piece.origin,
+                is_found: false,
             });
             footprint.meet(view.area).cells().for_each(|cell| *view.occupants.at(cell) = view.pieces.len() as u32);
             view.kinds.entry(kind).or_insert_with(|| self.kind_view(kind, given(kind, Facing::EAST)));

@@ -123,7 +123,13 @@ impl Lowerer<'_> {
         // A zone that only names another is still a step for whoever follows it.
         let depth =
             region.as_ref().map_or(0, |region| self.depth(region) + usize::from(matches!(region, Region::Zone(..))));
-        self.out.program.zones.push(Zone { name: name.node.into(), span: name.span, region, depth, is_mentioned: self.file.pack.is_none() });
+        self.out.program.zones.push(Zone {
+            name: name.node.into(),
+            span: name.span,
+            region,
+            depth,
+            is_mentioned: self.file.pack.is_none(),
+        });
         let id = self.out.program.zones.len() as ZoneId - 1;
         self.declare(Symbol::Zone(id));
         id

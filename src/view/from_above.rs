@@ -31,7 +31,10 @@ impl BoardView {
             return Ok(cells);
         }
         let mut bits = Bits::new(self.area, budget)?;
-        self.area.cells().filter(|&cell| cells.contains(self.shown_cell(cell))).for_each(|cell| bits.fill(Area::cell(cell)));
+        self.area
+            .cells()
+            .filter(|&cell| cells.contains(self.shown_cell(cell)))
+            .for_each(|cell| bits.fill(Area::cell(cell)));
         Ok(Cells::Bits(bits))
     }
 

@@ -115,7 +115,8 @@ impl BoardView {
     /// `character` is its legend's, if it has one.
     pub fn add_zone(&mut self, name: &str, character: Option<char>, cells: Cells) {
         let own = character.filter(|mark| !mark.is_whitespace()).into_iter();
-        let mut choices = own.chain(name.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<Vec<_>>()).chain('1'..='9');
+        let mut choices =
+            own.chain(name.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<Vec<_>>()).chain('1'..='9');
         let character = choices.find(|&mark| self.zones.iter().all(|zone| zone.character != mark)).unwrap_or('?');
         self.zones.push(ZoneView { name: name.into(), character, cells });
     }

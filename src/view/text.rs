@@ -40,7 +40,8 @@ impl BoardView {
         let map = self.with_rulers(1, Style::new(), |cell| {
             if marked.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned)
         });
-        let key: Vec<String> = self.zones.iter().map(|zone| format!("{} is {}", zone.character, clip(&zone.name))).collect();
+        let key: Vec<String> =
+            self.zones.iter().map(|zone| format!("{} is {}", zone.character, clip(&zone.name))).collect();
         if key.is_empty() { map } else { format!("{map}\nzones: {}", key.join(", ")) }
     }
 
@@ -49,7 +50,8 @@ impl BoardView {
     pub fn with_rulers(&self, margin: usize, ruler: Style, surround: impl Fn(Cell) -> [String; 2]) -> String {
         let text = |cell| {
             // A zone's character stands before the cell's own, so that neither hides the other.
-            let mut text: String = self.zones.iter().filter(|zone| zone.cells.contains(cell)).map(|zone| zone.character).take(2).collect();
+            let mut text: String =
+                self.zones.iter().filter(|zone| zone.cells.contains(cell)).map(|zone| zone.character).take(2).collect();
             self.write_cell(cell, &mut text);
             text
         };

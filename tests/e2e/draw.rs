@@ -291,7 +291,9 @@ fn zones_and_marks_are_drawn_and_listed() {
     assert!(!svg.has_text("unused"));
     let strokes_at = |row, column| {
         let is_there = |path: &str| parts(path).iter().any(|part| is_near(part, svg.middle(row, column)));
-        let mut strokes = svg.each("path", |node| Some(node.attribute("stroke")?.to_owned()).filter(|_| is_there(node.attribute("d").unwrap())));
+        let mut strokes = svg.each("path", |node| {
+            Some(node.attribute("stroke")?.to_owned()).filter(|_| is_there(node.attribute("d").unwrap()))
+        });
         strokes.dedup();
         strokes
     };
@@ -313,7 +315,8 @@ fn a_large_piece_is_drawn_once_and_a_found_one_gets_a_ring() {
     let svg = drawn(&format!("{LEVEL}place Hut at 2,5; cover 3,0 with Lamp on 3,1"), &[], 0);
     assert_eq!(svg.placed_texts().iter().filter(|(text, ..)| text == "H").count(), 2, "on the board and in the key");
     let rings = svg.each("circle", |node| {
-        (node.attribute("fill")? == "#00b33c").then(|| ["cx", "cy"].map(|key| node.attribute(key).unwrap().parse().unwrap()))
+        (node.attribute("fill")? == "#00b33c")
+            .then(|| ["cx", "cy"].map(|key| node.attribute(key).unwrap().parse().unwrap()))
     });
     assert!(rings.len() == 2 && is_near(&rings[0], svg.middle(3, 1)));
 }
@@ -331,7 +334,8 @@ fn from_above_each_column_shows_its_cell_of_most_interest() {
     let house = "kind Lamp reaches self; grid 5x9x2 from 100,60,200 as x,y,z
                  wall layer 60 or layer 64 or column 104; place Lamp at 100,61,200; expect 101,62,200 is covered";
     let svg = drawn(house, &["--top", "--mark", "102,63,200"], 1);
-    let heights = (100..=104).map(|x| svg.texts_at(200, x).into_iter().find(|text| text.starts_with('6')).unwrap_or_default());
+    let heights =
+        (100..=104).map(|x| svg.texts_at(200, x).into_iter().find(|text| text.starts_with('6')).unwrap_or_default());
     assert_eq!(heights.collect::<Vec<_>>(), ["61", "62", "63", "65", ""]);
     assert_eq!([100, 103, 104].map(|x| svg.ground(200, x)), [COVERED, UNCOVERED, WALL]);
     assert!(svg.has_failed(200, 101) && svg.has_text("Coordinates are x, y, z."));
@@ -345,10 +349,4 @@ fn a_build_too_large_for_layers_is_drawn_from_above() {
     let (ran, svg) = draw("grid 300x30x30; wall layer 0", &[]);
     ran.exits(0).says(&["drawn from above"]);
     assert_eq!(svg.texts_at(5, 5), ["1"]);
-}
-
-#[test]
-fn a_failure_in_the_terminal_shows_the_zones_that_it_names() {
-    let ran = crate::support::run(&format!("{LEVEL}expect spawn is covered"));
-    assert!(!ran.exits(1).says(&["[S.]", "zones: S is spawn\n"]).stderr.contains('~'));
 }

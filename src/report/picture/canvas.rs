@@ -79,7 +79,8 @@ impl Panel {
 
     /// The cell so many rows and columns from another, if that lies in the panel.
     pub fn neighbour(&self, [layer, row, column]: Cell, [down, across]: [i32; 2]) -> Option<Cell> {
-        Some([layer, row.checked_add_signed(down)?, column.checked_add_signed(across)?]).filter(|&cell| self.area.contains(cell))
+        Some([layer, row.checked_add_signed(down)?, column.checked_add_signed(across)?])
+            .filter(|&cell| self.area.contains(cell))
     }
 
     /// The first and last cell of each longest run of cells that pass a test, in the direction of `step`.

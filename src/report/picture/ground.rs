@@ -61,10 +61,12 @@ pub fn draw(canvas: &mut Canvas, view: &BoardView, shades: &Shades, panel: Panel
     };
     let mut boxes = BTreeMap::<_, Vec<_>>::new();
     for row in panel.area.range(ROW) {
-        let cells: Vec<_> = panel.area.with_range(ROW, row..row + 1).cells().map(|cell| (cell, colours(cell))).collect();
+        let cells: Vec<_> =
+            panel.area.with_range(ROW, row..row + 1).cells().map(|cell| (cell, colours(cell))).collect();
         for run in cells.chunk_by(|a, b| a.1 == b.1) {
             let (first, stripes) = &run[0];
-            let [x, y, width, height] = panel.rectangle(Area::cell(*first).with_range(COLUMN, first[COLUMN]..first[COLUMN] + run.len() as u32));
+            let [x, y, width, height] =
+                panel.rectangle(Area::cell(*first).with_range(COLUMN, first[COLUMN]..first[COLUMN] + run.len() as u32));
             let edge = |stripe: usize| y + (height * stripe as f32 / stripes.len() as f32).round();
             for (stripe, &colour) in stripes.iter().enumerate() {
                 boxes.entry(colour).or_default().push([x, edge(stripe), width, edge(stripe + 1) - edge(stripe)]);

@@ -34,10 +34,12 @@ pub fn draw_numbers(canvas: &mut Canvas, view: &BoardView, panel: Panel) {
         return;
     }
     let cells = (10.0 * unit_width.max(1.0) / panel.side).ceil() as u32;
-    let is_corner = |cell: &Cell| [ROW, COLUMN].into_iter().all(|axis| (cell[axis] - panel.area.low[axis]) % (2 * cells) == 0);
+    let is_corner =
+        |cell: &Cell| [ROW, COLUMN].into_iter().all(|axis| (cell[axis] - panel.area.low[axis]) % (2 * cells) == 0);
     for first @ [layer, row, column] in panel.area.cells().filter(is_corner) {
         let block = Area::between(first, [layer, row + cells - 1, column + cells - 1]);
-        let is_level = |cell| panel.area.contains(cell) && height(view, cell) == height(view, first) && view.piece(cell).is_none();
+        let is_level =
+            |cell| panel.area.contains(cell) && height(view, cell) == height(view, first) && view.piece(cell).is_none();
         if let Some(height) = height(view, first).filter(|_| block.cells().all(is_level)) {
             let [x, y, width, depth] = panel.rectangle(block);
             canvas.text(INK, height.to_string(), [x + width / 2.0, y + depth / 2.0], 9.0, Anchor::Middle);

@@ -68,7 +68,8 @@ pub fn draw(canvas: &mut Canvas, view: &BoardView, style: &Style, corner: Positi
     let has_tips = key.pieces(view, style);
     key.end_line();
     key.entry(0.0, FAINT_INK, &format!("Coordinates are {}.", view.frame.order_as_written()));
-    let is_striped = view.area.cells().any(|cell| view.reaches.iter().filter(|(_, cells)| cells.contains(cell)).count() > 1);
+    let is_striped =
+        view.area.cells().any(|cell| view.reaches.iter().filter(|(_, cells)| cells.contains(cell)).count() > 1);
     let lacks_layers = view.heights.is_none() && style.layers.len() < view.area.length(LAYER) as usize;
     for (is_needed, note) in [
         (has_tips, "A piece faces where its tip points."),
@@ -85,12 +86,21 @@ pub fn draw(canvas: &mut Canvas, view: &BoardView, style: &Style, corner: Positi
 impl KeyWriter<'_> {
     fn grounds(&mut self, view: &BoardView, style: &Style, can_write: &dyn Fn(&str) -> bool) {
         if view.has_numbers() {
-            self.entry(0.0, INK, if matches!(view.values, Values::Counts(_)) { "pieces that reach it:" } else { "level:" });
+            self.entry(
+                0.0,
+                INK,
+                if matches!(view.values, Values::Counts(_)) { "pieces that reach it:" } else { "level:" },
+            );
         }
         for (index, (kind, _)) in view.reaches.iter().enumerate() {
-            self.swatch(ground::reach_colour(index), &format!("covered by {}", pieces::label(&view.kinds[kind], can_write)));
+            self.swatch(
+                ground::reach_colour(index),
+                &format!("covered by {}", pieces::label(&view.kinds[kind], can_write)),
+            );
         }
-        for (colour, label) in style.shades.key().into_iter().filter(|&(colour, _)| view.reaches.is_empty() || colour == UNCOVERED) {
+        for (colour, label) in
+            style.shades.key().into_iter().filter(|&(colour, _)| view.reaches.is_empty() || colour == UNCOVERED)
+        {
             self.swatch(colour, &label);
         }
         if view.tiles().any(|tile| tile.value.is_none()) {
@@ -106,8 +116,10 @@ impl KeyWriter<'_> {
     /// Tells whether any piece has a tip.
     fn pieces(&mut self, view: &BoardView, style: &Style) -> bool {
         let seen = || view.tiles().filter_map(|tile| tile.piece);
-        let pointing: BTreeSet<KindId> = seen().filter(|piece| piece.facing.is_some()).map(|piece| piece.kind).collect();
-        let large: BTreeSet<KindId> = seen().filter(|piece| piece.footprint.volume() > 1).map(|piece| piece.kind).collect();
+        let pointing: BTreeSet<KindId> =
+            seen().filter(|piece| piece.facing.is_some()).map(|piece| piece.kind).collect();
+        let large: BTreeSet<KindId> =
+            seen().filter(|piece| piece.footprint.volume() > 1).map(|piece| piece.kind).collect();
         for (id, badge) in style.badges.iter().take(MOST_KINDS) {
             let look = Look { facing: pointing.contains(id).then_some(Facing::EAST), ..Look::default() };
             let [x, y] = self.entry(SWATCH + 8.0, INK, &badge.label);

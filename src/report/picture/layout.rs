@@ -52,7 +52,8 @@ impl Panels<'_> {
 
     /// The rows or columns to number, and where their middles are: round numbers, as many as have `room`.
     fn ticks(&self, axis: usize, room: f32) -> impl Iterator<Item = (String, f32)> {
-        let every = [1, 2, 5, 10, 20, 50].into_iter().find(|&every| every as f32 * self.style.side >= room).unwrap_or(100);
+        let every =
+            [1, 2, 5, 10, 20, 50].into_iter().find(|&every| every as f32 * self.style.side >= room).unwrap_or(100);
         let length = self.view.area.length(axis);
         let is_shown = move |&offset: &u32| {
             if length <= every { offset == 0 } else { self.number(axis, offset) % i64::from(every) == 0 }
@@ -68,11 +69,8 @@ impl Panels<'_> {
         let has_headings = frame.dimensions == 3 && self.view.heights.is_none();
         let [width, height] = [COLUMN, ROW].map(|axis| area.length(axis) as f32 * self.style.side);
         let overhang = ((self.widest_number(COLUMN) - self.style.side) / 2.0).max(0.0).ceil();
-        let (heading, heading_width) = if has_headings {
-            (20.0, text_width("layer ", RULER) + self.widest_number(LAYER))
-        } else {
-            (0.0, 0.0)
-        };
+        let (heading, heading_width) =
+            if has_headings { (20.0, text_width("layer ", RULER) + self.widest_number(LAYER)) } else { (0.0, 0.0) };
         let lead = [overhang.max(self.widest_number(ROW) + 6.0), heading + RULER + 6.0];
         let size = [lead[0] + (width + overhang).max(heading_width.ceil()), lead[1] + height];
         let pitch = size.map(|length| length + MARGIN);
@@ -133,7 +131,8 @@ impl Panels<'_> {
         for (zone, style) in &zones {
             style.draw(canvas, inner, &|cell| zone.cells.contains(cell), &is_bare);
         }
-        let shown: BTreeSet<u32> = panel.area.cells().filter_map(|cell| view.occupants.get(cell).checked_sub(1)).collect();
+        let shown: BTreeSet<u32> =
+            panel.area.cells().filter_map(|cell| view.occupants.get(cell).checked_sub(1)).collect();
         let pieces = shown.into_iter().map(|index| view.pieces[index as usize]);
         let (blocks, discs): (Vec<_>, Vec<_>) = pieces.partition(|piece| piece.footprint.volume() > 1);
         for piece in blocks {
@@ -158,7 +157,8 @@ impl Panels<'_> {
 
     /// The size and the value of a heat map's number on a cell. A piece of several cells hides those under it.
     fn number_on(&self, cell: Cell) -> Option<(f32, u64)> {
-        let is_hidden = self.view.piece(cell).is_some_and(|piece| piece.footprint.volume() > 1 || self.view.heights.is_some());
+        let is_hidden =
+            self.view.piece(cell).is_some_and(|piece| piece.footprint.volume() > 1 || self.view.heights.is_some());
         self.style.digits.filter(|_| !is_hidden).zip(self.view.value(cell))
     }
 

@@ -65,7 +65,14 @@ impl Badge {
 
     /// A piece of one cell is a disc, which fills a square of side `side` round `centre`.
     pub fn draw_disc(&self, canvas: &mut Canvas, look: Look, centre: Position, side: f32) {
-        let radius = side * if look.facing.is_some() { 0.33 } else if look.is_found { 0.36 } else { 0.42 };
+        let radius = side
+            * if look.facing.is_some() {
+                0.33
+            } else if look.is_found {
+                0.36
+            } else {
+                0.42
+            };
         if look.is_found {
             found_ring(canvas, centre, radius, side);
         }
@@ -82,7 +89,15 @@ impl Badge {
     /// A piece of several cells is a box, a little smaller than they are so that their ground shows round it.
     pub fn draw_block(&self, canvas: &mut Canvas, look: Look, [left, top, width, height]: [f32; 4], side: f32) {
         let mut fill = |colour, inset: f32| {
-            canvas.add(colour, Element::Boxes(vec![[left + inset, top + inset, width - 2.0 * inset + 1.0, height - 2.0 * inset + 1.0]]));
+            canvas.add(
+                colour,
+                Element::Boxes(vec![[
+                    left + inset,
+                    top + inset,
+                    width - 2.0 * inset + 1.0,
+                    height - 2.0 * inset + 1.0,
+                ]]),
+            );
         };
         let gap = (side * 0.22).round().max(1.0);
         if look.is_found {

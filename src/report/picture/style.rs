@@ -29,9 +29,12 @@ pub struct Style {
 impl Style {
     /// `can_write` tells whether the font has all of a text.
     pub fn new(view: &BoardView, can_write: &dyn Fn(&str) -> bool) -> Self {
-        let mut layers: Vec<Area> = view.area.range(LAYER).map(|layer| view.area.with_range(LAYER, layer..layer + 1)).collect();
+        let mut layers: Vec<Area> =
+            view.area.range(LAYER).map(|layer| view.area.with_range(LAYER, layer..layer + 1)).collect();
         let is_notable = |cell| {
-            view.value(cell).is_some() || view.failed.contains(cell) || view.zones.iter().any(|zone| zone.cells.contains(cell))
+            view.value(cell).is_some()
+                || view.failed.contains(cell)
+                || view.zones.iter().any(|zone| zone.cells.contains(cell))
         };
         if view.area.cells().any(is_notable) {
             layers.retain(|layer| layer.cells().any(is_notable));

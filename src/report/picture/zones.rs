@@ -6,8 +6,7 @@ use crate::grid::{Area, Cell};
 use crate::view::ZoneView;
 
 /// The directions, as rows and columns, of the lines that each hatch draws through a cell.
-const HATCHES: [&[[i32; 2]]; 6] =
-    [&[[-1, 1]], &[[1, 1]], &[[0, 1]], &[[1, 0]], &[[-1, 1], [1, 1]], &[[0, 1], [1, 0]]];
+const HATCHES: [&[[i32; 2]]; 6] = [&[[-1, 1]], &[[1, 1]], &[[0, 1]], &[[1, 0]], &[[-1, 1], [1, 1]], &[[0, 1], [1, 0]]];
 /// A zone of at most so many cells, such as a spawn or a key, is easier to find by a character.
 const MOST_LETTERED_CELLS: u64 = 6;
 
@@ -38,13 +37,22 @@ impl ZoneStyle {
     }
 
     /// `is_bare` tells whether a cell has room for the zone's character.
-    pub fn draw(&self, canvas: &mut Canvas, panel: Panel, holds: &dyn Fn(Cell) -> bool, is_bare: &dyn Fn(Cell) -> bool) {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        panel: Panel,
+        holds: &dyn Fn(Cell) -> bool,
+        is_bare: &dyn Fn(Cell) -> bool,
+    ) {
         let (side, width) = (panel.side, (panel.side / 14.0).max(1.0));
         if let Some(letter) = &self.letter {
             for cell in panel.area.cells().filter(|&cell| holds(cell) && is_bare(cell)) {
                 let [x, y, ..] = panel.rectangle(Area::cell(cell));
                 let inset = (side * 0.2).round();
-                canvas.add(self.colour, Element::Boxes(vec![[x + inset, y + inset, side - 2.0 * inset + 1.0, side - 2.0 * inset + 1.0]]));
+                canvas.add(
+                    self.colour,
+                    Element::Boxes(vec![[x + inset, y + inset, side - 2.0 * inset + 1.0, side - 2.0 * inset + 1.0]]),
+                );
                 canvas.text(PAPER, letter, [x + side / 2.0 + 0.5, y + side / 2.0 + 0.5], side * 0.52, Anchor::Middle);
             }
         } else {
@@ -53,7 +61,8 @@ impl ZoneStyle {
                     let [x, y] = panel.corner_of(cell);
                     [x + side * (0.5 + 0.45 * way * across as f32), y + side * (0.5 + 0.45 * way * down as f32)]
                 };
-                let lines = panel.runs(step, holds).into_iter().map(|[first, last]| vec![end(first, -1.0), end(last, 1.0)]);
+                let lines =
+                    panel.runs(step, holds).into_iter().map(|[first, last]| vec![end(first, -1.0), end(last, 1.0)]);
                 canvas.lines(self.colour, lines.collect(), (width * 0.5).max(0.7));
             }
         }
