@@ -54,7 +54,8 @@ pub fn keep_standard_input() {
 pub fn read_standard_input() -> io::Result<Vec<u8>> {
     // The shell may have opened a file for it.
     note_input(Path::new("/dev/stdin"));
-    let read = || read_all(io::stdin().lock(), 0);
+    let size = std::fs::metadata("/dev/stdin").map_or(0, |file| file.len());
+    let read = || read_all(io::stdin().lock(), size);
     match KEPT_INPUT.get() {
         Some(kept) => Ok(kept.get_or_init(|| read().map_err(|error| error.kind())).clone()?),
         None => read(),

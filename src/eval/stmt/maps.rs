@@ -8,9 +8,13 @@ use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::{Flow, Machine};
 use crate::formats::Matcher;
 use crate::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
-use crate::grid::{Area, Cell, Marks, VariantId};
+use crate::grid::{Area, Bits, Cell, Cells, Marks, VariantId};
 use crate::lower::program::{Map, Meaning, Origin};
 use crate::view::{AXIS_NAMES, Coordinates, Frame};
+
+/// Bits for the classes of a map's characters. An open cell has neither.
+const WALL: u8 = 1;
+const OTHER: u8 = 2;
 
 /// What each character of a map means, as the legends stand now.
 pub struct Key<'a> {
@@ -20,6 +24,11 @@ pub struct Key<'a> {
     variants: FxHashMap<char, VariantId>,
     /// The characters of pieces with several cells, which wait for `finish_map` to be grouped into blocks.
     loose: BTreeMap<Cell, (char, Span, Origin)>,
+    /// For each byte, what `draw_row` must do about it.
+    classes: [u8; 256],
+    /// The walls of the latest rows, in the layout of a bitmap over `drawn`. They are built together.
+    walls: Vec<u64>,
+    drawn: Area,
 }
 
 impl<'a> Key<'a> {
@@ -66,7 +75,12 @@ impl<'a> Key<'a> {
     }
 
     pub fn width(&self, row: &str) -> usize {
-        self.cells(row).count()
+        if self.is_plain(row) { row.len() } else { self.cells(row).count() }
+    }
+
+    /// Whether each byte of a row is a cell.
+    fn is_plain(&self, row: &str) -> bool {
+        row.is_ascii() && (self.draws_spaces() || memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none())
     }
 }
 
@@ -95,6 +109,9 @@ impl<'a> Machine<'a> {
             others: FxHashMap::default(),
             variants: FxHashMap::default(),
             loose: BTreeMap::new(),
+            classes: [OTHER; 256],
+            walls: Vec::new(),
+            drawn: Area::EMPTY,
         };
         let defaults: [(char, &Meaning); 3] = [('#', &Meaning::Wall), ('.', &Meaning::Open), ('*', &Meaning::Open)];
         let legends = self.state.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
@@ -103,6 +120,15 @@ impl<'a> Machine<'a> {
                 Some(entry) => *entry = Some(meaning),
                 None => drop(key.others.insert(mark, meaning)),
             }
+        }
+        // Where pieces stand already, each wall must be checked against them.
+        let wall = if self.state.stage.board.piece_count() == 0 { WALL } else { OTHER };
+        for (class, meaning) in key.classes.iter_mut().zip(key.ascii) {
+            *class = match meaning {
+                Some(Meaning::Open) => 0,
+                Some(Meaning::Wall) => wall,
+                Some(Meaning::Zone(_) | Meaning::Piece(_)) | None => OTHER,
+            };
         }
         Ok(key)
     }
@@ -151,8 +177,9 @@ impl<'a> Machine<'a> {
         self.finish_map(key)
     }
 
-    /// Places the pieces of several cells, each from a block of its character, once all rows are drawn.
+    /// Builds the last walls, and places the pieces of several cells, each from a block of its character.
     pub fn finish_map(&mut self, mut key: Key) -> Flow {
+        self.build_walls(&mut key)?;
         while let Some((corner, (mark, span, origin))) = key.loose.pop_first() {
             let variant = key.variants[&mark];
             let design = self.state.stage.board.design_of(variant);
@@ -222,32 +249,62 @@ impl<'a> Machine<'a> {
 
     /// Draws a row that fits, filling it up to `width` with spaces.
     pub fn draw_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key) -> Flow {
-        let marks = key.cells(row.text).map(|(at, mark)| (at..at + mark.len_utf8(), mark));
-        let filling = std::iter::repeat((row.text.len()..row.text.len(), ' '));
-        for (column, (bytes, mark)) in (first[COLUMN]..first[COLUMN] + width).zip(marks.chain(filling)) {
-            let cell = [first[LAYER], first[ROW], column];
-            let span =
-                Span::new(row.span.source, row.span.start as usize + bytes.start..row.span.start as usize + bytes.end);
-            match key.meaning(mark) {
-                Some(Meaning::Open) => continue,
-                Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span)?,
-                Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
-                Some(Meaning::Piece(stance)) => {
-                    let variant =
-                        key.variants.get(&mark).map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
-                    key.variants.insert(mark, variant);
-                    if self.state.stage.board.design_of(variant).size == ONE_CELL {
-                        self.place(cell, variant, row.origin, span)?;
-                    } else {
-                        self.owed += 150;
-                        key.loose.insert(cell, (mark, span, row.origin));
-                    }
-                }
-                None => return Err(no_legend(mark, key, span).into()),
+        if key.drawn.end != [first[LAYER] + 1, first[ROW], first[COLUMN] + width] {
+            self.build_walls(key)?;
+        }
+        key.drawn = key.drawn.hull(Area::row(first[LAYER], first[ROW], first[COLUMN]..first[COLUMN] + width));
+        // Each cell gets one byte, which is its character or else stands for it.
+        let is_plain = row.text.len() == width as usize && key.is_plain(row.text);
+        let filling = std::iter::repeat((row.text.len(), ' '));
+        let marks: Vec<(usize, char)> =
+            key.cells(row.text).chain(filling).take(if is_plain { 0 } else { width as usize }).collect();
+        let stand_ins: Vec<u8> = marks.iter().map(|&(_, mark)| u8::try_from(mark).unwrap_or(u8::MAX)).collect();
+        let bytes = if is_plain { row.text.as_bytes() } else { &stand_ins };
+        for (start, bytes) in (0..).step_by(64).zip(bytes.chunks(64)) {
+            let (mut walls, mut others) = (0, 0u64);
+            for class in bytes.iter().rev().map(|&byte| key.classes[usize::from(byte)]) {
+                (walls, others) = (walls << 1 | u64::from(class & WALL), others << 1 | u64::from(class / OTHER));
             }
-            self.charge(0)?;
+            key.walls.push(walls);
+            while others != 0 {
+                let at = start + others.trailing_zeros() as usize;
+                let (offset, mark) = marks.get(at).copied().unwrap_or((at, bytes[at - start].into()));
+                let place = |offset: usize| row.span.start as usize + offset.min(row.text.len());
+                let span = Span::new(row.span.source, place(offset)..place(offset + mark.len_utf8()));
+                self.draw_cell(mark, [first[LAYER], first[ROW], first[COLUMN] + at as u32], Row { span, ..row }, key)?;
+                others &= others - 1;
+            }
         }
         self.charge(3 * u64::from(width))
+    }
+
+    /// The span of `row` is the character's own.
+    fn draw_cell(&mut self, mark: char, cell: Cell, Row { span, origin, .. }: Row, key: &mut Key) -> Flow {
+        match key.meaning(mark) {
+            Some(Meaning::Open) => {}
+            Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span)?,
+            Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
+            Some(Meaning::Piece(stance)) => {
+                let variant = key.variants.get(&mark).map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
+                key.variants.insert(mark, variant);
+                if self.state.stage.board.design_of(variant).size == ONE_CELL {
+                    self.place(cell, variant, origin, span)?;
+                } else {
+                    self.owed += 150;
+                    key.loose.insert(cell, (mark, span, origin));
+                }
+            }
+            None => return Err(no_legend(mark, key, span).into()),
+        }
+        self.charge(0)
+    }
+
+    fn build_walls(&mut self, key: &mut Key) -> Flow {
+        let (area, words) = (std::mem::take(&mut key.drawn), std::mem::take(&mut key.walls));
+        if words.iter().any(|&word| word != 0) {
+            self.state.stage.board.mark(Marks::Walls, Cells::Bits(Bits::from_words(area, words)), true, self.budget)?;
+        }
+        Ok(())
     }
 }
 

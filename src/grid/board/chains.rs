@@ -1,7 +1,5 @@
 //! Pieces filed under keys, each key with a linked list of its own.
 
-use rustc_hash::FxHashMap;
-
 use super::pieces::{Piece, PieceId, Pieces};
 use crate::grid::budget::{Budget, Budgeted, Task};
 use crate::grid::costs::search_work;
@@ -25,7 +23,7 @@ pub enum Key {
     Line(Lines),
 }
 
-pub fn cell_key(board: Area, cell: Cell) -> u64 {
+fn cell_key(board: Area, cell: Cell) -> u64 {
     (u64::from(cell[LAYER]) * u64::from(board.end[ROW]) + u64::from(cell[ROW])) * u64::from(board.end[COLUMN])
         + u64::from(cell[COLUMN])
 }
@@ -59,21 +57,50 @@ pub fn tile_lookups(window: Area) -> u64 {
     tiles_near(window, FINEST_TILES).volume()
 }
 
-/// The live pieces of each key, as a linked list with the latest first.
+/// A piece's place in its chain.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    later: PieceId,
+    earlier: PieceId,
+    /// Of its key. It is 0 for a piece that has no key.
+    hash: u32,
+}
+
+fn hash_of(key: u64) -> u32 {
+    let mixed = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
+    (((mixed as u64 ^ (mixed >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32).max(1)
+}
+
+/// A hash table of the live pieces, chained with the latest first. Filing a piece touches one word of the table, which
+/// for a million pieces takes a third of the time that a general map does.
 #[derive(Debug)]
 pub struct Chains {
     key: Key,
     board: Area,
-    pub heads: FxHashMap<u64, PieceId>,
-    /// The later and the earlier neighbour of each piece that has been filed or passed over.
-    pub links: Vec<[PieceId; 2]>,
+    heads: Vec<PieceId>,
+    /// For each piece that has been filed or passed over.
+    links: Vec<Link>,
     /// A bit for each scale of tile in use.
     scales: u64,
 }
 
 impl Chains {
     pub fn new(key: Key, board: Area) -> Self {
-        Self { key, board, heads: FxHashMap::default(), links: Vec::new(), scales: 0 }
+        Self { key, board, heads: vec![NONE], links: Vec::new(), scales: 0 }
+    }
+
+    /// How many pieces of the list it has caught up with.
+    pub fn filed(&self) -> usize {
+        self.links.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.heads[..]) + size_of_val(&self.links[..])) as u64
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.heads.len() - 1)
     }
 
     #[inline]
@@ -105,78 +132,88 @@ impl Chains {
 
     #[inline]
     pub fn catch_up(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
-        let behind = pieces.list.len() - self.links.len();
-        if behind == 0 {
-            return Ok(());
-        }
+        if pieces.list.len() == self.links.len() { Ok(()) } else { self.file_the_rest(pieces, budget) }
+    }
+
+    fn file_the_rest(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
+        let (count, filed) = (pieces.list.len(), self.links.len());
         // Pieces filed in batches share their cache misses.
-        let each = 20 + search_work(pieces.list.len() as u64) / if behind > FAR_BEHIND { 4 } else { 2 };
-        budget.spend(each * behind as u64, Task::Pieces)?;
-        if behind > 1 {
-            budget.hold(24 * pieces.list.len() as u64, Task::Pieces)?;
+        let each = 20 + search_work(count as u64) / if count - filed > FAR_BEHIND { 8 } else { 4 };
+        budget.spend(each * (count - filed) as u64, Task::Pieces)?;
+        self.links.reserve(count - filed);
+        for piece in &pieces.list[filed..] {
+            let hash = self.key_of(piece, pieces).map_or(0, hash_of);
+            self.links.push(Link { later: NONE, earlier: NONE, hash });
         }
-        if !matches!(self.key, Key::Line(_)) {
-            self.heads.reserve(behind);
+        let is_full = count > self.heads.len();
+        if is_full {
+            self.heads = vec![NONE; (count + filed).next_power_of_two()];
         }
-        // With a batch's keys known ahead, the processor overlaps the cache misses of filing them.
-        let mut keys = [None; 32];
-        for batch in pieces.list[self.links.len()..].chunks(keys.len()) {
-            for (key, piece) in keys.iter_mut().zip(batch) {
-                *key = if piece.is_live() { self.key_of(piece, pieces) } else { None };
-            }
-            for key in &keys[..batch.len()] {
-                let id = self.links.len() as PieceId;
-                let earlier = key.and_then(|key| self.heads.insert(key, id)).unwrap_or(NONE);
-                self.links.push([NONE, earlier]);
-                if earlier != NONE {
-                    self.links[earlier as usize][0] = id;
-                }
+        for id in (if is_full { 0 } else { filed }..count).filter(|&id| pieces.list[id].is_live()) {
+            if let hash @ 1.. = self.links[id].hash {
+                let bucket = self.bucket(hash);
+                let earlier = std::mem::replace(&mut self.heads[bucket], id as PieceId);
+                self.links[id] = Link { later: NONE, earlier, hash };
+                // Without a branch on the head, whose load is slow, the next pieces need not wait for it.
+                self.links[(earlier as usize).min(id)].later = if earlier == NONE { NONE } else { id as PieceId };
             }
         }
         Ok(())
     }
 
-    fn filed_key(&mut self, id: PieceId, pieces: &Pieces) -> Option<u64> {
-        if (id as usize) < self.links.len() { self.key_of(pieces.get(id), pieces) } else { None }
+    fn filed_bucket(&self, id: PieceId) -> Option<usize> {
+        self.links.get(id as usize).filter(|link| link.hash != 0).map(|link| self.bucket(link.hash))
     }
 
-    fn join(&mut self, key: u64, later: PieceId, earlier: PieceId) {
-        match (later, earlier) {
-            (NONE, NONE) => drop(self.heads.remove(&key)),
-            (NONE, _) => drop(self.heads.insert(key, earlier)),
-            _ => self.links[later as usize][1] = earlier,
-        }
+    fn join(&mut self, bucket: usize, later: PieceId, earlier: PieceId) {
+        *if later == NONE { &mut self.heads[bucket] } else { &mut self.links[later as usize].earlier } = earlier;
         if earlier != NONE {
-            self.links[earlier as usize][0] = later;
+            self.links[earlier as usize].later = later;
         }
     }
 
-    pub fn unlink(&mut self, id: PieceId, pieces: &Pieces) {
-        if let Some(key) = self.filed_key(id, pieces) {
-            let [later, earlier] = self.links[id as usize];
-            self.join(key, later, earlier);
+    pub fn unlink(&mut self, id: PieceId) {
+        if let Some(bucket) = self.filed_bucket(id) {
+            let Link { later, earlier, .. } = self.links[id as usize];
+            self.join(bucket, later, earlier);
         }
     }
 
-    pub fn relink(&mut self, id: PieceId, pieces: &Pieces) {
-        if let Some(key) = self.filed_key(id, pieces) {
+    pub fn relink(&mut self, id: PieceId) {
+        if let Some(bucket) = self.filed_bucket(id) {
             // Only the order within a cell means anything.
             let in_order = matches!(self.key, Key::Cell);
-            let later = self.chain(key).take_while(|&other| in_order && other > id).last().unwrap_or(NONE);
-            let earlier =
-                if later == NONE { self.chain(key).next().unwrap_or(NONE) } else { self.links[later as usize][1] };
-            self.join(key, later, id);
-            self.join(key, id, earlier);
+            let later = self.in_bucket(bucket).take_while(|&other| in_order && other > id).last().unwrap_or(NONE);
+            let earlier = if later == NONE { self.heads[bucket] } else { self.links[later as usize].earlier };
+            self.join(bucket, later, id);
+            self.join(bucket, id, earlier);
         }
     }
 
-    #[inline]
-    pub fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
-        self.from(self.heads.get(&key).copied())
+    /// Forgets the pieces from `first` on.
+    pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
+        for id in (first..self.links.len()).rev().filter(|&id| pieces.list[id].is_live()) {
+            self.unlink(id as PieceId);
+        }
+        self.links.truncate(first);
     }
 
     #[inline]
-    pub fn from(&self, first: Option<PieceId>) -> impl Iterator<Item = PieceId> {
-        std::iter::successors(first, |&id| Some(self.links[id as usize][1]).filter(|&id| id != NONE))
+    fn in_bucket(&self, bucket: usize) -> impl Iterator<Item = PieceId> {
+        let present = |id: PieceId| (id != NONE).then_some(id);
+        std::iter::successors(present(self.heads[bucket]), move |&id| present(self.links[id as usize].earlier))
+    }
+
+    /// The pieces of a key, the latest first, and now and then one of another key.
+    #[inline]
+    pub fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
+        let hash = hash_of(key);
+        self.in_bucket(self.bucket(hash)).filter(move |&id| self.links[id as usize].hash == hash)
+    }
+
+    /// The pieces whose corner is on a cell, the latest first. The key must be `Key::Cell`.
+    #[inline]
+    pub fn on(&self, cell: Cell, pieces: &Pieces) -> impl Iterator<Item = PieceId> {
+        self.chain(cell_key(self.board, cell)).filter(move |&id| pieces.get(id).cell == cell)
     }
 }

@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::chains::{Chains, FAR_BEHIND, Key, cell_key, tile_lookups};
+use super::chains::{Chains, FAR_BEHIND, Key, tile_lookups};
 use super::nearest::Neighbours;
 use super::pieces::{PieceId, Pieces};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
@@ -15,7 +15,7 @@ use crate::grid::shape::Variant;
 use crate::grid::strategy::stores_bitmap;
 
 /// Filing many pieces by cell costs as much as searching through them about this often, so that is done first.
-const SEARCHES_FOR_FILING: u32 = 32;
+const SEARCHES_FOR_FILING: usize = 12;
 /// A box of up to so many cells is searched cell by cell, which the bitmap of occupied cells makes quick.
 const FEW_CELLS: u64 = 4096;
 
@@ -34,7 +34,8 @@ pub struct Index {
     pub needless_passes: u32,
     /// The cells where a piece has stood, and how many pieces that covers. It spares most lookups by cell.
     ever_occupied: Option<(Bits, usize)>,
-    searches: u32,
+    /// How many pieces have been passed over in searches of the list.
+    searched: usize,
     /// The axes of long rays, with how far from the piece they are cast.
     ray_offsets: Vec<(Axis, [i64; 3])>,
 }
@@ -51,7 +52,7 @@ impl Index {
             board,
             chains: std::array::from_fn(|at| Chains::new(key(at), board)),
             ever_occupied: None,
-            searches: 0,
+            searched: 0,
             neighbours: Neighbours::default(),
             needless_passes: 0,
             ray_offsets: Vec::new(),
@@ -59,9 +60,8 @@ impl Index {
     }
 
     pub fn bytes(&self) -> u64 {
-        let chains =
-            self.chains.iter().map(|chains| 17 * chains.heads.capacity() + 8 * chains.links.len()).sum::<usize>();
-        chains as u64 + self.ever_occupied.as_ref().map_or(0, |(bits, _)| 8 * bits.area().words())
+        self.chains.iter().map(Chains::bytes).sum::<u64>()
+            + self.ever_occupied.as_ref().map_or(0, |(bits, _)| 8 * bits.area().words())
     }
 
     pub fn learn(&mut self, variant: &Variant) {
@@ -73,23 +73,18 @@ impl Index {
         }
     }
 
-    pub fn unlink(&mut self, id: PieceId, pieces: &Pieces) {
-        self.chains.iter_mut().for_each(|chains| chains.unlink(id, pieces));
+    pub fn unlink(&mut self, id: PieceId) {
+        self.chains.iter_mut().for_each(|chains| chains.unlink(id));
     }
 
-    pub fn relink(&mut self, id: PieceId, pieces: &Pieces) {
-        self.chains.iter_mut().for_each(|chains| chains.relink(id, pieces));
+    pub fn relink(&mut self, id: PieceId) {
+        self.chains.iter_mut().for_each(|chains| chains.relink(id));
     }
 
     /// Forgets the pieces from `first` on, as if they had just been placed.
     pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
         self.neighbours.rewind(first);
-        for chains in &mut self.chains {
-            for id in (first..chains.links.len()).rev().filter(|&id| pieces.list[id].is_live()) {
-                chains.unlink(id as PieceId, pieces);
-            }
-            chains.links.truncate(first);
-        }
+        self.chains.iter_mut().for_each(|chains| chains.rewind(first, pieces));
         if let Some((_, known)) = &mut self.ever_occupied {
             *known = first.min(*known);
         }
@@ -129,7 +124,10 @@ impl Index {
         }
         if let Some((bits, known)) = &mut self.ever_occupied {
             let behind = &pieces.list[std::mem::replace(known, pieces.list.len())..];
-            behind.iter().for_each(|piece| bits.fill(pieces.footprint(piece)));
+            match pieces.has_large_variant {
+                true => behind.iter().for_each(|piece| bits.fill(pieces.footprint(piece))),
+                false => behind.iter().for_each(|piece| bits.set_at(bits.position(piece.cell))),
+            }
         }
         Ok(())
     }
@@ -144,18 +142,19 @@ impl Index {
         if pieces.large > 0 {
             return Ok(self.within(Area::cell(cell), pieces, budget)?.pop());
         }
-        let filed = self.chains[BY_CELL].links.len();
+        let filed = self.chains[BY_CELL].filed();
         let behind = pieces.list.len() - filed;
-        if behind > FAR_BEHIND && self.searches < SEARCHES_FOR_FILING {
-            self.searches += 1;
-            budget.spend(2 * behind as u64, Task::Pieces)?;
-            if let Some(at) = pieces.list[filed..].iter().rposition(|piece| piece.cell == cell && piece.is_live()) {
+        if behind > FAR_BEHIND && self.searched < SEARCHES_FOR_FILING * behind {
+            let found = pieces.list[filed..].iter().rposition(|piece| piece.cell == cell && piece.is_live());
+            self.searched += behind - found.unwrap_or(0);
+            budget.spend(2 * (behind - found.unwrap_or(0)) as u64, Task::Pieces)?;
+            if let Some(at) = found {
                 return Ok(Some((filed + at) as PieceId));
             }
         } else {
             self.chains[BY_CELL].catch_up(pieces, budget)?;
         }
-        Ok(self.chains[BY_CELL].heads.get(&cell_key(self.board, cell)).copied())
+        Ok(self.chains[BY_CELL].on(cell, pieces).next())
     }
 
     /// The pieces that have a cell in a box, in the order placed.
@@ -175,7 +174,7 @@ impl Index {
             for cell in area.cells() {
                 meter.add(30)?;
                 if self.may_be_taken(cell, pieces, budget)? {
-                    ids.extend(self.chains[BY_CELL].chain(cell_key(self.board, cell)));
+                    ids.extend(self.chains[BY_CELL].on(cell, pieces));
                 }
             }
         } else if tile_lookups(area) > pieces.list.len() as u64 {
@@ -219,7 +218,7 @@ impl Index {
         mut visit: impl FnMut(PieceId) -> Budgeted<bool>,
     ) -> Budgeted<bool> {
         let mut search = |chains: &Chains, key: u64| -> Budgeted<bool> {
-            let work = 20 + search_work(chains.links.len() as u64) / 4;
+            let work = 20 + search_work(chains.filed() as u64) / 4;
             meter.add(work)?;
             for id in chains.chain(key) {
                 meter.add(work)?;

@@ -12,10 +12,10 @@ mod undo;
 use rustc_hash::FxHashMap;
 
 use crate::grid::budget::{Budget, Budgeted, OverBudget, Task};
-use crate::grid::geometry::{Area, Cell, ONE_CELL};
+use crate::grid::geometry::{Area, Cell};
 use crate::grid::region::{Marks, NodeId, Region, RegionBounds};
 use crate::grid::set::{Cells, Store};
-use crate::grid::shape::{Design, KindId, Shape, VariantId};
+use crate::grid::shape::{Design, KindId, Shape, Variant, VariantId};
 pub use blockers::Blockers;
 pub use caches::{Cache, Caches, Edit, Tally};
 use faces::Faces;
@@ -157,8 +157,8 @@ impl Board {
 
     #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
-        let Design { stacks, solid, size, .. } = *self.design(&piece);
-        let (footprint, is_one_cell) = (Area::at(piece.cell, size), size == ONE_CELL);
+        let Variant { design: Design { stacks, solid, size, .. }, is_large, .. } = *self.pieces.variant_of(&piece);
+        let (footprint, is_one_cell) = (Area::at(piece.cell, size), !is_large);
         if !is_one_cell {
             self.check_room(footprint, stacks, budget)?;
         } else if self.is_wall(piece.cell) {
@@ -255,7 +255,7 @@ impl Board {
         self.revision += 1;
         let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
-            self.index.unlink(id, &self.pieces);
+            self.index.unlink(id);
             self.set_live(id, false);
             if let Some(savepoint) = self.savepoint.as_mut().filter(|_| (id as usize) < first_own) {
                 savepoint.changes.push(Change::Removed(id));
@@ -442,7 +442,7 @@ impl Board {
                 }
                 Change::Removed(id) => {
                     self.set_live(id, true);
-                    self.index.relink(id, &self.pieces);
+                    self.index.relink(id);
                     self.index.neighbours.revive(id);
                     let piece = *self.pieces.get(id);
                     if self.design(&piece).solid {

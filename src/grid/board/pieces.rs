@@ -51,6 +51,7 @@ pub struct Pieces {
     pub exclusive: usize,
     /// How many have several cells.
     pub large: usize,
+    pub has_large_variant: bool,
 }
 
 impl Pieces {
@@ -60,6 +61,7 @@ impl Pieces {
             return (id, false);
         }
         let id = self.variants.len() as VariantId;
+        self.has_large_variant |= design.size != ONE_CELL;
         self.variants.push(Variant::new(design.clone(), board));
         self.interned.insert(design, id);
         (id, true)
@@ -105,7 +107,7 @@ impl Pieces {
         let variant = &mut self.variants[variant as usize];
         variant.live = variant.live.wrapping_add_signed(change as i32);
         self.live = self.live.wrapping_add_signed(change);
-        if variant.design.size != ONE_CELL {
+        if variant.is_large {
             self.large = self.large.wrapping_add_signed(change);
         }
         if !variant.design.stacks {

@@ -157,17 +157,18 @@ impl Flood<'_> {
             if left == 0 {
                 break;
             }
+            // Every neighbour is written down, and only an open one is kept. A branch on that would be mispredicted.
+            next.resize(6 * front.len(), [0; 3]);
+            let mut kept = 0;
             for cell in front.drain(..) {
                 let position = closed.position(cell);
                 for axis in 0..3 {
                     let mut enter = |there: usize, along: u32| {
-                        if !closed.at(there) {
-                            let mut neighbour = cell;
-                            neighbour[axis] = along;
-                            if !is_barred([cell, neighbour], [position, there]) {
-                                closed.set_at(there);
-                                next.push(neighbour);
-                            }
+                        let neighbour = std::array::from_fn(|other| if other == axis { along } else { cell[other] });
+                        if !is_barred([cell, neighbour], [position, there]) {
+                            next[kept] = neighbour;
+                            kept += usize::from(!closed.at(there));
+                            closed.set_at(there);
                         }
                     };
                     if cell[axis] > frame.low[axis] {
@@ -182,6 +183,7 @@ impl Flood<'_> {
                     }
                 }
             }
+            next.truncate(kept);
             std::mem::swap(&mut front, &mut next);
             left -= 1;
         }

@@ -3,7 +3,7 @@
 use super::compound::Shape;
 use super::figure::{Figure, Ray};
 use super::normal::normal_form;
-use crate::grid::geometry::{Area, Cell, Extent, Facing, Point, point};
+use crate::grid::geometry::{Area, Cell, Extent, Facing, ONE_CELL, Point, point};
 use crate::grid::set::Axis;
 
 /// The caller's number for a kind. The engine only compares these.
@@ -82,6 +82,8 @@ pub struct Variant {
     pub spread: Option<(u64, bool)>,
     /// Whether a blocker outside the box round a part of its shape could change that part.
     pub is_stopped_from_afar: bool,
+    /// Whether it has several cells.
+    pub is_large: bool,
     /// How many such pieces are on the board.
     pub live: u32,
 }
@@ -108,7 +110,18 @@ impl Variant {
             part.origins().into_iter().any(|origin| !part.follows_piece() || extent.meet(origin) != origin)
         });
         let (near, spread) = (BoundedShape::new(Shape::union(near)), shape.spread());
-        Self { design, shape, rays, body, near, long_axes, spread, is_stopped_from_afar, live: 0 }
+        Self {
+            is_large: design.size != ONE_CELL,
+            design,
+            shape,
+            rays,
+            body,
+            near,
+            long_axes,
+            spread,
+            is_stopped_from_afar,
+            live: 0,
+        }
     }
 
     /// The shape without its rays, and with the footprint if that is wanted. The piece's own cell is left to the rays
