@@ -71,7 +71,8 @@ pub fn check_part(
         return Part::default();
     }
     let missed: Vec<Span> = wanted_from(asked).collect();
-    if let Some(&first) = missed.first() {
+    // An error ends its turn as a rule, which needs no warning for each map.
+    if let Some(&first) = missed.first().filter(|_| turn.is_none() || cases[0].status != Status::Error) {
         let message =
             format!("the file ends early, which leaves {} unchecked", plural(missed.len() as u64, "scenario"));
         cases[0].add(Diagnostic::warning(message).label(first, "from this one on"), None, &scene.sources);

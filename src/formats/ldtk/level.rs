@@ -62,8 +62,9 @@ fn draw(level: &schema::Level, source: &Arc<Source>, names: &Names, request: &Re
     let cell = cell.ok_or_else(|| Fault::new("this level has no layers").at(here.clone()))?.get();
     let map = Rectangle::new([0; 2], [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(cell)));
     let mut legends = Legends::new(request.legends);
-    let int_grids = layers.iter().filter(is_int_grid).map(|layer| scalar(layer.identifier.get()).into_owned());
-    legends.number_tiles_by(int_grids.collect(), "IntGrid layer").map_err(|fault| fault.at(here.clone()))?;
+    let int_grids =
+        layers.iter().filter(is_int_grid).map(|layer| (scalar(layer.identifier.get()).into_owned(), i64::MAX));
+    legends.number_tiles_by(int_grids.collect(), "IntGrid layer", allowance).map_err(|fault| fault.at(here.clone()))?;
     let drawing = Drawing::new(map.clone(), request).map_err(|fault| fault.at(here.clone()))?;
     let mut painter = Painter { source, names, legends, drawing, map, cell: cell.into(), allowance };
 

@@ -85,20 +85,26 @@ impl<'a> Legends<'a> {
         names
     }
 
-    /// Takes the names of the level's tilesets, or whatever `noun` numbers its tiles. With several, a legend needs `of`.
-    pub fn number_tiles_by(&mut self, sets: Vec<String>, noun: &str) -> Result<(), Fault> {
-        let lacks_of = |legend: &Legend| match legend.matcher {
-            Matcher::Tiles { ids, of: None } if sets.len() > 1 => Some(*ids.start()),
-            _ => None,
-        };
-        if let Some(id) = self.legends.iter().find_map(lacks_of) {
-            let quoted: Vec<_> = sets.iter().take(20).map(|name| format!("`{}`", clip(name))).collect();
-            let message = format!("`legend tile {id}` could mean any of its {noun}s {}", listed(&quoted, "and"));
-            return Err(
-                Fault::new(message).help(format!("name one, as in `legend tile {id} of \"{}\"`", clip(&sets[0])))
-            );
+    /// Takes the level's tilesets, or whatever `noun` numbers its tiles, each with its name and the end of its IDs. A
+    /// legend needs `of` if several of them have its tiles.
+    pub fn number_tiles_by(
+        &mut self,
+        sets: Vec<(String, i64)>,
+        noun: &str,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
+        for legend in self.legends {
+            let Matcher::Tiles { ids, of: None } = legend.matcher else { continue };
+            allowance.work(sets.len() as u64)?;
+            let id = *ids.start();
+            let names: Vec<_> = sets.iter().filter(|(_, end)| id < *end).take(20).map(|(name, _)| clip(name)).collect();
+            if let [first, _, ..] = &names[..] {
+                let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+                let message = format!("`legend tile {id}` could mean any of its {noun}s {}", listed(&quoted, "and"));
+                return Err(Fault::new(message).help(format!("name one, as in `legend tile {id} of \"{first}\"`")));
+            }
         }
-        self.inventory.tile_sets = sets;
+        self.inventory.tile_sets = sets.into_iter().map(|(name, _)| name).collect();
         Ok(())
     }
 

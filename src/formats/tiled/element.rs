@@ -17,11 +17,11 @@ const FURTHEST: f64 = 1e12;
 
 /// Whatever else a file holds is passed over.
 #[rustfmt::skip]
-const KNOWN: [&str; 47] = [
-    "capsule", "chunk", "class", "compression", "data", "ellipse", "encoding", "firstgid", "gid", "grid",
-    "group", "height", "id", "image", "imageheight", "imagewidth", "infinite", "item", "layer", "map", "name",
-    "object", "objectalignment", "objectgroup", "offsetx", "offsety", "orientation", "point", "points", "polygon",
-    "polyline", "properties", "property", "rotation", "source", "template", "tile", "tileheight", "tileoffset",
+const KNOWN: [&str; 48] = [
+    "capsule", "chunk", "class", "compression", "data", "ellipse", "encoding", "firstgid", "gid", "grid", "group",
+    "height", "id", "image", "imageheight", "imagewidth", "infinite", "item", "layer", "map", "name", "object",
+    "objectalignment", "objectgroup", "offsetx", "offsety", "orientation", "point", "points", "polygon", "polyline",
+    "properties", "property", "rotation", "source", "template", "tile", "tilecount", "tileheight", "tileoffset",
     "tilerendersize", "tileset", "tilewidth", "type", "value", "width", "x", "y",
 ];
 

@@ -56,7 +56,7 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let tilesets = Tilesets::of(&map, &mut tileset_files, request)?;
     let objects = Objects::new(&tilesets, tileset_files, grid.projection);
     let mut walk = Walk { grid: &grid, objects, legends: Legends::new(request.legends), items: Vec::new() };
-    walk.legends.number_tiles_by(tilesets.names(), "tileset").map_err(|fault| fault.at(map.spot()))?;
+    walk.legends.number_tiles_by(tilesets.names(), "tileset", allowance).map_err(|fault| fault.at(map.spot()))?;
     walk.layers(&map, &Surroundings::default(), request)?;
     let Walk { legends, items, .. } = walk;
 

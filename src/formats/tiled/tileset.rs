@@ -71,6 +71,8 @@ impl Tile {
 struct Tileset {
     usual: Rc<Tile>,
     described: HashMap<u32, Rc<Tile>>,
+    /// No tile has this ID, or a higher one.
+    end: i64,
 }
 
 impl Tileset {
@@ -102,7 +104,10 @@ impl Tileset {
                 tile.collision = Some(Collision::read(group, element, tile.size, request.allowance)?);
             }
         }
-        Ok(Self { usual, described })
+        // A collection of images may have gaps among its IDs, and old files do not count their tiles.
+        let count = element.whole("tilecount").ok().flatten().unwrap_or(i64::MAX);
+        let end = described.keys().map(|&id| i64::from(id) + 1).fold(count, i64::max);
+        Ok(Self { usual, described, end })
     }
 }
 
@@ -162,9 +167,9 @@ impl Tilesets {
         (tileset.described.get(&(number - first)).unwrap_or(&tileset.usual), number - first)
     }
 
-    /// The names of the tilesets. The one that is built into Tiled has none, and is left out.
-    pub fn names(&self) -> Vec<String> {
-        let names = self.by_first.values().map(|tileset| tileset.usual.tileset.to_string());
-        names.filter(|name| !name.is_empty()).collect()
+    /// Each tileset's name, and the end of its IDs. The one that is built into Tiled has none, and is left out.
+    pub fn names(&self) -> Vec<(String, i64)> {
+        let names = self.by_first.values().map(|tileset| (tileset.usual.tileset.to_string(), tileset.end));
+        names.filter(|(name, _)| !name.is_empty()).collect()
     }
 }
