@@ -28,11 +28,14 @@ const EXAMPLES: &[(&str, &str)] = &examples![
     "torches-prompted-judge",
     "threepeater",
     "farm",
+    "greenhouse",
+    "junimo",
     "stealth",
     "dungeon",
     "maze-judge",
     "house",
     "chess",
+    "queens",
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

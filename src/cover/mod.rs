@@ -1,11 +1,28 @@
-//! Turns a job on a board into a problem for `solve`, and its answer into pieces on the board.
+//! Does `cover` and `pack`: turns a job on a board into a search, and has the board confirm the layout that is found.
+//!
+//! `model` says what is to be done and what may be added, and `plan` sets that up for one job. `search` then chooses
+//! among the methods: a `table` for `solve`, the `sliding` search for long reach, and the `linked` search for wires.
 
-mod demands;
-mod job;
+mod bounds;
+mod buckets;
+mod check;
+mod conflicts;
 mod lattice;
+mod linked;
+mod model;
 mod plan;
-mod sites;
+mod sample;
+mod search;
+mod sliding;
+mod solution;
 mod starts;
+mod supply;
+mod table;
+#[cfg(test)]
+mod tests;
 
-pub use job::{Choice, Job};
+pub use check::is_borne_out;
+pub use model::{Choice, Goal, Job};
 pub use plan::{Plan, Size, Unplanned};
+pub use search::search;
+pub use solution::{Finding, Obstacle, Solution};

@@ -1,28 +1,30 @@
-//! A job worked out on its board: every piece that could be added, and what each would do.
+//! Sets a job up on its board, and refuses it at once if it is too large.
 
-use crate::grid::{Among, Area, Board, Budget, Budgeted, Cell, Cells, NodeId, OverBudget, Task};
-use crate::solve::{self, Candidates, Layout, Loss, Outcome, Problem, Quota, Watcher};
+use super::model::{Catalogue, Demands, Goal, Job, Sites, Target, undone_cells, undone_pieces, useful_sites};
+use super::sample::Sample;
+use super::supply::{Supply, supply};
+use crate::grid::{Among, Area, Board, Budget, Cells, NodeId, OverBudget, Resource, Task};
 
-use super::demands::Demands;
-use super::job::{Addition, Job};
-use super::sites::useful_sites;
-use super::starts::starts;
-
-/// The work of preparing a search, and about twice its bytes, for a pair of site and cell and for a cell or candidate.
+/// The work of preparing a search, and about twice its bytes, for a pair of entry and demand and for a target or entry.
 const PAIR_WORK: u64 = 40;
 const ITEM_WORK: u64 = 800;
-/// Keeps a job to about 2 GiB, and to 32 GiB without the limit, where the solver's 32-bit numbers still suffice.
+/// Keeps a job to about 2 GiB. Without the limit it is 16 times as much, where 32-bit numbers still suffice.
 const MOST_WORK: u64 = 4_000_000_000;
-const MOST_WORK_UNLIMITED: u64 = 16 * MOST_WORK;
+/// Casting is shared between two cores, so it may take more.
+const MOST_CASTING: u64 = 10_000_000_000;
+/// The most that preparing one job takes from the run's limit, so that the largest job leaves room for what follows it.
+const MOST_CHARGE: u64 = 2_500_000_000;
+/// Under a limit, the sliding search must be able to try so many entries for each piece that area alone calls for.
+const LEAST_TRIES: u64 = 12;
 
 /// How large a job is, as far as that was known when it was refused.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
-    pub cells: u64,
+    pub targets: u64,
     pub sites: Option<u64>,
     /// An estimate from the sites that were looked at.
     pub pairs: Option<u64>,
-    /// Whether casting the shapes cost more than the pairs did.
+    /// Whether casting the shapes costs more than the pairs do.
     pub is_slow_to_cast: bool,
 }
 
@@ -40,111 +42,199 @@ impl From<OverBudget> for Unplanned {
 
 pub struct Plan {
     pub job: Job,
-    /// How many cells the job is about, done already or not.
-    pub cells: u64,
-    /// The cells that were not done, fixed before anything is added.
-    pending: NodeId,
-    demands: Demands,
-    /// What each candidate of the problem is, in reading order.
-    additions: Vec<Addition>,
-    problem: Problem,
-    starts: Vec<Vec<u32>>,
+    /// How many targets the job has, done already or not.
+    pub targets: u64,
+    /// The targets that `where possible` left out, in reading order.
+    pub left_out: Vec<Area>,
+    /// The cells of the targets that are to be done, fixed before anything is added.
+    pub(super) pending: NodeId,
+    pub(super) demands: Demands,
+    pub(super) sites: Sites,
+    preferred: Option<Cells>,
+    pub(super) sample: Sample,
+    pub(super) supply: Supply,
+    /// Pays for casting. What it has spent is charged to the run once the search is over.
+    pub(super) casting: Budget<'static>,
+    /// How many times the usual limits hold.
+    scale: u64,
 }
+
+fn idle() {}
 
 impl Plan {
     pub fn new(board: &mut Board, mut job: Job, budget: &Budget) -> Result<Self, Unplanned> {
-        let mut wanted = job.region.open(job.cells);
-        if job.level.is_some() {
-            let solid = job.region.standing(Among::Solid);
-            wanted = job.region.except(wanted, solid);
-        }
-        let cells = board.count(&job.region, wanted, budget)?;
-        let undone = job.undone(wanted);
-        let undone = board.cells(&job.region, undone, budget)?;
-
-        let most_work = if budget.is_limited() { MOST_WORK } else { MOST_WORK_UNLIMITED };
-        let mut size = Size { cells: undone.count(), sites: None, pairs: None, is_slow_to_cast: false };
-        if size.cells > most_work / ITEM_WORK {
+        let scale = if budget.is_limited() { 1 } else { 16 };
+        let most_items = scale * MOST_WORK / ITEM_WORK;
+        let (count, targets, boxes) = targets(board, &mut job, most_items, budget)?;
+        let sites = useful_sites(board, &mut job, &boxes, budget)?;
+        let size =
+            Size { targets: targets.len() as u64, sites: Some(sites.any.count()), pairs: None, is_slow_to_cast: false };
+        let items = sites.any.count().saturating_mul(job.choices.len() as u64).saturating_add(size.targets);
+        if items > most_items {
             return Err(Unplanned::TooLarge(size));
         }
-        let sites = useful_sites(board, &mut job, &undone, budget)?;
-        size.sites = Some(sites.count());
-        let items = sites.count().saturating_mul(job.choices.len() as u64).saturating_add(size.cells);
-        if items > most_work / ITEM_WORK {
-            return Err(Unplanned::TooLarge(size));
+        budget.afford((items * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?;
+        let sites = sites.listed(&job);
+        let sizes = job.choices.iter().map(|choice| choice.design.footprint(sites.corners.bounds.end));
+        let ground = sizes.fold(sites.corners.bounds, Area::hull).meet(board.area());
+        let preferred = job.preferred.map(|node| board.cells_in(&job.region, node, ground, budget)).transpose()?;
+        let allowance = if budget.left() < MOST_CHARGE { budget.left() } else { scale * MOST_CASTING };
+        let mut plan = Self {
+            pending: job.region.boxes(&boxes),
+            demands: Demands::new(targets, job.targets_pieces),
+            job,
+            targets: count,
+            left_out: Vec::new(),
+            sites,
+            preferred,
+            sample: Sample::default(),
+            supply: Supply { hopeless: Vec::new(), short: Vec::new(), witnesses: Vec::new() },
+            casting: Budget::new(Some(allowance), &idle),
+            scale,
+        };
+        plan.survey(board, budget)?;
+        Ok(plan)
+    }
+
+    fn survey(&mut self, board: &Board, budget: &Budget) -> Result<(), Unplanned> {
+        self.sample = Sample::new(self.catalogue(board), &self.casting).map_err(|over| self.overrun(over, budget))?;
+        if !self.has_room_for_table() && !self.has_room_to_slide() {
+            return Err(Unplanned::TooLarge(self.size()));
         }
-        budget.spend(size.cells * ITEM_WORK, Task::Covering)?;
-
-        let pending = job.region.boxes(&undone.boxes().collect::<Vec<Area>>());
-        let demands = Demands::new(board, &mut job, pending, &undone, budget)?;
-        let allowance = most_work - items * ITEM_WORK;
-        let (candidates, additions) = candidates(board, &job, &demands, &sites, allowance, budget)?;
-        let starts = starts(&job, &demands, &candidates, &additions);
-        let quota = job.most.map(|pieces| Quota { pieces, targets: demands.owners.clone() });
-        let problem = Problem::new(candidates, demands.needs.clone(), quota);
-        Ok(Self { job, cells, pending, demands, additions, problem, starts })
+        budget.afford(
+            self.table_work(self.sample.pairs).saturating_add(self.sample.casting).min(MOST_CHARGE),
+            Task::Covering,
+        )?;
+        self.supply = supply(self.catalogue(board), &self.casting).map_err(|over| self.overrun(over, budget))?;
+        if self.job.where_possible && !self.supply.hopeless.is_empty() {
+            self.left_out = self.areas(&self.supply.hopeless);
+            let is_kept = |&(number, _): &(u32, Target)| self.supply.hopeless.binary_search(&number).is_err();
+            let kept = (0..).zip(self.demands.targets.iter().copied()).filter(is_kept).map(|(_, target)| target);
+            self.demands = Demands::new(kept.collect(), self.job.targets_pieces);
+            let left_out = self.job.region.boxes(&self.left_out);
+            self.pending = self.job.region.except(self.pending, left_out);
+            return self.survey(board, budget);
+        }
+        Ok(())
     }
 
-    /// The cells that could not be done even with a piece on every site, in reading order.
-    pub fn out_of_reach(&self) -> Vec<Cell> {
-        let cell = |demand: u32| self.demands.cells[self.demands.owners[demand as usize] as usize];
-        let mut cells: Vec<Cell> = self.problem.out_of_reach().into_iter().map(cell).collect();
-        cells.dedup();
-        cells
+    pub(super) fn catalogue<'a>(&'a self, board: &'a Board) -> Catalogue<'a> {
+        Catalogue {
+            board,
+            job: &self.job,
+            demands: &self.demands,
+            sites: &self.sites,
+            preferred: self.preferred.as_ref(),
+        }
     }
 
-    pub fn search(&self, steps: u64, watcher: &mut dyn Watcher) -> Outcome {
-        solve::solve(&self.problem, &self.starts, steps, watcher)
+    pub(super) fn areas(&self, targets: &[u32]) -> Vec<Area> {
+        targets.iter().map(|&target| self.demands.targets[target as usize].area).collect()
     }
 
-    pub fn addition(&self, candidate: u32) -> Addition {
-        self.additions[candidate as usize]
+    /// How many pieces could be added, one at a time.
+    pub fn entries(&self) -> usize {
+        self.sites.fits.len()
     }
 
-    /// Asks the board, which now holds the layout, whether as many cells are done as the search said.
-    pub fn is_borne_out(&mut self, layout: &Layout, board: &mut Board, budget: &Budget) -> Budgeted<bool> {
-        let undone = self.job.undone(self.pending);
-        let undone = board.count(&self.job.region, undone, budget)?;
-        let cost = |&candidate: &u32| Loss::from(self.job.choices[self.addition(candidate).choice].cost);
-        Ok(match self.job.most {
-            Some(most) => Loss::from(undone) == layout.loss && layout.chosen.len() as u64 <= most,
-            None => undone == 0 && layout.chosen.iter().map(cost).sum::<Loss>() == layout.loss,
-        })
+    /// Whether this choice fits on some site.
+    pub fn fits_somewhere(&self, choice: usize) -> bool {
+        self.sites.fits.iter().skip(choice).step_by(self.job.choices.len()).any(|&fits| fits)
+    }
+
+    pub(super) fn size(&self) -> Size {
+        let Sample { pairs, casting, .. } = self.sample;
+        Size {
+            targets: self.demands.targets.len() as u64,
+            sites: Some(self.sites.corners.cells.len() as u64),
+            pairs: (pairs > 0).then_some(pairs),
+            is_slow_to_cast: casting / 2 > pairs.saturating_mul(PAIR_WORK),
+        }
+    }
+
+    fn table_work(&self, pairs: u64) -> u64 {
+        pairs.saturating_mul(PAIR_WORK).saturating_add((self.entries() + self.demands.targets.len()) as u64 * ITEM_WORK)
+    }
+
+    /// How many pairs a table may hold.
+    pub(super) fn most_pairs(&self) -> u64 {
+        (self.scale * MOST_WORK).saturating_sub(self.table_work(0)) / PAIR_WORK
+    }
+
+    pub(super) fn has_room_for_table(&self) -> bool {
+        self.sample.pairs <= self.most_pairs() && self.sample.casting <= self.scale * MOST_CASTING / 4 * 3
+    }
+
+    /// The sliding search knows nothing of wires or of `apart`, and under a quota it counts demands as targets.
+    pub(super) fn has_room_to_slide(&self) -> bool {
+        let Demands { needs, targets, .. } = &self.demands;
+        let suits_goal = match self.job.goal {
+            Goal::All => true,
+            Goal::Most(_) => needs.len() == targets.len() && needs.iter().all(|&need| need == 1),
+            Goal::Pack => false,
+        };
+        let casting = self
+            .least_pieces()
+            .saturating_mul(LEAST_TRIES)
+            .saturating_mul(self.sample.cast_work() + self.sample.mean_reach());
+        suits_goal && !self.job.apart && !self.job.linked && casting <= self.scale * MOST_CASTING / 4
+    }
+
+    /// About how many pieces a layout has at the least.
+    pub(super) fn least_pieces(&self) -> u64 {
+        let needed: u64 = self.demands.needs.iter().map(|&need| u64::from(need)).sum();
+        let pieces = (needed / self.sample.mean_reach().max(1) + 1).min(self.sites.corners.cells.len() as u64);
+        if let Goal::Most(most) = self.job.goal { pieces.min(most) } else { pieces }
+    }
+
+    /// Casting has passed its allowance, which was either the limit on a job or all that the run had left.
+    pub(super) fn overrun(&self, over: OverBudget, budget: &Budget) -> Unplanned {
+        if over.resource == Resource::Work && budget.left() >= MOST_CHARGE {
+            Unplanned::TooLarge(Size { is_slow_to_cast: true, ..self.size() })
+        } else {
+            Unplanned::Budget(over)
+        }
+    }
+
+    /// What the run pays for preparing a search whose table had so many pairs.
+    pub(super) fn charge(&self, pairs: u64) -> u64 {
+        self.table_work(pairs).saturating_add(self.casting.spent()).min(MOST_CHARGE)
     }
 }
 
-/// Every piece that would serve some demand, less the facings that do the same as an earlier one.
-fn candidates(
-    board: &Board,
-    job: &Job,
-    demands: &Demands,
-    sites: &Cells,
-    allowance: u64,
+/// How many targets there are, those that are not done, and boxes that hold just those.
+fn targets(
+    board: &mut Board,
+    job: &mut Job,
+    most: u64,
     budget: &Budget,
-) -> Result<(Candidates, Vec<Addition>), Unplanned> {
-    let (mut candidates, mut additions) = (Candidates::default(), Vec::<Addition>::new());
-    let (mut served, mut site, work_left) = (Vec::new(), 0, budget.left());
-    for (seen, cell) in sites.iter().enumerate() {
-        let first = additions.len();
-        for (index, choice) in job.choices.iter().enumerate() {
-            demands.served(board.caster(budget), job, choice, cell, &mut served)?;
-            let of_this_kind = |&other: &usize| job.choices[additions[other].choice].design.kind == choice.design.kind;
-            let mut facings = (first..additions.len()).rev().take_while(of_this_kind);
-            if !served.is_empty() && !facings.any(|other| candidates.serves.get(other as u32) == served) {
-                candidates.push(choice.cost, site, served.iter().copied());
-                additions.push(Addition { cell, choice: index });
-            }
-        }
-        site += u32::from(additions.len() > first);
-        let pairs = candidates.serves.total() as u64;
-        let casting = work_left - budget.left();
-        if pairs * PAIR_WORK + casting > allowance {
-            let is_slow_to_cast = casting > pairs * PAIR_WORK;
-            let pairs = Some((pairs / (seen as u64 + 1)).saturating_mul(sites.count()).max(pairs));
-            let (cells, sites) = (demands.cells.len() as u64, Some(sites.count()));
-            return Err(Unplanned::TooLarge(Size { cells, sites, pairs, is_slow_to_cast }));
-        }
+) -> Result<(u64, Vec<Target>, Vec<Area>), Unplanned> {
+    let refuse_above = |cells: u64, targets: u64| match cells > most {
+        true => Err(Unplanned::TooLarge(Size { targets, sites: None, pairs: None, is_slow_to_cast: false })),
+        false => Ok(budget.afford((cells * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?),
+    };
+    if job.goal == Goal::Pack {
+        return Ok(Default::default());
     }
-    budget.spend(candidates.serves.total() as u64 * PAIR_WORK + additions.len() as u64 * ITEM_WORK, Task::Covering)?;
-    Ok((candidates, additions))
+    if job.targets_pieces {
+        let cells = board.cells(&job.region, job.cells, budget)?;
+        let pieces = board.pieces_on(&cells, budget)?;
+        let mut footprints: Vec<Area> = pieces.iter().map(|piece| board.footprint(piece)).collect();
+        footprints.sort_by_key(|footprint| footprint.low);
+        refuse_above(footprints.iter().map(Area::volume).sum(), footprints.len() as u64)?;
+        let undone = undone_pieces(board, job, &footprints, budget)?;
+        let boxes = undone.iter().map(|target| target.area).collect();
+        return Ok((footprints.len() as u64, undone, boxes));
+    }
+    let mut wanted = job.region.open(job.cells);
+    if job.level.is_some() {
+        let solid = job.region.standing(Among::Solid);
+        wanted = job.region.except(wanted, solid);
+    }
+    let (count, undone) = (board.count(&job.region, wanted, budget)?, job.undone(wanted));
+    let undone = board.cells(&job.region, undone, budget)?;
+    refuse_above(undone.count(), undone.count())?;
+    let boxes: Vec<Area> = undone.boxes().collect();
+    let pending = job.region.boxes(&boxes);
+    Ok((count, undone_cells(board, job, pending, &undone, budget)?, boxes))
 }

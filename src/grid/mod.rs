@@ -15,6 +15,7 @@ mod set;
 mod shape;
 pub mod strategy;
 mod walk;
+mod wires;
 
 pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
@@ -25,3 +26,4 @@ pub use region::{Among, Marks, Node, NodeId, Region};
 pub use set::{Bits, Cells, Field, Operator, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};
 pub use walk::{Door, Quantifier, Stoppage, Walk, WalkCache, Walker};
+pub use wires::{Terminal, TerminalTree, networks};

@@ -19,6 +19,7 @@ pub static LIGHT: Bounds = at_least(0, "a light's level");
 pub static ANGLE: Bounds = Bounds { what: "a cone's angle", least: 0, most: 360 };
 pub static TILE: Bounds = at_least(0, "the number of a tile");
 pub static SHIFT: Bounds = at_least(0, "the distance of a shift");
+pub static LINKS: Bounds = at_least(0, "the length of a wire");
 pub static COST: Bounds = at_least(1, "a cost");
 pub static SIZE: Bounds = Bounds { what: "a side of a piece", least: 1, most: 1000 };
 pub static REPEATS: Bounds = at_least(0, "the count of a `repeat`");

@@ -30,6 +30,10 @@ impl Lowerer<'_> {
                 kind.size = rows.zip(columns).map_or(kind.size, Into::into);
                 "size"
             }
+            Trait::Links(length) => {
+                kind.links = this.links(length);
+                "links"
+            }
             Trait::Solid => {
                 kind.solid = true;
                 "solid"

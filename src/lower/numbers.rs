@@ -86,6 +86,7 @@ impl Lowerer<'_> {
             ast::Value::Count(region) => self.subject(region).map(Value::Count),
             ast::Value::Steps(walk) => self.steps(walk),
             ast::Value::Parts(phrase) => self.parts(phrase).map(Value::Parts),
+            ast::Value::Networks(kinds) => self.listed_kinds(kinds).map(Value::Networks),
             ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),
         }
     }

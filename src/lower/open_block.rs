@@ -65,6 +65,7 @@ impl KindInProgress {
             stacks: false,
             mounted: false,
             cost: Num::Small(1),
+            links: None,
             size: [Num::Small(1); 2],
         };
         Self { kind, given: FxHashMap::default() }

@@ -2,9 +2,9 @@
 
 use num_bigint::BigUint;
 
-use super::bounds::{ANGLE, LIGHT, RADIUS, STEPS};
+use super::bounds::{ANGLE, LIGHT, LINKS, RADIUS, STEPS};
 use super::lowerer::Lowerer;
-use super::program::{Radius, Shape, SizedShape, Spanned};
+use super::program::{Links, Radius, Shape, SizedShape, Spanned};
 use crate::diagnostic::{Diagnostic, Span, plural};
 use crate::syntax::ast::{self, ShapeForm};
 
@@ -63,29 +63,44 @@ impl Lowerer<'_> {
     }
 
     fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {
-        let (digits, places) = match radius {
-            ast::Radius::Whole(radius) if radius.node.has_its() => {
-                let radius = Box::new(Spanned { span: radius.span, node: self.formula(radius)? });
-                return Some(Radius::Exact { radius, strictly_inside });
+        Some(match radius {
+            ast::Radius::Whole(radius) if radius.node.has_its() => Radius::Exact {
+                radius: Box::new(Spanned { span: radius.span, node: self.formula(radius)? }),
+                strictly_inside,
+            },
+            ast::Radius::Whole(radius) => Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside },
+            ast::Radius::Decimal(digits, places) => {
+                let (squared, slack) =
+                    (self.scaled_decimal(digits, *places as u32)?.pow(2), BigUint::from(u8::from(strictly_inside)));
+                let greatest = (squared >= slack).then(|| (squared - slack) / BigUint::from(100u8).pow(*places as u32));
+                Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok()))
             }
-            ast::Radius::Whole(radius) => {
-                return Some(Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside });
+        })
+    }
+
+    pub fn links(&mut self, length: &ast::Radius) -> Option<Links> {
+        Some(match length {
+            ast::Radius::Whole(length) => Links::Whole(self.bounded(length, &LINKS)?),
+            ast::Radius::Decimal(digits, places) => {
+                let squared = self.scaled_decimal(digits, *places as u32)?.pow(2) * 4u8
+                    / BigUint::from(100u8).pow(*places as u32);
+                Links::Squared(squared.try_into().unwrap_or(u128::MAX))
             }
-            ast::Radius::Decimal(digits, places) => (digits, *places as u32),
-        };
+        })
+    }
+
+    /// A decimal's digits as one whole number.
+    fn scaled_decimal(&mut self, digits: &Spanned<String>, places: u32) -> Option<BigUint> {
         let scaled = Some(&digits.node)
             .filter(|digits| digits.len() <= MOST_DIGITS)
             .and_then(|digits| digits.parse::<BigUint>().ok());
-        let Some(scaled) =
-            scaled.filter(|scaled| scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64))
-        else {
-            return self.refuse(
-                Diagnostic::error("this radius has too many digits").label(digits.span, "too large, or too fine"),
-            );
-        };
-        let (squared, slack) = (scaled.pow(2), BigUint::from(u8::from(strictly_inside)));
-        let greatest = (squared >= slack).then(|| (squared - slack) / BigUint::from(100u8).pow(places));
-        Some(Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok())))
+        scaled.filter(|scaled| scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)).or_else(
+            || {
+                self.refuse(
+                    Diagnostic::error("this radius has too many digits").label(digits.span, "too large, or too fine"),
+                )
+            },
+        )
     }
 }
 

@@ -11,7 +11,7 @@ impl Lowerer<'_> {
         if self.blocks.last().is_some_and(|block| matches!(block.inside, Inside::Kind(_)))
             && !matches!(item.node, Statement::Trait(_) | Statement::Close | Statement::Broken(_))
         {
-            let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `mounted`, `cost NUMBER` and `size NUMBER`; is a `}` missing above?";
+            let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `mounted`, `cost NUMBER`, `links NUMBER` and `size NUMBER`; is a `}` missing above?";
             self.report(
                 Diagnostic::error("only traits can stand in a kind's braces").label(span, "not a trait").help(help),
             );

@@ -2,7 +2,7 @@
 
 use super::collections::lists::{Lists, NONE};
 
-/// The number to minimise. It is a layout's cost or, under a quota, the number of targets that it misses.
+/// The number to minimise. It is a layout's cost, and under a quota also the price of the targets that it misses.
 pub type Loss = u128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,74 +13,92 @@ pub struct Layout {
 
 #[derive(Clone, Debug, Default)]
 pub struct Candidates {
-    /// Each cost is from 1 to `i64::MAX`.
+    /// Each cost is from 1 to `i64::MAX`. Under a quota it may also be 0.
     pub costs: Vec<u64>,
-    /// A layout holds at most one candidate of a site. Sites are numbered from 0.
-    pub sites: Vec<u32>,
+    /// The sites that each uses, one or more and none twice. No two candidates of a layout use the same site. A site is
+    /// a cell of the board, or stands for any other reason why some candidates exclude each other.
+    pub uses: Lists,
     /// The demands that each serves, in rising order. There are fewer than 2³¹ such pairs in all.
     pub serves: Lists,
 }
 
 impl Candidates {
-    pub fn push(&mut self, cost: u64, site: u32, serves: impl IntoIterator<Item = u32>) {
+    pub fn push(&mut self, cost: u64, uses: impl IntoIterator<Item = u32>, serves: impl IntoIterator<Item = u32>) {
         self.costs.push(cost);
-        self.sites.push(site);
+        self.uses.push(uses);
         self.serves.push(serves);
     }
 }
 
-/// Asks for the most targets done by at most `pieces` candidates, whatever they cost.
+/// Allows at most `pieces` candidates, and lets targets be missed at a price.
 #[derive(Clone, Debug)]
 pub struct Quota {
     pub pieces: u64,
+    /// What each missed target adds to the loss, from 1 to `i64::MAX`.
+    pub miss: u64,
     /// The target of each demand, numbered from 0 without gaps. A target is done when all its demands are met.
     pub targets: Vec<u32>,
 }
 
 #[derive(Debug)]
 pub struct Problem {
-    pub(super) costs: Vec<u64>,
-    pub(super) sites: Vec<u32>,
-    pub(super) serves: Lists,
-    pub(super) needs: Vec<u32>,
-    pub(super) quota: Option<Quota>,
+    pub costs: Vec<u64>,
+    pub uses: Lists,
+    pub serves: Lists,
+    pub needs: Vec<u32>,
+    pub quota: Option<Quota>,
     /// The candidates that serve each demand.
-    pub(super) served_by: Lists,
-    pub(super) at_site: Lists,
+    pub served_by: Lists,
+    /// The candidates that use each site.
+    pub at_site: Lists,
     /// The demands of each target. It is empty without a quota.
     pub(super) of_target: Lists,
+    /// Whether this is a packing problem, recast by `packing::partition`.
+    pub(super) is_partition: bool,
 }
 
 impl Problem {
     /// Demand `d` is met by `needs[d]` chosen candidates, 1 or more. Without a quota all must be met, at least cost.
     pub fn new(candidates: Candidates, needs: Vec<u32>, mut quota: Option<Quota>) -> Self {
-        let Candidates { mut costs, sites, serves } = candidates;
-        let at_site = Lists::grouping(&sites);
+        let Candidates { costs, uses, serves } = candidates;
+        let (served_by, at_site) = (serves.transposed(needs.len()), uses.transposed(uses.item_limit()));
         let mut of_target = Lists::default();
         if let Some(quota) = &mut quota {
             quota.pieces = quota.pieces.min(at_site.count() as u64);
             of_target = Lists::grouping(&quota.targets);
-            costs.fill(1);
         }
-        Self { served_by: serves.transposed(needs.len()), costs, sites, serves, needs, quota, at_site, of_target }
+        Self { costs, uses, serves, needs, quota, served_by, at_site, of_target, is_partition: false }
     }
 
-    /// The demands that too few sites can serve.
-    pub fn out_of_reach(&self) -> Vec<u32> {
+    /// The first site that a candidate uses.
+    pub(super) fn home(&self, candidate: u32) -> u32 {
+        self.uses.get(candidate)[0]
+    }
+
+    /// The demands whose candidates have too few homes between them.
+    pub(super) fn out_of_reach(&self) -> Vec<u32> {
         let mut seen_for = vec![NONE; self.at_site.count()];
         let short = |&demand: &u32| {
             let need = self.needs[demand as usize] as usize;
-            let new_site = |&&candidate: &&u32| {
-                std::mem::replace(&mut seen_for[self.sites[candidate as usize] as usize], demand) != demand
-            };
+            let new_site = |&&c: &&u32| std::mem::replace(&mut seen_for[self.home(c) as usize], demand) != demand;
             self.served_by.get(demand).iter().filter(new_site).take(need).count() < need
         };
         self.served_by.indices().filter(short).collect()
     }
 
-    /// The candidates of this one's site, itself among them.
-    pub(super) fn rivals(&self, candidate: u32) -> &[u32] {
-        self.at_site.get(self.sites[candidate as usize])
+    /// The other candidates that share a site with this one, once for each site that they share.
+    pub fn rivals(&self, candidate: u32) -> impl Iterator<Item = u32> {
+        let users = self.uses.get(candidate).iter().flat_map(|&site| self.at_site.get(site));
+        users.copied().filter(move |&user| user != candidate)
+    }
+
+    pub(super) fn is_contested(&self, site: u32) -> bool {
+        self.at_site.get(site).len() > 1
+    }
+
+    /// What a missed target adds to the loss. It is 0 without a quota, where none may be missed.
+    pub(super) fn miss(&self) -> u64 {
+        self.quota.as_ref().map_or(0, |quota| quota.miss)
     }
 
     /// The demands of this one's target, itself among them; none without a quota.
@@ -89,20 +107,18 @@ impl Problem {
     }
 
     /// The work that one pass over the problem takes.
-    pub(super) fn size(&self) -> u64 {
-        (self.serves.total() + 4 * (self.costs.len() + self.needs.len())) as u64
+    pub fn size(&self) -> u64 {
+        (self.serves.total() + self.uses.total() + 3 * self.costs.len() + 4 * self.needs.len()) as u64
     }
 
     /// A loss that is greater than that of any layout.
     pub(super) fn ceiling(&self) -> Loss {
         let dearest = |site: &[u32]| site.iter().map(|&rival| self.costs[rival as usize]).max().unwrap_or(0);
-        1 + match self.quota {
-            Some(_) => self.of_target.count() as Loss,
-            None => self.at_site.iter().map(|site| Loss::from(dearest(site))).sum(),
-        }
+        let costs: Loss = self.at_site.iter().map(|site| Loss::from(dearest(site))).sum();
+        1 + costs + self.of_target.count() as Loss * Loss::from(self.miss())
     }
 
-    pub(super) fn cost(&self, chosen: &[u32]) -> Loss {
+    pub fn cost(&self, chosen: &[u32]) -> Loss {
         chosen.iter().map(|&candidate| Loss::from(self.costs[candidate as usize])).sum()
     }
 
@@ -112,7 +128,7 @@ impl Problem {
         for &demand in chosen.iter().flat_map(|&candidate| self.serves.get(candidate)) {
             spare[demand as usize] += 1;
         }
-        let mut missed = 0;
+        let mut missed: Loss = 0;
         for demands in self.of_target.iter() {
             if demands.iter().any(|&demand| spare[demand as usize] < 0) {
                 missed += 1;
@@ -129,6 +145,6 @@ impl Problem {
             needed
         });
         chosen.sort_unstable();
-        Layout { loss: if self.quota.is_some() { missed } else { self.cost(&chosen) }, chosen }
+        Layout { loss: missed * Loss::from(self.miss()) + self.cost(&chosen), chosen }
     }
 }

@@ -9,7 +9,7 @@ use super::*;
 
 /// Stops the search at its `stop_at`-th question, and keeps what it is told.
 #[derive(Default)]
-struct Recorder {
+pub(super) struct Recorder {
     stop_at: Option<u32>,
     asked: u32,
     standings: Vec<Standing>,
@@ -36,21 +36,30 @@ fn tiny_problem(seed: u64) -> Problem {
         _ => (1, 5),
     };
     let (mut candidates, density) = (Candidates::default(), random.u32(2..=6));
-    for site in 0..random.u32(0..=12 - 2 * most_rivals) {
+    let (sites, most_uses) = (random.u32(0..=12 - 2 * most_rivals), random.u32(1..=3));
+    for site in 0..sites {
         for _ in 0..random.u32(1..=most_rivals) {
             let serves: Vec<u32> = (0..demands).filter(|_| random.u32(..10) < density).collect();
-            candidates.push(random.u64(cheapest..=dearest), site, serves);
+            let others = (0..sites).filter(|&other| other != site && random.u32(..2 * sites) + 1 < most_uses);
+            let uses: Vec<u32> = std::iter::once(site).chain(others).collect();
+            candidates.push(random.u64(cheapest..=dearest), uses, serves);
         }
     }
     let needs = (0..demands).map(|_| random.u32(1..=most_need)).collect();
     let per_target = random.u32(1..=2);
-    let quota = Quota { pieces: random.u64(0..=4), targets: (0..demands).map(|d| d / per_target).collect() };
-    Problem::new(candidates, needs, (random.u32(..3) == 0).then_some(quota))
+    let targets = (0..demands).map(|d| d / per_target).collect();
+    let quota = Quota { pieces: random.u64(0..=4), miss: [1, 7, dearest][random.usize(..3)], targets };
+    let quota = (random.u32(..3) == 0).then_some(quota);
+    if quota.is_some() && random.bool() {
+        candidates.costs.fill(0);
+    }
+    Problem::new(candidates, needs, quota)
 }
 
 /// The loss of a layout, or `None` if it breaks a rule.
 fn judge(problem: &Problem, chosen: &[u32]) -> Option<Loss> {
-    let shares_a_site = |at: usize| chosen[..at].iter().any(|other| problem.rivals(chosen[at]).contains(other));
+    let shares_a_site =
+        |at: usize| problem.rivals(chosen[at]).chain([chosen[at]]).any(|other| chosen[..at].contains(&other));
     if (0..chosen.len()).any(shares_a_site) {
         return None;
     }
@@ -59,7 +68,10 @@ fn judge(problem: &Problem, chosen: &[u32]) -> Option<Loss> {
     let unmet = |&demand: &u32| served[demand as usize] < problem.needs[demand as usize];
     match &problem.quota {
         Some(quota) if chosen.len() as u64 > quota.pieces => None,
-        Some(_) => Some(problem.of_target.iter().filter(|demands| demands.iter().any(unmet)).count() as Loss),
+        Some(quota) => {
+            let missed = problem.of_target.iter().filter(|demands| demands.iter().any(unmet)).count() as Loss;
+            Some(missed * Loss::from(quota.miss) + problem.cost(chosen))
+        }
         None if problem.served_by.indices().any(|demand| unmet(&demand)) => None,
         None => Some(chosen.iter().map(|&c| Loss::from(problem.costs[c as usize])).sum()),
     }
@@ -71,12 +83,14 @@ fn optimum(problem: &Problem) -> Option<Loss> {
             return judge(problem, chosen);
         }
         let without = from_site(problem, site + 1, chosen);
-        let with = problem.at_site.get(site).iter().filter_map(|&candidate| {
-            chosen.push(candidate);
-            let loss = from_site(problem, site + 1, chosen);
-            chosen.pop();
-            loss
-        });
+        let with = problem.at_site.get(site).iter().filter(|&&candidate| problem.home(candidate) == site).filter_map(
+            |&candidate| {
+                chosen.push(candidate);
+                let loss = from_site(problem, site + 1, chosen);
+                chosen.pop();
+                loss
+            },
+        );
         with.chain(without).min()
     }
     from_site(problem, 0, &mut Vec::new())
@@ -87,7 +101,7 @@ fn domination(side: u32) -> Problem {
     let mut candidates = Candidates::default();
     for cell in 0..side * side {
         let near = |other: &u32| (cell / side).abs_diff(other / side) + (cell % side).abs_diff(other % side) <= 1;
-        candidates.push(1, cell, (0..side * side).filter(near));
+        candidates.push(1, [cell], (0..side * side).filter(near));
     }
     Problem::new(candidates, vec![1; (side * side) as usize], None)
 }
@@ -99,7 +113,8 @@ fn tiny_problems_are_solved_and_proven() {
         let problem = tiny_problem(seed);
         let starts = [problem.serves.indices().collect(), problem.serves.indices().step_by(3).collect()];
         let mut recorder = Recorder::default();
-        let verdict = solve(&problem, &starts, DEFAULT_STEPS, &mut recorder).verdict;
+        let verdict =
+            solve(&problem, &Hints { starts: starts.into(), bound: 0 }, Effort::DEFAULT, &mut recorder).verdict;
         match (verdict, optimum(&problem)) {
             (Verdict::Impossible, None) => impossible += 1,
             (Verdict::Found { layout, bound }, Some(optimum)) => {
@@ -122,7 +137,9 @@ fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
         let (problem, mut random) = (tiny_problem(seed), Rng::with_seed(seed));
         let optimum = optimum(&problem).unwrap_or(problem.ceiling());
         let scale = problem.costs.first().map_or(1.0, |&cost| cost as f64) * random.f64();
-        let duals = Duals::new(&problem, problem.needs.iter().map(|_| random.f64() * scale));
+        let suggested: Vec<f64> = (0..24).map(|_| random.f64() * scale.max(1.0)).collect();
+        let (demands, rents) = suggested.split_at(problem.needs.len());
+        let duals = Duals::new(&problem, demands.iter().copied(), rents.iter().copied());
         let grain = Grain::of(&problem);
         assert!(grain.round_up(duals.bound) <= optimum || optimum == problem.ceiling(), "seed {seed}");
         for (width, to_beat) in [(1, problem.ceiling()), (3, problem.ceiling()), (1 << 20, optimum + 1)] {
@@ -139,11 +156,11 @@ fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
 #[test]
 fn published_domination_numbers_are_proven() {
     for (side, number) in [(5, 7), (7, 12), (9, 20), (10, 24)] {
-        let outcome = solve(&domination(side), &[], DEFAULT_STEPS, &mut Recorder::default());
+        let outcome = solve(&domination(side), &Hints::default(), Effort::DEFAULT, &mut Recorder::default());
         assert!(
             matches!(outcome.verdict, Verdict::Found { layout, bound } if (layout.loss, bound) == (number, number))
         );
-        assert!(outcome.steps < DEFAULT_STEPS / 100, "a proof ends the search");
+        assert!(outcome.work < DEFAULT_WORK / 100, "a proof ends the search");
     }
 }
 
@@ -152,10 +169,10 @@ fn the_result_does_not_depend_on_the_number_of_threads() {
     let problem = domination(18);
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| solve(&problem, &[], 10_000_000, &mut Recorder::default()))
+        pool.install(|| solve(&problem, &Hints::default(), Effort::exactly(10_000_000), &mut Recorder::default()))
     });
     assert_eq!(one, three);
-    assert!((10_000_000..11_000_000).contains(&one.steps), "{} work", one.steps);
+    assert!((10_000_000..11_000_000).contains(&one.work), "{} work", one.work);
 }
 
 #[test]
@@ -163,11 +180,30 @@ fn a_stopped_search_gives_its_best_layout_and_a_true_bound() {
     let problem = domination(18);
     for stop_at in [1, 5] {
         let mut recorder = Recorder { stop_at: Some(stop_at), ..Recorder::default() };
-        let Verdict::Found { layout, bound } = solve(&problem, &[], u64::MAX, &mut recorder).verdict else {
+        let Verdict::Found { layout, bound } =
+            solve(&problem, &Hints::default(), Effort::exactly(u64::MAX), &mut recorder).verdict
+        else {
             panic!("no layout");
         };
         assert_eq!(judge(&problem, &layout.chosen), Some(layout.loss));
         assert!((60..=76).contains(&bound) && layout.loss >= 76);
         assert_eq!(recorder.asked, stop_at);
     }
+}
+
+#[test]
+fn a_search_that_stops_improving_ends_early_unless_it_is_proving_or_was_given_an_effort() {
+    let spent = |effort: Effort, is_proving: bool, improves_until: u64| {
+        let (mut pace, mut spent) = (pace::Pace::new(effort, 0), 0);
+        let standing =
+            |spent: u64| Standing { best: Some((DEFAULT_WORK - spent.min(improves_until)).into()), bound: 0 };
+        while let Some(round) = pace.next_round(spent, standing(spent), is_proving, &mut Recorder::default()) {
+            spent += 2 * round;
+        }
+        spent * 10 / DEFAULT_WORK
+    };
+    assert_eq!(spent(Effort::DEFAULT, false, 0), 4);
+    assert_eq!(spent(Effort::DEFAULT, false, DEFAULT_WORK / 5), 6);
+    assert_eq!(spent(Effort::DEFAULT, true, 0), 10);
+    assert_eq!(spent(Effort::exactly(DEFAULT_WORK), false, 0), 10);
 }

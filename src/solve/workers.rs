@@ -3,6 +3,7 @@
 
 use super::exact::prover::Prover;
 use super::local::annealing::Annealing;
+use super::local::lattice_gas::LatticeGas;
 use super::local::successive_halving::{LocalSearch, SuccessiveHalving};
 use super::local::weighting::Weighting;
 use super::presolve::split::Part;
@@ -33,6 +34,7 @@ fn local_search(part: &Part, worker: usize) -> SuccessiveHalving<'_> {
     let problem = &part.problem;
     let search: Box<dyn LocalSearch> = match &problem.quota {
         Some(quota) => Box::new(Annealing::new(problem, quota, worker as u64)),
+        None if problem.is_partition => Box::new(LatticeGas::new(problem, worker as u64)),
         None => Box::new(Weighting::new(problem, worker as u64)),
     };
     SuccessiveHalving::new(search, part.starts.iter().skip(worker).step_by(2).map(Vec::as_slice).collect())
@@ -67,13 +69,16 @@ impl<'a> Workers<'a> {
         (self.best.loss < self.ceiling).then_some(self.best.loss)
     }
 
-    /// The best layout, in the whole problem's numbers.
+    /// The best layout, in the whole problem's numbers. The slacks of a partition have none, and are left out.
     pub fn chosen(&self) -> impl Iterator<Item = u32> {
-        self.best.chosen.iter().map(|&candidate| self.part.originals[candidate as usize])
+        self.best.chosen.iter().filter_map(|&candidate| self.part.originals.get(candidate as usize).copied())
     }
 
     /// A bound that is short by more than a few pieces is seldom closed, and then effort is better spent on layouts.
-    fn is_near_a_proof(&self) -> bool {
+    pub fn is_near_a_proof(&self) -> bool {
+        if self.problem().is_partition || self.loss().is_none() {
+            return true;
+        }
         let pieces = self.best.chosen.len() as f64;
         let pieces_short = (self.best.loss - self.bound) as f64 / self.best.loss as f64 * pieces;
         self.problem().quota.is_some() || pieces_short < (1.5 + pieces / 8.0).min(4.5)
@@ -118,7 +123,7 @@ impl<'a> Workers<'a> {
 
     fn update_totals(&mut self) {
         let Some(methods) = &self.methods else { return };
-        self.bound = methods.prover.bound.min(self.best.loss);
+        self.bound = methods.prover.bound.max(self.part.bound).min(self.best.loss);
         self.work =
             methods.first.work() + methods.prover.work + methods.second.as_ref().map_or(0, SuccessiveHalving::work);
         if self.bound == self.best.loss {

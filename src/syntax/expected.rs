@@ -39,6 +39,7 @@ pub fn keywords(rule: Rule) -> Vec<String> {
         Rule::by_tile => vec!["tile"],
         Rule::by_target => vec!["target"],
         Rule::way => WAYS.to_vec(),
+        Rule::networks => vec!["networks"],
         Rule::trait_ => TRAITS.to_vec(),
         Rule::cover_option => COVER_OPTIONS.to_vec(),
         Rule::direction => [&COMPASS[..], &VERTICAL, &TURNS].concat(),
@@ -101,7 +102,12 @@ pub const FORMS: &[(&str, &str)] = &[
     (
         "cover",
         "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`, then any of `on REGION`, `2 times`, `to level 8`, \
-         `any facing`, `effort 10` and `within 5 seconds`",
+         `any facing`, `apart`, `linked`, `preferring REGION`, `replacing REGION`, `where possible`, `effort 10` and \
+         `within 5 seconds`",
+    ),
+    (
+        "pack",
+        "`pack REGION with KIND`, then any of `apart`, `any facing`, `preferring REGION`, `effort 10` and `within 5 seconds`",
     ),
     ("let", "`let $n = VALUE`"),
     ("if", "`if CONDITION { … }`, with a condition as for `expect`, then `else { … }` or `else if …` if wanted"),

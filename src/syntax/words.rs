@@ -10,9 +10,9 @@ use super::grammar::{Grammar, Rule};
 pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend", "map", "import",
     "use", "ask", "count", "list", "show", "why", "print", "say", "expect", "scenario", "cover", "let", "repeat",
-    "for", "read", "if", "line",
+    "for", "read", "if", "line", "pack",
 ];
-pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "mounted", "cost", "size"];
+pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "mounted", "cost", "size", "links"];
 pub const SHAPES: &[&str] =
     &["self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread", "light"];
 #[rustfmt::skip]
@@ -29,10 +29,12 @@ pub const PHRASES: &[(&str, &str)] = &[
     ("route", "route from REGION to REGION"),
     ("largest", "largest part of REGION"),
     ("parts", "count parts of REGION"),
+    ("networks", "count networks of KIND"),
     ("edge", "edge of REGION"),
     ("pieces", "pieces on REGION"),
 ];
-pub const COVER_OPTIONS: &[&str] = &["on", "to", "any", "effort", "within"];
+pub const COVER_OPTIONS: &[&str] =
+    &["on", "to", "any", "effort", "within", "apart", "linked", "preferring", "replacing", "where"];
 
 /// Clockwise from north, so that a position is a number of eighth turns.
 pub const COMPASS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];

@@ -109,3 +109,67 @@ fn ctrl_c_ends_a_search_with_its_best_layout() {
     assert!(output.status.success() && layout.contains("best found; none costs less than"), "{layout}");
     run(&format!("{SMALL}grid 30x30\n{layout}expect no uncovered")).prints("");
 }
+
+#[test]
+fn long_reach_on_open_ground_is_solved_without_a_table() {
+    let port = "kind Port { size 2; reaches square 24 }\n";
+    run(&format!("{port}grid 200x200; cover all with Port")).shows(&["# cost 16, optimal"]);
+    run(&format!("{port}grid 130x130; cover all with Port")).shows(&["# cost 9, optimal"]);
+    run("kind Tower reaches disc 30\ngrid 200x200; cover most of all with 1 Tower")
+        .shows(&["# covers 2821 of 40000, optimal"]);
+}
+
+#[test]
+fn a_job_with_no_site_says_so() {
+    run(&format!("{SMALL}grid 3x3; wall 1,1; cover all with Small on wall")).exits(1).says(&[
+        "no site",
+        "on beside wall",
+        "replacing wall",
+    ]);
+    run("kind Glow { reaches light 3; solid }\ngrid 3x3; cover all with Glow replacing row 0")
+        .exits(1)
+        .says(&["holds no wall"]);
+}
+
+#[test]
+fn where_possible_names_what_it_leaves_out() {
+    run("kind Lamp reaches diamond 1\ngrid 1x30; cover all with Lamp on 0,0 where possible")
+        .exits(0)
+        .shows(&["place Lamp at 0,0\n# 28 out of reach\n# cost 1, optimal\n"])
+        .says(&["28 cells are out of reach", "0,2 0,3", "0,21 and 8 more"]);
+}
+
+#[test]
+fn a_region_with_no_cells_gets_a_warning_and_one_that_is_done_does_not() {
+    run(&format!("{SMALL}grid 3x3; cover wall with Small"))
+        .exits(0)
+        .shows(&["# cost 0, optimal\n"])
+        .says(&["nothing to cover", "no cells"]);
+    assert_eq!(run(&format!("{SMALL}grid 1x1; place Small at 0,0; cover all with Small")).exits(0).stderr, "");
+}
+
+#[test]
+fn else_takes_the_place_of_a_proven_failure() {
+    run(&format!("{SMALL}grid 1x9; let $n = cover all with Small on 0,0 else -1; print $n; count occupied"))
+        .exits(0)
+        .prints("-1\n0\n");
+    run(&format!("{SMALL}grid 1x9; cover all with Small else -1")).is_refused(&["let $n ="]);
+}
+
+#[test]
+fn options_that_clash_are_refused() {
+    let kinds = "kind Lamp { reaches square 1; links 2 }\nkind Glow { reaches light 3; solid }\nkind Slab { size 2; solid }\n\
+                 kind Eye { reaches sight shifted east; solid }\ngrid 3x3\n";
+    for (statement, phrase) in [
+        ("cover most of all with 2 Lamp where possible", "`where possible` cannot be used with `cover most`"),
+        ("cover most of all with 2 Lamp linked", "`linked` cannot be used with `cover most`"),
+        ("cover pieces on all with Lamp to level 1", "`to level` cannot be used with `pieces on`"),
+        ("cover all with Glow replacing wall on all", "`replacing` cannot be used with `on`"),
+        ("cover all with Glow, Lamp replacing wall", "not solid"),
+        ("cover all with Slab replacing wall", "larger than one cell"),
+        ("cover all with Eye replacing wall", "shifted ray or sight"),
+        ("cover all with Lamp preferring row 0 or row 1", "(row 0 or row 1)"),
+    ] {
+        run(&format!("{kinds}{statement}")).is_refused(&[phrase]);
+    }
+}

@@ -141,6 +141,7 @@ impl<'a> Machine<'a> {
             Value::Count(Subject::Pieces(region)) => self.pieces_on(region, span)?.len() as i64,
             Value::Steps(steps) => self.steps(steps)?,
             Value::Parts(parts) => self.count_parts(parts, span)? as i64,
+            Value::Networks(kinds) => self.networks(kinds, span)? as i64,
             Value::LevelAt(cell) => {
                 let cell = self.cell(cell)?;
                 self.state.stage.board.level(cell, self.budget)? as i64

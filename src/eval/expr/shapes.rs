@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::eval::{Flow, Machine};
 use crate::grid::geometry::{COLUMN, ROW, stride};
 use crate::grid::{self, Area, Cell, Cone, Design, Facing, Figure, Operator, Ray, Task, VariantId};
-use crate::lower::program::{Direction, KindId, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
+use crate::lower::program::{Direction, KindId, Links, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance};
 use crate::view::facing_words;
 
 /// What working out the edges of a cone costs.
@@ -76,8 +76,13 @@ impl Machine<'_> {
         let rays = shape.rays().len() as u64 * u64::from(size[ROW] + size[COLUMN] - 2);
         self.budget.hold(1000 * rays, Task::Pieces)?;
         self.charge(800 + 100 * rays)?;
+        let links = match traits.links {
+            Some(Links::Whole(length)) => Some((2 * self.number(length)? as u128).pow(2)),
+            Some(Links::Squared(squared)) => Some(squared),
+            None => None,
+        };
         let design =
-            Design { kind, facing, size, shape: shape.swept(size), solid: traits.solid, stacks: traits.stacks };
+            Design { kind, facing, size, shape: shape.swept(size), solid: traits.solid, stacks: traits.stacks, links };
         let variant = self.state.stage.board.variant(design, self.budget)?;
         self.state.stage.facings.learn(variant, written);
         Ok(variant)

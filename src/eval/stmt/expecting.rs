@@ -141,7 +141,7 @@ impl Machine<'_> {
                 failure.diagnostic = failure.diagnostic.label(span, format!("this is {}", this.value(value, span)?));
             }
             let (root, count, title) = match &subject.node {
-                Value::Number(_) | Value::Parts(_) => return Ok(failure),
+                Value::Number(_) | Value::Parts(_) | Value::Networks(_) => return Ok(failure),
                 Value::Steps(steps) => return this.fewest_steps(steps, &mut failure.regions).map(|_| failure),
                 Value::Count(Subject::Cells(region)) => {
                     (this.region(region, span, &mut failure.regions)?, found as u64, "counted")

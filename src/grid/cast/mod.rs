@@ -91,6 +91,19 @@ impl Caster<'_> {
         }
     }
 
+    /// As `cast`, for a piece of one cell that is to take the place of the wall at `piece`.
+    pub fn cast_from_wall(self, shape: &Shape, piece: Cell, window: Area, paint: &mut Paint) -> Budgeted<()> {
+        // Only rays and sight need the wall out of the way.
+        if !shape.any(&mut |figure| matches!(figure, Figure::Ray(_) | Figure::Sight)) {
+            return self.cast(shape, piece, window, paint);
+        }
+        let around = shape.extent(point(piece)).within(self.blockers.board).hull(Area::cell(piece));
+        let around =
+            if shape.any(&mut |figure| matches!(figure, Figure::Spread { .. })) { self.blockers.board } else { around };
+        let blockers = self.blockers.without(Area::cell(piece), around, self.budget)?;
+        Caster { blockers: &blockers, ..self }.cast(shape, piece, window, paint)
+    }
+
     /// The same cells as a set.
     pub fn reach(self, shape: &Shape, piece: Cell, window: Area) -> Budgeted<Bands> {
         self.budget.spend(150, Task::Painting)?;

@@ -23,6 +23,8 @@ pub struct Design {
     pub shape: Shape,
     pub solid: bool,
     pub stacks: bool,
+    /// If it takes wires, the square of the longest, in half cells.
+    pub links: Option<u128>,
 }
 
 impl Design {

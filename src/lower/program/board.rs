@@ -14,6 +14,14 @@ pub struct Board {
     pub is_x_first: bool,
 }
 
+/// The length of the longest wire that a kind takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Links {
+    Whole(Num),
+    /// For a decimal, the greatest squared distance within it, in half cells.
+    Squared(u128),
+}
+
 #[derive(Debug)]
 pub struct Kind {
     pub name: String,
@@ -23,6 +31,7 @@ pub struct Kind {
     pub stacks: bool,
     pub mounted: bool,
     pub cost: Num,
+    pub links: Option<Links>,
     /// The rows and columns of its footprint, facing east.
     pub size: [Num; 2],
 }

@@ -48,6 +48,7 @@ pub enum Formula {
 pub enum Value {
     Number(Num),
     Count(Subject),
+    Networks(Vec<Spanned<KindRef>>),
     LevelAt(Cell),
     Steps(Box<Steps>),
     /// How many there are.

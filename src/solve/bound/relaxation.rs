@@ -2,6 +2,7 @@
 //! row and column, with reflection, Halpern averaging and restarts (Lu and Yang).
 
 use super::duals::{Duals, SCALE};
+use crate::solve::collections::lists::Lists;
 use crate::solve::problem::Problem;
 
 /// The primal values are those of the candidates and then of the targets given up. The dual values are those of the
@@ -14,6 +15,8 @@ struct Iterate {
 
 pub struct Relaxation<'a> {
     problem: &'a Problem,
+    /// The sites of each candidate that others use too.
+    contested: Lists,
     /// Costs are counted in this unit, so that duals and primals are of like size.
     unit: f64,
     current: Iterate,
@@ -49,7 +52,10 @@ impl<'a> Relaxation<'a> {
     pub fn new(problem: &'a Problem, start: &Duals) -> Self {
         let cheapest =
             |candidates: &[u32]| candidates.iter().map(|&c| problem.costs[c as usize]).min().unwrap_or(1) as f64;
-        let unit = problem.served_by.iter().map(cheapest).sum::<f64>() / problem.needs.len() as f64;
+        let unit = match &problem.quota {
+            Some(quota) => quota.miss as f64,
+            None => problem.served_by.iter().map(cheapest).sum::<f64>() / problem.needs.len() as f64,
+        };
         let primals = vec![0.0; problem.costs.len() + problem.of_target.count()];
         let mut duals = vec![0.0; problem.needs.len() + problem.at_site.count() + 1];
         if problem.quota.is_none() {
@@ -57,9 +63,11 @@ impl<'a> Relaxation<'a> {
                 *dual = known as f64 / SCALE as f64 / unit;
             }
         }
+        let is_contested = |&site: &u32| problem.is_contested(site);
         let iterate = Iterate { primals: primals.clone(), duals };
         Self {
             problem,
+            contested: problem.uses.iter().map(|sites| sites.iter().copied().filter(is_contested)).collect(),
             unit,
             current: iterate.clone(),
             stepped: iterate.clone(),
@@ -75,8 +83,9 @@ impl<'a> Relaxation<'a> {
     }
 
     pub fn duals(&self) -> Duals {
-        let duals = &self.stepped.duals[..self.problem.needs.len()];
-        Duals::new(self.problem, duals.iter().map(|dual| dual * self.unit))
+        let (demands, sites) = self.stepped.duals.split_at(self.problem.needs.len());
+        let in_loss = |dual: &f64| dual * self.unit;
+        Duals::new(self.problem, demands.iter().map(in_loss), sites.iter().map(in_loss))
     }
 
     /// The relaxation's loss, as far as the primals tell it.
@@ -137,12 +146,12 @@ impl<'a> Relaxation<'a> {
             self.reflected_primals[at] = 2.0 * stepped - primal;
             estimate += cost * stepped;
         };
-        let (has_quota, per_unit) = (problem.quota.is_some(), 1.0 / self.unit);
+        let per_unit = 1.0 / self.unit;
         for (at, demands) in problem.serves.iter().enumerate() {
-            let cost = if has_quota { 0.0 } else { problem.costs[at] as f64 * per_unit };
-            let earnings = sum(duals, demands) - site_duals[problem.sites[at] as usize] - toll;
-            let entries = demands.len() + usize::from(problem.rivals(at as u32).len() > 1) + self.quota_weight;
-            step(at, cost, earnings, entries);
+            let sites = self.contested.get(at as u32);
+            let rents: f64 = sites.iter().map(|&site| site_duals[site as usize]).sum();
+            let entries = demands.len() + sites.len() + self.quota_weight;
+            step(at, problem.costs[at] as f64 * per_unit, sum(duals, demands) - rents - toll, entries);
         }
         for (target, demands) in problem.of_target.iter().enumerate() {
             let earnings = demands.iter().map(|&d| duals[d as usize] * f64::from(problem.needs[d as usize])).sum();

@@ -9,6 +9,14 @@ pub struct Lists {
     items: Vec<u32>,
 }
 
+impl<List: IntoIterator<Item = u32>> FromIterator<List> for Lists {
+    fn from_iter<All: IntoIterator<Item = List>>(all: All) -> Self {
+        let mut lists = Self::default();
+        all.into_iter().for_each(|list| lists.push(list));
+        lists
+    }
+}
+
 impl Lists {
     pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
         self.items.extend(list);
@@ -17,8 +25,13 @@ impl Lists {
 
     /// List `g` holds each index `i` for which `groups[i]` is `g`.
     pub fn grouping(groups: &[u32]) -> Self {
-        let count = groups.iter().max().map_or(0, |&last| last as usize + 1);
-        Self { ends: (1..=groups.len()).collect(), items: groups.to_vec() }.transposed(count)
+        let singles = Self { ends: (1..=groups.len()).collect(), items: groups.to_vec() };
+        singles.transposed(singles.item_limit())
+    }
+
+    /// One more than the greatest item.
+    pub fn item_limit(&self) -> usize {
+        self.items.iter().max().map_or(0, |&last| last as usize + 1)
     }
 
     /// For each of `count` items, the lists that hold it, in rising order.

@@ -21,7 +21,7 @@ pub struct Frontier {
     pub bits: Vec<u32>,
     first_of_demand: Vec<u32>,
     /// The step of each site, or `NONE`.
-    pub of_site: Vec<u32>,
+    of_site: Vec<u32>,
     /// The 64-bit words that hold all the bits.
     pub words: usize,
 }
@@ -29,16 +29,22 @@ pub struct Frontier {
 impl Frontier {
     pub fn new(problem: &Problem, order: &[u32], duals: &Duals) -> Self {
         let order = with_targets_together(problem, order);
-        let mut last_demands = vec![NONE; problem.at_site.count()];
-        for &demand in &order {
-            for &candidate in problem.served_by.get(demand) {
-                let site = problem.sites[candidate as usize] as usize;
-                let contested = problem.rivals(candidate).len() > 1 || problem.needs[demand as usize] > 1;
-                if contested || duals.profits[site] > 0 || last_demands[site] != NONE {
-                    last_demands[site] = demand;
-                }
-            }
-        }
+        let mut places = vec![0; problem.needs.len()];
+        (0..).zip(&order).for_each(|(place, &demand)| places[demand as usize] = place);
+        let last_place = |demands: &[u32]| demands.iter().map(|&demand| places[demand as usize]).max();
+        let last_places: Vec<Option<u32>> = problem.serves.iter().map(last_place).collect();
+        let needs_several = |&user: &u32| problem.serves.get(user).iter().any(|&d| problem.needs[d as usize] > 1);
+        let matters = |&site: &u32| {
+            problem.is_contested(site)
+                || duals.rents[site as usize] > 0
+                || problem.at_site.get(site).iter().any(needs_several)
+        };
+        let closing = |site: u32| {
+            Some((problem.at_site.get(site).iter().filter_map(|&user| last_places[user as usize]).max()?, site))
+        };
+        let mut closings: Vec<(u32, u32)> = problem.at_site.indices().filter(matters).filter_map(closing).collect();
+        closings.sort_unstable();
+        let mut closings = closings.into_iter().peekable();
         let mut frontier = Self {
             steps: Vec::new(),
             bits: Vec::new(),
@@ -49,11 +55,9 @@ impl Frontier {
         for &demand in &order {
             frontier.first_of_demand[demand as usize] = frontier.steps.len() as u32;
             frontier.steps.extend((0..problem.needs[demand as usize]).map(|_| Step::Demand(demand)));
-            for site in problem.served_by.get(demand).iter().map(|&candidate| problem.sites[candidate as usize]) {
-                if last_demands[site as usize] == demand && frontier.of_site[site as usize] == NONE {
-                    frontier.of_site[site as usize] = frontier.steps.len() as u32;
-                    frontier.steps.push(Step::Site(site));
-                }
+            while let Some((_, site)) = closings.next_if(|&(place, _)| place == places[demand as usize]) {
+                frontier.of_site[site as usize] = frontier.steps.len() as u32;
+                frontier.steps.push(Step::Site(site));
             }
         }
         frontier.assign_bits(problem);
@@ -64,6 +68,12 @@ impl Frontier {
     pub fn of_demand(&self, problem: &Problem, demand: u32, from: usize) -> Range<usize> {
         let first = self.first_of_demand[demand as usize] as usize;
         first.max(from)..first + problem.needs[demand as usize] as usize
+    }
+
+    /// The steps of those sites of a candidate that have one.
+    pub fn of_sites(&self, problem: &Problem, candidate: u32) -> impl Iterator<Item = usize> {
+        let steps = problem.uses.get(candidate).iter().map(|&site| self.of_site[site as usize]);
+        steps.filter(|&step| step != NONE).map(|step| step as usize)
     }
 
     fn assign_bits(&mut self, problem: &Problem) {
@@ -81,8 +91,7 @@ impl Frontier {
                     if !std::mem::replace(&mut opened[candidate as usize], true) {
                         touched
                             .extend(problem.serves.get(candidate).iter().flat_map(|&d| self.of_demand(problem, d, at)));
-                        let site = self.of_site[problem.sites[candidate as usize] as usize];
-                        touched.extend((site != NONE).then_some(site as usize));
+                        touched.extend(self.of_sites(problem, candidate));
                     }
                 }
             }

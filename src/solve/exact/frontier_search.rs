@@ -22,7 +22,8 @@ struct Move {
     mask: Vec<u64>,
     /// The steps of each demand that needs several candidates. The move sets the first clear bit of each.
     tallies: Vec<Range<usize>>,
-    site_bit: Option<u32>,
+    /// The bits of its sites, which must all be clear, as pairs of a word and a mask.
+    sites: Vec<(usize, u64)>,
 }
 
 pub struct FrontierSearch<'a> {
@@ -136,7 +137,7 @@ impl<'a> FrontierSearch<'a> {
     }
 
     fn blank_move(&self, candidate: u32, rise: i128) -> Move {
-        Move { candidate, rise, mask: vec![0; self.frontier.words], tallies: Vec::new(), site_bit: None }
+        Move { candidate, rise, mask: vec![0; self.frontier.words], tallies: Vec::new(), sites: Vec::new() }
     }
 
     fn choosing(&mut self, candidate: u32) -> Move {
@@ -153,15 +154,18 @@ impl<'a> FrontierSearch<'a> {
             option.rise -= dual;
             if steps.len() == 1 { toggle(&mut option.mask, last_bit) } else { option.tallies.push(steps) }
         }
-        let site = problem.sites[candidate as usize] as usize;
-        option.site_bit = self.frontier.bits.get(self.frontier.of_site[site] as usize).copied();
-        option.rise += self.duals.profits[site];
-        self.work += 60 + 4 * problem.serves.get(candidate).len() as u64;
+        for bit in self.frontier.of_sites(problem, candidate).map(|step| self.frontier.bits[step] as usize) {
+            match option.sites.iter_mut().find(|(word, _)| *word == bit / 64) {
+                Some((_, mask)) => *mask |= 1 << (bit % 64),
+                None => option.sites.push((bit / 64, 1 << (bit % 64))),
+            }
+        }
+        self.work += 56 + 4 * (problem.serves.get(candidate).len() + problem.uses.get(candidate).len()) as u64;
         option
     }
 
     fn giving_up(&mut self, demand: u32) -> Move {
-        let mut option = self.blank_move(NONE, SCALE);
+        let mut option = self.blank_move(NONE, i128::from(self.problem.miss()) * SCALE);
         for &sibling in self.problem.siblings(demand) {
             let dual = self.duals.demands[sibling as usize];
             for step in self.frontier.of_demand(self.problem, sibling, self.step) {
@@ -185,7 +189,9 @@ impl<'a> FrontierSearch<'a> {
                 break;
             }
             self.work += 2;
-            if (quota_is_used && option.candidate != NONE) || option.site_bit.is_some_and(|bit| is_set(key, bit)) {
+            if (quota_is_used && option.candidate != NONE)
+                || option.sites.iter().any(|&(word, mask)| key[word] & mask != 0)
+            {
                 continue;
             }
             let candidate = option.candidate;
@@ -230,21 +236,19 @@ impl<'a> FrontierSearch<'a> {
                 None => bound += self.bit_duals[bits[bits.len() - 1] as usize],
             }
         }
-        if let Some(bit) = option.site_bit {
-            toggle(child, bit);
-        }
+        option.sites.iter().for_each(|&(word, mask)| child[word] |= mask);
         if let Some(pieces) = child.get_mut(self.frontier.words) {
             *pieces = key[self.frontier.words] + u64::from(option.candidate != NONE);
         }
         Some(bound)
     }
 
-    /// Goes on to the next unmet demand, freeing the bits on the way. A site left empty forfeits its profit.
+    /// Goes on to the next unmet demand, freeing the bits on the way. A site left empty forfeits its rent.
     fn walk_on(&self, key: &mut [u64], mut bound: i128) -> (usize, i128) {
         for (at, &bit) in self.frontier.bits.iter().enumerate().skip(self.step) {
             match self.frontier.steps[at] {
                 _ if is_set(key, bit) => toggle(key, bit),
-                Step::Site(site) => bound += self.duals.profits[site as usize],
+                Step::Site(site) => bound += self.duals.rents[site as usize],
                 Step::Demand(_) => return (at, bound),
             }
         }

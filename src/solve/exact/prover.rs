@@ -68,7 +68,7 @@ impl<'a> Prover<'a> {
             self.bound = self.bound.max(self.grain.round_up(duals.bound));
             self.duals = duals;
         }
-        let cheapest = self.problem.costs.iter().min().map_or(1.0, |&cost| cost as f64);
+        let cheapest = self.problem.costs.iter().min().map_or(0.0, |&cost| cost as f64).max(self.grain.0 as f64);
         let converged = (relaxation.estimate() - value).abs() < (cheapest / 100.0).max(value / 10_000.0);
         if !converged && relaxation.iterations() < MOST_ITERATIONS {
             return Stage::Relaxing(relaxation);

@@ -6,10 +6,18 @@ use std::collections::BinaryHeap;
 use super::successive_halving::LocalSearch;
 use crate::solve::collections::index_set::{IndexSet, draw};
 use crate::solve::collections::lists::NONE;
+use crate::solve::occupants::Occupants;
 use crate::solve::problem::{Layout, Loss, Problem, Quota};
 
 /// How many of the candidates most like a piece it tries as its next place.
 const NEIGHBOURS: usize = 12;
+
+/// Whether to take a move that loses so much. The chance is close to `exp(-lost / temperature)`, and comes from
+/// operations that round alike on every machine.
+pub fn accepts(lost: f64, temperature: f64, random: &mut fastrand::Rng) -> bool {
+    let root = (1.0 - lost / temperature / 64.0).max(0.0);
+    random.f64() < (0..6).fold(root, |power, _| power * power)
+}
 
 pub struct Annealing<'a> {
     problem: &'a Problem,
@@ -20,7 +28,8 @@ pub struct Annealing<'a> {
     /// The candidates that each target's demands lack between them.
     shortfalls: Vec<u32>,
     missed: u32,
-    occupied: Vec<bool>,
+    cost: Loss,
+    occupants: Occupants<'a>,
     chosen: IndexSet,
     neighbours: Vec<Vec<u32>>,
     overlaps: Vec<u32>,
@@ -44,7 +53,8 @@ impl<'a> Annealing<'a> {
             lacking: Vec::new(),
             shortfalls: Vec::new(),
             missed: 0,
-            occupied: vec![false; problem.at_site.count()],
+            cost: 0,
+            occupants: Occupants::new(problem),
             chosen: IndexSet::new(count),
             neighbours: vec![Vec::new(); count],
             overlaps: vec![0; count],
@@ -58,8 +68,8 @@ impl<'a> Annealing<'a> {
         }
     }
 
-    fn is_free(&self, candidate: u32) -> bool {
-        !self.occupied[self.problem.sites[candidate as usize] as usize]
+    fn loss(&self) -> Loss {
+        Loss::from(self.missed) * Loss::from(self.quota.miss) + self.cost
     }
 
     fn flip<const ADD: bool>(&mut self, candidate: u32) {
@@ -73,10 +83,12 @@ impl<'a> Annealing<'a> {
             *shortfall = if ADD { *shortfall - counts } else { *shortfall + counts };
             self.missed = self.missed + u32::from(*shortfall > 0) - u32::from(was_missed);
         }
-        self.occupied[self.problem.sites[candidate as usize] as usize] = ADD;
+        self.occupants.set(candidate, if ADD { candidate } else { NONE });
+        let cost = Loss::from(self.problem.costs[candidate as usize]);
+        self.cost = if ADD { self.cost + cost } else { self.cost - cost };
         let update = if ADD { IndexSet::insert } else { IndexSet::remove };
         update(&mut self.chosen, candidate);
-        self.work += 15 + 3 * demands.len() as u64 / 2;
+        self.work += 14 + (3 * demands.len() / 2 + self.problem.uses.get(candidate).len()) as u64;
     }
 
     fn gain(&mut self, candidate: u32) -> usize {
@@ -92,7 +104,7 @@ impl<'a> Annealing<'a> {
             && let Some((listed, Reverse(candidate))) = queue.pop()
         {
             match self.gain(candidate) {
-                _ if !self.is_free(candidate) => {}
+                _ if !self.occupants.has_room(candidate) => {}
                 now if now < listed => queue.push((now, Reverse(candidate))),
                 _ => self.flip::<true>(candidate),
             }
@@ -144,12 +156,6 @@ impl<'a> Annealing<'a> {
         draw(self.problem.served_by.get(demand), &mut self.random)
     }
 
-    /// The chance is close to `exp(-lost / temperature)`, and comes from operations that round alike on every machine.
-    fn accepts(&mut self, lost: u32) -> bool {
-        let root = (1.0 - f64::from(lost) / self.temperature / 64.0).max(0.0);
-        self.random.f64() < (0..6).fold(root, |power, _| power * power)
-    }
-
     fn step(&mut self) {
         self.work += 30;
         if self.moves_left == 0 {
@@ -160,13 +166,15 @@ impl<'a> Annealing<'a> {
         self.moves_left -= 1;
         let Some(piece) = self.chosen.draw(&mut self.random) else { return };
         let Some(destination) = self.destination(piece) else { return };
-        if !self.is_free(destination) && !self.problem.rivals(piece).contains(&destination) {
+        if self.occupants.in_the_way(destination).any(|other| other != piece) {
             return;
         }
-        let before = self.missed;
+        let before = self.loss();
         self.flip::<false>(piece);
         self.flip::<true>(destination);
-        if self.missed > before && !self.accepts(self.missed - before) {
+        if self.loss() > before
+            && !accepts((self.loss() - before) as f64 / self.quota.miss as f64, self.temperature, &mut self.random)
+        {
             self.flip::<false>(destination);
             self.flip::<true>(piece);
         }
@@ -174,8 +182,8 @@ impl<'a> Annealing<'a> {
     }
 
     fn record(&mut self) {
-        if Loss::from(self.missed) < self.best.loss {
-            self.best = Layout { loss: self.missed.into(), chosen: self.chosen.members().to_vec() };
+        if self.loss() < self.best.loss {
+            self.best = Layout { loss: self.loss(), chosen: self.chosen.members().to_vec() };
             self.work += self.best.chosen.len() as u64 / 8;
         }
     }
@@ -184,8 +192,10 @@ impl<'a> Annealing<'a> {
 impl LocalSearch for Annealing<'_> {
     fn restart(&mut self, start: &[u32]) {
         let problem = self.problem;
-        while self.chosen.pop().is_some() {}
-        self.occupied.fill(false);
+        while let Some(piece) = self.chosen.pop() {
+            self.occupants.set(piece, NONE);
+        }
+        self.cost = 0;
         self.lacking = problem.needs.iter().map(|&need| need as i32).collect();
         let shortfall = |demands: &[u32]| demands.iter().map(|&demand| problem.needs[demand as usize]).sum();
         self.shortfalls = problem.of_target.iter().map(shortfall).collect();

@@ -8,6 +8,7 @@ use super::successive_halving::LocalSearch;
 use crate::solve::collections::heap::Heap;
 use crate::solve::collections::index_set::IndexSet;
 use crate::solve::collections::lists::NONE;
+use crate::solve::occupants::Occupants;
 use crate::solve::problem::{Layout, Loss, Problem};
 
 /// Weights grow by 1, so a high first weight keeps the search at the weak spots of a good start for a while.
@@ -35,7 +36,7 @@ pub struct Weighting<'a> {
     burdens: Vec<i64>,
     per_cost: Vec<f64>,
     last_flips: Vec<u64>,
-    occupants: Vec<u32>,
+    occupants: Occupants<'a>,
     chosen: IndexSet,
     by_burden: Heap,
     /// Chosen candidates whose place in `by_burden` is out of date.
@@ -62,7 +63,7 @@ impl<'a> Weighting<'a> {
             burdens: vec![0; count],
             per_cost: problem.costs.iter().map(|&cost| 1.0 / cost as f64).collect(),
             last_flips: vec![0; count],
-            occupants: vec![NONE; problem.at_site.count()],
+            occupants: Occupants::new(problem),
             chosen: IndexSet::new(count),
             by_burden: Heap::new(count),
             stale: IndexSet::new(count),
@@ -77,16 +78,13 @@ impl<'a> Weighting<'a> {
         }
     }
 
-    fn occupant(&self, candidate: u32) -> u32 {
-        self.occupants[self.problem.sites[candidate as usize] as usize]
-    }
-
     fn note_flip(&mut self, candidate: u32, occupant: u32) {
-        self.occupants[self.problem.sites[candidate as usize] as usize] = occupant;
+        self.occupants.set(candidate, occupant);
         self.flips += 1;
         self.last_flips[candidate as usize] = self.flips;
         self.flipped_since_best.insert(candidate);
-        self.work += 60 + 6 * self.problem.serves.get(candidate).len() as u64;
+        self.work +=
+            58 + (6 * self.problem.serves.get(candidate).len() + 2 * self.problem.uses.get(candidate).len()) as u64;
     }
 
     /// Works out the gains of the candidates that serve this demand. Few demands are unmet at a time, so that is
@@ -181,11 +179,13 @@ impl<'a> Weighting<'a> {
             if worth < best_worth {
                 continue;
             }
-            match self.occupant(candidate) {
-                NONE => {}
-                occupant if occupant == candidate => continue,
-                occupant => worth -= self.burdens[occupant as usize] as f64 * self.per_cost[at],
+            if self.chosen.contains(candidate) {
+                continue;
             }
+            for occupant in self.occupants.in_the_way(candidate) {
+                worth -= self.burdens[occupant as usize] as f64 * self.per_cost[at];
+            }
+            self.work += self.problem.uses.get(candidate).len() as u64 - 1;
             if self.last_flips[at] > rested {
                 worth = f64::NEG_INFINITY;
             }
@@ -211,7 +211,7 @@ impl<'a> Weighting<'a> {
             && let Some(listed @ (_, Reverse(candidate))) = queue.pop()
         {
             self.work += 60;
-            if self.gains[candidate as usize] == 0 || self.occupant(candidate) != NONE {
+            if self.gains[candidate as usize] == 0 || !self.occupants.has_room(candidate) {
                 continue;
             }
             if entry(self, candidate) < listed {
@@ -267,8 +267,8 @@ impl<'a> Weighting<'a> {
         if let Some(demand) = self.unmet.draw(&mut self.random)
             && let Some(candidate) = self.best_candidate(demand)
         {
-            if self.occupant(candidate) != NONE {
-                self.remove(self.occupant(candidate));
+            while let Some(occupant) = self.occupants.first_in_the_way(candidate) {
+                self.remove(occupant);
             }
             self.add(candidate);
             self.last_added = candidate;
@@ -291,7 +291,7 @@ impl LocalSearch for Weighting<'_> {
         let weight = FIRST_WEIGHT;
         self.demands.extend(problem.needs.iter().map(|&need| Demand { weight, spare: -(need as i32), chosen_xor: 0 }));
         for &candidate in start {
-            if self.occupant(candidate) == NONE {
+            if self.occupants.has_room(candidate) {
                 for &demand in problem.serves.get(candidate) {
                     self.demands[demand as usize].spare += 1;
                     self.demands[demand as usize].chosen_xor ^= candidate;

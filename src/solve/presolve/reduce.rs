@@ -132,6 +132,12 @@ impl<'a> Reduction<'a> {
         !self.impossible
     }
 
+    /// How many pairs of a live candidate and a live demand are left.
+    pub fn pairs(&self) -> u64 {
+        let live = self.candidates.degrees.iter().zip(&self.candidates.live).filter(|(_, live)| **live);
+        live.map(|(&degree, _)| u64::from(degree)).sum()
+    }
+
     /// The live candidate that does this one's job, if any.
     pub fn stand_in(&self, candidate: u32) -> Option<u32> {
         let next = |&candidate: &u32| Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE);
@@ -165,16 +171,22 @@ impl<'a> Reduction<'a> {
         // Where a demand needs several, the better candidate may be wanted as well as this one.
         let once_is_enough = served.iter().all(|&demand| self.needs[demand as usize] == 1);
         for wider in self.candidates.likely_supersets(candidate, &served, &problem.served_by, &mut self.work) {
-            let same_site = problem.sites[wider as usize] == problem.sites[candidate as usize];
+            let fits_in_its_place =
+                problem.uses.get(wider).iter().all(|site| problem.uses.get(candidate).contains(site));
+            self.work += problem.uses.get(candidate).len() as u64;
             if problem.costs[wider as usize] <= problem.costs[candidate as usize]
-                && (same_site || once_is_enough)
+                && (fits_in_its_place || (once_is_enough && self.has_one_contested_site(wider)))
                 && holds_all(problem.serves.get(wider), served.iter().copied(), &mut self.work)
-                && (same_site || self.nests_with_rivals(wider))
+                && (fits_in_its_place || self.nests_with_rivals(wider))
             {
                 self.stand_ins[candidate as usize] = wider;
                 return self.drop_candidate(candidate);
             }
         }
+    }
+
+    fn has_one_contested_site(&self, candidate: u32) -> bool {
+        self.problem.uses.get(candidate).iter().filter(|&&site| self.problem.is_contested(site)).nth(1).is_none()
     }
 
     /// Whether it and each rival for its site serve nested sets. Then one of the two can always do the job of both.
@@ -183,7 +195,7 @@ impl<'a> Reduction<'a> {
         let mut within = |inner: u32, outer: u32| {
             holds_all(problem.serves.get(outer), demands.living(problem.serves.get(inner)), &mut self.work)
         };
-        let mut rivals = self.candidates.living(problem.rivals(candidate)).filter(|&rival| rival != candidate);
+        let mut rivals = problem.rivals(candidate).filter(|&rival| self.candidates.live[rival as usize]);
         rivals.all(|rival| within(rival, candidate) || within(candidate, rival))
     }
 
@@ -193,9 +205,8 @@ impl<'a> Reduction<'a> {
             return;
         }
         self.taken.push(candidate);
-        for &rival in self.problem.rivals(candidate) {
-            self.drop_candidate(rival);
-        }
+        let problem = self.problem;
+        problem.rivals(candidate).chain([candidate]).for_each(|gone| self.drop_candidate(gone));
         for &demand in self.problem.serves.get(candidate) {
             let need = &mut self.needs[demand as usize];
             *need = need.saturating_sub(1);

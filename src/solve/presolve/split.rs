@@ -2,13 +2,15 @@
 
 use super::reduce::Reduction;
 use crate::solve::collections::lists::{Lists, NONE};
-use crate::solve::problem::{Candidates, Problem, Quota};
+use crate::solve::problem::{Candidates, Loss, Problem, Quota};
 
 pub struct Part {
     pub problem: Problem,
     /// The number that each candidate has in the whole problem.
     pub originals: Vec<u32>,
     pub starts: Vec<Vec<u32>>,
+    /// A bound on its loss that is known before the search.
+    pub bound: Loss,
 }
 
 pub fn split(reduction: &Reduction, starts: &[Vec<u32>]) -> Vec<Part> {
@@ -22,18 +24,20 @@ pub fn split(reduction: &Reduction, starts: &[Vec<u32>]) -> Vec<Part> {
             demand_numbers[demand as usize] = number as u32;
         }
         let mut candidates = Candidates::default();
-        let sites = renumbered(originals.iter().map(|&original| whole.sites[original as usize]), &mut site_numbers);
-        for (number, (&original, site)) in originals.iter().zip(sites).enumerate() {
+        let mut sites = Numbering { numbers: &mut site_numbers, next: 0 };
+        for (number, &original) in originals.iter().enumerate() {
             homes[original as usize] = Some((parts.len() as u32, number as u32));
+            let uses = whole.uses.get(original).iter().map(|&site| sites.number(site));
             let serves = reduction.demands.living(whole.serves.get(original)).map(|d| demand_numbers[d as usize]);
-            candidates.push(whole.costs[original as usize], site, serves);
+            candidates.push(whole.costs[original as usize], uses, serves);
         }
         let needs = demands.iter().map(|&demand| reduction.needs[demand as usize]).collect();
         let quota = whole.quota.as_ref().map(|quota| {
-            let targets = demands.iter().map(|&demand| quota.targets[demand as usize]);
-            Quota { pieces: quota.pieces, targets: renumbered(targets, &mut vec![NONE; whole.of_target.count()]) }
+            let mut targets = Numbering { numbers: &mut vec![NONE; whole.of_target.count()], next: 0 };
+            let targets = demands.iter().map(|&demand| targets.number(quota.targets[demand as usize])).collect();
+            Quota { targets, ..*quota }
         });
-        parts.push(Part { problem: Problem::new(candidates, needs, quota), originals, starts: Vec::new() });
+        parts.push(Part { problem: Problem::new(candidates, needs, quota), originals, starts: Vec::new(), bound: 0 });
     }
     for start in starts {
         let mut members: Vec<(u32, u32)> =
@@ -47,22 +51,27 @@ pub fn split(reduction: &Reduction, starts: &[Vec<u32>]) -> Vec<Part> {
 }
 
 /// Numbers labels from 0 in the order that they first appear.
-fn renumbered(labels: impl Iterator<Item = u32>, numbers: &mut [u32]) -> Vec<u32> {
-    let mut next = 0;
-    let number = |label: u32| {
-        if numbers[label as usize] == NONE {
-            numbers[label as usize] = next;
-            next += 1;
+pub struct Numbering<'a> {
+    /// The number of each label, or `NONE`.
+    pub numbers: &'a mut [u32],
+    pub next: u32,
+}
+
+impl Numbering<'_> {
+    pub fn number(&mut self, label: u32) -> u32 {
+        if self.numbers[label as usize] == NONE {
+            self.numbers[label as usize] = self.next;
+            self.next += 1;
         }
-        numbers[label as usize]
-    };
-    labels.map(number).collect()
+        self.numbers[label as usize]
+    }
 }
 
 /// The candidates and the demands of each part, in rising order.
 fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
     let whole = reduction.problem;
     let (mut new_candidates, mut new_demands) = (reduction.candidates.live.clone(), reduction.demands.live.clone());
+    let mut new_sites = vec![true; whole.at_site.count()];
     let claim = |members: &[u32], new: &mut [bool], group: &mut Vec<u32>| {
         group.extend(members.iter().filter(|&&member| std::mem::take(&mut new[member as usize])));
     };
@@ -82,7 +91,11 @@ fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
             claim(whole.served_by.get(demand), &mut new_candidates, &mut candidates);
             while let Some(&candidate) = candidates.get(next_candidate) {
                 next_candidate += 1;
-                claim(whole.rivals(candidate), &mut new_candidates, &mut candidates);
+                for &site in whole.uses.get(candidate) {
+                    if std::mem::take(&mut new_sites[site as usize]) {
+                        claim(whole.at_site.get(site), &mut new_candidates, &mut candidates);
+                    }
+                }
                 claim(whole.serves.get(candidate), &mut new_demands, &mut demands);
             }
         }

@@ -26,6 +26,7 @@ pub enum Trait<'a> {
     Stacks,
     Mounted,
     Cost(Number<'a>),
+    Links(Radius<'a>),
     /// Columns, and rows if they differ.
     Size(Number<'a>, Option<Number<'a>>),
 }

@@ -10,6 +10,7 @@ pub type Shape<'a> = Spanned<ShapeForm<'a>>;
 pub enum Value<'a> {
     Number(Number<'a>),
     Count(Region<'a>),
+    Networks(Vec<KindName<'a>>),
     LevelAt(Cell<'a>),
     Steps(Box<Walk<'a>>),
     /// How many there are.

@@ -31,6 +31,7 @@ impl<'a> Builder<'a> {
             Rule::kw_reaches => Trait::Reaches(self.shape(parts.next()?)?),
             Rule::kw_cost => Trait::Cost(self.number(parts.next()?)?),
             Rule::kw_size => Trait::Size(self.number(parts.next()?)?, self.optional(parts.after_word(), Self::number)?),
+            Rule::kw_links => Trait::Links(self.radius(parts.next()?)?),
             Rule::kw_solid => Trait::Solid,
             Rule::kw_mounted => Trait::Mounted,
             Rule::kw_stacks => Trait::Stacks,

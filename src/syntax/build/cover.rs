@@ -1,19 +1,20 @@
-//! Builds `cover` and its options.
+//! Builds `cover`, `pack` and their options.
 
 use super::builder::*;
 
 impl<'a> Builder<'a> {
     pub fn cover(&mut self, pair: Pair<'a>) -> Option<Box<Cover<'a>>> {
         let mut parts = Children::of(pair);
-        parts.next();
+        let is_pack = parts.next()?.as_rule() == Rule::kw_pack;
         let most = parts.take(Rule::kw_most).and_then(|_| parts.next()).is_some();
         let region = self.region(parts.next()?)?;
         parts.next();
         let most = if most { Some(self.number(parts.next()?)?) } else { None };
-        let mut cover = Cover { region, most, kinds: Vec::new(), options: Vec::new() };
-        for part in parts.0 {
+        let mut cover = Cover { is_pack, region, most, kinds: Vec::new(), options: Vec::new(), otherwise: None };
+        while let Some(part) = parts.next() {
             match part.as_rule() {
                 Rule::comma => {}
+                Rule::kw_else => cover.otherwise = Some(self.number(parts.next()?)?),
                 Rule::cover_option => {
                     cover.options.push(Spanned { span: self.span(&part), node: self.cover_option(part)? });
                 }
@@ -30,6 +31,11 @@ impl<'a> Builder<'a> {
             Rule::kw_on => CoverOption::On(self.region(parts.next()?)?),
             Rule::kw_to => CoverOption::ToLevel(self.number(parts.after_word()?)?),
             Rule::kw_any => CoverOption::AnyFacing,
+            Rule::kw_apart => CoverOption::Apart,
+            Rule::kw_linked => CoverOption::Linked,
+            Rule::kw_preferring => CoverOption::Preferring(self.term(parts.next()?, None, 0)?),
+            Rule::kw_replacing => CoverOption::Replacing(self.term(parts.next()?, None, 0)?),
+            Rule::kw_where => CoverOption::WherePossible,
             Rule::kw_effort => CoverOption::Effort(self.number(parts.next()?)?),
             Rule::kw_within => CoverOption::Within(self.number(parts.next()?)?),
             _ if parts.take(Rule::kw_times).is_some() => CoverOption::Times(self.number(first)?),

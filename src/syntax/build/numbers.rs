@@ -73,6 +73,10 @@ impl<'a> Builder<'a> {
         match pair.as_rule() {
             Rule::parts => self.walk(&pair, 0).map(Value::Parts),
             Rule::region => self.region(pair).map(Value::Count),
+            Rule::networks => {
+                let names = pair.into_inner().skip(2).filter(|part| part.as_rule() != Rule::comma);
+                names.map(|name| self.kind_name(&name)).collect::<Option<_>>().map(Value::Networks)
+            }
             _ => None,
         }
     }

@@ -1,0 +1,42 @@
+//! The terminals of a linked job: one for each candidate, and after those one for each old piece that has wires.
+
+use crate::cover::model::Catalogue;
+use crate::grid::{Area, Budget, Budgeted, Terminal, networks};
+use crate::solve::NONE;
+
+pub struct Wiring<'a> {
+    pub catalogue: Catalogue<'a>,
+    /// The entry that each candidate is.
+    pub entries: &'a [u32],
+    /// The candidate that each entry is, or `NONE`.
+    pub candidates: Vec<u32>,
+    pub terminals: Vec<Terminal>,
+    /// The footprints of the old pieces.
+    pub old_pieces: Vec<Area>,
+    /// The terminals of each network that the old pieces form among themselves.
+    pub old_networks: Vec<Vec<u32>>,
+}
+
+impl<'a> Wiring<'a> {
+    pub fn new(catalogue: Catalogue<'a>, entries: &'a [u32], budget: &Budget) -> Budgeted<Self> {
+        let Catalogue { board, job, .. } = catalogue;
+        let mut candidates = vec![NONE; catalogue.count() as usize];
+        (0..).zip(entries).for_each(|(candidate, &entry)| candidates[entry as usize] = candidate);
+        let range = |entry: u32| job.choices[catalogue.addition(entry).choice].design.links.unwrap_or(0);
+        let mut terminals: Vec<Terminal> =
+            entries.iter().map(|&entry| Terminal::new(catalogue.footprint(entry), range(entry))).collect();
+        let mut old_pieces = Vec::new();
+        for piece in board.pieces() {
+            let design = board.design(piece);
+            terminals.extend(design.links.map(|range| Terminal::new(design.footprint(piece.cell), range)));
+            old_pieces.extend(design.links.map(|_| design.footprint(piece.cell)));
+        }
+        let mut old_networks = networks(&terminals[entries.len()..], budget)?;
+        old_networks.iter_mut().flatten().for_each(|old| *old += entries.len() as u32);
+        Ok(Self { catalogue, entries, candidates, terminals, old_pieces, old_networks })
+    }
+
+    pub fn are_linked(&self, a: u32, b: u32) -> bool {
+        self.terminals[a as usize].links(&self.terminals[b as usize])
+    }
+}

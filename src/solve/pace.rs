@@ -1,0 +1,132 @@
+//! How long a search goes on, and what it tells its caller on the way and at the end.
+
+use super::problem::{Layout, Loss};
+
+/// The default effort for an ordinary problem, which takes about a second on two cores.
+pub const DEFAULT_WORK: u64 = 2_000_000_000;
+
+/// A problem gets more than the usual work for each time that it holds this size, up to `MOST_SCALE` times as much.
+const SIZE_PER_SCALE: u64 = 400_000;
+const MOST_SCALE: u64 = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    pub work: u64,
+    /// Whether to stop once neither the layout nor the bound is improving.
+    pub stops_early: bool,
+    /// Whether a large problem gets more than `work`.
+    pub grows: bool,
+}
+
+impl Effort {
+    pub const DEFAULT: Self = Self { work: DEFAULT_WORK, stops_early: true, grows: true };
+
+    pub fn exactly(work: u64) -> Self {
+        Self { work, stops_early: false, grows: true }
+    }
+
+    pub fn scaled(self, times: u64, divisor: u64) -> Self {
+        Self { work: (self.work / divisor).saturating_mul(times), ..self }
+    }
+
+    /// For a step that others follow, which must end even if the search as a whole goes by the clock.
+    pub fn bounded(self) -> Self {
+        if self.work > u64::MAX / 1024 { Self::DEFAULT.scaled(2, 1) } else { self }
+    }
+
+    /// `size` is the work of one pass over the problem.
+    pub fn for_size(self, size: u64) -> Self {
+        self.scaled((size / SIZE_PER_SCALE).clamp(1, if self.grows { MOST_SCALE } else { 1 }), 1)
+    }
+}
+
+/// How a search stands between two rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub best: Option<Loss>,
+    pub bound: Loss,
+}
+
+/// A watcher is called on the caller's thread, a few dozen times a second.
+pub trait Watcher {
+    fn should_stop(&mut self) -> bool;
+    fn report(&mut self, standing: Standing);
+}
+
+/// Tells another watcher a changed standing, for a step whose own numbers would mean nothing to it.
+pub struct Retold<'a, F>(pub &'a mut dyn Watcher, pub F);
+
+impl<F: Fn(Standing) -> Standing> Watcher for Retold<'_, F> {
+    fn should_stop(&mut self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn report(&mut self, standing: Standing) {
+        self.0.report(self.1(standing));
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// No layout loses less than `bound`, so this one is optimal if it loses just that.
+    Found {
+        layout: Layout,
+        bound: Loss,
+    },
+    Impossible,
+    /// The search ended with neither a layout nor a proof that there is none.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub work: u64,
+}
+
+/// Deals out a search's effort in rounds, to two workers.
+pub struct Pace {
+    limit: u64,
+    /// How much work may pass with nothing improving.
+    patience: u64,
+    round: u64,
+    standing: Option<Standing>,
+    improved_at: u64,
+}
+
+impl Pace {
+    /// Rounds start short, so that an easy problem ends at once, and grow to a length that still lets a stop feel prompt.
+    const FIRST_ROUND: u64 = 10_000;
+    pub const LONGEST_ROUND: u64 = 25_000_000;
+    /// Less work than this is not worth waking threads for.
+    pub const THREADED_WORK: u64 = 500_000;
+
+    /// However much was `spent` on preparing, half the effort is left for improving on the first layout.
+    pub fn new(effort: Effort, spent: u64) -> Self {
+        let limit = effort.work.max(spent.saturating_add(effort.work / 2));
+        let patience = if effort.stops_early { effort.work / 5 * 2 } else { u64::MAX };
+        Self { limit, patience, round: Self::FIRST_ROUND, standing: None, improved_at: spent }
+    }
+
+    /// The work for each worker in the next round, unless the search is over. A proof that is under way shows no
+    /// progress until it ends, so a search that `is_proving` does not stop early.
+    pub fn next_round(
+        &mut self,
+        spent: u64,
+        standing: Standing,
+        is_proving: bool,
+        watcher: &mut dyn Watcher,
+    ) -> Option<u64> {
+        if self.standing.replace(standing) != Some(standing) {
+            self.improved_at = spent;
+        }
+        let has_stalled = !is_proving && standing.best.is_some() && spent - self.improved_at > self.patience;
+        if spent >= self.limit || has_stalled || standing.best.is_some_and(|best| best <= standing.bound) {
+            return None;
+        }
+        watcher.report(standing);
+        let work = self.round.min((self.limit - spent).div_ceil(2).max(Self::FIRST_ROUND));
+        self.round = (2 * self.round).min(Self::LONGEST_ROUND);
+        (!watcher.should_stop()).then_some(work)
+    }
+}
