@@ -30,6 +30,7 @@ mod diagnostic;
 mod embed;
 mod eval;
 mod explain;
+mod exporter;
 mod formats;
 mod grid;
 mod judge;
@@ -38,6 +39,7 @@ mod lower;
 mod lsp;
 mod report;
 mod solve;
+mod spotlight;
 mod syntax;
 mod view;
 

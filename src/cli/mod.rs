@@ -9,6 +9,7 @@ mod console;
 mod disk;
 mod draw;
 mod example;
+mod export;
 mod fmt;
 mod generate;
 mod judging;
@@ -61,6 +62,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Draw(draw::Args),
+    Export(export::Args),
     Gen(generate::Args),
     Stress(stress::Args),
     Example(example::Args),
@@ -77,6 +79,7 @@ fn dispatch() -> u8 {
         Command::Run(args) => run::run(args, &console),
         Command::Check(args) => check::run(args, &console),
         Command::Draw(args) => draw::run(args, &console),
+        Command::Export(args) => export::run(args, &console),
         Command::Gen(args) => generate::run(args, &console),
         Command::Stress(args) => stress::run(args, &console),
         Command::Example(args) => example::run(args),

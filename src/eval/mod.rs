@@ -2,6 +2,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod events;
+mod exporting;
 mod expr;
 mod hooks;
 mod input;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Flow;
 use super::expr::Matched;
 use crate::formats::Matcher;
 use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId, WalkCache};
-use crate::lower::program::{KindId, Meaning, Slot, Text};
+use crate::lower::program::{KindId, Meaning, Origin, Slot, Text};
 use crate::view::{Frame, ShownFacings};
 
 /// A board with its numbering, and what else is lost when a new board is started.
@@ -23,6 +23,8 @@ pub struct Stage {
     pub(super) failed: Vec<Cells>,
     /// The file that it was imported from.
     pub(super) file: Option<PathBuf>,
+    /// The origins of the `import` statements that have put pieces on it.
+    pub(super) imports: FxHashSet<Origin>,
     pub(super) is_asked_about: bool,
     /// How many snapshots can bring this board back.
     snapshots: usize,
@@ -39,6 +41,7 @@ impl Stage {
             facings,
             failed,
             file,
+            imports: FxHashSet::default(),
             is_asked_about,
             snapshots: 0,
         }

@@ -1,8 +1,9 @@
-//! Reads other programs' files. Each reader gives a plain description of a board, or an error with its place in the file.
+//! Reads and writes other programs' files. Each reader gives a plain description of a board, or an error with its place in the file.
 
 mod allowance;
 mod board;
 mod collection;
+mod export;
 mod fault;
 mod format;
 mod json;
@@ -17,6 +18,7 @@ mod unpack;
 pub use allowance::Allowance;
 pub use board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
 pub use collection::{Choice, Level, choose, distinct_names, levels};
+pub use export::{ExportFormat, Exported, FinalBoard, Placed, export};
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, Format};
 pub use level::properties::Value;

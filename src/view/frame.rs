@@ -136,6 +136,11 @@ impl Frame {
         Coordinates { numbers: self.axes.map(|axis| numbers[axis]), length: self.dimensions }
     }
 
+    /// Whether cells are written `x,y` or `x,y,z`.
+    pub fn is_x_first(&self) -> bool {
+        self.axes[0] == COLUMN
+    }
+
     /// Such as `row, column`.
     pub fn order(&self) -> String {
         self.axes[..self.dimensions].iter().map(|&axis| AXIS_NAMES[axis]).collect::<Vec<_>>().join(", ")

@@ -12,6 +12,7 @@ mod docs;
 mod draw;
 mod examples;
 mod expectations;
+mod export;
 mod fmt;
 mod fmt_properties;
 mod generate;

@@ -2,6 +2,7 @@
 
 mod header;
 mod number;
+mod write;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use csv::ByteRecord;
 
 pub use self::header::Axes;
 use self::header::{Header, field, records};
+pub use self::write::write;
 use super::allowance::Allowance;
 use super::fault::{Fault, Spot};
 use super::request::File;

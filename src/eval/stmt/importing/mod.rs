@@ -99,6 +99,7 @@ impl<'a> Machine<'a> {
                 let file = self.open(job)?;
                 self.state.stage.frame.require(job.statement)?;
                 let sheet = self.with_allowance(job, |allowance| Sheet::open(file, allowance))?;
+                self.state.stage.imports.insert(job.import.origin);
                 self.place_rows(&sheet, job).map_err(|stop| job.trace(stop))
             }
         }
@@ -134,6 +135,7 @@ impl<'a> Machine<'a> {
         let pieces = std::mem::take(&mut board.pieces);
         self.build(board, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
         self.state.stage.file = Some(job.path.into());
+        self.state.stage.imports.insert(job.import.origin);
         let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else { return Ok(()) };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
         let traced =

@@ -128,10 +128,13 @@ fn first_row_at(sheet: &Sheet, numbers: [i64; 3]) -> Option<std::ops::Range<usiz
     None
 }
 
-/// Takes `North-East` and `NE` too.
+/// Takes `North-East` and `NE` too, and `30 degrees`.
 fn facing(text: &str, span: Span) -> Result<Option<Facing>, Diagnostic> {
     if text.is_empty() {
         return Ok(None);
+    }
+    if let Some(degrees) = text.strip_suffix("degrees").and_then(|number| number.trim().parse().ok()) {
+        return Ok(Some(Facing::from_degrees(degrees)));
     }
     let word = text.replace([' ', '-', '_'], "").to_ascii_lowercase();
     let found = COMPASS.iter().zip(INITIALS).position(|(&name, initials)| word == name || word == initials);

@@ -1,0 +1,33 @@
+//! Writes pieces as a sheet that `import` reads back.
+
+use crate::diagnostic::plural;
+use crate::formats::export::{Exported, FinalBoard};
+use crate::formats::fault::Fault;
+use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::view::facing_words;
+
+pub fn write(board: &FinalBoard, delimiter: u8, name: &str) -> Result<Exported, Fault> {
+    let axes: &[(&str, usize)] = match (board.is_x_first, board.has_layers) {
+        (false, false) => &[("row", ROW), ("column", COLUMN)],
+        (false, true) => &[("layer", LAYER), ("row", ROW), ("column", COLUMN)],
+        (true, false) => &[("x", COLUMN), ("y", ROW)],
+        (true, true) => &[("x", COLUMN), ("y", LAYER), ("z", ROW)],
+    };
+    // Without a byte order mark, Excel would garble a name that is not ASCII.
+    let mark = if board.added.iter().all(|piece| piece.kind.is_ascii()) { "" } else { "\u{FEFF}" };
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::from(mark));
+    let header = ["kind"].into_iter().chain(axes.iter().map(|axis| axis.0)).chain(["facing"]);
+    writer.write_record(header).map_err(Fault::damaged)?;
+    for piece in &board.added {
+        let cell = board.coordinates(piece.footprint.low);
+        let numbers = axes.iter().map(|&(_, axis)| cell[axis].to_string());
+        let row = [piece.kind.to_owned()].into_iter().chain(numbers).chain([facing_words(piece.facing).to_string()]);
+        writer.write_record(row).map_err(Fault::damaged)?;
+    }
+    Ok(Exported {
+        bytes: writer.into_inner().map_err(Fault::damaged)?,
+        contents: plural(board.added.len() as u64, "piece"),
+        advice: format!("`import \"{name}\"` puts them on a board again"),
+        warnings: Vec::new(),
+    })
+}
