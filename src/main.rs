@@ -1,6 +1,7 @@
-/// It asks the system for large pages, which makes large boards much quicker to fill and to look things up in.
+mod allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::BySize = allocator::BySize;
 
 fn main() -> std::process::ExitCode {
     scene::main()

@@ -1,6 +1,7 @@
 //! The limit on a run's work and memory. It counts steps, not time, so a scene is refused on every machine or on none.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A unit of work is priced at about a nanosecond of one core.
 pub const WORK_LIMIT: u64 = 5_000_000_000;
@@ -16,7 +17,7 @@ pub enum Resource {
     Memory,
 }
 
-/// What was being done when the budget ran out.
+/// What work is for. A refusal names the task that has cost most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     Statements,
@@ -50,6 +51,8 @@ pub struct Budget<'a> {
     allowance: u64,
     /// The work of the parts that were refused.
     wasted: AtomicU64,
+    /// How many ticks have fallen in each task since the limit was last set, which samples where the work has gone.
+    ticks: Mutex<Vec<(Task, u64)>>,
     tick: &'a (dyn Fn() + Sync),
 }
 
@@ -64,7 +67,15 @@ impl<'a> Budget<'a> {
     pub fn new(limit: Option<u64>, tick: &'a (dyn Fn() + Sync)) -> Self {
         let reserve = limit.unwrap_or(0) / 8;
         let allowance = limit.unwrap_or(u64::MAX);
-        Self { work: 0.into(), limit: allowance.into(), reserve: reserve.into(), allowance, wasted: 0.into(), tick }
+        Self {
+            work: 0.into(),
+            limit: allowance.into(),
+            reserve: reserve.into(),
+            allowance,
+            wasted: 0.into(),
+            ticks: Mutex::default(),
+            tick,
+        }
     }
 
     pub fn is_limited(&self) -> bool {
@@ -78,7 +89,7 @@ impl<'a> Budget<'a> {
     /// Refuses work that could not be paid for, without charging it.
     pub fn afford(&self, units: u64, task: Task) -> Budgeted<()> {
         if units > self.left() && self.is_limited() {
-            Err(OverBudget { resource: Resource::Work, task })
+            Err(OverBudget { resource: Resource::Work, task: self.costliest(task, units) })
         } else {
             Ok(())
         }
@@ -86,11 +97,35 @@ impl<'a> Budget<'a> {
 
     pub fn spend(&self, units: u64, task: Task) -> Budgeted<()> {
         self.afford(units, task)?;
-        let before = self.work.fetch_add(units, Relaxed);
-        if (before % TICK).saturating_add(units) >= TICK {
+        self.charge(units, task);
+        Ok(())
+    }
+
+    fn charge(&self, units: u64, task: Task) {
+        if let count @ 1.. = (self.work.fetch_add(units, Relaxed) % TICK).saturating_add(units) / TICK {
+            self.count_ticks(task, count);
             (self.tick)();
         }
-        Ok(())
+    }
+
+    fn ticks(&self) -> MutexGuard<'_, Vec<(Task, u64)>> {
+        self.ticks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cold]
+    fn count_ticks(&self, task: Task, count: u64) {
+        let mut ticks = self.ticks();
+        match ticks.iter_mut().find(|(other, _)| *other == task) {
+            Some((_, sum)) => *sum = sum.saturating_add(count),
+            None => ticks.push((task, count)),
+        }
+    }
+
+    /// The task that has cost most, if the `units` that `latest` asks for are counted too.
+    #[cold]
+    fn costliest(&self, latest: Task, units: u64) -> Task {
+        let weight = |&(task, count): &(Task, u64)| count.saturating_add(if task == latest { units / TICK } else { 0 });
+        self.ticks().iter().copied().chain([(latest, 0)]).max_by_key(weight).map_or(latest, |(task, _)| task)
     }
 
     pub fn spent(&self) -> u64 {
@@ -139,6 +174,7 @@ impl<'a> Budget<'a> {
     }
 
     fn set_left(&self, units: u64) {
+        self.ticks().clear();
         self.limit.store(self.spent().saturating_add(units), Relaxed);
     }
 
@@ -172,6 +208,6 @@ impl<'a> Meter<'a> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.budget.work.fetch_add(self.owed, Relaxed);
+        self.budget.charge(self.owed, self.task);
     }
 }

@@ -39,11 +39,14 @@ pub const CHEAP_COUNT: u64 = 20_000;
 /// Each stored thing justifies this many words of bitmap, and any board this many.
 pub const WORDS_A_THING: u64 = 64;
 pub const FREE_WORDS: u64 = 256;
+/// A bitmap of up to this many words stays in a core's own cache.
+pub const CACHED_WORDS: u64 = 1 << 18;
 /// No stored set takes a bitmap of more than 256 MiB.
 pub const MOST_STORED_WORDS: u64 = 1 << 25;
 
 /// Below these numbers of things, starting threads costs more than it saves.
 pub const PARALLEL_STRIPS: usize = 4;
+pub const PARALLEL_PIECES: usize = 1 << 17;
 pub const PARALLEL_RAYS: usize = 20_000;
 pub const PARALLEL_ROWS: usize = 10_000;
 pub const PARALLEL_PAIRS: u64 = 200_000;

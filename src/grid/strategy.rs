@@ -31,6 +31,8 @@ pub enum Strategy {
     Tally,
     /// Finds the nearest pieces through a k-d tree.
     Tree,
+    /// Rules out empty cells by a Bloom filter, before any other look.
+    Filter,
     /// Follows a walk, and finds parts, a box at a time.
     WalkBoxes,
     /// Follows a walk, and finds parts, a cell at a time.
@@ -41,7 +43,7 @@ pub enum Strategy {
 
 use Strategy::*;
 
-const ALL: [Strategy; 15] = [
+const ALL: [Strategy; 16] = [
     Index,
     Bitmap,
     Sweep,
@@ -54,6 +56,7 @@ const ALL: [Strategy; 15] = [
     Sparse,
     Tally,
     Tree,
+    Filter,
     WalkBoxes,
     WalkCells,
     WalkWindows,
@@ -75,11 +78,13 @@ impl Strategy {
         1 << self as u32
     }
 
+    #[inline]
     fn is_forced(self) -> bool {
         FORCED.load(Relaxed) & self.bit() != 0
     }
 
     /// Each strategy calls this where it does its work.
+    #[inline]
     pub(super) fn runs(self) {
         if self.is_forced() {
             RAN.fetch_or(self.bit(), Relaxed);
@@ -166,6 +171,11 @@ pub(super) fn uses_ray_map(map: Area, pieces: u32, board: Area, window: Area) ->
 /// How much may be spent on painting the board, once probes have cost `spent`, of which `tried` before the last try.
 pub(super) fn cache_allowance(spent: u64, tried: u64) -> Option<u64> {
     if Cache.is_forced() { Some(u64::MAX / 2) } else { (spent >= FIRST_CACHE_TRIAL.max(3 * tried)).then_some(spent) }
+}
+
+#[inline(always)]
+pub(super) fn uses_filter(board: Area) -> bool {
+    board.words() > CACHED_WORDS || Filter.is_forced()
 }
 
 /// Whether so many stored things justify a bitmap of the whole board.

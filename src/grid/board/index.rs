@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 
 use super::chains::{Chains, FAR_BEHIND, Key, tile_lookups};
 use super::nearest::Neighbours;
+use super::occupancy::Occupancy;
 use super::pieces::{PieceId, Pieces};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::costs::search_work;
 use crate::grid::geometry::{Area, Cell};
-use crate::grid::set::{Axis, Bits, Lines};
+use crate::grid::set::{Axis, Lines};
 use crate::grid::shape::Variant;
-use crate::grid::strategy::stores_bitmap;
 
 /// Filing many pieces by cell costs as much as searching through them about this often, so that is done first.
 const SEARCHES_FOR_FILING: usize = 12;
@@ -32,8 +32,7 @@ pub struct Index {
     pub neighbours: Neighbours,
     /// How often every piece was looked at for a question that the chains would have made quick.
     pub needless_passes: u32,
-    /// The cells where a piece has stood, and how many pieces that covers. It spares most lookups by cell.
-    ever_occupied: Option<(Bits, usize)>,
+    occupancy: Occupancy,
     /// How many pieces have been passed over in searches of the list.
     searched: usize,
     /// The axes of long rays, with how far from the piece they are cast.
@@ -51,7 +50,7 @@ impl Index {
         Self {
             board,
             chains: std::array::from_fn(|at| Chains::new(key(at), board)),
-            ever_occupied: None,
+            occupancy: Occupancy::new(board),
             searched: 0,
             neighbours: Neighbours::default(),
             needless_passes: 0,
@@ -60,8 +59,7 @@ impl Index {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.chains.iter().map(Chains::bytes).sum::<u64>()
-            + self.ever_occupied.as_ref().map_or(0, |(bits, _)| 8 * bits.area().words())
+        self.chains.iter().map(Chains::bytes).sum::<u64>() + self.occupancy.bytes()
     }
 
     pub fn learn(&mut self, variant: &Variant) {
@@ -85,57 +83,13 @@ impl Index {
     pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
         self.neighbours.rewind(first);
         self.chains.iter_mut().for_each(|chains| chains.rewind(first, pieces));
-        if let Some((_, known)) = &mut self.ever_occupied {
-            *known = first.min(*known);
-        }
-    }
-
-    /// Notes the next piece of the list in `ever_occupied`, if that is up to date.
-    #[inline(always)]
-    pub fn placing(&mut self, footprint: Area, is_one_cell: bool, id: usize) {
-        if let Some((bits, known)) = self.ever_occupied.as_mut().filter(|(_, known)| *known == id) {
-            if is_one_cell {
-                bits.set_at(bits.position(footprint.low))
-            } else {
-                bits.fill(footprint)
-            }
-            *known += 1;
-        }
-    }
-
-    /// The cells where a piece has stood, if the pieces are many enough to keep them.
-    #[inline(always)]
-    fn ever_occupied(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<&Bits>> {
-        if self.ever_occupied.as_ref().is_none_or(|(_, known)| *known < pieces.list.len()) {
-            self.note_occupied(pieces, budget)?;
-        }
-        Ok(self.ever_occupied.as_ref().map(|(bits, _)| bits))
-    }
-
-    /// False if surely no piece stands on the cell.
-    #[inline(always)]
-    fn may_be_taken(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
-        Ok(self.ever_occupied(pieces, budget)?.is_none_or(|bits| bits.at(bits.position(cell))))
-    }
-
-    fn note_occupied(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
-        if self.ever_occupied.is_none() && stores_bitmap(self.board, pieces.list.len() as u64) {
-            self.ever_occupied = Some((Bits::new(self.board, budget)?, 0));
-        }
-        if let Some((bits, known)) = &mut self.ever_occupied {
-            let behind = &pieces.list[std::mem::replace(known, pieces.list.len())..];
-            match pieces.has_large_variant {
-                true => behind.iter().for_each(|piece| bits.fill(pieces.footprint(piece))),
-                false => behind.iter().for_each(|piece| bits.set_at(bits.position(piece.cell))),
-            }
-        }
-        Ok(())
+        self.occupancy.rewind(first);
     }
 
     /// The latest piece on a cell.
     #[inline(always)]
     pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
-        if self.may_be_taken(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
+        if self.occupancy.may_hold(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
     }
 
     fn find_latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
@@ -160,7 +114,7 @@ impl Index {
     /// The pieces that have a cell in a box, in the order placed.
     #[inline]
     pub fn within(&mut self, area: Area, pieces: &Pieces, budget: &Budget) -> Budgeted<SmallVec<[PieceId; 4]>> {
-        if self.ever_occupied(pieces, budget)?.is_some_and(|bits| !bits.meets(area)) {
+        if !self.occupancy.may_meet(area, pieces, budget)? {
             return Ok(SmallVec::new());
         }
         self.search_within(area, pieces, budget)
@@ -173,7 +127,7 @@ impl Index {
             self.chains[BY_CELL].catch_up(pieces, budget)?;
             for cell in area.cells() {
                 meter.add(30)?;
-                if self.may_be_taken(cell, pieces, budget)? {
+                if self.occupancy.may_hold(cell, pieces, budget)? {
                     ids.extend(self.chains[BY_CELL].on(cell, pieces));
                 }
             }

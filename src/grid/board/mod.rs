@@ -6,6 +6,7 @@ mod chains;
 mod faces;
 mod index;
 mod nearest;
+mod occupancy;
 mod pieces;
 mod undo;
 
@@ -158,8 +159,8 @@ impl Board {
     #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
         let Variant { design: Design { stacks, solid, size, .. }, is_large, .. } = *self.pieces.variant_of(&piece);
-        let (footprint, is_one_cell) = (Area::at(piece.cell, size), !is_large);
-        if !is_one_cell {
+        let footprint = Area::at(piece.cell, size);
+        if is_large {
             self.check_room(footprint, stacks, budget)?;
         } else if self.is_wall(piece.cell) {
             return Err(Refusal::Wall);
@@ -178,7 +179,6 @@ impl Board {
         }
         self.revision += 1;
         self.caches.note(Edit::Piece(piece));
-        self.index.placing(footprint, is_one_cell, self.pieces.list.len());
         self.pieces.push(piece, footprint);
         Ok(())
     }

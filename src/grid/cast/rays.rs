@@ -96,12 +96,9 @@ impl<'a> Fan<'a> {
         self.count += pieces.len() * beams.len();
         for (beam, number) in beams.iter().zip(number..) {
             let (lines, coordinate) = (self.lines[beam.axis as usize], beam.axis.coordinate());
+            let is_unshifted = beam.offset == [0; 3];
             let origin = |piece: &Piece| {
-                if beam.offset == [0; 3] {
-                    Some(piece.cell)
-                } else {
-                    self.blockers.origin(plus(point(piece.cell), beam.offset))
-                }
+                if is_unshifted { Some(piece.cell) } else { self.blockers.origin(plus(point(piece.cell), beam.offset)) }
             };
             let starts = pieces.iter().filter_map(origin).map(|from| Start {
                 line: lines.through(from),
@@ -154,11 +151,7 @@ impl<'a> Fan<'a> {
                 let (mut caster, mut starts) = (LineCaster::new(self, lines, budget), Vec::new());
                 for line in numbers {
                     starts.clear();
-                    starts.extend(map.row_runs(0, line).flatten().map(|position| Start {
-                        line: line.into(),
-                        position,
-                        bundle,
-                    }));
+                    map.each_in_row(0, line, |position| starts.push(Start { line: line.into(), position, bundle }));
                     caster.cast(&starts)?;
                 }
                 Ok(caster.segments)

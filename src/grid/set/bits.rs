@@ -159,6 +159,20 @@ impl Bits {
         find(&self.words, position, position + most, !self.at(position)) - position
     }
 
+    /// As `run_at`, towards lower columns.
+    pub fn run_back_at(&self, position: usize, most: usize) -> usize {
+        let (flip, mut length) = (if self.at(position) { u64::MAX } else { 0 }, 0);
+        while length < most {
+            let at = position - length;
+            let word = (self.words[at / 64] ^ flip) << (63 - at % 64);
+            if word != 0 {
+                return most.min(length + word.leading_zeros() as usize);
+            }
+            length += at % 64 + 1;
+        }
+        most
+    }
+
     #[inline(always)]
     fn edit_box(&mut self, area: Area, change: impl Fn(&mut u64, u64) + Copy) {
         let (area, row_bits) = (area.meet(self.area), self.row_words * 64);
@@ -231,6 +245,18 @@ impl Bits {
             at = find(&self.words, start, end, false);
             (start < end).then(|| column(start)..column(at))
         })
+    }
+
+    /// Visits the columns of a row's cells, in order.
+    #[inline]
+    pub fn each_in_row(&self, layer: u32, row: u32, mut visit: impl FnMut(u32)) {
+        let words = &self.words[self.position([layer, row, self.area.low[COLUMN]]) / 64..][..self.row_words];
+        for (at, &(mut word)) in (0..).zip(words) {
+            while word != 0 {
+                visit(self.area.low[COLUMN] + 64 * at + word.trailing_zeros());
+                word &= word - 1;
+            }
+        }
     }
 
     /// Each run of each row, in reading order.

@@ -174,7 +174,8 @@ impl Store {
     /// Adds a cell that is not in the set, or takes away one that is.
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         match &mut self.form {
-            Form::Dense(bits) => bits.toggle(Area::cell(cell)),
+            Form::Dense(bits) if adding => bits.set_at(bits.position(cell)),
+            Form::Dense(bits) => drop(bits.take_at(bits.position(cell))),
             Form::Sparse { loose, .. } => match loose.iter().position(|&other| other == cell) {
                 Some(at) => drop(loose.swap_remove(at)),
                 None if loose.len() < MOST_LOOSE_CELLS && !stores_bitmap(self.board, 0) => loose.push(cell),
@@ -263,8 +264,9 @@ impl Store {
             Form::Dense(bits) => {
                 let (start, pitch) = (bits.position(from), bits.pitch());
                 let apart = (0..3).map(|axis| isize::from(step[axis]) * pitch[axis]).sum::<isize>();
-                if apart == 1 && bits.at(start) == held {
-                    let length = bits.run_at(start, most as usize) as u32;
+                if apart.abs() == 1 && bits.at(start) == held {
+                    let run = if apart == 1 { Bits::run_at } else { Bits::run_back_at };
+                    let length = run(bits, start, most as usize) as u32;
                     return meter.add(5 + u64::from(length / 64)).map(|()| length);
                 }
                 let same = |&steps: &u32| bits.at(start.wrapping_add_signed(steps as isize * apart)) == held;

@@ -76,3 +76,10 @@ fn tally() {
 fn tree() {
     agrees_and_runs("Tree", &[Style { pieces: 30, walls: 3, radius: 1, has_far_shapes: false, ..FLAT }, LAYERED]);
 }
+
+#[test]
+fn filter() {
+    for forced in ["Filter", "Sparse,Filter"] {
+        assert!(agrees_forcing(forced, 10, &Style { pieces: 40, has_far_shapes: false, ..FLAT }) >= 2);
+    }
+}

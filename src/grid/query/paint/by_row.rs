@@ -16,6 +16,8 @@ struct Shelf<T> {
 #[derive(Debug)]
 pub struct ByRow<T> {
     shelves: [Shelf<T>; 16],
+    /// Shelves that were filled elsewhere.
+    appended: Vec<Shelf<T>>,
     first_row: u32,
     bucket_bits: u32,
     buckets: usize,
@@ -30,7 +32,24 @@ impl<T> ByRow<T> {
         let bucket_bits = (rows.len() as u64).div_ceil(wanted).next_power_of_two().ilog2();
         let buckets = (rows.len() as u64).div_ceil(1 << bucket_bits).max(1) as usize;
         let shelves = std::array::from_fn(|_| Shelf { buckets: Vec::new(), tallest: 0 });
-        Self { shelves, first_row: rows.start, bucket_bits, buckets, capacity: count / buckets * 9 / 8 }
+        Self {
+            shelves,
+            appended: Vec::new(),
+            first_row: rows.start,
+            bucket_bits,
+            buckets,
+            capacity: count / buckets * 9 / 8,
+        }
+    }
+
+    /// An empty one for about `count` things, which can be appended to this.
+    pub fn another(&self, count: usize) -> Self {
+        let Self { first_row, bucket_bits, buckets, .. } = *self;
+        Self { first_row, bucket_bits, buckets, capacity: count / buckets * 9 / 8, ..Self::new(0, 0..0) }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.appended.extend(other.shelves);
     }
 
     #[inline]
@@ -53,7 +72,7 @@ impl<T> ByRow<T> {
 
     /// Everything that touches these rows, and some more, in batches.
     pub fn near(&self, rows: Range<u32>) -> impl Iterator<Item = &[T]> {
-        let shelves = self.shelves.iter().filter(|shelf| shelf.tallest > 0);
+        let shelves = self.shelves.iter().chain(&self.appended).filter(|shelf| shelf.tallest > 0);
         let buckets = shelves.flat_map(move |shelf| {
             &shelf.buckets[self.bucket(rows.start.saturating_sub(shelf.tallest - 1))..=self.bucket(rows.end - 1)]
         });

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,6 +11,7 @@ use super::by_row::ByRow;
 use crate::grid::board::{Board, Piece, PieceId};
 use crate::grid::budget::{Budget, Budgeted, Task};
 use crate::grid::cast::{Beam, Fan, Source};
+use crate::grid::costs::PARALLEL_PIECES;
 use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use crate::grid::query::probe::candidates;
 use crate::grid::region::{Painted, Part};
@@ -69,15 +71,29 @@ impl Gathered<'_> {
             end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
         };
         let near = near.within(Area::sized([u32::MAX; 3]));
-        let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
-        for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
-            least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
-            most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
-            let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
-            self.dabs.push(Dab { piece: [layer, row, column], brush }, top as u32, height);
-            uses += 1;
-        }
-        if uses > 0 {
+        let file = |pieces: &[Piece], dabs: &mut ByRow<Dab>| {
+            let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
+            for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
+                least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
+                most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
+                let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
+                dabs.push(Dab { piece: [layer, row, column], brush }, top as u32, height);
+                uses += 1;
+            }
+            (least, most, uses)
+        };
+        let filed = if pieces.len() < PARALLEL_PIECES {
+            SmallVec::from_buf([file(pieces, &mut self.dabs)])
+        } else {
+            let halves = pieces.par_chunks(pieces.len().div_ceil(2)).map(|half| {
+                let mut dabs = self.dabs.another(half.len());
+                (file(half, &mut dabs), dabs)
+            });
+            let (filed, dabs): (Vec<_>, Vec<_>) = halves.unzip();
+            dabs.into_iter().for_each(|dabs| self.dabs.append(dabs));
+            filed.into()
+        };
+        for (least, most, uses) in filed.into_iter().filter(|(.., uses)| *uses > 0) {
             tool.uses += uses;
             self.frame = self.frame.hull(bounded.bounds(least, window)).hull(bounded.bounds(most, window));
         }

@@ -1,0 +1,52 @@
+//! The program's allocator. The library leaves that choice to whoever uses it.
+//!
+//! Large blocks come from mimalloc, which keeps them in huge pages and reuses them. That takes a sixth to a third off
+//! the time of large scenes. Small ones come from the system, since clearing a first huge page can take longer than all
+//! of a small run.
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+use mimalloc::MiMalloc;
+
+const LARGE_BYTES: usize = 96 << 10;
+
+pub struct BySize;
+
+// SAFETY: a block's size alone decides who owns it, and callers pass the size that it was given, so every call goes
+// unchanged to the allocator that made the block.
+unsafe impl GlobalAlloc for BySize {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        unsafe { if layout.size() < LARGE_BYTES { System.alloc(layout) } else { MiMalloc.alloc(layout) } }
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        unsafe { if layout.size() < LARGE_BYTES { System.alloc_zeroed(layout) } else { MiMalloc.alloc_zeroed(layout) } }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe {
+            if layout.size() < LARGE_BYTES { System.dealloc(block, layout) } else { MiMalloc.dealloc(block, layout) }
+        }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        match (layout.size() < LARGE_BYTES, size < LARGE_BYTES) {
+            (true, true) => unsafe { System.realloc(block, layout, size) },
+            (false, false) => unsafe { MiMalloc.realloc(block, layout, size) },
+            // SAFETY: the caller promises that `size` suits the alignment, and a new block overlaps no other.
+            _ => unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
+        }
+    }
+}
