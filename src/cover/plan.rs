@@ -74,7 +74,13 @@ impl Plan {
             return Err(Unplanned::TooLarge(size));
         }
         budget.afford((items * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?;
-        let sites = sites.listed(&job);
+        let mut sites = sites.listed(&job);
+        if job.replaces_walls {
+            // A solid piece in the place of a wall that light crosses, such as a slab, would put other cells in the dark.
+            let faced = &board.caster(budget).blockers.faces.cells;
+            let by_corner = sites.fits.chunks_mut(job.choices.len()).zip(&sites.corners.cells);
+            by_corner.filter(|(_, corner)| faced.contains(**corner)).for_each(|(fits, _)| fits.fill(false));
+        }
         let sizes = job.choices.iter().map(|choice| choice.design.footprint(sites.corners.bounds.end));
         let ground = sizes.fold(sites.corners.bounds, Area::hull).meet(board.area());
         let preferred = job.preferred.map(|node| board.cells_in(&job.region, node, ground, budget)).transpose()?;

@@ -8,7 +8,7 @@ use super::plan::{Plan, Size, Unplanned};
 use super::sliding::{self, Setting};
 use super::solution::{Finding, Obstacle, Solution};
 use super::starts::starts;
-use super::table::{Table, candidates_of};
+use super::table::{Table, candidates_of, entries_of};
 use crate::grid::{Board, Budget, Figure, Task};
 use crate::solve::{
     self, DEFAULT_WORK, Effort, Hints, Layout, Loss, Outcome, Packing, Problem, Quota, Retold, Standing, Verdict,
@@ -18,7 +18,7 @@ use crate::solve::{
 /// On open ground, sliding beats swapping once a piece serves about this many demands and the table has this many pairs.
 const LONG_REACH: u64 = 100;
 const SLIDING_PAIRS: u64 = 1_000_000;
-/// Above this many pairs, the table is so slow on open ground that the default effort is better spent on sliding alone.
+/// Above this many pairs, the table is so slow on open ground that the effort is better spent on sliding alone.
 const ONLY_SLIDING_PAIRS: u64 = 12_000_000;
 /// A search's work is quick and shared by two cores, so this much of it makes a unit of the run's limit.
 const WORK_PER_UNIT: u64 = 2;
@@ -31,16 +31,17 @@ pub enum Method {
     Both,
 }
 
-fn method(plan: &Plan, effort: Effort) -> Method {
-    let (targets, pairs) = (&plan.demands, plan.sample.pairs);
-    let is_open = 4 * targets.targets.len() as u64 >= targets.bounds.volume().saturating_mul(3);
-    let is_blocked_far_off = |figure: &Figure| matches!(figure, Figure::Sight | Figure::Ray(_));
-    let has_compact_reach = !plan.job.choices.iter().any(|choice| choice.design.shape.any(&mut { is_blocked_far_off }));
-    let slides_well = is_open && has_compact_reach && plan.sample.mean_reach() >= LONG_REACH && pairs >= SLIDING_PAIRS;
+fn method(plan: &Plan) -> Method {
+    let (demands, pairs) = (&plan.demands, plan.sample.pairs);
+    let fills = |percent: u64| 100 * demands.targets.len() as u64 >= demands.bounds.volume().saturating_mul(percent);
+    let has = |mut test: fn(&Figure) -> bool| plan.job.choices.iter().any(|choice| choice.design.shape.any(&mut test));
+    // A step changes only the rim of a reach, unless that is made of rays or of shadows.
+    let is_compact = !has(|figure| matches!(figure, Figure::Sight | Figure::Ray(_)));
+    let slides_well = fills(75) && is_compact && plan.sample.mean_reach() >= LONG_REACH && pairs >= SLIDING_PAIRS;
     match (plan.has_room_for_table(), slides_well && plan.has_room_to_slide()) {
         (false, _) => Method::Sliding,
         (true, false) => Method::Table,
-        (true, true) if pairs > ONLY_SLIDING_PAIRS && effort.work < 4 * DEFAULT_WORK => Method::Sliding,
+        (true, true) if pairs > ONLY_SLIDING_PAIRS && (fills(97) || !has(Figure::can_be_stopped)) => Method::Sliding,
         (true, true) => Method::Both,
     }
 }
@@ -53,7 +54,7 @@ pub fn search(
     watcher: &mut dyn Watcher,
     budget: &Budget,
 ) -> Result<Finding, Unplanned> {
-    search_by(method(plan, effort), plan, board, effort, watcher, budget)
+    search_by(method(plan), plan, board, effort, watcher, budget)
 }
 
 pub fn search_by(
@@ -102,7 +103,7 @@ impl Search<'_> {
         let mut starts = starts(catalogue, &plan.sample, &plan.casting)?;
         let mut slid = None;
         if method != Method::Table {
-            let bound = area_bound(catalogue, &most_served_anywhere(catalogue));
+            let bound = area_bound(catalogue, &most_served_anywhere(catalogue)).max(plan.supply.short.len() as Loss);
             let effort = if method == Method::Both { self.effort.bounded().scaled(1, 2) } else { self.effort };
             let outcome = sliding::search(&self.setting(&starts), bound, effort, self.watcher);
             if let Verdict::Found { layout, bound } = self.verdict(outcome) {
@@ -129,6 +130,11 @@ impl Search<'_> {
     /// The effort for the best layout, which must leave time for the most preferred one.
     fn first_effort(&self) -> Effort {
         if self.catalogue.preferred.is_some() { self.effort.bounded() } else { self.effort }
+    }
+
+    /// Whether to search again after the first effort: for fewer cells off the preferred, or to use up the time.
+    fn goes_on(&self, off: u64, layout: &Layout, bound: Loss) -> bool {
+        off > 0 || (layout.loss > bound && self.first_effort().work < self.effort.work)
     }
 
     fn verdict(&mut self, outcome: Outcome) -> Verdict {
@@ -195,8 +201,6 @@ impl Search<'_> {
             Some(linked) => linked.search(&problem, &hints, effort, self.watcher),
             None => solve::solve(&problem, &hints, effort, self.watcher),
         };
-        let as_entries =
-            |chosen: &[u32]| chosen.iter().map(|&candidate| entries[candidate as usize]).collect::<Vec<_>>();
         let (layout, bound) = match (self.verdict(outcome), slid) {
             (Verdict::Found { layout, bound }, Some(slid)) if slid.loss < layout.loss => {
                 return Ok(self.slid(slid, bound));
@@ -206,9 +210,22 @@ impl Search<'_> {
             (Verdict::Impossible, None) => return Ok(Finding::Impossible(Obstacle::Crowded)),
             (Verdict::Unknown, None) => return Ok(Finding::Unknown),
         };
+        Ok(self.most_preferred(problem, &entries, linked.as_ref(), layout, bound))
+    }
 
+    /// Searches again, among layouts as good as this one. Its numbers are those of the problem's candidates.
+    fn most_preferred(
+        &mut self,
+        mut problem: Problem,
+        entries: &[u32],
+        linked: Option<&Linked>,
+        layout: Layout,
+        bound: Loss,
+    ) -> Finding {
+        let as_entries = |chosen: &[u32]| entries_of(entries, chosen);
+        let off = self.off_preferred(&as_entries(&layout.chosen));
         // Each unit of loss is made to outweigh all the cells that this layout has off the preferred region.
-        let weight = self.off_preferred(&as_entries(&layout.chosen)) + 1;
+        let weight = off.max(1) + 1;
         let grain = problem.costs.iter().fold(0, |grain, &cost| num_integer::gcd(grain, cost)).max(1);
         let weighed = |(&cost, &entry): (&u64, &u32)| {
             (cost / grain)
@@ -216,20 +233,23 @@ impl Search<'_> {
                 .checked_add(self.catalogue.off_preferred(entry))
                 .filter(|&cost| cost <= i64::MAX as u64)
         };
-        let Some(costs) = (weight > 1).then(|| problem.costs.iter().zip(&entries).map(weighed).collect()).flatten()
+        let Some(costs) = self
+            .goes_on(off, &layout, bound)
+            .then(|| problem.costs.iter().zip(entries).map(weighed).collect())
+            .flatten()
         else {
-            return Ok(self.found(Layout { chosen: as_entries(&layout.chosen), ..layout }, bound, false));
+            return self.found(Layout { chosen: as_entries(&layout.chosen), ..layout }, bound, false);
         };
         problem.costs = costs;
         problem.quota.iter_mut().for_each(|quota| quota.miss = weight);
         let (weight, grain) = (Loss::from(weight), Loss::from(grain));
         let hints = Hints { starts: vec![layout.chosen.clone(); 2], bound: bound / grain * weight };
         let watcher = &mut Retold(self.watcher, |_| Standing { best: Some(layout.loss), bound });
-        let outcome = match &linked {
+        let outcome = match linked {
             Some(linked) => linked.refine(&problem, &hints, self.effort, watcher),
             None => solve::solve(&problem, &hints, self.effort, watcher),
         };
-        let mut best = (layout.loss, weight - 1, as_entries(&layout.chosen));
+        let mut best = (layout.loss, Loss::from(off), as_entries(&layout.chosen));
         let mut least = 0;
         if let Verdict::Found { layout, bound } = self.verdict(outcome) {
             let chosen = as_entries(&layout.chosen);
@@ -239,15 +259,14 @@ impl Search<'_> {
             least = bound;
         }
         let (loss, off, chosen) = best;
-        Ok(self.found(Layout { loss, chosen }, bound, least >= loss / grain * weight + off))
+        self.found(Layout { loss, chosen }, bound, least >= loss / grain * weight + off)
     }
 
     fn pack(&mut self, Table { entries, candidates }: Table) -> Finding {
         self.pairs = candidates.uses.total() as u64;
         // The loss counts from the number of all entries, which is known before the table is.
         let unlisted = (self.plan.entries() - entries.len()) as Loss;
-        let as_entries =
-            |chosen: &[u32]| chosen.iter().map(|&candidate| entries[candidate as usize]).collect::<Vec<_>>();
+        let as_entries = |chosen: &[u32]| entries_of(&entries, chosen);
         let mut packing = Packing { values: vec![1; entries.len()], uses: candidates.uses };
         let effort = self.first_effort();
         let shifted =
@@ -256,7 +275,7 @@ impl Search<'_> {
         let Verdict::Found { layout, bound } = self.verdict(outcome) else { return Finding::Unknown };
         let (mut best, bound) = (as_entries(&layout.chosen), bound + unlisted);
         let (off, mut is_most_preferred) = (self.off_preferred(&best), false);
-        if off > 0 {
+        if self.goes_on(off, &layout, bound - unlisted) {
             let offs: Vec<u64> = entries.iter().map(|&entry| self.catalogue.off_preferred(entry)).collect();
             let weight = offs.iter().fold(off, |most, &off| most.max(off)) + 1;
             packing.values = offs.iter().map(|off| weight - off).collect();

@@ -73,6 +73,10 @@ pub fn candidates_of(entries: &[u32], wanted: &[u32]) -> Vec<u32> {
     wanted.iter().filter_map(|entry| entries.binary_search(entry).ok()).map(|candidate| candidate as u32).collect()
 }
 
+pub fn entries_of(entries: &[u32], candidates: &[u32]) -> Vec<u32> {
+    candidates.iter().map(|&candidate| entries[candidate as usize]).collect()
+}
+
 /// The entries on some sites, less those that serve nothing and those that an earlier one on the same site stands for.
 fn useful_entries(
     catalogue: Catalogue,

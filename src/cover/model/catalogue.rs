@@ -87,10 +87,11 @@ impl Catalogue<'_> {
 
     /// The longest shape, if every choice is a piece of one cell that only spreads from where it stands.
     fn common_spread(&self) -> Option<&Shape> {
-        let mut longest = None;
+        // Light and `spread` pass different cells, so neither holds the other.
+        let (mut longest, mut are_lights) = (None, None);
         for design in self.job.choices.iter().map(|choice| &choice.design) {
-            let Shape::Figure([0, 0, 0], Figure::Spread { steps, .. }) = design.shape else { return None };
-            if design.size != ONE_CELL || self.job.replaces_walls {
+            let Shape::Figure([0, 0, 0], Figure::Spread { steps, shines }) = design.shape else { return None };
+            if design.size != ONE_CELL || self.job.replaces_walls || *are_lights.get_or_insert(shines) != shines {
                 return None;
             }
             longest = longest.filter(|&(most, _)| most >= steps).or(Some((steps, &design.shape)));

@@ -119,12 +119,14 @@ impl<'a> Slider<'a> {
             }
             return;
         };
-        for _ in self.field.pieces.members().len()..quota.min(self.catalogue.sites.corners.cells.len()) {
+        let mut failures = 0;
+        while self.field.pieces.members().len() < quota && failures < MOST_GREEDY_TRIES {
             let mut best = (0, NONE);
             for _ in 0..self.tries.div_ceil(8) {
                 let Some(demand) = self.field.unmet.draw(&mut self.random) else { return };
                 best = self.best_for(demand, 8, false).map_or(best, |entry| best.max((self.field.gain(entry), entry)));
             }
+            failures = if best.1 == NONE { failures + 1 } else { 0 };
             if best.1 != NONE {
                 self.field.add(best.1);
             }
