@@ -190,7 +190,7 @@ impl Search<'_> {
         } else {
             None
         };
-        let mut problem = Problem::new(candidates, demands.needs.clone(), quota);
+        let problem = Problem::new(candidates, demands.needs.clone(), quota);
         let linked =
             job.linked.then(|| Linked::new(self.catalogue, &entries, &problem, &self.plan.casting)).transpose()?;
         if let Some(obstacle) = linked.as_ref().and_then(Linked::obstacle) {

@@ -110,6 +110,6 @@ impl Search<'_> {
             group.extend(rest.extract_if(.., |&mut other| self.wiring.are_linked(member, other)));
         }
         // Both the group and all the rest need a new neighbour, and the smaller has fewer to try.
-        (!rest.is_empty()).then(|| if rest.len() < group.len() { rest } else { group })
+        (!rest.is_empty()).then_some(if rest.len() < group.len() { rest } else { group })
     }
 }
