@@ -15,6 +15,7 @@ mod expectations;
 mod export;
 mod fmt;
 mod fmt_properties;
+mod footprints;
 mod generate;
 mod help;
 mod import;

@@ -64,3 +64,46 @@ fn the_strips_of_a_sparse_region_are_joined() {
     listed("1000000x1000000", "").prints("80000\n0\n");
     listed("3x1000000x1000000", "1, ").prints("120000\n0\n");
 }
+
+#[test]
+fn the_spelling_of_a_shape_or_region_does_not_matter() {
+    let place = "for $i in 1..20000 { place Piece at ($i * 7919, $i * 31) }";
+    let lines = 2 * 20_000 * N - 20_000 * 20_000;
+    for (shape, question, expected) in [
+        ("(ray north south east west) except self", "covered shifted east 0", lines - 20_000),
+        ("(ray ahead behind and all) or (ray left right except square 0)", "not (covered or Piece)", N * N - lines),
+        ("(self or ray north south east west) and diamond 2_000_000_000", "covered by Piece and all", lines),
+        ("self or ray north south east west", "covered shifted south 1", lines - 20_000),
+    ] {
+        counts(&format!("kind Piece reaches {shape}; {place}; count {question}"), &[expected]);
+    }
+}
+
+#[test]
+fn a_wall_out_of_reach_changes_nothing() {
+    let mist = "kind Mist reaches light 20001; place Mist at 30000,30000; wall 10001,10001 49999,49999";
+    counts(&format!("{mist}; count covered; print level at 30000,49999"), &[2 * 20_000 * 20_001 + 1, 2]);
+}
+
+#[test]
+fn a_count_between_edits_costs_what_they_touched() {
+    let scene = "kind Lamp reaches self; grid 1000x1000; place Lamp on row 0..199; let $sum = 0
+        for $i in 0..1999 { place Lamp at (500 + $i / 1000, $i % 1000); let $sum = $sum + (count uncovered) }
+        print $sum";
+    run(scene).prints(&format!("{}\n", 2000 * 800_000 - 2000 * 2001 / 2));
+}
+
+#[test]
+fn why_finds_the_nearest_pieces_without_a_look_at_each() {
+    let ran = run("kind Post; grid 1000x1000; place Post on row 0..199; for $i in 0..2999 { why (200, $i / 3) }");
+    assert_eq!(ran.exits(0).stdout.matches("Post at 199,").count(), 9000 - 6);
+}
+
+#[test]
+fn large_pieces_on_a_vast_board() {
+    let scene = "kind Hall { size 1000 by 500; reaches ray east or square 2; solid }
+        place Hall at 10,10 2000,10; place Rook at 400,5000
+        count Hall; count covered by Hall; count covered by Rook and row 400; count pieces on column 1009";
+    let each = 500 * (N - 1010) + 504 * 1004 - 2 * 500;
+    counts(scene, &[1_000_000, 2 * each, N - 1010, 2]);
+}
