@@ -116,7 +116,7 @@ impl<'a> Machine<'a> {
         for (text, meaning) in self.state.legends.iter().rev() {
             // A character that has since been given another meaning would not read back as this piece.
             if let (Some(mark), Meaning::Piece(stance)) =
-                (lone_character(text).filter(|&mark| taken.insert(mark)), meaning)
+                (lone_character(text).filter(|&mark| mark != '\n' && taken.insert(mark)), meaning)
             {
                 for facing in [self.fixed_facing(&stance.facing), None] {
                     characters.entry((self.kind(stance.kind), facing)).or_insert(mark);

@@ -1,7 +1,8 @@
 //! Lowers the statements that make a board and change it.
 
+use super::declarations::EAST;
 use super::lowerer::Lowerer;
-use super::program::{Action, Board, Cell, KindRef, Placing, Spanned};
+use super::program::{Action, Board, Cell, Heading, KindRef, Placing, Spanned, Stance};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, BoardWord, KindName, Location, Name};
 
@@ -47,17 +48,19 @@ impl Lowerer<'_> {
         })
     }
 
-    pub fn place_literal(&mut self, kind: Name, cell: &ast::LiteralCell, span: Span) {
-        let Some(kind) = self.kind(KindName::Named(kind)) else { return };
-        let (origin, has_third) = (self.origin(span), cell.has_third);
-        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], Ok(cell_bytes)) =
-            (kind, cell.numbers.map(i32::try_from), (span.end - cell.span.start).try_into())
+    pub fn place_literal(&mut self, name: Name, place: &ast::LiteralPlace, span: Span) {
+        let Some(kind) = self.kind(KindName::Named(name)) else { return };
+        let (origin, has_third, facing) = (self.origin(span), place.has_third, place.facing.unwrap_or(EAST));
+        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) =
+            (kind, place.numbers.map(i32::try_from), [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start)))
         else {
-            let [first, second, third] = cell.numbers.map(|number| self.literal(number));
-            let cell = Cell { span: cell.span, first, second, third: has_third.then_some(third) };
-            return self.emit(span, Action::PlaceOne(kind, cell, origin));
+            let [first, second, third] = place.numbers.map(|number| self.literal(number));
+            let cell = Cell { span: place.span, first, second, third: has_third.then_some(third) };
+            let stance = Stance { kind, facing: Heading::Compass(facing), reaching: None };
+            let action = if facing == EAST { Action::PlaceOne(kind, cell, origin) } else { Action::PlaceAt(stance.into(), vec![cell], origin) };
+            return self.emit(span, action);
         };
-        let placing = Placing { kind: id, numbers: [a, b, c], has_third, cell_bytes };
+        let placing = Placing { kind: id, numbers: [a, b, c], has_third, facing, cell: [start, end] };
         match self.body().last_mut().map(|last| &mut last.action) {
             Some(Action::PlaceRun(run, first)) if *first + run.len() as u32 == origin => run.push(placing),
             _ => self.emit(span, Action::PlaceRun(vec![placing], origin)),

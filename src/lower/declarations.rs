@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Span, clip};
 use crate::syntax::ast::{self, KindName, Name, Trait};
 use crate::syntax::words::{is_reserved, name_key};
 
-const EAST: u8 = 2;
+pub const EAST: u8 = 2;
 
 impl Lowerer<'_> {
     fn add_trait(&mut self, open: &mut KindInProgress, given: &Trait, span: Span) {

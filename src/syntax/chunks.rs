@@ -1,6 +1,6 @@
 //! Cuts a text into runs of whole lines. pest is quicker on short inputs, and runs can be parsed side by side.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use pest::Parser;
 
@@ -8,7 +8,8 @@ use super::grammar::{Grammar, Rule};
 use super::limits::MAX_NESTING;
 use crate::diagnostic::{Diagnostic, SourceId, Span, lines};
 
-const CHUNK_BYTES: usize = 8 * 1024;
+/// A short text has short runs, to give each thread some. In a long one, each form of line is parsed once in every run.
+const CHUNK_BYTES: RangeInclusive<usize> = 8 << 10..=64 << 10;
 /// Parsing a longer line, or even skimming it, would take too much memory. Where the limits are lifted, pest's own guard
 /// keeps such a line from filling the stack.
 const LONGEST_LINE: usize = 8 << 20;
@@ -98,16 +99,27 @@ fn skim(start: usize, line: &str) -> Skim {
     skim
 }
 
+/// The length of the first lines that make up `size` bytes, if they have no quote or parenthesis that needs a look.
+fn plain_lines(text: &[u8], size: usize) -> Option<usize> {
+    let length = size + memchr::memchr2(b'\n', b'\r', text.get(size..)?)?;
+    memchr::memchr3(b'"', b'(', "（".as_bytes()[0], &text[..length]).is_none().then_some(length)
+}
+
 /// Cuts `text` into runs of whole lines, and never inside a `"""` block.
 pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
-    let mut lines = lines(text);
+    let size = (text.len() / 64).clamp(*CHUNK_BYTES.start(), *CHUNK_BYTES.end());
     let mut chunk_start = 0;
     let mut held: Option<Chunk> = None;
     std::iter::from_fn(move || {
         if held.is_some() || chunk_start == text.len() {
             return held.take();
         }
-        let mut block_bytes = 0;
+        if let Some(length) = plain_lines(&text.as_bytes()[chunk_start..], size) {
+            chunk_start += length;
+            return Some(Chunk { range: chunk_start - length..chunk_start, block_bytes: 0, too_deep: None });
+        }
+        let (mut block_bytes, offset) = (0, chunk_start);
+        let mut lines = lines(&text[offset..]).map(|(start, line)| (offset + start, line));
         while let Some((statement_start, line)) = lines.next() {
             let (mut skimmed, mut end) = (skim(statement_start, line), statement_start + line.len());
             let mut too_deep = skimmed.too_deep;
@@ -132,7 +144,7 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
                 let range = std::mem::replace(&mut chunk_start, end)..statement_start;
                 return Some(Chunk { range, block_bytes: 0, too_deep: None });
             }
-            if end - chunk_start >= CHUNK_BYTES {
+            if end - chunk_start >= size {
                 let range = std::mem::replace(&mut chunk_start, end)..end;
                 return Some(Chunk { range, block_bytes, too_deep: None });
             }

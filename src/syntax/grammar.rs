@@ -14,5 +14,3 @@
 #[grammar = "../grammar/keywords.pest"]
 #[grammar = "../grammar/levels.pest"]
 pub struct Grammar;
-
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;

@@ -3,7 +3,8 @@
 use pest::Parser;
 
 use super::expected::{FORMS, describe, expected_in, keywords};
-use super::grammar::{Grammar, Pair, Rule};
+use super::grammar::{Grammar, Rule};
+use super::tree::Pair;
 use super::words::{SHAPES, STATEMENTS, TRAITS, is_reserved};
 use crate::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 
@@ -17,7 +18,7 @@ struct Mistake<'a> {
     expected: Vec<Rule>,
 }
 
-pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
+pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
     let text = broken.as_str();
     let part = |start: usize, length: usize| {
         Span::new(whole.source, whole.start as usize + start..whole.start as usize + start + length)
@@ -32,7 +33,7 @@ pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
     let digits = text[..at].len() - text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() { at - digits } else { at };
     let culprit = Grammar::parse(Rule::culprit, &text[at..]).ok().and_then(|mut pairs| pairs.next());
-    let found = culprit.as_ref().map_or("", Pair::as_str);
+    let found = culprit.as_ref().map_or("", |pair| pair.as_str());
     let mistake = Mistake {
         before: &text[..at],
         found,
@@ -41,7 +42,13 @@ pub fn diagnose(broken: &Pair, whole: Span) -> Diagnostic {
         span: part(at, found.len()),
         expected,
     };
-    mistake.common_mistake().unwrap_or_else(|| if at == 0 { mistake.unknown_statement() } else { mistake.unexpected() })
+    let wants_trait = if at == 0 { is_in_kind } else { mistake.expects(Rule::trait_) };
+    match mistake.common_mistake() {
+        Some(error) => error,
+        None if wants_trait && mistake.found_rule == Some(Rule::name) && !is_reserved(found) => mistake.unknown_trait(),
+        None if at == 0 => mistake.unknown_statement(),
+        None => mistake.unexpected(),
+    }
 }
 
 impl Mistake<'_> {
@@ -89,6 +96,16 @@ impl Mistake<'_> {
                 .help("start the block's first row on the next line"),
             _ => return None,
         })
+    }
+
+    fn unknown_trait(&self) -> Diagnostic {
+        let error = self.error(format!("unknown trait {}", self.found()), "not a trait");
+        let is_shape = SHAPES.iter().any(|shape| shape.eq_ignore_ascii_case(self.found));
+        match nearest(self.found, TRAITS.iter().copied()) {
+            _ if is_shape => error.help(format!("a shape follows `reaches`, as in `reaches {} …`", self.found)),
+            Some(near) => error.did_you_mean(near),
+            None => error.help(format!("the traits are {}", listed(TRAITS, "and"))),
+        }
     }
 
     fn unknown_statement(&self) -> Diagnostic {
@@ -172,9 +189,15 @@ impl Mistake<'_> {
             "min" | "max" | "abs" if wants_number => {
                 format!("a function needs parentheses round it here: `({found}(…))`")
             }
-            "and" | "or" if self.expects(Rule::cover_option) => {
-                "several kinds are parted by commas: `with A, B`".into()
+            "and" if self.expects(Rule::cover_option) => {
+                "for both kinds to cover every cell, write two `cover` statements, one for each; `with A, B` lets either do".into()
             }
+            "or" if self.expects(Rule::cover_option) => "kinds of which any will do are parted by commas: `with A, B`".into(),
+            "exactly" if self.expects(Rule::cover_option) => {
+                "`N times` asks for at least N pieces on each cell, and `cover` cannot ask for an exact number; \
+                 `expect REGION is covered = N times` checks one afterwards".into()
+            }
+            "exactly" if self.expects(Rule::compare) => "an exact number is written with `=`, as in `covered = 1 times`".into(),
             "else" if self.starts_with("cover") => "only `let $n = cover …` can have an `else`".into(),
             "output" if self.starts_with("if") => "the output can be checked only by `expect`".into(),
             "exactly" => "`exactly` comes straight after `is`, and cannot be negated".into(),

@@ -12,6 +12,8 @@ pub mod limits;
 mod mistakes;
 mod outline;
 mod parse;
+mod skeletons;
+mod tree;
 pub mod words;
 
 pub use build::Parsed;

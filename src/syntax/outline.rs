@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pest::Parser;
+use pest::iterators::Pair;
 
 use super::chunks::Chunk;
 use super::expected::{is_keyword_rule, keyword};
-use super::grammar::{Grammar, Pair, Rule};
+use super::grammar::{Grammar, Rule};
 use crate::diagnostic::SourceId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,12 +85,12 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
     entries
 }
 
-fn range_of(pair: &Pair, offset: usize) -> Range<usize> {
+fn range_of(pair: &Pair<Rule>, offset: usize) -> Range<usize> {
     offset + pair.as_span().start()..offset + pair.as_span().end()
 }
 
 /// The leaves of a pair, and between them each character that the grammar matches without naming it.
-fn add_tokens(pair: Pair, within: Rule, text: &str, offset: usize, tokens: &mut Vec<Token>) {
+fn add_tokens(pair: Pair<Rule>, within: Rule, text: &str, offset: usize, tokens: &mut Vec<Token>) {
     let (rule, range) = (pair.as_rule(), range_of(&pair, offset));
     let children = pair.into_inner();
     if children.is_empty() {

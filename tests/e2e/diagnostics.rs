@@ -71,6 +71,14 @@ fn common_slips_of_syntax_are_explained() {
         ("let $r = 1; count row $r+1", &["needs parentheses"]),
         ("repeat min(1, 2) { }", &["`(min(…))`"]),
         ("world 2x2; cover all with Torch or Glowstone", &["`with A, B`"]),
+        ("world 2x2; cover all with Torch and Glowstone", &["two `cover` statements"]),
+        ("world 2x2; cover all with Torch exactly 1 times", &["at least N"]),
+        ("world 2x2; count covered exactly 1 times", &["`covered = 1 times`"]),
+        ("kind A { solid; heavy }", &["unknown trait `heavy`", "the traits are reaches, "]),
+        ("kind A {\n  stack\n}", &["unknown trait `stack`", "did you mean `stacks`?"]),
+        ("kind A heavy", &["unknown trait `heavy`"]),
+        ("kind A { square 2 }", &["`reaches square …`"]),
+        ("kind A { solid }; heavy", &["unknown statement `heavy`"]),
         ("world 2x2; remove Torch, Glowstone", &["joined with `or`"]),
         ("place wall at 1,1", &["`wall REGION`"]),
         ("map \"\"\" # room\n..\n\"\"\"", &["must end its line"]),
@@ -157,4 +165,10 @@ fn an_empty_marked_zone_is_warned_of_once() {
 #[test]
 fn columns_count_characters() {
     run("kind 火把; grid 1x1; ask 4,4").is_refused(&["case.scene:1:24]"]);
+}
+
+#[test]
+fn a_line_break_is_never_a_pieces_character() {
+    let ran = run("kind A; legend \"\\n\" A; grid 1x3; place A at 0,1; show");
+    assert_eq!(ran.exits(0).says(&["a line break cannot be a map's character"]).stdout, ".A.\n");
 }

@@ -43,12 +43,13 @@ impl Machine<'_> {
     pub fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
         for (placing, origin) in run.iter().zip(first..) {
             let statement = self.program.origins[origin as usize];
-            let span = Span { start: statement.end - u32::from(placing.cell_bytes), ..statement };
+            let [start, end] = placing.cell.map(|offset| statement.start + u32::from(offset));
+            let span = Span { start, end, ..statement };
             let [a, b, c] = placing.numbers.map(i64::from);
             let written = Coordinates::new(a, b, placing.has_third.then_some(c));
             let cell =
                 self.state.stage.frame.cell(written).ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
-            let variant = self.plain_variant(placing.kind, Facing::EAST, statement)?;
+            let variant = self.plain_variant(placing.kind, Facing::new(placing.facing), statement)?;
             self.place(cell, variant, origin, span)?;
             self.charge(0)?;
         }

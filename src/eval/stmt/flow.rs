@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::{Event, Flow, Machine, Stop};
 use crate::grid::{Facing, Marks, Task};
-use crate::lower::program::{Action, Loop, Scenario, Statement, Turns};
+use crate::lower::program::{Action, Legend, Loop, Scenario, Statement, Turns};
 
 /// What any statement, and any turn of a loop, costs at least.
 const STATEMENT_WORK: u64 = 8;
@@ -76,9 +76,7 @@ impl<'a> Machine<'a> {
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
-            Action::Legend(legend) => {
-                self.matcher(&legend.matcher).map(|matcher| self.state.legends.push((matcher, &legend.meaning)))
-            }
+            Action::Legend(legend) => self.legend(legend, span),
             Action::Say(state, wording) => {
                 self.state.wordings[*state as usize] = Some(wording);
                 Ok(())
@@ -114,6 +112,19 @@ impl<'a> Machine<'a> {
             // `statement` runs these.
             Action::Read(..) | Action::PlaceOne(..) | Action::Let(..) => Ok(()),
         }
+    }
+
+    fn legend(&mut self, legend: &'a Legend, span: Span) -> Flow {
+        let matcher = self.matcher(&legend.matcher)?;
+        if matcher.name() == Some("\n") {
+            self.reporter.warn_once(span, || {
+                Diagnostic::warning("a line break cannot be a map's character")
+                    .label(span, "no map can hold it, and `show` does not use it")
+                    .help("give the legend a character that can be seen")
+            })?;
+        }
+        self.state.legends.push((matcher, &legend.meaning));
+        Ok(())
     }
 
     fn repeat(&mut self, repeated: &'a Loop, span: Span) -> Flow {

@@ -56,8 +56,10 @@ pub struct Placing {
     pub kind: KindId,
     pub numbers: [i32; 3],
     pub has_third: bool,
-    /// The cell is the last so many bytes of the statement.
-    pub cell_bytes: u16,
+    /// Eighth turns clockwise from north.
+    pub facing: u8,
+    /// Where the cell starts and ends, in bytes from the start of the statement.
+    pub cell: [u8; 2],
 }
 
 /// What is placed.

@@ -39,10 +39,13 @@ pub enum Location<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct LiteralCell {
+pub struct LiteralPlace {
+    /// Of the cell.
     pub span: Span,
     pub numbers: [i64; 3],
     pub has_third: bool,
+    /// Eighth turns clockwise from north.
+    pub facing: Option<u8>,
 }
 
 /// `facing` and `reaching`.

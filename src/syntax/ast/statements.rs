@@ -10,8 +10,9 @@ pub enum Statement<'a> {
     Kind(Name<'a>, Option<Box<Spanned<Trait<'a>>>>),
     Trait(Box<Trait<'a>>),
     Place(KindName<'a>, Location<'a>, Option<Box<Stance<'a>>>),
-    /// `place KIND at CELL` with a name and plain numbers, kept flat since a scene may be millions of these.
-    PlaceLiteral(Name<'a>, LiteralCell),
+    /// `place KIND at CELL` with a name, plain numbers and at most a compass facing. It is kept
+    /// flat, since a scene may be millions of these.
+    PlaceLiteral(Name<'a>, LiteralPlace),
     Remove(Box<Region<'a>>),
     Wall(Box<Region<'a>>),
     Open(Box<Region<'a>>),

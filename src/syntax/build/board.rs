@@ -42,45 +42,28 @@ impl<'a> Builder<'a> {
 
     pub fn place(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         let kind = self.kind_name(&parts.next()?)?;
-        let target = match parts.next()?.as_rule() {
-            Rule::kw_at => Location::At(self.cells(parts)?),
-            Rule::kw_on => Location::On(self.boxed_region(parts.next()?)?),
+        let (first, location) = match parts.next()?.as_rule() {
+            Rule::kw_at => (self.optional(parts.take(Rule::cell), Self::cell)?, Location::At(self.cells(parts)?)),
+            Rule::kw_on => (None, Location::On(self.boxed_region(parts.next()?)?)),
             _ => return None,
         };
         let stance = self.stance(parts)?;
-        Some(match (kind, &target, &stance) {
-            (KindName::Named(name), Location::At(cells), None)
-                if let [cell] = &cells[..]
-                    && let Some(cell) = literal_cell(cell) =>
-            {
-                Statement::PlaceLiteral(name, cell)
+        Some(match (kind, location) {
+            (KindName::Named(name), Location::At(others))
+                if others.is_empty() && let Some(place) = literal_place(first.as_ref(), stance.as_ref()) => {
+                Statement::PlaceLiteral(name, place)
             }
-            _ => Statement::Place(kind, target, stance),
+            (_, Location::At(mut cells)) => {
+                cells.splice(..0, first);
+                Statement::Place(kind, Location::At(cells), stance.map(Box::new))
+            }
+            (_, location) => Statement::Place(kind, location, stance.map(Box::new)),
         })
     }
 
-    /// The span `line` includes the line end.
-    pub fn quick_place(&mut self, pair: Pair<'a>, line: Span) -> Option<Item<'a>> {
-        let mut parts = Children::of(pair);
-        let (kind, cell) = (self.name(&parts.next()?), parts.next()?);
-        let (span, mut numbers, mut count) = (self.span(&cell), [0; 3], 0);
-        let mut start = span.start as usize;
-        for (number, digits) in numbers.iter_mut().zip(cell.as_str().as_bytes().split(|&byte| byte == b',')) {
-            let offset = start - span.start as usize;
-            *number = self.number_written(
-                &cell.as_str()[offset..offset + digits.len()],
-                Span::new(span.source, start..start + digits.len()),
-            )?;
-            (start, count) = (start + digits.len() + 1, count + 1);
-        }
-        Some(Spanned {
-            span: line.to(span),
-            node: Statement::PlaceLiteral(kind, LiteralCell { span, numbers, has_third: count == 3 }),
-        })
-    }
 
     pub fn cells(&mut self, parts: &mut Children<'a>) -> Option<Vec<Cell<'a>>> {
-        let mut cells = Vec::with_capacity(1);
+        let mut cells = Vec::new();
         while let Some(part) = parts.0.peek() {
             match part.as_rule() {
                 Rule::cell => cells.push(self.cell(part)?),
@@ -92,8 +75,8 @@ impl<'a> Builder<'a> {
         Some(cells)
     }
 
-    pub fn stance(&mut self, parts: &mut Children<'a>) -> Option<Option<Box<Stance<'a>>>> {
-        let mut stance: Option<Box<Stance>> = None;
+    pub fn stance(&mut self, parts: &mut Children<'a>) -> Option<Option<Stance<'a>>> {
+        let mut stance: Option<Stance> = None;
         while let Some(part) = parts.after_word() {
             let stance = stance.get_or_insert_default();
             match part.as_rule() {
@@ -111,7 +94,7 @@ impl<'a> Builder<'a> {
             Rule::kw_wall => Meaning::Wall,
             Rule::kw_open => Meaning::Open,
             Rule::kw_zone => Meaning::Zone(self.name(&parts.next()?)),
-            _ => Meaning::Piece(self.kind_name(&first)?, self.stance(parts)?),
+            _ => Meaning::Piece(self.kind_name(&first)?, self.stance(parts)?.map(Box::new)),
         })
     }
 
@@ -123,8 +106,13 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn literal_cell(cell: &Cell) -> Option<LiteralCell> {
-    let literal = |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None };
+fn literal_place(cell: Option<&Cell>, stance: Option<&Stance>) -> Option<LiteralPlace> {
+    let facing = match stance {
+        None => None,
+        Some(&Stance { facing: Some(Heading::Direction(Spanned { node: Direction::Compass(eighths), .. })), reaching: None }) => Some(eighths),
+        Some(_) => return None,
+    };
+    let (cell, literal) = (cell?, |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None });
     let numbers = [literal(&cell.first)?, literal(&cell.second)?, cell.third.as_deref().map_or(Some(0), literal)?];
-    Some(LiteralCell { span: cell.span, numbers, has_third: cell.third.is_some() })
+    Some(LiteralPlace { span: cell.span, numbers, has_third: cell.third.is_some(), facing })
 }

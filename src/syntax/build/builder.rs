@@ -1,14 +1,13 @@
 //! The builder's state, and all that the files of the topics need.
 
-use pest::iterators::Pairs;
-
 use crate::diagnostic::SourceId;
 pub use crate::diagnostic::{Diagnostic, Span};
 pub use crate::syntax::ast::*;
-pub use crate::syntax::grammar::{Pair, Rule};
+pub use crate::syntax::grammar::Rule;
+pub use crate::syntax::tree::{Pair, Pairs};
 
 /// The children of a pair, taken in order.
-pub struct Children<'a>(pub Pairs<'a, Rule>);
+pub struct Children<'a>(pub Pairs<'a>);
 
 impl<'a> Children<'a> {
     pub fn of(pair: Pair<'a>) -> Self {
@@ -34,7 +33,7 @@ impl<'a> Children<'a> {
 pub struct Parsed<'a> {
     pub items: Vec<Item<'a>>,
     pub errors: Vec<Diagnostic>,
-    /// How much of the text was statements that took the whole grammar, less the rows of their blocks.
+    /// How much of the text was costly to read: all but the rows of blocks, and plain `place` lines of a known form.
     pub statement_bytes: usize,
 }
 

@@ -8,7 +8,7 @@ impl<'a> Builder<'a> {
     pub fn item(&mut self, pair: Pair<'a>, diagnose: bool) {
         let (span, errors) = (self.span(&pair), self.parsed.errors.len());
         let node = match pair.as_rule() {
-            Rule::EOI | Rule::comment => return,
+            Rule::comment => return,
             Rule::open => {
                 if let Some(opener) = self.parsed.items.last_mut() {
                     opener.span = opener.span.to(span);
@@ -18,14 +18,10 @@ impl<'a> Builder<'a> {
                 }
                 return;
             }
-            Rule::quick_place => {
-                let item = self.quick_place(pair, span);
-                return self.parsed.items.extend(item);
-            }
             Rule::close => Statement::Close,
             Rule::broken => {
                 if diagnose {
-                    self.parsed.errors.push(mistakes::diagnose(&pair, span));
+                    self.parsed.errors.push(mistakes::diagnose(&pair, span, self.is_in_kind()));
                 }
                 self.broken(pair)
             }
@@ -38,8 +34,17 @@ impl<'a> Builder<'a> {
                 self.broken(pair)
             }),
         };
-        self.parsed.statement_bytes += span.range().len() + 1;
+        if !matches!(node, Statement::PlaceLiteral(..)) {
+            self.parsed.statement_bytes += span.range().len() + 1;
+        }
         self.parsed.items.push(Spanned { span, node });
+    }
+
+    /// Whether the next item stands between a kind's braces.
+    fn is_in_kind(&self) -> bool {
+        let mut earlier = self.parsed.items.iter().rev().map(|item| &item.node);
+        let last = earlier.find(|node| node.opens_block() || !matches!(node, Statement::Trait(_) | Statement::Broken(_)));
+        matches!(last, Some(Statement::Opener(opener)) if matches!(**opener, Opener::Kind(_)))
     }
 
     fn broken(&self, pair: Pair<'a>) -> Statement<'a> {
