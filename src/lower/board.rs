@@ -51,13 +51,19 @@ impl Lowerer<'_> {
     pub fn place_literal(&mut self, name: Name, place: &ast::LiteralPlace, span: Span) {
         let Some(kind) = self.kind(KindName::Named(name)) else { return };
         let (origin, has_third, facing) = (self.origin(span), place.has_third, place.facing.unwrap_or(EAST));
-        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) =
-            (kind, place.numbers.map(i32::try_from), [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start)))
-        else {
+        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) = (
+            kind,
+            place.numbers.map(i32::try_from),
+            [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start)),
+        ) else {
             let [first, second, third] = place.numbers.map(|number| self.literal(number));
             let cell = Cell { span: place.span, first, second, third: has_third.then_some(third) };
             let stance = Stance { kind, facing: Heading::Compass(facing), reaching: None };
-            let action = if facing == EAST { Action::PlaceOne(kind, cell, origin) } else { Action::PlaceAt(stance.into(), vec![cell], origin) };
+            let action = if facing == EAST {
+                Action::PlaceOne(kind, cell, origin)
+            } else {
+                Action::PlaceAt(stance.into(), vec![cell], origin)
+            };
             return self.emit(span, action);
         };
         let placing = Placing { kind: id, numbers: [a, b, c], has_third, facing, cell: [start, end] };

@@ -94,7 +94,8 @@ impl Lowerer<'_> {
             !matches!((symbol, wanted), (Symbol::Kind(_), Wanted::Zone) | (Symbol::Zone(_), Wanted::Kind))
         };
         let symbols = keys.take_while(|_| is_affordable).filter_map(|key| self.scope.resolve(key).ok()).filter(fits);
-        let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region);
+        let stands_alone = |word: &&str| PHRASES.iter().all(|(first, _)| first != word);
+        let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region).filter(stands_alone);
         let near = nearest(name.node, symbols.map(|symbol| self.name_and_span(symbol).0).chain(words));
         let key = name_key(name.node);
         let packs: Vec<_> = packs_declaring(&key).iter().map(|pack| format!("`use {pack}`")).collect();

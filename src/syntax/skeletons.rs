@@ -71,12 +71,29 @@ mod tests {
     #[test]
     fn lines_parse_as_they_would_in_one_text() {
         let choices: [&[&str]; 7] = [
-            &["place ", "place ", " PLACE  ", "place", "repeat 20 { place ", "print \"\\12 $a34 56\"; place ", "grid 12x340 #"],
+            &[
+                "place ",
+                "place ",
+                " PLACE  ",
+                "place",
+                "repeat 20 { place ",
+                "print \"\\12 $a34 56\"; place ",
+                "grid 12x340 #",
+            ],
             &["Torch", "a-12_b", "火把", "K007", "at", "$k1", "1"],
             &[" at ", " at ", " at", " AT ", " on "],
             &["1", "-20", "007", "1_000", "３4", "$n", "-", "(12 + 345)"],
             &[",", ",", ", ", "，"],
-            &["2", "-3,44", "2,3,4,5", "22 3,4", "2.55", "2 facing north", "9 reaching disc 10.25", "99999999999999999999"],
+            &[
+                "2",
+                "-3,44",
+                "2,3,4,5",
+                "22 3,4",
+                "2.55",
+                "2 facing north",
+                "9 reaching disc 10.25",
+                "99999999999999999999",
+            ],
             &["\n", "\n", "\r\n", "\r", " \n", "; ", " # 123\n", "} else {\n", "\n\t", ""],
         ];
         for mut random in (0..300).map(fastrand::Rng::with_seed) {

@@ -50,7 +50,9 @@ impl<'a> Builder<'a> {
         let stance = self.stance(parts)?;
         Some(match (kind, location) {
             (KindName::Named(name), Location::At(others))
-                if others.is_empty() && let Some(place) = literal_place(first.as_ref(), stance.as_ref()) => {
+                if others.is_empty()
+                    && let Some(place) = literal_place(first.as_ref(), stance.as_ref()) =>
+            {
                 Statement::PlaceLiteral(name, place)
             }
             (_, Location::At(mut cells)) => {
@@ -60,7 +62,6 @@ impl<'a> Builder<'a> {
             (_, location) => Statement::Place(kind, location, stance.map(Box::new)),
         })
     }
-
 
     pub fn cells(&mut self, parts: &mut Children<'a>) -> Option<Vec<Cell<'a>>> {
         let mut cells = Vec::new();
@@ -109,10 +110,14 @@ impl<'a> Builder<'a> {
 fn literal_place(cell: Option<&Cell>, stance: Option<&Stance>) -> Option<LiteralPlace> {
     let facing = match stance {
         None => None,
-        Some(&Stance { facing: Some(Heading::Direction(Spanned { node: Direction::Compass(eighths), .. })), reaching: None }) => Some(eighths),
+        Some(&Stance {
+            facing: Some(Heading::Direction(Spanned { node: Direction::Compass(eighths), .. })),
+            reaching: None,
+        }) => Some(eighths),
         Some(_) => return None,
     };
-    let (cell, literal) = (cell?, |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None });
+    let (cell, literal) =
+        (cell?, |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None });
     let numbers = [literal(&cell.first)?, literal(&cell.second)?, cell.third.as_deref().map_or(Some(0), literal)?];
     Some(LiteralPlace { span: cell.span, numbers, has_third: cell.third.is_some(), facing })
 }

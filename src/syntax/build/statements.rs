@@ -43,7 +43,8 @@ impl<'a> Builder<'a> {
     /// Whether the next item stands between a kind's braces.
     fn is_in_kind(&self) -> bool {
         let mut earlier = self.parsed.items.iter().rev().map(|item| &item.node);
-        let last = earlier.find(|node| node.opens_block() || !matches!(node, Statement::Trait(_) | Statement::Broken(_)));
+        let last =
+            earlier.find(|node| node.opens_block() || !matches!(node, Statement::Trait(_) | Statement::Broken(_)));
         matches!(last, Some(Statement::Opener(opener)) if matches!(**opener, Opener::Kind(_)))
     }
 
