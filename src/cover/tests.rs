@@ -33,7 +33,7 @@ fn solved(seed: u64, method: Method) -> Option<(u128, u128)> {
         let size = [1, 1, random.u32(1..=2)];
         let shape = Shape::from(figure).swept(size);
         let design = Design { kind, facing: Facing::EAST, size, shape, solid: false, stacks: false, links: None };
-        choices.push(Choice { design, cost: random.u64(2..=3) });
+        choices.push(Choice { design, cost: random.u64(2..=3), barred: None });
     }
     let (all, goal) = (region.all(), if random.u32(..3) == 0 { Goal::Most(random.u64(1..4)) } else { Goal::All });
     let job = Job {

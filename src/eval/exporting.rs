@@ -35,6 +35,8 @@ impl Machine<'_> {
             added,
             imported: board.pieces().filter(is_imported).map(placed).collect(),
             legends: legends.collect(),
+            blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
+            budget: self.budget,
         }
     }
 }

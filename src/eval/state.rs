@@ -1,15 +1,27 @@
 //! Everything that a scenario or a redraw must put back, and the one way to do so.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Flow;
 use super::expr::Matched;
-use crate::formats::Matcher;
+use crate::formats::{ImportedBlueprint, Matcher};
 use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId, WalkCache};
-use crate::lower::program::{KindId, Meaning, Origin, Slot, Text};
+use crate::lower::program::{KindId, Meaning, Origin, Slot, Text, ZoneId};
 use crate::view::{Frame, ShownFacings};
+
+/// The Factorio blueprint that a board comes from, with the rules that it brings.
+pub struct Factory {
+    pub blueprint: Arc<ImportedBlueprint>,
+    /// The pack's marked zones. The import has filled them, so one that is empty is no mistake.
+    pub zones: Vec<ZoneId>,
+    /// The pack's own `Big-pole`, whose wires are shorter before 2.0.
+    pub packs_big_pole: Option<KindId>,
+    /// The kind that cannot stand under an elevated rail. It is set once the blueprint's own pieces stand.
+    pub too_tall: Option<KindId>,
+}
 
 /// A board with its numbering, and what else is lost when a new board is started.
 pub struct Stage {
@@ -26,6 +38,7 @@ pub struct Stage {
     /// The origins of the `import` statements that have put pieces on it.
     pub(super) imports: FxHashSet<Origin>,
     pub(super) is_asked_about: bool,
+    pub(super) factory: Option<Factory>,
     /// How many snapshots can bring this board back.
     snapshots: usize,
 }
@@ -42,6 +55,7 @@ impl Stage {
             failed,
             file,
             imports: FxHashSet::default(),
+            factory: None,
             is_asked_about,
             snapshots: 0,
         }

@@ -1,7 +1,9 @@
 //! The one description of a board that every reader gives.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::factorio::ImportedBlueprint;
 use super::fault::{Fault, Spot};
 use super::level::properties::Properties;
 use crate::grid::{Cell, Cells};
@@ -16,6 +18,7 @@ pub struct ImportedBoard {
     pub pieces: Vec<Pieces>,
     pub warnings: Vec<Fault>,
     pub idle: Vec<IdleLegend>,
+    pub blueprint: Option<Arc<ImportedBlueprint>>,
     /// What made the wall at `Request::traced_wall`, and where that is in the file.
     pub wall_maker: Option<(String, Spot)>,
 }
@@ -40,6 +43,8 @@ pub struct Particulars {
 pub enum Marking {
     Walls,
     Spawnable,
+    /// The marked zone of this name in the `factorio` pack.
+    OfFactorio(&'static str),
     /// The zone of the legend with this index.
     Zone(usize),
 }
@@ -48,6 +53,8 @@ pub enum Marking {
 pub enum Piece {
     /// A shining block, as a kind of the `minecraft` pack.
     Light { kind: &'static str, level: u8 },
+    /// An entity, as a kind of the `factorio` pack, with the level of its quality.
+    Entity { kind: &'static str, quality: u8 },
     /// The piece of the legend with this index.
     Legend(usize),
 }
@@ -56,9 +63,17 @@ pub enum Piece {
 pub struct Pieces {
     pub piece: Piece,
     pub cells: Vec<Cell>,
+    /// The width and height of each, if the file gives them a size of their own.
+    pub size: Option<[u32; 2]>,
     /// For an object, how many columns and rows its centre is from the board's lowest corner.
     pub centre: Option<[f64; 2]>,
     pub particulars: Option<Rc<Particulars>>,
     /// The object or layer that they come from.
     pub spot: Option<Spot>,
+}
+
+impl Pieces {
+    pub(super) fn new(piece: Piece, cells: Vec<Cell>) -> Self {
+        Self { piece, cells, size: None, centre: None, particulars: None, spot: None }
+    }
 }

@@ -4,8 +4,8 @@ use super::allowance::Allowance;
 use super::board::ImportedBoard;
 use super::fault::Fault;
 use super::format::CollectionFormat;
-use super::ldtk;
 use super::request::{File, Request};
+use super::{factorio, ldtk};
 use crate::diagnostic::{clip, grouped, listed, nearest, plural};
 
 const MOST_LISTED: usize = 30;
@@ -21,11 +21,16 @@ pub struct Level {
 #[derive(Clone)]
 enum Content {
     Ldtk(ldtk::Level),
+    Factorio(factorio::Blueprint),
 }
 
 /// The boards of a file, in its own order. There is at least one.
 pub fn levels(format: CollectionFormat, file: File, allowance: &Allowance) -> Result<Vec<Level>, Fault> {
     Ok(match format {
+        CollectionFormat::Factorio => {
+            let pages = factorio::blueprints(file, allowance)?.into_iter();
+            pages.map(|(name, page)| Level { name, content: Content::Factorio(page) }).collect()
+        }
         CollectionFormat::Ldtk => {
             let levels = ldtk::levels(file, allowance)?.into_iter();
             levels.map(|(name, level)| Level { name, content: Content::Ldtk(level) }).collect()
@@ -36,6 +41,7 @@ pub fn levels(format: CollectionFormat, file: File, allowance: &Allowance) -> Re
 impl Level {
     pub fn read(&self, request: &mut Request) -> Result<ImportedBoard, Fault> {
         match &self.content {
+            Content::Factorio(blueprint) => factorio::read(blueprint, request),
             Content::Ldtk(level) => ldtk::read(level, request),
         }
     }
@@ -81,8 +87,12 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
     })
 }
 
-/// Names that tell levels apart. A level without a name of its own goes by its number.
+/// Names that tell levels apart. A level without a name of its own goes by its number, and a blueprint that is
+/// in no book needs none.
 pub fn distinct_names(levels: &[Level]) -> Vec<Option<String>> {
+    if matches!(levels, [Level { content: Content::Factorio(alone), .. }] if !alone.is_in_book) {
+        return vec![None];
+    }
     let mut counts = std::collections::HashMap::<&str, usize>::new();
     levels.iter().for_each(|level| *counts.entry(&level.name).or_default() += 1);
     let is_own = |name: &str| !name.is_empty() && counts[name] == 1 && name.parse::<usize>().is_err();

@@ -2,23 +2,26 @@
 
 use std::path::Path;
 
+use super::factorio::{self, ImportedBlueprint};
 use super::fault::Fault;
 use super::sheet;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Area, Cell, Facing};
+use crate::grid::{Area, Budget, Cell, Facing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {
     Sheet { delimiter: u8 },
+    Blueprint,
 }
 
 impl ExportFormat {
-    pub const ENDINGS: &str = "`.csv` or `.tsv` for a sheet";
+    pub const ENDINGS: &str = "`.csv` or `.tsv` for a sheet, or `.txt` or `.bp` for a Factorio blueprint";
 
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_string_lossy().to_lowercase().as_str() {
             "csv" => Some(Self::Sheet { delimiter: b',' }),
             "tsv" => Some(Self::Sheet { delimiter: b'\t' }),
+            "txt" | "bp" => Some(Self::Blueprint),
             _ => None,
         }
     }
@@ -45,6 +48,9 @@ pub struct FinalBoard<'a> {
     pub imported: Vec<Placed<'a>>,
     /// The names that legends give to kinds, as a name and a kind, the latest first. Map characters are left out.
     pub legends: Vec<(&'a str, &'a str)>,
+    /// The blueprint that it was imported from.
+    pub blueprint: Option<&'a ImportedBlueprint>,
+    pub budget: &'a Budget<'a>,
 }
 
 impl FinalBoard<'_> {
@@ -71,6 +77,7 @@ pub struct Exported {
 /// `name` is the file's, as the user wrote it.
 pub fn export(format: ExportFormat, board: &FinalBoard, name: &str) -> Result<Exported, Fault> {
     match format {
+        ExportFormat::Blueprint => factorio::write(board),
         ExportFormat::Sheet { delimiter } => sheet::write(board, delimiter, name),
     }
 }

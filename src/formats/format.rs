@@ -25,6 +25,7 @@ pub enum BoardFormat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CollectionFormat {
     Ldtk,
+    Factorio,
 }
 
 impl Format {
@@ -35,6 +36,7 @@ impl Format {
             "mca" => Ok(Self::Board(BoardFormat::Region)),
             "tmx" | "tmj" | "json" => Ok(Self::Board(BoardFormat::Tiled)),
             "ldtk" => Ok(Self::Collection(CollectionFormat::Ldtk)),
+            "txt" | "bp" => Ok(Self::Collection(CollectionFormat::Factorio)),
             "ldtkl" => Err(Fault::new("it is one level of an LDtk project, without the names of its values")
                 .help("import the project's .ldtk file, and pick the level with `level \"NAME\"`")),
             "csv" | "tsv" => Ok(Self::Sheet),
@@ -50,9 +52,8 @@ impl Format {
             }
             "scene" => Err(Fault::new("it is a scene").help("run another scene file with `use`")),
             _ => Err(Fault::new("its name does not tell its format").help(match ending.as_str() {
-                "txt" => "if it is a sheet saved as text, rename it to end in .tsv; `map from` reads a drawn map",
                 "" => "name the file with its ending; of a Minecraft world, one such as region/r.0.0.mca in its folder",
-                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .ldtk, .csv and .tsv; `map from` reads a drawn map",
+                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .ldtk, .txt, .bp, .csv and .tsv; `map from` reads a drawn map",
             })),
         }
     }

@@ -4,6 +4,7 @@ mod allowance;
 mod board;
 mod collection;
 mod export;
+mod factorio;
 mod fault;
 mod format;
 mod json;
@@ -19,10 +20,11 @@ pub use allowance::Allowance;
 pub use board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
 pub use collection::{Choice, Level, choose, distinct_names, levels};
 pub use export::{ExportFormat, Exported, FinalBoard, Placed, export};
+pub use factorio::ImportedBlueprint;
 pub use fault::{Fault, Spot};
-pub use format::{BoardFormat, Format};
+pub use format::{BoardFormat, CollectionFormat, Format};
 pub use level::properties::Value;
-pub use request::{File, Host, Legend, Matcher, Meaning, Request};
+pub use request::{File, Host, KindFacts, Legend, Matcher, Meaning, Request};
 pub use sheet::{Axes, Sheet};
 
 /// Reads a file that describes a whole board.

@@ -72,6 +72,16 @@ impl Matcher {
 pub struct Legend<'a> {
     pub matcher: &'a Matcher,
     pub meaning: Meaning,
+    pub kind: KindFacts<'a>,
+}
+
+/// What a blueprint's reader needs to know of a legend's kind, if it has one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KindFacts<'a> {
+    pub name: &'a str,
+    /// Its width and height.
+    pub size: [u32; 2],
+    pub has_links: bool,
 }
 
 pub struct Request<'a> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::Target;
 use super::lowerer::{File, Lowerer};
-use super::program::{Action, Import, Map, MinecraftPack};
+use super::program::{Action, FactorioPack, Import, Map, MinecraftPack};
 use super::scope::{Symbol, Used};
 use crate::diagnostic::{Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
 use crate::load::{self, PACKS, Pack};
@@ -201,7 +201,22 @@ impl Lowerer<'_> {
             origin: self.origin(span),
             kinds,
             minecraft,
+            factorio: self.factorio_pack(span),
         })))
+    }
+
+    fn factorio_pack(&mut self, span: Span) -> Option<FactorioPack> {
+        let (pack, mut found) = (load::pack("factorio"), FactorioPack::default());
+        self.scope.declared_by("consumers", pack)?;
+        let names = self.scope.names().keys().len() as u64;
+        self.charge(NAME_WORK * names, span).then_some(())?;
+        for symbol in self.scope.names().keys().filter_map(|key| self.scope.declared_by(key, pack)) {
+            match symbol {
+                Symbol::Kind(id) => found.kinds.push(id),
+                Symbol::Zone(id) => found.zones.push(id),
+            }
+        }
+        Some(found)
     }
 
     fn minecraft_pack(&mut self, span: Span) -> Option<MinecraftPack> {

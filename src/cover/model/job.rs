@@ -8,6 +8,8 @@ use crate::grid::{Among, Area, Board, Budget, Budgeted, Caster, Cell, Design, Fi
 pub struct Choice {
     pub design: Design,
     pub cost: u64,
+    /// Allowed cells that this choice alone may not take.
+    pub barred: Option<NodeId>,
 }
 
 impl Choice {

@@ -1,9 +1,9 @@
 //! Where a new piece may stand and could be of use. On a vast board that is only near the targets.
 
 use super::cell_list::CellList;
-use super::job::{Goal, Job};
+use super::job::{Choice, Goal, Job};
 use crate::grid::geometry::Extent;
-use crate::grid::{Area, Board, Budget, Budgeted, Cell, Cells, Task};
+use crate::grid::{Area, Board, Budget, Budgeted, Cell, Cells, NodeId, Task};
 
 /// A linked job takes every allowed site if there are no more than this. Otherwise it keeps near its targets.
 const MOST_RELAY_SITES: u64 = 1_000_000;
@@ -22,10 +22,17 @@ pub struct Sites {
     pub is_barren: bool,
 }
 
+/// What decides where a choice fits: its size, and the cells that are barred to it.
+type Need = (Cell, Option<NodeId>);
+
+fn need(choice: &Choice) -> Need {
+    (choice.design.size, choice.barred)
+}
+
 /// The corners, before they are listed one by one.
 pub struct SiteSets {
     pub any: Cells,
-    by_size: Vec<(Cell, Cells)>,
+    by_need: Vec<(Need, Cells)>,
     lacks_relays: bool,
     is_barren: bool,
 }
@@ -33,8 +40,8 @@ pub struct SiteSets {
 impl SiteSets {
     pub fn listed(self, job: &Job) -> Sites {
         let corners = CellList::new(self.any.iter().collect());
-        let set_of = |size: Cell| self.by_size.iter().find(|(own, _)| *own == size).map(|(_, cells)| cells);
-        let sets: Vec<_> = job.choices.iter().map(|choice| set_of(choice.design.size)).collect();
+        let set_of = |need: Need| self.by_need.iter().find(|(own, _)| *own == need).map(|(_, cells)| cells);
+        let sets: Vec<_> = job.choices.iter().map(|choice| set_of(need(choice))).collect();
         let fits_at = |&corner: &Cell| sets.iter().map(move |set| set.is_none_or(|set| set.contains(corner)));
         Sites {
             fits: corners.cells.iter().flat_map(fits_at).collect(),
@@ -71,20 +78,21 @@ pub fn useful_sites(board: &mut Board, job: &mut Job, targets: &[Area], budget: 
         }
         _ => job.region.all(),
     };
-    let mut sizes: Vec<Cell> = job.choices.iter().map(|choice| choice.design.size).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    let (mut anywhere, mut by_size) = (job.region.nothing(), Vec::new());
-    for &size in &sizes {
+    let mut needs: Vec<Need> = job.choices.iter().map(need).collect();
+    needs.sort_unstable();
+    needs.dedup();
+    let (mut anywhere, mut by_need) = (job.region.nothing(), Vec::new());
+    for &(size, barred) in &needs {
+        let allowed = barred.map_or(allowed, |barred| job.region.except(allowed, barred));
         let fitting = job.region.corners(allowed, size);
         let useful = job.region.and(near, fitting);
         anywhere = job.region.or(anywhere, fitting);
-        if sizes.len() > 1 {
-            by_size.push((size, board.cells(&job.region, useful, budget)?));
+        if needs.len() > 1 {
+            by_need.push(((size, barred), board.cells(&job.region, useful, budget)?));
         }
     }
     let any = job.region.and(near, anywhere);
     let any = board.cells(&job.region, any, budget)?;
     let is_barren = any.count() == 0 && !targets.is_empty() && board.count(&job.region, anywhere, budget)? == 0;
-    Ok(SiteSets { any, by_size, lacks_relays, is_barren })
+    Ok(SiteSets { any, by_need, lacks_relays, is_barren })
 }

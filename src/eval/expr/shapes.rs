@@ -77,6 +77,7 @@ impl Machine<'_> {
         self.budget.hold(1000 * rays, Task::Pieces)?;
         self.charge(800 + 100 * rays)?;
         let links = match traits.links {
+            Some(_) if let Some(squared) = self.links_in_factory(kind) => Some(squared),
             Some(Links::Whole(length)) => Some((2 * self.number(length)? as u128).pow(2)),
             Some(Links::Squared(squared)) => Some(squared),
             None => None,

@@ -36,6 +36,9 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
         self.owed += PLACE_WORK + self.state.stage.board.lookup_work();
+        if self.state.stage.factory.is_some() {
+            self.refuse_under_rails(cell, variant, span)?;
+        }
         let piece = Piece::new(cell, variant, origin);
         self.state.stage.board.place(piece, self.budget).map_err(|refusal| self.refused(refusal, piece, span))
     }
@@ -113,6 +116,7 @@ impl Machine<'_> {
         let variant = self.variant(stance, span)?;
         let stacks = self.program.kinds[self.kind(stance.kind) as usize].stacks;
         let taken = out.nodes.standing(if stacks { Among::Exclusive } else { Among::All });
+        let taken = self.barred_cells(variant, &mut out.nodes).map_or(taken, |barred| out.nodes.or(taken, barred));
         let free = out.nodes.except(wanted, taken);
         let (sites, size) = (out.nodes.open(free), self.state.stage.board.design_of(variant).size);
         let corners = out.nodes.corners(sites, size);

@@ -186,7 +186,7 @@ impl Drawing {
             None => {
                 allowance.allocate(2 * size_of::<Pieces>() as u64)?;
                 let (spot, particulars) = (Some(from.spot.clone()), Some(Rc::clone(from.particulars)));
-                self.pieces.push(Pieces { piece, cells: area.cells().collect(), centre: None, spot, particulars });
+                self.pieces.push(Pieces { spot, particulars, ..Pieces::new(piece, area.cells().collect()) });
             }
         }
         Ok(())
@@ -213,6 +213,7 @@ impl Drawing {
             warnings,
             idle: legends.finish()?,
             wall_maker: self.wall_maker,
+            ..ImportedBoard::default()
         })
     }
 }

@@ -110,11 +110,7 @@ impl Canvas {
             lowest,
             size: self.size,
             markings: markings.map(|(marking, cells)| (marking, Cells::Bits(cells))).collect(),
-            pieces: self
-                .pieces
-                .into_iter()
-                .map(|(piece, cells)| Pieces { piece, cells, centre: None, particulars: None, spot: None })
-                .collect(),
+            pieces: self.pieces.into_iter().map(|(piece, cells)| Pieces::new(piece, cells)).collect(),
             warnings,
             ..ImportedBoard::default()
         }

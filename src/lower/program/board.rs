@@ -102,6 +102,14 @@ pub struct Import {
     pub kinds: KindNames,
     /// `None` unless that pack is in use.
     pub minecraft: Option<MinecraftPack>,
+    pub factorio: Option<FactorioPack>,
+}
+
+/// What a blueprint fills.
+#[derive(Debug, Default)]
+pub struct FactorioPack {
+    pub kinds: Vec<KindId>,
+    pub zones: Vec<ZoneId>,
 }
 
 /// What a Minecraft file fills.

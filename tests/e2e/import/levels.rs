@@ -209,14 +209,7 @@ fn no_damage_to_a_project_causes_a_panic() {
     let (projects, mut random) =
         (["ldtk-entities", "ldtk-intgrid", "ldtk-levels"].map(project), fastrand::Rng::with_seed(1));
     for round in 0..rounds {
-        let mut text = projects[round % projects.len()].clone();
-        for _ in 0..random.usize(1..8) {
-            let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-            let at =
-                if random.u8(..10) == 0 { random.usize(..text.len()) } else { digits[random.usize(..digits.len())] };
-            let length = text[at..].bytes().take_while(u8::is_ascii_digit).count().max(1);
-            text.replace_range(at..at + length, NUMBERS[random.usize(..NUMBERS.len())]);
-        }
+        let text = super::with_numbers_changed(&projects[round % projects.len()], &NUMBERS, &mut random);
         let report = scene::Scene::new("a.scene", scene).file("a.ldtk", text).run();
         assert!(
             report.diagnostics.iter().all(|found| found.message.contains("a.ldtk") || found.place.is_some()),

@@ -1,6 +1,7 @@
 //! `import`, on small files that the tests write themselves.
 
 mod each;
+mod factorio;
 mod levels;
 mod minecraft;
 mod minecraft_files;
@@ -34,6 +35,20 @@ fn warns(files: Files, scene: &str, phrases: &[&str]) {
 #[track_caller]
 fn refused(files: Files, scene: &str, phrases: &[&str]) {
     run(files, scene).is_refused(phrases);
+}
+
+/// Damages JSON in a few places, mostly by putting other values for its numbers.
+fn with_numbers_changed(text: &str, values: &[&str], random: &mut fastrand::Rng) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..random.usize(1..5) {
+        let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
+        let at = if random.u8(..10) == 0 { random.usize(..text.len()) } else { digits[random.usize(..digits.len())] };
+        let is_in_number = |c: char| c.is_ascii_digit() || matches!(c, '.' | '-');
+        let start = text[..at].trim_end_matches(is_in_number).len();
+        let end = text.len() - text[at + 1..].trim_start_matches(is_in_number).len();
+        text.replace_range(start..end, values[random.usize(..values.len())]);
+    }
+    text
 }
 
 #[test]

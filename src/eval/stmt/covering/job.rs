@@ -54,7 +54,8 @@ impl Machine<'_> {
                 }
                 if !variants.contains(&variant) {
                     let shape = self.state.stage.board.shape_of(variant).clone();
-                    choices.push(Choice { design: Design { shape, ..design.clone() }, cost });
+                    let barred = self.barred_cells(variant, &mut out.nodes);
+                    choices.push(Choice { design: Design { shape, ..design.clone() }, cost, barred });
                     variants.push(variant);
                 }
             }

@@ -5,7 +5,7 @@ use crate::eval::{Flow, Machine};
 use crate::formats::{ImportedBoard, Marking};
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Marks, Task};
-use crate::lower::program::Meaning;
+use crate::lower::program::{Meaning, Zone};
 use crate::view::{Coordinates, Frame};
 
 impl Machine<'_> {
@@ -18,7 +18,7 @@ impl Machine<'_> {
         let (size, lowest) = (x_first(board.size.map(i64::from)), x_first(board.lowest));
         self.start_board(Frame::new(size, lowest, true, job.statement, job.import.span)?)?;
         for (marking, cells) in board.markings {
-            if let Some(marks) = marks(marking, meanings, job) {
+            if let Some(marks) = marks(marking, meanings, &self.program.zones, job) {
                 self.state.stage.board.mark(marks, cells, true, self.budget)?;
                 self.pay(Task::Sets)?;
             }
@@ -27,10 +27,19 @@ impl Machine<'_> {
     }
 }
 
-fn marks(marking: Marking, meanings: &[&Meaning], job: Job) -> Option<Marks> {
+fn marks(marking: Marking, meanings: &[&Meaning], zones: &[Zone], job: Job) -> Option<Marks> {
     match marking {
         Marking::Walls => Some(Marks::Walls),
         Marking::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
+        Marking::OfFactorio(name) => job
+            .import
+            .factorio
+            .as_ref()?
+            .zones
+            .iter()
+            .copied()
+            .find(|&id| zones[id as usize].name == name)
+            .map(Marks::Zone),
         Marking::Zone(index) => match meanings[index] {
             Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
             Meaning::Wall | Meaning::Open | Meaning::Piece(_) => None,

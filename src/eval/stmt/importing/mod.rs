@@ -2,6 +2,7 @@
 
 mod board;
 mod each;
+mod factory;
 mod pieces;
 mod sheet;
 
@@ -13,8 +14,8 @@ use super::maps::lone_character;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Flow, Machine, Options, Stop, Turn};
 use crate::formats::{
-    self, Allowance, BoardFormat, Choice, Fault, File, Format, Host, ImportedBoard, Legend, Level, Matcher, Request,
-    Sheet, Spot,
+    self, Allowance, BoardFormat, Choice, CollectionFormat, Fault, File, Format, Host, ImportedBoard, Legend, Level,
+    Matcher, Request, Sheet, Spot,
 };
 use crate::grid::{Cell, Task};
 use crate::load;
@@ -83,6 +84,9 @@ impl<'a> Machine<'a> {
         }
         match format {
             Format::Board(format) => self.import_board(&Readable::File(format), job),
+            Format::Collection(CollectionFormat::Factorio) if job.import.factorio.is_none() => {
+                Err(factory::needs_pack(job).into())
+            }
             Format::Collection(format) => {
                 let level = match job.turn.and_then(|turn| turn.level.clone()) {
                     Some(listed) => listed.map_err(|fault| self.import_error(fault, job))?,
@@ -126,16 +130,21 @@ impl<'a> Machine<'a> {
         let is_of_pack =
             |meaning: &Meaning| matches!(meaning, Meaning::Piece(stance) if matches!(stance.kind, KindRef::OfPack(_)));
         live.retain(|(matcher, meaning)| lone_character(matcher).is_none() || !(is_minecraft || is_of_pack(meaning)));
-        let legends: Vec<_> =
-            live.iter().map(|(matcher, meaning)| Legend { matcher, meaning: plain(meaning) }).collect();
+        let legends = live
+            .iter()
+            .map(|(matcher, meaning)| Ok(Legend { matcher, meaning: plain(meaning), kind: self.kind_facts(meaning)? }));
+        let legends = legends.collect::<Flow<Vec<_>>>()?;
         let meanings: Vec<_> = live.iter().map(|&(_, meaning)| meaning).collect();
         let mut board = self.read_board(readable, &legends, None, job)?;
         self.report_warnings(&mut board, job)?;
         self.warn_of_wasted_board(job)?;
-        let pieces = std::mem::take(&mut board.pieces);
+        let (pieces, blueprint) = (std::mem::take(&mut board.pieces), board.blueprint.take());
         self.build(board, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
         self.state.stage.file = Some(job.path.into());
         self.state.stage.imports.insert(job.import.origin);
+        if let Some(blueprint) = blueprint {
+            return self.build_factory(blueprint, pieces, &meanings, job);
+        }
         let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else { return Ok(()) };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
         let traced =

@@ -83,6 +83,7 @@ impl Machine<'_> {
                 };
                 design.map(Some).map_err(|stop| stop.map_error(at_thing))
             }
+            Piece::Entity { .. } => Ok(None),
             Piece::Light { kind, level } => {
                 let mut of_pack = job.import.minecraft.iter().flat_map(|pack| pack.kinds.iter().copied());
                 let kind = of_pack.find(|&id| self.kind_name(id) == kind).map(|id| self.kind(KindRef::OfPack(id)));

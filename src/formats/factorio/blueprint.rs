@@ -1,0 +1,188 @@
+//! Finds the blueprints of a string, and parses the parts of one that are needed.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::object::{Object, items};
+use super::string;
+use crate::diagnostic::Source;
+use crate::formats::allowance::Allowance;
+use crate::formats::fault::Fault;
+use crate::formats::json;
+use crate::formats::request::File;
+
+const DEEPEST_BOOK: usize = 40;
+const BYTE_STEPS: u64 = 2;
+/// The connector of a pole's copper wires, as version 2.0 numbers them.
+pub const COPPER: u64 = 5;
+
+/// One blueprint, which has not been parsed yet.
+#[derive(Clone)]
+pub struct Blueprint {
+    json: Arc<Source>,
+    range: Range<usize>,
+    pub is_in_book: bool,
+}
+
+/// A blueprint, a book or a planner. A blueprint has only the label of these members, and a book only the list.
+#[derive(Deserialize)]
+struct Item<'a> {
+    #[serde(borrow)]
+    blueprint: Option<&'a RawValue>,
+    #[serde(borrow)]
+    blueprint_book: Option<&'a RawValue>,
+    #[serde(borrow)]
+    blueprints: Option<&'a RawValue>,
+    label: Option<String>,
+}
+
+/// The user has only the string, so a place in its JSON would be of no use.
+fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str, allowance: &Allowance) -> Result<T, Fault> {
+    allowance.work(100 + BYTE_STEPS * part.len() as u64)?;
+    json::parse(source, part).map_err(|fault| Fault { spot: None, ..fault })
+}
+
+/// Each blueprint with its label, in the order of their books. Planners are skipped.
+pub fn blueprints(file: File, allowance: &Allowance) -> Result<Vec<(String, Blueprint)>, Fault> {
+    let name = file.name.clone();
+    let json = Arc::new(Source::new(name, string::decode(file, allowance)?));
+    let (mut found, mut waiting) = (Vec::new(), vec![(&*json.text, 0)]);
+    while let Some((text, depth)) = waiting.pop() {
+        let item: Item = parse(&json, text, allowance)?;
+        if let Some(text) = item.blueprint.map(RawValue::get) {
+            allowance.allocate(256)?;
+            let blueprint =
+                Blueprint { json: Arc::clone(&json), range: json::range_in(&json, text), is_in_book: depth > 0 };
+            found.push((parse::<Item>(&json, text, allowance)?.label.unwrap_or_default(), blueprint));
+        } else if let Some(pages) = item
+            .blueprint_book
+            .map(|book| parse::<Item>(&json, book.get(), allowance))
+            .transpose()?
+            .and_then(|book| book.blueprints)
+        {
+            if depth == DEEPEST_BOOK {
+                return Err(Fault::damaged("its books are nested too deep"));
+            }
+            allowance.allocate(pages.get().len() as u64)?;
+            waiting.extend(items(pages.get()).into_iter().rev().map(|page| (page, depth + 1)));
+        }
+    }
+    if found.is_empty() {
+        return Err(Fault::new("it holds no blueprint").help("an empty book or a planner has no entities"));
+    }
+    Ok(found)
+}
+
+#[derive(Deserialize)]
+pub struct Position {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Deserialize)]
+pub struct Entity {
+    pub entity_number: u64,
+    pub name: String,
+    pub position: Position,
+    #[serde(default)]
+    pub direction: u8,
+    /// A vehicle's turn, from 0 to 1.
+    #[serde(default)]
+    pub orientation: f64,
+    pub quality: Option<String>,
+    #[serde(default)]
+    neighbours: Value,
+    #[serde(default)]
+    connections: Value,
+}
+
+/// The parts of a blueprint that are read.
+pub struct Contents {
+    pub is_before_2: bool,
+    pub entities: Vec<Entity>,
+    /// The x and y of each floor tile.
+    pub tiles: Vec<[f64; 2]>,
+    /// As version 2.0 lists them: an entity's number and its connector, for each end.
+    pub wires: Vec<[u64; 4]>,
+}
+
+#[derive(Deserialize)]
+struct Outer<'a> {
+    #[serde(default)]
+    version: u64,
+    #[serde(borrow)]
+    entities: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tiles: Option<&'a RawValue>,
+    #[serde(borrow)]
+    wires: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Tile {
+    position: Position,
+}
+
+impl Blueprint {
+    pub fn text(&self) -> &str {
+        &self.json.text[self.range.clone()]
+    }
+
+    /// The JSON of a string that holds this blueprint alone, with `text` in place of its own.
+    pub fn wrapped(&self, text: String) -> String {
+        let mut outer = if self.is_in_book { Object::default() } else { Object::parse(&self.json.text) };
+        outer.set("blueprint", Some(text));
+        outer.to_string()
+    }
+
+    pub fn contents(&self, allowance: &Allowance) -> Result<Contents, Fault> {
+        allowance.allocate(8 * self.range.len() as u64)?;
+        let outer: Outer = parse(&self.json, self.text(), allowance)?;
+        let (entities, tiles): (Vec<Entity>, Vec<Tile>) =
+            (self.list(outer.entities, allowance)?, self.list(outer.tiles, allowance)?);
+        let mut numbers = HashSet::new();
+        if let Some(twice) = entities.iter().find(|entity| !numbers.insert(entity.entity_number)) {
+            return Err(Fault::damaged(format_args!("two entities have the number {}", twice.entity_number)));
+        }
+        let mut wires: Vec<[u64; 4]> = self.list(outer.wires, allowance)?;
+        entities.iter().for_each(|entity| entity.add_old_wires(&mut wires));
+        let tiles = tiles.into_iter().map(|tile| [tile.position.x, tile.position.y]).collect();
+        Ok(Contents { is_before_2: outer.version >> 48 < 2, entities, tiles, wires })
+    }
+
+    fn list<'a, T: Deserialize<'a>>(&self, list: Option<&'a RawValue>, allowance: &Allowance) -> Result<Vec<T>, Fault> {
+        list.map(RawValue::get)
+            .filter(|text| *text != "{}")
+            .map_or(Ok(Vec::new()), |text| parse(&self.json, text, allowance))
+    }
+}
+
+impl Entity {
+    /// Before 2.0, each entity lists its own wires. Red and green are not told apart here.
+    fn add_old_wires(&self, wires: &mut Vec<[u64; 4]>) {
+        let neighbours = self.neighbours.as_array().into_iter().flatten().filter_map(Value::as_u64);
+        wires.extend(neighbours.map(|other| [self.entity_number, COPPER, other, COPPER]));
+        for (side, ends) in self.connections.as_object().into_iter().flatten() {
+            let connector = if side.starts_with("Cu") { COPPER } else { 1 };
+            let ends = [ends, &ends["red"], &ends["green"]].into_iter().filter_map(Value::as_array).flatten();
+            wires.extend(
+                ends.filter_map(|end| Some([self.entity_number, connector, end["entity_id"].as_u64()?, connector])),
+            );
+        }
+    }
+
+    /// Clockwise from north. Before 2.0, a direction counts in eighths.
+    pub fn sixteenths(&self, is_before_2: bool) -> usize {
+        (usize::from(self.direction) << usize::from(is_before_2)) % 16
+    }
+
+    pub fn quality_level(&self) -> u8 {
+        let levels = [("uncommon", 1), ("rare", 2), ("epic", 3), ("legendary", 5)];
+        levels.into_iter().find(|(name, _)| self.quality.as_deref() == Some(name)).map_or(0, |(_, level)| level)
+    }
+}
