@@ -350,3 +350,9 @@ fn a_build_too_large_for_layers_is_drawn_from_above() {
     ran.exits(0).says(&["drawn from above"]);
     assert_eq!(svg.texts_at(5, 5), ["1"]);
 }
+
+#[test]
+fn a_failure_in_the_terminal_shows_the_zones_that_it_names() {
+    let ran = crate::support::run(&format!("{LEVEL}expect spawn is covered"));
+    assert!(!ran.exits(1).says(&["[S.]", "zones: S is spawn\n"]).stderr.contains('~'));
+}

@@ -184,7 +184,13 @@ impl Machine<'_> {
         for (node, ..) in &groups {
             marked.extend(self.state.stage.board.cells_in(&regions.nodes, *node, area, self.budget)?.iter());
         }
-        Ok(diagnostic.note(self.view(View::Board, area)?.with_brackets(&marked)))
+        let mut view = self.view(View::Board, area)?;
+        for zone in regions.named_zones() {
+            if let Some((name, character, cells)) = self.marked_zone_in(area, zone)? {
+                view.add_zone(name, character, cells);
+            }
+        }
+        Ok(diagnostic.note(view.with_brackets(&marked)))
     }
 
     /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk is.
