@@ -131,14 +131,7 @@ impl Files for Memory {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
-        let folder = self.identity(folder);
-        let entry = |path: &PathBuf| {
-            let mut parts = path.strip_prefix(&folder).ok()?.iter();
-            Some(Entry { name: parts.next()?.into(), is_folder: parts.next().is_some(), is_link: false })
-        };
-        let mut entries: Vec<Entry> = self.0.keys().filter_map(entry).collect();
-        entries.dedup();
-        Ok(entries)
+        Ok(load::entries_among(self.0.keys(), folder))
     }
 
     fn identity(&self, path: &Path) -> PathBuf {

@@ -37,6 +37,8 @@ mod judge;
 mod load;
 mod lower;
 mod lsp;
+#[doc(hidden)]
+pub mod playground;
 mod report;
 mod solve;
 mod spotlight;

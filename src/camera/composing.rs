@@ -82,6 +82,8 @@ pub fn compose(
     if settings.by_kind {
         add_reaches(machine, area, &mut view)?;
     }
+    view.wires = machine.state.stage.board.wires(machine.budget)?;
+    view.wires.retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
     let mut searches = BTreeSet::new();
     machine.program.statements.iter().for_each(|statement| find_searches(statement, &mut searches));
     view.pieces.iter_mut().for_each(|piece| piece.is_found = searches.contains(&piece.origin));

@@ -10,9 +10,10 @@ use crate::grid::Area;
 use crate::lower::program::{Focus, Scenario, Spanned, View};
 use crate::spotlight::Spotlight;
 use crate::view::BoardView;
+pub use composing::compose;
 
 /// On a larger board, cells that fail are looked for only in the part that is to be drawn.
-const MOST_SEARCHED_CELLS: u64 = 1 << 27;
+pub const MOST_SEARCHED_CELLS: u64 = 1 << 27;
 
 /// What a picture is to show.
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ impl Hooks for Camera {
         self.spotlight.final_board(machine, scenario, ended, |machine| {
             let (area, marks) =
                 (self.area_to_draw(machine)?, self.focus(machine).map_or(&[][..], |focus| &focus.marks));
-            let view = composing::compose(machine, self.settings, area, marks)?;
+            let view = compose(machine, self.settings, area, marks)?;
             self.shot.replace(Some(Shot { scenario: scenario.map(Into::into), view }));
             Ok(())
         })

@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
         Ok(self.budget.keep(self.state.bytes(), if task == Task::Sets { task } else { Task::Pieces })?)
     }
 
-    pub(super) fn explainer(&mut self) -> Explainer<'_> {
+    pub fn explainer(&mut self) -> Explainer<'_> {
         let (stage, sources) = (&mut self.state.stage, &self.reporter.sources);
         let (board, frame, facings) = (&mut stage.board, &stage.frame, &stage.facings);
         Explainer { board, frame, facings, program: self.program, sources, budget: self.budget }

@@ -6,6 +6,7 @@ mod exporting;
 mod expr;
 mod hooks;
 mod input;
+mod kept;
 mod machine;
 mod reporter;
 mod state;
@@ -21,6 +22,7 @@ use crate::lower::Lowered;
 pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};
 pub use hooks::Hooks;
 pub use input::{Generator, Input, InputFault, TextInput};
+pub use kept::KeptBoard;
 pub use machine::Machine;
 pub use turns::{Turn, Unused, list_turns};
 

@@ -133,6 +133,12 @@ impl<'a> State<'a> {
         self.set_aside.extend((old.snapshots > 0).then_some(old));
     }
 
+    /// Takes the board away and leaves none, so it is for the end of a run or of a turn of `import each`.
+    pub(super) fn take_stage(&mut self) -> Stage {
+        let empty = Stage { snapshots: self.stage.snapshots, ..Stage::new(Frame::NONE) };
+        Stage { snapshots: 0, ..std::mem::replace(&mut self.stage, empty) }
+    }
+
     /// `slots` are the variables that may change before the snapshot is closed.
     pub fn snapshot(&mut self, slots: impl Iterator<Item = Slot>) -> Snapshot<'a> {
         self.stage.snapshots += 1;

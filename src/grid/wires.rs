@@ -139,10 +139,27 @@ impl Board {
         let terminals = wired.filter_map(|piece| Some(Terminal::new(self.footprint(piece), self.design(piece).links?)));
         Ok(networks(&terminals.collect::<Vec<_>>(), budget)?.len() as u64)
     }
+
+    /// The footprints at the ends of just enough wires to hold each network together.
+    pub fn wires(&self, budget: &Budget) -> Budgeted<Vec<[Area; 2]>> {
+        budget.spend(15 * self.piece_count() as u64, Task::Pieces)?;
+        let wired = self.pieces().filter_map(|piece| Some((self.footprint(piece), self.design(piece).links?)));
+        let (footprints, terminals): (Vec<_>, Vec<_>) =
+            wired.map(|(area, links)| (area, Terminal::new(area, links))).unzip();
+        let mut wires = Vec::new();
+        search_networks(&terminals, budget, |from, to| wires.push([from, to].map(|end| footprints[end as usize])))?;
+        wires.retain(|[from, to]| from != to);
+        Ok(wires)
+    }
 }
 
 /// The terminals of each network.
 pub fn networks(terminals: &[Terminal], budget: &Budget) -> Budgeted<Vec<Vec<u32>>> {
+    search_networks(terminals, budget, |_, _| {})
+}
+
+/// `link` is told of each terminal that is found, after the one from which it was.
+fn search_networks(terminals: &[Terminal], budget: &Budget, mut link: impl FnMut(u32, u32)) -> Budgeted<Vec<Vec<u32>>> {
     budget.hold(100 * terminals.len() as u64, Task::Pieces)?;
     let (mut tree, mut meter) = (TerminalTree::new(terminals), Meter::new(budget, Task::Pieces));
     let mut networks = Vec::new();
@@ -153,9 +170,12 @@ pub fn networks(terminals: &[Terminal], budget: &Budget) -> Budgeted<Vec<Vec<u32
         // A terminal is linked to itself, so the seed is among the first that are taken.
         let (mut members, mut next) = (Vec::new(), 0);
         tree.take_linked(terminal, &mut members);
+        members.iter().for_each(|&found| link(seed as u32, found));
         while let Some(&member) = members.get(next) {
             next += 1;
+            let known = members.len();
             tree.take_linked(&terminals[member as usize], &mut members);
+            members[known..].iter().for_each(|&found| link(member, found));
             meter.add(std::mem::take(&mut tree.work))?;
         }
         networks.push(members);

@@ -38,6 +38,18 @@ pub trait Files: Sync {
     fn identity(&self, path: &Path) -> PathBuf;
 }
 
+/// What a folder holds, for files that are known only as a sorted list of plain paths.
+pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path) -> Vec<Entry> {
+    let folder = plain_path(folder);
+    let entry = |path: &PathBuf| {
+        let mut parts = path.strip_prefix(&folder).ok()?.iter();
+        Some(Entry { name: parts.next()?.into(), is_folder: parts.next().is_some(), is_link: false })
+    };
+    let mut entries: Vec<Entry> = paths.filter_map(entry).collect();
+    entries.dedup();
+    entries
+}
+
 /// A path without `.`, and without each `..` that only undoes the folder before it. No link is followed.
 pub fn plain_path(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();

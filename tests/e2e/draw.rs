@@ -356,3 +356,11 @@ fn a_failure_in_the_terminal_shows_the_zones_that_it_names() {
     let ran = crate::support::run(&format!("{LEVEL}expect spawn is covered"));
     assert!(!ran.exits(1).says(&["[S.]", "zones: S is spawn\n"]).stderr.contains('~'));
 }
+
+#[test]
+fn wires_hold_each_network_together() {
+    let svg = drawn("kind Pole links 3; grid 4x12; place Pole at 0,0 0,2 2,2 0,11", &[], 0);
+    let wires =
+        svg.each("path", |node| (node.attribute("stroke")? == "#b8501e").then(|| parts(node.attribute("d").unwrap())));
+    assert!(wires[0].len() == 2 && wires[0].iter().all(|wire| is_near(wire, svg.middle(0, 0))) && svg.has_text("wire"));
+}

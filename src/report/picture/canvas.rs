@@ -48,6 +48,8 @@ pub struct Canvas {
     pub size: Position,
     /// For those who cannot see it.
     pub title: String,
+    /// Where each layer of the board lies.
+    pub panels: Vec<Panel>,
     /// The lowest first.
     pub elements: Vec<(Colour, Element)>,
 }

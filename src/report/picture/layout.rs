@@ -93,6 +93,7 @@ impl Panels<'_> {
             ground::draw(canvas, self.view, &self.style.shades, panel);
             self.rulers(canvas, panel.corner, [width, height]);
             self.contents(canvas, panel);
+            canvas.panels.push(panel);
             canvas.size = [canvas.size[0].max(x + size[0]), y + size[1]];
         }
     }

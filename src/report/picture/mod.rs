@@ -14,10 +14,17 @@ mod svg;
 mod zones;
 
 use crate::view::BoardView;
+pub use canvas::Panel;
 
 /// The parts of `title` are joined by colons.
 pub fn svg(view: &BoardView, title: &[&str]) -> Vec<u8> {
     svg::write(&layout::lay_out(view, title, &|_| true))
+}
+
+/// An SVG, with its width and height and the place of each layer, for a program that lets people point at cells.
+pub fn svg_with_places(view: &BoardView) -> (Vec<u8>, [f32; 2], Vec<Panel>) {
+    let canvas = layout::lay_out(view, &[], &|_| true);
+    (svg::write(&canvas), canvas.size, canvas.panels)
 }
 
 pub struct Png {
