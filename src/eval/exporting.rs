@@ -36,6 +36,7 @@ impl Machine<'_> {
             imported: board.pieces().filter(is_imported).map(placed).collect(),
             legends: legends.collect(),
             blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
+            is_linked: stage.factory.as_ref().is_some_and(|factory| factory.is_linked),
             budget: self.budget,
         }
     }

@@ -21,6 +21,8 @@ pub struct Factory {
     pub packs_big_pole: Option<KindId>,
     /// The kind that cannot stand under an elevated rail. It is set once the blueprint's own pieces stand.
     pub too_tall: Option<KindId>,
+    /// Whether a `linked` search has counted on its poles being wired, even if it added none.
+    pub is_linked: bool,
 }
 
 /// A board with its numbering, and what else is lost when a new board is started.

@@ -50,6 +50,8 @@ pub struct FinalBoard<'a> {
     pub legends: Vec<(&'a str, &'a str)>,
     /// The blueprint that it was imported from.
     pub blueprint: Option<&'a ImportedBlueprint>,
+    /// Whether a `linked` search has run on that blueprint.
+    pub is_linked: bool,
     pub budget: &'a Budget<'a>,
 }
 

@@ -91,8 +91,8 @@ pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
     poles.retain(|(_, piece)| piece.links.is_some());
 
     let mut edit = Edit { is_before_2: contents.is_before_2, removed, added, wires: Vec::new() };
-    // A blueprint in which nothing has changed keeps the networks that its author gave it.
-    let has_changed = !edit.removed.is_empty() || !edit.added.is_empty();
+    // A blueprint that the scene has left alone keeps the networks that its author gave it.
+    let has_changed = board.is_linked || !edit.removed.is_empty() || !edit.added.is_empty();
     let is_split = has_changed && edit.add_wires(&poles, &contents.wires, allowance)?;
     let warning = is_split.then(|| {
         Fault::new(format!(

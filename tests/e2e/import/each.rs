@@ -53,6 +53,7 @@ fn an_error_ends_only_its_own_turn() {
 #[test]
 fn misuse_is_refused() {
     run("import each \"maps/*.tmj\"", &[]).is_refused(&["no file matches `game/maps/*.tmj`"]);
+    run("import \"maps/*.tmx\"", &[]).is_refused(&["write `import each`"]);
     run(&EACH.repeat(2), &[]).is_refused(&["only one `import each`"]);
     run(&format!("scenario \"s\" {{ {EACH} }}"), &[]).is_refused(&["only at the top level"]);
     run("print \"$file\"", &[]).is_refused(&["$file"]);

@@ -220,6 +220,14 @@ fn an_export_changes_only_what_the_scene_did() {
 }
 
 #[test]
+fn poles_that_were_never_wired_are_joined_only_if_the_scene_asks() {
+    let loose = blueprint(NEW, &[("substation", 1.0, 1.0, Value::Null), ("substation", 9.0, 1.0, Value::Null)]);
+    assert_eq!(export(&loose, &scene("", "")).1, loose);
+    let linked = export(&loose, &scene("", "cover consumers with Medium-pole linked")).1;
+    assert_eq!(linked["blueprint"]["wires"], json!([[1, 5, 2, 5]]));
+}
+
+#[test]
 fn wires_to_a_removed_entity_go_with_it() {
     let json = export(&street(OLD), &scene("", "remove 0,1")).1;
     assert_eq!(json["blueprint"]["entities"][0].get("connections"), None);

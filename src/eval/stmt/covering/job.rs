@@ -33,6 +33,7 @@ impl Machine<'_> {
     /// Also gives the variant of each of the job's choices.
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
         let (mut out, options) = (Regions::default(), &cover.options);
+        self.state.stage.factory.iter_mut().for_each(|factory| factory.is_linked |= options.linked);
         let cells = self.region(&cover.region.node, span, &mut out)?;
         let sites = match &options.sites {
             Some(sites) => self.region(&sites.node, span, &mut out)?,

@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
         let packs_big_pole = self.kind_of_factorio("Big-pole", job);
         let too_tall = packs_big_pole.map(|id| self.kind(KindRef::OfPack(id)));
         let zones = job.import.factorio.iter().flat_map(|pack| pack.zones.clone()).collect();
-        self.state.stage.factory = Some(Factory { blueprint, zones, packs_big_pole, too_tall: None });
+        self.state.stage.factory = Some(Factory { blueprint, zones, packs_big_pole, too_tall: None, is_linked: false });
         for pieces in all {
             let Some(variant) = self.entity_variant(&pieces, meanings, job)? else { continue };
             let place =

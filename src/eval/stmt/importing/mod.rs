@@ -110,7 +110,11 @@ impl<'a> Machine<'a> {
     }
 
     fn open(&mut self, job: Job) -> Flow<File> {
-        let file = read_file(self.options, job.path).map_err(|error| error.label(job.import.span, "named here"))?;
+        let file = read_file(self.options, job.path).map_err(|error| {
+            let error = error.label(job.import.span, "named here");
+            let is_pattern = job.turn.is_none() && job.path.to_string_lossy().contains('*');
+            if is_pattern { error.help("for every file that fits a pattern, write `import each`") } else { error }
+        })?;
         self.budget.spend(OPEN_WORK + file.bytes.len() as u64, Task::Statements)?;
         Ok(file)
     }
