@@ -1,11 +1,14 @@
 //! A set of cells that is edited often and asked about between edits: the walls, the solid pieces, a marked zone.
 //!
 //! Every edit is a toggle, so doing it again undoes it. The set starts as a few generations of bands, merged like the
-//! digits of a counter, and turns into a bitmap of the whole board once it is busy enough to pay for one.
+//! digits of a counter, and turns into a bitmap of the whole board once it is busy enough to pay for one. Single
+//! cells wait in a hash set until something needs them in order, so a long run of edits is sorted only once.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
 
 use super::axis::{Axis, Lines};
 use super::bands::{Bands, Operator};
@@ -16,7 +19,10 @@ use crate::grid::costs::search_work;
 use crate::grid::geometry::{Area, Cell, Step, walk};
 use crate::grid::strategy::{Strategy, stores_bitmap};
 
+/// Up to this many loose cells are looked at one by one.
 const MOST_LOOSE_CELLS: usize = 32;
+/// What it costs to note a loose cell, and to sort it later.
+const LOOSE_CELL_WORK: u64 = 120;
 /// A box that more lines than this run through is not listed line by line.
 const MOST_LINES: u64 = 64;
 
@@ -58,12 +64,43 @@ struct Generation {
     by_line: [OnceLock<ByLine>; 5],
 }
 
+impl Generation {
+    fn new(bands: Bands) -> Self {
+        Self { bands, by_line: Default::default() }
+    }
+}
+
+/// Single cells that are in no generation yet.
+#[derive(Debug, Default)]
+struct Loose {
+    cells: FxHashSet<Cell>,
+    /// The same cells, once they are many and have been needed in order.
+    sorted: OnceLock<Generation>,
+}
+
+impl Loose {
+    fn to_bands(&self) -> Bands {
+        // They were paid for as they came, and take less room as bands than they do here.
+        let paid = &Budget::new(None, &|| ());
+        let cells = Cells::union(self.cells.iter().map(|&cell| Area::cell(cell)), paid);
+        cells.and_then(|cells| cells.into_bands(paid)).unwrap_or_default()
+    }
+
+    /// The cells as a generation if they are many, and otherwise one by one.
+    fn split(&self) -> (Option<&Generation>, impl Iterator<Item = Cell> + Clone) {
+        Strategy::Sparse.runs();
+        let are_many = self.cells.len() > MOST_LOOSE_CELLS;
+        let sorted = are_many.then(|| self.sorted.get_or_init(|| Generation::new(self.to_bands())));
+        (sorted, self.cells.iter().copied().take(if are_many { 0 } else { MOST_LOOSE_CELLS }))
+    }
+}
+
 #[derive(Debug)]
 enum Form {
     /// A cell is in the set if an odd number of these hold it.
     Sparse {
         generations: Vec<Generation>,
-        loose: Vec<Cell>,
+        loose: Loose,
     },
     Dense(Bits),
 }
@@ -83,7 +120,7 @@ impl Store {
     pub fn new(board: Area) -> Self {
         Self {
             board,
-            form: Form::Sparse { generations: Vec::new(), loose: Vec::new() },
+            form: Form::Sparse { generations: Vec::new(), loose: Loose::default() },
             count: 0,
             bounds: Area::EMPTY,
             revision: 0,
@@ -106,7 +143,7 @@ impl Store {
     pub fn boxes(&self) -> u64 {
         match &self.form {
             Form::Sparse { generations, loose } => {
-                generations.iter().map(|generation| generation.bands.size()).sum::<u64>() + loose.len() as u64
+                generations.iter().map(|generation| generation.bands.size()).sum::<u64>() + loose.cells.len() as u64
             }
             Form::Dense(bits) => self.count.min(8 * bits.area().words()),
         }
@@ -118,7 +155,7 @@ impl Store {
 
     pub fn bytes(&self) -> u64 {
         match &self.form {
-            Form::Sparse { generations, .. } => generations.iter().map(|generation| generation.bands.bytes()).sum(),
+            Form::Sparse { generations, loose } => generations.iter().map(|generation| generation.bands.bytes()).sum::<u64>() + 24 * loose.cells.len() as u64,
             Form::Dense(bits) => 8 * bits.area().words(),
         }
     }
@@ -130,7 +167,7 @@ impl Store {
             Form::Dense(bits) => bits.at(bits.position(cell)),
             Form::Sparse { generations, loose } => generations
                 .iter()
-                .fold(loose.contains(&cell), |held, generation| held ^ generation.bands.contains(cell)),
+                .fold(loose.cells.contains(&cell), |held, generation| held ^ generation.bands.contains(cell)),
         }
     }
 
@@ -165,7 +202,7 @@ impl Store {
         match &self.form {
             Form::Sparse { generations, loose } => {
                 generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
-                    + loose.len() as u64
+                    + 5 + search_work(loose.cells.len() as u64) / 8
             }
             Form::Dense(_) => 4,
         }
@@ -173,17 +210,18 @@ impl Store {
 
     /// Adds a cell that is not in the set, or takes away one that is.
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
+        if let Form::Sparse { loose, .. } = &self.form {
+            budget.spend(LOOSE_CELL_WORK, Task::Sets)?;
+            let wants_bitmap = loose.cells.len() % MOST_LOOSE_CELLS == 0 && stores_bitmap(self.board, self.bytes() / 24);
+            if wants_bitmap || loose.sorted.get().is_some() {
+                let bands = loose.sorted.get().map_or_else(|| loose.to_bands(), |sorted| sorted.bands.clone());
+                self.absorb(&Cells::Bands(bands), true, budget)?;
+            }
+        }
         match &mut self.form {
             Form::Dense(bits) if adding => bits.set_at(bits.position(cell)),
             Form::Dense(bits) => drop(bits.take_at(bits.position(cell))),
-            Form::Sparse { loose, .. } => match loose.iter().position(|&other| other == cell) {
-                Some(at) => drop(loose.swap_remove(at)),
-                None if loose.len() < MOST_LOOSE_CELLS && !stores_bitmap(self.board, 0) => loose.push(cell),
-                None => {
-                    let cells = Cells::union(loose.iter().chain([&cell]).map(|&cell| Area::cell(cell)), budget)?;
-                    self.absorb(&cells, true, budget)?;
-                }
-            },
+            Form::Sparse { loose, .. } => _ = loose.cells.insert(cell) || loose.cells.remove(&cell),
         }
         self.count = if adding { self.count + 1 } else { self.count - 1 };
         self.bounds = self.bounds.hull(Area::cell(cell));
@@ -211,7 +249,7 @@ impl Store {
             Form::Sparse { generations, loose } if stores_bitmap(self.board, bytes / 24) => {
                 let mut bits = cells.as_bits(self.board, budget)?.into_owned();
                 generations.iter().flat_map(|generation| generation.bands.boxes()).for_each(|area| bits.toggle(area));
-                loose.iter().filter(|_| !holds_loose).for_each(|&cell| bits.toggle(Area::cell(cell)));
+                loose.cells.iter().filter(|_| !holds_loose).for_each(|&cell| bits.toggle(Area::cell(cell)));
                 self.form = Form::Dense(bits);
                 Ok(())
             }
@@ -223,9 +261,9 @@ impl Store {
                     bands = bands.zip(Operator::Xor, &generations[kept].bands, budget)?;
                 }
                 generations.truncate(kept);
-                generations.push(Generation { bands, by_line: Default::default() });
+                generations.push(Generation::new(bands));
                 if holds_loose {
-                    loose.clear();
+                    *loose = Loose::default();
                 }
                 Ok(())
             }
@@ -238,11 +276,9 @@ impl Store {
             _ if self.count == 0 || self.bounds.meet(window).is_empty() => Ok(Cells::default()),
             Form::Dense(bits) => bits.reframed(window, budget).map(Cells::Bits),
             Form::Sparse { generations, loose } => {
-                let loose = Cells::union(
-                    loose.iter().filter(|&&cell| window.contains(cell)).map(|&cell| Area::cell(cell)),
-                    budget,
-                )?;
-                generations.iter().rev().try_fold(loose, |view, generation| {
+                let (sorted, loose) = loose.split();
+                let loose = Cells::union(loose.filter(|&cell| window.contains(cell)).map(Area::cell), budget)?;
+                generations.iter().chain(sorted).rev().try_fold(loose, |view, generation| {
                     let part = Cells::Bands(generation.bands.clip(window, budget)?);
                     if view.is_surely_empty() {
                         Ok(part)
@@ -259,8 +295,8 @@ impl Store {
         if self.count == 0 {
             return Ok(if held { 0 } else { most });
         }
-        let (generations, loose) = match &self.form {
-            Form::Sparse { generations, loose } => (generations, loose),
+        let (generations, (sorted, loose)) = match &self.form {
+            Form::Sparse { generations, loose } => (generations, loose.split()),
             Form::Dense(bits) => {
                 let (start, pitch) = (bits.position(from), bits.pitch());
                 let apart = (0..3).map(|axis| isize::from(step[axis]) * pitch[axis]).sum::<isize>();
@@ -290,10 +326,10 @@ impl Store {
                 }
             };
             loose
-                .iter()
-                .filter(|&&cell| lines.through(cell) == line)
-                .for_each(|&cell| consider(lines.inside(line, Area::cell(cell))));
-            for generation in generations {
+                .clone()
+                .filter(|&cell| lines.through(cell) == line)
+                .for_each(|cell| consider(lines.inside(line, Area::cell(cell))));
+            for generation in generations.iter().chain(sorted) {
                 let index = generation.by_line[axis as usize].get_or_init(|| ByLine::new(&generation.bands, lines));
                 meter.add(50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64)?;
                 index.near(lines, line, position).for_each(&mut consider);
