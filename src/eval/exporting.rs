@@ -30,6 +30,8 @@ impl Machine<'_> {
         });
         FinalBoard {
             lowest: stage.frame.low,
+            area: board.area(),
+            is_wall: Box::new(|cell| board.is_wall(cell)),
             has_layers: stage.frame.dimensions == 3,
             is_x_first: stage.frame.is_x_first(),
             added,
@@ -37,6 +39,7 @@ impl Machine<'_> {
             legends: legends.collect(),
             blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
             is_linked: stage.factory.as_ref().is_some_and(|factory| factory.is_linked),
+            build: stage.build.as_deref(),
             budget: self.budget,
         }
     }

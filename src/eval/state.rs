@@ -1,12 +1,14 @@
 //! Everything that a scenario or a redraw must put back, and the one way to do so.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Flow;
 use super::expr::Matched;
+use crate::formats::Build;
 use crate::formats::{ImportedBlueprint, Matcher};
 use crate::grid::{Board, Cells, Facing, Marks, Savepoint, VariantId, WalkCache};
 use crate::lower::program::{KindId, Meaning, Origin, Slot, Text, ZoneId};
@@ -41,6 +43,10 @@ pub struct Stage {
     pub(super) imports: FxHashSet<Origin>,
     pub(super) is_asked_about: bool,
     pub(super) factory: Option<Factory>,
+    /// The Minecraft blocks that it was imported from.
+    pub(super) build: Option<Rc<Build>>,
+    /// The zones of where a torch can be put. One may well be empty, so none is warned of.
+    pub(super) spots: Vec<ZoneId>,
     /// How many snapshots can bring this board back.
     snapshots: usize,
 }
@@ -58,9 +64,15 @@ impl Stage {
             file,
             imports: FxHashSet::default(),
             factory: None,
+            build: None,
+            spots: Vec::new(),
             is_asked_about,
             snapshots: 0,
         }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.board.bytes() + self.build.as_deref().map_or(0, Build::bytes)
     }
 
     /// Whether a new board would throw this one away, with something on it that nothing has looked at.
@@ -127,7 +139,7 @@ impl<'a> State<'a> {
 
     /// About how much memory its boards and regions hold.
     pub(super) fn bytes(&self) -> u64 {
-        self.set_aside.iter().chain([&self.stage]).map(|stage| stage.board.bytes()).sum::<u64>() + self.looped_bytes
+        self.set_aside.iter().chain([&self.stage]).map(Stage::bytes).sum::<u64>() + self.looped_bytes
     }
 
     pub(super) fn start_board(&mut self, frame: Frame) {

@@ -2,6 +2,7 @@
 
 use crate::cover::{Job, Obstacle, Plan, Size};
 use crate::diagnostic::{Diagnostic, Span, grouped, plural};
+use crate::formats::Build;
 use crate::grid::Area;
 use crate::grid::geometry::ONE_CELL;
 use crate::lower::program::Cover;
@@ -135,10 +136,13 @@ pub fn too_large(
         .help(format!("{advice}{lift}"))
 }
 
-/// Names the first few, each by its corner.
-fn named(lead: &str, areas: &[Area], frame: &Frame) -> String {
-    let names: Vec<String> =
-        areas.iter().take(MOST_NAMED_CELLS).map(|area| frame.written(area.low).to_string()).collect();
+/// Names the first few, each by its corner, and with its blocks if the board is a Minecraft build.
+fn named(lead: &str, areas: &[Area], frame: &Frame, build: Option<&Build>) -> String {
+    let name = |area: &Area| {
+        let blocks = build.map(|build| format!(" ({})", build.describe(area.low)));
+        format!("{}{}", frame.written(area.low), blocks.unwrap_or_default())
+    };
+    let names: Vec<String> = areas.iter().take(MOST_NAMED_CELLS).map(name).collect();
     let more =
         (areas.len() > names.len()).then(|| format!(" and {} more", grouped((areas.len() - names.len()) as u64)));
     format!("{lead}: {}{}", names.join(" "), more.unwrap_or_default())
@@ -171,7 +175,7 @@ fn crowding(job: &Job) -> String {
     rules.join(", and ")
 }
 
-pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, cover: &Cover) -> Diagnostic {
+pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, build: Option<&Build>, cover: &Cover) -> Diagnostic {
     let (job, region, noun) = (&plan.job, cover.region.span, noun(cover));
     let proven = |cause: String| Diagnostic::failure(format!("no layout exists, and that is proven{cause}"));
     match obstacle {
@@ -193,7 +197,7 @@ pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, cover: &Cover
             let (count, them) = counted(targets, noun);
             proven(format!(": {count} out of reach"))
                 .label(region, why_out_of_reach(job, them))
-                .note(named("out of reach", targets, frame))
+                .note(named("out of reach", targets, frame, build))
                 .help(format!("allow more sites or kinds, leave {them} out with `except` or `where possible`, or use `cover most of`"))
         }
         Obstacle::Unlinkable { targets, old_pieces } => {
@@ -205,7 +209,7 @@ pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, cover: &Cover
                 ("reached only from sites that cannot be linked", targets),
                 ("old pieces that cannot be linked", old_pieces),
             ] {
-                failure = if areas.is_empty() { failure } else { failure.note(named(lead, areas, frame)) };
+                failure = if areas.is_empty() { failure } else { failure.note(named(lead, areas, frame, None)) };
             }
             failure.help("allow sites in the gap, or list a kind with longer `links`")
         }
@@ -218,11 +222,11 @@ pub fn not_found(job: &Job, region: Span) -> Diagnostic {
         .help(format!("allow more sites, or {SEARCH_LONGER}"))
 }
 
-pub fn left_out(plan: &Plan, frame: &Frame, cover: &Cover) -> Diagnostic {
+pub fn left_out(plan: &Plan, frame: &Frame, build: Option<&Build>, cover: &Cover) -> Diagnostic {
     let (count, them) = counted(&plan.left_out, noun(cover));
     Diagnostic::warning(format!("{count} out of reach, and left out"))
         .label(cover.region.span, why_out_of_reach(&plan.job, them))
-        .note(named("out of reach", &plan.left_out, frame))
+        .note(named("out of reach", &plan.left_out, frame, build))
 }
 
 pub fn no_targets(cover: &Cover, has_cells: bool) -> Diagnostic {

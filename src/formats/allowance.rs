@@ -52,9 +52,8 @@ impl<'a> Allowance<'a> {
 
     pub(super) fn unpack(&self, bytes: u64) -> Result<(), Fault> {
         if !take(&self.unpacked, bytes) {
-            return Err(
-                Fault::new("it unpacks to more than the limit of 1 GiB").help("save a smaller part, and import that")
-            );
+            let fault = Fault { is_limit: true, ..Fault::new("it unpacks to more than the limit of 1 GiB") };
+            return Err(fault.help("save a smaller part, and import that"));
         }
         self.work(2 * bytes)
     }
@@ -69,6 +68,6 @@ impl From<OverBudget> for Fault {
 #[cold]
 fn too_large(resource: Resource) -> Fault {
     let (limit, cause) = if resource == Resource::Work { ("work", Some(Cause::WorkLimit)) } else { ("memory", None) };
-    Fault { cause, ..Fault::new(format!("it is too large: reading it would pass the {limit} limit")) }
+    Fault { cause, is_limit: true, ..Fault::new(format!("it is too large: reading it would pass the {limit} limit")) }
         .help("import a smaller part, or lift the limit with `--no-limit`")
 }

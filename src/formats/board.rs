@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::factorio::ImportedBlueprint;
 use super::fault::{Fault, Spot};
 use super::level::properties::Properties;
-use crate::grid::{Cell, Cells};
+use super::minecraft::Build;
+use crate::grid::{Cell, Cells, Sides};
 
 #[derive(Default)]
 pub struct ImportedBoard {
@@ -16,11 +17,21 @@ pub struct ImportedBoard {
     pub markings: Vec<(Marking, Cells)>,
     /// They are placed after the walls are built.
     pub pieces: Vec<Pieces>,
+    pub faces: LightFaces,
     pub warnings: Vec<Fault>,
     pub idle: Vec<IdleLegend>,
     pub blueprint: Option<Arc<ImportedBlueprint>>,
+    pub build: Option<Rc<Build>>,
     /// What made the wall at `Request::traced_wall`, and where that is in the file.
     pub wall_maker: Option<(String, Spot)>,
+}
+
+/// The blocks that stop light at only some of their faces, such as slabs.
+#[derive(Default)]
+pub struct LightFaces {
+    pub sides: Vec<Sides>,
+    /// Each with its place in `sides`.
+    pub cells: Vec<(Cell, u16)>,
 }
 
 /// A legend that matches nothing in a level.
@@ -42,9 +53,8 @@ pub struct Particulars {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Marking {
     Walls,
-    Spawnable,
-    /// The marked zone of this name in the `factorio` pack.
-    OfFactorio(&'static str),
+    /// The marked zone of this name in the pack of the file's game.
+    OfPack(&'static str),
     /// The zone of the legend with this index.
     Zone(usize),
 }

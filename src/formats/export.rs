@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::factorio::{self, ImportedBlueprint};
 use super::fault::Fault;
+use super::minecraft::{self, Build};
 use super::sheet;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::grid::{Area, Budget, Cell, Facing};
@@ -12,16 +13,22 @@ use crate::grid::{Area, Budget, Cell, Facing};
 pub enum ExportFormat {
     Sheet { delimiter: u8 },
     Blueprint,
+    Litematic,
+    Sponge,
+    Function,
 }
 
 impl ExportFormat {
-    pub const ENDINGS: &str = "`.csv` or `.tsv` for a sheet, or `.txt` or `.bp` for a Factorio blueprint";
+    pub const ENDINGS: &str = "`.csv` or `.tsv` for a sheet, `.txt` or `.bp` for a Factorio blueprint, or `.litematic`, `.schem` or `.mcfunction` for Minecraft";
 
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_string_lossy().to_lowercase().as_str() {
             "csv" => Some(Self::Sheet { delimiter: b',' }),
             "tsv" => Some(Self::Sheet { delimiter: b'\t' }),
             "txt" | "bp" => Some(Self::Blueprint),
+            "litematic" => Some(Self::Litematic),
+            "schem" => Some(Self::Sponge),
+            "mcfunction" => Some(Self::Function),
             _ => None,
         }
     }
@@ -39,6 +46,8 @@ pub struct Placed<'a> {
 pub struct FinalBoard<'a> {
     /// The board's own coordinates of its lowest cell, as layer, row and column.
     pub lowest: [i64; 3],
+    pub area: Area,
+    pub is_wall: Box<dyn Fn(Cell) -> bool + 'a>,
     pub has_layers: bool,
     /// Whether its cells are written `x,y` or `x,y,z`.
     pub is_x_first: bool,
@@ -52,6 +61,8 @@ pub struct FinalBoard<'a> {
     pub blueprint: Option<&'a ImportedBlueprint>,
     /// Whether a `linked` search has run on that blueprint.
     pub is_linked: bool,
+    /// The build or world that it was imported from.
+    pub build: Option<&'a Build>,
     pub budget: &'a Budget<'a>,
 }
 
@@ -80,6 +91,9 @@ pub struct Exported {
 pub fn export(format: ExportFormat, board: &FinalBoard, name: &str) -> Result<Exported, Fault> {
     match format {
         ExportFormat::Blueprint => factorio::write(board),
+        ExportFormat::Litematic => minecraft::write_litematic(board, name),
+        ExportFormat::Sponge => minecraft::write_sponge(board, name),
+        ExportFormat::Function => minecraft::write_function(board),
         ExportFormat::Sheet { delimiter } => sheet::write(board, delimiter, name),
     }
 }

@@ -27,11 +27,13 @@ pub struct Fault {
     pub help: Option<String>,
     pub spot: Option<Spot>,
     pub cause: Option<Cause>,
+    /// Whether a limit was passed, so that no reader may skip the part and go on.
+    pub(super) is_limit: bool,
 }
 
 impl Fault {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, spot: None, cause: None }
+        Self { message: message.into(), help: None, spot: None, cause: None, is_limit: false }
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {

@@ -52,7 +52,7 @@ impl Format {
             }
             "scene" => Err(Fault::new("it is a scene").help("run another scene file with `use`")),
             _ => Err(Fault::new("its name does not tell its format").help(match ending.as_str() {
-                "" => "name the file with its ending; of a Minecraft world, one such as region/r.0.0.mca in its folder",
+                "" => "name the file with its ending, or the folder of a Minecraft world",
                 _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .ldtk, .txt, .bp, .csv and .tsv; `map from` reads a drawn map",
             })),
         }

@@ -24,14 +24,20 @@ pub use factorio::ImportedBlueprint;
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, CollectionFormat, Format};
 pub use level::properties::Value;
+pub use minecraft::{Build, Selection, read_world};
 pub use request::{File, Host, KindFacts, Legend, Matcher, Meaning, Request};
 pub use sheet::{Axes, Sheet};
 
-/// Reads a file that describes a whole board.
-pub fn read_board(format: BoardFormat, file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
+/// Reads a file that describes a whole board. Only a region file minds the selection.
+pub fn read_board(
+    format: BoardFormat,
+    file: File,
+    selection: Option<Selection>,
+    request: &mut Request,
+) -> Result<ImportedBoard, Fault> {
     match format {
         BoardFormat::Schematic => minecraft::read_schematic(file, request),
-        BoardFormat::Region => minecraft::read_region(&file, request),
+        BoardFormat::Region => minecraft::read_region(&file, selection, request),
         BoardFormat::Tiled => tiled::read(file, request),
     }
 }

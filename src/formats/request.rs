@@ -7,7 +7,7 @@ use super::allowance::Allowance;
 use super::fault::Fault;
 use crate::diagnostic::Source;
 use crate::grid::Cell;
-use crate::load::decode;
+use crate::load::{Files, decode};
 
 pub struct File {
     /// As messages show it, and as `Host::read_beside` takes it.
@@ -32,6 +32,8 @@ impl File {
 pub trait Host {
     /// Reads `path`, relative to the file named `origin`. An error is a whole message.
     fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String>;
+
+    fn files(&self) -> &dyn Files;
 
     fn progress(&mut self, done: u64, total: u64);
 }

@@ -17,6 +17,26 @@ pub enum Packing {
 
 /// Gives nothing if the data unpacks to more than `most` bytes.
 pub fn unpack(packing: Packing, packed: &[u8], most: u64, allowance: &Allowance) -> Result<Option<Vec<u8>>, Fault> {
+    unpack_until(packing, packed, most, false, allowance)
+}
+
+/// The same, but data that ends early gives what it holds. Whoever reads that can tell whether it is enough.
+pub fn unpack_whole_or_not(
+    packing: Packing,
+    packed: &[u8],
+    most: u64,
+    allowance: &Allowance,
+) -> Result<Option<Vec<u8>>, Fault> {
+    unpack_until(packing, packed, most, true, allowance)
+}
+
+fn unpack_until(
+    packing: Packing,
+    packed: &[u8],
+    most: u64,
+    may_end_early: bool,
+    allowance: &Allowance,
+) -> Result<Option<Vec<u8>>, Fault> {
     allowance.work(START_STEPS + 8 * packed.len() as u64)?;
     let (name, decoder): (_, Box<dyn Read>) = match packing {
         Packing::Gzip => ("gzip", Box::new(flate2::bufread::GzDecoder::new(packed))),
@@ -27,12 +47,12 @@ pub fn unpack(packing: Packing, packed: &[u8], most: u64, allowance: &Allowance)
         }
     };
     let mut bytes = Vec::new();
-    match decoder.take(most.min(allowance.left_to_unpack()) + 1).read_to_end(&mut bytes) {
-        Ok(length) => allowance.unpack(length as u64).map(|()| (length as u64 <= most).then_some(bytes)),
-        Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
-            Err(Fault::cut_off(format_args!("its {name} data ends early")))
-        }
-        Err(_) => Err(Fault::damaged(format_args!("its {name} data is corrupt"))),
+    let end = decoder.take(most.min(allowance.left_to_unpack()) + 1).read_to_end(&mut bytes);
+    allowance.unpack(bytes.len() as u64)?;
+    match end.map_err(|error| error.kind() == ErrorKind::UnexpectedEof) {
+        Err(false) => Err(Fault::damaged(format_args!("its {name} data is corrupt"))),
+        Err(true) if !may_end_early => Err(Fault::cut_off(format_args!("its {name} data ends early"))),
+        Ok(_) | Err(true) => Ok((bytes.len() as u64 <= most).then_some(bytes)),
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
 pub use packs::{PACKS, Pack, pack};
-pub use pattern::matching_files;
+pub use pattern::{matches_wildcards, matching_files};
 
 use crate::diagnostic::{Diagnostic, Source};
 

@@ -8,13 +8,17 @@ use super::{Entry, Files};
 /// A pattern that leads through so many files and folders is taken for a mistake.
 const MOST_ENTRIES: usize = 1_000_000;
 
-/// Whether a name fits a pattern in which `*` stands for any run of characters. No `*` matches a leading dot.
-fn fits(name: &str, pattern: &str) -> bool {
+/// Whether a name fits a pattern in which `*` stands for any run of characters.
+pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    let found = between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)));
-    found.is_some() && !(start.is_empty() && name.starts_with('.'))
+    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+}
+
+/// For a file's name, no `*` matches a leading dot.
+fn fits(name: &str, pattern: &str) -> bool {
+    matches_wildcards(pattern, name) && !(pattern.starts_with('*') && name.starts_with('.'))
 }
 
 struct Search<'a> {

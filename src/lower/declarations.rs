@@ -143,7 +143,15 @@ impl Lowerer<'_> {
     pub fn is_unmarked_zone(&self, name: Name) -> bool {
         let is_unmarked =
             |id: ZoneId| id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none();
-        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id))
+        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id)) && !self.is_hidden_by_own(name)
+    }
+
+    /// Whether this is a pack's zone that a scene's own of that name hides, where it would join any other. A scene
+    /// that is older than the zone must not have its own filled by `import`.
+    fn is_hidden_by_own(&self, name: Name) -> bool {
+        let key = name_key(name.node);
+        ["floor-spots", "wall-spots"].map(name_key).contains(&key)
+            && self.scope.declared_by(&key, self.file.pack).is_none()
     }
 
     pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
@@ -192,6 +200,10 @@ impl Lowerer<'_> {
     fn legend_zone(&mut self, name: Name) -> Option<ZoneId> {
         let is_own = self.scope.declared_by(&name_key(name.node), self.file.pack).is_some();
         let is_marked = matches!(self.find(name.node), Ok(Symbol::Zone(id)) if self.out.program.zones[id as usize].region.is_none());
-        if is_own || is_marked { self.marked_zone(name) } else { Some(self.declare_zone(name, None)) }
+        if is_own || (is_marked && !self.is_hidden_by_own(name)) {
+            self.marked_zone(name)
+        } else {
+            Some(self.declare_zone(name, None))
+        }
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::index::Target;
 use super::lowerer::{File, Lowerer};
-use super::program::{Action, FactorioPack, Import, Map, MinecraftPack};
+use super::program::{Action, GamePack, Import, Map};
 use super::scope::{Symbol, Used};
 use crate::diagnostic::{Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
 use crate::load::{self, PACKS, Pack};
@@ -192,22 +192,26 @@ impl Lowerer<'_> {
     pub fn import(&mut self, import: &ast::Import, span: Span) -> Option<Action> {
         let (name, level) = (&import.path, self.optional(import.level.as_ref(), Self::level_choice));
         let each = self.optional(import.is_each.then_some(name), |this, pattern| this.import_each(pattern, span));
-        let (path, kinds, minecraft) = (self.path(name)?, self.kind_names(span), self.minecraft_pack(span));
+        let (path, kinds, minecraft) =
+            (self.path(name)?, self.kind_names(span), self.game_pack("minecraft", "spawnable", span));
+        let part = self.optional(import.part.as_ref(), Self::world_part);
         Some(Action::Import(Box::new(Import {
             path,
             each: each?,
             level: level?,
+            part: part?,
             span: name.span,
             origin: self.origin(span),
             kinds,
             minecraft,
-            factorio: self.factorio_pack(span),
+            factorio: self.game_pack("factorio", "consumers", span),
         })))
     }
 
-    fn factorio_pack(&mut self, span: Span) -> Option<FactorioPack> {
-        let (pack, mut found) = (load::pack("factorio"), FactorioPack::default());
-        self.scope.declared_by("consumers", pack)?;
+    /// What a pack has declared, if it is in use. `witness` is one of its names.
+    fn game_pack(&mut self, name: &str, witness: &str, span: Span) -> Option<GamePack> {
+        let (pack, mut found) = (load::pack(name), GamePack::default());
+        self.scope.declared_by(witness, pack)?;
         let names = self.scope.names().keys().len() as u64;
         self.charge(NAME_WORK * names, span).then_some(())?;
         for symbol in self.scope.names().keys().filter_map(|key| self.scope.declared_by(key, pack)) {
@@ -217,15 +221,5 @@ impl Lowerer<'_> {
             }
         }
         Some(found)
-    }
-
-    fn minecraft_pack(&mut self, span: Span) -> Option<MinecraftPack> {
-        let pack = load::pack("minecraft");
-        let Symbol::Zone(spawnable) = self.scope.declared_by("spawnable", pack)? else { return None };
-        let names = self.scope.names().keys().len() as u64;
-        self.charge(NAME_WORK * names, span).then_some(())?;
-        let symbols = self.scope.names().keys().filter_map(|key| self.scope.declared_by(key, pack));
-        let kinds = symbols.filter_map(|symbol| if let Symbol::Kind(id) = symbol { Some(id) } else { None });
-        Some(MinecraftPack { kinds: kinds.collect(), spawnable })
     }
 }

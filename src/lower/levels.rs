@@ -1,8 +1,8 @@
 //! Lowers what legends and imports say of a level editor's files.
 
-use super::bounds::{Bounds, TILE};
+use super::bounds::{Bounds, RADIUS, TILE};
 use super::lowerer::Lowerer;
-use super::program::{Direction, Formula, Heading, Level, Matcher, Num, Pattern, Spanned, Tree};
+use super::program::{Direction, Formula, Heading, Level, Matcher, Num, Pattern, Spanned, Tree, WorldPart};
 use crate::diagnostic::{Diagnostic, Span, listed};
 use crate::syntax::ast::{self, Arithmetic, TextPart};
 use crate::syntax::words::COMPASS;
@@ -102,6 +102,27 @@ impl Lowerer<'_> {
             ast::Level::Named(name) => self.text(name).map(Level::Named),
             ast::Level::Numbered(number) => self.number(number).map(Level::Numbered),
         }
+    }
+
+    pub fn world_part(&mut self, part: &ast::Spanned<ast::WorldPart>) -> Option<WorldPart> {
+        Some(match &part.node {
+            ast::WorldPart::Sphere { radius, centre } => {
+                let (radius, centre) = (self.bounded(radius, &RADIUS), self.block(centre));
+                WorldPart::Sphere { radius: radius?, centre: centre? }
+            }
+            ast::WorldPart::Box(first, last) => WorldPart::Box(self.block(first)?, self.block(last)?),
+        })
+    }
+
+    fn block(&mut self, cell: &ast::Cell) -> Option<[Num; 3]> {
+        let cell = self.cell(cell)?;
+        cell.third.map(|third| [cell.first, cell.second, third]).or_else(|| {
+            self.refuse(
+                Diagnostic::error("a block of a world has three numbers, but this has two")
+                    .label(cell.span, "write it as x,y,z")
+                    .help("the game shows them after `Block:` on its F3 screen"),
+            )
+        })
     }
 
     /// Notes an `import each`, which is to be the next statement of the file.

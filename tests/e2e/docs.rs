@@ -1,6 +1,6 @@
 //! Runs the examples of the README and of docs/.
 //!
-//! Each page runs in a folder of its own that holds a copy of scenarios/ and a house.schem. Of its fenced blocks,
+//! Each page runs in a folder of its own that holds a copy of scenarios/, a house.schem and a world. Of its fenced blocks,
 //! - one marked `file=NAME`, in any language, is saved under that name;
 //! - any other `scene` block must run with exit code 0, and print the `output` block that follows it, if one does;
 //! - a `console` block's `$ ` lines are run by a shell, and must print what follows them on their two streams
@@ -34,6 +34,8 @@ fn run_console(folder: &Folder, block: &str) {
 /// Gives how many examples there were.
 fn run_page(page: &Path) -> usize {
     let folder = Folder::new().with("house.schem", crate::import::house());
+    let world = ["saves/Home/region", "saves/Home/DIM-1/region"].into_iter().flat_map(crate::import::small_world);
+    let folder = world.fold(folder, |folder, (name, bytes)| folder.with(&name, bytes));
     for file in files_in("scenarios") {
         folder.write(file.strip_prefix(ROOT).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
     }

@@ -223,8 +223,8 @@ impl Machine<'_> {
         let node = match (&zone.region, out.zones.get(&id)) {
             (_, Some(&known)) => known,
             (None, _) => {
-                let is_filled_by_import =
-                    self.state.stage.factory.as_ref().is_some_and(|factory| factory.zones.contains(&id));
+                let is_filled_by_import = self.state.stage.spots.contains(&id)
+                    || self.state.stage.factory.as_ref().is_some_and(|factory| factory.zones.contains(&id));
                 if !is_filled_by_import && !self.state.stage.board.has_any(Marks::Zone(id)) {
                     self.reporter.warn_of_empty_zone(span, || {
                         let name = clip(&zone.name);

@@ -72,7 +72,7 @@ impl Plan {
         let (size, markings, pieces, standing, touched) = Default::default();
         let mut plan = Self { lowest: low.map(|at| at - MARGIN), size, markings, pieces, standing, touched };
         plan.size = [1, height + 2 * MARGIN as u32, width + 2 * MARGIN as u32];
-        plan.mark(Marking::OfFactorio("inside"), (low, [width, height]));
+        plan.mark(Marking::OfPack("inside"), (low, [width, height]));
         Ok(plan)
     }
 
@@ -134,10 +134,10 @@ impl Plan {
             );
             let is_consumer = |kind: &str| CONSUMERS.iter().any(|consumer| consumer.eq_ignore_ascii_case(kind));
             if is_consumer(kind) || given.main.is_some_and(|index| is_consumer(legends[index].kind.name)) {
-                self.mark(Marking::OfFactorio("consumers"), footprint);
+                self.mark(Marking::OfPack("consumers"), footprint);
             }
             if is_wired {
-                self.mark(Marking::OfFactorio("wired"), footprint);
+                self.mark(Marking::OfPack("wired"), footprint);
             }
             corners = vec![footprint.0];
         }

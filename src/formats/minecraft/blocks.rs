@@ -1,70 +1,166 @@
-//! What each block state does to light and to mob spawning, from the table that generate_blocks.py writes.
+//! What each block state does to light, to mobs and to torches, from the table that generate_blocks.py writes.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use super::state::State;
+use crate::grid::Sides;
 
-pub const STOPS_LIGHT: u8 = 1;
+/// The letters of the table, in the order of their flags' bits.
+const LETTERS: &str = "wsbfhrDUNSWE";
+pub const WALL: u16 = 1;
 /// Mobs spawn on top of it.
-pub const FLOOR: u8 = 2;
-pub const NO_ROOM_FOR_FEET: u8 = 4;
-pub const NO_ROOM_FOR_HEAD: u8 = 8;
+pub const FLOOR: u16 = 1 << 1;
+/// No mob spawns in its cell, or in the one below.
+pub const BARS_MOBS: u16 = 1 << 2;
+pub const STOPS_FEET: u16 = 1 << 3;
+pub const STOPS_HEAD: u16 = 1 << 4;
+/// A torch may take its place.
+pub const GIVES_WAY: u16 = 1 << 5;
+/// For each axis, whether its lower and its higher side can hold a torch or a lantern.
+pub const HOLDS: [[u16; 2]; 3] = [[1 << 6, 1 << 7], [1 << 8, 1 << 9], [1 << 10, 1 << 11]];
+pub const HOLDS_ANY: u16 = 0b11_1111 << 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A block that the table lacks is read as the one here whose name ends in the same way.
+#[rustfmt::skip]
+const FAMILIES: [&str; 21] = [
+    "oak_wall_hanging_sign", "oak_hanging_sign", "oak_wall_sign", "oak_sign", "oak_leaves", "oak_slab", "oak_stairs",
+    "oak_sapling", "oak_door", "oak_trapdoor", "oak_fence", "oak_fence_gate", "oak_button", "oak_pressure_plate",
+    "oak_shelf", "oak_log", "oak_wood", "oak_planks", "cobblestone_wall", "white_carpet", "dead_bush",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Traits {
     pub light: u8,
-    pub flags: u8,
+    pub flags: u16,
+    /// A bit for each place where it leaves a spider no room: the 3 x 3 cells below the spider's, then those round it.
+    pub spider: u32,
+    /// The numbers of its faces, in the order of `Sides`. They are all 0 unless light depends on them.
+    pub faces: [u8; 6],
 }
 
 impl Traits {
-    /// Errs toward dark and spawnable: no light passes it, and mobs spawn both on it and under it.
-    pub const UNKNOWN: Self = Self { light: 0, flags: STOPS_LIGHT | FLOOR | NO_ROOM_FOR_FEET };
+    pub const AIR: Self = Self { light: 0, flags: GIVES_WAY, spider: 0, faces: [0; 6] };
+    /// The bit of `spider` for the spider's own cell.
+    pub const UNDER_SPIDER: u32 = 1 << 13;
+    /// Errs toward dark and spawnable: no light passes it, mobs spawn on, under and beside it, and it holds no torch.
+    pub const UNKNOWN: Self = Self { flags: WALL | FLOOR | STOPS_FEET, spider: Self::UNDER_SPIDER, ..Self::AIR };
 
-    fn parse(text: &str) -> Self {
-        let letters = [('w', STOPS_LIGHT), ('s', FLOOR), ('f', NO_ROOM_FOR_FEET), ('h', NO_ROOM_FOR_HEAD)];
-        Self {
-            light: text.bytes().take_while(u8::is_ascii_digit).fold(0, |level, digit| level * 10 + (digit - b'0')),
-            flags: letters.iter().filter(|(letter, _)| text.contains(*letter)).map(|(_, flag)| flag).sum(),
-        }
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    pub fn has_faces(&self) -> bool {
+        self.faces != [0; 6]
+    }
+
+    pub fn sides(&self) -> Sides {
+        std::array::from_fn(|axis| [0, 1].map(|side| TABLE.faces[usize::from(self.faces[2 * axis + side])]))
+    }
+
+    fn parse(words: &[&str]) -> Option<Self> {
+        let [light, letters, spider, faces] = words else { return None };
+        let faces: Option<Vec<u8>> = faces.split(',').map(|face| face.parse().ok()).collect();
+        Some(Self {
+            light: light.parse().ok()?,
+            flags: letters.chars().filter_map(|letter| LETTERS.find(letter)).map(|bit| 1 << bit).sum(),
+            spider: u32::from_str_radix(spider, 16).ok()?,
+            faces: faces?.try_into().ok()?,
+        })
     }
 }
 
-struct Entry {
-    /// Each property that matters, with its values, the default first.
+#[derive(Default)]
+pub struct Entry {
+    /// Each property with its default value, which the others follow if they change the traits.
     properties: Vec<(&'static str, Vec<&'static str>)>,
-    /// For each combination of values; the last property changes fastest.
+    /// For each combination of those values. The last property changes fastest.
     traits: Vec<Traits>,
 }
 
-static TABLE: LazyLock<HashMap<&str, Entry>> = LazyLock::new(|| {
-    let lines = include_str!("blocks.txt").lines().filter(|line| !line.starts_with('#'));
-    lines.filter_map(|line| line.split_once(' ')).map(|(name, rest)| (name, parse_entry(rest))).collect()
-});
+impl Entry {
+    /// A property that is missing, or has a value that the table lacks, takes its default, as in the game.
+    fn traits(&self, state: &State) -> Option<Traits> {
+        let combination = self.properties.iter().fold(0, |combination, (property, values)| {
+            let given = state.properties.get(property);
+            combination * values.len() + values.iter().position(|value| Some(value) == given).unwrap_or(0)
+        });
+        self.traits.get(combination).copied()
+    }
 
-fn parse_entry(text: &'static str) -> Entry {
-    let mut entry = Entry { properties: Vec::new(), traits: Vec::new() };
-    for word in text.split(' ') {
-        match word.split_once('=') {
-            Some((property, values)) => entry.properties.push((property, values.split(',').collect())),
-            None => entry.traits.push(Traits::parse(word)),
+    pub fn default_of(&self, property: &str) -> Option<&'static str> {
+        self.properties.iter().find(|(name, _)| *name == property)?.1.first().copied()
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    faces: Vec<[u64; 4]>,
+    entries: Vec<Entry>,
+    /// Each name's place in `entries`.
+    names: FxHashMap<&'static str, usize>,
+    /// The names that blocks once had, and have now.
+    former: FxHashMap<&'static str, &'static str>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let (mut table, mut traits) = (Table::default(), Vec::new());
+    for line in include_str!("blocks.txt").lines() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["face", mask] => {
+                table.faces.push([0, 16, 32, 48].map(|at| u64::from_str_radix(&mask[at..at + 16], 16).unwrap_or(0)))
+            }
+            ["traits", ref words @ ..] => traits.extend(Traits::parse(words)),
+            ["block", names, ref words @ ..] => {
+                let mut entry = Entry::default();
+                for word in words {
+                    match word.split_once('=') {
+                        Some((property, values)) => entry.properties.push((property, values.split(',').collect())),
+                        None => entry.traits.extend(word.parse().ok().and_then(|number: usize| traits.get(number))),
+                    }
+                }
+                table.names.extend(names.split(',').map(|name| (name, table.entries.len())));
+                table.entries.push(entry);
+            }
+            ["former", old, new] => _ = table.former.insert(old, new),
+            _ => {}
         }
     }
-    entry
-}
+    table
+});
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    TABLE.keys().copied()
+    TABLE.names.keys().chain(TABLE.former.keys()).copied()
 }
 
-/// A property that is missing, or has a value that the table lacks, takes its default, as in the game.
+/// What a block is called now, if this is a name that it once had.
+pub fn renamed(name: &str) -> Option<&'static str> {
+    TABLE.former.get(name).copied()
+}
+
+/// An older block of the same family, for one of the game's own that the table lacks.
+fn twin(name: &str) -> Option<&'static str> {
+    let is_twin = |twin: &&str| match *twin {
+        "flower_pot" => name.starts_with("potted_"),
+        "dead_bush" => name.ends_with("_shrub"),
+        _ => twin.find('_').is_some_and(|at| name.ends_with(&twin[at..])),
+    };
+    // A potted plant's name ends like the plant's.
+    ["flower_pot"].into_iter().chain(FAMILIES).find(is_twin).filter(|_| !name.contains(':'))
+}
+
+/// The entry for a block, and whether it is only that of a twin.
+pub fn entry(name: &str) -> Option<(&'static Entry, bool)> {
+    let find = |name| TABLE.names.get(name).map(|&at| &TABLE.entries[at]);
+    find(name).or_else(|| find(renamed(name)?)).map(|own| (own, false)).or_else(|| Some((find(twin(name)?)?, true)))
+}
+
 pub fn traits(state: &State) -> Option<Traits> {
-    let entry = TABLE.get(state.name)?;
-    let combination = entry.properties.iter().fold(0, |combination, (property, values)| {
-        let given = state.properties.get(property);
-        combination * values.len() + values.iter().position(|value| Some(value) == given).unwrap_or(0)
-    });
-    entry.traits.get(combination).copied()
+    let (entry, is_twin) = entry(state.name)?;
+    let traits = entry.traits(state)?;
+    Some(if is_twin { Traits { light: 0, flags: traits.flags & !GIVES_WAY, ..traits } } else { traits })
 }
 
 /// The kind of the `minecraft` pack that stands for a shining block.
@@ -92,12 +188,29 @@ mod tests {
 
     #[test]
     fn every_entry_has_traits_for_each_combination() {
-        assert!(TABLE.len() > 1000);
-        for (name, entry) in TABLE.iter() {
+        assert!(TABLE.names.len() > 1000);
+        for (name, entry) in TABLE.names.iter().map(|(name, &at)| (name, &TABLE.entries[at])) {
             let combinations: usize = entry.properties.iter().map(|(_, values)| values.len()).product();
             assert_eq!(entry.traits.len(), combinations, "{name}");
             assert!(entry.traits.iter().all(|traits| traits.light <= 15), "{name}");
         }
+    }
+
+    #[test]
+    fn a_new_block_is_read_as_its_twin() {
+        let twins = [
+            ("elm_wall_hanging_sign", "oak_wall_hanging_sign"),
+            ("elm_slab[type=top]", "oak_slab[type=top]"),
+            ("elm_trapdoor", "oak_trapdoor"),
+            ("potted_elm_sapling", "flower_pot"),
+            ("marble_wall", "cobblestone_wall"),
+        ];
+        for (new, old) in twins {
+            assert_eq!(of(new), of(old), "{new}");
+        }
+        assert_eq!(of("air"), Traits::AIR);
+        assert!(of("dead_bush").has(GIVES_WAY) && !of("red_shrub").has(GIVES_WAY));
+        assert!(["create:oak_slab", "marble"].iter().all(|name| traits(&State::parse(name)).is_none()));
     }
 
     #[test]

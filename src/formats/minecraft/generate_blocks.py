@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes blocks.txt: what each Minecraft block state does to light and to mob spawning.
+"""Writes blocks.txt: what each Minecraft block state does to light, to mobs and to torches.
 
 usage: generate_blocks.py minecraft-data-VERSION.tgz      (from `npm pack minecraft-data`)
 
@@ -14,13 +14,16 @@ import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 GAME_VERSION = "26.1"
 
 State = dict[str, str]
-Box = list[float]
+# The lowest x, y and z of a box, then the highest, in blocks.
+Box = tuple[float, ...]
+Shape = tuple[Box, ...]
 
 FORMER_NAMES = {
     "chain": "iron_chain",
@@ -38,18 +41,29 @@ LEVEL_WHEN_LIT = {
     "*exposed_copper_bulb": 12,
     "*copper_bulb redstone_lamp": 15,
 }
-# These stop light through some faces only. Taking them as walls errs toward dark.
-STOPS_SOME_LIGHT = """*_slab *_stairs *_shelf dirt_path farmland piston_head daylight_detector enchanting_table
-    end_portal_frame lectern stonecutter *sculk_sensor sculk_shrieker"""
-NEVER_A_FLOOR = """*glass *_leaves *_trapdoor *copper_grate bedrock barrier ice frosted_ice scaffolding
-    chorus_flower"""
-ALWAYS_A_FLOOR = "soul_sand mud jack_o_lantern redstone_lamp"
+# Unless they fill their cell, these stop light only where their faces do.
+SHAPED = """*_slab *_stairs *_shelf snow dirt_path farmland piston sticky_piston piston_head daylight_detector
+    enchanting_table end_portal_frame lectern stonecutter *sculk_sensor sculk_shrieker"""
+NEVER_A_FLOOR = "*glass *_trapdoor *copper_grate bedrock barrier ice frosted_ice scaffolding"
+FLOOR_THOUGH_BRIGHT = "jack_o_lantern redstone_lamp"
 FLUIDS = "water lava bubble_column kelp kelp_plant seagrass tall_seagrass"
 # The game spawns nothing in a source of redstone power, on rails, or in what would hurt the mob.
 KEEPS_MOBS_OUT = """*_button *_pressure_plate lever redstone_wire redstone_*torch repeater comparator tripwire_hook
-    *rail fire soul_fire wither_rose sweet_berry_bush cactus powder_snow"""
-# A zombie is 0.6 wide and stands in the middle of its block.
-MOB_FROM, MOB_TO = 0.2, 0.8
+    lectern trapped_chest daylight_detector *lightning_rod *sculk_sensor *rail fire soul_fire lava_cauldron wither_rose
+    sweet_berry_bush cactus powder_snow"""
+GIVES_WAY = """*air structure_void light short_grass tall_grass *_dry_grass fern large_fern dead_bush bush vine
+    resin_clump hanging_roots crimson_roots warped_roots nether_sprouts leaf_litter"""
+# The game moves these by their position, so they cannot be counted on to be in the way in the next cell.
+SHIFTED = "bamboo pointed_dripstone"
+
+CUBE: Shape = ((0, 0, 0, 1, 1, 1),)
+CREEPER: Box = (0.2, 0, 0.2, 0.8, 1.7, 0.8)
+SPIDER: Box = (-0.2, 0, -0.2, 1.2, 0.9, 1.2)
+# A face is a mask of 16 x 16 bits.
+WHOLE_FACE = (1 << 256) - 1
+MIDDLE_OF_FACE = sum(1 << (16 * u + v) for u in (7, 8) for v in (7, 8))
+# Each side's letter, its axis, and how far along that axis it lies.
+SIDES = [("D", 1, 0), ("U", 1, 1), ("N", 2, 0), ("S", 2, 1), ("W", 0, 0), ("E", 0, 1)]
 
 
 def among(name: str, patterns: str) -> bool:
@@ -81,24 +95,61 @@ def light(name: str, state: State, default_level: int) -> int:
     return default_level
 
 
-def has_full_top(boxes: list[Box]) -> bool:
-    tops = [box for box in boxes if box[4] == 1]
-    pixels = [(at + 0.5) / 16 for at in range(16)]
-    return all(any(b[0] < x < b[3] and b[2] < z < b[5] for b in tops) for x in pixels for z in pixels)
+@cache
+def face(shape: Shape, axis: int, side: int) -> int:
+    """The slice of a shape that lies just inside one side of its cell."""
+    depth = abs(side - 1e-6)
+    first, second = (other for other in range(3) if other != axis)
+    mask = 0
+    for box, u, v in itertools.product(shape, range(16), range(16)):
+        point = {axis: depth, first: (u + 0.5) / 16, second: (v + 0.5) / 16}
+        mask |= all(box[along] < at < box[along + 3] for along, at in point.items()) << (16 * u + v)
+    return mask
 
 
-def traits(block: dict[str, Any], state: State, boxes: list[Box]) -> str:
+def is_in_the_way(shape: Shape, mob: Box, offset: tuple[int, int, int]) -> bool:
+    """Whether a block that lies at `offset` from a mob's cell overlaps the mob."""
+    return any(
+        all(box[a] + offset[a] < mob[a + 3] and box[a + 3] + offset[a] > mob[a] for a in range(3)) for box in shape
+    )
+
+
+def spider_mask(name: str, collision: Shape, is_fluid: bool) -> int:
+    """A bit for each place, in the mob's layer and the one below, where this block leaves no room for a spider."""
+    mask = 0
+    for bit, (y, z, x) in enumerate(itertools.product((-1, 0), (-1, 0, 1), (-1, 0, 1))):
+        is_sure = (x, z) == (0, 0) or not among(name, SHIFTED)
+        mask |= ((is_sure and is_in_the_way(collision, SPIDER, (x, y, z))) or (is_fluid and y == 0)) << bit
+    return mask
+
+
+def traits(block: dict[str, Any], state: State, collision: Shape, faces: dict[int, int]) -> str:
+    """`faces` numbers the masks that have been seen so far."""
     name = block["name"]
     level = light(name, state, block["emitLight"])
     snow = int(state["layers"]) if name == "snow" else 0
-    wall = block["filterLight"] == 15 or among(name, STOPS_SOME_LIGHT) or snow > 1
-    sturdy = has_full_top(boxes) and level < 14 and not among(name, NEVER_A_FLOOR)
-    floor = sturdy or among(name, ALWAYS_A_FLOOR) or snow == 8
-    barred = state.get("waterlogged") == "true" or among(name, FLUIDS) or among(name, KEEPS_MOBS_OUT)
-    in_the_way = any(b[0] < MOB_TO and b[3] > MOB_FROM and b[2] < MOB_TO and b[5] > MOB_FROM for b in boxes)
-    no_head = barred or block["filterLight"] == 15 or boxes == [[0, 0, 0, 1, 1, 1]]
-    no_feet = no_head or wall or in_the_way
-    return str(level) + "w" * wall + "s" * floor + "f" * no_feet + "h" * no_head
+    outline = ((0, 0, 0, 1, snow / 8, 1),) if snow else collision
+    support = CUBE if among(name, "soul_sand mud") else () if among(name, "*_leaves chorus_flower") else outline
+    is_shaped = among(name, SHAPED) and outline != CUBE
+    is_opaque = not is_shaped and (block["filterLight"] == 15 or among(name, "*_slab snow"))
+    is_fluid = state.get("waterlogged") == "true" or among(name, FLUIDS)
+    is_sturdy = face(support, 1, 1) == WHOLE_FACE and level < 14 and not among(name, NEVER_A_FLOOR)
+    is_harmful = among(name, KEEPS_MOBS_OUT) or (among(name, "*campfire") and level > 0)
+    flags = {
+        "w": is_opaque or (is_shaped and snow != 1),
+        "s": is_sturdy or among(name, FLOOR_THOUGH_BRIGHT),
+        "b": collision == CUBE or is_fluid or is_harmful,
+        "f": is_in_the_way(collision, CREEPER, (0, 0, 0)),
+        "h": is_in_the_way(collision, CREEPER, (0, 1, 0)),
+        "r": (among(name, GIVES_WAY) or snow == 1) and not is_fluid and level == 0,
+    }
+    for letter, axis, side in SIDES:
+        needed = MIDDLE_OF_FACE if axis == 1 else WHOLE_FACE
+        flags[letter] = face(support, axis, side) & needed == needed
+    masks = [face(outline if is_shaped else (), axis, side) for _, axis, side in SIDES]
+    numbers = ",".join(str(faces.setdefault(mask, len(faces))) for mask in masks)
+    letters = "".join(letter for letter, holds in flags.items() if holds)
+    return f"{level} {letters or '-'} {spider_mask(name, collision, is_fluid):x} {numbers}"
 
 
 @dataclass
@@ -107,24 +158,34 @@ class Property:
     values: list[str]
 
 
-def describe(block: dict[str, Any], collisions: dict[str, Any]) -> str:
-    """The properties that matter, each with its default value first, then the traits of each combination."""
+def describe(block: dict[str, Any], collisions: dict[str, Any], faces: dict[int, int], known: dict[str, int]) -> str:
+    """Its properties, then the number in `known` of the traits of each combination of their values."""
     properties = [Property(p["name"], p.get("values", ["true", "false"])) for p in block["states"]]
     states = list(itertools.product(*(p.values for p in properties)))
     shapes = collisions["blocks"][block["name"]]
-    shapes = shapes if isinstance(shapes, list) else [shapes] * len(states)
-    table = {
-        state: traits(block, {p.name: v for p, v in zip(properties, state)}, collisions["shapes"][str(shape)])
-        for state, shape in zip(states, shapes, strict=True)
-    }
+    table = {}
+    for state, shape in zip(states, shapes if isinstance(shapes, list) else [shapes] * len(states), strict=True):
+        collision = tuple(map(tuple, collisions["shapes"][str(shape)]))
+        found = traits(block, {p.name: v for p, v in zip(properties, state)}, collision, faces)
+        table[state] = str(known.setdefault(found, len(known)))
     default = states[block["defaultState"] - block["minStateId"]]
-    choices, columns = [], []
+    choices = []
     for at, prop in enumerate(properties):
         matters = any(table[state] != table[(*state[:at], default[at], *state[at + 1 :])] for state in states)
         choices.append([default[at]] + [value for value in prop.values if matters and value != default[at]])
-        if matters:
-            columns.append(f"{prop.name}={','.join(choices[-1])}")
+    columns = [f"{prop.name}={','.join(values)}" for prop, values in zip(properties, choices)]
     return " ".join(columns + [table[state] for state in itertools.product(*choices)])
+
+
+HEADER = """\
+# face MASK: 16 x 16 bits in hexadecimal. Faces are numbered from 0, and so are traits.
+# traits LEVEL FLAGS SPIDER FACES: the light that it gives; the letters below; the places round a spider where it is in
+#   the way; and its faces down, up, north, south, west and east.
+#   w is a wall, which light crosses if it has faces; s mobs spawn on it; b bars mobs from its cell and the one below;
+#   f and h are in the way of a creeper's feet and head; r gives way to a torch; D U N S W E holds one on that side.
+# block NAMES PROPERTIES TRAITS: each property has its default value, then the others if they matter. There is a number
+#   of traits for each combination of those values, and the last property changes fastest.
+# former OLD NEW: a name that a block once had."""
 
 
 def lines(package: tarfile.TarFile) -> Iterator[str]:
@@ -134,13 +195,17 @@ def lines(package: tarfile.TarFile) -> Iterator[str]:
     version = load("package.json")["version"]
     yield f"# Generated by generate_blocks.py for Minecraft Java Edition {GAME_VERSION}. Do not edit."
     yield f"# Derived from minecraft-data {version}, by Romain Beaumont and the PrismarineJS contributors (MIT licence)."
-    yield "# A line: a block; the properties that matter, default value first; the traits of each combination of them."
-    yield "# Traits: light level; w stops light; s mobs spawn on it; f no room for a mob's feet; h none for its head."
+    yield HEADER
     folder = f"minecraft-data/data/pc/{GAME_VERSION}"
     collisions = load(f"{folder}/blockCollisionShapes.json")
-    blocks = {block["name"]: describe(block, collisions) for block in load(f"{folder}/blocks.json")}
-    blocks |= {former: blocks[name] for former, name in FORMER_NAMES.items()}
-    yield from (f"{name} {description}" for name, description in sorted(blocks.items()))
+    faces, known = {0: 0}, dict[str, int]()
+    alike: dict[str, list[str]] = {}
+    for block in sorted(load(f"{folder}/blocks.json"), key=lambda block: block["name"]):
+        alike.setdefault(describe(block, collisions, faces, known), []).append(block["name"])
+    yield from (f"face {mask:064x}" for mask in faces)
+    yield from (f"traits {found}" for found in known)
+    yield from (f"block {','.join(names)} {description}" for description, names in alike.items())
+    yield from (f"former {old} {new}" for old, new in FORMER_NAMES.items())
 
 
 def main() -> None:

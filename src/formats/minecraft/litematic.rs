@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::build::{Container, Provenance};
 use super::canvas::{Canvas, volume};
 use super::nbt::{Compound, Nbt, longs};
 use super::palette::BlockLegends;
@@ -13,8 +14,8 @@ use crate::diagnostic::{clip, grouped};
 use crate::formats::board::ImportedBoard;
 use crate::formats::fault::Fault;
 use crate::formats::request::Request;
-use crate::grid::Cell;
-use crate::grid::MAX_SIDE;
+use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::grid::{Cell, MAX_SIDE};
 
 /// The data version of 17w47a, the snapshot of 1.13 that gave blocks today's names.
 const FIRST_WITH_NAMED_STATES: i32 = 1451;
@@ -22,6 +23,8 @@ const FIRST_WITH_NAMED_STATES: i32 = 1451;
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Litematic<'a> {
+    #[serde(default)]
+    version: i32,
     minecraft_data_version: Option<i32>,
     #[serde(borrow)]
     regions: BTreeMap<String, Compound<Region<'a>>>,
@@ -97,7 +100,9 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
         let indexes = spanning_indexes(region.block_states, region.index_bits());
         canvas.paint((corner, region.size()), &palette, indexes, allowance).map_err(|fault| in_region(name, fault))?;
     }
-    Ok(canvas.finish([0; 3], legends.typos()))
+    let offset = [COLUMN, LAYER, ROW].map(|axis| lowest[axis].clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+    let (container, data_version) = (Container::Litematic(litematic.version), litematic.minecraft_data_version);
+    canvas.into_board(Provenance { container, data_version, offset }, None, legends.typos(), allowance)
 }
 
 fn enclosing_box<'a>(regions: impl Iterator<Item = &'a Region<'a>> + Clone) -> Result<([i64; 3], Cell), Fault> {

@@ -3,33 +3,43 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::blocks::{self, FLOOR, NO_ROOM_FOR_FEET, NO_ROOM_FOR_HEAD, STOPS_LIGHT, Traits};
+use super::blocks::{self, BARS_MOBS, GIVES_WAY, STOPS_FEET, Traits, WALL};
 use super::state::State;
 use crate::diagnostic::{clip, nearest};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::Piece;
 use crate::formats::fault::Fault;
 use crate::formats::request::{Legend, Meaning};
+use crate::load::matches_wildcards;
 
 /// Looking one state up, or testing one legend against it, costs about this many steps.
 const LOOK_UP_STEPS: u64 = 100;
 /// Only so many legends are searched for typos.
 const MOST_COMPARED: usize = 50;
 
-#[derive(Default)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Block {
-    /// The flags of `blocks`. `STOPS_LIGHT` makes a wall here, so a block with a piece lacks it.
-    pub flags: u8,
+    pub name: Box<str>,
+    /// A block with a piece is no `WALL` here.
+    pub traits: Traits,
     pub piece: Option<Piece>,
     /// Indexes of the legends whose zones it is in.
     pub zones: Vec<usize>,
-    /// Its name, if neither the table nor a legend says what it does.
-    pub unknown: Option<Box<str>>,
+    /// Whether neither the table nor a legend says what it does.
+    pub is_unknown: bool,
 }
 
 impl Block {
-    pub fn changes_nothing(&self) -> bool {
-        self.flags == 0 && self.piece.is_none() && self.zones.is_empty()
+    pub fn air() -> Self {
+        Self::natural("air", Some(Traits::AIR))
+    }
+
+    fn natural(name: &str, known: Option<Traits>) -> Self {
+        let mut traits = known.unwrap_or(Traits::UNKNOWN);
+        let piece = (traits.light > 0)
+            .then(|| Piece::Light { kind: blocks::kind(name, traits.has(WALL)), level: traits.light });
+        traits.flags &= if piece.is_some() { !WALL } else { !0 };
+        Self { name: name.into(), traits, piece, zones: Vec::new(), is_unknown: known.is_none() }
     }
 }
 
@@ -37,29 +47,35 @@ struct BlockLegend<'a> {
     index: usize,
     meaning: Meaning,
     state: State<'a>,
+    /// Whether it was written with `minecraft:`, so that a `*` matches no block of a mod.
+    is_for_the_game: bool,
     /// Whether the file has its block, and whether that has its properties, whatever their values.
     is_seen: AtomicBool,
     fits: AtomicBool,
 }
 
-/// The scene's legends by the block that they name, oldest first.
-pub struct BlockLegends<'a>(HashMap<&'a str, Vec<BlockLegend<'a>>>);
+/// The scene's legends, oldest first.
+#[derive(Default)]
+pub struct BlockLegends<'a> {
+    by_block: HashMap<&'a str, Vec<BlockLegend<'a>>>,
+    with_wildcards: Vec<BlockLegend<'a>>,
+}
 
 impl<'a> BlockLegends<'a> {
     pub fn new(legends: &[Legend<'a>]) -> Self {
-        let mut by_block: HashMap<_, Vec<_>> = HashMap::new();
+        let mut sorted = Self::default();
         for (index, legend) in legends.iter().enumerate() {
-            let Some(state) = legend.matcher.name().map(State::parse) else { continue };
-            let (is_seen, fits) = Default::default();
-            by_block.entry(state.name).or_default().push(BlockLegend {
-                index,
-                meaning: legend.meaning,
-                state,
-                is_seen,
-                fits,
-            });
+            let Some(text) = legend.matcher.name() else { continue };
+            let (state, (is_seen, fits)) = (State::parse(text), Default::default());
+            let list = if state.name.contains('*') {
+                &mut sorted.with_wildcards
+            } else {
+                sorted.by_block.entry(state.name).or_default()
+            };
+            let is_for_the_game = text.starts_with("minecraft:");
+            list.push(BlockLegend { index, meaning: legend.meaning, state, is_for_the_game, is_seen, fits });
         }
-        Self(by_block)
+        sorted
     }
 
     pub fn palette(&self, states: &[State], allowance: &Allowance) -> Result<Vec<Block>, Fault> {
@@ -67,46 +83,63 @@ impl<'a> BlockLegends<'a> {
     }
 
     pub fn block(&self, state: &State, allowance: &Allowance) -> Result<Block, Fault> {
-        let legends = self.0.get(state.name).map_or(&[][..], Vec::as_slice);
-        allowance.work(LOOK_UP_STEPS * (1 + legends.len() as u64))?;
-        allowance.allocate((state.name.len() + size_of::<usize>() * legends.len()) as u64)?;
+        let named = self.by_block.get(state.name).map_or(&[][..], Vec::as_slice);
+        let patterns: usize =
+            self.with_wildcards.iter().map(|legend| legend.state.name.len() * state.name.len() / 8).sum();
+        allowance.work(LOOK_UP_STEPS * (1 + named.len() + self.with_wildcards.len()) as u64 + patterns as u64)?;
+        let matches = |legend: &&BlockLegend| {
+            !(legend.is_for_the_game && state.name.contains(':')) && matches_wildcards(legend.state.name, state.name)
+        };
+        let mut legends: Vec<&BlockLegend> = named.iter().chain(self.with_wildcards.iter().filter(matches)).collect();
+        legends.sort_by_key(|legend| legend.index);
+        allowance.allocate((size_of::<Block>() + state.name.len() + size_of::<usize>() * legends.len()) as u64)?;
         let known = blocks::traits(state);
-        let mut block = natural_block(state.name, known);
+        let mut block = Block::natural(state.name, known);
+        let value = |property: &str| {
+            state.properties.get(property).copied().or_else(|| blocks::entry(state.name)?.0.default_of(property))
+        };
         for legend in legends {
-            let has_all = legend.state.properties.keys().all(|property| state.properties.contains_key(property));
             legend.is_seen.store(true, Relaxed);
-            // A block in its default state may be saved without its properties.
-            legend.fits.fetch_or(has_all || state.properties.is_empty(), Relaxed);
-        }
-        let holds = |(property, value): (&&str, &&str)| state.properties.get(property) == Some(value);
-        for legend in legends.iter().filter(|legend| legend.state.properties.iter().all(holds)) {
-            let open_flags = known.map_or(0, |traits| traits.flags & !STOPS_LIGHT);
-            (block.flags, block.piece) = match legend.meaning {
-                Meaning::Zone => {
-                    block.zones.push(legend.index);
-                    continue;
-                }
-                Meaning::Wall => {
-                    let flags = known.map_or(FLOOR | NO_ROOM_FOR_HEAD, |traits| traits.flags);
-                    (flags | STOPS_LIGHT | NO_ROOM_FOR_FEET, None)
-                }
-                Meaning::Open => (open_flags, None),
-                Meaning::Piece => (open_flags, Some(Piece::Legend(legend.index))),
-            };
-            block.unknown = None;
+            // A mod's block in its default state may be saved without its properties, and the table does not know them.
+            let has_all = legend.state.properties.keys().all(|property| value(property).is_some());
+            legend.fits.fetch_or(has_all || (known.is_none() && state.properties.is_empty()), Relaxed);
+            if legend.state.properties.iter().all(|(property, wanted)| value(property) == Some(wanted)) {
+                legend.apply(&mut block, known);
+            }
         }
         Ok(block)
     }
 
-    /// Once every palette is read, warns of the legends that miss by a typo. Others may be meant for other files.
+    /// Once every palette is read, warns of the legends that miss by a mistake. Others may be meant for other files.
     pub fn typos(&self) -> Vec<Fault> {
-        let mut idle: Vec<_> = self.0.values().flatten().filter(|legend| !legend.fits.load(Relaxed)).collect();
+        let all = self.by_block.values().flatten().chain(&self.with_wildcards);
+        let mut idle: Vec<_> = all.filter(|legend| !legend.fits.load(Relaxed)).collect();
         idle.sort_by_key(|legend| legend.index);
         idle.into_iter().take(MOST_COMPARED).filter_map(BlockLegend::typo).collect()
     }
 }
 
 impl BlockLegend<'_> {
+    /// `known` is what the table says of the block.
+    fn apply(&self, block: &mut Block, known: Option<Traits>) {
+        let (own, faces) = (known.unwrap_or(Traits { flags: 0, ..Traits::AIR }), [0; 6]);
+        (block.traits, block.piece) = match self.meaning {
+            Meaning::Zone => return block.zones.push(self.index),
+            Meaning::Wall => {
+                // An unknown block that is called a wall is taken for a whole cube.
+                let cube = Traits { flags: Traits::UNKNOWN.flags | BARS_MOBS, spider: 0x1FF << 9, ..Traits::UNKNOWN };
+                let Traits { flags, spider, .. } = known.unwrap_or(cube);
+                let flags = (flags | WALL | STOPS_FEET) & !GIVES_WAY;
+                (Traits { light: 0, flags, spider: spider | Traits::UNDER_SPIDER, faces }, None)
+            }
+            Meaning::Open => (Traits { flags: own.flags & !WALL, faces, ..own }, None),
+            Meaning::Piece => {
+                (Traits { flags: own.flags & !(WALL | GIVES_WAY), faces, ..own }, Some(Piece::Legend(self.index)))
+            }
+        };
+        block.is_unknown = false;
+    }
+
     fn typo(&self) -> Option<Fault> {
         let name = clip(self.state.name);
         if self.is_seen.load(Relaxed) {
@@ -114,16 +147,16 @@ impl BlockLegend<'_> {
             let warning = Fault::new(format!("no `{name}` in it has the properties `{}`", clip(&properties)));
             return Some(warning.help("the game's debug screen, F3, shows a block's properties"));
         }
-        let near = nearest(self.state.name, blocks::names()).filter(|near| *near != self.state.name)?;
+        if name.starts_with('#') {
+            let warning = Fault::new(format!("`{name}` is a tag, and a legend matches only the names of blocks"));
+            return Some(warning.help("`*` stands for any part of a name, as in `legend \"*_slab\"`"));
+        }
+        if let Some(new) = blocks::renamed(self.state.name) {
+            let warning = Fault::new(format!("no block in it is called `{name}`, which is a former name of `{new}`"));
+            return Some(warning.help(format!("write `legend \"{new}\"`")));
+        }
+        let near =
+            nearest(self.state.name, blocks::names()).filter(|near| *near != self.state.name && !name.contains('*'))?;
         Some(Fault::new(format!("no block is called `{name}`")).help(format!("did you mean `legend \"{near}\"`?")))
     }
-}
-
-fn natural_block(name: &str, known: Option<Traits>) -> Block {
-    let Traits { light, flags } = known.unwrap_or(Traits::UNKNOWN);
-    if light == 0 {
-        return Block { flags, unknown: known.is_none().then(|| name.into()), ..Block::default() };
-    }
-    let piece = Piece::Light { kind: blocks::kind(name, flags & STOPS_LIGHT != 0), level: light };
-    Block { flags: flags & !STOPS_LIGHT, piece: Some(piece), ..Block::default() }
 }

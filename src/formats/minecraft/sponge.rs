@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use fastnbt::borrow::IntArray;
 use serde::Deserialize;
 
+use super::build::{Container, Provenance};
 use super::canvas::{Canvas, volume};
 use super::nbt::{Compound, Nbt};
 use super::palette::BlockLegends;
@@ -21,9 +23,9 @@ const LARGEST_ID: u32 = 1 << 24;
 type Ids<'a> = BTreeMap<&'a str, u32>;
 
 #[derive(Deserialize)]
-struct Nest<'a> {
-    #[serde(rename = "Schematic", borrow)]
-    schematic: Compound<Schematic<'a>>,
+struct Nest<T> {
+    #[serde(rename = "Schematic")]
+    schematic: Compound<T>,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +42,39 @@ struct Schematic<'a> {
     blocks: Option<Compound<Blocks<'a>>>,
 }
 
+/// What only an export needs. It is read by itself, so that an oddity in it stops no import.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Origin<'a> {
+    data_version: Option<i32>,
+    #[serde(borrow)]
+    offset: Option<Compound<IntArray<'a>>>,
+    metadata: Option<Compound<Metadata>>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    #[serde(rename = "WEOffsetX", default)]
+    x: i32,
+    #[serde(rename = "WEOffsetY", default)]
+    y: i32,
+    #[serde(rename = "WEOffsetZ", default)]
+    z: i32,
+}
+
+impl Origin<'_> {
+    /// Before version 3, `Offset` is the build's place in the world, and WorldEdit keeps its own offset apart.
+    fn provenance(&self, version: i32) -> Provenance {
+        let offset: Vec<i32> = self.offset.iter().flat_map(|offset| offset.0.iter()).take(3).collect();
+        let offset = match (&offset[..], &self.metadata) {
+            (&[x, y, z], _) if version >= 3 => [x, y, z],
+            (_, Some(Compound(Metadata { x, y, z }))) if version < 3 => [*x, *y, *z],
+            _ => [0; 3],
+        };
+        Provenance { container: Container::Sponge(version), data_version: self.data_version, offset }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Blocks<'a> {
@@ -49,19 +84,21 @@ struct Blocks<'a> {
 }
 
 pub fn read_flat(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
-    draw(nbt.read()?, request)
+    draw(nbt.read()?, &nbt.read().unwrap_or_default(), request)
 }
 
 pub fn read_nested(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
-    draw(nbt.read::<Nest>()?.schematic.0, request)
+    let origin = nbt.read::<Nest<Origin>>().map(|nest| nest.schematic.0).unwrap_or_default();
+    draw(nbt.read::<Nest<Schematic>>()?.schematic.0, &origin, request)
 }
 
-fn draw(schematic: Schematic, request: &mut Request) -> Result<ImportedBoard, Fault> {
+fn draw(schematic: Schematic, origin: &Origin, request: &mut Request) -> Result<ImportedBoard, Fault> {
     if schematic.version > NEWEST_VERSION {
         return Err(Fault::new(format!("it is a Sponge schematic of version {}", schematic.version))
             .help("save it in version 2 or 3"));
     }
     let size = [schematic.height, schematic.length, schematic.width].map(|side| side.cast_unsigned().into());
+    let provenance = origin.provenance(schematic.version);
     let (ids, data) = match (schematic.blocks, schematic.palette, schematic.block_data) {
         (Some(Compound(Blocks { palette, data })), ..) | (None, Some(palette), Some(data)) => (palette, data),
         (None, None, Some(_)) => return Err(Fault::damaged("it has no palette")),
@@ -88,7 +125,7 @@ fn draw(schematic: Schematic, request: &mut Request) -> Result<ImportedBoard, Fa
     let indexes = varints(data).map(|id| index_of_id.get(id).copied().unwrap_or(usize::MAX));
     let mut canvas = Canvas::new(size, allowance)?;
     canvas.paint(([0; 3], size), &palette, indexes, allowance)?;
-    Ok(canvas.finish([0; 3], legends.typos()))
+    canvas.into_board(provenance, None, legends.typos(), allowance)
 }
 
 /// Ids may have gaps, which get an index that no palette has.

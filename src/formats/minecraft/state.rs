@@ -17,8 +17,9 @@ impl<'a> State<'a> {
         Self { name: name.strip_prefix("minecraft:").unwrap_or(name), properties }
     }
 
-    /// Reads `minecraft:furnace[facing=north,lit=true]`.
+    /// Reads `minecraft:furnace[facing=north,lit=true]`. Data in braces after that is no part of the state.
     pub fn parse(text: &'a str) -> Self {
+        let text = text.split_once('{').map_or(text, |(state, _)| state);
         let (name, properties) = text.split_once('[').unwrap_or((text, ""));
         let pairs = properties.trim_end_matches(']').split(',').filter_map(|pair| pair.split_once('='));
         Self::new(name, pairs.map(|(key, value)| (key.trim(), value.trim())).collect())

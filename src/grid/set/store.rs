@@ -155,7 +155,10 @@ impl Store {
 
     pub fn bytes(&self) -> u64 {
         match &self.form {
-            Form::Sparse { generations, loose } => generations.iter().map(|generation| generation.bands.bytes()).sum::<u64>() + 24 * loose.cells.len() as u64,
+            Form::Sparse { generations, loose } => {
+                generations.iter().map(|generation| generation.bands.bytes()).sum::<u64>()
+                    + 24 * loose.cells.len() as u64
+            }
             Form::Dense(bits) => 8 * bits.area().words(),
         }
     }
@@ -202,7 +205,8 @@ impl Store {
         match &self.form {
             Form::Sparse { generations, loose } => {
                 generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
-                    + 5 + search_work(loose.cells.len() as u64) / 8
+                    + 5
+                    + search_work(loose.cells.len() as u64) / 8
             }
             Form::Dense(_) => 4,
         }
@@ -212,7 +216,8 @@ impl Store {
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         if let Form::Sparse { loose, .. } = &self.form {
             budget.spend(LOOSE_CELL_WORK, Task::Sets)?;
-            let wants_bitmap = loose.cells.len() % MOST_LOOSE_CELLS == 0 && stores_bitmap(self.board, self.bytes() / 24);
+            let wants_bitmap =
+                loose.cells.len() % MOST_LOOSE_CELLS == 0 && stores_bitmap(self.board, self.bytes() / 24);
             if wants_bitmap || loose.sorted.get().is_some() {
                 let bands = loose.sorted.get().map_or_else(|| loose.to_bands(), |sorted| sorted.bands.clone());
                 self.absorb(&Cells::Bands(bands), true, budget)?;

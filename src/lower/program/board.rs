@@ -96,25 +96,19 @@ pub struct Import {
     pub path: PathBuf,
     pub each: Option<Pattern>,
     pub level: Option<Level>,
+    pub part: Option<WorldPart>,
     /// Of the file's name in the statement.
     pub span: Span,
     pub origin: Origin,
     pub kinds: KindNames,
     /// `None` unless that pack is in use.
-    pub minecraft: Option<MinecraftPack>,
-    pub factorio: Option<FactorioPack>,
+    pub minecraft: Option<GamePack>,
+    pub factorio: Option<GamePack>,
 }
 
-/// What a blueprint fills.
+/// What a game's file fills.
 #[derive(Debug, Default)]
-pub struct FactorioPack {
+pub struct GamePack {
     pub kinds: Vec<KindId>,
     pub zones: Vec<ZoneId>,
-}
-
-/// What a Minecraft file fills.
-#[derive(Debug)]
-pub struct MinecraftPack {
-    pub kinds: Vec<KindId>,
-    pub spawnable: ZoneId,
 }

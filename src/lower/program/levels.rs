@@ -33,6 +33,13 @@ pub enum Level {
     Numbered(Num),
 }
 
+/// The part of a Minecraft world to import. Each cell is its x, y and z.
+#[derive(Debug)]
+pub enum WorldPart {
+    Sphere { radius: Num, centre: [Num; 3] },
+    Box([Num; 3], [Num; 3]),
+}
+
 /// The files of an `import each`.
 #[derive(Debug)]
 pub struct Pattern {

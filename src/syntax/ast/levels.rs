@@ -26,6 +26,14 @@ pub struct Import<'a> {
     pub path: Text<'a>,
     pub is_each: bool,
     pub level: Option<Level<'a>>,
+    pub part: Option<Spanned<WorldPart<'a>>>,
+}
+
+/// The part of a Minecraft world to import.
+#[derive(Debug)]
+pub enum WorldPart<'a> {
+    Sphere { radius: Number<'a>, centre: Cell<'a> },
+    Box(Cell<'a>, Cell<'a>),
 }
 
 /// What follows `level`.

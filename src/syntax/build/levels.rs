@@ -46,10 +46,22 @@ impl<'a> Builder<'a> {
 
     pub fn import(&mut self, parts: &mut Children<'a>) -> Option<Import<'a>> {
         let (is_each, path) = (parts.take(Rule::kw_each).is_some(), self.text(parts.next()?)?);
-        let level = self.optional(parts.after_word(), |this, level| match level.as_rule() {
+        let choice = parts.take(Rule::level_choice).and_then(|choice| Children::of(choice).after_word());
+        let level = self.optional(choice, |this, level| match level.as_rule() {
             Rule::string => this.text(level).map(Level::Named),
             _ => this.number(level).map(Level::Numbered),
         })?;
-        Some(Import { path, is_each, level })
+        Some(Import { path, is_each, level, part: self.optional(parts.next(), Self::world_part)? })
+    }
+
+    fn world_part(&mut self, pair: Pair<'a>) -> Option<Spanned<WorldPart<'a>>> {
+        let mut parts = Children::of(pair.clone());
+        let (first, second) = (parts.after_word()?, parts.after_word()?);
+        let part = match pair.as_rule() {
+            Rule::sphere => WorldPart::Sphere { radius: self.number(first)?, centre: self.cell(second)? },
+            Rule::world_box => WorldPart::Box(self.cell(first)?, self.cell(second)?),
+            _ => return None,
+        };
+        Some(self.spanned(&pair, part))
     }
 }

@@ -5,7 +5,7 @@ use fastnbt::{ByteArray, LongArray, nbt};
 use super::minecraft_files::{Blocks, gzip, litematic, nbt_bytes, sponge};
 use super::{holds, refused, run, warns};
 
-fn schem(size: [i32; 3], blocks: Blocks) -> Vec<u8> {
+pub fn schem(size: [i32; 3], blocks: Blocks) -> Vec<u8> {
     gzip(&nbt_bytes(&sponge(3, size, blocks)))
 }
 

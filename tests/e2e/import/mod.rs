@@ -5,11 +5,15 @@ mod factorio;
 mod levels;
 mod minecraft;
 mod minecraft_files;
+mod minecraft_rules;
+mod overlays;
 mod sheets;
 mod tiled;
+mod world_folders;
 mod worlds;
 
 pub use self::minecraft::house;
+pub use self::world_folders::small_world;
 use crate::support::{Folder, Ran};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
@@ -65,7 +69,7 @@ fn other_files_are_named_with_what_to_do() {
         ("a.tsx", "not a map"),
         ("a.png", ".litematic"),
         ("a.txt", ".tsv"),
-        ("World", "r.0.0.mca"),
+        ("World", "folder of a Minecraft world"),
     ] {
         refused(&[(name, b"?")], &format!("import \"{name}\""), &[name, advice]);
     }

@@ -55,7 +55,7 @@ fn every_compression_is_read() {
     let file = region(stored);
     let checks = scene("expect open is exactly -512,0,1024..-433,15,1039; expect count Lantern = 1");
     holds(&[(NAME, &file), ("c.-28.64.mcc", &zlib(&e.1))], &checks);
-    region_is_refused(&file, &["c.-28.64.mcc", "no such file", "chunk 4,0"]);
+    super::warns(&[(NAME, &file)], &scene(""), &["c.-28.64.mcc", "no such file", "x = -448, z = 1024"]);
 }
 
 #[test]

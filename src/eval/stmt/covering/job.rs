@@ -81,7 +81,9 @@ impl Machine<'_> {
 
     pub(super) fn warn_of_job(&mut self, plan: &mut Plan, cover: &Cover, span: Span) -> Flow {
         if !plan.left_out.is_empty() {
-            self.reporter.warn_once(cover.region.span, || words::left_out(plan, &self.state.stage.frame, cover))?;
+            let stage = &self.state.stage;
+            self.reporter
+                .warn_once(cover.region.span, || words::left_out(plan, &stage.frame, stage.build.as_deref(), cover))?;
         }
         if !cover.is_pack && plan.targets == 0 && !plan.job.linked {
             let has_cells = self.state.stage.board.count(&plan.job.region, plan.job.cells, self.budget)? > 0;

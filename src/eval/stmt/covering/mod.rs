@@ -69,9 +69,10 @@ impl Machine<'_> {
             (Finding::Impossible(_), Some((slot, otherwise))) => {
                 return self.number(otherwise).map(|value| self.state.slots[slot as usize] = value);
             }
-            (Finding::Impossible(obstacle), None) => {
-                (words::impossible(&plan, &obstacle, &frame, cover), obstacle.areas())
-            }
+            (Finding::Impossible(obstacle), None) => (
+                words::impossible(&plan, &obstacle, &frame, self.state.stage.build.as_deref(), cover),
+                obstacle.areas(),
+            ),
             (Finding::Unknown, _) => (words::not_found(&plan.job, cover.region.span), Vec::new()),
         };
         self.verdict(span, false, |_| {

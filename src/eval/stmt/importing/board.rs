@@ -30,16 +30,10 @@ impl Machine<'_> {
 fn marks(marking: Marking, meanings: &[&Meaning], zones: &[Zone], job: Job) -> Option<Marks> {
     match marking {
         Marking::Walls => Some(Marks::Walls),
-        Marking::Spawnable => job.import.minecraft.as_ref().map(|pack| Marks::Zone(pack.spawnable)),
-        Marking::OfFactorio(name) => job
-            .import
-            .factorio
-            .as_ref()?
-            .zones
-            .iter()
-            .copied()
-            .find(|&id| zones[id as usize].name == name)
-            .map(Marks::Zone),
+        Marking::OfPack(name) => {
+            let mut of_packs = job.import.minecraft.iter().chain(&job.import.factorio).flat_map(|pack| &pack.zones);
+            of_packs.find(|&&id| zones[id as usize].name == name).copied().map(Marks::Zone)
+        }
         Marking::Zone(index) => match meanings[index] {
             Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
             Meaning::Wall | Meaning::Open | Meaning::Piece(_) => None,

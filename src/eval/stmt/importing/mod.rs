@@ -5,6 +5,7 @@ mod each;
 mod factory;
 mod pieces;
 mod sheet;
+mod world;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,8 +19,8 @@ use crate::formats::{
     Matcher, Request, Sheet, Spot,
 };
 use crate::grid::{Cell, Task};
-use crate::load;
-use crate::lower::program::{self, Import, KindRef, Meaning};
+use crate::load::{self, Files};
+use crate::lower::program::{self, Import, KindRef, Meaning, ZoneId};
 
 /// What opening a file costs.
 const OPEN_WORK: u64 = 50_000;
@@ -52,6 +53,7 @@ impl Job<'_> {
 enum Readable {
     File(BoardFormat),
     Level(Level),
+    World,
 }
 
 fn read_file(options: &Options, path: &Path) -> Result<File, Diagnostic> {
@@ -65,6 +67,10 @@ impl Host for &Options<'_> {
         read_file(self, &Path::new(origin).with_file_name("").join(path)).map_err(|error| error.message.clone())
     }
 
+    fn files(&self) -> &dyn Files {
+        self.files
+    }
+
     fn progress(&mut self, done: u64, total: u64) {
         self.monitor.advanced(done, total);
     }
@@ -76,7 +82,17 @@ impl<'a> Machine<'a> {
     }
 
     fn import_file(&mut self, job: Job) -> Flow {
-        let format = Format::of(job.path).map_err(|fault| self.import_error(fault, job))?;
+        if job.import.level.is_none() && self.names_folder(job) {
+            return self.import_board(&Readable::World, job);
+        }
+        let format = Format::of(job.path);
+        if job.import.part.is_some() && !matches!(format, Ok(Format::Board(BoardFormat::Region))) {
+            self.open(job)?;
+            if format.is_ok() {
+                return Err(world::has_no_parts(job).into());
+            }
+        }
+        let format = format.map_err(|fault| self.import_error(fault, job))?;
         if job.import.level.is_some() && !matches!(format, Format::Collection(_)) {
             let error =
                 Diagnostic::error(format!("`level` has nothing to pick from: {} is no project or book", job.name()));
@@ -128,7 +144,14 @@ impl<'a> Machine<'a> {
     }
 
     fn import_board(&mut self, readable: &Readable, job: Job) -> Flow {
-        let is_minecraft = matches!(readable, Readable::File(BoardFormat::Schematic | BoardFormat::Region));
+        let is_minecraft =
+            matches!(readable, Readable::World | Readable::File(BoardFormat::Schematic | BoardFormat::Region));
+        if is_minecraft && job.import.minecraft.is_none() {
+            return Err(Diagnostic::error("a Minecraft file needs the kinds and zones of the `minecraft` pack")
+                .label(job.statement, "this has nothing to fill")
+                .help("put `use minecraft` above")
+                .into());
+        }
         let mut live = self.live_legends()?;
         // A pack's characters are for maps. One of the scene's own may also be the name of a layer.
         let is_of_pack =
@@ -143,13 +166,24 @@ impl<'a> Machine<'a> {
         self.report_warnings(&mut board, job)?;
         self.warn_of_wasted_board(job)?;
         let (pieces, blueprint) = (std::mem::take(&mut board.pieces), board.blueprint.take());
+        let (faces, build) = (std::mem::take(&mut board.faces), board.build.take());
         self.build(board, is_minecraft, &meanings, job).map_err(|stop| job.trace(stop))?;
+        if let Some(pack) = job.import.minecraft.as_ref().filter(|_| is_minecraft) {
+            let is_for_torches = |&id: &ZoneId| self.program.zones[id as usize].name != "spawnable";
+            self.state.stage.spots = pack.zones.iter().copied().filter(is_for_torches).collect();
+        }
+        self.state.stage.build = build;
         self.state.stage.file = Some(job.path.into());
         self.state.stage.imports.insert(job.import.origin);
         if let Some(blueprint) = blueprint {
             return self.build_factory(blueprint, pieces, &meanings, job);
         }
-        let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else { return Ok(()) };
+        let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else {
+            if !faces.cells.is_empty() {
+                self.state.stage.board.give_faces(faces.sides, &faces.cells, self.budget)?;
+            }
+            return Ok(());
+        };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
         let traced =
             wall.filter(|_| !is_minecraft).and_then(|wall| self.read_board(readable, &legends, Some(wall), job).ok());
@@ -171,13 +205,8 @@ impl<'a> Machine<'a> {
         let request = &mut Request { legends, host: &mut host, allowance, traced_wall };
         let board = match *readable {
             Readable::Level(ref level) => level.read(request),
-            Readable::File(format) if format != BoardFormat::Tiled && job.import.minecraft.is_none() => {
-                return Err(Diagnostic::error("a Minecraft file needs the kinds and zones of the `minecraft` pack")
-                    .label(job.statement, "this has nothing to fill")
-                    .help("put `use minecraft` above")
-                    .into());
-            }
-            Readable::File(format) => formats::read_board(format, self.open(job)?, request),
+            Readable::World => formats::read_world(job.path, self.selection(job)?, request),
+            Readable::File(format) => formats::read_board(format, self.open(job)?, self.selection(job)?, request),
         };
         board.map_err(|fault| self.import_error(fault, job))
     }

@@ -1,0 +1,76 @@
+//! Writes an overlay for WorldEdit, in version 2 of the Sponge format, which more tools read than version 3.
+
+use std::collections::BTreeMap;
+
+use fastnbt::{ByteArray, IntArray};
+use serde::Serialize;
+
+use super::overlay::Overlay;
+use crate::formats::export::{Exported, FinalBoard};
+use crate::formats::fault::Fault;
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Schematic<'a> {
+    version: i32,
+    data_version: i32,
+    metadata: Metadata,
+    width: i16,
+    height: i16,
+    length: i16,
+    /// The lowest corner's place in the world.
+    offset: IntArray,
+    palette_max: i32,
+    palette: BTreeMap<&'a str, i32>,
+    block_data: ByteArray,
+}
+
+#[derive(Serialize)]
+struct Metadata {
+    #[serde(rename = "Name")]
+    name: String,
+    #[serde(rename = "WEOffsetX")]
+    x: i32,
+    #[serde(rename = "WEOffsetY")]
+    y: i32,
+    #[serde(rename = "WEOffsetZ")]
+    z: i32,
+}
+
+/// A number for each block, seven bits a byte, the lowest first.
+fn block_data(overlay: &Overlay) -> ByteArray {
+    let (mut bytes, mut written) = (Vec::with_capacity(overlay.volume()), 0);
+    for &(place, mut index) in &overlay.blocks {
+        bytes.resize(bytes.len() + place - written, 0);
+        while index >= 0x80 {
+            bytes.push((index as u8 | 0x80).cast_signed());
+            index >>= 7;
+        }
+        bytes.push(index as i8);
+        written = place + 1;
+    }
+    bytes.resize(bytes.len() + overlay.volume() - written, 0);
+    ByteArray::new(bytes)
+}
+
+pub fn write_sponge(board: &FinalBoard, file: &str) -> Result<Exported, Fault> {
+    let overlay = Overlay::of(board)?;
+    let ([width, height, length], [x, y, z]) = (overlay.size.map(|side| (side as u16).cast_signed()), overlay.offset);
+    let root = Schematic {
+        version: 2,
+        data_version: overlay.data_version,
+        metadata: Metadata { name: overlay.title(file), x, y, z },
+        width,
+        height,
+        length,
+        offset: IntArray::new(overlay.corner.unwrap_or_default().map(|at| at as i32).into()),
+        palette_max: overlay.palette.len() as i32,
+        palette: overlay.palette.iter().map(String::as_str).zip(0..).collect(),
+        block_data: block_data(&overlay),
+    };
+    let advice = match overlay.corner {
+        Some([x, y, z]) => format!("its lowest corner is {x},{y},{z}: `//schem load` it, then `//paste -a -o`"),
+        None => "`//schem load` it, stand where you would paste the build, then `//paste -a`".into(),
+    };
+    overlay.exported(&root, "Schematic", advice)
+}
