@@ -1,0 +1,65 @@
+# Tests every push on three systems, and attaches a program for each to the release of a tag such as v0.2.0.
+name: Test and release
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: cargo test --locked
+      - name: Build and pack the program
+        if: github.ref_type == 'tag'
+        run: |
+          cargo install --locked --path . --target "$TARGET" --root installed
+          mkdir packed "scene-$TARGET"
+          cp installed/bin/* LICENSE README.md "scene-$TARGET"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "packed/scene-$TARGET.zip" "scene-$TARGET"
+          else
+            tar czf "packed/scene-$TARGET.tar.gz" "scene-$TARGET"
+          fi
+      - uses: actions/upload-artifact@v4
+        if: github.ref_type == 'tag'
+        with:
+          name: ${{ matrix.target }}
+          path: packed/*
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: packed
+          merge-multiple: true
+      - run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" packed/* --clobber
