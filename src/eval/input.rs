@@ -27,6 +27,11 @@ pub trait Input {
 
     fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault>;
 
+    /// The next number, if it is plainly written and already there. It needs no `begin`, and is much quicker.
+    fn ready_number(&mut self) -> Option<i64> {
+        None
+    }
+
     fn word(&mut self) -> Result<&str, InputFault>;
 
     /// The rest of the line, or else the next that is not blank.
@@ -145,7 +150,7 @@ impl<'a> TextInput<'a> {
     }
 
     /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the general steps.
-    #[inline]
+    #[inline(always)]
     fn plain_number(&mut self) -> Option<i64> {
         let bytes = self.source.text.as_bytes();
         let mut at = self.at;
@@ -203,10 +208,11 @@ impl Input for TextInput<'_> {
     }
 
     fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
-        if let Some(value) = self.plain_number() {
-            return Ok(value);
-        }
-        parse_number(self.word()?)
+        self.plain_number().map_or_else(|| parse_number(self.word()?), Ok)
+    }
+
+    fn ready_number(&mut self) -> Option<i64> {
+        if self.is_interactive { None } else { self.plain_number() }
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {

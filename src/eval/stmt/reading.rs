@@ -26,10 +26,26 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
-        self.begin_read(prompt, span)?;
+        self.last_read = Some(span);
         self.owed += 20 * readings.len() as u64;
+        for (done, reading) in readings.iter().enumerate() {
+            if let Reading::Number { slot, span, range } = *reading
+                && let Some(value) = self.input.ready_number()
+            {
+                let range = self.range(range)?;
+                self.state.slots[slot as usize] = self.within_range(value, range, span)?;
+            } else {
+                return self.read_with_care(prompt, &readings[done..], span);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read_with_care(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+        self.begin_read(prompt, span)?;
         for reading in readings {
             match *reading {
                 Reading::Number { slot, span, range } => {

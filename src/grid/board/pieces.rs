@@ -88,7 +88,8 @@ impl Pieces {
 
     #[inline(always)]
     pub fn push(&mut self, piece: Piece, footprint: Area) {
-        if !(self.bounds.contains(piece.cell) && self.bounds.contains(footprint.end.map(|end| end - 1))) {
+        if (0..3).any(|axis| footprint.low[axis] < self.bounds.low[axis] || footprint.end[axis] > self.bounds.end[axis])
+        {
             self.bounds = self.bounds.hull(footprint);
         }
         self.list.push(piece);

@@ -131,10 +131,14 @@ impl Bits {
         find(&self.words, positions.start, positions.end, !set) == positions.end
     }
 
-    /// Sets bits that lie in one row.
+    /// Sets the bits of `mask`, whose lowest goes to `position`. They lie in one row.
     #[inline(always)]
-    pub fn fill_at(&mut self, positions: Range<usize>) {
-        edit(&mut self.words, positions, |word, mask| *word |= mask);
+    pub fn set_mask_at(&mut self, position: usize, mask: u64) {
+        let (word, shifted) = (position / 64, u128::from(mask) << (position % 64));
+        self.words[word] |= shifted as u64;
+        if let Some(next) = self.words.get_mut(word + 1) {
+            *next |= (shifted >> 64) as u64;
+        }
     }
 
     #[inline]

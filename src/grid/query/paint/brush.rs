@@ -1,7 +1,5 @@
 //! How one variant's pieces are painted in one scan.
 
-use std::ops::Range;
-
 use crate::grid::board::Blockers;
 use crate::grid::budget::{Budget, Budgeted};
 use crate::grid::cast::{Caster, Paint};
@@ -31,8 +29,8 @@ pub struct Brush {
 
 /// A stamp laid out for one bitmap.
 pub struct Stencil {
-    /// As bit positions from the stamp's corner.
-    runs: Vec<Range<usize>>,
+    /// Up to 64 cells of a row each, with the position of the first from the stamp's corner.
+    masks: Vec<(usize, u64)>,
     /// Where a piece stands whose stamp is in the bitmap's own corner, and how much further it could.
     first: [i64; 3],
     leeway: Cell,
@@ -101,8 +99,11 @@ impl Brush {
         });
         let area = bits.area();
         let first = std::array::from_fn(|axis| i64::from(area.low[axis]) - stamp.corner[axis]);
+        let masks = runs.flat_map(|run| {
+            run.clone().step_by(64).map(move |start| (start, u64::MAX >> (64 - (run.end - start).min(64))))
+        });
         Some(Stencil {
-            runs: runs.collect(),
+            masks: masks.collect(),
             first,
             leeway: std::array::from_fn(|axis| area.length(axis) - stamp.size[axis]),
             pitch,
@@ -122,7 +123,7 @@ impl Stencil {
             }
             base += offset as usize * self.pitch[axis];
         }
-        self.runs.iter().for_each(|run| bits.fill_at(base + run.start..base + run.end));
+        self.masks.iter().for_each(|&(start, mask)| bits.set_mask_at(base + start, mask));
         true
     }
 }

@@ -58,7 +58,7 @@ impl<T> ByRow<T> {
     }
 
     /// Files a thing that starts at `top` and is at most `height` rows high.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, thing: T, top: u32, height: u32) {
         let bucket = self.bucket(top);
         let shelf = &mut self.shelves[height.max(1).ilog2() as usize / 2];
