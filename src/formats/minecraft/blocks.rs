@@ -62,7 +62,7 @@ impl Traits {
 
     fn parse(words: &[&str]) -> Option<Self> {
         let [light, letters, spider, faces] = words else { return None };
-        let faces: Option<Vec<u8>> = faces.split(',').map(|face| face.parse().ok()).collect();
+        let faces: Option<Vec<u8>> = faces.split(',').map(|face| face.parse::<u8>().ok()).collect();
         Some(Self {
             light: light.parse().ok()?,
             flags: letters.chars().filter_map(|letter| LETTERS.find(letter)).map(|bit| 1 << bit).sum(),
