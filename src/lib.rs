@@ -42,6 +42,7 @@ pub mod playground;
 mod report;
 mod solve;
 mod spotlight;
+mod starter;
 mod syntax;
 mod view;
 

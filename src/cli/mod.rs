@@ -15,6 +15,7 @@ mod generate;
 mod judging;
 mod lsp;
 mod man;
+mod new;
 mod output;
 mod progress;
 mod run;
@@ -65,6 +66,7 @@ enum Command {
     Export(export::Args),
     Gen(generate::Args),
     Stress(stress::Args),
+    New(new::Args),
     Example(example::Args),
     Fmt(fmt::Args),
     Lsp(lsp::Args),
@@ -82,6 +84,7 @@ fn dispatch() -> u8 {
         Command::Export(args) => export::run(args, &console),
         Command::Gen(args) => generate::run(args, &console),
         Command::Stress(args) => stress::run(args, &console),
+        Command::New(args) => new::run(args),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
         Command::Lsp(_) => lsp::run(&console),

@@ -23,8 +23,9 @@ pub use export::{ExportFormat, Exported, FinalBoard, Placed, export};
 pub use factorio::ImportedBlueprint;
 pub use fault::{Fault, Spot};
 pub use format::{BoardFormat, CollectionFormat, Format};
+pub use level::inventory::{Bearer, Inventory};
 pub use level::properties::Value;
-pub use minecraft::{Build, Selection, read_world};
+pub use minecraft::{Build, Selection, landmarks, read_world};
 pub use request::{File, Host, KindFacts, Legend, Matcher, Meaning, Request};
 pub use sheet::{Axes, Sheet};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::fault::Fault;
+use super::level::inventory::Inventory;
 use crate::diagnostic::Source;
 use crate::grid::Cell;
 use crate::load::{Files, decode};
@@ -36,6 +37,9 @@ pub trait Host {
     fn files(&self) -> &dyn Files;
 
     fn progress(&mut self, done: u64, total: u64);
+
+    /// Tells what a level holds, or which entities of a blueprint are unknown.
+    fn surveyed(&mut self, _inventory: &Inventory) {}
 }
 
 /// As much of a legend's meaning as decides which cells it takes.

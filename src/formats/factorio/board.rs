@@ -9,7 +9,8 @@ use super::plan::{Given, Plan, Square, Taken, squares};
 use crate::diagnostic::{clip, grouped, listed, nearest, plural};
 use crate::formats::board::{IdleLegend, ImportedBoard};
 use crate::formats::fault::Fault;
-use crate::formats::request::{Legend, Meaning, Request};
+use crate::formats::level::inventory::{Bearer, Inventory};
+use crate::formats::request::{Host, Legend, Meaning, Request};
 use crate::grid::Cells;
 
 /// The game's world ends a million tiles from its centre.
@@ -57,7 +58,7 @@ pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoar
     let nothing = Given::default();
     let given: Vec<&Given> =
         contents.entities.iter().map(|entity| by_name.get(&*entity.name).unwrap_or(&nothing)).collect();
-    refuse_unknown(&contents, &given)?;
+    refuse_unknown(&contents, &given, request.host)?;
 
     let (offset, special) = (grid_offset(&contents), ends_of_special_wires(&contents));
     let is_pole = |(entity, given): &(&Entity, &&Given)| {
@@ -113,12 +114,15 @@ fn settle_overlaps(contents: &Contents, taken: &mut [Taken]) -> HashSet<Square> 
     standing
 }
 
-fn refuse_unknown(contents: &Contents, given: &[&Given]) -> Result<(), Fault> {
+fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) -> Result<(), Fault> {
     let is_unknown =
         |(entity, given): &(&Entity, &&Given)| given.main.is_none() && entities::body(&entity.name, false).is_none();
     let names: BTreeSet<&str> =
         contents.entities.iter().zip(given).filter(is_unknown).map(|(entity, _)| &*entity.name).collect();
     let Some(first) = names.first() else { return Ok(()) };
+    let mut inventory = Inventory::default();
+    names.iter().for_each(|name| inventory.add_name(Bearer::Entity, name));
+    host.surveyed(&inventory);
     let more = names.len().checked_sub(MOST_COMPARED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
     let quoted: Vec<_> = names.iter().take(MOST_COMPARED).map(|name| format!("`{}`", clip(name))).chain(more).collect();
     Err(Fault::new(format!("it has entities that the game without mods does not: {}", listed(&quoted, "and"))).help(format!(

@@ -16,7 +16,8 @@ use crate::formats::fault::{Fault, Spot};
 use crate::formats::json::{self, scalar};
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, centres_between};
-use crate::formats::level::legends::{Bearer, Legends, Matches, Roles, Thing};
+use crate::formats::level::inventory::{Bearer, Thing};
+use crate::formats::level::legends::{Legends, Matches, Roles};
 use crate::formats::level::properties::{Properties, Value};
 use crate::formats::request::Request;
 
@@ -54,14 +55,19 @@ fn is_int_grid(layer: &&Layer) -> bool {
     layer.sort == "IntGrid"
 }
 
-fn draw(level: &schema::Level, source: &Arc<Source>, names: &Names, request: &Request) -> Result<ImportedBoard, Fault> {
+fn draw(
+    level: &schema::Level,
+    source: &Arc<Source>,
+    names: &Names,
+    request: &mut Request,
+) -> Result<ImportedBoard, Fault> {
     let (allowance, here) = (request.allowance, spot(source, level.identifier));
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     let finest = layers.iter().filter(is_int_grid).map(|layer| layer.grid_size).min();
     let cell = finest.or(layers.iter().map(|layer| layer.grid_size).min());
     let cell = cell.ok_or_else(|| Fault::new("this level has no layers").at(here.clone()))?.get();
     let map = Rectangle::new([0; 2], [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(cell)));
-    let mut legends = Legends::new(request.legends);
+    let mut legends = Legends::new(request.legends, cell.into());
     let int_grids =
         layers.iter().filter(is_int_grid).map(|layer| (scalar(layer.identifier.get()).into_owned(), i64::MAX));
     legends.number_tiles_by(int_grids.collect(), "IntGrid layer", allowance).map_err(|fault| fault.at(here.clone()))?;
@@ -88,6 +94,7 @@ fn draw(level: &schema::Level, source: &Arc<Source>, names: &Names, request: &Re
         }
     }
     let warnings = painter.entities(&entities)?;
+    request.host.surveyed(&painter.legends.inventory);
     let mut board = painter.drawing.finish(&painter.legends, allowance).map_err(|fault| fault.at(here))?;
     board.warnings.extend(warnings);
     Ok(board)

@@ -1,8 +1,8 @@
 //! Says why a legend matches nothing. A wall that is missing for such a reason would otherwise let a level pass.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::legends::{Bearer, Thing};
+use super::inventory::{Bearer, Inventory};
 use crate::diagnostic::{clip, grouped, listed, nearest, printable};
 use crate::formats::board::IdleLegend;
 use crate::formats::fault::Fault;
@@ -11,27 +11,6 @@ use crate::formats::request::Matcher;
 const MOST_LISTED: usize = 40;
 /// Only so many legends and names are searched for typos.
 const MOST_COMPARED: usize = 300;
-/// In the order of `Bearer`.
-const BEARERS: [&str; 6] = ["layers", "classes", "objects", "entities", "values", "tags"];
-
-type Names = BTreeSet<Box<str>>;
-
-/// What a level holds that a legend could match.
-#[derive(Default)]
-pub struct Inventory {
-    /// For each `Bearer`, the names that no legend matches.
-    names: [Names; 6],
-    /// Each property's name, with some of its values.
-    properties: BTreeMap<Box<str>, Names>,
-    /// The IDs in use, for each tileset.
-    tiles: BTreeMap<Box<str>, BTreeSet<i64>>,
-    has_collision_shapes: bool,
-    pub tile_sets: Vec<String>,
-}
-
-fn entry<'a, T: Default>(map: &'a mut BTreeMap<Box<str>, T>, key: &str) -> &'a mut T {
-    map.entry(key.into()).or_default()
-}
 
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
@@ -60,29 +39,6 @@ fn near<'a>(word: &str, names: impl Iterator<Item = &'a Box<str>>) -> Option<&'a
 }
 
 impl Inventory {
-    pub fn add_name(&mut self, bearer: Bearer, name: &str) {
-        if !self.names[bearer as usize].contains(name) {
-            self.names[bearer as usize].insert(name.into());
-        }
-    }
-
-    /// Gives how many entries it has looked up.
-    pub fn add_thing(&mut self, thing: &Thing) -> u64 {
-        self.has_collision_shapes |= thing.collides.is_some();
-        let mut looked_up = 1;
-        for name in thing.properties.names().take(MOST_COMPARED) {
-            let values = entry(&mut self.properties, &clip(name));
-            let items = thing.properties.get(name).into_iter().flat_map(|value| value.items());
-            let room = MOST_LISTED.saturating_sub(values.len());
-            values.extend(items.take(room).filter_map(|item| Some(clip(item.text()?).into())));
-            looked_up += 8 + thing.properties.depth();
-        }
-        if let Some((set, id)) = thing.tile {
-            entry(&mut self.tiles, &clip(set)).insert(id);
-        }
-        looked_up
-    }
-
     /// Levels may share their legends, so only one that nearly matches gets a warning.
     pub fn explain<'a>(&self, idle: impl Iterator<Item = (usize, &'a Matcher)>) -> Vec<IdleLegend> {
         let warning = |at, matcher| if at < MOST_COMPARED { self.near_miss(matcher) } else { None };
@@ -167,7 +123,7 @@ impl Inventory {
     }
 
     fn listing(&self) -> String {
-        let names = BEARERS.iter().zip(&self.names).filter(|(_, names)| !names.is_empty());
+        let names = Bearer::ALL.map(Bearer::plural).into_iter().zip(&self.names).filter(|(_, names)| !names.is_empty());
         let names = names.map(|(bearers, names)| format!("the {bearers} {}", some_of(names.iter().map(quoted))));
         let properties = (!self.properties.is_empty())
             .then(|| format!("the properties {}", some_of(self.properties.keys().map(quoted))));

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::idle::Inventory;
-use super::properties::{Properties, Value};
+use super::inventory::{Bearer, Inventory, Thing};
+use super::properties::Value;
 use crate::diagnostic::{clip, listed};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{IdleLegend, Marking};
@@ -35,44 +35,28 @@ impl Roles {
     }
 }
 
-/// What bears a name.
-#[derive(Clone, Copy)]
-pub enum Bearer {
-    Layer,
-    Class,
-    Object,
-    Entity,
-    Value,
-    Tag,
-}
-
-/// All that legends can match of a tile or an object, besides its names.
-pub struct Thing<'a> {
-    pub properties: &'a Properties,
-    /// The name of its tileset or IntGrid layer, and its ID there.
-    pub tile: Option<(&'a str, i64)>,
-    /// Whether its collision shapes hold its centre, if it has any.
-    pub collides: Option<bool>,
-    /// The names of the properties that point at it.
-    pub target_of: &'a [&'a str],
-}
-
 pub struct Legends<'a> {
     legends: &'a [Legend<'a>],
     by_name: HashMap<&'a str, Vec<usize>>,
     /// The indexes of those that match by something else.
     others: Vec<usize>,
     matched: Vec<bool>,
-    inventory: Inventory,
+    pub inventory: Inventory,
 }
 
 impl<'a> Legends<'a> {
-    pub fn new(legends: &'a [Legend<'a>]) -> Self {
+    pub fn new(legends: &'a [Legend<'a>], cell_pixels: f64) -> Self {
         let (mut by_name, mut others) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (index, legend) in legends.iter().enumerate() {
             legend.matcher.name().map_or(&mut others, |name| by_name.entry(name).or_default()).push(index);
         }
-        Self { legends, by_name, others, matched: vec![false; legends.len()], inventory: Inventory::default() }
+        Self {
+            legends,
+            by_name,
+            others,
+            matched: vec![false; legends.len()],
+            inventory: Inventory { cell_pixels, ..Inventory::default() },
+        }
     }
 
     /// The names of the properties that `legend target of` follows.

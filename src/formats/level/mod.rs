@@ -3,5 +3,6 @@
 pub mod drawing;
 pub mod figure;
 mod idle;
+pub mod inventory;
 pub mod legends;
 pub mod properties;

@@ -5,6 +5,7 @@ mod build;
 mod canvas;
 mod chunk;
 mod folder;
+mod landmarks;
 mod litematic;
 mod lz4;
 mod marking;
@@ -21,6 +22,7 @@ mod world;
 mod write;
 
 pub use build::Build;
+pub use landmarks::landmarks;
 pub use schematic::read_schematic;
 pub use selection::Selection;
 pub use world::{read_region, read_world};

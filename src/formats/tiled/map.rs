@@ -18,7 +18,8 @@ use crate::formats::board::{ImportedBoard, Particulars};
 use crate::formats::fault::Fault;
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, cell_under};
-use crate::formats::level::legends::{Bearer, Legends, Matches, Thing};
+use crate::formats::level::inventory::{Bearer, Thing};
+use crate::formats::level::legends::{Legends, Matches};
 use crate::formats::level::properties::{Properties, Value};
 use crate::formats::request::{File, Request};
 
@@ -55,7 +56,12 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let mut tileset_files = TilesetFiles::default();
     let tilesets = Tilesets::of(&map, &mut tileset_files, request)?;
     let objects = Objects::new(&tilesets, tileset_files, grid.projection);
-    let mut walk = Walk { grid: &grid, objects, legends: Legends::new(request.legends), items: Vec::new() };
+    let mut walk = Walk {
+        grid: &grid,
+        objects,
+        legends: Legends::new(request.legends, grid.projection.cell_size[1]),
+        items: Vec::new(),
+    };
     walk.legends.number_tiles_by(tilesets.names(), "tileset", allowance).map_err(|fault| fault.at(map.spot()))?;
     walk.layers(&map, &Surroundings::default(), request)?;
     let Walk { legends, items, .. } = walk;
@@ -75,6 +81,7 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
             }
         }
     }
+    request.host.surveyed(&painter.legends.inventory);
     let mut board = painter.drawing.finish(&painter.legends, allowance)?;
     board.warnings.extend(broken_pointers);
     Ok(board)

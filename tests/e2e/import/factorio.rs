@@ -11,14 +11,14 @@ use super::{holds, refused, warns};
 use crate::support::{Folder, Ran};
 
 const OLD: u64 = 1 << 48 | 1 << 32;
-const NEW: u64 = 2 << 48;
+pub const NEW: u64 = 2 << 48;
 
-fn string(json: &Value) -> String {
+pub fn string(json: &Value) -> String {
     format!("0{}", STANDARD.encode(zlib(json.to_string().as_bytes())))
 }
 
 /// Each entity is a name, an x, a y and any further members. They are numbered from 1.
-fn blueprint(version: u64, entities: &[(&str, f64, f64, Value)]) -> Value {
+pub fn blueprint(version: u64, entities: &[(&str, f64, f64, Value)]) -> Value {
     let entity = |(number, (name, x, y, more)): (u32, &(&str, f64, f64, Value))| {
         let mut entity = if more.is_null() { json!({}) } else { more.clone() };
         (entity["entity_number"], entity["name"], entity["position"]) =

@@ -8,6 +8,7 @@ mod minecraft_files;
 mod minecraft_rules;
 mod overlays;
 mod sheets;
+mod starters;
 mod tiled;
 mod world_folders;
 mod worlds;

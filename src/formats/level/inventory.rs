@@ -1,0 +1,101 @@
+//! What a level holds that a legend could match.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::properties::Properties;
+use crate::diagnostic::clip;
+
+/// So many properties of a thing, and so many values of a property, are noted.
+const MOST_PROPERTIES: usize = 300;
+const MOST_VALUES: usize = 40;
+
+/// What bears a name.
+#[derive(Clone, Copy)]
+pub enum Bearer {
+    Layer,
+    Class,
+    Object,
+    Entity,
+    Value,
+    Tag,
+}
+
+impl Bearer {
+    pub const ALL: [Self; 6] = [Self::Layer, Self::Class, Self::Object, Self::Entity, Self::Value, Self::Tag];
+
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Layer => "layers",
+            Self::Class => "classes",
+            Self::Object => "objects",
+            Self::Entity => "entities",
+            Self::Value => "values",
+            Self::Tag => "tags",
+        }
+    }
+}
+
+/// All that legends can match of a tile or an object, besides its names.
+pub struct Thing<'a> {
+    pub properties: &'a Properties,
+    /// The name of its tileset or IntGrid layer, and its ID there.
+    pub tile: Option<(&'a str, i64)>,
+    /// Whether its collision shapes hold its centre, if it has any.
+    pub collides: Option<bool>,
+    /// The names of the properties that point at it.
+    pub target_of: &'a [&'a str],
+}
+
+type Names = BTreeSet<Box<str>>;
+
+#[derive(Clone, Default)]
+pub struct Inventory {
+    /// For each `Bearer`, the names that no legend matches.
+    pub names: [Names; Bearer::ALL.len()],
+    /// Each property's name, with some of its values.
+    pub properties: BTreeMap<Box<str>, Names>,
+    /// The IDs in use, for each tileset.
+    pub tiles: BTreeMap<Box<str>, BTreeSet<i64>>,
+    pub tile_sets: Vec<String>,
+    pub has_collision_shapes: bool,
+    /// The side of a cell.
+    pub cell_pixels: f64,
+}
+
+fn entry<'a, T: Default>(map: &'a mut BTreeMap<Box<str>, T>, key: &str) -> &'a mut T {
+    map.entry(key.into()).or_default()
+}
+
+impl Inventory {
+    pub fn add_name(&mut self, bearer: Bearer, name: &str) {
+        if !self.names[bearer as usize].contains(name) {
+            self.names[bearer as usize].insert(name.into());
+        }
+    }
+
+    /// Gives how many entries it has looked up.
+    pub fn add_thing(&mut self, thing: &Thing) -> u64 {
+        self.has_collision_shapes |= thing.collides.is_some();
+        let mut looked_up = 1;
+        for name in thing.properties.names().take(MOST_PROPERTIES) {
+            let values = entry(&mut self.properties, &clip(name));
+            let items = thing.properties.get(name).into_iter().flat_map(|value| value.items());
+            let room = MOST_VALUES.saturating_sub(values.len());
+            values.extend(items.take(room).filter_map(|item| Some(clip(item.text()?).into())));
+            looked_up += 8 + thing.properties.depth();
+        }
+        if let Some((set, id)) = thing.tile {
+            entry(&mut self.tiles, &clip(set)).insert(id);
+        }
+        looked_up
+    }
+
+    /// Adds what another level of the same project holds.
+    pub fn absorb(&mut self, other: Self) {
+        self.names.iter_mut().zip(other.names).for_each(|(own, names)| own.extend(names));
+        other.properties.into_iter().for_each(|(name, values)| entry(&mut self.properties, &name).extend(values));
+        other.tiles.into_iter().for_each(|(set, ids)| entry(&mut self.tiles, &set).extend(ids));
+        self.has_collision_shapes |= other.has_collision_shapes;
+        (self.tile_sets, self.cell_pixels) = (other.tile_sets, other.cell_pixels);
+    }
+}
