@@ -5,6 +5,8 @@
 //! - any other `scene` block must run with exit code 0, and print the `output` block that follows it, if one does;
 //! - a `console` block's `$ ` lines are run by a shell, and must print what follows them on their two streams
 //!   together. There `[..]` stands for any part of a line, and `...` for any lines.
+//!
+//! A picture in docs/pictures must equal the one of its name that a page draws. `BLESS=1` rewrites it.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -28,6 +30,16 @@ fn run_console(folder: &Folder, block: &str) {
         println!("$ {line}");
         let [actual, expected] = [&ran.stdout, expected].map(|text| format!("{}\n", text.trim_end()));
         snapbox::Assert::new().normalize_paths(false).eq(actual, expected);
+    }
+}
+
+fn check_pictures(folder: &Folder) {
+    for shipped in files_in("docs/pictures") {
+        let Ok(drawn) = std::fs::read(folder.path().join(shipped.file_name().unwrap())) else { continue };
+        if std::env::var_os("BLESS").is_some() {
+            std::fs::write(&shipped, &drawn).unwrap();
+        }
+        assert!(drawn == std::fs::read(&shipped).unwrap(), "{} is stale; run with BLESS=1", shipped.display());
     }
 }
 
@@ -56,6 +68,7 @@ fn run_page(page: &Path) -> usize {
         }
         examples += 1;
     }
+    check_pictures(&folder);
     examples
 }
 
