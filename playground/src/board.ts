@@ -1,13 +1,15 @@
 // The board's panel: what to show of it, `why` for the cell pointed at, and what a click does.
 
 import { byId, coalesced, setChoices, toast } from "./dom";
-import { type Engine, unlessCancelled } from "./engine";
+import { type Engine, type Reply, unlessCancelled } from "./engine";
 import type { Cell, Change, Picture, Report } from "./protocol";
 import { Viewport } from "./viewport";
 
 /** Neither can be the name of a kind. */
 const LOOK = "(look)";
 const WALL = "(wall)";
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 export class Board {
   private readonly ground = byId<HTMLSelectElement>("ground");
@@ -17,17 +19,22 @@ export class Board {
   private readonly centre = byId<HTMLInputElement>("centre");
   private readonly viewport: Viewport;
   private readonly explain = coalesced(() => this.showWhy());
-  /** The picture that is shown, as SVG, unless the text no longer gives it. */
-  svg: Uint8Array<ArrayBuffer> | null = null;
+  /** Whether the text gives the picture that is shown. */
+  hasPicture = false;
 
-  /** `isCurrent` tells whether the board is that of the editor's text, and `apply` changes that text. */
+  /**
+   * `isCurrent` tells whether the board is that of the editor's text, `apply` changes that text, and `endSearch`
+   * frees the worker from any search.
+   */
   constructor(
     private readonly engine: Engine,
     private readonly isCurrent: () => boolean,
     private readonly apply: (change: Change) => void,
+    private readonly endSearch: () => Promise<void>,
   ) {
     this.viewport = new Viewport(this.explain, (cell) => void this.click(cell).catch(unlessCancelled(toast)));
     const redraw = coalesced(async () => void (this.isCurrent() && (await this.draw())));
+    darkness.onchange = redraw;
     this.ground.onchange = redraw;
     this.fromAbove.onchange = redraw;
     this.layer.oninput = () => {
@@ -49,7 +56,7 @@ export class Board {
 
   async update(report: Report): Promise<void> {
     if (report.hasBoard) return this.draw();
-    this.svg = null;
+    this.hasPicture = false;
     if (report.hasRun || !this.viewport.fade()) {
       this.showNothing(
         report.errors > 0
@@ -61,20 +68,23 @@ export class Board {
 
   showNothing(reason: string): void {
     this.viewport.clear();
-    this.svg = null;
+    this.hasPicture = false;
     byId("no-board").textContent = reason;
     byId("why").textContent = "";
     byId("layers").hidden = byId("window").hidden = true;
   }
 
-  private async draw(): Promise<void> {
+  /** The picture as SVG. */
+  picture(isDark: boolean): Promise<Reply<Picture>> {
     const layer = this.fromAbove.checked ? null : this.layer.valueAsNumber;
+    return this.engine.ask("draw", { sight: { ground: this.ground.value, isDark, layer, centre: this.centre.value } });
+  }
+
+  private async draw(): Promise<void> {
     try {
-      const { value, bytes } = await this.engine.ask("draw", {
-        sight: { ground: this.ground.value, layer, centre: this.centre.value },
-      });
+      const { value, bytes } = await this.picture(darkness.matches);
       await this.viewport.show(value, bytes);
-      this.svg = bytes;
+      this.hasPicture = true;
       this.showControls(value);
       this.explain();
     } catch (error) {
@@ -110,7 +120,8 @@ export class Board {
   }
 
   private async click(cell: Cell): Promise<void> {
-    if (this.tool.value === LOOK || !this.svg || !this.isCurrent()) return;
+    if (this.tool.value === LOOK || !this.hasPicture || !this.isCurrent()) return;
+    await this.endSearch();
     const { value } = await this.engine.ask("edit", {
       ...cell,
       tool: this.tool.value === WALL ? "wall" : { piece: this.tool.value },

@@ -1,17 +1,19 @@
 // What goes out: the scene, its picture, and the pieces that it adds in each format of `scene export`.
 
+import type { Board } from "./board";
 import { button, byId, download, make, toast } from "./dom";
 import { type Engine, unlessCancelled } from "./engine";
 import type { Job } from "./protocol";
 
 export interface Offer {
   engine: Engine;
+  board: Board;
   /** What the files are called, without an ending. */
   name(): string;
   text(): string;
-  svg(): Uint8Array<ArrayBuffer> | null;
   /** What gives the result that is shown, once there is one. */
   job(): Job | null;
+  endSearch(): Promise<void>;
 }
 
 const EXPORTS = [
@@ -30,8 +32,8 @@ function needed<T>(value: T | null, message: string): T {
 
 export function offerDownloads(offer: Offer): void {
   const item = (label: string, action: () => Promise<void>) =>
-    button("", () => void action().catch(unlessCancelled(toast)), label);
-  const picture = () => needed(offer.svg(), "There is no board to draw.");
+    button("", () => void offer.endSearch().then(action).catch(unlessCancelled(toast)), label);
+  const drawnBoard = () => needed(offer.board.hasPicture ? offer.board : null, "There is no board to draw.");
   const exported = (ending: string) =>
     offer.engine.ask("export", {
       job: needed(offer.job(), "Wait until the scene has run."),
@@ -39,9 +41,9 @@ export function offerDownloads(offer: Offer): void {
     });
   byId("downloads").append(
     item("Scene (.scene)", async () => download(`${offer.name()}.scene`, offer.text())),
-    item("Picture (.svg)", async () => download(`${offer.name()}.svg`, picture())),
+    item("Picture (.svg)", async () => download(`${offer.name()}.svg`, (await drawnBoard().picture(false)).bytes)),
     item("Picture (.png)", async () => {
-      picture();
+      drawnBoard();
       const { value: lacksNames, bytes } = await offer.engine.ask("png", {});
       download(`${offer.name()}.png`, bytes);
       if (lacksNames)

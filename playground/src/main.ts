@@ -35,6 +35,7 @@ const board = new Board(
   engine,
   () => runner.shown !== null,
   (change) => editor.apply(change),
+  endSearch,
 );
 const runner: Runner = new Runner(engine, {
   began() {
@@ -50,6 +51,7 @@ const runner: Runner = new Runner(engine, {
     if (isLast) showVerdict(report);
     else showStatus("searching", "Searching; this is the best so far");
   },
+  kept: (report) => board.update(report),
   failed(message) {
     clearTimeout(statusTimer);
     showStatus("error", "Could not run");
@@ -210,11 +212,7 @@ byId("share").onclick = () => share().catch(unlessCancelled(toast));
 byId("format").onclick = () => editor.format();
 byId("undo").onclick = () => editor.undo();
 byId("again").onclick = run;
-byId("stop").onclick = () => {
-  clearTimeout(statusTimer);
-  showStatus("stopped", runner.shown ? "Stopped; the best so far is kept" : "Stopped");
-  runner.stop();
-};
+byId("stop").onclick = stop;
 byId("delete").onclick = async () => {
   if (!confirm(`Delete “${scene.name}” from this browser?`)) return;
   await library.remove(scene);
@@ -236,8 +234,9 @@ offerDownloads({
   engine,
   name: () => scene.name,
   text: () => scene.text,
-  svg: () => board.svg,
+  board,
   job: () => runner.shown,
+  endSearch,
 });
 
 if (!(await openLink())) await openOrFirst(library.current());

@@ -51,6 +51,7 @@ export interface Report {
 
 export interface Sight {
   ground: string;
+  isDark: boolean;
   layer: number | null;
   centre: string | null;
 }

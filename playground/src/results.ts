@@ -61,5 +61,8 @@ export function showListing({ entries, leftOut }: Report, actions: Actions): voi
   if (leftOut > 0)
     top.append(make("p", "faint", `${leftOut.toLocaleString("en")} more answers and messages are left out.`));
   if (!top.firstChild) top.append(make("p", "faint", "Nothing was printed. Ask with count, list, show or why."));
-  byId("listing").replaceChildren(top);
+  const listing = byId("listing");
+  listing.replaceChildren(top);
+  const fault = listing.querySelector<HTMLElement>(".diagnostic:not([data-state=warning])");
+  if (fault) listing.scrollTop = fault.offsetTop - 36;
 }

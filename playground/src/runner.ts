@@ -14,6 +14,8 @@ export interface Listener {
   began(): void;
   /** The next run waits for this, so that the board can be drawn before it changes. */
   ran(report: Report, isLast: boolean): Promise<void>;
+  /** The board that was shown at Stop has been made again. */
+  kept(report: Report): Promise<void>;
   failed(message: string): void;
 }
 
@@ -22,6 +24,8 @@ export class Runner {
   private current: { done: Promise<void>; since: number } | null = null;
   /** What gives the result that is shown, if that is for the latest text. */
   shown: Job | null = null;
+  /** Whether a longer search is under way, behind which any request would have to wait. */
+  isSearching = false;
 
   constructor(
     private readonly engine: Engine,
@@ -29,15 +33,19 @@ export class Runner {
   ) {}
 
   run(job: Omit<Job, "rounds">): void {
-    this.shown = null;
+    [this.shown, this.isSearching] = [null, false];
     this.listener.began();
     void this.replace((isWanted) => this.deepen({ ...job, rounds: FIRST_ROUNDS }, isWanted));
   }
 
   /** Ends the run. The new worker then makes the board that is shown again, so that it can still be asked about. */
-  stop(): void {
+  async stop(): Promise<void> {
     const job = this.shown;
-    void this.replace(async () => void (job && (await this.engine.ask("run", { job }))));
+    this.isSearching = false;
+    await this.replace(async () => {
+      if (job) await this.listener.kept((await this.engine.ask("run", { job })).value);
+    });
+    await this.current?.done;
   }
 
   private async replace(work: (isWanted: () => boolean) => Promise<void>): Promise<void> {
@@ -62,6 +70,7 @@ export class Runner {
     if (!isWanted()) return;
     const isLast = !report.isCutShort || job.rounds === MOST_ROUNDS;
     this.shown = { ...job, rounds: report.rounds, scenario: report.scenario, turn: report.turn };
+    this.isSearching = !isLast;
     await this.listener.ran(report, isLast);
     if (!isLast && isWanted())
       await this.deepen({ ...job, rounds: Math.min(job.rounds * GROWTH, MOST_ROUNDS) }, isWanted);

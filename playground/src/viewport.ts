@@ -5,6 +5,8 @@ import type { Cell, Picture } from "./protocol";
 
 /** A press that moves further than this, in pixels, is a drag and no click. */
 const SLACK = 4;
+/** The room that the zoom buttons take at the right. */
+const BUTTONS = 32;
 const LARGEST_CELL = 160;
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
@@ -96,13 +98,13 @@ export class Viewport {
   }
 
   private fittingScale({ size: [width, height] }: Picture): number {
-    return Math.min(this.box.clientWidth / width, this.box.clientHeight / height, 1.5);
+    return Math.min((this.box.clientWidth - BUTTONS) / width, this.box.clientHeight / height, 1.5);
   }
 
   private fit(): void {
     if (!this.picture) return;
     this.scale = this.fittingScale(this.picture);
-    this.left = (this.box.clientWidth - this.picture.size[0] * this.scale) / 2;
+    this.left = (this.box.clientWidth - BUTTONS - this.picture.size[0] * this.scale) / 2;
     this.top = (this.box.clientHeight - this.picture.size[1] * this.scale) / 2;
     this.isFitted = true;
     this.place();

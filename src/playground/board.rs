@@ -31,8 +31,10 @@ enum Ground {
 
 /// How the user wants to see the board.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Sight {
     ground: Ground,
+    is_dark: bool,
     /// Counted from the lowest. Without one, a 3D board is seen from above.
     layer: Option<u32>,
     /// A cell as a scene writes it, round which the window on a large board lies.
@@ -115,7 +117,7 @@ impl Viewer {
             let part = Spanned { span: Span::NOWHERE, node: window(machine, sight)? };
             compose(machine, settings, part, &[])
         })?;
-        let (bytes, size, panels) = picture::svg_with_places(&view);
+        let (bytes, size, panels) = picture::svg_with_places(&view, sight.is_dark);
         *svg = bytes;
         let (frame, [first, last]) = (view.frame, view.frame.corners());
         let mut kinds: Vec<String> = Vec::new();

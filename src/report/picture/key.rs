@@ -14,6 +14,7 @@ use crate::view::{BoardView, Values};
 
 const SWATCH: f32 = 20.0;
 const LINE: f32 = 28.0;
+const NOTE_LINE: f32 = 17.0;
 const TEXT: f32 = 12.0;
 const MOST_KINDS: usize = 100;
 
@@ -23,12 +24,14 @@ struct KeyWriter<'a> {
     left: f32,
     right: f32,
     at: Position,
+    /// How far apart the lines are.
+    line: f32,
 }
 
 impl KeyWriter<'_> {
     fn end_line(&mut self) {
         if self.at[0] > self.left {
-            self.at = [self.left, self.at[1] + LINE];
+            self.at = [self.left, self.at[1] + self.line];
         }
     }
 
@@ -56,7 +59,7 @@ impl KeyWriter<'_> {
 /// Draws it from `corner` down, and makes the canvas large enough.
 pub fn draw(canvas: &mut Canvas, view: &BoardView, style: &Style, corner: Position, can_write: &dyn Fn(&str) -> bool) {
     let right = canvas.size[0].max(420.0);
-    let mut key = KeyWriter { canvas, left: corner[0], right, at: corner };
+    let mut key = KeyWriter { canvas, left: corner[0], right, at: corner, line: LINE };
     key.grounds(view, style, can_write);
     key.end_line();
     for (zone, zone_style) in view.zones.iter().zip(&style.zones) {
@@ -64,9 +67,9 @@ pub fn draw(canvas: &mut Canvas, view: &BoardView, style: &Style, corner: Positi
         let corner = key.swatch(UNCOVERED, &(name + if zone.cells.count() == 0 { " (no cell)" } else { "" }));
         zone_style.draw(key.canvas, Panel { area: Area::cell([0; 3]), corner, side: SWATCH }, &|_| true, &|_| true);
     }
-    key.end_line();
     let has_tips = key.pieces(view, style);
     key.end_line();
+    key.line = NOTE_LINE;
     key.entry(0.0, FAINT_INK, &format!("Coordinates are {}.", view.frame.order_as_written()));
     let is_striped =
         view.area.cells().any(|cell| view.reaches.iter().filter(|(_, cells)| cells.contains(cell)).count() > 1);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::canvas::{Anchor, Canvas, Element, LEGIBLE, Panel, Position, text_width};
-use super::palette::{FAINT_INK, GRID, INK, PAPER, WIRE};
+use super::palette::{FAINT_INK, FAINT_LIGHT_INK, GRID, INK, LIGHT_INK, PAPER, WIRE};
 use super::style::Style;
 use super::{failures, ground, heights, key};
 use crate::diagnostic::clip;
@@ -39,6 +39,23 @@ pub fn lay_out(view: &BoardView, title: &[&str], can_write: &dyn Fn(&str) -> boo
     key::draw(&mut canvas, view, &layout.style, corner, can_write);
     canvas.size = canvas.size.map(|length| (length + MARGIN).ceil());
     canvas
+}
+
+/// Makes the rulers and the words of the key legible on dark paper. The board keeps its colours.
+pub fn lighten_labels(canvas: &mut Canvas) {
+    let is_on_board = |[x, y]: Position| {
+        let mut boxes = canvas.panels.iter().map(|panel| panel.rectangle(panel.area));
+        boxes.any(|[left, top, width, height]| (left..left + width).contains(&x) && (top..top + height).contains(&y))
+    };
+    for (colour, element) in &mut canvas.elements {
+        match (*colour, &*element) {
+            (_, Element::Text { at, .. }) if is_on_board(*at) => {}
+            (FAINT_INK, Element::Text { .. }) => *colour = FAINT_LIGHT_INK,
+            // The letter on a piece is centred, and keeps its colour.
+            (INK, Element::Text { anchor: Anchor::Start, .. }) => *colour = LIGHT_INK,
+            _ => {}
+        }
+    }
 }
 
 impl Panels<'_> {
@@ -143,7 +160,7 @@ impl Panels<'_> {
         self.wires(canvas, inner);
         let is_lettered = |cell| zones.iter().any(|(zone, style)| style.is_lettered() && zone.cells.contains(cell));
         let failed = panel.area.cells().filter(|&cell| view.failed.contains(cell));
-        let failed: Vec<_> = failed.map(|cell| (inner.corner_of(cell), is_bare(cell) && !is_lettered(cell))).collect();
+        let failed: Vec<_> = failed.map(|cell| (inner.corner_of(cell), !self.is_shared(cell) && is_bare(cell) && !is_lettered(cell))).collect();
         failures::draw(canvas, &failed, panel.side);
         for piece in discs {
             let (share, size) = if self.is_shared(piece.footprint.low) { (0.33, 0.7) } else { (0.5, 1.0) };
@@ -163,7 +180,7 @@ impl Panels<'_> {
         self.style.digits.filter(|_| !is_hidden).zip(self.view.value(cell))
     }
 
-    /// Whether a piece shares its cell with a number, each in a corner.
+    /// Whether a cell holds a number, so that a piece there has to keep to a corner.
     fn is_shared(&self, cell: Cell) -> bool {
         self.number_on(cell).is_some() || (self.view.heights.is_some() && self.style.side >= 20.0)
     }

@@ -18,13 +18,16 @@ pub use canvas::Panel;
 
 /// The parts of `title` are joined by colons.
 pub fn svg(view: &BoardView, title: &[&str]) -> Vec<u8> {
-    svg::write(&layout::lay_out(view, title, &|_| true))
+    svg::write(&layout::lay_out(view, title, &|_| true), palette::PAPER)
 }
 
 /// An SVG, with its width and height and the place of each layer, for a program that lets people point at cells.
-pub fn svg_with_places(view: &BoardView) -> (Vec<u8>, [f32; 2], Vec<Panel>) {
-    let canvas = layout::lay_out(view, &[], &|_| true);
-    (svg::write(&canvas), canvas.size, canvas.panels)
+pub fn svg_with_places(view: &BoardView, is_dark: bool) -> (Vec<u8>, [f32; 2], Vec<Panel>) {
+    let mut canvas = layout::lay_out(view, &[], &|_| true);
+    if is_dark {
+        layout::lighten_labels(&mut canvas);
+    }
+    (svg::write(&canvas, if is_dark { palette::DARK_PAPER } else { palette::PAPER }), canvas.size, canvas.panels)
 }
 
 pub struct Png {

@@ -27,3 +27,8 @@ pub const ZONES: [Colour; 7] = [0x1565D8, 0x14873B, 0x9331C9, 0x0A8F9E, 0xB35900
 /// The ring round a piece that a search has added.
 pub const FOUND: Colour = 0x00B33C;
 pub const WIRE: Colour = 0xB8501E;
+
+/// What stands in for `PAPER`, `INK` and `FAINT_INK` round the board, on a dark page.
+pub const DARK_PAPER: Colour = 0x1A1D22;
+pub const LIGHT_INK: Colour = 0xE6E8EB;
+pub const FAINT_LIGHT_INK: Colour = 0x9AA3AE;

@@ -1,7 +1,6 @@
 //! Writes a canvas as SVG, with no style sheet or script, so that any site shows it.
 
 use super::canvas::{Anchor, Canvas, Colour, Element, Position};
-use super::palette::PAPER;
 use crate::report::xml::Xml;
 
 const FONTS: &str = "DejaVu Sans Mono, Menlo, Consolas, monospace";
@@ -19,7 +18,7 @@ fn hex(colour: Colour) -> String {
     format!("#{colour:06x}")
 }
 
-pub fn write(canvas: &Canvas) -> Vec<u8> {
+pub fn write(canvas: &Canvas, paper: Colour) -> Vec<u8> {
     let (mut xml, [width, height]) = (Xml::new(), canvas.size);
     let attributes: [(&str, &dyn ToString); 6] = [
         ("xmlns", &"http://www.w3.org/2000/svg"),
@@ -32,7 +31,7 @@ pub fn write(canvas: &Canvas) -> Vec<u8> {
     xml.parent("svg", &attributes, |xml| {
         xml.leaf("title", &[], if canvas.title.is_empty() { "A board" } else { &canvas.title });
         // Its own ground keeps it readable on a dark page.
-        xml.leaf("rect", &[("width", &width), ("height", &height), ("fill", &hex(PAPER))], "");
+        xml.leaf("rect", &[("width", &width), ("height", &height), ("fill", &hex(paper))], "");
         canvas.elements.iter().for_each(|(colour, shape)| element(xml, &hex(*colour), shape));
     });
     xml.finish()
