@@ -46,7 +46,7 @@ const runner: Runner = new Runner(engine, {
     const job = runner.shown;
     showReport(report);
     await board.update(report);
-    if (runner.shown !== job) return;
+    if (runner.shown !== job || !(isLast || runner.isSearching)) return;
     clearTimeout(statusTimer);
     if (isLast) showVerdict(report);
     else showStatus("searching", "Searching; this is the best so far");
@@ -62,6 +62,16 @@ const runner: Runner = new Runner(engine, {
 
 function run(): void {
   runner.run({ text: scene.text, input: scene.input, ...chosen });
+}
+
+function stop(): Promise<void> {
+  clearTimeout(statusTimer);
+  showStatus("stopped", runner.shown ? "Stopped; the best so far is kept" : "Stopped");
+  return runner.stop();
+}
+
+async function endSearch(): Promise<void> {
+  if (runner.isSearching) await stop();
 }
 
 function choose(choice: Partial<typeof chosen>): void {

@@ -8,6 +8,8 @@ mod host;
 mod listing;
 mod running;
 
+use std::path::Path;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,6 +28,8 @@ enum Request {
     Files {
         paths: Vec<String>,
     },
+    /// A scene to start from, for one of those files or a folder of them.
+    New { path: String },
     Run {
         job: Job,
     },
@@ -83,6 +87,7 @@ impl Session {
         let (disk, viewer) = (self.disk, self.viewer.as_mut().ok_or_else(|| Diagnostic::error("there is no board")));
         Ok(match request {
             Request::Files { paths } => json!(disk.set_paths(&paths)),
+            Request::New { path } => json!(crate::starter::scene_for(Path::new(&path), disk)?),
             Request::Run { job } => {
                 // The old board goes first, since two large ones may not fit.
                 self.viewer = None;
