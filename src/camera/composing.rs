@@ -53,7 +53,11 @@ pub fn compose(
         let open = machine.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
         let seen =
             zones.iter().map(|zone| &zone.2).chain([&failed, &open]).map(Cells::bounds).fold(Area::EMPTY, Area::hull);
-        area = if seen.is_empty() { area } else { area.with_range(LAYER, seen.range(LAYER)) };
+        if !seen.is_empty() {
+            // The missing chunks of a world are walls, which would take up most of a view from above.
+            let is_cropped = settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
+            area = if is_cropped { seen.extent().grown(1).within(area) } else { area }.with_range(LAYER, seen.range(LAYER));
+        }
     }
     if !settings.from_above && !fits(area) {
         let warning = Diagnostic::warning("this is too large to draw layer by layer, so it is drawn from above")

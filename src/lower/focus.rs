@@ -30,12 +30,15 @@ impl Lowerer<'_> {
             return;
         }
         let mut focus = Focus::default();
+        // A zone that only a flag names is not to be drawn whole.
+        let were_mentioned: Vec<bool> = self.out.program.zones.iter().map(|zone| zone.is_mentioned).collect();
         for source in self.focus.clone() {
             match self.flag_region(&source) {
                 region if source.name == "<--in>" => focus.region = region,
                 region => focus.marks.extend(region),
             }
         }
+        self.out.program.zones.iter_mut().zip(were_mentioned).for_each(|(zone, was)| zone.is_mentioned = was);
         focus.errors = std::mem::take(&mut self.out.errors);
         self.out.program.focuses.insert(scenario, focus);
     }

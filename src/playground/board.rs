@@ -106,7 +106,7 @@ impl Viewer {
     }
 
     pub fn draw(&mut self, sight: &Sight, disk: &Disk, svg: &mut Vec<u8>) -> Result<Picture, Diagnostic> {
-        let view = self.board.visit(&self.scene, &disk.options(&()), |machine| {
+        let (window, view) = self.board.visit(&self.scene, &disk.options(&()), |machine| {
             let shown = match sight.ground {
                 Ground::Covered | Ground::Kinds => View::Board,
                 Ground::Counts => View::Counts,
@@ -115,7 +115,7 @@ impl Viewer {
             let from_above = machine.state.stage.frame.dimensions == 3 && sight.layer.is_none();
             let settings = Settings { shown, by_kind: matches!(sight.ground, Ground::Kinds), from_above };
             let part = Spanned { span: Span::NOWHERE, node: window(machine, sight)? };
-            compose(machine, settings, part, &[])
+            Ok((part.node, compose(machine, settings, part, &[])?))
         })?;
         let (bytes, size, panels) = picture::svg_with_places(&view, sight.is_dark);
         *svg = bytes;
@@ -127,7 +127,7 @@ impl Viewer {
                 (is_new && edits::is_visible(&self.scene, kind.span, self.scenario)).then(|| kind.name.clone()),
             );
         }
-        let is_whole = [ROW, COLUMN].into_iter().all(|axis| view.area.length(axis) == frame.size[axis]);
+        let is_whole = [ROW, COLUMN].into_iter().all(|axis| window.length(axis) == frame.size[axis]);
         let picture = Picture {
             size,
             corner: panels[0].corner,

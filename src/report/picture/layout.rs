@@ -157,7 +157,6 @@ impl Panels<'_> {
             let rectangle = panel.rectangle(piece.footprint.meet(panel.area));
             self.style.badges[&piece.kind].draw_block(canvas, piece.into(), rectangle, panel.side);
         }
-        self.wires(canvas, inner);
         let is_lettered = |cell| zones.iter().any(|(zone, style)| style.is_lettered() && zone.cells.contains(cell));
         let failed = panel.area.cells().filter(|&cell| view.failed.contains(cell));
         let failed: Vec<_> = failed.map(|cell| (inner.corner_of(cell), !self.is_shared(cell) && is_bare(cell) && !is_lettered(cell))).collect();
@@ -167,6 +166,7 @@ impl Panels<'_> {
             let centre = inner.corner_of(piece.footprint.low).map(|start| start + share * panel.side);
             self.style.badges[&piece.kind].draw_disc(canvas, piece.into(), centre, panel.side * size);
         }
+        self.wires(canvas, inner);
         self.numbers(canvas, inner);
         if view.heights.is_some() {
             heights::draw_numbers(canvas, view, inner);
