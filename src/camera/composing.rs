@@ -56,7 +56,8 @@ pub fn compose(
         if !seen.is_empty() {
             // The missing chunks of a world are walls, which would take up most of a view from above.
             let is_cropped = settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
-            area = if is_cropped { seen.extent().grown(1).within(area) } else { area }.with_range(LAYER, seen.range(LAYER));
+            area = if is_cropped { seen.extent().grown(1).within(area) } else { area }
+                .with_range(LAYER, seen.range(LAYER));
         }
     }
     if !settings.from_above && !fits(area) {

@@ -29,7 +29,9 @@ enum Request {
         paths: Vec<String>,
     },
     /// A scene to start from, for one of those files or a folder of them.
-    New { path: String },
+    New {
+        path: String,
+    },
     Run {
         job: Job,
     },

@@ -159,7 +159,9 @@ impl Panels<'_> {
         }
         let is_lettered = |cell| zones.iter().any(|(zone, style)| style.is_lettered() && zone.cells.contains(cell));
         let failed = panel.area.cells().filter(|&cell| view.failed.contains(cell));
-        let failed: Vec<_> = failed.map(|cell| (inner.corner_of(cell), !self.is_shared(cell) && is_bare(cell) && !is_lettered(cell))).collect();
+        let failed: Vec<_> = failed
+            .map(|cell| (inner.corner_of(cell), !self.is_shared(cell) && is_bare(cell) && !is_lettered(cell)))
+            .collect();
         failures::draw(canvas, &failed, panel.side);
         for piece in discs {
             let (share, size) = if self.is_shared(piece.footprint.low) { (0.33, 0.7) } else { (0.5, 1.0) };
