@@ -7,7 +7,7 @@
 #[path = "../tests/e2e/import/minecraft_files.rs"]
 mod minecraft_files;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -42,8 +42,9 @@ fn terrain([x, y, z]: [i32; 3]) -> &'static str {
     }
 }
 
-fn world(chunks_a_side: i32) -> Vec<u8> {
-    let places = (0..chunks_a_side * chunks_a_side).into_par_iter().map(|at| [at % chunks_a_side, at / chunks_a_side]);
+/// A square of chunks, from the first corner of the region at `x` and `z`.
+fn world([x, z]: [i32; 2], side: i32) -> Vec<u8> {
+    let places = (0..side * side).into_par_iter().map(|at| [32 * x + at % side, 32 * z + at / side]);
     let chunks = places.map(|at| (at, 2, zlib(&nbt_bytes(&chunk(at, "minecraft:full", -4..20, &terrain)))));
     region(chunks.collect::<Vec<_>>())
 }
@@ -63,12 +64,35 @@ fn sheet(side: i32) -> Vec<u8> {
     std::iter::once("kind,row,column,facing\n".into()).chain(rows).collect::<String>().into()
 }
 
+fn write(name: &str, contents: &[u8]) -> PathBuf {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("import").join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, contents).unwrap();
+    path
+}
+
 fn measure(name: &str, contents: Vec<u8>, declarations: &str, question: &str) {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("import");
-    let scene = folder.join(name).with_extension("scene");
-    std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join(name), &contents).unwrap();
-    std::fs::write(&scene, format!("{declarations}\nimport \"{name}\"\n{question}\n")).unwrap();
+    write(name, &contents);
+    time(name, contents.len(), &format!("{declarations}\nimport \"{name}\""), question);
+}
+
+/// The sphere lies where four full regions meet.
+fn measure_sphere() {
+    let sizes = [[-1, -1], [-1, 0], [0, -1], [0, 0]].map(|[x, z]| {
+        let contents = world([x, z], 32);
+        write(&format!("world/region/r.{x}.{z}.mca"), &contents);
+        contents.len()
+    });
+    time(
+        "sphere-128",
+        sizes.iter().sum(),
+        "use minecraft\nimport \"world\" within 128 of 0,64,0",
+        "count dark and spawnable",
+    );
+}
+
+fn time(name: &str, bytes: usize, start: &str, question: &str) {
+    let scene = write(&format!("{name}.scene"), format!("{start}\n{question}\n").as_bytes());
     let mut runs = [(); RUNS].map(|()| {
         let start = Instant::now();
         let output = Command::new(env!("CARGO_BIN_EXE_scene")).arg("run").arg(&scene).output().unwrap();
@@ -76,13 +100,14 @@ fn measure(name: &str, contents: Vec<u8>, declarations: &str, question: &str) {
         (start.elapsed(), String::from_utf8(output.stdout).unwrap())
     });
     runs.sort();
-    let ((median, answer), megabytes) = (&runs[RUNS / 2], contents.len() as f64 / 1e6);
+    let ((median, answer), megabytes) = (&runs[RUNS / 2], bytes as f64 / 1e6);
     println!("{name:16} {megabytes:5.1} MB {:6.2} s   {question}: {}", median.as_secs_f64(), answer.trim());
 }
 
 fn main() {
-    measure("16-chunks.mca", world(4), "use minecraft", "count dark and spawnable");
-    measure("1024-chunks.mca", world(32), "use minecraft", "count dark and spawnable");
+    measure("16-chunks.mca", world([0, 0], 4), "use minecraft", "count dark and spawnable");
+    measure("1024-chunks.mca", world([0, 0], 32), "use minecraft", "count dark and spawnable");
+    measure_sphere();
     measure("level.tmx", tiled_map(2000), "legend \"Walls\" wall", "count wall");
     measure("pieces.csv", sheet(1000), "kind Guard; grid 1000x1000", "count Guard");
 }
