@@ -53,10 +53,6 @@ impl Case {
         Self { kind, name: name.into(), turn: None, line: None, status, expectations: 0, findings: Vec::new(), time }
     }
 
-    pub(super) fn is_top_level(&self) -> bool {
-        self.kind == CaseKind::TopLevel
-    }
-
     /// The top level of a file that cannot be run.
     pub fn broken_file(errors: &[Diagnostic], sources: &Sources) -> Self {
         let mut case = Self::new(CaseKind::TopLevel, Self::TOP_LEVEL);

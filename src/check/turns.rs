@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bless::{Correction, agreed};
-use super::case::{Case, Clock, Status};
+use super::case::{Case, CaseKind, Clock, Status};
 use super::scenarios::{Part, check_part};
 use super::selection::Selection;
 use crate::diagnostic::Diagnostic;
@@ -28,7 +28,7 @@ pub fn check_scenarios(
         return Default::default();
     }
     let Part { mut cases, mut corrections, .. } = check(None, selection);
-    if cases.first().is_some_and(|top| top.is_top_level() && top.status == Status::Error) {
+    if cases.first().is_some_and(|top| top.kind == CaseKind::TopLevel && top.status == Status::Error) {
         return (cases, corrections);
     }
     // A turn is not split between shards, so that each map is read only once.

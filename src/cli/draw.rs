@@ -13,9 +13,8 @@ use super::watch::Watch;
 use crate::camera::{Camera, Settings, Shot};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::eval::{self, Turn};
-use crate::lower::Lowered;
-use crate::lower::RegionFlags;
 use crate::lower::program::View;
+use crate::lower::{Lowered, RegionFlags};
 use crate::report::{Style, Text, picture};
 
 /// Draw a scene's board as an SVG or PNG picture
@@ -71,21 +70,12 @@ pub struct Args {
     watch: Watch,
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Svg,
-    Png,
-}
-
 pub fn run(args: &Args, console: &Console) -> Ending {
     args.watch.run(console, &Vec::new, |files| {
         let progress = Progress::new();
-        let scene = args.scene.lower_with_focus(
-            files,
-            &progress,
-            RegionFlags { within: args.region.as_deref(), marks: &args.marks },
-        )?;
-        let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
+        let focus = RegionFlags { within: args.region.as_deref(), marks: &args.marks };
+        let scene = args.scene.lower(files, &progress, focus)?;
+        let options = args.scene.tuning.limits.running(files, &progress);
         let studio = Studio { args, scene: &scene, options: &options, progress: &progress, console };
         let chosen = args.scene.turns(&scene, &options)?;
         let turns = match eval::list_turns(&scene, &options).ok().filter(|_| scene.errors.is_empty()) {
@@ -124,14 +114,11 @@ struct Studio<'a> {
 
 impl Studio<'_> {
     fn draw(&self, turn: Option<&Turn>, path: &Path) -> Ending {
-        let format = match path {
-            path if has_ending(path, &["svg"]) && !self.args.png => Format::Svg,
-            path if has_ending(path, &["png"]) => Format::Png,
-            _ => {
-                return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", path.display()))
-                    .help(if self.args.png { "end its name in `.png`" } else { "end its name in `.svg` or `.png`" }));
-            }
-        };
+        let is_svg = has_ending(path, &["svg"]) && !self.args.png;
+        if !is_svg && !has_ending(path, &["png"]) {
+            return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", path.display()))
+                .help(if self.args.png { "end its name in `.png`" } else { "end its name in `.svg` or `.png`" }));
+        }
         let (code, shot) = self.shoot(turn)?;
         let Some(shot) = shot else { return Ok(code) };
         if self.args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
@@ -140,7 +127,9 @@ impl Studio<'_> {
         }
         // Only a name from the scene's folder is shown, so that the picture is the same wherever it is made.
         let scene = self.args.scene.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let bytes = encode(&shot, format, turn.map(|turn| &*turn.name).or(scene.as_deref()), self.console)?;
+        let name = turn.map(|turn| &*turn.name).or(scene.as_deref());
+        let title: Vec<&str> = [name, shot.scenario.as_deref()].into_iter().flatten().collect();
+        let bytes = if is_svg { picture::svg(&shot.view, &title) } else { png(&shot, &title, self.console)? };
         if path != self.args.output {
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);
@@ -166,12 +155,8 @@ impl Studio<'_> {
     }
 }
 
-fn encode(shot: &Shot, format: Format, name: Option<&str>, console: &Console) -> Result<Vec<u8>, Diagnostic> {
-    let title: Vec<&str> = [name, shot.scenario.as_deref()].into_iter().flatten().collect();
-    if let Format::Svg = format {
-        return Ok(picture::svg(&shot.view, &title));
-    }
-    let png = picture::png(&shot.view, &title)
+fn png(shot: &Shot, title: &[&str], console: &Console) -> Result<Vec<u8>, Diagnostic> {
+    let png = picture::png(&shot.view, title)
         .ok_or_else(|| Diagnostic::error("this is too large for a PNG").help("draw a part, with `--in`"))?;
     if png.lacks_names {
         let warning = Diagnostic::warning("some names are left out, since the font of a PNG lacks their characters");

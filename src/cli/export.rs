@@ -44,12 +44,12 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     })?;
     args.watch.run(console, &Vec::new, |files| {
         let progress = Progress::new();
-        let scene = args.scene.lower(files, &progress)?;
+        let scene = args.scene.lower(files, &progress, Default::default())?;
         let mut input = args.scene.input(files, &progress)?;
         let exporter = Exporter::new(args.scenario.clone(), format, name.clone());
         let mut sink =
             Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
-        let options = eval::Options { files, monitor: &progress, work_limit: args.scene.tuning.work_limit() };
+        let options = args.scene.tuning.limits.running(files, &progress);
         let turns = args.scene.turns(&scene, &options)?.or_else(|| eval::list_turns(&scene, &options).ok());
         let turns = turns.filter(|turns| !turns.is_empty() && scene.errors.is_empty());
         if let Some(count @ 2..) = turns.as_ref().map(Vec::len) {

@@ -38,7 +38,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     args.judge.with_judge(console, |judge, status| {
         match &args.out {
             Some(folder) => write_tests(args, folder, judge, status, console)?,
-            None => args.judge.seeds(1).try_for_each(|(_, seed)| print_input(seed, judge, status, console))?,
+            None => print_input(args.judge.seed, judge, status, console)?,
         }
         Ok(0)
     })

@@ -1,6 +1,6 @@
 //! What `scene gen` and `scene stress` have in common: a scene that makes its own inputs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
@@ -10,17 +10,18 @@ use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::{Tuning, read_scene};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::eval::{self, Monitor};
+use crate::eval::Monitor;
 use crate::judge::{Case, Judge, Refusal, Remark};
+use crate::lower::lower;
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
     /// The scene; each number that it reads needs a range
-    file: PathBuf,
+    pub file: PathBuf,
 
     /// The seed of the first input; each further input takes the next
     #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    pub seed: u64,
 
     #[command(flatten)]
     tuning: Tuning,
@@ -85,15 +86,11 @@ impl JudgeArgs {
         (1..=count).map(|number| (number, self.seed.wrapping_add(number - 1)))
     }
 
-    pub fn scene(&self) -> &Path {
-        &self.file
-    }
-
     pub fn with_judge(&self, console: &Console, work: impl FnOnce(&Judge, &Status) -> Result<u8, Refusal>) -> Ending {
         let status = Status { progress: Progress::new(), text: String::from("reading the scene").into() };
         let (source, path) = read_scene(&Disk, &self.file)?;
-        let scene = self.tuning.lower(source, path, &Disk, &|| status.tick());
-        let options = eval::Options { files: &Disk, monitor: &status, work_limit: self.tuning.work_limit() };
+        let scene = lower(source, path, &self.tuning.lowering(&Disk, &|| status.tick()));
+        let options = self.tuning.limits.running(&Disk, &status);
         let ended = Judge::new(&scene, &options).and_then(|judge| work(&judge, &status));
         status.progress.clear();
         Ok(ended.unwrap_or_else(|refusal| {

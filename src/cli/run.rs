@@ -62,9 +62,9 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
 }
 
 fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut dyn Sink) -> u8 {
-    let options = eval::Options { files, monitor: progress, work_limit: args.tuning.work_limit() };
+    let options = args.tuning.limits.running(files, progress);
     let prepare = |scene| Ok((args.turns(&scene, &options)?, args.input(files, progress)?, scene));
-    match args.lower(files, progress).and_then(prepare) {
+    match args.lower(files, progress, Default::default()).and_then(prepare) {
         Ok((turns, mut input, scene)) => {
             eval::run_turns(&scene, &options, &mut input, sink, &(), turns.as_deref()).exit_code()
         }

@@ -41,7 +41,7 @@ pub struct Tuning {
     set: Vec<(String, i64)>,
 
     #[command(flatten)]
-    limits: Limits,
+    pub limits: Limits,
 }
 
 #[derive(clap::Args)]
@@ -62,8 +62,8 @@ fn setting(text: &str) -> Result<(String, i64), String> {
 }
 
 impl Limits {
-    pub fn work_limit(&self) -> Option<u64> {
-        (!self.no_limit).then_some(WORK_LIMIT)
+    pub fn running<'a>(&self, files: &'a dyn Files, monitor: &'a dyn eval::Monitor) -> eval::Options<'a> {
+        eval::Options { files, monitor, work_limit: (!self.no_limit).then_some(WORK_LIMIT) }
     }
 
     pub fn lowering<'a>(&self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
@@ -72,16 +72,8 @@ impl Limits {
 }
 
 impl Tuning {
-    pub fn work_limit(&self) -> Option<u64> {
-        self.limits.work_limit()
-    }
-
-    fn lowering<'a>(&'a self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
+    pub fn lowering<'a>(&'a self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
         lower::Options { settings: &self.set, ..self.limits.lowering(files, tick) }
-    }
-
-    pub fn lower(&self, source: Source, path: Option<&Path>, files: &dyn Files, tick: &(dyn Fn() + Sync)) -> Lowered {
-        lower::lower(source, path, &self.lowering(files, tick))
     }
 }
 
@@ -108,23 +100,14 @@ impl SceneArgs {
         self.file.as_deref().filter(|path| !is_dash(path))
     }
 
-    pub fn lower(&self, files: &dyn Files, progress: &Progress) -> Result<Lowered, Diagnostic> {
-        self.lower_with_focus(files, progress, RegionFlags::default())
-    }
-
-    pub fn lower_with_focus(
-        &self,
-        files: &dyn Files,
-        progress: &Progress,
-        focus: RegionFlags,
-    ) -> Result<Lowered, Diagnostic> {
+    pub fn lower(&self, files: &dyn Files, progress: &Progress, focus: RegionFlags) -> Result<Lowered, Diagnostic> {
         let source = match &self.eval {
             Some(text) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
             None => read_scene(files, self.file.as_deref().unwrap_or(Path::new("-")))?.0,
         };
         progress.clear();
         let tick = || crate::eval::Monitor::tick(progress);
-        let scene = lower::lower_with_focus(source, self.path(), &self.tuning.lowering(files, &tick), focus);
+        let scene = lower::lower_with(source, self.path(), &self.tuning.lowering(files, &tick), focus, None).0;
         progress.follow(&scene.sources);
         Ok(scene)
     }

@@ -49,7 +49,7 @@ pub struct Args {
 
     /// How to compare the program's output with the scene's
     #[arg(long, value_enum, value_name = "HOW", default_value_t)]
-    compare: Compare,
+    compare: Comparison,
 
     /// Take no notice of the program's exit code; a crash still counts
     #[arg(long)]
@@ -64,32 +64,19 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Compare {
-    /// The same words, however they are spaced
-    #[default]
-    Tokens,
-    /// The same lines, apart from their line ends and the spaces before those
-    Lines,
-    /// The same bytes
-    Exact,
-    /// The same last number, for a program that prints prompts
-    LastNumber,
-}
-
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_TIMEOUT);
     seconds.map(Duration::from_secs_f64).ok_or("it must be a number of seconds above 0 and up to a day, such as `0.5`")
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    args.command.iter().map(Path::new).chain([args.judge.scene()]).for_each(note_input);
+    args.command.iter().map(Path::new).chain([&*args.judge.file]).for_each(note_input);
     let spare_inputs = || args.save.as_ref().map_or(Ok(()), |path| spare(path, "--save", "failing.in"));
     spare_inputs()?;
     end_on_interrupt()?;
     args.judge.with_judge(console, |judge, status| {
         let (tester, mut warnings) = (Tester { args, status }, Warnings::new(console, status));
-        let (takes_last_number, mut has_printed) = (matches!(args.compare, Compare::LastNumber), false);
+        let (takes_last_number, mut has_printed) = (args.compare == Comparison::LastNumber, false);
         for (run, seed) in args.judge.seeds(args.runs) {
             status.set(format!("run {} of {}", grouped(run), grouped(args.runs)));
             let case = warnings.generate(judge, seed)?;
@@ -128,12 +115,7 @@ struct Tester<'a> {
 
 impl Tester<'_> {
     fn test(&self, case: &Case, time: Duration) -> Result<Option<Failure>, Diagnostic> {
-        let comparison = match self.args.compare {
-            Compare::Tokens => Comparison::Tokens,
-            Compare::Lines => Comparison::Lines,
-            Compare::Exact => Comparison::Exact,
-            Compare::LastNumber => Comparison::LastNumber,
-        };
+        let comparison = self.args.compare;
         if comparison.is_blind_to(&case.output) {
             return Err(nothing_to_compare());
         }

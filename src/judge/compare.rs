@@ -2,11 +2,17 @@
 
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Comparison {
+    /// The same words, however they are spaced
+    #[default]
     Tokens,
+    /// The same lines, apart from their line ends and the spaces before those
     Lines,
+    /// The same bytes
     Exact,
+    /// The same last number, for a program that prints prompts
     LastNumber,
 }
 

@@ -15,8 +15,7 @@ mod transcript;
 use std::cell::RefCell;
 
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::eval::{self, Monitor, Outcome, TextInput};
-use crate::load::Files;
+use crate::eval::{self, Outcome, TextInput};
 use crate::lower::Lowered;
 use author::{Author, Draft, GeneratedInput};
 pub use compare::{Comparison, Difference};
@@ -63,23 +62,21 @@ impl From<Diagnostic> for Refusal {
 
 pub struct Judge<'a> {
     scene: &'a Lowered,
-    files: &'a dyn Files,
-    monitor: &'a dyn Monitor,
-    work_limit: Option<u64>,
+    options: &'a eval::Options<'a>,
 }
 
 impl<'a> Judge<'a> {
     /// Refuses a scene that has errors, reads nothing, or reads a number without a range.
-    pub fn new(scene: &'a Lowered, options: &eval::Options<'a>) -> Result<Self, Refusal> {
+    pub fn new(scene: &'a Lowered, options: &'a eval::Options<'a>) -> Result<Self, Refusal> {
         let diagnostics = if scene.errors.is_empty() { ranges::faults(scene) } else { scene.errors.clone() };
         if !diagnostics.is_empty() {
             return Err(Refusal { diagnostics, sources: scene.sources.clone() });
         }
-        Ok(Self { scene, files: options.files, monitor: options.monitor, work_limit: options.work_limit })
+        Ok(Self { scene, options })
     }
 
     fn options(&self, work_limit: Option<u64>) -> eval::Options<'a> {
-        eval::Options { files: self.files, monitor: self.monitor, work_limit }
+        eval::Options { work_limit, ..*self.options }
     }
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
@@ -109,7 +106,7 @@ impl<'a> Judge<'a> {
         if outcome.exit_code() != 0 {
             return Err(draft);
         }
-        match self.answer(&draft.text, self.work_limit) {
+        match self.answer(&draft.text, self.options.work_limit) {
             (Transcript { output: Some(output), fault: None, warnings, .. }, Outcome { work, .. }) => {
                 Ok(Case { input: draft.text, output, remarks: warnings, steps: draft.steps, work })
             }

@@ -19,7 +19,7 @@ impl Judge<'_> {
         let byte = difference.and_then(|difference| difference.expected.as_ref()).map(|expected| expected.start);
         let preview = Preview { bytes_to_go: byte.unwrap_or(usize::MAX).into(), ..Preview::default() };
         let mut input = TextInput::of("", case.input.clone());
-        eval::run_with_hooks(self.scene, &self.options(self.work_limit), &mut input, &mut &preview, &preview);
+        eval::run_with_hooks(self.scene, self.options, &mut input, &mut &preview, &preview);
         preview.text.into_inner()
     }
 }

@@ -22,11 +22,11 @@ const GUIDED_ATTEMPTS: u64 = 6;
 impl Judge<'_> {
     /// The same seed always gives the same case.
     pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
-        let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.work_limit);
+        let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.options.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
         let (mut range_warning, mut was_too_large) = (None, false);
         while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
-            self.monitor.tick();
+            self.options.monitor.tick();
             picker.restart();
             let (draft, outcome, own_range_warning) = self.draft(&kept, Some(&mut picker), work_limit);
             range_warning = range_warning.or(own_range_warning);
@@ -66,7 +66,7 @@ impl Judge<'_> {
         let (mut picker, mut kept, mut waste) = (Picker::guided(seed, mark_counts(&small.steps)), Vec::new(), 0u64);
         for _ in 0..GUIDED_ATTEMPTS {
             picker.restart();
-            let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.work_limit);
+            let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.options.work_limit);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(case) => return Some(case).filter(|case| case.values() >= small.values()),
                 Err(draft) => draft,

@@ -107,7 +107,8 @@ impl Shrinker<'_> {
     fn offer(&mut self, steps: &[Step]) -> ControlFlow<(), bool> {
         self.go_on()?;
         let enough = self.best.work.saturating_mul(2).saturating_add(self.judge.scene.work + SPARE_WORK);
-        let (draft, outcome, _) = self.judge.draft(steps, None, self.judge.work_limit.map(|limit| limit.min(enough)));
+        let (draft, outcome, _) =
+            self.judge.draft(steps, None, self.judge.options.work_limit.map(|limit| limit.min(enough)));
         let is_promising = complexity(&draft.steps) < complexity(&self.best.steps)
             && self.tried.insert(FxBuildHasher.hash_one(&draft.text));
         let case = is_promising.then(|| self.judge.confirm(draft, outcome).ok()).flatten();

@@ -1,4 +1,4 @@
-//! What an editor needs to know about the names of a scene. It is recorded only for `lower_with_index`.
+//! What an editor needs to know about the names of a scene. It is recorded only if `lower_with` is given one.
 
 use std::path::PathBuf;
 

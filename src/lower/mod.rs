@@ -40,20 +40,11 @@ use scope::{Scope, Used};
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
 pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
-    lower_with_focus(source, path, options, RegionFlags::default())
+    lower_with(source, path, options, RegionFlags::default(), None).0
 }
 
-/// Also fills `Program::focuses`.
-pub fn lower_with_focus(source: Source, path: Option<&Path>, options: &Options, focus: RegionFlags) -> Lowered {
-    lower_indexing(source, path, options, focus, None).0
-}
-
-/// Also records what an editor asks about.
-pub fn lower_with_index(source: Source, path: Option<&Path>, options: &Options) -> (Lowered, Index) {
-    lower_indexing(source, path, options, RegionFlags::default(), Some(Index::default()))
-}
-
-fn lower_indexing(
+/// With a `focus` it also fills `Program::focuses`, and with an `index` it records what an editor asks about.
+pub fn lower_with(
     source: Source,
     path: Option<&Path>,
     options: &Options,

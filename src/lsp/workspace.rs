@@ -85,7 +85,8 @@ impl Files for Buffers<'_> {
 
 pub fn lower_text(text: &str, path: Option<&Path>, files: &dyn Files) -> (Lowered, Index) {
     let source = Source::new(path.map_or("<unsaved>".into(), Path::to_string_lossy), text);
-    lower::lower_with_index(source, path, &lower::Options { files, settings: &[], is_limited: true, tick: &|| {} })
+    let options = lower::Options { files, settings: &[], is_limited: true, tick: &|| {} };
+    lower::lower_with(source, path, &options, Default::default(), Some(Index::default()))
 }
 
 impl<'a> Workspace<'a> {

@@ -25,7 +25,7 @@ pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
     };
     if let Some(block) = broken.clone().into_inner().find(|part| part.as_rule() == Rule::unclosed_block) {
         return Diagnostic::error("this block is never closed")
-            .label(part(block.as_span().start() - broken.as_span().start(), 3), "it opens here")
+            .label(part(block.range().start - broken.range().start, 3), "it opens here")
             .help("end it with `\"\"\"` first on a line");
     }
     let (at, expected) = expected_in(text);

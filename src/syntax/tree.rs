@@ -50,20 +50,6 @@ pub struct Pair<'a> {
     node: Node,
 }
 
-/// Where a pair lies in the text.
-#[derive(Clone, Copy)]
-pub struct Extent(u32, u32);
-
-impl Extent {
-    pub fn start(self) -> usize {
-        self.0 as usize
-    }
-
-    pub fn end(self) -> usize {
-        self.1 as usize
-    }
-}
-
 impl<'a> Pair<'a> {
     #[inline]
     pub fn as_rule(&self) -> Rule {
@@ -71,13 +57,13 @@ impl<'a> Pair<'a> {
     }
 
     #[inline]
-    pub fn as_span(&self) -> Extent {
-        Extent(self.node.start, self.node.end)
+    pub fn range(&self) -> Range<usize> {
+        self.node.start as usize..self.node.end as usize
     }
 
     #[inline]
     pub fn as_str(&self) -> &'a str {
-        &self.tree.text[self.node.start as usize..self.node.end as usize]
+        &self.tree.text[self.range()]
     }
 
     /// The whole text that its offsets count in.

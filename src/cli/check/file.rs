@@ -7,11 +7,10 @@ use rayon::prelude::*;
 use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
 use crate::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
-use crate::cli::progress::Unattended;
 use crate::cli::scene_args::Limits;
 use crate::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 use crate::eval;
-use crate::load::{self, Encoding, Files};
+use crate::load::{self, Encoding};
 use crate::lower::{Lowered, lower};
 
 pub struct Outcome {
@@ -38,7 +37,7 @@ pub struct Checker<'a> {
     pub only: Option<&'a str>,
     pub bless: bool,
     pub limits: &'a Limits,
-    pub files: &'a dyn Files,
+    pub options: &'a eval::Options<'a>,
     pub clock: Clock<'a>,
 }
 
@@ -47,7 +46,7 @@ impl Checker<'_> {
     pub fn check(&self, position: usize, target: &Target) -> Outcome {
         let (file, path) = (target.to_string(), &*target.path);
         let plain = |cases| Outcome { checked: Checked::new(&file, cases), blessed: None };
-        let (scene, encoding) = match load::read_source(self.files, path) {
+        let (scene, encoding) = match load::read_source(self.options.files, path) {
             Ok((source, encoding)) => (self.lower(source, path), encoding),
             Err(error) => return plain(vec![Case::broken_file(&[error], &Sources::default())]),
         };
@@ -74,7 +73,7 @@ impl Checker<'_> {
             }
             return Outcome { checked, blessed: None };
         }
-        let (cases, corrections) = check::check_scenarios(&scene, &self.options(), &selection, self.bless, self.clock);
+        let (cases, corrections) = check::check_scenarios(&scene, self.options, &selection, self.bless, self.clock);
         let mut outcome = plain(cases);
         match outcome.checked.status() {
             _ if corrections.is_empty() => {}
@@ -95,11 +94,7 @@ impl Checker<'_> {
     }
 
     fn lower(&self, source: Source, path: &Path) -> Lowered {
-        lower(source, Some(path), &self.limits.lowering(self.files, &|| ()))
-    }
-
-    fn options(&self) -> eval::Options<'_> {
-        eval::Options { files: self.files, monitor: &Unattended, work_limit: self.limits.work_limit() }
+        lower(source, Some(path), &self.limits.lowering(self.options.files, &|| ()))
     }
 
     /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.
@@ -117,7 +112,7 @@ impl Checker<'_> {
         let mut mend = |scene: &Lowered, corrections| {
             let source = check::apply(scene.sources.get(SourceId::default()), corrections, &mut blessings);
             let scene = Some(self.lower(source, path)).filter(|scene| scene.errors.is_empty())?;
-            let (cases, left) = check::check_scenarios(&scene, &self.options(), selection, true, self.clock);
+            let (cases, left) = check::check_scenarios(&scene, self.options, selection, true, self.clock);
             Some((scene, cases, left))
         };
         let (mut scene, mut cases, left) = mend(scene, corrections)?;
@@ -142,9 +137,8 @@ impl Checker<'_> {
             let is_meant = target.samples.is_empty() || target.samples.iter().any(|name| input.ends_with(name));
             let name = input.display().to_string();
             let run = || {
-                let (input, answer) =
-                    (load::read_source(self.files, &input)?.0, load::read_source(self.files, &answer?)?.0);
-                Ok(check::check_sample(scene, &self.options(), input, answer, self.clock))
+                let read = |path: &Path| load::read_source(self.options.files, path).map(|(source, _)| source);
+                Ok(check::check_sample(scene, self.options, read(&input)?, read(&answer?)?, self.clock))
             };
             (is_meant && selection.wants(index, Some(&name)))
                 .then(|| run().unwrap_or_else(|error| Case::broken_sample(&name, error)))

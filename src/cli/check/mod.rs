@@ -13,6 +13,7 @@ use std::time::Instant;
 use super::console::{Console, Ending, written};
 use super::disk::note_input;
 use super::output::{self, rewrite, spare};
+use super::progress::Unattended;
 use super::scene_args::Limits;
 use super::watch::Watch;
 use super::workers;
@@ -120,7 +121,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
         only: args.only.as_deref(),
         bless: args.bless,
         limits: &args.limits,
-        files,
+        options: &args.limits.running(files, &Unattended),
         clock: &|| began.elapsed(),
     };
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());

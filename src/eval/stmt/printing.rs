@@ -71,14 +71,10 @@ impl Machine<'_> {
     }
 
     pub fn list(&mut self, subject: &Subject, span: Span) -> Flow {
-        match subject {
-            Subject::Cells(region) => self.list_cells(region, span),
-            Subject::Pieces(region) => self.list_pieces(region, span),
-        }
-    }
-
-    fn list_pieces(&mut self, region: &Region, span: Span) -> Flow {
-        let mut pieces = self.pieces_on(region, span)?;
+        let mut pieces = match subject {
+            Subject::Cells(region) => return self.list_cells(region, span),
+            Subject::Pieces(region) => self.pieces_on(region, span)?,
+        };
         pieces.sort_by_key(|piece| piece.cell);
         pieces.iter().try_for_each(|piece| {
             let (stage, program) = (&self.state.stage, self.program);

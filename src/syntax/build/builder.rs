@@ -52,8 +52,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
-        let span = pair.as_span();
-        Span::new(self.source, self.offset + span.start()..self.offset + span.end())
+        Span::new(self.source, self.offset + pair.range().start..self.offset + pair.range().end)
     }
 
     pub fn spanned<T>(&self, pair: &Pair, node: T) -> Spanned<T> {

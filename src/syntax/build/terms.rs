@@ -23,14 +23,14 @@ impl<'a> Builder<'a> {
 
     /// `overrun` is the operator or shift that follows `term`, with what belongs to it.
     fn refuse_overrun<T>(&mut self, term: &Pair, overrun: &Pair, phrase: Option<&Pair>) -> Option<T> {
-        let (text, at, end) = (term.get_input(), overrun.as_span().start(), term.as_span().end());
+        let (text, at, end) = (term.get_input(), overrun.range().start, term.range().end);
         let word = overrun.clone().into_inner().next()?;
         let inside = format!("`({})`", clip(term.as_str()));
-        let (message, help) = match phrase.filter(|phrase| phrase.as_span().end() == end) {
+        let (message, help) = match phrase.filter(|phrase| phrase.range().end == end) {
             Some(phrase) => {
-                let before = &text[phrase.as_span().start()..at];
+                let before = &text[phrase.range().start..at];
                 let before = if before.len() > 80 {
-                    format!("… {}", clip(&text[term.as_span().start()..at]))
+                    format!("… {}", clip(&text[term.range().start..at]))
                 } else {
                     before.into()
                 };

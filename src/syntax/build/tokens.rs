@@ -19,10 +19,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn literal(&mut self, pair: &Pair) -> Option<i64> {
-        self.number_written(pair.as_str(), self.span(pair))
-    }
-
-    pub fn number_written(&mut self, text: &str, span: Span) -> Option<i64> {
+        let (text, span) = (pair.as_str(), self.span(pair));
         text.parse().or_else(|_| plain_digits(text).parse()).ok().or_else(|| {
             self.refuse(
                 Diagnostic::error(format!("the number {} is too large", clip(text)))

@@ -48,8 +48,8 @@ impl<'a> Builder<'a> {
     fn walk_term(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Region<'a>> {
         let term = self.term(pair.clone(), phrase, depth)?;
         let Some((inner, way)) = final_way(&pair) else { return Some(term) };
-        let (text, start) = (pair.get_input(), inner.as_span().start());
-        let [whole, before] = [inner.as_str(), text[start..way.as_span().start()].trim_end()].map(clip);
+        let (text, start) = (pair.get_input(), inner.range().start);
+        let [whole, before] = [inner.as_str(), text[start..way.range().start].trim_end()].map(clip);
         let word = way.clone().into_inner().next()?;
         self.refuse(
             Diagnostic::error(format!("`{}` could belong to either of two phrases", clip(way.as_str())))
