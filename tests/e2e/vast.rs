@@ -21,6 +21,12 @@ fn rooks() {
 }
 
 #[test]
+fn beside_the_rays_of_rooks() {
+    let scene = "for $i in 1..3000 { place Rook at ($i * 7, $i * 11) }; count not beside covered";
+    counts(scene, &[(N - 9000) * (N - 9000)]);
+}
+
+#[test]
 fn rays_of_two_kinds_and_a_wall() {
     let scene = "place Bishop at 0,0; place Rook at 5,0
         count covered by Bishop and covered by Rook; count covered by Bishop except covered by Rook

@@ -24,6 +24,7 @@ pub fn normal_form(
     for (at, node) in region.nodes.iter().enumerate().take(ids.len()).filter(|(at, _)| is_needed[*at]) {
         ids[at] = match node.with_children(|child| ids[child.index()]) {
             Node::Boxes(boxes) if boxes.contains(&board) => normal.all(),
+            Node::Shifted(_, by) if board.extent().moved(by).within(board).is_empty() => normal.nothing(),
             Node::Stored(marks) if !has_any(marks) => normal.nothing(),
             Node::Painted(painted) if variants.len() <= MOST_VARIANTS => match for_live_pieces(painted, variants) {
                 Some(painted) => normal.node(Node::Painted(painted)),
