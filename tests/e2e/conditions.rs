@@ -16,7 +16,7 @@ fn mistakes_are_named() {
         ("if no wall { } else { } else { }", &["follows no `if`"]),
         ("if no wall { } else if { }", &["found `{`"]),
         ("if output \"\"\"\n\"\"\" { }", &["only by `expect`"]),
-        ("kind A; cover all with A else 0", &["only `let $n = cover …`"]),
+        ("kind A; cover all with A else 0", &["put `let $n =` before the statement"]),
         ("print 1 + count all", &["`(count dark) + 1`"]),
         ("print abs(count all)", &["parentheses of its own"]),
     ] {
