@@ -153,7 +153,7 @@ impl Edit<'_> {
         let all = old.map(|(number, text)| (number, text.to_owned())).chain(new);
         let entities: Vec<_> =
             all.map(|(number, text)| self.rewired(&text, neighbours.remove(&number).unwrap_or_default())).collect();
-        if !self.removed.is_empty() || !self.added.is_empty() {
+        if !self.removed.is_empty() || !self.added.is_empty() || (self.is_before_2 && !self.wires.is_empty()) {
             blueprint.set("entities", Some(list(entities)));
         }
         let wires =

@@ -225,6 +225,10 @@ fn poles_that_were_never_wired_are_joined_only_if_the_scene_asks() {
     assert_eq!(export(&loose, &scene("", "")).1, loose);
     let linked = export(&loose, &scene("", "cover consumers with Medium-pole linked")).1;
     assert_eq!(linked["blueprint"]["wires"], json!([[1, 5, 2, 5]]));
+    let mut old = loose;
+    old["blueprint"]["version"] = OLD.into();
+    let linked = export(&old, &scene("", "cover consumers with Medium-pole linked")).1;
+    assert_eq!(linked["blueprint"]["entities"][0]["neighbours"], json!([2]));
 }
 
 #[test]
