@@ -198,7 +198,6 @@ impl Mistake<'_> {
                  `expect REGION is covered = N times` checks one afterwards".into()
             }
             "exactly" if self.expects(Rule::compare) => "an exact number is written with `=`, as in `covered = 1 times`".into(),
-            "else" if self.starts_with("cover") => "only `let $n = cover …` can have an `else`".into(),
             "output" if self.starts_with("if") => "the output can be checked only by `expect`".into(),
             "exactly" => "`exactly` comes straight after `is`, and cannot be negated".into(),
             "," | "，" if self.expects(Rule::kw_or) && !self.before.contains([',', '，']) => {
