@@ -1,4 +1,4 @@
-//! The program's allocator. The library leaves that choice to whoever uses it.
+//! The program's allocator on Linux. The library leaves that choice to whoever uses it.
 //!
 //! Large blocks come from mimalloc, which keeps them in huge pages and reuses them. That takes a sixth to a third off
 //! the time of large scenes. Small ones come from the system, since clearing a first huge page can take longer than all
@@ -11,7 +11,10 @@ use mimalloc::MiMalloc;
 
 const LARGE_BYTES: usize = 96 << 10;
 
-pub struct BySize;
+#[global_allocator]
+static ALLOCATOR: BySize = BySize;
+
+struct BySize;
 
 // SAFETY: a block's size alone decides who owns it, and callers pass the size that it was given, so every call goes
 // unchanged to the allocator that made the block.

@@ -1,7 +1,5 @@
+#[cfg(target_os = "linux")]
 mod allocator;
-
-#[global_allocator]
-static ALLOCATOR: allocator::BySize = allocator::BySize;
 
 fn main() -> std::process::ExitCode {
     scene::main()

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A unit of work is priced at about a nanosecond of one core.
-pub const WORK_LIMIT: u64 = 5_000_000_000;
+/// A unit of work is priced at about a nanosecond of one core. A fuzzer needs its runs to be short.
+pub const WORK_LIMIT: u64 = if cfg!(fuzzing) { 10_000_000 } else { 5_000_000_000 };
 /// What a run may hold on to, and what one step may use for a while.
 const KEPT_BYTES: u64 = 2 << 30;
 const SCRATCH_BYTES: u64 = 512 << 20;
