@@ -211,3 +211,17 @@ impl Drop for Meter<'_> {
         self.budget.charge(self.owed, self.task);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_names_the_task_that_has_cost_most() {
+        let budget = Budget::new(Some(10 * TICK), &|| ());
+        budget.spend(7 * TICK, Task::Sight).unwrap();
+        budget.spend(3 * TICK, Task::Pieces).unwrap();
+        assert_eq!(budget.spend(1, Task::Printing).unwrap_err().task, Task::Sight);
+        assert_eq!(budget.spend(5 * TICK, Task::Pieces).unwrap_err().task, Task::Pieces);
+    }
+}

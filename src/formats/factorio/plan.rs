@@ -145,8 +145,7 @@ impl Plan {
     }
 
     pub fn finish(self, allowance: &Allowance) -> Result<ImportedBoard, Fault> {
-        let united =
-            |(marking, areas): (Marking, Vec<Area>)| Ok((marking, Cells::union(areas.into_iter(), allowance.budget)?));
+        let united = |(marking, areas): (Marking, Vec<Area>)| Ok((marking, Cells::union(areas, allowance.budget)?));
         let pieces = |((piece, size), cells)| Pieces { size: Some(size), ..Pieces::new(piece, cells) };
         Ok(ImportedBoard {
             lowest: [0, self.lowest[1], self.lowest[0]],

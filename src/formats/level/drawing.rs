@@ -199,7 +199,7 @@ impl Drawing {
         warnings.extend(too_small.map(|warning| warning.help("draw it larger, or as a polyline or a point")));
         let cells = |gathered| match gathered {
             Gathered::Bitmap(bitmap) => Ok(Cells::Bits(bitmap)),
-            Gathered::Boxes(boxes) => Cells::union(boxes.into_iter(), allowance.budget),
+            Gathered::Boxes(boxes) => Cells::union(boxes, allowance.budget),
         };
         Ok(ImportedBoard {
             lowest: [0, self.map.y.start, self.map.x.start],

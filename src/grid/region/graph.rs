@@ -209,10 +209,10 @@ impl Region {
 
     /// The lowest corners of the boxes of `size` that lie wholly in `inner`.
     pub fn corners(&mut self, mut inner: NodeId, size: Cell) -> NodeId {
-        for axis in 0..3 {
+        for (axis, length) in size.into_iter().enumerate() {
             let mut done = 1;
-            while done < size[axis] {
-                let more = done.min(size[axis] - done);
+            while done < length {
+                let more = done.min(length - done);
                 let by = std::array::from_fn(|other| if other == axis { -i128::from(more) } else { 0 });
                 let ahead = self.node(Node::Shifted(inner, by));
                 (inner, done) = (self.and(inner, ahead), done + more);

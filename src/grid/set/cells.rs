@@ -184,7 +184,7 @@ impl Cells {
         }
         let mut bits = match this {
             Cow::Owned(Self::Bits(bits)) if bits.area() == window => bits,
-            this => this.as_bits(window, budget)?.into_owned(),
+            this @ (Cow::Owned(_) | Cow::Borrowed(_)) => this.as_bits(window, budget)?.into_owned(),
         };
         budget.spend(40 + window.words(), Task::Sets)?;
         bits.zip(operator, other.as_bits(window, budget)?.as_ref());

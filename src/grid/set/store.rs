@@ -75,7 +75,7 @@ impl Generation {
 struct Loose {
     cells: FxHashSet<Cell>,
     /// The same cells, once they are many and have been needed in order.
-    sorted: OnceLock<Generation>,
+    sorted: OnceLock<Box<Generation>>,
 }
 
 impl Loose {
@@ -90,7 +90,7 @@ impl Loose {
     fn split(&self) -> (Option<&Generation>, impl Iterator<Item = Cell> + Clone) {
         Strategy::Sparse.runs();
         let are_many = self.cells.len() > MOST_LOOSE_CELLS;
-        let sorted = are_many.then(|| self.sorted.get_or_init(|| Generation::new(self.to_bands())));
+        let sorted = are_many.then(|| &**self.sorted.get_or_init(|| Box::new(Generation::new(self.to_bands()))));
         (sorted, self.cells.iter().copied().take(if are_many { 0 } else { MOST_LOOSE_CELLS }))
     }
 }

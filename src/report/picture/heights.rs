@@ -34,8 +34,9 @@ pub fn draw_numbers(canvas: &mut Canvas, view: &BoardView, panel: Panel) {
         return;
     }
     let cells = (10.0 * unit_width.max(1.0) / panel.side).ceil() as u32;
-    let is_corner =
-        |cell: &Cell| [ROW, COLUMN].into_iter().all(|axis| (cell[axis] - panel.area.low[axis]) % (2 * cells) == 0);
+    let is_corner = |cell: &Cell| {
+        [ROW, COLUMN].into_iter().all(|axis| (cell[axis] - panel.area.low[axis]).is_multiple_of(2 * cells))
+    };
     for first @ [layer, row, column] in panel.area.cells().filter(is_corner) {
         let block = Area::between(first, [layer, row + cells - 1, column + cells - 1]);
         let is_level =

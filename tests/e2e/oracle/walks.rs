@@ -234,9 +234,9 @@ impl Writer {
     fn steps_question(&mut self, from: &str, ways: &str, walk: &Walk) -> String {
         let ((to, goal), is_every) = (self.term(1), self.random.usize(..3) == 0);
         self.line(format!("print steps from {from} to {}{to}{ways} else -1", if is_every { "every " } else { "" }));
-        let distances = self.distances(walk, &goal).into_iter();
+        let mut distances = self.distances(walk, &goal).into_iter();
         let steps = if is_every {
-            distances.fold(Some(0), |most, steps| Some(steps?.max(most?)))
+            distances.try_fold(0, |most, steps| Some(steps?.max(most)))
         } else {
             distances.flatten().min()
         };
