@@ -14,8 +14,9 @@ const MOST_WORK: u64 = 4_000_000_000;
 const MOST_CASTING: u64 = 10_000_000_000;
 /// The most that preparing one job takes from the run's limit, so that the largest job leaves room for what follows it.
 const MOST_CHARGE: u64 = 2_500_000_000;
-/// Under a limit, the sliding search must be able to try so many entries for each piece that area alone calls for.
-const LEAST_TRIES: u64 = 12;
+/// The sliding search's first layout casts a few times as much as finding what is out of reach does. So that is cut short
+/// here, and a job that is too large to slide is refused within a second or two.
+const MOST_SLIDING_SURVEY: u64 = 1_000_000_000;
 
 /// How large a job is, as far as that was known when it was refused.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +95,7 @@ impl Plan {
             sites,
             preferred,
             sample: Sample::default(),
-            supply: Supply { hopeless: Vec::new(), short: Vec::new(), witnesses: Vec::new() },
+            supply: Supply::default(),
             casting: Budget::new(Some(allowance), &idle),
             scale,
         };
@@ -111,7 +112,10 @@ impl Plan {
             self.table_work(self.sample.pairs).saturating_add(self.sample.casting).min(MOST_CHARGE),
             Task::Covering,
         )?;
-        self.supply = supply(self.catalogue(board), &self.casting).map_err(|over| self.overrun(over, budget))?;
+        let allowance = if self.has_room_for_table() { u64::MAX } else { self.scale * MOST_SLIDING_SURVEY };
+        let supply = self.casting.trial(allowance, |casting| supply(self.catalogue(board), casting));
+        self.supply = supply
+            .ok_or_else(|| self.overrun(OverBudget { resource: Resource::Work, task: Task::Covering }, budget))?;
         if self.job.where_possible && !self.supply.hopeless.is_empty() {
             self.left_out = self.areas(&self.supply.hopeless);
             let is_kept = |&(number, _): &(u32, Target)| self.supply.hopeless.binary_search(&number).is_err();
@@ -179,18 +183,17 @@ impl Plan {
             Goal::Most(_) => needs.len() == targets.len() && needs.iter().all(|&need| need == 1),
             Goal::Pack => false,
         };
-        let casting = self
-            .least_pieces()
-            .saturating_mul(LEAST_TRIES)
-            .saturating_mul(self.sample.cast_work() + self.sample.mean_reach());
-        suits_goal && !self.job.apart && !self.job.linked && casting <= self.scale * MOST_CASTING / 4
+        suits_goal && !self.job.apart && !self.job.linked && self.work_per_try() <= self.scale * MOST_SLIDING_SURVEY
     }
 
-    /// About how many pieces a layout has at the least.
-    pub(super) fn least_pieces(&self) -> u64 {
+    /// About what it costs to cast and weigh one entry for each piece of a layout. Until the supply is known, area alone
+    /// tells how many pieces that is.
+    pub(super) fn work_per_try(&self) -> u64 {
         let needed: u64 = self.demands.needs.iter().map(|&need| u64::from(need)).sum();
-        let pieces = (needed / self.sample.mean_reach().max(1) + 1).min(self.sites.corners.cells.len() as u64);
-        if let Goal::Most(most) = self.job.goal { pieces.min(most) } else { pieces }
+        let by_area = (needed / self.sample.mean_reach().max(1) + 1).min(self.sites.corners.cells.len() as u64);
+        let pieces = by_area.max(self.supply.careless_pieces / 2);
+        let pieces = if let Goal::Most(most) = self.job.goal { pieces.min(most) } else { pieces };
+        pieces.saturating_mul(self.sample.cast_work() + self.sample.mean_reach())
     }
 
     /// Casting has passed its allowance, which was either the limit on a job or all that the run had left.

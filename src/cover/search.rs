@@ -147,12 +147,11 @@ impl Search<'_> {
         Self: 'a,
     {
         let plan = self.plan;
-        let try_work = plan.sample.cast_work() + plan.sample.mean_reach();
         Setting {
             catalogue: self.catalogue,
             witnesses: &plan.supply.witnesses,
             starts,
-            work_per_try: plan.least_pieces() * try_work,
+            work_per_try: plan.work_per_try(),
         }
     }
 

@@ -4,6 +4,7 @@ use super::model::{Catalogue, Run, merge};
 use crate::grid::{Budget, Budgeted, Task};
 use crate::solve::NONE;
 
+#[derive(Default)]
 pub struct Supply {
     /// The targets that could not be done even if every site held each kind once, in the facing that is best for it.
     pub hopeless: Vec<u32>,
@@ -11,6 +12,8 @@ pub struct Supply {
     pub short: Vec<u32>,
     /// For each demand, some entry that serves it, or `NONE`.
     pub witnesses: Vec<u32>,
+    /// How many pieces a careless layout has, in which each is put as near as it can be to some unmet demand.
+    pub careless_pieces: u64,
 }
 
 struct Survey<'a> {
@@ -30,11 +33,13 @@ pub fn supply(catalogue: Catalogue, budget: &Budget) -> Budgeted<Supply> {
     let (by_site, by_kind, witnesses) = (vec![0; count], vec![0; count], vec![NONE; count]);
     let mut survey =
         Survey { catalogue, budget, is_cast: vec![false; sites], sites_left: sites, by_site, by_kind, witnesses };
+    let mut careless_pieces = 0;
     for (demand, &need) in (0..).zip(&demands.needs) {
         let is_open = |survey: &Survey| survey.by_site[demand as usize] < need && survey.sites_left > 0;
         if !is_open(&survey) {
             continue;
         }
+        let lacking = need - survey.by_site[demand as usize];
         let (target, mut around) = (demands.area(demand), Vec::new());
         corners.number(target.low).map_or(Ok(()), |site| survey.cast(site))?;
         if is_open(&survey) {
@@ -51,6 +56,7 @@ pub fn supply(catalogue: Catalogue, budget: &Budget) -> Budgeted<Supply> {
             }
             survey.cast(site)?;
         }
+        careless_pieces += if survey.by_site[demand as usize] < need { 0 } else { u64::from(lacking) };
     }
     let lacking = |supplies: &[u32]| {
         let short = (0..count).filter(|&demand| supplies[demand] < demands.needs[demand]);
@@ -59,7 +65,12 @@ pub fn supply(catalogue: Catalogue, budget: &Budget) -> Budgeted<Supply> {
         targets.dedup();
         targets
     };
-    Ok(Supply { hopeless: lacking(&survey.by_kind), short: lacking(&survey.by_site), witnesses: survey.witnesses })
+    Ok(Supply {
+        hopeless: lacking(&survey.by_kind),
+        short: lacking(&survey.by_site),
+        witnesses: survey.witnesses,
+        careless_pieces,
+    })
 }
 
 impl Survey<'_> {

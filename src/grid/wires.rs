@@ -37,9 +37,8 @@ struct Node {
     /// The box round its centres, with both corners in it.
     low: [i64; 3],
     high: [i64; 3],
-    longest_range: u128,
-    /// How many of its terminals have not been taken.
-    left: u32,
+    /// The longest range of its terminals that have not been taken, if there are any.
+    longest_range: Option<u128>,
 }
 
 /// A k-d tree from which terminals are taken as a search meets them, so that none is looked at twice.
@@ -66,11 +65,11 @@ impl<'a> TerminalTree<'a> {
 
     fn build(&mut self, node: usize, start: usize, end: usize) {
         let (terminals, members) = (self.terminals, &mut self.order[start..end]);
-        let mut summary = Node { low: [i64::MAX; 3], high: [0; 3], longest_range: 0, left: members.len() as u32 };
+        let mut summary = Node { low: [i64::MAX; 3], high: [0; 3], longest_range: None };
         for Terminal { centre, squared_range } in members.iter().map(|&member| terminals[member as usize]) {
             summary.low = std::array::from_fn(|axis| summary.low[axis].min(centre[axis]));
             summary.high = std::array::from_fn(|axis| summary.high[axis].max(centre[axis]));
-            summary.longest_range = summary.longest_range.max(squared_range);
+            summary.longest_range = summary.longest_range.max(Some(squared_range));
         }
         self.nodes[node] = summary;
         self.work += 15 * members.len() as u64;
@@ -93,26 +92,29 @@ impl<'a> TerminalTree<'a> {
     }
 
     fn take_below(&mut self, node: usize, start: usize, end: usize, from: &Terminal, found: &mut Vec<u32>) {
-        let Node { low, high, longest_range, left } = &self.nodes[node];
         self.work += 10;
-        let nearest = || std::array::from_fn(|axis| from.centre[axis].clamp(low[axis], high[axis]));
-        if *left == 0 || from.squared_distance(nearest()) > from.squared_range.min(*longest_range) {
+        let Node { low, high, longest_range: Some(longest_range) } = self.nodes[node] else { return };
+        let nearest = std::array::from_fn(|axis| from.centre[axis].clamp(low[axis], high[axis]));
+        if from.squared_distance(nearest) > from.squared_range.min(longest_range) {
             return;
         }
-        let before = found.len();
+        let mut longest_left = None;
         if end - start > LEAF {
             self.take_below(2 * node + 1, start, start.midpoint(end), from, found);
             self.take_below(2 * node + 2, start.midpoint(end), end, from, found);
+            longest_left = self.nodes[2 * node + 1].longest_range.max(self.nodes[2 * node + 2].longest_range);
         } else {
             self.work += 4 * LEAF as u64;
             for &member in &self.order[start..end] {
-                if !self.is_taken[member as usize] && from.links(&self.terminals[member as usize]) {
-                    self.is_taken[member as usize] = true;
+                let (terminal, is_taken) = (&self.terminals[member as usize], &mut self.is_taken[member as usize]);
+                if !*is_taken && from.links(terminal) {
+                    *is_taken = true;
                     found.push(member);
                 }
+                longest_left = longest_left.max((!*is_taken).then_some(terminal.squared_range));
             }
         }
-        self.nodes[node].left -= (found.len() - before) as u32;
+        self.nodes[node].longest_range = longest_left;
     }
 
     pub fn put_back(&mut self, terminal: u32) {
@@ -120,13 +122,16 @@ impl<'a> TerminalTree<'a> {
             return;
         }
         let (place, mut node, mut start, mut end) = (self.places[terminal as usize] as usize, 0, 0, self.order.len());
-        while end - start > LEAF {
-            self.nodes[node].left += 1;
+        let range = Some(self.terminals[terminal as usize].squared_range);
+        loop {
+            self.nodes[node].longest_range = self.nodes[node].longest_range.max(range);
+            if end - start <= LEAF {
+                break;
+            }
             let middle = start.midpoint(end);
             (node, start, end) =
                 if place < middle { (2 * node + 1, start, middle) } else { (2 * node + 2, middle, end) };
         }
-        self.nodes[node].left += 1;
         self.work += 40;
     }
 }

@@ -76,12 +76,16 @@ impl<'a> Workers<'a> {
 
     /// A bound that is short by more than a few pieces is seldom closed, and then effort is better spent on layouts.
     pub fn is_near_a_proof(&self) -> bool {
-        if self.problem().is_partition || self.loss().is_none() {
+        let (problem, short) = (self.problem(), (self.best.loss - self.bound) as f64);
+        if self.loss().is_none() || problem.quota.is_some() {
             return true;
+        } else if problem.is_partition {
+            // The last candidate is a slack, which costs just more than any piece is worth.
+            return short < 4.5 * problem.costs[problem.costs.len() - 1].saturating_sub(1) as f64;
         }
         let pieces = self.best.chosen.len() as f64;
-        let pieces_short = (self.best.loss - self.bound) as f64 / self.best.loss as f64 * pieces;
-        self.problem().quota.is_some() || pieces_short < (1.5 + pieces / 8.0).min(4.5)
+        let pieces_short = short / self.best.loss as f64 * pieces;
+        pieces_short < (1.5 + pieces / 8.0).min(4.5)
     }
 
     /// Lets each worker do so much more work.

@@ -97,7 +97,8 @@ impl<'a> Field<'a> {
                 self.runs.append(&mut served);
             }
             self.reaches[entry as usize] = start..self.runs.len() as u32;
-            self.work += 200 + budget.spent();
+            // Casts that come one at a time miss the caches, and take about twice what the engine charges.
+            self.work += 200 + 2 * budget.spent();
         }
         span(&self.reaches[entry as usize])
     }
