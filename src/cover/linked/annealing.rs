@@ -102,15 +102,16 @@ impl<'a> Annealing<'a> {
         let catalogue = self.wiring.catalogue;
         let (addition, bounds) =
             (catalogue.addition(self.wiring.entries[piece as usize]), catalogue.sites.corners.bounds);
-        let offset = std::array::from_fn(|axis| {
+        let corner = std::array::from_fn(|axis| {
             let radius = radius.min(i64::from(bounds.length(axis)) - 1);
-            if radius > 0 { self.random.i64(-radius..=radius) } else { 0 }
+            let offset = if radius > 0 { self.random.i64(-radius..=radius) } else { 0 };
+            // A step off the board wraps round to a cell that no board has.
+            addition.cell[axis].wrapping_add(offset as u32)
         });
         let keeps_choice = catalogue.choices() == 1 || self.random.bool();
         let choice = if keeps_choice { addition.choice } else { self.random.u32(..catalogue.choices()) as usize };
         self.network.work += 50;
-        Some(self.wiring.candidates[catalogue.entry_beside(addition.cell, offset, choice)? as usize])
-            .filter(|&found| found != NONE)
+        self.wiring.candidates.get(&(corner, choice as u32)).copied()
     }
 
     fn accepts(&mut self, rise: f64) -> bool {

@@ -1,15 +1,16 @@
 //! The terminals of a linked job: one for each candidate, and after those one for each old piece that has wires.
 
+use rustc_hash::FxHashMap;
+
 use crate::cover::model::Catalogue;
-use crate::grid::{Area, Budget, Budgeted, Terminal, networks};
-use crate::solve::NONE;
+use crate::grid::{Area, Budget, Budgeted, Cell, Terminal, networks};
 
 pub struct Wiring<'a> {
     pub catalogue: Catalogue<'a>,
     /// The entry that each candidate is.
     pub entries: &'a [u32],
-    /// The candidate that each entry is, or `NONE`.
-    pub candidates: Vec<u32>,
+    /// The candidate that each corner and choice is. The annealing looks one up for every move.
+    pub candidates: FxHashMap<(Cell, u32), u32>,
     pub terminals: Vec<Terminal>,
     /// The footprints of the old pieces.
     pub old_pieces: Vec<Area>,
@@ -20,8 +21,8 @@ pub struct Wiring<'a> {
 impl<'a> Wiring<'a> {
     pub fn new(catalogue: Catalogue<'a>, entries: &'a [u32], budget: &Budget) -> Budgeted<Self> {
         let Catalogue { board, job, .. } = catalogue;
-        let mut candidates = vec![NONE; catalogue.count() as usize];
-        (0..).zip(entries).for_each(|(candidate, &entry)| candidates[entry as usize] = candidate);
+        let key = |entry: u32| (catalogue.addition(entry).cell, catalogue.addition(entry).choice as u32);
+        let candidates = entries.iter().copied().map(key).zip(0..).collect();
         let range = |entry: u32| job.choices[catalogue.addition(entry).choice].design.links.unwrap_or(0);
         let mut terminals: Vec<Terminal> =
             entries.iter().map(|&entry| Terminal::new(catalogue.footprint(entry), range(entry))).collect();

@@ -40,9 +40,14 @@ impl Faces {
 
     /// Whether the step between two neighbours is barred.
     pub fn bar(&self, a: Cell, b: Cell) -> bool {
+        self.bar_if([a, b], |cell| self.cells.contains(cell))
+    }
+
+    /// As `bar`, for a caller that has a quicker way to tell whether one of the two cells is in `cells`.
+    pub fn bar_if(&self, [a, b]: [Cell; 2], has_faces: impl Fn(Cell) -> bool) -> bool {
         let axis = (0..3).find(|&axis| a[axis] != b[axis]).unwrap_or(0);
         let face = |cell: Cell, side: usize| {
-            let sides = self.cells.contains(cell).then(|| self.sides.get(usize::from(*self.of_cell.get(&cell)?)));
+            let sides = has_faces(cell).then(|| self.sides.get(usize::from(*self.of_cell.get(&cell)?)));
             sides.flatten().map_or([0; 4], |sides| sides[axis][side])
         };
         face(a.min(b), 1).into_iter().zip(face(a.max(b), 0)).all(|(one, other)| one | other == u64::MAX)

@@ -110,12 +110,14 @@ impl Flood<'_> {
             let patch = if sources[0].shines && blockers.faces.cells.meets(frame, budget)? {
                 let faced = blockers.faces.cells.view(frame, budget)?;
                 let faced = faced.as_bits(frame, budget)?;
-                let is_barred = |cells: [Cell; 2], [a, b]: [usize; 2]| {
-                    (faced.at(a) || faced.at(b)) && blockers.faces.bar(cells[0], cells[1])
+                let is_barred = |cells: [Cell; 2], [a, b]: [usize; 2], closed: &Bits| {
+                    let has_faces = |cell: Cell| faced.at(if cell == cells[0] { a } else { b });
+                    // A step to a closed cell leads nowhere anyway.
+                    (faced.at(a) || faced.at(b)) && !closed.at(b) && blockers.faces.bar_if(cells, has_faces)
                 };
                 self.search(sources, &blockers.opaque(frame, budget)?, is_barred, [frame, whole], visit)?
             } else {
-                self.search(sources, &blockers.view(frame, budget)?, |_, _| false, [frame, whole], visit)?
+                self.search(sources, &blockers.view(frame, budget)?, |_, _, _| false, [frame, whole], visit)?
             };
             if let Some(patch) = patch {
                 *held += 8 * frame.words();
@@ -133,7 +135,7 @@ impl Flood<'_> {
         self,
         sources: &[Source],
         blocked: &Cells,
-        is_barred: impl Fn([Cell; 2], [usize; 2]) -> bool,
+        is_barred: impl Fn([Cell; 2], [usize; 2], &Bits) -> bool,
         [frame, whole]: [Area; 2],
         visit: &mut impl FnMut(Cell, u64),
     ) -> Budgeted<Option<Bits>> {
@@ -165,7 +167,7 @@ impl Flood<'_> {
                 for axis in 0..3 {
                     let mut enter = |there: usize, along: u32| {
                         let neighbour = std::array::from_fn(|other| if other == axis { along } else { cell[other] });
-                        if !is_barred([cell, neighbour], [position, there]) {
+                        if !is_barred([cell, neighbour], [position, there], &closed) {
                             next[kept] = neighbour;
                             kept += usize::from(!closed.at(there));
                             closed.set_at(there);
