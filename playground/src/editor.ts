@@ -27,6 +27,7 @@ const theme = EditorView.theme({
   },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { color: "var(--ink)", background: "var(--selection)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 10px" },
   ".cm-completionDetail": { color: "var(--faint)" },
   ".cm-diagnostic": { maxWidth: "560px" },
 });

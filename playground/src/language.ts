@@ -20,7 +20,6 @@ interface TextEdit {
 const textDocument = { uri: "untitled:scene" };
 /** A longer text gets no colours, which would take the page too long to lay out. */
 const LONGEST_COLOURED = 200_000;
-const ICONS: Record<string, string> = { kind: "class", zone: "constant", variable: "variable", pack: "namespace" };
 
 function offsetOf(text: Text, { line, character }: Position): number {
   return line >= text.lines ? text.length : Math.min(text.line(line + 1).from + character, text.line(line + 1).to);
@@ -89,11 +88,7 @@ export class Language {
     type Item = { label: string; detail: string; textEdit: TextEdit };
     const items = await this.request<Item[]>("completion", text, { position: positionOf(text, context.pos) });
     if (!items?.[0]) return null;
-    const options = items.map(({ detail, textEdit }) => ({
-      label: textEdit.newText,
-      detail,
-      type: ICONS[detail] ?? "keyword",
-    }));
+    const options = items.map(({ detail, textEdit }) => ({ label: textEdit.newText, detail }));
     // A word that is already whole needs no list, which would take the Enter that ends its line.
     const from = offsetOf(text, items[0].textEdit.range.start);
     const typed = text.sliceString(from, context.pos);
@@ -139,7 +134,7 @@ export class Language {
     return [
       colours,
       colouring,
-      autocompletion({ override: [(context) => this.complete(context)] }),
+      autocompletion({ icons: false, override: [(context) => this.complete(context)] }),
       hoverTooltip((view, offset) => this.hover(view, offset)),
     ];
   }
