@@ -6,24 +6,15 @@
 mod field;
 mod slider;
 
-use super::model::Catalogue;
 use crate::solve::{Effort, Loss, Outcome, Watcher, race};
 use field::Field;
+pub use slider::Setting;
 use slider::Slider;
 
 /// A slide is slow beside a step of the other searches, so this one gets so many times their effort.
 const EFFORT_SCALE: u64 = 4;
 /// How many sites each piece looks at for one that is more preferred.
 const MOST_PREFERRED_TRIES: usize = 400;
-
-pub struct Setting<'a> {
-    pub catalogue: Catalogue<'a>,
-    /// For each demand, some entry that serves it, or `NONE`.
-    pub witnesses: &'a [u32],
-    pub starts: &'a [Vec<u32>],
-    /// About what it costs to try one more entry for each piece of a layout.
-    pub work_per_try: u64,
-}
 
 /// The layout lists entries of the catalogue.
 pub fn search(setting: &Setting, bound: Loss, effort: Effort, watcher: &mut dyn Watcher) -> Outcome {

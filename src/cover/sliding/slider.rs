@@ -3,7 +3,6 @@
 //! For the least cost, it drops a piece whenever every demand is met, and slides the others towards the hole. Demands
 //! that stay unmet grow heavier, so the hole wanders until it closes. Under a quota it anneals.
 
-use super::Setting;
 use super::field::Field;
 use crate::cover::model::{Catalogue, Goal};
 use crate::grid::geometry::Extent;
@@ -21,6 +20,15 @@ const STEPS_TRIED: u32 = 3;
 /// After so many raises of the weights, they decay, and a piece may leap.
 const RAISES_PER_DECAY: u64 = 1000;
 const RAISES_PER_LEAP: u64 = 200;
+
+pub struct Setting<'a> {
+    pub catalogue: Catalogue<'a>,
+    /// For each demand, some entry that serves it, or `NONE`.
+    pub witnesses: &'a [u32],
+    pub starts: &'a [Vec<u32>],
+    /// About what it costs to try one more entry for each piece of a layout.
+    pub work_per_try: u64,
+}
 
 pub struct Slider<'a> {
     setting: &'a Setting<'a>,
