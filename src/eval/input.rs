@@ -142,9 +142,10 @@ impl<'a> TextInput<'a> {
         Ok(true)
     }
 
-    fn take(&mut self, start: usize, ends: impl Fn(char) -> bool) -> &str {
+    /// `end` finds where what is taken ends, in the rest of the text.
+    fn take(&mut self, start: usize, end: impl Fn(&str) -> Option<usize>) -> &str {
         let text = &self.source.text;
-        self.at += text[self.at..].find(ends).unwrap_or(text.len() - self.at);
+        self.at += end(&text[self.at..]).unwrap_or(text.len() - self.at);
         self.last = start..start + text[start..self.at].trim_end().len();
         &text[self.last.clone()]
     }
@@ -183,6 +184,10 @@ pub fn parse_number(word: &str) -> Result<i64, InputFault> {
     )
 }
 
+fn line_end(text: &str) -> Option<usize> {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes())
+}
+
 /// The number that some bytes start with, and how many digits it has. Having no branch on the length, it does not
 /// mind that the lengths of an input's numbers cannot be predicted.
 #[inline]
@@ -217,7 +222,7 @@ impl Input for TextInput<'_> {
 
     fn word(&mut self) -> Result<&str, InputFault> {
         self.skip_blanks()?;
-        Ok(self.take(self.at, char::is_whitespace))
+        Ok(self.take(self.at, |rest| rest.find(char::is_whitespace)))
     }
 
     fn line(&mut self) -> Result<&str, InputFault> {
@@ -226,7 +231,7 @@ impl Input for TextInput<'_> {
         let is_line_end = |c| c == '\n' || c == '\r';
         let start = self.source.text[before..self.at].rfind(is_line_end).map_or(self.at, |end| before + end + 1);
         let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) { 0 } else { start };
-        Ok(self.take(start, is_line_end))
+        Ok(self.take(start, line_end))
     }
 
     fn next_line(&mut self) -> Result<bool, InputFault> {
@@ -240,7 +245,7 @@ impl Input for TextInput<'_> {
             return Ok(false);
         }
         self.at = start;
-        self.take(start, is_line_end);
+        self.take(start, line_end);
         Ok(true)
     }
 

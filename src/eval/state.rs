@@ -33,6 +33,8 @@ pub struct Stage {
     pub frame: Frame,
     /// The variants of pieces that have their kind's own shape.
     pub(super) variants: FxHashMap<(KindId, Facing), VariantId>,
+    /// The entry of `variants` that was used last. A loop mostly places one sort of piece.
+    pub(super) last_variant: Option<((KindId, Facing), VariantId)>,
     pub(super) facings: ShownFacings,
     pub(super) walks: WalkCache,
     /// The cells of each failed expectation, if a hook has asked for them.
@@ -53,12 +55,13 @@ pub struct Stage {
 
 impl Stage {
     fn new(frame: Frame) -> Self {
-        let (variants, facings, failed, file, is_asked_about) = Default::default();
+        let (variants, last_variant, facings, failed, file, is_asked_about) = Default::default();
         Self {
             board: Board::new(frame.size),
             frame,
             walks: WalkCache::default(),
             variants,
+            last_variant,
             facings,
             failed,
             file,

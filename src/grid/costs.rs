@@ -47,6 +47,7 @@ pub const MOST_STORED_WORDS: u64 = 1 << 25;
 /// Below these numbers of things, starting threads costs more than it saves.
 pub const PARALLEL_STRIPS: usize = 4;
 pub const PARALLEL_PIECES: usize = 1 << 17;
+pub const PARALLEL_EDGES: usize = 1 << 18;
 pub const PARALLEL_RAYS: usize = 20_000;
 pub const PARALLEL_ROWS: usize = 10_000;
 pub const PARALLEL_PAIRS: u64 = 200_000;

@@ -1,7 +1,7 @@
 //! `read grid`, `like`, `repeat until` and `line`, as they are read and as they are generated.
 
 use crate::generate::inputs;
-use crate::support::{Folder, run_with_input};
+use crate::support::run_with_input;
 
 #[test]
 fn a_grid_takes_the_size_of_its_lines_whatever_ends_them() {
@@ -93,7 +93,7 @@ fn what_an_if_reads_is_drawn_again_within_its_turn() {
 #[cfg(unix)]
 #[test]
 fn stress_shrinks_the_turns_and_the_grid() {
-    let folder = Folder::new().with("a.scene", "repeat until end { read grid; count wall }");
+    let folder = crate::support::Folder::new().with("a.scene", "repeat until end { read grid; count wall }");
     let counts_rows = "BEGIN { RS = \"\" } { n = 0; for (i = 1; i <= NF; i++) n += $i ~ /#/; print n }";
     folder.scene(&["stress", "a.scene", "--seed", "5", "--save", "small.in", "--", "awk", counts_rows]).exits(1);
     assert_eq!(std::fs::read_to_string(folder.path().join("small.in")).unwrap(), "##\n");
@@ -102,7 +102,7 @@ fn stress_shrinks_the_turns_and_the_grid() {
 #[cfg(unix)]
 #[test]
 fn comparing_lines_forgives_only_their_ends() {
-    let folder = Folder::new().with("a.scene", "read $n in 1..1; print \"1 2\"; print 3");
+    let folder = crate::support::Folder::new().with("a.scene", "read $n in 1..1; print \"1 2\"; print 3");
     for (output, code) in
         [("1 2 \\r\\n3", 0), ("1  2\\n3\\n", 1), (" 1 2\\n3\\n", 1), ("1 2 3\\n", 1), ("1 2\\n\\n3\\n", 1)]
     {

@@ -16,10 +16,17 @@ impl Machine<'_> {
     /// The variant of a piece that has its kind's own shape. `span` is where it is placed.
     #[inline]
     pub fn plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        match self.state.stage.variants.get(&(kind, facing)) {
-            Some(&known) => Ok(known),
-            None => self.new_plain_variant(kind, facing, span),
+        match self.state.stage.last_variant {
+            Some((last, variant)) if last == (kind, facing) => Ok(variant),
+            Some(_) | None => self.other_plain_variant(kind, facing, span),
         }
+    }
+
+    fn other_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
+        let known = self.state.stage.variants.get(&(kind, facing)).copied();
+        let variant = known.map_or_else(|| self.new_plain_variant(kind, facing, span), Ok)?;
+        self.state.stage.last_variant = Some(((kind, facing), variant));
+        Ok(variant)
     }
 
     fn new_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {

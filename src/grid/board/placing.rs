@@ -1,10 +1,13 @@
 //! Places and removes pieces.
 
+use rayon::prelude::*;
+
 use super::caches::Edit;
 use super::contents::Board;
 use super::pieces::{Piece, PieceId};
 use super::undo::Change;
 use crate::grid::budget::{Budget, Budgeted, OverBudget, Task};
+use crate::grid::costs::PARALLEL_PIECES;
 use crate::grid::geometry::{Area, Cell};
 use crate::grid::set::Cells;
 use crate::grid::shape::{Design, KindId, Variant};
@@ -88,12 +91,14 @@ impl Board {
     pub(in crate::grid) fn ids_on(&mut self, cells: &Cells, budget: &Budget) -> Budgeted<Vec<PieceId>> {
         if cells.count() > self.pieces.list.len() as u64 / 16 {
             budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
-            return Ok(self
-                .pieces
-                .iter()
-                .filter(|(_, piece)| cells.meets(self.footprint(piece)))
-                .map(|(id, _)| id)
-                .collect());
+            let pieces = &self.pieces;
+            let is_on = |&id: &PieceId| pieces.get(id).is_live() && cells.meets(pieces.footprint(pieces.get(id)));
+            let ids = 0..pieces.list.len() as PieceId;
+            return Ok(if ids.len() < PARALLEL_PIECES {
+                ids.filter(is_on).collect()
+            } else {
+                ids.into_par_iter().filter(is_on).collect()
+            });
         }
         let mut ids = Vec::new();
         for area in cells.boxes() {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::grid::board::{Blockers, Piece};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::grid::costs::PARALLEL_RAYS;
+use crate::grid::costs::{PARALLEL_PIECES, PARALLEL_RAYS};
 use crate::grid::geometry::{Area, Point, ROW, plus, point};
 use crate::grid::set::{Axis, Bits, Lines, Segment, Segments, append, merged, sort_by_pair};
 use crate::grid::shape::Ray;
@@ -94,21 +94,33 @@ impl<'a> Fan<'a> {
 
     pub fn add(&mut self, pieces: &[Piece], beams: &[Beam], number: u32) {
         self.count += pieces.len() * beams.len();
-        for (beam, number) in beams.iter().zip(number..) {
-            let (lines, coordinate) = (self.lines[beam.axis as usize], beam.axis.coordinate());
-            let is_unshifted = beam.offset == [0; 3];
-            let origin = |piece: &Piece| {
-                if is_unshifted { Some(piece.cell) } else { self.blockers.origin(plus(point(piece.cell), beam.offset)) }
+        let (blockers, lines) = (self.blockers, &self.lines);
+        let starts = |beam: Beam, bundle: u32| {
+            let (lines, coordinate, is_unshifted) =
+                (lines[beam.axis as usize], beam.axis.coordinate(), beam.offset == [0; 3]);
+            let origin = move |piece: &Piece| match is_unshifted {
+                true => Some(piece.cell),
+                false => blockers.origin(plus(point(piece.cell), beam.offset)),
             };
-            let starts = pieces.iter().filter_map(origin).map(|from| Start {
+            pieces.iter().filter_map(origin).map(move |from| Start {
                 line: lines.through(from),
                 position: from[coordinate],
-                bundle: number,
-            });
-            match &mut self.bundles[number as usize].map {
-                Some(map) => starts.for_each(|start| map.set_at(map.position([0, start.line as u32, start.position]))),
-                None => self.listed[beam.axis as usize].extend(starts),
+                bundle,
+            })
+        };
+        let bundles = &mut self.bundles[number as usize..][..beams.len()];
+        for (bundle, number) in bundles.iter().zip(number..).filter(|(bundle, _)| bundle.map.is_none()) {
+            self.listed[bundle.beam.axis as usize].extend(starts(bundle.beam, number));
+        }
+        let fill = |Bundle { beam, map }: &mut Bundle| {
+            if let Some(map) = map {
+                starts(*beam, 0).for_each(|start| map.set_at(map.position([0, start.line as u32, start.position])));
             }
+        };
+        if pieces.len() < PARALLEL_PIECES {
+            bundles.iter_mut().for_each(fill)
+        } else {
+            bundles.par_iter_mut().for_each(fill)
         }
     }
 
