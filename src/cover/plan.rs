@@ -3,7 +3,7 @@
 use super::model::{Catalogue, Demands, Goal, Job, Sites, Target, undone_cells, undone_pieces, useful_sites};
 use super::sample::Sample;
 use super::supply::{Supply, supply};
-use crate::grid::{Among, Area, Board, Budget, Cells, NodeId, OverBudget, Resource, Task};
+use crate::grid::{Among, Area, Board, Budget, Cells, MAX_SIDE, NodeId, OverBudget, Resource, Task};
 
 /// The work of preparing a search, and about twice its bytes, for a pair of entry and demand and for a target or entry.
 const PAIR_WORK: u64 = 40;
@@ -116,6 +116,9 @@ impl Plan {
         let supply = self.casting.trial(allowance, |casting| supply(self.catalogue(board), casting));
         self.supply = supply
             .ok_or_else(|| self.overrun(OverBudget { resource: Resource::Work, task: Task::Covering }, budget))?;
+        if !self.has_room_for_table() && !self.has_room_to_slide() {
+            return Err(Unplanned::TooLarge(Size { is_slow_to_cast: true, ..self.size() }));
+        }
         if self.job.where_possible && !self.supply.hopeless.is_empty() {
             self.left_out = self.areas(&self.supply.hopeless);
             let is_kept = |&(number, _): &(u32, Target)| self.supply.hopeless.binary_search(&number).is_err();
@@ -183,7 +186,18 @@ impl Plan {
             Goal::Most(_) => needs.len() == targets.len() && needs.iter().all(|&need| need == 1),
             Goal::Pack => false,
         };
-        suits_goal && !self.job.apart && !self.job.linked && self.work_per_try() <= self.scale * MOST_SLIDING_SURVEY
+        // Where a reach has no end, every site has to be looked over for each piece.
+        let is_endless =
+            self.job.extent().is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
+        let looks = if is_endless {
+            self.supply.careless_pieces.saturating_mul(self.sites.corners.cells.len() as u64)
+        } else {
+            0
+        };
+        suits_goal
+            && !self.job.apart
+            && !self.job.linked
+            && self.work_per_try().max(looks) <= self.scale * MOST_SLIDING_SURVEY
     }
 
     /// About what it costs to cast and weigh one entry for each piece of a layout. Until the supply is known, area alone
