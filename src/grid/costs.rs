@@ -28,6 +28,9 @@ pub const MOST_STRIPS: u64 = 1 << 16;
 /// Tracing the sides of shapes pays only if they are this many rows high, on average.
 pub const TALL_SHAPE: u64 = 256;
 
+/// For a spread of up to this many steps, a bitmap is searched only for a blocker in the box round it.
+pub const SHORT_SPREAD: u64 = 32;
+
 /// A probe that costs less than this gains nothing from a cache.
 pub const CHEAP_PROBE: u64 = 500;
 /// Probes must have cost this much before the first try at painting the whole board.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::faces::Faces;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::grid::costs::SHORT_SPREAD;
 use crate::grid::geometry::{Area, Cell, Point, Step};
 use crate::grid::set::{Cells, Operator, Store};
 
@@ -24,7 +25,7 @@ impl Blockers {
         self.walls.is_empty() && self.solids.is_empty() && self.faces.cells.is_empty()
     }
 
-    /// Whether a blocker lies within so many steps of a footprint, and outside it. If not, a spread is a diamond.
+    /// False only if no blocker lies within so many steps of a footprint, and outside it. Then a spread is a diamond.
     pub fn any_within(&self, steps: u64, footprint: Area, budget: &Budget) -> Budgeted<bool> {
         let is_near = |area: Area| area.gap(footprint) <= steps && area.meet(footprint) != area;
         if self.faces.cells.meets(footprint, budget)? {
@@ -34,12 +35,22 @@ impl Blockers {
             .into_iter()
             .filter(|store| !store.is_empty() && is_near(store.bounds()))
         {
+            let within = |radius: u64| footprint.extent().grown(radius).within(self.board);
+            if store.is_bitmap() && steps <= SHORT_SPREAD {
+                // Among so many blockers, a short spread is quicker to follow than to clear of suspicion.
+                budget.spend(30, Task::Spreading)?;
+                if store.meets(within(steps.min(1)), budget)? || store.meets(within(steps), budget)? {
+                    return Ok(true);
+                }
+                budget.spend(3 * within(steps).words(), Task::Spreading)?;
+                continue;
+            }
             // Most pieces have a blocker close by, so the search starts small.
             for radius in std::iter::successors(Some(steps.min(2)), |&radius| {
                 (radius < steps).then(|| steps.min(radius.saturating_mul(8)))
             }) {
                 budget.spend(150, Task::Spreading)?;
-                if store.view(footprint.extent().grown(radius).within(self.board), budget)?.boxes().any(is_near) {
+                if store.view(within(radius), budget)?.boxes().any(is_near) {
                     return Ok(true);
                 }
             }

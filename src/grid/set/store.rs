@@ -135,6 +135,10 @@ impl Store {
         self.revision
     }
 
+    pub fn is_bitmap(&self) -> bool {
+        matches!(self.form, Form::Dense(_))
+    }
+
     pub fn count(&self) -> u64 {
         self.count
     }
