@@ -9,7 +9,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 
 use mimalloc::MiMalloc;
 
-const LARGE_BYTES: usize = 96 << 10;
+/// Just more than any block that a small scene asks for.
+const LARGE_BYTES: usize = 24 << 10;
 
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;

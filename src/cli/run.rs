@@ -46,7 +46,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let progress = Progress::new();
-    let out = BufWriter::with_capacity(1 << 16, progress.beside(io::stdout()));
+    let out = BufWriter::with_capacity(1 << 14, progress.beside(io::stdout()));
     match args.format {
         Format::Text => {
             let mut sink = Text::new(out, progress.beside(io::stderr()), console.style);

@@ -154,25 +154,51 @@ impl<'a> TextInput<'a> {
     #[inline(always)]
     fn plain_number(&mut self) -> Option<i64> {
         let bytes = self.source.text.as_bytes();
-        let mut at = self.at;
-        while bytes.get(at)?.is_ascii_whitespace() {
-            at += 1;
+        let mut first = self.at;
+        while is_blank(*bytes.get(first)?) {
+            first += 1;
         }
-        let (first, is_negative) = (at, bytes[at] == b'-');
-        at += usize::from(is_negative);
-        let digits = at;
-        let (mut value, count) = bytes[at..].first_chunk().map_or((0, 0), |eight| leading_digits(*eight));
-        at += count;
+        let eight = *bytes[first..].first_chunk()?;
+        let (value, count) = leading_digits(eight);
+        if !bytes.get(first + count).is_some_and(|&next| is_blank(next)) {
+            return self.long_or_negative_number(first);
+        }
+        (self.at, self.last) = (first + count, first..first + count);
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn long_or_negative_number(&mut self, first: usize) -> Option<i64> {
+        let bytes = self.source.text.as_bytes();
+        let is_negative = bytes[first] == b'-';
+        let digits = first + usize::from(is_negative);
+        let (mut value, count) = leading_digits(*bytes[digits..].first_chunk()?);
+        let mut at = digits + count;
         while let digit @ 0..10 = bytes.get(at)?.wrapping_sub(b'0') {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
             at += 1;
         }
-        if !(1..=18).contains(&(at - digits)) || !bytes[at].is_ascii_whitespace() {
+        if !(1..=18).contains(&(at - digits)) || !is_blank(bytes[at]) {
             return None;
         }
         (self.at, self.last) = (at, first..at);
         Some(if is_negative { -value } else { value })
     }
+}
+
+/// A table takes fewer steps than `is_ascii_whitespace` does.
+#[inline(always)]
+fn is_blank(byte: u8) -> bool {
+    const BLANKS: [bool; 256] = {
+        let mut blanks = [false; 256];
+        let mut byte = 0;
+        while byte <= b' ' {
+            blanks[byte as usize] = byte.is_ascii_whitespace();
+            byte += 1;
+        }
+        blanks
+    };
+    BLANKS[usize::from(byte)]
 }
 
 pub fn parse_number(word: &str) -> Result<i64, InputFault> {
@@ -196,9 +222,9 @@ fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
     let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
     let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8) as usize;
     let digits = values.unbounded_shl(64 - 8 * count as u32);
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32 as i64, count)
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, count)
 }
 
 impl Input for TextInput<'_> {

@@ -104,7 +104,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 }
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
-    let (began, out) = (Instant::now(), BufWriter::with_capacity(1 << 16, io::stdout()));
+    let (began, out) = (Instant::now(), BufWriter::with_capacity(1 << 14, io::stdout()));
     let reporter: Box<dyn Reporter> = match args.format {
         Format::Text => Box::new(Text::new(out, io::stderr(), console.style)),
         Format::Json => Box::new(Json(out)),

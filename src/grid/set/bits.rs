@@ -26,17 +26,15 @@ fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
     words.iter_mut().zip(others).for_each(|(word, &other)| *word = operator.on(*word, other));
 }
 
-/// Applies `change` to each word that holds some of `bits`, with the mask of those that it holds.
-#[inline(always)]
-fn edit(words: &mut [u64], bits: Range<usize>, change: impl Fn(&mut u64, u64)) {
-    let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
-    let (head, tail) = (u64::MAX << (bits.start % 64), u64::MAX >> (63 - (bits.end - 1) % 64));
-    if first == last {
-        return change(&mut words[first], head & tail);
-    }
-    change(&mut words[first], head);
-    words[first + 1..last].iter_mut().for_each(|word| change(word, u64::MAX));
-    change(&mut words[last], tail);
+/// The words that hold a box's part of one row.
+struct RowWords {
+    first: usize,
+    /// How many words further on the last one is.
+    further: usize,
+    /// The box's bits in the first word and in the last. `tail` is empty if those are one word, so that small boxes
+    /// need no branch on whether they straddle two.
+    head: u64,
+    tail: u64,
 }
 
 /// The first bit from `from` on that is `wanted`, or `end`.
@@ -131,13 +129,18 @@ impl Bits {
         find(&self.words, positions.start, positions.end, !set) == positions.end
     }
 
-    /// Sets the bits of `mask`, whose lowest goes to `position`. They lie in one row.
+    /// Sets the bits of masks, each of which starts some words after `position` and lies in one row.
     #[inline(always)]
-    pub fn set_mask_at(&mut self, position: usize, mask: u64) {
-        let (word, shifted) = (position / 64, u128::from(mask) << (position % 64));
-        self.words[word] |= shifted as u64;
-        if let Some(next) = self.words.get_mut(word + 1) {
-            *next |= (shifted >> 64) as u64;
+    pub fn set_masks_at(&mut self, position: usize, masks: &[(usize, u64)]) {
+        let (words, shift) = (&mut self.words[position / 64..], (position % 64) as u32);
+        let low_bits = u64::MAX << shift;
+        for &(word, mask) in masks {
+            let turned = mask.rotate_left(shift);
+            match &mut words[word..] {
+                [first, second, ..] => (*first, *second) = (*first | turned & low_bits, *second | turned & !low_bits),
+                [last] => *last |= turned,
+                [] => {}
+            }
         }
     }
 
@@ -146,14 +149,26 @@ impl Bits {
         self.area.contains(cell) && self.at(self.position(cell))
     }
 
+    /// For the top row of a box within this one.
+    #[inline(always)]
+    fn row_words_of(&self, area: Area, layer: u32) -> RowWords {
+        let start = self.position([layer, area.low[ROW], area.low[COLUMN]]);
+        let last = start + area.length(COLUMN) as usize - 1;
+        let (head, tail) = (u64::MAX << (start % 64), u64::MAX >> (63 - last % 64));
+        let further = last / 64 - start / 64;
+        let (head, tail) = if further == 0 { (head & tail, 0) } else { (head, tail) };
+        RowWords { first: start / 64, further, head, tail }
+    }
+
     #[inline]
     pub fn meets(&self, area: Area) -> bool {
         let area = area.meet(self.area);
         area.range(LAYER).any(|layer| {
-            area.range(ROW).any(|row| {
-                let start = self.position([layer, row, area.low[COLUMN]]);
-                let end = start + area.length(COLUMN) as usize;
-                find(&self.words, start, end, true) < end
+            let RowWords { first, further, head, tail } = self.row_words_of(area, layer);
+            (0..area.length(ROW) as usize).any(|row| {
+                let words = &self.words[first + row * self.row_words..][..=further];
+                words[0] & head | words[further] & tail != 0
+                    || further > 1 && words[1..further].iter().any(|&word| word != 0)
             })
         })
     }
@@ -179,12 +194,16 @@ impl Bits {
 
     #[inline(always)]
     fn edit_box(&mut self, area: Area, change: impl Fn(&mut u64, u64) + Copy) {
-        let (area, row_bits) = (area.meet(self.area), self.row_words * 64);
+        let area = area.meet(self.area);
         for layer in area.range(LAYER) {
-            let mut start = self.position([layer, area.low[ROW], area.low[COLUMN]]);
-            for _ in area.range(ROW) {
-                edit(&mut self.words, start..start + area.length(COLUMN) as usize, change);
-                start += row_bits;
+            let RowWords { first, further, head, tail } = self.row_words_of(area, layer);
+            for row in 0..area.length(ROW) as usize {
+                let words = &mut self.words[first + row * self.row_words..][..=further];
+                change(&mut words[0], head);
+                change(&mut words[further], tail);
+                if further > 1 {
+                    words[1..further].iter_mut().for_each(|word| change(word, u64::MAX));
+                }
             }
         }
     }

@@ -167,10 +167,14 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
+        self.count > 0 && self.look_up(cell)
+    }
+
+    #[inline]
+    fn look_up(&self, cell: Cell) -> bool {
         match &self.form {
-            _ if self.count == 0 => false,
             Form::Dense(bits) => bits.at(bits.position(cell)),
             Form::Sparse { generations, loose } => generations
                 .iter()
@@ -207,6 +211,7 @@ impl Store {
     #[inline]
     pub fn lookup_work(&self) -> u64 {
         match &self.form {
+            _ if self.count == 0 => 5,
             Form::Sparse { generations, loose } => {
                 generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
                     + 5

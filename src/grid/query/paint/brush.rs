@@ -29,7 +29,7 @@ pub struct Brush {
 
 /// A stamp laid out for one bitmap.
 pub struct Stencil {
-    /// Up to 64 cells of a row each, with the position of the first from the stamp's corner.
+    /// Up to 64 cells of a row each, with how many words after the stamp's corner they start.
     masks: Vec<(usize, u64)>,
     /// Where a piece stands whose stamp is in the bitmap's own corner, and how much further it could.
     first: [i64; 3],
@@ -89,19 +89,16 @@ impl Brush {
             self.stamp.as_ref().filter(|stamp| (0..3).all(|axis| stamp.size[axis] <= bits.area().length(axis)))?;
         Strategy::Stamps.runs();
         let pitch = bits.pitch().map(|pitch| pitch as usize);
-        let runs = stamp.boxes.iter().flat_map(|part| {
-            let starts = part.with_range(COLUMN, part.low[COLUMN]..part.low[COLUMN] + 1).cells();
-            starts.map(move |cell| {
-                let start =
-                    cell[LAYER] as usize * pitch[LAYER] + cell[ROW] as usize * pitch[ROW] + cell[COLUMN] as usize;
-                start..start + part.length(COLUMN) as usize
+        let masks = stamp.boxes.iter().flat_map(|part| {
+            let (low, end) = (part.low[COLUMN], part.end[COLUMN]);
+            part.with_range(COLUMN, low / 64..end.div_ceil(64)).cells().map(move |[layer, row, word]| {
+                let (head, tail) = (low.saturating_sub(64 * word), (64 * word + 64).saturating_sub(end));
+                let row_start = layer as usize * pitch[LAYER] + row as usize * pitch[ROW];
+                (row_start / 64 + word as usize, u64::MAX << head & u64::MAX >> tail)
             })
         });
         let area = bits.area();
         let first = std::array::from_fn(|axis| i64::from(area.low[axis]) - stamp.corner[axis]);
-        let masks = runs.flat_map(|run| {
-            run.clone().step_by(64).map(move |start| (start, u64::MAX >> (64 - (run.end - start).min(64))))
-        });
         Some(Stencil {
             masks: masks.collect(),
             first,
@@ -123,7 +120,7 @@ impl Stencil {
             }
             base += offset as usize * self.pitch[axis];
         }
-        self.masks.iter().for_each(|&(start, mask)| bits.set_mask_at(base + start, mask));
+        bits.set_masks_at(base, &self.masks);
         true
     }
 }

@@ -25,6 +25,11 @@ pub struct ByRow<T> {
     capacity: usize,
 }
 
+#[inline]
+fn bucket(row: u32, first_row: u32, bucket_bits: u32, buckets: usize) -> usize {
+    ((u64::from(row.saturating_sub(first_row)) >> bucket_bits) as usize).min(buckets - 1)
+}
+
 impl<T> ByRow<T> {
     /// For about `count` things that mostly start within `rows`.
     pub fn new(count: usize, rows: Range<u32>) -> Self {
@@ -52,29 +57,31 @@ impl<T> ByRow<T> {
         self.appended.extend(other.shelves);
     }
 
-    #[inline]
-    fn bucket(&self, row: u32) -> usize {
-        ((u64::from(row.saturating_sub(self.first_row)) >> self.bucket_bits) as usize).min(self.buckets - 1)
-    }
-
     /// Files a thing that starts at `top` and is at most `height` rows high.
     #[inline(always)]
     pub fn push(&mut self, thing: T, top: u32, height: u32) {
-        let bucket = self.bucket(top);
+        self.filer(height)(thing, top);
+    }
+
+    /// As `push`, for many things of one height.
+    #[inline(always)]
+    pub fn filer(&mut self, height: u32) -> impl FnMut(T, u32) {
         let shelf = &mut self.shelves[height.max(1).ilog2() as usize / 2];
         if shelf.buckets.is_empty() {
             let capacity = std::mem::take(&mut self.capacity);
             shelf.buckets.resize_with(self.buckets, || Vec::with_capacity(capacity));
         }
         shelf.tallest = shelf.tallest.max(height);
-        shelf.buckets[bucket].push(thing);
+        let (buckets, first_row, bucket_bits) = (&mut shelf.buckets[..], self.first_row, self.bucket_bits);
+        move |thing, top| buckets[bucket(top, first_row, bucket_bits, buckets.len())].push(thing)
     }
 
     /// Everything that touches these rows, and some more, in batches.
     pub fn near(&self, rows: Range<u32>) -> impl Iterator<Item = &[T]> {
         let shelves = self.shelves.iter().chain(&self.appended).filter(|shelf| shelf.tallest > 0);
         let buckets = shelves.flat_map(move |shelf| {
-            &shelf.buckets[self.bucket(rows.start.saturating_sub(shelf.tallest - 1))..=self.bucket(rows.end - 1)]
+            let bucket = |row| bucket(row, self.first_row, self.bucket_bits, self.buckets);
+            &shelf.buckets[bucket(rows.start.saturating_sub(shelf.tallest - 1))..=bucket(rows.end - 1)]
         });
         buckets.map(Vec::as_slice)
     }

@@ -71,13 +71,14 @@ impl Gathered<'_> {
             end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
         };
         let near = near.within(Area::sized([u32::MAX; 3]));
-        let file = |pieces: &[Piece], dabs: &mut ByRow<Dab>| {
+        let file = move |pieces: &[Piece], dabs: &mut ByRow<Dab>| {
             let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
+            let mut push = dabs.filer(height);
             for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
                 least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
                 most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
                 let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
-                dabs.push(Dab { piece: [layer, row, column], brush }, top as u32, height);
+                push(Dab { piece: [layer, row, column], brush }, top as u32);
                 uses += 1;
             }
             (least, most, uses)
