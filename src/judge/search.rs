@@ -120,3 +120,61 @@ fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<St
     draft.steps.truncate(length);
     draft.steps
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+    use std::path::{Path, PathBuf};
+
+    use super::*;
+    use crate::load::{self, Entry, Files};
+    use crate::{eval, lower};
+
+    struct NoFiles;
+
+    impl Files for NoFiles {
+        fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+            Err(io::ErrorKind::NotFound.into())
+        }
+
+        fn list(&self, _: &Path) -> io::Result<Vec<Entry>> {
+            Err(io::ErrorKind::NotFound.into())
+        }
+
+        fn identity(&self, path: &Path) -> PathBuf {
+            path.into()
+        }
+    }
+
+    /// The input of the seed with the largest sizes, guided by that of a seed with small ones.
+    /// Through the program, a scene gets this far only after seconds of wasted work.
+    fn guided_input(text: &str) -> String {
+        let (source, _) = load::source("test.scene", Ok(text.into())).unwrap();
+        let options = lower::Options { files: &NoFiles, settings: &[], is_limited: true, tick: &|| () };
+        let scene = lower::lower(source, None, &options);
+        let options = eval::Options { files: &NoFiles, monitor: &(), work_limit: None };
+        let judge = Judge::new(&scene, &options).ok().unwrap();
+        let small = judge.generate(2).ok().unwrap();
+        let large = judge.guided(5, &small).unwrap();
+        assert!(large.values() > small.values());
+        large.input
+    }
+
+    #[test]
+    fn a_small_map_with_one_start_leads_to_a_full_sized_one() {
+        let input = guided_input(
+            "legend \"S\" zone start; read $h in 1..60, $w in 1..60; grid $h x $w; read map; expect count start = 1",
+        );
+        assert!(input.starts_with("60 60\n"), "{input}");
+        assert_eq!(input.matches('S').count(), 1);
+    }
+
+    #[test]
+    fn a_small_board_of_peaceful_rooks_leads_to_a_full_sized_one() {
+        let input = guided_input(
+            "kind Rook reaches ray north south east west; read $n in 1..40, $k in 0..$n; grid $n x $n from 1,1
+             repeat $k { read $r in 1..$n, $c in 1..$n; place Rook at $r,$c; expect no Rook and covered }",
+        );
+        assert!(input.starts_with("40 40\n"), "{input}");
+    }
+}
