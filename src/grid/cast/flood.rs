@@ -160,7 +160,7 @@ impl Flood<'_> {
                 break;
             }
             // Every neighbour is written down, and only an open one is kept. A branch on that would be mispredicted.
-            next.resize(6 * front.len(), [0; 3]);
+            next.resize(next.len().max(6 * front.len()), [0; 3]);
             let mut kept = 0;
             for cell in front.drain(..) {
                 let position = closed.position(cell);
@@ -185,8 +185,7 @@ impl Flood<'_> {
                     }
                 }
             }
-            next.truncate(kept);
-            std::mem::swap(&mut front, &mut next);
+            front.extend_from_slice(&next[..kept]);
             left -= 1;
         }
         closed.zip(Operator::Except, &blocked);
