@@ -15,7 +15,7 @@ pub enum Strategy {
     Sweep,
     /// Casts a shape once, and copies it to each piece.
     Stamps,
-    /// Orders the starts of rays on a bitmap, and not by sorting them.
+    /// Casts rays by sliding a bitmap of their pieces, and not a line at a time.
     RayMaps,
     /// Works out a window in strips of rows, on threads.
     Strips,
@@ -164,8 +164,8 @@ pub(super) fn uses_stamp(pieces: u32) -> bool {
 }
 
 /// A map of rays pays if it is smaller than the list of their pieces, and most of the board is asked about.
-pub(super) fn uses_ray_map(map: Area, pieces: u32, board: Area, window: Area) -> bool {
-    RayMaps.is_forced() || (map.words() <= pieces.into() && board.words() <= 4 * window.words())
+pub(super) fn uses_ray_map(pieces: u32, board: Area, window: Area) -> bool {
+    RayMaps.is_forced() || (board.words() <= pieces.into() && board.words() <= 4 * window.words())
 }
 
 /// How much may be spent on painting the board, once probes have cost `spent`, of which `tried` before the last try.

@@ -1,6 +1,7 @@
 //! The cells that one piece's shape reaches. Walls may be among them: callers take those away.
 
 mod flood;
+mod ray_map;
 mod rays;
 mod sight;
 
@@ -12,6 +13,7 @@ use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, Point, ROW, plus,
 use crate::grid::set::{Bands, Operator, Sweep};
 use crate::grid::shape::{Figure, Ray, Shape};
 pub use flood::{Flood, Source};
+pub use ray_map::RayMap;
 pub use rays::{Beam, Fan};
 
 /// Takes disjoint boxes.

@@ -26,6 +26,11 @@ fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
     words.iter_mut().zip(others).for_each(|(word, &other)| *word = operator.on(*word, other));
 }
 
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn or_turned(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
+    words.iter_mut().zip(others).for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
+}
+
 /// The words that hold a box's part of one row.
 struct RowWords {
     first: usize,
@@ -259,6 +264,21 @@ impl Bits {
         self.area = Area { low: moved(self.area.low), end: moved(self.area.end) };
     }
 
+    /// The bits of `mask` that this has `by` positions earlier. The mask must leave out those that change rows by that.
+    pub fn slid(&self, by: i64, mask: &Self) -> Self {
+        let (whole, part) = (by.div_euclid(64), by.rem_euclid(64) as u32);
+        let mut slid = Self::from_words(self.area, vec![0; self.words.len()]);
+        // A word's bits land in two words.
+        for (further, landing) in [(whole, u64::MAX << part), (whole + 1, !(u64::MAX << part))] {
+            let [to, from] = [further, -further].map(|skipped| skipped.clamp(0, self.words.len() as i64) as usize);
+            if landing != 0 {
+                or_turned(&mut slid.words[to..], &self.words[from..], part, landing);
+            }
+        }
+        slid.zip(Operator::And, mask);
+        slid
+    }
+
     pub fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
         let first = self.position([layer, row, self.area.low[COLUMN]]);
         let (mut at, end) = (first, first + self.area.length(COLUMN) as usize);
@@ -268,18 +288,6 @@ impl Bits {
             at = find(&self.words, start, end, false);
             (start < end).then(|| column(start)..column(at))
         })
-    }
-
-    /// Visits the columns of a row's cells, in order.
-    #[inline]
-    pub fn each_in_row(&self, layer: u32, row: u32, mut visit: impl FnMut(u32)) {
-        let words = &self.words[self.position([layer, row, self.area.low[COLUMN]]) / 64..][..self.row_words];
-        for (at, &(mut word)) in (0..).zip(words) {
-            while word != 0 {
-                visit(self.area.low[COLUMN] + 64 * at + word.trailing_zeros());
-                word &= word - 1;
-            }
-        }
     }
 
     /// Each run of each row, in reading order.

@@ -37,7 +37,8 @@ fn stamps() {
 
 #[test]
 fn ray_maps() {
-    agrees_and_runs("RayMaps", &[RAYS, Style { rays: 0.85, ..LAYERED }]);
+    let rows_of_several_words = Style { size: [1..2, 2..6, 62..140], ..RAYS };
+    agrees_and_runs("RayMaps", &[RAYS, Style { rays: 0.85, ..LAYERED }, rows_of_several_words]);
 }
 
 #[test]

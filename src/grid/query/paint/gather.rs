@@ -1,6 +1,7 @@
 //! Collects the pieces that matter to a query within a window, and sorts out how each is to be painted.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -10,13 +11,13 @@ use super::brush::Brush;
 use super::by_row::ByRow;
 use crate::grid::board::{Board, Piece, PieceId};
 use crate::grid::budget::{Budget, Budgeted, Task};
-use crate::grid::cast::{Beam, Fan, Source};
+use crate::grid::cast::{Beam, Fan, RayMap, Source};
 use crate::grid::costs::PARALLEL_PIECES;
 use crate::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use crate::grid::query::probe::candidates;
 use crate::grid::region::{Painted, Part};
 use crate::grid::shape::{Figure, Shape, Variant, VariantId};
-use crate::grid::strategy::{Strategy, uses_index, uses_stamp};
+use crate::grid::strategy::{Strategy, uses_index, uses_ray_map, uses_stamp};
 
 /// One piece to paint.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +37,9 @@ pub struct Tool {
 #[derive(Default)]
 struct Treatment {
     brush: Option<u32>,
-    beams: Vec<Beam>,
-    first_beam: u32,
+    /// Its rays are either beams of the fan or on a map.
+    beams: Range<u32>,
+    ray_map: Option<usize>,
     /// The steps of a spread, if a blocker may be in its way. Then the brush is only for the pieces that have none.
     spread: Option<u64>,
 }
@@ -48,6 +50,7 @@ pub struct Gathered<'a> {
     /// A box round all that the dabs paint.
     pub frame: Area,
     pub fan: Fan<'a>,
+    pub ray_maps: Vec<RayMap>,
     pub sources: Vec<Source>,
 }
 
@@ -128,6 +131,7 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
         dabs,
         frame: Area::EMPTY,
         fan: Fan::new(&board.blockers, window),
+        ray_maps: Vec::new(),
         sources: Vec::new(),
     };
     let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
@@ -164,7 +168,10 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
         if !treatment.beams.is_empty() {
             held += 32 * (alike.len() * treatment.beams.len()) as u64;
             budget.hold(held / 2, Task::Rays)?;
-            out.fan.add(alike, &treatment.beams, treatment.first_beam);
+            out.fan.add(alike, treatment.beams.clone());
+        }
+        if let Some(map) = treatment.ray_map {
+            out.ray_maps[map].add(alike);
         }
     }
     Ok(out)
@@ -197,9 +204,15 @@ fn treatment(
         (Painted::Reached { .. }, Some((steps, _))) => spreading(steps),
         (Painted::Reached { with_footprints, part, .. }, None) => {
             let (body, rays_take_own_cell) = variant.body(*with_footprints);
-            if *part != Part::AllButRays {
-                treatment.beams = Beam::gather(&variant.rays, rays_take_own_cell);
-                treatment.first_beam = out.fan.learn(&treatment.beams, live, budget)?;
+            match part {
+                Part::Whole if !variant.rays.is_empty() && uses_ray_map(live, board.area(), window) => {
+                    treatment.ray_map = Some(out.ray_maps.len());
+                    out.ray_maps.push(RayMap::new(&variant.rays, rays_take_own_cell, board.area(), budget)?);
+                }
+                Part::Whole | Part::Rays => {
+                    treatment.beams = out.fan.learn(Beam::gather(&variant.rays, rays_take_own_cell));
+                }
+                Part::AllButRays => {}
             }
             if *part == Part::Rays { Shape::NOTHING } else { body }
         }

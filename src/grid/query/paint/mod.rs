@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use crate::grid::board::Board;
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::grid::cast::{Caster, Flood};
+use crate::grid::cast::{Caster, Flood, RayMap};
 use crate::grid::costs::SWEPT_BOX;
 use crate::grid::geometry::{Area, Cell, ROW, walk};
 use crate::grid::region::Painted;
@@ -88,11 +88,21 @@ impl Load {
     }
 }
 
+/// Of two sets that lie in `window`, as `clip` gives them.
+fn united(first: Cells, second: Cells, window: Area, budget: &Budget) -> Budgeted<Cells> {
+    match (first.is_surely_empty(), second.is_surely_empty()) {
+        (true, _) => Ok(second),
+        (_, true) => Ok(first),
+        _ => Cells::zip(Cow::Owned(first), Operator::Or, &second, window, budget),
+    }
+}
+
 pub struct Painting {
     tools: Vec<Tool>,
     dabs: ByRow<Dab>,
     strokes: ByRow<Stroke>,
-    flooded: Cells,
+    /// What is worked out for all pieces at once: floods, and the rays of a crowd.
+    filled: Cells,
     times: Option<RangeInclusive<u64>>,
     /// A box round the dabs and strokes.
     pub frame: Area,
@@ -102,7 +112,7 @@ pub struct Painting {
 
 impl Painting {
     pub fn new(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Self> {
-        let Gathered { tools, dabs, mut frame, fan, sources } = gather(board, query, window, budget)?;
+        let Gathered { tools, dabs, mut frame, fan, ray_maps, sources } = gather(board, query, window, budget)?;
         let mut load = Load::default();
         tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
         let segments = fan.cast(budget)?;
@@ -125,14 +135,15 @@ impl Painting {
         } else {
             Flood { window, blockers: &board.blockers, budget }.cells(sources)?
         };
+        let filled = united(flooded, RayMap::cast(&ray_maps, &board.blockers, window, budget)?, window, budget)?;
         let times = if let Painted::Times(_, times) = query { Some(times.clone()) } else { None };
         let is_dense = times.is_none() && uses_bitmap(load.on_bitmap(frame), load.by_sweep(frame));
-        Ok(Self { tools, dabs, strokes, flooded, times, frame, load, is_dense })
+        Ok(Self { tools, dabs, strokes, filled, times, frame, load, is_dense })
     }
 
     /// A box round all of its cells.
     pub fn bounds(&self) -> Area {
-        self.frame.hull(self.flooded.frame())
+        self.frame.hull(self.filled.frame())
     }
 
     /// About how much work it is to paint it all.
@@ -141,7 +152,7 @@ impl Painting {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.flooded.bytes() + self.tools.iter().map(|tool| 200 + tool.uses * size_of::<Dab>() as u64).sum::<u64>()
+        self.filled.bytes() + self.tools.iter().map(|tool| 200 + tool.uses * size_of::<Dab>() as u64).sum::<u64>()
     }
 
     /// The cells in `window`. A bitmap that comes back is over exactly that box.
@@ -154,19 +165,14 @@ impl Painting {
             None if window.words() <= 2 * frame.words() => Cells::Bits(self.bitmap(window, caster)?),
             None => Cells::Bits(self.bitmap(frame, caster)?).clip(window, budget)?,
         };
-        if self.flooded.is_surely_empty() {
+        if self.filled.is_surely_empty() {
             return Ok(painted);
         }
-        let flooded = self.flooded.clip(window, budget)?;
-        if painted.is_surely_empty() {
-            Ok(flooded)
-        } else {
-            Cells::zip(Cow::Owned(flooded), Operator::Or, &painted, window, budget)
-        }
+        united(self.filled.clip(window, budget)?, painted, window, budget)
     }
 
     /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
-    /// cells that are flooded.
+    /// cells that are filled.
     pub fn parts(
         &self,
         window: Area,
@@ -177,7 +183,7 @@ impl Painting {
             .flatten()
             .map(|dab| (dab.piece, &self.tools[dab.brush as usize].brush.bounded.shape));
         let strokes = self.strokes.near(window.range(ROW)).flatten();
-        (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.flooded)
+        (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.filled)
     }
 
     fn paint_strokes(

@@ -108,12 +108,12 @@ impl Tracing<'_> {
     }
 
     fn painting(&mut self, painting: &Painting, window: Area, caster: Caster) -> Budgeted<()> {
-        let (dabs, mut strokes, flooded) = painting.parts(window);
+        let (dabs, mut strokes, filled) = painting.parts(window);
         for (piece, shape) in dabs {
             shape.operands().into_iter().try_for_each(|simple| self.simple_shape(simple, piece, window, caster))?;
         }
         strokes.try_for_each(|ends| self.stroke(ends))?;
-        self.cells(flooded)
+        self.cells(filled)
     }
 
     fn cut_where_sides_meet(&mut self) -> Budgeted<()> {
