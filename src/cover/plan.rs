@@ -112,8 +112,11 @@ impl Plan {
             self.table_work(self.sample.pairs).saturating_add(self.sample.casting).min(MOST_CHARGE),
             Task::Covering,
         )?;
-        let allowance = if self.has_room_for_table() { u64::MAX } else { self.scale * MOST_SLIDING_SURVEY };
-        let supply = self.casting.trial(allowance, |casting| supply(self.catalogue(board), casting));
+        let (allowance, most_pieces) = match self.has_room_for_table() {
+            true => (u64::MAX, u64::MAX),
+            false => (self.scale * MOST_SLIDING_SURVEY, self.most_sliding_pieces()),
+        };
+        let supply = self.casting.trial(allowance, |casting| supply(self.catalogue(board), most_pieces, casting));
         self.supply = supply
             .ok_or_else(|| self.overrun(OverBudget { resource: Resource::Work, task: Task::Covering }, budget))?;
         if !self.has_room_for_table() && !self.has_room_to_slide() {
@@ -186,18 +189,19 @@ impl Plan {
             Goal::Most(_) => needs.len() == targets.len() && needs.iter().all(|&need| need == 1),
             Goal::Pack => false,
         };
-        // Where a reach has no end, every site has to be looked over for each piece.
-        let is_endless =
-            self.job.extent().is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
-        let looks = if is_endless {
-            self.supply.careless_pieces.saturating_mul(self.sites.corners.cells.len() as u64)
-        } else {
-            0
-        };
         suits_goal
             && !self.job.apart
             && !self.job.linked
-            && self.work_per_try().max(looks) <= self.scale * MOST_SLIDING_SURVEY
+            && self.work_per_try() <= self.scale * MOST_SLIDING_SURVEY
+            && self.supply.careless_pieces <= self.most_sliding_pieces()
+    }
+
+    /// Where a reach has no end, every site has to be looked over for each piece.
+    fn most_sliding_pieces(&self) -> u64 {
+        let is_endless =
+            self.job.extent().is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
+        let sites = self.sites.corners.cells.len().max(1) as u64;
+        if is_endless { self.scale * MOST_SLIDING_SURVEY / sites } else { u64::MAX }
     }
 
     /// About what it costs to cast and weigh one entry for each piece of a layout. Until the supply is known, area alone

@@ -27,7 +27,8 @@ struct Survey<'a> {
     witnesses: Vec<u32>,
 }
 
-pub fn supply(catalogue: Catalogue, budget: &Budget) -> Budgeted<Supply> {
+/// Once a careless layout has more than `most_pieces`, it gives only that number.
+pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budgeted<Supply> {
     let (demands, corners) = (catalogue.demands, &catalogue.sites.corners);
     let (count, sites) = (demands.needs.len(), corners.cells.len());
     let (by_site, by_kind, witnesses) = (vec![0; count], vec![0; count], vec![NONE; count]);
@@ -57,6 +58,9 @@ pub fn supply(catalogue: Catalogue, budget: &Budget) -> Budgeted<Supply> {
             survey.cast(site)?;
         }
         careless_pieces += if survey.by_site[demand as usize] < need { 0 } else { u64::from(lacking) };
+        if careless_pieces > most_pieces {
+            return Ok(Supply { careless_pieces, ..Supply::default() });
+        }
     }
     let lacking = |supplies: &[u32]| {
         let short = (0..count).filter(|&demand| supplies[demand] < demands.needs[demand]);
