@@ -1,15 +1,13 @@
 //! The library's public face. All of it must keep working, so it is kept small.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::io;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::diagnostic::{self, Source, Sources};
 use crate::eval::{self, Event, Sink, TextInput};
 use crate::grid::WORK_LIMIT;
-use crate::load::{Entry, Files, MAX_FILE_BYTES};
+use crate::load::{Memory, within_limit};
 use crate::{load, lower, report};
 
 /// A scene to run, with all that it may read. It cannot reach the disk or a clock. The limits on work and memory
@@ -91,7 +89,7 @@ impl Scene {
     /// Gives it a file for `use`, `map from` or `import`.
     #[must_use]
     pub fn file(mut self, path: impl AsRef<Path>, contents: impl Into<Vec<u8>>) -> Self {
-        self.files.0.insert(self.files.identity(path.as_ref()), contents.into());
+        self.files.insert(path.as_ref(), contents.into());
         self
     }
 
@@ -115,27 +113,6 @@ impl Scene {
         let scene = lower::lower(scene, Some(Path::new(&self.name)), &options);
         let options = eval::Options { files: &self.files, monitor: &(), work_limit: Some(WORK_LIMIT) };
         eval::run(&scene, &options, &mut TextInput::of(&input.name, input.text), sink).exit_code()
-    }
-}
-
-fn within_limit(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.to_vec()) }
-}
-
-#[derive(Clone, Debug, Default)]
-struct Memory(BTreeMap<PathBuf, Vec<u8>>);
-
-impl Files for Memory {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        within_limit(self.0.get(&self.identity(path)).ok_or(io::ErrorKind::NotFound)?)
-    }
-
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
-        Ok(load::entries_among(self.0.keys(), folder))
-    }
-
-    fn identity(&self, path: &Path) -> PathBuf {
-        load::plain_path(path)
     }
 }
 

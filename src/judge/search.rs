@@ -123,36 +123,18 @@ fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<St
 
 #[cfg(test)]
 mod tests {
-    use std::io;
-    use std::path::{Path, PathBuf};
-
     use super::*;
-    use crate::load::{self, Entry, Files};
+    use crate::load::{self, Memory};
     use crate::{eval, lower};
-
-    struct NoFiles;
-
-    impl Files for NoFiles {
-        fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
-            Err(io::ErrorKind::NotFound.into())
-        }
-
-        fn list(&self, _: &Path) -> io::Result<Vec<Entry>> {
-            Err(io::ErrorKind::NotFound.into())
-        }
-
-        fn identity(&self, path: &Path) -> PathBuf {
-            path.into()
-        }
-    }
 
     /// The input of the seed with the largest sizes, guided by that of a seed with small ones.
     /// Through the program, a scene gets this far only after seconds of wasted work.
     fn guided_input(text: &str) -> String {
+        let files = &Memory::default();
         let (source, _) = load::source("test.scene", Ok(text.into())).unwrap();
-        let options = lower::Options { files: &NoFiles, settings: &[], is_limited: true, tick: &|| () };
+        let options = lower::Options { files, settings: &[], is_limited: true, tick: &|| () };
         let scene = lower::lower(source, None, &options);
-        let options = eval::Options { files: &NoFiles, monitor: &(), work_limit: None };
+        let options = eval::Options { files, monitor: &(), work_limit: None };
         let judge = Judge::new(&scene, &options).ok().unwrap();
         let small = judge.generate(2).ok().unwrap();
         let large = judge.guided(5, &small).unwrap();

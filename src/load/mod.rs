@@ -2,6 +2,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod decode;
+mod memory;
 mod packs;
 mod pattern;
 
@@ -9,6 +10,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
+pub use memory::{Memory, within_limit};
 pub use packs::{PACKS, Pack, pack};
 pub use pattern::{matches_wildcards, matching_files};
 
