@@ -179,6 +179,9 @@ impl Cells {
 
     /// Combines two sets that lie in `window`, as `clip` gives them.
     pub fn zip(this: Cow<Self>, operator: Operator, other: &Self, window: Area, budget: &Budget) -> Budgeted<Self> {
+        if operator != Operator::And && other.is_surely_empty() {
+            return Ok(this.into_owned());
+        }
         if let (Self::Bands(a), Self::Bands(b)) = (&*this, other) {
             return a.zip(operator, b, budget).map(Self::Bands);
         }

@@ -196,11 +196,8 @@ impl Store {
     pub fn set(&mut self, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<Cells> {
         let window = cells.frame();
         let held = self.view(window, budget)?;
-        let changed = match adding {
-            true if held.is_surely_empty() => cells,
-            true => Cells::zip(Cow::Owned(cells), Operator::Except, &held, window, budget)?,
-            false => Cells::zip(Cow::Owned(cells), Operator::And, &held, window, budget)?,
-        };
+        let operator = if adding { Operator::Except } else { Operator::And };
+        let changed = Cells::zip(Cow::Owned(cells), operator, &held, window, budget)?;
         if !changed.is_surely_empty() {
             self.toggle(&changed, adding, budget)?;
         }

@@ -88,20 +88,11 @@ impl Load {
     }
 }
 
-/// Of two sets that lie in `window`, as `clip` gives them.
-fn united(first: Cells, second: Cells, window: Area, budget: &Budget) -> Budgeted<Cells> {
-    match (first.is_surely_empty(), second.is_surely_empty()) {
-        (true, _) => Ok(second),
-        (_, true) => Ok(first),
-        _ => Cells::zip(Cow::Owned(first), Operator::Or, &second, window, budget),
-    }
-}
-
 pub struct Painting {
     tools: Vec<Tool>,
     dabs: ByRow<Dab>,
     strokes: ByRow<Stroke>,
-    /// What is worked out for all pieces at once: floods, and the rays of a crowd.
+    /// What is worked out for all pieces at once: floods, and the rays on a `RayMap`.
     filled: Cells,
     times: Option<RangeInclusive<u64>>,
     /// A box round the dabs and strokes.
@@ -135,7 +126,8 @@ impl Painting {
         } else {
             Flood { window, blockers: &board.blockers, budget }.cells(sources)?
         };
-        let filled = united(flooded, RayMap::cast(&ray_maps, &board.blockers, window, budget)?, window, budget)?;
+        let mapped = RayMap::cast(&ray_maps, &board.blockers, window, budget)?;
+        let filled = Cells::zip(Cow::Owned(flooded), Operator::Or, &mapped, window, budget)?;
         let times = if let Painted::Times(_, times) = query { Some(times.clone()) } else { None };
         let is_dense = times.is_none() && uses_bitmap(load.on_bitmap(frame), load.by_sweep(frame));
         Ok(Self { tools, dabs, strokes, filled, times, frame, load, is_dense })
@@ -168,7 +160,7 @@ impl Painting {
         if self.filled.is_surely_empty() {
             return Ok(painted);
         }
-        united(self.filled.clip(window, budget)?, painted, window, budget)
+        Cells::zip(Cow::Owned(self.filled.clip(window, budget)?), Operator::Or, &painted, window, budget)
     }
 
     /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
