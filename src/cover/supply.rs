@@ -27,7 +27,7 @@ struct Survey<'a> {
     witnesses: Vec<u32>,
 }
 
-/// Once a careless layout has more than `most_pieces`, it gives only that number.
+/// Stops as soon as `careless_pieces` passes `most_pieces`, and then leaves the other fields empty.
 pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budgeted<Supply> {
     let (demands, corners) = (catalogue.demands, &catalogue.sites.corners);
     let (count, sites) = (demands.needs.len(), corners.cells.len());

@@ -52,6 +52,7 @@ pub const PARALLEL_STRIPS: usize = 4;
 pub const PARALLEL_PIECES: usize = 1 << 17;
 pub const PARALLEL_EDGES: usize = 1 << 18;
 pub const PARALLEL_RAYS: usize = 20_000;
+pub const PARALLEL_WORDS: u64 = 20_000;
 pub const PARALLEL_ROWS: usize = 10_000;
 pub const PARALLEL_PAIRS: u64 = 200_000;
 

@@ -15,7 +15,7 @@ pub enum Strategy {
     Sweep,
     /// Casts a shape once, and copies it to each piece.
     Stamps,
-    /// Casts rays by sliding a bitmap of their pieces, and not a line at a time.
+    /// Casts rays by shifting a bitmap of their pieces, and not a line at a time.
     RayMaps,
     /// Works out a window in strips of rows, on threads.
     Strips,

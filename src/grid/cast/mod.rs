@@ -1,4 +1,4 @@
-//! The cells that one piece's shape reaches. Walls may be among them: callers take those away.
+//! The cells that the shapes of pieces reach. Walls may be among them: callers take those away.
 
 mod flood;
 mod ray_map;

@@ -1,4 +1,4 @@
-//! The rays of pieces that crowd a board, cast all at once by sliding a bitmap of those pieces.
+//! The rays of pieces that crowd a board, cast all at once by shifting a bitmap of those pieces.
 //!
 //! That takes time by the size of the board, and not by the number of rays. With a piece on every fifth cell, it takes
 //! a third or more off a whole run.
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::grid::board::{Blockers, Piece};
 use crate::grid::budget::{Budget, Budgeted, Task};
-use crate::grid::costs::PARALLEL_RAYS;
+use crate::grid::costs::PARALLEL_WORDS;
 use crate::grid::geometry::{Area, Point, negated, stride};
 use crate::grid::set::{Bits, Cells, Operator};
 use crate::grid::shape::Ray;
@@ -45,7 +45,7 @@ impl RayMap {
             all.zip(Operator::Or, &more);
             Ok(all)
         };
-        let reached = if board.words() < PARALLEL_RAYS as u64 {
+        let reached = if board.words() < PARALLEL_WORDS {
             rays.iter().map(cast).reduce(|all, more| join(all?, more?))
         } else {
             rays.par_iter().map(cast).try_reduce_with(join)
@@ -55,9 +55,9 @@ impl RayMap {
 
     fn cast_one(&self, offset: Point, ray: Ray, clear: &Bits, blockers: &Blockers, budget: &Budget) -> Budgeted<Bits> {
         if offset != [0; 3] {
-            return slide(&self.origins(offset, blockers, budget)?, ray, clear, budget);
+            return occluded_fill(&self.origins(offset, blockers, budget)?, ray, clear, budget);
         }
-        let mut reached = slide(&self.corners, ray, clear, budget)?;
+        let mut reached = occluded_fill(&self.corners, ray, clear, budget)?;
         if self.takes_own_cell {
             reached.zip(Operator::Or, &self.corners);
         }
@@ -80,23 +80,24 @@ impl RayMap {
 }
 
 /// What a ray reaches from any of `origins`, in strides that double (a Kogge-Stone fill).
-fn slide(origins: &Bits, ray: Ray, clear: &Bits, budget: &Budget) -> Budgeted<Bits> {
+fn occluded_fill(origins: &Bits, ray: Ray, clear: &Bits, budget: &Budget) -> Budgeted<Bits> {
     let board = origins.area();
     let mut apart: i64 = (0..3).map(|axis| i64::from(ray.step[axis]) * origins.pitch()[axis] as i64).sum();
     let mut entered = Bits::new(board, budget)?;
     entered.fill(board.extent().moved(stride(ray.step, 1)).within(board));
-    let mut reached = origins.slid(apart, &entered);
+    let mut reached = origins.shifted_within(apart, &entered);
     // The cells that have a whole stride of clear cells behind them.
-    let mut passable = clear.slid(apart, &entered);
+    let mut passable = clear.shifted_within(apart, &entered);
     let mut strides_left = ray.length.saturating_sub(1);
     while strides_left > 0 && passable.count() > 0 {
         // One stride or two leave an even number, and every shorter length is still a sum of those taken.
         let strides = 2 - strides_left % 2;
         budget.spend(40 + u64::from(1 + strides) * board.words(), Task::Rays)?;
         for _ in 0..strides {
-            reached.zip(Operator::Or, &reached.slid(apart, &passable));
+            reached.zip(Operator::Or, &reached.shifted_within(apart, &passable));
         }
-        (passable, apart, strides_left) = (passable.slid(apart, &passable), 2 * apart, (strides_left - strides) / 2);
+        (passable, apart, strides_left) =
+            (passable.shifted_within(apart, &passable), 2 * apart, (strides_left - strides) / 2);
     }
     Ok(reached)
 }

@@ -27,7 +27,7 @@ fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn or_turned(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
+fn or_rotated(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
     words.iter_mut().zip(others).for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
 }
 
@@ -264,19 +264,20 @@ impl Bits {
         self.area = Area { low: moved(self.area.low), end: moved(self.area.end) };
     }
 
-    /// The bits of `mask` that this has `by` positions earlier. The mask must leave out those that change rows by that.
-    pub fn slid(&self, by: i64, mask: &Self) -> Self {
+    /// Shifts every bit `by` positions on, and keeps those that land in `mask`. A bit that passes the end of a row or
+    /// layer wraps into the next, so the mask must leave such places out.
+    pub fn shifted_within(&self, by: i64, mask: &Self) -> Self {
         let (whole, part) = (by.div_euclid(64), by.rem_euclid(64) as u32);
-        let mut slid = Self::from_words(self.area, vec![0; self.words.len()]);
+        let mut shifted = Self::from_words(self.area, vec![0; self.words.len()]);
         // A word's bits land in two words.
         for (further, landing) in [(whole, u64::MAX << part), (whole + 1, !(u64::MAX << part))] {
             let [to, from] = [further, -further].map(|skipped| skipped.clamp(0, self.words.len() as i64) as usize);
             if landing != 0 {
-                or_turned(&mut slid.words[to..], &self.words[from..], part, landing);
+                or_rotated(&mut shifted.words[to..], &self.words[from..], part, landing);
             }
         }
-        slid.zip(Operator::And, mask);
-        slid
+        shifted.zip(Operator::And, mask);
+        shifted
     }
 
     pub fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
