@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::brush::Brush;
-use super::by_row::ByRow;
+use super::by_row::Filing;
 use crate::grid::board::{Board, Piece, PieceId};
 use crate::grid::budget::{Budget, Budgeted, Task};
 use crate::grid::cast::{Beam, Fan, RayMap, Source};
@@ -46,7 +46,7 @@ struct Treatment {
 
 pub struct Gathered<'a> {
     pub tools: Vec<Tool>,
-    pub dabs: ByRow<Dab>,
+    pub dabs: Filing<Dab>,
     /// A box round all that the dabs paint.
     pub frame: Area,
     pub fan: Fan<'a>,
@@ -74,32 +74,35 @@ impl Gathered<'_> {
             end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
         };
         let near = near.within(Area::sized([u32::MAX; 3]));
-        let file = move |pieces: &[Piece], dabs: &mut ByRow<Dab>| {
-            let (mut least, mut most, mut uses) = ([u32::MAX; 3], [0; 3], 0);
-            let mut push = dabs.filer(height);
-            for &Piece { cell: [layer, row, column], .. } in pieces.iter().filter(|piece| near.contains(piece.cell)) {
-                least = [least[0].min(layer), least[1].min(row), least[2].min(column)];
-                most = [most[0].max(layer), most[1].max(row), most[2].max(column)];
-                let top = (i64::from(row) + low[ROW]).max(window.low[ROW].into());
-                push(Dab { piece: [layer, row, column], brush }, top as u32);
+        let file = move |pieces: &[Piece], dabs: &mut Filing<Dab>| {
+            let (mut taken, mut uses, mut push) = (Area::EMPTY, 0, dabs.filer(height));
+            for &Piece { cell, .. } in pieces {
+                // Nearly every piece lies among those before it, so this one test does for both.
+                if !taken.contains(cell) {
+                    if !near.contains(cell) {
+                        continue;
+                    }
+                    taken = taken.hull(Area::cell(cell));
+                }
+                push(Dab { piece: cell, brush }, (i64::from(cell[ROW]) + low[ROW]).max(window.low[ROW].into()) as u32);
                 uses += 1;
             }
-            (least, most, uses)
+            (taken, uses)
         };
         let filed = if pieces.len() < PARALLEL_PIECES {
             SmallVec::from_buf([file(pieces, &mut self.dabs)])
         } else {
             let halves = pieces.par_chunks(pieces.len().div_ceil(2)).map(|half| {
-                let mut dabs = self.dabs.another(half.len());
-                (file(half, &mut dabs), dabs)
+                let mut dabs = self.dabs.another();
+                (file(half, &mut dabs), dabs.finish())
             });
             let (filed, dabs): (Vec<_>, Vec<_>) = halves.unzip();
             dabs.into_iter().for_each(|dabs| self.dabs.append(dabs));
             filed.into()
         };
-        for (least, most, uses) in filed.into_iter().filter(|(.., uses)| *uses > 0) {
-            tool.uses += uses;
-            self.frame = self.frame.hull(bounded.bounds(least, window)).hull(bounded.bounds(most, window));
+        for (taken, uses) in filed.into_iter().filter(|(_, uses)| *uses > 0) {
+            let [first, last] = [taken.low, taken.end.map(|end| end - 1)].map(|cell| bounded.bounds(cell, window));
+            (tool.uses, self.frame) = (tool.uses + uses, self.frame.hull(first).hull(last));
         }
     }
 }
@@ -125,7 +128,7 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
     let shortlist = shortlist(board, query, window, budget)?;
     let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
     budget.spend(25 * count as u64 + 300, Task::Pieces)?;
-    let dabs = ByRow::new(count, board.pieces.bounds.meet(window).range(ROW));
+    let dabs = Filing::new(count, board.pieces.bounds.meet(window).range(ROW));
     let mut out = Gathered {
         tools: Vec::new(),
         dabs,

@@ -16,7 +16,7 @@ use crate::grid::region::Painted;
 use crate::grid::set::{Axis, Bits, Cells, Lines, Operator, Sweep};
 use crate::grid::shape::Shape;
 use crate::grid::strategy::{Strategy, uses_bitmap};
-use by_row::ByRow;
+use by_row::{ByRow, Filing};
 use gather::{Dab, Gathered, Tool};
 pub use gather::{gather, shortlist};
 
@@ -107,7 +107,7 @@ impl Painting {
         let mut load = Load::default();
         tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
         let segments = fan.cast(budget)?;
-        let mut strokes = ByRow::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
+        let mut strokes = Filing::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
         for (axis, segments) in Axis::ALL.into_iter().zip(segments) {
             let lines = Lines::new(axis, board.area());
             for segment in segments {
@@ -130,7 +130,7 @@ impl Painting {
         let filled = Cells::zip(Cow::Owned(flooded), Operator::Or, &mapped, window, budget)?;
         let times = if let Painted::Times(_, times) = query { Some(times.clone()) } else { None };
         let is_dense = times.is_none() && uses_bitmap(load.on_bitmap(frame), load.by_sweep(frame));
-        Ok(Self { tools, dabs, strokes, filled, times, frame, load, is_dense })
+        Ok(Self { tools, dabs: dabs.finish(), strokes: strokes.finish(), filled, times, frame, load, is_dense })
     }
 
     /// A box round all of its cells.
