@@ -134,10 +134,14 @@ impl Bits {
         find(&self.words, positions.start, positions.end, !set) == positions.end
     }
 
-    /// Sets the bits of masks, each of which starts some words after `position` and lies in one row.
+    /// Sets the bits of masks, each of which starts some words after `position` and lies in one row. No mask has a
+    /// bit beyond its lowest `width`.
     #[inline(always)]
-    pub fn set_masks_at(&mut self, position: usize, masks: &[(usize, u64)]) {
+    pub fn set_masks_at(&mut self, position: usize, masks: &[(usize, u64)], width: u32) {
         let (words, shift) = (&mut self.words[position / 64..], (position % 64) as u32);
+        if shift + width <= 64 {
+            return masks.iter().for_each(|&(word, mask)| words[word] |= mask << shift);
+        }
         let low_bits = u64::MAX << shift;
         for &(word, mask) in masks {
             let turned = mask.rotate_left(shift);

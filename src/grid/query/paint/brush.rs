@@ -31,6 +31,7 @@ pub struct Brush {
 pub struct Stencil {
     /// Up to 64 cells of a row each, with how many words after the stamp's corner they start.
     masks: Vec<(usize, u64)>,
+    width: u32,
     /// Where a piece stands whose stamp is in the bitmap's own corner, and how much further it could.
     first: [i64; 3],
     leeway: Cell,
@@ -101,6 +102,7 @@ impl Brush {
         let first = std::array::from_fn(|axis| i64::from(area.low[axis]) - stamp.corner[axis]);
         Some(Stencil {
             masks: masks.collect(),
+            width: stamp.size[COLUMN],
             first,
             leeway: std::array::from_fn(|axis| area.length(axis) - stamp.size[axis]),
             pitch,
@@ -120,7 +122,7 @@ impl Stencil {
             }
             base += offset as usize * self.pitch[axis];
         }
-        bits.set_masks_at(base, &self.masks);
+        bits.set_masks_at(base, &self.masks, self.width);
         true
     }
 }
