@@ -34,27 +34,28 @@ fn tile_scale(bounds: Area) -> u32 {
     widest.next_power_of_two().ilog2().max(FINEST_TILES)
 }
 
-/// Tiles may share a key, which costs only time.
-fn tile_key(board: Area, scale: u32, tile: Cell) -> u64 {
-    cell_key(board, tile) ^ u64::from(scale) << 58
+/// The keys of a square of 4 by 4 tiles are neighbours. Tiles may share a key, which costs only time.
+fn tile_key(board: Area, scale: u32, [layer, row, column]: Cell) -> u64 {
+    let square = cell_key(board, [layer, row / 4, column / 4]);
+    (square << 4 | u64::from(row % 4 * 4 + column % 4)) ^ u64::from(scale) << 58
 }
 
 fn tile_of(cell: Cell, scale: u32) -> Cell {
     cell.map(|part| (u64::from(part) >> scale) as u32)
 }
 
-/// The tiles of one scale whose boxes could meet `window`.
-fn tiles_near(window: Area, scale: u32) -> Area {
+/// The tiles of one scale whose boxes, of at most `size`, could meet `window`.
+fn tiles_near(window: Area, scale: u32, size: Cell) -> Area {
     if window.is_empty() {
         return Area::EMPTY;
     }
-    let earliest = window.low.map(|part| u64::from(part).saturating_sub((1 << scale) - 1) as u32);
+    let earliest = std::array::from_fn(|axis| window.low[axis].saturating_sub(size[axis] - 1));
     Area::between(tile_of(earliest, scale), tile_of(window.end.map(|end| end - 1), scale))
 }
 
 /// At most about how many tiles a search of `window` looks at.
 pub fn tile_lookups(window: Area) -> u64 {
-    tiles_near(window, FINEST_TILES).volume()
+    tiles_near(window, FINEST_TILES, [1 << FINEST_TILES; 3]).volume()
 }
 
 /// A piece's place in its chain.
@@ -66,9 +67,11 @@ struct Link {
     hash: u32,
 }
 
+/// Sixteen neighbouring keys share a cache line of the table, since they are often looked up together.
 fn hash_of(key: u64) -> u32 {
-    let mixed = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
-    (((mixed as u64 ^ (mixed >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32).max(1)
+    let mixed = u128::from(key >> 4) * 0x9E37_79B9_7F4A_7C15;
+    let hash = (mixed as u64 ^ (mixed >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
+    ((hash ^ key & 15) as u32).max(1)
 }
 
 /// A hash table of the live pieces, chained with the latest first. Filing a piece touches one word of the table, which
@@ -80,13 +83,13 @@ pub struct Chains {
     heads: Vec<PieceId>,
     /// For each piece that has been filed or passed over.
     links: Vec<Link>,
-    /// A bit for each scale of tile in use.
-    scales: u64,
+    /// Each scale of tile in use, with the largest size of a box that is filed under one.
+    scales: Vec<(u32, Cell)>,
 }
 
 impl Chains {
     pub fn new(key: Key, board: Area) -> Self {
-        Self { key, board, heads: vec![NONE], links: Vec::new(), scales: 0 }
+        Self { key, board, heads: vec![NONE], links: Vec::new(), scales: Vec::new() }
     }
 
     /// How many pieces of the list it has caught up with.
@@ -117,17 +120,30 @@ impl Chains {
 
     fn tile_of_box(&mut self, bounds: Area) -> Option<u64> {
         let scale = tile_scale(Some(bounds).filter(|bounds| !bounds.is_empty())?);
-        self.scales |= 1 << scale;
+        let size = std::array::from_fn(|axis| bounds.length(axis));
+        match self.scales.iter_mut().find(|(known, _)| *known == scale) {
+            Some((_, largest)) => *largest = std::array::from_fn(|axis| largest[axis].max(size[axis])),
+            None => self.scales.push((scale, size)),
+        }
         Some(tile_key(self.board, scale, tile_of(bounds.low, scale)))
     }
 
-    /// The keys of the tiles whose boxes could meet `window`.
-    pub fn tiles(&self, window: Area) -> impl Iterator<Item = u64> {
-        let scales = std::iter::successors(Some(self.scales), |scales| Some(scales & scales.wrapping_sub(1)));
-        scales
-            .take_while(|&scales| scales != 0)
-            .map(u64::trailing_zeros)
-            .flat_map(move |scale| tiles_near(window, scale).cells().map(move |tile| tile_key(self.board, scale, tile)))
+    /// Visits the keys of the tiles whose boxes could meet `window`, until `visit` gives true.
+    #[inline]
+    pub fn any_tile(&self, window: Area, mut visit: impl FnMut(u64) -> Budgeted<bool>) -> Budgeted<bool> {
+        for &(scale, size) in &self.scales {
+            let tiles = tiles_near(window, scale, size);
+            for layer in tiles.range(LAYER) {
+                for row in tiles.range(ROW) {
+                    for column in tiles.range(COLUMN) {
+                        if visit(tile_key(self.board, scale, [layer, row, column]))? {
+                            return Ok(true);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(false)
     }
 
     #[inline]

@@ -137,11 +137,11 @@ impl Index {
         } else {
             let chains = &mut self.chains[BY_FOOTPRINT];
             chains.catch_up(pieces, budget)?;
-            for tile in chains.tiles(area) {
+            chains.any_tile(area, |tile| {
                 let mut looks = 1;
                 ids.extend(chains.chain(tile).inspect(|_| looks += 1).filter(is_there));
-                meter.add(40 * looks)?;
-            }
+                meter.add(40 * looks).map(|()| false)
+            })?;
         }
         meter.add(10 * ids.len() as u64)?;
         ids.sort_unstable();
@@ -193,11 +193,6 @@ impl Index {
                 }
             }
         }
-        for tile in self.chains[BY_REACH].tiles(window) {
-            if search(&self.chains[BY_REACH], tile)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        self.chains[BY_REACH].any_tile(window, |tile| search(&self.chains[BY_REACH], tile))
     }
 }
