@@ -102,17 +102,18 @@ impl<'a> Fan<'a> {
 
     fn cast_axis(&self, mut starts: Vec<Start>, lines: Lines, budget: &Budget) -> Budgeted<Vec<Segment>> {
         sort_by_pair(&mut starts, |start| (start.line, start.position));
-        let cast = |starts: &[Start]| {
+        let cast = |starts: &[Start], room: usize| {
             let mut caster = LineCaster::new(self, lines, budget);
+            caster.segments.reserve(room);
             starts.chunk_by(|a, b| a.line == b.line).try_for_each(|line| caster.cast(line)).map(|()| caster.segments)
         };
         if self.count < PARALLEL_RAYS {
-            return cast(&starts);
+            return cast(&starts, starts.len());
         }
         // One axis may be much slower than another, so each is cast in two halves as well.
         let middle = starts.get(starts.len() / 2).map_or(0, |start| start.line);
         let (first, second) = starts.split_at(starts.partition_point(|start| start.line < middle));
-        let (first, second) = rayon::join(|| cast(first), || cast(second));
+        let (first, second) = rayon::join(|| cast(first, starts.len()), || cast(second, second.len()));
         let mut segments = first?;
         segments.extend(second?);
         Ok(segments)
