@@ -28,8 +28,13 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn body(&mut self, statements: &'a [Statement]) -> Flow {
+        self.inlined_body(statements)
+    }
+
+    #[inline(always)]
+    fn inlined_body(&mut self, statements: &'a [Statement]) -> Flow {
         for statement in statements {
             if let Err(stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
                 return Err(stop.at(statement.span));
@@ -127,40 +132,46 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeated: &'a Loop, span: Span) -> Flow {
-        let Loop { turns, variables, body } = repeated;
-        let is_hooked = std::cell::Cell::new(false);
-        let begin = |this: &mut Self, turns: u64| {
-            is_hooked.set(this.hooks.enter_loop(turns, body));
-            this.budget.afford(turns.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)
-        };
-        let turn = |this: &mut Self, values: &[i64]| {
-            variables
-                .iter()
-                .zip(values)
-                .for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value);
-            this.charge(STATEMENT_WORK)?;
-            if is_hooked.get() { this.hooks.turn(this, body) } else { this.body(body) }
+    /// Runs `body` for as long as `begin_turn`, which sets the loop's variables, gives true.
+    // The body is inlined because a call would cost a sixth of a turn that reads a cell and places a piece.
+    #[inline(never)]
+    fn take_turns(
+        &mut self,
+        planned: u64,
+        body: &'a [Statement],
+        mut begin_turn: impl FnMut(&mut Self) -> Flow<bool>,
+    ) -> Flow {
+        let is_hooked = self.hooks.enter_loop(planned, body);
+        self.budget.afford(planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)?;
+        while begin_turn(self)? {
+            self.charge(STATEMENT_WORK)?;
+            if is_hooked { self.hooks.turn(self, body) } else { self.inlined_body(body) }?;
+        }
+        if is_hooked {
+            self.hooks.leave_loop();
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, Loop { turns, variables, body }: &'a Loop, span: Span) -> Flow {
+        let set = |this: &mut Self, values: &[i64]| {
+            variables.iter().zip(values).for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value)
         };
         match turns {
             Turns::Repeat(count) => {
-                let count = self.number(*count)? as u64;
-                begin(self, count)?;
-                (0..count).try_for_each(|_| turn(self, &[]))
+                let mut turns = 0..self.number(*count)? as u64;
+                self.take_turns(turns.end, body, |_| Ok(turns.next().is_some()))
             }
             Turns::Numbers { first, last, step } => {
                 let (first, last, step) = (self.number(*first)?, self.number(*last)?, self.number(*step)?);
-                begin(self, if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) })?;
+                let count = if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) };
                 let values = std::iter::successors(Some(first), |value| value.checked_add(step));
-                values.take_while(|&value| value <= last).try_for_each(|value| turn(self, &[value]))
+                let mut values = values.take_while(|&value| value <= last);
+                self.take_turns(count, body, |this| Ok(values.next().map(|value| set(this, &[value])).is_some()))
             }
             Turns::Until { words, at_most } => {
                 let mut until = self.begin_until(words.as_ref(), *at_most)?;
-                begin(self, until.planned.unwrap_or(0))?;
-                while self.has_another_turn(&mut until, span)? {
-                    turn(self, &[])?;
-                }
-                Ok(())
+                self.take_turns(until.planned.unwrap_or(0), body, |this| this.has_another_turn(&mut until, span))
             }
             Turns::Cells(region) => {
                 let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);
@@ -175,19 +186,14 @@ impl<'a> Machine<'a> {
                         .label(named, format!("one each is needed for {}", frame.order()))
                         .into());
                 }
-                begin(self, cells.count())?;
+                let mut written = cells.iter().map(|cell| frame.written(cell));
+                let begin_turn = |this: &mut Self| Ok(written.next().map(|cell| set(this, cell.numbers())).is_some());
                 self.state.looped_bytes += cells.bytes();
-                let each_turn =
-                    |this: &mut Self| cells.iter().try_for_each(|cell| turn(this, frame.written(cell).numbers()));
-                let ended = self.pay(Task::Sets).and_then(|()| each_turn(self));
+                let ended = self.pay(Task::Sets).and_then(|()| self.take_turns(cells.count(), body, begin_turn));
                 self.state.looped_bytes -= cells.bytes();
                 ended
             }
-        }?;
-        if is_hooked.get() {
-            self.hooks.leave_loop();
         }
-        Ok(())
     }
 
     /// Adds to a stop what tells one turn of a loop from the others.

@@ -31,11 +31,11 @@ impl Machine<'_> {
         self.last_read = Some(span);
         self.owed += 20 * readings.len() as u64;
         for (done, reading) in readings.iter().enumerate() {
-            if let Reading::Number { slot, span, range } = *reading
+            if let Reading::Number { slot, span, range } = reading
                 && let Some(value) = self.input.ready_number()
             {
-                let range = self.range(range)?;
-                self.state.slots[slot as usize] = self.within_range(value, range, span)?;
+                let range = self.range(*range)?;
+                self.state.slots[*slot as usize] = self.within_range(value, range, *span)?;
             } else {
                 return self.read_with_care(prompt, &readings[done..], span);
             }

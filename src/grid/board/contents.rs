@@ -114,7 +114,7 @@ impl Board {
         self.is_wall(cell) || self.blockers.solids.contains(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.blockers.walls.contains(cell)
     }

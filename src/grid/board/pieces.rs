@@ -87,10 +87,9 @@ impl Pieces {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, piece: Piece, footprint: Area) {
-        if (0..3).any(|axis| footprint.low[axis] < self.bounds.low[axis] || footprint.end[axis] > self.bounds.end[axis])
-        {
-            self.bounds = self.bounds.hull(footprint);
+    pub fn push(&mut self, piece: Piece) {
+        if self.variant_of(&piece).is_large || !self.bounds.contains(piece.cell) {
+            self.bounds = self.bounds.hull(self.footprint(&piece));
         }
         self.list.push(piece);
         self.tally(piece.variant(), 1);

@@ -34,10 +34,9 @@ impl From<OverBudget> for Refusal {
 impl Board {
     #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
-        let Variant { design: Design { stacks, solid, size, .. }, is_large, .. } = *self.pieces.variant_of(&piece);
-        let footprint = Area::at(piece.cell, size);
+        let Variant { design: Design { stacks, solid, .. }, is_large, .. } = *self.pieces.variant_of(&piece);
         if is_large {
-            self.check_room(footprint, stacks, budget)?;
+            self.check_room(self.footprint(&piece), stacks, budget)?;
         } else if self.is_wall(piece.cell) {
             return Err(Refusal::Wall);
         } else if (!stacks || self.pieces.exclusive > 0)
@@ -50,12 +49,13 @@ impl Board {
             return Err(Refusal::TooManyPieces);
         }
         if solid {
+            let footprint = self.footprint(&piece);
             self.take_faces(footprint, || Cells::of(footprint), budget)?;
             self.block(footprint, budget)?;
         }
         self.revision += 1;
         self.caches.note(Edit::Piece(piece));
-        self.pieces.push(piece, footprint);
+        self.pieces.push(piece);
         Ok(())
     }
 
