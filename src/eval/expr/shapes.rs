@@ -14,7 +14,7 @@ const CONE_WORK: u64 = 30_000;
 
 impl Machine<'_> {
     /// The variant of a piece that has its kind's own shape. `span` is where it is placed.
-    #[inline]
+    #[inline(always)]
     pub fn plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
         match self.state.stage.last_variant {
             Some((last, variant)) if last == (kind, facing) => Ok(variant),
@@ -22,6 +22,7 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(never)]
     fn other_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
         let known = self.state.stage.variants.get(&(kind, facing)).copied();
         let variant = known.map_or_else(|| self.new_plain_variant(kind, facing, span), Ok)?;

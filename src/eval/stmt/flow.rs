@@ -133,7 +133,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `body` for as long as `begin_turn`, which sets the loop's variables, gives true.
-    // The body is inlined because a call would cost a sixth of a turn that reads a cell and places a piece.
+    // The body is inlined because a call is a large part of a turn that only reads a cell and places a piece.
     #[inline(never)]
     fn take_turns(
         &mut self,
