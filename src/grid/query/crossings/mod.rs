@@ -139,6 +139,9 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
     if count == 0 {
         return Ok(0);
     }
+    if holes.count() == 0 && bounds == board {
+        return cells_on(segments, board, budget);
+    }
     // Scattered holes, such as the pieces' own cells, are quicker to count in and take off than to cut out of every line.
     if holes.count() <= 2 * holes.size() {
         budget.spend(100 * holes.count(), Task::Sets)?;
