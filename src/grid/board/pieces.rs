@@ -29,11 +29,6 @@ impl Piece {
         self.tag & !REMOVED
     }
 
-    /// Of the same variant, and both live or both gone.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.tag == other.tag
-    }
-
     pub fn is_live(&self) -> bool {
         self.tag & REMOVED == 0
     }
@@ -84,6 +79,17 @@ impl Pieces {
 
     pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
         (0..).zip(&self.list).filter(|(_, piece)| piece.is_live())
+    }
+
+    /// Cuts some of its pieces into runs of one variant, and leaves out those that are gone.
+    pub fn live_runs<'a>(&self, mut some: &'a [Piece]) -> impl Iterator<Item = &'a [Piece]> {
+        let are_all_alike = some.first().is_some_and(|piece| self.variant_of(piece).live as usize == self.list.len());
+        let runs = std::iter::from_fn(move || {
+            let tag = some.first()?.tag;
+            let length = if are_all_alike { None } else { some.iter().position(|piece| piece.tag != tag) };
+            some.split_off(..length.unwrap_or(some.len()))
+        });
+        runs.filter(|run| run[0].is_live())
     }
 
     #[inline(always)]

@@ -140,9 +140,7 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
     let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
     let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
     let mut held = 0;
-    for alike in
-        listed.as_ref().unwrap_or(&board.pieces.list).chunk_by(Piece::is_like).filter(|alike| alike[0].is_live())
-    {
+    for alike in board.pieces.live_runs(listed.as_ref().unwrap_or(&board.pieces.list)) {
         let treatment = match treatments.entry(alike[0].variant()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(treatment(
