@@ -59,3 +59,29 @@ fn the_torch_problem() {
         run_with_input(include_str!("../../../scenarios/torches-prompted-judge.scene"), prompted).prints(&dark);
     }
 }
+
+/// So many pieces are filed in several batches, and on both cores.
+#[test]
+fn a_crowd_of_torches() {
+    const SIDE: usize = 2000;
+    const SCENE: &str =
+        "grid 2000x2000; kind Lamp { reaches diamond 2; stacks }; kind Mast { reaches square 9; stacks }
+        read $lamps, $masts
+        repeat $lamps { read $r, $c; place Lamp at $r,$c }; count covered
+        repeat $masts { read $r, $c; place Mast at $r,$c }; count covered; count covered and row 700..899";
+    let (mut random, mut lit) = (fastrand::Rng::with_seed(1), vec![false; SIDE * SIDE]);
+    let (mut input, mut expected) = (String::from("140000 300\n"), String::new());
+    for (pieces, radius, is_square) in [(140_000, 2, false), (300, 9, true)] {
+        for _ in 0..pieces {
+            let (row, column) = (random.usize(..SIDE), random.usize(..SIDE));
+            writeln!(input, "{row} {column}").unwrap();
+            for at in row.saturating_sub(radius)..SIDE.min(row + radius + 1) {
+                let reach = if is_square { radius } else { radius - at.abs_diff(row) };
+                lit[at * SIDE..][column.saturating_sub(reach)..SIDE.min(column + reach + 1)].fill(true);
+            }
+        }
+        writeln!(expected, "{}", lit.iter().filter(|&&cell| cell).count()).unwrap();
+    }
+    writeln!(expected, "{}", lit[700 * SIDE..900 * SIDE].iter().filter(|&&cell| cell).count()).unwrap();
+    run_with_input(SCENE, input).prints(&expected);
+}
