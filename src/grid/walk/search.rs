@@ -8,8 +8,8 @@ use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::Area;
 use crate::grid::set::{Bits, Cells, Operator};
 
-/// Cells are expanded in batches of this many, into a buffer with room for all their jumps.
-const BATCH: usize = 128;
+/// Cells are expanded in batches of this many, one for each bit of a word.
+const BATCH: usize = 64;
 
 /// Whether a walk is over at the first cell of its goal, or at the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,6 @@ pub struct Search {
     distances: Vec<u32>,
     levels_in_distances: usize,
     has_been_asked: bool,
-    buffer: Vec<Position>,
 }
 
 impl Search {
@@ -72,7 +71,6 @@ impl Search {
         order.iter().for_each(|&start| _ = unseen.take_at(start as usize));
         Ok(Self {
             expanded: stepper.has_rays().then(|| stepper.blank(budget)).transpose()?,
-            buffer: vec![0; BATCH * stepper.jumps.len() + 1],
             level_ends: vec![order.len() as u32],
             progress: Progress::Running,
             distances: Vec::new(),
@@ -132,24 +130,24 @@ impl Search {
         Ok(())
     }
 
-    /// Whether a neighbour is new cannot be predicted, so each is written down, and counted only if it is.
+    /// Whether a neighbour is new cannot be predicted, so a word first notes which cells of a batch have a new one.
     fn jump(&mut self, level: usize) {
         let (front, is_checked) = (self.level(level), self.has_dead_ends && level > 0);
-        let (unseen, buffer, Stepper { jumps, enterable, .. }) =
-            (&mut self.unseen, &mut self.buffer[..], &self.stepper);
+        let (unseen, Stepper { jumps, enterable, .. }) = (&mut self.unseen, &self.stepper);
+        let mut batch = [0; BATCH];
         for first in front.clone().step_by(BATCH) {
-            let mut found = 0;
-            for &from in &self.order[first..front.end.min(first + BATCH)] {
-                if is_checked && !enterable.at(from as usize) {
-                    continue;
-                }
-                for &jump in jumps {
-                    let to = from.wrapping_add(jump);
-                    buffer[found] = to;
-                    found += usize::from(unseen.take_at(to as usize));
+            let cells = self.order[first..front.end.min(first + BATCH)].iter();
+            let cells = cells.filter(|&&cell| !is_checked || enterable.at(cell as usize));
+            let count = batch.iter_mut().zip(cells).map(|(slot, &cell)| *slot = cell).count();
+            for &jump in jumps {
+                let mut are_new = batch[..count].iter().rfold(0, |are_new, from: &Position| {
+                    are_new << 1 | u64::from(unseen.take_at(from.wrapping_add(jump) as usize))
+                });
+                while are_new != 0 {
+                    self.order.push(batch[are_new.trailing_zeros() as usize].wrapping_add(jump));
+                    are_new &= are_new - 1;
                 }
             }
-            self.order.extend_from_slice(&buffer[..found]);
         }
     }
 
