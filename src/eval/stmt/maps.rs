@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::eval::{Flow, Machine};
 use crate::formats::Matcher;
 use crate::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
-use crate::grid::{Area, Bits, Cell, Cells, Marks, VariantId};
+use crate::grid::{Area, Bits, Cell, Cells, Marks, VariantId, set_bit_indices};
 use crate::lower::program::{Map, Meaning, Origin};
 use crate::view::{AXIS_NAMES, Coordinates, Frame};
 
@@ -266,13 +266,11 @@ impl<'a> Machine<'a> {
                 (walls, others) = (walls << 1 | u64::from(class & WALL), others << 1 | u64::from(class / OTHER));
             }
             key.walls.push(walls);
-            while others != 0 {
-                let at = start + others.trailing_zeros() as usize;
+            for at in set_bit_indices(others).map(|bit| start + bit as usize) {
                 let (offset, mark) = marks.get(at).copied().unwrap_or((at, bytes[at - start].into()));
                 let place = |offset: usize| row.span.start as usize + offset.min(row.text.len());
                 let span = Span::new(row.span.source, place(offset)..place(offset + mark.len_utf8()));
                 self.draw_cell(mark, [first[LAYER], first[ROW], first[COLUMN] + at as u32], Row { span, ..row }, key)?;
-                others &= others - 1;
             }
         }
         self.charge(3 * u64::from(width))

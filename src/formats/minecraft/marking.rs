@@ -16,7 +16,7 @@ use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, LightFaces, Marking, Piece, Pieces};
 use crate::formats::fault::Fault;
 use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Bits, Cell, Cells};
+use crate::grid::{Bits, Cell, Cells, set_bit_indices};
 
 /// For each piece, zone or set of faces that a block adds.
 const MARK_STEPS: u64 = 8;
@@ -57,10 +57,6 @@ impl Masks {
     }
 }
 
-fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || (word != 0).then(|| word.trailing_zeros()).inspect(|_| word &= word - 1))
-}
-
 /// What single blocks add to a board.
 #[derive(Default)]
 struct Marks {
@@ -80,7 +76,7 @@ impl Canvas {
         let mut marks = Marks::default();
         for (word, &place) in self.places.iter().enumerate().filter(|(_, place)| masks[**place as usize].marking != 0) {
             let first = self.first_cell(word);
-            for bit in ones(masks[place as usize].marking) {
+            for bit in set_bit_indices(masks[place as usize].marking) {
                 let (id, cell) =
                     (self.segments[place as usize][bit as usize], [first[LAYER], first[ROW], first[COLUMN] + bit]);
                 let block = &self.palette[usize::from(id)];
@@ -130,7 +126,7 @@ impl Canvas {
                 }
                 let first = self.first_cell(word);
                 let columns = inside(first[LAYER], first[ROW]);
-                for bit in ones(candidates).filter(|bit| columns.contains(&(first[COLUMN] + bit))) {
+                for bit in set_bit_indices(candidates).filter(|bit| columns.contains(&(first[COLUMN] + bit))) {
                     let cell = [first[LAYER], first[ROW], first[COLUMN] + bit];
                     mobs[at] |= u64::from(self.is_spawnable(cell)) << bit;
                     floors[at] |= u64::from(self.is_floor_spot(cell)) << bit;

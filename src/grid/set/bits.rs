@@ -31,6 +31,12 @@ fn or_rotated(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
     words.iter_mut().zip(others).for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
 }
 
+/// The positions of the bits that are set in a word, lowest first.
+#[inline]
+pub fn set_bit_indices(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || (word != 0).then(|| word.trailing_zeros()).inspect(|_| word &= word - 1))
+}
+
 /// The words that hold a box's part of one row.
 struct RowWords {
     first: usize,

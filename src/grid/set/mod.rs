@@ -15,7 +15,7 @@ mod union_find;
 
 pub use axis::{Axis, Lines};
 pub use bands::{Bands, Operator};
-pub use bits::Bits;
+pub use bits::{Bits, set_bit_indices};
 pub use cells::Cells;
 pub use components::Contact;
 pub use field::Field;

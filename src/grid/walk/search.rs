@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::stepper::{Position, Stepper};
 use crate::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::grid::geometry::Area;
-use crate::grid::set::{Bits, Cells, Operator};
+use crate::grid::set::{Bits, Cells, Operator, set_bit_indices};
 
 /// Cells are expanded in batches of this many, one for each bit of a word.
 const BATCH: usize = 64;
@@ -132,20 +132,19 @@ impl Search {
 
     /// Whether a neighbour is new cannot be predicted, so a word first notes which cells of a batch have a new one.
     fn jump(&mut self, level: usize) {
-        let (front, is_checked) = (self.level(level), self.has_dead_ends && level > 0);
-        let (unseen, Stepper { jumps, enterable, .. }) = (&mut self.unseen, &self.stepper);
-        let mut batch = [0; BATCH];
+        let (front, mut batch) = (self.level(level), [0; BATCH]);
         for first in front.clone().step_by(BATCH) {
-            let cells = self.order[first..front.end.min(first + BATCH)].iter();
-            let cells = cells.filter(|&&cell| !is_checked || enterable.at(cell as usize));
-            let count = batch.iter_mut().zip(cells).map(|(slot, &cell)| *slot = cell).count();
-            for &jump in jumps {
-                let mut are_new = batch[..count].iter().rfold(0, |are_new, from: &Position| {
-                    are_new << 1 | u64::from(unseen.take_at(from.wrapping_add(jump) as usize))
+            let mut count = 0;
+            for &cell in &self.order[first..front.end.min(first + BATCH)] {
+                batch[count] = cell;
+                count += usize::from(self.goes_on_from(level, cell));
+            }
+            for &jump in &self.stepper.jumps {
+                let are_new = batch[..count].iter().rfold(0, |are_new, from| {
+                    are_new << 1 | u64::from(self.unseen.take_at(from.wrapping_add(jump) as usize))
                 });
-                while are_new != 0 {
-                    self.order.push(batch[are_new.trailing_zeros() as usize].wrapping_add(jump));
-                    are_new &= are_new - 1;
+                for index in set_bit_indices(are_new) {
+                    self.order.push(batch[index as usize].wrapping_add(jump));
                 }
             }
         }
