@@ -82,14 +82,10 @@ impl Pieces {
     }
 
     /// Cuts some of its pieces into runs of one variant, and leaves out those that are gone.
-    pub fn live_runs<'a>(&self, mut some: &'a [Piece]) -> impl Iterator<Item = &'a [Piece]> {
+    pub fn live_runs<'a>(&self, some: &'a [Piece]) -> impl Iterator<Item = &'a [Piece]> {
+        // When one variant has every piece, no tag needs to be read, which saves a pass over the list.
         let are_all_alike = some.first().is_some_and(|piece| self.variant_of(piece).live as usize == self.list.len());
-        let runs = std::iter::from_fn(move || {
-            let tag = some.first()?.tag;
-            let length = if are_all_alike { None } else { some.iter().position(|piece| piece.tag != tag) };
-            some.split_off(..length.unwrap_or(some.len()))
-        });
-        runs.filter(|run| run[0].is_live())
+        some.chunk_by(move |a, b| are_all_alike || a.tag == b.tag).filter(|run| run[0].is_live())
     }
 
     #[inline(always)]

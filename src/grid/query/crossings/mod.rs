@@ -139,6 +139,7 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
     if count == 0 {
         return Ok(0);
     }
+    // With nothing to trim or to take off, the segments need no copy.
     if holes.count() == 0 && bounds == board {
         return cells_on(segments, board, budget);
     }
