@@ -1,6 +1,7 @@
-//! The judge problems in `scenarios/`, on random inputs, against the model.
+//! Judge problems, most of them from `scenarios/`, on random inputs, against the model.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::model::{self, Cell, Kind, Model, Piece, Shape};
 use super::rounds;
@@ -60,7 +61,7 @@ fn the_torch_problem() {
     }
 }
 
-/// So many pieces are filed in several batches, and on both cores.
+/// The pieces are so many that painting sorts them in several batches, and on both cores.
 #[test]
 fn a_crowd_of_torches() {
     const SIDE: usize = 2000;
@@ -69,19 +70,17 @@ fn a_crowd_of_torches() {
         read $lamps, $masts
         repeat $lamps { read $r, $c; place Lamp at $r,$c }; count covered
         repeat $masts { read $r, $c; place Mast at $r,$c }; count covered; count covered and row 700..899";
-    let (mut random, mut lit) = (fastrand::Rng::with_seed(1), vec![false; SIDE * SIDE]);
-    let (mut input, mut expected) = (String::from("140000 300\n"), String::new());
-    for (pieces, radius, is_square) in [(140_000, 2, false), (300, 9, true)] {
-        for _ in 0..pieces {
-            let (row, column) = (random.usize(..SIDE), random.usize(..SIDE));
-            writeln!(input, "{row} {column}").unwrap();
-            for at in row.saturating_sub(radius)..SIDE.min(row + radius + 1) {
-                let reach = if is_square { radius } else { radius - at.abs_diff(row) };
-                lit[at * SIDE..][column.saturating_sub(reach)..SIDE.min(column + reach + 1)].fill(true);
-            }
-        }
-        writeln!(expected, "{}", lit.iter().filter(|&&cell| cell).count()).unwrap();
+    let mut world = flat(SIDE as i64, SIDE as i64, [Shape::Diamond(2), Shape::Square(9)]);
+    let (mut random, mut input) = (fastrand::Rng::with_seed(1), String::from("140000 300\n"));
+    for kind in std::iter::repeat_n(0, 140_000).chain(std::iter::repeat_n(1, 300)) {
+        let cell = [0, random.usize(..SIDE) as i64, random.usize(..SIDE) as i64];
+        world.pieces.push(Piece { cell, kind, facing: 2, reaching: None });
+        writeln!(input, "{} {}", cell[1], cell[2]).unwrap();
     }
-    writeln!(expected, "{}", lit[700 * SIDE..900 * SIDE].iter().filter(|&&cell| cell).count()).unwrap();
-    run_with_input(SCENE, input).prints(&expected);
+    let counts = world.coverage().counts;
+    let by_lamps = counts[0].iter().filter(|&&count| count > 0).count();
+    let covered = |rows: Range<usize>| {
+        (rows.start * SIDE..rows.end * SIDE).filter(|&at| counts[0][at] + counts[1][at] > 0).count()
+    };
+    run_with_input(SCENE, input).prints(&format!("{by_lamps}\n{}\n{}\n", covered(0..SIDE), covered(700..900)));
 }
