@@ -193,13 +193,17 @@ impl Mistake<'_> {
                 "for both kinds to cover every cell, write two `cover` statements, one for each; `with A, B` lets either do".into()
             }
             "or" if self.expects(Rule::cover_option) => "kinds of which any will do are parted by commas: `with A, B`".into(),
-            "exactly" if self.expects(Rule::cover_option) => {
+            "exactly" if self.expects(Rule::compare) && !self.expects(Rule::cover_option) => {
+                "an exact number is written with `=`, as in `covered = 1 times`".into()
+            }
+            "exactly" if self.starts_with("cover") || self.expects(Rule::cover_option) => {
                 "`N times` asks for at least N pieces on each cell, and `cover` cannot ask for an exact number; \
                  `expect REGION is covered = N times` checks one afterwards".into()
             }
-            "exactly" if self.expects(Rule::compare) => "an exact number is written with `=`, as in `covered = 1 times`".into(),
             "output" if self.starts_with("if") => "the output can be checked only by `expect`".into(),
-            "exactly" => "`exactly` comes straight after `is`, and cannot be negated".into(),
+            "exactly" if ["expect", "if", "else"].iter().any(|keyword| self.starts_with(keyword)) => {
+                "`exactly` comes straight after `is`, and cannot be negated".into()
+            }
             "," | "，" if self.expects(Rule::kw_or) && !self.before.contains([',', '，']) => {
                 "regions are joined with `or`".into()
             }
