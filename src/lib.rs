@@ -21,32 +21,16 @@
 // The reports, the pictures and the language server are built in any case, so that they stay free of I/O.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_variables))]
 
-mod camera;
-mod check;
 #[cfg(feature = "cli")]
 mod cli;
-mod cover;
-mod diagnostic;
-mod embed;
-mod eval;
-mod explain;
-mod exporter;
+mod engine;
 mod formats;
-mod grid;
-mod judge;
-mod load;
-mod lower;
-mod lsp;
-#[doc(hidden)]
-pub mod playground;
-mod report;
-mod solve;
-mod spotlight;
-mod starter;
-mod syntax;
-mod view;
+mod lang;
+mod tools;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use embed::{Diagnostic, Report, Scene, Status};
+pub use tools::embed::{Diagnostic, Report, Scene, Status};
+#[doc(hidden)]
+pub use tools::playground;

@@ -1,4 +1,4 @@
-// The requests that the WebAssembly module answers. Their other side is src/playground in the Rust library.
+// The requests that the WebAssembly module answers. Their other side is src/tools/playground in the Rust library.
 
 /** Lines count from 1, and columns from 0. */
 export interface Place {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::signals;
-use crate::diagnostic::Diagnostic;
+use crate::lang::diagnostic::Diagnostic;
 
 /// How often a silent program is looked at.
 const POLL: Duration = Duration::from_millis(10);

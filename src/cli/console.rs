@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::report::{Style, render};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::tools::report::{Style, render};
 
 /// A command's exit code, or the error that kept it from starting or finishing.
 pub type Ending = Result<u8, Diagnostic>;

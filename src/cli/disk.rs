@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use crate::load::{Entry, Files, MAX_FILE_BYTES};
+use crate::lang::load::{Entry, Files, MAX_FILE_BYTES};
 
 pub struct Disk;
 

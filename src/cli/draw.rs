@@ -10,12 +10,12 @@ use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::turn_paths::paths_for_turns;
 use super::watch::Watch;
-use crate::camera::{Camera, Settings, Shot};
-use crate::diagnostic::{Diagnostic, plural};
-use crate::eval::{self, Turn};
-use crate::lower::program::View;
-use crate::lower::{Lowered, RegionFlags};
-use crate::report::{Style, Text, picture};
+use crate::lang::diagnostic::{Diagnostic, plural};
+use crate::lang::eval::{self, Turn};
+use crate::lang::lower::program::View;
+use crate::lang::lower::{Lowered, RegionFlags};
+use crate::tools::draw::{Camera, Settings, Shot};
+use crate::tools::report::{Style, Text, picture};
 
 /// Draw a scene's board as an SVG or PNG picture
 #[derive(clap::Args)]

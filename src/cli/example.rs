@@ -1,7 +1,7 @@
 //! `scene example`: the scenes of scenarios/, built into the program.
 
 use super::console::{Ending, print};
-use crate::diagnostic::{Diagnostic, clip, nearest};
+use crate::lang::diagnostic::{Diagnostic, clip, nearest};
 
 /// List the scenes that come with the program, or print one
 #[derive(clap::Args)]

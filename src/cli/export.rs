@@ -8,11 +8,11 @@ use super::output;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
-use crate::diagnostic::{Diagnostic, printable};
-use crate::eval;
-use crate::exporter::Exporter;
 use crate::formats::ExportFormat;
-use crate::report::{Style, Text};
+use crate::lang::diagnostic::{Diagnostic, printable};
+use crate::lang::eval;
+use crate::tools::exporter::Exporter;
+use crate::tools::report::{Style, Text};
 
 /// Write the pieces that a scene adds, as a sheet or for a game
 #[derive(clap::Args)]

@@ -10,9 +10,9 @@ use super::disk::Disk;
 use super::output::rewrite;
 use super::scene_args::{is_dash, standard_input};
 use super::walk::find_scenes;
-use crate::diagnostic::{Diagnostic, Sources, printable};
-use crate::load;
-use crate::syntax::format;
+use crate::lang::diagnostic::{Diagnostic, Sources, printable};
+use crate::lang::load;
+use crate::lang::syntax::format;
 
 /// After this long, a diff settles for being right rather than short.
 const DIFF_PATIENCE: Duration = Duration::from_secs(1);
@@ -92,5 +92,5 @@ fn diff(name: &str, old: &str, new: &str, console: &Console) -> String {
         let style = Style::new().fg_color(colour.filter(|_| console.style.colours_answers).map(Into::into));
         format!("{style}{}{style:#}\n", printable(line))
     };
-    crate::diagnostic::lines(&plain).map(show).collect()
+    crate::lang::diagnostic::lines(&plain).map(show).collect()
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::console::{Console, Ending, print};
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::output::write_together;
-use crate::diagnostic::{Diagnostic, grouped, plural, printable};
-use crate::judge::{Judge, Refusal};
+use crate::lang::diagnostic::{Diagnostic, grouped, plural, printable};
+use crate::tools::judge::{Judge, Refusal};
 
 const ENDINGS: [&str; 2] = ["in", "out"];
 

@@ -9,10 +9,10 @@ use super::console::{Console, Ending};
 use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::{Tuning, read_scene};
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::eval::Monitor;
-use crate::judge::{Case, Judge, Refusal, Remark};
-use crate::lower::lower;
+use crate::lang::diagnostic::{Diagnostic, Sources, Span};
+use crate::lang::eval::Monitor;
+use crate::lang::lower::lower;
+use crate::tools::judge::{Case, Judge, Refusal, Remark};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {

@@ -8,9 +8,9 @@ use lsp_server::Message;
 
 use super::console::{Console, Ending, written};
 use super::disk::Disk;
-use crate::diagnostic::{Diagnostic, Sources, clip};
-use crate::load::{Entry, Files, MAX_FILE_BYTES};
-use crate::lsp::Server;
+use crate::lang::diagnostic::{Diagnostic, Sources, clip};
+use crate::lang::load::{Entry, Files, MAX_FILE_BYTES};
+use crate::tools::lsp::Server;
 
 /// Serve an editor, over standard input and output
 #[derive(clap::Args)]

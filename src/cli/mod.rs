@@ -99,7 +99,7 @@ fn dispatch_with_strategies() -> u8 {
     let Some(names) = std::env::var("SCENE_STRATEGIES").ok().filter(|names| !names.is_empty()) else {
         return dispatch();
     };
-    let (code, ran) = crate::grid::strategy::forcing(&names, dispatch);
+    let (code, ran) = crate::engine::grid::strategy::forcing(&names, dispatch);
     eprintln!("strategies that ran: {ran:?}");
     code
 }

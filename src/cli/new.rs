@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{Ending, print};
 use super::disk::Disk;
-use crate::starter::scene_for;
+use crate::tools::starter::scene_for;
 
 /// Print a scene to start from, for a build, a world, a level, a blueprint or a sheet
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use atomic_write_file::AtomicWriteFile;
 
 use super::disk::{Disk, has_ending, is_input};
 use super::signals::Postponed;
-use crate::diagnostic::Diagnostic;
-use crate::load::Files;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::load::Files;
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;

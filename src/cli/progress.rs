@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::signals::CaughtCtrlC;
-use crate::diagnostic::{Sources, Span, printable};
-use crate::eval::{Monitor, SearchMonitor};
+use crate::lang::diagnostic::{Sources, Span, printable};
+use crate::lang::eval::{Monitor, SearchMonitor};
 
 pub const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -25,7 +25,7 @@ impl State {
     fn doing(&self) -> String {
         let Some(span) = self.statement else { return "reading the scene".into() };
         let (name, line) = (&self.sources.get(span.source).name, self.sources.place(span).line);
-        let statement = crate::diagnostic::clip(self.sources.text(span));
+        let statement = crate::lang::diagnostic::clip(self.sources.text(span));
         format!("{name}:{line}  {}", statement.lines().next().unwrap_or_default())
     }
 }

@@ -6,10 +6,10 @@ use super::console::{Console, Ending, written};
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
-use crate::diagnostic::Sources;
-use crate::eval::{self, Event, Sink};
-use crate::load::Files;
-use crate::report::{JsonLines, Text};
+use crate::lang::diagnostic::Sources;
+use crate::lang::eval::{self, Event, Sink};
+use crate::lang::load::Files;
+use crate::tools::report::{JsonLines, Text};
 
 /// Run a scene, and print its answers
 #[derive(clap::Args)]

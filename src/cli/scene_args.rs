@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::disk::read_standard_input;
 use super::progress::Progress;
 use super::walk::file_and_line;
-use crate::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
-use crate::eval::{self, TextInput, Turn};
-use crate::grid::WORK_LIMIT;
-use crate::load::{self, Encoding, Files};
-use crate::lower::{self, Lowered, RegionFlags};
+use crate::engine::grid::WORK_LIMIT;
+use crate::lang::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
+use crate::lang::eval::{self, TextInput, Turn};
+use crate::lang::load::{self, Encoding, Files};
+use crate::lang::lower::{self, Lowered, RegionFlags};
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
@@ -106,7 +106,7 @@ impl SceneArgs {
             None => read_scene(files, self.file.as_deref().unwrap_or(Path::new("-")))?.0,
         };
         progress.clear();
-        let tick = || crate::eval::Monitor::tick(progress);
+        let tick = || crate::lang::eval::Monitor::tick(progress);
         let scene = lower::lower_with(source, self.path(), &self.tuning.lowering(files, &tick), focus, None).0;
         progress.follow(&scene.sources);
         Ok(scene)

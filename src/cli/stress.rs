@@ -10,10 +10,10 @@ use super::console::{Console, Ending, print};
 use super::disk::note_input;
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::output::{self, spare};
-use crate::diagnostic::{Diagnostic, grouped, plural, printable};
-use crate::eval::Monitor;
-use crate::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
-use crate::report::{Failure, Finding, Symptom};
+use crate::lang::diagnostic::{Diagnostic, grouped, plural, printable};
+use crate::lang::eval::Monitor;
+use crate::tools::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
+use crate::tools::report::{Failure, Finding, Symptom};
 
 /// Shrinking is promised to take 20 seconds. One of them is left for the run that is under way when the time ends.
 const SHRINKING_TIME: Duration = Duration::from_secs(19);

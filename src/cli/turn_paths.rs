@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::eval::Turn;
+use crate::lang::eval::Turn;
 
 /// By the name of each turn, a path below `folder`. It is the turn's own, less the folders that all turns share.
 pub fn paths_for_turns(turns: &[Turn], folder: &Path, ending: &str) -> FxHashMap<String, PathBuf> {

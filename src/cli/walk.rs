@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::disk::{Disk, has_ending};
-use crate::diagnostic::Diagnostic;
-use crate::load::{Files, unreadable};
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::load::{Files, unreadable};
 
 #[derive(Default)]
 pub struct Found {

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::console::{Console, Ending};
 use super::disk::{Disk, keep_standard_input};
-use crate::diagnostic::{Diagnostic, plural};
-use crate::load::{Entry, Files};
+use crate::lang::diagnostic::{Diagnostic, plural};
+use crate::lang::load::{Entry, Files};
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// A large folder is looked at less often, so that watching takes at most this share of a core.

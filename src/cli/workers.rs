@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::progress::PATIENCE;
-use crate::diagnostic::Diagnostic;
-use crate::report::one_line;
+use crate::lang::diagnostic::Diagnostic;
+use crate::tools::report::one_line;
 
 /// Enough for the deepest expression that the language allows, also in a debug build.
 pub const STACK_BYTES: usize = 64 << 20;

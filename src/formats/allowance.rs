@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::fault::Fault;
-use crate::diagnostic::Cause;
-use crate::grid::{Area, Bits, Budget, Cell, OverBudget, Resource, Task};
+use crate::engine::grid::{Area, Bits, Budget, Cell, OverBudget, Resource, Task};
+use crate::lang::diagnostic::Cause;
 
 /// What one import may allocate in all, and how much it may unpack even without limits.
 const MOST_ALLOCATED: u64 = 2 << 30;

@@ -7,7 +7,7 @@ use super::factorio::ImportedBlueprint;
 use super::fault::{Fault, Spot};
 use super::level::properties::Properties;
 use super::minecraft::Build;
-use crate::grid::{Cell, Cells, Sides};
+use crate::engine::grid::{Cell, Cells, Sides};
 
 #[derive(Default)]
 pub struct ImportedBoard {

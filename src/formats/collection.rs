@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::format::CollectionFormat;
 use super::request::{File, Request};
 use super::{factorio, ldtk};
-use crate::diagnostic::{clip, grouped, listed, nearest, plural};
+use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 
 const MOST_LISTED: usize = 30;
 

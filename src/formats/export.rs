@@ -6,8 +6,8 @@ use super::factorio::{self, ImportedBlueprint};
 use super::fault::Fault;
 use super::minecraft::{self, Build};
 use super::sheet;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Area, Budget, Cell, Facing};
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::engine::grid::{Area, Budget, Cell, Facing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportFormat {

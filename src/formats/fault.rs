@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Cause, Source};
-use crate::load::DecodeError;
+use crate::lang::diagnostic::{Cause, Source};
+use crate::lang::load::DecodeError;
 
 /// A place in a text file. Binary files name their places in the message.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::error::Category;
 
 use super::fault::{Fault, Spot};
-use crate::diagnostic::{Source, clip};
+use crate::lang::diagnostic::{Source, clip};
 
 /// Parses `part`, which is a slice of the source's text.
 pub fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str) -> Result<T, Fault> {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::allowance::Allowance;
 use super::fault::Fault;
 use super::level::inventory::Inventory;
-use crate::diagnostic::Source;
-use crate::grid::Cell;
-use crate::load::{Files, decode};
+use crate::engine::grid::Cell;
+use crate::lang::diagnostic::Source;
+use crate::lang::load::{Files, decode};
 
 pub struct File {
     /// As messages show it, and as `Host::read_beside` takes it.

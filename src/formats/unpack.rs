@@ -64,7 +64,7 @@ mod tests {
     fn all_that_one_import_unpacks_counts_toward_the_limit() {
         let mut packed = Vec::new();
         flate2::read::GzEncoder::new(&[0; 600][..], flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
-        let budget = crate::grid::Budget::new(None, &|| ());
+        let budget = crate::engine::grid::Budget::new(None, &|| ());
         let allowance = Allowance::new(&budget);
         allowance.unpack(allowance.left_to_unpack() - 1000).unwrap();
         assert_eq!(unpack(Packing::Gzip, &packed, u64::MAX, &allowance).unwrap(), Some(vec![0; 600]));

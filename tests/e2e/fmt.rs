@@ -123,5 +123,5 @@ fn what_cannot_be_formatted_is_refused() {
 
 #[test]
 fn the_packs_are_in_the_style() {
-    Folder::new().scene(&["fmt", "--check", &format!("{ROOT}/src/load/packs")]).prints("");
+    Folder::new().scene(&["fmt", "--check", &format!("{ROOT}/src/lang/load/packs")]).prints("");
 }

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
-use crate::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
 use crate::cli::scene_args::Limits;
-use crate::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
-use crate::eval;
-use crate::load::{self, Encoding};
-use crate::lower::{Lowered, lower};
+use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
+use crate::lang::eval;
+use crate::lang::load::{self, Encoding};
+use crate::lang::lower::{Lowered, lower};
+use crate::tools::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
 
 pub struct Outcome {
     pub checked: Checked,

@@ -17,10 +17,10 @@ use super::progress::Unattended;
 use super::scene_args::Limits;
 use super::watch::Watch;
 use super::workers;
-use crate::check::{Case, Checked, Shard, Status, Totals};
-use crate::diagnostic::{Diagnostic, Sources, clip};
-use crate::load::Files;
-use crate::report::check::{Github, Json, Reporter, Summary, Text, junit};
+use crate::lang::diagnostic::{Diagnostic, Sources, clip};
+use crate::lang::load::Files;
+use crate::tools::check::{Case, Checked, Shard, Status, Totals};
+use crate::tools::report::check::{Github, Json, Reporter, Summary, Text, junit};
 use file::{Blessed, Checker, Outcome};
 use targets::Targets;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::disk::has_ending;
-use crate::diagnostic::Diagnostic;
+use crate::lang::diagnostic::Diagnostic;
 
 const ANSWER_ENDINGS: [&str; 2] = ["out", "ans"];
 

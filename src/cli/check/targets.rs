@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::samples;
 use crate::cli::disk::Disk;
 use crate::cli::walk::{Found, file_and_line, find_scenes};
-use crate::diagnostic::Diagnostic;
-use crate::load::Files;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::load::Files;
 
 pub struct Target {
     pub path: PathBuf,

@@ -10,11 +10,11 @@ use serde_json::value::RawValue;
 
 use super::object::{Object, items};
 use super::string;
-use crate::diagnostic::Source;
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
 use crate::formats::json;
 use crate::formats::request::File;
+use crate::lang::diagnostic::Source;
 
 const DEEPEST_BOOK: usize = 40;
 const BYTE_STEPS: u64 = 2;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::blueprint::{Blueprint, COPPER, Contents, Entity};
 use super::entities::{self, Body, CollisionBox, touched_cells};
 use super::plan::{Given, Plan, Square, Taken, squares};
-use crate::diagnostic::{clip, grouped, listed, nearest, plural};
+use crate::engine::grid::Cells;
 use crate::formats::board::{IdleLegend, ImportedBoard};
 use crate::formats::fault::Fault;
 use crate::formats::level::inventory::{Bearer, Inventory};
 use crate::formats::request::{Host, Legend, Meaning, Request};
-use crate::grid::Cells;
+use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 
 /// The game's world ends a million tiles from its centre.
 const FURTHEST: f64 = 4e6;

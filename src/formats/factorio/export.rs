@@ -9,12 +9,12 @@ use super::object::{Object, items, list};
 use super::plan::Square;
 use super::string;
 use super::wires::new_wires;
-use crate::diagnostic::{clip, grouped, plural};
+use crate::engine::grid::Terminal;
+use crate::engine::grid::geometry::{COLUMN, ROW};
 use crate::formats::allowance::Allowance;
 use crate::formats::export::{Exported, FinalBoard, Placed};
 use crate::formats::fault::Fault;
-use crate::grid::Terminal;
-use crate::grid::geometry::{COLUMN, ROW};
+use crate::lang::diagnostic::{clip, grouped, plural};
 
 /// Before 2.0, a pole takes only so many copper wires to other poles.
 const MOST_OLD_WIRES: usize = 5;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::blueprint::{Contents, Entity};
 use super::entities::{self, Body};
+use crate::engine::grid::{Area, Cell, Cells};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, Marking, Piece, Pieces};
 use crate::formats::fault::Fault;
 use crate::formats::request::{Legend, Meaning};
-use crate::grid::{Area, Cell, Cells};
 
 /// The board is so many cells larger on each side, which leaves room for poles round the edge.
 const MARGIN: i64 = 2;

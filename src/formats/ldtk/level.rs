@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 
 use super::project::{Level, Names, pay_for};
 use super::schema::{self, Entity, Layer, Reference};
-use crate::diagnostic::{Source, clip, grouped, plural};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, Particulars};
 use crate::formats::fault::{Fault, Spot};
@@ -20,6 +19,7 @@ use crate::formats::level::inventory::{Bearer, Thing};
 use crate::formats::level::legends::{Legends, Matches, Roles};
 use crate::formats::level::properties::{Properties, Value};
 use crate::formats::request::Request;
+use crate::lang::diagnostic::{Source, clip, grouped, plural};
 
 const SQUARE_STEPS: u64 = 40;
 const OPEN_STEPS: u64 = 50_000;

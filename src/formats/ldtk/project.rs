@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::schema::{self, Definitions};
-use crate::diagnostic::Source;
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
 use crate::formats::json;
 use crate::formats::request::File;
+use crate::lang::diagnostic::Source;
 
 /// What it costs to parse a byte, and how much memory its value may take.
 const BYTE_STEPS: u64 = 4;

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use super::figure::{Figure, Rectangle, Vec2, cell_under};
 use super::legends::{Legends, Roles};
-use crate::diagnostic::{grouped, plural};
+use crate::engine::grid::MAX_SIDE;
+use crate::engine::grid::{Area, Bits, Cell, Cells};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::request::Request;
-use crate::grid::MAX_SIDE;
-use crate::grid::{Area, Bits, Cell, Cells};
+use crate::lang::diagnostic::{grouped, plural};
 
 /// On a larger map a marking is kept as boxes, since such a map is mostly empty.
 const LARGEST_BITMAP: u64 = 1 << 23;

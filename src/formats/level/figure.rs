@@ -246,7 +246,7 @@ mod tests {
             cells.extend(part.x.flat_map(|x| part.y.clone().map(move |y| [x, y])));
             Ok(())
         };
-        figure.cells(&(-99..99), &Allowance::new(&crate::grid::Budget::new(None, &|| ())), &mut sink).unwrap();
+        figure.cells(&(-99..99), &Allowance::new(&crate::engine::grid::Budget::new(None, &|| ())), &mut sink).unwrap();
         cells
     }
 

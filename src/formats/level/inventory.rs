@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::properties::Properties;
-use crate::diagnostic::clip;
+use crate::lang::diagnostic::clip;
 
 /// So many properties of a thing, and so many values of a property, are noted.
 const MOST_PROPERTIES: usize = 300;

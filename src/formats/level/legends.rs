@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::inventory::{Bearer, Inventory, Thing};
 use super::properties::Value;
-use crate::diagnostic::{clip, listed};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{IdleLegend, Marking};
 use crate::formats::fault::Fault;
 use crate::formats::request::{Legend, Matcher, Meaning};
+use crate::lang::diagnostic::{clip, listed};
 
 const LOOK_UP_STEPS: u64 = 200;
 const TEST_STEPS: u64 = 30;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::state::State;
-use crate::grid::Sides;
+use crate::engine::grid::Sides;
 
 /// The letters of the table, in the order of their flags' bits.
 const LETTERS: &str = "wsbfhrDUNSWE";

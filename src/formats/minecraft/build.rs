@@ -1,7 +1,7 @@
 //! What is kept of an imported build or world, to name its blocks and to write an overlay for it.
 
 use super::canvas::Canvas;
-use crate::grid::Cell;
+use crate::engine::grid::Cell;
 
 /// The file that a build came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Build {
     /// Such as `snow on grass_block`.
     pub fn describe(&self, cell: Cell) -> String {
         let [own, below] =
-            [0, -1].map(|layers| crate::diagnostic::clip(&self.canvas.beside(cell, [layers, 0, 0]).name));
+            [0, -1].map(|layers| crate::lang::diagnostic::clip(&self.canvas.beside(cell, [layers, 0, 0]).name));
         format!("{own} on {below}")
     }
 }

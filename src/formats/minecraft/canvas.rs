@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Traits;
 use super::palette::Block;
-use crate::diagnostic::grouped;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::engine::grid::{Area, Bits, Cell};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Area, Bits, Cell};
+use crate::lang::diagnostic::grouped;
 
 const BLOCK_STEPS: u64 = 4;
 

@@ -7,10 +7,10 @@ use super::nbt::{Compound, Nbt, longs};
 use super::palette::{Block, BlockLegends};
 use super::state::State;
 use super::{lz4, refusal};
+use crate::engine::grid::geometry::{COLUMN, Extent};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
 use crate::formats::unpack::{Packing, unpack_whole_or_not};
-use crate::grid::geometry::{COLUMN, Extent};
 
 pub const SIDE: i64 = 16;
 const SECTION_BLOCKS: usize = 4096;

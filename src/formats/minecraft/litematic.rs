@@ -10,12 +10,12 @@ use super::nbt::{Compound, Nbt, longs};
 use super::palette::BlockLegends;
 use super::refusal;
 use super::state::State;
-use crate::diagnostic::{clip, grouped};
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::engine::grid::{Cell, MAX_SIDE};
 use crate::formats::board::ImportedBoard;
 use crate::formats::fault::Fault;
 use crate::formats::request::Request;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Cell, MAX_SIDE};
+use crate::lang::diagnostic::{clip, grouped};
 
 /// The data version of 17w47a, the snapshot of 1.13 that gave blocks today's names.
 const FIRST_WITH_NAMED_STATES: i32 = 1451;

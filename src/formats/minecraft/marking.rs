@@ -11,12 +11,12 @@ use super::blocks::{BARS_MOBS, FLOOR, HOLDS_ANY, WALL};
 use super::build::{Build, Provenance};
 use super::canvas::{Canvas, Segment};
 use super::palette::Block;
-use crate::diagnostic::{clip, grouped, listed, plural};
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::engine::grid::{Bits, Cell, Cells, set_bit_indices};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, LightFaces, Marking, Piece, Pieces};
 use crate::formats::fault::Fault;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::grid::{Bits, Cell, Cells, set_bit_indices};
+use crate::lang::diagnostic::{clip, grouped, listed, plural};
 
 /// For each piece, zone or set of faces that a block adds.
 const MARK_STEPS: u64 = 8;

@@ -8,9 +8,9 @@ use std::marker::PhantomData;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
-use crate::diagnostic::{clip, grouped};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
+use crate::lang::diagnostic::{clip, grouped};
 
 /// The game's own limit.
 const DEEPEST: usize = 512;

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::blocks::{self, BARS_MOBS, GIVES_WAY, STOPS_FEET, Traits, WALL};
 use super::state::State;
-use crate::diagnostic::{clip, nearest};
 use crate::formats::allowance::Allowance;
 use crate::formats::board::Piece;
 use crate::formats::fault::Fault;
 use crate::formats::request::{Legend, Meaning};
-use crate::load::matches_wildcards;
+use crate::lang::diagnostic::{clip, nearest};
+use crate::lang::load::matches_wildcards;
 
 /// Looking one state up, or testing one legend against it, costs about this many steps.
 const LOOK_UP_STEPS: u64 = 100;

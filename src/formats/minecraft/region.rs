@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::chunk::Chunk;
 use super::palette::BlockLegends;
-use crate::diagnostic::grouped;
 use crate::formats::fault::Fault;
 use crate::formats::request::{File, Request};
+use crate::lang::diagnostic::grouped;
 
 const SECTOR: usize = 4096;
 const HEADER: usize = 2 * SECTOR;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::chunk::SIDE;
 use super::region::Place;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::fault::Fault;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
 
 /// No light comes from further away than this.
 pub const LIGHT_MARGIN: i64 = 15;

@@ -2,7 +2,7 @@
 
 use super::blocks::{BARS_MOBS, FLOOR, GIVES_WAY, HOLDS, STOPS_FEET, STOPS_HEAD, Traits};
 use super::canvas::Canvas;
-use crate::grid::Cell;
+use crate::engine::grid::Cell;
 
 pub const BELOW: [i32; 3] = [-1, 0, 0];
 pub const ABOVE: [i32; 3] = [1, 0, 0];

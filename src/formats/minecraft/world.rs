@@ -12,12 +12,12 @@ use super::palette::BlockLegends;
 use super::refusal;
 use super::region::{BATCH, CHUNKS_A_SIDE, Place, read_chunks};
 use super::selection::{LIGHT_MARGIN, Selection};
-use crate::diagnostic::{grouped, plural};
+use crate::engine::grid::geometry::{COLUMN, Extent, LAYER, ROW};
 use crate::formats::board::ImportedBoard;
 use crate::formats::fault::Fault;
 use crate::formats::request::{File, Request};
-use crate::grid::geometry::{COLUMN, Extent, LAYER, ROW};
-use crate::load;
+use crate::lang::diagnostic::{grouped, plural};
+use crate::lang::load;
 
 /// What opening a file costs, and what each chunk of the box costs even if there is none.
 const FILE_STEPS: u64 = 50_000;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use csv::ByteRecord;
 
-use crate::diagnostic::{Source, lines, listed};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::{Fault, Spot};
+use crate::lang::diagnostic::{Source, lines, listed};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is among this many lines that are not empty.

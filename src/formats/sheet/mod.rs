@@ -15,8 +15,8 @@ pub use self::write::write;
 use super::allowance::Allowance;
 use super::fault::{Fault, Spot};
 use super::request::File;
-use crate::diagnostic::{Source, clip, lines};
-use crate::load::{DecodeError, decode};
+use crate::lang::diagnostic::{Source, clip, lines};
+use crate::lang::load::{DecodeError, decode};
 
 const BYTE_STEPS: u64 = 5;
 const LINE_STEPS: u64 = 80;

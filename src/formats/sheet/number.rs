@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::syntax::words::ascii_digit;
+use crate::lang::syntax::words::ascii_digit;
 
 /// An error completes a sentence that starts with the text.
 pub fn whole(text: &str) -> Result<i64, &'static str> {

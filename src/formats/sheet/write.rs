@@ -1,10 +1,10 @@
 //! Writes pieces as a sheet that `import` reads back.
 
-use crate::diagnostic::plural;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::export::{Exported, FinalBoard};
 use crate::formats::fault::Fault;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::view::facing_words;
+use crate::lang::diagnostic::plural;
+use crate::lang::view::facing_words;
 
 pub fn write(board: &FinalBoard, delimiter: u8, name: &str) -> Result<Exported, Fault> {
     let axes: &[(&str, usize)] = match (board.is_x_first, board.has_layers) {

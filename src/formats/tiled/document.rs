@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::element::{Builder, Element};
 use super::{json, xml};
-use crate::diagnostic::{Source, clip};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::request::{File, Request};
+use crate::lang::diagnostic::{Source, clip};
 
 /// Finding and opening a file costs about this many steps.
 const OPEN_STEPS: u64 = 50_000;

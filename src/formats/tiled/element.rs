@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::diagnostic::{Source, clip};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::level::properties::{Properties, Value};
+use crate::lang::diagnostic::{Source, clip};
 
 /// Far deeper than groups are ever nested.
 const DEEPEST: usize = 100;

@@ -12,7 +12,6 @@ use super::object::{Object, Objects};
 use super::projection::Projection;
 use super::tiles::{Patch, patches};
 use super::tileset::{TilesetFiles, Tilesets, unflipped};
-use crate::diagnostic::clip;
 use crate::formats::allowance::Allowance;
 use crate::formats::board::{ImportedBoard, Particulars};
 use crate::formats::fault::Fault;
@@ -22,6 +21,7 @@ use crate::formats::level::inventory::{Bearer, Thing};
 use crate::formats::level::legends::{Legends, Matches};
 use crate::formats::level::properties::{Properties, Value};
 use crate::formats::request::{File, Request};
+use crate::lang::diagnostic::clip;
 
 /// For each stretch of equal tiles.
 const RUN_STEPS: u64 = 30;

@@ -8,12 +8,12 @@ use super::element::Element;
 use super::projection::Projection;
 use super::shape::{ObjectShape, Placement};
 use super::tileset::{Tile, TilesetFiles, Tilesets, unflipped};
-use crate::diagnostic::clip;
 use crate::formats::board::Particulars;
 use crate::formats::fault::Fault;
 use crate::formats::level::figure::{Figure, Vec2};
 use crate::formats::level::properties::Properties;
 use crate::formats::request::Request;
+use crate::lang::diagnostic::clip;
 
 pub struct Object {
     pub name: Option<Rc<str>>,

@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::element::{Element, whole};
-use crate::diagnostic::{clip, grouped, plural};
 use crate::formats::allowance::Allowance;
 use crate::formats::fault::Fault;
 use crate::formats::unpack::{Packing, unpack};
+use crate::lang::diagnostic::{clip, grouped, plural};
 
 const NUMBER_STEPS: u64 = 15;
 

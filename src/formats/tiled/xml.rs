@@ -6,8 +6,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::element::{Builder, Element, known};
-use crate::diagnostic::clip;
 use crate::formats::fault::{Fault, Spot};
+use crate::lang::diagnostic::clip;
 
 const EVENT_STEPS: u64 = 50;
 

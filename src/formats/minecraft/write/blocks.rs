@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::clip;
+use crate::engine::grid::Cell;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::export::{FinalBoard, Placed};
 use crate::formats::fault::Fault;
 use crate::formats::minecraft::blocks::{self, HOLDS_ANY, Traits, WALL};
 use crate::formats::minecraft::spots::{ABOVE, BELOW, WALL_FACINGS, holds};
 use crate::formats::minecraft::state::State;
-use crate::grid::Cell;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::lang::diagnostic::clip;
 
 const BLOCKS_OF_KINDS: [(&str, &str); 7] = [
     ("Torch", "torch"),

@@ -1,10 +1,10 @@
 //! Writes a function for a data pack, with a `setblock` for each added block.
 
 use super::blocks::added_blocks;
-use crate::diagnostic::{grouped, plural};
 use crate::formats::export::{Exported, FinalBoard};
 use crate::formats::fault::Fault;
 use crate::formats::minecraft::build::Container;
+use crate::lang::diagnostic::{grouped, plural};
 
 /// By default, the game stops a function after so many commands.
 const MOST_COMMANDS: u64 = 65_536;

@@ -5,12 +5,12 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::blocks::added_blocks;
-use crate::diagnostic::plural;
+use crate::engine::grid::Area;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::export::{Exported, FinalBoard};
 use crate::formats::fault::Fault;
 use crate::formats::minecraft::build::Container;
-use crate::grid::Area;
-use crate::grid::geometry::{COLUMN, LAYER, ROW};
+use crate::lang::diagnostic::plural;
 
 /// Neither format leaves air out, and no program would load more than this.
 const MOST_BLOCKS: u64 = 1 << 29;

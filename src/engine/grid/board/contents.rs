@@ -1,0 +1,138 @@
+//! What a board holds, and the plain facts that can be read from it.
+
+use rustc_hash::FxHashMap;
+
+use super::blockers::Blockers;
+use super::caches::Caches;
+use super::index::Index;
+use super::pieces::{Piece, Pieces};
+use super::undo::Savepoint;
+use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::geometry::{Area, Cell};
+use crate::engine::grid::region::{Marks, NodeId, Region, RegionBounds};
+use crate::engine::grid::set::Store;
+use crate::engine::grid::shape::{Design, Shape, VariantId};
+
+pub const MAX_SIDE: u32 = 3_000_000_000;
+pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;
+
+#[derive(Debug)]
+pub struct Board {
+    pub(in crate::engine::grid) blockers: Blockers,
+    pub(in crate::engine::grid) pieces: Pieces,
+    pub(in crate::engine::grid) index: Index,
+    pub(in crate::engine::grid) caches: Caches,
+    /// Grows with every change that could alter what is covered.
+    pub(in crate::engine::grid) revision: u64,
+    pub(super) zones: FxHashMap<u32, Store>,
+    pub(super) savepoint: Option<Savepoint>,
+    /// Memory in variants, zones and the log, which would take long to add up each time.
+    pub(super) other_bytes: u64,
+}
+
+impl Board {
+    /// Each side is from 1 to `MAX_SIDE`, and their product at most `MAX_CELLS`.
+    pub fn new(size: Cell) -> Self {
+        let area = Area::sized(size);
+        let (blockers, index) = (Blockers::new(area), Index::new(area));
+        Self {
+            blockers,
+            index,
+            pieces: Pieces::default(),
+            caches: Caches::default(),
+            revision: 0,
+            zones: FxHashMap::default(),
+            savepoint: None,
+            other_bytes: 0,
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        self.blockers.board
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> u64 {
+        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes() + self.blockers.faces.bytes();
+        self.other_bytes
+            + stores
+            + self.index.bytes()
+            + self.index.neighbours.bytes()
+            + self.caches.bytes()
+            + size_of_val(&self.pieces.list[..]) as u64
+    }
+
+    pub fn variant(&mut self, design: Design, budget: &Budget) -> Budgeted<VariantId> {
+        let weight = design.shape.weight();
+        budget.spend(60 * weight, Task::Pieces)?;
+        let (id, is_new) = self.pieces.intern(design, self.blockers.board);
+        if is_new {
+            self.index.learn(&self.pieces.variants[id as usize]);
+            self.other_bytes += 900 + 500 * (weight - 1);
+            budget.spend(500 * weight, Task::Pieces)?;
+        }
+        Ok(id)
+    }
+
+    pub fn design(&self, piece: &Piece) -> &Design {
+        &self.pieces.variant_of(piece).design
+    }
+
+    pub fn design_of(&self, variant: VariantId) -> &Design {
+        &self.pieces.variants[variant as usize].design
+    }
+
+    /// The normal form of a variant's shape, which is the quickest to cast.
+    pub fn shape_of(&self, variant: VariantId) -> &Shape {
+        &self.pieces.variants[variant as usize].shape
+    }
+
+    pub fn footprint(&self, piece: &Piece) -> Area {
+        self.pieces.footprint(piece)
+    }
+
+    pub(in crate::engine::grid) fn bounded<'a>(&self, region: &'a Region, root: NodeId) -> RegionBounds<'a> {
+        RegionBounds::new(self.area(), region, root, |marks| self.stored(marks).map_or(Area::EMPTY, Store::bounds))
+    }
+
+    /// Every piece, in the order placed.
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().map(|(_, piece)| piece)
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.pieces.live
+    }
+
+    /// The latest piece on a cell.
+    #[inline(always)]
+    pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Option<Piece>> {
+        Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
+    }
+
+    pub fn is_blocked(&self, cell: Cell) -> bool {
+        self.is_wall(cell) || self.blockers.solids.contains(cell)
+    }
+
+    #[inline(always)]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.blockers.walls.contains(cell)
+    }
+
+    /// What a look at the walls and solids on one cell costs, which callers in a hurry pay for themselves.
+    #[inline]
+    pub fn lookup_work(&self) -> u64 {
+        self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()
+    }
+
+    pub(in crate::engine::grid) fn stored(&self, marks: Marks) -> Option<&Store> {
+        match marks {
+            Marks::Walls => Some(&self.blockers.walls),
+            Marks::Zone(zone) => self.zones.get(&zone),
+        }
+    }
+
+    pub fn has_any(&self, marks: Marks) -> bool {
+        self.stored(marks).is_some_and(|store| !store.is_empty())
+    }
+}

@@ -1,0 +1,239 @@
+//! Paints what pieces stand on or reach, one strip of a window at a time.
+
+mod brush;
+mod by_row;
+mod gather;
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use crate::engine::grid::board::Board;
+use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::cast::{Caster, Flood, RayMap};
+use crate::engine::grid::costs::SWEPT_BOX;
+use crate::engine::grid::geometry::{Area, Cell, ROW, walk};
+use crate::engine::grid::region::Painted;
+use crate::engine::grid::set::{Axis, Bits, Cells, Lines, Operator, Sweep};
+use crate::engine::grid::shape::Shape;
+use crate::engine::grid::strategy::{Strategy, uses_bitmap};
+use by_row::{ByRow, Filing};
+use gather::{Dab, Gathered, Tool};
+pub use gather::{gather, shortlist};
+
+/// A piece of a ray.
+#[derive(Clone, Copy, Debug)]
+struct Stroke {
+    from: Cell,
+    length: u32,
+    axis: Axis,
+}
+
+impl Stroke {
+    fn last(&self) -> Cell {
+        walk(self.from, self.axis.step(), self.length - 1)
+    }
+
+    fn bounds(&self) -> Area {
+        Area::between(self.from, self.last())
+    }
+
+    fn is_diagonal(&self) -> bool {
+        matches!(self.axis, Axis::Southeast | Axis::Southwest)
+    }
+
+    fn paint(&self, window: Area, paint: &mut impl FnMut(Area) -> Budgeted<()>) -> Budgeted<()> {
+        let bounds = self.bounds().meet(window);
+        if !self.is_diagonal() {
+            return paint(bounds);
+        }
+        bounds
+            .range(ROW)
+            .try_for_each(|row| paint(Area::cell(walk(self.from, self.axis.step(), row - self.from[ROW])).meet(window)))
+    }
+}
+
+/// Estimates of what a painting takes, to choose its canvas and the strips of a scan.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Load {
+    pub things: u64,
+    pub boxes: u64,
+    /// The heights of all that is painted, added up. Each strip that a thing crosses has to look at it.
+    pub rows: u64,
+    /// Words of a bitmap that the painting would touch.
+    words: u64,
+    /// Boxes more than a row high, which a sweep has to carry from row to row.
+    tall: u64,
+}
+
+impl Load {
+    fn add(&mut self, uses: u64, boxes: u64, size: Area, words: u64) {
+        let sum = |sum: u64, each: u64| sum.saturating_add(each.saturating_mul(uses));
+        let tall = if size.rows() > boxes { boxes } else { 0 };
+        *self = Self {
+            things: sum(self.things, 1),
+            boxes: sum(self.boxes, boxes),
+            rows: sum(self.rows, size.length(ROW).into()),
+            words: sum(self.words, words),
+            tall: sum(self.tall, tall),
+        };
+    }
+
+    fn on_bitmap(&self, frame: Area) -> u64 {
+        self.words.saturating_add(frame.words())
+    }
+
+    fn by_sweep(&self, frame: Area) -> u64 {
+        let carried = self.tall.saturating_mul(self.boxes.min(frame.rows())).min(frame.volume());
+        self.boxes.saturating_mul(SWEPT_BOX).saturating_add(carried).saturating_add(256)
+    }
+}
+
+pub struct Painting {
+    tools: Vec<Tool>,
+    dabs: ByRow<Dab>,
+    strokes: ByRow<Stroke>,
+    /// What is worked out for all pieces at once: floods, and the rays on a `RayMap`.
+    filled: Cells,
+    times: Option<RangeInclusive<u64>>,
+    /// A box round the dabs and strokes.
+    pub frame: Area,
+    pub load: Load,
+    pub is_dense: bool,
+}
+
+impl Painting {
+    pub fn new(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Self> {
+        let Gathered { tools, dabs, mut frame, fan, ray_maps, sources } = gather(board, query, window, budget)?;
+        let mut load = Load::default();
+        tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
+        let segments = fan.cast(budget)?;
+        let mut strokes = Filing::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
+        for (axis, segments) in Axis::ALL.into_iter().zip(segments) {
+            let lines = Lines::new(axis, board.area());
+            for segment in segments {
+                let stroke =
+                    Stroke { from: lines.cell(segment.line, segment.start), length: segment.end - segment.start, axis };
+                let bounds = stroke.bounds();
+                let (boxes, words) =
+                    if stroke.is_diagonal() { (segment.length(), segment.length()) } else { (1, bounds.words()) };
+                load.add(1, boxes, bounds, words);
+                frame = frame.hull(bounds);
+                strokes.push(stroke, bounds.low[ROW], bounds.length(ROW));
+            }
+        }
+        let flooded = if sources.is_empty() {
+            Cells::default()
+        } else {
+            Flood { window, blockers: &board.blockers, budget }.cells(sources)?
+        };
+        let mapped = RayMap::cast(&ray_maps, &board.blockers, window, budget)?;
+        let filled = Cells::zip(Cow::Owned(flooded), Operator::Or, &mapped, window, budget)?;
+        let times = if let Painted::Times(_, times) = query { Some(times.clone()) } else { None };
+        let is_dense = times.is_none() && uses_bitmap(load.on_bitmap(frame), load.by_sweep(frame));
+        Ok(Self { tools, dabs: dabs.finish(), strokes: strokes.finish(), filled, times, frame, load, is_dense })
+    }
+
+    /// A box round all of its cells.
+    pub fn bounds(&self) -> Area {
+        self.frame.hull(self.filled.frame())
+    }
+
+    /// About how much work it is to paint it all.
+    pub fn work(&self) -> u64 {
+        if self.is_dense { self.load.on_bitmap(self.frame) } else { self.load.boxes.saturating_mul(SWEPT_BOX) }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.filled.bytes() + self.tools.iter().map(|tool| 200 + tool.uses * size_of::<Dab>() as u64).sum::<u64>()
+    }
+
+    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    pub fn paint(&self, window: Area, caster: Caster) -> Budgeted<Cells> {
+        let (frame, budget) = (self.frame.meet(window), caster.budget);
+        let painted = match &self.times {
+            _ if frame.is_empty() => Cells::default(),
+            Some(times) => Cells::Bands(self.sweep(frame, caster)?.deep(times.clone())?),
+            None if !self.is_dense => Cells::Bands(self.sweep(frame, caster)?.union()?),
+            None if window.words() <= 2 * frame.words() => Cells::Bits(self.bitmap(window, caster)?),
+            None => Cells::Bits(self.bitmap(frame, caster)?).clip(window, budget)?,
+        };
+        if self.filled.is_surely_empty() {
+            return Ok(painted);
+        }
+        Cells::zip(Cow::Owned(self.filled.clip(window, budget)?), Operator::Or, &painted, window, budget)
+    }
+
+    /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
+    /// cells that are filled.
+    pub fn parts(
+        &self,
+        window: Area,
+    ) -> (impl Iterator<Item = (Cell, &Shape)>, impl Iterator<Item = [Cell; 2]>, &Cells) {
+        let dabs = self
+            .dabs
+            .near(window.range(ROW))
+            .flatten()
+            .map(|dab| (dab.piece, &self.tools[dab.brush as usize].brush.bounded.shape));
+        let strokes = self.strokes.near(window.range(ROW)).flatten();
+        (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.filled)
+    }
+
+    fn paint_strokes(
+        &self,
+        window: Area,
+        budget: &Budget,
+        paint: &mut impl FnMut(Area) -> Budgeted<()>,
+    ) -> Budgeted<()> {
+        for strokes in self.strokes.near(window.range(ROW)) {
+            budget.spend(8 * strokes.len() as u64, Task::Painting)?;
+            strokes.iter().try_for_each(|stroke| stroke.paint(window, paint))?;
+        }
+        Ok(())
+    }
+
+    /// Every box that is painted in `window`, ready to be swept.
+    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Budgeted<Sweep<'a>> {
+        Strategy::Sweep.runs();
+        let mut sweep = Sweep::new(caster.budget);
+        let mut paint = |area| sweep.add(area);
+        for dabs in self.dabs.near(window.range(ROW)) {
+            caster.budget.spend(20 * dabs.len() as u64, Task::Painting)?;
+            dabs.iter().try_for_each(|dab| {
+                self.tools[dab.brush as usize].brush.paint(dab.piece, window, caster, &mut paint)
+            })?;
+        }
+        self.paint_strokes(window, caster.budget, &mut paint)?;
+        Ok(sweep)
+    }
+
+    fn bitmap(&self, window: Area, caster: Caster) -> Budgeted<Bits> {
+        Strategy::Bitmap.runs();
+        let mut bits = Bits::new(window, caster.budget)?;
+        let mut meter = Meter::new(caster.budget, Task::Painting);
+        let mut stencils = rustc_hash::FxHashMap::default();
+        let fill = |bits: &mut Bits, meter: &mut Meter, area: Area| {
+            bits.fill(area);
+            meter.add(4 + 2 * area.rows() + area.words() / 4)
+        };
+        for alike in self.dabs.near(window.range(ROW)).flat_map(|dabs| dabs.chunk_by(|a, b| a.brush == b.brush)) {
+            let Tool { brush, size, .. } = &self.tools[alike[0].brush as usize];
+            let stencil = if brush.has_stamp() {
+                stencils.entry(alike[0].brush).or_insert_with(|| brush.stencil(&bits)).as_ref()
+            } else {
+                None
+            };
+            let mut stencilled = 0;
+            for dab in alike {
+                if stencil.is_some_and(|stencil| stencil.paint(dab.piece, &mut bits)) {
+                    stencilled += 1;
+                } else {
+                    meter.add(20)?;
+                    brush.paint(dab.piece, window, caster, &mut |area| fill(&mut bits, &mut meter, area))?;
+                }
+            }
+            meter.add(stencilled * (4 + 2 * size.rows() + size.words() / 4))?;
+        }
+        self.paint_strokes(window, caster.budget, &mut |area| fill(&mut bits, &mut meter, area))?;
+        Ok(bits)
+    }
+}

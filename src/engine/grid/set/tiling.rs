@@ -1,0 +1,30 @@
+//! Lays boxes of one size side by side, as `place … on` does with pieces of several cells.
+
+use std::collections::BTreeMap;
+
+use super::cells::Cells;
+use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::geometry::{COLUMN, Cell, LAYER, ROW};
+
+/// Goes through `corners` in reading order, and takes each whose box of `size` overlaps none taken before.
+pub fn tiling(corners: &Cells, size: Cell, budget: &Budget) -> Budgeted<Vec<Cell>> {
+    let (mut taken, mut meter) = (Vec::new(), Meter::new(budget, Task::Pieces));
+    // For the first column of each recent box, its layer and the row that it ends before.
+    let mut recent: BTreeMap<u32, (u32, u32)> = BTreeMap::new();
+    for run in corners.runs() {
+        let (layer, row, mut column) = (run.low[LAYER], run.low[ROW], run.low[COLUMN]);
+        while column < run.end[COLUMN] {
+            meter.add(100)?;
+            match recent.range(column.saturating_sub(size[COLUMN] - 1)..column + size[COLUMN]).next_back() {
+                Some((&first, &end)) if end > (layer, row) => column = first + size[COLUMN],
+                Some((&first, _)) => drop(recent.remove(&first)),
+                None => {
+                    taken.push([layer, row, column]);
+                    recent.insert(column, (layer, row + size[ROW]));
+                    column += size[COLUMN];
+                }
+            }
+        }
+    }
+    Ok(taken)
+}

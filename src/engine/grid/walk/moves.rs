@@ -1,0 +1,118 @@
+//! The steps that a walk may take, sorted by how each is best followed.
+
+use std::array::from_fn;
+
+use crate::engine::grid::board::Blockers;
+use crate::engine::grid::budget::{Budget, Budgeted};
+use crate::engine::grid::cast::Caster;
+use crate::engine::grid::geometry::{Area, Cell, Extent, FACES, Point, point};
+use crate::engine::grid::set::Contact;
+use crate::engine::grid::shape::{Figure, Ray, Shape};
+
+/// A shape with more cells than this is cast from each cell, a run at a time, and not tried offset by offset.
+const MOST_JUMPS: u64 = 64;
+/// A shape that spans more rows than this is not worked out ahead to see how many cells it has.
+const MOST_LISTED_ROWS: u64 = 4096;
+
+pub type Offset = [i64; 3];
+
+/// One step leads to any cell that one of these reaches.
+#[derive(Clone, Debug, Default)]
+pub struct Moves {
+    /// Sorted. None is zero, or longer than the board.
+    pub jumps: Vec<Offset>,
+    /// Those that start on the walker's own cell.
+    pub rays: Vec<Ray>,
+    /// All that is neither.
+    pub shapes: Vec<Shape>,
+}
+
+impl Moves {
+    /// With no shape, a step goes through a face.
+    pub fn new(shape: Option<&Shape>, board: Area, budget: &Budget) -> Budgeted<Self> {
+        let mut moves = Self::default();
+        if shape.is_none() {
+            moves.jumps.extend(FACES.map(|face| face.map(i64::from)));
+        }
+        for part in shape.map(Shape::alternatives).unwrap_or_default() {
+            if let Shape::Figure([0, 0, 0], Figure::Ray(ray)) = part {
+                moves.jumps.extend((ray.length == 1).then(|| ray.step.map(i64::from)));
+                moves.rays.extend((ray.length > 1).then_some(*ray));
+            } else if let Some(offsets) = offsets(part, board, budget)? {
+                moves.jumps.extend(offsets);
+            } else {
+                moves.shapes.push(part.clone());
+            }
+        }
+        moves.jumps = useful(moves.jumps, board);
+        Ok(moves)
+    }
+
+    /// Moves that join the same cells into parts. A ray links what its first step does, again and again.
+    pub fn with_short_rays(mut self, board: Area) -> Self {
+        self.jumps.extend(self.rays.drain(..).map(|ray| ray.step.map(i64::from)));
+        Self { jumps: useful(self.jumps, board), ..self }
+    }
+
+    /// Which cells touch, if a step leads to exactly those. Such a walk can be followed a box at a time.
+    pub fn contact(&self, board: Area) -> Option<Contact> {
+        let around = || Area::sized([3; 3]).cells().map(|cell| cell.map(|part| i64::from(part) - 1));
+        let is_face = |offset: &Offset| offset.iter().map(|part| part.abs()).sum::<i64>() == 1;
+        if !self.rays.is_empty() || !self.shapes.is_empty() {
+            None
+        } else if self.jumps == useful(around().filter(is_face).collect(), board) {
+            Some(Contact::Faces)
+        } else {
+            (self.jumps == useful(around().collect(), board)).then_some(Contact::Corners)
+        }
+    }
+
+    /// How far a jump, or one step of a ray, goes along each axis.
+    pub fn stride(&self) -> Cell {
+        let offsets = || self.jumps.iter().copied().chain(self.rays.iter().map(|ray| ray.step.map(i64::from)));
+        from_fn(|axis| offsets().map(|offset| offset[axis].unsigned_abs() as u32).max().unwrap_or(0))
+    }
+
+    /// A box round the cells that decide where a step from `window` leads, as far as a ray's first cell outside it.
+    pub fn surroundings(&self, window: Area, board: Area) -> Area {
+        let mut reach = Extent::around([0; 3], point(self.stride()));
+        for shape in &self.shapes {
+            if is_anchored(shape) {
+                return board;
+            }
+            reach = shape.origins().into_iter().fold(reach.hull(shape.extent([0; 3])), Extent::hull);
+        }
+        reach.moved(point(window.low)).hull(reach.moved(point(window.end.map(|end| end - 1)))).within(board)
+    }
+}
+
+fn useful(mut jumps: Vec<Offset>, board: Area) -> Vec<Offset> {
+    jumps.retain(|jump| *jump != [0; 3] && (0..3).all(|axis| jump[axis].unsigned_abs() < board.end[axis].into()));
+    jumps.sort_unstable();
+    jumps.dedup();
+    jumps
+}
+
+/// Whether some of it is a box of the board, which stays where it is as the walker moves.
+fn is_anchored(shape: &Shape) -> bool {
+    shape.any(&mut |figure| matches!(figure, Figure::Box(area) if !area.is_empty()))
+}
+
+/// The cells of a shape that is small, and the same from every cell.
+fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<Offset>>> {
+    const CENTRE: Cell = [1 << 30; 3];
+    if is_anchored(shape) || shape.any(&mut |figure| figure.can_be_stopped()) {
+        return Ok(None);
+    }
+    let furthest: Point = point(board.end.map(|side| side - 1));
+    let extent = shape.extent([0; 3]).meet(Extent::around([0; 3], furthest)).moved(point(CENTRE));
+    let open_space = Area::sized(CENTRE.map(|half| 2 * half));
+    let window = extent.within(open_space);
+    if !extent.is_empty() && (window.extent() != extent || window.rows() > MOST_LISTED_ROWS) {
+        return Ok(None);
+    }
+    let cells = Caster { blockers: &Blockers::new(open_space), budget }.reach(shape, CENTRE, window)?;
+    let is_small = cells.boxes().all(|area| area.volume() <= MOST_JUMPS) && cells.count() <= MOST_JUMPS;
+    let offset = |cell: Cell| from_fn(|axis| i64::from(cell[axis]) - i64::from(CENTRE[axis]));
+    Ok(is_small.then(|| cells.boxes().flat_map(Area::cells).map(offset).collect()))
+}

@@ -1,0 +1,140 @@
+//! One box of a board as bitmaps, and where a step from each of its cells lands.
+
+use std::array::from_fn;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::moves::Moves;
+use crate::engine::grid::board::Blockers;
+use crate::engine::grid::budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task};
+use crate::engine::grid::cast::Caster;
+use crate::engine::grid::geometry::{Area, COLUMN, Cell, negated, point};
+use crate::engine::grid::set::{Bits, Cells, Operator};
+use crate::engine::grid::shape::Shape;
+
+/// The position of a cell's bit in a `Stepper`'s bitmaps.
+pub type Position = u32;
+
+pub struct Stepper {
+    /// The cells that the bitmaps hold.
+    pub area: Area,
+    /// The bitmaps have a border this wide that cannot be entered, so that no jump needs a range check.
+    border: Cell,
+    pub enterable: Bits,
+    /// What each jump adds to a position, wrapping round.
+    pub jumps: Vec<Position>,
+    /// The same for one step of each ray, and the ray's length.
+    rays: Vec<(Position, u32)>,
+    shapes: Vec<Shape>,
+    /// The cells that may not be entered, for the shapes.
+    blockers: Blockers,
+}
+
+/// Refuses a box that is too large to be searched cell by cell.
+pub fn afford(area: Area, moves: &Moves, budget: &Budget) -> Budgeted<Area> {
+    let border = moves.stride();
+    let end = from_fn(|axis| area.end[axis].saturating_add(border[axis].saturating_mul(2)));
+    let padded = Area { low: area.low, end };
+    let positions = padded.words().saturating_mul(64);
+    budget.hold(positions.saturating_mul(2), Task::Walking)?;
+    if positions > Position::MAX.into() || end.contains(&u32::MAX) {
+        return Err(OverBudget { resource: Resource::Memory, task: Task::Walking });
+    }
+    Ok(padded)
+}
+
+impl Stepper {
+    /// `enterable` lies in `area`, which `afford` has let pass.
+    pub fn new(area: Area, enterable: &Cells, moves: &Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
+        let mut blockers = Blockers::new(board);
+        if moves.shapes.iter().any(|shape| shape.any(&mut |figure| figure.can_be_stopped())) {
+            let closed = Cells::zip(Cow::Owned(Cells::of(area)), Operator::Except, enterable, area, budget)?;
+            // They count as solid pieces and not as walls, since a walk may start on one and still look out.
+            blockers.solids.toggle(&closed, true, budget)?;
+        }
+        let (border, blank) = (moves.stride(), Bits::new(afford(area, moves, budget)?, budget)?);
+        let pitch = blank.pitch();
+        let apart = |offset: [i64; 3]| (0..3).map(|axis| offset[axis] * pitch[axis] as i64).sum::<i64>() as Position;
+        let jumps = moves.jumps.iter().map(|&jump| apart(jump)).collect();
+        let rays = moves.rays.iter().map(|ray| (apart(ray.step.map(i64::from)), ray.length)).collect();
+        let mut stepper = Self { area, border, enterable: blank, jumps, rays, shapes: moves.shapes.clone(), blockers };
+        stepper.enterable = stepper.bitmap(enterable.clone(), budget)?;
+        Ok(stepper)
+    }
+
+    pub fn blank(&self, budget: &Budget) -> Budgeted<Bits> {
+        Bits::new(self.enterable.area(), budget)
+    }
+
+    /// `cells` lie in the area.
+    pub fn bitmap(&self, mut cells: Cells, budget: &Budget) -> Budgeted<Bits> {
+        let mut bits = self.blank(budget)?;
+        cells.translate(point(self.border));
+        cells.toggle_in(&mut bits, budget)?;
+        Ok(bits)
+    }
+
+    /// The inverse of `bitmap`.
+    pub fn cells(&self, bits: &Bits, budget: &Budget) -> Budgeted<Cells> {
+        let mut bits =
+            bits.reframed(Area { low: self.padded(self.area.low), end: self.padded(self.area.end) }, budget)?;
+        bits.translate(negated(point(self.border)));
+        Ok(Cells::Bits(bits))
+    }
+
+    fn padded(&self, cell: Cell) -> Cell {
+        from_fn(|axis| cell[axis] + self.border[axis])
+    }
+
+    /// The positions of each row of a box.
+    pub fn rows(&self, area: Area) -> impl Iterator<Item = Range<Position>> {
+        area.with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1).cells().map(move |first| {
+            let start = self.enterable.position(self.padded(first)) as Position;
+            start..start + area.length(COLUMN)
+        })
+    }
+
+    fn cell(&self, position: Position) -> Cell {
+        let ([layer, row, _], at) = (self.enterable.pitch().map(|pitch| pitch as u32), position);
+        let within = [at / layer, at % layer / row, at % row];
+        from_fn(|axis| self.area.low[axis] + within[axis] - self.border[axis])
+    }
+
+    pub fn has_rays(&self) -> bool {
+        !self.rays.is_empty()
+    }
+
+    pub fn only_jumps(&self) -> bool {
+        self.rays.is_empty() && self.shapes.is_empty()
+    }
+
+    /// Gives `land` the runs of positions that the rays and shapes reach from `from`. A ray ends early on a cell of
+    /// `relays`, whose own ray in that direction goes at least as far.
+    pub fn cast(
+        &self,
+        from: Position,
+        relays: Option<&Bits>,
+        (budget, meter): (&Budget, &mut Meter),
+        mut land: impl FnMut(Range<usize>),
+    ) -> Budgeted<()> {
+        for &(step, length) in &self.rays {
+            let (mut at, mut steps) = (from as usize, 0);
+            while steps < length {
+                (at, steps) = ((at as Position).wrapping_add(step) as usize, steps + 1);
+                land(at..at + 1);
+                if !self.enterable.at(at) || relays.is_some_and(|relays| relays.at(at)) {
+                    break;
+                }
+            }
+            meter.add(4 + 3 * u64::from(steps))?;
+        }
+        for shape in &self.shapes {
+            meter.add(100)?;
+            Caster { blockers: &self.blockers, budget }.cast(shape, self.cell(from), self.area, &mut |area| {
+                self.rows(area).for_each(|row| land(row.start as usize..row.end as usize));
+                meter.add(10 + 6 * area.rows() + area.words())
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! What a run tells the outside.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Turn, Unused};
+use crate::lang::diagnostic::{Diagnostic, Sources, Span};
+use crate::lang::view::{BoardView, Coordinates};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Answer<'a> {
+    pub span: Span,
+    /// The statement's keyword.
+    pub statement: &'static str,
+    /// One or more lines, without the last line end.
+    pub text: &'a str,
+    /// The cell that it is about.
+    pub cell: Option<Coordinates>,
+    /// The number that it is.
+    pub value: Option<i64>,
+    /// For `show`, the board that the text depicts.
+    pub view: Option<&'a BoardView>,
+}
+
+impl Answer<'_> {
+    pub fn new(span: Span, statement: &'static str) -> Self {
+        Self { span, statement, text: "", cell: None, value: None, view: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    Answer(&'a Answer<'a>),
+    /// One for every expectation. A failed one is followed by its diagnostic, unless too many have been shown.
+    Verdict {
+        span: Span,
+        held: bool,
+    },
+    Diagnostic(&'a Diagnostic),
+    ScenarioBegins {
+        name: &'a str,
+    },
+    ScenarioEnds,
+}
+
+/// What a failed expectation found in place of what it wanted.
+#[derive(Clone, Copy, Debug)]
+pub enum Found<'a> {
+    /// On the left of a comparison.
+    Number(i64),
+    Output(&'a str),
+}
+
+/// Receives what a run prints and reports.
+pub trait Sink {
+    /// `Break` ends the run quietly.
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()>;
+
+    /// Asked once for each scenario, in order. One that is not wanted is not run.
+    fn wants_scenario(&mut self, _name: &str) -> bool {
+        true
+    }
+
+    /// A turn of `import each` begins. Its scenarios are asked about again, in order.
+    fn turn_begins(&mut self, _turn: &Turn, _sources: &Sources) {}
+
+    /// `_unused` is given only if the turn ran to its end.
+    fn turn_ends(&mut self, _unused: Option<&Unused>, _sources: &Sources) {}
+
+    /// Comes before the verdict on a failed comparison or `expect output`.
+    fn found(&mut self, _expectation: Span, _found: Found) {}
+
+    /// An error that is not sent as an event, because too many diagnostics have been shown.
+    fn hidden_error(&mut self, _error: &Diagnostic, _sources: &Sources) {}
+
+    /// An error that is not sent as an event, because the generated input that led to it is drawn again.
+    fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}
+}
+
+/// Lets the outside follow a long run.
+pub trait Monitor: Sync {
+    /// A statement outside all loops begins.
+    fn reached(&self, _statement: Span) {}
+
+    /// Called many times a second while work goes on, from any thread.
+    fn tick(&self) {}
+
+    /// As `tick`, from a statement that knows how far it has come.
+    fn advanced(&self, _done: u64, _total: u64) {}
+
+    /// A `cover` begins, which is to stop after `_limit`. Its search ends when the answer is dropped.
+    /// A monitor without a clock answers `None`.
+    fn search(&self, _limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        None
+    }
+}
+
+/// Lets the outside follow and end one search of `cover`.
+pub trait SearchMonitor {
+    fn should_stop(&self) -> bool;
+
+    /// `standing` tells the best layout and the bound so far.
+    fn show(&self, standing: &dyn Fn() -> String);
+}
+
+/// Follows nothing.
+impl Monitor for () {}

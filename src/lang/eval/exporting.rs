@@ -1,0 +1,46 @@
+//! Describes the current board for the writers of `scene export`.
+
+use super::Machine;
+use super::stmt::lone_character;
+use crate::engine::grid::Piece;
+use crate::formats::{FinalBoard, Placed};
+use crate::lang::lower::program::Meaning;
+
+impl Machine<'_> {
+    pub fn final_board(&self) -> FinalBoard<'_> {
+        let (stage, board) = (&self.state.stage, &self.state.stage.board);
+        let placed = |piece: &Piece| {
+            let design = board.design(piece);
+            Placed {
+                kind: self.kind_name(design.kind),
+                footprint: board.footprint(piece),
+                facing: design.facing,
+                links: design.links,
+            }
+        };
+        let is_imported = |piece: &&Piece| stage.imports.contains(&piece.origin);
+        let mut added: Vec<Placed> = board.pieces().filter(|piece| !is_imported(piece)).map(placed).collect();
+        added.sort_by_key(|piece| piece.footprint.low);
+        let legends = self.state.legends.iter().rev().filter_map(|(matcher, meaning)| {
+            let Meaning::Piece(stance) = meaning else { return None };
+            Some((
+                matcher.name().filter(|_| lone_character(matcher).is_none())?,
+                self.kind_name(self.kind(stance.kind)),
+            ))
+        });
+        FinalBoard {
+            lowest: stage.frame.low,
+            area: board.area(),
+            is_wall: Box::new(|cell| board.is_wall(cell)),
+            has_layers: stage.frame.dimensions == 3,
+            is_x_first: stage.frame.is_x_first(),
+            added,
+            imported: board.pieces().filter(is_imported).map(placed).collect(),
+            legends: legends.collect(),
+            blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
+            is_linked: stage.factory.as_ref().is_some_and(|factory| factory.is_linked),
+            build: stage.build.as_deref(),
+            budget: self.budget,
+        }
+    }
+}

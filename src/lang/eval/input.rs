@@ -1,0 +1,300 @@
+//! Where the values of `read` come from.
+
+use std::num::{IntErrorKind, ParseIntError};
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use crate::engine::grid::Cell;
+use crate::lang::diagnostic::{Diagnostic, Source};
+use crate::lang::syntax::words::ascii_digit;
+
+#[derive(Debug)]
+pub enum InputFault {
+    Ended,
+    NotANumber,
+    TooLarge,
+    /// The input could not be had at all.
+    Unreadable(Diagnostic),
+}
+
+/// The values for `read`. A range is passed for the sake of a generated input; the caller checks it.
+pub trait Input {
+    /// Whether a person is typing it, so that prompts are shown and nothing is left over.
+    fn is_interactive(&self) -> bool;
+
+    /// A `read` begins. It has a prompt only if the input is interactive.
+    fn begin(&mut self, prompt: Option<&str>);
+
+    fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault>;
+
+    /// The next number, if it is plainly written and already there. It needs no `begin`, and is much quicker.
+    fn ready_number(&mut self) -> Option<i64> {
+        None
+    }
+
+    fn word(&mut self) -> Result<&str, InputFault>;
+
+    /// The rest of the line, or else the next that is not blank.
+    fn line(&mut self) -> Result<&str, InputFault>;
+
+    /// Takes the line after the one just taken. False, and nothing is taken, if that is blank or there is none.
+    fn next_line(&mut self) -> Result<bool, InputFault>;
+
+    /// Takes these words if they come next, and else nothing. It is a fault if only white space is left.
+    fn take_words(&mut self, words: &str) -> Result<bool, InputFault>;
+
+    /// How many bytes have been taken.
+    fn position(&self) -> usize;
+
+    /// Makes a part of what was taken count as the last thing taken.
+    fn point_at(&mut self, bytes: Range<usize>);
+
+    /// The input, and the bytes of what was last taken from it, or of where it ended.
+    fn last_place(&self) -> (Arc<Source>, Range<usize>);
+
+    /// Itself, if it generates its values.
+    fn generator(&mut self) -> Option<&mut dyn Generator> {
+        None
+    }
+}
+
+/// What an `Input` that generates its values must be told, beyond the range of each number.
+pub trait Generator {
+    /// Chooses a kind by its place in the list, unless the input is to end.
+    fn kind(&mut self, names: &[&str]) -> Option<usize>;
+
+    /// The next lines asked for are the rows of this map. The first mark is an open cell's, if there is one.
+    /// Each mark comes with the size of the block that it must be drawn in.
+    fn map(&mut self, size: Cell, marks: &[(char, Cell)]);
+
+    /// As `map`, with a size of its own choice, up to so many rows and columns.
+    fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]);
+
+    /// Chooses how many turns the `repeat until` has that begins now. None of them may start with its `words`.
+    fn turns(&mut self, most: u64, words: &str) -> u64;
+
+    /// The values chosen from now on are not written, until `write_line` gives their text.
+    fn withhold_values(&mut self);
+    fn write_line(&mut self, line: &str);
+
+    /// The values between these two are written on one line.
+    fn begin_line(&mut self);
+    fn end_line(&mut self);
+}
+
+type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;
+
+/// Values parted by white space, in a text that is fetched only when it is first needed.
+pub struct TextInput<'a> {
+    source: Arc<Source>,
+    at: usize,
+    last: Range<usize>,
+    supply: Supply<'a>,
+    prompt: Option<String>,
+    is_interactive: bool,
+}
+
+impl<'a> TextInput<'a> {
+    /// `supply` gives more text, in whole lines, or `None` at the end. It is passed the prompt to show first, if any.
+    pub fn new(
+        name: &str,
+        is_interactive: bool,
+        supply: impl FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a,
+    ) -> Self {
+        Self {
+            source: Arc::new(Source::new(name, "")),
+            at: 0,
+            last: 0..0,
+            supply: Box::new(supply),
+            prompt: None,
+            is_interactive,
+        }
+    }
+
+    pub fn of(name: &str, text: String) -> Self {
+        let mut text = Some(text);
+        Self::new(name, false, move |_| Ok(text.take()))
+    }
+
+    /// Moves to the next character that is not white space.
+    fn skip_blanks(&mut self) -> Result<(), InputFault> {
+        loop {
+            let text = &self.source.text;
+            self.at = text.len() - text[self.at..].trim_start().len();
+            if self.at < text.len() {
+                return Ok(());
+            }
+            if !self.fetch()? {
+                let end = self.source.text.trim_end().len();
+                self.last = end..end;
+                return Err(InputFault::Ended);
+            }
+        }
+    }
+
+    /// Adds more text. False at the end of the input.
+    fn fetch(&mut self) -> Result<bool, InputFault> {
+        let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)? else {
+            return Ok(false);
+        };
+        let all = if self.source.text.is_empty() { more } else { [&self.source.text, more.as_str()].concat() };
+        self.source = Arc::new(Source::new(&self.source.name, all));
+        Ok(true)
+    }
+
+    /// `end` finds where what is taken ends, in the rest of the text.
+    fn take(&mut self, start: usize, end: impl Fn(&str) -> Option<usize>) -> &str {
+        let text = &self.source.text;
+        self.at += end(&text[self.at..]).unwrap_or(text.len() - self.at);
+        self.last = start..start + text[start..self.at].trim_end().len();
+        &text[self.last.clone()]
+    }
+
+    /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the general steps.
+    #[inline(always)]
+    fn plain_number(&mut self) -> Option<i64> {
+        let bytes = self.source.text.as_bytes();
+        let mut first = self.at;
+        while is_blank(*bytes.get(first)?) {
+            first += 1;
+        }
+        let eight = *bytes[first..].first_chunk()?;
+        let (value, count) = leading_digits(eight);
+        if !bytes.get(first + count).is_some_and(|&next| is_blank(next)) {
+            return self.long_or_negative_number(first);
+        }
+        (self.at, self.last) = (first + count, first..first + count);
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn long_or_negative_number(&mut self, first: usize) -> Option<i64> {
+        let bytes = self.source.text.as_bytes();
+        let is_negative = bytes[first] == b'-';
+        let digits = first + usize::from(is_negative);
+        let (mut value, count) = leading_digits(*bytes[digits..].first_chunk()?);
+        let mut at = digits + count;
+        while let digit @ 0..10 = bytes.get(at)?.wrapping_sub(b'0') {
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
+            at += 1;
+        }
+        if !(1..=18).contains(&(at - digits)) || !is_blank(bytes[at]) {
+            return None;
+        }
+        (self.at, self.last) = (at, first..at);
+        Some(if is_negative { -value } else { value })
+    }
+}
+
+/// A table takes fewer steps than `is_ascii_whitespace` does.
+#[inline(always)]
+fn is_blank(byte: u8) -> bool {
+    const BLANKS: [bool; 256] = {
+        let mut blanks = [false; 256];
+        let mut byte = 0;
+        while byte <= b' ' {
+            blanks[byte as usize] = byte.is_ascii_whitespace();
+            byte += 1;
+        }
+        blanks
+    };
+    BLANKS[usize::from(byte)]
+}
+
+pub fn parse_number(word: &str) -> Result<i64, InputFault> {
+    word.parse().or_else(|_| word.chars().map(ascii_digit).collect::<String>().parse()).map_err(
+        |error: ParseIntError| {
+            let is_too_large = matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow);
+            if is_too_large { InputFault::TooLarge } else { InputFault::NotANumber }
+        },
+    )
+}
+
+fn line_end(text: &str) -> Option<usize> {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes())
+}
+
+/// The number that some bytes start with, and how many digits it has. Having no branch on the length, it does not
+/// mind that the lengths of an input's numbers cannot be predicted.
+#[inline]
+fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
+    let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8) as usize;
+    let digits = values.unbounded_shl(64 - 8 * count as u32);
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, count)
+}
+
+impl Input for TextInput<'_> {
+    fn is_interactive(&self) -> bool {
+        self.is_interactive
+    }
+
+    fn begin(&mut self, prompt: Option<&str>) {
+        if self.is_interactive {
+            self.prompt = prompt.map(str::to_owned);
+        }
+    }
+
+    fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
+        self.plain_number().map_or_else(|| parse_number(self.word()?), Ok)
+    }
+
+    fn ready_number(&mut self) -> Option<i64> {
+        if self.is_interactive { None } else { self.plain_number() }
+    }
+
+    fn word(&mut self) -> Result<&str, InputFault> {
+        self.skip_blanks()?;
+        Ok(self.take(self.at, |rest| rest.find(char::is_whitespace)))
+    }
+
+    fn line(&mut self) -> Result<&str, InputFault> {
+        let before = self.at;
+        self.skip_blanks()?;
+        let is_line_end = |c| c == '\n' || c == '\r';
+        let start = self.source.text[before..self.at].rfind(is_line_end).map_or(self.at, |end| before + end + 1);
+        let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) { 0 } else { start };
+        Ok(self.take(start, line_end))
+    }
+
+    fn next_line(&mut self) -> Result<bool, InputFault> {
+        let start = self.at + if self.source.text[self.at..].starts_with("\r\n") { 2 } else { 1 };
+        if start >= self.source.text.len() && !self.fetch()? {
+            return Ok(false);
+        }
+        let is_line_end = |c| c == '\n' || c == '\r';
+        let line = self.source.text.get(start..).and_then(|rest| rest.split(is_line_end).next());
+        if line.is_none_or(|line| line.trim().is_empty()) {
+            return Ok(false);
+        }
+        self.at = start;
+        self.take(start, line_end);
+        Ok(true)
+    }
+
+    fn take_words(&mut self, words: &str) -> Result<bool, InputFault> {
+        let (at, last) = (self.at, self.last.clone());
+        self.skip_blanks()?;
+        let has_words = words.split_whitespace().all(|wanted| self.word().is_ok_and(|word| word == wanted));
+        if !has_words || words.is_empty() {
+            // The spaces before a map's row may be cells, so not even they are taken.
+            (self.at, self.last) = (at, last);
+        }
+        Ok(has_words)
+    }
+
+    fn position(&self) -> usize {
+        self.at
+    }
+
+    fn point_at(&mut self, bytes: Range<usize>) {
+        self.last = bytes;
+    }
+
+    fn last_place(&self) -> (Arc<Source>, Range<usize>) {
+        (self.source.clone(), self.last.clone())
+    }
+}

@@ -1,0 +1,119 @@
+//! Sends events to the sink, counts them, and keeps diagnostics from flooding it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Event, Flow, Outcome, Sink, Stop, Turn, Unused};
+use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span, grouped, plural};
+
+/// After this many failures, errors and warnings, a run only counts them.
+const MOST_SHOWN: u64 = 1000;
+/// How many failures of one statement are shown.
+const MOST_FAILURES: u64 = 20;
+
+pub struct Reporter<'a> {
+    pub sink: &'a mut dyn Sink,
+    /// The scene's own, and any input or imported file that a diagnostic points into.
+    pub sources: Sources,
+    pub outcome: Outcome,
+    /// Room for the answer that is being written, kept to save an allocation for each.
+    pub(super) buffer: String,
+    failures_at: FxHashMap<Span, u64>,
+    warned_at: FxHashSet<Span>,
+    diagnostics: u64,
+    /// The turn of `import each` that is running, and the warnings that are held back until all have run.
+    turn: Option<(Turn, Unused)>,
+}
+
+impl<'a> Reporter<'a> {
+    pub(super) fn new(sink: &'a mut dyn Sink, sources: Sources) -> Self {
+        let (outcome, buffer, failures_at, warned_at) = Default::default();
+        Self { sink, sources, outcome, buffer, failures_at, warned_at, diagnostics: 0, turn: None }
+    }
+
+    #[inline]
+    pub(super) fn send(&mut self, event: Event) -> Flow {
+        if self.sink.event(event, &self.sources).is_break() { Err(Stop::Finished) } else { Ok(()) }
+    }
+
+    /// Whether the next diagnostic will be shown, and not merely counted.
+    pub(super) fn has_room(&self) -> bool {
+        self.diagnostics < MOST_SHOWN
+    }
+
+    pub(super) fn begin_turn(&mut self, turn: &Turn) {
+        self.warned_at.clear();
+        self.turn = Some((turn.clone(), Unused::default()));
+        self.sink.turn_begins(turn, &self.sources);
+    }
+
+    pub(super) fn end_turn(&mut self, is_whole: bool) -> Option<Unused> {
+        let unused = self.turn.take().filter(|_| is_whole).map(|(_, unused)| unused);
+        self.sink.turn_ends(unused.as_ref(), &self.sources);
+        unused
+    }
+
+    /// The value of `$file`.
+    pub(super) fn turn_name(&self) -> &str {
+        self.turn.as_ref().map_or("", |(turn, _)| &turn.name)
+    }
+
+    /// Reports something that is unused. Within a turn it is held back, since another turn may use it.
+    pub(super) fn report_unused(&mut self, key: (Span, usize), warning: Option<Diagnostic>) -> Flow {
+        match &mut self.turn {
+            Some((_, unused)) => Ok(_ = unused.0.insert(key, warning)),
+            None => warning.map_or(Ok(()), |warning| self.report(&warning)),
+        }
+    }
+
+    pub(super) fn warn_of_empty_zone(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) -> Flow {
+        if self.may_warn_at(span) { self.report_unused((span, 0), Some(warning())) } else { Ok(()) }
+    }
+
+    pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
+        let label =
+            self.turn.as_ref().map(|(turn, _)| turn.label()).filter(|label| !diagnostic.message.contains(label));
+        let named = label.map(|label| diagnostic.clone().reworded(format!("{label}: {}", diagnostic.message)));
+        let diagnostic = named.as_ref().unwrap_or(diagnostic);
+        self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
+        let is_shown = self.has_room();
+        self.diagnostics += 1;
+        if !is_shown && diagnostic.severity == Severity::Error {
+            self.sink.hidden_error(diagnostic, &self.sources);
+        }
+        if is_shown { self.send(Event::Diagnostic(diagnostic)) } else { Ok(()) }
+    }
+
+    /// True the first time that it is asked about a place.
+    pub(super) fn may_warn_at(&mut self, span: Span) -> bool {
+        self.warned_at.insert(span)
+    }
+
+    /// Warns, unless that has been done for this place before.
+    pub(super) fn warn_once(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) -> Flow {
+        if self.may_warn_at(span) { self.report(&warning()) } else { Ok(()) }
+    }
+
+    /// Counts a failure of one statement, and tells whether it is still among those that are reported.
+    pub(super) fn count_failure_at(&mut self, span: Span) -> bool {
+        *self.failures_at.entry(span).and_modify(|count| *count += 1).or_insert(1) <= MOST_FAILURES
+    }
+
+    /// Gives the count for each statement that has failed too often to show every time.
+    pub(super) fn report_hidden_failures(&mut self) -> Flow {
+        let mut hidden: Vec<(Span, u64)> =
+            std::mem::take(&mut self.failures_at).into_iter().filter(|(_, count)| *count > MOST_FAILURES).collect();
+        hidden.sort_unstable();
+        hidden.into_iter().try_for_each(|(span, count)| {
+            let message = format!("this expectation failed {}", plural(count - MOST_FAILURES, "more time"));
+            let label = format!("{} in all; the limit shown is {MOST_FAILURES}", grouped(count));
+            self.report(&Diagnostic::failure(message).label(span, label))
+        })
+    }
+
+    pub(super) fn report_hidden_diagnostics(&mut self) -> Flow {
+        let Some(hidden @ 1..) = self.diagnostics.checked_sub(MOST_SHOWN) else { return Ok(()) };
+        let [hidden, most] = [hidden, MOST_SHOWN].map(grouped);
+        let message = format!("{hidden} more failures, errors and warnings are not shown: the limit is {most}");
+        self.send(Event::Diagnostic(&Diagnostic::warning(message)))
+    }
+}

@@ -1,0 +1,246 @@
+//! Runs statements in order, in loops and in scenarios.
+
+use smallvec::SmallVec;
+
+use crate::engine::grid::{Facing, Marks, Task};
+use crate::lang::diagnostic::{Diagnostic, Severity, Span};
+use crate::lang::eval::{Event, Flow, Machine, Stop};
+use crate::lang::lower::program::{Action, Legend, Loop, Scenario, Statement, Turns};
+
+/// What any statement, and any turn of a loop, costs at least.
+const STATEMENT_WORK: u64 = 8;
+
+/// Whether a statement gets anything out of the board.
+fn is_question(action: &Action) -> bool {
+    use Action::{Ask, Count, Cover, Expect, LetValue, List, PrintValue, Show, Why};
+    matches!(
+        action,
+        Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintValue(_) | Expect(_) | Cover(_) | LetValue(..)
+    ) || matches!(action, Action::Loop(repeated) if matches!(repeated.turns, Turns::Cells(_)))
+}
+
+impl<'a> Machine<'a> {
+    /// Runs statements that stand outside all loops.
+    pub fn statements(&mut self, statements: &'a [Statement]) -> Flow {
+        statements.iter().try_for_each(|statement| {
+            self.options.monitor.reached(statement.span);
+            self.body(std::slice::from_ref(statement))
+        })
+    }
+
+    #[inline(never)]
+    pub fn body(&mut self, statements: &'a [Statement]) -> Flow {
+        self.inlined_body(statements)
+    }
+
+    #[inline(always)]
+    fn inlined_body(&mut self, statements: &'a [Statement]) -> Flow {
+        for statement in statements {
+            if let Err(stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
+                return Err(stop.at(statement.span));
+            }
+        }
+        Ok(())
+    }
+
+    /// The three statements that large scenes and inputs are made of are run here, and the rest out of line.
+    #[inline(always)]
+    fn statement(&mut self, Statement { action, span }: &'a Statement) -> Flow {
+        if let Action::Read(prompt, readings) = action {
+            self.read(prompt.as_deref(), readings, *span)
+        } else if let Action::PlaceOne(kind, cell, origin) = action {
+            let at = self.cell(cell)?;
+            let variant = self.plain_variant(self.kind(*kind), Facing::EAST, *span)?;
+            self.place(at, variant, *origin, cell.span)
+        } else if let Action::Let(slot, number) = action {
+            self.state.slots[*slot as usize] = self.number(*number)?;
+            Ok(())
+        } else {
+            self.other_statement(action, *span)
+        }
+    }
+
+    #[inline(never)]
+    fn other_statement(&mut self, action: &'a Action, span: Span) -> Flow {
+        self.state.stage.is_asked_about |= is_question(action);
+        match action {
+            Action::Board(board) => self.board(board, span),
+            Action::Replace(packs, own) => {
+                self.state.replaced.push((*packs, *own));
+                Ok(())
+            }
+            Action::PlaceAt(stance, cells, origin) => {
+                // All the cells come first, since a value in one of them must not see the pieces on the others.
+                let variant = self.variant(stance, span)?;
+                let places: SmallVec<[_; 4]> = cells.iter().map(|cell| self.cell(cell)).collect::<Flow<_>>()?;
+                places.into_iter().zip(cells).try_for_each(|(at, cell)| self.place(at, variant, *origin, cell.span))
+            }
+            Action::PlaceRun(run, first) => self.place_run(run, *first),
+            Action::PlaceOn(stance, region, origin) => self.place_on(stance, region, *origin, span),
+            Action::Remove(region) => self.remove(region, span),
+            Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
+            Action::Open(region) => self.mark(Marks::Walls, region, false, span),
+            Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
+            Action::Legend(legend) => self.legend(legend, span),
+            Action::Say(state, wording) => {
+                self.state.wordings[*state as usize] = Some(wording);
+                Ok(())
+            }
+            Action::Map(map) => self.map(map, span),
+            Action::Import(import) => self.import(import, span),
+            Action::Ask(cells) => cells.iter().try_for_each(|cell| self.ask(cell, span)),
+            Action::Count(value) => self.value(value, span).and_then(|count| self.print_number(count, "count", span)),
+            Action::List(region) => self.list(region, span),
+            Action::Show(view, region) => self.show(*view, region.as_deref(), span),
+            Action::Why(cell) => self.why(cell, span),
+            Action::PrintText(text) => self.print_text(text, span),
+            Action::PrintValue(value) => {
+                self.value(value, span).and_then(|value| self.print_number(value, "print", span))
+            }
+            Action::Expect(expectation) => self.expect(expectation, span),
+            Action::Cover(cover) => self.cover(cover, span),
+            Action::LetValue(slot, value) => {
+                self.state.slots[*slot as usize] = self.value(value, span)?;
+                Ok(())
+            }
+            Action::ReadLike(like) => self.read_like(like, span),
+            Action::ReadGrid(grid) => self.read_grid(grid, span),
+            Action::If(branches) => self.branches(branches),
+            Action::Line(body) => self.line(body, span),
+            Action::ReadMap(origin) => self.read_map(*origin, span),
+            Action::Scenario(scenario) => {
+                self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name))
+            }
+            Action::Loop(repeated) => {
+                self.repeat(repeated, span).map_err(|stop| self.within_loop(stop, repeated, span))
+            }
+            // `statement` runs these.
+            Action::Read(..) | Action::PlaceOne(..) | Action::Let(..) => Ok(()),
+        }
+    }
+
+    fn legend(&mut self, legend: &'a Legend, span: Span) -> Flow {
+        let matcher = self.matcher(&legend.matcher)?;
+        if matcher.name() == Some("\n") {
+            self.reporter.warn_once(span, || {
+                Diagnostic::warning("a line break cannot be a map's character")
+                    .label(span, "no map can hold it, and `show` does not use it")
+                    .help("give the legend a character that can be seen")
+            })?;
+        }
+        self.state.legends.push((matcher, &legend.meaning));
+        Ok(())
+    }
+
+    /// Runs `body` for as long as `begin_turn`, which sets the loop's variables, gives true.
+    // The body is inlined because a call is a large part of a turn that only reads a cell and places a piece.
+    #[inline(never)]
+    fn take_turns(
+        &mut self,
+        planned: u64,
+        body: &'a [Statement],
+        mut begin_turn: impl FnMut(&mut Self) -> Flow<bool>,
+    ) -> Flow {
+        let is_hooked = self.hooks.enter_loop(planned, body);
+        self.budget.afford(planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)?;
+        while begin_turn(self)? {
+            self.charge(STATEMENT_WORK)?;
+            if is_hooked { self.hooks.turn(self, body) } else { self.inlined_body(body) }?;
+        }
+        if is_hooked {
+            self.hooks.leave_loop();
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, Loop { turns, variables, body }: &'a Loop, span: Span) -> Flow {
+        let set = |this: &mut Self, values: &[i64]| {
+            variables.iter().zip(values).for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value)
+        };
+        match turns {
+            Turns::Repeat(count) => {
+                let mut turns = 0..self.number(*count)? as u64;
+                self.take_turns(turns.end, body, |_| Ok(turns.next().is_some()))
+            }
+            Turns::Numbers { first, last, step } => {
+                let (first, last, step) = (self.number(*first)?, self.number(*last)?, self.number(*step)?);
+                let count = if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) };
+                let values = std::iter::successors(Some(first), |value| value.checked_add(step));
+                let mut values = values.take_while(|&value| value <= last);
+                self.take_turns(count, body, |this| Ok(values.next().map(|value| set(this, &[value])).is_some()))
+            }
+            Turns::Until { words, at_most } => {
+                let mut until = self.begin_until(words.as_ref(), *at_most)?;
+                self.take_turns(until.planned.unwrap_or(0), body, |this| this.has_another_turn(&mut until, span))
+            }
+            Turns::Cells(region) => {
+                let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);
+                if variables.len() != frame.dimensions {
+                    let named = variables[0].span.to(variables[variables.len() - 1].span);
+                    let message = format!(
+                        "a cell of this board has {} numbers, but the loop has {} variables",
+                        frame.dimensions,
+                        variables.len()
+                    );
+                    return Err(Diagnostic::error(message)
+                        .label(named, format!("one each is needed for {}", frame.order()))
+                        .into());
+                }
+                let mut written = cells.iter().map(|cell| frame.written(cell));
+                let begin_turn = |this: &mut Self| Ok(written.next().map(|cell| set(this, cell.numbers())).is_some());
+                self.state.looped_bytes += cells.bytes();
+                let ended = self.pay(Task::Sets).and_then(|()| self.take_turns(cells.count(), body, begin_turn));
+                self.state.looped_bytes -= cells.bytes();
+                ended
+            }
+        }
+    }
+
+    /// Adds to a stop what tells one turn of a loop from the others.
+    #[cold]
+    fn within_loop(&mut self, mut stop: Stop, repeated: &Loop, span: Span) -> Stop {
+        if let Stop::OverBudget(overrun) = &mut stop {
+            overrun.outermost_loop = Some(span);
+        }
+        stop.map_error(|mut error| {
+            let is_in_body = error.span().is_some_and(|at| at.source != span.source || at.start >= span.end);
+            if error.severity != Severity::Error || !is_in_body {
+                return error;
+            }
+            if let [first, .., last] | [first @ last] = repeated.variables[..] {
+                let values =
+                    repeated.variables.iter().map(|variable| self.state.slots[variable.node as usize].to_string());
+                let label = format!("on the turn with {}", values.collect::<Vec<_>>().join(","));
+                error = error.label(first.span.to(last.span), label);
+            }
+            let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
+            let (input, sources) = (self.input.last_place().0, &self.reporter.sources);
+            if reads && !error.labels.iter().any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input))
+            {
+                error = error.label(self.input_span(), "the input was read up to here");
+            }
+            error
+        })
+    }
+
+    /// Runs a scenario if the sink wants it, and then undoes all that it has changed.
+    pub fn run_scenario(&mut self, scenario: &'a Scenario, name: &str) -> Flow {
+        if !self.reporter.sink.wants_scenario(name) {
+            return Ok(());
+        }
+        self.reporter.report_hidden_failures()?;
+        self.reporter.send(Event::ScenarioBegins { name })?;
+        let snapshot = self.state.snapshot(scenario.changes.iter().copied());
+        self.state.compared_from = self.state.printed.len();
+        let part = self.hooks.limits_each_scenario().then(|| self.budget.begin_part()).flatten();
+        let owed_outside = std::mem::take(&mut self.owed);
+        let ended = self.statements(&scenario.body).and_then(|()| self.pay(Task::Statements));
+        let ended = self.hooks.final_board(self, Some(name), ended);
+        let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
+        let settled = self.settle(ended);
+        part.into_iter().for_each(|part| self.budget.end_part(part, was_refused));
+        self.owed += owed_outside;
+        self.state.restore(snapshot)?;
+        self.reporter.send(Event::ScenarioEnds).and(settled)
+    }
+}

@@ -1,0 +1,108 @@
+//! The turns of `import each`: which there are, and which warnings hold in all of them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Options;
+use crate::engine::grid::Budget;
+use crate::formats::{self, Allowance, Fault, File, Format, Level};
+use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip};
+use crate::lang::load::{Files, matching_files, plain_path};
+use crate::lang::lower::Lowered;
+use crate::lang::lower::program::Import;
+
+/// One file, or one level of a file that holds several.
+#[derive(Clone)]
+pub struct Turn {
+    /// The value of `$file`.
+    pub name: String,
+    pub path: PathBuf,
+    /// What follows the `#` in its name.
+    pub level_name: Option<String>,
+    /// For a file of several levels, the level or the reason why none could be listed.
+    pub(super) level: Option<Result<Level, Fault>>,
+}
+
+impl Turn {
+    /// How messages name it. Like every path in a message, this is from the current folder.
+    pub fn label(&self) -> String {
+        let level = self.level_name.as_ref().map(|level| format!("#{level}"));
+        slashed(&plain_path(&self.path)) + &level.unwrap_or_default()
+    }
+
+    /// Whether `--only` means it. The file may be named as `$file` does, or by any path from the current folder. A file
+    /// without a level means all its levels.
+    pub fn is_named(&self, wanted: &str, files: &dyn Files) -> bool {
+        let level = self.level_name.as_ref().map(|level| format!("#{level}")).unwrap_or_default();
+        let (own, file) = (self.name.strip_suffix(&level), Path::new(wanted.strip_suffix(&level).unwrap_or(wanted)));
+        own.is_some_and(|own| plain_path(file) == Path::new(own)) || files.identity(file) == files.identity(&self.path)
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The turns of a scene in their order, or none if it has no `import each`.
+pub fn list_turns(scene: &Lowered, options: &Options) -> Result<Vec<Turn>, Diagnostic> {
+    let Some((_, import)) = scene.program.each_import() else { return Ok(Vec::new()) };
+    turns_of(import, Path::new(&scene.sources.get(SourceId::default()).name), options)
+}
+
+pub(super) fn turns_of(import: &Import, scene: &Path, options: &Options) -> Result<Vec<Turn>, Diagnostic> {
+    let Some(pattern) = &import.each else { return Ok(Vec::new()) };
+    let paths = matching_files(options.files, &pattern.folder, &pattern.text).map_err(|error| {
+        Diagnostic::error(format!("cannot search for `{}`: {error}", clip(&pattern.text)))
+            .label(import.span, "named here")
+    })?;
+    if paths.is_empty() {
+        return Err(Diagnostic::error(format!("no file matches `{}`", clip(&import.path.to_string_lossy())))
+            .label(import.span, "this finds nothing")
+            .help("a pattern starts from the scene's folder and minds letter case; `*` enters no folder, and `**/` enters all"));
+    }
+    let name = |path: &Path| {
+        slashed(&plain_path(scene.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)))
+    };
+    let mut files: Vec<_> = paths.into_iter().map(|path| (name(&path), path)).collect();
+    files.sort();
+    files.dedup_by(|later, first| later.0 == first.0);
+    Ok(files
+        .into_iter()
+        .flat_map(|(name, path)| turns_in(Turn { name, path, level_name: None, level: None }, options))
+        .collect())
+}
+
+/// A file that cannot be read keeps its one turn, which then reports the error.
+fn turns_in(file: Turn, options: &Options) -> Vec<Turn> {
+    let Ok(Format::Collection(format)) = Format::of(&file.path) else { return vec![file] };
+    let Ok(bytes) = options.files.read(&file.path) else { return vec![file] };
+    let tick = || options.monitor.tick();
+    let (budget, name) = (Budget::new(options.work_limit, &tick), file.path.display().to_string());
+    let levels = match formats::levels(format, File { name, bytes }, &Allowance::new(&budget)) {
+        Ok(levels) => levels,
+        Err(fault) => return vec![Turn { level: Some(Err(fault)), ..file }],
+    };
+    let turn = |(level_name, level): (Option<String>, Level)| Turn {
+        name: level_name.iter().fold(file.name.clone(), |name, level| format!("{name}#{level}")),
+        path: file.path.clone(),
+        level_name,
+        level: Some(Ok(level)),
+    };
+    formats::distinct_names(&levels).into_iter().zip(levels).map(turn).collect()
+}
+
+/// The empty zones and idle legends of one turn, each by its place and a number, with its warning if it has one.
+#[derive(Clone, Default)]
+pub struct Unused(pub(super) BTreeMap<(Span, usize), Option<Diagnostic>>);
+
+impl Unused {
+    /// What is unused in both.
+    pub fn meet(mut self, mut other: Self) -> Self {
+        self.0.retain(|key, own| other.0.remove(key).map(|others| *own = own.take().or(others)).is_some());
+        self
+    }
+
+    pub fn warnings(self) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_values().flatten()
+    }
+}

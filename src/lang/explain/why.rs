@@ -1,0 +1,148 @@
+//! Explains a cell: which pieces reach it, or why the nearest do not.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::engine::grid::{Board, Budget, Budgeted, Cell, KindId, Obstacle, Piece, Shape, Shortfall, Task};
+use crate::lang::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
+use crate::lang::lower::program::Program;
+use crate::lang::view::{Frame, ShownFacings, facing_words};
+
+/// How many pieces are named for a cell that none reaches.
+const NEAREST: usize = 3;
+
+/// Puts the cells and pieces of one board into words.
+pub struct Explainer<'a> {
+    pub board: &'a mut Board,
+    pub frame: &'a Frame,
+    pub facings: &'a ShownFacings,
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+    pub budget: &'a Budget<'a>,
+}
+
+impl Explainer<'_> {
+    fn kind_name(&self, kind: KindId) -> &str {
+        &self.program.kinds[kind as usize].name
+    }
+
+    /// Such as `Guard at 1,0`.
+    fn piece_name(&self, piece: &Piece) -> String {
+        format!("{} at {}", clip(self.kind_name(self.board.design(piece).kind)), self.frame.written(piece.cell))
+    }
+
+    /// Such as `Guard at 1,0 facing east, placed on line 4`.
+    fn piece_story(&self, piece: &Piece, asked_at: Span) -> String {
+        let mut story = self.piece_name(piece);
+        if let Some(facing) = self.facings.of(piece, self.board) {
+            story.extend([" facing ", &facing_words(facing)]);
+        }
+        let placed = self.program.origins[piece.origin as usize];
+        let _ = write!(story, ", placed on line {}", self.sources.place(placed).line);
+        if placed.source != asked_at.source {
+            // Named from the scene's own folder, so that an `expect output` holds wherever the scene is run from.
+            let [scene, file] = [SourceId::default(), placed.source].map(|id| Path::new(&self.sources.get(id).name));
+            let file = scene.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file);
+            let _ = write!(story, " of {}", file.display());
+        }
+        story
+    }
+
+    /// Such as `2,2 holds Sunflower and is covered`, without saying by what.
+    fn summary(&mut self, cell: Cell, is_covered: bool) -> Budgeted<String> {
+        let (board, written) = (&mut self.board, self.frame.written(cell));
+        let holds = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
+        let holds = holds.map(|kind| format!(" holds {} and", clip(self.kind_name(kind)))).unwrap_or_default();
+        Ok(format!("{written}{holds} is {}", if is_covered { "covered" } else { "uncovered" }))
+    }
+
+    fn level_phrase(&mut self, cell: Cell) -> Budgeted<String> {
+        Ok(match self.board.level(cell, self.budget)? {
+            0 => String::new(),
+            level => format!(", at level {level}"),
+        })
+    }
+
+    /// A cell's state in one line.
+    pub fn describe(&mut self, cell: Cell) -> Budgeted<String> {
+        if self.board.is_wall(cell) {
+            return Ok(format!("{} is a wall", self.frame.written(cell)));
+        }
+        let pieces = self.board.reaching(cell, self.budget)?;
+        let mut names: Vec<String> = pieces.iter().take(2).map(|piece| self.piece_name(piece)).collect();
+        names.extend((pieces.len() > 2).then(|| format!("{} more", pieces.len() - 2)));
+        let by = if pieces.is_empty() { String::new() } else { format!(" by {}", listed(&names, "and")) };
+        Ok(self.summary(cell, !pieces.is_empty())? + &by + &self.level_phrase(cell)?)
+    }
+
+    /// Writes the answer of the `why` statement at `span`.
+    pub fn why(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        if self.board.is_wall(cell) {
+            *text = self.describe(cell)? + ", and a wall is never covered";
+            return Ok(());
+        }
+        let pieces = self.board.reaching(cell, self.budget)?;
+        *text = self.summary(cell, !pieces.is_empty())?;
+        if pieces.is_empty() {
+            self.write_nearest(cell, span, text)
+        } else {
+            self.write_reaching(&pieces, cell, span, text)
+        }
+    }
+
+    fn write_reaching(&mut self, pieces: &[Piece], cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        let _ = write!(text, " by {}{}:", plural(pieces.len() as u64, "piece"), self.level_phrase(cell)?);
+        for piece in pieces {
+            self.budget.spend(1500, Task::Statements)?;
+            let _ = write!(text, "\n  {}", self.piece_story(piece, span));
+            if let level @ 1.. = self.board.level_from(std::iter::once(piece), cell, self.budget)? {
+                let _ = write!(text, ", gives it level {level}");
+            }
+        }
+        Ok(())
+    }
+
+    fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        let nearest = self.board.nearest(cell, NEAREST, self.budget)?;
+        text.push_str(match nearest.len() {
+            0 => ": there is no piece on the board",
+            1 => ". The nearest piece:",
+            _ => ". The nearest pieces:",
+        });
+        for piece in &nearest {
+            let _ = write!(text, "\n  {}: {}", self.piece_story(piece, span), self.reason_for_miss(piece, cell)?);
+        }
+        Ok(())
+    }
+
+    /// Why a piece does not reach a cell.
+    fn reason_for_miss(&mut self, piece: &Piece, cell: Cell) -> Budgeted<String> {
+        let board = &mut self.board;
+        Ok(match board.shortfall(piece, cell, self.budget)? {
+            Some(Shortfall::StoppedAt(blocker)) => match board.occupant(blocker, self.budget)? {
+                Some(solid) => format!("its ray is stopped by {}", self.piece_name(&solid)),
+                None => format!("its ray is stopped by the wall at {}", self.frame.written(blocker)),
+            },
+            Some(Shortfall::EndsAfter(steps)) => format!("its ray ends after {}", plural(steps.into(), "step")),
+            None => {
+                let (shape, footprint) = (&board.design(piece).shape, board.footprint(piece));
+                match (board.would_reach_unhindered(piece, cell, self.budget)?, shape.spread()) {
+                    (true, Some(_)) => match board.obstacle(piece, cell, self.budget)? {
+                        Obstacle::Solid => "it does not spread into a solid piece".into(),
+                        Obstacle::Faces(step) => {
+                            let [from, to] = step.map(|cell| self.frame.written(cell));
+                            format!("its light cannot pass from {from} to {to}, where the blocks' faces leave no gap")
+                        }
+                        Obstacle::NoWay => "walls or solid pieces leave no way at all".into(),
+                        Obstacle::LongWay => "walls or solid pieces leave no way that is short enough".into(),
+                    },
+                    (true, None) => "a wall or a solid piece is in the way".into(),
+                    _ if *shape == Shape::NOTHING => "it reaches nothing".into(),
+                    _ if footprint.contains(cell) => "its shape leaves out its own cell".into(),
+                    (_, Some(_)) => format!("{} away, it is too far", plural(footprint.distance(cell), "step")),
+                    (_, None) => "the cell is outside its shape".into(),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! Lowers the statements that declare something: kinds, zones and legends.
+
+use super::bounds::{COST, SIZE};
+use super::lowerer::Lowerer;
+use super::names::Wanted;
+use super::open_block::{Inside, KindInProgress};
+use super::program::{Action, Heading, KindId, Legend, Meaning, Region, Stance, Zone, ZoneId};
+use super::scope::{Declaration, Symbol};
+use crate::lang::diagnostic::{Diagnostic, Span, clip};
+use crate::lang::syntax::ast::{self, KindName, Name, Trait};
+use crate::lang::syntax::words::{is_reserved, name_key};
+
+pub const EAST: u8 = 2;
+
+impl Lowerer<'_> {
+    fn add_trait(&mut self, open: &mut KindInProgress, given: &Trait, span: Span) {
+        let kind = &mut open.kind;
+        let word = self.declaring(|this| match given {
+            Trait::Reaches(shape) => {
+                kind.shape = this.shape(shape);
+                "reaches"
+            }
+            Trait::Cost(cost) => {
+                kind.cost = this.bounded(cost, &COST).unwrap_or(kind.cost);
+                "cost"
+            }
+            Trait::Size(columns, rows) => {
+                let columns = this.bounded(columns, &SIZE);
+                let rows = rows.as_ref().map_or(columns, |rows| this.bounded(rows, &SIZE));
+                kind.size = rows.zip(columns).map_or(kind.size, Into::into);
+                "size"
+            }
+            Trait::Links(length) => {
+                kind.links = this.links(length);
+                "links"
+            }
+            Trait::Solid => {
+                kind.solid = true;
+                "solid"
+            }
+            Trait::Mounted => {
+                kind.mounted = true;
+                "mounted"
+            }
+            Trait::Stacks => {
+                kind.stacks = true;
+                "stacks"
+            }
+        });
+        if let Some(first) = open.given.insert(word, span) {
+            let help = if word == "reaches" { "join the shapes with `or`" } else { "keep one" };
+            let error = Diagnostic::error("this kind has the same trait twice");
+            self.report(error.label(span, "again here").label(first, "first here").help(help));
+        }
+    }
+
+    /// A trait that is a statement of its own, as it is between a kind's braces.
+    pub fn kind_trait(&mut self, given: &Trait, span: Span) {
+        let mut block = self.blocks.pop();
+        match block.as_mut().map(|block| &mut block.inside) {
+            Some(Inside::Kind(kind)) => self.add_trait(kind, given, span),
+            Some(Inside::Broken(_)) => {}
+            Some(Inside::Scenario(..) | Inside::Loop(_) | Inside::If(..) | Inside::Line(_)) | None => self.report(
+                Diagnostic::error("this trait belongs to no kind")
+                    .label(span, "outside a kind's braces")
+                    .help("several traits need braces: `kind Guard { reaches sight; solid }`"),
+            ),
+        }
+        self.blocks.extend(block);
+    }
+
+    pub fn one_line_kind(&mut self, name: Name, given: Option<&ast::Spanned<Trait>>) {
+        let mut kind = KindInProgress::new(name);
+        given.into_iter().for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
+        self.declare_kind(kind);
+    }
+
+    pub fn zone(&mut self, name: Name, region: Option<&ast::Region>) {
+        // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
+        if region.is_some() || !self.is_unmarked_zone(name) {
+            let lower = |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
+            let region = self.declaring(|this| region.map(|region| lower(this, region)));
+            self.declare_zone(name, region);
+        }
+    }
+
+    fn declare(&mut self, symbol: Symbol) {
+        let (name, span) = self.name_and_span(symbol);
+        let (key, shown) = (name_key(name), clip(name).into_owned());
+        if is_reserved(&key) {
+            return self.report(
+                Diagnostic::error(format!("`{shown}` is a word of the language, so it cannot be a name"))
+                    .label(span, "reserved")
+                    .help(format!("pick another name, such as `my-{shown}`")),
+            );
+        }
+        match (self.scope.declared_by(&key, self.file.pack), symbol) {
+            (None, _) | (Some(Symbol::Zone(_)), Symbol::Zone(_)) => {}
+            (Some(earlier), _) => {
+                return self.report(
+                    Diagnostic::error(format!("`{shown}` is declared twice"))
+                        .label(span, "again here")
+                        .label(self.name_and_span(earlier).1, "first here")
+                        .help("kinds and zones share their names, and letter case does not tell names apart"),
+                );
+            }
+        }
+        for other in self.scope.names().get(&key).to_vec() {
+            match (symbol, other.symbol, self.file.pack.is_some(), other.pack.is_some()) {
+                (Symbol::Kind(own), Symbol::Kind(packs), false, true)
+                | (Symbol::Kind(packs), Symbol::Kind(own), true, false) => {
+                    self.emit(span, Action::Replace(packs, own));
+                }
+                _ => {}
+            }
+        }
+        self.mention_symbol(span, symbol);
+        self.scope.declare(&key, Declaration { symbol, pack: self.file.pack });
+    }
+
+    pub fn declare_kind(&mut self, open: KindInProgress) {
+        self.out.program.kinds.push(open.kind);
+        self.declare(Symbol::Kind(self.out.program.kinds.len() as KindId - 1));
+    }
+
+    pub fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
+        // A zone that only names another is still a step for whoever follows it.
+        let depth =
+            region.as_ref().map_or(0, |region| self.depth(region) + usize::from(matches!(region, Region::Zone(..))));
+        self.out.program.zones.push(Zone {
+            name: name.node.into(),
+            span: name.span,
+            region,
+            depth,
+            is_mentioned: self.file.pack.is_none(),
+        });
+        let id = self.out.program.zones.len() as ZoneId - 1;
+        self.declare(Symbol::Zone(id));
+        id
+    }
+
+    /// Whether this is a marked zone that cannot have any cell yet.
+    pub fn is_unmarked_zone(&self, name: Name) -> bool {
+        let is_unmarked =
+            |id: ZoneId| id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none();
+        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id)) && !self.is_hidden_by_own(name)
+    }
+
+    /// Whether this is a pack's zone that a scene's own of that name hides, where it would join any other. A scene
+    /// that is older than the zone must not have its own filled by `import`.
+    fn is_hidden_by_own(&self, name: Name) -> bool {
+        let key = name_key(name.node);
+        ["floor-spots", "wall-spots"].map(name_key).contains(&key)
+            && self.scope.declared_by(&key, self.file.pack).is_none()
+    }
+
+    pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
+        let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else { return None };
+        let zone = &self.out.program.zones[id as usize];
+        if zone.region.is_none() {
+            return Some(id);
+        }
+        let shown = clip(name.node);
+        self.refuse(
+            Diagnostic::error(format!("`{shown}` is not a marked zone"))
+                .label(name.span, "cells cannot be added to it")
+                .label(zone.span, "its cells follow from this region")
+                .help(format!(
+                    "declare it as `zone {shown}` with no `=`, or extend it with `zone {shown} = {shown} or …`"
+                )),
+        )
+    }
+
+    pub fn stance(&mut self, kind: KindName, stance: Option<&ast::Stance>) -> Option<Stance> {
+        let kind = self.kind(kind);
+        let facing = stance
+            .and_then(|stance| stance.facing.as_ref())
+            .map_or(Some(Heading::Compass(EAST)), |it| self.heading(it));
+        let reaching = self.optional(stance.and_then(|stance| stance.reaching.as_ref()), Self::shape);
+        Some(Stance { kind: kind?, facing: facing?, reaching: reaching? })
+    }
+
+    pub fn legend(&mut self, matcher: &ast::Matcher, meaning: &ast::Meaning) -> Option<Action> {
+        let matcher = self.matcher(matcher);
+        let meaning = match meaning {
+            ast::Meaning::Wall => Meaning::Wall,
+            ast::Meaning::Open => Meaning::Open,
+            ast::Meaning::Zone(name) => Meaning::Zone(self.legend_zone(*name)?),
+            ast::Meaning::Piece(kind, stance) => {
+                self.is_in_legend = true;
+                let stance = self.stance(*kind, stance.as_deref());
+                self.is_in_legend = false;
+                Meaning::Piece(stance?)
+            }
+        };
+        Some(Action::Legend(Box::new(Legend { matcher: matcher?, meaning })))
+    }
+
+    /// The name is new unless the file has declared it, or a pack has as a marked zone.
+    fn legend_zone(&mut self, name: Name) -> Option<ZoneId> {
+        let is_own = self.scope.declared_by(&name_key(name.node), self.file.pack).is_some();
+        let is_marked = matches!(self.find(name.node), Ok(Symbol::Zone(id)) if self.out.program.zones[id as usize].region.is_none());
+        if is_own || (is_marked && !self.is_hidden_by_own(name)) {
+            self.marked_zone(name)
+        } else {
+            Some(self.declare_zone(name, None))
+        }
+    }
+}

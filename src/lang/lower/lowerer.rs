@@ -1,0 +1,125 @@
+//! The state of lowering. The other files of this folder each add the methods for one topic.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::index::Index;
+use super::open_block::OpenBlock;
+use super::program::{Action, Origin, Program, Statement, ZoneId};
+use super::scope::Scope;
+use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
+use crate::lang::load::{Files, Pack};
+use crate::lang::syntax::limits::MOST_ERRORS;
+
+pub struct Options<'a> {
+    pub files: &'a dyn Files,
+    /// Values that replace those of the file's first `let` for each of these variables.
+    pub settings: &'a [(String, i64)],
+    /// Whether to refuse a text that would take too long, or too much memory, to read.
+    pub is_limited: bool,
+    /// Called now and then while a long text is read.
+    pub tick: &'a (dyn Fn() + Sync),
+}
+
+#[derive(Default)]
+pub struct Lowered {
+    /// Not to be run if there are errors.
+    pub program: Program,
+    pub sources: Sources,
+    pub errors: Vec<Diagnostic>,
+    /// What reading it cost, in the units of the work limit.
+    pub work: u64,
+}
+
+/// The file being lowered.
+#[derive(Default)]
+pub struct File {
+    pub folder: PathBuf,
+    pub pack: Option<&'static Pack>,
+    /// How many `use` statements led here.
+    pub depth: usize,
+    /// How many blocks were open when it began.
+    pub outer_blocks: usize,
+}
+
+/// Its methods give `None` where they have reported an error.
+pub struct Lowerer<'a> {
+    pub options: &'a Options<'a>,
+    pub out: Lowered,
+    pub scope: Scope,
+    pub blocks: Vec<OpenBlock>,
+    pub file: File,
+    /// The values from `--set` that no `let` has taken yet, the last given first.
+    pub settings: Vec<&'a (String, i64)>,
+    pub focus: Vec<Arc<Source>>,
+    /// Whether a declaration is being lowered. Its variables must keep the values that they have now.
+    pub is_declaring: bool,
+    /// Whether `its` may stand here.
+    pub is_in_legend: bool,
+    /// No statement so far could have marked a cell of this zone, or of a later one.
+    pub first_unmarked: ZoneId,
+    /// Whether the last block to be closed was an `if` or an `else`.
+    pub has_closed_if: bool,
+    pub has_given_up: bool,
+    pub index: Option<Index>,
+}
+
+impl Lowerer<'_> {
+    pub fn report(&mut self, error: Diagnostic) {
+        match self.out.errors.len() {
+            _ if self.has_given_up => {}
+            MOST_ERRORS => self.give_up(Diagnostic::error(format!(
+                "stopped at the limit of {} errors; there are more",
+                grouped(MOST_ERRORS as u64)
+            ))),
+            _ => self.out.errors.push(error),
+        }
+    }
+
+    pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.report(error);
+        None
+    }
+
+    pub fn give_up(&mut self, error: Diagnostic) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.out.errors.push(error);
+        }
+    }
+
+    /// The statements of the innermost open block.
+    pub fn body(&mut self) -> &mut Vec<Statement> {
+        self.blocks.iter_mut().rev().find_map(OpenBlock::body).unwrap_or(&mut self.out.program.statements)
+    }
+
+    pub fn emit(&mut self, span: Span, action: Action) {
+        if action.may_mark_zones() {
+            self.first_unmarked = self.out.program.zones.len() as ZoneId;
+        }
+        self.body().push(Statement { span, action });
+    }
+
+    pub fn origin(&mut self, span: Span) -> Origin {
+        self.out.program.origins.push(span);
+        self.out.program.origins.len() as Origin - 1
+    }
+
+    /// Lowers every item, even after one has failed, so that all errors are found.
+    pub fn each<A, T>(
+        &mut self,
+        items: impl IntoIterator<Item = A>,
+        mut lower: impl FnMut(&mut Self, A) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let lowered: Vec<Option<T>> = items.into_iter().map(|item| lower(self, item)).collect();
+        lowered.into_iter().collect()
+    }
+
+    /// `Some(None)` if the part is absent, `None` if it is there and wrong.
+    pub fn optional<A, T>(
+        &mut self,
+        part: Option<A>,
+        lower: impl FnOnce(&mut Self, A) -> Option<T>,
+    ) -> Option<Option<T>> {
+        part.map_or(Some(None), |part| lower(self, part).map(Some))
+    }
+}

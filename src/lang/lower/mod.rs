@@ -1,0 +1,87 @@
+//! Turns syntax into a program: names become numbers, and every error that needs no board is found.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+mod blocks;
+mod board;
+mod bounds;
+mod broken;
+mod cover;
+mod declarations;
+mod files;
+mod focus;
+pub mod index;
+mod input;
+mod later_packs;
+mod levels;
+mod lowerer;
+mod mentions;
+mod misleading;
+mod names;
+mod numbers;
+mod open_block;
+pub mod program;
+mod questions;
+mod regions;
+mod scope;
+mod shapes;
+mod statements;
+mod variables;
+mod walks;
+
+use std::path::Path;
+
+use crate::lang::diagnostic::{Diagnostic, Source, Span};
+pub use focus::RegionFlags;
+use index::Index;
+use lowerer::{File, Lowerer};
+pub use lowerer::{Lowered, Options};
+pub use names::packs_declaring;
+use scope::{Scope, Used};
+
+/// `path` is where the text is from, if it is from a file. Other files are found relative to it.
+pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
+    lower_with(source, path, options, RegionFlags::default(), None).0
+}
+
+/// With a `focus` it also fills `Program::focuses`, and with an `index` it records what an editor asks about.
+pub fn lower_with(
+    source: Source,
+    path: Option<&Path>,
+    options: &Options,
+    focus: RegionFlags,
+    index: Option<Index>,
+) -> (Lowered, Index) {
+    let mut lowerer = Lowerer {
+        options,
+        out: Lowered::default(),
+        scope: Scope::default(),
+        blocks: Vec::new(),
+        file: File::default(),
+        settings: options.settings.iter().rev().collect(),
+        focus: focus.sources(),
+        is_declaring: false,
+        is_in_legend: false,
+        first_unmarked: 0,
+        has_closed_if: false,
+        has_given_up: false,
+        index,
+    };
+    lowerer.scope.used.extend(path.map(|path| Used::File(options.files.identity(path))));
+    let name = source.name.clone();
+    let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).into();
+    lowerer.lower_file(source, File { folder, ..File::default() });
+    lowerer.lower_focus(None);
+    let mut statements = std::mem::take(&mut lowerer.out.program.statements);
+    lowerer.offer_kinds_of_packs(&mut statements);
+    let mut out = lowerer.out;
+    out.program.statements = statements;
+    for (variable, _) in lowerer.settings.iter().filter(|_| out.errors.is_empty()).collect::<Vec<_>>() {
+        let help = format!("give it a default first, such as `let ${variable} = 1`");
+        out.errors.push(
+            Diagnostic::error(format!("`--set {variable}` has nothing to replace: {name} has no `let ${variable}`"))
+                .help(help),
+        );
+    }
+    out.errors.sort_by_key(|error| error.span().map_or((true, Span::default()), |span| (false, span)));
+    (out, lowerer.index.unwrap_or_default())
+}

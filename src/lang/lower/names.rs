@@ -1,0 +1,219 @@
+//! Looks up names and variables, and says what may have been meant when there is none.
+
+use super::lowerer::Lowerer;
+use super::program::{Action, KindNames, KindRef, Num, Slot};
+use super::scope::{Declaration, Holds, Symbol, Variable};
+use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
+use crate::lang::load::{PACKS, Pack};
+use crate::lang::syntax::ast::{KindName, Name, Opener, Spanned, Statement};
+use crate::lang::syntax::words::{PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key};
+use crate::lang::syntax::{chunks, parse_chunk};
+
+/// How many pairs of a wrong name and a candidate may be compared, for all errors together.
+const MOST_COMPARISONS: usize = 2_000_000;
+
+/// What a name has to be where it stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Kind,
+    Zone,
+    Region,
+}
+
+/// The names of the packs that have a kind or zone with this `name_key`.
+pub fn packs_declaring(key: &str) -> Vec<&'static str> {
+    PACKS.iter().filter(|pack| declares(pack, key)).map(|pack| pack.name).collect()
+}
+
+fn declares(pack: &Pack, key: &str) -> bool {
+    let items = chunks(pack.text).flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
+    pack.text.to_lowercase().contains(key)
+        && items.into_iter().any(|Spanned { node, .. }| {
+            matches!(node, Statement::Kind(name, _) | Statement::Zone(name, _) if name_key(name.node) == key)
+                || matches!(node, Statement::Opener(opener) if matches!(*opener, Opener::Kind(name) if name_key(name.node) == key))
+        })
+}
+
+impl Lowerer<'_> {
+    pub fn name_and_span(&self, symbol: Symbol) -> (&str, Span) {
+        let program = &self.out.program;
+        match symbol {
+            Symbol::Kind(id) => (&program.kinds[id as usize].name, program.kinds[id as usize].span),
+            Symbol::Zone(id) => (&program.zones[id as usize].name, program.zones[id as usize].span),
+        }
+    }
+
+    fn can_afford_suggestions(&self, candidates: usize) -> bool {
+        candidates * self.out.errors.len() < MOST_COMPARISONS
+    }
+
+    pub fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
+        with_name_key(name, |key| match self.file.pack {
+            None => self.scope.resolve(key),
+            pack => self.scope.declared_by(key, pack).ok_or(&[][..]),
+        })
+    }
+
+    pub fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
+        let shown = || clip(name.node);
+        let error = match (self.find(name.node), wanted) {
+            (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind) | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
+                let (is, is_not) = if wanted == Wanted::Kind { ("zone", "kind") } else { ("kind", "zone") };
+                Diagnostic::error(format!("`{}` is a {is}, not a {is_not}", shown()))
+                    .label(name.span, format!("a {is_not} is needed here"))
+                    .label(self.name_and_span(symbol).1, format!("declared as a {is} here"))
+            }
+            (Ok(symbol), _) => {
+                self.mention_symbol(name.span, symbol);
+                return Some(symbol);
+            }
+            (Err([]), _) => self.unknown_name(name, wanted),
+            (Err(declarations), _) => {
+                let shown = shown();
+                let packs: Vec<&str> =
+                    declarations.iter().filter_map(|declaration| Some(declaration.pack?.name)).collect();
+                Diagnostic::error(format!("`{shown}` is declared by two packs, {}", listed(&packs, "and")))
+                    .label(name.span, "which one is meant?")
+                    .help(format!("use only one of them (`world` uses torches and `lawn` uses lawn; `grid` uses none), or declare your own `{shown}`"))
+            }
+        };
+        self.refuse(error)
+    }
+
+    fn unknown_name(&self, name: Name, wanted: Wanted) -> Diagnostic {
+        let shown = clip(name.node);
+        let (what, declaration) = match wanted {
+            Wanted::Kind => ("kind", format!("`kind {shown}`")),
+            Wanted::Zone => ("zone", format!("`zone {shown}`")),
+            Wanted::Region => ("name", format!("`kind {shown}` or `zone {shown} = …`")),
+        };
+        let error = Diagnostic::error(format!("unknown {what} `{shown}`")).label(name.span, "not declared above");
+        let keys = self.scope.names().keys();
+        let is_affordable = self.can_afford_suggestions(keys.len());
+        let fits = |symbol: &Symbol| {
+            !matches!((symbol, wanted), (Symbol::Kind(_), Wanted::Zone) | (Symbol::Zone(_), Wanted::Kind))
+        };
+        let symbols = keys.take_while(|_| is_affordable).filter_map(|key| self.scope.resolve(key).ok()).filter(fits);
+        let stands_alone = |word: &&str| PHRASES.iter().all(|(first, _)| first != word);
+        let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region).filter(stands_alone);
+        let near = nearest(name.node, symbols.map(|symbol| self.name_and_span(symbol).0).chain(words));
+        let key = name_key(name.node);
+        let packs: Vec<_> = packs_declaring(&key).iter().map(|pack| format!("`use {pack}`")).collect();
+        match (packs, near) {
+            _ if is_reserved(&key) => error.help(match key.as_str() {
+                "wall" | "open" => format!(
+                    "`{key}` is no {what}: walls are built with `wall REGION`, and taken away with `open REGION`"
+                ),
+                "empty" => format!("`empty` is no {what}: a legend for plain floor is `open`"),
+                _ => format!("`{key}` is a word of the language, not a {what}"),
+            }),
+            (packs, _) if !packs.is_empty() => {
+                error.help(format!("a pack declares it: put {} above", listed(&packs, "or")))
+            }
+            _ if let Some((_, form)) = PHRASES.iter().find(|(word, _)| *word == key && wanted == Wanted::Region) => {
+                error.help(format!("the phrase is `{form}`; or declare the name first, with {declaration}"))
+            }
+            (_, Some(near)) => error.did_you_mean(near),
+            _ if !self.scope.variables.get(name.node).is_empty() => error.did_you_mean(&format!("${shown}")),
+            _ => error.help(format!("declare it first, with {declaration}")),
+        }
+    }
+
+    pub fn kind(&mut self, name: KindName) -> Option<KindRef> {
+        match name {
+            KindName::Named(name) => match self.symbol(name, Wanted::Kind)? {
+                Symbol::Kind(id) if self.file.pack.is_some() => Some(KindRef::OfPack(id)),
+                Symbol::Kind(id) => Some(KindRef::Fixed(id)),
+                Symbol::Zone(_) => None,
+            },
+            KindName::Variable(name) => {
+                let slot = self.variable_holding(name, Holds::Kind)?;
+                Some(KindRef::Slot(self.captured(Num::Slot(slot), name.span)))
+            }
+        }
+    }
+
+    pub fn kind_names(&mut self, span: Span) -> KindNames {
+        let (names, looked_at) = self.scope.kind_names();
+        self.charge(300 * looked_at as u64, span);
+        names
+    }
+
+    pub fn variable(&mut self, name: Name) -> Option<Variable> {
+        let key = variable_key(name.node);
+        if let Some(&variable) = self.scope.variables.get(&key).last() {
+            self.mention_variable(name.span, variable.span);
+            return Some(variable);
+        }
+        let shown = clip(name.node);
+        let error = Diagnostic::error(format!("unknown variable `${shown}`")).label(name.span, "not set above");
+        let keys = self.scope.variables.keys();
+        let is_affordable = self.can_afford_suggestions(keys.len());
+        let error = match (self.scope.ended.get(&*key), nearest(&key, keys.take_while(|_| is_affordable))) {
+            (Some(&made), _) => error
+                .label(made, "this one ended with its block")
+                .help(format!("to keep it, put `let ${shown} = 0` above that block")),
+            (_, Some(near)) => error.did_you_mean(&format!("${near}")),
+            _ => error.help(format!("set it first, with `let ${shown} = …` or `read ${shown}`")),
+        };
+        self.refuse(error)
+    }
+
+    pub fn variable_holding(&mut self, name: Name, holds: Holds) -> Option<Slot> {
+        let variable = self.variable(name)?;
+        let (is, is_not, help) = match variable.holds {
+            Holds::Number if holds == Holds::Kind => (
+                "a number",
+                "a kind",
+                "a cell has two or three numbers, as in `$r,$c`; `read $name as kind` reads a kind",
+            ),
+            Holds::Kind if holds == Holds::Number => {
+                ("a kind", "a number", "it can stand wherever a kind's name can, and in strings")
+            }
+            Holds::Number | Holds::Kind | Holds::Unknown => return Some(variable.slot),
+        };
+        self.refuse(
+            Diagnostic::error(format!("`${}` holds {is}, not {is_not}", clip(name.node)))
+                .label(name.span, format!("{is_not} is needed here"))
+                .label(variable.span, format!("it was given {is} here"))
+                .help(help),
+        )
+    }
+
+    fn new_slot(&mut self) -> Slot {
+        self.out.program.slots += 1;
+        self.out.program.slots - 1
+    }
+
+    pub fn new_variable(&mut self, name: Name, holds: Holds) -> Slot {
+        let slot = self.new_slot();
+        self.scope.variables.push(&variable_key(name.node), Variable { slot, holds, span: name.span });
+        self.mention_variable(name.span, name.span);
+        slot
+    }
+
+    /// The slot that `let` or `read` sets: the variable's, or a new one's.
+    pub fn assign(&mut self, name: Name, holds: Holds) -> Option<Slot> {
+        if self.scope.variables.get(&variable_key(name.node)).is_empty() {
+            return Some(self.new_variable(name, holds));
+        }
+        self.variable_holding(name, holds).inspect(|&slot| self.note_change(slot))
+    }
+
+    /// The slot to read `value` from. Within a declaration that is a copy, made now.
+    pub fn captured(&mut self, value: Num, span: Span) -> Slot {
+        if let (Num::Slot(slot), false) = (value, self.is_declaring) {
+            return slot;
+        }
+        let slot = self.new_slot();
+        self.emit(span, Action::Let(slot, value));
+        slot
+    }
+
+    pub fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_declaring = true;
+        let lowered = lower(self);
+        self.is_declaring = false;
+        lowered
+    }
+}

@@ -1,0 +1,73 @@
+//! A block whose `}` has not come yet, and what has been gathered for it.
+
+use rustc_hash::FxHashMap;
+
+use super::program::{Branch, Kind, Loop, Num, Scenario, Slot, Statement};
+use super::scope::ScopeStart;
+use crate::lang::diagnostic::Span;
+use crate::lang::syntax::ast::Name;
+
+pub struct OpenBlock {
+    pub span: Span,
+    pub start: ScopeStart,
+    pub inside: Inside,
+}
+
+pub enum Inside {
+    Kind(KindInProgress),
+    /// With the first slot that is its own.
+    Scenario(Scenario, Slot),
+    Loop(Loop),
+    /// With the branches before this one.
+    If(Vec<Branch>, Branch),
+    Line(Vec<Statement>),
+    /// Its opener has an error. What it holds is checked, then dropped.
+    Broken(Vec<Statement>),
+}
+
+impl OpenBlock {
+    pub fn body(&mut self) -> Option<&mut Vec<Statement>> {
+        match &mut self.inside {
+            Inside::Kind(_) => None,
+            Inside::Scenario(Scenario { body, .. }, _)
+            | Inside::Loop(Loop { body, .. })
+            | Inside::If(_, Branch { body, .. })
+            | Inside::Line(body)
+            | Inside::Broken(body) => Some(body),
+        }
+    }
+
+    /// What messages call it, if it is a block in which nothing may be declared.
+    pub fn bars_declarations(&self) -> Option<&'static str> {
+        match self.inside {
+            Inside::Loop(_) => Some("loop"),
+            Inside::If(..) => Some("`if`"),
+            Inside::Line(_) => Some("`line`"),
+            Inside::Kind(_) | Inside::Scenario(..) | Inside::Broken(_) => None,
+        }
+    }
+}
+
+pub struct KindInProgress {
+    pub kind: Kind,
+    /// Where each trait was given, by its word.
+    pub given: FxHashMap<&'static str, Span>,
+}
+
+impl KindInProgress {
+    pub fn new(name: Name) -> Self {
+        let (name, span) = (name.node.into(), name.span);
+        let kind = Kind {
+            name,
+            span,
+            shape: None,
+            solid: false,
+            stacks: false,
+            mounted: false,
+            cost: Num::Small(1),
+            links: None,
+            size: [Num::Small(1); 2],
+        };
+        Self { kind, given: FxHashMap::default() }
+    }
+}

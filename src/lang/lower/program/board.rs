@@ -1,0 +1,114 @@
+//! Declarations, and the parts of the statements that make a board and change it.
+
+use std::{collections::BTreeMap, ops::Range, path::PathBuf, sync::Arc};
+
+use super::{expressions::*, levels::*};
+use crate::lang::diagnostic::Span;
+
+#[derive(Debug)]
+pub struct Board {
+    pub size: Cell,
+    pub from: Option<Cell>,
+    /// Each number of the lowest cell, if there is no `from`.
+    pub counts_from: i64,
+    pub is_x_first: bool,
+}
+
+/// The length of the longest wire that a kind takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Links {
+    Whole(Num),
+    /// For a decimal, the greatest squared distance within it, in half cells.
+    Squared(u128),
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: String,
+    pub span: Span,
+    pub shape: Option<Shape>,
+    pub solid: bool,
+    pub stacks: bool,
+    pub mounted: bool,
+    pub cost: Num,
+    pub links: Option<Links>,
+    /// The rows and columns of its footprint, facing east.
+    pub size: [Num; 2],
+}
+
+/// The kinds that can be named at one point of a scene, by `name_key`.
+pub type KindNames = Arc<BTreeMap<String, KindId>>;
+
+#[derive(Debug)]
+pub struct Zone {
+    pub name: String,
+    pub span: Span,
+    /// `None` for a marked zone.
+    pub region: Option<Region>,
+    pub depth: usize,
+    /// Whether the user's own text declares or names it, and not only a pack.
+    pub is_mentioned: bool,
+}
+
+/// Small, since a generated scene may be millions of these.
+#[derive(Debug)]
+pub struct Placing {
+    pub kind: KindId,
+    pub numbers: [i32; 3],
+    pub has_third: bool,
+    /// Eighth turns clockwise from north.
+    pub facing: u8,
+    /// Where the cell starts and ends, in bytes from the start of the statement.
+    pub cell: [u8; 2],
+}
+
+/// What is placed.
+#[derive(Debug)]
+pub struct Stance {
+    pub kind: KindRef,
+    pub facing: Heading,
+    pub reaching: Option<Shape>,
+}
+
+#[derive(Debug)]
+pub enum Meaning {
+    Wall,
+    Open,
+    Zone(ZoneId),
+    Piece(Stance),
+}
+
+#[derive(Debug)]
+pub struct Legend {
+    pub matcher: Matcher,
+    pub meaning: Meaning,
+}
+
+#[derive(Debug)]
+pub struct Map {
+    /// Row `n` is the text at `Program::origins[rows.start + n]`.
+    pub rows: Range<Origin>,
+    pub at: Option<Cell>,
+}
+
+#[derive(Debug)]
+pub struct Import {
+    pub path: PathBuf,
+    pub each: Option<Pattern>,
+    pub level: Option<Level>,
+    pub part: Option<WorldPart>,
+    /// Of the file's name in the statement.
+    pub span: Span,
+    pub origin: Origin,
+    pub kinds: KindNames,
+    /// `None` unless that pack is in use.
+    pub minecraft: Option<GamePack>,
+    pub factorio: Option<GamePack>,
+}
+
+/// What a game's file fills.
+#[derive(Debug, Default)]
+pub struct GamePack {
+    pub kinds: Vec<KindId>,
+    pub zones: Vec<ZoneId>,
+}

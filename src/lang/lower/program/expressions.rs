@@ -1,0 +1,194 @@
+//! Numbers, strings, regions and shapes, and the indexes that they hold in place of names.
+
+use crate::lang::diagnostic::Span;
+use crate::lang::lower::bounds::Bounds;
+use crate::lang::syntax::ast::{Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary};
+/// Where a variable's value is kept.
+pub type Slot = u32;
+pub type KindId = u32;
+pub type ZoneId = u32;
+/// An index into `Program::origins`.
+pub type Origin = u32;
+
+/// Small and flat, since a scene may hold millions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Num {
+    Small(i32),
+    Slot(Slot),
+    /// An index into `Program::trees`.
+    Tree(u32),
+}
+
+#[derive(Debug)]
+pub enum Tree {
+    Large(i64),
+    Unary(Unary, Num, Span),
+    /// Each span runs from the start of the chain to the end of that operand.
+    Chain(Num, Box<[(Binary, Num, Span)]>),
+    Bounded(Num, &'static Bounds, Span),
+    Rounded(Box<Formula>, Span),
+    Value(Box<Value>, Span),
+}
+
+/// Arithmetic that holds an `its`, and is exact.
+#[derive(Debug)]
+pub enum Formula {
+    Whole(Num),
+    /// Without a name, it is `its rotation`.
+    Its {
+        name: Option<Text>,
+        default: Option<Box<Formula>>,
+        span: Span,
+    },
+    Unary(Unary, Box<Formula>),
+    Chain(Box<Formula>, Vec<(Binary, Formula, Span)>),
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Number(Num),
+    Count(Subject),
+    Networks(Vec<Spanned<KindRef>>),
+    LevelAt(Cell),
+    Steps(Box<Steps>),
+    /// How many there are.
+    Parts(Box<Parts>),
+}
+
+/// What a statement counts, lists or covers.
+#[derive(Debug)]
+pub enum Subject {
+    Cells(Region),
+    /// The pieces that have a cell in this region.
+    Pieces(Region),
+}
+
+/// A cell or a size, in the order written.
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub span: Span,
+    pub first: Num,
+    pub second: Num,
+    pub third: Option<Num>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KindRef {
+    Fixed(KindId),
+    /// Written in a pack, so the file's own kind of that name takes its place.
+    OfPack(KindId),
+    Slot(Slot),
+}
+
+#[derive(Debug)]
+pub struct Shift {
+    pub direction: Spanned<Direction>,
+    pub distance: Num,
+}
+
+#[derive(Debug)]
+pub enum Region {
+    Boxes(Vec<(Cell, Option<Cell>)>),
+    Lines(Line, Num, Num, Span),
+    Word(RegionWord),
+    Covered { by: Vec<KindRef>, times: Option<(Compare, Num)> },
+    Level(Compare, Num),
+    Kind(KindRef),
+    Zone(ZoneId, Span),
+    Shifted(Box<Region>, Shift),
+    Beside(Box<Region>),
+    Edge(Box<Region>),
+    Reachable(Box<Walk>),
+    Within(Box<Walk>, Num),
+    Route(Box<Walk>, Box<Spanned<Region>>),
+    LargestPart(Box<Parts>),
+    FirstCellsOfParts(Box<Parts>),
+    PiecesOn(Box<Region>),
+    Not(Box<Region>),
+    Chain(Box<Region>, Vec<(SetOperator, Region)>),
+}
+
+#[derive(Debug)]
+pub struct Walk {
+    /// Of its whole phrase.
+    pub span: Span,
+    pub from: Spanned<Region>,
+    pub through: Option<Spanned<Region>>,
+    /// The regions that the avoided cells are the union of.
+    pub avoiding: Vec<Spanned<Region>>,
+    pub moving: Option<Shape>,
+    pub doors: Vec<Door>,
+}
+
+impl Walk {
+    pub fn terms(&self) -> impl Iterator<Item = &Region> {
+        let doors = self.doors.iter().flat_map(|door| [&door.cells, &door.key]);
+        [&self.from].into_iter().chain(&self.through).chain(&self.avoiding).chain(doors).map(|term| &term.node)
+    }
+}
+
+#[derive(Debug)]
+pub struct Door {
+    pub cells: Spanned<Region>,
+    pub key: Spanned<Region>,
+    pub needs_every_key: bool,
+}
+
+#[derive(Debug)]
+pub struct Steps {
+    pub walk: Walk,
+    pub to: Spanned<Region>,
+    pub to_every: bool,
+    /// The number after `else`.
+    pub otherwise: Option<Num>,
+}
+
+#[derive(Debug)]
+pub struct Parts {
+    pub of: Region,
+    pub moving: Option<Shape>,
+}
+
+#[derive(Debug)]
+pub enum Radius {
+    Whole {
+        radius: Num,
+        strictly_inside: bool,
+    },
+    Exact {
+        radius: Box<Spanned<Formula>>,
+        strictly_inside: bool,
+    },
+    /// The greatest squared distance within a decimal radius; `None` if even 0 is not.
+    Squared(Option<u128>),
+}
+
+#[derive(Debug)]
+pub enum Shape {
+    Own,
+    All,
+    Sized(SizedShape, Num),
+    Disc(Radius),
+    Sight(Option<Radius>),
+    Rays(Vec<Spanned<Direction>>, Option<Num>),
+    /// Rows and columns from the piece, which faces east.
+    Pattern(Spanned<Vec<[i64; 2]>>),
+    Box(Box<[Cell; 2]>),
+    Shifted(Box<Shape>, Shift),
+    Chain(Box<Shape>, Vec<(SetOperator, Shape)>),
+}
+
+#[derive(Debug)]
+pub enum TextPart {
+    Plain(String),
+    Number(Num),
+    Kind(KindRef),
+    /// `$file`, below an `import each`.
+    File,
+    /// In a wording: `$kind`, `$count` and `$level`.
+    Occupant,
+    Count,
+    Level,
+}
+
+pub type Text = Vec<TextPart>;

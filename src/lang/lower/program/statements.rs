@@ -1,0 +1,189 @@
+//! Statements, and the blocks that hold them.
+
+use super::{board::*, cover::*, expressions::*};
+use crate::lang::diagnostic::Span;
+use crate::lang::syntax::ast::{Compare, Spanned, State, View};
+
+#[derive(Debug)]
+pub struct Statement {
+    pub span: Span,
+    pub action: Action,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Board(Box<Board>),
+    /// From here on, the second kind stands wherever a pack names the first.
+    Replace(KindId, KindId),
+    /// `place KIND at CELL` with nothing more, which is most of a large loop.
+    PlaceOne(KindRef, Cell, Origin),
+    /// Many of those in a row, with plain numbers. Their origins follow one another from this one.
+    PlaceRun(Vec<Placing>, Origin),
+    PlaceAt(Box<Stance>, Vec<Cell>, Origin),
+    PlaceOn(Box<Stance>, Box<Region>, Origin),
+    Remove(Box<Region>),
+    Wall(Box<Region>),
+    Open(Box<Region>),
+    Mark(Box<Region>, ZoneId),
+    Legend(Box<Legend>),
+    Map(Box<Map>),
+    Import(Box<Import>),
+    Ask(Vec<Cell>),
+    Count(Box<Value>),
+    List(Box<Subject>),
+    Show(View, Option<Box<Region>>),
+    Why(Cell),
+    PrintText(Text),
+    PrintValue(Box<Value>),
+    Say(State, Text),
+    Expect(Box<Expectation>),
+    Cover(Box<Cover>),
+    Let(Slot, Num),
+    LetValue(Slot, Box<Value>),
+    Read(Option<Box<Text>>, Vec<Reading>),
+    ReadLike(Box<ReadLike>),
+    ReadMap(Origin),
+    ReadGrid(Box<ReadGrid>),
+    Scenario(Box<Scenario>),
+    Loop(Box<Loop>),
+    If(Vec<Branch>),
+    Line(Vec<Statement>),
+}
+
+impl Action {
+    /// The blocks of statements that it holds.
+    pub fn blocks_mut(&mut self) -> Vec<&mut [Statement]> {
+        use Action::*;
+        match self {
+            Scenario(scenario) => vec![&mut scenario.body],
+            Loop(repeated) => vec![&mut repeated.body],
+            If(branches) => branches.iter_mut().map(|branch| &mut branch.body[..]).collect(),
+            Line(body) => vec![body],
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
+        }
+    }
+
+    /// The statements of those blocks.
+    pub fn inner(&self) -> impl Iterator<Item = &Statement> {
+        use Action::*;
+        let (body, branches): (&[Statement], &[Branch]) = match self {
+            Scenario(scenario) => (&scenario.body, &[]),
+            Loop(repeated) => (&repeated.body, &[]),
+            If(branches) => (&[], branches),
+            Line(body) => (body, &[]),
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+        };
+        body.iter().chain(branches.iter().flat_map(|branch| &branch.body))
+    }
+
+    /// Whether it is some form of `read`.
+    pub fn is_read(&self) -> bool {
+        matches!(self, Self::Read(..) | Self::ReadLike(_) | Self::ReadMap(_) | Self::ReadGrid(_))
+    }
+
+    /// Whether it, or a statement within it, can take from the input.
+    pub fn reads(&self) -> bool {
+        let is_until = matches!(self, Self::Loop(repeated) if matches!(repeated.turns, Turns::Until { .. }));
+        self.is_read() || is_until || self.inner().any(|statement| statement.action.reads())
+    }
+
+    /// Whether it can add cells to a marked zone. The statements of a block answer for themselves.
+    pub fn may_mark_zones(&self) -> bool {
+        use Action::*;
+        match self {
+            Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
+            | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_)
+            | ReadLike(_) | If(_) | Line(_) => false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Reading {
+    Number { slot: Slot, span: Span, range: Option<[Num; 2]> },
+    Kind { slot: Slot, span: Span, kinds: KindNames },
+}
+
+#[derive(Debug)]
+pub struct ReadLike {
+    pub prompt: Option<Text>,
+    pub readings: Vec<Reading>,
+    pub form: Spanned<Vec<FormPart>>,
+}
+
+/// A part of the string after `like`.
+#[derive(Debug)]
+pub enum FormPart {
+    Plain(String),
+    /// An index into the readings.
+    Value(usize),
+}
+
+#[derive(Debug)]
+pub struct ReadGrid {
+    pub from: Option<Cell>,
+    pub is_x_first: bool,
+    pub at_most: Option<Cell>,
+    pub origin: Origin,
+}
+
+/// An `if`, an `else if`, or an `else`, which has no condition. A condition is never an `Expectation::Output`.
+#[derive(Debug)]
+pub struct Branch {
+    pub condition: Option<Expectation>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub enum Expectation {
+    Is {
+        subject: Spanned<Region>,
+        exactly: bool,
+        wanted: Spanned<Region>,
+    },
+    No(Spanned<Region>),
+    Compare(Spanned<Value>, Compare, Spanned<Value>),
+    /// The block, and each of its lines.
+    Output(Span, Vec<Span>),
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    pub name: Text,
+    /// From `scenario` to its `}`.
+    pub extent: Span,
+    pub body: Vec<Statement>,
+    /// The variables from outside that it sets, to be put back at its end.
+    pub changes: Vec<Slot>,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub turns: Turns,
+    pub variables: Vec<Spanned<Slot>>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Debug)]
+pub enum Turns {
+    Repeat(Num),
+    Numbers {
+        first: Num,
+        last: Num,
+        step: Num,
+    },
+    Cells(Region),
+    /// Until the input has these words, or with none until it ends.
+    Until {
+        words: Option<Spanned<Text>>,
+        at_most: Option<Num>,
+    },
+}

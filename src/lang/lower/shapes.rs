@@ -1,0 +1,149 @@
+//! Lowers shapes, and reads the drawing of a pattern.
+
+use num_bigint::BigUint;
+
+use super::bounds::{ANGLE, LIGHT, LINKS, RADIUS, STEPS};
+use super::lowerer::Lowerer;
+use super::program::{Links, Radius, Shape, SizedShape, Spanned};
+use crate::lang::diagnostic::{Diagnostic, Span, plural};
+use crate::lang::syntax::ast::{self, ShapeForm};
+
+/// Squaring a longer decimal would take noticeable time.
+const MOST_DIGITS: usize = 1000;
+
+impl Lowerer<'_> {
+    pub fn shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
+        match &shape.node {
+            ShapeForm::Own => Some(Shape::Own),
+            ShapeForm::All => Some(Shape::All),
+            ShapeForm::Sized(figure, size) => {
+                let bounds = match figure {
+                    SizedShape::Square | SizedShape::Diamond => &RADIUS,
+                    SizedShape::Cone => &ANGLE,
+                    SizedShape::Spread => &STEPS,
+                    SizedShape::Light => &LIGHT,
+                };
+                self.bounded(size, bounds).map(|size| Shape::Sized(*figure, size))
+            }
+            ShapeForm::Disc { strictly_inside, radius } => self.radius(radius, *strictly_inside).map(Shape::Disc),
+            ShapeForm::Sight(radius) => {
+                self.optional(radius.as_ref(), |this, it| this.radius(it, false)).map(Shape::Sight)
+            }
+            ShapeForm::Rays(directions, length) => {
+                let length = self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?;
+                Some(Shape::Rays(directions.clone(), length))
+            }
+            ShapeForm::Pattern(block) => match pattern(block) {
+                Ok(node) => Some(Shape::Pattern(Spanned { span: shape.span, node })),
+                Err(error) => self.refuse(error),
+            },
+            ShapeForm::Box(corners) => {
+                let (first, last) = (self.cell(&corners[0]), self.cell(&corners[1]));
+                Some(Shape::Box(Box::new([first?, last?])))
+            }
+            ShapeForm::Shifted(inner, shift) => {
+                let (inner, shift) = (self.shape_part(inner), self.shift(shift));
+                Some(Shape::Shifted(Box::new(inner?), shift?))
+            }
+            ShapeForm::Chain(first, rest) => {
+                let first = self.shape_part(first);
+                let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.shape_part(part)?)));
+                Some(Shape::Chain(Box::new(first?), rest?))
+            }
+        }
+    }
+
+    fn shape_part(&mut self, shape: &ast::Shape) -> Option<Shape> {
+        let Some(word) = shape.node.flooding_word() else { return self.shape(shape) };
+        self.refuse(
+            Diagnostic::error(format!("`{word}` stands alone: it cannot be combined with another shape, or shifted"))
+                .label(shape.span, "this must be the whole shape")
+                .help("give each shape to a kind that `stacks`, and combine their regions: `covered by A and covered by B`"),
+        )
+    }
+
+    fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {
+        Some(match radius {
+            ast::Radius::Whole(radius) if radius.node.has_its() => Radius::Exact {
+                radius: Box::new(Spanned { span: radius.span, node: self.formula(radius)? }),
+                strictly_inside,
+            },
+            ast::Radius::Whole(radius) => Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside },
+            ast::Radius::Decimal(digits, places) => {
+                let (squared, slack) =
+                    (self.scaled_decimal(digits, *places as u32)?.pow(2), BigUint::from(u8::from(strictly_inside)));
+                let greatest = (squared >= slack).then(|| (squared - slack) / BigUint::from(100u8).pow(*places as u32));
+                Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok()))
+            }
+        })
+    }
+
+    pub fn links(&mut self, length: &ast::Radius) -> Option<Links> {
+        Some(match length {
+            ast::Radius::Whole(length) => Links::Whole(self.bounded(length, &LINKS)?),
+            ast::Radius::Decimal(digits, places) => {
+                let squared = self.scaled_decimal(digits, *places as u32)?.pow(2) * 4u8
+                    / BigUint::from(100u8).pow(*places as u32);
+                Links::Squared(squared.try_into().unwrap_or(u128::MAX))
+            }
+        })
+    }
+
+    /// A decimal's digits as one whole number.
+    fn scaled_decimal(&mut self, digits: &Spanned<String>, places: u32) -> Option<BigUint> {
+        let scaled = Some(&digits.node)
+            .filter(|digits| digits.len() <= MOST_DIGITS)
+            .and_then(|digits| digits.parse::<BigUint>().ok());
+        scaled.filter(|scaled| scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)).or_else(
+            || {
+                self.refuse(
+                    Diagnostic::error("this radius has too many digits").label(digits.span, "too large, or too fine"),
+                )
+            },
+        )
+    }
+}
+
+fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
+    let drawn = |row: &Spanned<&str>| !row.node.is_empty();
+    let rows = &block.node
+        [block.node.iter().position(drawn).unwrap_or(0)..block.node.iter().rposition(drawn).map_or(0, |last| last + 1)];
+    let (mut reached, mut piece, mut width) = (Vec::new(), None, None);
+    for (row, line) in (0..).zip(rows) {
+        let mut column = 0;
+        for (at, mark) in line.node.char_indices().filter(|(_, mark)| !matches!(mark, ' ' | '\t')) {
+            let start = line.span.start as usize + at;
+            let span = Span::new(line.span.source, start..start + mark.len_utf8());
+            match mark {
+                '.' => {}
+                '*' => reached.push([row, column]),
+                '@' => {
+                    reached.push([row, column]);
+                    if let Some((_, first)) = piece.replace(([row, column], span)) {
+                        return Err(Diagnostic::error("a pattern has only one `@`")
+                            .label(span, "a second piece")
+                            .label(first, "the first"));
+                    }
+                }
+                _ => {
+                    return Err(Diagnostic::error(format!("`{mark}` has no meaning in a pattern"))
+                        .label(span, "unknown mark")
+                        .help("`@` is the piece, `*` a cell that it reaches, and `.` one that it does not"));
+                }
+            }
+            column += 1;
+        }
+        let width = *width.get_or_insert(column);
+        if column != width {
+            return Err(Diagnostic::error("the rows of this pattern differ in length")
+                .label(line.span, format!("{}, where the first row has {width}", plural(column as u64, "cell")))
+                .help("spaces are ignored, so fill each row up with `.`"));
+        }
+    }
+    let Some(([row, column], _)) = piece else {
+        return Err(Diagnostic::error("this pattern has no `@`")
+            .label(block.span, "where does the piece stand?")
+            .help("mark its cell with `@`"));
+    };
+    Ok(reached.into_iter().map(|cell| [cell[0] - row, cell[1] - column]).collect())
+}

@@ -1,0 +1,74 @@
+//! Builds walks, and the parts of a region.
+
+use super::builder::*;
+use crate::lang::diagnostic::clip;
+use crate::lang::syntax::expected::is_keyword_rule;
+
+impl<'a> Builder<'a> {
+    /// Any phrase of walks.pest. `depth` is how deep it lies in its expression.
+    pub fn walk(&mut self, pair: &Pair<'a>, depth: usize) -> Option<Box<Walk<'a>>> {
+        // Only a region can be put in parentheses and then joined to another.
+        let phrase = Some(pair).filter(|pair| !matches!(pair.as_rule(), Rule::steps | Rule::parts));
+        let (mut terms, mut ways, mut every, mut number) = (Vec::new(), Vec::new(), None, None);
+        for part in pair.clone().into_inner() {
+            match part.as_rule() {
+                Rule::term => terms.push(self.walk_term(part, phrase, depth)?),
+                Rule::way => ways.push(Spanned { span: self.span(&part), node: self.way(part, phrase, depth)? }),
+                Rule::kw_every => every = Some(self.span(&part)),
+                Rule::int | Rule::variable | Rule::group => number = Some(self.number(part)?),
+                rule if is_keyword_rule(rule) => {}
+                _ => return None,
+            }
+        }
+        let mut terms = terms.into_iter();
+        Some(Box::new(Walk { span: self.span(pair), from: terms.next()?, to: terms.next(), every, ways, number }))
+    }
+
+    fn way(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Way<'a>> {
+        let mut parts = Children::of(pair);
+        Some(match parts.next()?.as_rule() {
+            Rule::kw_through => Way::Through(self.walk_term(parts.next()?, phrase, depth)?),
+            Rule::kw_avoiding => Way::Avoiding(self.walk_term(parts.next()?, phrase, depth)?),
+            Rule::kw_moving => Way::Moving(self.lone_shape(parts.next()?, phrase, depth)?),
+            Rule::kw_opening => Way::Opening {
+                door: self.walk_term(parts.next()?, phrase, depth)?,
+                needs_every_key: parts.next().and_then(|_| parts.take(Rule::kw_every)).is_some(),
+                key: self.walk_term(parts.next()?, phrase, depth)?,
+            },
+            _ => return None,
+        })
+    }
+
+    fn lone_shape(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Shape<'a>> {
+        let body = self.without_overrun(&pair, phrase)?;
+        self.shape_term(body, depth + 1)
+    }
+
+    /// A term of a walk, which may not itself end in a way.
+    fn walk_term(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Region<'a>> {
+        let term = self.term(pair.clone(), phrase, depth)?;
+        let Some((inner, way)) = final_way(&pair) else { return Some(term) };
+        let (text, start) = (pair.get_input(), inner.range().start);
+        let [whole, before] = [inner.as_str(), text[start..way.range().start].trim_end()].map(clip);
+        let word = way.clone().into_inner().next()?;
+        self.refuse(
+            Diagnostic::error(format!("`{}` could belong to either of two phrases", clip(way.as_str())))
+                .label(self.span(&word), format!("where does this `{}` belong?", word.as_str()))
+                .help(format!(
+                    "write `({whole})` for the inner one, or `({before}) {}` for the outer",
+                    clip(way.as_str())
+                )),
+        )
+    }
+}
+
+/// The phrase that a term ends in and its first way, if it has one and no parenthesis closes it.
+fn final_way<'a>(term: &Pair<'a>) -> Option<(Pair<'a>, Pair<'a>)> {
+    let mut phrase = term.clone();
+    loop {
+        if let Some(way) = phrase.clone().into_inner().find(|part| part.as_rule() == Rule::way) {
+            return Some((phrase, way));
+        }
+        phrase = phrase.into_inner().next_back()?;
+    }
+}

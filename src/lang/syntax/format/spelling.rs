@@ -1,0 +1,71 @@
+//! Writes one statement: how each token is spelt, and where a space goes.
+
+use crate::lang::syntax::grammar::Rule;
+use crate::lang::syntax::outline::{Class, Token};
+use crate::lang::syntax::words::ascii_digit;
+
+pub const INDENT: &str = "  ";
+
+/// `depth` is how many blocks are open round the statement.
+pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
+    let in_size = || tokens.iter().filter(|token| token.within == Rule::size);
+    let signs = in_size().filter(|token| token.class == Class::Operator).count();
+    let is_plain_size = in_size().filter(|token| token.class == Class::Number).count() > signs;
+    let mut out = String::new();
+    let mut parentheses: Vec<Rule> = Vec::new();
+    let (mut joins_next, mut was_in_string) = (true, false);
+    for token in tokens {
+        let written = &text[token.range.clone()];
+        let (joins_last, joins) = match (token.class, token.within, written) {
+            (_, Rule::string, _) => (was_in_string, false),
+            (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
+            (Class::Operator, Rule::negation, _) => (false, true),
+            (Class::Punctuation, _, "..") => (true, true),
+            (Class::Punctuation, within, "(" | "（") => {
+                parentheses.push(within);
+                (within == Rule::call, true)
+            }
+            (Class::Punctuation, _, ")" | "）") => {
+                parentheses.pop();
+                (true, false)
+            }
+            // `3,0` and `for $r,$c`, but `($r + 1, $c)` and `covered by A, B`.
+            (Class::Punctuation, within, "," | "，") => {
+                (true, within == Rule::for_cells || within == Rule::cell && parentheses.last() != Some(&Rule::cell))
+            }
+            _ => (false, false),
+        };
+        if !joins_next && !joins_last {
+            out.push(' ');
+        }
+        (joins_next, was_in_string) = (joins, token.within == Rule::string);
+        add_token(&mut out, token.class, written, depth);
+    }
+    out
+}
+
+fn add_token(out: &mut String, class: Class, written: &str, depth: usize) {
+    match class {
+        Class::Name | Class::Variable | Class::Text => out.push_str(written),
+        Class::Comment => out.push_str(written.trim_end()),
+        Class::Block => {
+            // The rows stay byte for byte. Only the spaces beside the two `"""` change.
+            let rows = written.trim_matches(|c| c != '\n' && c != '\r');
+            out.extend(["\"\"\"", rows, &INDENT.repeat(depth), "\"\"\""]);
+        }
+        Class::Operator if written == "==" => out.push('='),
+        Class::Keyword | Class::Direction | Class::Number | Class::Operator | Class::Punctuation => {
+            out.extend(written.chars().filter(|c| !c.is_whitespace()).map(plain))
+        }
+    }
+}
+
+fn plain(c: char) -> char {
+    match c {
+        '，' => ',',
+        '（' => '(',
+        '）' => ')',
+        '×' => 'x',
+        _ => ascii_digit(c).to_ascii_lowercase(),
+    }
+}

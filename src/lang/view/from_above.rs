@@ -1,0 +1,66 @@
+//! A 3D board seen from above: one layer, whose cells each come from a layer of their own.
+
+use rustc_hash::FxHashMap;
+
+use super::{BoardView, PieceView, Values};
+use crate::engine::grid::geometry::LAYER;
+use crate::engine::grid::{Area, Bits, Budget, Budgeted, Cell, Cells, Field};
+
+fn set(bits: &mut Bits, cell: Cell, value: bool) {
+    if bits.contains(cell) != value {
+        bits.toggle(Area::cell(cell));
+    }
+}
+
+impl BoardView {
+    /// Makes this view of one layer a view from above, with no piece yet. `copy_from` then fills it.
+    pub fn look_from_above(&mut self, heights: Field<u32>) {
+        self.area.cells().for_each(|cell| *self.occupants.at(cell) = 0);
+        self.pieces.clear();
+        self.heights = Some(heights);
+    }
+
+    /// The cell of the board that a cell of this view shows.
+    pub fn shown_cell(&self, cell: Cell) -> Cell {
+        self.heights.as_ref().map_or(cell, |heights| [heights.get(cell), cell[1], cell[2]])
+    }
+
+    /// The cells of this view that show a cell of `cells`.
+    pub fn showing(&self, cells: Cells, budget: &Budget) -> Budgeted<Cells> {
+        if self.heights.is_none() {
+            return Ok(cells);
+        }
+        let mut bits = Bits::new(self.area, budget)?;
+        self.area
+            .cells()
+            .filter(|&cell| cells.contains(self.shown_cell(cell)))
+            .for_each(|cell| bits.fill(Area::cell(cell)));
+        Ok(Cells::Bits(bits))
+    }
+
+    /// Takes over the cells that it shows from a view of some layers.
+    pub fn copy_from(&mut self, slab: BoardView) {
+        let mut places = FxHashMap::default();
+        for cell in self.area.meet(slab.area.with_range(LAYER, self.area.range(LAYER))).cells() {
+            let source = self.shown_cell(cell);
+            if !slab.area.contains(source) {
+                continue;
+            }
+            let value = slab.value(source);
+            set(&mut self.walls, cell, value.is_none());
+            match (&mut self.values, value.unwrap_or(0)) {
+                (Values::Covered(covered), value) => set(covered, cell, value > 0),
+                (Values::Counts(counts), value) => *counts.at(cell) = value as u32,
+                (Values::Levels(levels), value) => *levels.at(cell) = value,
+            }
+            if let Some(piece) = slab.piece(source) {
+                *self.occupants.at(cell) = *places.entry(slab.occupants.get(source)).or_insert_with(|| {
+                    let footprint = piece.footprint.with_range(LAYER, self.area.range(LAYER));
+                    self.pieces.push(PieceView { footprint, ..piece });
+                    self.pieces.len() as u32
+                });
+            }
+        }
+        self.kinds.extend(slab.kinds);
+    }
+}

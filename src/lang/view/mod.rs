@@ -1,0 +1,128 @@
+//! A board as plain data, for everything that shows one: `show`, failure maps, pictures and the editor's hover.
+
+mod facings;
+mod frame;
+mod from_above;
+mod text;
+
+use std::collections::BTreeMap;
+
+use crate::engine::grid::{Area, Bits, Cell, Cells, Facing, Field, KindId};
+pub use facings::{ShownFacings, facing_words};
+pub use frame::{AXIS_NAMES, Coordinates, Frame};
+
+/// A box of a board at one moment. It holds no reference to the engine, so it outlives the run that made it.
+#[derive(Debug)]
+pub struct BoardView {
+    pub frame: Frame,
+    /// The box that is shown.
+    pub area: Area,
+    pub walls: Bits,
+    pub values: Values,
+    /// The pieces in the box, in the order placed.
+    pub pieces: Vec<PieceView>,
+    /// For each cell, 0 if it is empty, or else 1 more than the index of its latest piece.
+    pub occupants: Field<u32>,
+    /// The kinds of those pieces, and of any that `reaches` holds, in the order declared.
+    pub kinds: BTreeMap<KindId, KindView>,
+    /// The cells that an expectation failed on.
+    pub failed: Cells,
+    /// The zones and other regions that are to be shown. Like the next two, it is empty unless it is asked for.
+    pub zones: Vec<ZoneView>,
+    /// The cells that the pieces of each kind reach.
+    pub reaches: Vec<(KindId, Cells)>,
+    /// The footprints at the two ends of each wire.
+    pub wires: Vec<[Area; 2]>,
+    /// In a view from above, which has one layer, the layer that each of its cells is taken from.
+    pub heights: Option<Field<u32>>,
+}
+
+/// What is shown of each open cell.
+#[derive(Debug)]
+pub enum Values {
+    Covered(Bits),
+    Counts(Field<u32>),
+    Levels(Field<u64>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PieceView {
+    pub kind: KindId,
+    /// All of its cells, also those outside the box that is shown.
+    pub footprint: Area,
+    /// `None` if the facing makes no difference to the piece and was never set.
+    pub facing: Option<Facing>,
+    /// What `show` writes for it.
+    pub character: char,
+    /// Which statement placed it.
+    pub origin: u32,
+    /// Whether that was a search, such as `cover`.
+    pub is_found: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ZoneView {
+    pub name: String,
+    /// Its legend's, or else one from its name. No two zones of a view have the same.
+    pub character: char,
+    pub cells: Cells,
+}
+
+#[derive(Clone, Debug)]
+pub struct KindView {
+    pub name: String,
+    /// What a legend gives it, facing east if there is a choice.
+    pub character: Option<char>,
+    /// The line of its declaration.
+    pub line: usize,
+}
+
+/// All that is known of one cell.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    /// Its count or level; or 1 if it is covered, and 0 if not. `None` for a wall.
+    pub value: Option<u64>,
+    pub has_failed: bool,
+    pub piece: Option<PieceView>,
+}
+
+impl BoardView {
+    /// Whether cells are shown as numbers, and not as covered or uncovered.
+    pub fn has_numbers(&self) -> bool {
+        !matches!(self.values, Values::Covered(_))
+    }
+
+    /// `None` for a wall.
+    #[inline]
+    pub fn value(&self, cell: Cell) -> Option<u64> {
+        (!self.walls.contains(cell)).then(|| match &self.values {
+            Values::Covered(covered) => covered.contains(cell).into(),
+            Values::Counts(counts) => counts.get(cell).into(),
+            Values::Levels(levels) => levels.get(cell),
+        })
+    }
+
+    /// The latest piece on a cell.
+    #[inline]
+    pub fn piece(&self, cell: Cell) -> Option<PieceView> {
+        self.occupants.get(cell).checked_sub(1).map(|index| self.pieces[index as usize])
+    }
+
+    pub fn tile(&self, cell: Cell) -> Tile {
+        Tile { value: self.value(cell), has_failed: self.failed.contains(cell), piece: self.piece(cell) }
+    }
+
+    /// `character` is its legend's, if it has one.
+    pub fn add_zone(&mut self, name: &str, character: Option<char>, cells: Cells) {
+        let own = character.filter(|mark| !mark.is_whitespace()).into_iter();
+        let mut choices =
+            own.chain(name.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<Vec<_>>()).chain('1'..='9');
+        let character = choices.find(|&mark| self.zones.iter().all(|zone| zone.character != mark)).unwrap_or('?');
+        self.zones.push(ZoneView { name: name.into(), character, cells });
+    }
+
+    /// Every cell of the box, in reading order.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.area.cells().map(|cell| self.tile(cell))
+    }
+}

@@ -1,0 +1,197 @@
+//! Puts the view for a picture together: the board, its zones and marks, and what each kind reaches.
+
+use std::collections::BTreeSet;
+
+use super::Settings;
+use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
+use crate::engine::grid::{Among, Area, Cells, Field, Node, Task};
+use crate::lang::diagnostic::{Diagnostic, Span, grouped};
+use crate::lang::eval::{Flow, Machine};
+use crate::lang::lower::program::{Action, Origin, Region, Spanned, Statement, View, ZoneId};
+use crate::lang::view::{BoardView, Frame};
+
+/// What one picture can show: a whole Minecraft region file's layer, or its whole height.
+const MOST_CELLS: u64 = 512 * 512;
+const MOST_SIDES: [u32; 3] = [384, 1024, 1024];
+/// How many cells a view from above may look through, and how many of them are worked out at a time.
+const MOST_CELLS_FROM_ABOVE: u64 = 1 << 27;
+const SLAB_CELLS: u64 = 1 << 22;
+/// More zones or kinds than this could not be told apart.
+const MOST_ZONES: usize = 42;
+const MOST_REACHES: usize = 64;
+
+/// A name, a legend's character, and cells.
+type Zone = (String, Option<char>, Cells);
+
+fn fits(area: Area) -> bool {
+    area.volume() <= MOST_CELLS && [LAYER, ROW, COLUMN].into_iter().all(|axis| area.length(axis) <= MOST_SIDES[axis])
+}
+
+fn lowest_layer(area: Area) -> Area {
+    area.with_range(LAYER, area.low[LAYER]..area.low[LAYER] + 1)
+}
+
+pub fn compose(
+    machine: &mut Machine,
+    settings: Settings,
+    part: Spanned<Area>,
+    marks: &[Spanned<Region>],
+) -> Flow<BoardView> {
+    let (frame, mut area) = (machine.state.stage.frame, part.node);
+    if settings.from_above {
+        frame.require_layers(frame.span).map_err(|error| error.help("`--top` is for a 3D board; leave it out"))?;
+    }
+    if !fits(lowest_layer(area)) || area.volume() > MOST_CELLS_FROM_ABOVE {
+        return Err(too_large(&frame, area, part.span).into());
+    }
+    let (failed, mut zones) = (machine.failed_cells(area)?, marked_zones(machine, area)?);
+    let own_zones = zones.len();
+    for mark in marks {
+        zones.push((machine.reporter.sources.text(mark.span).into(), None, machine.region_in(area, mark)?));
+    }
+    if area.length(LAYER) > 1 {
+        let open = machine.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
+        let seen =
+            zones.iter().map(|zone| &zone.2).chain([&failed, &open]).map(Cells::bounds).fold(Area::EMPTY, Area::hull);
+        if !seen.is_empty() {
+            // The missing chunks of a world are walls, which would take up most of a view from above.
+            let is_cropped = settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
+            area = if is_cropped { seen.extent().grown(1).within(area) } else { area }
+                .with_range(LAYER, seen.range(LAYER));
+        }
+    }
+    if !settings.from_above && !fits(area) {
+        let warning = Diagnostic::warning("this is too large to draw layer by layer, so it is drawn from above")
+            .label(part.span, format!("{} cells", grouped(area.volume())))
+            .help("ask for that with `--top`, or draw some layers with `--in 'layer A..B'`");
+        machine.reporter.report(&warning)?;
+    }
+    let mut view = if settings.from_above || !fits(area) {
+        let pieces = machine.cells_in(area, |nodes| nodes.standing(Among::All))?;
+        let [own, marked] =
+            [&zones[..own_zones], &zones[own_zones..]].map(|zones| zones.iter().map(|zone| &zone.2).collect());
+        from_above(machine, settings.shown, area, [own, marked, vec![&pieces], vec![&failed]])?
+    } else {
+        machine.view(settings.shown, area)?
+    };
+    view.failed = view.showing(failed, machine.budget)?;
+    for (at, (name, character, cells)) in zones.into_iter().enumerate() {
+        let cells = view.showing(cells, machine.budget)?;
+        // A mark stays in the key even if it has no cell, since that may be what the user wants to know.
+        if view.zones.iter().all(|zone| !zone.name.eq_ignore_ascii_case(&name))
+            && (at >= own_zones || cells.count() > 0)
+        {
+            view.add_zone(&name, character, cells);
+        }
+    }
+    if settings.by_kind {
+        add_reaches(machine, area, &mut view)?;
+    }
+    view.wires = machine.state.stage.board.wires(machine.budget)?;
+    view.wires.retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
+    let mut searches = BTreeSet::new();
+    machine.program.statements.iter().for_each(|statement| find_searches(statement, &mut searches));
+    view.pieces.iter_mut().for_each(|piece| piece.is_found = searches.contains(&piece.origin));
+    Ok(view)
+}
+
+/// A pack's zones can fill a whole world, so they are drawn only if the scene names them.
+fn marked_zones(machine: &mut Machine, area: Area) -> Flow<Vec<Zone>> {
+    let mut zones = Vec::new();
+    for (id, zone) in (0 as ZoneId..).zip(&machine.program.zones) {
+        if zone.is_mentioned
+            && let Some((name, character, cells)) = machine.marked_zone_in(area, id)?
+        {
+            if zones.len() == MOST_ZONES {
+                let warning = Diagnostic::warning(format!("only the first {MOST_ZONES} zones are drawn"));
+                machine.reporter.report(
+                    &warning.label(zone.span, "this is the first that is left out").help("add it with `--mark`"),
+                )?;
+                break;
+            }
+            zones.push((name.into(), character, cells));
+        }
+    }
+    Ok(zones)
+}
+
+fn find_searches(statement: &Statement, origins: &mut BTreeSet<Origin>) {
+    if let Action::Cover(cover) = &statement.action {
+        origins.insert(cover.origin);
+    }
+    statement.action.inner().for_each(|inner| find_searches(inner, origins));
+}
+
+fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow {
+    let board = &machine.state.stage.board;
+    machine.budget.spend(10 * board.piece_count() as u64, Task::Pieces)?;
+    let kinds: BTreeSet<_> = board.pieces().map(|piece| board.design(piece).kind).collect();
+    for kind in kinds {
+        let cells = machine.cells_in(area, |nodes| nodes.covered(Among::kinds(vec![kind]), 1..=u64::MAX))?;
+        let cells = view.showing(cells, machine.budget)?;
+        if cells.count() > 0 {
+            view.kinds.entry(kind).or_insert_with(|| machine.kind_view(kind, None));
+            view.reaches.push((kind, cells));
+        }
+        if view.reaches.len() > MOST_REACHES {
+            let error = Diagnostic::error(format!("`--by-kind` can tell at most {MOST_REACHES} kinds apart"));
+            return Err(error
+                .help("draw a part with `--in`, or one kind's reach with `--mark 'covered by KIND'`")
+                .into());
+        }
+    }
+    Ok(())
+}
+
+/// Each column shows its highest cell from the last of the `ranks` that has any there, or else its highest floor.
+fn from_above(machine: &mut Machine, shown: View, area: Area, ranks: [Vec<&Cells>; 4]) -> Flow<BoardView> {
+    let (flat, base) = (lowest_layer(area), area.low[LAYER]);
+    let floor = machine.cells_in(area, |nodes| {
+        let (walls, bottom) = (nodes.walls(), nodes.boxes(&[flat]));
+        let on_a_wall = nodes.node(Node::Shifted(walls, stride(UP, 1)));
+        let grounded = nodes.or(on_a_wall, bottom);
+        nodes.open(grounded)
+    })?;
+    let mut best = Field::<(usize, u32)>::new(flat, machine.budget)?;
+    for (rank, sets) in (1..).zip([vec![&floor]].into_iter().chain(ranks)) {
+        for part in sets.into_iter().flat_map(Cells::boxes) {
+            let columns = part.with_range(LAYER, flat.range(LAYER));
+            machine.budget.spend(10 + 2 * columns.volume(), Task::Sets)?;
+            columns.cells().for_each(|column| *best.at(column) = best.get(column).max((rank, part.end[LAYER] - 1)));
+        }
+    }
+    // Only the slabs that some column shows are worked out, and only as far as those columns go.
+    let thickness = (SLAB_CELLS / flat.volume()).max(1) as u32;
+    let mut slabs = vec![Area::EMPTY; area.length(LAYER).div_ceil(thickness) as usize];
+    let mut heights = Field::new(flat, machine.budget)?;
+    for column @ [_, row, across] in flat.cells() {
+        let height = best.get(column).1.max(base);
+        let slab = &mut slabs[((height - base) / thickness) as usize];
+        (*heights.at(column), *slab) = (height, slab.hull(Area::cell([height, row, across])));
+    }
+    let mut view = machine.view(shown, flat)?;
+    view.look_from_above(heights);
+    for slab in slabs.into_iter().filter(|slab| !slab.is_empty()) {
+        view.copy_from(machine.view(shown, slab)?);
+    }
+    Ok(view)
+}
+
+fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
+    let size = [LAYER, ROW, COLUMN].map(|axis| if axis == LAYER { 1 } else { area.length(axis).min(50) });
+    let [first, last] =
+        [area.low, std::array::from_fn(|axis| area.low[axis] + size[axis] - 1)].map(|cell| frame.written(cell));
+    let layers = if frame.dimensions == 3 {
+        format!("; from above, it looks through up to {}", grouped(MOST_CELLS_FROM_ABOVE))
+    } else {
+        String::new()
+    };
+    Diagnostic::error("this is too large for a picture")
+        .label(span, format!("{} cells", grouped(area.volume())))
+        .help(format!("draw a part, such as `--in {first}..{last}`"))
+        .note(format!(
+            "a picture holds at most {} cells, {} a side{layers}",
+            grouped(MOST_CELLS),
+            grouped(MOST_SIDES[ROW].into())
+        ))
+}

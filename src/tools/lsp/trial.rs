@@ -1,0 +1,104 @@
+//! Runs a scene with no input, under a budget small enough for an editor to wait for.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::workspace::OWN;
+use crate::lang::diagnostic::{Cause, Sources, Span};
+use crate::lang::eval::{self, Event, Hooks, Monitor, SearchMonitor, Sink, TextInput};
+use crate::lang::load::Files;
+use crate::lang::lower::Lowered;
+
+/// A twentieth of what `scene run` allows.
+const WORK: u64 = crate::engine::grid::WORK_LIMIT / 20;
+/// `effort` and `within` lift the work limit, so searches are also held to so many of their short rounds.
+const ROUNDS_A_SEARCH: u32 = 30;
+const ROUNDS_IN_ALL: u32 = 300;
+
+/// Is given each event, with the latest statement of the scene's own text that had begun by then.
+pub type Listener<'a> = &'a mut dyn FnMut(Event, &Sources, Span);
+
+#[derive(Default)]
+struct Progress {
+    statement: Span,
+    rounds: u32,
+    /// The budget is used up, so what happens from here on says nothing about the scene.
+    is_cut_short: bool,
+}
+
+#[derive(Default)]
+struct Watch(Mutex<Progress>);
+
+impl Watch {
+    fn with<T>(&self, look: impl FnOnce(&mut Progress) -> T) -> T {
+        look(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Hooks for Watch {
+    /// An editor waits for the whole run, however many scenarios it has.
+    fn limits_each_scenario(&self) -> bool {
+        false
+    }
+}
+
+impl Monitor for Watch {
+    fn reached(&self, statement: Span) {
+        self.with(|progress| {
+            if statement.source == OWN && !progress.is_cut_short {
+                progress.statement = statement;
+            }
+        });
+    }
+
+    fn search(&self, _: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
+        Some(Box::new(Search { watch: self, rounds: Cell::new(0) }))
+    }
+}
+
+struct Search<'a> {
+    watch: &'a Watch,
+    rounds: Cell<u32>,
+}
+
+impl SearchMonitor for Search<'_> {
+    fn should_stop(&self) -> bool {
+        self.rounds.update(|rounds| rounds + 1);
+        self.watch.with(|progress| {
+            progress.rounds += 1;
+            progress.is_cut_short |= self.rounds.get() > ROUNDS_A_SEARCH || progress.rounds > ROUNDS_IN_ALL;
+            progress.is_cut_short
+        })
+    }
+
+    fn show(&self, _: &dyn Fn() -> String) {}
+}
+
+struct Relay<'a> {
+    watch: &'a Watch,
+    listener: Listener<'a>,
+}
+
+impl Sink for Relay<'_> {
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
+        let statement = self.watch.with(|progress| {
+            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if error.cause == Some(Cause::WorkLimit));
+            (!progress.is_cut_short).then_some(progress.statement)
+        });
+        statement.map_or(ControlFlow::Break(()), |statement| {
+            (self.listener)(event, sources, statement);
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+/// Gives the statement at which the budget ran out, if it did.
+pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Span> {
+    let watch = Watch::default();
+    let options = eval::Options { files, monitor: &watch, work_limit: Some(scene.work + WORK) };
+    let (mut input, mut relay) = (TextInput::of("<no input>", String::new()), Relay { watch: &watch, listener });
+    eval::run_with_hooks(scene, &options, &mut input, &mut relay, &watch);
+    watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
+}

@@ -1,0 +1,133 @@
+//! The file that a scene is written for: reading it, and trying scenes on it.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::engine::grid::{Budget, WORK_LIMIT};
+use crate::formats::{Allowance, Fault, File, Host, Inventory, Request};
+use crate::lang::diagnostic::{Diagnostic, Severity, Source, Sources, printable};
+use crate::lang::eval::{self, Event, Sink, TextInput};
+use crate::lang::load::{Files, unreadable};
+use crate::lang::lower;
+
+pub struct Subject<'a> {
+    pub path: &'a Path,
+    pub files: &'a dyn Files,
+}
+
+/// What came of running a scene.
+#[derive(Default)]
+pub struct Trial {
+    /// The first error outside the scenarios.
+    pub error: Option<Diagnostic>,
+    pub failed_scenarios: BTreeSet<String>,
+    scenario: Option<String>,
+}
+
+impl Sink for Trial {
+    fn event(&mut self, event: Event, _: &Sources) -> ControlFlow<()> {
+        match event {
+            Event::ScenarioBegins { name } => self.scenario = Some(name.into()),
+            Event::ScenarioEnds => self.scenario = None,
+            Event::Verdict { held: false, .. } => self.failed_scenarios.extend(self.scenario.clone()),
+            Event::Diagnostic(error) if error.severity == Severity::Error => match self.scenario.clone() {
+                Some(name) => _ = self.failed_scenarios.insert(name),
+                // Its places lie in a scene that the user has not seen.
+                None => {
+                    _ = self.error.get_or_insert_with(|| {
+                        error.help.iter().fold(Diagnostic::error(&error.message), Diagnostic::help)
+                    })
+                }
+            },
+            Event::Verdict { .. } | Event::Diagnostic(_) | Event::Answer(_) => {}
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Gives readers their files, and keeps what they find.
+struct Surveyor<'a> {
+    files: &'a dyn Files,
+    inventory: Option<Inventory>,
+}
+
+fn read(files: &dyn Files, path: &Path) -> Result<File, Diagnostic> {
+    let name = path.display().to_string();
+    Ok(File { bytes: files.read(path).map_err(|error| unreadable(&name, &error))?, name })
+}
+
+impl Host for Surveyor<'_> {
+    fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String> {
+        read(self.files, &Path::new(origin).with_file_name("").join(path)).map_err(|error| error.message.clone())
+    }
+
+    fn files(&self) -> &dyn Files {
+        self.files
+    }
+
+    fn progress(&mut self, _: u64, _: u64) {}
+
+    fn surveyed(&mut self, inventory: &Inventory) {
+        self.inventory = Some(inventory.clone());
+    }
+}
+
+/// A text as a string of the language.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$").replace('\n', "\\n"))
+}
+
+/// Whether a scene can hold a name from a file, and a terminal show it.
+pub fn is_writable(name: &str) -> bool {
+    !name.is_empty() && printable(name) == name
+}
+
+impl Subject<'_> {
+    /// The path as a string of the language.
+    pub fn quoted(&self) -> String {
+        quoted(self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").trim_end_matches('/'))
+    }
+
+    pub fn file(&self) -> Result<File, Diagnostic> {
+        read(self.files, self.path)
+    }
+
+    pub fn error(&self, fault: Fault) -> Diagnostic {
+        let error = Diagnostic::error(format!("cannot import {}: {}", self.path.display(), fault.message));
+        fault.help.into_iter().fold(error, Diagnostic::help)
+    }
+
+    /// Runs a reader with no legends. It also gives what a level holds, even if that reading is an error.
+    pub fn survey<T>(
+        &self,
+        read: impl FnOnce(&mut Request) -> Result<T, Fault>,
+    ) -> (Result<T, Diagnostic>, Option<Inventory>) {
+        let (budget, mut host) =
+            (Budget::new(Some(WORK_LIMIT), &|| ()), Surveyor { files: self.files, inventory: None });
+        let read = read(&mut Request {
+            legends: &[],
+            host: &mut host,
+            allowance: &Allowance::new(&budget),
+            traced_wall: None,
+        });
+        (read.map_err(|fault| self.error(fault)), host.inventory)
+    }
+
+    pub fn try_out(&self, scene: &str) -> Trial {
+        let (files, mut trial) = (self.files, Trial::default());
+        let scene = lower::lower(
+            Source::new("<new>", scene),
+            None,
+            &lower::Options { files, settings: &[], is_limited: true, tick: &|| () },
+        );
+        let options = eval::Options { files, monitor: &(), work_limit: Some(WORK_LIMIT) };
+        eval::run(&scene, &options, &mut TextInput::of("<no input>", String::new()), &mut trial);
+        trial
+    }
+
+    /// Gives the scene back if it runs without an error.
+    pub fn sound(&self, scene: String) -> Result<String, Diagnostic> {
+        self.try_out(&scene).error.map_or(Ok(scene), Err)
+    }
+}
