@@ -35,24 +35,47 @@ expect column 11..19 is uncovered",
 
 fn milliseconds(folder: &Path, args: &[&str]) -> f64 {
     let began = Instant::now();
-    let output = Command::new(env!("CARGO_BIN_EXE_scene")).current_dir(folder).args(args).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = Command::new(env!("CARGO_BIN_EXE_scene"))
+        .current_dir(folder)
+        .args(args)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     began.elapsed().as_secs_f64() * 1000.0
 }
 
 /// `header` stands once in the one file, and in each of the many.
 fn measure(name: &str, header: &str, body: fn(usize) -> String) {
     let folder = tempfile::tempdir().unwrap();
-    let scenarios: Vec<_> =
-        (0..FILES).map(|number| format!("scenario \"{number}\" {{\n{}\n}}\n", body(number))).collect();
-    std::fs::write(folder.path().join("one.scene"), header.to_owned() + &scenarios.concat()).unwrap();
+    let scenarios: Vec<_> = (0..FILES)
+        .map(|number| format!("scenario \"{number}\" {{\n{}\n}}\n", body(number)))
+        .collect();
+    std::fs::write(
+        folder.path().join("one.scene"),
+        header.to_owned() + &scenarios.concat(),
+    )
+    .unwrap();
     std::fs::create_dir(folder.path().join("many")).unwrap();
     for (number, scenario) in scenarios.iter().enumerate() {
-        std::fs::write(folder.path().join(format!("many/{number}.scene")), [header, scenario].concat()).unwrap();
+        std::fs::write(
+            folder.path().join(format!("many/{number}.scene")),
+            [header, scenario].concat(),
+        )
+        .unwrap();
     }
     // The commands take turns, so that other work on the machine slows them alike.
-    let commands: [&[&str]; 3] = [&["run", "one.scene"], &["check", "many"], &["check", "many", "--jobs", "1"]];
-    let rounds: Vec<_> = (0..RUNS).map(|_| commands.map(|args| milliseconds(folder.path(), args))).collect();
+    let commands: [&[&str]; 3] = [
+        &["run", "one.scene"],
+        &["check", "many"],
+        &["check", "many", "--jobs", "1"],
+    ];
+    let rounds: Vec<_> = (0..RUNS)
+        .map(|_| commands.map(|args| milliseconds(folder.path(), args)))
+        .collect();
     let [run, check, alone] = [0, 1, 2].map(|command| {
         let mut times: Vec<f64> = rounds.iter().map(|round| round[command]).collect();
         times.sort_by(f64::total_cmp);

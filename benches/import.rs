@@ -17,7 +17,9 @@ use rayon::prelude::*;
 const RUNS: usize = 5;
 
 fn noise(place: [i32; 3]) -> u64 {
-    let mix = |hash: u64, number: i32| (hash ^ hash >> 29 ^ number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mix = |hash: u64, number: i32| {
+        (hash ^ hash >> 29 ^ number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
     place.into_iter().fold(1, mix) >> 32
 }
 
@@ -34,9 +36,9 @@ fn terrain([x, y, z]: [i32; 3]) -> &'static str {
         (true, 0) => "glow_lichen[down=true,waterlogged=false]",
         (true, _) => "cave_air",
         (false, _) if y == surface() => "grass_block[snowy=false]",
-        (false, chance @ 0..120) => {
-            ["granite", "diorite", "andesite", "gravel", "coal_ore", "iron_ore"][chance as usize % 6]
-        }
+        (false, chance @ 0..120) => [
+            "granite", "diorite", "andesite", "gravel", "coal_ore", "iron_ore",
+        ][chance as usize % 6],
         (false, _) if y < 0 => "deepslate[axis=y]",
         (false, _) => "stone",
     }
@@ -44,13 +46,27 @@ fn terrain([x, y, z]: [i32; 3]) -> &'static str {
 
 /// A square of chunks, from the first corner of the region at `x` and `z`.
 fn world([x, z]: [i32; 2], side: i32) -> Vec<u8> {
-    let places = (0..side * side).into_par_iter().map(|at| [32 * x + at % side, 32 * z + at / side]);
-    let chunks = places.map(|at| (at, 2, zlib(&nbt_bytes(&chunk(at, "minecraft:full", -4..20, &terrain)))));
+    let places = (0..side * side)
+        .into_par_iter()
+        .map(|at| [32 * x + at % side, 32 * z + at / side]);
+    let chunks = places.map(|at| {
+        (
+            at,
+            2,
+            zlib(&nbt_bytes(&chunk(at, "minecraft:full", -4..20, &terrain))),
+        )
+    });
     region(chunks.collect::<Vec<_>>())
 }
 
 fn tiled_map(side: i32) -> Vec<u8> {
-    let tiles = (0..side * side).map(|at| if noise([at, 0, 0]).is_multiple_of(4) { "1" } else { "0" });
+    let tiles = (0..side * side).map(|at| {
+        if noise([at, 0, 0]).is_multiple_of(4) {
+            "1"
+        } else {
+            "0"
+        }
+    });
     let tiles = tiles.collect::<Vec<_>>().join(",");
     let size = format!(r#"width="{side}" height="{side}" tilewidth="16" tileheight="16""#);
     format!(
@@ -61,11 +77,16 @@ fn tiled_map(side: i32) -> Vec<u8> {
 
 fn sheet(side: i32) -> Vec<u8> {
     let rows = (0..side * side).map(|at| format!("Guard,{},{},north\n", at / side, at % side));
-    std::iter::once("kind,row,column,facing\n".into()).chain(rows).collect::<String>().into()
+    std::iter::once("kind,row,column,facing\n".into())
+        .chain(rows)
+        .collect::<String>()
+        .into()
 }
 
 fn write(name: &str, contents: &[u8]) -> PathBuf {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("import").join(name);
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("import")
+        .join(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, contents).unwrap();
     path
@@ -73,7 +94,12 @@ fn write(name: &str, contents: &[u8]) -> PathBuf {
 
 fn measure(name: &str, contents: Vec<u8>, declarations: &str, question: &str) {
     write(name, &contents);
-    time(name, contents.len(), &format!("{declarations}\nimport \"{name}\""), question);
+    time(
+        name,
+        contents.len(),
+        &format!("{declarations}\nimport \"{name}\""),
+        question,
+    );
 }
 
 /// The sphere lies where four full regions meet.
@@ -92,22 +118,57 @@ fn measure_sphere() {
 }
 
 fn time(name: &str, bytes: usize, start: &str, question: &str) {
-    let scene = write(&format!("{name}.scene"), format!("{start}\n{question}\n").as_bytes());
+    let scene = write(
+        &format!("{name}.scene"),
+        format!("{start}\n{question}\n").as_bytes(),
+    );
     let mut runs = [(); RUNS].map(|()| {
         let start = Instant::now();
-        let output = Command::new(env!("CARGO_BIN_EXE_scene")).arg("run").arg(&scene).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(env!("CARGO_BIN_EXE_scene"))
+            .arg("run")
+            .arg(&scene)
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         (start.elapsed(), String::from_utf8(output.stdout).unwrap())
     });
     runs.sort();
     let ((median, answer), megabytes) = (&runs[RUNS / 2], bytes as f64 / 1e6);
-    println!("{name:16} {megabytes:5.1} MB {:6.2} s   {question}: {}", median.as_secs_f64(), answer.trim());
+    println!(
+        "{name:16} {megabytes:5.1} MB {:6.2} s   {question}: {}",
+        median.as_secs_f64(),
+        answer.trim()
+    );
 }
 
 fn main() {
-    measure("16-chunks.mca", world([0, 0], 4), "use minecraft", "count dark and spawnable");
-    measure("1024-chunks.mca", world([0, 0], 32), "use minecraft", "count dark and spawnable");
+    measure(
+        "16-chunks.mca",
+        world([0, 0], 4),
+        "use minecraft",
+        "count dark and spawnable",
+    );
+    measure(
+        "1024-chunks.mca",
+        world([0, 0], 32),
+        "use minecraft",
+        "count dark and spawnable",
+    );
     measure_sphere();
-    measure("level.tmx", tiled_map(2000), "legend \"Walls\" wall", "count wall");
-    measure("pieces.csv", sheet(1000), "kind Guard; grid 1000x1000", "count Guard");
+    measure(
+        "level.tmx",
+        tiled_map(2000),
+        "legend \"Walls\" wall",
+        "count wall",
+    );
+    measure(
+        "pieces.csv",
+        sheet(1000),
+        "kind Guard; grid 1000x1000",
+        "count Guard",
+    );
 }

@@ -27,23 +27,40 @@ scenario "the exit is far away" { expect (steps from spawn to exit) > 100 }
 fn map(seed: u64) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut layer = |name: &str, tile: &dyn Fn(usize, u8) -> u8| {
-        let tiles: Vec<_> = (0..SIDE * SIDE).map(|at| tile(at, random.u8(1..10)).to_string()).collect();
-        format!("<layer name=\"{name}\"><data encoding=\"csv\">{}</data></layer>\n", tiles.join(","))
+        let tiles: Vec<_> = (0..SIDE * SIDE)
+            .map(|at| tile(at, random.u8(1..10)).to_string())
+            .collect();
+        format!(
+            "<layer name=\"{name}\"><data encoding=\"csv\">{}</data></layer>\n",
+            tiles.join(",")
+        )
     };
-    let is_street =
-        |at: usize| (at % SIDE).is_multiple_of(10) || (at / SIDE).is_multiple_of(10) || at % SIDE == SIDE - 1;
+    let is_street = |at: usize| {
+        (at % SIDE).is_multiple_of(10) || (at / SIDE).is_multiple_of(10) || at % SIDE == SIDE - 1
+    };
     let layers = layer("Ground", &|_, chance| chance)
-        + &layer("Walls", &|at, chance| 10 * u8::from(chance < 4 && !is_street(at)));
+        + &layer("Walls", &|at, chance| {
+            10 * u8::from(chance < 4 && !is_street(at))
+        });
     let object = |class: &str, [x, y]: [usize; 2], inside: String| {
-        format!("<object type=\"{class}\" x=\"{}\" y=\"{}\">{inside}</object>\n", 16 * x + 8, 16 * y + 8)
+        format!(
+            "<object type=\"{class}\" x=\"{}\" y=\"{}\">{inside}</object>\n",
+            16 * x + 8,
+            16 * y + 8
+        )
     };
-    let mut objects = object("Spawn", [0, 0], String::new()) + &object("Exit", [SIDE - 1; 2], String::new());
+    let mut objects =
+        object("Spawn", [0, 0], String::new()) + &object("Exit", [SIDE - 1; 2], String::new());
     for guard in 0..20 {
         let (angle, range) = (random.u16(..360), random.u8(64..160));
         let properties = format!(
             r#"<properties><property name="angle" value="{angle}"/><property name="range" value="{range}"/></properties>"#
         );
-        objects += &object("Guard", [21 + 3 * guard, 10 * random.usize(2..9)], properties);
+        objects += &object(
+            "Guard",
+            [21 + 3 * guard, 10 * random.usize(2..9)],
+            properties,
+        );
     }
     objects.extend((0..10).map(|_| object("Chest", [0, random.usize(..SIDE)], String::new())));
     format!(

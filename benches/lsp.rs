@@ -33,7 +33,11 @@ scenario \"room {n} is watched\" {{
 "
         )
     };
-    (0..LINES / 10).map(part).collect::<String>().replacen("# Room 0", "use torches; grid 1000x100", 1)
+    (0..LINES / 10).map(part).collect::<String>().replacen(
+        "# Room 0",
+        "use torches; grid 1000x100",
+        1,
+    )
 }
 
 fn measure(what: &str, mut once: impl FnMut()) {
@@ -45,7 +49,11 @@ fn measure(what: &str, mut once: impl FnMut()) {
         })
         .collect();
     times.sort();
-    println!("{what:32} median {:6.1?}   slowest {:6.1?}", times[ROUNDS / 2], times[ROUNDS - 1]);
+    println!(
+        "{what:32} median {:6.1?}   slowest {:6.1?}",
+        times[ROUNDS / 2],
+        times[ROUNDS - 1]
+    );
 }
 
 fn main() {
@@ -54,11 +62,18 @@ fn main() {
     for typos in [100, 1, 0] {
         let text = scene(typos);
         measure(&format!("diagnostics, {typos} misspelt"), || {
-            assert_eq!(editor.change(FILE, &text).diagnostics(FILE).len(), typos as usize);
+            assert_eq!(
+                editor.change(FILE, &text).diagnostics(FILE).len(),
+                typos as usize
+            );
         });
     }
     for method in ["completion", "hover", "definition"] {
-        measure(method, || assert!(!editor.ask_at(method, FILE, [LINES - 5, 10]).is_null()));
+        measure(method, || {
+            assert!(!editor.ask_at(method, FILE, [LINES - 5, 10]).is_null())
+        });
     }
-    measure("semantic tokens", || assert!(!editor.ask("semanticTokens/full", FILE, json!({})).is_null()));
+    measure("semantic tokens", || {
+        assert!(!editor.ask("semanticTokens/full", FILE, json!({})).is_null())
+    });
 }

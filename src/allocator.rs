@@ -22,18 +22,34 @@ struct BySize;
 unsafe impl GlobalAlloc for BySize {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { if layout.size() < LARGE_BYTES { System.alloc(layout) } else { MiMalloc.alloc(layout) } }
+        unsafe {
+            if layout.size() < LARGE_BYTES {
+                System.alloc(layout)
+            } else {
+                MiMalloc.alloc(layout)
+            }
+        }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { if layout.size() < LARGE_BYTES { System.alloc_zeroed(layout) } else { MiMalloc.alloc_zeroed(layout) } }
+        unsafe {
+            if layout.size() < LARGE_BYTES {
+                System.alloc_zeroed(layout)
+            } else {
+                MiMalloc.alloc_zeroed(layout)
+            }
+        }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         unsafe {
-            if layout.size() < LARGE_BYTES { System.dealloc(block, layout) } else { MiMalloc.dealloc(block, layout) }
+            if layout.size() < LARGE_BYTES {
+                System.dealloc(block, layout)
+            } else {
+                MiMalloc.dealloc(block, layout)
+            }
         }
     }
 

@@ -19,7 +19,10 @@
 //! The default feature `cli` holds the program. Without it the library is the same, and compiles for WebAssembly.
 #![warn(missing_docs)]
 // The reports, the pictures and the language server are built in any case, so that they stay free of I/O.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_variables))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, unused_variables)
+)]
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -7,7 +7,12 @@ pub struct Input(std::str::SplitAsciiWhitespace<'static>);
 
 impl Input {
     pub fn read() -> Self {
-        Self(std::io::read_to_string(std::io::stdin()).unwrap().leak().split_ascii_whitespace())
+        Self(
+            std::io::read_to_string(std::io::stdin())
+                .unwrap()
+                .leak()
+                .split_ascii_whitespace(),
+        )
     }
 
     fn numbers<const N: usize>(&mut self) -> [usize; N] {
@@ -21,7 +26,9 @@ fn around(centre: usize, radius: usize, side: usize) -> Range<usize> {
 
 pub fn discs(input: &mut Input) -> String {
     let [side, count, radius] = input.numbers();
-    let widths: Vec<usize> = (0..=radius).map(|rise| (radius * radius - rise * rise).isqrt()).collect();
+    let widths: Vec<usize> = (0..=radius)
+        .map(|rise| (radius * radius - rise * rise).isqrt())
+        .collect();
     let mut covered = vec![false; side * side];
     for _ in 0..count {
         let [row, column] = input.numbers();
@@ -37,8 +44,13 @@ pub fn turns(input: &mut Input) -> String {
     let mut covered = vec![false; side * side];
     let turn = |_| {
         let [row, column, asked_row, asked_column] = input.numbers();
-        around(row, 2, side).for_each(|line| covered[line * side..][around(column, 2, side)].fill(true));
-        if covered[asked_row * side + asked_column] { "covered\n" } else { "uncovered\n" }
+        around(row, 2, side)
+            .for_each(|line| covered[line * side..][around(column, 2, side)].fill(true));
+        if covered[asked_row * side + asked_column] {
+            "covered\n"
+        } else {
+            "uncovered\n"
+        }
     };
     (0..count).map(turn).collect()
 }
@@ -46,14 +58,20 @@ pub fn turns(input: &mut Input) -> String {
 pub fn maze(input: &mut Input) -> String {
     let [side, most] = input.numbers();
     let mut map: Vec<u8> = input.0.by_ref().flat_map(str::bytes).collect();
-    let mut queue: VecDeque<(usize, usize)> = (0..map.len()).filter(|&at| map[at] == b'o').map(|at| (at, 0)).collect();
+    let mut queue: VecDeque<(usize, usize)> = (0..map.len())
+        .filter(|&at| map[at] == b'o')
+        .map(|at| (at, 0))
+        .collect();
     let mut reached = 0;
     while let Some((at, steps)) = queue.pop_front() {
         reached += 1;
         let (row, column) = (at / side, at % side);
-        for (row, column) in
-            [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)]
-        {
+        for (row, column) in [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ] {
             if steps < most && row < side && column < side && map[row * side + column] == b'.' {
                 map[row * side + column] = b'o';
                 queue.push_back((row * side + column, steps + 1));
@@ -69,7 +87,8 @@ pub fn kings(input: &mut Input) -> String {
     for _ in 0..count {
         let [row, column] = input.numbers();
         taken.extend(
-            around(row, 1, side).flat_map(|row| around(column, 1, side).map(move |column| row * side + column)),
+            around(row, 1, side)
+                .flat_map(|row| around(column, 1, side).map(move |column| row * side + column)),
         );
     }
     taken.sort_unstable();
@@ -79,8 +98,9 @@ pub fn kings(input: &mut Input) -> String {
 
 pub fn rooks(input: &mut Input) -> String {
     let [side, count] = input.numbers();
-    let (rows, columns): (HashSet<usize>, HashSet<usize>) =
-        (0..count).map(|_| <(_, _)>::from(input.numbers::<2>())).unzip();
+    let (rows, columns): (HashSet<usize>, HashSet<usize>) = (0..count)
+        .map(|_| <(_, _)>::from(input.numbers::<2>()))
+        .unzip();
     format!("{}\n", (side - rows.len()) * (side - columns.len()))
 }
 
@@ -89,11 +109,13 @@ pub fn beacons(input: &mut Input) -> String {
     let beacons: Vec<[usize; 3]> = (0..count).map(|_| input.numbers()).collect();
     let (mut spans, mut covered) = (Vec::new(), 0);
     for line in 0..side {
-        spans.extend(
-            beacons.iter().filter_map(|&[row, column, radius]| {
-                Some(around(column, radius.checked_sub(line.abs_diff(row))?, side))
-            }),
-        );
+        spans.extend(beacons.iter().filter_map(|&[row, column, radius]| {
+            Some(around(
+                column,
+                radius.checked_sub(line.abs_diff(row))?,
+                side,
+            ))
+        }));
         spans.sort_unstable_by_key(|span| span.start);
         let mut done = 0;
         for span in spans.drain(..) {

@@ -14,19 +14,51 @@ pub struct Workload {
 }
 
 pub const WORKLOADS: &[Workload] = &[
-    Workload { name: "start-up", make: |random| discs(random, 12, 9, 2), baseline: baselines::discs },
-    Workload { name: "small-discs", make: |random| discs(random, 10_000, 1_000_000, 3), baseline: baselines::discs },
-    Workload { name: "large-discs", make: |random| discs(random, 10_000, 20_000, 60), baseline: baselines::discs },
-    Workload { name: "as-text", make: as_text, baseline: baselines::discs },
-    Workload { name: "turns", make: turns, baseline: baselines::turns },
-    Workload { name: "maze", make: maze, baseline: baselines::maze },
-    Workload { name: "kings", make: |random| vast(random, "square 1", 200_000), baseline: baselines::kings },
+    Workload {
+        name: "start-up",
+        make: |random| discs(random, 12, 9, 2),
+        baseline: baselines::discs,
+    },
+    Workload {
+        name: "small-discs",
+        make: |random| discs(random, 10_000, 1_000_000, 3),
+        baseline: baselines::discs,
+    },
+    Workload {
+        name: "large-discs",
+        make: |random| discs(random, 10_000, 20_000, 60),
+        baseline: baselines::discs,
+    },
+    Workload {
+        name: "as-text",
+        make: as_text,
+        baseline: baselines::discs,
+    },
+    Workload {
+        name: "turns",
+        make: turns,
+        baseline: baselines::turns,
+    },
+    Workload {
+        name: "maze",
+        make: maze,
+        baseline: baselines::maze,
+    },
+    Workload {
+        name: "kings",
+        make: |random| vast(random, "square 1", 200_000),
+        baseline: baselines::kings,
+    },
     Workload {
         name: "rooks",
         make: |random| vast(random, "ray north south east west", 100_000),
         baseline: baselines::rooks,
     },
-    Workload { name: "beacons", make: beacons, baseline: baselines::beacons },
+    Workload {
+        name: "beacons",
+        make: beacons,
+        baseline: baselines::beacons,
+    },
 ];
 
 /// Distinct cells.
@@ -39,19 +71,33 @@ fn cells(random: &mut Rng, side: u64, count: usize) -> Vec<(u64, u64)> {
 }
 
 fn lines(cells: &[(u64, u64)]) -> String {
-    cells.iter().map(|(row, column)| format!("{row} {column}\n")).collect()
+    cells
+        .iter()
+        .map(|(row, column)| format!("{row} {column}\n"))
+        .collect()
 }
 
 const PLACING: &str = "grid $side x $side\nrepeat $count { read $r, $c; place Piece at $r,$c }\n";
 
 fn discs(random: &mut Rng, side: u64, count: usize, radius: u64) -> (String, String) {
-    let scene = format!("read $side, $count, $radius\nkind Piece reaches disc $radius\n{PLACING}count uncovered\n");
-    (scene, format!("{side} {count} {radius}\n{}", lines(&cells(random, side, count))))
+    let scene = format!(
+        "read $side, $count, $radius\nkind Piece reaches disc $radius\n{PLACING}count uncovered\n"
+    );
+    (
+        scene,
+        format!(
+            "{side} {count} {radius}\n{}",
+            lines(&cells(random, side, count))
+        ),
+    )
 }
 
 fn as_text(random: &mut Rng) -> (String, String) {
     let cells = cells(random, 10_000, 1_000_000);
-    let places: String = cells.iter().map(|(row, column)| format!("place Piece at {row},{column}\n")).collect();
+    let places: String = cells
+        .iter()
+        .map(|(row, column)| format!("place Piece at {row},{column}\n"))
+        .collect();
     let scene = format!("kind Piece reaches disc 3\ngrid 10000x10000\n{places}count uncovered\n");
     (scene, format!("10000 {} 3\n{}", cells.len(), lines(&cells)))
 }
@@ -60,7 +106,10 @@ fn turns(random: &mut Rng) -> (String, String) {
     let scene =
         "kind Piece { reaches square 2; stacks }; say occupied \"covered\"; read $side, $count; grid $side x $side
         repeat $count { read $r, $c; place Piece at $r,$c; read $r, $c; ask $r,$c }";
-    (scene.into(), format!("5000 100000\n{}", lines(&cells(random, 5000, 200_000))))
+    (
+        scene.into(),
+        format!("5000 100000\n{}", lines(&cells(random, 5000, 200_000))),
+    )
 }
 
 fn maze(random: &mut Rng) -> (String, String) {
@@ -70,13 +119,23 @@ fn maze(random: &mut Rng) -> (String, String) {
         1..330 => '#',
         _ => '.',
     };
-    let rows: String = (0..1500).map(|_| (0..1500).map(|_| mark()).chain(['\n']).collect::<String>()).collect();
+    let rows: String = (0..1500)
+        .map(|_| (0..1500).map(|_| mark()).chain(['\n']).collect::<String>())
+        .collect();
     (scene.into(), format!("1500 60\n{rows}"))
 }
 
 fn vast(random: &mut Rng, shape: &str, count: usize) -> (String, String) {
-    let scene = format!("read $side, $count\nkind Piece reaches {shape}\n{PLACING}count empty and uncovered\n");
-    (scene, format!("1000000000 {count}\n{}", lines(&cells(random, 1_000_000_000, count))))
+    let scene = format!(
+        "read $side, $count\nkind Piece reaches {shape}\n{PLACING}count empty and uncovered\n"
+    );
+    (
+        scene,
+        format!(
+            "1000000000 {count}\n{}",
+            lines(&cells(random, 1_000_000_000, count))
+        ),
+    )
 }
 
 fn beacons(random: &mut Rng) -> (String, String) {
@@ -85,5 +144,8 @@ fn beacons(random: &mut Rng) -> (String, String) {
     let beacons = cells(random, 2_000_000, 40)
         .into_iter()
         .map(|(row, column)| format!("{row} {column} {}\n", random.u64(1..500_000)));
-    (scene.into(), format!("2000000 40\n{}", beacons.collect::<String>()))
+    (
+        scene.into(),
+        format!("2000000 40\n{}", beacons.collect::<String>()),
+    )
 }

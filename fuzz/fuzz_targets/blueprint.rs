@@ -10,8 +10,16 @@ const SCENE: &str = "use factorio; import each \"*.txt\"; count consumers except
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut packed = Vec::new();
-    if bytes.starts_with(b"{") && ZlibEncoder::new(bytes, Compression::none()).read_to_end(&mut packed).is_ok() {
-        scene_fuzz::run_with_file(SCENE, "base.txt", format!("0{}", BASE64_STANDARD.encode(packed)));
+    if bytes.starts_with(b"{")
+        && ZlibEncoder::new(bytes, Compression::none())
+            .read_to_end(&mut packed)
+            .is_ok()
+    {
+        scene_fuzz::run_with_file(
+            SCENE,
+            "base.txt",
+            format!("0{}", BASE64_STANDARD.encode(packed)),
+        );
     } else {
         scene_fuzz::run_with_file(SCENE, "base.txt", bytes);
     }

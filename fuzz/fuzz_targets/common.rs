@@ -2,5 +2,7 @@
 
 /// Runs a scene that can read `bytes` as the file `name`.
 pub fn run_with_file(scene: &str, name: &str, bytes: impl Into<Vec<u8>>) {
-    scene::Scene::new("fuzz.scene", scene).file(name, bytes).run();
+    scene::Scene::new("fuzz.scene", scene)
+        .file(name, bytes)
+        .run();
 }

@@ -6,12 +6,18 @@ use std::io::Read;
 use flate2::{Compression, read::GzEncoder};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((format, bytes)) = bytes.split_first() else { return };
+    let Some((format, bytes)) = bytes.split_first() else {
+        return;
+    };
     let name = ["build.schem", "build.litematic", "r.0.0.mca"][usize::from(format % 3)];
     let mut file = Vec::new();
     match name.ends_with(".mca") {
         true => file.extend(bytes),
         false => drop(GzEncoder::new(bytes, Compression::none()).read_to_end(&mut file)),
     }
-    scene_fuzz::run_with_file(&format!("use minecraft; import \"{name}\"; count dark and spawnable"), name, file);
+    scene_fuzz::run_with_file(
+        &format!("use minecraft; import \"{name}\"; count dark and spawnable"),
+        name,
+        file,
+    );
 });

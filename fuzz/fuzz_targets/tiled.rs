@@ -6,6 +6,14 @@ legend "Walls" wall; legend collision wall; legend property "collides" wall; leg
 legend "Guard" Guard facing (its rotation) degrees reaching sight (its "range" else 4); legend target of "path" zone beats"#;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let name = if bytes.starts_with(b"{") { "map.tmj" } else { "map.tmx" };
-    scene_fuzz::run_with_file(&format!("{LEGENDS}\nimport \"{name}\"; count covered"), name, bytes);
+    let name = if bytes.starts_with(b"{") {
+        "map.tmj"
+    } else {
+        "map.tmx"
+    };
+    scene_fuzz::run_with_file(
+        &format!("{LEGENDS}\nimport \"{name}\"; count covered"),
+        name,
+        bytes,
+    );
 });

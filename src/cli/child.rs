@@ -31,7 +31,11 @@ fn running() -> MutexGuard<'static, Option<Box<dyn ChildWrapper>>> {
 fn end(child: &mut Option<Box<dyn ChildWrapper>>) {
     if let Some(mut child) = child.take() {
         // These fail if nothing is left to end. The second is for a program that has left its own group.
-        let _ = (child.start_kill(), child.inner_mut().start_kill(), child.wait());
+        let _ = (
+            child.start_kill(),
+            child.inner_mut().start_kill(),
+            child.wait(),
+        );
     }
 }
 
@@ -44,7 +48,8 @@ pub fn end_on_interrupt() -> Result<(), Diagnostic> {
         let _ = writeln!(io::stderr());
         std::process::exit(130);
     };
-    signals::on_termination(handler).map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))
+    signals::on_termination(handler)
+        .map_err(|error| Diagnostic::error(format!("cannot listen for Ctrl-C: {error}")))
 }
 
 pub enum End {
@@ -69,7 +74,9 @@ fn forward(
     to: SyncSender<Chunk>,
     chunk: fn(Vec<u8>) -> Chunk,
 ) -> io::Result<()> {
-    let Some(mut stream) = stream else { return Ok(()) };
+    let Some(mut stream) = stream else {
+        return Ok(());
+    };
     let pump = move || {
         let mut bytes = [0; 1 << 13];
         while let Ok(length @ 1..) = stream.read(&mut bytes)
@@ -88,11 +95,15 @@ pub struct Program<'a> {
 
 impl Program<'_> {
     fn name(&self) -> &OsStr {
-        self.command.first().map_or(OsStr::new(""), OsString::as_os_str)
+        self.command
+            .first()
+            .map_or(OsStr::new(""), OsString::as_os_str)
     }
 
     pub fn run(&self, input: &str, time: Duration, most_output: usize) -> Result<Ran, Diagnostic> {
-        let ran = self.start(input).and_then(|chunks| self.follow(&chunks, time, most_output));
+        let ran = self
+            .start(input)
+            .and_then(|chunks| self.follow(&chunks, time, most_output));
         end(&mut running());
         ran.map_err(|error| self.cannot_start(&error))
     }
@@ -113,15 +124,25 @@ impl Program<'_> {
         let mut slot = running();
         let child = slot.insert(command.spawn()?);
         let (stdin, input) = (child.stdin().take(), input.to_owned());
-        thread::Builder::new().spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
+        thread::Builder::new()
+            .spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
         let (sender, chunks) = mpsc::sync_channel(16);
         forward(child.stdout().take(), sender.clone(), Chunk::Output)?;
         forward(child.stderr().take(), sender, Chunk::Errors)?;
         Ok(chunks)
     }
 
-    fn follow(&self, chunks: &mpsc::Receiver<Chunk>, time: Duration, most_output: usize) -> io::Result<Ran> {
-        let mut ran = Ran { end: End::OutOfTime, output: Vec::new(), errors: Vec::new() };
+    fn follow(
+        &self,
+        chunks: &mpsc::Receiver<Chunk>,
+        time: Duration,
+        most_output: usize,
+    ) -> io::Result<Ran> {
+        let mut ran = Ran {
+            end: End::OutOfTime,
+            output: Vec::new(),
+            errors: Vec::new(),
+        };
         let (mut deadline, mut pause) = (Instant::now() + time, Duration::from_micros(10));
         loop {
             let received = chunks.recv_timeout(POLL);
@@ -130,15 +151,24 @@ impl Program<'_> {
                 Ok(Chunk::Output(bytes)) => ran.output.extend(bytes),
                 Ok(Chunk::Errors(bytes)) => {
                     ran.errors.extend(bytes);
-                    ran.errors.drain(..ran.errors.len().saturating_sub(ERROR_BYTES));
+                    ran.errors
+                        .drain(..ran.errors.len().saturating_sub(ERROR_BYTES));
                 }
                 Err(_) => (self.tick)(),
             }
             if ran.output.len() > most_output {
-                return Ok(Ran { end: End::TooMuchOutput, ..ran });
+                return Ok(Ran {
+                    end: End::TooMuchOutput,
+                    ..ran
+                });
             }
             let mut child = running();
-            if let Some(status) = child.as_mut().map(|child| child.inner_mut().try_wait()).transpose()?.flatten() {
+            if let Some(status) = child
+                .as_mut()
+                .map(|child| child.inner_mut().try_wait())
+                .transpose()?
+                .flatten()
+            {
                 // What it left running would hold the streams open.
                 end(&mut child);
                 (ran.end, deadline) = (End::Exited(status), Instant::now() + DRAIN_TIME);

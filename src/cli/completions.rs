@@ -20,8 +20,10 @@ pub struct Args {
 
 pub fn run(args: &Args, program: clap::Command) -> Ending {
     // The command itself takes any name, so that it can suggest a near one.
-    let with_names = |name: clap::Arg| name.value_parser(PossibleValuesParser::new(example::names()));
-    let mut program = program.mut_subcommand("example", |example| example.mut_arg("name", with_names));
+    let with_names =
+        |name: clap::Arg| name.value_parser(PossibleValuesParser::new(example::names()));
+    let mut program =
+        program.mut_subcommand("example", |example| example.mut_arg("name", with_names));
     // The generator would panic on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut program, "scene", &mut script);

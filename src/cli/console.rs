@@ -33,25 +33,33 @@ impl Console {
     }
 
     pub fn show(&self, diagnostic: &Diagnostic, sources: &Sources) {
-        let _ = io::stderr().write_all(render(diagnostic, None, sources, self.style.colours_diagnostics).as_bytes());
+        let _ = io::stderr().write_all(
+            render(diagnostic, None, sources, self.style.colours_diagnostics).as_bytes(),
+        );
     }
 
     /// Turns an ending into an exit code, and shows its error if it has one.
     pub fn exit_code(&self, ending: Ending) -> u8 {
-        ending.inspect_err(|error| self.show(error, &Sources::default())).unwrap_or(2)
+        ending
+            .inspect_err(|error| self.show(error, &Sources::default()))
+            .unwrap_or(2)
     }
 }
 
 /// A reader that has gone away, such as `head`, is no error.
 pub fn written(result: io::Result<()>) -> Result<(), Diagnostic> {
     match result {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Diagnostic::error(format!("cannot write the output: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(format!(
+            "cannot write the output: {error}"
+        ))),
         _ => Ok(()),
     }
 }
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
-    written(io::stdout().write_all(text.as_ref()).and_then(|()| io::stdout().flush()))
+    written(
+        io::stdout()
+            .write_all(text.as_ref())
+            .and_then(|()| io::stdout().flush()),
+    )
 }

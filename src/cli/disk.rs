@@ -29,9 +29,17 @@ pub fn note_input(path: &Path) {
 }
 
 pub fn is_input(path: &Path) -> bool {
-    let Inputs { as_named, identities } = &mut *inputs();
-    identities.extend(as_named.drain().filter_map(|input| input.canonicalize().ok()));
-    path.canonicalize().is_ok_and(|identity| identities.contains(&identity))
+    let Inputs {
+        as_named,
+        identities,
+    } = &mut *inputs();
+    identities.extend(
+        as_named
+            .drain()
+            .filter_map(|input| input.canonicalize().ok()),
+    );
+    path.canonicalize()
+        .is_ok_and(|identity| identities.contains(&identity))
 }
 
 /// Reads to the end, but not past the size limit. `size` is what is expected, or 0.
@@ -41,7 +49,11 @@ pub fn read_all(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        Err(io::ErrorKind::FileTooLarge.into())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Standard input can be read only once, so it is kept if a scene may run again.
@@ -57,7 +69,9 @@ pub fn read_standard_input() -> io::Result<Vec<u8>> {
     let size = std::fs::metadata("/dev/stdin").map_or(0, |file| file.len());
     let read = || read_all(io::stdin().lock(), size);
     match KEPT_INPUT.get() {
-        Some(kept) => Ok(kept.get_or_init(|| read().map_err(|error| error.kind())).clone()?),
+        Some(kept) => Ok(kept
+            .get_or_init(|| read().map_err(|error| error.kind()))
+            .clone()?),
         None => read(),
     }
 }
@@ -73,10 +87,17 @@ impl Files for Disk {
         let entry = |entry: std::fs::DirEntry| {
             let (name, kind) = (entry.file_name(), entry.file_type()?);
             let is_link = kind.is_symlink();
-            Ok(Entry { name, is_folder: kind.is_dir() || (is_link && entry.path().is_dir()), is_link })
+            Ok(Entry {
+                name,
+                is_folder: kind.is_dir() || (is_link && entry.path().is_dir()),
+                is_link,
+            })
         };
-        let mut entries =
-            Path::new(".").join(folder).read_dir()?.map(|read| entry(read?)).collect::<io::Result<Vec<_>>>()?;
+        let mut entries = Path::new(".")
+            .join(folder)
+            .read_dir()?
+            .map(|read| entry(read?))
+            .collect::<io::Result<Vec<_>>>()?;
         entries.sort();
         Ok(entries)
     }
@@ -88,5 +109,9 @@ impl Files for Disk {
 
 /// Whether the name of the file has one of these endings, in any letter case.
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    path.extension().is_some_and(|own| {
+        endings
+            .iter()
+            .any(|ending| own.eq_ignore_ascii_case(ending))
+    })
 }

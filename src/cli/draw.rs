@@ -73,12 +73,24 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Ending {
     args.watch.run(console, &Vec::new, |files| {
         let progress = Progress::new();
-        let focus = RegionFlags { within: args.region.as_deref(), marks: &args.marks };
+        let focus = RegionFlags {
+            within: args.region.as_deref(),
+            marks: &args.marks,
+        };
         let scene = args.scene.lower(files, &progress, focus)?;
         let options = args.scene.tuning.limits.running(files, &progress);
-        let studio = Studio { args, scene: &scene, options: &options, progress: &progress, console };
+        let studio = Studio {
+            args,
+            scene: &scene,
+            options: &options,
+            progress: &progress,
+            console,
+        };
         let chosen = args.scene.turns(&scene, &options)?;
-        let turns = match eval::list_turns(&scene, &options).ok().filter(|_| scene.errors.is_empty()) {
+        let turns = match eval::list_turns(&scene, &options)
+            .ok()
+            .filter(|_| scene.errors.is_empty())
+        {
             Some(turns) if !turns.is_empty() => turns,
             // The run reports whatever keeps an `import each` from having turns.
             _ if scene.program.import_each.is_some() => return Ok(studio.shoot(None)?.0),
@@ -93,10 +105,11 @@ pub fn run(args: &Args, console: &Console) -> Ending {
             ))
             .help("add `--png` for that format, or pick one file with `--only PATH`")),
             (_, false) => {
-                let paths = paths_for_turns(&turns, &args.output, if args.png { "png" } else { "svg" });
-                let codes = chosen
-                    .iter()
-                    .filter_map(|turn| Some(console.exit_code(studio.draw(Some(turn), paths.get(&turn.name)?))));
+                let paths =
+                    paths_for_turns(&turns, &args.output, if args.png { "png" } else { "svg" });
+                let codes = chosen.iter().filter_map(|turn| {
+                    Some(console.exit_code(studio.draw(Some(turn), paths.get(&turn.name)?)))
+                });
                 Ok(codes.max().unwrap_or(0))
             }
         }
@@ -116,20 +129,43 @@ impl Studio<'_> {
     fn draw(&self, turn: Option<&Turn>, path: &Path) -> Ending {
         let is_svg = has_ending(path, &["svg"]) && !self.args.png;
         if !is_svg && !has_ending(path, &["png"]) {
-            return Err(Diagnostic::error(format!("cannot tell what kind of picture {} is", path.display()))
-                .help(if self.args.png { "end its name in `.png`" } else { "end its name in `.svg` or `.png`" }));
+            return Err(Diagnostic::error(format!(
+                "cannot tell what kind of picture {} is",
+                path.display()
+            ))
+            .help(if self.args.png {
+                "end its name in `.png`"
+            } else {
+                "end its name in `.svg` or `.png`"
+            }));
         }
         let (code, shot) = self.shoot(turn)?;
         let Some(shot) = shot else { return Ok(code) };
         if self.args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
-            let warning = Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
-            self.console.show(&warning.help("`--counts` shows what pieces of any shape reach"), &Default::default());
+            let warning =
+                Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
+            self.console.show(
+                &warning.help("`--counts` shows what pieces of any shape reach"),
+                &Default::default(),
+            );
         }
         // Only a name from the scene's folder is shown, so that the picture is the same wherever it is made.
-        let scene = self.args.scene.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let scene = self
+            .args
+            .scene
+            .path()
+            .and_then(Path::file_name)
+            .map(|name| name.to_string_lossy());
         let name = turn.map(|turn| &*turn.name).or(scene.as_deref());
-        let title: Vec<&str> = [name, shot.scenario.as_deref()].into_iter().flatten().collect();
-        let bytes = if is_svg { picture::svg(&shot.view, &title) } else { png(&shot, &title, self.console)? };
+        let title: Vec<&str> = [name, shot.scenario.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect();
+        let bytes = if is_svg {
+            picture::svg(&shot.view, &title)
+        } else {
+            png(&shot, &title, self.console)?
+        };
         if path != self.args.output {
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);
@@ -139,27 +175,55 @@ impl Studio<'_> {
 
     /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no shot.
     fn shoot(&self, turn: Option<&Turn>) -> Result<(u8, Option<Shot>), Diagnostic> {
-        let Self { args, scene, options, progress, console } = *self;
+        let Self {
+            args,
+            scene,
+            options,
+            progress,
+            console,
+        } = *self;
         let mut input = args.scene.input(options.files, progress)?;
         let shown = match (args.counts, args.levels) {
             (true, _) => View::Counts,
             (_, true) => View::Levels,
             _ => View::Board,
         };
-        let camera =
-            Camera::new(args.scenario.clone(), Settings { shown, by_kind: args.by_kind, from_above: args.top });
-        let mut sink =
-            Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
-        let outcome = eval::run_turns(scene, options, &mut input, &mut sink, &camera, turn.map(std::slice::from_ref));
+        let camera = Camera::new(
+            args.scenario.clone(),
+            Settings {
+                shown,
+                by_kind: args.by_kind,
+                from_above: args.top,
+            },
+        );
+        let mut sink = Text::new(
+            io::sink(),
+            progress.beside(io::stderr()),
+            Style {
+                is_terminal: false,
+                ..console.style
+            },
+        );
+        let outcome = eval::run_turns(
+            scene,
+            options,
+            &mut input,
+            &mut sink,
+            &camera,
+            turn.map(std::slice::from_ref),
+        );
         Ok((outcome.exit_code(), camera.into_shot()))
     }
 }
 
 fn png(shot: &Shot, title: &[&str], console: &Console) -> Result<Vec<u8>, Diagnostic> {
-    let png = picture::png(&shot.view, title)
-        .ok_or_else(|| Diagnostic::error("this is too large for a PNG").help("draw a part, with `--in`"))?;
+    let png = picture::png(&shot.view, title).ok_or_else(|| {
+        Diagnostic::error("this is too large for a PNG").help("draw a part, with `--in`")
+    })?;
     if png.lacks_names {
-        let warning = Diagnostic::warning("some names are left out, since the font of a PNG lacks their characters");
+        let warning = Diagnostic::warning(
+            "some names are left out, since the font of a PNG lacks their characters",
+        );
         console.show(&warning.help("an SVG keeps them"), &Default::default());
     }
     Ok(png.bytes)

@@ -44,14 +44,27 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub fn find(name: &str) -> Option<&'static str> {
     let name = name.strip_suffix(".scene").unwrap_or(name);
-    EXAMPLES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+    EXAMPLES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|(_, text)| *text)
 }
 
 pub fn run(args: &Args) -> Ending {
     let Some(name) = &args.name else {
         let width = names().map(str::len).max().unwrap_or(0);
-        let summary = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
-        print(EXAMPLES.iter().map(|(name, text)| format!("{name:width$}  {}\n", summary(text))).collect::<String>())?;
+        let summary = |text: &'static str| {
+            text.lines()
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("# ")
+        };
+        print(
+            EXAMPLES
+                .iter()
+                .map(|(name, text)| format!("{name:width$}  {}\n", summary(text)))
+                .collect::<String>(),
+        )?;
         return Ok(0);
     };
     let text = find(name).ok_or_else(|| {

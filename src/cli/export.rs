@@ -47,16 +47,35 @@ pub fn run(args: &Args, console: &Console) -> Ending {
         let scene = args.scene.lower(files, &progress, Default::default())?;
         let mut input = args.scene.input(files, &progress)?;
         let exporter = Exporter::new(args.scenario.clone(), format, name.clone());
-        let mut sink =
-            Text::new(io::sink(), progress.beside(io::stderr()), Style { is_terminal: false, ..console.style });
+        let mut sink = Text::new(
+            io::sink(),
+            progress.beside(io::stderr()),
+            Style {
+                is_terminal: false,
+                ..console.style
+            },
+        );
         let options = args.scene.tuning.limits.running(files, &progress);
-        let turns = args.scene.turns(&scene, &options)?.or_else(|| eval::list_turns(&scene, &options).ok());
+        let turns = args
+            .scene
+            .turns(&scene, &options)?
+            .or_else(|| eval::list_turns(&scene, &options).ok());
         let turns = turns.filter(|turns| !turns.is_empty() && scene.errors.is_empty());
         if let Some(count @ 2..) = turns.as_ref().map(Vec::len) {
-            let error = Diagnostic::error(format!("`import each` gives {count} boards, and an export holds one"));
+            let error = Diagnostic::error(format!(
+                "`import each` gives {count} boards, and an export holds one"
+            ));
             return Err(error.help("pick one with `--only PATH`"));
         }
-        let code = eval::run_turns(&scene, &options, &mut input, &mut sink, &exporter, turns.as_deref()).exit_code();
+        let code = eval::run_turns(
+            &scene,
+            &options,
+            &mut input,
+            &mut sink,
+            &exporter,
+            turns.as_deref(),
+        )
+        .exit_code();
         progress.clear();
         let line = match exporter.into_exported().filter(|_| code == 0) {
             Some(exported) => {

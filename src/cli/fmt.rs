@@ -38,29 +38,45 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     match &args.paths[..] {
         [only] if is_dash(only) => return format_one(None, args, console),
         paths if paths.iter().any(|path| is_dash(path)) => {
-            return Err(Diagnostic::error("`-` cannot be given together with other paths"));
+            return Err(Diagnostic::error(
+                "`-` cannot be given together with other paths",
+            ));
         }
         _ => {}
     }
     let found = find_scenes(&args.paths);
     if found.scenes.is_empty() && found.errors.is_empty() {
-        console.show(&Diagnostic::warning("there is no `.scene` file to format"), &Sources::default());
+        console.show(
+            &Diagnostic::warning("there is no `.scene` file to format"),
+            &Sources::default(),
+        );
     }
-    let formatted = found.scenes.iter().map(|path| format_one(Some(path), args, console));
-    let codes = found.errors.into_iter().map(Err).chain(formatted).map(|ending| console.exit_code(ending));
+    let formatted = found
+        .scenes
+        .iter()
+        .map(|path| format_one(Some(path), args, console));
+    let codes = found
+        .errors
+        .into_iter()
+        .map(Err)
+        .chain(formatted)
+        .map(|ending| console.exit_code(ending));
     Ok(codes.max().unwrap_or(0))
 }
 
 /// Without a path, it formats standard input to standard output.
 fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
-    let (source, encoding) = path.map_or_else(standard_input, |path| load::read_source(&Disk, path))?;
+    let (source, encoding) =
+        path.map_or_else(standard_input, |path| load::read_source(&Disk, path))?;
     let mut sources = Sources::default();
     let id = sources.add(source);
     let source = sources.get(id);
     let formatted = match format(&source.text, id) {
         Ok(formatted) => formatted,
         Err(errors) => {
-            errors.iter().for_each(|error| console.show(error, &sources));
+            errors
+                .iter()
+                .for_each(|error| console.show(error, &sources));
             return Ok(2);
         }
     };
@@ -69,7 +85,11 @@ fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
         _ if args.check && is_changed => {
             return print(diff(&source.name, &source.text, &formatted, console)).map(|()| 1);
         }
-        Some(path) if is_changed => rewrite(path, &encoding.encode(&source.text), &encoding.encode(&formatted))?,
+        Some(path) if is_changed => rewrite(
+            path,
+            &encoding.encode(&source.text),
+            &encoding.encode(&formatted),
+        )?,
         None if !args.check => print(encoding.encode(&formatted))?,
         _ => {}
     }
@@ -77,7 +97,9 @@ fn format_one(path: Option<&Path>, args: &Args, console: &Console) -> Ending {
 }
 
 fn diff(name: &str, old: &str, new: &str, console: &Console) -> String {
-    let lines = similar::TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old, new);
+    let lines = similar::TextDiff::configure()
+        .timeout(DIFF_PATIENCE)
+        .diff_lines(old, new);
     let plain = lines.unified_diff().header(name, name).to_string();
     if !console.style.is_terminal && !console.style.colours_answers {
         return plain;
@@ -89,7 +111,11 @@ fn diff(name: &str, old: &str, new: &str, console: &Console) -> String {
             Some('@') => Some(AnsiColor::Cyan),
             _ => None,
         };
-        let style = Style::new().fg_color(colour.filter(|_| console.style.colours_answers).map(Into::into));
+        let style = Style::new().fg_color(
+            colour
+                .filter(|_| console.style.colours_answers)
+                .map(Into::into),
+        );
         format!("{style}{}{style:#}\n", printable(line))
     };
     crate::lang::diagnostic::lines(&plain).map(show).collect()

@@ -44,33 +44,75 @@ pub fn run(args: &Args, console: &Console) -> Ending {
     })
 }
 
-fn print_input(seed: u64, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
+fn print_input(
+    seed: u64,
+    judge: &Judge,
+    status: &Status,
+    console: &Console,
+) -> Result<(), Refusal> {
     status.set("making an input".into());
     let case = Warnings::new(console, status).generate(judge, seed)?;
     status.progress.clear();
-    Ok(if console.style.is_terminal { print(&*printable(&case.input)) } else { print(&case.input) }?)
+    Ok(if console.style.is_terminal {
+        print(&*printable(&case.input))
+    } else {
+        print(&case.input)
+    }?)
 }
 
-fn write_tests(args: &Args, folder: &Path, judge: &Judge, status: &Status, console: &Console) -> Result<(), Refusal> {
+fn write_tests(
+    args: &Args,
+    folder: &Path,
+    judge: &Judge,
+    status: &Status,
+    console: &Console,
+) -> Result<(), Refusal> {
     let paths = |number: u64| ENDINGS.map(|ending| folder.join(format!("{number}.{ending}")));
     // A link that leads nowhere is in the way too.
-    if let Some(path) = (1..=args.count).flat_map(paths).find(|path| !args.force && path.symlink_metadata().is_ok()) {
-        let error = Diagnostic::error(format!("{} exists already, so nothing was written", path.display()));
+    if let Some(path) = (1..=args.count)
+        .flat_map(paths)
+        .find(|path| !args.force && path.symlink_metadata().is_ok())
+    {
+        let error = Diagnostic::error(format!(
+            "{} exists already, so nothing was written",
+            path.display()
+        ));
         return Err(error.help("`--force` overwrites it").into());
     }
     let mut warnings = Warnings::new(console, status);
     for (number, seed) in args.judge.seeds(args.count) {
-        status.set(format!("test {} of {}", grouped(number), grouped(args.count)));
+        status.set(format!(
+            "test {} of {}",
+            grouped(number),
+            grouped(args.count)
+        ));
         let case = warnings.generate(judge, seed)?;
-        std::fs::create_dir_all(folder)
-            .map_err(|error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display())))?;
+        std::fs::create_dir_all(folder).map_err(|error| {
+            Diagnostic::error(format!(
+                "cannot make the folder {}: {error}",
+                folder.display()
+            ))
+        })?;
         let [input, answer] = paths(number);
-        write_together(&[(&input, case.input.as_bytes()), (&answer, case.output.as_bytes())])?;
+        write_together(&[
+            (&input, case.input.as_bytes()),
+            (&answer, case.output.as_bytes()),
+        ])?;
     }
     if let Some(path) = paths(args.count + 1).iter().find(|path| path.exists()) {
-        let warning = Diagnostic::warning(format!("{} and any later tests are left from before", path.display()));
-        warnings.show(&warning.help("delete them if the scene has changed"), &Default::default());
+        let warning = Diagnostic::warning(format!(
+            "{} and any later tests are left from before",
+            path.display()
+        ));
+        warnings.show(
+            &warning.help("delete them if the scene has changed"),
+            &Default::default(),
+        );
     }
     status.progress.clear();
-    Ok(print(format!("wrote {} to {}\n", plural(args.count, "test"), printable(&folder.to_string_lossy())))?)
+    Ok(print(format!(
+        "wrote {} to {}\n",
+        plural(args.count, "test"),
+        printable(&folder.to_string_lossy())
+    ))?)
 }

@@ -44,7 +44,12 @@ impl Status {
 
 impl Monitor for Status {
     fn tick(&self) {
-        self.progress.show_text(|| self.text.lock().map(|text| text.clone()).unwrap_or_default());
+        self.progress.show_text(|| {
+            self.text
+                .lock()
+                .map(|text| text.clone())
+                .unwrap_or_default()
+        });
     }
 }
 
@@ -58,11 +63,18 @@ pub struct Warnings<'a> {
 
 impl<'a> Warnings<'a> {
     pub fn new(console: &'a Console, status: &'a Status) -> Self {
-        Self { console, status, shown: FxHashSet::default() }
+        Self {
+            console,
+            status,
+            shown: FxHashSet::default(),
+        }
     }
 
     pub fn show(&mut self, warning: &Diagnostic, sources: &Sources) {
-        if self.shown.insert(warning.span().ok_or_else(|| warning.message.clone())) {
+        if self
+            .shown
+            .insert(warning.span().ok_or_else(|| warning.message.clone()))
+        {
             self.status.progress.clear();
             self.console.show(warning, sources);
         }
@@ -72,8 +84,11 @@ impl<'a> Warnings<'a> {
     pub fn generate(&mut self, judge: &Judge, seed: u64) -> Result<Case, Refusal> {
         let case = judge.generate(seed)?;
         for Remark { warning, sources } in &case.remarks {
-            let warning =
-                if warning.span().is_some() { &warning.clone().note(format!("with seed {seed}")) } else { warning };
+            let warning = if warning.span().is_some() {
+                &warning.clone().note(format!("with seed {seed}"))
+            } else {
+                warning
+            };
             self.show(warning, sources);
         }
         Ok(case)
@@ -86,15 +101,29 @@ impl JudgeArgs {
         (1..=count).map(|number| (number, self.seed.wrapping_add(number - 1)))
     }
 
-    pub fn with_judge(&self, console: &Console, work: impl FnOnce(&Judge, &Status) -> Result<u8, Refusal>) -> Ending {
-        let status = Status { progress: Progress::new(), text: String::from("reading the scene").into() };
+    pub fn with_judge(
+        &self,
+        console: &Console,
+        work: impl FnOnce(&Judge, &Status) -> Result<u8, Refusal>,
+    ) -> Ending {
+        let status = Status {
+            progress: Progress::new(),
+            text: String::from("reading the scene").into(),
+        };
         let (source, path) = read_scene(&Disk, &self.file)?;
-        let scene = lower(source, path, &self.tuning.lowering(&Disk, &|| status.tick()));
+        let scene = lower(
+            source,
+            path,
+            &self.tuning.lowering(&Disk, &|| status.tick()),
+        );
         let options = self.tuning.limits.running(&Disk, &status);
         let ended = Judge::new(&scene, &options).and_then(|judge| work(&judge, &status));
         status.progress.clear();
         Ok(ended.unwrap_or_else(|refusal| {
-            refusal.diagnostics.iter().for_each(|diagnostic| console.show(diagnostic, &refusal.sources));
+            refusal
+                .diagnostics
+                .iter()
+                .for_each(|diagnostic| console.show(diagnostic, &refusal.sources));
             2
         }))
     }

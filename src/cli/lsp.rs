@@ -67,17 +67,30 @@ fn receive(input: &mut impl BufRead) -> io::Result<Option<Message>> {
         }
     }
     let length = length.ok_or_else(|| invalid("it has no Content-Length".into()))?;
-    let length = (length.parse().ok().filter(|&length| length <= MAX_FILE_BYTES))
-        .ok_or_else(|| invalid(format!("its Content-Length must be a number up to 1 GiB, not `{length}`")))?;
+    let length = (length
+        .parse()
+        .ok()
+        .filter(|&length| length <= MAX_FILE_BYTES))
+    .ok_or_else(|| {
+        invalid(format!(
+            "its Content-Length must be a number up to 1 GiB, not `{length}`"
+        ))
+    })?;
     let mut body = Vec::new();
     if (input.take(length).read_to_end(&mut body)? as u64) < length {
         return Ok(None);
     }
-    serde_json::from_slice(&body).map(Some).map_err(|error| invalid(format!("it is not JSON-RPC: {error}")))
+    serde_json::from_slice(&body)
+        .map(Some)
+        .map_err(|error| invalid(format!("it is not JSON-RPC: {error}")))
 }
 
 fn send(messages: Vec<Message>) -> Result<(), Diagnostic> {
-    written(messages.iter().try_for_each(|message| message.write(&mut io::stdout().lock())))
+    written(
+        messages
+            .iter()
+            .try_for_each(|message| message.write(&mut io::stdout().lock())),
+    )
 }
 
 /// As the protocol asks, the exit code is 1 if the editor leaves without `shutdown`.
@@ -86,7 +99,8 @@ pub fn run(console: &Console) -> Ending {
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        std::iter::from_fn(|| receive(&mut input).transpose()).try_for_each(|message| sender.send(message))
+        std::iter::from_fn(|| receive(&mut input).transpose())
+            .try_for_each(|message| sender.send(message))
     });
     let mut server = Server::new(&OrdinaryFiles);
     loop {
@@ -98,7 +112,10 @@ pub fn run(console: &Console) -> Ending {
             Some(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
             Some(Ok(message)) => send(server.receive(message))?,
             Some(Err(error)) if error.kind() == ErrorKind::InvalidData => {
-                let warning = Diagnostic::warning(format!("a message was skipped: {}", clip(&error.to_string())));
+                let warning = Diagnostic::warning(format!(
+                    "a message was skipped: {}",
+                    clip(&error.to_string())
+                ));
                 console.show(&warning, &Sources::default());
             }
             Some(Err(_)) | None => break,

@@ -96,7 +96,10 @@ fn dispatch() -> u8 {
 
 /// The tests name strategies for the engine to take, and are told which of them ran.
 fn dispatch_with_strategies() -> u8 {
-    let Some(names) = std::env::var("SCENE_STRATEGIES").ok().filter(|names| !names.is_empty()) else {
+    let Some(names) = std::env::var("SCENE_STRATEGIES")
+        .ok()
+        .filter(|names| !names.is_empty())
+    else {
         return dispatch();
     };
     let (code, ran) = crate::engine::grid::strategy::forcing(&names, dispatch);
@@ -106,6 +109,8 @@ fn dispatch_with_strategies() -> u8 {
 
 /// The whole of the `scene` program.
 pub fn main() -> ExitCode {
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(dispatch_with_strategies);
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(dispatch_with_strategies);
     ExitCode::from(thread.map_or_else(|_| dispatch(), |thread| thread.join().unwrap_or(101)))
 }

@@ -17,13 +17,22 @@ const MOST_LINKS: usize = 40;
 /// Refuses a flag's output file if it is a scene or an input, as one slip of the Tab key would have it. `write` checks
 /// again, so this only saves the wait, and names the flag.
 pub fn spare(output: &Path, flag: &str, example: &str) -> Result<(), Diagnostic> {
-    let Some(what) = worth_keeping(output) else { return Ok(()) };
-    Err(Diagnostic::error(format!("`{flag}` would overwrite {}, which is {what}", output.display()))
-        .help(format!("give it the name of the file to write, such as `{flag} {example}`")))
+    let Some(what) = worth_keeping(output) else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!(
+        "`{flag}` would overwrite {}, which is {what}",
+        output.display()
+    ))
+    .help(format!(
+        "give it the name of the file to write, such as `{flag} {example}`"
+    )))
 }
 
 fn worth_keeping(path: &Path) -> Option<&'static str> {
-    let Ok(Destination::File(real)) = Destination::of(path) else { return None };
+    let Ok(Destination::File(real)) = Destination::of(path) else {
+        return None;
+    };
     if has_ending(path, &["scene"]) || has_ending(&real, &["scene"]) {
         Some("a scene")
     } else {
@@ -38,16 +47,25 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 
 /// Writes outputs that belong together, so that a new one is never left beside an old one.
 pub fn write_together(files: &[(&Path, &[u8])]) -> Result<(), Diagnostic> {
-    if let Some((path, what)) = files.iter().find_map(|(path, _)| Some((path, worth_keeping(path)?))) {
+    if let Some((path, what)) = files
+        .iter()
+        .find_map(|(path, _)| Some((path, worth_keeping(path)?)))
+    {
         let message = format!("this would overwrite {}, which is {what}", path.display());
-        return Err(Diagnostic::error(message).help("nothing was written there; give the output another name"));
+        return Err(Diagnostic::error(message)
+            .help("nothing was written there; give the output another name"));
     }
-    let staged =
-        files.iter().map(|&(path, bytes)| Staged::new(path, bytes).map_err(|error| cannot_write(path, &error)));
+    let staged = files
+        .iter()
+        .map(|&(path, bytes)| Staged::new(path, bytes).map_err(|error| cannot_write(path, &error)));
     let mut done = Vec::new();
     // Each staged file holds signals back, so they wait until the last one is in place.
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
-    for (staged, (path, _)) in staged.into_iter().zip(files).filter_map(|(staged, file)| Some((staged?, file))) {
+    for (staged, (path, _)) in staged
+        .into_iter()
+        .zip(files)
+        .filter_map(|(staged, file)| Some((staged?, file)))
+    {
         if let Err(error) = staged.file.commit() {
             done.iter().for_each(|path| _ = std::fs::remove_file(path));
             return Err(cannot_write(path, &error));
@@ -59,14 +77,25 @@ pub fn write_together(files: &[(&Path, &[u8])]) -> Result<(), Diagnostic> {
 
 /// Replaces a scene that held the bytes `old` when it was read, unless it has changed since.
 pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Diagnostic> {
-    let Some(staged) = Staged::new(path, new).map_err(|error| cannot_write(path, &error))? else { return Ok(()) };
+    let Some(staged) = Staged::new(path, new).map_err(|error| cannot_write(path, &error))? else {
+        return Ok(());
+    };
     // The new text is on the disk before the last look, which leaves an editor the least time to come between.
-    staged.file.sync_all().map_err(|error| cannot_write(path, &error))?;
+    staged
+        .file
+        .sync_all()
+        .map_err(|error| cannot_write(path, &error))?;
     if !Disk.read(path).is_ok_and(|now| now == old) {
-        let message = format!("{} has changed since it was read, so it is left alone", path.display());
+        let message = format!(
+            "{} has changed since it was read, so it is left alone",
+            path.display()
+        );
         return Err(Diagnostic::error(message).help("run the command again"));
     }
-    staged.file.commit().map_err(|error| cannot_write(path, &error))
+    staged
+        .file
+        .commit()
+        .map_err(|error| cannot_write(path, &error))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
@@ -93,8 +122,13 @@ impl Destination {
     fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
-            let folder = path.parent().map(|folder| Disk.identity(&Path::new(".").join(folder))).unwrap_or_default();
-            if folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd")) {
+            let folder = path
+                .parent()
+                .map(|folder| Disk.identity(&Path::new(".").join(folder)))
+                .unwrap_or_default();
+            if folder == Path::new("/dev/fd")
+                || (folder.starts_with("/proc") && folder.ends_with("fd"))
+            {
                 return Ok(match path.file_name().and_then(|name| name.to_str()) {
                     Some("1") => Self::StandardOutput,
                     Some("2") => Self::StandardError,
@@ -103,7 +137,9 @@ impl Destination {
             }
             match path.read_link() {
                 Ok(target) => path = folder.join(target),
-                Err(_) if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => return Ok(Self::Stream),
+                Err(_) if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => {
+                    return Ok(Self::Stream);
+                }
                 Err(_) => return Ok(Self::File(path)),
             }
         }
@@ -122,19 +158,32 @@ struct Staged {
 impl Staged {
     /// A stream cannot be staged, so it is written at once, and this gives nothing.
     fn new(path: &Path, bytes: &[u8]) -> io::Result<Option<Self>> {
-        let send = |stream: &mut dyn Write| stream.write_all(bytes).and_then(|()| stream.flush()).map(|()| None);
+        let send = |stream: &mut dyn Write| {
+            stream
+                .write_all(bytes)
+                .and_then(|()| stream.flush())
+                .map(|()| None)
+        };
         match Destination::of(path)? {
             Destination::StandardOutput => send(&mut io::stdout()),
             Destination::StandardError => send(&mut io::stderr()),
             Destination::Stream => send(&mut File::options().append(true).open(path)?),
-            Destination::File(path) if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) => {
+            Destination::File(path)
+                if path
+                    .metadata()
+                    .is_ok_and(|metadata| metadata.permissions().readonly()) =>
+            {
                 Err(io::ErrorKind::PermissionDenied.into())
             }
             Destination::File(path) => {
                 let postponed = Postponed::begin();
                 let mut file = AtomicWriteFile::open(&path)?;
                 file.write_all(bytes)?;
-                Ok(Some(Self { file, path, _postponed: postponed }))
+                Ok(Some(Self {
+                    file,
+                    path,
+                    _postponed: postponed,
+                }))
             }
         }
     }

@@ -23,10 +23,18 @@ struct State {
 
 impl State {
     fn doing(&self) -> String {
-        let Some(span) = self.statement else { return "reading the scene".into() };
-        let (name, line) = (&self.sources.get(span.source).name, self.sources.place(span).line);
+        let Some(span) = self.statement else {
+            return "reading the scene".into();
+        };
+        let (name, line) = (
+            &self.sources.get(span.source).name,
+            self.sources.place(span).line,
+        );
         let statement = crate::lang::diagnostic::clip(self.sources.text(span));
-        format!("{name}:{line}  {}", statement.lines().next().unwrap_or_default())
+        format!(
+            "{name}:{line}  {}",
+            statement.lines().next().unwrap_or_default()
+        )
     }
 }
 
@@ -38,8 +46,17 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let state = State { quiet_since: Instant::now(), statement: None, sources: Sources::default(), bar: None };
-        Self { is_wanted: io::stderr().is_terminal(), is_shown: false.into(), state: state.into() }
+        let state = State {
+            quiet_since: Instant::now(),
+            statement: None,
+            sources: Sources::default(),
+            bar: None,
+        };
+        Self {
+            is_wanted: io::stderr().is_terminal(),
+            is_shown: false.into(),
+            state: state.into(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -64,8 +81,11 @@ impl Progress {
                 ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
                     .unwrap_or_else(|_| ProgressStyle::default_spinner())
             };
-            let bar =
-                state.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()).with_elapsed(waited));
+            let bar = state.bar.get_or_insert_with(|| {
+                ProgressBar::new_spinner()
+                    .with_style(style())
+                    .with_elapsed(waited)
+            });
             self.is_shown.store(true, Relaxed);
             bar.set_message(message);
             bar.tick();
@@ -89,7 +109,10 @@ impl Progress {
 
     /// A writer that clears the line first, if it writes to a terminal.
     pub fn beside<W: Write + IsTerminal>(&self, writer: W) -> impl Write {
-        Beside { progress: writer.is_terminal().then_some(self), writer }
+        Beside {
+            progress: writer.is_terminal().then_some(self),
+            writer,
+        }
     }
 }
 
@@ -107,7 +130,10 @@ impl Monitor for Progress {
     }
 
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search { attended: Some((self, CaughtCtrlC::begin())), deadline: deadline(limit) }))
+        Some(Box::new(Search {
+            attended: Some((self, CaughtCtrlC::begin())),
+            deadline: deadline(limit),
+        }))
     }
 
     fn tick(&self) {
@@ -124,7 +150,10 @@ pub struct Unattended;
 
 impl Monitor for Unattended {
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search { attended: None, deadline: deadline(limit) }))
+        Some(Box::new(Search {
+            attended: None,
+            deadline: deadline(limit),
+        }))
     }
 }
 
@@ -142,12 +171,21 @@ struct Search<'a> {
 impl SearchMonitor for Search<'_> {
     fn should_stop(&self) -> bool {
         matches!(&self.attended, Some((_, Some(ctrl_c))) if ctrl_c.was_pressed())
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn show(&self, standing: &dyn Fn() -> String) {
         if let Some((progress, ctrl_c)) = &self.attended {
-            progress.show_text(|| standing() + if ctrl_c.is_some() { "  (Ctrl-C takes this one)" } else { "" });
+            progress.show_text(|| {
+                standing()
+                    + if ctrl_c.is_some() {
+                        "  (Ctrl-C takes this one)"
+                    } else {
+                        ""
+                    }
+            });
         }
     }
 }

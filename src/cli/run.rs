@@ -41,7 +41,8 @@ enum Format {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    args.watch.run(console, &Vec::new, |files| run_once(args, files, console))
+    args.watch
+        .run(console, &Vec::new, |files| run_once(args, files, console))
 }
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
@@ -63,8 +64,17 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
 
 fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut dyn Sink) -> u8 {
     let options = args.tuning.limits.running(files, progress);
-    let prepare = |scene| Ok((args.turns(&scene, &options)?, args.input(files, progress)?, scene));
-    match args.lower(files, progress, Default::default()).and_then(prepare) {
+    let prepare = |scene| {
+        Ok((
+            args.turns(&scene, &options)?,
+            args.input(files, progress)?,
+            scene,
+        ))
+    };
+    match args
+        .lower(files, progress, Default::default())
+        .and_then(prepare)
+    {
         Ok((turns, mut input, scene)) => {
             eval::run_turns(&scene, &options, &mut input, sink, &(), turns.as_deref()).exit_code()
         }

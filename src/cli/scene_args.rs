@@ -56,24 +56,51 @@ fn setting(text: &str) -> Result<(String, i64), String> {
         .split_once('=')
         .filter(|(name, _)| !name.is_empty())
         .ok_or("write it as NAME=NUMBER, such as `size=10`")?;
-    let value =
-        value.trim().replace('_', "").parse().map_err(|_| "its value must be a whole number that fits 64 bits")?;
+    let value = value
+        .trim()
+        .replace('_', "")
+        .parse()
+        .map_err(|_| "its value must be a whole number that fits 64 bits")?;
     Ok((name.trim().trim_start_matches('$').to_owned(), value))
 }
 
 impl Limits {
-    pub fn running<'a>(&self, files: &'a dyn Files, monitor: &'a dyn eval::Monitor) -> eval::Options<'a> {
-        eval::Options { files, monitor, work_limit: (!self.no_limit).then_some(WORK_LIMIT) }
+    pub fn running<'a>(
+        &self,
+        files: &'a dyn Files,
+        monitor: &'a dyn eval::Monitor,
+    ) -> eval::Options<'a> {
+        eval::Options {
+            files,
+            monitor,
+            work_limit: (!self.no_limit).then_some(WORK_LIMIT),
+        }
     }
 
-    pub fn lowering<'a>(&self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
-        lower::Options { files, settings: &[], is_limited: !self.no_limit, tick }
+    pub fn lowering<'a>(
+        &self,
+        files: &'a dyn Files,
+        tick: &'a (dyn Fn() + Sync),
+    ) -> lower::Options<'a> {
+        lower::Options {
+            files,
+            settings: &[],
+            is_limited: !self.no_limit,
+            tick,
+        }
     }
 }
 
 impl Tuning {
-    pub fn lowering<'a>(&'a self, files: &'a dyn Files, tick: &'a (dyn Fn() + Sync)) -> lower::Options<'a> {
-        lower::Options { settings: &self.set, ..self.limits.lowering(files, tick) }
+    pub fn lowering<'a>(
+        &'a self,
+        files: &'a dyn Files,
+        tick: &'a (dyn Fn() + Sync),
+    ) -> lower::Options<'a> {
+        lower::Options {
+            settings: &self.set,
+            ..self.limits.lowering(files, tick)
+        }
     }
 }
 
@@ -87,11 +114,19 @@ pub fn standard_input() -> Result<(Source, Encoding), Diagnostic> {
 }
 
 /// The scene in a file, with its path, or for `-` the one on standard input.
-pub fn read_scene<'a>(files: &dyn Files, path: &'a Path) -> Result<(Source, Option<&'a Path>), Diagnostic> {
+pub fn read_scene<'a>(
+    files: &dyn Files,
+    path: &'a Path,
+) -> Result<(Source, Option<&'a Path>), Diagnostic> {
     if is_dash(path) {
         return Ok((standard_input()?.0, None));
     }
-    Ok((load::read_source(files, path).map_err(|error| with_advice(error, path))?.0, Some(path)))
+    Ok((
+        load::read_source(files, path)
+            .map_err(|error| with_advice(error, path))?
+            .0,
+        Some(path),
+    ))
 }
 
 impl SceneArgs {
@@ -100,58 +135,108 @@ impl SceneArgs {
         self.file.as_deref().filter(|path| !is_dash(path))
     }
 
-    pub fn lower(&self, files: &dyn Files, progress: &Progress, focus: RegionFlags) -> Result<Lowered, Diagnostic> {
+    pub fn lower(
+        &self,
+        files: &dyn Files,
+        progress: &Progress,
+        focus: RegionFlags,
+    ) -> Result<Lowered, Diagnostic> {
         let source = match &self.eval {
             Some(text) => Source::new("<eval>", text.strip_prefix('\u{FEFF}').unwrap_or(text)),
             None => read_scene(files, self.file.as_deref().unwrap_or(Path::new("-")))?.0,
         };
         progress.clear();
         let tick = || crate::lang::eval::Monitor::tick(progress);
-        let scene = lower::lower_with(source, self.path(), &self.tuning.lowering(files, &tick), focus, None).0;
+        let scene = lower::lower_with(
+            source,
+            self.path(),
+            &self.tuning.lowering(files, &tick),
+            focus,
+            None,
+        )
+        .0;
         progress.follow(&scene.sources);
         Ok(scene)
     }
 
     /// The turns that `--only` picks, if it is given.
-    pub fn turns(&self, scene: &Lowered, options: &eval::Options) -> Result<Option<Vec<Turn>>, Diagnostic> {
-        let Some(only) = self.only.as_ref().filter(|_| scene.errors.is_empty()) else { return Ok(None) };
+    pub fn turns(
+        &self,
+        scene: &Lowered,
+        options: &eval::Options,
+    ) -> Result<Option<Vec<Turn>>, Diagnostic> {
+        let Some(only) = self.only.as_ref().filter(|_| scene.errors.is_empty()) else {
+            return Ok(None);
+        };
         if scene.program.import_each.is_none() {
-            return Err(Diagnostic::error("`--only` picks a file of `import each`, and this scene has none"));
+            return Err(Diagnostic::error(
+                "`--only` picks a file of `import each`, and this scene has none",
+            ));
         }
         // The run finds the same error, and can show its place.
-        let Ok(turns) = eval::list_turns(scene, options) else { return Ok(None) };
-        let (chosen, others): (Vec<_>, Vec<_>) = turns.into_iter().partition(|turn| turn.is_named(only, options.files));
-        let (true, Some(first)) = (chosen.is_empty(), others.first()) else { return Ok(Some(chosen)) };
+        let Ok(turns) = eval::list_turns(scene, options) else {
+            return Ok(None);
+        };
+        let (chosen, others): (Vec<_>, Vec<_>) = turns
+            .into_iter()
+            .partition(|turn| turn.is_named(only, options.files));
+        let (true, Some(first)) = (chosen.is_empty(), others.first()) else {
+            return Ok(Some(chosen));
+        };
         let help = match nearest(only, others.iter().map(|turn| &*turn.name)) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("it has {}, such as `{}`", plural(others.len() as u64, "turn"), first.name),
+            None => format!(
+                "it has {}, such as `{}`",
+                plural(others.len() as u64, "turn"),
+                first.name
+            ),
         };
-        Err(Diagnostic::error(format!("the scene's `import each` has no file `{}`", clip(only))).help(help))
+        Err(Diagnostic::error(format!(
+            "the scene's `import each` has no file `{}`",
+            clip(only)
+        ))
+        .help(help))
     }
 
     /// A named file is read now, so that a wrong name is an error even if the scene reads nothing.
-    pub fn input<'a>(&self, files: &dyn Files, progress: &'a Progress) -> Result<TextInput<'a>, Diagnostic> {
+    pub fn input<'a>(
+        &self,
+        files: &dyn Files,
+        progress: &'a Progress,
+    ) -> Result<TextInput<'a>, Diagnostic> {
         if let Some(path) = self.input.as_deref().filter(|path| !is_dash(path)) {
             let (source, _) = load::read_source(files, path)?;
             return Ok(TextInput::of(&source.name, source.text));
         }
         if self.file.as_deref().is_some_and(is_dash) {
-            let error = Diagnostic::error("there is no input: standard input held the scene itself")
-                .help("give the input with `--input FILE`");
-            return Ok(TextInput::new("<stdin>", false, move |_| Err(error.clone())));
+            let error =
+                Diagnostic::error("there is no input: standard input held the scene itself")
+                    .help("give the input with `--input FILE`");
+            return Ok(TextInput::new(
+                "<stdin>",
+                false,
+                move |_| Err(error.clone()),
+            ));
         }
         if !io::stdin().is_terminal() {
             let mut is_read = false;
             let supply = move |_: Option<&str>| {
-                (!std::mem::replace(&mut is_read, true)).then(|| standard_input().map(|read| read.0.text)).transpose()
+                (!std::mem::replace(&mut is_read, true))
+                    .then(|| standard_input().map(|read| read.0.text))
+                    .transpose()
             };
             return Ok(TextInput::new("<stdin>", false, supply));
         }
         Ok(TextInput::new("<stdin>", true, move |prompt| {
-            let _ = write!(progress.beside(io::stderr()), "{}", printable(prompt.unwrap_or_default()));
+            let _ = write!(
+                progress.beside(io::stderr()),
+                "{}",
+                printable(prompt.unwrap_or_default())
+            );
             let mut line = String::new();
-            let length =
-                io::stdin().read_line(&mut line).map_err(|error| load::unreadable("standard input", &error))?;
+            let length = io::stdin()
+                .read_line(&mut line)
+                .map_err(|error| load::unreadable("standard input", &error))?;
             progress.clear();
             Ok((length > 0).then_some(line))
         }))

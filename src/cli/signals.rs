@@ -30,7 +30,11 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags::default();
     flags.set_fatal(true);
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-        let is_fatal = if signal == SIGINT { &flags.ctrl_c_is_fatal } else { &flags.is_fatal };
+        let is_fatal = if signal == SIGINT {
+            &flags.ctrl_c_is_fatal
+        } else {
+            &flags.is_fatal
+        };
         // The actions run in this order. If they cannot be registered, the signal just ends the program.
         let _ = flag::register_conditional_default(signal, is_fatal.clone())
             .and_then(|_| flag::register_usize(signal, flags.arrived.clone(), signal as usize));
@@ -44,10 +48,13 @@ fn hang_up() -> Option<c_int> {
     use std::io::IsTerminal;
     let signal = signal_hook::consts::SIGHUP;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     // Where the system does not tell, a terminal does: `nohup` leaves neither stream on one.
     let on_terminal = || io::stdout().is_terminal() || io::stderr().is_terminal();
-    mask.map_or_else(on_terminal, |ignored| ignored >> (signal - 1) & 1 == 0).then_some(signal)
+    mask.map_or_else(on_terminal, |ignored| ignored >> (signal - 1) & 1 == 0)
+        .then_some(signal)
 }
 
 #[cfg(not(unix))]
@@ -92,7 +99,10 @@ struct Holders {
 }
 
 fn holders() -> MutexGuard<'static, Holders> {
-    static HOLDERS: Mutex<Holders> = Mutex::new(Holders { postponed: 0, has_handler: false });
+    static HOLDERS: Mutex<Holders> = Mutex::new(Holders {
+        postponed: 0,
+        has_handler: false,
+    });
     HOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

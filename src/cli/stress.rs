@@ -65,13 +65,26 @@ pub struct Args {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_TIMEOUT);
-    seconds.map(Duration::from_secs_f64).ok_or("it must be a number of seconds above 0 and up to a day, such as `0.5`")
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_TIMEOUT);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("it must be a number of seconds above 0 and up to a day, such as `0.5`")
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    args.command.iter().map(Path::new).chain([&*args.judge.file]).for_each(note_input);
-    let spare_inputs = || args.save.as_ref().map_or(Ok(()), |path| spare(path, "--save", "failing.in"));
+    args.command
+        .iter()
+        .map(Path::new)
+        .chain([&*args.judge.file])
+        .for_each(note_input);
+    let spare_inputs = || {
+        args.save
+            .as_ref()
+            .map_or(Ok(()), |path| spare(path, "--save", "failing.in"))
+    };
     spare_inputs()?;
     end_on_interrupt()?;
     args.judge.with_judge(console, |judge, status| {
@@ -85,12 +98,23 @@ pub fn run(args: &Args, console: &Console) -> Ending {
                 spare_inputs()?;
             }
             has_printed |= !case.output.is_empty();
-            if takes_last_number && case.output.lines().filter(|line| line.contains(char::is_numeric)).count() > 1 {
-                let warning = Diagnostic::warning("the scene prints several answers, and only the last is compared");
+            if takes_last_number
+                && case
+                    .output
+                    .lines()
+                    .filter(|line| line.contains(char::is_numeric))
+                    .count()
+                    > 1
+            {
+                let warning = Diagnostic::warning(
+                    "the scene prints several answers, and only the last is compared",
+                );
                 warnings.show(&warning.help(WITHOUT_PROMPTS), &Default::default());
             }
             if let Some(failure) = tester.test(&case, args.timeout)? {
-                return tester.report(judge, case, failure, [run, seed], console).map(|()| 1);
+                return tester
+                    .report(judge, case, failure, [run, seed], console)
+                    .map(|()| 1);
             }
         }
         if takes_last_number && !has_printed {
@@ -119,23 +143,43 @@ impl Tester<'_> {
         if comparison.is_blind_to(&case.output) {
             return Err(nothing_to_compare());
         }
-        let program = Program { command: &self.args.command, tick: &|| self.status.tick() };
-        let ran = program.run(&case.input, time, SPARE_OUTPUT + 4 * case.output.len() + 32 * case.input.len())?;
+        let program = Program {
+            command: &self.args.command,
+            tick: &|| self.status.tick(),
+        };
+        let ran = program.run(
+            &case.input,
+            time,
+            SPARE_OUTPUT + 4 * case.output.len() + 32 * case.input.len(),
+        )?;
         let difference = comparison.difference(case.output.as_bytes(), &ran.output);
         let symptom = match ran.end {
             End::OutOfTime => Some(Symptom::TimeOut(time)),
             End::TooMuchOutput => Some(Symptom::RunawayOutput),
-            End::Exited(status) => self.bad_ending(status).or(difference.as_ref().map(|_| Symptom::WrongAnswer)),
+            End::Exited(status) => self
+                .bad_ending(status)
+                .or(difference.as_ref().map(|_| Symptom::WrongAnswer)),
         };
-        Ok(symptom.map(|symptom| Failure { symptom, output: ran.output, errors: ran.errors, comparison, difference }))
+        Ok(symptom.map(|symptom| Failure {
+            symptom,
+            output: ran.output,
+            errors: ran.errors,
+            comparison,
+            difference,
+        }))
     }
 
     fn bad_ending(&self, status: ExitStatus) -> Option<Symptom> {
         /// On Windows a crash is an exit code in this range.
         const EXCEPTIONS: std::ops::Range<u32> = 0xC000_0000..0xD000_0000;
-        match status.code().filter(|&code| !EXCEPTIONS.contains(&(code as u32))) {
+        match status
+            .code()
+            .filter(|&code| !EXCEPTIONS.contains(&(code as u32)))
+        {
             None => Some(Symptom::Crash(status.to_string())),
-            Some(code) => (code != 0 && !self.args.any_exit_code).then_some(Symptom::ExitCode(code)),
+            Some(code) => {
+                (code != 0 && !self.args.any_exit_code).then_some(Symptom::ExitCode(code))
+            }
         }
     }
 
@@ -148,17 +192,32 @@ impl Tester<'_> {
         console: &Console,
     ) -> Result<(), Refusal> {
         let first_values = case.values();
-        let mut trial = Shrinking { tester: self, failure, deadline: Instant::now() + SHRINKING_TIME };
+        let mut trial = Shrinking {
+            tester: self,
+            failure,
+            deadline: Instant::now() + SHRINKING_TIME,
+        };
         trial.announce(&case);
         let case = shrink(judge, case, &mut trial);
         let is_cut_short = trial.is_over();
         let board = judge.board(&case, trial.failure.difference.as_ref());
-        let finding = Finding { case: &case, failure: &trial.failure, board, run, seed, first_values, is_cut_short };
+        let finding = Finding {
+            case: &case,
+            failure: &trial.failure,
+            board,
+            run,
+            seed,
+            first_values,
+            is_cut_short,
+        };
         self.status.progress.clear();
         print(finding.text(console.style.colours_answers))?;
         if let Some(path) = &self.args.save {
             output::write(path, case.input.as_bytes())?;
-            print(format!("saved the input as {}\n", printable(&path.to_string_lossy())))?;
+            print(format!(
+                "saved the input as {}\n",
+                printable(&path.to_string_lossy())
+            ))?;
         }
         Ok(())
     }
@@ -174,7 +233,10 @@ struct Shrinking<'a> {
 impl Shrinking<'_> {
     fn announce(&self, case: &Case) {
         let size = plural(case.values(), "value");
-        self.tester.status.set(format!("{}: shrinking the input, which has {size}", self.failure.symptom.name()));
+        self.tester.status.set(format!(
+            "{}: shrinking the input, which has {size}",
+            self.failure.symptom.name()
+        ));
     }
 }
 
@@ -186,7 +248,9 @@ impl Trial for Shrinking<'_> {
     fn fails(&mut self, case: &Case) -> bool {
         let timeout = self.tester.args.timeout;
         let time = timeout.min(self.deadline.saturating_duration_since(Instant::now()));
-        let Ok(Some(failure)) = self.tester.test(case, time) else { return false };
+        let Ok(Some(failure)) = self.tester.test(case, time) else {
+            return false;
+        };
         // A time-out counts only at its full length, and never takes the place of a fault that is quick to show.
         let is_slow = |failure: &Failure| matches!(failure.symptom, Symptom::TimeOut(_));
         if is_slow(&failure) && (time < timeout || !is_slow(&self.failure)) {

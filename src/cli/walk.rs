@@ -25,7 +25,10 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
             Ok(metadata) if metadata.is_dir() => walk(path, &mut found),
             Ok(_) => found.scenes.push(tidy(path)),
             Err(error) => {
-                let (error, near) = (unreadable(&path.to_string_lossy(), &error), path.with_added_extension("scene"));
+                let (error, near) = (
+                    unreadable(&path.to_string_lossy(), &error),
+                    path.with_added_extension("scene"),
+                );
                 found.errors.push(if near.is_file() {
                     error.help(format!("did you mean {}?", near.display()))
                 } else {
@@ -37,7 +40,9 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
     found.scenes.sort();
     if paths.len() > 1 {
         let mut seen = FxHashSet::default();
-        found.scenes.retain(|scene| seen.insert(Disk.identity(scene)));
+        found
+            .scenes
+            .retain(|scene| seen.insert(Disk.identity(scene)));
     }
     found
 }
@@ -45,11 +50,14 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
 /// Takes `FILE:LINE` apart, and `FILE:LINE:COLUMN`, as a diagnostic writes a place.
 pub fn file_and_line(path: &Path) -> Option<(&Path, usize)> {
     fn split(text: &str) -> Option<(&str, usize)> {
-        text.rsplit_once(':').and_then(|(file, number)| Some((file, number.parse().ok()?)))
+        text.rsplit_once(':')
+            .and_then(|(file, number)| Some((file, number.parse().ok()?)))
     }
     let last = split(path.to_str().filter(|_| !path.exists())?)?;
     let mut readings = [last].into_iter().chain(split(last.0));
-    readings.find(|(file, _)| Path::new(file).is_file()).map(|(file, line)| (Path::new(file), line))
+    readings
+        .find(|(file, _)| Path::new(file).is_file())
+        .map(|(file, line)| (Path::new(file), line))
 }
 
 fn tidy(path: &Path) -> PathBuf {
@@ -59,16 +67,25 @@ fn tidy(path: &Path) -> PathBuf {
 /// Leaves out what is hidden, and what a `.gitignore` or `.ignore` names. Git's settings for one machine do not count.
 fn walk(folder: &Path, found: &mut Found) {
     // Outside a repository nothing says how far up ignore files should count, so none above the folder does.
-    let is_in_repository = Disk.identity(folder).ancestors().any(|above| above.join(".git").exists());
+    let is_in_repository = Disk
+        .identity(folder)
+        .ancestors()
+        .any(|above| above.join(".git").exists());
     let mut walker = ignore::WalkBuilder::new(folder);
-    walker.git_global(false).git_exclude(false).require_git(is_in_repository).parents(is_in_repository);
+    walker
+        .git_global(false)
+        .git_exclude(false)
+        .require_git(is_in_repository)
+        .parents(is_in_repository);
     for entry in walker.build() {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
             Ok(entry) if has_ending(entry.path(), &["scene"]) => {
                 found.scenes.push(tidy(entry.path()));
             }
-            Err(error) if error.is_io() => found.errors.push(Diagnostic::error(format!("cannot read {error}"))),
+            Err(error) if error.is_io() => found
+                .errors
+                .push(Diagnostic::error(format!("cannot read {error}"))),
             _ => {}
         }
     }

@@ -33,7 +33,11 @@ fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     // A pipe or a terminal changes by being read.
     Some(if metadata.is_file() {
-        (metadata.len(), metadata.modified().ok(), metadata.created().ok())
+        (
+            metadata.len(),
+            metadata.modified().ok(),
+            metadata.created().ok(),
+        )
     } else {
         (0, None, None)
     })
@@ -49,19 +53,29 @@ struct Recorder {
 
 /// Editors keep hidden files beside those that they have open.
 fn visible(entries: &[Entry]) -> Vec<Entry> {
-    entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b".")).cloned().collect()
+    entries
+        .iter()
+        .filter(|entry| !entry.name.as_encoded_bytes().starts_with(b"."))
+        .cloned()
+        .collect()
 }
 
 impl Files for Recorder {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert_with(|| stamp(path));
+        self.files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(path.into())
+            .or_insert_with(|| stamp(path));
         Disk.read(path)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let entries = Disk.list(folder);
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        folders.entry(folder.into()).or_insert_with(|| visible(entries.as_deref().unwrap_or_default()));
+        folders
+            .entry(folder.into())
+            .or_insert_with(|| visible(entries.as_deref().unwrap_or_default()));
         entries
     }
 
@@ -86,21 +100,51 @@ impl Watch {
         loop {
             let (listed, recorder) = (listing(), Recorder::default());
             let code = console.exit_code(once(&recorder));
-            let stamps = recorder.files.into_inner().unwrap_or_else(PoisonError::into_inner);
-            let folders = recorder.folders.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let stamps = recorder
+                .files
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner);
+            let folders = recorder
+                .folders
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner);
             if stamps.is_empty() && listed.is_empty() && folders.is_empty() {
-                return Err(Diagnostic::error("there is nothing to watch: no file was read")
-                    .help("put the scene in a file, and name that"));
+                return Err(
+                    Diagnostic::error("there is nothing to watch: no file was read")
+                        .help("put the scene in a file, and name that"),
+                );
             }
             let files = plural(stamps.len() as u64, "file");
-            let _ = writeln!(io::stderr(), "[exit code {code}; watching {files} until Ctrl-C]");
-            let entries = || folders.keys().map(|folder| visible(&Disk.list(folder).unwrap_or_default())).collect();
-            let look = || (stamps.keys().map(|path| stamp(path)).collect(), entries(), listing());
+            let _ = writeln!(
+                io::stderr(),
+                "[exit code {code}; watching {files} until Ctrl-C]"
+            );
+            let entries = || {
+                folders
+                    .keys()
+                    .map(|folder| visible(&Disk.list(folder).unwrap_or_default()))
+                    .collect()
+            };
+            let look = || {
+                (
+                    stamps.keys().map(|path| stamp(path)).collect(),
+                    entries(),
+                    listing(),
+                )
+            };
             wait_for_change(
-                (stamps.values().copied().collect::<Vec<_>>(), folders.values().cloned().collect::<Vec<_>>(), listed),
+                (
+                    stamps.values().copied().collect::<Vec<_>>(),
+                    folders.values().cloned().collect::<Vec<_>>(),
+                    listed,
+                ),
                 look,
             );
-            let _ = io::stderr().write_all(if is_on_screen { b"\x1b[2J\x1b[H" } else { b"\n" });
+            let _ = io::stderr().write_all(if is_on_screen {
+                b"\x1b[2J\x1b[H"
+            } else {
+                b"\n"
+            });
         }
     }
 }
@@ -116,7 +160,11 @@ fn wait_for_change<T: PartialEq>(mut last: T, look: impl Fn() -> T) {
             return;
         }
         has_changed = now != last;
-        pause = if has_changed { PAUSE / 2 } else { PAUSE.max(began.elapsed() * REST_PER_LOOK) };
+        pause = if has_changed {
+            PAUSE / 2
+        } else {
+            PAUSE.max(began.elapsed() * REST_PER_LOOK)
+        };
         last = now;
     }
 }

@@ -26,9 +26,14 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
     mut take: impl FnMut(Vec<(&'a T, R)>) -> ControlFlow<()>,
 ) -> Result<(), Diagnostic> {
     // The engine's own parallel work runs in this pool too, on the threads that have no file left.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build().map_err(|error| {
-        Diagnostic::error(format!("cannot start the threads: {error}")).help("ask for fewer, with `--jobs`")
-    })?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs)
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(|error| {
+            Diagnostic::error(format!("cannot start the threads: {error}"))
+                .help("ask for fewer, with `--jobs`")
+        })?;
     let (next, work, began) = (&AtomicUsize::new(0), &work, Instant::now());
     let ((sender, results), (working, ended)) = (mpsc::channel(), mpsc::channel::<()>());
     pool.in_place_scope(|scope| {
@@ -55,8 +60,9 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
             }
             let has_ended = ended.recv_timeout(BATCH_TIME) == Err(RecvTimeoutError::Disconnected);
             waiting.extend(results.try_iter());
-            let ready: Vec<_> =
-                (taken..).map_while(|position| Some((items.get(position)?, waiting.remove(&position)?))).collect();
+            let ready: Vec<_> = (taken..)
+                .map_while(|position| Some((items.get(position)?, waiting.remove(&position)?)))
+                .collect();
             taken += ready.len();
             let flow = match &bar {
                 _ if ready.is_empty() => ControlFlow::Continue(()),
@@ -75,7 +81,9 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
 
 /// It draws itself only if standard error is a terminal.
 fn new_bar(length: usize, began: Instant) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {human_pos}/{human_len} files  {elapsed}  {wide_msg}");
+    let style = ProgressStyle::with_template(
+        "{bar:24} {human_pos}/{human_len} files  {elapsed}  {wide_msg}",
+    );
     ProgressBar::new(length as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_elapsed(began.elapsed())

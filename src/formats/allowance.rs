@@ -18,13 +18,22 @@ pub struct Allowance<'a> {
 }
 
 fn take(left: &AtomicU64, bytes: u64) -> bool {
-    left.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()
+    left.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes))
+        .is_ok()
 }
 
 impl<'a> Allowance<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        let memory = if budget.is_limited() { MOST_ALLOCATED } else { u64::MAX };
-        Self { budget, memory: memory.into(), unpacked: MOST_UNPACKED.into() }
+        let memory = if budget.is_limited() {
+            MOST_ALLOCATED
+        } else {
+            u64::MAX
+        };
+        Self {
+            budget,
+            memory: memory.into(),
+            unpacked: MOST_UNPACKED.into(),
+        }
     }
 
     pub(super) fn work(&self, steps: u64) -> Result<(), Fault> {
@@ -33,7 +42,11 @@ impl<'a> Allowance<'a> {
 
     /// Memory is work too: it has to be cleared or filled.
     pub(super) fn allocate(&self, bytes: u64) -> Result<(), Fault> {
-        if take(&self.memory, bytes) { self.work(bytes / 2) } else { Err(too_large(Resource::Memory)) }
+        if take(&self.memory, bytes) {
+            self.work(bytes / 2)
+        } else {
+            Err(too_large(Resource::Memory))
+        }
     }
 
     /// An empty bitmap of a whole board.
@@ -41,8 +54,11 @@ impl<'a> Allowance<'a> {
         let area = Area::sized(size);
         self.allocate(area.words().saturating_mul(8))?;
         // A run without limits may ask for more than any machine has.
-        let length = usize::try_from(area.words()).ok().filter(|&length| Vec::<u64>::new().try_reserve(length).is_ok());
-        let length = length.ok_or_else(|| Fault::new("it is too large for this computer's memory"))?;
+        let length = usize::try_from(area.words())
+            .ok()
+            .filter(|&length| Vec::<u64>::new().try_reserve(length).is_ok());
+        let length =
+            length.ok_or_else(|| Fault::new("it is too large for this computer's memory"))?;
         Ok(Bits::from_words(area, vec![0; length]))
     }
 
@@ -52,7 +68,10 @@ impl<'a> Allowance<'a> {
 
     pub(super) fn unpack(&self, bytes: u64) -> Result<(), Fault> {
         if !take(&self.unpacked, bytes) {
-            let fault = Fault { is_limit: true, ..Fault::new("it unpacks to more than the limit of 1 GiB") };
+            let fault = Fault {
+                is_limit: true,
+                ..Fault::new("it unpacks to more than the limit of 1 GiB")
+            };
             return Err(fault.help("save a smaller part, and import that"));
         }
         self.work(2 * bytes)
@@ -67,7 +86,17 @@ impl From<OverBudget> for Fault {
 
 #[cold]
 fn too_large(resource: Resource) -> Fault {
-    let (limit, cause) = if resource == Resource::Work { ("work", Some(Cause::WorkLimit)) } else { ("memory", None) };
-    Fault { cause, is_limit: true, ..Fault::new(format!("it is too large: reading it would pass the {limit} limit")) }
-        .help("import a smaller part, or lift the limit with `--no-limit`")
+    let (limit, cause) = if resource == Resource::Work {
+        ("work", Some(Cause::WorkLimit))
+    } else {
+        ("memory", None)
+    };
+    Fault {
+        cause,
+        is_limit: true,
+        ..Fault::new(format!(
+            "it is too large: reading it would pass the {limit} limit"
+        ))
+    }
+    .help("import a smaller part, or lift the limit with `--no-limit`")
 }

@@ -84,6 +84,13 @@ pub struct Pieces {
 
 impl Pieces {
     pub(super) fn new(piece: Piece, cells: Vec<Cell>) -> Self {
-        Self { piece, cells, size: None, centre: None, particulars: None, spot: None }
+        Self {
+            piece,
+            cells,
+            size: None,
+            centre: None,
+            particulars: None,
+            spot: None,
+        }
     }
 }

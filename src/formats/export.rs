@@ -74,7 +74,10 @@ impl FinalBoard<'_> {
 
     /// The name that a legend gives to a kind, for a format that has none of its own for it.
     pub fn legend_for(&self, kind: &str) -> Option<&str> {
-        self.legends.iter().find(|(_, own)| *own == kind).map(|(name, _)| *name)
+        self.legends
+            .iter()
+            .find(|(_, own)| *own == kind)
+            .map(|(name, _)| *name)
     }
 }
 

@@ -16,7 +16,10 @@ pub struct Spot {
 impl Spot {
     pub(super) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let snap = |offset| source.text.floor_char_boundary(offset);
-        Self { source: Arc::clone(source), range: snap(range.start)..snap(range.end.max(range.start)) }
+        Self {
+            source: Arc::clone(source),
+            range: snap(range.start)..snap(range.end.max(range.start)),
+        }
     }
 }
 
@@ -33,7 +36,13 @@ pub struct Fault {
 
 impl Fault {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None, spot: None, cause: None, is_limit: false }
+        Self {
+            message: message.into(),
+            help: None,
+            spot: None,
+            cause: None,
+            is_limit: false,
+        }
     }
 
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
@@ -45,17 +54,26 @@ impl Fault {
     }
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// Gives the fault a place, unless it has a closer one already.
     pub(super) fn at(self, spot: Spot) -> Self {
-        Self { spot: self.spot.or(Some(spot)), ..self }
+        Self {
+            spot: self.spot.or(Some(spot)),
+            ..self
+        }
     }
 
     /// Names the part of a binary file that holds the fault.
     pub(super) fn in_part(self, part: impl std::fmt::Display) -> Self {
-        Self { message: format!("{} (in {part})", self.message), ..self }
+        Self {
+            message: format!("{} (in {part})", self.message),
+            ..self
+        }
     }
 
     pub(super) fn not_text(subject: &str, error: &DecodeError) -> Self {

@@ -30,7 +30,11 @@ pub enum CollectionFormat {
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self, Fault> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         match ending.as_str() {
             "schem" | "schematic" | "litematic" => Ok(Self::Board(BoardFormat::Schematic)),
             "mca" => Ok(Self::Board(BoardFormat::Region)),

@@ -13,14 +13,22 @@ use crate::lang::diagnostic::{Source, clip};
 /// Parses `part`, which is a slice of the source's text.
 pub fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str) -> Result<T, Fault> {
     serde_json::from_str(part).map_err(|error| {
-        let line_start: usize = part.split('\n').take(error.line().saturating_sub(1)).map(|line| line.len() + 1).sum();
-        let offset = (line_start + error.column()).min(part.trim_end().len()).saturating_sub(1);
+        let line_start: usize = part
+            .split('\n')
+            .take(error.line().saturating_sub(1))
+            .map(|line| line.len() + 1)
+            .sum();
+        let offset = (line_start + error.column())
+            .min(part.trim_end().len())
+            .saturating_sub(1);
         let (message, at) = (error.to_string(), range_in(source, part).start + offset);
         let cause = clip(message.split(" at line ").next().unwrap_or_default());
         let fault = match error.classify() {
             Category::Eof => Fault::cut_off("it ends before its last bracket is closed"),
             Category::Data => Fault::damaged(cause),
-            Category::Syntax | Category::Io => Fault::new(format!("it is not well-formed JSON: {cause}")),
+            Category::Syntax | Category::Io => {
+                Fault::new(format!("it is not well-formed JSON: {cause}"))
+            }
         };
         fault.at(Spot::new(source, at..at + 1))
     })
@@ -34,8 +42,13 @@ pub fn range_in(source: &Source, part: &str) -> Range<usize> {
 
 /// A string without its quotes and escapes, and any other value as it is written.
 pub fn scalar(text: &str) -> Cow<'_, str> {
-    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-        Some(inside) if inside.contains('\\') => serde_json::from_str(text).map_or(inside.into(), Cow::Owned),
+    match text
+        .strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'))
+    {
+        Some(inside) if inside.contains('\\') => {
+            serde_json::from_str(text).map_or(inside.into(), Cow::Owned)
+        }
         inside => inside.unwrap_or(text).into(),
     }
 }

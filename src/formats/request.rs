@@ -18,7 +18,11 @@ pub struct File {
 
 impl File {
     /// Decodes a text file. `subject` is what messages call it.
-    pub(super) fn into_text(self, subject: &str, allowance: &Allowance) -> Result<Arc<Source>, Fault> {
+    pub(super) fn into_text(
+        self,
+        subject: &str,
+        allowance: &Allowance,
+    ) -> Result<Arc<Source>, Fault> {
         allowance.unpack(self.bytes.len() as u64)?;
         allowance.allocate(2 * self.bytes.len() as u64)?;
         let (text, _) = decode(self.bytes).map_err(|error| Fault::not_text(subject, &error))?;
@@ -70,7 +74,11 @@ pub enum Matcher {
 
 impl Matcher {
     pub fn name(&self) -> Option<&str> {
-        if let Self::Name(name) = self { Some(name) } else { None }
+        if let Self::Name(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 

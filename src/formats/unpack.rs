@@ -16,7 +16,12 @@ pub enum Packing {
 }
 
 /// Gives nothing if the data unpacks to more than `most` bytes.
-pub fn unpack(packing: Packing, packed: &[u8], most: u64, allowance: &Allowance) -> Result<Option<Vec<u8>>, Fault> {
+pub fn unpack(
+    packing: Packing,
+    packed: &[u8],
+    most: u64,
+    allowance: &Allowance,
+) -> Result<Option<Vec<u8>>, Fault> {
     unpack_until(packing, packed, most, false, allowance)
 }
 
@@ -43,15 +48,22 @@ fn unpack_until(
         Packing::Zlib => ("zlib", Box::new(flate2::bufread::ZlibDecoder::new(packed))),
         Packing::Zstd => {
             let decoder = ruzstd::decoding::StreamingDecoder::new(packed);
-            ("zstd", Box::new(decoder.map_err(|_| Fault::damaged("its zstd data has no valid header"))?))
+            (
+                "zstd",
+                Box::new(decoder.map_err(|_| Fault::damaged("its zstd data has no valid header"))?),
+            )
         }
     };
     let mut bytes = Vec::new();
-    let end = decoder.take(most.min(allowance.left_to_unpack()) + 1).read_to_end(&mut bytes);
+    let end = decoder
+        .take(most.min(allowance.left_to_unpack()) + 1)
+        .read_to_end(&mut bytes);
     allowance.unpack(bytes.len() as u64)?;
     match end.map_err(|error| error.kind() == ErrorKind::UnexpectedEof) {
         Err(false) => Err(Fault::damaged(format_args!("its {name} data is corrupt"))),
-        Err(true) if !may_end_early => Err(Fault::cut_off(format_args!("its {name} data ends early"))),
+        Err(true) if !may_end_early => {
+            Err(Fault::cut_off(format_args!("its {name} data ends early")))
+        }
         Ok(_) | Err(true) => Ok((bytes.len() as u64 <= most).then_some(bytes)),
     }
 }
@@ -63,11 +75,16 @@ mod tests {
     #[test]
     fn all_that_one_import_unpacks_counts_toward_the_limit() {
         let mut packed = Vec::new();
-        flate2::read::GzEncoder::new(&[0; 600][..], flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+        flate2::read::GzEncoder::new(&[0; 600][..], flate2::Compression::fast())
+            .read_to_end(&mut packed)
+            .unwrap();
         let budget = crate::engine::grid::Budget::new(None, &|| ());
         let allowance = Allowance::new(&budget);
         allowance.unpack(allowance.left_to_unpack() - 1000).unwrap();
-        assert_eq!(unpack(Packing::Gzip, &packed, u64::MAX, &allowance).unwrap(), Some(vec![0; 600]));
+        assert_eq!(
+            unpack(Packing::Gzip, &packed, u64::MAX, &allowance).unwrap(),
+            Some(vec![0; 600])
+        );
         let fault = unpack(Packing::Gzip, &packed, u64::MAX, &allowance).unwrap_err();
         assert!(fault.message.contains("1 GiB"), "{}", fault.message);
     }

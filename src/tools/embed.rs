@@ -77,7 +77,10 @@ impl Scene {
     /// Gives it the input for `read`.
     #[must_use]
     pub fn input(self, input: impl Into<String>) -> Self {
-        Self { input: input.into(), ..self }
+        Self {
+            input: input.into(),
+            ..self
+        }
     }
 
     /// Replaces the value of its first `let $variable`, as `--set` does.
@@ -97,23 +100,49 @@ impl Scene {
     /// Runs it. The deepest expressions that the language allows need a few megabytes of stack.
     pub fn run(&self) -> Report {
         let mut collector = Collector::default();
-        let text = |name: &str, text: &str| load::source(name, within_limit(text.as_bytes())).map(|(source, _)| source);
-        let code = match text(&self.name, &self.text).and_then(|scene| Ok((scene, text("<input>", &self.input)?))) {
+        let text = |name: &str, text: &str| {
+            load::source(name, within_limit(text.as_bytes())).map(|(source, _)| source)
+        };
+        let code = match text(&self.name, &self.text)
+            .and_then(|scene| Ok((scene, text("<input>", &self.input)?)))
+        {
             Ok((scene, input)) => self.run_into(scene, input, &mut collector),
             Err(error) => {
                 collector.add(&error, &Sources::default());
                 2
             }
         };
-        let status = [Status::Passed, Status::Failed].get(usize::from(code)).copied().unwrap_or(Status::Error);
-        Report { status, output: collector.output, diagnostics: collector.diagnostics }
+        let status = [Status::Passed, Status::Failed]
+            .get(usize::from(code))
+            .copied()
+            .unwrap_or(Status::Error);
+        Report {
+            status,
+            output: collector.output,
+            diagnostics: collector.diagnostics,
+        }
     }
 
     fn run_into(&self, scene: Source, input: Source, sink: &mut dyn Sink) -> u8 {
-        let options = lower::Options { files: &self.files, settings: &self.settings, is_limited: true, tick: &|| () };
+        let options = lower::Options {
+            files: &self.files,
+            settings: &self.settings,
+            is_limited: true,
+            tick: &|| (),
+        };
         let scene = lower::lower(scene, Some(Path::new(&self.name)), &options);
-        let options = eval::Options { files: &self.files, monitor: &(), work_limit: Some(WORK_LIMIT) };
-        eval::run(&scene, &options, &mut TextInput::of(&input.name, input.text), sink).exit_code()
+        let options = eval::Options {
+            files: &self.files,
+            monitor: &(),
+            work_limit: Some(WORK_LIMIT),
+        };
+        eval::run(
+            &scene,
+            &options,
+            &mut TextInput::of(&input.name, input.text),
+            sink,
+        )
+        .exit_code()
     }
 }
 
@@ -126,7 +155,9 @@ struct Collector {
 
 impl Collector {
     fn add(&mut self, diagnostic: &diagnostic::Diagnostic, sources: &Sources) {
-        let place = diagnostic.span().map(|span| (sources.get(span.source).name.clone(), sources.place(span)));
+        let place = diagnostic
+            .span()
+            .map(|span| (sources.get(span.source).name.clone(), sources.place(span)));
         self.diagnostics.push(Diagnostic {
             message: diagnostic.message.clone(),
             place: place.map(|(file, place)| (file, place.line, place.column)),

@@ -23,27 +23,45 @@ impl Hooks for Exporter {
     }
 
     fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
-        self.spotlight.final_board(machine, scenario, ended, |machine| {
-            if machine.reporter.outcome.failures > 0 {
-                return Ok(());
-            }
-            self.spotlight.require_board(machine, "export")?;
-            let diagnostic = |lead: Diagnostic, fault: Fault| fault.help.into_iter().fold(lead, Diagnostic::help);
-            let mut exported = formats::export(self.format, &machine.final_board(), &self.name).map_err(|fault| {
-                diagnostic(Diagnostic::error(format!("cannot export {}: {}", self.name, fault.message)), fault)
-            })?;
-            for fault in exported.warnings.drain(..) {
-                machine.reporter.report(&diagnostic(Diagnostic::warning(fault.message.clone()), fault))?;
-            }
-            self.exported.replace(Some(exported));
-            Ok(())
-        })
+        self.spotlight
+            .final_board(machine, scenario, ended, |machine| {
+                if machine.reporter.outcome.failures > 0 {
+                    return Ok(());
+                }
+                self.spotlight.require_board(machine, "export")?;
+                let diagnostic = |lead: Diagnostic, fault: Fault| {
+                    fault.help.into_iter().fold(lead, Diagnostic::help)
+                };
+                let mut exported = formats::export(self.format, &machine.final_board(), &self.name)
+                    .map_err(|fault| {
+                        diagnostic(
+                            Diagnostic::error(format!(
+                                "cannot export {}: {}",
+                                self.name, fault.message
+                            )),
+                            fault,
+                        )
+                    })?;
+                for fault in exported.warnings.drain(..) {
+                    machine.reporter.report(&diagnostic(
+                        Diagnostic::warning(fault.message.clone()),
+                        fault,
+                    ))?;
+                }
+                self.exported.replace(Some(exported));
+                Ok(())
+            })
     }
 }
 
 impl Exporter {
     pub fn new(scenario: Option<String>, format: ExportFormat, name: String) -> Self {
-        Self { spotlight: Spotlight::new(scenario), format, name, exported: RefCell::default() }
+        Self {
+            spotlight: Spotlight::new(scenario),
+            format,
+            name,
+            exported: RefCell::default(),
+        }
     }
 
     pub fn into_exported(self) -> Option<Exported> {

@@ -16,17 +16,36 @@ pub struct Spotlight {
 
 impl Spotlight {
     pub fn new(scenario: Option<String>) -> Self {
-        Self { scenario, chosen: Cell::default(), other_scenarios: RefCell::default() }
+        Self {
+            scenario,
+            chosen: Cell::default(),
+            other_scenarios: RefCell::default(),
+        }
     }
 
-    pub fn scenario<'a>(&self, machine: &mut Machine<'a>, scenario: &'a Scenario, name: &str) -> Flow {
-        if self.scenario.as_ref().is_some_and(|wanted| wanted.trim().to_lowercase() == name.trim().to_lowercase()) {
+    pub fn scenario<'a>(
+        &self,
+        machine: &mut Machine<'a>,
+        scenario: &'a Scenario,
+        name: &str,
+    ) -> Flow {
+        if self
+            .scenario
+            .as_ref()
+            .is_some_and(|wanted| wanted.trim().to_lowercase() == name.trim().to_lowercase())
+        {
             self.chosen.set(Some(scenario.extent));
-            return machine.run_scenario(scenario, name).and(Err(Stop::Finished));
+            return machine
+                .run_scenario(scenario, name)
+                .and(Err(Stop::Finished));
         }
         self.other_scenarios.borrow_mut().push(name.into());
         // A scenario changes nothing for those below it, except by taking their input.
-        if machine.program.first_read.is_some() { machine.run_scenario(scenario, name) } else { Ok(()) }
+        if machine.program.first_read.is_some() {
+            machine.run_scenario(scenario, name)
+        } else {
+            Ok(())
+        }
     }
 
     /// Calls `take` if this is the chosen board, and there has been no error.
@@ -37,7 +56,8 @@ impl Spotlight {
         ended: Flow,
         take: impl FnOnce(&mut Machine) -> Flow,
     ) -> Flow {
-        let is_sound = machine.reporter.outcome.errors == 0 && matches!(ended, Ok(()) | Err(Stop::Abandoned));
+        let is_sound =
+            machine.reporter.outcome.errors == 0 && matches!(ended, Ok(()) | Err(Stop::Abandoned));
         if !is_sound || (scenario.is_some() && self.chosen.get().is_none()) {
             return ended;
         }
@@ -53,16 +73,24 @@ impl Spotlight {
         if machine.state.stage.frame.dimensions > 0 {
             return Ok(());
         }
-        let error =
-            Diagnostic::error(format!("there is no board to {verb}")).help("make one with `grid 5x5`, or a `map`");
+        let error = Diagnostic::error(format!("there is no board to {verb}"))
+            .help("make one with `grid 5x5`, or a `map`");
         Err(self.with_scenarios(error, "if a scenario makes one, give `--scenario`"))
     }
 
     fn with_scenarios(&self, error: Diagnostic, lead: &str) -> Diagnostic {
         let others = self.other_scenarios.borrow();
-        let mut names: Vec<String> = others.iter().take(10).map(|name| format!("\"{}\"", clip(name))).collect();
+        let mut names: Vec<String> = others
+            .iter()
+            .take(10)
+            .map(|name| format!("\"{}\"", clip(name)))
+            .collect();
         names.extend((others.len() > names.len()).then(|| "others".into()));
-        if names.is_empty() { error } else { error.help(format!("{lead} {}", listed(&names, "or"))) }
+        if names.is_empty() {
+            error
+        } else {
+            error.help(format!("{lead} {}", listed(&names, "or")))
+        }
     }
 
     fn unknown_scenario(&self, wanted: &str) -> Diagnostic {

@@ -16,26 +16,40 @@ scenario "third" { wall 9,9 }
 /// The `file: name` and status of each case.
 pub fn cases(folder: &Folder, args: &[&str]) -> Vec<(String, String)> {
     let ran = folder.scene(&[&["check", "--format", "json"], args].concat());
-    let records = ran.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let records = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     let case = |record: serde_json::Value| {
         let [file, name, status] =
             ["file", "name", "status"].map(|key| record[key].as_str().unwrap().replace('\\', "/"));
         (format!("{file}: {name}"), status)
     };
-    records.filter(|record| record["type"] == "case").map(case).collect()
+    records
+        .filter(|record| record["type"] == "case")
+        .map(case)
+        .collect()
 }
 
 fn names(folder: &Folder, args: &[&str]) -> Vec<String> {
-    cases(folder, args).into_iter().map(|(name, _)| name).collect()
+    cases(folder, args)
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect()
 }
 
 fn check(scene: &str, args: &[&str]) -> Ran {
-    Folder::new().with("a.scene", scene).scene(&[&["check"], args].concat())
+    Folder::new()
+        .with("a.scene", scene)
+        .scene(&[&["check"], args].concat())
 }
 
 #[test]
 fn the_shipped_scenes_pass() {
-    Folder::new().scene(&["check", &format!("{ROOT}/scenarios")]).exits(0).shows(&[" 0 failed"]);
+    Folder::new()
+        .scene(&["check", &format!("{ROOT}/scenarios")])
+        .exits(0)
+        .shows(&[" 0 failed"]);
 }
 
 #[test]
@@ -50,41 +64,78 @@ fn the_report_has_a_line_a_file_and_no_answers() {
 fn diagnostics_are_those_of_run() {
     let folder = Folder::new().with("a.scene", THREE);
     let ran = folder.scene(&["check"]);
-    ran.exits(2).shows(&["FAILED  a.scene:6  Second of 2", "ERROR   a.scene:7  third", "1 passed, 1 failed, 1 error;"]);
+    ran.exits(2).shows(&[
+        "FAILED  a.scene:6  Second of 2",
+        "ERROR   a.scene:7  third",
+        "1 passed, 1 failed, 1 error;",
+    ]);
     assert_eq!(ran.stderr, folder.scene(&["run", "a.scene"]).stderr);
 }
 
 #[test]
 fn a_broken_file_stops_no_other() {
-    let folder = Folder::new().with("a.scene", "grid 2x").with("b.scene", [0, 159, 146, 150]).with("c.scene", FAILS);
-    let statuses: Vec<_> = cases(&folder, &[]).into_iter().map(|(_, status)| status).collect();
+    let folder = Folder::new()
+        .with("a.scene", "grid 2x")
+        .with("b.scene", [0, 159, 146, 150])
+        .with("c.scene", FAILS);
+    let statuses: Vec<_> = cases(&folder, &[])
+        .into_iter()
+        .map(|(_, status)| status)
+        .collect();
     assert_eq!(statuses, ["error", "error", "failed"]);
-    folder.scene(&["check"]).is_refused(&["a.scene:1:", "b.scene is not a text file", "c.scene:2:"]);
+    folder.scene(&["check"]).is_refused(&[
+        "a.scene:1:",
+        "b.scene is not a text file",
+        "c.scene:2:",
+    ]);
     folder.scene(&["check", "c.scene"]).exits(1);
 }
 
 #[test]
 fn files_are_reported_once_and_in_order_whatever_ends_first() {
-    let folder = Folder::new().with("00.scene", format!("repeat 300000 {{ let $n = 1 }}\n{PASSES}"));
+    let folder = Folder::new().with(
+        "00.scene",
+        format!("repeat 300000 {{ let $n = 1 }}\n{PASSES}"),
+    );
     (1..30).for_each(|number| drop(folder.write(&format!("{number:02}.scene"), PASSES)));
-    let expected: Vec<_> = (0..30).map(|number| format!("{number:02}.scene: top level")).collect();
-    assert_eq!(names(&folder, &["--jobs", "4", "07.scene", ".", "./03.scene"]), expected);
+    let expected: Vec<_> = (0..30)
+        .map(|number| format!("{number:02}.scene: top level"))
+        .collect();
+    assert_eq!(
+        names(&folder, &["--jobs", "4", "07.scene", ".", "./03.scene"]),
+        expected
+    );
 }
 
 #[test]
 fn ignored_and_hidden_files_are_checked_only_by_name() {
-    let folder = Folder::new().with(".gitignore", "build/\n").with("deep/.ignore", "part.scene\n");
-    for name in ["build/a.scene", ".hidden/a.scene", "deep/part.scene", "deep/notes.txt", "deep/er/a.scene"] {
+    let folder = Folder::new()
+        .with(".gitignore", "build/\n")
+        .with("deep/.ignore", "part.scene\n");
+    for name in [
+        "build/a.scene",
+        ".hidden/a.scene",
+        "deep/part.scene",
+        "deep/notes.txt",
+        "deep/er/a.scene",
+    ] {
         folder.write(name, PASSES);
     }
     assert_eq!(names(&folder, &[]), ["deep/er/a.scene: top level"]);
-    assert_eq!(names(&folder, &["build", "deep/notes.txt"]), ["build/a.scene: top level", "deep/notes.txt: top level"]);
+    assert_eq!(
+        names(&folder, &["build", "deep/notes.txt"]),
+        ["build/a.scene: top level", "deep/notes.txt: top level"]
+    );
 }
 
 #[test]
 fn a_typo_never_passes() {
-    Folder::new().scene(&["check"]).is_refused(&["no `.scene` file"]);
-    check(PASSES, &["a.scene", "levles"]).is_refused(&["levles", "no such file"]).shows(&["1 passed"]);
+    Folder::new()
+        .scene(&["check"])
+        .is_refused(&["no `.scene` file"]);
+    check(PASSES, &["a.scene", "levles"])
+        .is_refused(&["levles", "no such file"])
+        .shows(&["1 passed"]);
     check(PASSES, &["a"]).is_refused(&["did you mean a.scene?"]);
     check(PASSES, &["--filter", "zebra"]).is_refused(&["no case matches `zebra`"]);
     check("grid 2x2; count all", &[]).is_refused(&["no expectation was run"]);
@@ -98,10 +149,21 @@ fn a_typo_never_passes() {
 
 #[test]
 fn a_filter_or_a_line_chooses_scenarios() {
-    let folder = Folder::new().with("a.scene", THREE).with("other.scene", PASSES);
-    assert_eq!(names(&folder, &["--filter", "second of 2"]), ["a.scene: Second of 2"]);
-    assert_eq!(names(&folder, &["--filter", "other"]), ["other.scene: top level"]);
-    assert_eq!(names(&folder, &["a.scene:4:3", "./a.scene:7"]), ["a.scene: first", "a.scene: third"]);
+    let folder = Folder::new()
+        .with("a.scene", THREE)
+        .with("other.scene", PASSES);
+    assert_eq!(
+        names(&folder, &["--filter", "second of 2"]),
+        ["a.scene: Second of 2"]
+    );
+    assert_eq!(
+        names(&folder, &["--filter", "other"]),
+        ["other.scene: top level"]
+    );
+    assert_eq!(
+        names(&folder, &["a.scene:4:3", "./a.scene:7"]),
+        ["a.scene: first", "a.scene: third"]
+    );
     assert_eq!(names(&folder, &["a.scene:4", "."]).len(), 4);
     folder.scene(&["check", "a.scene:5"]).exits(0);
 }
@@ -109,18 +171,38 @@ fn a_filter_or_a_line_chooses_scenarios() {
 #[test]
 fn a_top_level_that_was_not_chosen_counts_only_if_it_is_in_the_way() {
     let hopeless = "grid 1x5; kind Lamp reaches self; cover all with Lamp on 0,0";
-    check(&format!("{hopeless}\nscenario \"s\" {{ expect no wall }}"), &["a.scene:2"]).exits(1).says(&["no layout"]);
-    check(&format!("{FAILS}scenario \"s\" {{ expect no wall }}"), &["a.scene:3"]).exits(0);
-    check("grid 2x2\nwall 5,5\nscenario \"s\" { expect no wall }", &["a.scene:3"]).is_refused(&["off the board"]);
+    check(
+        &format!("{hopeless}\nscenario \"s\" {{ expect no wall }}"),
+        &["a.scene:2"],
+    )
+    .exits(1)
+    .says(&["no layout"]);
+    check(
+        &format!("{FAILS}scenario \"s\" {{ expect no wall }}"),
+        &["a.scene:3"],
+    )
+    .exits(0);
+    check(
+        "grid 2x2\nwall 5,5\nscenario \"s\" { expect no wall }",
+        &["a.scene:3"],
+    )
+    .is_refused(&["off the board"]);
 }
 
 #[test]
 fn shards_hold_every_case_once_wherever_the_files_lie() {
-    let make =
-        || Folder::new().with("a.scene", THREE).with("b.scene", FAILS).with("c.scene", format!("{THREE}{PASSES}"));
+    let make = || {
+        Folder::new()
+            .with("a.scene", THREE)
+            .with("b.scene", FAILS)
+            .with("c.scene", format!("{THREE}{PASSES}"))
+    };
     let folder = make();
     let shards = ["1/3", "2/3", "3/3"].map(|shard| names(&folder, &["--shard", shard]));
-    assert!(shards.iter().all(|shard| (2..=3).contains(&shard.len())), "{shards:?}");
+    assert!(
+        shards.iter().all(|shard| (2..=3).contains(&shard.len())),
+        "{shards:?}"
+    );
     assert_eq!(shards[1], names(&make(), &["--shard", "2/3", "-j", "1"]));
     let (mut together, mut all) = (shards.concat(), names(&folder, &[]));
     together.sort();
@@ -130,10 +212,26 @@ fn shards_hold_every_case_once_wherever_the_files_lie() {
 
 #[test]
 fn fail_fast_ends_at_the_first_failure_in_order() {
-    let folder = Folder::new().with("a.scene", PASSES).with("b.scene", THREE).with("c.scene", FAILS);
-    assert_eq!(names(&folder, &["--fail-fast"]), ["a.scene: top level", "b.scene: first", "b.scene: Second of 2"]);
-    folder.scene(&["check", "--fail-fast", "--bless"]).exits(1).shows(&["1 file not checked"]);
-    assert_eq!(std::fs::read_to_string(folder.path().join("c.scene")).unwrap(), FAILS);
+    let folder = Folder::new()
+        .with("a.scene", PASSES)
+        .with("b.scene", THREE)
+        .with("c.scene", FAILS);
+    assert_eq!(
+        names(&folder, &["--fail-fast"]),
+        [
+            "a.scene: top level",
+            "b.scene: first",
+            "b.scene: Second of 2"
+        ]
+    );
+    folder
+        .scene(&["check", "--fail-fast", "--bless"])
+        .exits(1)
+        .shows(&["1 file not checked"]);
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("c.scene")).unwrap(),
+        FAILS
+    );
 }
 
 #[test]
@@ -146,6 +244,10 @@ fn cases_past_the_limit_on_diagnostics_still_fail() {
 
 #[test]
 fn scenarios_that_an_error_cuts_off_are_told_of() {
-    let scene = "scenario \"a\" { expect 1 = 1 }\nprint 1 / 0\nscenario \"b\" {}\nscenario \"c\" {}";
-    Folder::new().with("a.scene", scene).scene(&["check"]).is_refused(&["2 scenarios unchecked", "a.scene:3:1"]);
+    let scene =
+        "scenario \"a\" { expect 1 = 1 }\nprint 1 / 0\nscenario \"b\" {}\nscenario \"c\" {}";
+    Folder::new()
+        .with("a.scene", scene)
+        .scene(&["check"])
+        .is_refused(&["2 scenarios unchecked", "a.scene:3:1"]);
 }

@@ -5,10 +5,22 @@ use crate::support::{Folder, run};
 #[test]
 fn mistakes_are_named() {
     for (scene, phrases) in [
-        ("kind Lamp; if Lamp is all { }", &["`Lamp` has no cell", "`no Lamp except all`"][..]),
-        ("if no wall { kind Lamp }", &["`kind` cannot stand in an `if`"]),
-        ("if no wall { } else { zone here = 0,0 }", &["`zone` cannot stand in an `if`"]),
-        ("line { legend \"x\" wall }", &["`legend` cannot stand in a `line`"]),
+        (
+            "kind Lamp; if Lamp is all { }",
+            &["`Lamp` has no cell", "`no Lamp except all`"][..],
+        ),
+        (
+            "if no wall { kind Lamp }",
+            &["`kind` cannot stand in an `if`"],
+        ),
+        (
+            "if no wall { } else { zone here = 0,0 }",
+            &["`zone` cannot stand in an `if`"],
+        ),
+        (
+            "line { legend \"x\" wall }",
+            &["`legend` cannot stand in a `line`"],
+        ),
         ("if no wall { let $inner = 1 }; print $inner", &["$inner"]),
         ("if no wall { }\nelse { }", &[":3:1", "`} else {`"]),
         ("if no wall { }; else { }", &["`} else {`"]),
@@ -16,38 +28,64 @@ fn mistakes_are_named() {
         ("if no wall { } else { } else { }", &["follows no `if`"]),
         ("if no wall { } else if { }", &["found `{`"]),
         ("if output \"\"\"\n\"\"\" { }", &["only by `expect`"]),
-        ("kind A; cover all with A else 0", &["put `let $n =` before the statement"]),
+        (
+            "kind A; cover all with A else 0",
+            &["put `let $n =` before the statement"],
+        ),
         ("print 1 + count all", &["`(count dark) + 1`"]),
         ("print abs(count all)", &["parentheses of its own"]),
     ] {
         let ran = run(&format!("grid 3x3\n{scene}"));
-        assert_eq!(ran.is_refused(phrases).stderr.matches("error:").count(), 1, "{}", ran.stderr);
+        assert_eq!(
+            ran.is_refused(phrases).stderr.matches("error:").count(),
+            1,
+            "{}",
+            ran.stderr
+        );
     }
 }
 
 #[test]
 fn a_failed_comparison_gives_each_value_in_it() {
     let ran = run("grid 2x5; wall row 0; expect 100 * (count wall) >= 80 * (count all)");
-    ran.exits(1).says(&["is 500, expected at least 800", "this is 5\n", "this is 10\n"]);
-    run("grid 2x2; expect (count all) = 3").exits(1).says(&["counted:"]);
+    ran.exits(1).says(&[
+        "is 500, expected at least 800",
+        "this is 5\n",
+        "this is 10\n",
+    ]);
+    run("grid 2x2; expect (count all) = 3")
+        .exits(1)
+        .says(&["counted:"]);
 }
 
 #[test]
 fn values_within_values_are_limited() {
     let nested = |depth: usize, inner: &str| {
-        format!("grid 2x1; count {}{inner}{}", "row (count ".repeat(depth), ")".repeat(depth))
+        format!(
+            "grid 2x1; count {}{inner}{}",
+            "row (count ".repeat(depth),
+            ")".repeat(depth)
+        )
     };
     run(&nested(8, "0,0")).prints("1\n");
     run(&nested(9, "0,0")).is_refused(&["nesting limit of 8"]);
     let negated = "not ".repeat(600);
-    run(&format!("grid 2x1; count {negated}row (count {negated}0,0)")).is_refused(&["depth limit"]);
+    run(&format!(
+        "grid 2x1; count {negated}row (count {negated}0,0)"
+    ))
+    .is_refused(&["depth limit"]);
 }
 
 #[test]
 fn a_line_is_one_answer_and_survives_an_error() {
     let ran = Folder::new().scene(&["run", "--format", "json", "-e", "line { print 1; print 2 }"]);
     ran.shows(&[r#""statement":"line","text":"1 2""#]);
-    assert_eq!(run("line { print 1; print 2; print 1 / 0 }").exits(2).stdout, "1 2\n");
+    assert_eq!(
+        run("line { print 1; print 2; print 1 / 0 }")
+            .exits(2)
+            .stdout,
+        "1 2\n"
+    );
 }
 
 #[test]
@@ -81,5 +119,9 @@ fn the_formatter_keeps_else_beside_its_brace() {
 fn an_expectation_in_an_if_can_be_blessed() {
     let folder = Folder::new().with("a.scene", "grid 2x2\nif no wall { expect count all = 3 }\n");
     folder.scene(&["check", "--bless", "a.scene"]).exits(0);
-    assert!(std::fs::read_to_string(folder.path().join("a.scene")).unwrap().contains("count all = 4"));
+    assert!(
+        std::fs::read_to_string(folder.path().join("a.scene"))
+            .unwrap()
+            .contains("count all = 4")
+    );
 }

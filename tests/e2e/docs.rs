@@ -17,39 +17,70 @@ use crate::support::{BINARY, Folder, ROOT, Ran, files_in};
 fn blocks(page: &str) -> Vec<(&str, String)> {
     let (mut lines, mut blocks) = (page.lines(), Vec::new());
     while let Some(info) = lines.find_map(|line| line.strip_prefix("```")) {
-        blocks.push((info, lines.by_ref().take_while(|line| *line != "```").flat_map(|line| [line, "\n"]).collect()));
+        blocks.push((
+            info,
+            lines
+                .by_ref()
+                .take_while(|line| *line != "```")
+                .flat_map(|line| [line, "\n"])
+                .collect(),
+        ));
     }
     blocks
 }
 
 fn run_console(folder: &Folder, block: &str) {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     for turn in format!("\n{block}").split("\n$ ").skip(1) {
         let (line, expected) = turn.split_once('\n').unwrap_or((turn, ""));
-        let ran = Ran::of(folder.command("sh").args(["-c", &format!("exec 2>&1; {line}")]).env("PATH", &path), b"");
+        let ran = Ran::of(
+            folder
+                .command("sh")
+                .args(["-c", &format!("exec 2>&1; {line}")])
+                .env("PATH", &path),
+            b"",
+        );
         println!("$ {line}");
-        let [actual, expected] = [&ran.stdout, expected].map(|text| format!("{}\n", text.trim_end()));
-        snapbox::Assert::new().normalize_paths(false).eq(actual, expected);
+        let [actual, expected] =
+            [&ran.stdout, expected].map(|text| format!("{}\n", text.trim_end()));
+        snapbox::Assert::new()
+            .normalize_paths(false)
+            .eq(actual, expected);
     }
 }
 
 fn check_pictures(folder: &Folder) {
     for shipped in files_in("docs/pictures") {
-        let Ok(drawn) = std::fs::read(folder.path().join(shipped.file_name().unwrap())) else { continue };
+        let Ok(drawn) = std::fs::read(folder.path().join(shipped.file_name().unwrap())) else {
+            continue;
+        };
         if std::env::var_os("BLESS").is_some() {
             std::fs::write(&shipped, &drawn).unwrap();
         }
-        assert!(drawn == std::fs::read(&shipped).unwrap(), "{} is stale; run with BLESS=1", shipped.display());
+        assert!(
+            drawn == std::fs::read(&shipped).unwrap(),
+            "{} is stale; run with BLESS=1",
+            shipped.display()
+        );
     }
 }
 
 /// Gives how many examples there were.
 fn run_page(page: &Path) -> usize {
     let folder = Folder::new().with("house.schem", crate::import::house());
-    let world = ["saves/Home/region", "saves/Home/DIM-1/region"].into_iter().flat_map(crate::import::small_world);
+    let world = ["saves/Home/region", "saves/Home/DIM-1/region"]
+        .into_iter()
+        .flat_map(crate::import::small_world);
     let folder = world.fold(folder, |folder, (name, bytes)| folder.with(&name, bytes));
     for file in files_in("scenarios") {
-        folder.write(file.strip_prefix(ROOT).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+        folder.write(
+            file.strip_prefix(ROOT).unwrap().to_str().unwrap(),
+            std::fs::read(&file).unwrap(),
+        );
     }
     let text = std::fs::read_to_string(page).unwrap();
     let (blocks, mut examples) = (blocks(&text), 0);
@@ -59,7 +90,12 @@ fn run_page(page: &Path) -> usize {
             ("console", _) => run_console(&folder, block),
             ("scene", _) => {
                 let ran = folder.scene(&["run", "-e", block]);
-                assert_eq!((ran.code, ran.stderr.as_str()), (Some(0), ""), "{}:\n{block}", page.display());
+                assert_eq!(
+                    (ran.code, ran.stderr.as_str()),
+                    (Some(0), ""),
+                    "{}:\n{block}",
+                    page.display()
+                );
                 if let Some(("output", expected)) = blocks.get(at + 1) {
                     assert_eq!(&ran.stdout, expected, "{}:\n{block}", page.display());
                 }
@@ -79,6 +115,14 @@ fn the_examples_of_the_readme_work() {
 
 #[test]
 fn the_examples_of_the_docs_work() {
-    let pages = files_in("docs").into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "md"));
-    assert!(pages.inspect(|page| println!("{}", page.display())).map(|page| run_page(&page)).sum::<usize>() > 0);
+    let pages = files_in("docs")
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|ending| ending == "md"));
+    assert!(
+        pages
+            .inspect(|page| println!("{}", page.display()))
+            .map(|page| run_page(&page))
+            .sum::<usize>()
+            > 0
+    );
 }

@@ -4,7 +4,8 @@ use std::fs::read_to_string;
 
 use crate::support::{Folder, Ran};
 
-const KINDS: &str = "kind Gun reaches ray ahead\nkind Shed size 2 by 3\nkind Łampa reaches cone 20\n";
+const KINDS: &str =
+    "kind Gun reaches ray ahead\nkind Shed size 2 by 3\nkind Łampa reaches cone 20\n";
 
 fn export(folder: &Folder, scene: &str, arguments: &[&str]) -> Ran {
     folder.write("case.scene", format!("{KINDS}{scene}"));
@@ -16,7 +17,10 @@ fn a_sheet_holds_the_added_pieces_in_the_boards_own_numbering() {
     let folder = Folder::new().with("old.csv", "kind,x,y\nGun,1,1\n");
     let scene = "grid 5x4 from 1,1 as x,y; import \"old.csv\"; place Gun at 5,4 facing north; cover 2,2..3,2 with Gun on 4,2 any facing";
     assert_eq!(
-        export(&folder, scene, &["new.csv"]).exits(0).says(&["wrote 2 pieces to new.csv", "import \"new.csv\""]).stdout,
+        export(&folder, scene, &["new.csv"])
+            .exits(0)
+            .says(&["wrote 2 pieces to new.csv", "import \"new.csv\""])
+            .stdout,
         ""
     );
     assert_eq!(
@@ -41,9 +45,17 @@ fn every_sheet_reads_back_as_the_same_board() {
             let folder = Folder::new();
             export(&folder, &format!("{board}; {placing}"), &[name]).exits(0);
             let shown = |middle: &str| {
-                folder.scene(&["run", "-e", &format!("{KINDS}{board}; {middle}; show")]).exits(0).stdout.clone()
+                folder
+                    .scene(&["run", "-e", &format!("{KINDS}{board}; {middle}; show")])
+                    .exits(0)
+                    .stdout
+                    .clone()
             };
-            assert_eq!(shown(&format!("import \"{name}\"")), shown(&placing), "{board}");
+            assert_eq!(
+                shown(&format!("import \"{name}\"")),
+                shown(&placing),
+                "{board}"
+            );
         }
     }
 }
@@ -51,28 +63,55 @@ fn every_sheet_reads_back_as_the_same_board() {
 #[test]
 fn with_no_added_pieces_the_sheet_is_still_valid() {
     let folder = Folder::new();
-    export(&folder, "grid 2x2", &["none.csv"]).exits(0).says(&["0 pieces"]);
-    folder.scene(&["run", "-e", "grid 2x2; import \"none.csv\"; count occupied"]).exits(0).shows(&["0\n"]);
+    export(&folder, "grid 2x2", &["none.csv"])
+        .exits(0)
+        .says(&["0 pieces"]);
+    folder
+        .scene(&["run", "-e", "grid 2x2; import \"none.csv\"; count occupied"])
+        .exits(0)
+        .shows(&["0\n"]);
 }
 
 #[test]
 fn nothing_is_written_after_an_error_or_a_failure() {
     let folder = Folder::new().with("kept.csv", "kind,row,column\n");
-    export(&folder, "grid 2x2; place Gun at 0,0; expect no Gun", &["kept.csv"])
-        .exits(1)
-        .says(&["kept.csv was not written"]);
+    export(
+        &folder,
+        "grid 2x2; place Gun at 0,0; expect no Gun",
+        &["kept.csv"],
+    )
+    .exits(1)
+    .says(&["kept.csv was not written"]);
     export(&folder, "grid 2x2; place Gun at 5,5", &["kept.csv"]).exits(2);
-    export(&folder, "", &["kept.csv"]).exits(2).says(&["no board to export"]);
-    export(&folder, "grid 2x2; import \"kept.csv\"; place Gun at 0,0", &["kept.csv"]).exits(2).says(&["overwrite"]);
+    export(&folder, "", &["kept.csv"])
+        .exits(2)
+        .says(&["no board to export"]);
+    export(
+        &folder,
+        "grid 2x2; import \"kept.csv\"; place Gun at 0,0",
+        &["kept.csv"],
+    )
+    .exits(2)
+    .says(&["overwrite"]);
     export(&folder, "grid 2x2", &["kept.doc"]).is_refused(&["`.csv`"]);
-    assert_eq!(read_to_string(folder.path().join("kept.csv")).unwrap(), "kind,row,column\n");
+    assert_eq!(
+        read_to_string(folder.path().join("kept.csv")).unwrap(),
+        "kind,row,column\n"
+    );
 }
 
 #[test]
 fn a_scenario_is_picked_as_for_a_picture() {
-    let (folder, scene) =
-        (Folder::new(), "grid 2x2; scenario \"One\" { place Gun at 1,0 }\nscenario \"Bad\" { expect no open }");
+    let (folder, scene) = (
+        Folder::new(),
+        "grid 2x2; scenario \"One\" { place Gun at 1,0 }\nscenario \"Bad\" { expect no open }",
+    );
     export(&folder, scene, &["one.tsv", "--scenario", "one"]).exits(0);
-    assert_eq!(read_to_string(folder.path().join("one.tsv")).unwrap(), "kind\trow\tcolumn\tfacing\nGun\t1\t0\teast\n");
-    export(&folder, scene, &["one.tsv", "--scenario", "Ome"]).exits(2).says(&["did you mean \"One\""]);
+    assert_eq!(
+        read_to_string(folder.path().join("one.tsv")).unwrap(),
+        "kind\trow\tcolumn\tfacing\nGun\t1\t0\teast\n"
+    );
+    export(&folder, scene, &["one.tsv", "--scenario", "Ome"])
+        .exits(2)
+        .says(&["did you mean \"One\""]);
 }

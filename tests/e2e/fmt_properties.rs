@@ -32,20 +32,53 @@ const CELLS: &[&str] = &["N~,~N", "(~N~,~N~)", "(~-~1~,~N~-1~)", "-1~,~-2"];
 
 /// `¶` is a comment.
 fn statements() -> impl Strategy<Value = String> {
-    let gap = || select(&["\n", "\n", "~;~", "~;~", "~;~", ";;", "~\n\n~\n~", "~¶\n~", "\n~¶\n\n¶\n"][..]);
+    let gap = || {
+        select(
+            &[
+                "\n",
+                "\n",
+                "~;~",
+                "~;~",
+                "~;~",
+                ";;",
+                "~\n\n~\n~",
+                "~¶\n~",
+                "\n~¶\n\n¶\n",
+            ][..],
+        )
+    };
     let edge = move || prop_oneof![Just("~"), gap()];
     let run = move |statement: BoxedStrategy<String>, most| {
-        prop::collection::vec((statement, gap()), 0..most)
-            .prop_map(|parts| parts.into_iter().map(|(statement, gap)| statement + gap).collect::<String>())
+        prop::collection::vec((statement, gap()), 0..most).prop_map(|parts| {
+            parts
+                .into_iter()
+                .map(|(statement, gap)| statement + gap)
+                .collect::<String>()
+        })
     };
-    let statement = select(STATEMENTS).prop_map(String::from).prop_recursive(3, 12, 3, move |inner| {
-        (select(OPENERS), edge(), run(inner.clone(), 3), inner, edge())
-            .prop_map(|(opener, first, body, last, end)| format!("{opener}~{{{first}{body}{last}{end}}}"))
-    });
+    let statement =
+        select(STATEMENTS)
+            .prop_map(String::from)
+            .prop_recursive(3, 12, 3, move |inner| {
+                (
+                    select(OPENERS),
+                    edge(),
+                    run(inner.clone(), 3),
+                    inner,
+                    edge(),
+                )
+                    .prop_map(|(opener, first, body, last, end)| {
+                        format!("{opener}~{{{first}{body}{last}{end}}}")
+                    })
+            });
     run(statement.boxed(), 10)
 }
 
-fn write_out(template: &str, out: &mut String, pick: &mut impl FnMut(&[&'static str]) -> &'static str) {
+fn write_out(
+    template: &str,
+    out: &mut String,
+    pick: &mut impl FnMut(&[&'static str]) -> &'static str,
+) {
     let mut is_quoted = false;
     for mark in template.chars() {
         is_quoted ^= mark == '"' && !out.ends_with('\\');
@@ -68,8 +101,16 @@ fn write_out(template: &str, out: &mut String, pick: &mut impl FnMut(&[&'static 
 fn scenes() -> Vec<String> {
     let mut runner = TestRunner::deterministic();
     let scene = |_| {
-        let (template, mut text) = (statements().new_tree(&mut runner).unwrap().current(), START.to_owned());
-        let mut pick = |choices: &[&'static str]| select(choices.to_vec()).new_tree(&mut runner).unwrap().current();
+        let (template, mut text) = (
+            statements().new_tree(&mut runner).unwrap().current(),
+            START.to_owned(),
+        );
+        let mut pick = |choices: &[&'static str]| {
+            select(choices.to_vec())
+                .new_tree(&mut runner)
+                .unwrap()
+                .current()
+        };
         write_out(&template, &mut text, &mut pick);
         text.replace('\n', pick(&["\n", "\r\n", "\r"]))
     };
@@ -79,12 +120,23 @@ fn scenes() -> Vec<String> {
 /// All that a run reports, without the places.
 fn behaviour(folder: &Folder, name: &str) -> Vec<String> {
     let ran = folder.scene(&["run", "--format", "json", name]);
-    let events = ran.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    events.map(|event| ["type", "text", "passed", "severity"].map(|field| event[field].to_string()).join(" ")).collect()
+    let events = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    events
+        .map(|event| {
+            ["type", "text", "passed", "severity"]
+                .map(|field| event[field].to_string())
+                .join(" ")
+        })
+        .collect()
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    text.split(['\n', '\r']).filter_map(|line| Some(&line[line.find("#note")?..])).collect()
+    text.split(['\n', '\r'])
+        .filter_map(|line| Some(&line[line.find("#note")?..]))
+        .collect()
 }
 
 #[test]
@@ -98,11 +150,16 @@ fn meaning_and_comments_are_kept_and_a_second_pass_changes_nothing() {
     folder.scene(&["fmt", "--check", "after"]).prints("");
     let mut events = 0;
     for (at, scene) in scenes.iter().enumerate() {
-        let formatted = std::fs::read_to_string(folder.path().join(format!("after/{at}.scene"))).unwrap();
+        let formatted =
+            std::fs::read_to_string(folder.path().join(format!("after/{at}.scene"))).unwrap();
         assert_eq!(comments(&formatted), comments(scene), "{scene}");
-        let [before, after] = ["before", "after"].map(|side| behaviour(&folder, &format!("{side}/{at}.scene")));
+        let [before, after] =
+            ["before", "after"].map(|side| behaviour(&folder, &format!("{side}/{at}.scene")));
         assert_eq!(before, after, "{scene}\n{formatted}");
         events += before.len();
     }
-    assert!(events > 5 * SCENES, "the scenes do too little to show anything: {events}");
+    assert!(
+        events > 5 * SCENES,
+        "the scenes do too little to show anything: {events}"
+    );
 }

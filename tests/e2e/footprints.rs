@@ -11,13 +11,35 @@ fn a_size_out_of_range() {
 #[test]
 fn a_footprint_that_does_not_fit() {
     let refused = |statements: &str, phrases: &[&str]| {
-        run(&format!("kind Shed size 2; kind Bench size 2 by 1; grid 3x3\n{statements}")).is_refused(phrases);
+        run(&format!(
+            "kind Shed size 2; kind Bench size 2 by 1; grid 3x3\n{statements}"
+        ))
+        .is_refused(phrases);
     };
-    refused("place Shed at 2,2", &["Shed cannot stand at 2,2", "off the board", "2 columns and 2 rows"]);
-    refused("wall 1,1; place Shed at 0,0", &["its cell 1,1 is a wall", "`open 1,1`"]);
-    refused("place Shed at 0,0 1,1", &["its cell 1,1 is taken", "`remove 1,1`"]);
-    refused("place Shed at 0,0; wall column 1", &["a wall cannot be built at 0,1"]);
-    refused("place Bench at 0,0 facing northeast", &["Bench cannot face northeast", "quarter turns"]);
+    refused(
+        "place Shed at 2,2",
+        &[
+            "Shed cannot stand at 2,2",
+            "off the board",
+            "2 columns and 2 rows",
+        ],
+    );
+    refused(
+        "wall 1,1; place Shed at 0,0",
+        &["its cell 1,1 is a wall", "`open 1,1`"],
+    );
+    refused(
+        "place Shed at 0,0 1,1",
+        &["its cell 1,1 is taken", "`remove 1,1`"],
+    );
+    refused(
+        "place Shed at 0,0; wall column 1",
+        &["a wall cannot be built at 0,1"],
+    );
+    refused(
+        "place Bench at 0,0 facing northeast",
+        &["Bench cannot face northeast", "quarter turns"],
+    );
 }
 
 #[test]

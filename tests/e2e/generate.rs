@@ -8,7 +8,9 @@ const LAWN: &str = include_str!("../../scenarios/lawn-judge.scene");
 const LARGEST: &str = "5";
 
 fn generate(scene: &str, args: &[&str]) -> Ran {
-    Folder::new().with("case.scene", scene).scene(&[&["gen", "case.scene"], args].concat())
+    Folder::new()
+        .with("case.scene", scene)
+        .scene(&[&["gen", "case.scene"], args].concat())
 }
 
 fn read(folder: &Folder, name: &str) -> String {
@@ -18,10 +20,22 @@ fn read(folder: &Folder, name: &str) -> String {
 /// The inputs of the first seeds, each checked against `scene run`.
 pub fn inputs(scene: &str, count: usize) -> Vec<String> {
     let folder = Folder::new().with("case.scene", scene);
-    folder.scene(&["gen", "case.scene", "--count", &count.to_string(), "--out", "a/b"]).exits(0);
+    folder
+        .scene(&[
+            "gen",
+            "case.scene",
+            "--count",
+            &count.to_string(),
+            "--out",
+            "a/b",
+        ])
+        .exits(0);
     let checked = |number| {
         let input = read(&folder, &format!("a/b/{number}.in"));
-        assert_eq!(run_with_input(scene, &input).exits(0).stdout, read(&folder, &format!("a/b/{number}.out")));
+        assert_eq!(
+            run_with_input(scene, &input).exits(0).stdout,
+            read(&folder, &format!("a/b/{number}.out"))
+        );
         input
     };
     (1..=count).map(checked).collect()
@@ -34,14 +48,20 @@ fn tests_are_valid_and_reach_the_extremes() {
     assert!(inputs[4].starts_with("10 10\n100 100\n"), "{}", inputs[4]);
     let words = inputs.iter().flat_map(|input| input.split_whitespace());
     let kinds: BTreeSet<&str> = words.filter(|word| word.parse::<i64>().is_err()).collect();
-    assert_eq!(Vec::from_iter(kinds), ["Gloom-shroom", "Peashooter", "Puff-shroom", "Sunflower"]);
+    assert_eq!(
+        Vec::from_iter(kinds),
+        ["Gloom-shroom", "Peashooter", "Puff-shroom", "Sunflower"]
+    );
 }
 
 #[test]
 fn what_a_seed_gives_never_changes() {
     let scene = "use lawn; read $n in 1..1000, $k in 2..3; grid 2x4; read map; grid $n x 3 from 1,1
                  repeat $k { read $kind as kind, $r in 1..$n, $c in 1..3; place $kind at $r,$c }";
-    let made: Vec<String> = inputs(scene, 10).iter().map(|input| input.trim_end().replace('\n', "/")).collect();
+    let made: Vec<String> = inputs(scene, 10)
+        .iter()
+        .map(|input| input.trim_end().replace('\n', "/"))
+        .collect();
     let promised = [
         "6 2/.G.#/#.#./Sunflower 3 3/Sunflower 1 3",
         "6 3/P#.F/FS#G/Peashooter 3 1/Peashooter 4 1/Gloom-shroom 2 1",
@@ -64,7 +84,10 @@ fn a_large_board_is_filled_within_the_work_limit() {
                  repeat $k { read $r in 1..$n, $c in 1..$n; place Rook at $r,$c }";
     let ran = generate(scene, &["--seed", LARGEST]);
     assert!(ran.exits(0).stdout.starts_with("100 10000\n"));
-    assert_eq!(ran.stdout.lines().skip(1).collect::<BTreeSet<_>>().len(), 10_000);
+    assert_eq!(
+        ran.stdout.lines().skip(1).collect::<BTreeSet<_>>().len(),
+        10_000
+    );
 }
 
 #[test]
@@ -87,7 +110,9 @@ fn a_failed_expectation_takes_back_the_pieces_walls_and_sums_of_its_turn() {
                 read $n in 1..12, $k in 0..$n; grid ($n + 1) x ($n + 1); place Rook at 0,0";
     for scene in [
         format!("{head}\n{body}"),
-        format!("{head}\nscenario \"s\" {{ {body} }}\nexpect occupied is exactly 0,0; expect no wall"),
+        format!(
+            "{head}\nscenario \"s\" {{ {body} }}\nexpect occupied is exactly 0,0; expect no wall"
+        ),
     ] {
         assert!(inputs(&scene, 5)[4].starts_with("12 12\n"));
     }
@@ -95,19 +120,37 @@ fn a_failed_expectation_takes_back_the_pieces_walls_and_sums_of_its_turn() {
 
 #[test]
 fn a_condition_on_the_whole_input_is_met_with_large_values_too() {
-    let inputs = inputs("read $a in 1..1000000, $b in 1..1000000; expect $a * $b <= 1000000; print $a * $b", 5);
-    let product: i64 = inputs[4].split_whitespace().map(|word| word.parse::<i64>().unwrap()).product();
+    let inputs = inputs(
+        "read $a in 1..1000000, $b in 1..1000000; expect $a * $b <= 1000000; print $a * $b",
+        5,
+    );
+    let product: i64 = inputs[4]
+        .split_whitespace()
+        .map(|word| word.parse::<i64>().unwrap())
+        .product();
     assert!(product > 10_000, "{product}");
 }
 
 #[test]
 fn maps_use_one_character_for_each_meaning() {
     let marks = |legends: &str| {
-        let inputs = inputs(&format!("kind Mine; {legends}; grid 4x4; read map; count occupied"), 10).concat();
-        String::from_iter(inputs.chars().filter(|&mark| mark != '\n').collect::<BTreeSet<_>>())
+        let inputs = inputs(
+            &format!("kind Mine; {legends}; grid 4x4; read map; count occupied"),
+            10,
+        )
+        .concat();
+        String::from_iter(
+            inputs
+                .chars()
+                .filter(|&mark| mark != '\n')
+                .collect::<BTreeSet<_>>(),
+        )
     };
     assert_eq!(marks("legend \"M\" Mine"), "#.M");
-    assert_eq!(marks("legend \"*\" Mine; legend \"?\" open; legend \"墙\" wall"), "*?墙");
+    assert_eq!(
+        marks("legend \"*\" Mine; legend \"?\" open; legend \"墙\" wall"),
+        "*?墙"
+    );
 }
 
 #[test]
@@ -124,59 +167,118 @@ fn sizes_that_pass_a_limit_are_lowered() {
     let scene = "read $n in 1..1000000000; repeat ($n / 1000 * 1000000000) { let $x = 1 }";
     let largest: i64 = inputs(scene, 5)[4].trim().parse().unwrap();
     assert!((10..1000).contains(&largest), "{largest}");
-    generate("read $n in 20000000..30000000; repeat $n { read $x in 0..1 }", &[]).is_refused(&["10,000,000 values"]);
+    generate(
+        "read $n in 20000000..30000000; repeat $n { read $x in 0..1 }",
+        &[],
+    )
+    .is_refused(&["10,000,000 values"]);
 }
 
 #[test]
 fn the_widest_range_works() {
-    let inputs = inputs("read $x in (-9223372036854775807 - 1)..9223372036854775807; print $x", 10);
-    assert_eq!([&inputs[2], &inputs[4]], ["-9223372036854775808\n", "9223372036854775807\n"]);
+    let inputs = inputs(
+        "read $x in (-9223372036854775807 - 1)..9223372036854775807; print $x",
+        10,
+    );
+    assert_eq!(
+        [&inputs[2], &inputs[4]],
+        ["-9223372036854775808\n", "9223372036854775807\n"]
+    );
 }
 
 #[test]
 fn nothing_is_overwritten_without_force() {
-    let folder = Folder::new().with("case.scene", LAWN).with("t/2.out", "mine");
-    folder.scene(&["gen", "case.scene", "--out", "t"]).is_refused(&["2.out exists", "--force"]);
-    assert_eq!((read(&folder, "t/2.out").as_str(), folder.path().join("t/1.in").exists()), ("mine", false));
-    folder.scene(&["gen", "case.scene", "--out", "t", "--force"]).prints("wrote 10 tests to t\n");
+    let folder = Folder::new()
+        .with("case.scene", LAWN)
+        .with("t/2.out", "mine");
+    folder
+        .scene(&["gen", "case.scene", "--out", "t"])
+        .is_refused(&["2.out exists", "--force"]);
+    assert_eq!(
+        (
+            read(&folder, "t/2.out").as_str(),
+            folder.path().join("t/1.in").exists()
+        ),
+        ("mine", false)
+    );
+    folder
+        .scene(&["gen", "case.scene", "--out", "t", "--force"])
+        .prints("wrote 10 tests to t\n");
     assert_ne!(read(&folder, "t/2.out"), "mine");
-    folder.scene(&["gen", "case.scene", "--out", "case.scene"]).is_refused(&["cannot make the folder"]);
-    folder.scene(&["gen", "case.scene", "--count", "2"]).is_refused(&["--out"]);
+    folder
+        .scene(&["gen", "case.scene", "--out", "case.scene"])
+        .is_refused(&["cannot make the folder"]);
+    folder
+        .scene(&["gen", "case.scene", "--count", "2"])
+        .is_refused(&["--out"]);
 }
 
 #[test]
 fn a_scene_that_cannot_give_an_input_says_why() {
-    generate("read $n in 0..0\nrepeat $n { read $x }", &[]).is_refused(&["case.scene:2:18", "`read $x in 1..100`"]);
+    generate("read $n in 0..0\nrepeat $n { read $x }", &[])
+        .is_refused(&["case.scene:2:18", "`read $x in 1..100`"]);
     generate("read $k as kind", &[]).is_refused(&["case.scene:1:6", "no kind"]);
     generate("print 1", &[]).is_refused(&["no `read`"]);
     generate("read $n in 1..5; print $m", &[]).is_refused(&["unknown variable"]);
-    generate("read $n in 1..5\nexpect $n > 5", &[]).is_refused(&["no valid input", "case.scene:2:8"]);
+    generate("read $n in 1..5\nexpect $n > 5", &[])
+        .is_refused(&["no valid input", "case.scene:2:8"]);
     generate("read $n in 1..5, $m in 9..$n", &[]).is_refused(&["no valid input", "is empty"]);
-    generate("lawn 1x1; repeat 2 { read $r in 0..0; place Sunflower at $r,0 }", &[])
-        .is_refused(&["no valid input", "the cell is taken"]);
+    generate(
+        "lawn 1x1; repeat 2 { read $r in 0..0; place Sunflower at $r,0 }",
+        &[],
+    )
+    .is_refused(&["no valid input", "the cell is taken"]);
 }
 
 #[test]
 fn what_is_left_out_is_told_once() {
-    let slip = "read $n in 1..9; lawn $n x $n\nrepeat 1 { read $r in 1..$n; place Sunflower at $r,0 }";
+    let slip =
+        "read $n in 1..9; lawn $n x $n\nrepeat 1 { read $r in 1..$n; place Sunflower at $r,0 }";
     let ran = generate(slip, &["--out", "t"]);
-    assert_eq!(ran.exits(0).says(&["off the board", "case.scene:2:"]).stderr.matches("warning:").count(), 1);
-    generate("read $n in 1..1000000000; print $n * $n * $n", &["--seed", LARGEST]).exits(0).says(&["overflow"]);
+    assert_eq!(
+        ran.exits(0)
+            .says(&["off the board", "case.scene:2:"])
+            .stderr
+            .matches("warning:")
+            .count(),
+        1
+    );
+    generate(
+        "read $n in 1..1000000000; print $n * $n * $n",
+        &["--seed", LARGEST],
+    )
+    .exits(0)
+    .says(&["overflow"]);
     let vast = "read $n in 1..1000000000; repeat ($n / 1000 * 1000000000) { read $x in 0..1 }";
-    generate(vast, &["--seed", LARGEST]).exits(0).says(&["were lowered", "10,000,000 values"]);
+    generate(vast, &["--seed", LARGEST])
+        .exits(0)
+        .says(&["were lowered", "10,000,000 values"]);
     generate(LAWN, &["--out", "t"]).prints("wrote 10 tests to t\n");
 }
 
 #[test]
 fn the_scenes_own_warnings_are_passed_on() {
-    let ran = generate("read $n in 1..9; grid $n x 1; zone gate\ncount gate", &["--out", "t", "--seed", "7"]);
-    assert_eq!(ran.exits(0).says(&["has no cells", "case.scene:2:7", "seed 7"]).stderr.matches("warning:").count(), 1);
+    let ran = generate(
+        "read $n in 1..9; grid $n x 1; zone gate\ncount gate",
+        &["--out", "t", "--seed", "7"],
+    );
+    assert_eq!(
+        ran.exits(0)
+            .says(&["has no cells", "case.scene:2:7", "seed 7"])
+            .stderr
+            .matches("warning:")
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn tests_that_are_left_from_before_are_told_of() {
     let folder = Folder::new().with("case.scene", LAWN).with("t/3.in", "");
-    folder.scene(&["gen", "case.scene", "--out", "t", "--count", "2"]).exits(0).says(&["3.in and any later"]);
+    folder
+        .scene(&["gen", "case.scene", "--out", "t", "--count", "2"])
+        .exits(0)
+        .says(&["3.in and any later"]);
 }
 
 #[test]

@@ -8,13 +8,20 @@ fn the_scenes_in_tests_hold() {
     scenes.retain(|path| path.extension().is_some_and(|ending| ending == "scene"));
     assert!(!scenes.is_empty());
     for scene in scenes {
-        assert_eq!(Folder::new().scene(&["run", scene.to_str().unwrap()]).exits(0).stderr, "");
+        assert_eq!(
+            Folder::new()
+                .scene(&["run", scene.to_str().unwrap()])
+                .exits(0)
+                .stderr,
+            ""
+        );
     }
 }
 
 #[test]
 fn the_packs_have_the_games_figures() {
-    run("use minecraft; grid 41x41; place Torch at 20,20; count lit; count level >= 8").prints("365\n85\n");
+    run("use minecraft; grid 41x41; place Torch at 20,20; count lit; count level >= 8")
+        .prints("365\n85\n");
     let scarecrows = "use stardew; grid 41x41; place Scarecrow at 20,20; count guarded; remove all; place Deluxe-scarecrow at 20,20; count guarded";
     run(scarecrows).prints("249\n889\n");
 }
@@ -33,9 +40,16 @@ fn declarations_keep_the_values_that_their_variables_had() {
 
 #[test]
 fn show_reads_back_as_a_map() {
-    let legends = "kind Ant reaches self; kind Bee; legend \"b\" Bee; legend \"x\" Bee; legend \"x\" Ant\n";
-    let picture = run(&format!("{legends}grid 1x3; place Ant at 0,0; place Bee at 0,1; wall 0,2; show")).stdout;
-    run(&format!("{legends}map \"\"\"\n{picture}\"\"\"; ask 0,0 0,1 0,2")).prints("Ant\nBee\nwall\n");
+    let legends =
+        "kind Ant reaches self; kind Bee; legend \"b\" Bee; legend \"x\" Bee; legend \"x\" Ant\n";
+    let picture = run(&format!(
+        "{legends}grid 1x3; place Ant at 0,0; place Bee at 0,1; wall 0,2; show"
+    ))
+    .stdout;
+    run(&format!(
+        "{legends}map \"\"\"\n{picture}\"\"\"; ask 0,0 0,1 0,2"
+    ))
+    .prints("Ant\nBee\nwall\n");
 }
 
 #[test]

@@ -20,12 +20,16 @@ fn nesting() {
     run(&parentheses(64)).prints("1\n");
     run(&parentheses(65)).is_refused(&[":1:71", "nesting limit of 64"]);
     run(&parentheses(100_000)).is_refused(&["nesting limit of 64"]);
-    let blocks = |depth: usize| format!("{}print 1{}", "repeat 1 {".repeat(depth), "}".repeat(depth));
+    let blocks =
+        |depth: usize| format!("{}print 1{}", "repeat 1 {".repeat(depth), "}".repeat(depth));
     run(&blocks(64)).prints("1\n");
     run(&blocks(5000)).is_refused(&["nesting limit of 64"]);
-    let folder =
-        (0..70).fold(Folder::new(), |folder, n| folder.with(&format!("{n}.scene"), format!("use \"{}.scene\"", n + 1)));
-    folder.scene(&["run", "0.scene"]).is_refused(&["64.scene:1:5", "nesting limit of 64"]);
+    let folder = (0..70).fold(Folder::new(), |folder, n| {
+        folder.with(&format!("{n}.scene"), format!("use \"{}.scene\"", n + 1))
+    });
+    folder
+        .scene(&["run", "0.scene"])
+        .is_refused(&["64.scene:1:5", "nesting limit of 64"]);
 }
 
 #[test]
@@ -38,12 +42,21 @@ fn depth() {
     ] {
         run(&deep).is_refused(&["depth limit of 1,000"]);
     }
-    let doubled =
-        |times: usize| format!("grid 1x2000; zone a = 0,0\n{}count a", "zone a = a or a shifted east\n".repeat(times));
+    let doubled = |times: usize| {
+        format!(
+            "grid 1x2000; zone a = 0,0\n{}count a",
+            "zone a = a or a shifted east\n".repeat(times)
+        )
+    };
     run(&doubled(500)).prints("501\n");
     run(&doubled(501)).is_refused(&[":502:", "depth limit of 1,000"]);
     let chain: Vec<String> = (0..5000).map(|column| format!("0,{column}")).collect();
-    run(&format!("grid 1x5000; count {}; print 0{}", chain.join(" or "), " + 1".repeat(5000))).prints("5000\n5000\n");
+    run(&format!(
+        "grid 1x5000; count {}; print 0{}",
+        chain.join(" or "),
+        " + 1".repeat(5000)
+    ))
+    .prints("5000\n5000\n");
 }
 
 #[test]
@@ -57,8 +70,10 @@ fn vast_answers() {
 fn work() {
     run("repeat 1_000_000_000_000 { }").is_refused(&[":1:1", "work limit", "--no-limit"]);
     run(&format!("{VAST}for $r,$c in all {{ }}")).is_refused(&["work limit"]);
-    run(&format!("{VAST}kind A reaches disc 400_000_000; place A at 500_000_000,500_000_000; count covered"))
-        .is_refused(&["work limit", "too many rows"]);
+    run(&format!(
+        "{VAST}kind A reaches disc 400_000_000; place A at 500_000_000,500_000_000; count covered"
+    ))
+    .is_refused(&["work limit", "too many rows"]);
     let ran = run("scenario \"a\" { repeat 1_000_000_000_000 { } }\nscenario \"b\" { print 1 }");
     assert_eq!(ran.is_refused(&["work limit"]).stdout, "1\n");
 }
@@ -83,8 +98,11 @@ fn each_scenario_and_the_top_level_have_a_work_limit_of_their_own() {
 fn memory() {
     // The search is quick, since it follows one tunnel, but its bitmap must hold all that the steps could reach.
     let tunnel = "grid 5000x5000x5000; wall all; open 2500,2500,0..2500,2500,4999; kind A";
-    let spread =
-        |steps: u32| run(&format!("{tunnel}; place A at 2500,2500,2500 reaching spread {steps}; count covered"));
+    let spread = |steps: u32| {
+        run(&format!(
+            "{tunnel}; place A at 2500,2500,2500 reaching spread {steps}; count covered"
+        ))
+    };
     spread(60).prints("121\n");
     spread(2000).is_refused(&["memory limit", "`spread` or `light`", "--no-limit"]);
 }
@@ -92,8 +110,17 @@ fn memory() {
 #[test]
 fn failures_and_errors_are_counted_past_those_shown() {
     let ran = run("for $i in 1..5000 { expect $i = 0 }");
-    assert_eq!(ran.exits(1).says(&["failed 4,980 more times"]).stderr.matches("failed:").count(), 21);
-    run(&"expect 1 = 0\n".repeat(1100)).exits(1).says(&["100 more failures"]);
+    assert_eq!(
+        ran.exits(1)
+            .says(&["failed 4,980 more times"])
+            .stderr
+            .matches("failed:")
+            .count(),
+        21
+    );
+    run(&"expect 1 = 0\n".repeat(1100))
+        .exits(1)
+        .says(&["100 more failures"]);
     run(&"oops\n".repeat(1100)).is_refused(&["limit of 1,000 errors"]);
 }
 

@@ -21,25 +21,45 @@ pub struct Editor {
 impl Editor {
     pub fn uninitialized() -> Self {
         let folder = Folder::new();
-        let mut server =
-            folder.command(BINARY).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = folder
+            .command(BINARY)
+            .arg("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        Self { folder, server, output, sent: 0, published: HashMap::new() }
+        Self {
+            folder,
+            server,
+            output,
+            sent: 0,
+            published: HashMap::new(),
+        }
     }
 
     pub fn new() -> Self {
         let mut editor = Self::uninitialized();
-        editor.request("initialize", json!({ "capabilities": {} })).unwrap();
+        editor
+            .request("initialize", json!({ "capabilities": {} }))
+            .unwrap();
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn uri(&self, name: &str) -> String {
-        url::Url::from_file_path(self.folder.path().canonicalize().unwrap().join(name)).unwrap().into()
+        url::Url::from_file_path(self.folder.path().canonicalize().unwrap().join(name))
+            .unwrap()
+            .into()
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
-        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
     }
 
     fn send(&mut self, message: Message) {
@@ -52,10 +72,16 @@ impl Editor {
     }
 
     pub fn receive(&mut self) -> Message {
-        let message = Message::read(&mut self.output).unwrap().expect("the server has died");
+        let message = Message::read(&mut self.output)
+            .unwrap()
+            .expect("the server has died");
         if let Message::Notification(Notification { params, .. }) = &message {
             assert!(!params.to_string().contains("internal error"), "{params}");
-            self.published.extend(params["uri"].as_str().map(|uri| (uri.into(), params["diagnostics"].clone())));
+            self.published.extend(
+                params["uri"]
+                    .as_str()
+                    .map(|uri| (uri.into(), params["diagnostics"].clone())),
+            );
         }
         message
     }
@@ -79,11 +105,16 @@ impl Editor {
 
     /// A request about a document.
     pub fn ask(&mut self, method: &str, name: &str, params: Value) -> Value {
-        self.request(&format!("textDocument/{method}"), self.about(name, params)).unwrap()
+        self.request(&format!("textDocument/{method}"), self.about(name, params))
+            .unwrap()
     }
 
     pub fn ask_at(&mut self, method: &str, name: &str, [line, character]: [u32; 2]) -> Value {
-        self.ask(method, name, json!({ "position": { "line": line, "character": character } }))
+        self.ask(
+            method,
+            name,
+            json!({ "position": { "line": line, "character": character } }),
+        )
     }
 
     /// A notification about a document.
@@ -93,7 +124,11 @@ impl Editor {
     }
 
     pub fn open(&mut self, name: &str, text: &str) -> &mut Self {
-        self.tell("didOpen", name, json!({ "textDocument": { "languageId": "scene", "version": 0, "text": text } }))
+        self.tell(
+            "didOpen",
+            name,
+            json!({ "textDocument": { "languageId": "scene", "version": 0, "text": text } }),
+        )
     }
 
     pub fn change(&mut self, name: &str, text: &str) -> &mut Self {
@@ -129,6 +164,11 @@ impl Drop for Editor {
 
 /// The line and column of a range's start, then of its end.
 pub fn corners(range: &Value) -> [u64; 4] {
-    ["/start/line", "/start/character", "/end/line", "/end/character"]
-        .map(|at| range.pointer(at).unwrap().as_u64().unwrap())
+    [
+        "/start/line",
+        "/start/character",
+        "/end/line",
+        "/end/character",
+    ]
+    .map(|at| range.pointer(at).unwrap().as_u64().unwrap())
 }

@@ -7,8 +7,15 @@ use crate::lsp_client::{Editor, corners};
 /// Asks at the `|` of a text.
 fn at_bar(editor: &mut Editor, method: &str, text: &str) -> Value {
     let before: Vec<&str> = text[..text.find('|').unwrap()].split('\n').collect();
-    let place = [before.len() - 1, before[before.len() - 1].encode_utf16().count()];
-    editor.open("a.scene", &text.replace('|', "")).ask_at(method, "a.scene", place.map(|at| at as u32))
+    let place = [
+        before.len() - 1,
+        before[before.len() - 1].encode_utf16().count(),
+    ];
+    editor.open("a.scene", &text.replace('|', "")).ask_at(
+        method,
+        "a.scene",
+        place.map(|at| at as u32),
+    )
 }
 
 #[test]
@@ -20,7 +27,11 @@ fn completion_offers_what_fits_and_is_visible() {
         ("show; repeat 2 { |}", "place", "Guard"),
         ("kind A {\n  |\n}", "reaches solid", "place"),
         ("kind A reaches |", "ray sight", "Guard place"),
-        ("place |\nkind Later", "Guard Puff-shroom", "gate Gone Later place"),
+        (
+            "place |\nkind Later",
+            "Guard Puff-shroom",
+            "gate Gone Later place",
+        ),
         ("place Guard |", "at on", "Guard"),
         ("place Guard at 1,1 facing |", "north", "Guard up left"),
         ("say covered \"$|\"", "$count $n", "Guard"),
@@ -33,25 +44,58 @@ fn completion_offers_what_fits_and_is_visible() {
         ("print \"😀 $|\"", "$n", "Guard $count"),
     ] {
         let items = at_bar(&mut editor, "completion", &format!("{start}{text}"));
-        let offers = |word: &str| items.as_array().unwrap().iter().any(|item| item["label"] == word);
-        assert!(wanted.split(' ').all(offers) && !unwanted.split(' ').any(offers), "{text}: {items}");
+        let offers = |word: &str| {
+            items
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|item| item["label"] == word)
+        };
+        assert!(
+            wanted.split(' ').all(offers) && !unwanted.split(' ').any(offers),
+            "{text}: {items}"
+        );
     }
-    for text in ["# pl|", "print \"pl|\"", "map \"\"\"\n pl|\n\"\"\"", "kind |"] {
-        assert_eq!(at_bar(&mut editor, "completion", &format!("{start}{text}")), json!([]), "{text}");
+    for text in [
+        "# pl|",
+        "print \"pl|\"",
+        "map \"\"\"\n pl|\n\"\"\"",
+        "kind |",
+    ] {
+        assert_eq!(
+            at_bar(&mut editor, "completion", &format!("{start}{text}")),
+            json!([]),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_completion_replaces_the_whole_word() {
     let mut editor = Editor::new();
-    for (text, from, to) in [("place Puff-sh|", 6, 13), ("print 1-$si|", 8, 11), ("print $side-mi|", 12, 14)] {
-        let items = at_bar(&mut editor, "completion", &format!("use lawn; let $side = 1\n{text}"));
-        assert_eq!(corners(&items[0]["textEdit"]["range"]), [1, from, 1, to], "{text}");
+    for (text, from, to) in [
+        ("place Puff-sh|", 6, 13),
+        ("print 1-$si|", 8, 11),
+        ("print $side-mi|", 12, 14),
+    ] {
+        let items = at_bar(
+            &mut editor,
+            "completion",
+            &format!("use lawn; let $side = 1\n{text}"),
+        );
+        assert_eq!(
+            corners(&items[0]["textEdit"]["range"]),
+            [1, from, 1, to],
+            "{text}"
+        );
     }
 }
 
 fn hover(text: &str) -> String {
-    at_bar(&mut Editor::new(), "hover", text)["contents"]["value"].as_str().unwrap().into()
+    at_bar(&mut Editor::new(), "hover", text)["contents"]["value"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -62,12 +106,20 @@ fn hover_on_a_kind_shows_its_declaration_and_its_reach() {
          Its reach within its layer, facing east on open ground:\n\n```text\n. . . . .\n. @ * * .\n. . . . .\n```"
     );
     let far = hover("lawn 5x5; count |Peashooter");
-    assert!(far.contains("<lawn pack>") && far.contains("cut off") && far.contains("\n. @ * * * * * * * *\n"), "{far}");
+    assert!(
+        far.contains("<lawn pack>")
+            && far.contains("cut off")
+            && far.contains("\n. @ * * * * * * * *\n"),
+        "{far}"
+    );
 }
 
 #[test]
 fn a_reach_is_drawn_with_its_variables_or_not_at_all() {
-    assert!(hover("let $r = 1 + 2\nscenario \"a\" { kind A| reaches ray west up $r }").contains("\n. * * * @ .\n"));
+    assert!(
+        hover("let $r = 1 + 2\nscenario \"a\" { kind A| reaches ray west up $r }")
+            .contains("\n. * * * @ .\n")
+    );
     assert!(hover("kind A| reaches self shifted ahead 12").contains("no other cell up to 8 away"));
     assert!(!hover("read $r\nkind A| reaches square $r").contains('@'));
     assert!(!hover("kind A| reaches 0,0,0..0,1,1").contains('@'));
@@ -76,7 +128,10 @@ fn a_reach_is_drawn_with_its_variables_or_not_at_all() {
 #[test]
 fn hover_shows_zones_variables_and_packs() {
     assert!(hover("world 5x5; count dark|").contains("zone dark = empty and uncovered"));
-    assert_eq!(hover("let $n = 4; print \"$|n\""), "```scene\nlet $n = 4\n```");
+    assert_eq!(
+        hover("let $n = 4; print \"$|n\""),
+        "```scene\nlet $n = 4\n```"
+    );
     assert!(hover("use star|dew").contains("kind Scarecrow"));
     assert_eq!(at_bar(&mut Editor::new(), "hover", "sh|ow"), Value::Null);
 }
@@ -84,12 +139,24 @@ fn hover_shows_zones_variables_and_packs() {
 #[test]
 fn definitions_are_found_across_use() {
     let mut editor = Editor::new();
-    editor.folder.write("lib/outer.scene", "use \"../inner.scene\"");
-    editor.folder.write("inner.scene", "\u{FEFF}\r\nprint \"😀\"; kind Guard");
+    editor
+        .folder
+        .write("lib/outer.scene", "use \"../inner.scene\"");
+    editor
+        .folder
+        .write("inner.scene", "\u{FEFF}\r\nprint \"😀\"; kind Guard");
     for (text, file, range) in [
-        ("use \"lib/outer.scene\"\noops\ncount |guard", "inner.scene", [1, 17, 1, 22]),
+        (
+            "use \"lib/outer.scene\"\noops\ncount |guard",
+            "inner.scene",
+            [1, 17, 1, 22],
+        ),
         ("use \"lib/ou|ter.scene\"", "lib/outer.scene", [0, 0, 0, 0]),
-        ("let $i = 1\nfor $i in 1..2 { print $|i }", "a.scene", [1, 4, 1, 6]),
+        (
+            "let $i = 1\nfor $i in 1..2 { print $|i }",
+            "a.scene",
+            [1, 4, 1, 6],
+        ),
         ("kind Guard\nplace Gu|ard at", "a.scene", [0, 5, 0, 10]),
         ("let $r = 1\nask $|r,", "a.scene", [0, 4, 0, 6]),
         ("read $k as kind\nprint $|k", "a.scene", [0, 5, 0, 7]),
@@ -97,7 +164,11 @@ fn definitions_are_found_across_use() {
         ("\nuse torches\ncount To|rch", "a.scene", [1, 4, 1, 11]),
     ] {
         let found = at_bar(&mut editor, "definition", text);
-        assert_eq!((&found["uri"], corners(&found["range"])), (&json!(editor.uri(file)), range), "{text}");
+        assert_eq!(
+            (&found["uri"], corners(&found["range"])),
+            (&json!(editor.uri(file)), range),
+            "{text}"
+        );
     }
 }
 
@@ -105,7 +176,11 @@ fn definitions_are_found_across_use() {
 fn formatting_edits_only_a_text_that_parses_and_is_untidy() {
     let mut editor = Editor::new();
     let options = json!({ "options": { "tabSize": 8, "insertSpaces": false } });
-    let mut format = |text| editor.open("a.scene", text).ask("formatting", "a.scene", options.clone());
+    let mut format = |text| {
+        editor
+            .open("a.scene", text)
+            .ask("formatting", "a.scene", options.clone())
+    };
     let edits = format("SHOW\r\nprint  \"😀\"");
     assert_eq!(
         (corners(&edits[0]["range"]), &edits[0]["newText"]),
@@ -117,17 +192,42 @@ fn formatting_edits_only_a_text_that_parses_and_is_untidy() {
 
 #[test]
 fn semantic_tokens_cover_blocks_strings_and_broken_statements() {
-    let text =
-        "zone z; kind 火 # c\r\nprint \"😀$n\"; count z or 火 shifted up 2\nmap \"\"\"\n\n #.\n\"\"\"\nplace 火 at";
+    let text = "zone z; kind 火 # c\r\nprint \"😀$n\"; count z or 火 shifted up 2\nmap \"\"\"\n\n #.\n\"\"\"\nplace 火 at";
     let mut editor = Editor::uninitialized();
-    let answer = editor.request("initialize", json!({ "capabilities": {} })).unwrap();
+    let answer = editor
+        .request("initialize", json!({ "capabilities": {} }))
+        .unwrap();
     let types = &answer["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"];
-    let data = editor.open("a.scene", text).ask("semanticTokens/full", "a.scene", json!({}))["data"].clone();
+    let data = editor
+        .open("a.scene", text)
+        .ask("semanticTokens/full", "a.scene", json!({}))["data"]
+        .clone();
     let (mut line, mut column, mut found) = (0, 0, Vec::new());
-    for token in serde_json::from_value::<Vec<usize>>(data).unwrap().chunks(5) {
-        (line, column) = (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
-        let units: Vec<u16> = text.lines().nth(line).unwrap().encode_utf16().skip(column).take(token[2]).collect();
-        found.push(format!("{}={}", String::from_utf16(&units).unwrap(), types[token[3]].as_str().unwrap()));
+    for token in serde_json::from_value::<Vec<usize>>(data)
+        .unwrap()
+        .chunks(5)
+    {
+        (line, column) = (
+            line + token[0],
+            if token[0] == 0 {
+                column + token[1]
+            } else {
+                token[1]
+            },
+        );
+        let units: Vec<u16> = text
+            .lines()
+            .nth(line)
+            .unwrap()
+            .encode_utf16()
+            .skip(column)
+            .take(token[2])
+            .collect();
+        found.push(format!(
+            "{}={}",
+            String::from_utf16(&units).unwrap(),
+            types[token[3]].as_str().unwrap()
+        ));
     }
     assert_eq!(
         found.join(" "),

@@ -10,23 +10,42 @@ use crate::support::{BINARY, Folder, Ran};
 #[test]
 fn set_replaces_only_the_first_let() {
     let folder = Folder::new().with("a.scene", "let $n = 1; print $n; let $n = $n + 1; print $n");
-    folder.scene(&["run", "a.scene", "--set", "n=-7"]).prints("-7\n-6\n");
-    folder.scene(&["run", "a.scene", "--set", "N=1"]).is_refused(&["no `let $N`"]);
-    folder.scene(&["run", "a.scene", "--set", "n=x"]).is_refused(&["whole number"]);
+    folder
+        .scene(&["run", "a.scene", "--set", "n=-7"])
+        .prints("-7\n-6\n");
+    folder
+        .scene(&["run", "a.scene", "--set", "N=1"])
+        .is_refused(&["no `let $N`"]);
+    folder
+        .scene(&["run", "a.scene", "--set", "n=x"])
+        .is_refused(&["whole number"]);
 }
 
 #[test]
 fn colour_is_used_only_when_wanted() {
     let has_colour = |args: &[&str], variables: &[(&str, &str)]| {
         let mut command = Folder::new().command(BINARY);
-        command.current_dir(".").args(["run", "-e", "oops"]).args(args).envs(variables.iter().copied());
-        Ran::of(&mut command, b"").exits(2).stderr.contains('\u{1b}')
+        command
+            .current_dir(".")
+            .args(["run", "-e", "oops"])
+            .args(args)
+            .envs(variables.iter().copied());
+        Ran::of(&mut command, b"")
+            .exits(2)
+            .stderr
+            .contains('\u{1b}')
     };
     assert!(!has_colour(&[], &[]));
     assert!(has_colour(&["--color", "always"], &[("NO_COLOR", "1")]));
     assert!(has_colour(&[], &[("CLICOLOR_FORCE", "1")]));
-    assert!(!has_colour(&[], &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
-    assert!(!has_colour(&["--color", "never"], &[("CLICOLOR_FORCE", "1")]));
+    assert!(!has_colour(
+        &[],
+        &[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]
+    ));
+    assert!(!has_colour(
+        &["--color", "never"],
+        &[("CLICOLOR_FORCE", "1")]
+    ));
 }
 
 #[test]
@@ -39,7 +58,12 @@ fn a_closed_pipe_ends_the_run_quietly() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 4])
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
@@ -47,14 +71,26 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn json_has_an_object_for_each_event() {
     let scene = "grid 1x2 from 5,5\nask 5,6\nscenario \"a \\\"<b>\\\"\\n\u{1}\" {\n  expect no all\n  ask 0,0\n}";
-    let ran = Folder::new().with("a.scene", scene).scene(&["run", "--format", "json", "a.scene"]);
+    let ran = Folder::new()
+        .with("a.scene", scene)
+        .scene(&["run", "--format", "json", "a.scene"]);
     assert_eq!(ran.exits(2).stderr, "");
-    let objects: Vec<Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let objects: Vec<Value> = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let answer = json!({"type": "answer", "statement": "ask", "text": "uncovered", "cell": [5, 6],
         "file": "a.scene", "line": 2, "column": 1, "end_line": 2, "end_column": 8});
     assert_eq!(objects[0], answer);
     let summary = |object: &Value| {
-        json!([object["type"], object["passed"], object["severity"], object["line"], object["scenario"]])
+        json!([
+            object["type"],
+            object["passed"],
+            object["severity"],
+            object["line"],
+            object["scenario"]
+        ])
     };
     let name = "a \"<b>\"\n\u{1}";
     let expected = [
@@ -62,23 +98,41 @@ fn json_has_an_object_for_each_event() {
         json!(["diagnostic", null, "failure", 4, name]),
         json!(["diagnostic", null, "error", 5, name]),
     ];
-    assert_eq!(objects[1..].iter().map(summary).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        objects[1..].iter().map(summary).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]
 fn json_reports_a_missing_file_too() {
     let ran = Folder::new().scene(&["run", "--format", "json", "gone.scene"]);
-    assert_eq!(serde_json::from_str::<Value>(&ran.exits(2).stdout).unwrap()["severity"], "error");
+    assert_eq!(
+        serde_json::from_str::<Value>(&ran.exits(2).stdout).unwrap()["severity"],
+        "error"
+    );
 }
 
 #[test]
 fn files_are_found_beside_the_file_that_names_them_and_used_once() {
     let folder = Folder::new()
-        .with("top/a.scene", "use \"parts/b.scene\"; use \"parts/../parts/b.scene\"; place B at 0,0; show")
-        .with("top/parts/b.scene", "use \"../a.scene\"; print \"b\"; kind B; map from \"room.txt\"")
+        .with(
+            "top/a.scene",
+            "use \"parts/b.scene\"; use \"parts/../parts/b.scene\"; place B at 0,0; show",
+        )
+        .with(
+            "top/parts/b.scene",
+            "use \"../a.scene\"; print \"b\"; kind B; map from \"room.txt\"",
+        )
         .with("top/parts/room.txt", "\u{FEFF}..#\r\n#..\r\n\r\n");
-    folder.scene(&["run", "top/a.scene"]).prints("b\nB.#\n#..\n");
+    folder
+        .scene(&["run", "top/a.scene"])
+        .prints("b\nB.#\n#..\n");
     folder.write("top/parts/room.txt", "..\n.?");
-    folder.scene(&["run", "top/a.scene"]).is_refused(&["room.txt:2:2"]);
-    folder.scene(&["run", "-e", "use \"gone\""]).is_refused(&["<eval>:1:5", "no such file"]);
+    folder
+        .scene(&["run", "top/a.scene"])
+        .is_refused(&["room.txt:2:2"]);
+    folder
+        .scene(&["run", "-e", "use \"gone\""])
+        .is_refused(&["<eval>:1:5", "no such file"]);
 }

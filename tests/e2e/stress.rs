@@ -27,11 +27,27 @@ fn lamps_program(reach: i32) -> String {
 
 fn stress(scene: &str, flags: &[&str], program: &[&str]) -> (Ran, Folder) {
     let folder = Folder::new().with("case.scene", scene);
-    (folder.scene(&[&["stress", "case.scene", "--save", "saved.in"], flags, &["--"], program].concat()), folder)
+    (
+        folder.scene(
+            &[
+                &["stress", "case.scene", "--save", "saved.in"],
+                flags,
+                &["--"],
+                program,
+            ]
+            .concat(),
+        ),
+        folder,
+    )
 }
 
 fn shell(flags: &[&str], script: &str) -> Ran {
-    stress(ECHO, &[&["--runs", "5"], flags].concat(), &["sh", "-c", script]).0
+    stress(
+        ECHO,
+        &[&["--runs", "5"], flags].concat(),
+        &["sh", "-c", script],
+    )
+    .0
 }
 
 fn shrunk(scene: &str, flags: &[&str], awk: &str) -> String {
@@ -43,7 +59,11 @@ fn shrunk(scene: &str, flags: &[&str], awk: &str) -> String {
 #[track_caller]
 fn reports(ran: &Ran, phrases: &[&str]) {
     for phrase in phrases {
-        assert!(ran.exits(1).stdout.contains(phrase), "{phrase:?} is not in:\n{}", ran.stdout);
+        assert!(
+            ran.exits(1).stdout.contains(phrase),
+            "{phrase:?} is not in:\n{}",
+            ran.stdout
+        );
     }
 }
 
@@ -59,23 +79,42 @@ fn a_wrong_answer_is_shrunk_shown_and_repeated_by_its_seed() {
     let program = lamps_program(0);
     assert_eq!(shrunk(LAMPS, &[], &program), "2 1 1\n1 1\n2 2\n");
     let (ran, _) = stress(LAMPS, &["--seed", "40"], &["awk", &program]);
-    reports(&ran, &["line 1: expected `covered`, found `uncovered`", "board:\n     1  2\n  1  L  *\n  2  * [*]\n"]);
-    let flags = ran.stdout.lines().find_map(|line| line.strip_prefix("to repeat it: ")).unwrap();
-    let (again, _) = stress(LAMPS, &flags.split(' ').collect::<Vec<_>>(), &["awk", &program]);
-    assert_eq!(again.stdout.split_once('\n').unwrap().1, ran.stdout.split_once('\n').unwrap().1);
+    reports(
+        &ran,
+        &[
+            "line 1: expected `covered`, found `uncovered`",
+            "board:\n     1  2\n  1  L  *\n  2  * [*]\n",
+        ],
+    );
+    let flags = ran
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix("to repeat it: "))
+        .unwrap();
+    let (again, _) = stress(
+        LAMPS,
+        &flags.split(' ').collect::<Vec<_>>(),
+        &["awk", &program],
+    );
+    assert_eq!(
+        again.stdout.split_once('\n').unwrap().1,
+        ran.stdout.split_once('\n').unwrap().1
+    );
 }
 
 #[test]
 fn a_fault_at_one_size_is_found() {
     for scene in [ECHO, "read $n in 1..499; print $n"] {
-        assert_eq!(shrunk(scene, &["--runs", "100"], "{ print $1 == 100 ? 0 : $1 }"), "100\n");
+        assert_eq!(
+            shrunk(scene, &["--runs", "100"], "{ print $1 == 100 ? 0 : $1 }"),
+            "100\n"
+        );
     }
 }
 
 #[test]
 fn the_failing_one_of_several_maps_is_cut_down_to_what_matters() {
-    let scene =
-        "read $tests in 1..20; repeat $tests { read $h in 1..20, $w in 1..20; grid $h x $w; read map; count wall }";
+    let scene = "read $tests in 1..20; repeat $tests { read $h in 1..20, $w in 1..20; grid $h x $w; read map; count wall }";
     let program = r##"function flush() { if (NR > 2) print walls; walls = 0 }
         NR > 1 && NF == 2 { flush() } /[#.]/ { walls += gsub(/#+/, "") } END { flush() }"##;
     assert_eq!(shrunk(scene, &["--seed", "5"], program), "1\n1 2\n##\n");
@@ -83,17 +122,30 @@ fn the_failing_one_of_several_maps_is_cut_down_to_what_matters() {
 
 #[test]
 fn the_board_is_that_of_the_answer_that_differs() {
-    let scene = "read $n in 1..1; grid 1x1; print 1; grid 1000x1000; wall 500,500; ask 500,500; grid 2x2";
-    reports(&stress(scene, &[], &["echo", "1"]).0, &["found the end of the output", "[#]", "from 0,0 to 999,999"]);
+    let scene =
+        "read $n in 1..1; grid 1x1; print 1; grid 1000x1000; wall 500,500; ask 500,500; grid 2x2";
+    reports(
+        &stress(scene, &[], &["echo", "1"]).0,
+        &["found the end of the output", "[#]", "from 0,0 to 999,999"],
+    );
 }
 
 #[test]
 fn each_way_to_fail_is_named() {
-    reports(&shell(&[], "cat; echo oops >&2; exit 3"), &["non-zero exit on run 1", "exit code 3", "oops"]);
+    reports(
+        &shell(&[], "cat; echo oops >&2; exit 3"),
+        &["non-zero exit on run 1", "exit code 3", "oops"],
+    );
     shell(&["--any-exit-code"], "cat; exit 3").prints("passed 5 runs\n");
-    reports(&shell(&["--any-exit-code"], "cat; kill -KILL $$"), &["crash on run 1", "SIGKILL"]);
+    reports(
+        &shell(&["--any-exit-code"], "cat; kill -KILL $$"),
+        &["crash on run 1", "SIGKILL"],
+    );
     reports(&shell(&[], "yes"), &["runaway output", "lines left out"]);
-    reports(&shell(&["--timeout", "0.05"], "exec >&- 2>&-; sleep 60"), &["time-out", "after 0.05 s"]);
+    reports(
+        &shell(&["--timeout", "0.05"], "exec >&- 2>&-; sleep 60"),
+        &["time-out", "after 0.05 s"],
+    );
 }
 
 #[test]
@@ -101,13 +153,21 @@ fn outputs_are_compared_in_three_ways() {
     let spaced = r#"read n; printf ' %s\r\n\n' $n"#;
     shell(&[], spaced).exits(0);
     shell(&["--compare", "exact"], "cat").exits(0);
-    reports(&shell(&["--compare", "exact"], spaced), &["expected `1␊`, found ` 1␍␊`"]);
+    reports(
+        &shell(&["--compare", "exact"], spaced),
+        &["expected `1␊`, found ` 1␍␊`"],
+    );
     let last = ["--compare", "last-number"];
     shell(&last, r#"read n; printf 'Value 1? \377It is:%s.' $n"#).exits(0);
-    reports(&shell(&last, "read n; echo -$n"), &["expected `1`, found `-1`"]);
+    reports(
+        &shell(&last, "read n; echo -$n"),
+        &["expected `1`, found `-1`"],
+    );
     reports(&shell(&last, "read n; echo 0.$n"), &["found `0.1`"]);
     reports(&shell(&last, "echo none"), &["found no number"]);
-    stress("read $n in 1..2; print \"word\"", &last, &["true"]).0.is_refused(&["printed no number"]);
+    stress("read $n in 1..2; print \"word\"", &last, &["true"])
+        .0
+        .is_refused(&["printed no number"]);
 }
 
 #[test]
@@ -120,8 +180,16 @@ fn a_programs_output_cannot_steer_the_terminal() {
 #[test]
 fn a_program_need_not_read_a_large_input_or_may_echo_it() {
     let scene = "repeat 10000 { read $x in 1000000000000000000..1000000000000000009; PRINT }";
-    stress(&scene.replace("PRINT", ""), &["--runs", "1"], &["true"]).0.exits(0);
-    stress(&scene.replace("PRINT", "print $x"), &["--runs", "1"], &["cat"]).0.exits(0);
+    stress(&scene.replace("PRINT", ""), &["--runs", "1"], &["true"])
+        .0
+        .exits(0);
+    stress(
+        &scene.replace("PRINT", "print $x"),
+        &["--runs", "1"],
+        &["cat"],
+    )
+    .0
+    .exits(0);
 }
 
 /// Starts a stress test whose program has a child, and gives a pipe that ends only when that child has.
@@ -129,14 +197,32 @@ fn with_grandchild(flags: &[&str], rest: &str) -> (std::process::Child, std::fs:
     let folder = Folder::new().with("case.scene", "read $n in 1..1; print $n");
     Ran::of(folder.command("mkfifo").arg("pipe"), b"").exits(0);
     let script = format!("exec 3> pipe; sleep 600 & {rest}");
-    let args = [&["stress", "case.scene", "--runs", "1"], flags, &["--", "sh", "-c", &script]].concat();
-    let scene = folder.command(BINARY).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    (scene, std::fs::File::open(folder.path().join("pipe")).unwrap(), folder)
+    let args = [
+        &["stress", "case.scene", "--runs", "1"],
+        flags,
+        &["--", "sh", "-c", &script],
+    ]
+    .concat();
+    let scene = folder
+        .command(BINARY)
+        .args(args)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    (
+        scene,
+        std::fs::File::open(folder.path().join("pipe")).unwrap(),
+        folder,
+    )
 }
 
 #[test]
 fn no_child_outlives_a_run() {
-    for (flags, rest, code) in [(["--timeout", "1"], "wait", 1), (["--timeout", "60"], "cat", 0)] {
+    for (flags, rest, code) in [
+        (["--timeout", "1"], "wait", 1),
+        (["--timeout", "60"], "cat", 0),
+    ] {
         let (mut scene, mut pipe, _folder) = with_grandchild(&flags, rest);
         pipe.read_to_end(&mut Vec::new()).unwrap();
         assert_eq!(scene.wait().unwrap().code(), Some(code));
@@ -147,7 +233,13 @@ fn no_child_outlives_a_run() {
 fn no_child_outlives_an_interrupt() {
     for signal in ["INT", "TERM"] {
         let (mut scene, mut pipe, folder) = with_grandchild(&["--timeout", "600"], "wait");
-        Ran::of(folder.command("sh").args(["-c", &format!("kill -{signal} {}", scene.id())]), b"").exits(0);
+        Ran::of(
+            folder
+                .command("sh")
+                .args(["-c", &format!("kill -{signal} {}", scene.id())]),
+            b"",
+        )
+        .exits(0);
         pipe.read_to_end(&mut Vec::new()).unwrap();
         assert_eq!(scene.wait().unwrap().code(), Some(130));
     }
@@ -155,37 +247,77 @@ fn no_child_outlives_an_interrupt() {
 
 #[test]
 fn a_program_that_cannot_be_started_is_an_error() {
-    stress(ECHO, &[], &["./missing"]).0.is_refused(&["cannot start `./missing`", "no such program"]);
-    stress(ECHO, &[], &["echo 1"]).0.is_refused(&["without a shell"]);
-    stress(ECHO, &[], &["case.scene"]).0.is_refused(&["write `./case.scene`"]);
-    stress(ECHO, &[], &["./case.scene"]).0.is_refused(&["compile it first"]);
-    stress(ECHO, &["--timeout", "nan"], &["cat"]).0.is_refused(&["number of seconds"]);
+    stress(ECHO, &[], &["./missing"])
+        .0
+        .is_refused(&["cannot start `./missing`", "no such program"]);
+    stress(ECHO, &[], &["echo 1"])
+        .0
+        .is_refused(&["without a shell"]);
+    stress(ECHO, &[], &["case.scene"])
+        .0
+        .is_refused(&["write `./case.scene`"]);
+    stress(ECHO, &[], &["./case.scene"])
+        .0
+        .is_refused(&["compile it first"]);
+    stress(ECHO, &["--timeout", "nan"], &["cat"])
+        .0
+        .is_refused(&["number of seconds"]);
 }
 
 #[test]
 fn neither_the_scene_nor_the_program_is_saved_over() {
-    let folder = Folder::new().with("case.txt", ECHO).with("answer.sh", "echo 0");
+    let folder = Folder::new()
+        .with("case.txt", ECHO)
+        .with("answer.sh", "echo 0");
     for file in ["./case.txt", "answer.sh", "other.scene"] {
-        folder.scene(&["stress", "case.txt", "--save", file, "--", "sh", "answer.sh"]).is_refused(&["would overwrite"]);
+        folder
+            .scene(&[
+                "stress",
+                "case.txt",
+                "--save",
+                file,
+                "--",
+                "sh",
+                "answer.sh",
+            ])
+            .is_refused(&["would overwrite"]);
     }
-    assert_eq!(std::fs::read_to_string(folder.path().join("case.txt")).unwrap(), ECHO);
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("case.txt")).unwrap(),
+        ECHO
+    );
 }
 
 #[test]
 fn the_last_number_alone_is_not_taken_for_every_answer() {
     let flags = ["--compare", "last-number", "--runs", "3"];
-    stress("read $n in 1..5; print $n; print 7", &flags, &["echo", "7"]).0.exits(0).says(&["only the last"]);
-    stress("read $n in 1..5", &flags, &["echo", "7"]).0.is_refused(&["printed no number"]);
+    stress("read $n in 1..5; print $n; print 7", &flags, &["echo", "7"])
+        .0
+        .exits(0)
+        .says(&["only the last"]);
+    stress("read $n in 1..5", &flags, &["echo", "7"])
+        .0
+        .is_refused(&["printed no number"]);
 }
 
 #[test]
 fn causes_that_are_hard_to_see_are_named() {
     use std::os::unix::fs::PermissionsExt;
 
-    reports(&shell(&[], r"printf '\357\273\277'; cat"), &["after a byte order mark"]);
-    assert!(!shell(&[], "exit 1").exits(1).stdout.contains("--any-exit-code"));
+    reports(
+        &shell(&[], r"printf '\357\273\277'; cat"),
+        &["after a byte order mark"],
+    );
+    assert!(
+        !shell(&[], "exit 1")
+            .exits(1)
+            .stdout
+            .contains("--any-exit-code")
+    );
     let folder = Folder::new().with("case.scene", ECHO);
     let script = folder.write("answer.sh", "#!/bin/sh\r\ncat\r\n");
     std::fs::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
-    folder.scene(&["stress", "case.scene", "--", "./answer.sh"]).is_refused(&["`#!` line", "carriage return"]);
+    folder
+        .scene(&["stress", "case.scene", "--", "./answer.sh"])
+        .is_refused(&["`#!` line", "carriage return"]);
 }

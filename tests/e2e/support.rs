@@ -34,7 +34,11 @@ impl Folder {
     /// A program that starts in this folder, with no colour setting from outside.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path()).env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
+        command
+            .current_dir(self.path())
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -53,7 +57,9 @@ pub fn run(scene: &str) -> Ran {
 }
 
 pub fn run_with_input(scene: &str, input: impl AsRef<[u8]>) -> Ran {
-    Folder::new().with("case.scene", scene).scene_with_input(&["run", "case.scene"], input)
+    Folder::new()
+        .with("case.scene", scene)
+        .scene_with_input(&["run", "case.scene"], input)
 }
 
 #[derive(Debug)]
@@ -65,7 +71,12 @@ pub struct Ran {
 
 impl Ran {
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // The program need not read its input.
@@ -73,19 +84,32 @@ impl Ran {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn exits(&self, code: i32) -> &Self {
-        assert_eq!(self.code, Some(code), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     /// It succeeded, printed exactly this, and had nothing else to say.
     #[track_caller]
     pub fn prints(&self, stdout: &str) -> &Self {
-        assert_eq!((self.exits(0).stdout.as_str(), self.stderr.as_str()), (stdout, ""));
+        assert_eq!(
+            (self.exits(0).stdout.as_str(), self.stderr.as_str()),
+            (stdout, "")
+        );
         self
     }
 
@@ -93,7 +117,11 @@ impl Ran {
     #[track_caller]
     pub fn says(&self, phrases: &[&str]) -> &Self {
         for phrase in phrases {
-            assert!(self.stderr.contains(phrase), "{phrase:?} is not in:\n{}", self.stderr);
+            assert!(
+                self.stderr.contains(phrase),
+                "{phrase:?} is not in:\n{}",
+                self.stderr
+            );
         }
         self
     }
@@ -102,7 +130,11 @@ impl Ran {
     #[track_caller]
     pub fn shows(&self, phrases: &[&str]) -> &Self {
         for phrase in phrases {
-            assert!(self.stdout.contains(phrase), "{phrase:?} is not in:\n{}", self.stdout);
+            assert!(
+                self.stdout.contains(phrase),
+                "{phrase:?} is not in:\n{}",
+                self.stdout
+            );
         }
         self
     }
@@ -118,7 +150,9 @@ impl Ran {
 pub fn files_in(folder: &str) -> Vec<PathBuf> {
     fn walk(path: PathBuf) -> Vec<PathBuf> {
         match std::fs::read_dir(&path) {
-            Ok(entries) => entries.flat_map(|entry| walk(entry.unwrap().path())).collect(),
+            Ok(entries) => entries
+                .flat_map(|entry| walk(entry.unwrap().path()))
+                .collect(),
             Err(_) => vec![path],
         }
     }

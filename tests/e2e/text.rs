@@ -22,16 +22,24 @@ fn every_way_of_saving_gives_the_same_answer() {
         "lawn　５x１０；place\u{A0}Peashooter at （３，０）；ask ２，２".into(),
     ];
     for bytes in forms {
-        Folder::new().with("a.scene", &bytes).scene(&["run", "a.scene"]).prints("safe!\n");
-        Folder::new().scene_with_input(&["run", "-"], &bytes).prints("safe!\n");
+        Folder::new()
+            .with("a.scene", &bytes)
+            .scene(&["run", "a.scene"])
+            .prints("safe!\n");
+        Folder::new()
+            .scene_with_input(&["run", "-"], &bytes)
+            .prints("safe!\n");
     }
 }
 
 #[test]
 fn blocks_take_any_line_end() {
     for end in ["\r\n", "\r"] {
-        run(&"map \"\"\"\n  .#  \n  ..\n\"\"\"\nshow\nexpect output \"\"\"\n  .#\n  ..\n\"\"\"\n".replace('\n', end))
-            .prints(".#\n..\n");
+        run(
+            &"map \"\"\"\n  .#  \n  ..\n\"\"\"\nshow\nexpect output \"\"\"\n  .#\n  ..\n\"\"\"\n"
+                .replace('\n', end),
+        )
+        .prints(".#\n..\n");
     }
 }
 
@@ -49,22 +57,39 @@ fn keywords_that_are_not_reserved_can_be_names() {
 #[test]
 fn what_is_not_a_scene_is_named() {
     let refuses = |bytes: &[u8], cause: &str| {
-        Folder::new().with("a.scene", bytes).scene(&["run", "a.scene"]).is_refused(&["a.scene", cause]);
+        Folder::new()
+            .with("a.scene", bytes)
+            .scene(&["run", "a.scene"])
+            .is_refused(&["a.scene", cause]);
     };
     refuses(b"lawn 5x10\n# \xcd\xe3\xb6\xb9\n", "GBK");
     refuses(b"# caf\xe9 noir\n", "Windows-1252");
     refuses(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file");
-    refuses(&utf16(SCENE, u16::to_le_bytes), "UTF-16 without a byte order mark");
+    refuses(
+        &utf16(SCENE, u16::to_le_bytes),
+        "UTF-16 without a byte order mark",
+    );
     refuses(b"\xff\xfel\0a", "cut-off UTF-16");
-    Folder::new().scene(&["run", "gone.scene"]).is_refused(&["gone.scene", "no such file"]);
-    Folder::new().with("a/b", "").scene(&["run", "a"]).is_refused(&["folder"]);
-    Folder::new().with("a.scene", "").scene(&["run", "a"]).is_refused(&["did you mean a.scene?"]);
+    Folder::new()
+        .scene(&["run", "gone.scene"])
+        .is_refused(&["gone.scene", "no such file"]);
+    Folder::new()
+        .with("a/b", "")
+        .scene(&["run", "a"])
+        .is_refused(&["folder"]);
+    Folder::new()
+        .with("a.scene", "")
+        .scene(&["run", "a"])
+        .is_refused(&["did you mean a.scene?"]);
 }
 
 #[test]
 fn a_long_file_is_cut_only_outside_blocks() {
     let turn = "print \"# \\\"\\\"\\\"\" # \"\"\"\nexpect output \"\"\"\n  # \"\"\"\n\"\"\"\n";
-    assert_eq!(run(&turn.repeat(8000)).exits(0).stdout.lines().count(), 8000);
+    assert_eq!(
+        run(&turn.repeat(8000)).exits(0).stdout.lines().count(),
+        8000
+    );
 }
 
 #[test]
@@ -77,7 +102,12 @@ fn no_text_makes_the_program_panic() {
     for mut random in (0..150).map(fastrand::Rng::with_seed) {
         let length = random.usize(1..150);
         let text: String = (0..length)
-            .flat_map(|_| [words[random.usize(..words.len())], [" ", " ", "", "\n"][random.usize(..4)]])
+            .flat_map(|_| {
+                [
+                    words[random.usize(..words.len())],
+                    [" ", " ", "", "\n"][random.usize(..4)],
+                ]
+            })
             .collect();
         let ran = run(&text);
         assert!(
@@ -86,7 +116,9 @@ fn no_text_makes_the_program_panic() {
             ran.stderr
         );
         assert!(
-            !["kw_", "_term", "lparen", "Failed to read"].iter().any(|leak| ran.stderr.contains(leak)),
+            !["kw_", "_term", "lparen", "Failed to read"]
+                .iter()
+                .any(|leak| ran.stderr.contains(leak)),
             "{text:?}\n{}",
             ran.stderr
         );

@@ -10,7 +10,12 @@ grid 1_000_000_000 x 1_000_000_000
 ";
 
 fn counts(scene: &str, expected: &[u64]) {
-    run(&format!("{PIECES}{scene}")).prints(&expected.iter().map(|count| format!("{count}\n")).collect::<String>());
+    run(&format!("{PIECES}{scene}")).prints(
+        &expected
+            .iter()
+            .map(|count| format!("{count}\n"))
+            .collect::<String>(),
+    );
 }
 
 #[test]
@@ -43,7 +48,10 @@ fn sight_down_a_corridor() {
 
 #[test]
 fn a_vast_spread_in_a_small_room() {
-    counts("wall all; open 5,5..304,304; place Eye at 7,7 reaching spread 1_000_000_000_000; count covered", &[90_000]);
+    counts(
+        "wall all; open 5,5..304,304; place Eye at 7,7 reaching spread 1_000_000_000_000; count covered",
+        &[90_000],
+    );
 }
 
 #[test]
@@ -54,7 +62,8 @@ fn geometry_is_exact_at_the_far_end() {
         place Eye at 0,0 reaching disc < 999_999_995; ask 599_999_997,799_999_996; remove Eye
         place Eye at 0,0 reaching cone 60; ask 408_855_776,708_158_977 299_303_201,518_408_351; remove Eye
         place Eye at 0,0 reaching square 9223372036854775807 shifted west 9223372036854775807; count covered";
-    run(&format!("{PIECES}{scene}")).prints("covered\nuncovered\nuncovered\ncovered\nuncovered\n1000000000\n");
+    run(&format!("{PIECES}{scene}"))
+        .prints("covered\nuncovered\nuncovered\ncovered\nuncovered\n1000000000\n");
 }
 
 #[test]
@@ -76,19 +85,42 @@ fn the_spelling_of_a_shape_or_region_does_not_matter() {
     let place = "for $i in 1..20000 { place Piece at ($i * 7919, $i * 31) }";
     let lines = 2 * 20_000 * N - 20_000 * 20_000;
     for (shape, question, expected) in [
-        ("(ray north south east west) except self", "covered shifted east 0", lines - 20_000),
-        ("(ray ahead behind and all) or (ray left right except square 0)", "not (covered or Piece)", N * N - lines),
-        ("(self or ray north south east west) and diamond 2_000_000_000", "covered by Piece and all", lines),
-        ("self or ray north south east west", "covered shifted south 1", lines - 20_000),
+        (
+            "(ray north south east west) except self",
+            "covered shifted east 0",
+            lines - 20_000,
+        ),
+        (
+            "(ray ahead behind and all) or (ray left right except square 0)",
+            "not (covered or Piece)",
+            N * N - lines,
+        ),
+        (
+            "(self or ray north south east west) and diamond 2_000_000_000",
+            "covered by Piece and all",
+            lines,
+        ),
+        (
+            "self or ray north south east west",
+            "covered shifted south 1",
+            lines - 20_000,
+        ),
     ] {
-        counts(&format!("kind Piece reaches {shape}; {place}; count {question}"), &[expected]);
+        counts(
+            &format!("kind Piece reaches {shape}; {place}; count {question}"),
+            &[expected],
+        );
     }
 }
 
 #[test]
 fn a_wall_out_of_reach_changes_nothing() {
-    let mist = "kind Mist reaches light 20001; place Mist at 30000,30000; wall 10001,10001 49999,49999";
-    counts(&format!("{mist}; count covered; print level at 30000,49999"), &[2 * 20_000 * 20_001 + 1, 2]);
+    let mist =
+        "kind Mist reaches light 20001; place Mist at 30000,30000; wall 10001,10001 49999,49999";
+    counts(
+        &format!("{mist}; count covered; print level at 30000,49999"),
+        &[2 * 20_000 * 20_001 + 1, 2],
+    );
 }
 
 #[test]
@@ -101,8 +133,13 @@ fn a_count_between_edits_costs_what_they_touched() {
 
 #[test]
 fn why_finds_the_nearest_pieces_without_a_look_at_each() {
-    let ran = run("kind Post; grid 1000x1000; place Post on row 0..199; for $i in 0..2999 { why (200, $i / 3) }");
-    assert_eq!(ran.exits(0).stdout.matches("Post at 199,").count(), 9000 - 6);
+    let ran = run(
+        "kind Post; grid 1000x1000; place Post on row 0..199; for $i in 0..2999 { why (200, $i / 3) }",
+    );
+    assert_eq!(
+        ran.exits(0).stdout.matches("Post at 199,").count(),
+        9000 - 6
+    );
 }
 
 #[test]

@@ -28,50 +28,106 @@ fn a_failed_walk_is_drawn() {
 
   @ start   ! goal   * reached   [ ] stops it
 ";
-    fails("place Rock at 1,6; expect exit is reachable from spawn", &[report]);
+    fails(
+        "place Rock at 1,6; expect exit is reachable from spawn",
+        &[report],
+    );
 }
 
 #[test]
 fn each_sort_of_obstacle_is_named() {
-    fails("wall 1,6; expect exit is reachable from spawn", &["stopped by the wall at 1,6"]);
+    fails(
+        "wall 1,6; expect exit is reachable from spawn",
+        &["stopped by the wall at 1,6"],
+    );
     let watched = "place Camera at 1,5; expect exit is reachable from spawn avoiding (water or covered by Camera)";
-    fails(watched, &["stopped by `covered by Camera` at ", "which it avoids", "~ avoided"]);
+    fails(
+        watched,
+        &[
+            "stopped by `covered by Camera` at ",
+            "which it avoids",
+            "~ avoided",
+        ],
+    );
     fails(
         "expect exit is reachable from spawn through (open except door)",
         &["1,2, which is not `(open except door)`"],
     );
-    let door = ["the door `door` at 1,2, whose key `key` is out of reach", "That key, at 0,4, lies behind the door"];
-    fails("expect exit is reachable from spawn opening door with key", &door);
-    fails("expect exit is reachable from spawn opening door with Rock", &["whose key `Rock` has no cell"]);
-    fails("expect exit is reachable from spawn opening door with every (key or spawn)", &["is not all within reach"]);
-    fails("expect exit is reachable from spawn moving ray east", &["No series of its moves leads to 1,8"]);
+    let door = [
+        "the door `door` at 1,2, whose key `key` is out of reach",
+        "That key, at 0,4, lies behind the door",
+    ];
+    fails(
+        "expect exit is reachable from spawn opening door with key",
+        &door,
+    );
+    fails(
+        "expect exit is reachable from spawn opening door with Rock",
+        &["whose key `Rock` has no cell"],
+    );
+    fails(
+        "expect exit is reachable from spawn opening door with every (key or spawn)",
+        &["is not all within reach"],
+    );
+    fails(
+        "expect exit is reachable from spawn moving ray east",
+        &["No series of its moves leads to 1,8"],
+    );
 }
 
 #[test]
 fn a_piece_on_the_way_is_blamed_and_not_a_nearer_wall() {
     let scene = "kind Rock solid; grid 3x9; wall 1,0..1,7; place Rock at 1,8; expect 2,0 is reachable from 0,0";
-    run(scene).exits(1).says(&["stopped by the solid Rock at 1,8"]);
+    run(scene)
+        .exits(1)
+        .says(&["stopped by the solid Rock at 1,8"]);
 }
 
 #[test]
 fn the_walk_is_found_wherever_it_stands_in_the_expectation() {
-    for expectation in
-        ["exit is mine", "no exit except mine", "exit is open and mine", "exit is mine and (reachable from key)"]
-    {
-        fails(&format!("zone mine = reachable from spawn; wall 1,6; expect {expectation}"), &["the wall at 1,6"]);
+    for expectation in [
+        "exit is mine",
+        "no exit except mine",
+        "exit is open and mine",
+        "exit is mine and (reachable from key)",
+    ] {
+        fails(
+            &format!("zone mine = reachable from spawn; wall 1,6; expect {expectation}"),
+            &["the wall at 1,6"],
+        );
     }
-    fails("wall 1,6; expect route from spawn to exit is uncovered", &["the wall at 1,6"]);
-    let ran = run(&format!("{LEVEL}expect exit is water and reachable from spawn"));
+    fails(
+        "wall 1,6; expect route from spawn to exit is uncovered",
+        &["the wall at 1,6"],
+    );
+    let ran = run(&format!(
+        "{LEVEL}expect exit is water and reachable from spawn"
+    ));
     assert!(!ran.exits(1).stderr.contains("The walk"), "{}", ran.stderr);
 }
 
 #[test]
 fn a_walk_that_gets_there_shows_its_route() {
-    fails("expect exit is not reachable from spawn", &["gets to 1,8 in 9 steps", "1  o  o  o  o  o  o  o  o  !"]);
-    fails("expect exit is within 8 steps of spawn", &["gets to 1,8 only after 9 steps"]);
-    fails("expect steps from spawn to exit = 5", &["is 9, expected 5", "gets to 1,8 in 9 steps"]);
-    fails("expect steps from spawn to every open < 5", &["gets to 0,8 in 10 steps"]);
-    fails("expect count reachable from spawn = 5", &["reaches 23 cells."]);
+    fails(
+        "expect exit is not reachable from spawn",
+        &["gets to 1,8 in 9 steps", "1  o  o  o  o  o  o  o  o  !"],
+    );
+    fails(
+        "expect exit is within 8 steps of spawn",
+        &["gets to 1,8 only after 9 steps"],
+    );
+    fails(
+        "expect steps from spawn to exit = 5",
+        &["is 9, expected 5", "gets to 1,8 in 9 steps"],
+    );
+    fails(
+        "expect steps from spawn to every open < 5",
+        &["gets to 0,8 in 10 steps"],
+    );
+    fails(
+        "expect count reachable from spawn = 5",
+        &["reaches 23 cells."],
+    );
 }
 
 #[test]
@@ -80,9 +136,19 @@ fn steps_with_no_walk_and_no_else_stop_their_scenario() {
         scenario \"a\" { expect (steps from spawn to exit) = (steps from key to exit); print 1 }
         scenario \"b\" { print 2 }";
     let ran = run(&format!("{LEVEL}{scenarios}"));
-    ran.exits(1).says(&["no walk leads from `spawn` to `exit`", "the wall at 1,6", "`else NUMBER`"]);
+    ran.exits(1).says(&[
+        "no walk leads from `spawn` to `exit`",
+        "the wall at 1,6",
+        "`else NUMBER`",
+    ]);
     assert_eq!(
-        (ran.stdout.lines().filter(|line| line.len() == 1).collect::<Vec<_>>(), ran.stderr.matches("failed:").count()),
+        (
+            ran.stdout
+                .lines()
+                .filter(|line| line.len() == 1)
+                .collect::<Vec<_>>(),
+            ran.stderr.matches("failed:").count()
+        ),
         (vec!["2"], 1)
     );
     run("grid 1x2; print steps from 0,0 to 0,1 else (1 / 0)").prints("1\n");
@@ -91,37 +157,91 @@ fn steps_with_no_walk_and_no_else_stop_their_scenario() {
 #[test]
 fn a_walk_with_no_start_is_warned_of_once() {
     let ran = run("grid 2x2; wall 0,0; repeat 3 { count reachable from 0,0 }");
-    assert_eq!(ran.exits(0).says(&["no walk can start on `0,0`"]).stderr.matches("warning").count(), 1);
-    run("grid 2x2; print steps from 0,0 to 1,1 avoiding row 0 else 7").exits(0).says(&["avoided"]).shows(&["7"]);
+    assert_eq!(
+        ran.exits(0)
+            .says(&["no walk can start on `0,0`"])
+            .stderr
+            .matches("warning")
+            .count(),
+        1
+    );
+    run("grid 2x2; print steps from 0,0 to 1,1 avoiding row 0 else 7")
+        .exits(0)
+        .says(&["avoided"])
+        .shows(&["7"]);
     run("kind A; grid 2x2; count reachable from A").prints("0\n");
 }
 
 #[test]
 fn sentences_with_two_readings_are_refused() {
     let cases: &[(&str, &[&str])] = &[
-        ("count reachable from spawn avoiding water or key", &["`(water or key)`", "avoiding water) or key`"]),
-        ("count reachable from spawn shifted east", &["`(spawn shifted east)`", "`(reachable from spawn) shifted"]),
-        ("count reachable from spawn moving square 1 except self", &["`(square 1 except self)`"]),
-        ("count reachable from spawn moving square 1 and water", &["square 1) and water`"]),
+        (
+            "count reachable from spawn avoiding water or key",
+            &["`(water or key)`", "avoiding water) or key`"],
+        ),
+        (
+            "count reachable from spawn shifted east",
+            &["`(spawn shifted east)`", "`(reachable from spawn) shifted"],
+        ),
+        (
+            "count reachable from spawn moving square 1 except self",
+            &["`(square 1 except self)`"],
+        ),
+        (
+            "count reachable from spawn moving square 1 and water",
+            &["square 1) and water`"],
+        ),
         ("count parts of water or key", &["`(water or key)`"]),
-        ("print steps from spawn or key to exit", &["`(spawn or key)`"]),
-        ("count reachable from largest part of open moving square 1", &["`(largest part of open) moving"]),
-        ("count parts of edge of reachable from key moving square 1", &["either of two"]),
-        ("count reachable from spawn avoiding (covered by Camera or Rock)", &["can be read in two ways"]),
-        ("count reachable from spawn avoiding water avoiding key", &["repeats an option"]),
-        ("count reachable from spawn moving light 2", &["`light` cannot be a walk's move"]),
-        ("count route from spawn to exit opening door with key", &["only for `reachable from`"]),
+        (
+            "print steps from spawn or key to exit",
+            &["`(spawn or key)`"],
+        ),
+        (
+            "count reachable from largest part of open moving square 1",
+            &["`(largest part of open) moving"],
+        ),
+        (
+            "count parts of edge of reachable from key moving square 1",
+            &["either of two"],
+        ),
+        (
+            "count reachable from spawn avoiding (covered by Camera or Rock)",
+            &["can be read in two ways"],
+        ),
+        (
+            "count reachable from spawn avoiding water avoiding key",
+            &["repeats an option"],
+        ),
+        (
+            "count reachable from spawn moving light 2",
+            &["`light` cannot be a walk's move"],
+        ),
+        (
+            "count route from spawn to exit opening door with key",
+            &["only for `reachable from`"],
+        ),
         ("count route from spawn to every exit", &["`(every)`"]),
-        ("count parts of open avoiding water", &["take only `moving`"]),
+        (
+            "count parts of open avoiding water",
+            &["take only `moving`"],
+        ),
         ("count within -1 steps of spawn", &["0 or more"]),
         ("count reachable", &["`reachable from REGION`"]),
         ("count reachable form spawn", &["did you mean `from`?"]),
-        ("count reachable from spawn avoidng water", &["did you mean `avoiding`?"]),
+        (
+            "count reachable from spawn avoidng water",
+            &["did you mean `avoiding`?"],
+        ),
     ];
     for (statement, phrases) in cases {
         let mut ran = run(&format!("{LEVEL}{statement}"));
         ran.stderr = ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert_eq!(ran.is_refused(phrases).stderr.matches("error:").count(), 1, "{}", ran.stderr);
+        assert_eq!(
+            ran.is_refused(phrases).stderr.matches("error:").count(),
+            1,
+            "{}",
+            ran.stderr
+        );
     }
 }
 
@@ -133,21 +253,38 @@ fn a_number_before_times_belongs_to_cover() {
 
 #[test]
 fn a_broken_phrase_deep_in_others_is_refused_at_once() {
-    for phrase in ["edge of a or (", "reachable from reachable from a through (", "route from a to ("] {
+    for phrase in [
+        "edge of a or (",
+        "reachable from reachable from a through (",
+        "route from a to (",
+    ] {
         run(&format!("count {}?", phrase.repeat(40))).exits(2);
     }
-    run(&format!("grid 1x1; count {}all", "reachable from ".repeat(5000))).is_refused(&["deep"]);
-    run(&format!("grid 1x1; count {}all", "reachable from ".repeat(990))).prints("1\n");
+    run(&format!(
+        "grid 1x1; count {}all",
+        "reachable from ".repeat(5000)
+    ))
+    .is_refused(&["deep"]);
+    run(&format!(
+        "grid 1x1; count {}all",
+        "reachable from ".repeat(990)
+    ))
+    .prints("1\n");
 }
 
 #[test]
 fn walks_are_formatted_and_blessed() {
-    let folder =
-        Folder::new().with("a.scene", "grid 2x3\nexpect  STEPS  From 0,0 to(1,2)MOVING  square 1 else  -1==9\n");
+    let folder = Folder::new().with(
+        "a.scene",
+        "grid 2x3\nexpect  STEPS  From 0,0 to(1,2)MOVING  square 1 else  -1==9\n",
+    );
     folder.scene(&["fmt", "a.scene"]).exits(0);
     folder.scene(&["check", "--bless", "a.scene"]).exits(0);
     let text = std::fs::read_to_string(folder.path().join("a.scene")).unwrap();
-    assert_eq!(text, "grid 2x3\nexpect steps from 0,0 to (1, 2) moving square 1 else -1 = 2\n");
+    assert_eq!(
+        text,
+        "grid 2x3\nexpect steps from 0,0 to (1, 2) moving square 1 else -1 = 2\n"
+    );
 }
 
 const VAST: &str = "grid 1_000_000_000 x 1_000_000_000\n";
@@ -158,7 +295,8 @@ fn reach_and_parts_work_on_a_vast_board() {
         count reachable from 0,0; count parts of open; count parts of open moving square 1
         count reachable from 0,0 opening 500,7 with 499,999_999_999
         count largest part of wall; print steps from 0,0 to 900,900 else -1";
-    run(&format!("{VAST}{scene}")).prints("500000000001\n2\n1\n999999999000000001\n999999999\n-1\n");
+    run(&format!("{VAST}{scene}"))
+        .prints("500000000001\n2\n1\n999999999000000001\n999999999\n-1\n");
 }
 
 #[test]
@@ -170,8 +308,10 @@ fn short_walks_work_on_a_vast_board() {
 
 #[test]
 fn a_vast_walk_cell_by_cell_is_refused_with_its_cause() {
-    run(&format!("{VAST}count within 5 steps of 0,0 moving sight")).is_refused(&["its walks visit too many cells"]);
-    run(&format!("{VAST}print steps from row 0 to row 7")).is_refused(&["its walks visit too many cells"]);
+    run(&format!("{VAST}count within 5 steps of 0,0 moving sight"))
+        .is_refused(&["its walks visit too many cells"]);
+    run(&format!("{VAST}print steps from row 0 to row 7"))
+        .is_refused(&["its walks visit too many cells"]);
 }
 
 /// Each of these loops would pass the work limit if a turn cost the board's area.
@@ -184,5 +324,11 @@ fn walks_in_loops_cost_what_they_visit() {
     let rooms = "grid 100_000x100_000; wall all; let $sum = 0
         repeat 2000 { read $at; open $at,$at..$at,($at + 2); let $sum = $sum + (count reachable from $at,$at) }
         print $sum";
-    run_with_input(rooms, (0..2000).map(|room| format!("{} ", 40 * room)).collect::<String>()).prints("6000\n");
+    run_with_input(
+        rooms,
+        (0..2000)
+            .map(|room| format!("{} ", 40 * room))
+            .collect::<String>(),
+    )
+    .prints("6000\n");
 }

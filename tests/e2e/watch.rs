@@ -19,11 +19,24 @@ impl Watcher {
     pub fn start(folder: &Folder, args: &[&str], input: &str) -> Self {
         let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), channel());
         let mut command = folder.command(BINARY);
-        command.args(args).arg("--watch").stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+        command
+            .args(args)
+            .arg("--watch")
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer);
         let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         std::thread::spawn(move || {
-            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            BufReader::new(reader)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
@@ -50,8 +63,12 @@ impl Drop for Watcher {
 
 #[test]
 fn run_follows_every_file_that_it_reads() {
-    let scene = "use \"lib/size.scene\"; map from \"room.txt\"; read $n; print $size + $n; count wall";
-    let folder = Folder::new().with("a.scene", scene).with("room.txt", "#.").with("in.txt", "1");
+    let scene =
+        "use \"lib/size.scene\"; map from \"room.txt\"; read $n; print $size + $n; count wall";
+    let folder = Folder::new()
+        .with("a.scene", scene)
+        .with("room.txt", "#.")
+        .with("in.txt", "1");
     let watcher = Watcher::start(&folder, &["run", "a.scene", "--input", "in.txt"], "");
     watcher.sees("no such file");
     folder.write("lib/size.scene", "let $size = 100");
@@ -61,7 +78,11 @@ fn run_follows_every_file_that_it_reads() {
     folder.write("in.txt", "20");
     watcher.sees("120\n3\n");
     for text in ["renamed once", "and then renamed again"] {
-        std::fs::rename(folder.write("a.scene~", format!("print \"{text}\"")), folder.path().join("a.scene")).unwrap();
+        std::fs::rename(
+            folder.write("a.scene~", format!("print \"{text}\"")),
+            folder.path().join("a.scene"),
+        )
+        .unwrap();
         watcher.sees(text);
     }
 }
@@ -91,12 +112,17 @@ fn check_notices_new_scenes_and_samples() {
 
 #[test]
 fn a_scene_without_files_cannot_be_watched() {
-    Folder::new().scene(&["run", "--watch", "-e", "print 1"]).is_refused(&["nothing to watch"]);
+    Folder::new()
+        .scene(&["run", "--watch", "-e", "print 1"])
+        .is_refused(&["nothing to watch"]);
 }
 
 #[test]
 fn a_new_file_gets_its_turn() {
-    let folder = Folder::new().with("a.scene", "kind A; grid 1x1; import each \"**/*.csv\"; expect no A");
+    let folder = Folder::new().with(
+        "a.scene",
+        "kind A; grid 1x1; import each \"**/*.csv\"; expect no A",
+    );
     let watcher = Watcher::start(&folder, &["check"], "");
     watcher.sees("no file matches");
     folder.write("plans/new.csv", "kind,row,column\nA,0,0");

@@ -27,7 +27,10 @@ pub struct Blessed {
 
 impl Outcome {
     pub fn status(&self) -> Status {
-        self.blessed.as_ref().map_or(&self.checked, |blessed| &blessed.checked).status()
+        self.blessed
+            .as_ref()
+            .map_or(&self.checked, |blessed| &blessed.checked)
+            .status()
     }
 }
 
@@ -45,7 +48,10 @@ impl Checker<'_> {
     /// `position` says where the file comes among all the files of the run.
     pub fn check(&self, position: usize, target: &Target) -> Outcome {
         let (file, path) = (target.to_string(), &*target.path);
-        let plain = |cases| Outcome { checked: Checked::new(&file, cases), blessed: None };
+        let plain = |cases| Outcome {
+            checked: Checked::new(&file, cases),
+            blessed: None,
+        };
         let (scene, encoding) = match load::read_source(self.options.files, path) {
             Ok((source, encoding)) => (self.lower(source, path), encoding),
             Err(error) => return plain(vec![Case::broken_file(&[error], &Sources::default())]),
@@ -55,35 +61,60 @@ impl Checker<'_> {
         if !scene.errors.is_empty() {
             return broken(&scene.errors);
         }
-        let scenarios = match (!target.lines.is_empty()).then(|| check::scenarios_at(&scene, &target.lines)).transpose()
+        let scenarios = match (!target.lines.is_empty())
+            .then(|| check::scenarios_at(&scene, &target.lines))
+            .transpose()
         {
             Ok(scenarios) => scenarios,
             Err(error) => return broken(&[error]),
         };
-        let selection =
-            Selection { file: &file, position, filter: self.filter, shard: self.shard, only: self.only, scenarios };
+        let selection = Selection {
+            file: &file,
+            position,
+            filter: self.filter,
+            shard: self.shard,
+            only: self.only,
+            scenarios,
+        };
         if let Some(read) = scene.program.first_read {
             if self.only.is_some() {
                 return plain(Vec::new());
             }
             // Each scenario's input begins where the last one's ends, so a sample always runs them all.
-            let mut checked = self.samples(&scene, target, read, &Selection { scenarios: None, ..selection });
+            let mut checked = self.samples(
+                &scene,
+                target,
+                read,
+                &Selection {
+                    scenarios: None,
+                    ..selection
+                },
+            );
             if self.bless && checked.status() == Status::Failed {
-                checked.warn(Diagnostic::warning(format!("{file} is not blessed: it reads input")));
+                checked.warn(Diagnostic::warning(format!(
+                    "{file} is not blessed: it reads input"
+                )));
             }
-            return Outcome { checked, blessed: None };
+            return Outcome {
+                checked,
+                blessed: None,
+            };
         }
-        let (cases, corrections) = check::check_scenarios(&scene, self.options, &selection, self.bless, self.clock);
+        let (cases, corrections) =
+            check::check_scenarios(&scene, self.options, &selection, self.bless, self.clock);
         let mut outcome = plain(cases);
         match outcome.checked.status() {
             _ if corrections.is_empty() => {}
-            Status::Error => {
-                outcome.checked.warn(Diagnostic::warning(format!("{file} is not blessed: it has an error")))
-            }
+            Status::Error => outcome.checked.warn(Diagnostic::warning(format!(
+                "{file} is not blessed: it has an error"
+            ))),
             _ => outcome.blessed = self.bless(&scene, corrections, encoding, path, &selection),
         }
         if holds_inputs(&folder_of(path)) {
-            let message = format!("the samples in {} are not checked: {file} has no `read`", folder_of(path).display());
+            let message = format!(
+                "the samples in {} are not checked: {file} has no `read`",
+                folder_of(path).display()
+            );
             outcome
                 .blessed
                 .as_mut()
@@ -94,7 +125,11 @@ impl Checker<'_> {
     }
 
     fn lower(&self, source: Source, path: &Path) -> Lowered {
-        lower(source, Some(path), &self.limits.lowering(self.options.files, &|| ()))
+        lower(
+            source,
+            Some(path),
+            &self.limits.lowering(self.options.files, &|| ()),
+        )
     }
 
     /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.
@@ -110,9 +145,14 @@ impl Checker<'_> {
         let old = bytes(scene);
         let mut blessings = Vec::new();
         let mut mend = |scene: &Lowered, corrections| {
-            let source = check::apply(scene.sources.get(SourceId::default()), corrections, &mut blessings);
+            let source = check::apply(
+                scene.sources.get(SourceId::default()),
+                corrections,
+                &mut blessings,
+            );
             let scene = Some(self.lower(source, path)).filter(|scene| scene.errors.is_empty())?;
-            let (cases, left) = check::check_scenarios(&scene, self.options, selection, true, self.clock);
+            let (cases, left) =
+                check::check_scenarios(&scene, self.options, selection, true, self.clock);
             Some((scene, cases, left))
         };
         let (mut scene, mut cases, left) = mend(scene, corrections)?;
@@ -120,31 +160,68 @@ impl Checker<'_> {
         if !left.is_empty() {
             (scene, cases, _) = mend(&scene, left)?;
         }
-        Some(Blessed { old, new: bytes(&scene), checked: Checked { file: selection.file.into(), cases, blessings } })
+        Some(Blessed {
+            old,
+            new: bytes(&scene),
+            checked: Checked {
+                file: selection.file.into(),
+                cases,
+                blessings,
+            },
+        })
     }
 
-    fn samples(&self, scene: &Lowered, target: &Target, read: Span, selection: &Selection) -> Checked {
+    fn samples(
+        &self,
+        scene: &Lowered,
+        target: &Target,
+        read: Span,
+        selection: &Selection,
+    ) -> Checked {
         let path = &target.path;
         let Samples { pairs, warnings } = samples_of(path);
         if pairs.is_empty() {
             let example = folder_of(path).join("1").display().to_string();
             let error = Diagnostic::error("this scene reads input, but has no samples")
                 .label(read, "this needs some")
-                .help(format!("put an input in {example}.in, and the expected output in {example}.out"));
-            return Checked::new(selection.file, vec![Case::broken_file(&[error], &scene.sources)]);
+                .help(format!(
+                    "put an input in {example}.in, and the expected output in {example}.out"
+                ));
+            return Checked::new(
+                selection.file,
+                vec![Case::broken_file(&[error], &scene.sources)],
+            );
         }
         let check = |(index, Sample { input, answer })| {
-            let is_meant = target.samples.is_empty() || target.samples.iter().any(|name| input.ends_with(name));
+            let is_meant = target.samples.is_empty()
+                || target.samples.iter().any(|name| input.ends_with(name));
             let name = input.display().to_string();
             let run = || {
-                let read = |path: &Path| load::read_source(self.options.files, path).map(|(source, _)| source);
-                Ok(check::check_sample(scene, self.options, read(&input)?, read(&answer?)?, self.clock))
+                let read = |path: &Path| {
+                    load::read_source(self.options.files, path).map(|(source, _)| source)
+                };
+                Ok(check::check_sample(
+                    scene,
+                    self.options,
+                    read(&input)?,
+                    read(&answer?)?,
+                    self.clock,
+                ))
             };
             (is_meant && selection.wants(index, Some(&name)))
                 .then(|| run().unwrap_or_else(|error| Case::broken_sample(&name, error)))
         };
-        let mut checked = Checked::new(selection.file, pairs.into_par_iter().enumerate().filter_map(check).collect());
-        warnings.into_iter().for_each(|warning| checked.warn(warning));
+        let mut checked = Checked::new(
+            selection.file,
+            pairs
+                .into_par_iter()
+                .enumerate()
+                .filter_map(check)
+                .collect(),
+        );
+        warnings
+            .into_iter()
+            .for_each(|warning| checked.warn(warning));
         checked
     }
 }

@@ -80,7 +80,10 @@ pub struct Args {
 }
 
 fn jobs(text: &str) -> Result<NonZeroU16, &'static str> {
-    text.parse().ok().filter(|jobs: &NonZeroU16| jobs.get() <= 1024).ok_or("it must be a whole number from 1 to 1024")
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroU16| jobs.get() <= 1024)
+        .ok_or("it must be a whole number from 1 to 1024")
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -97,21 +100,36 @@ enum Format {
 pub fn run(args: &Args, console: &Console) -> Ending {
     if let Some(path) = &args.junit {
         // A sample that a filter or an error leaves unread is still no place for the report.
-        Targets::find(&args.paths).listing().iter().for_each(|path| note_input(path));
+        Targets::find(&args.paths)
+            .listing()
+            .iter()
+            .for_each(|path| note_input(path));
         spare(path, "--junit", "report.xml")?;
     }
-    args.watch.run(console, &|| Targets::find(&args.paths).listing(), |files| run_once(args, files, console))
+    args.watch
+        .run(console, &|| Targets::find(&args.paths).listing(), |files| {
+            run_once(args, files, console)
+        })
 }
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
-    let (began, out) = (Instant::now(), BufWriter::with_capacity(1 << 14, io::stdout()));
+    let (began, out) = (
+        Instant::now(),
+        BufWriter::with_capacity(1 << 14, io::stdout()),
+    );
     let reporter: Box<dyn Reporter> = match args.format {
         Format::Text => Box::new(Text::new(out, io::stderr(), console.style)),
         Format::Json => Box::new(Json(out)),
         Format::Github => Box::new(Github(out)),
     };
-    let mut tally =
-        Tally { args, reporter, totals: Totals::default(), errors: Vec::new(), kept: Vec::new(), written: Ok(()) };
+    let mut tally = Tally {
+        args,
+        reporter,
+        totals: Totals::default(),
+        errors: Vec::new(),
+        kept: Vec::new(),
+        written: Ok(()),
+    };
     let Targets { scenes, errors } = Targets::find(&args.paths);
     errors.into_iter().for_each(|error| tally.error(error));
 
@@ -127,7 +145,9 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
     let mut files_left = scenes.len() as u64;
     let check = |position, target: &_| match checker.check(position, target) {
-        outcome if args.fail_fast && outcome.status() != Status::Passed => ControlFlow::Break(outcome),
+        outcome if args.fail_fast && outcome.status() != Status::Passed => {
+            ControlFlow::Break(outcome)
+        }
         outcome => ControlFlow::Continue(outcome),
     };
     workers::in_order(&scenes, jobs, check, |batch| {
@@ -189,12 +209,25 @@ impl Tally<'_> {
     }
 
     fn status(&self) -> Status {
-        if self.errors.is_empty() { self.totals.status() } else { Status::Error }
+        if self.errors.is_empty() {
+            self.totals.status()
+        } else {
+            Status::Error
+        }
     }
 
     /// A blessed file is written only here, so that `--fail-fast` never leaves a change untold.
-    fn file(&mut self, path: &Path, Outcome { mut checked, blessed }: Outcome) -> ControlFlow<()> {
-        match blessed.map(|Blessed { old, new, checked }| rewrite(path, &old, &new).map(|()| checked)) {
+    fn file(
+        &mut self,
+        path: &Path,
+        Outcome {
+            mut checked,
+            blessed,
+        }: Outcome,
+    ) -> ControlFlow<()> {
+        match blessed
+            .map(|Blessed { old, new, checked }| rewrite(path, &old, &new).map(|()| checked))
+        {
             Some(Ok(after)) => checked = after,
             Some(Err(error)) => self.error(error),
             None => {}
@@ -208,8 +241,13 @@ impl Tally<'_> {
         }
         self.totals.add(&checked);
         self.report(|reporter| reporter.file(&checked));
-        self.kept.extend(self.args.junit.is_some().then_some(checked));
-        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        self.kept
+            .extend(self.args.junit.is_some().then_some(checked));
+        if stops {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     fn finish(mut self, files_left: u64, began: Instant) -> Ending {
@@ -221,9 +259,15 @@ impl Tally<'_> {
             }
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);
-            output::write(path, &junit(&self.kept, began.elapsed())).unwrap_or_else(|error| self.error(error));
+            output::write(path, &junit(&self.kept, began.elapsed()))
+                .unwrap_or_else(|error| self.error(error));
         }
-        let summary = Summary { totals: self.totals, status: self.status(), files_left, time: began.elapsed() };
+        let summary = Summary {
+            totals: self.totals,
+            status: self.status(),
+            files_left,
+            time: began.elapsed(),
+        };
         self.report(|reporter| reporter.summary(&summary).and_then(|()| reporter.flush()));
         written(self.written).map(|()| match summary.status {
             Status::Passed => 0,

@@ -25,14 +25,18 @@ pub fn folder_of(scene: &Path) -> PathBuf {
 
 /// The scene that a sample's input belongs to.
 pub fn scene_of(input: &Path) -> Option<PathBuf> {
-    let folder = input.parent().filter(|_| has_ending(input, &["in"]) && input.is_file())?;
+    let folder = input
+        .parent()
+        .filter(|_| has_ending(input, &["in"]) && input.is_file())?;
     Some(folder.with_added_extension("scene")).filter(|scene| scene.is_file())
 }
 
 /// Leaves out hidden files, such as the `._1.in` that macOS leaves behind.
 fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|entry| entry.path())
+    entries
+        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        .map(|entry| entry.path())
 }
 
 pub fn holds_inputs(folder: &Path) -> bool {
@@ -45,12 +49,18 @@ fn is_of_a_sample(path: &Path) -> bool {
 
 /// Gives the inputs and answers in their order, and then all else that their folder holds.
 fn sorted_contents(scene: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let (mut files, mut others): (Vec<_>, Vec<_>) = contents(&folder_of(scene)).partition(|path| is_of_a_sample(path));
+    let (mut files, mut others): (Vec<_>, Vec<_>) =
+        contents(&folder_of(scene)).partition(|path| is_of_a_sample(path));
     others.sort();
     files.sort_by_cached_key(|path| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        (prefix.to_owned(), stem[prefix.len()..].parse::<u64>().ok(), stem.to_string(), path.clone())
+        (
+            prefix.to_owned(),
+            stem[prefix.len()..].parse::<u64>().ok(),
+            stem.to_string(),
+            path.clone(),
+        )
     });
     (files, others)
 }
@@ -60,31 +70,55 @@ pub fn files_of(scene: &Path) -> Vec<PathBuf> {
 }
 
 pub fn samples_of(scene: &Path) -> Samples {
-    let mut samples = Samples { pairs: Vec::new(), warnings: Vec::new() };
+    let mut samples = Samples {
+        pairs: Vec::new(),
+        warnings: Vec::new(),
+    };
     let (files, others) = sorted_contents(scene);
     for files in files.chunk_by(|a, b| a.file_stem() == b.file_stem()) {
-        let with_ending = |ending| files.iter().find(|path| has_ending(path, &[ending])).cloned();
+        let with_ending = |ending| {
+            files
+                .iter()
+                .find(|path| has_ending(path, &[ending]))
+                .cloned()
+        };
         let sibling = |ending| files[0].with_extension(ending).display().to_string();
         let Some(input) = with_ending("in") else {
-            let message = format!("{} is not checked: there is no {}", files[0].display(), sibling("in"));
+            let message = format!(
+                "{} is not checked: there is no {}",
+                files[0].display(),
+                sibling("in")
+            );
             samples.warnings.push(Diagnostic::warning(message));
             continue;
         };
-        let answer = ANSWER_ENDINGS.into_iter().find_map(with_ending).ok_or_else(|| {
-            Diagnostic::error(format!("the sample {} has no answer", input.display())).help(format!(
-                "put the expected output in {} or {}",
-                sibling("out"),
-                sibling("ans")
-            ))
-        });
+        let answer = ANSWER_ENDINGS
+            .into_iter()
+            .find_map(with_ending)
+            .ok_or_else(|| {
+                Diagnostic::error(format!("the sample {} has no answer", input.display())).help(
+                    format!(
+                        "put the expected output in {} or {}",
+                        sibling("out"),
+                        sibling("ans")
+                    ),
+                )
+            });
         samples.pairs.push(Sample { input, answer });
     }
     let is_left_out = |path: &PathBuf| {
-        path.extension().is_none() && holds_inputs(path) && !path.with_added_extension("scene").exists()
+        path.extension().is_none()
+            && holds_inputs(path)
+            && !path.with_added_extension("scene").exists()
     };
     for deeper in others.into_iter().filter(is_left_out) {
-        let warning = Diagnostic::warning(format!("the samples in {} are not checked", deeper.display()));
-        samples.warnings.push(warning.help(format!("move them up into {}", folder_of(scene).display())));
+        let warning = Diagnostic::warning(format!(
+            "the samples in {} are not checked",
+            deeper.display()
+        ));
+        samples
+            .warnings
+            .push(warning.help(format!("move them up into {}", folder_of(scene).display())));
     }
     samples
 }

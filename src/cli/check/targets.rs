@@ -38,7 +38,12 @@ enum Part {
 /// The scene and the case, for a path that names one as a report does.
 fn part_named(path: &Path) -> Option<(PathBuf, Part)> {
     let scenario = file_and_line(path).map(|(file, line)| (file.into(), Part::Line(line)));
-    scenario.or_else(|| Some((samples::scene_of(path)?, Part::Sample(path.file_name()?.into()))))
+    scenario.or_else(|| {
+        Some((
+            samples::scene_of(path)?,
+            Part::Sample(path.file_name()?.into()),
+        ))
+    })
 }
 
 impl Targets {
@@ -50,11 +55,16 @@ impl Targets {
                 None => named.push(path.clone()),
             }
         }
-        let whole = if places.is_empty() || named.is_empty() { Vec::new() } else { find_scenes(&named).scenes };
+        let whole = if places.is_empty() || named.is_empty() {
+            Vec::new()
+        } else {
+            find_scenes(&named).scenes
+        };
         named.extend(places.iter().map(|(file, _)| file.clone()));
         let Found { scenes, errors } = find_scenes(&named);
         let target = |path: PathBuf| {
-            let is_meant = |file: &Path| !whole.contains(&path) && Disk.identity(file) == Disk.identity(&path);
+            let is_meant =
+                |file: &Path| !whole.contains(&path) && Disk.identity(file) == Disk.identity(&path);
             let (mut lines, mut samples) = (Vec::new(), Vec::new());
             for (_, part) in places.iter().filter(|(file, _)| is_meant(file)) {
                 match part {
@@ -62,15 +72,25 @@ impl Targets {
                     Part::Sample(name) => samples.push(name.clone()),
                 }
             }
-            Target { path, lines, samples }
+            Target {
+                path,
+                lines,
+                samples,
+            }
         };
-        Self { scenes: scenes.into_iter().map(target).collect(), errors }
+        Self {
+            scenes: scenes.into_iter().map(target).collect(),
+            errors,
+        }
     }
 
     /// Lists every scene and sample. An empty path comes first, so that even an empty folder counts as something to watch.
     pub fn listing(self) -> Vec<PathBuf> {
-        let files =
-            self.scenes.into_iter().flat_map(|scene| samples::files_of(&scene.path).into_iter().chain([scene.path]));
+        let files = self.scenes.into_iter().flat_map(|scene| {
+            samples::files_of(&scene.path)
+                .into_iter()
+                .chain([scene.path])
+        });
         [PathBuf::new()].into_iter().chain(files).collect()
     }
 }

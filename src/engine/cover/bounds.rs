@@ -18,23 +18,47 @@ pub fn area_bound(catalogue: Catalogue, most_served: &[u64]) -> Loss {
         return (demands.targets.len() as Loss).saturating_sub(widest * Loss::from(pieces));
     }
     let needed: Loss = demands.needs.iter().map(|&need| Loss::from(need)).sum();
-    let useful = || job.choices.iter().zip(most_served).filter(|&(_, &served)| served > 0);
-    let at_best_rate =
-        useful().map(|(choice, &served)| (needed * Loss::from(choice.cost)).div_ceil(served.into())).min();
+    let useful = || {
+        job.choices
+            .iter()
+            .zip(most_served)
+            .filter(|&(_, &served)| served > 0)
+    };
+    let at_best_rate = useful()
+        .map(|(choice, &served)| (needed * Loss::from(choice.cost)).div_ceil(served.into()))
+        .min();
     let pieces = needed.div_ceil(widest.max(1)).max(far_apart(catalogue));
-    let cheapest = useful().map(|(choice, _)| Loss::from(choice.cost)).min().unwrap_or(0);
-    let grain = useful().fold(0, |grain, (choice, _)| num_integer::gcd(grain, choice.cost)).max(1);
-    at_best_rate.unwrap_or(0).max(pieces * cheapest).next_multiple_of(grain.into())
+    let cheapest = useful()
+        .map(|(choice, _)| Loss::from(choice.cost))
+        .min()
+        .unwrap_or(0);
+    let grain = useful()
+        .fold(0, |grain, (choice, _)| num_integer::gcd(grain, choice.cost))
+        .max(1);
+    at_best_rate
+        .unwrap_or(0)
+        .max(pieces * cheapest)
+        .next_multiple_of(grain.into())
 }
 
 /// The pieces needed by some targets that lie so far apart that no piece serves two of them.
 fn far_apart(catalogue: Catalogue) -> Loss {
     let Catalogue { job, demands, .. } = catalogue;
     let extents: Option<Vec<Extent>> = job.choices.iter().map(Choice::extent).collect();
-    let Some(extents) = extents.filter(|_| !job.targets_pieces) else { return 0 };
-    let sides =
-        std::array::from_fn(|axis| extents.iter().map(|extent| extent.end[axis] - extent.low[axis]).max().unwrap_or(1));
-    let mut picked = Buckets::new(sides, std::array::from_fn(|axis| demands.bounds.length(axis).into()));
+    let Some(extents) = extents.filter(|_| !job.targets_pieces) else {
+        return 0;
+    };
+    let sides = std::array::from_fn(|axis| {
+        extents
+            .iter()
+            .map(|extent| extent.end[axis] - extent.low[axis])
+            .max()
+            .unwrap_or(1)
+    });
+    let mut picked = Buckets::new(
+        sides,
+        std::array::from_fn(|axis| demands.bounds.length(axis).into()),
+    );
     let (mut pieces, mut last) = (0, None);
     for (number, target) in (0..).zip(&demands.targets) {
         let is_near = |other: u32| {
@@ -44,7 +68,9 @@ fn far_apart(catalogue: Catalogue) -> Loss {
         let place = target.area.low.map(i64::from);
         last = last.filter(|&last| is_near(last));
         if last.is_none() {
-            picked.near(place, |other| last = last.or(Some(other).filter(|&other| is_near(other))));
+            picked.near(place, |other| {
+                last = last.or(Some(other).filter(|&other| is_near(other)))
+            });
         }
         if last.is_none() {
             picked.insert(place, number);
@@ -57,20 +83,36 @@ fn far_apart(catalogue: Catalogue) -> Loss {
 /// For each choice, a number of demands that it cannot serve more of, wherever it stands.
 pub fn most_served_anywhere(catalogue: Catalogue) -> Vec<u64> {
     let Catalogue { job, demands, .. } = catalogue;
-    let (all, budget) = (demands.needs.len() as u64, Budget::new(Some(MOST_MEASURING_WORK), &|| ()));
+    let (all, budget) = (
+        demands.needs.len() as u64,
+        Budget::new(Some(MOST_MEASURING_WORK), &|| ()),
+    );
     let served = |choice: &Choice| {
-        let measure = |shape: &Shape, stands| most_cells(catalogue, choice, shape, stands, &budget).ok().flatten();
+        let measure = |shape: &Shape, stands| {
+            most_cells(catalogue, choice, shape, stands, &budget)
+                .ok()
+                .flatten()
+        };
         let for_pieces = if job.times.is_some() || job.standing_counts() {
             measure(&choice.design.shape, job.standing_counts())?
         } else {
             0
         };
-        Some(for_pieces + job.level.map_or(Some(0), |level| measure(&choice.lighting(level), false))?)
+        Some(
+            for_pieces
+                + job
+                    .level
+                    .map_or(Some(0), |level| measure(&choice.lighting(level), false))?,
+        )
     };
     // Targets that are pieces may be stacked on one cell.
     job.choices
         .iter()
-        .map(|choice| served(choice).filter(|_| !job.targets_pieces).map_or(all, |served| served.min(all)))
+        .map(|choice| {
+            served(choice)
+                .filter(|_| !job.targets_pieces)
+                .map_or(all, |served| served.min(all))
+        })
         .collect()
 }
 
@@ -93,28 +135,54 @@ fn most_cells(
         low: std::array::from_fn(|axis| middle[axis] + targets.low[axis] - (sites.end[axis] - 1)),
         end: std::array::from_fn(|axis| middle[axis] + targets.end[axis] - sites.low[axis]),
     };
-    let own = if stands { choice.design.footprint(middle).meet(window) } else { Area::EMPTY };
+    let own = if stands {
+        choice.design.footprint(middle).meet(window)
+    } else {
+        Area::EMPTY
+    };
     let mut by_layer = vec![0; window.length(LAYER) as usize];
-    own.range(LAYER).for_each(|layer| by_layer[(layer - window.low[LAYER]) as usize] = own.volume());
-    Board::new(EMPTY_BOARD).caster(budget).cast(&unhindered(shape), middle, window, &mut |area| {
-        for layer in area.range(LAYER) {
-            let slice = area.with_range(LAYER, layer..layer + 1);
-            by_layer[(layer - window.low[LAYER]) as usize] += slice.volume() - slice.meet(own).volume();
-        }
-        Ok(())
-    })?;
-    let mut layers: Vec<u32> = catalogue.demands.targets.iter().map(|target| target.area.low[LAYER]).collect();
+    own.range(LAYER)
+        .for_each(|layer| by_layer[(layer - window.low[LAYER]) as usize] = own.volume());
+    Board::new(EMPTY_BOARD).caster(budget).cast(
+        &unhindered(shape),
+        middle,
+        window,
+        &mut |area| {
+            for layer in area.range(LAYER) {
+                let slice = area.with_range(LAYER, layer..layer + 1);
+                by_layer[(layer - window.low[LAYER]) as usize] +=
+                    slice.volume() - slice.meet(own).volume();
+            }
+            Ok(())
+        },
+    )?;
+    let mut layers: Vec<u32> = catalogue
+        .demands
+        .targets
+        .iter()
+        .map(|target| target.area.low[LAYER])
+        .collect();
     layers.dedup();
     let from = |site: u32| {
-        layers.iter().map(|layer| by_layer[(middle[LAYER] + layer - site - window.low[LAYER]) as usize]).sum()
+        layers
+            .iter()
+            .map(|layer| by_layer[(middle[LAYER] + layer - site - window.low[LAYER]) as usize])
+            .sum()
     };
     Ok(sites.range(LAYER).map(from).max())
 }
 
 /// A shape that reaches, on an empty board, all that this one reaches on any. Walls can make an `except` take less away.
 fn unhindered(shape: &Shape) -> Shape {
-    let Shape::Chain(first, rest) = shape else { return shape.clone() };
-    let kept =
-        rest.iter().filter(|(operator, part)| *operator != Operator::Except || !part.any(&mut Figure::can_be_stopped));
-    Shape::Chain(Box::new(unhindered(first)), kept.map(|(operator, part)| (*operator, unhindered(part))).collect())
+    let Shape::Chain(first, rest) = shape else {
+        return shape.clone();
+    };
+    let kept = rest.iter().filter(|(operator, part)| {
+        *operator != Operator::Except || !part.any(&mut Figure::can_be_stopped)
+    });
+    Shape::Chain(
+        Box::new(unhindered(first)),
+        kept.map(|(operator, part)| (*operator, unhindered(part)))
+            .collect(),
+    )
 }

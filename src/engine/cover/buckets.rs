@@ -14,8 +14,12 @@ impl Buckets {
     /// `near` will find all that lies within `radii` of a point, on each axis. No two points lie further apart than
     /// `spans`.
     pub fn new(radii: [i128; 3], spans: [u64; 3]) -> Self {
-        let side = |axis: usize| (radii[axis] < spans[axis].into()).then(|| radii[axis].max(1) as i64);
-        Self { sides: std::array::from_fn(side), members: FxHashMap::default() }
+        let side =
+            |axis: usize| (radii[axis] < spans[axis].into()).then(|| radii[axis].max(1) as i64);
+        Self {
+            sides: std::array::from_fn(side),
+            members: FxHashMap::default(),
+        }
     }
 
     fn key(&self, place: Place) -> Place {
@@ -23,21 +27,35 @@ impl Buckets {
     }
 
     pub fn insert(&mut self, place: Place, member: u32) {
-        self.members.entry(self.key(place)).or_default().push(member);
+        self.members
+            .entry(self.key(place))
+            .or_default()
+            .push(member);
     }
 
     pub fn remove(&mut self, place: Place, member: u32) {
-        self.members.entry(self.key(place)).or_default().retain(|&other| other != member);
+        self.members
+            .entry(self.key(place))
+            .or_default()
+            .retain(|&other| other != member);
     }
 
     /// Visits the members near a place and some further off, and gives the work that it took.
     #[inline]
     pub fn near(&self, place: Place, mut visit: impl FnMut(u32)) -> u64 {
         let (key, mut work) = (self.key(place), 20);
-        let around = |axis: usize| if self.sides[axis].is_some() { key[axis] - 1..key[axis] + 2 } else { 0..1 };
+        let around = |axis: usize| {
+            if self.sides[axis].is_some() {
+                key[axis] - 1..key[axis] + 2
+            } else {
+                0..1
+            }
+        };
         for layer in around(0) {
             for row in around(1) {
-                for members in around(2).filter_map(|column| self.members.get(&[layer, row, column])) {
+                for members in
+                    around(2).filter_map(|column| self.members.get(&[layer, row, column]))
+                {
                     members.iter().copied().for_each(&mut visit);
                     work += 8 * members.len() as u64;
                 }

@@ -35,9 +35,17 @@ impl Ground {
         budget: &Budget,
         cast: impl FnOnce(Area, &mut dyn FnMut(Area) -> Budgeted<()>) -> Budgeted<()>,
     ) -> Budgeted<Vec<u32>> {
-        let (mut runs, mut cursor, mut meter) = (Vec::<Run>::new(), 0, Meter::new(budget, Task::Covering));
-        cast(self.cells.bounds, &mut |area| meter.add(self.cells.runs_within(area, &mut cursor, &mut runs)))?;
-        let mut hit: Vec<u32> = runs.into_iter().flatten().flat_map(|cell| self.users.get(cell)).copied().collect();
+        let (mut runs, mut cursor, mut meter) =
+            (Vec::<Run>::new(), 0, Meter::new(budget, Task::Covering));
+        cast(self.cells.bounds, &mut |area| {
+            meter.add(self.cells.runs_within(area, &mut cursor, &mut runs))
+        })?;
+        let mut hit: Vec<u32> = runs
+            .into_iter()
+            .flatten()
+            .flat_map(|cell| self.users.get(cell))
+            .copied()
+            .collect();
         meter.add(60 + 10 * hit.len() as u64)?;
         hit.sort();
         hit.dedup();
@@ -45,46 +53,77 @@ impl Ground {
     }
 }
 
-fn hit_by_entry(catalogue: Catalogue, entry: u32, ground: &Ground, budget: &Budget) -> Budgeted<Vec<u32>> {
+fn hit_by_entry(
+    catalogue: Catalogue,
+    entry: u32,
+    ground: &Ground,
+    budget: &Budget,
+) -> Budgeted<Vec<u32>> {
     let (job, piece) = (catalogue.job, catalogue.addition(entry));
     ground.hit(budget, |window, paint| {
         paint(job.footprint(piece))?;
-        job.cast(catalogue.board, (&job.choices[piece.choice].design.shape, piece.cell), window, budget, paint)
+        job.cast(
+            catalogue.board,
+            (&job.choices[piece.choice].design.shape, piece.cell),
+            window,
+            budget,
+            paint,
+        )
     })
 }
 
 /// For each entry, whether it reaches an old piece of the listed kinds or is reached by one.
 pub fn with_old_pieces(catalogue: Catalogue, budget: &Budget) -> Budgeted<Vec<bool>> {
     let (board, listed) = (catalogue.board, catalogue.job.listed());
-    let old = || board.pieces().filter(|piece| listed.holds(board.design(piece)));
+    let old = || {
+        board
+            .pieces()
+            .filter(|piece| listed.holds(board.design(piece)))
+    };
     let mut is_barred = vec![false; catalogue.count() as usize];
     if old().next().is_none() {
         return Ok(is_barred);
     }
-    let entries: Vec<u32> = (0..catalogue.count()).filter(|&entry| catalogue.fits(entry)).collect();
+    let entries: Vec<u32> = (0..catalogue.count())
+        .filter(|&entry| catalogue.fits(entry))
+        .collect();
     let ground = Ground::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
     for piece in old() {
         let hit = ground.hit(budget, |window, paint| {
-            board.caster(budget).cast(&board.design(piece).shape, piece.cell, window, paint)
+            board
+                .caster(budget)
+                .cast(&board.design(piece).shape, piece.cell, window, paint)
         })?;
-        hit.into_iter().for_each(|at| is_barred[entries[at as usize] as usize] = true);
+        hit.into_iter()
+            .for_each(|at| is_barred[entries[at as usize] as usize] = true);
     }
     let ground = Ground::new(old().map(|piece| board.footprint(piece)));
     for entry in entries {
-        is_barred[entry as usize] =
-            is_barred[entry as usize] || !hit_by_entry(catalogue, entry, &ground, budget)?.is_empty();
+        is_barred[entry as usize] = is_barred[entry as usize]
+            || !hit_by_entry(catalogue, entry, &ground, budget)?.is_empty();
     }
     Ok(is_barred)
 }
 
 /// Cliques of positions in `entries`. Two entries are in a clique together just when they overlap or one reaches the other.
-pub fn among(catalogue: Catalogue, entries: &[u32], most_pairs: u64, budget: &Budget) -> Result<Lists, Untabled> {
+pub fn among(
+    catalogue: Catalogue,
+    entries: &[u32],
+    most_pairs: u64,
+    budget: &Budget,
+) -> Result<Lists, Untabled> {
     let ground = Ground::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
     let mut reaches = Lists::default();
     for (at, &entry) in (0..).zip(entries) {
-        reaches.push(hit_by_entry(catalogue, entry, &ground, budget)?.into_iter().filter(|&other| other != at));
+        reaches.push(
+            hit_by_entry(catalogue, entry, &ground, budget)?
+                .into_iter()
+                .filter(|&other| other != at),
+        );
         if reaches.total() as u64 > most_pairs {
-            return Err(Untabled::Pairs(reaches.total() as u64 * entries.len() as u64 / u64::from(at + 1)));
+            return Err(Untabled::Pairs(
+                reaches.total() as u64 * entries.len() as u64 / u64::from(at + 1),
+            ));
         }
     }
     let reached_by = reaches.transposed(entries.len());
@@ -94,5 +133,11 @@ pub fn among(catalogue: Catalogue, entries: &[u32], most_pairs: u64, budget: &Bu
         both.dedup();
         both
     };
-    Ok(cliques(&reaches.iter().zip(reached_by.iter()).map(either_way).collect()))
+    Ok(cliques(
+        &reaches
+            .iter()
+            .zip(reached_by.iter())
+            .map(either_way)
+            .collect(),
+    ))
 }

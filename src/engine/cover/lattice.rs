@@ -24,12 +24,19 @@ impl Lattice {
     /// Every lattice with one point to `area` cells.
     fn all(area: i64, layered: bool) -> impl Iterator<Item = Self> {
         let lifts = if layered { area } else { 1 };
-        (1..=area).filter(move |rows| area % rows == 0).flat_map(move |rows| {
-            let columns = area / rows;
-            (0..columns).flat_map(move |shear| {
-                (0..lifts).map(move |lift| Self { rows, columns, shear, lift: [lift / columns, lift % columns] })
+        (1..=area)
+            .filter(move |rows| area % rows == 0)
+            .flat_map(move |rows| {
+                let columns = area / rows;
+                (0..columns).flat_map(move |shear| {
+                    (0..lifts).map(move |lift| Self {
+                        rows,
+                        columns,
+                        shear,
+                        lift: [lift / columns, lift % columns],
+                    })
+                })
             })
-        })
     }
 
     fn area(self) -> usize {
@@ -70,15 +77,23 @@ fn sparsest(reach: &[Offset], times: usize) -> Vec<Lattice> {
             if effort > EFFORT || found.len() == MOST_LATTICES {
                 break;
             }
-            found.extend(lattice.covers(&reach, times, &mut effort).then_some(lattice));
+            found.extend(
+                lattice
+                    .covers(&reach, times, &mut effort)
+                    .then_some(lattice),
+            );
         }
         Some((area, found)).filter(|(_, found)| !found.is_empty())
     };
     // Long strides find some lattice before the effort is spent, and the areas passed over may then better it.
     let most = reach.len() / times;
     let stride = most / 48 + 1;
-    let Some((area, found)) = (2..=most).rev().step_by(stride).find_map(&mut covering) else { return Vec::new() };
-    (area + 1..=most.min(area + 2 * stride)).filter_map(covering).fold(found, |_, (_, sparser)| sparser)
+    let Some((area, found)) = (2..=most).rev().step_by(stride).find_map(&mut covering) else {
+        return Vec::new();
+    };
+    (area + 1..=most.min(area + 2 * stride))
+        .filter_map(covering)
+        .fold(found, |_, (_, sparser)| sparser)
 }
 
 /// Sets of candidates that cover open ground `times` over. Each of `sites` is a candidate and where it stands, and all
@@ -102,18 +117,29 @@ mod tests {
 
     fn ball(layers: i64, radius: i64, holds: impl Fn(Offset) -> bool) -> Vec<Offset> {
         let across = move || -radius..=radius;
-        let cells = (-layers..=layers).flat_map(|l| across().flat_map(move |r| across().map(move |c| [l, r, c])));
+        let cells = (-layers..=layers)
+            .flat_map(|l| across().flat_map(move |r| across().map(move |c| [l, r, c])));
         cells.filter(|&cell| holds(cell)).collect()
     }
 
     fn diamond(layers: i64, radius: i64) -> Vec<Offset> {
-        ball(layers, radius, |cell| cell.iter().map(|part| part.abs()).sum::<i64>() <= radius)
+        ball(layers, radius, |cell| {
+            cell.iter().map(|part| part.abs()).sum::<i64>() <= radius
+        })
     }
 
     #[test]
     fn shapes_that_tile_get_their_perfect_lattices() {
-        for reach in [diamond(0, 1), diamond(0, 6), diamond(1, 1), ball(0, 2, |_| true)] {
-            assert_eq!(sparsest(&reach, 1).first().map(|lattice| lattice.area()), Some(reach.len()));
+        for reach in [
+            diamond(0, 1),
+            diamond(0, 6),
+            diamond(1, 1),
+            ball(0, 2, |_| true),
+        ] {
+            assert_eq!(
+                sparsest(&reach, 1).first().map(|lattice| lattice.area()),
+                Some(reach.len())
+            );
         }
     }
 
@@ -124,11 +150,21 @@ mod tests {
         for times in 1..=3 {
             let starts = starts(&disc, times, &sites);
             assert!(starts.len() * times >= disc.len() * 3 / 4);
-            for (start, cell) in
-                starts.iter().flat_map(|start| diamond(0, 3).into_iter().map(move |cell| (start, cell)))
+            for (start, cell) in starts
+                .iter()
+                .flat_map(|start| diamond(0, 3).into_iter().map(move |cell| (start, cell)))
             {
-                let offset = |&site: &u32| std::array::from_fn(|axis| cell[axis] - sites[site as usize].1[axis]);
-                assert!(start.iter().map(offset).filter(|offset| disc.contains(offset)).count() >= times);
+                let offset = |&site: &u32| {
+                    std::array::from_fn(|axis| cell[axis] - sites[site as usize].1[axis])
+                };
+                assert!(
+                    start
+                        .iter()
+                        .map(offset)
+                        .filter(|offset| disc.contains(offset))
+                        .count()
+                        >= times
+                );
             }
         }
     }

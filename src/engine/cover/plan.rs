@@ -1,9 +1,13 @@
 //! Sets a job up on its board, and refuses it at once if it is too large.
 
-use super::model::{Catalogue, Demands, Goal, Job, Sites, Target, undone_cells, undone_pieces, useful_sites};
+use super::model::{
+    Catalogue, Demands, Goal, Job, Sites, Target, undone_cells, undone_pieces, useful_sites,
+};
 use super::sample::Sample;
 use super::supply::{Supply, supply};
-use crate::engine::grid::{Among, Area, Board, Budget, Cells, MAX_SIDE, NodeId, OverBudget, Resource, Task};
+use crate::engine::grid::{
+    Among, Area, Board, Budget, Cells, MAX_SIDE, NodeId, OverBudget, Resource, Task,
+};
 
 /// The work of preparing a search, and about twice its bytes, for a pair of entry and demand and for a target or entry.
 const PAIR_WORK: u64 = 40;
@@ -68,9 +72,17 @@ impl Plan {
         let most_items = scale * MOST_WORK / ITEM_WORK;
         let (count, targets, boxes) = targets(board, &mut job, most_items, budget)?;
         let sites = useful_sites(board, &mut job, &boxes, budget)?;
-        let size =
-            Size { targets: targets.len() as u64, sites: Some(sites.any.count()), pairs: None, is_slow_to_cast: false };
-        let items = sites.any.count().saturating_mul(job.choices.len() as u64).saturating_add(size.targets);
+        let size = Size {
+            targets: targets.len() as u64,
+            sites: Some(sites.any.count()),
+            pairs: None,
+            is_slow_to_cast: false,
+        };
+        let items = sites
+            .any
+            .count()
+            .saturating_mul(job.choices.len() as u64)
+            .saturating_add(size.targets);
         if items > most_items {
             return Err(Unplanned::TooLarge(size));
         }
@@ -79,13 +91,30 @@ impl Plan {
         if job.replaces_walls {
             // A solid piece in the place of a wall that light crosses, such as a slab, would put other cells in the dark.
             let faced = &board.caster(budget).blockers.faces.cells;
-            let by_corner = sites.fits.chunks_mut(job.choices.len()).zip(&sites.corners.cells);
-            by_corner.filter(|(_, corner)| faced.contains(**corner)).for_each(|(fits, _)| fits.fill(false));
+            let by_corner = sites
+                .fits
+                .chunks_mut(job.choices.len())
+                .zip(&sites.corners.cells);
+            by_corner
+                .filter(|(_, corner)| faced.contains(**corner))
+                .for_each(|(fits, _)| fits.fill(false));
         }
-        let sizes = job.choices.iter().map(|choice| choice.design.footprint(sites.corners.bounds.end));
-        let ground = sizes.fold(sites.corners.bounds, Area::hull).meet(board.area());
-        let preferred = job.preferred.map(|node| board.cells_in(&job.region, node, ground, budget)).transpose()?;
-        let allowance = if budget.left() < MOST_CHARGE { budget.left() } else { scale * MOST_CASTING };
+        let sizes = job
+            .choices
+            .iter()
+            .map(|choice| choice.design.footprint(sites.corners.bounds.end));
+        let ground = sizes
+            .fold(sites.corners.bounds, Area::hull)
+            .meet(board.area());
+        let preferred = job
+            .preferred
+            .map(|node| board.cells_in(&job.region, node, ground, budget))
+            .transpose()?;
+        let allowance = if budget.left() < MOST_CHARGE {
+            budget.left()
+        } else {
+            scale * MOST_CASTING
+        };
         let mut plan = Self {
             pending: job.region.boxes(&boxes),
             demands: Demands::new(targets, job.targets_pieces),
@@ -104,28 +133,47 @@ impl Plan {
     }
 
     fn survey(&mut self, board: &Board, budget: &Budget) -> Result<(), Unplanned> {
-        self.sample = Sample::new(self.catalogue(board), &self.casting).map_err(|over| self.overrun(over, budget))?;
+        self.sample = Sample::new(self.catalogue(board), &self.casting)
+            .map_err(|over| self.overrun(over, budget))?;
         if !self.has_room_for_table() && !self.has_room_to_slide() {
             return Err(Unplanned::TooLarge(self.size()));
         }
         budget.afford(
-            self.table_work(self.sample.pairs).saturating_add(self.sample.casting).min(MOST_CHARGE),
+            self.table_work(self.sample.pairs)
+                .saturating_add(self.sample.casting)
+                .min(MOST_CHARGE),
             Task::Covering,
         )?;
         let (allowance, most_pieces) = match self.has_room_for_table() {
             true => (u64::MAX, u64::MAX),
             false => (self.scale * MOST_SLIDING_SURVEY, self.most_sliding_pieces()),
         };
-        let supply = self.casting.trial(allowance, |casting| supply(self.catalogue(board), most_pieces, casting));
-        self.supply = supply
-            .ok_or_else(|| self.overrun(OverBudget { resource: Resource::Work, task: Task::Covering }, budget))?;
+        let supply = self.casting.trial(allowance, |casting| {
+            supply(self.catalogue(board), most_pieces, casting)
+        });
+        self.supply = supply.ok_or_else(|| {
+            self.overrun(
+                OverBudget {
+                    resource: Resource::Work,
+                    task: Task::Covering,
+                },
+                budget,
+            )
+        })?;
         if !self.has_room_for_table() && !self.has_room_to_slide() {
-            return Err(Unplanned::TooLarge(Size { is_slow_to_cast: true, ..self.size() }));
+            return Err(Unplanned::TooLarge(Size {
+                is_slow_to_cast: true,
+                ..self.size()
+            }));
         }
         if self.job.where_possible && !self.supply.hopeless.is_empty() {
             self.left_out = self.areas(&self.supply.hopeless);
-            let is_kept = |&(number, _): &(u32, Target)| self.supply.hopeless.binary_search(&number).is_err();
-            let kept = (0..).zip(self.demands.targets.iter().copied()).filter(is_kept).map(|(_, target)| target);
+            let is_kept =
+                |&(number, _): &(u32, Target)| self.supply.hopeless.binary_search(&number).is_err();
+            let kept = (0..)
+                .zip(self.demands.targets.iter().copied())
+                .filter(is_kept)
+                .map(|(_, target)| target);
             self.demands = Demands::new(kept.collect(), self.job.targets_pieces);
             let left_out = self.job.region.boxes(&self.left_out);
             self.pending = self.job.region.except(self.pending, left_out);
@@ -145,7 +193,10 @@ impl Plan {
     }
 
     pub(super) fn areas(&self, targets: &[u32]) -> Vec<Area> {
-        targets.iter().map(|&target| self.demands.targets[target as usize].area).collect()
+        targets
+            .iter()
+            .map(|&target| self.demands.targets[target as usize].area)
+            .collect()
     }
 
     /// How many pieces could be added, one at a time.
@@ -155,7 +206,12 @@ impl Plan {
 
     /// Whether this choice fits on some site.
     pub fn fits_somewhere(&self, choice: usize) -> bool {
-        self.sites.fits.iter().skip(choice).step_by(self.job.choices.len()).any(|&fits| fits)
+        self.sites
+            .fits
+            .iter()
+            .skip(choice)
+            .step_by(self.job.choices.len())
+            .any(|&fits| fits)
     }
 
     pub(super) fn size(&self) -> Size {
@@ -169,7 +225,9 @@ impl Plan {
     }
 
     fn table_work(&self, pairs: u64) -> u64 {
-        pairs.saturating_mul(PAIR_WORK).saturating_add((self.entries() + self.demands.targets.len()) as u64 * ITEM_WORK)
+        pairs
+            .saturating_mul(PAIR_WORK)
+            .saturating_add((self.entries() + self.demands.targets.len()) as u64 * ITEM_WORK)
     }
 
     /// How many pairs a table may hold.
@@ -178,7 +236,8 @@ impl Plan {
     }
 
     pub(super) fn has_room_for_table(&self) -> bool {
-        self.sample.pairs <= self.most_pairs() && self.sample.casting <= self.scale * MOST_CASTING / 4 * 3
+        self.sample.pairs <= self.most_pairs()
+            && self.sample.casting <= self.scale * MOST_CASTING / 4 * 3
     }
 
     /// The sliding search knows nothing of wires or of `apart`, and under a quota it counts demands as targets.
@@ -198,26 +257,40 @@ impl Plan {
 
     /// Where a reach has no end, every site has to be looked over for each piece.
     fn most_sliding_pieces(&self) -> u64 {
-        let is_endless =
-            self.job.extent().is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
+        let is_endless = self
+            .job
+            .extent()
+            .is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
         let sites = self.sites.corners.cells.len().max(1) as u64;
-        if is_endless { self.scale * MOST_SLIDING_SURVEY / sites } else { u64::MAX }
+        if is_endless {
+            self.scale * MOST_SLIDING_SURVEY / sites
+        } else {
+            u64::MAX
+        }
     }
 
     /// About what it costs to cast and weigh one entry for each piece of a layout. Until the supply is known, area alone
     /// tells how many pieces that is.
     pub(super) fn work_per_try(&self) -> u64 {
         let needed: u64 = self.demands.needs.iter().map(|&need| u64::from(need)).sum();
-        let by_area = (needed / self.sample.mean_reach().max(1) + 1).min(self.sites.corners.cells.len() as u64);
+        let by_area = (needed / self.sample.mean_reach().max(1) + 1)
+            .min(self.sites.corners.cells.len() as u64);
         let pieces = by_area.max(self.supply.careless_pieces / 2);
-        let pieces = if let Goal::Most(most) = self.job.goal { pieces.min(most) } else { pieces };
+        let pieces = if let Goal::Most(most) = self.job.goal {
+            pieces.min(most)
+        } else {
+            pieces
+        };
         pieces.saturating_mul(self.sample.cast_work() + self.sample.mean_reach())
     }
 
     /// Casting has passed its allowance, which was either the limit on a job or all that the run had left.
     pub(super) fn overrun(&self, over: OverBudget, budget: &Budget) -> Unplanned {
         if over.resource == Resource::Work && budget.left() >= MOST_CHARGE {
-            Unplanned::TooLarge(Size { is_slow_to_cast: true, ..self.size() })
+            Unplanned::TooLarge(Size {
+                is_slow_to_cast: true,
+                ..self.size()
+            })
         } else {
             Unplanned::Budget(over)
         }
@@ -225,7 +298,9 @@ impl Plan {
 
     /// What the run pays for preparing a search whose table had so many pairs.
     pub(super) fn charge(&self, pairs: u64) -> u64 {
-        self.table_work(pairs).saturating_add(self.casting.spent()).min(MOST_CHARGE)
+        self.table_work(pairs)
+            .saturating_add(self.casting.spent())
+            .min(MOST_CHARGE)
     }
 }
 
@@ -237,7 +312,12 @@ fn targets(
     budget: &Budget,
 ) -> Result<(u64, Vec<Target>, Vec<Area>), Unplanned> {
     let refuse_above = |cells: u64, targets: u64| match cells > most {
-        true => Err(Unplanned::TooLarge(Size { targets, sites: None, pairs: None, is_slow_to_cast: false })),
+        true => Err(Unplanned::TooLarge(Size {
+            targets,
+            sites: None,
+            pairs: None,
+            is_slow_to_cast: false,
+        })),
         false => Ok(budget.afford((cells * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?),
     };
     if job.goal == Goal::Pack {
@@ -248,7 +328,10 @@ fn targets(
         let pieces = board.pieces_on(&cells, budget)?;
         let mut footprints: Vec<Area> = pieces.iter().map(|piece| board.footprint(piece)).collect();
         footprints.sort_by_key(|footprint| footprint.low);
-        refuse_above(footprints.iter().map(Area::volume).sum(), footprints.len() as u64)?;
+        refuse_above(
+            footprints.iter().map(Area::volume).sum(),
+            footprints.len() as u64,
+        )?;
         let undone = undone_pieces(board, job, &footprints, budget)?;
         let boxes = undone.iter().map(|target| target.area).collect();
         return Ok((footprints.len() as u64, undone, boxes));
@@ -258,10 +341,17 @@ fn targets(
         let solid = job.region.standing(Among::Solid);
         wanted = job.region.except(wanted, solid);
     }
-    let (count, undone) = (board.count(&job.region, wanted, budget)?, job.undone(wanted));
+    let (count, undone) = (
+        board.count(&job.region, wanted, budget)?,
+        job.undone(wanted),
+    );
     let undone = board.cells(&job.region, undone, budget)?;
     refuse_above(undone.count(), undone.count())?;
     let boxes: Vec<Area> = undone.boxes().collect();
     let pending = job.region.boxes(&boxes);
-    Ok((count, undone_cells(board, job, pending, &undone, budget)?, boxes))
+    Ok((
+        count,
+        undone_cells(board, job, pending, &undone, budget)?,
+        boxes,
+    ))
 }

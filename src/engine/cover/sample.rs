@@ -25,10 +25,15 @@ impl Sample {
         // One site is drawn from each of as many equal shares.
         let mut random = fastrand::Rng::with_seed(0);
         let edge = |share: u32| (u64::from(share) * u64::from(sites) / u64::from(wanted)) as u32;
-        let mut drawn: Vec<u32> = (0..wanted).map(|share| random.u32(edge(share)..edge(share + 1))).collect();
+        let mut drawn: Vec<u32> = (0..wanted)
+            .map(|share| random.u32(edge(share)..edge(share + 1)))
+            .collect();
         drawn.sort_by_cached_key(|_| random.u32(..));
         let (mut sizes, mut runs, mut seen, before) = (Vec::new(), Vec::new(), 0, budget.spent());
-        for site in drawn.into_iter().take_while(|_| budget.spent() - before < MOST_WORK) {
+        for site in drawn
+            .into_iter()
+            .take_while(|_| budget.spent() - before < MOST_WORK)
+        {
             seen += 1;
             for entry in catalogue.on_site(site) {
                 catalogue.served(entry, budget, &mut runs)?;
@@ -37,14 +42,27 @@ impl Sample {
         }
         sizes.sort_unstable();
         let weight = f64::from(sites) / f64::from(seen.max(1));
-        let pairs: u64 = sizes.iter().map(|&(entry, size)| size + catalogue.footprint(entry).volume() - 1).sum();
+        let pairs: u64 = sizes
+            .iter()
+            .map(|&(entry, size)| size + catalogue.footprint(entry).volume() - 1)
+            .sum();
         let scaled = |sampled: u64| (sampled as f64 * weight) as u64;
-        Ok(Self { pairs: scaled(pairs), casting: scaled(budget.spent() - before), sizes, weight })
+        Ok(Self {
+            pairs: scaled(pairs),
+            casting: scaled(budget.spent() - before),
+            sizes,
+            weight,
+        })
     }
 
     /// How many demands an entry serves, on average over those that serve any.
     pub fn mean_reach(&self) -> u64 {
-        let sizes = || self.sizes.iter().map(|&(_, size)| size).filter(|&size| size > 0);
+        let sizes = || {
+            self.sizes
+                .iter()
+                .map(|&(_, size)| size)
+                .filter(|&size| size > 0)
+        };
         sizes().sum::<u64>() / sizes().count().max(1) as u64
     }
 

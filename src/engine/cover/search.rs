@@ -11,8 +11,8 @@ use super::starts::starts;
 use super::table::{Table, candidates_of, entries_of};
 use crate::engine::grid::{Board, Budget, Figure, Task};
 use crate::engine::solve::{
-    self, DEFAULT_WORK, Effort, Hints, Layout, Loss, Outcome, Packing, Problem, Quota, Retold, Standing, Verdict,
-    Watcher,
+    self, DEFAULT_WORK, Effort, Hints, Layout, Loss, Outcome, Packing, Problem, Quota, Retold,
+    Standing, Verdict, Watcher,
 };
 
 /// On open ground, sliding beats swapping once a piece serves about this many demands and the table has this many pairs.
@@ -33,15 +33,30 @@ pub enum Method {
 
 fn method(plan: &Plan) -> Method {
     let (demands, pairs) = (&plan.demands, plan.sample.pairs);
-    let fills = |percent: u64| 100 * demands.targets.len() as u64 >= demands.bounds.volume().saturating_mul(percent);
-    let has = |mut test: fn(&Figure) -> bool| plan.job.choices.iter().any(|choice| choice.design.shape.any(&mut test));
+    let fills = |percent: u64| {
+        100 * demands.targets.len() as u64 >= demands.bounds.volume().saturating_mul(percent)
+    };
+    let has = |mut test: fn(&Figure) -> bool| {
+        plan.job
+            .choices
+            .iter()
+            .any(|choice| choice.design.shape.any(&mut test))
+    };
     // A step changes only the rim of a reach, unless that is made of rays or of shadows.
     let is_compact = !has(|figure| matches!(figure, Figure::Sight | Figure::Ray(_)));
-    let slides_well = fills(75) && is_compact && plan.sample.mean_reach() >= LONG_REACH && pairs >= SLIDING_PAIRS;
-    match (plan.has_room_for_table(), slides_well && plan.has_room_to_slide()) {
+    let slides_well =
+        fills(75) && is_compact && plan.sample.mean_reach() >= LONG_REACH && pairs >= SLIDING_PAIRS;
+    match (
+        plan.has_room_for_table(),
+        slides_well && plan.has_room_to_slide(),
+    ) {
         (false, _) => Method::Sliding,
         (true, false) => Method::Table,
-        (true, true) if pairs > ONLY_SLIDING_PAIRS && (fills(97) || !has(Figure::can_be_stopped)) => Method::Sliding,
+        (true, true)
+            if pairs > ONLY_SLIDING_PAIRS && (fills(97) || !has(Figure::can_be_stopped)) =>
+        {
+            Method::Sliding
+        }
         (true, true) => Method::Both,
     }
 }
@@ -67,19 +82,37 @@ pub fn search_by(
 ) -> Result<Finding, Unplanned> {
     if plan.job.goal == Goal::All && !plan.supply.short.is_empty() {
         budget.spend(plan.charge(0), Task::Covering)?;
-        let obstacle = if plan.sites.is_barren { Obstacle::NoSite } else { Obstacle::OutOfReach };
-        return Ok(Finding::Impossible(obstacle(plan.areas(&plan.supply.short))));
+        let obstacle = if plan.sites.is_barren {
+            Obstacle::NoSite
+        } else {
+            Obstacle::OutOfReach
+        };
+        return Ok(Finding::Impossible(obstacle(
+            plan.areas(&plan.supply.short),
+        )));
     }
-    let mut search = Search { plan, catalogue: plan.catalogue(board), effort, watcher, work: 0, pairs: 0 };
+    let mut search = Search {
+        plan,
+        catalogue: plan.catalogue(board),
+        effort,
+        watcher,
+        work: 0,
+        pairs: 0,
+    };
     let finding = search.run(method).map_err(|untabled| match untabled {
-        Untabled::Pairs(pairs) => {
-            Unplanned::TooLarge(Size { pairs: Some(pairs), is_slow_to_cast: false, ..plan.size() })
-        }
+        Untabled::Pairs(pairs) => Unplanned::TooLarge(Size {
+            pairs: Some(pairs),
+            is_slow_to_cast: false,
+            ..plan.size()
+        }),
         Untabled::Casting(over) => plan.overrun(over, budget),
     })?;
     budget.spend(plan.charge(search.pairs), Task::Covering)?;
     if effort.stops_early {
-        budget.spend(search.work.min(DEFAULT_WORK) / WORK_PER_UNIT, Task::Searching)?;
+        budget.spend(
+            search.work.min(DEFAULT_WORK) / WORK_PER_UNIT,
+            Task::Searching,
+        )?;
     }
     Ok(finding)
 }
@@ -103,8 +136,13 @@ impl Search<'_> {
         let mut starts = starts(catalogue, &plan.sample, &plan.casting)?;
         let mut slid = None;
         if method != Method::Table {
-            let bound = area_bound(catalogue, &most_served_anywhere(catalogue)).max(plan.supply.short.len() as Loss);
-            let effort = if method == Method::Both { self.effort.bounded().scaled(1, 2) } else { self.effort };
+            let bound = area_bound(catalogue, &most_served_anywhere(catalogue))
+                .max(plan.supply.short.len() as Loss);
+            let effort = if method == Method::Both {
+                self.effort.bounded().scaled(1, 2)
+            } else {
+                self.effort
+            };
             let outcome = sliding::search(&self.setting(&starts), bound, effort, self.watcher);
             if let Verdict::Found { layout, bound } = self.verdict(outcome) {
                 if method == Method::Sliding || layout.loss == bound || self.watcher.should_stop() {
@@ -116,11 +154,16 @@ impl Search<'_> {
                 return Ok(Finding::Unknown);
             }
         }
-        match (Table::new(catalogue, plan.most_pairs(), &plan.casting), slid) {
+        match (
+            Table::new(catalogue, plan.most_pairs(), &plan.casting),
+            slid,
+        ) {
             (Ok(table), slid) => self.cover(table, &starts, slid.map(|(layout, _)| layout)),
             (Err(_), Some((layout, bound))) => Ok(self.slid(layout, bound)),
             // The sample made the table look smaller than it is.
-            (Err(Untabled::Pairs(_)), None) if method == Method::Table && plan.has_room_to_slide() => {
+            (Err(Untabled::Pairs(_)), None)
+                if method == Method::Table && plan.has_room_to_slide() =>
+            {
                 self.run(Method::Sliding)
             }
             (Err(untabled), None) => Err(untabled),
@@ -129,7 +172,11 @@ impl Search<'_> {
 
     /// The effort for the best layout, which must leave time for the most preferred one.
     fn first_effort(&self) -> Effort {
-        if self.catalogue.preferred.is_some() { self.effort.bounded() } else { self.effort }
+        if self.catalogue.preferred.is_some() {
+            self.effort.bounded()
+        } else {
+            self.effort
+        }
     }
 
     /// Whether to search again after the first effort: for fewer cells off the preferred, or to use up the time.
@@ -163,35 +210,77 @@ impl Search<'_> {
     }
 
     fn off_preferred(&self, entries: &[u32]) -> u64 {
-        entries.iter().map(|&entry| self.catalogue.off_preferred(entry)).sum()
+        entries
+            .iter()
+            .map(|&entry| self.catalogue.off_preferred(entry))
+            .sum()
     }
 
-    fn found(&self, Layout { loss, mut chosen }: Layout, bound: Loss, is_most_preferred: bool) -> Finding {
+    fn found(
+        &self,
+        Layout { loss, mut chosen }: Layout,
+        bound: Loss,
+        is_most_preferred: bool,
+    ) -> Finding {
         chosen.sort_unstable();
         let off = self.off_preferred(&chosen);
-        let off_preferred = self.catalogue.preferred.map(|_| (off, off == 0 || (is_most_preferred && loss == bound)));
-        let additions = chosen.into_iter().map(|entry| self.catalogue.addition(entry)).collect();
-        Finding::Found(Solution { additions, loss, bound, off_preferred })
+        let off_preferred = self
+            .catalogue
+            .preferred
+            .map(|_| (off, off == 0 || (is_most_preferred && loss == bound)));
+        let additions = chosen
+            .into_iter()
+            .map(|entry| self.catalogue.addition(entry))
+            .collect();
+        Finding::Found(Solution {
+            additions,
+            loss,
+            bound,
+            off_preferred,
+        })
     }
 
-    fn cover(&mut self, table: Table, starts: &[Vec<u32>], slid: Option<Layout>) -> Result<Finding, Untabled> {
-        let (Table { entries, candidates }, Catalogue { job, demands, .. }) = (table, self.catalogue);
+    fn cover(
+        &mut self,
+        table: Table,
+        starts: &[Vec<u32>],
+        slid: Option<Layout>,
+    ) -> Result<Finding, Untabled> {
+        let (
+            Table {
+                entries,
+                candidates,
+            },
+            Catalogue { job, demands, .. },
+        ) = (table, self.catalogue);
         self.pairs = candidates.serves.total() as u64;
         let mut most_served = vec![0; job.choices.len()];
         for (&entry, served) in entries.iter().zip(candidates.serves.iter()) {
             let most = &mut most_served[self.catalogue.addition(entry).choice];
             *most = (served.len() as u64).max(*most);
         }
-        let starts = starts.iter().map(|start| candidates_of(&entries, start)).collect();
-        let hints = Hints { starts, bound: area_bound(self.catalogue, &most_served) };
+        let starts = starts
+            .iter()
+            .map(|start| candidates_of(&entries, start))
+            .collect();
+        let hints = Hints {
+            starts,
+            bound: area_bound(self.catalogue, &most_served),
+        };
         let quota = if let Goal::Most(pieces) = job.goal {
-            Some(Quota { pieces, miss: 1, targets: demands.owners.clone() })
+            Some(Quota {
+                pieces,
+                miss: 1,
+                targets: demands.owners.clone(),
+            })
         } else {
             None
         };
         let problem = Problem::new(candidates, demands.needs.clone(), quota);
-        let linked =
-            job.linked.then(|| Linked::new(self.catalogue, &entries, &problem, &self.plan.casting)).transpose()?;
+        let linked = job
+            .linked
+            .then(|| Linked::new(self.catalogue, &entries, &problem, &self.plan.casting))
+            .transpose()?;
         if let Some(obstacle) = linked.as_ref().and_then(Linked::obstacle) {
             return Ok(Finding::Impossible(obstacle));
         }
@@ -225,7 +314,11 @@ impl Search<'_> {
         let off = self.off_preferred(&as_entries(&layout.chosen));
         // Each unit of loss is made to outweigh all the cells that this layout has off the preferred region.
         let weight = off.max(1) + 1;
-        let grain = problem.costs.iter().fold(0, |grain, &cost| num_integer::gcd(grain, cost)).max(1);
+        let grain = problem
+            .costs
+            .iter()
+            .fold(0, |grain, &cost| num_integer::gcd(grain, cost))
+            .max(1);
         let weighed = |(&cost, &entry): (&u64, &u32)| {
             (cost / grain)
                 .checked_mul(weight)?
@@ -237,13 +330,29 @@ impl Search<'_> {
             .then(|| problem.costs.iter().zip(entries).map(weighed).collect())
             .flatten()
         else {
-            return self.found(Layout { chosen: as_entries(&layout.chosen), ..layout }, bound, false);
+            return self.found(
+                Layout {
+                    chosen: as_entries(&layout.chosen),
+                    ..layout
+                },
+                bound,
+                false,
+            );
         };
         problem.costs = costs;
-        problem.quota.iter_mut().for_each(|quota| quota.miss = weight);
+        problem
+            .quota
+            .iter_mut()
+            .for_each(|quota| quota.miss = weight);
         let (weight, grain) = (Loss::from(weight), Loss::from(grain));
-        let hints = Hints { starts: vec![layout.chosen.clone(); 2], bound: bound / grain * weight };
-        let watcher = &mut Retold(self.watcher, |_| Standing { best: Some(layout.loss), bound });
+        let hints = Hints {
+            starts: vec![layout.chosen.clone(); 2],
+            bound: bound / grain * weight,
+        };
+        let watcher = &mut Retold(self.watcher, |_| Standing {
+            best: Some(layout.loss),
+            bound,
+        });
         let outcome = match linked {
             Some(linked) => linked.refine(&problem, &hints, self.effort, watcher),
             None => solve::solve(&problem, &hints, self.effort, watcher),
@@ -254,40 +363,83 @@ impl Search<'_> {
             let chosen = as_entries(&layout.chosen);
             let off = Loss::from(self.off_preferred(&chosen));
             let loss = (layout.loss - off) / weight * grain;
-            best = if (loss, off) < (best.0, best.1) { (loss, off, chosen) } else { best };
+            best = if (loss, off) < (best.0, best.1) {
+                (loss, off, chosen)
+            } else {
+                best
+            };
             least = bound;
         }
         let (loss, off, chosen) = best;
-        self.found(Layout { loss, chosen }, bound, least >= loss / grain * weight + off)
+        self.found(
+            Layout { loss, chosen },
+            bound,
+            least >= loss / grain * weight + off,
+        )
     }
 
-    fn pack(&mut self, Table { entries, candidates }: Table) -> Finding {
+    fn pack(
+        &mut self,
+        Table {
+            entries,
+            candidates,
+        }: Table,
+    ) -> Finding {
         self.pairs = candidates.uses.total() as u64;
         // The loss counts from the number of all entries, which is known before the table is.
         let unlisted = (self.plan.entries() - entries.len()) as Loss;
         let as_entries = |chosen: &[u32]| entries_of(&entries, chosen);
-        let mut packing = Packing { values: vec![1; entries.len()], uses: candidates.uses };
+        let mut packing = Packing {
+            values: vec![1; entries.len()],
+            uses: candidates.uses,
+        };
         let effort = self.first_effort();
-        let shifted =
-            |Standing { best, bound }| Standing { best: best.map(|best| best + unlisted), bound: bound + unlisted };
+        let shifted = |Standing { best, bound }| Standing {
+            best: best.map(|best| best + unlisted),
+            bound: bound + unlisted,
+        };
         let outcome = solve::pack(&packing, &[], effort, &mut Retold(self.watcher, shifted));
-        let Verdict::Found { layout, bound } = self.verdict(outcome) else { return Finding::Unknown };
+        let Verdict::Found { layout, bound } = self.verdict(outcome) else {
+            return Finding::Unknown;
+        };
         let (mut best, bound) = (as_entries(&layout.chosen), bound + unlisted);
         let (off, mut is_most_preferred) = (self.off_preferred(&best), false);
         if self.goes_on(off, &layout, bound - unlisted) {
-            let offs: Vec<u64> = entries.iter().map(|&entry| self.catalogue.off_preferred(entry)).collect();
+            let offs: Vec<u64> = entries
+                .iter()
+                .map(|&entry| self.catalogue.off_preferred(entry))
+                .collect();
             let weight = offs.iter().fold(off, |most, &off| most.max(off)) + 1;
             packing.values = offs.iter().map(|off| weight - off).collect();
-            let watcher = &mut Retold(self.watcher, |_| Standing { best: Some(layout.loss + unlisted), bound });
+            let watcher = &mut Retold(self.watcher, |_| Standing {
+                best: Some(layout.loss + unlisted),
+                bound,
+            });
             let outcome = solve::pack(&packing, &layout.chosen, self.effort, watcher);
-            if let Verdict::Found { layout: other, bound } = self.verdict(outcome) {
+            if let Verdict::Found {
+                layout: other,
+                bound,
+            } = self.verdict(outcome)
+            {
                 let chosen = as_entries(&other.chosen);
                 let is_better = (chosen.len(), off) > (best.len(), self.off_preferred(&chosen));
-                let kept = if is_better { &other.chosen } else { &layout.chosen };
-                is_most_preferred = packing.value(kept) >= packing.value(&other.chosen) + other.loss - bound;
+                let kept = if is_better {
+                    &other.chosen
+                } else {
+                    &layout.chosen
+                };
+                is_most_preferred =
+                    packing.value(kept) >= packing.value(&other.chosen) + other.loss - bound;
                 best = as_entries(kept);
             }
         }
-        self.found(Layout { loss: (self.plan.entries() - best.len()) as Loss, chosen: best }, bound, is_most_preferred)
+        self.found(
+            Layout {
+                loss: (self.plan.entries() - best.len()) as Loss,
+                chosen: best,
+            },
+            bound,
+            is_most_preferred,
+        )
     }
 }

@@ -22,7 +22,10 @@ pub enum Obstacle {
     /// These targets could not be done even with a piece on every site.
     OutOfReach(Vec<Area>),
     /// No one network can hold these old pieces or serve these targets, along with the rest.
-    Unlinkable { targets: Vec<Area>, old_pieces: Vec<Area> },
+    Unlinkable {
+        targets: Vec<Area>,
+        old_pieces: Vec<Area>,
+    },
     /// Each target can be done, but not all at once.
     Crowded,
 }
@@ -39,7 +42,10 @@ impl Obstacle {
     pub fn areas(self) -> Vec<Area> {
         match self {
             Self::OutOfReach(targets) | Self::NoSite(targets) => targets,
-            Self::Unlinkable { targets, old_pieces } => [targets, old_pieces].concat(),
+            Self::Unlinkable {
+                targets,
+                old_pieces,
+            } => [targets, old_pieces].concat(),
             Self::Crowded => Vec::new(),
         }
     }

@@ -32,23 +32,39 @@ pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budget
     let (demands, corners) = (catalogue.demands, &catalogue.sites.corners);
     let (count, sites) = (demands.needs.len(), corners.cells.len());
     let (by_site, by_kind, witnesses) = (vec![0; count], vec![0; count], vec![NONE; count]);
-    let mut survey =
-        Survey { catalogue, budget, is_cast: vec![false; sites], sites_left: sites, by_site, by_kind, witnesses };
+    let mut survey = Survey {
+        catalogue,
+        budget,
+        is_cast: vec![false; sites],
+        sites_left: sites,
+        by_site,
+        by_kind,
+        witnesses,
+    };
     let mut careless_pieces = 0;
     for (demand, &need) in (0..).zip(&demands.needs) {
-        let is_open = |survey: &Survey| survey.by_site[demand as usize] < need && survey.sites_left > 0;
+        let is_open =
+            |survey: &Survey| survey.by_site[demand as usize] < need && survey.sites_left > 0;
         if !is_open(&survey) {
             continue;
         }
         let lacking = need - survey.by_site[demand as usize];
         let (target, mut around) = (demands.area(demand), Vec::new());
-        corners.number(target.low).map_or(Ok(()), |site| survey.cast(site))?;
+        corners
+            .number(target.low)
+            .map_or(Ok(()), |site| survey.cast(site))?;
         if is_open(&survey) {
             catalogue.sites_around(demand, budget, &mut around)?;
         }
-        budget.spend(around.iter().map(|run| run.len() as u64).sum(), Task::Covering)?;
-        let mut around: Vec<u32> =
-            around.into_iter().flatten().filter(|&site| !survey.is_cast[site as usize]).collect();
+        budget.spend(
+            around.iter().map(|run| run.len() as u64).sum(),
+            Task::Covering,
+        )?;
+        let mut around: Vec<u32> = around
+            .into_iter()
+            .flatten()
+            .filter(|&site| !survey.is_cast[site as usize])
+            .collect();
         budget.spend(30 * around.len() as u64, Task::Covering)?;
         around.sort_by_cached_key(|&site| target.distance(corners.cells[site as usize]));
         for site in around {
@@ -57,9 +73,16 @@ pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budget
             }
             survey.cast(site)?;
         }
-        careless_pieces += if survey.by_site[demand as usize] < need { 0 } else { u64::from(lacking) };
+        careless_pieces += if survey.by_site[demand as usize] < need {
+            0
+        } else {
+            u64::from(lacking)
+        };
         if careless_pieces > most_pieces {
-            return Ok(Supply { careless_pieces, ..Supply::default() });
+            return Ok(Supply {
+                careless_pieces,
+                ..Supply::default()
+            });
         }
     }
     let lacking = |supplies: &[u32]| {
@@ -84,15 +107,24 @@ impl Survey<'_> {
         }
         self.sites_left -= 1;
         let catalogue = self.catalogue;
-        let kind = |entry: u32| catalogue.job.choices[catalogue.addition(entry).choice].design.kind;
+        let kind = |entry: u32| {
+            catalogue.job.choices[catalogue.addition(entry).choice]
+                .design
+                .kind
+        };
         let (entries, mut of_site, mut served): (Vec<u32>, Vec<Run>, _) =
             (catalogue.on_site(site).collect(), Vec::new(), Vec::new());
         for facings in entries.chunk_by(|&a, &b| kind(a) == kind(b)) {
             let mut of_kind = Vec::new();
             for &entry in facings {
                 catalogue.served(entry, self.budget, &mut served)?;
-                self.budget.spend(served.iter().map(|run| run.len() as u64).sum(), Task::Covering)?;
-                served.iter().for_each(|run| self.witnesses[run.start as usize..run.end as usize].fill(entry));
+                self.budget.spend(
+                    served.iter().map(|run| run.len() as u64).sum(),
+                    Task::Covering,
+                )?;
+                served.iter().for_each(|run| {
+                    self.witnesses[run.start as usize..run.end as usize].fill(entry)
+                });
                 of_kind.append(&mut served);
             }
             count_once(&mut of_kind, &mut self.by_kind);
@@ -105,5 +137,9 @@ impl Survey<'_> {
 
 fn count_once(runs: &mut Vec<Run>, counts: &mut [u32]) {
     merge(runs);
-    runs.iter().for_each(|run| counts[run.start as usize..run.end as usize].iter_mut().for_each(|count| *count += 1));
+    runs.iter().for_each(|run| {
+        counts[run.start as usize..run.end as usize]
+            .iter_mut()
+            .for_each(|count| *count += 1)
+    });
 }

@@ -4,7 +4,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A unit of work is priced at about a nanosecond of one core. A fuzzer needs its runs to be short.
-pub const WORK_LIMIT: u64 = if cfg!(fuzzing) { 10_000_000 } else { 5_000_000_000 };
+pub const WORK_LIMIT: u64 = if cfg!(fuzzing) {
+    10_000_000
+} else {
+    5_000_000_000
+};
 /// What a run may hold on to, and what one step may use for a while.
 const KEPT_BYTES: u64 = 2 << 30;
 const SCRATCH_BYTES: u64 = 512 << 20;
@@ -83,13 +87,18 @@ impl<'a> Budget<'a> {
     }
 
     pub fn left(&self) -> u64 {
-        self.limit.load(Relaxed).saturating_sub(self.work.load(Relaxed))
+        self.limit
+            .load(Relaxed)
+            .saturating_sub(self.work.load(Relaxed))
     }
 
     /// Refuses work that could not be paid for, without charging it.
     pub fn afford(&self, units: u64, task: Task) -> Budgeted<()> {
         if units > self.left() && self.is_limited() {
-            Err(OverBudget { resource: Resource::Work, task: self.costliest(task, units) })
+            Err(OverBudget {
+                resource: Resource::Work,
+                task: self.costliest(task, units),
+            })
         } else {
             Ok(())
         }
@@ -102,7 +111,9 @@ impl<'a> Budget<'a> {
     }
 
     fn charge(&self, units: u64, task: Task) {
-        if let count @ 1.. = (self.work.fetch_add(units, Relaxed) % TICK).saturating_add(units) / TICK {
+        if let count @ 1.. =
+            (self.work.fetch_add(units, Relaxed) % TICK).saturating_add(units) / TICK
+        {
             self.count_ticks(task, count);
             (self.tick)();
         }
@@ -124,8 +135,15 @@ impl<'a> Budget<'a> {
     /// The task that has cost most, if the `units` that `latest` asks for are counted too.
     #[cold]
     fn costliest(&self, latest: Task, units: u64) -> Task {
-        let weight = |&(task, count): &(Task, u64)| count.saturating_add(if task == latest { units / TICK } else { 0 });
-        self.ticks().iter().copied().chain([(latest, 0)]).max_by_key(weight).map_or(latest, |(task, _)| task)
+        let weight = |&(task, count): &(Task, u64)| {
+            count.saturating_add(if task == latest { units / TICK } else { 0 })
+        };
+        self.ticks()
+            .iter()
+            .copied()
+            .chain([(latest, 0)])
+            .max_by_key(weight)
+            .map_or(latest, |(task, _)| task)
     }
 
     pub fn spent(&self) -> u64 {
@@ -142,14 +160,28 @@ impl<'a> Budget<'a> {
 
     /// Refuses scratch space that is too large. Even without a limit, an allocation that cannot succeed is refused.
     pub fn hold(&self, bytes: u64, task: Task) -> Budgeted<()> {
-        let most = if self.is_limited() { SCRATCH_BYTES } else { 32 * SCRATCH_BYTES };
-        if bytes > most { Err(OverBudget { resource: Resource::Memory, task }) } else { Ok(()) }
+        let most = if self.is_limited() {
+            SCRATCH_BYTES
+        } else {
+            32 * SCRATCH_BYTES
+        };
+        if bytes > most {
+            Err(OverBudget {
+                resource: Resource::Memory,
+                task,
+            })
+        } else {
+            Ok(())
+        }
     }
 
     /// Refuses a run that holds on to too much in all.
     pub fn keep(&self, bytes: u64, task: Task) -> Budgeted<()> {
         if bytes > KEPT_BYTES && self.is_limited() {
-            Err(OverBudget { resource: Resource::Memory, task })
+            Err(OverBudget {
+                resource: Resource::Memory,
+                task,
+            })
         } else {
             Ok(())
         }
@@ -158,15 +190,24 @@ impl<'a> Budget<'a> {
     /// Starts work with a limit of its own. Once refused parts have taken long, all the rest share what is left, so
     /// that a run full of them still ends soon.
     pub fn begin_part(&self) -> Option<Part> {
-        let part = Some(Part { spent_before: self.spent(), left_outside: self.left() });
-        part.filter(|_| self.grants_parts()).inspect(|_| self.set_left(self.allowance))
+        let part = Some(Part {
+            spent_before: self.spent(),
+            left_outside: self.left(),
+        });
+        part.filter(|_| self.grants_parts())
+            .inspect(|_| self.set_left(self.allowance))
     }
 
     pub fn end_part(&self, part: Part, was_refused: bool) {
         if was_refused {
-            self.wasted.fetch_add(self.spent() - part.spent_before, Relaxed);
+            self.wasted
+                .fetch_add(self.spent() - part.spent_before, Relaxed);
         }
-        self.set_left(if self.grants_parts() { part.left_outside } else { part.left_outside.min(self.left()) });
+        self.set_left(if self.grants_parts() {
+            part.left_outside
+        } else {
+            part.left_outside.min(self.left())
+        });
     }
 
     fn grants_parts(&self) -> bool {
@@ -175,7 +216,8 @@ impl<'a> Budget<'a> {
 
     fn set_left(&self, units: u64) {
         self.ticks().clear();
-        self.limit.store(self.spent().saturating_add(units), Relaxed);
+        self.limit
+            .store(self.spent().saturating_add(units), Relaxed);
     }
 
     /// Grants a little more work, so that scenarios after a runaway one can still run. False once that is used up.
@@ -196,13 +238,21 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget<'a>, task: Task) -> Self {
-        Self { budget, task, owed: 0 }
+        Self {
+            budget,
+            task,
+            owed: 0,
+        }
     }
 
     #[inline]
     pub fn add(&mut self, units: u64) -> Budgeted<()> {
         self.owed = self.owed.saturating_add(units);
-        if self.owed < 1 << 16 { Ok(()) } else { self.budget.spend(std::mem::take(&mut self.owed), self.task) }
+        if self.owed < 1 << 16 {
+            Ok(())
+        } else {
+            self.budget.spend(std::mem::take(&mut self.owed), self.task)
+        }
     }
 }
 
@@ -221,7 +271,13 @@ mod tests {
         let budget = Budget::new(Some(10 * TICK), &|| ());
         budget.spend(7 * TICK, Task::Sight).unwrap();
         budget.spend(3 * TICK, Task::Pieces).unwrap();
-        assert_eq!(budget.spend(1, Task::Printing).unwrap_err().task, Task::Sight);
-        assert_eq!(budget.spend(5 * TICK, Task::Pieces).unwrap_err().task, Task::Pieces);
+        assert_eq!(
+            budget.spend(1, Task::Printing).unwrap_err().task,
+            Task::Sight
+        );
+        assert_eq!(
+            budget.spend(5 * TICK, Task::Pieces).unwrap_err().task,
+            Task::Pieces
+        );
     }
 }

@@ -17,8 +17,16 @@ pub type Point = [i128; 3];
 pub const ONE_CELL: Cell = [1; 3];
 
 /// The eight compass steps, clockwise from north.
-pub const COMPASS: [Step; 8] =
-    [[0, -1, 0], [0, -1, 1], [0, 0, 1], [0, 1, 1], [0, 1, 0], [0, 1, -1], [0, 0, -1], [0, -1, -1]];
+pub const COMPASS: [Step; 8] = [
+    [0, -1, 0],
+    [0, -1, 1],
+    [0, 0, 1],
+    [0, 1, 1],
+    [0, 1, 0],
+    [0, 1, -1],
+    [0, 0, -1],
+    [0, -1, -1],
+];
 pub const UP: Step = [1, 0, 0];
 pub const DOWN: Step = [-1, 0, 0];
 /// The steps through a cell's six faces.
@@ -116,19 +124,31 @@ impl<T: Copy + Ord> Area<T> {
 }
 
 impl Area {
-    pub const EMPTY: Self = Self { low: [0; 3], end: [0; 3] };
+    pub const EMPTY: Self = Self {
+        low: [0; 3],
+        end: [0; 3],
+    };
 
     pub fn sized(size: Cell) -> Self {
-        Self { low: [0; 3], end: size }
+        Self {
+            low: [0; 3],
+            end: size,
+        }
     }
 
     pub fn cell(cell: Cell) -> Self {
-        Self { low: cell, end: cell.map(|part| part + 1) }
+        Self {
+            low: cell,
+            end: cell.map(|part| part + 1),
+        }
     }
 
     #[inline]
     pub fn at(corner: Cell, size: Cell) -> Self {
-        Self { low: corner, end: from_fn(|axis| corner[axis] + size[axis]) }
+        Self {
+            low: corner,
+            end: from_fn(|axis| corner[axis] + size[axis]),
+        }
     }
 
     /// The box with both corners in it.
@@ -137,7 +157,10 @@ impl Area {
     }
 
     pub fn row(layer: u32, row: u32, columns: Range<u32>) -> Self {
-        Self { low: [layer, row, columns.start], end: [layer + 1, row + 1, columns.end] }
+        Self {
+            low: [layer, row, columns.start],
+            end: [layer + 1, row + 1, columns.end],
+        }
     }
 
     pub fn range(&self, axis: usize) -> Range<u32> {
@@ -164,7 +187,8 @@ impl Area {
 
     /// The size of its bitmap.
     pub fn words(&self) -> u64 {
-        self.rows().saturating_mul(self.length(COLUMN).div_ceil(64).into())
+        self.rows()
+            .saturating_mul(self.length(COLUMN).div_ceil(64).into())
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -179,7 +203,10 @@ impl Area {
 
     pub fn meet(self, other: Self) -> Self {
         let low = from_fn(|axis| self.low[axis].max(other.low[axis]));
-        let both = Self { low, end: from_fn(|axis| self.end[axis].min(other.end[axis])) };
+        let both = Self {
+            low,
+            end: from_fn(|axis| self.end[axis].min(other.end[axis])),
+        };
         if both.is_empty() { Self::EMPTY } else { both }
     }
 
@@ -196,7 +223,8 @@ impl Area {
     /// How far apart the nearest cells of two boxes are, along each axis.
     #[inline]
     pub fn gaps(&self, other: Self) -> Cell {
-        let beyond = |a: &Self, b: &Self, axis: usize| (a.low[axis] + 1).saturating_sub(b.end[axis]);
+        let beyond =
+            |a: &Self, b: &Self, axis: usize| (a.low[axis] + 1).saturating_sub(b.end[axis]);
         from_fn(|axis| beyond(self, &other, axis).max(beyond(&other, self, axis)))
     }
 
@@ -211,13 +239,20 @@ impl Area {
     }
 
     pub fn extent(self) -> Extent {
-        Extent { low: point(self.low), end: point(self.end) }
+        Extent {
+            low: point(self.low),
+            end: point(self.end),
+        }
     }
 
     /// Its cells in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let rows = self.range(LAYER).flat_map(move |layer| self.range(ROW).map(move |row| (layer, row)));
-        rows.flat_map(move |(layer, row)| self.range(COLUMN).map(move |column| [layer, row, column]))
+        let rows = self
+            .range(LAYER)
+            .flat_map(move |layer| self.range(ROW).map(move |row| (layer, row)));
+        rows.flat_map(move |(layer, row)| {
+            self.range(COLUMN).map(move |column| [layer, row, column])
+        })
     }
 }
 
@@ -229,15 +264,24 @@ impl Extent {
     pub const FAR: i128 = 1 << 100;
 
     pub fn around(centre: Point, radii: Point) -> Self {
-        Self { low: plus(centre, negated(radii)), end: plus(centre, radii.map(|radius| radius + 1)) }
+        Self {
+            low: plus(centre, negated(radii)),
+            end: plus(centre, radii.map(|radius| radius + 1)),
+        }
     }
 
     pub fn moved(self, by: Point) -> Self {
-        Self { low: plus(self.low, by), end: plus(self.end, by) }
+        Self {
+            low: plus(self.low, by),
+            end: plus(self.end, by),
+        }
     }
 
     pub fn grown(self, by: u64) -> Self {
-        Self { low: self.low.map(|part| part - i128::from(by)), end: self.end.map(|part| part + i128::from(by)) }
+        Self {
+            low: self.low.map(|part| part - i128::from(by)),
+            end: self.end.map(|part| part + i128::from(by)),
+        }
     }
 
     pub fn meet(self, other: Self) -> Self {
@@ -253,6 +297,9 @@ impl Extent {
         if (Self { low, end }).is_empty() {
             return Area::EMPTY;
         }
-        Area { low: low.map(|part| part as u32), end: end.map(|part| part as u32) }
+        Area {
+            low: low.map(|part| part as u32),
+            end: end.map(|part| part as u32),
+        }
     }
 }

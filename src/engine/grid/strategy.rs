@@ -68,9 +68,21 @@ static RAN: AtomicU32 = AtomicU32::new(0);
 
 /// Does `work` with the strategies in `names` taken wherever they apply, and says which of them ran.
 pub fn forcing<T>(names: &str, work: impl FnOnce() -> T) -> (T, Vec<Strategy>) {
-    let is_named = |strategy: &&Strategy| names.split(',').any(|name| name == format!("{strategy:?}"));
-    FORCED.store(ALL.iter().filter(is_named).map(|strategy| strategy.bit()).sum(), Relaxed);
-    (work(), ALL.into_iter().filter(|strategy| RAN.load(Relaxed) & strategy.bit() != 0).collect())
+    let is_named =
+        |strategy: &&Strategy| names.split(',').any(|name| name == format!("{strategy:?}"));
+    FORCED.store(
+        ALL.iter()
+            .filter(is_named)
+            .map(|strategy| strategy.bit())
+            .sum(),
+        Relaxed,
+    );
+    (
+        work(),
+        ALL.into_iter()
+            .filter(|strategy| RAN.load(Relaxed) & strategy.bit() != 0)
+            .collect(),
+    )
 }
 
 impl Strategy {
@@ -111,11 +123,16 @@ pub(super) fn may_use_crossings(bounds: Area) -> bool {
 
 /// Whether to count by the crossings of so many sets of rays, and not by a scan.
 pub(super) fn uses_crossings(job: &RayJob, sets: u32) -> bool {
-    let by_crossings = CROSSING_START + CROSSING_PIECE * (job.pieces + job.stored_boxes) * 3u64.pow(sets) / 3;
+    let by_crossings =
+        CROSSING_START + CROSSING_PIECE * (job.pieces + job.stored_boxes) * 3u64.pow(sets) / 3;
     // A sweep carries each ray down past the others, and takes each cell of a diagonal by itself.
-    let diagonal_cells = job.diagonals.saturating_mul(job.bounds.length(ROW).min(job.bounds.length(COLUMN)).into());
-    let by_sweep =
-        job.rays.saturating_mul(job.rays + job.stored_boxes).saturating_add(diagonal_cells.saturating_mul(SWEPT_BOX));
+    let diagonal_cells = job
+        .diagonals
+        .saturating_mul(job.bounds.length(ROW).min(job.bounds.length(COLUMN)).into());
+    let by_sweep = job
+        .rays
+        .saturating_mul(job.rays + job.stored_boxes)
+        .saturating_add(diagonal_cells.saturating_mul(SWEPT_BOX));
     Crossings.is_forced() || by_crossings < by_sweep.min(job.bounds.words())
 }
 
@@ -123,28 +140,57 @@ pub(super) fn uses_crossings(job: &RayJob, sets: u32) -> bool {
 /// `tried` before the last try.
 pub(super) fn tally_allowance(cost: u64, spent: u64, tried: u64) -> Option<u64> {
     let pays = cost >= CHEAP_COUNT && spent >= (4 * cost).max(3 * tried);
-    if Tally.is_forced() { Some(u64::MAX / 2) } else { pays.then_some(spent) }
+    if Tally.is_forced() {
+        Some(u64::MAX / 2)
+    } else {
+        pays.then_some(spent)
+    }
 }
 
 /// Whether to build a k-d tree of the pieces, which would have spared so many looks at one.
 pub(super) fn builds_tree(wasted: u64, pieces: u64) -> bool {
-    if Tree.is_forced() { wasted > 0 } else { pieces >= FEW_PIECES && wasted >= PASSES_FOR_TREE * pieces }
+    if Tree.is_forced() {
+        wasted > 0
+    } else {
+        pieces >= FEW_PIECES && wasted >= PASSES_FOR_TREE * pieces
+    }
 }
 
 /// How much a scan may spend on tracing its stretches, if that is worth a try. Its shapes span `rows` in all.
 pub(super) fn stretches_allowance(work: u64, shapes: u64, rows: u64) -> Option<u64> {
-    if Stretches.is_forced() { Some(u64::MAX / 2) } else { (rows > TALL_SHAPE * shapes).then_some(work / 2) }
+    if Stretches.is_forced() {
+        Some(u64::MAX / 2)
+    } else {
+        (rows > TALL_SHAPE * shapes).then_some(work / 2)
+    }
 }
 
 /// How high to make the strips of a scan over so many rows, if it is worth cutting. None is lower than `least`.
-pub(super) fn strip_height(rows: u64, work: u64, words: u64, least: impl FnOnce() -> u64) -> Option<u64> {
-    let strips = (work / STRIP_WORK).max(words / STRIP_WORDS).min(MOST_STRIPS);
-    if Strips.is_forced() { Some(2) } else { (strips >= 2).then(|| (rows / strips).max(least())) }
+pub(super) fn strip_height(
+    rows: u64,
+    work: u64,
+    words: u64,
+    least: impl FnOnce() -> u64,
+) -> Option<u64> {
+    let strips = (work / STRIP_WORK)
+        .max(words / STRIP_WORDS)
+        .min(MOST_STRIPS);
+    if Strips.is_forced() {
+        Some(2)
+    } else {
+        (strips >= 2).then(|| (rows / strips).max(least()))
+    }
 }
 
 /// Whether to find the pieces for a window by so many `lookups`. They all stand within `occupied`. For a larger window,
 /// filing them pays only after several `passes` over the list, which this counts.
-pub(super) fn uses_index(window: Area, lookups: u64, pieces: u64, occupied: Area, passes: &mut u32) -> bool {
+pub(super) fn uses_index(
+    window: Area,
+    lookups: u64,
+    pieces: u64,
+    occupied: Area,
+    passes: &mut u32,
+) -> bool {
     if pieces < FEW_PIECES || lookups > pieces / INDEXED_CELL {
         return Index.is_forced();
     }
@@ -170,7 +216,11 @@ pub(super) fn uses_ray_map(pieces: u32, board: Area, window: Area) -> bool {
 
 /// How much may be spent on painting the board, once probes have cost `spent`, of which `tried` before the last try.
 pub(super) fn cache_allowance(spent: u64, tried: u64) -> Option<u64> {
-    if Cache.is_forced() { Some(u64::MAX / 2) } else { (spent >= FIRST_CACHE_TRIAL.max(3 * tried)).then_some(spent) }
+    if Cache.is_forced() {
+        Some(u64::MAX / 2)
+    } else {
+        (spent >= FIRST_CACHE_TRIAL.max(3 * tried)).then_some(spent)
+    }
 }
 
 #[inline(always)]
@@ -180,7 +230,8 @@ pub(super) fn uses_filter(board: Area) -> bool {
 
 /// Whether so many stored things justify a bitmap of the whole board.
 pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
-    !Sparse.is_forced() && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MOST_STORED_WORDS)
+    !Sparse.is_forced()
+        && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MOST_STORED_WORDS)
 }
 
 /// Whether to follow a box at a time a walk whose moves allow it. That never costs more than going cell by cell.
@@ -189,7 +240,11 @@ pub(super) fn walks_by_boxes() -> bool {
 }
 
 pub(super) fn first_window_radius() -> u64 {
-    if WalkWindows.is_forced() { 0 } else { FIRST_WINDOW_RADIUS }
+    if WalkWindows.is_forced() {
+        0
+    } else {
+        FIRST_WINDOW_RADIUS
+    }
 }
 
 /// Whether a window is enough smaller than the board to be worth the risk of having to start again.
@@ -199,6 +254,9 @@ pub(super) fn walks_in_window(window: Area, board: Area) -> bool {
 
 /// Whether the window round so many starts is far larger than windows of the size of `alone` round each would be.
 pub(super) fn splits_starts(window: Area, alone: Area, starts: u64) -> bool {
-    let apart = alone.words().saturating_add(SPLIT_WALK).saturating_mul(starts);
+    let apart = alone
+        .words()
+        .saturating_add(SPLIT_WALK)
+        .saturating_mul(starts);
     starts > 1 && (WalkWindows.is_forced() || window.words() > apart)
 }

@@ -17,13 +17,20 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(footprint: Area, squared_range: u128) -> Self {
-        let centre = std::array::from_fn(|axis| i64::from(footprint.low[axis]) + i64::from(footprint.end[axis]));
-        Self { centre, squared_range }
+        let centre = std::array::from_fn(|axis| {
+            i64::from(footprint.low[axis]) + i64::from(footprint.end[axis])
+        });
+        Self {
+            centre,
+            squared_range,
+        }
     }
 
     #[inline]
     pub fn squared_distance(&self, point: [i64; 3]) -> u128 {
-        (0..3).map(|axis| u128::from(self.centre[axis].abs_diff(point[axis])).pow(2)).sum()
+        (0..3)
+            .map(|axis| u128::from(self.centre[axis].abs_diff(point[axis])).pow(2))
+            .sum()
     }
 
     #[inline]
@@ -56,17 +63,38 @@ impl<'a> TerminalTree<'a> {
     pub fn new(terminals: &'a [Terminal]) -> Self {
         let count = terminals.len();
         let nodes = vec![Node::default(); 2 * count.div_ceil(LEAF).next_power_of_two()];
-        let (order, places, is_taken) = ((0..count as u32).collect(), vec![0; count], vec![false; count]);
-        let mut tree = Self { terminals, nodes, order, places, is_taken, work: 0 };
+        let (order, places, is_taken) = (
+            (0..count as u32).collect(),
+            vec![0; count],
+            vec![false; count],
+        );
+        let mut tree = Self {
+            terminals,
+            nodes,
+            order,
+            places,
+            is_taken,
+            work: 0,
+        };
         tree.build(0, 0, count);
-        (0..).zip(&tree.order).for_each(|(place, &terminal)| tree.places[terminal as usize] = place);
+        (0..)
+            .zip(&tree.order)
+            .for_each(|(place, &terminal)| tree.places[terminal as usize] = place);
         tree
     }
 
     fn build(&mut self, node: usize, start: usize, end: usize) {
         let (terminals, members) = (self.terminals, &mut self.order[start..end]);
-        let mut summary = Node { low: [i64::MAX; 3], high: [0; 3], longest_range: None };
-        for Terminal { centre, squared_range } in members.iter().map(|&member| terminals[member as usize]) {
+        let mut summary = Node {
+            low: [i64::MAX; 3],
+            high: [0; 3],
+            longest_range: None,
+        };
+        for Terminal {
+            centre,
+            squared_range,
+        } in members.iter().map(|&member| terminals[member as usize])
+        {
             summary.low = std::array::from_fn(|axis| summary.low[axis].min(centre[axis]));
             summary.high = std::array::from_fn(|axis| summary.high[axis].max(centre[axis]));
             summary.longest_range = summary.longest_range.max(Some(squared_range));
@@ -74,7 +102,9 @@ impl<'a> TerminalTree<'a> {
         self.nodes[node] = summary;
         self.work += 15 * members.len() as u64;
         if members.len() > LEAF {
-            let axis = (0..3).max_by_key(|&axis| summary.high[axis] - summary.low[axis]).unwrap_or(0);
+            let axis = (0..3)
+                .max_by_key(|&axis| summary.high[axis] - summary.low[axis])
+                .unwrap_or(0);
             let middle = start.midpoint(end);
             members.select_nth_unstable_by_key(middle - start, |&member| {
                 (terminals[member as usize].centre[axis], member)
@@ -91,9 +121,23 @@ impl<'a> TerminalTree<'a> {
         found[first..].sort_unstable();
     }
 
-    fn take_below(&mut self, node: usize, start: usize, end: usize, from: &Terminal, found: &mut Vec<u32>) {
+    fn take_below(
+        &mut self,
+        node: usize,
+        start: usize,
+        end: usize,
+        from: &Terminal,
+        found: &mut Vec<u32>,
+    ) {
         self.work += 10;
-        let Node { low, high, longest_range: Some(longest_range) } = self.nodes[node] else { return };
+        let Node {
+            low,
+            high,
+            longest_range: Some(longest_range),
+        } = self.nodes[node]
+        else {
+            return;
+        };
         let nearest = std::array::from_fn(|axis| from.centre[axis].clamp(low[axis], high[axis]));
         if from.squared_distance(nearest) > from.squared_range.min(longest_range) {
             return;
@@ -102,11 +146,16 @@ impl<'a> TerminalTree<'a> {
         if end - start > LEAF {
             self.take_below(2 * node + 1, start, start.midpoint(end), from, found);
             self.take_below(2 * node + 2, start.midpoint(end), end, from, found);
-            longest_left = self.nodes[2 * node + 1].longest_range.max(self.nodes[2 * node + 2].longest_range);
+            longest_left = self.nodes[2 * node + 1]
+                .longest_range
+                .max(self.nodes[2 * node + 2].longest_range);
         } else {
             self.work += 4 * LEAF as u64;
             for &member in &self.order[start..end] {
-                let (terminal, is_taken) = (&self.terminals[member as usize], &mut self.is_taken[member as usize]);
+                let (terminal, is_taken) = (
+                    &self.terminals[member as usize],
+                    &mut self.is_taken[member as usize],
+                );
                 if !*is_taken && from.links(terminal) {
                     *is_taken = true;
                     found.push(member);
@@ -121,7 +170,12 @@ impl<'a> TerminalTree<'a> {
         if !std::mem::take(&mut self.is_taken[terminal as usize]) {
             return;
         }
-        let (place, mut node, mut start, mut end) = (self.places[terminal as usize] as usize, 0, 0, self.order.len());
+        let (place, mut node, mut start, mut end) = (
+            self.places[terminal as usize] as usize,
+            0,
+            0,
+            self.order.len(),
+        );
         let range = Some(self.terminals[terminal as usize].squared_range);
         loop {
             self.nodes[node].longest_range = self.nodes[node].longest_range.max(range);
@@ -129,8 +183,11 @@ impl<'a> TerminalTree<'a> {
                 break;
             }
             let middle = start.midpoint(end);
-            (node, start, end) =
-                if place < middle { (2 * node + 1, start, middle) } else { (2 * node + 2, middle, end) };
+            (node, start, end) = if place < middle {
+                (2 * node + 1, start, middle)
+            } else {
+                (2 * node + 2, middle, end)
+            };
         }
         self.work += 40;
     }
@@ -140,19 +197,31 @@ impl Board {
     /// How many networks the pieces form that are `among` these and take wires.
     pub fn networks(&self, among: &Among, budget: &Budget) -> Budgeted<u64> {
         budget.spend(15 * self.piece_count() as u64, Task::Pieces)?;
-        let wired = self.pieces().filter(|piece| among.holds(self.design(piece)));
-        let terminals = wired.filter_map(|piece| Some(Terminal::new(self.footprint(piece), self.design(piece).links?)));
+        let wired = self
+            .pieces()
+            .filter(|piece| among.holds(self.design(piece)));
+        let terminals = wired.filter_map(|piece| {
+            Some(Terminal::new(
+                self.footprint(piece),
+                self.design(piece).links?,
+            ))
+        });
         Ok(networks(&terminals.collect::<Vec<_>>(), budget)?.len() as u64)
     }
 
     /// The footprints at the ends of just enough wires to hold each network together.
     pub fn wires(&self, budget: &Budget) -> Budgeted<Vec<[Area; 2]>> {
         budget.spend(15 * self.piece_count() as u64, Task::Pieces)?;
-        let wired = self.pieces().filter_map(|piece| Some((self.footprint(piece), self.design(piece).links?)));
-        let (footprints, terminals): (Vec<_>, Vec<_>) =
-            wired.map(|(area, links)| (area, Terminal::new(area, links))).unzip();
+        let wired = self
+            .pieces()
+            .filter_map(|piece| Some((self.footprint(piece), self.design(piece).links?)));
+        let (footprints, terminals): (Vec<_>, Vec<_>) = wired
+            .map(|(area, links)| (area, Terminal::new(area, links)))
+            .unzip();
         let mut wires = Vec::new();
-        search_networks(&terminals, budget, |from, to| wires.push([from, to].map(|end| footprints[end as usize])))?;
+        search_networks(&terminals, budget, |from, to| {
+            wires.push([from, to].map(|end| footprints[end as usize]))
+        })?;
         wires.retain(|[from, to]| from != to);
         Ok(wires)
     }
@@ -164,9 +233,16 @@ pub fn networks(terminals: &[Terminal], budget: &Budget) -> Budgeted<Vec<Vec<u32
 }
 
 /// `link` is told of each terminal that is found, after the one from which it was.
-fn search_networks(terminals: &[Terminal], budget: &Budget, mut link: impl FnMut(u32, u32)) -> Budgeted<Vec<Vec<u32>>> {
+fn search_networks(
+    terminals: &[Terminal],
+    budget: &Budget,
+    mut link: impl FnMut(u32, u32),
+) -> Budgeted<Vec<Vec<u32>>> {
     budget.hold(100 * terminals.len() as u64, Task::Pieces)?;
-    let (mut tree, mut meter) = (TerminalTree::new(terminals), Meter::new(budget, Task::Pieces));
+    let (mut tree, mut meter) = (
+        TerminalTree::new(terminals),
+        Meter::new(budget, Task::Pieces),
+    );
     let mut networks = Vec::new();
     for (seed, terminal) in terminals.iter().enumerate() {
         if tree.is_taken[seed] {
@@ -180,7 +256,9 @@ fn search_networks(terminals: &[Terminal], budget: &Budget, mut link: impl FnMut
             next += 1;
             let known = members.len();
             tree.take_linked(&terminals[member as usize], &mut members);
-            members[known..].iter().for_each(|&found| link(member, found));
+            members[known..]
+                .iter()
+                .for_each(|&found| link(member, found));
             meter.add(std::mem::take(&mut tree.work))?;
         }
         networks.push(members);
@@ -204,16 +282,28 @@ mod tests {
             let terminals: Vec<Terminal> = (0..count).map(terminal).collect();
             let mut labels: Vec<usize> = (0..count).collect();
             for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                if let (true, kept, gone) = (terminals[a].links(&terminals[b]), labels[a], labels[b]) {
-                    labels.iter_mut().filter(|label| **label == gone).for_each(|label| *label = kept);
+                if let (true, kept, gone) =
+                    (terminals[a].links(&terminals[b]), labels[a], labels[b])
+                {
+                    labels
+                        .iter_mut()
+                        .filter(|label| **label == gone)
+                        .for_each(|label| *label = kept);
                 }
             }
             let found = networks(&terminals, &Budget::new(None, &|| ())).unwrap();
             assert_eq!(found.iter().map(Vec::len).sum::<usize>(), count);
             for network in found {
                 let label = labels[network[0] as usize];
-                assert!(network.iter().all(|&member| labels[member as usize] == label));
-                assert_eq!(network.len(), labels.iter().filter(|&&other| other == label).count());
+                assert!(
+                    network
+                        .iter()
+                        .all(|&member| labels[member as usize] == label)
+                );
+                assert_eq!(
+                    network.len(),
+                    labels.iter().filter(|&&other| other == label).count()
+                );
             }
         }
     }

@@ -10,13 +10,20 @@ pub struct Occupants<'a> {
 
 impl<'a> Occupants<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, holders: vec![NONE; problem.at_site.count()] }
+        Self {
+            problem,
+            holders: vec![NONE; problem.at_site.count()],
+        }
     }
 
     /// Gives the candidate's sites to `holder`, which is the candidate itself or `NONE`.
     #[inline]
     pub fn set(&mut self, candidate: u32, holder: u32) {
-        self.problem.uses.get(candidate).iter().for_each(|&site| self.holders[site as usize] = holder);
+        self.problem
+            .uses
+            .get(candidate)
+            .iter()
+            .for_each(|&site| self.holders[site as usize] = holder);
     }
 
     pub fn is_held(&self, site: u32) -> bool {
@@ -27,8 +34,14 @@ impl<'a> Occupants<'a> {
     #[inline]
     pub fn in_the_way(&self, candidate: u32) -> impl Iterator<Item = u32> {
         let mut last = NONE;
-        let holders = self.problem.uses.get(candidate).iter().map(|&site| self.holders[site as usize]);
-        holders.filter(move |&holder| holder != NONE && std::mem::replace(&mut last, holder) != holder)
+        let holders = self
+            .problem
+            .uses
+            .get(candidate)
+            .iter()
+            .map(|&site| self.holders[site as usize]);
+        holders
+            .filter(move |&holder| holder != NONE && std::mem::replace(&mut last, holder) != holder)
     }
 
     pub fn first_in_the_way(&self, candidate: u32) -> Option<u32> {

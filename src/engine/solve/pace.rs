@@ -19,24 +19,42 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const DEFAULT: Self = Self { work: DEFAULT_WORK, stops_early: true, grows: true };
+    pub const DEFAULT: Self = Self {
+        work: DEFAULT_WORK,
+        stops_early: true,
+        grows: true,
+    };
 
     pub fn exactly(work: u64) -> Self {
-        Self { work, stops_early: false, grows: true }
+        Self {
+            work,
+            stops_early: false,
+            grows: true,
+        }
     }
 
     pub fn scaled(self, times: u64, divisor: u64) -> Self {
-        Self { work: (self.work / divisor).saturating_mul(times), ..self }
+        Self {
+            work: (self.work / divisor).saturating_mul(times),
+            ..self
+        }
     }
 
     /// For a step that others follow, which must end even if the search as a whole goes by the clock.
     pub fn bounded(self) -> Self {
-        if self.work > u64::MAX / 1024 { Self::DEFAULT.scaled(2, 1) } else { self }
+        if self.work > u64::MAX / 1024 {
+            Self::DEFAULT.scaled(2, 1)
+        } else {
+            self
+        }
     }
 
     /// `size` is the work of one pass over the problem.
     pub fn for_size(self, size: u64) -> Self {
-        self.scaled((size / SIZE_PER_SCALE).clamp(1, if self.grows { MOST_SCALE } else { 1 }), 1)
+        self.scaled(
+            (size / SIZE_PER_SCALE).clamp(1, if self.grows { MOST_SCALE } else { 1 }),
+            1,
+        )
     }
 }
 
@@ -104,8 +122,18 @@ impl Pace {
     /// However much was `spent` on preparing, half the effort is left for improving on the first layout.
     pub fn new(effort: Effort, spent: u64) -> Self {
         let limit = effort.work.max(spent.saturating_add(effort.work / 2));
-        let patience = if effort.stops_early { effort.work / 5 * 2 } else { u64::MAX };
-        Self { limit, patience, round: Self::FIRST_ROUND, standing: None, improved_at: spent }
+        let patience = if effort.stops_early {
+            effort.work / 5 * 2
+        } else {
+            u64::MAX
+        };
+        Self {
+            limit,
+            patience,
+            round: Self::FIRST_ROUND,
+            standing: None,
+            improved_at: spent,
+        }
     }
 
     /// The work for each worker in the next round, unless the search is over. A proof that is under way shows no
@@ -120,12 +148,18 @@ impl Pace {
         if self.standing.replace(standing) != Some(standing) {
             self.improved_at = spent;
         }
-        let has_stalled = !is_proving && standing.best.is_some() && spent - self.improved_at > self.patience;
-        if spent >= self.limit || has_stalled || standing.best.is_some_and(|best| best <= standing.bound) {
+        let has_stalled =
+            !is_proving && standing.best.is_some() && spent - self.improved_at > self.patience;
+        if spent >= self.limit
+            || has_stalled
+            || standing.best.is_some_and(|best| best <= standing.bound)
+        {
             return None;
         }
         watcher.report(standing);
-        let work = self.round.min((self.limit - spent).div_ceil(2).max(Self::FIRST_ROUND));
+        let work = self
+            .round
+            .min((self.limit - spent).div_ceil(2).max(Self::FIRST_ROUND));
         self.round = (2 * self.round).min(Self::LONGEST_ROUND);
         (!watcher.should_stop()).then_some(work)
     }

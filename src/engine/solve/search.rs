@@ -24,19 +24,41 @@ pub struct Hints {
 }
 
 /// Searches until it has a proof, has spent its effort, or is stopped.
-pub fn solve(problem: &Problem, hints: &Hints, effort: Effort, watcher: &mut dyn Watcher) -> Outcome {
+pub fn solve(
+    problem: &Problem,
+    hints: &Hints,
+    effort: Effort,
+    watcher: &mut dyn Watcher,
+) -> Outcome {
     let reduction = reduced(problem, watcher);
     if reduction.impossible {
-        return Outcome { verdict: Verdict::Impossible, work: reduction.work };
+        return Outcome {
+            verdict: Verdict::Impossible,
+            work: reduction.work,
+        };
     }
     let parts = split(&reduction, &hints.starts);
-    let targets_left: usize = parts.iter().map(|part| part.problem.of_target.count()).sum();
+    let targets_left: usize = parts
+        .iter()
+        .map(|part| part.problem.of_target.count())
+        .sum();
     let missed = (problem.of_target.count() - targets_left) as Loss * Loss::from(problem.miss());
-    let mut search = Search::new(&parts, (problem.cost(&reduction.taken) + missed) as i128, hints.bound);
+    let mut search = Search::new(
+        &parts,
+        (problem.cost(&reduction.taken) + missed) as i128,
+        hints.bound,
+    );
     // One core prepares while the other waits, so that work counts twice.
     search.preparation_work = 2 * (reduction.work + 8 * problem.size());
     search.run(effort, watcher);
-    search.outcome(|chosen| problem.trimmed(chosen.into_iter().chain(reduction.taken.iter().copied()).collect()))
+    search.outcome(|chosen| {
+        problem.trimmed(
+            chosen
+                .into_iter()
+                .chain(reduction.taken.iter().copied())
+                .collect(),
+        )
+    })
 }
 
 /// Past its first allowance, the reduction goes on for as long as each further share of work pays.
@@ -65,7 +87,12 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(parts: &'a [Part], offset: i128, known_bound: Loss) -> Self {
-        Self { parts: parts.iter().map(Workers::new).collect(), offset, known_bound, preparation_work: 0 }
+        Self {
+            parts: parts.iter().map(Workers::new).collect(),
+            offset,
+            known_bound,
+            preparation_work: 0,
+        }
     }
 
     fn work(&self) -> u64 {
@@ -75,8 +102,14 @@ impl<'a> Search<'a> {
     fn standing(&self) -> Standing {
         let whole = |parts: Loss| parts.saturating_add_signed(self.offset);
         Standing {
-            best: self.parts.iter().map(Workers::loss).sum::<Option<Loss>>().map(whole),
-            bound: whole(self.parts.iter().map(|workers| workers.bound).sum()).max(self.known_bound),
+            best: self
+                .parts
+                .iter()
+                .map(Workers::loss)
+                .sum::<Option<Loss>>()
+                .map(whole),
+            bound: whole(self.parts.iter().map(|workers| workers.bound).sum())
+                .max(self.known_bound),
         }
     }
 
@@ -85,19 +118,41 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self, effort: Effort, watcher: &mut dyn Watcher) {
-        let size = self.parts.iter().map(|workers| workers.problem().size()).sum();
+        let size = self
+            .parts
+            .iter()
+            .map(|workers| workers.problem().size())
+            .sum();
         let mut pace = Pace::new(effort.for_size(size), self.work());
         while !self.is_impossible() {
-            let is_proving = self.parts.iter().all(|workers| workers.is_settled() || workers.is_near_a_proof());
-            let Some(work) = pace.next_round(self.work(), self.standing(), is_proving, watcher) else { return };
-            let mut open: Vec<&mut Workers> = self.parts.iter_mut().filter(|workers| !workers.is_settled()).collect();
+            let is_proving = self
+                .parts
+                .iter()
+                .all(|workers| workers.is_settled() || workers.is_near_a_proof());
+            let Some(work) = pace.next_round(self.work(), self.standing(), is_proving, watcher)
+            else {
+                return;
+            };
+            let mut open: Vec<&mut Workers> = self
+                .parts
+                .iter_mut()
+                .filter(|workers| !workers.is_settled())
+                .collect();
             let total: u64 = open.iter().map(|workers| workers.problem().size()).sum();
             let threaded = work >= Pace::THREADED_WORK;
             let run = |workers: &mut &mut Workers| {
                 let share = workers.problem().size() as f64 / total as f64;
-                workers.round((work as f64 * share) as u64 + 1, (MEMORY as f64 * share) as usize, threaded);
+                workers.round(
+                    (work as f64 * share) as u64 + 1,
+                    (MEMORY as f64 * share) as usize,
+                    threaded,
+                );
             };
-            if threaded { open.par_iter_mut().for_each(run) } else { open.iter_mut().for_each(run) }
+            if threaded {
+                open.par_iter_mut().for_each(run)
+            } else {
+                open.iter_mut().for_each(run)
+            }
         }
     }
 
@@ -106,11 +161,15 @@ impl<'a> Search<'a> {
         let Standing { best, bound } = self.standing();
         let verdict = match best {
             _ if self.is_impossible() => Verdict::Impossible,
-            Some(_) => {
-                Verdict::Found { layout: complete(self.parts.iter().flat_map(Workers::chosen).collect()), bound }
-            }
+            Some(_) => Verdict::Found {
+                layout: complete(self.parts.iter().flat_map(Workers::chosen).collect()),
+                bound,
+            },
             None => Verdict::Unknown,
         };
-        Outcome { verdict, work: self.work() }
+        Outcome {
+            verdict,
+            work: self.work(),
+        }
     }
 }

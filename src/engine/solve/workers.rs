@@ -37,18 +37,42 @@ fn local_search(part: &Part, worker: usize) -> SuccessiveHalving<'_> {
         None if problem.is_partition => Box::new(LatticeGas::new(problem, worker as u64)),
         None => Box::new(Weighting::new(problem, worker as u64)),
     };
-    SuccessiveHalving::new(search, part.starts.iter().skip(worker).step_by(2).map(Vec::as_slice).collect())
+    SuccessiveHalving::new(
+        search,
+        part.starts
+            .iter()
+            .skip(worker)
+            .step_by(2)
+            .map(Vec::as_slice)
+            .collect(),
+    )
 }
 
 impl<'a> Workers<'a> {
     /// Starts with a greedy layout and a plain bound.
     pub fn new(part: &'a Part) -> Self {
         let ceiling = part.problem.ceiling();
-        let mut best = Layout { loss: ceiling, chosen: Vec::new() };
+        let mut best = Layout {
+            loss: ceiling,
+            chosen: Vec::new(),
+        };
         let (mut first, prover) = (local_search(part, 0), Prover::new(&part.problem));
         first.advance(0, prover.bound, &mut best);
-        let methods = Methods { first, prover, second: None, granted: 0, granted_to_prover: 0 };
-        let mut workers = Self { part, ceiling, best, bound: 0, methods: Some(Box::new(methods)), work: 0 };
+        let methods = Methods {
+            first,
+            prover,
+            second: None,
+            granted: 0,
+            granted_to_prover: 0,
+        };
+        let mut workers = Self {
+            part,
+            ceiling,
+            best,
+            bound: 0,
+            methods: Some(Box::new(methods)),
+            work: 0,
+        };
         workers.update_totals();
         workers
     }
@@ -71,7 +95,10 @@ impl<'a> Workers<'a> {
 
     /// The best layout, in the whole problem's numbers. The slacks of a partition have none, and are left out.
     pub fn chosen(&self) -> impl Iterator<Item = u32> {
-        self.best.chosen.iter().filter_map(|&candidate| self.part.originals.get(candidate as usize).copied())
+        self.best
+            .chosen
+            .iter()
+            .filter_map(|&candidate| self.part.originals.get(candidate as usize).copied())
     }
 
     /// A bound that is short by more than a few pieces is seldom closed, and then effort is better spent on layouts.
@@ -91,8 +118,16 @@ impl<'a> Workers<'a> {
     /// Lets each worker do so much more work.
     pub fn round(&mut self, work: u64, memory: usize, threaded: bool) {
         let hopeful = self.is_near_a_proof();
-        let Some(methods) = self.methods.as_deref_mut() else { return };
-        let Methods { first, prover, second, granted, granted_to_prover } = methods;
+        let Some(methods) = self.methods.as_deref_mut() else {
+            return;
+        };
+        let Methods {
+            first,
+            prover,
+            second,
+            granted,
+            granted_to_prover,
+        } = methods;
         let (part, bound, loss) = (self.part, self.bound, self.best.loss);
         *granted += work;
         let sixteenths = match (hopeful, prover.is_searching()) {
@@ -102,7 +137,10 @@ impl<'a> Workers<'a> {
         };
         // A prover that has waited for memory does not save up its effort.
         *granted_to_prover = prover.work.min(*granted_to_prover) + (work * sixteenths).div_ceil(16);
-        let [mut found_first, mut found_second] = [(); 2].map(|()| Layout { loss, chosen: Vec::new() });
+        let [mut found_first, mut found_second] = [(); 2].map(|()| Layout {
+            loss,
+            chosen: Vec::new(),
+        });
         let mut run_first = || first.advance(*granted, bound, &mut found_first);
         let mut run_second = || {
             prover.advance(*granted_to_prover, memory, &mut found_second);
@@ -127,9 +165,14 @@ impl<'a> Workers<'a> {
 
     fn update_totals(&mut self) {
         let Some(methods) = &self.methods else { return };
-        self.bound = methods.prover.bound.max(self.part.bound).min(self.best.loss);
-        self.work =
-            methods.first.work() + methods.prover.work + methods.second.as_ref().map_or(0, SuccessiveHalving::work);
+        self.bound = methods
+            .prover
+            .bound
+            .max(self.part.bound)
+            .min(self.best.loss);
+        self.work = methods.first.work()
+            + methods.prover.work
+            + methods.second.as_ref().map_or(0, SuccessiveHalving::work);
         if self.bound == self.best.loss {
             self.methods = None;
         }

@@ -42,9 +42,16 @@ struct Item<'a> {
 }
 
 /// The user has only the string, so a place in its JSON would be of no use.
-fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str, allowance: &Allowance) -> Result<T, Fault> {
+fn parse<'a, T: Deserialize<'a>>(
+    source: &Arc<Source>,
+    part: &'a str,
+    allowance: &Allowance,
+) -> Result<T, Fault> {
     allowance.work(100 + BYTE_STEPS * part.len() as u64)?;
-    json::parse(source, part).map_err(|fault| Fault { spot: None, ..fault })
+    json::parse(source, part).map_err(|fault| Fault {
+        spot: None,
+        ..fault
+    })
 }
 
 /// Each blueprint with its label, in the order of their books. Planners are skipped.
@@ -56,9 +63,17 @@ pub fn blueprints(file: File, allowance: &Allowance) -> Result<Vec<(String, Blue
         let item: Item = parse(&json, text, allowance)?;
         if let Some(text) = item.blueprint.map(RawValue::get) {
             allowance.allocate(256)?;
-            let blueprint =
-                Blueprint { json: Arc::clone(&json), range: json::range_in(&json, text), is_in_book: depth > 0 };
-            found.push((parse::<Item>(&json, text, allowance)?.label.unwrap_or_default(), blueprint));
+            let blueprint = Blueprint {
+                json: Arc::clone(&json),
+                range: json::range_in(&json, text),
+                is_in_book: depth > 0,
+            };
+            found.push((
+                parse::<Item>(&json, text, allowance)?
+                    .label
+                    .unwrap_or_default(),
+                blueprint,
+            ));
         } else if let Some(pages) = item
             .blueprint_book
             .map(|book| parse::<Item>(&json, book.get(), allowance))
@@ -69,11 +84,18 @@ pub fn blueprints(file: File, allowance: &Allowance) -> Result<Vec<(String, Blue
                 return Err(Fault::damaged("its books are nested too deep"));
             }
             allowance.allocate(pages.get().len() as u64)?;
-            waiting.extend(items(pages.get()).into_iter().rev().map(|page| (page, depth + 1)));
+            waiting.extend(
+                items(pages.get())
+                    .into_iter()
+                    .rev()
+                    .map(|page| (page, depth + 1)),
+            );
         }
     }
     if found.is_empty() {
-        return Err(Fault::new("it holds no blueprint").help("an empty book or a planner has no entities"));
+        return Err(
+            Fault::new("it holds no blueprint").help("an empty book or a planner has no entities")
+        );
     }
     Ok(found)
 }
@@ -135,7 +157,11 @@ impl Blueprint {
 
     /// The JSON of a string that holds this blueprint alone, with `text` in place of its own.
     pub fn wrapped(&self, text: String) -> String {
-        let mut outer = if self.is_in_book { Object::default() } else { Object::parse(&self.json.text) };
+        let mut outer = if self.is_in_book {
+            Object::default()
+        } else {
+            Object::parse(&self.json.text)
+        };
         outer.set("blueprint", Some(text));
         outer.to_string()
     }
@@ -143,19 +169,41 @@ impl Blueprint {
     pub fn contents(&self, allowance: &Allowance) -> Result<Contents, Fault> {
         allowance.allocate(8 * self.range.len() as u64)?;
         let outer: Outer = parse(&self.json, self.text(), allowance)?;
-        let (entities, tiles): (Vec<Entity>, Vec<Tile>) =
-            (self.list(outer.entities, allowance)?, self.list(outer.tiles, allowance)?);
+        let (entities, tiles): (Vec<Entity>, Vec<Tile>) = (
+            self.list(outer.entities, allowance)?,
+            self.list(outer.tiles, allowance)?,
+        );
         let mut numbers = HashSet::new();
-        if let Some(twice) = entities.iter().find(|entity| !numbers.insert(entity.entity_number)) {
-            return Err(Fault::damaged(format_args!("two entities have the number {}", twice.entity_number)));
+        if let Some(twice) = entities
+            .iter()
+            .find(|entity| !numbers.insert(entity.entity_number))
+        {
+            return Err(Fault::damaged(format_args!(
+                "two entities have the number {}",
+                twice.entity_number
+            )));
         }
         let mut wires: Vec<[u64; 4]> = self.list(outer.wires, allowance)?;
-        entities.iter().for_each(|entity| entity.add_old_wires(&mut wires));
-        let tiles = tiles.into_iter().map(|tile| [tile.position.x, tile.position.y]).collect();
-        Ok(Contents { is_before_2: outer.version >> 48 < 2, entities, tiles, wires })
+        entities
+            .iter()
+            .for_each(|entity| entity.add_old_wires(&mut wires));
+        let tiles = tiles
+            .into_iter()
+            .map(|tile| [tile.position.x, tile.position.y])
+            .collect();
+        Ok(Contents {
+            is_before_2: outer.version >> 48 < 2,
+            entities,
+            tiles,
+            wires,
+        })
     }
 
-    fn list<'a, T: Deserialize<'a>>(&self, list: Option<&'a RawValue>, allowance: &Allowance) -> Result<Vec<T>, Fault> {
+    fn list<'a, T: Deserialize<'a>>(
+        &self,
+        list: Option<&'a RawValue>,
+        allowance: &Allowance,
+    ) -> Result<Vec<T>, Fault> {
         list.map(RawValue::get)
             .filter(|text| *text != "{}")
             .map_or(Ok(Vec::new()), |text| parse(&self.json, text, allowance))
@@ -165,14 +213,27 @@ impl Blueprint {
 impl Entity {
     /// Before 2.0, each entity lists its own wires. Red and green are not told apart here.
     fn add_old_wires(&self, wires: &mut Vec<[u64; 4]>) {
-        let neighbours = self.neighbours.as_array().into_iter().flatten().filter_map(Value::as_u64);
+        let neighbours = self
+            .neighbours
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_u64);
         wires.extend(neighbours.map(|other| [self.entity_number, COPPER, other, COPPER]));
         for (side, ends) in self.connections.as_object().into_iter().flatten() {
             let connector = if side.starts_with("Cu") { COPPER } else { 1 };
-            let ends = [ends, &ends["red"], &ends["green"]].into_iter().filter_map(Value::as_array).flatten();
-            wires.extend(
-                ends.filter_map(|end| Some([self.entity_number, connector, end["entity_id"].as_u64()?, connector])),
-            );
+            let ends = [ends, &ends["red"], &ends["green"]]
+                .into_iter()
+                .filter_map(Value::as_array)
+                .flatten();
+            wires.extend(ends.filter_map(|end| {
+                Some([
+                    self.entity_number,
+                    connector,
+                    end["entity_id"].as_u64()?,
+                    connector,
+                ])
+            }));
         }
     }
 
@@ -183,6 +244,9 @@ impl Entity {
 
     pub fn quality_level(&self) -> u8 {
         let levels = [("uncommon", 1), ("rare", 2), ("epic", 3), ("legendary", 5)];
-        levels.into_iter().find(|(name, _)| self.quality.as_deref() == Some(name)).map_or(0, |(_, level)| level)
+        levels
+            .into_iter()
+            .find(|(name, _)| self.quality.as_deref() == Some(name))
+            .map_or(0, |(_, level)| level)
     }
 }

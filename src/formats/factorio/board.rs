@@ -48,34 +48,71 @@ pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoar
         .map(|entity| [entity.position.x, entity.position.y])
         .chain(contents.tiles.iter().copied());
     if positions.flatten().any(|number| number.abs() > FURTHEST) {
-        return Err(Fault::damaged("something in it lies beyond the edge of the game's world"));
+        return Err(Fault::damaged(
+            "something in it lies beyond the edge of the game's world",
+        ));
     }
     let mut by_name = HashMap::<&str, Given>::new();
     for (index, legend) in legends.iter().enumerate() {
-        let Some(given) = legend.matcher.name().map(|name| by_name.entry(name).or_default()) else { continue };
-        if legend.meaning == Meaning::Zone { given.zones.push(index) } else { given.main = Some(index) }
+        let Some(given) = legend
+            .matcher
+            .name()
+            .map(|name| by_name.entry(name).or_default())
+        else {
+            continue;
+        };
+        if legend.meaning == Meaning::Zone {
+            given.zones.push(index)
+        } else {
+            given.main = Some(index)
+        }
     }
     let nothing = Given::default();
-    let given: Vec<&Given> =
-        contents.entities.iter().map(|entity| by_name.get(&*entity.name).unwrap_or(&nothing)).collect();
+    let given: Vec<&Given> = contents
+        .entities
+        .iter()
+        .map(|entity| by_name.get(&*entity.name).unwrap_or(&nothing))
+        .collect();
     refuse_unknown(&contents, &given, request.host)?;
 
     let (offset, special) = (grid_offset(&contents), ends_of_special_wires(&contents));
     let is_pole = |(entity, given): &(&Entity, &&Given)| {
         matches!(entities::body(&entity.name, false), Some(Body::Piece { kind, .. }) if POLES.contains(kind))
-            || given.main.is_some_and(|index| legends[index].kind.has_links)
+            || given
+                .main
+                .is_some_and(|index| legends[index].kind.has_links)
     };
-    let poles = contents.entities.iter().zip(&given).filter(is_pole).map(|(entity, _)| entity.entity_number);
+    let poles = contents
+        .entities
+        .iter()
+        .zip(&given)
+        .filter(is_pole)
+        .map(|(entity, _)| entity.entity_number);
     let wired: HashSet<u64> = poles.filter(|number| special.contains(number)).collect();
     let take = |(entity, given): (&Entity, &&Given)| {
-        let taken = taken_by(entity, contents.is_before_2, offset, given.main.map(|index| &legends[index]));
+        let taken = taken_by(
+            entity,
+            contents.is_before_2,
+            offset,
+            given.main.map(|index| &legends[index]),
+        );
         let cells = taken.touched.len() as u64
-            + taken.footprint.map_or(0, |(_, [width, height])| u64::from(width) * u64::from(height));
+            + taken.footprint.map_or(0, |(_, [width, height])| {
+                u64::from(width) * u64::from(height)
+            });
         allowance
-            .allocate(CELL_BYTES * (4 + cells + given.zones.len() as u64 * (1 + taken.touched.len() as u64)))
+            .allocate(
+                CELL_BYTES
+                    * (4 + cells + given.zones.len() as u64 * (1 + taken.touched.len() as u64)),
+            )
             .map(|()| taken)
     };
-    let mut taken: Vec<Taken> = contents.entities.iter().zip(&given).map(take).collect::<Result<_, _>>()?;
+    let mut taken: Vec<Taken> = contents
+        .entities
+        .iter()
+        .zip(&given)
+        .map(take)
+        .collect::<Result<_, _>>()?;
     let mut plan = Plan::round(&contents, &taken, offset)?;
     let mut corners = Vec::new();
     plan.standing = settle_overlaps(&contents, &mut taken);
@@ -89,42 +126,97 @@ pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoar
             legends,
         ));
     }
-    let under_rails = taken.iter().filter(|taken| taken.is_elevated).flat_map(|taken| &taken.touched);
-    let under_rails = Cells::union(under_rails.map(|&square| plan.area((square, [1; 2]))), allowance.budget)?;
-    let (warnings, idle) = (power_switches(&contents).into_iter().collect(), idle_legends(&contents, legends));
-    let imported = ImportedBlueprint { blueprint: blueprint.clone(), contents, offset, corners, wired, under_rails };
-    Ok(ImportedBoard { warnings, idle, blueprint: Some(Arc::new(imported)), ..plan.finish(allowance)? })
+    let under_rails = taken
+        .iter()
+        .filter(|taken| taken.is_elevated)
+        .flat_map(|taken| &taken.touched);
+    let under_rails = Cells::union(
+        under_rails.map(|&square| plan.area((square, [1; 2]))),
+        allowance.budget,
+    )?;
+    let (warnings, idle) = (
+        power_switches(&contents).into_iter().collect(),
+        idle_legends(&contents, legends),
+    );
+    let imported = ImportedBlueprint {
+        blueprint: blueprint.clone(),
+        contents,
+        offset,
+        corners,
+        wired,
+        under_rails,
+    };
+    Ok(ImportedBoard {
+        warnings,
+        idle,
+        blueprint: Some(Arc::new(imported)),
+        ..plan.finish(allowance)?
+    })
 }
 
 /// Gives the cells of all footprints. An obstacle that overlaps something, as a signal on an elevated rail may, is left
 /// with the cells that are free.
 fn settle_overlaps(contents: &Contents, taken: &mut [Taken]) -> HashSet<Square> {
-    let is_obstacle =
-        |entity: &Entity| matches!(entities::body(&entity.name, false), Some(Body::Piece { kind: "Obstacle", .. }));
-    let (obstacles, others): (Vec<_>, Vec<_>) =
-        contents.entities.iter().zip(taken).partition(|(entity, _)| is_obstacle(entity));
-    let mut standing: HashSet<Square> =
-        others.iter().filter_map(|(_, taken)| taken.footprint).flat_map(squares).collect();
+    let is_obstacle = |entity: &Entity| {
+        matches!(
+            entities::body(&entity.name, false),
+            Some(Body::Piece {
+                kind: "Obstacle",
+                ..
+            })
+        )
+    };
+    let (obstacles, others): (Vec<_>, Vec<_>) = contents
+        .entities
+        .iter()
+        .zip(taken)
+        .partition(|(entity, _)| is_obstacle(entity));
+    let mut standing: HashSet<Square> = others
+        .iter()
+        .filter_map(|(_, taken)| taken.footprint)
+        .flat_map(squares)
+        .collect();
     for (_, taken) in obstacles {
-        let overlapping =
-            taken.footprint.take_if(|&mut footprint| squares(footprint).any(|square| standing.contains(&square)));
-        taken.touched.extend(overlapping.into_iter().flat_map(squares));
+        let overlapping = taken
+            .footprint
+            .take_if(|&mut footprint| squares(footprint).any(|square| standing.contains(&square)));
+        taken
+            .touched
+            .extend(overlapping.into_iter().flat_map(squares));
         standing.extend(taken.footprint.into_iter().flat_map(squares));
     }
     standing
 }
 
 fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) -> Result<(), Fault> {
-    let is_unknown =
-        |(entity, given): &(&Entity, &&Given)| given.main.is_none() && entities::body(&entity.name, false).is_none();
-    let names: BTreeSet<&str> =
-        contents.entities.iter().zip(given).filter(is_unknown).map(|(entity, _)| &*entity.name).collect();
-    let Some(first) = names.first() else { return Ok(()) };
+    let is_unknown = |(entity, given): &(&Entity, &&Given)| {
+        given.main.is_none() && entities::body(&entity.name, false).is_none()
+    };
+    let names: BTreeSet<&str> = contents
+        .entities
+        .iter()
+        .zip(given)
+        .filter(is_unknown)
+        .map(|(entity, _)| &*entity.name)
+        .collect();
+    let Some(first) = names.first() else {
+        return Ok(());
+    };
     let mut inventory = Inventory::default();
-    names.iter().for_each(|name| inventory.add_name(Bearer::Entity, name));
+    names
+        .iter()
+        .for_each(|name| inventory.add_name(Bearer::Entity, name));
     host.surveyed(&inventory);
-    let more = names.len().checked_sub(MOST_COMPARED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
-    let quoted: Vec<_> = names.iter().take(MOST_COMPARED).map(|name| format!("`{}`", clip(name))).chain(more).collect();
+    let more = names
+        .len()
+        .checked_sub(MOST_COMPARED + 1)
+        .map(|more| format!("{} more", grouped(more as u64 + 1)));
+    let quoted: Vec<_> = names
+        .iter()
+        .take(MOST_COMPARED)
+        .map(|name| format!("`{}`", clip(name)))
+        .chain(more)
+        .collect();
     Err(Fault::new(format!("it has entities that the game without mods does not: {}", listed(&quoted, "and"))).help(format!(
         "give each a kind of its size, as in `kind Modded size 3; legend \"{0}\" Modded`. If it needs power, add `legend \"{0}\" zone consumers`",
         clip(first)
@@ -132,45 +224,80 @@ fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) ->
 }
 
 fn turned_size([width, height]: [u32; 2], sixteenths: usize) -> [u32; 2] {
-    if sixteenths % 8 == 4 { [height, width] } else { [width, height] }
+    if sixteenths % 8 == 4 {
+        [height, width]
+    } else {
+        [width, height]
+    }
 }
 
 /// Old blueprints are centred on any point, so their grid is taken to be the one that most entities keep to.
 fn grid_offset(contents: &Contents) -> [f64; 2] {
     let mut votes = [0; 2];
     for entity in &contents.entities {
-        let Some(Body::Piece { size, .. }) = entities::body(&entity.name, contents.is_before_2) else { continue };
+        let Some(Body::Piece { size, .. }) = entities::body(&entity.name, contents.is_before_2)
+        else {
+            continue;
+        };
         let size = turned_size(*size, entity.sixteenths(contents.is_before_2));
-        for (axis, centre) in [entity.position.x, entity.position.y].into_iter().enumerate() {
-            votes[axis] += if (centre - f64::from(size[axis]) / 2.0).rem_euclid(1.0) == 0.5 { 1 } else { -1 };
+        for (axis, centre) in [entity.position.x, entity.position.y]
+            .into_iter()
+            .enumerate()
+        {
+            votes[axis] += if (centre - f64::from(size[axis]) / 2.0).rem_euclid(1.0) == 0.5 {
+                1
+            } else {
+                -1
+            };
         }
     }
     votes.map(|votes: i64| if votes > 0 { -0.5 } else { 0.0 })
 }
 
-fn taken_by(entity: &Entity, is_before_2: bool, offset: [f64; 2], legend: Option<&Legend>) -> Taken {
-    let (position, sixteenths) =
-        ([entity.position.x - offset[0], entity.position.y - offset[1]], entity.sixteenths(is_before_2));
+fn taken_by(
+    entity: &Entity,
+    is_before_2: bool,
+    offset: [f64; 2],
+    legend: Option<&Legend>,
+) -> Taken {
+    let (position, sixteenths) = (
+        [entity.position.x - offset[0], entity.position.y - offset[1]],
+        entity.sixteenths(is_before_2),
+    );
     let centred = |size| {
         let size = turned_size(size, sixteenths);
-        Some(([0, 1].map(|axis| (position[axis] - f64::from(size[axis]) / 2.0 + 0.5).floor() as i64), size))
+        Some((
+            [0, 1].map(|axis| (position[axis] - f64::from(size[axis]) / 2.0 + 0.5).floor() as i64),
+            size,
+        ))
     };
     let touched = |boxes: &[CollisionBox], turns: f64| {
         let (sine, cosine) = (turns * std::f64::consts::TAU).sin_cos();
-        let turned = boxes.iter().map(|corners| corners.map(|[x, y]| [x * cosine - y * sine, x * sine + y * cosine]));
-        turned.flat_map(|corners| touched_cells(corners, position)).collect()
+        let turned = boxes
+            .iter()
+            .map(|corners| corners.map(|[x, y]| [x * cosine - y * sine, x * sine + y * cosine]));
+        turned
+            .flat_map(|corners| touched_cells(corners, position))
+            .collect()
     };
     match entities::body(&entity.name, is_before_2) {
         _ if legend.is_some_and(|legend| legend.meaning == Meaning::Open) => Taken::default(),
         None => Taken {
-            footprint: centred(legend.map_or([1; 2], |legend| legend.kind.size.map(|side| side.max(1)))),
+            footprint: centred(
+                legend.map_or([1; 2], |legend| legend.kind.size.map(|side| side.max(1))),
+            ),
             ..Taken::default()
         },
         Some(Body::Nothing) => Taken::default(),
-        Some(Body::Loose(boxes)) => Taken { touched: touched(boxes, entity.orientation % 1.0), ..Taken::default() },
-        Some(Body::Track { is_elevated, boxes }) => {
-            Taken { footprint: None, touched: touched(&boxes[sixteenths / 2], 0.0), is_elevated: *is_elevated }
-        }
+        Some(Body::Loose(boxes)) => Taken {
+            touched: touched(boxes, entity.orientation % 1.0),
+            ..Taken::default()
+        },
+        Some(Body::Track { is_elevated, boxes }) => Taken {
+            footprint: None,
+            touched: touched(&boxes[sixteenths / 2], 0.0),
+            is_elevated: *is_elevated,
+        },
         Some(Body::Piece { size, overhang, .. }) => Taken {
             footprint: centred(*size),
             touched: touched(overhang, sixteenths as f64 / 16.0),
@@ -181,20 +308,33 @@ fn taken_by(entity: &Entity, is_before_2: bool, offset: [f64; 2], legend: Option
 
 /// The entities with a red or green wire, or a wire to a power switch.
 fn ends_of_special_wires(contents: &Contents) -> HashSet<u64> {
-    let switches = contents.entities.iter().filter(|entity| entity.name == "power-switch");
-    let switches: HashSet<u64> = switches.map(|entity| entity.entity_number).collect();
-    let special = contents
-        .wires
+    let switches = contents
+        .entities
         .iter()
-        .filter(|[a, from, b, to]| [*from, *to] != [COPPER; 2] || switches.contains(a) || switches.contains(b));
+        .filter(|entity| entity.name == "power-switch");
+    let switches: HashSet<u64> = switches.map(|entity| entity.entity_number).collect();
+    let special = contents.wires.iter().filter(|[a, from, b, to]| {
+        [*from, *to] != [COPPER; 2] || switches.contains(a) || switches.contains(b)
+    });
     special.flat_map(|&[a, _, b, _]| [a, b]).collect()
 }
 
 fn power_switches(contents: &Contents) -> Option<Fault> {
-    let mut switches = contents.entities.iter().filter(|entity| entity.name == "power-switch");
+    let mut switches = contents
+        .entities
+        .iter()
+        .filter(|entity| entity.name == "power-switch");
     let (first, others) = (&switches.next()?.position, switches.count() as u64);
-    let others = if others > 0 { format!(", and {}", plural(others, "other")) } else { String::new() };
-    let message = format!("it has a power switch at {},{}{others}", first.x.floor(), first.y.floor());
+    let others = if others > 0 {
+        format!(", and {}", plural(others, "other"))
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "it has a power switch at {},{}{others}",
+        first.x.floor(),
+        first.y.floor()
+    );
     Some(
         Fault::new(message)
             .help("`linked` and an export may join its two sides into one network: check those wires in the game"),
@@ -202,7 +342,11 @@ fn power_switches(contents: &Contents) -> Option<Fault> {
 }
 
 fn idle_legends(contents: &Contents, legends: &[Legend]) -> Vec<IdleLegend> {
-    let present: BTreeSet<&str> = contents.entities.iter().map(|entity| &*entity.name).collect();
+    let present: BTreeSet<&str> = contents
+        .entities
+        .iter()
+        .map(|entity| &*entity.name)
+        .collect();
     let mut known: Vec<&str> = entities::names().collect();
     known.extend(present.iter().take(MOST_COMPARED));
     let typo = |name: &str| {
@@ -212,9 +356,19 @@ fn idle_legends(contents: &Contents, legends: &[Legend]) -> Vec<IdleLegend> {
                 .help(format!("did you mean `legend \"{near}\"`?")),
         )
     };
-    let idle = legends
-        .iter()
-        .enumerate()
-        .filter_map(|(index, legend)| Some((index, legend.matcher.name().filter(|name| !present.contains(name))?)));
-    idle.take(MOST_COMPARED).map(|(index, name)| IdleLegend { index, warning: typo(name) }).collect()
+    let idle = legends.iter().enumerate().filter_map(|(index, legend)| {
+        Some((
+            index,
+            legend
+                .matcher
+                .name()
+                .filter(|name| !present.contains(name))?,
+        ))
+    });
+    idle.take(MOST_COMPARED)
+        .map(|(index, name)| IdleLegend {
+            index,
+            warning: typo(name),
+        })
+        .collect()
 }

@@ -40,13 +40,23 @@ struct Edit<'a> {
 fn standing(board: &FinalBoard, piece: &Placed, is_added: bool) -> Result<Standing, Fault> {
     let [_, y, x] = board.coordinates(piece.footprint.low);
     let name = || {
-        name_of_kind(piece.kind).or_else(|| board.legend_for(piece.kind)).ok_or_else(|| {
-            let kind = clip(piece.kind);
-            Fault::new(format!("the kind `{kind}` stands for no one entity, and there is one at {x},{y}"))
-                .help(format!("give it an entity's name, as in `legend \"radar\" {kind}`"))
-        })
+        name_of_kind(piece.kind)
+            .or_else(|| board.legend_for(piece.kind))
+            .ok_or_else(|| {
+                let kind = clip(piece.kind);
+                Fault::new(format!(
+                    "the kind `{kind}` stands for no one entity, and there is one at {x},{y}"
+                ))
+                .help(format!(
+                    "give it an entity's name, as in `legend \"radar\" {kind}`"
+                ))
+            })
     };
-    let added = if is_added { Some((name()?.into(), (piece.facing.degrees() / 90) as u8)) } else { None };
+    let added = if is_added {
+        Some((name()?.into(), (piece.facing.degrees() / 90) as u8))
+    } else {
+        None
+    };
     Ok(Standing {
         corner: [x, y],
         size: [COLUMN, ROW].map(|axis| piece.footprint.length(axis)),
@@ -57,15 +67,25 @@ fn standing(board: &FinalBoard, piece: &Placed, is_added: bool) -> Result<Standi
 
 pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
     let imported = board.blueprint.ok_or_else(|| {
-        Fault::new("this board comes from no blueprint")
-            .help("`use factorio` and `import` one; for a plain list of pieces, export to a .csv file")
+        Fault::new("this board comes from no blueprint").help(
+            "`use factorio` and `import` one; for a plain list of pieces, export to a .csv file",
+        )
     })?;
-    let pieces = board.imported.iter().map(|piece| (piece, false)).chain(board.added.iter().map(|piece| (piece, true)));
-    let standing = pieces.map(|(piece, is_added)| standing(board, piece, is_added)).collect::<Result<Vec<_>, _>>()?;
+    let pieces = board
+        .imported
+        .iter()
+        .map(|piece| (piece, false))
+        .chain(board.added.iter().map(|piece| (piece, true)));
+    let standing = pieces
+        .map(|(piece, is_added)| standing(board, piece, is_added))
+        .collect::<Result<Vec<_>, _>>()?;
     let allowance = &Allowance::new(board.budget);
     let contents = &imported.contents;
-    let old: HashMap<Square, &Standing> =
-        standing.iter().filter(|piece| piece.added.is_none()).map(|piece| (piece.corner, piece)).collect();
+    let old: HashMap<Square, &Standing> = standing
+        .iter()
+        .filter(|piece| piece.added.is_none())
+        .map(|piece| (piece.corner, piece))
+        .collect();
     let (mut removed, mut poles) = (HashSet::new(), Vec::new());
     for (entity, corners) in contents.entities.iter().zip(&imported.corners) {
         match corners.iter().find_map(|corner| old.get(corner)) {
@@ -81,16 +101,28 @@ pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
             Some(&piece) => poles.push((entity.entity_number, piece)),
         }
     }
-    let last = contents.entities.iter().map(|entity| entity.entity_number).max().unwrap_or(0);
+    let last = contents
+        .entities
+        .iter()
+        .map(|entity| entity.entity_number)
+        .max()
+        .unwrap_or(0);
     let first = last
         .checked_add(1)
         .filter(|&first| first <= u32::MAX.into())
         .ok_or_else(|| Fault::damaged("the numbers of its entities are too large"))?;
-    let added: Vec<_> = (first..).zip(standing.iter().filter(|piece| piece.added.is_some())).collect();
+    let added: Vec<_> = (first..)
+        .zip(standing.iter().filter(|piece| piece.added.is_some()))
+        .collect();
     poles.extend(&added);
     poles.retain(|(_, piece)| piece.links.is_some());
 
-    let mut edit = Edit { is_before_2: contents.is_before_2, removed, added, wires: Vec::new() };
+    let mut edit = Edit {
+        is_before_2: contents.is_before_2,
+        removed,
+        added,
+        wires: Vec::new(),
+    };
     // A blueprint that the scene has left alone keeps the networks that its author gave it.
     let has_changed = board.is_linked || !edit.removed.is_empty() || !edit.added.is_empty();
     let is_split = has_changed && edit.add_wires(&poles, &contents.wires, allowance)?;
@@ -102,11 +134,17 @@ pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
         .help("remove the old poles round them too")
     });
     let json = imported.blueprint.wrapped(edit.apply(imported));
-    let [added, wires] = [(edit.added.len(), "new piece"), (edit.wires.len(), "new wire")]
-        .map(|(count, noun)| plural(count as u64, noun));
+    let [added, wires] = [
+        (edit.added.len(), "new piece"),
+        (edit.wires.len(), "new wire"),
+    ]
+    .map(|(count, noun)| plural(count as u64, noun));
     Ok(Exported {
         bytes: string::encode(&json).into(),
-        contents: format!("the blueprint, with {added}, {wires} and {} removed,", grouped(edit.removed.len() as u64)),
+        contents: format!(
+            "the blueprint, with {added}, {wires} and {} removed,",
+            grouped(edit.removed.len() as u64)
+        ),
         advice: "copy its text, and paste it into the game's \"Import string\"".into(),
         warnings: warning.into_iter().collect(),
     })
@@ -122,17 +160,37 @@ impl Edit<'_> {
     ) -> Result<bool, Fault> {
         let terminal = |(_, piece): &(u64, &Standing)| {
             let [x, y] = [0, 1].map(|axis| 2 * piece.corner[axis] + i64::from(piece.size[axis]));
-            Terminal { centre: [0, y, x], squared_range: piece.links.unwrap_or(0) }
+            Terminal {
+                centre: [0, y, x],
+                squared_range: piece.links.unwrap_or(0),
+            }
         };
-        let index: HashMap<u64, usize> =
-            poles.iter().enumerate().map(|(index, (number, _))| (*number, index)).collect();
-        let copper = old.iter().filter(|[_, from, _, to]| [*from, *to] == [COPPER; 2]);
-        let existing: BTreeSet<[usize; 2]> =
-            copper.filter_map(|[a, _, b, _]| Some([*index.get(a.min(b))?, *index.get(a.max(b))?])).collect();
-        let most = if self.is_before_2 { MOST_OLD_WIRES } else { usize::MAX };
-        let (wires, is_split) =
-            new_wires(&Vec::from_iter(poles.iter().map(terminal)), &Vec::from_iter(existing), most, allowance)?;
-        self.wires = wires.into_iter().map(|wire| wire.map(|pole| poles[pole].0)).collect();
+        let index: HashMap<u64, usize> = poles
+            .iter()
+            .enumerate()
+            .map(|(index, (number, _))| (*number, index))
+            .collect();
+        let copper = old
+            .iter()
+            .filter(|[_, from, _, to]| [*from, *to] == [COPPER; 2]);
+        let existing: BTreeSet<[usize; 2]> = copper
+            .filter_map(|[a, _, b, _]| Some([*index.get(a.min(b))?, *index.get(a.max(b))?]))
+            .collect();
+        let most = if self.is_before_2 {
+            MOST_OLD_WIRES
+        } else {
+            usize::MAX
+        };
+        let (wires, is_split) = new_wires(
+            &Vec::from_iter(poles.iter().map(terminal)),
+            &Vec::from_iter(existing),
+            most,
+            allowance,
+        )?;
+        self.wires = wires
+            .into_iter()
+            .map(|wire| wire.map(|pole| poles[pole].0))
+            .collect();
         Ok(is_split)
     }
 
@@ -140,38 +198,72 @@ impl Edit<'_> {
     fn apply(&self, imported: &ImportedBlueprint) -> String {
         let mut neighbours = HashMap::<u64, Vec<String>>::new();
         for &[a, b] in self.wires.iter().filter(|_| self.is_before_2) {
-            [[a, b], [b, a]]
-                .into_iter()
-                .for_each(|[own, other]| neighbours.entry(own).or_default().push(other.to_string()));
+            [[a, b], [b, a]].into_iter().for_each(|[own, other]| {
+                neighbours.entry(own).or_default().push(other.to_string())
+            });
         }
         let mut blueprint = Object::parse(imported.blueprint.text());
-        let numbers = imported.contents.entities.iter().map(|entity| entity.entity_number);
+        let numbers = imported
+            .contents
+            .entities
+            .iter()
+            .map(|entity| entity.entity_number);
         let old = numbers
             .zip(items(blueprint.get("entities").unwrap_or_default()))
             .filter(|(number, _)| !self.removed.contains(number));
-        let new = self.added.iter().map(|&(number, piece)| (number, self.new_entity(number, piece, imported.offset)));
-        let all = old.map(|(number, text)| (number, text.to_owned())).chain(new);
-        let entities: Vec<_> =
-            all.map(|(number, text)| self.rewired(&text, neighbours.remove(&number).unwrap_or_default())).collect();
-        if !self.removed.is_empty() || !self.added.is_empty() || (self.is_before_2 && !self.wires.is_empty()) {
+        let new = self
+            .added
+            .iter()
+            .map(|&(number, piece)| (number, self.new_entity(number, piece, imported.offset)));
+        let all = old
+            .map(|(number, text)| (number, text.to_owned()))
+            .chain(new);
+        let entities: Vec<_> = all
+            .map(|(number, text)| {
+                self.rewired(&text, neighbours.remove(&number).unwrap_or_default())
+            })
+            .collect();
+        if !self.removed.is_empty()
+            || !self.added.is_empty()
+            || (self.is_before_2 && !self.wires.is_empty())
+        {
             blueprint.set("entities", Some(list(entities)));
         }
-        let wires =
-            self.wires.iter().filter(|_| !self.is_before_2).map(|[a, b]| format!("[{a},{COPPER},{b},{COPPER}]"));
-        let is_loose = |wire: &str| items(wire).into_iter().step_by(2).any(|end| self.is_removed(end));
-        blueprint.set("wires", edited_list(blueprint.get("wires"), is_loose, wires.collect()));
+        let wires = self
+            .wires
+            .iter()
+            .filter(|_| !self.is_before_2)
+            .map(|[a, b]| format!("[{a},{COPPER},{b},{COPPER}]"));
+        let is_loose = |wire: &str| {
+            items(wire)
+                .into_iter()
+                .step_by(2)
+                .any(|end| self.is_removed(end))
+        };
+        blueprint.set(
+            "wires",
+            edited_list(blueprint.get("wires"), is_loose, wires.collect()),
+        );
         blueprint.to_string()
     }
 
     fn is_removed(&self, number: &str) -> bool {
-        number.parse().is_ok_and(|number| self.removed.contains(&number))
+        number
+            .parse()
+            .is_ok_and(|number| self.removed.contains(&number))
     }
 
     fn new_entity(&self, number: u64, piece: &Standing, offset: [f64; 2]) -> String {
         let (name, quarters) = piece.added.clone().unwrap_or_default();
-        let [x, y] = [0, 1].map(|axis| piece.corner[axis] as f64 + f64::from(piece.size[axis]) / 2.0 + offset[axis]);
+        let [x, y] = [0, 1].map(|axis| {
+            piece.corner[axis] as f64 + f64::from(piece.size[axis]) / 2.0 + offset[axis]
+        });
         let direction = quarters * if self.is_before_2 { 2 } else { 4 };
-        let direction = if direction == 0 { String::new() } else { format!(r#","direction":{direction}"#) };
+        let direction = if direction == 0 {
+            String::new()
+        } else {
+            format!(r#","direction":{direction}"#)
+        };
         format!(
             r#"{{"entity_number":{number},"name":{},"position":{{"x":{x},"y":{y}}}{direction}}}"#,
             serde_json::Value::from(name)
@@ -181,8 +273,20 @@ impl Edit<'_> {
     /// Before 2.0 an entity lists its own wires. This drops those to what was removed, and adds the new neighbours.
     fn rewired(&self, text: &str, neighbours: Vec<String>) -> String {
         let mut entity = Object::parse(text);
-        entity.set("neighbours", edited_list(entity.get("neighbours"), |other| self.is_removed(other), neighbours));
-        entity.set("connections", entity.get("connections").and_then(|sides| self.without_loose_ends(sides, 2)));
+        entity.set(
+            "neighbours",
+            edited_list(
+                entity.get("neighbours"),
+                |other| self.is_removed(other),
+                neighbours,
+            ),
+        );
+        entity.set(
+            "connections",
+            entity
+                .get("connections")
+                .and_then(|sides| self.without_loose_ends(sides, 2)),
+        );
         entity.to_string()
     }
 
@@ -192,7 +296,11 @@ impl Edit<'_> {
         if object.is_empty() || depth == 0 {
             return edited_list(
                 Some(text),
-                |end| Object::parse(end).get("entity_id").is_some_and(|id| self.is_removed(id)),
+                |end| {
+                    Object::parse(end)
+                        .get("entity_id")
+                        .is_some_and(|id| self.is_removed(id))
+                },
                 Vec::new(),
             );
         }
@@ -202,9 +310,14 @@ impl Edit<'_> {
 }
 
 /// A list without the items that are `dropped`, and with `more`. One that has become empty gives nothing.
-fn edited_list(text: Option<&str>, is_dropped: impl Fn(&str) -> bool, more: Vec<String>) -> Option<String> {
-    let (dropped, mut kept): (Vec<&str>, Vec<&str>) =
-        items(text.unwrap_or_default()).into_iter().partition(|item| is_dropped(item));
+fn edited_list(
+    text: Option<&str>,
+    is_dropped: impl Fn(&str) -> bool,
+    more: Vec<String>,
+) -> Option<String> {
+    let (dropped, mut kept): (Vec<&str>, Vec<&str>) = items(text.unwrap_or_default())
+        .into_iter()
+        .partition(|item| is_dropped(item));
     if dropped.is_empty() && more.is_empty() {
         return text.map(Into::into);
     }

@@ -12,12 +12,23 @@ pub struct Object<'a>(Vec<(String, Cow<'a, str>)>);
 
 /// The JSON text of a list whose items are JSON text already.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(","))
+    format!(
+        "[{}]",
+        items
+            .into_iter()
+            .map(|item| item.to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    )
 }
 
 /// The items of a list. Anything else has none, since the game writes an empty list as `{}`.
 pub fn items(list: &str) -> Vec<&str> {
-    serde_json::from_str::<Vec<&RawValue>>(list).unwrap_or_default().into_iter().map(RawValue::get).collect()
+    serde_json::from_str::<Vec<&RawValue>>(list)
+        .unwrap_or_default()
+        .into_iter()
+        .map(RawValue::get)
+        .collect()
 }
 
 impl<'a> Object<'a> {
@@ -27,19 +38,30 @@ impl<'a> Object<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().rev().find(|(own, _)| own == key).map(|(_, value)| &**value)
+        self.0
+            .iter()
+            .rev()
+            .find(|(own, _)| own == key)
+            .map(|(_, value)| &**value)
     }
 
     /// Sets a member where it stands, or adds it at the end. `None` takes it out.
     pub fn set(&mut self, key: &str, value: Option<String>) {
-        let at = self.0.iter().position(|(own, _)| own == key).unwrap_or(self.0.len());
+        let at = self
+            .0
+            .iter()
+            .position(|(own, _)| own == key)
+            .unwrap_or(self.0.len());
         self.0.retain(|(own, _)| own != key);
-        value.into_iter().for_each(|value| self.0.insert(at, (key.into(), value.into())));
+        value
+            .into_iter()
+            .for_each(|value| self.0.insert(at, (key.into(), value.into())));
     }
 
     /// Edits each member's value, and takes out those for which `edit` gives nothing.
     pub fn edit(&mut self, mut edit: impl FnMut(&str) -> Option<String>) {
-        self.0.retain_mut(|(_, value)| edit(value).map(|edited| *value = edited.into()).is_some());
+        self.0
+            .retain_mut(|(_, value)| edit(value).map(|edited| *value = edited.into()).is_some());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,7 +71,10 @@ impl<'a> Object<'a> {
 
 impl Display for Object<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let members = self.0.iter().map(|(key, value)| format!("{}:{value}", serde_json::Value::from(&**key)));
+        let members = self
+            .0
+            .iter()
+            .map(|(key, value)| format!("{}:{value}", serde_json::Value::from(&**key)));
         write!(formatter, "{{{}}}", members.collect::<Vec<_>>().join(","))
     }
 }

@@ -51,16 +51,29 @@ pub struct Plan {
 
 impl Plan {
     pub fn round(contents: &Contents, taken: &[Taken], offset: [f64; 2]) -> Result<Self, Fault> {
-        let of_entities = taken
-            .iter()
-            .flat_map(|taken| taken.footprint.into_iter().flat_map(squares).chain(taken.touched.iter().copied()));
-        let all = of_entities.chain(contents.tiles.iter().map(|tile| tile.map(|at| at.floor() as i64)));
+        let of_entities = taken.iter().flat_map(|taken| {
+            taken
+                .footprint
+                .into_iter()
+                .flat_map(squares)
+                .chain(taken.touched.iter().copied())
+        });
+        let all = of_entities.chain(
+            contents
+                .tiles
+                .iter()
+                .map(|tile| tile.map(|at| at.floor() as i64)),
+        );
         let widen = |[low, high]: [Square; 2], [other, _]: [Square; 2]| {
-            [[0, 1].map(|axis| low[axis].min(other[axis])), [0, 1].map(|axis| high[axis].max(other[axis]))]
+            [
+                [0, 1].map(|axis| low[axis].min(other[axis])),
+                [0, 1].map(|axis| high[axis].max(other[axis])),
+            ]
         };
         let anywhere = || {
             contents.entities.first().map(|entity| {
-                [[entity.position.x - offset[0], entity.position.y - offset[1]].map(|at| at.floor() as i64); 2]
+                [[entity.position.x - offset[0], entity.position.y - offset[1]]
+                    .map(|at| at.floor() as i64); 2]
             })
         };
         let [low, high] = all
@@ -70,14 +83,24 @@ impl Plan {
             .ok_or_else(|| Fault::new("this blueprint is empty"))?;
         let [width, height] = [0, 1].map(|axis| (high[axis] - low[axis] + 1) as u32);
         let (size, markings, pieces, standing, touched) = Default::default();
-        let mut plan = Self { lowest: low.map(|at| at - MARGIN), size, markings, pieces, standing, touched };
+        let mut plan = Self {
+            lowest: low.map(|at| at - MARGIN),
+            size,
+            markings,
+            pieces,
+            standing,
+            touched,
+        };
         plan.size = [1, height + 2 * MARGIN as u32, width + 2 * MARGIN as u32];
         plan.mark(Marking::OfPack("inside"), (low, [width, height]));
         Ok(plan)
     }
 
     pub fn area(&self, ([x, y], [width, height]): (Square, [u32; 2])) -> Area {
-        Area::at([0, (y - self.lowest[1]) as u32, (x - self.lowest[0]) as u32], [1, height, width])
+        Area::at(
+            [0, (y - self.lowest[1]) as u32, (x - self.lowest[0]) as u32],
+            [1, height, width],
+        )
     }
 
     fn mark(&mut self, marking: Marking, footprint: (Square, [u32; 2])) {
@@ -87,7 +110,10 @@ impl Plan {
 
     fn place(&mut self, piece: Piece, footprint: (Square, [u32; 2])) {
         let corner = self.area(footprint).low;
-        self.pieces.entry((piece, footprint.1)).or_default().push(corner);
+        self.pieces
+            .entry((piece, footprint.1))
+            .or_default()
+            .push(corner);
     }
 
     /// Gives the corners of the pieces that stand for the entity.
@@ -101,16 +127,29 @@ impl Plan {
         legends: &[Legend],
     ) -> Vec<Square> {
         let touched = taken.touched.iter().map(|&square| (square, [1; 2]));
-        for footprint in taken.footprint.into_iter().chain(touched.clone().filter(|_| taken.footprint.is_none())) {
-            given.zones.iter().for_each(|&zone| self.mark(Marking::Zone(zone), footprint));
+        for footprint in taken
+            .footprint
+            .into_iter()
+            .chain(touched.clone().filter(|_| taken.footprint.is_none()))
+        {
+            given
+                .zones
+                .iter()
+                .for_each(|&zone| self.mark(Marking::Zone(zone), footprint));
         }
         let kind = match entities::body(&entity.name, is_before_2) {
             Some(Body::Piece { kind, .. }) => *kind,
             _ => "Obstacle",
         };
-        let is_wall = given.main.is_some_and(|index| legends[index].meaning == Meaning::Wall);
+        let is_wall = given
+            .main
+            .is_some_and(|index| legends[index].meaning == Meaning::Wall);
         let put = |plan: &mut Self, piece, footprint| {
-            if is_wall { plan.mark(Marking::Walls, footprint) } else { plan.place(piece, footprint) }
+            if is_wall {
+                plan.mark(Marking::Walls, footprint)
+            } else {
+                plan.place(piece, footprint)
+            }
         };
         let plain = |kind| Piece::Entity { kind, quality: 0 };
         let mut corners = Vec::new();
@@ -120,7 +159,10 @@ impl Plan {
                 if self.touched.insert(footprint.0) {
                     put(
                         self,
-                        given.main.filter(|_| taken.footprint.is_none()).map_or(plain("Obstacle"), Piece::Legend),
+                        given
+                            .main
+                            .filter(|_| taken.footprint.is_none())
+                            .map_or(plain("Obstacle"), Piece::Legend),
                         footprint,
                     );
                 }
@@ -129,11 +171,25 @@ impl Plan {
         if let Some(footprint) = taken.footprint {
             put(
                 self,
-                given.main.map_or(Piece::Entity { kind, quality: entity.quality_level() }, Piece::Legend),
+                given.main.map_or(
+                    Piece::Entity {
+                        kind,
+                        quality: entity.quality_level(),
+                    },
+                    Piece::Legend,
+                ),
                 footprint,
             );
-            let is_consumer = |kind: &str| CONSUMERS.iter().any(|consumer| consumer.eq_ignore_ascii_case(kind));
-            if is_consumer(kind) || given.main.is_some_and(|index| is_consumer(legends[index].kind.name)) {
+            let is_consumer = |kind: &str| {
+                CONSUMERS
+                    .iter()
+                    .any(|consumer| consumer.eq_ignore_ascii_case(kind))
+            };
+            if is_consumer(kind)
+                || given
+                    .main
+                    .is_some_and(|index| is_consumer(legends[index].kind.name))
+            {
                 self.mark(Marking::OfPack("consumers"), footprint);
             }
             if is_wired {
@@ -145,12 +201,21 @@ impl Plan {
     }
 
     pub fn finish(self, allowance: &Allowance) -> Result<ImportedBoard, Fault> {
-        let united = |(marking, areas): (Marking, Vec<Area>)| Ok((marking, Cells::union(areas, allowance.budget)?));
-        let pieces = |((piece, size), cells)| Pieces { size: Some(size), ..Pieces::new(piece, cells) };
+        let united = |(marking, areas): (Marking, Vec<Area>)| {
+            Ok((marking, Cells::union(areas, allowance.budget)?))
+        };
+        let pieces = |((piece, size), cells)| Pieces {
+            size: Some(size),
+            ..Pieces::new(piece, cells)
+        };
         Ok(ImportedBoard {
             lowest: [0, self.lowest[1], self.lowest[0]],
             size: self.size,
-            markings: self.markings.into_iter().map(united).collect::<Result<_, Fault>>()?,
+            markings: self
+                .markings
+                .into_iter()
+                .map(united)
+                .collect::<Result<_, Fault>>()?,
             pieces: self.pieces.into_iter().map(pieces).collect(),
             ..ImportedBoard::default()
         })

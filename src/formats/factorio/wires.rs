@@ -33,14 +33,24 @@ impl Networks {
 
 /// Each two poles that a wire could join, the nearest first.
 fn pairs(poles: &[Terminal], allowance: &Allowance) -> Result<Vec<[usize; 2]>, Fault> {
-    let side = poles.iter().map(|pole| pole.squared_range.isqrt()).max().unwrap_or(0).min(1 << 40) as i64 + 1;
+    let side = poles
+        .iter()
+        .map(|pole| pole.squared_range.isqrt())
+        .max()
+        .unwrap_or(0)
+        .min(1 << 40) as i64
+        + 1;
     let (mut squares, mut pairs) = (HashMap::<_, Vec<usize>>::new(), Vec::new());
     for (index, pole) in poles.iter().enumerate() {
         let [_, y, x] = pole.centre.map(|at| at.div_euclid(side));
         let around = (y - 1..=y + 1).flat_map(|y| (x - 1..=x + 1).map(move |x| [x, y]));
         for near in around.filter_map(|square| squares.get(&square)) {
             let before = pairs.len();
-            pairs.extend(near.iter().filter(|&&other| pole.links(&poles[other])).map(|&other| [other, index]));
+            pairs.extend(
+                near.iter()
+                    .filter(|&&other| pole.links(&poles[other]))
+                    .map(|&other| [other, index]),
+            );
             allowance.work(PAIR_STEPS * near.len() as u64)?;
             allowance.allocate(WIRE_BYTES * (pairs.len() - before) as u64)?;
         }
@@ -71,5 +81,8 @@ pub fn new_wires(
             added.push(wire);
         }
     }
-    Ok((added, pairs.into_iter().any(|wire| networks.are_apart(wire))))
+    Ok((
+        added,
+        pairs.into_iter().any(|wire| networks.are_apart(wire)),
+    ))
 }

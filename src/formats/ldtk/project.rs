@@ -41,16 +41,27 @@ pub(super) fn pay_for(text: &str, allowance: &Allowance) -> Result<(), Fault> {
 pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, Level)>, Fault> {
     let source = file.into_text("it", allowance)?;
     if !source.text.trim_start().starts_with('{') {
-        return Err(Fault::new("it is not an LDtk project: it holds no JSON object"));
+        return Err(Fault::new(
+            "it is not an LDtk project: it holds no JSON object",
+        ));
     }
     pay_for(&source.text, allowance)?;
     let project: schema::Project = json::parse(&source, &source.text)?;
-    let definitions = project.defs.ok_or_else(|| Fault::new("it is not an LDtk project: it has no `defs`"))?;
+    let definitions = project
+        .defs
+        .ok_or_else(|| Fault::new("it is not an LDtk project: it has no `defs`"))?;
     let names = Arc::new(Names::of(definitions, allowance)?);
-    let in_worlds =
-        project.worlds.iter().flat_map(|world| world.levels.iter().map(|level| (&*world.identifier, level)));
+    let in_worlds = project
+        .worlds
+        .iter()
+        .flat_map(|world| world.levels.iter().map(|level| (&*world.identifier, level)));
     let (mut levels, mut counts) = (Vec::new(), HashMap::<String, usize>::new());
-    for (world, text) in project.levels.iter().map(|level| ("", level)).chain(in_worlds) {
+    for (world, text) in project
+        .levels
+        .iter()
+        .map(|level| ("", level))
+        .chain(in_worlds)
+    {
         allowance.allocate(256 + world.len() as u64)?;
         let schema::Heading { identifier } = json::parse(&source, text.get())?;
         *counts.entry(identifier.clone()).or_default() += 1;
@@ -65,9 +76,16 @@ pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, Level)>,
         return Err(Fault::new("it has no levels"));
     }
     let name = |world: &str, name: String| {
-        if counts[&name] > 1 && !world.is_empty() { format!("{world}/{name}") } else { name }
+        if counts[&name] > 1 && !world.is_empty() {
+            format!("{world}/{name}")
+        } else {
+            name
+        }
     };
-    Ok(levels.into_iter().map(|(world, identifier, level)| (name(world, identifier), level)).collect())
+    Ok(levels
+        .into_iter()
+        .map(|(world, identifier, level)| (name(world, identifier), level))
+        .collect())
 }
 
 impl Names {
@@ -75,27 +93,37 @@ impl Names {
         let mut names = Self::default();
         for layer in definitions.layers {
             let groups = layer.int_grid_values_groups.into_iter();
-            let groups: HashMap<i64, Arc<str>> =
-                groups.filter_map(|group| Some((group.uid, group.identifier?.into()))).collect();
+            let groups: HashMap<i64, Arc<str>> = groups
+                .filter_map(|group| Some((group.uid, group.identifier?.into())))
+                .collect();
             allowance.allocate(256 * layer.int_grid_values.len() as u64)?;
             // Old projects number their values by their order.
             for (position, value) in (1..).zip(layer.int_grid_values) {
                 let group = value.group_uid.and_then(|uid| groups.get(&uid)).cloned();
-                names
-                    .values
-                    .insert((layer.uid, value.value.unwrap_or(position)), [group, value.identifier.map(Arc::from)]);
+                names.values.insert(
+                    (layer.uid, value.value.unwrap_or(position)),
+                    [group, value.identifier.map(Arc::from)],
+                );
             }
         }
         for tileset in definitions.tilesets {
             for tag in tileset.enum_tags {
                 allowance.allocate(256 * tag.tile_ids.len() as u64)?;
                 let name = Arc::<str>::from(tag.enum_value_id);
-                tag.tile_ids
-                    .iter()
-                    .for_each(|&id| names.tile_tags.entry((tileset.uid, id)).or_default().push(name.clone()));
+                tag.tile_ids.iter().for_each(|&id| {
+                    names
+                        .tile_tags
+                        .entry((tileset.uid, id))
+                        .or_default()
+                        .push(name.clone())
+                });
             }
         }
-        names.entity_tags = definitions.entities.into_iter().map(|entity| (entity.uid, entity.tags)).collect();
+        names.entity_tags = definitions
+            .entities
+            .into_iter()
+            .map(|entity| (entity.uid, entity.tags))
+            .collect();
         Ok(names)
     }
 }

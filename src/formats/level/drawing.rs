@@ -48,8 +48,11 @@ impl Tally {
     }
 
     pub fn warning(self, message: &str) -> Option<Fault> {
-        let others =
-            if self.count > 1 { format!(" (likewise {})", plural(self.count - 1, "other")) } else { "".into() };
+        let others = if self.count > 1 {
+            format!(" (likewise {})", plural(self.count - 1, "other"))
+        } else {
+            "".into()
+        };
         Some(Fault::new(format!("{message}{others}")).at(self.first?))
     }
 }
@@ -77,7 +80,11 @@ impl Drawing {
                 grouped(MAX_SIDE.into())
             )));
         }
-        let (size, off_map, too_small) = ([1, rows as u32, columns as u32], Tally::default(), Tally::default());
+        let (size, off_map, too_small) = (
+            [1, rows as u32, columns as u32],
+            Tally::default(),
+            Tally::default(),
+        );
         Ok(Self {
             map,
             size,
@@ -99,7 +106,9 @@ impl Drawing {
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         self.fill(cells, &roles.markings, from, allowance)?;
-        roles.piece.map_or(Ok(()), |legend| self.place(cells, legend, from, allowance))
+        roles
+            .piece
+            .map_or(Ok(()), |legend| self.place(cells, legend, from, allowance))
     }
 
     /// Draws an object, which takes the cells that any of its figures does. It is one piece, under its centre.
@@ -112,9 +121,16 @@ impl Drawing {
     ) -> Result<(), Fault> {
         if let Some(legend) = roles.piece {
             self.place(&cell_under(centre), legend, from, allowance)?;
-            self.pieces.last_mut().filter(|last| is_from(last, from)).into_iter().for_each(|last| {
-                last.centre = Some([centre[0] - self.map.x.start as f64, centre[1] - self.map.y.start as f64])
-            });
+            self.pieces
+                .last_mut()
+                .filter(|last| is_from(last, from))
+                .into_iter()
+                .for_each(|last| {
+                    last.centre = Some([
+                        centre[0] - self.map.x.start as f64,
+                        centre[1] - self.map.y.start as f64,
+                    ])
+                });
         }
         if roles.markings.is_empty() {
             return Ok(());
@@ -138,8 +154,19 @@ impl Drawing {
         if !cells.is_empty() && on_map != *cells {
             self.off_map.add(from.spot);
         }
-        let cell = |x: i64, y: i64| [0, (y - self.map.y.start) as u32, (x - self.map.x.start) as u32];
-        (!on_map.is_empty()).then(|| [cell(on_map.x.start, on_map.y.start), cell(on_map.x.end - 1, on_map.y.end - 1)])
+        let cell = |x: i64, y: i64| {
+            [
+                0,
+                (y - self.map.y.start) as u32,
+                (x - self.map.x.start) as u32,
+            ]
+        };
+        (!on_map.is_empty()).then(|| {
+            [
+                cell(on_map.x.start, on_map.y.start),
+                cell(on_map.x.end - 1, on_map.y.end - 1),
+            ]
+        })
     }
 
     fn fill(
@@ -150,8 +177,13 @@ impl Drawing {
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         allowance.work(RECTANGLE_STEPS * (1 + markings.len() as u64))?;
-        let Some([low, high]) = self.clip(cells, from) else { return Ok(()) };
-        if self.traced.is_some_and(|cell| Area::between(low, high).contains(cell)) && markings.contains(&Marking::Walls)
+        let Some([low, high]) = self.clip(cells, from) else {
+            return Ok(());
+        };
+        if self
+            .traced
+            .is_some_and(|cell| Area::between(low, high).contains(cell))
+            && markings.contains(&Marking::Walls)
         {
             self.wall_maker = Some(((from.describe)(), from.spot.clone()));
         }
@@ -165,7 +197,9 @@ impl Drawing {
             };
             match gathered {
                 Gathered::Bitmap(bitmap) => {
-                    allowance.work(u64::from(high[1] - low[1] + 1) * u64::from((high[2] - low[2]) / 32 + 4))?;
+                    allowance.work(
+                        u64::from(high[1] - low[1] + 1) * u64::from((high[2] - low[2]) / 32 + 4),
+                    )?;
                     bitmap.fill(Area::between(low, high));
                 }
                 Gathered::Boxes(boxes) => {
@@ -177,16 +211,33 @@ impl Drawing {
         Ok(())
     }
 
-    fn place(&mut self, cells: &Rectangle, legend: usize, from: &Origin, allowance: &Allowance) -> Result<(), Fault> {
-        let Some([low, high]) = self.clip(cells, from) else { return Ok(()) };
+    fn place(
+        &mut self,
+        cells: &Rectangle,
+        legend: usize,
+        from: &Origin,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
+        let Some([low, high]) = self.clip(cells, from) else {
+            return Ok(());
+        };
         let (area, piece) = (Area::between(low, high), Piece::Legend(legend));
         allowance.allocate(area.volume().saturating_mul(2 * size_of::<Cell>() as u64))?;
-        match self.pieces.last_mut().filter(|last| last.piece == piece && is_from(last, from)) {
+        match self
+            .pieces
+            .last_mut()
+            .filter(|last| last.piece == piece && is_from(last, from))
+        {
             Some(last) => last.cells.extend(area.cells()),
             None => {
                 allowance.allocate(2 * size_of::<Pieces>() as u64)?;
-                let (spot, particulars) = (Some(from.spot.clone()), Some(Rc::clone(from.particulars)));
-                self.pieces.push(Pieces { spot, particulars, ..Pieces::new(piece, area.cells().collect()) });
+                let (spot, particulars) =
+                    (Some(from.spot.clone()), Some(Rc::clone(from.particulars)));
+                self.pieces.push(Pieces {
+                    spot,
+                    particulars,
+                    ..Pieces::new(piece, area.cells().collect())
+                });
             }
         }
         Ok(())
@@ -194,9 +245,16 @@ impl Drawing {
 
     pub fn finish(self, legends: &Legends, allowance: &Allowance) -> Result<ImportedBoard, Fault> {
         let mut warnings = Vec::new();
-        warnings.extend(self.off_map.warning("this reaches off the map, and what lies there is left out"));
-        let too_small = self.too_small.warning("this object holds the centre of no cell, so it takes none");
-        warnings.extend(too_small.map(|warning| warning.help("draw it larger, or as a polyline or a point")));
+        warnings.extend(
+            self.off_map
+                .warning("this reaches off the map, and what lies there is left out"),
+        );
+        let too_small = self
+            .too_small
+            .warning("this object holds the centre of no cell, so it takes none");
+        warnings.extend(
+            too_small.map(|warning| warning.help("draw it larger, or as a polyline or a point")),
+        );
         let cells = |gathered| match gathered {
             Gathered::Bitmap(bitmap) => Ok(Cells::Bits(bitmap)),
             Gathered::Boxes(boxes) => Cells::union(boxes, allowance.budget),
@@ -219,6 +277,12 @@ impl Drawing {
 }
 
 fn is_from(pieces: &Pieces, origin: &Origin) -> bool {
-    pieces.particulars.as_ref().is_some_and(|own| Rc::ptr_eq(own, origin.particulars))
-        && pieces.spot.as_ref().is_some_and(|spot| spot.range == origin.spot.range)
+    pieces
+        .particulars
+        .as_ref()
+        .is_some_and(|own| Rc::ptr_eq(own, origin.particulars))
+        && pieces
+            .spot
+            .as_ref()
+            .is_some_and(|spot| spot.range == origin.spot.range)
 }

@@ -13,8 +13,14 @@ const MOST_LISTED: usize = 40;
 const MOST_COMPARED: usize = 300;
 
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().checked_sub(MOST_LISTED + 1).map(|more| format!("{} more", grouped(more as u64 + 1)));
-    listed(&items.take(MOST_LISTED).chain(more).collect::<Vec<_>>(), "and")
+    let more = items
+        .len()
+        .checked_sub(MOST_LISTED + 1)
+        .map(|more| format!("{} more", grouped(more as u64 + 1)));
+    listed(
+        &items.take(MOST_LISTED).chain(more).collect::<Vec<_>>(),
+        "and",
+    )
 }
 
 /// Such as `3` and `5..9`, as a legend writes them.
@@ -27,7 +33,10 @@ fn runs(ids: &BTreeSet<i64>) -> impl ExactSizeIterator<Item = String> {
             run.iter().map(i64::to_string).collect()
         }
     };
-    ids.chunk_by(|a, b| a + 1 == *b).flat_map(spelled).collect::<Vec<_>>().into_iter()
+    ids.chunk_by(|a, b| a + 1 == *b)
+        .flat_map(spelled)
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 fn quoted(name: &(impl AsRef<str> + ?Sized)) -> String {
@@ -41,51 +50,100 @@ fn near<'a>(word: &str, names: impl Iterator<Item = &'a Box<str>>) -> Option<&'a
 impl Inventory {
     /// Levels may share their legends, so only one that nearly matches gets a warning.
     pub fn explain<'a>(&self, idle: impl Iterator<Item = (usize, &'a Matcher)>) -> Vec<IdleLegend> {
-        let warning = |at, matcher| if at < MOST_COMPARED { self.near_miss(matcher) } else { None };
-        idle.enumerate().map(|(at, (index, matcher))| IdleLegend { index, warning: warning(at, matcher) }).collect()
+        let warning = |at, matcher| {
+            if at < MOST_COMPARED {
+                self.near_miss(matcher)
+            } else {
+                None
+            }
+        };
+        idle.enumerate()
+            .map(|(at, (index, matcher))| IdleLegend {
+                index,
+                warning: warning(at, matcher),
+            })
+            .collect()
     }
 
     fn near_miss(&self, matcher: &Matcher) -> Option<Fault> {
         let names = || self.names.iter().flatten();
         let (lack, better) = match matcher {
             Matcher::Name(name) => {
-                let typo = || Some(format!("\"{}\"", near(name, names()).filter(|_| name.chars().nth(1).is_some())?));
-                (format!("the name `{}`", clip(name)), self.by_other_means(name).or_else(typo)?)
+                let typo = || {
+                    Some(format!(
+                        "\"{}\"",
+                        near(name, names()).filter(|_| name.chars().nth(1).is_some())?
+                    ))
+                };
+                (
+                    format!("the name `{}`", clip(name)),
+                    self.by_other_means(name).or_else(typo)?,
+                )
             }
             Matcher::Property { name, value } => match (self.properties.get(&**name), value) {
                 (Some(values), Some(value)) => {
                     // One number is no typo of another.
                     let near = near(value, values.iter()).filter(|_| value.parse::<f64>().is_err());
-                    let same =
-                        || values.iter().find(|other| value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n)));
+                    let same = || {
+                        values.iter().find(|other| {
+                            value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n))
+                        })
+                    };
                     let near = near.or_else(|| same().map(|same| &**same))?;
-                    (format!("`{}` as its `{}`", clip(value), clip(name)), format!("property \"{name}\" = \"{near}\""))
+                    (
+                        format!("`{}` as its `{}`", clip(value), clip(name)),
+                        format!("property \"{name}\" = \"{near}\""),
+                    )
                 }
                 (Some(_), None) => return None,
                 (None, _) => {
-                    let typo = near(name, self.properties.keys()).map(|near| format!("property \"{near}\""));
-                    let as_name = || names().any(|other| **other == **name).then(|| format!("\"{name}\""));
-                    (format!("the property `{}`", clip(name)), typo.or_else(as_name)?)
+                    let typo = near(name, self.properties.keys())
+                        .map(|near| format!("property \"{near}\""));
+                    let as_name = || {
+                        names()
+                            .any(|other| **other == **name)
+                            .then(|| format!("\"{name}\""))
+                    };
+                    (
+                        format!("the property `{}`", clip(name)),
+                        typo.or_else(as_name)?,
+                    )
                 }
             },
             Matcher::TargetOf(name) => {
                 let near = near(name, self.properties.keys()).filter(|near| near != name)?;
-                (format!("the property `{}`", clip(name)), format!("target of \"{near}\""))
+                (
+                    format!("the property `{}`", clip(name)),
+                    format!("target of \"{near}\""),
+                )
             }
             Matcher::Tiles { ids, of: Some(set) } if !self.tile_sets.contains(set) => {
-                let near = nearest(set, self.tile_sets.iter().map(String::as_str).take(MOST_COMPARED))?;
-                (format!("tiles of `{}`", clip(set)), format!("tile {} of \"{near}\"", ids.start()))
+                let near = nearest(
+                    set,
+                    self.tile_sets
+                        .iter()
+                        .map(String::as_str)
+                        .take(MOST_COMPARED),
+                )?;
+                (
+                    format!("tiles of `{}`", clip(set)),
+                    format!("tile {} of \"{near}\"", ids.start()),
+                )
             }
             Matcher::Collision if self.has_collision_shapes => {
-                let warning =
-                    Fault::new("its tiles have collision shapes, but none holds the centre of a cell or an image");
-                return Some(
-                    warning.help("a cell is wholly wall or wholly open, so match those tiles with `legend tile`"),
+                let warning = Fault::new(
+                    "its tiles have collision shapes, but none holds the centre of a cell or an image",
                 );
+                return Some(warning.help(
+                    "a cell is wholly wall or wholly open, so match those tiles with `legend tile`",
+                ));
             }
             Matcher::Tiles { .. } | Matcher::Collision => return None,
         };
-        Some(Fault::new(format!("nothing in it has {lack}")).help(format!("did you mean `legend {better}`?")))
+        Some(
+            Fault::new(format!("nothing in it has {lack}"))
+                .help(format!("did you mean `legend {better}`?")),
+        )
     }
 
     /// The legend that would match a name as a property, as a property's value or as a tile's number.
@@ -95,42 +153,93 @@ impl Inventory {
         }
         if let Ok(id) = name.parse::<i64>() {
             // The file counts from 1 where the editor counts from 0, and either number may have been copied.
-            let holding = |id: i64| self.tiles.iter().find(|(_, ids)| ids.contains(&id)).map(|(set, _)| (set, id));
-            return holding(id).or_else(|| holding(id.checked_sub(1)?)).map(|(set, id)| self.tile_legend(set, id));
+            let holding = |id: i64| {
+                self.tiles
+                    .iter()
+                    .find(|(_, ids)| ids.contains(&id))
+                    .map(|(set, _)| (set, id))
+            };
+            return holding(id)
+                .or_else(|| holding(id.checked_sub(1)?))
+                .map(|(set, id)| self.tile_legend(set, id));
         }
-        let holder = self.properties.iter().take(MOST_COMPARED).find(|(_, values)| values.contains(name));
+        let holder = self
+            .properties
+            .iter()
+            .take(MOST_COMPARED)
+            .find(|(_, values)| values.contains(name));
         holder
             .filter(|_| name.chars().nth(1).is_some())
             .map(|(holder, _)| format!("property \"{holder}\" = \"{name}\""))
     }
 
     fn tile_legend(&self, set: &str, id: i64) -> String {
-        if self.tile_sets.len() > 1 { format!("tile {id} of \"{set}\"") } else { format!("tile {id}") }
+        if self.tile_sets.len() > 1 {
+            format!("tile {id} of \"{set}\"")
+        } else {
+            format!("tile {id}")
+        }
     }
 
     pub fn nothing_matches(&self, idle: Vec<IdleLegend>) -> Fault {
-        let by_name = self.names.iter().flatten().next().map(|name| format!("\"{}\"", clip(name)));
-        let by_property = || self.properties.keys().next().map(|name| format!("property \"{name}\""));
-        let by_tile = || self.tiles.iter().next().and_then(|(set, ids)| Some(self.tile_legend(set, *ids.first()?)));
+        let by_name = self
+            .names
+            .iter()
+            .flatten()
+            .next()
+            .map(|name| format!("\"{}\"", clip(name)));
+        let by_property = || {
+            self.properties
+                .keys()
+                .next()
+                .map(|name| format!("property \"{name}\""))
+        };
+        let by_tile = || {
+            self.tiles
+                .iter()
+                .next()
+                .and_then(|(set, ids)| Some(self.tile_legend(set, *ids.first()?)))
+        };
         let Some(example) = by_name.or_else(by_property).or_else(by_tile) else {
             return Fault::new("no legend matches, since nothing in it has a name")
                 .help("name its layers in the editor");
         };
         let help = idle.into_iter().find_map(|legend| legend.warning?.help);
-        Fault::new(format!("no legend matches a name in it. It has {}", self.listing())).help(
-            help.unwrap_or_else(|| format!("give one a meaning above the `import`, as in `legend {example} wall`")),
-        )
+        Fault::new(format!(
+            "no legend matches a name in it. It has {}",
+            self.listing()
+        ))
+        .help(help.unwrap_or_else(|| {
+            format!("give one a meaning above the `import`, as in `legend {example} wall`")
+        }))
     }
 
     fn listing(&self) -> String {
-        let names = Bearer::ALL.map(Bearer::plural).into_iter().zip(&self.names).filter(|(_, names)| !names.is_empty());
-        let names = names.map(|(bearers, names)| format!("the {bearers} {}", some_of(names.iter().map(quoted))));
-        let properties = (!self.properties.is_empty())
-            .then(|| format!("the properties {}", some_of(self.properties.keys().map(quoted))));
+        let names = Bearer::ALL
+            .map(Bearer::plural)
+            .into_iter()
+            .zip(&self.names)
+            .filter(|(_, names)| !names.is_empty());
+        let names = names
+            .map(|(bearers, names)| format!("the {bearers} {}", some_of(names.iter().map(quoted))));
+        let properties = (!self.properties.is_empty()).then(|| {
+            format!(
+                "the properties {}",
+                some_of(self.properties.keys().map(quoted))
+            )
+        });
         let tiles = self.tiles.iter().take(MOST_LISTED).map(|(set, ids)| {
-            let of = if set.is_empty() { String::new() } else { format!(" of {}", quoted(set)) };
+            let of = if set.is_empty() {
+                String::new()
+            } else {
+                format!(" of {}", quoted(set))
+            };
             format!("the tiles {}{of}", some_of(runs(ids)))
         });
-        names.chain(properties).chain(tiles).collect::<Vec<_>>().join("; ")
+        names
+            .chain(properties)
+            .chain(tiles)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }

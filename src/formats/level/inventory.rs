@@ -21,7 +21,14 @@ pub enum Bearer {
 }
 
 impl Bearer {
-    pub const ALL: [Self; 6] = [Self::Layer, Self::Class, Self::Object, Self::Entity, Self::Value, Self::Tag];
+    pub const ALL: [Self; 6] = [
+        Self::Layer,
+        Self::Class,
+        Self::Object,
+        Self::Entity,
+        Self::Value,
+        Self::Tag,
+    ];
 
     pub fn plural(self) -> &'static str {
         match self {
@@ -79,9 +86,17 @@ impl Inventory {
         let mut looked_up = 1;
         for name in thing.properties.names().take(MOST_PROPERTIES) {
             let values = entry(&mut self.properties, &clip(name));
-            let items = thing.properties.get(name).into_iter().flat_map(|value| value.items());
+            let items = thing
+                .properties
+                .get(name)
+                .into_iter()
+                .flat_map(|value| value.items());
             let room = MOST_VALUES.saturating_sub(values.len());
-            values.extend(items.take(room).filter_map(|item| Some(clip(item.text()?).into())));
+            values.extend(
+                items
+                    .take(room)
+                    .filter_map(|item| Some(clip(item.text()?).into())),
+            );
             looked_up += 8 + thing.properties.depth();
         }
         if let Some((set, id)) = thing.tile {
@@ -92,9 +107,18 @@ impl Inventory {
 
     /// Adds what another level of the same project holds.
     pub fn absorb(&mut self, other: Self) {
-        self.names.iter_mut().zip(other.names).for_each(|(own, names)| own.extend(names));
-        other.properties.into_iter().for_each(|(name, values)| entry(&mut self.properties, &name).extend(values));
-        other.tiles.into_iter().for_each(|(set, ids)| entry(&mut self.tiles, &set).extend(ids));
+        self.names
+            .iter_mut()
+            .zip(other.names)
+            .for_each(|(own, names)| own.extend(names));
+        other
+            .properties
+            .into_iter()
+            .for_each(|(name, values)| entry(&mut self.properties, &name).extend(values));
+        other
+            .tiles
+            .into_iter()
+            .for_each(|(set, ids)| entry(&mut self.tiles, &set).extend(ids));
         self.has_collision_shapes |= other.has_collision_shapes;
         (self.tile_sets, self.cell_pixels) = (other.tile_sets, other.cell_pixels);
     }

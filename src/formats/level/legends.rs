@@ -48,21 +48,33 @@ impl<'a> Legends<'a> {
     pub fn new(legends: &'a [Legend<'a>], cell_pixels: f64) -> Self {
         let (mut by_name, mut others) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (index, legend) in legends.iter().enumerate() {
-            legend.matcher.name().map_or(&mut others, |name| by_name.entry(name).or_default()).push(index);
+            legend
+                .matcher
+                .name()
+                .map_or(&mut others, |name| by_name.entry(name).or_default())
+                .push(index);
         }
         Self {
             legends,
             by_name,
             others,
             matched: vec![false; legends.len()],
-            inventory: Inventory { cell_pixels, ..Inventory::default() },
+            inventory: Inventory {
+                cell_pixels,
+                ..Inventory::default()
+            },
         }
     }
 
     /// The names of the properties that `legend target of` follows.
     pub fn pointer_names(&self) -> Vec<&'a str> {
-        let name =
-            |legend: &Legend<'a>| if let Matcher::TargetOf(name) = legend.matcher { Some(&**name) } else { None };
+        let name = |legend: &Legend<'a>| {
+            if let Matcher::TargetOf(name) = legend.matcher {
+                Some(&**name)
+            } else {
+                None
+            }
+        };
         let mut names: Vec<_> = self.legends.iter().filter_map(name).collect();
         names.sort_unstable();
         names.dedup();
@@ -78,14 +90,25 @@ impl<'a> Legends<'a> {
         allowance: &Allowance,
     ) -> Result<(), Fault> {
         for legend in self.legends {
-            let Matcher::Tiles { ids, of: None } = legend.matcher else { continue };
+            let Matcher::Tiles { ids, of: None } = legend.matcher else {
+                continue;
+            };
             allowance.work(sets.len() as u64)?;
             let id = *ids.start();
-            let names: Vec<_> = sets.iter().filter(|(_, end)| id < *end).take(20).map(|(name, _)| clip(name)).collect();
+            let names: Vec<_> = sets
+                .iter()
+                .filter(|(_, end)| id < *end)
+                .take(20)
+                .map(|(name, _)| clip(name))
+                .collect();
             if let [first, _, ..] = &names[..] {
                 let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
-                let message = format!("`legend tile {id}` could mean any of its {noun}s {}", listed(&quoted, "and"));
-                return Err(Fault::new(message).help(format!("name one, as in `legend tile {id} of \"{first}\"`")));
+                let message = format!(
+                    "`legend tile {id}` could mean any of its {noun}s {}",
+                    listed(&quoted, "and")
+                );
+                return Err(Fault::new(message)
+                    .help(format!("name one, as in `legend tile {id} of \"{first}\"`")));
             }
         }
         self.inventory.tile_sets = sets.into_iter().map(|(name, _)| name).collect();
@@ -134,12 +157,23 @@ impl<'a> Legends<'a> {
             zones.extend(own.zones);
             main = main.max(own.main);
         }
-        Ok(Matches { zones, main: main.or(outer.main) })
+        Ok(Matches {
+            zones,
+            main: main.or(outer.main),
+        })
     }
 
     /// Adds the legends that match by something else to those by name. Of the two sorts, the latest written wins.
-    pub fn roles(&mut self, named: &Matches, thing: &Thing, allowance: &Allowance) -> Result<Roles, Fault> {
-        let Matches { mut zones, mut main } = named.clone();
+    pub fn roles(
+        &mut self,
+        named: &Matches,
+        thing: &Thing,
+        allowance: &Allowance,
+    ) -> Result<Roles, Fault> {
+        let Matches {
+            mut zones,
+            mut main,
+        } = named.clone();
         allowance.work(TEST_STEPS * self.inventory.add_thing(thing))?;
         for &index in &self.others {
             allowance.work(TEST_STEPS * (1 + thing.properties.depth()))?;
@@ -162,25 +196,40 @@ impl<'a> Legends<'a> {
 
     /// The legends that matched nothing, or an error if all are such.
     pub fn finish(&self) -> Result<Vec<IdleLegend>, Fault> {
-        let idle = self.legends.iter().enumerate().filter(|&(index, _)| !self.matched[index]);
-        let idle = self.inventory.explain(idle.map(|(index, legend)| (index, legend.matcher)));
-        if self.matched.contains(&true) { Ok(idle) } else { Err(self.inventory.nothing_matches(idle)) }
+        let idle = self
+            .legends
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| !self.matched[index]);
+        let idle = self
+            .inventory
+            .explain(idle.map(|(index, legend)| (index, legend.matcher)));
+        if self.matched.contains(&true) {
+            Ok(idle)
+        } else {
+            Err(self.inventory.nothing_matches(idle))
+        }
     }
 }
 
 fn is_match(matcher: &Matcher, thing: &Thing, allowance: &Allowance) -> Result<bool, Fault> {
     Ok(match matcher {
         Matcher::Name(_) => false,
-        Matcher::Property { name, value: wanted } => {
-            let Some(value) = thing.properties.get(name) else { return Ok(false) };
+        Matcher::Property {
+            name,
+            value: wanted,
+        } => {
+            let Some(value) = thing.properties.get(name) else {
+                return Ok(false);
+            };
             let letters = |item: &Value| TEST_STEPS + item.text().map_or(0, str::len) as u64;
             allowance.work(value.items().iter().map(letters).sum())?;
             let has = |wanted: &str| value.items().iter().any(|item| item.text() == Some(wanted));
             wanted.as_deref().map_or_else(|| value.is_set(), has)
         }
-        Matcher::Tiles { ids, of } => {
-            thing.tile.is_some_and(|(set, id)| ids.contains(&id) && of.as_ref().is_none_or(|of| of == set))
-        }
+        Matcher::Tiles { ids, of } => thing
+            .tile
+            .is_some_and(|(set, id)| ids.contains(&id) && of.as_ref().is_none_or(|of| of == set)),
         Matcher::Collision => thing.collides == Some(true),
         Matcher::TargetOf(name) => thing.target_of.contains(&&**name),
     })

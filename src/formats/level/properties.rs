@@ -19,17 +19,29 @@ pub enum Value {
 impl Value {
     /// The items of a list, or else the value itself.
     pub fn items(&self) -> &[Value] {
-        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+        if let Self::List(items) = self {
+            items
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Self::Plain(text) | Self::Pointer(text) = self { Some(text) } else { None }
+        if let Self::Plain(text) | Self::Pointer(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// Whether it is anything but false, 0 or empty. Old files give no types, so the spelling decides.
     pub fn is_set(&self) -> bool {
-        let is_unset = |text: &str| text.is_empty() || text.eq_ignore_ascii_case("false") || text.parse() == Ok(0.0);
-        self.items().iter().any(|item| !item.text().is_some_and(is_unset))
+        let is_unset = |text: &str| {
+            text.is_empty() || text.eq_ignore_ascii_case("false") || text.parse() == Ok(0.0)
+        };
+        self.items()
+            .iter()
+            .any(|item| !item.text().is_some_and(is_unset))
     }
 }
 
@@ -41,7 +53,11 @@ pub struct Properties(Vec<Rc<Table>>);
 
 impl Properties {
     pub(in crate::formats) fn new(table: Table) -> Self {
-        Self(if table.is_empty() { Vec::new() } else { vec![Rc::new(table)] })
+        Self(if table.is_empty() {
+            Vec::new()
+        } else {
+            vec![Rc::new(table)]
+        })
     }
 
     /// These, with `weaker` for the names that they lack.
@@ -55,7 +71,10 @@ impl Properties {
 
     /// A name may come more than once.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().flat_map(|table| table.keys()).map(|name| &**name)
+        self.0
+            .iter()
+            .flat_map(|table| table.keys())
+            .map(|name| &**name)
     }
 
     /// How many tables a look-up may search.

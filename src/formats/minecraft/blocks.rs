@@ -41,11 +41,20 @@ pub struct Traits {
 }
 
 impl Traits {
-    pub const AIR: Self = Self { light: 0, flags: GIVES_WAY, spider: 0, faces: [0; 6] };
+    pub const AIR: Self = Self {
+        light: 0,
+        flags: GIVES_WAY,
+        spider: 0,
+        faces: [0; 6],
+    };
     /// The bit of `spider` for the spider's own cell.
     pub const UNDER_SPIDER: u32 = 1 << 13;
     /// Errs toward dark and spawnable: no light passes it, mobs spawn on, under and beside it, and it holds no torch.
-    pub const UNKNOWN: Self = Self { flags: WALL | FLOOR | STOPS_FEET, spider: Self::UNDER_SPIDER, ..Self::AIR };
+    pub const UNKNOWN: Self = Self {
+        flags: WALL | FLOOR | STOPS_FEET,
+        spider: Self::UNDER_SPIDER,
+        ..Self::AIR
+    };
 
     #[inline]
     pub fn has(&self, flags: u16) -> bool {
@@ -57,15 +66,26 @@ impl Traits {
     }
 
     pub fn sides(&self) -> Sides {
-        std::array::from_fn(|axis| [0, 1].map(|side| TABLE.faces[usize::from(self.faces[2 * axis + side])]))
+        std::array::from_fn(|axis| {
+            [0, 1].map(|side| TABLE.faces[usize::from(self.faces[2 * axis + side])])
+        })
     }
 
     fn parse(words: &[&str]) -> Option<Self> {
-        let [light, letters, spider, faces] = words else { return None };
-        let faces: Option<Vec<u8>> = faces.split(',').map(|face| face.parse::<u8>().ok()).collect();
+        let [light, letters, spider, faces] = words else {
+            return None;
+        };
+        let faces: Option<Vec<u8>> = faces
+            .split(',')
+            .map(|face| face.parse::<u8>().ok())
+            .collect();
         Some(Self {
             light: light.parse().ok()?,
-            flags: letters.chars().filter_map(|letter| LETTERS.find(letter)).map(|bit| 1 << bit).sum(),
+            flags: letters
+                .chars()
+                .filter_map(|letter| LETTERS.find(letter))
+                .map(|bit| 1 << bit)
+                .sum(),
             spider: u32::from_str_radix(spider, 16).ok()?,
             faces: faces?.try_into().ok()?,
         })
@@ -83,15 +103,27 @@ pub struct Entry {
 impl Entry {
     /// A property that is missing, or has a value that the table lacks, takes its default, as in the game.
     fn traits(&self, state: &State) -> Option<Traits> {
-        let combination = self.properties.iter().fold(0, |combination, (property, values)| {
-            let given = state.properties.get(property);
-            combination * values.len() + values.iter().position(|value| Some(value) == given).unwrap_or(0)
-        });
+        let combination = self
+            .properties
+            .iter()
+            .fold(0, |combination, (property, values)| {
+                let given = state.properties.get(property);
+                combination * values.len()
+                    + values
+                        .iter()
+                        .position(|value| Some(value) == given)
+                        .unwrap_or(0)
+            });
         self.traits.get(combination).copied()
     }
 
     pub fn default_of(&self, property: &str) -> Option<&'static str> {
-        self.properties.iter().find(|(name, _)| *name == property)?.1.first().copied()
+        self.properties
+            .iter()
+            .find(|(name, _)| *name == property)?
+            .1
+            .first()
+            .copied()
     }
 }
 
@@ -109,19 +141,27 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let (mut table, mut traits) = (Table::default(), Vec::new());
     for line in include_str!("blocks.txt").lines() {
         match line.split(' ').collect::<Vec<_>>()[..] {
-            ["face", mask] => {
-                table.faces.push([0, 16, 32, 48].map(|at| u64::from_str_radix(&mask[at..at + 16], 16).unwrap_or(0)))
-            }
+            ["face", mask] => table.faces.push(
+                [0, 16, 32, 48].map(|at| u64::from_str_radix(&mask[at..at + 16], 16).unwrap_or(0)),
+            ),
             ["traits", ref words @ ..] => traits.extend(Traits::parse(words)),
             ["block", names, ref words @ ..] => {
                 let mut entry = Entry::default();
                 for word in words {
                     match word.split_once('=') {
-                        Some((property, values)) => entry.properties.push((property, values.split(',').collect())),
-                        None => entry.traits.extend(word.parse().ok().and_then(|number: usize| traits.get(number))),
+                        Some((property, values)) => entry
+                            .properties
+                            .push((property, values.split(',').collect())),
+                        None => entry.traits.extend(
+                            word.parse()
+                                .ok()
+                                .and_then(|number: usize| traits.get(number)),
+                        ),
                     }
                 }
-                table.names.extend(names.split(',').map(|name| (name, table.entries.len())));
+                table
+                    .names
+                    .extend(names.split(',').map(|name| (name, table.entries.len())));
                 table.entries.push(entry);
             }
             ["former", old, new] => _ = table.former.insert(old, new),
@@ -148,19 +188,34 @@ fn twin(name: &str) -> Option<&'static str> {
         _ => twin.find('_').is_some_and(|at| name.ends_with(&twin[at..])),
     };
     // A potted plant's name ends like the plant's.
-    ["flower_pot"].into_iter().chain(FAMILIES).find(is_twin).filter(|_| !name.contains(':'))
+    ["flower_pot"]
+        .into_iter()
+        .chain(FAMILIES)
+        .find(is_twin)
+        .filter(|_| !name.contains(':'))
 }
 
 /// The entry for a block, and whether it is only that of a twin.
 pub fn entry(name: &str) -> Option<(&'static Entry, bool)> {
     let find = |name| TABLE.names.get(name).map(|&at| &TABLE.entries[at]);
-    find(name).or_else(|| find(renamed(name)?)).map(|own| (own, false)).or_else(|| Some((find(twin(name)?)?, true)))
+    find(name)
+        .or_else(|| find(renamed(name)?))
+        .map(|own| (own, false))
+        .or_else(|| Some((find(twin(name)?)?, true)))
 }
 
 pub fn traits(state: &State) -> Option<Traits> {
     let (entry, is_twin) = entry(state.name)?;
     let traits = entry.traits(state)?;
-    Some(if is_twin { Traits { light: 0, flags: traits.flags & !GIVES_WAY, ..traits } } else { traits })
+    Some(if is_twin {
+        Traits {
+            light: 0,
+            flags: traits.flags & !GIVES_WAY,
+            ..traits
+        }
+    } else {
+        traits
+    })
 }
 
 /// The kind of the `minecraft` pack that stands for a shining block.
@@ -189,10 +244,21 @@ mod tests {
     #[test]
     fn every_entry_has_traits_for_each_combination() {
         assert!(TABLE.names.len() > 1000);
-        for (name, entry) in TABLE.names.iter().map(|(name, &at)| (name, &TABLE.entries[at])) {
-            let combinations: usize = entry.properties.iter().map(|(_, values)| values.len()).product();
+        for (name, entry) in TABLE
+            .names
+            .iter()
+            .map(|(name, &at)| (name, &TABLE.entries[at]))
+        {
+            let combinations: usize = entry
+                .properties
+                .iter()
+                .map(|(_, values)| values.len())
+                .product();
             assert_eq!(entry.traits.len(), combinations, "{name}");
-            assert!(entry.traits.iter().all(|traits| traits.light <= 15), "{name}");
+            assert!(
+                entry.traits.iter().all(|traits| traits.light <= 15),
+                "{name}"
+            );
         }
     }
 
@@ -210,7 +276,11 @@ mod tests {
         }
         assert_eq!(of("air"), Traits::AIR);
         assert!(of("dead_bush").has(GIVES_WAY) && !of("red_shrub").has(GIVES_WAY));
-        assert!(["create:oak_slab", "marble"].iter().all(|name| traits(&State::parse(name)).is_none()));
+        assert!(
+            ["create:oak_slab", "marble"]
+                .iter()
+                .all(|name| traits(&State::parse(name)).is_none())
+        );
     }
 
     #[test]
@@ -240,10 +310,24 @@ mod tests {
 
     #[test]
     fn only_a_full_top_face_is_a_floor() {
-        for state in ["stone", "oak_slab[type=top]", "oak_slab[type=double]", "oak_stairs[half=top]", "soul_sand"] {
+        for state in [
+            "stone",
+            "oak_slab[type=top]",
+            "oak_slab[type=double]",
+            "oak_stairs[half=top]",
+            "soul_sand",
+        ] {
             assert_ne!(of(state).flags & FLOOR, 0, "{state}");
         }
-        for state in ["oak_slab[type=bottom]", "oak_stairs", "glass", "oak_leaves", "bedrock", "farmland", "chest"] {
+        for state in [
+            "oak_slab[type=bottom]",
+            "oak_stairs",
+            "glass",
+            "oak_leaves",
+            "bedrock",
+            "farmland",
+            "chest",
+        ] {
             assert_eq!(of(state).flags & FLOOR, 0, "{state}");
         }
     }

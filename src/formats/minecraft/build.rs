@@ -33,8 +33,9 @@ impl Build {
 
     /// Such as `snow on grass_block`.
     pub fn describe(&self, cell: Cell) -> String {
-        let [own, below] =
-            [0, -1].map(|layers| crate::lang::diagnostic::clip(&self.canvas.beside(cell, [layers, 0, 0]).name));
+        let [own, below] = [0, -1].map(|layers| {
+            crate::lang::diagnostic::clip(&self.canvas.beside(cell, [layers, 0, 0]).name)
+        });
         format!("{own} on {below}")
     }
 }

@@ -33,12 +33,28 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(size: Cell, allowance: &Allowance) -> Result<Self, Fault> {
         let [height, length, width] = size.map(|side| grouped(side.into()));
-        let locate = |fault: Fault| fault.in_part(format_args!("a box of {width} x {height} x {length} blocks"));
+        let locate = |fault: Fault| {
+            fault.in_part(format_args!(
+                "a box of {width} x {height} x {length} blocks"
+            ))
+        };
         // The places, and the bitmaps that a board is made from.
-        allowance.allocate(Area::sized(size).words().saturating_mul(4 + 6 * 8)).map_err(locate)?;
+        allowance
+            .allocate(Area::sized(size).words().saturating_mul(4 + 6 * 8))
+            .map_err(locate)?;
         let missing = allowance.bitmap(size).map_err(locate)?;
-        let (places, ids) = (vec![0; missing.words().len()], [(Block::air(), 0)].into_iter().collect());
-        Ok(Self { missing, places, segments: vec![[0; 64]], palette: vec![Block::air()], ids, is_air: vec![true] })
+        let (places, ids) = (
+            vec![0; missing.words().len()],
+            [(Block::air(), 0)].into_iter().collect(),
+        );
+        Ok(Self {
+            missing,
+            places,
+            segments: vec![[0; 64]],
+            palette: vec![Block::air()],
+            ids,
+            is_air: vec![true],
+        })
     }
 
     pub fn area(&self) -> Area {
@@ -53,8 +69,13 @@ impl Canvas {
     #[inline]
     pub fn beside(&self, cell: Cell, offset: [i32; 3]) -> &Block {
         let cell = [LAYER, ROW, COLUMN].map(|axis| cell[axis].wrapping_add_signed(offset[axis]));
-        let position = self.area().contains(cell).then(|| self.missing.position(cell));
-        &self.palette[position.map_or(0, |at| self.segments[self.places[at / 64] as usize][at % 64].into())]
+        let position = self
+            .area()
+            .contains(cell)
+            .then(|| self.missing.position(cell));
+        &self.palette[position.map_or(0, |at| {
+            self.segments[self.places[at / 64] as usize][at % 64].into()
+        })]
     }
 
     /// Adds blocks to the palette, and gives their places in it.
@@ -65,7 +86,8 @@ impl Canvas {
             }
             let id = BlockId::try_from(self.palette.len())
                 .map_err(|_| Fault::new("it has more than 65,536 sorts of block"))?;
-            self.is_air.push(block.traits == Traits::AIR && block.piece.is_none());
+            self.is_air
+                .push(block.traits == Traits::AIR && block.piece.is_none());
             self.palette.push(block.clone());
             self.ids.insert(block.clone(), id);
             Ok(id)
@@ -84,10 +106,16 @@ impl Canvas {
         allowance.work(volume(size).saturating_mul(BLOCK_STEPS))?;
         allowance.allocate(2 * u64::from(size[COLUMN]))?;
         let (ids, mut row) = (self.learn(palette)?, vec![0; size[COLUMN] as usize]);
-        for start in (Area { low: lowest, end: [lowest[0] + size[0], lowest[1] + size[1], lowest[2] + 1] }).cells() {
+        for start in (Area {
+            low: lowest,
+            end: [lowest[0] + size[0], lowest[1] + size[1], lowest[2] + 1],
+        })
+        .cells()
+        {
             for id in &mut row {
-                let index =
-                    indexes.next().ok_or_else(|| Fault::damaged("it holds fewer blocks than its size calls for"))?;
+                let index = indexes.next().ok_or_else(|| {
+                    Fault::damaged("it holds fewer blocks than its size calls for")
+                })?;
                 *id = *ids.get(index).ok_or_else(not_in_palette)?;
             }
             self.paint_row(start, &row, allowance)?;
@@ -97,7 +125,12 @@ impl Canvas {
 
     /// Paints blocks that lie side by side, from `start` on.
     #[inline]
-    pub fn paint_row(&mut self, start: Cell, mut ids: &[BlockId], allowance: &Allowance) -> Result<(), Fault> {
+    pub fn paint_row(
+        &mut self,
+        start: Cell,
+        mut ids: &[BlockId],
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
         let mut at = self.missing.position(start);
         while !ids.is_empty() {
             let (run, rest) = ids.split_at(ids.len().min(64 - at % 64));
@@ -107,7 +140,8 @@ impl Canvas {
                     self.places[at / 64] = self.segments.len() as u32;
                     self.segments.push([0; 64]);
                 }
-                let held = &mut self.segments[self.places[at / 64] as usize][at % 64..][..run.len()];
+                let held =
+                    &mut self.segments[self.places[at / 64] as usize][at % 64..][..run.len()];
                 if held.iter().fold(0, |any, id| any | id) == 0 {
                     held.copy_from_slice(run);
                 } else {
@@ -128,5 +162,6 @@ pub fn not_in_palette() -> Fault {
 }
 
 pub fn volume(size: Cell) -> u64 {
-    size.iter().fold(1, |volume, &side| volume.saturating_mul(side.into()))
+    size.iter()
+        .fold(1, |volume, &side| volume.saturating_mul(side.into()))
 }

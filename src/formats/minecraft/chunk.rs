@@ -94,35 +94,65 @@ struct SavedBlocks<'a> {
 
 impl SavedChunk<'_> {
     fn is_finished(&self) -> bool {
-        let is_among =
-            |status: &str, wanted: &[&str]| wanted.contains(&status.strip_prefix("minecraft:").unwrap_or(status));
-        let target = self.retrogen.as_ref().and_then(|retrogen| retrogen.0.target_status);
+        let is_among = |status: &str, wanted: &[&str]| {
+            wanted.contains(&status.strip_prefix("minecraft:").unwrap_or(status))
+        };
+        let target = self
+            .retrogen
+            .as_ref()
+            .and_then(|retrogen| retrogen.0.target_status);
         self.status.is_none_or(|status| is_among(status, &["full"]))
             || target.is_some_and(|target| is_among(target, &["heightmaps", "spawn", "full"]))
     }
 }
 
 impl Chunk {
-    pub fn read(scheme: u8, packed: &[u8], legends: &BlockLegends, allowance: &Allowance) -> Result<Self, Fault> {
+    pub fn read(
+        scheme: u8,
+        packed: &[u8],
+        legends: &BlockLegends,
+        allowance: &Allowance,
+    ) -> Result<Self, Fault> {
         let bytes = unpack_chunk(scheme, packed, allowance)?;
         let nbt = Nbt::check(&bytes, allowance)?;
-        let Wrapper { data_version, level, x } = nbt.read()?;
+        let Wrapper {
+            data_version,
+            level,
+            x,
+        } = nbt.read()?;
         let is_wrapped = level.is_some();
         let saved: SavedChunk = match level {
             Some(Compound(saved)) => saved,
             None if x.is_some() => nbt.read()?,
             None => return Err(refusal::no_blocks()),
         };
-        if !saved.sections.iter().any(|section| section.0.block_states.is_some()) {
-            return Ok(if is_wrapped { Self::Old } else { Self::Unfinished });
+        if !saved
+            .sections
+            .iter()
+            .any(|section| section.0.block_states.is_some())
+        {
+            return Ok(if is_wrapped {
+                Self::Old
+            } else {
+                Self::Unfinished
+            });
         } else if !saved.is_finished() {
             return Ok(Self::Unfinished);
         }
         let (x, z) = saved.x.zip(saved.z).ok_or_else(refusal::no_blocks)?;
-        let stored = saved.sections.into_iter().filter_map(|Compound(saved)| Some((saved.y, saved.block_states?.0)));
-        let sections =
-            stored.map(|(y, blocks)| Section::read(y, &blocks, legends, allowance)).collect::<Result<_, _>>()?;
-        Ok(Self::Finished(Terrain { place: [x.into(), z.into()], bottom: saved.bottom, data_version, sections }))
+        let stored = saved
+            .sections
+            .into_iter()
+            .filter_map(|Compound(saved)| Some((saved.y, saved.block_states?.0)));
+        let sections = stored
+            .map(|(y, blocks)| Section::read(y, &blocks, legends, allowance))
+            .collect::<Result<_, _>>()?;
+        Ok(Self::Finished(Terrain {
+            place: [x.into(), z.into()],
+            bottom: saved.bottom,
+            data_version,
+            sections,
+        }))
     }
 }
 
@@ -132,15 +162,25 @@ fn unpack_chunk(scheme: u8, packed: &[u8], allowance: &Allowance) -> Result<Vec<
     let bytes = match scheme {
         1 => unpack_whole_or_not(Packing::Gzip, packed, most, allowance)?,
         2 => unpack_whole_or_not(Packing::Zlib, packed, most, allowance)?,
-        3 => allowance.unpack(packed.len() as u64).map(|()| (packed.len() as u64 <= most).then(|| packed.to_vec()))?,
+        3 => allowance
+            .unpack(packed.len() as u64)
+            .map(|()| (packed.len() as u64 <= most).then(|| packed.to_vec()))?,
         4 => lz4::unpack(packed, most, allowance)?,
         127 => {
             return Err(Fault::new("it is packed by a mod's own compression")
                 .help("have the server save the world with `region-file-compression=deflate`"));
         }
-        _ => return Err(Fault::damaged(format_args!("{scheme} is no compression that the game knows"))),
+        _ => {
+            return Err(Fault::damaged(format_args!(
+                "{scheme} is no compression that the game knows"
+            )));
+        }
     };
-    bytes.ok_or_else(|| Fault::new(format!("it is too large: one chunk unpacks to more than {LARGEST_MIB} MiB")))
+    bytes.ok_or_else(|| {
+        Fault::new(format!(
+            "it is too large: one chunk unpacks to more than {LARGEST_MIB} MiB"
+        ))
+    })
 }
 
 fn index_bits(palette_length: usize) -> usize {
@@ -148,24 +188,45 @@ fn index_bits(palette_length: usize) -> usize {
 }
 
 impl Section {
-    fn read(y: i8, saved: &SavedBlocks, legends: &BlockLegends, allowance: &Allowance) -> Result<Self, Fault> {
+    fn read(
+        y: i8,
+        saved: &SavedBlocks,
+        legends: &BlockLegends,
+        allowance: &Allowance,
+    ) -> Result<Self, Fault> {
         let needed = match saved.palette.len() {
-            0 => return Err(Fault::damaged(format_args!("section {y} has an empty palette"))),
+            0 => {
+                return Err(Fault::damaged(format_args!(
+                    "section {y} has an empty palette"
+                )));
+            }
             1 => 0,
             length if length > SECTION_BLOCKS => {
-                return Err(Fault::damaged(format_args!("section {y} has more sorts of block than blocks")));
+                return Err(Fault::damaged(format_args!(
+                    "section {y} has more sorts of block than blocks"
+                )));
             }
             length => SECTION_BLOCKS.div_ceil(64 / index_bits(length)),
         };
         let held = saved.data.len() / 8;
         if needed > 0 && held != needed {
-            return Err(Fault::damaged(format_args!("section {y} holds {held} longs of block data, not {needed}")));
+            return Err(Fault::damaged(format_args!(
+                "section {y} holds {held} longs of block data, not {needed}"
+            )));
         }
         allowance.allocate(8 * needed as u64)?;
         let palette = legends.palette(&saved.palette, allowance)?;
-        let section = Self { y, palette, packed: longs(saved.data).take(needed).collect() };
+        let section = Self {
+            y,
+            palette,
+            packed: longs(saved.data).take(needed).collect(),
+        };
         let greatest = section.indexes().into_iter().fold(0, u16::max);
-        if usize::from(greatest) < section.palette.len() { Ok(section) } else { Err(not_in_palette()) }
+        if usize::from(greatest) < section.palette.len() {
+            Ok(section)
+        } else {
+            Err(not_in_palette())
+        }
     }
 
     /// The place in the palette of each block, in layer, row, column order.
@@ -182,19 +243,40 @@ impl Section {
     }
 
     /// Paints what lies on the canvas, given where its own lowest cell lies from the canvas's.
-    pub fn paint(&self, lowest: [i64; 3], canvas: &mut Canvas, allowance: &Allowance) -> Result<(), Fault> {
+    pub fn paint(
+        &self,
+        lowest: [i64; 3],
+        canvas: &mut Canvas,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
         let lowest = lowest.map(i128::from);
-        let area = Extent { low: lowest, end: lowest.map(|low| low + i128::from(SIDE)) }.within(canvas.area());
-        let ids = if area.is_empty() { Vec::new() } else { canvas.learn(&self.palette)? };
+        let area = Extent {
+            low: lowest,
+            end: lowest.map(|low| low + i128::from(SIDE)),
+        }
+        .within(canvas.area());
+        let ids = if area.is_empty() {
+            Vec::new()
+        } else {
+            canvas.learn(&self.palette)?
+        };
         if ids.iter().all(|&id| id == 0) {
             return Ok(());
         }
         allowance.work(4 * SECTION_BLOCKS as u64)?;
         let blocks: [BlockId; SECTION_BLOCKS] = self.indexes().map(|index| ids[usize::from(index)]);
-        for start in area.with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1).cells() {
-            let first =
-                (0..3).fold(0, |at, axis| at * SIDE as usize + (i128::from(start[axis]) - lowest[axis]) as usize);
-            canvas.paint_row(start, &blocks[first..][..area.length(COLUMN) as usize], allowance)?;
+        for start in area
+            .with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1)
+            .cells()
+        {
+            let first = (0..3).fold(0, |at, axis| {
+                at * SIDE as usize + (i128::from(start[axis]) - lowest[axis]) as usize
+            });
+            canvas.paint_row(
+                start,
+                &blocks[first..][..area.length(COLUMN) as usize],
+                allowance,
+            )?;
         }
         Ok(())
     }

@@ -65,30 +65,49 @@ impl Region<'_> {
     }
 
     fn index_bits(&self) -> u32 {
-        self.block_state_palette.len().next_power_of_two().ilog2().max(2)
+        self.block_state_palette
+            .len()
+            .next_power_of_two()
+            .ilog2()
+            .max(2)
     }
 
     fn check_length(&self) -> Result<(), Fault> {
         let held = self.block_states.len() as u64 / 8;
-        let needed = volume(self.size()).saturating_mul(self.index_bits().into()).div_ceil(64);
+        let needed = volume(self.size())
+            .saturating_mul(self.index_bits().into())
+            .div_ceil(64);
         if held >= needed {
             return Ok(());
         }
         let (held, needed) = (grouped(held), grouped(needed));
-        Err(Fault::damaged(format_args!("its size calls for {needed} longs of block data, but it holds {held}")))
+        Err(Fault::damaged(format_args!(
+            "its size calls for {needed} longs of block data, but it holds {held}"
+        )))
     }
 }
 
 pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let litematic: Litematic = nbt.read()?;
-    if litematic.minecraft_data_version.is_some_and(|version| (1..FIRST_WITH_NAMED_STATES).contains(&version)) {
+    if litematic
+        .minecraft_data_version
+        .is_some_and(|version| (1..FIRST_WITH_NAMED_STATES).contains(&version))
+    {
         return Err(refusal::old_litematic());
     }
-    let regions = litematic.regions.iter().map(|(name, region)| (name, &region.0));
-    let regions: Vec<_> = regions.filter(|(_, region)| volume(region.size()) > 0).collect();
-    let in_region = |name: &str, fault: Fault| fault.in_part(format_args!("the region `{}`", clip(name)));
+    let regions = litematic
+        .regions
+        .iter()
+        .map(|(name, region)| (name, &region.0));
+    let regions: Vec<_> = regions
+        .filter(|(_, region)| volume(region.size()) > 0)
+        .collect();
+    let in_region =
+        |name: &str, fault: Fault| fault.in_part(format_args!("the region `{}`", clip(name)));
     for (name, region) in &regions {
-        region.check_length().map_err(|fault| in_region(name, fault))?;
+        region
+            .check_length()
+            .map_err(|fault| in_region(name, fault))?;
     }
     let (lowest, size) = enclosing_box(regions.iter().map(|(_, region)| *region))?;
     let allowance = request.allowance;
@@ -98,21 +117,45 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
         let corner = std::array::from_fn(|axis| (region.lowest()[axis] - lowest[axis]) as u32);
         let palette = legends.palette(&region.block_state_palette, allowance)?;
         let indexes = spanning_indexes(region.block_states, region.index_bits());
-        canvas.paint((corner, region.size()), &palette, indexes, allowance).map_err(|fault| in_region(name, fault))?;
+        canvas
+            .paint((corner, region.size()), &palette, indexes, allowance)
+            .map_err(|fault| in_region(name, fault))?;
     }
-    let offset = [COLUMN, LAYER, ROW].map(|axis| lowest[axis].clamp(i32::MIN.into(), i32::MAX.into()) as i32);
-    let (container, data_version) = (Container::Litematic(litematic.version), litematic.minecraft_data_version);
-    canvas.into_board(Provenance { container, data_version, offset }, None, legends.typos(), allowance)
+    let offset = [COLUMN, LAYER, ROW]
+        .map(|axis| lowest[axis].clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+    let (container, data_version) = (
+        Container::Litematic(litematic.version),
+        litematic.minecraft_data_version,
+    );
+    canvas.into_board(
+        Provenance {
+            container,
+            data_version,
+            offset,
+        },
+        None,
+        legends.typos(),
+        allowance,
+    )
 }
 
-fn enclosing_box<'a>(regions: impl Iterator<Item = &'a Region<'a>> + Clone) -> Result<([i64; 3], Cell), Fault> {
+fn enclosing_box<'a>(
+    regions: impl Iterator<Item = &'a Region<'a>> + Clone,
+) -> Result<([i64; 3], Cell), Fault> {
     let (mut lowest, mut size) = ([0; 3], [0; 3]);
     for axis in 0..3 {
         let start = regions.clone().map(|region| region.lowest()[axis]).min();
-        let end = regions.clone().map(|region| region.lowest()[axis] + i64::from(region.size()[axis])).max();
-        let (start, end) = start.zip(end).ok_or_else(|| Fault::new("it holds no blocks"))?;
+        let end = regions
+            .clone()
+            .map(|region| region.lowest()[axis] + i64::from(region.size()[axis]))
+            .max();
+        let (start, end) = start
+            .zip(end)
+            .ok_or_else(|| Fault::new("it holds no blocks"))?;
         if end - start > MAX_SIDE.into() {
-            return Err(Fault::new("it is too large: its regions lie further apart than a board reaches"));
+            return Err(Fault::new(
+                "it is too large: its regions lie further apart than a board reaches",
+            ));
         }
         (lowest[axis], size[axis]) = (start, (end - start) as u32);
     }

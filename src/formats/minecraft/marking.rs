@@ -42,7 +42,8 @@ impl Masks {
     /// A bit for each quality, in their order.
     fn qualities(block: &Block) -> u8 {
         let marks = block.piece.is_some() || !block.zones.is_empty() || block.traits.has_faces();
-        let [wall, holds, bars] = [WALL, FLOOR | HOLDS_ANY, BARS_MOBS].map(|flags| block.traits.has(flags));
+        let [wall, holds, bars] =
+            [WALL, FLOOR | HOLDS_ANY, BARS_MOBS].map(|flags| block.traits.has(flags));
         u8::from(wall) | u8::from(holds) << 1 | u8::from(bars) << 2 | u8::from(marks) << 3
     }
 
@@ -50,10 +51,24 @@ impl Masks {
         let bytes = segment.map(|id| qualities[usize::from(id)]);
         // The product gathers the lowest bits of eight bytes in its highest byte.
         let gather = |eight: &[u8; 8], bit: u32| {
-            (u64::from_le_bytes(*eight) >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            (u64::from_le_bytes(*eight) >> bit & 0x0101_0101_0101_0101)
+                .wrapping_mul(0x0102_0408_1020_4080)
+                >> 56
         };
-        let mask = |bit: u32| bytes.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight, bit));
-        Self { walls: mask(0), holding: mask(1), barring: mask(2), marking: mask(3) }
+        let mask = |bit: u32| {
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .rev()
+                .fold(0, |mask, eight| mask << 8 | gather(eight, bit))
+        };
+        Self {
+            walls: mask(0),
+            holding: mask(1),
+            barring: mask(2),
+            marking: mask(3),
+        }
     }
 }
 
@@ -74,11 +89,18 @@ impl Canvas {
 
     fn marks(&self, masks: &[Masks], allowance: &Allowance) -> Result<Marks, Fault> {
         let mut marks = Marks::default();
-        for (word, &place) in self.places.iter().enumerate().filter(|(_, place)| masks[**place as usize].marking != 0) {
+        for (word, &place) in self
+            .places
+            .iter()
+            .enumerate()
+            .filter(|(_, place)| masks[**place as usize].marking != 0)
+        {
             let first = self.first_cell(word);
             for bit in set_bit_indices(masks[place as usize].marking) {
-                let (id, cell) =
-                    (self.segments[place as usize][bit as usize], [first[LAYER], first[ROW], first[COLUMN] + bit]);
+                let (id, cell) = (
+                    self.segments[place as usize][bit as usize],
+                    [first[LAYER], first[ROW], first[COLUMN] + bit],
+                );
                 let block = &self.palette[usize::from(id)];
                 allowance.work(MARK_STEPS * (1 + block.zones.len() as u64))?;
                 if let Some(piece) = block.piece {
@@ -103,39 +125,55 @@ impl Canvas {
 
     /// `spawnable`, `floor-spots` and `wall-spots`. Only the cells that touch a block which could hold something, and
     /// that are not barred themselves, are looked at one by one.
-    fn spots(&self, masks: &[Masks], inside: Inside, allowance: &Allowance) -> Result<[Bits; 3], Fault> {
+    fn spots(
+        &self,
+        masks: &[Masks],
+        inside: Inside,
+        allowance: &Allowance,
+    ) -> Result<[Bits; 3], Fault> {
         let [layer, row, _] = self.missing.pitch().map(|pitch| pitch as usize / 64);
-        let masks_at = |word: usize| self.places.get(word).map_or(Masks::default(), |&place| masks[place as usize]);
+        let masks_at = |word: usize| {
+            self.places
+                .get(word)
+                .map_or(Masks::default(), |&place| masks[place as usize])
+        };
         let mut zones = [(); 3].map(|()| Bits::from_words(self.area(), vec![0; self.places.len()]));
-        let [mobs, floors, walls] = zones.each_mut().map(|zone| zone.words_mut().par_chunks_mut(layer));
-        mobs.zip(floors).zip(walls).enumerate().try_for_each(|(number, ((mobs, floors), walls))| {
-            let mut looked_at = 0;
-            for (at, word) in (number * layer..(number + 1) * layer).enumerate() {
-                let holding = |offset: usize| masks_at(word.wrapping_add(offset)).holding;
-                let (own, before) = (holding(0), |words: usize| holding(words.wrapping_neg()));
-                let touching = before(layer)
-                    | before(row)
-                    | holding(row)
-                    | own << 1
-                    | own >> 1
-                    | before(1) >> 63
-                    | holding(1) << 63;
-                let candidates = touching & !masks_at(word).barring & !self.missing.words()[word];
-                if candidates == 0 {
-                    continue;
+        let [mobs, floors, walls] = zones
+            .each_mut()
+            .map(|zone| zone.words_mut().par_chunks_mut(layer));
+        mobs.zip(floors).zip(walls).enumerate().try_for_each(
+            |(number, ((mobs, floors), walls))| {
+                let mut looked_at = 0;
+                for (at, word) in (number * layer..(number + 1) * layer).enumerate() {
+                    let holding = |offset: usize| masks_at(word.wrapping_add(offset)).holding;
+                    let (own, before) = (holding(0), |words: usize| holding(words.wrapping_neg()));
+                    let touching = before(layer)
+                        | before(row)
+                        | holding(row)
+                        | own << 1
+                        | own >> 1
+                        | before(1) >> 63
+                        | holding(1) << 63;
+                    let candidates =
+                        touching & !masks_at(word).barring & !self.missing.words()[word];
+                    if candidates == 0 {
+                        continue;
+                    }
+                    let first = self.first_cell(word);
+                    let columns = inside(first[LAYER], first[ROW]);
+                    for bit in set_bit_indices(candidates)
+                        .filter(|bit| columns.contains(&(first[COLUMN] + bit)))
+                    {
+                        let cell = [first[LAYER], first[ROW], first[COLUMN] + bit];
+                        mobs[at] |= u64::from(self.is_spawnable(cell)) << bit;
+                        floors[at] |= u64::from(self.is_floor_spot(cell)) << bit;
+                        walls[at] |= u64::from(self.is_wall_spot(cell)) << bit;
+                        looked_at += 1;
+                    }
                 }
-                let first = self.first_cell(word);
-                let columns = inside(first[LAYER], first[ROW]);
-                for bit in set_bit_indices(candidates).filter(|bit| columns.contains(&(first[COLUMN] + bit))) {
-                    let cell = [first[LAYER], first[ROW], first[COLUMN] + bit];
-                    mobs[at] |= u64::from(self.is_spawnable(cell)) << bit;
-                    floors[at] |= u64::from(self.is_floor_spot(cell)) << bit;
-                    walls[at] |= u64::from(self.is_wall_spot(cell)) << bit;
-                    looked_at += 1;
-                }
-            }
-            allowance.work(SPOT_STEPS * looked_at + 4 * layer as u64)
-        })?;
+                allowance.work(SPOT_STEPS * looked_at + 4 * layer as u64)
+            },
+        )?;
         Ok(zones)
     }
 
@@ -149,24 +187,63 @@ impl Canvas {
     ) -> Result<ImportedBoard, Fault> {
         let size = self.area().end;
         let qualities: Vec<u8> = self.palette.iter().map(Masks::qualities).collect();
-        let masks: Vec<Masks> = self.segments.par_iter().map(|segment| Masks::of(segment, &qualities)).collect();
+        let masks: Vec<Masks> = self
+            .segments
+            .par_iter()
+            .map(|segment| Masks::of(segment, &qualities))
+            .collect();
         let mut walls = self.missing.clone();
-        walls.words_mut().iter_mut().zip(&self.places).for_each(|(word, &place)| *word |= masks[place as usize].walls);
+        walls
+            .words_mut()
+            .iter_mut()
+            .zip(&self.places)
+            .for_each(|(word, &place)| *word |= masks[place as usize].walls);
         let spots = self.spots(&masks, inside.unwrap_or(&|_, _| 0..size[COLUMN]), allowance)?;
-        let Marks { pieces, zones, faces } = self.marks(&masks, allowance)?;
-        let of_pack = ["spawnable", "floor-spots", "wall-spots"].map(Marking::OfPack).into_iter().zip(spots);
-        let zones = zones.into_iter().map(|(legend, cells)| (Marking::Zone(legend), cells));
-        let markings = [(Marking::Walls, walls)].into_iter().chain(of_pack).chain(zones);
-        let pieces = pieces.into_iter().map(|(piece, cells)| Pieces::new(piece, cells));
+        let Marks {
+            pieces,
+            zones,
+            faces,
+        } = self.marks(&masks, allowance)?;
+        let of_pack = ["spawnable", "floor-spots", "wall-spots"]
+            .map(Marking::OfPack)
+            .into_iter()
+            .zip(spots);
+        let zones = zones
+            .into_iter()
+            .map(|(legend, cells)| (Marking::Zone(legend), cells));
+        let markings = [(Marking::Walls, walls)]
+            .into_iter()
+            .chain(of_pack)
+            .chain(zones);
+        let pieces = pieces
+            .into_iter()
+            .map(|(piece, cells)| Pieces::new(piece, cells));
         warnings.extend(unknown_blocks(
-            &self.palette.iter().filter(|block| block.is_unknown).map(|block| &*block.name).collect(),
+            &self
+                .palette
+                .iter()
+                .filter(|block| block.is_unknown)
+                .map(|block| &*block.name)
+                .collect(),
         ));
         Ok(ImportedBoard {
             size,
-            markings: markings.map(|(marking, cells)| (marking, Cells::Bits(cells))).collect(),
+            markings: markings
+                .map(|(marking, cells)| (marking, Cells::Bits(cells)))
+                .collect(),
             pieces: pieces.collect(),
-            faces: LightFaces { sides: self.palette.iter().map(|block| block.traits.sides()).collect(), cells: faces },
-            build: Some(Rc::new(Build { canvas: self, provenance })),
+            faces: LightFaces {
+                sides: self
+                    .palette
+                    .iter()
+                    .map(|block| block.traits.sides())
+                    .collect(),
+                cells: faces,
+            },
+            build: Some(Rc::new(Build {
+                canvas: self,
+                provenance,
+            })),
             warnings,
             ..ImportedBoard::default()
         })
@@ -174,13 +251,30 @@ impl Canvas {
 }
 
 fn unknown_blocks(names: &BTreeSet<&str>) -> Option<Fault> {
-    let spell = |name: &str| format!("{}{}", if name.contains(':') { "" } else { "minecraft:" }, clip(name));
+    let spell = |name: &str| {
+        format!(
+            "{}{}",
+            if name.contains(':') { "" } else { "minecraft:" },
+            clip(name)
+        )
+    };
     let example = spell(names.first()?);
-    let mut shown: Vec<_> = names.iter().take(UNKNOWN_BLOCKS_NAMED).map(|name| format!("`{}`", spell(name))).collect();
+    let mut shown: Vec<_> = names
+        .iter()
+        .take(UNKNOWN_BLOCKS_NAMED)
+        .map(|name| format!("`{}`", spell(name)))
+        .collect();
     if names.len() > shown.len() {
-        shown.push(format!("{} more", grouped((names.len() - shown.len()) as u64)));
+        shown.push(format!(
+            "{} more",
+            grouped((names.len() - shown.len()) as u64)
+        ));
     }
-    let message = format!("it has {}: {}", plural(names.len() as u64, "unknown block"), listed(&shown, "and"));
+    let message = format!(
+        "it has {}: {}",
+        plural(names.len() as u64, "unknown block"),
+        listed(&shown, "and")
+    );
     Some(Fault::new(message).help(format!(
         "each is taken as a wall that mobs can spawn on. A legend says otherwise: `legend \"{example}\" open`, \
          or `wall`, or a kind that shines"

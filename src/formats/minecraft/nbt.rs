@@ -27,7 +27,11 @@ pub struct Nbt<'a>(&'a [u8]);
 
 impl<'a> Nbt<'a> {
     pub fn check(bytes: &'a [u8], allowance: &Allowance) -> Result<Self, Fault> {
-        let mut check = Check { bytes, at: 0, allowance };
+        let mut check = Check {
+            bytes,
+            at: 0,
+            allowance,
+        };
         if check.take(1)? != [COMPOUND] {
             return Err(Fault::damaged("it does not hold Minecraft's NBT data"));
         }
@@ -51,14 +55,20 @@ struct Check<'a, 'b> {
 impl<'a> Check<'a, '_> {
     fn take(&mut self, length: usize) -> Result<&'a [u8], Fault> {
         let taken = self.bytes[self.at..].get(..length).ok_or_else(|| {
-            Fault::cut_off(format_args!("its NBT data ends inside the value at byte {}", grouped(self.at as u64)))
+            Fault::cut_off(format_args!(
+                "its NBT data ends inside the value at byte {}",
+                grouped(self.at as u64)
+            ))
         })?;
         self.at += length;
         Ok(taken)
     }
 
     fn number(&mut self, width: usize) -> Result<usize, Fault> {
-        Ok(self.take(width)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Ok(self
+            .take(width)?
+            .iter()
+            .fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
     fn array(&mut self, length_width: usize, item_width: usize) -> Result<(), Fault> {
@@ -67,7 +77,10 @@ impl<'a> Check<'a, '_> {
     }
 
     fn damaged(&self, what: &str) -> Fault {
-        Fault::damaged(format_args!("its NBT data has {what} at byte {}", grouped(self.at as u64)))
+        Fault::damaged(format_args!(
+            "its NBT data has {what} at byte {}",
+            grouped(self.at as u64)
+        ))
     }
 
     fn value(&mut self, tag: u8, depth: usize) -> Result<(), Fault> {
@@ -126,5 +139,9 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for CompoundVisitor<T> {
 
 /// The numbers of a long array that was read as bytes.
 pub fn longs(bytes: &[u8]) -> impl Iterator<Item = u64> {
-    bytes.as_chunks().0.iter().map(|&long| u64::from_be_bytes(long))
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&long| u64::from_be_bytes(long))
 }

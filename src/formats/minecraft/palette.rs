@@ -36,10 +36,18 @@ impl Block {
 
     fn natural(name: &str, known: Option<Traits>) -> Self {
         let mut traits = known.unwrap_or(Traits::UNKNOWN);
-        let piece = (traits.light > 0)
-            .then(|| Piece::Light { kind: blocks::kind(name, traits.has(WALL)), level: traits.light });
+        let piece = (traits.light > 0).then(|| Piece::Light {
+            kind: blocks::kind(name, traits.has(WALL)),
+            level: traits.light,
+        });
         traits.flags &= if piece.is_some() { !WALL } else { !0 };
-        Self { name: name.into(), traits, piece, zones: Vec::new(), is_unknown: known.is_none() }
+        Self {
+            name: name.into(),
+            traits,
+            piece,
+            zones: Vec::new(),
+            is_unknown: known.is_none(),
+        }
     }
 }
 
@@ -65,7 +73,9 @@ impl<'a> BlockLegends<'a> {
     pub fn new(legends: &[Legend<'a>]) -> Self {
         let mut sorted = Self::default();
         for (index, legend) in legends.iter().enumerate() {
-            let Some(text) = legend.matcher.name() else { continue };
+            let Some(text) = legend.matcher.name() else {
+                continue;
+            };
             let (state, (is_seen, fits)) = (State::parse(text), Default::default());
             let list = if state.name.contains('*') {
                 &mut sorted.with_wildcards
@@ -73,37 +83,74 @@ impl<'a> BlockLegends<'a> {
                 sorted.by_block.entry(state.name).or_default()
             };
             let is_for_the_game = text.starts_with("minecraft:");
-            list.push(BlockLegend { index, meaning: legend.meaning, state, is_for_the_game, is_seen, fits });
+            list.push(BlockLegend {
+                index,
+                meaning: legend.meaning,
+                state,
+                is_for_the_game,
+                is_seen,
+                fits,
+            });
         }
         sorted
     }
 
     pub fn palette(&self, states: &[State], allowance: &Allowance) -> Result<Vec<Block>, Fault> {
-        states.iter().map(|state| self.block(state, allowance)).collect()
+        states
+            .iter()
+            .map(|state| self.block(state, allowance))
+            .collect()
     }
 
     pub fn block(&self, state: &State, allowance: &Allowance) -> Result<Block, Fault> {
         let named = self.by_block.get(state.name).map_or(&[][..], Vec::as_slice);
-        let patterns: usize =
-            self.with_wildcards.iter().map(|legend| legend.state.name.len() * state.name.len() / 8).sum();
-        allowance.work(LOOK_UP_STEPS * (1 + named.len() + self.with_wildcards.len()) as u64 + patterns as u64)?;
+        let patterns: usize = self
+            .with_wildcards
+            .iter()
+            .map(|legend| legend.state.name.len() * state.name.len() / 8)
+            .sum();
+        allowance.work(
+            LOOK_UP_STEPS * (1 + named.len() + self.with_wildcards.len()) as u64 + patterns as u64,
+        )?;
         let matches = |legend: &&BlockLegend| {
-            !(legend.is_for_the_game && state.name.contains(':')) && matches_wildcards(legend.state.name, state.name)
+            !(legend.is_for_the_game && state.name.contains(':'))
+                && matches_wildcards(legend.state.name, state.name)
         };
-        let mut legends: Vec<&BlockLegend> = named.iter().chain(self.with_wildcards.iter().filter(matches)).collect();
+        let mut legends: Vec<&BlockLegend> = named
+            .iter()
+            .chain(self.with_wildcards.iter().filter(matches))
+            .collect();
         legends.sort_by_key(|legend| legend.index);
-        allowance.allocate((size_of::<Block>() + state.name.len() + size_of::<usize>() * legends.len()) as u64)?;
+        allowance.allocate(
+            (size_of::<Block>() + state.name.len() + size_of::<usize>() * legends.len()) as u64,
+        )?;
         let known = blocks::traits(state);
         let mut block = Block::natural(state.name, known);
         let value = |property: &str| {
-            state.properties.get(property).copied().or_else(|| blocks::entry(state.name)?.0.default_of(property))
+            state
+                .properties
+                .get(property)
+                .copied()
+                .or_else(|| blocks::entry(state.name)?.0.default_of(property))
         };
         for legend in legends {
             legend.is_seen.store(true, Relaxed);
             // A mod's block in its default state may be saved without its properties, and the table does not know them.
-            let has_all = legend.state.properties.keys().all(|property| value(property).is_some());
-            legend.fits.fetch_or(has_all || (known.is_none() && state.properties.is_empty()), Relaxed);
-            if legend.state.properties.iter().all(|(property, wanted)| value(property) == Some(wanted)) {
+            let has_all = legend
+                .state
+                .properties
+                .keys()
+                .all(|property| value(property).is_some());
+            legend.fits.fetch_or(
+                has_all || (known.is_none() && state.properties.is_empty()),
+                Relaxed,
+            );
+            if legend
+                .state
+                .properties
+                .iter()
+                .all(|(property, wanted)| value(property) == Some(wanted))
+            {
                 legend.apply(&mut block, known);
             }
         }
@@ -115,27 +162,60 @@ impl<'a> BlockLegends<'a> {
         let all = self.by_block.values().flatten().chain(&self.with_wildcards);
         let mut idle: Vec<_> = all.filter(|legend| !legend.fits.load(Relaxed)).collect();
         idle.sort_by_key(|legend| legend.index);
-        idle.into_iter().take(MOST_COMPARED).filter_map(BlockLegend::typo).collect()
+        idle.into_iter()
+            .take(MOST_COMPARED)
+            .filter_map(BlockLegend::typo)
+            .collect()
     }
 }
 
 impl BlockLegend<'_> {
     /// `known` is what the table says of the block.
     fn apply(&self, block: &mut Block, known: Option<Traits>) {
-        let (own, faces) = (known.unwrap_or(Traits { flags: 0, ..Traits::AIR }), [0; 6]);
+        let (own, faces) = (
+            known.unwrap_or(Traits {
+                flags: 0,
+                ..Traits::AIR
+            }),
+            [0; 6],
+        );
         (block.traits, block.piece) = match self.meaning {
             Meaning::Zone => return block.zones.push(self.index),
             Meaning::Wall => {
                 // An unknown block that is called a wall is taken for a whole cube.
-                let cube = Traits { flags: Traits::UNKNOWN.flags | BARS_MOBS, spider: 0x1FF << 9, ..Traits::UNKNOWN };
+                let cube = Traits {
+                    flags: Traits::UNKNOWN.flags | BARS_MOBS,
+                    spider: 0x1FF << 9,
+                    ..Traits::UNKNOWN
+                };
                 let Traits { flags, spider, .. } = known.unwrap_or(cube);
                 let flags = (flags | WALL | STOPS_FEET) & !GIVES_WAY;
-                (Traits { light: 0, flags, spider: spider | Traits::UNDER_SPIDER, faces }, None)
+                (
+                    Traits {
+                        light: 0,
+                        flags,
+                        spider: spider | Traits::UNDER_SPIDER,
+                        faces,
+                    },
+                    None,
+                )
             }
-            Meaning::Open => (Traits { flags: own.flags & !WALL, faces, ..own }, None),
-            Meaning::Piece => {
-                (Traits { flags: own.flags & !(WALL | GIVES_WAY), faces, ..own }, Some(Piece::Legend(self.index)))
-            }
+            Meaning::Open => (
+                Traits {
+                    flags: own.flags & !WALL,
+                    faces,
+                    ..own
+                },
+                None,
+            ),
+            Meaning::Piece => (
+                Traits {
+                    flags: own.flags & !(WALL | GIVES_WAY),
+                    faces,
+                    ..own
+                },
+                Some(Piece::Legend(self.index)),
+            ),
         };
         block.is_unknown = false;
     }
@@ -143,20 +223,38 @@ impl BlockLegend<'_> {
     fn typo(&self) -> Option<Fault> {
         let name = clip(self.state.name);
         if self.is_seen.load(Relaxed) {
-            let properties = self.state.properties.keys().copied().collect::<Vec<_>>().join(",");
-            let warning = Fault::new(format!("no `{name}` in it has the properties `{}`", clip(&properties)));
+            let properties = self
+                .state
+                .properties
+                .keys()
+                .copied()
+                .collect::<Vec<_>>()
+                .join(",");
+            let warning = Fault::new(format!(
+                "no `{name}` in it has the properties `{}`",
+                clip(&properties)
+            ));
             return Some(warning.help("the game's debug screen, F3, shows a block's properties"));
         }
         if name.starts_with('#') {
-            let warning = Fault::new(format!("`{name}` is a tag, and a legend matches only the names of blocks"));
-            return Some(warning.help("`*` stands for any part of a name, as in `legend \"*_slab\"`"));
+            let warning = Fault::new(format!(
+                "`{name}` is a tag, and a legend matches only the names of blocks"
+            ));
+            return Some(
+                warning.help("`*` stands for any part of a name, as in `legend \"*_slab\"`"),
+            );
         }
         if let Some(new) = blocks::renamed(self.state.name) {
-            let warning = Fault::new(format!("no block in it is called `{name}`, which is a former name of `{new}`"));
+            let warning = Fault::new(format!(
+                "no block in it is called `{name}`, which is a former name of `{new}`"
+            ));
             return Some(warning.help(format!("write `legend \"{new}\"`")));
         }
-        let near =
-            nearest(self.state.name, blocks::names()).filter(|near| *near != self.state.name && !name.contains('*'))?;
-        Some(Fault::new(format!("no block is called `{name}`")).help(format!("did you mean `legend \"{near}\"`?")))
+        let near = nearest(self.state.name, blocks::names())
+            .filter(|near| *near != self.state.name && !name.contains('*'))?;
+        Some(
+            Fault::new(format!("no block is called `{name}`"))
+                .help(format!("did you mean `legend \"{near}\"`?")),
+        )
     }
 }

@@ -13,7 +13,8 @@ pub fn old_litematic() -> Fault {
         .help("load it in a current Litematica, paste it, and save it again")
 }
 
-pub const UPGRADE_WORLD: &str = "open a copy of the world in Minecraft 1.18 or later, with Edit, then Optimize World";
+pub const UPGRADE_WORLD: &str =
+    "open a copy of the world in Minecraft 1.18 or later, with Edit, then Optimize World";
 
 pub fn old_world() -> Fault {
     Fault::new("it is from a world older than Minecraft 1.18").help(UPGRADE_WORLD)

@@ -28,8 +28,15 @@ struct Packed<'a> {
 
 /// The x and z in a name such as `r.0.-1.mca`.
 pub fn region_named(name: &str) -> Option<[i64; 2]> {
-    let mut parts = name.rsplit('.').skip(1).map(|part| part.parse::<i32>().ok().map(i64::from));
-    parts.next().flatten().zip(parts.next().flatten()).map(|(z, x)| [x, z])
+    let mut parts = name
+        .rsplit('.')
+        .skip(1)
+        .map(|part| part.parse::<i32>().ok().map(i64::from));
+    parts
+        .next()
+        .flatten()
+        .zip(parts.next().flatten())
+        .map(|(z, x)| [x, z])
 }
 
 /// Those of the chunks at `places` that a region has. One that cannot be read spoils only itself.
@@ -39,7 +46,9 @@ pub fn read_chunks(
     legends: &BlockLegends,
     request: &mut Request,
 ) -> Result<Vec<(Place, Chunk)>, Fault> {
-    let found = places.iter().filter_map(|&place| Some((place, find_chunk(file, place, request).transpose()?)));
+    let found = places
+        .iter()
+        .filter_map(|&place| Some((place, find_chunk(file, place, request).transpose()?)));
     let (found, allowance) = (found.collect::<Vec<_>>(), request.allowance);
     let read = |(place, packed): (Place, Result<Packed, Fault>)| match packed
         .and_then(|packed| Chunk::read(packed.scheme, &packed.bytes, legends, allowance))
@@ -47,13 +56,26 @@ pub fn read_chunks(
         Err(fault) if fault.is_limit => Err(fault),
         chunk => Ok((place, chunk.unwrap_or_else(Chunk::Damaged))),
     };
-    found.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+    found
+        .into_par_iter()
+        .map(read)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
-fn find_chunk<'a>(file: &'a File, place: Place, request: &mut Request) -> Result<Option<Packed<'a>>, Fault> {
+fn find_chunk<'a>(
+    file: &'a File,
+    place: Place,
+    request: &mut Request,
+) -> Result<Option<Packed<'a>>, Fault> {
     match file.bytes.len() {
         0 => return Ok(None),
-        1..HEADER => return Err(Fault::cut_off("it ends inside the 8 KiB table that a region starts with")),
+        1..HEADER => {
+            return Err(Fault::cut_off(
+                "it ends inside the 8 KiB table that a region starts with",
+            ));
+        }
         _ => {}
     }
     let [x, z] = place.map(|part| part.rem_euclid(CHUNKS_A_SIDE));
@@ -66,13 +88,30 @@ fn find_chunk<'a>(file: &'a File, place: Place, request: &mut Request) -> Result
     }
     let cut_off = || {
         let (start, end) = (grouped(start as u64), grouped(file.bytes.len() as u64));
-        Fault::cut_off(format_args!("the data at byte {start} runs past the file's end at byte {end}"))
+        Fault::cut_off(format_args!(
+            "the data at byte {start} runs past the file's end at byte {end}"
+        ))
     };
-    let (length, rest) = file.bytes.get(start..).and_then(<[u8]>::split_first_chunk).ok_or_else(cut_off)?;
-    let stored = rest.get(..u32::from_be_bytes(*length) as usize).ok_or_else(cut_off)?;
-    let (&scheme, bytes) = stored.split_first().ok_or_else(|| Fault::damaged("a chunk's length is 0"))?;
-    let bytes = if scheme & EXTERNAL == 0 { bytes.into() } else { read_external(file, [x, z], request)?.into() };
-    Ok(Some(Packed { scheme: scheme & !EXTERNAL, bytes }))
+    let (length, rest) = file
+        .bytes
+        .get(start..)
+        .and_then(<[u8]>::split_first_chunk)
+        .ok_or_else(cut_off)?;
+    let stored = rest
+        .get(..u32::from_be_bytes(*length) as usize)
+        .ok_or_else(cut_off)?;
+    let (&scheme, bytes) = stored
+        .split_first()
+        .ok_or_else(|| Fault::damaged("a chunk's length is 0"))?;
+    let bytes = if scheme & EXTERNAL == 0 {
+        bytes.into()
+    } else {
+        read_external(file, [x, z], request)?.into()
+    };
+    Ok(Some(Packed {
+        scheme: scheme & !EXTERNAL,
+        bytes,
+    }))
 }
 
 /// Such a file is named for the chunk's place in the world, which only the region's name tells.
@@ -82,10 +121,13 @@ fn read_external(file: &File, in_region: Place, request: &mut Request) -> Result
             .help("give the region its own name back, such as r.0.-1.mca")
     })?;
     let [x, z] = [0, 1].map(|axis| region[axis] * CHUNKS_A_SIDE + in_region[axis]);
-    let external = request.host.read_beside(&file.name, &format!("c.{x}.{z}.mcc")).map_err(|message| {
-        Fault::new(format!("it is in a file of its own, and scene {message}"))
-            .help("a very large chunk has a .mcc file of its own: copy it with the region")
-    })?;
+    let external = request
+        .host
+        .read_beside(&file.name, &format!("c.{x}.{z}.mcc"))
+        .map_err(|message| {
+            Fault::new(format!("it is in a file of its own, and scene {message}"))
+                .help("a very large chunk has a .mcc file of its own: copy it with the region")
+        })?;
     request.allowance.allocate(external.bytes.len() as u64)?;
     Ok(external.bytes)
 }

@@ -28,14 +28,20 @@ impl Selection {
             Self::Sphere { centre, radius } => {
                 [-radius, radius].map(|offset| centre.map(|at| at.saturating_add(offset)))
             }
-            Self::Box([a, b]) => {
-                [i64::min, i64::max].map(|pick| [LAYER, ROW, COLUMN].map(|axis| pick(a[axis], b[axis])))
-            }
+            Self::Box([a, b]) => [i64::min, i64::max]
+                .map(|pick| [LAYER, ROW, COLUMN].map(|axis| pick(a[axis], b[axis]))),
         };
-        if corners.as_flattened().iter().all(|at| (-FURTHEST..=FURTHEST).contains(at)) {
+        if corners
+            .as_flattened()
+            .iter()
+            .all(|at| (-FURTHEST..=FURTHEST).contains(at))
+        {
             return Ok(corners);
         }
-        Err(Fault::new("the part asked for goes far beyond the edge of any world").help("a world ends at 30,000,000"))
+        Err(
+            Fault::new("the part asked for goes far beyond the edge of any world")
+                .help("a world ends at 30,000,000"),
+        )
     }
 
     /// The columns that it has in one row. `corners` has let it pass.
@@ -45,11 +51,17 @@ impl Selection {
                 let left = i128::from(radius).pow(2)
                     - i128::from(layer - centre[LAYER]).pow(2)
                     - i128::from(row - centre[ROW]).pow(2);
-                left.checked_isqrt().map_or(0..0, |half| centre[COLUMN] - half as i64..centre[COLUMN] + half as i64 + 1)
+                left.checked_isqrt().map_or(0..0, |half| {
+                    centre[COLUMN] - half as i64..centre[COLUMN] + half as i64 + 1
+                })
             }
             Self::Box([a, b]) => {
                 let range = |axis: usize| a[axis].min(b[axis])..a[axis].max(b[axis]) + 1;
-                if range(LAYER).contains(&layer) && range(ROW).contains(&row) { range(COLUMN) } else { 0..0 }
+                if range(LAYER).contains(&layer) && range(ROW).contains(&row) {
+                    range(COLUMN)
+                } else {
+                    0..0
+                }
             }
         }
     }
@@ -57,7 +69,10 @@ impl Selection {
     /// Whether some of it lies in a chunk.
     pub(super) fn meets(self, [x, z]: Place) -> bool {
         let (Self::Sphere { centre: inner, .. } | Self::Box([inner, _])) = self;
-        let columns = self.columns(inner[LAYER], inner[ROW].clamp(z * SIDE, z * SIDE + SIDE - 1));
+        let columns = self.columns(
+            inner[LAYER],
+            inner[ROW].clamp(z * SIDE, z * SIDE + SIDE - 1),
+        );
         !columns.is_empty() && columns.start < (x + 1) * SIDE && x * SIDE < columns.end
     }
 }

@@ -65,13 +65,22 @@ struct Metadata {
 impl Origin<'_> {
     /// Before version 3, `Offset` is the build's place in the world, and WorldEdit keeps its own offset apart.
     fn provenance(&self, version: i32) -> Provenance {
-        let offset: Vec<i32> = self.offset.iter().flat_map(|offset| offset.0.iter()).take(3).collect();
+        let offset: Vec<i32> = self
+            .offset
+            .iter()
+            .flat_map(|offset| offset.0.iter())
+            .take(3)
+            .collect();
         let offset = match (&offset[..], &self.metadata) {
             (&[x, y, z], _) if version >= 3 => [x, y, z],
             (_, Some(Compound(Metadata { x, y, z }))) if version < 3 => [*x, *y, *z],
             _ => [0; 3],
         };
-        Provenance { container: Container::Sponge(version), data_version: self.data_version, offset }
+        Provenance {
+            container: Container::Sponge(version),
+            data_version: self.data_version,
+            offset,
+        }
     }
 }
 
@@ -88,19 +97,32 @@ pub fn read_flat(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Faul
 }
 
 pub fn read_nested(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
-    let origin = nbt.read::<Nest<Origin>>().map(|nest| nest.schematic.0).unwrap_or_default();
+    let origin = nbt
+        .read::<Nest<Origin>>()
+        .map(|nest| nest.schematic.0)
+        .unwrap_or_default();
     draw(nbt.read::<Nest<Schematic>>()?.schematic.0, &origin, request)
 }
 
-fn draw(schematic: Schematic, origin: &Origin, request: &mut Request) -> Result<ImportedBoard, Fault> {
+fn draw(
+    schematic: Schematic,
+    origin: &Origin,
+    request: &mut Request,
+) -> Result<ImportedBoard, Fault> {
     if schematic.version > NEWEST_VERSION {
-        return Err(Fault::new(format!("it is a Sponge schematic of version {}", schematic.version))
-            .help("save it in version 2 or 3"));
+        return Err(Fault::new(format!(
+            "it is a Sponge schematic of version {}",
+            schematic.version
+        ))
+        .help("save it in version 2 or 3"));
     }
-    let size = [schematic.height, schematic.length, schematic.width].map(|side| side.cast_unsigned().into());
+    let size = [schematic.height, schematic.length, schematic.width]
+        .map(|side| side.cast_unsigned().into());
     let provenance = origin.provenance(schematic.version);
     let (ids, data) = match (schematic.blocks, schematic.palette, schematic.block_data) {
-        (Some(Compound(Blocks { palette, data })), ..) | (None, Some(palette), Some(data)) => (palette, data),
+        (Some(Compound(Blocks { palette, data })), ..) | (None, Some(palette), Some(data)) => {
+            (palette, data)
+        }
         (None, None, Some(_)) => return Err(Fault::damaged("it has no palette")),
         (None, _, None) => return Err(Fault::new("it holds no blocks")),
     };
@@ -109,7 +131,9 @@ fn draw(schematic: Schematic, origin: &Origin, request: &mut Request) -> Result<
     if held != volume(size) {
         let [height, length, width] = size;
         let held = plural(held, "block");
-        return Err(Fault::damaged(format_args!("its size is {width} x {height} x {length}, but it holds {held}")));
+        return Err(Fault::damaged(format_args!(
+            "its size is {width} x {height} x {length}, but it holds {held}"
+        )));
     }
     if held == 0 {
         return Err(Fault::new("it holds no blocks"));
@@ -132,7 +156,10 @@ fn draw(schematic: Schematic, origin: &Origin, request: &mut Request) -> Result<
 fn index_of_id(ids: &Ids, allowance: &Allowance) -> Result<Vec<usize>, Fault> {
     let largest = ids.values().copied().max().unwrap_or(0);
     if largest > LARGEST_ID {
-        return Err(Fault::damaged(format_args!("its palette has the number {}", grouped(largest.into()))));
+        return Err(Fault::damaged(format_args!(
+            "its palette has the number {}",
+            grouped(largest.into())
+        )));
     }
     allowance.allocate(u64::from(largest) * size_of::<usize>() as u64)?;
     let mut indexes = vec![usize::MAX; largest as usize + 1];
@@ -145,5 +172,6 @@ fn index_of_id(ids: &Ids, allowance: &Allowance) -> Result<Vec<usize>, Fault> {
 /// Seven bits a byte, lowest first. A number that is too large saturates, and is then in no palette.
 fn varints(data: &[u8]) -> impl Iterator<Item = usize> {
     let add = |number: usize, byte: &u8| number.saturating_mul(0x80) | usize::from(byte & 0x7F);
-    data.split_inclusive(|&byte| byte < 0x80).map(move |bytes| bytes.iter().rev().fold(0, add))
+    data.split_inclusive(|&byte| byte < 0x80)
+        .map(move |bytes| bytes.iter().rev().fold(0, add))
 }

@@ -7,8 +7,12 @@ use crate::engine::grid::Cell;
 pub const BELOW: [i32; 3] = [-1, 0, 0];
 pub const ABOVE: [i32; 3] = [1, 0, 0];
 /// Each way that a torch on a wall can face, and where that wall is.
-pub const WALL_FACINGS: [(&str, [i32; 3]); 4] =
-    [("north", [0, 1, 0]), ("south", [0, -1, 0]), ("west", [0, 0, 1]), ("east", [0, 0, -1])];
+pub const WALL_FACINGS: [(&str, [i32; 3]); 4] = [
+    ("north", [0, 1, 0]),
+    ("south", [0, -1, 0]),
+    ("west", [0, 0, 1]),
+    ("east", [0, 0, -1]),
+];
 
 /// Whether a block that lies at `offset` from a cell holds what is put against it from there.
 pub fn holds(block: &Traits, offset: [i32; 3]) -> bool {
@@ -23,8 +27,15 @@ impl Canvas {
     /// Whether a creeper or a spider could spawn there in the dark. Every other common monster needs more room.
     pub fn is_spawnable(&self, cell: Cell) -> bool {
         let (own, above) = (self.traits(cell, [0; 3]), self.traits(cell, ABOVE));
-        let fits_spider =
-            || (0..18).all(|bit| self.traits(cell, [bit / 9 - 1, bit / 3 % 3 - 1, bit % 3 - 1]).spider >> bit & 1 == 0);
+        let fits_spider = || {
+            (0..18).all(|bit| {
+                self.traits(cell, [bit / 9 - 1, bit / 3 % 3 - 1, bit % 3 - 1])
+                    .spider
+                    >> bit
+                    & 1
+                    == 0
+            })
+        };
         self.traits(cell, BELOW).has(FLOOR)
             && !own.has(BARS_MOBS)
             && !above.has(BARS_MOBS)
@@ -37,6 +48,8 @@ impl Canvas {
 
     pub fn is_wall_spot(&self, cell: Cell) -> bool {
         self.traits(cell, [0; 3]).has(GIVES_WAY)
-            && WALL_FACINGS.iter().any(|&(_, wall)| holds(self.traits(cell, wall), wall))
+            && WALL_FACINGS
+                .iter()
+                .any(|&(_, wall)| holds(self.traits(cell, wall), wall))
     }
 }

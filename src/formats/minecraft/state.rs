@@ -14,15 +14,26 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     fn new(name: &'a str, properties: BTreeMap<&'a str, &'a str>) -> Self {
-        Self { name: name.strip_prefix("minecraft:").unwrap_or(name), properties }
+        Self {
+            name: name.strip_prefix("minecraft:").unwrap_or(name),
+            properties,
+        }
     }
 
     /// Reads `minecraft:furnace[facing=north,lit=true]`. Data in braces after that is no part of the state.
     pub fn parse(text: &'a str) -> Self {
         let text = text.split_once('{').map_or(text, |(state, _)| state);
         let (name, properties) = text.split_once('[').unwrap_or((text, ""));
-        let pairs = properties.trim_end_matches(']').split(',').filter_map(|pair| pair.split_once('='));
-        Self::new(name, pairs.map(|(key, value)| (key.trim(), value.trim())).collect())
+        let pairs = properties
+            .trim_end_matches(']')
+            .split(',')
+            .filter_map(|pair| pair.split_once('='));
+        Self::new(
+            name,
+            pairs
+                .map(|(key, value)| (key.trim(), value.trim()))
+                .collect(),
+        )
     }
 }
 
@@ -56,6 +67,7 @@ impl<'de> Visitor<'de> for StateVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {
-        Entry::deserialize(MapAccessDeserializer::new(members)).map(|entry| State::new(entry.name, entry.properties))
+        Entry::deserialize(MapAccessDeserializer::new(members))
+            .map(|entry| State::new(entry.name, entry.properties))
     }
 }

@@ -29,7 +29,8 @@ type Chunks = BTreeMap<Place, Chunk>;
 type Corners = [[i64; 3]; 2];
 
 fn places([low, high]: Corners) -> impl Iterator<Item = Place> + Clone {
-    let [rows, columns] = [ROW, COLUMN].map(|axis| low[axis].div_euclid(SIDE)..=high[axis].div_euclid(SIDE));
+    let [rows, columns] =
+        [ROW, COLUMN].map(|axis| low[axis].div_euclid(SIDE)..=high[axis].div_euclid(SIDE));
     rows.flat_map(move |z| columns.clone().map(move |x| [x, z]))
 }
 
@@ -40,14 +41,23 @@ fn region_of(place: Place) -> [i64; 2] {
 /// All the columns of a region, at any height.
 fn whole_region([x, z]: [i64; 2]) -> Corners {
     let side = CHUNKS_A_SIDE * SIDE;
-    [[i64::MIN, z * side, x * side], [i64::MAX, (z + 1) * side - 1, (x + 1) * side - 1]]
+    [
+        [i64::MIN, z * side, x * side],
+        [i64::MAX, (z + 1) * side - 1, (x + 1) * side - 1],
+    ]
 }
 
 fn with_margin(selection: Selection, request: &Request) -> Result<Corners, Fault> {
     let [low, high] = selection.corners()?;
-    let [rows, columns] = [ROW, COLUMN].map(|axis| (high[axis] - low[axis]) as u64 / SIDE as u64 + 3);
-    request.allowance.allocate((rows * columns).saturating_mul(PLACE_STEPS))?;
-    Ok([low.map(|at| at - LIGHT_MARGIN), high.map(|at| at + LIGHT_MARGIN)])
+    let [rows, columns] =
+        [ROW, COLUMN].map(|axis| (high[axis] - low[axis]) as u64 / SIDE as u64 + 3);
+    request
+        .allowance
+        .allocate((rows * columns).saturating_mul(PLACE_STEPS))?;
+    Ok([
+        low.map(|at| at - LIGHT_MARGIN),
+        high.map(|at| at + LIGHT_MARGIN),
+    ])
 }
 
 /// Reads the chunks of one region that lie in a box.
@@ -59,18 +69,31 @@ fn read_part(
     request: &mut Request,
 ) -> Result<Chunks, Fault> {
     let [first, last] = whole_region(region);
-    let shared = [[0, 1, 2].map(|axis| low[axis].max(first[axis])), [0, 1, 2].map(|axis| high[axis].min(last[axis]))];
-    let (places, mut chunks) =
-        (places(shared).filter(|&place| region_of(place) == region).collect::<Vec<_>>(), Chunks::new());
+    let shared = [
+        [0, 1, 2].map(|axis| low[axis].max(first[axis])),
+        [0, 1, 2].map(|axis| high[axis].min(last[axis])),
+    ];
+    let (places, mut chunks) = (
+        places(shared)
+            .filter(|&place| region_of(place) == region)
+            .collect::<Vec<_>>(),
+        Chunks::new(),
+    );
     for (done, batch) in (0..).zip(places.chunks(BATCH)) {
         chunks.extend(read_chunks(file, batch, legends, request)?);
-        request.host.progress(done + 1, places.len().div_ceil(BATCH) as u64);
+        request
+            .host
+            .progress(done + 1, places.len().div_ceil(BATCH) as u64);
     }
     Ok(chunks)
 }
 
 /// Reads one region file without its neighbours. Its chunks say where it lies, whatever it is called.
-pub fn read_region(file: &File, selection: Option<Selection>, request: &mut Request) -> Result<ImportedBoard, Fault> {
+pub fn read_region(
+    file: &File,
+    selection: Option<Selection>,
+    request: &mut Request,
+) -> Result<ImportedBoard, Fault> {
     let (mut unusable, no_legends) = (Chunks::new(), BlockLegends::default());
     let mut region = None;
     for place in places(whole_region([0, 0])) {
@@ -86,25 +109,44 @@ pub fn read_region(file: &File, selection: Option<Selection>, request: &mut Requ
         let help = "the block at x, z is in the file r.X.Z.mca, where X and Z are x and z divided by 512, rounded down";
         nothing_to_read(unusable, Fault::new("it holds no chunk that the game has finished generating").help(help))
     })?;
-    let corners = selection.map_or(Ok(whole_region(region)), |selection| with_margin(selection, request))?;
+    let corners = selection.map_or(Ok(whole_region(region)), |selection| {
+        with_margin(selection, request)
+    })?;
     let legends = BlockLegends::new(request.legends);
     let chunks = read_part(file, region, corners, &legends, request)?;
-    assemble(chunks, corners, selection, &span_of([region].into_iter()), &legends, request)
+    assemble(
+        chunks,
+        corners,
+        selection,
+        &span_of([region].into_iter()),
+        &legends,
+        request,
+    )
 }
 
 /// Reads a part of the world, dimension or `region` folder at `folder`.
-pub fn read_world(folder: &Path, selection: Option<Selection>, request: &mut Request) -> Result<ImportedBoard, Fault> {
+pub fn read_world(
+    folder: &Path,
+    selection: Option<Selection>,
+    request: &mut Request,
+) -> Result<ImportedBoard, Fault> {
     let regions = region_files(folder, request.host.files())?;
     let span = span_of(regions.keys().copied());
     let selection = selection.ok_or_else(|| {
-        Fault::new("it is a whole world, of which only a part can be imported")
-            .help(format!("add `within 128 of X,Y,Z` or `in X,Y,Z..X,Y,Z`; {span}"))
+        Fault::new("it is a whole world, of which only a part can be imported").help(format!(
+            "add `within 128 of X,Y,Z` or `in X,Y,Z..X,Y,Z`; {span}"
+        ))
     })?;
-    let (corners, legends, mut chunks) =
-        (with_margin(selection, request)?, BlockLegends::new(request.legends), Chunks::new());
-    let [first, last] = corners.map(|corner| [COLUMN, ROW].map(|axis| corner[axis].div_euclid(CHUNKS_A_SIDE * SIDE)));
-    for (&region, path) in
-        regions.iter().filter(|(at, _)| (0..2).all(|axis| (first[axis]..=last[axis]).contains(&at[axis])))
+    let (corners, legends, mut chunks) = (
+        with_margin(selection, request)?,
+        BlockLegends::new(request.legends),
+        Chunks::new(),
+    );
+    let [first, last] = corners
+        .map(|corner| [COLUMN, ROW].map(|axis| corner[axis].div_euclid(CHUNKS_A_SIDE * SIDE)));
+    for (&region, path) in regions
+        .iter()
+        .filter(|(at, _)| (0..2).all(|axis| (first[axis]..=last[axis]).contains(&at[axis])))
     {
         let name = path.display().to_string();
         let bytes = request
@@ -113,7 +155,13 @@ pub fn read_world(folder: &Path, selection: Option<Selection>, request: &mut Req
             .read(path)
             .map_err(|error| Fault::new(load::unreadable(&name, &error).message.clone()))?;
         request.allowance.work(FILE_STEPS + bytes.len() as u64)?;
-        chunks.append(&mut read_part(&File { name, bytes }, region, corners, &legends, request)?);
+        chunks.append(&mut read_part(
+            &File { name, bytes },
+            region,
+            corners,
+            &legends,
+            request,
+        )?);
     }
     assemble(chunks, corners, Some(selection), &span, &legends, request)
 }
@@ -134,16 +182,26 @@ fn in_chunk(fault: Fault, place: Place) -> Fault {
 }
 
 fn finished(chunks: &Chunks) -> impl Iterator<Item = (Place, &Terrain)> {
-    chunks
-        .iter()
-        .filter_map(|(&place, chunk)| if let Chunk::Finished(terrain) = chunk { Some((place, terrain)) } else { None })
+    chunks.iter().filter_map(|(&place, chunk)| {
+        if let Chunk::Finished(terrain) = chunk {
+            Some((place, terrain))
+        } else {
+            None
+        }
+    })
 }
 
 /// The layers that the world has, unless no chunk is finished.
 fn height(chunks: &Chunks) -> Option<RangeInclusive<i64>> {
     let levels = || {
         finished(chunks)
-            .flat_map(|(_, chunk)| chunk.sections.iter().map(|section| section.y).chain(chunk.bottom))
+            .flat_map(|(_, chunk)| {
+                chunk
+                    .sections
+                    .iter()
+                    .map(|section| section.y)
+                    .chain(chunk.bottom)
+            })
             .map(i64::from)
     };
     Some(levels().min()? * SIDE..=levels().max()? * SIDE + SIDE - 1)
@@ -162,11 +220,17 @@ fn assemble(
         let fault = Fault::new("the game has finished generating no chunk of the part asked for");
         return Err(nothing_to_read(
             chunks,
-            fault.help(format!("a cell is x,y,z, as the debug screen shows it; {span}")),
+            fault.help(format!(
+                "a cell is x,y,z, as the debug screen shows it; {span}"
+            )),
         ));
     };
-    if selection.is_some() && (low[LAYER] + LIGHT_MARGIN > top || high[LAYER] - LIGHT_MARGIN < bottom) {
-        let fault = Fault::new(format!("the part asked for lies outside its height, which is y = {bottom} to {top}"));
+    if selection.is_some()
+        && (low[LAYER] + LIGHT_MARGIN > top || high[LAYER] - LIGHT_MARGIN < bottom)
+    {
+        let fault = Fault::new(format!(
+            "the part asked for lies outside its height, which is y = {bottom} to {top}"
+        ));
         return Err(fault.help("a cell is x,y,z, so the height is the second number"));
     }
     (low[LAYER], high[LAYER]) = (low[LAYER].max(bottom), high[LAYER].min(top));
@@ -177,52 +241,91 @@ fn assemble(
         if let Some(Chunk::Finished(terrain)) = chunks.get(&place) {
             let mut sections = terrain.sections.iter();
             sections.try_for_each(|section| {
-                section.paint([i64::from(section.y) * SIDE - low[LAYER], row, column], &mut canvas, allowance)
+                section.paint(
+                    [i64::from(section.y) * SIDE - low[LAYER], row, column],
+                    &mut canvas,
+                    allowance,
+                )
             })?;
         } else {
-            let [start, end] = [[0, row, column], [size[LAYER].into(), row + SIDE, column + SIDE]]
-                .map(|corner| corner.map(i128::from));
+            let [start, end] = [
+                [0, row, column],
+                [size[LAYER].into(), row + SIDE, column + SIDE],
+            ]
+            .map(|corner| corner.map(i128::from));
             allowance.work(4 * SIDE as u64 * u64::from(size[LAYER]))?;
-            canvas.missing.fill(Extent { low: start, end }.within(canvas.area()));
+            canvas
+                .missing
+                .fill(Extent { low: start, end }.within(canvas.area()));
         }
     }
     let mut warnings = legends.typos();
     warnings.extend(flawed_chunks(&chunks));
-    warnings.extend(
-        selection
-            .and_then(|selection| absent_chunks(&chunks, places([low, high]).filter(|&place| selection.meets(place)))),
-    );
-    let data_version = finished(&chunks).filter_map(|(_, terrain)| terrain.data_version).max();
+    warnings.extend(selection.and_then(|selection| {
+        absent_chunks(
+            &chunks,
+            places([low, high]).filter(|&place| selection.meets(place)),
+        )
+    }));
+    let data_version = finished(&chunks)
+        .filter_map(|(_, terrain)| terrain.data_version)
+        .max();
     drop(chunks);
     let inside = |layer: u32, row: u32| {
         let columns = selection.map_or(low[COLUMN]..high[COLUMN] + 1, |part| {
             part.columns(low[LAYER] + i64::from(layer), low[ROW] + i64::from(row))
         });
-        if columns.is_empty() { 0..0 } else { (columns.start - low[COLUMN]) as u32..(columns.end - low[COLUMN]) as u32 }
+        if columns.is_empty() {
+            0..0
+        } else {
+            (columns.start - low[COLUMN]) as u32..(columns.end - low[COLUMN]) as u32
+        }
     };
-    let provenance = Provenance { container: Container::World, data_version, offset: [0; 3] };
-    Ok(ImportedBoard { lowest: low, ..canvas.into_board(provenance, Some(&inside), warnings, allowance)? })
+    let provenance = Provenance {
+        container: Container::World,
+        data_version,
+        offset: [0; 3],
+    };
+    Ok(ImportedBoard {
+        lowest: low,
+        ..canvas.into_board(provenance, Some(&inside), warnings, allowance)?
+    })
 }
 
 fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
     let count = |test: fn(&Place, &Chunk) -> bool| {
-        Some(chunks.iter().filter(|(place, chunk)| test(place, chunk)).count() as u64).filter(|&count| count > 0)
+        Some(
+            chunks
+                .iter()
+                .filter(|(place, chunk)| test(place, chunk))
+                .count() as u64,
+        )
+        .filter(|&count| count > 0)
     };
     let mut warnings = Vec::new();
     // The game puts such a chunk where the table says, and so does this.
-    if let Some(count) = count(|place, chunk| matches!(chunk, Chunk::Finished(terrain) if terrain.place != *place)) {
+    if let Some(count) =
+        count(|place, chunk| matches!(chunk, Chunk::Finished(terrain) if terrain.place != *place))
+    {
         warnings.push(Fault::new(format!(
             "it has {} saved for another place; the region's table is followed",
             plural(count, "chunk")
         )));
     }
     if let Some(count) = count(|_, chunk| matches!(chunk, Chunk::Old)) {
-        let message = format!("it has {} from before Minecraft 1.18, taken as walls", plural(count, "chunk"));
+        let message = format!(
+            "it has {} from before Minecraft 1.18, taken as walls",
+            plural(count, "chunk")
+        );
         warnings.push(Fault::new(message).help(refusal::UPGRADE_WORLD));
     }
-    let mut damaged = chunks
-        .iter()
-        .filter_map(|(place, chunk)| if let Chunk::Damaged(fault) = chunk { Some((place, fault)) } else { None });
+    let mut damaged = chunks.iter().filter_map(|(place, chunk)| {
+        if let Chunk::Damaged(fault) = chunk {
+            Some((place, fault))
+        } else {
+            None
+        }
+    });
     if let Some(([x, z], fault)) = damaged.next() {
         let others = Some(damaged.count() as u64)
             .filter(|&count| count > 0)
@@ -235,8 +338,12 @@ fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
             others.unwrap_or_default()
         );
         warnings.push(
-            Fault::new(message)
-                .help(fault.help.as_deref().unwrap_or("if the game was saving at the time, run the scene again")),
+            Fault::new(message).help(
+                fault
+                    .help
+                    .as_deref()
+                    .unwrap_or("if the game was saving at the time, run the scene again"),
+            ),
         );
     }
     warnings
@@ -244,8 +351,14 @@ fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
 
 /// Counts the chunks at `places` that have not been generated, or not to the end.
 fn absent_chunks(chunks: &Chunks, places: impl Iterator<Item = Place> + Clone) -> Option<Fault> {
-    let missing = places.clone().filter(|place| !chunks.contains_key(place)).count() as u64;
-    let unfinished = places.clone().filter(|place| matches!(chunks.get(place), Some(Chunk::Unfinished))).count() as u64;
+    let missing = places
+        .clone()
+        .filter(|place| !chunks.contains_key(place))
+        .count() as u64;
+    let unfinished = places
+        .clone()
+        .filter(|place| matches!(chunks.get(place), Some(Chunk::Unfinished)))
+        .count() as u64;
     let [all, lacking, begun] = [places.count() as u64, missing, unfinished].map(grouped);
     (missing + unfinished > 0).then(|| {
         Fault::new(format!(

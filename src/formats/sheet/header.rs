@@ -49,14 +49,21 @@ pub struct Header {
 }
 
 pub fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes())
 }
 
 /// A field without the spaces round it. A space before a quote keeps the parser from seeing that quote.
 pub fn field(record: &ByteRecord, column: usize) -> &str {
     let text = str::from_utf8(record.get(column).unwrap_or_default()).unwrap_or_default();
-    let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
-    text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).map_or(text, str::trim)
+    let text =
+        text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
+    text.strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'))
+        .map_or(text, str::trim)
 }
 
 fn is_named(text: &str, name: &str) -> bool {
@@ -74,7 +81,9 @@ fn has(record: &ByteRecord, name: &str) -> bool {
 fn column(record: &ByteRecord, name: &str) -> Result<Option<usize>, Fault> {
     let mut columns = columns_named(record, name);
     match (columns.next(), columns.next()) {
-        (_, Some(_)) => Err(Fault::new(format!("its header names `{name}` twice")).help("rename or delete one")),
+        (_, Some(_)) => {
+            Err(Fault::new(format!("its header names `{name}` twice")).help("rename or delete one"))
+        }
         (only, None) => Ok(only),
     }
 }
@@ -83,33 +92,60 @@ impl Header {
     pub fn find(source: &Arc<Source>, allowance: &Allowance) -> Result<Self, Fault> {
         let text = &source.text;
         let mut nearest: Option<(usize, Fault)> = None;
-        let is_filled = |line: &str| line.bytes().any(|byte| byte > b' ' && !DELIMITERS.contains(&byte));
-        for (start, _) in lines(text).filter(|(_, line)| is_filled(line)).take(LINES_SEARCHED) {
+        let is_filled = |line: &str| {
+            line.bytes()
+                .any(|byte| byte > b' ' && !DELIMITERS.contains(&byte))
+        };
+        for (start, _) in lines(text)
+            .filter(|(_, line)| is_filled(line))
+            .take(LINES_SEARCHED)
+        {
             let rest = &text[start..text.floor_char_boundary(start + LONGEST_HEADER)];
             for delimiter in DELIMITERS {
                 let (mut reader, mut record) = (records(rest, delimiter), ByteRecord::new());
-                reader.read_byte_record(&mut record).map_err(Fault::damaged)?;
-                let read = rest.get(..reader.position().byte() as usize).unwrap_or(rest);
+                reader
+                    .read_byte_record(&mut record)
+                    .map_err(Fault::damaged)?;
+                let read = rest
+                    .get(..reader.position().byte() as usize)
+                    .unwrap_or(rest);
                 allowance.work(TRIAL_STEPS + TRIAL_BYTE_STEPS * read.len() as u64)?;
                 let range = start..start + read.trim_end_matches(['\r', '\n']).len();
                 let spot = Spot::new(source, range.clone());
-                if let Some(header) = Self::read(&record, range, delimiter).map_err(|fault| fault.at(spot.clone()))? {
+                if let Some(header) =
+                    Self::read(&record, range, delimiter).map_err(|fault| fault.at(spot.clone()))?
+                {
                     return Ok(header);
                 }
-                let known = ["kind", "row", "column", "x", "y"].iter().filter(|name| has(&record, name)).count();
+                let known = ["kind", "row", "column", "x", "y"]
+                    .iter()
+                    .filter(|name| has(&record, name))
+                    .count();
                 if nearest.as_ref().is_none_or(|(most, _)| known > *most) {
                     nearest = Some((known, incomplete(&record, known).at(spot)));
                 }
             }
         }
-        Err(nearest.map_or_else(|| Fault::new("it is empty"), |(_, fault)| fault).help(WANTED))
+        Err(nearest
+            .map_or_else(|| Fault::new("it is empty"), |(_, fault)| fault)
+            .help(WANTED))
     }
 
     /// Gives nothing if the record is no header.
-    fn read(record: &ByteRecord, range: Range<usize>, delimiter: u8) -> Result<Option<Self>, Fault> {
-        let spelling = SPELLINGS.iter().find(|(_, names)| names.iter().all(|name| has(record, name)));
-        let Some(&(axes, names)) = spelling else { return Ok(None) };
-        let Some(kind) = column(record, "kind")? else { return Ok(None) };
+    fn read(
+        record: &ByteRecord,
+        range: Range<usize>,
+        delimiter: u8,
+    ) -> Result<Option<Self>, Fault> {
+        let spelling = SPELLINGS
+            .iter()
+            .find(|(_, names)| names.iter().all(|name| has(record, name)));
+        let Some(&(axes, names)) = spelling else {
+            return Ok(None);
+        };
+        let Some(kind) = column(record, "kind")? else {
+            return Ok(None);
+        };
         let mut numbers = Vec::new();
         for &name in names {
             numbers.extend(column(record, name)?.map(|column| (name, column)));
@@ -117,14 +153,30 @@ impl Header {
         let facing = column(record, "facing")?;
         let is_like_facing = |name: &&str| {
             let word = name.trim_end_matches(':');
-            facing.is_none() && LIKE_FACING.iter().any(|like| word.eq_ignore_ascii_case(like))
+            facing.is_none()
+                && LIKE_FACING
+                    .iter()
+                    .any(|like| word.eq_ignore_ascii_case(like))
         };
-        let like_facing = (0..record.len()).map(|column| field(record, column)).find(is_like_facing).map(Into::into);
-        Ok(Some(Self { range, delimiter, axes, kind, numbers, facing, like_facing }))
+        let like_facing = (0..record.len())
+            .map(|column| field(record, column))
+            .find(is_like_facing)
+            .map(Into::into);
+        Ok(Some(Self {
+            range,
+            delimiter,
+            axes,
+            kind,
+            numbers,
+            facing,
+            like_facing,
+        }))
     }
 
     pub fn is_repeated_by(&self, record: &ByteRecord) -> bool {
-        self.numbers.iter().all(|&(name, column)| is_named(field(record, column), name))
+        self.numbers
+            .iter()
+            .all(|&(name, column)| is_named(field(record, column), name))
     }
 }
 
@@ -132,8 +184,20 @@ fn incomplete(record: &ByteRecord, known_names: usize) -> Fault {
     if known_names == 0 {
         return Fault::new("it has no header");
     }
-    let by_x = (has(record, "x") || has(record, "y")) && !(has(record, "row") && has(record, "column"));
-    let wanted = if by_x { ["kind", "x", "y"] } else { ["kind", "row", "column"] };
-    let missing: Vec<_> = wanted.iter().filter(|name| !has(record, name)).map(|name| format!("`{name}`")).collect();
-    Fault::new(format!("its header does not name {}", listed(&missing, "or")))
+    let by_x =
+        (has(record, "x") || has(record, "y")) && !(has(record, "row") && has(record, "column"));
+    let wanted = if by_x {
+        ["kind", "x", "y"]
+    } else {
+        ["kind", "row", "column"]
+    };
+    let missing: Vec<_> = wanted
+        .iter()
+        .filter(|name| !has(record, name))
+        .map(|name| format!("`{name}`"))
+        .collect();
+    Fault::new(format!(
+        "its header does not name {}",
+        listed(&missing, "or")
+    ))
 }

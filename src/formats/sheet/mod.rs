@@ -47,7 +47,9 @@ impl Sheet {
         allowance.work(LINE_STEPS * memchr::memchr2_iter(b'\n', b'\r', text).count() as u64)?;
         let header = Header::find(&source, allowance)?;
         // All of the fields could be in one row.
-        allowance.allocate((2 * size_of::<usize>() * memchr::memchr_iter(header.delimiter, text).count()) as u64)?;
+        allowance.allocate(
+            (2 * size_of::<usize>() * memchr::memchr_iter(header.delimiter, text).count()) as u64,
+        )?;
         Ok(Self { source, header })
     }
 
@@ -69,21 +71,33 @@ impl Sheet {
 
     pub fn rows(&self) -> Rows<'_> {
         let body = &self.source.text[self.header.range.end..];
-        Rows { sheet: self, reader: records(body, self.header.delimiter), record: ByteRecord::new() }
+        Rows {
+            sheet: self,
+            reader: records(body, self.header.delimiter),
+            record: ByteRecord::new(),
+        }
     }
 }
 
 /// Excel's plain "CSV" is in the system's code page. Only a kind's name could be misread, and that is then unknown.
 fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(Fault::new("it is a workbook under another name").help("save the sheet as CSV, and import that"));
+        return Err(Fault::new("it is a workbook under another name")
+            .help("save the sheet as CSV, and import that"));
     }
-    let spare = if str::from_utf8(&bytes).is_ok() { Vec::new() } else { bytes.clone() };
+    let spare = if str::from_utf8(&bytes).is_ok() {
+        Vec::new()
+    } else {
+        bytes.clone()
+    };
     match decode(bytes) {
         Ok((text, _)) => Ok(text),
         Err(DecodeError::Legacy { .. }) => {
             let bytes = spare.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&spare);
-            Ok(encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
+            Ok(encoding_rs::WINDOWS_1252
+                .decode_without_bom_handling(bytes)
+                .0
+                .into_owned())
         }
         Err(error) => Err(Fault::not_text("it", &error)),
     }
@@ -100,28 +114,51 @@ impl Rows<'_> {
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
         let header = &self.sheet.header;
         loop {
-            let Some(range) = self.next_record()? else { return Ok(None) };
-            let mut wanted = header.numbers.iter().map(|&(_, column)| column).chain([header.kind]);
-            if !wanted.all(|column| field(&self.record, column).is_empty()) && !header.is_repeated_by(&self.record) {
-                return self.row(range.clone()).map(Some).map_err(|fault| fault.at(self.sheet.spot(range)));
+            let Some(range) = self.next_record()? else {
+                return Ok(None);
+            };
+            let mut wanted = header
+                .numbers
+                .iter()
+                .map(|&(_, column)| column)
+                .chain([header.kind]);
+            if !wanted.all(|column| field(&self.record, column).is_empty())
+                && !header.is_repeated_by(&self.record)
+            {
+                return self
+                    .row(range.clone())
+                    .map(Some)
+                    .map_err(|fault| fault.at(self.sheet.spot(range)));
             }
         }
     }
 
     fn next_record(&mut self) -> Result<Option<Range<usize>>, Fault> {
-        let offset = |reader: &csv::Reader<_>| self.sheet.header.range.end + reader.position().byte() as usize;
+        let offset = |reader: &csv::Reader<_>| {
+            self.sheet.header.range.end + reader.position().byte() as usize
+        };
         let start = offset(&self.reader);
-        if !self.reader.read_byte_record(&mut self.record).map_err(Fault::damaged)? {
+        if !self
+            .reader
+            .read_byte_record(&mut self.record)
+            .map_err(Fault::damaged)?
+        {
             return Ok(None);
         }
-        let read = self.sheet.source.text.get(start..offset(&self.reader)).unwrap_or_default();
+        let read = self
+            .sheet
+            .source
+            .text
+            .get(start..offset(&self.reader))
+            .unwrap_or_default();
         let start = start + read.len() - read.trim_start_matches(['\r', '\n']).len();
         let text = read.trim_matches(['\r', '\n']);
         // A quote that is never closed would silently swallow every row below it.
         if let Some(line_end) = memchr::memchr2(b'\r', b'\n', text.as_bytes())
             && memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1
         {
-            let fault = Fault::new("a quote in this row is never closed").help("close it, or take it out");
+            let fault =
+                Fault::new("a quote in this row is never closed").help("close it, or take it out");
             return Err(fault.at(self.sheet.spot(start..start + line_end)));
         }
         Ok(Some(start..start + text.len()))
@@ -137,21 +174,39 @@ impl Rows<'_> {
         let mut numbers = [0; 3];
         for (number, &(name, column)) in numbers.iter_mut().zip(&header.numbers) {
             let text = given(name, column)?;
-            *number = number::whole(text)
-                .map_err(|reason| Fault::new(format!("`{}` under `{name}` {reason}", clip(text))))?;
+            *number = number::whole(text).map_err(|reason| {
+                Fault::new(format!("`{}` under `{name}` {reason}", clip(text)))
+            })?;
         }
-        let facing = header.facing.map_or("", |column| field(&self.record, column));
-        Ok(Row { kind, numbers, facing, swallowed: self.swallowed_row(&range), range })
+        let facing = header
+            .facing
+            .map_or("", |column| field(&self.record, column));
+        Ok(Row {
+            kind,
+            numbers,
+            facing,
+            swallowed: self.swallowed_row(&range),
+            range,
+        })
     }
 
     /// Two stray quotes, such as ditto marks, turn all the rows between them into one field.
     fn swallowed_row(&self, record: &Range<usize>) -> Option<Range<usize>> {
         let Sheet { source, header } = self.sheet;
         let looks_like_row = |line: &str| {
-            let field = |column| line.split(char::from(header.delimiter)).nth(column).unwrap_or_default();
-            header.numbers.iter().all(|&(_, column)| number::whole(field(column).trim_matches([' ', '"'])).is_ok())
+            let field = |column| {
+                line.split(char::from(header.delimiter))
+                    .nth(column)
+                    .unwrap_or_default()
+            };
+            header
+                .numbers
+                .iter()
+                .all(|&(_, column)| number::whole(field(column).trim_matches([' ', '"'])).is_ok())
         };
-        let (start, line) = lines(&source.text[record.clone()]).skip(1).find(|(_, line)| looks_like_row(line))?;
+        let (start, line) = lines(&source.text[record.clone()])
+            .skip(1)
+            .find(|(_, line)| looks_like_row(line))?;
         Some(record.start + start..record.start + start + line.len())
     }
 }

@@ -11,11 +11,15 @@ pub fn whole(text: &str) -> Result<i64, &'static str> {
     }
     let text: String = text.chars().filter_map(ascii_twin).collect();
     if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
-        return Err("is in scientific notation, which may have rounded it: format the column as plain numbers");
+        return Err(
+            "is in scientific notation, which may have rounded it: format the column as plain numbers",
+        );
     }
     let digits = match text.split_once(['.', ',']) {
         None => &text,
-        Some((before, after)) if after.len() == 3 && format!("{before}{after}").parse::<i64>().is_ok() => {
+        Some((before, after))
+            if after.len() == 3 && format!("{before}{after}").parse::<i64>().is_ok() =>
+        {
             return Err("may have a decimal mark or a thousands mark: write it with neither");
         }
         Some((before, after)) if after.bytes().all(|digit| digit == b'0') => before,
@@ -42,15 +46,30 @@ mod tests {
 
     #[test]
     fn reads_formatted_whole_numbers() {
-        for (text, number) in [("+3", 3), ("3.0", 3), ("3,00", 3), ("−12", -12), ("１２", 12), ("1\u{A0}024", 1024)]
-        {
+        for (text, number) in [
+            ("+3", 3),
+            ("3.0", 3),
+            ("3,00", 3),
+            ("−12", -12),
+            ("１２", 12),
+            ("1\u{A0}024", 1024),
+        ] {
             assert_eq!(whole(text), Ok(number), "{text}");
         }
     }
 
     #[test]
     fn guesses_at_nothing() {
-        for text in ["1.000", "1,024", "2.5", "1e3", "two", "3 4", ".0", "99999999999999999999"] {
+        for text in [
+            "1.000",
+            "1,024",
+            "2.5",
+            "1e3",
+            "two",
+            "3 4",
+            ".0",
+            "99999999999999999999",
+        ] {
             assert!(whole(text).is_err(), "{text}");
         }
     }

@@ -14,14 +14,26 @@ pub fn write(board: &FinalBoard, delimiter: u8, name: &str) -> Result<Exported, 
         (true, true) => &[("x", COLUMN), ("y", LAYER), ("z", ROW)],
     };
     // Without a byte order mark, Excel would garble a name that is not ASCII.
-    let mark = if board.added.iter().all(|piece| piece.kind.is_ascii()) { "" } else { "\u{FEFF}" };
-    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::from(mark));
-    let header = ["kind"].into_iter().chain(axes.iter().map(|axis| axis.0)).chain(["facing"]);
+    let mark = if board.added.iter().all(|piece| piece.kind.is_ascii()) {
+        ""
+    } else {
+        "\u{FEFF}"
+    };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .from_writer(Vec::from(mark));
+    let header = ["kind"]
+        .into_iter()
+        .chain(axes.iter().map(|axis| axis.0))
+        .chain(["facing"]);
     writer.write_record(header).map_err(Fault::damaged)?;
     for piece in &board.added {
         let cell = board.coordinates(piece.footprint.low);
         let numbers = axes.iter().map(|&(_, axis)| cell[axis].to_string());
-        let row = [piece.kind.to_owned()].into_iter().chain(numbers).chain([facing_words(piece.facing).to_string()]);
+        let row = [piece.kind.to_owned()]
+            .into_iter()
+            .chain(numbers)
+            .chain([facing_words(piece.facing).to_string()]);
         writer.write_record(row).map_err(Fault::damaged)?;
     }
     Ok(Exported {

@@ -26,21 +26,45 @@ impl Document {
     }
 
     /// The tileset or template that `user` names by `path`.
-    pub fn named_by(user: &Element, path: &str, root: &'static str, request: &mut Request) -> Result<Self, Fault> {
+    pub fn named_by(
+        user: &Element,
+        path: &str,
+        root: &'static str,
+        request: &mut Request,
+    ) -> Result<Self, Fault> {
         request.allowance.work(OPEN_STEPS)?;
-        let file = request.host.read_beside(user.file_name(), path).map_err(|message| {
-            Fault::new(message).help(format!("the map needs this {root}, though none of its images")).at(user.spot())
-        })?;
+        let file = request
+            .host
+            .read_beside(user.file_name(), path)
+            .map_err(|message| {
+                Fault::new(message)
+                    .help(format!(
+                        "the map needs this {root}, though none of its images"
+                    ))
+                    .at(user.spot())
+            })?;
         let subject = format!("its {root} `{}`", clip(path));
         Self::decode(file, root, subject, request.allowance).map_err(|fault| fault.at(user.spot()))
     }
 
-    fn decode(file: File, root: &'static str, subject: String, allowance: &Allowance) -> Result<Self, Fault> {
-        Ok(Self { source: file.into_text(&subject, allowance)?, root, subject })
+    fn decode(
+        file: File,
+        root: &'static str,
+        subject: String,
+        allowance: &Allowance,
+    ) -> Result<Self, Fault> {
+        Ok(Self {
+            source: file.into_text(&subject, allowance)?,
+            root,
+            subject,
+        })
     }
 
     pub fn parse(&self, allowance: &Allowance) -> Result<Element<'_>, Fault> {
-        let builder = &mut Builder { source: &self.source, allowance };
+        let builder = &mut Builder {
+            source: &self.source,
+            allowance,
+        };
         let content = self.source.text.trim_start();
         let start = self.source.text.len() - content.len();
         let root = match content.as_bytes().first() {
@@ -48,8 +72,11 @@ impl Document {
             Some(b'{') => Some(json::parse(builder, self.root)?),
             _ => None,
         };
-        let spot = root.as_ref().map_or_else(|| Spot::new(&self.source, start..start + 1), Element::spot);
-        root.filter(|root| root.name == self.root)
-            .ok_or_else(|| Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(spot))
+        let spot = root
+            .as_ref()
+            .map_or_else(|| Spot::new(&self.source, start..start + 1), Element::spot);
+        root.filter(|root| root.name == self.root).ok_or_else(|| {
+            Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(spot)
+        })
     }
 }

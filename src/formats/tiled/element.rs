@@ -46,15 +46,32 @@ pub struct Builder<'a, 'b> {
 }
 
 impl<'a> Builder<'a, '_> {
-    pub fn element(&mut self, name: &'static str, range: Range<usize>, depth: usize) -> Result<Element<'a>, Fault> {
+    pub fn element(
+        &mut self,
+        name: &'static str,
+        range: Range<usize>,
+        depth: usize,
+    ) -> Result<Element<'a>, Fault> {
         if depth > DEEPEST {
             return Err(Fault::damaged("it is nested too deep").at(Spot::new(self.source, range)));
         }
         self.allowance.allocate(3 * size_of::<Element>() as u64)?;
-        Ok(Element { name, attributes: Vec::new(), text: "".into(), children: Vec::new(), source: self.source, range })
+        Ok(Element {
+            name,
+            attributes: Vec::new(),
+            text: "".into(),
+            children: Vec::new(),
+            source: self.source,
+            range,
+        })
     }
 
-    pub fn set(&mut self, element: &mut Element, name: &'static str, value: &str) -> Result<(), Fault> {
+    pub fn set(
+        &mut self,
+        element: &mut Element,
+        name: &'static str,
+        value: &str,
+    ) -> Result<(), Fault> {
         self.allowance.allocate(128 + value.len() as u64)?;
         element.attributes.retain(|&(other, _)| other != name);
         element.attributes.push((name, value.into()));
@@ -85,7 +102,10 @@ impl<'a> Element<'a> {
 
     /// An empty attribute counts as missing.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(other, value)| *other == name && !value.is_empty()).map(|(_, value)| &**value)
+        self.attributes
+            .iter()
+            .find(|(other, value)| *other == name && !value.is_empty())
+            .map(|(_, value)| &**value)
     }
 
     /// Tiled 1.9 alone saved it as `class`.
@@ -96,7 +116,10 @@ impl<'a> Element<'a> {
     /// Old files repeat a property, of which the last counts, or leave one unnamed.
     pub fn properties(&self) -> Properties {
         let all = self.all("properties").flat_map(|list| list.all("property"));
-        Properties::new(all.filter_map(|property| Some((property.get("name")?.into(), property.value()))).collect())
+        Properties::new(
+            all.filter_map(|property| Some((property.get("name")?.into(), property.value())))
+                .collect(),
+        )
     }
 
     /// The value of a property, or of an item of one. A text of several lines stands between the tags.
@@ -118,20 +141,30 @@ impl<'a> Element<'a> {
     }
 
     pub fn needed<T: FromStr>(&self, name: &str) -> Result<T, Fault> {
-        self.whole(name)?.ok_or_else(|| self.damaged(format_args!("this {} has no `{name}`", self.name)))
+        self.whole(name)?
+            .ok_or_else(|| self.damaged(format_args!("this {} has no `{name}`", self.name)))
     }
 
     pub fn pixels(&self, name: &str) -> Result<Option<f64>, Fault> {
-        self.get(name).map(|text| pixels(text).ok_or_else(|| self.bad_number(name, text))).transpose()
+        self.get(name)
+            .map(|text| pixels(text).ok_or_else(|| self.bad_number(name, text)))
+            .transpose()
     }
 
     /// Two lengths that are 0 if missing.
     pub fn pair(&self, x: &str, y: &str) -> Result<[f64; 2], Fault> {
-        Ok([self.pixels(x)?.unwrap_or(0.0), self.pixels(y)?.unwrap_or(0.0)])
+        Ok([
+            self.pixels(x)?.unwrap_or(0.0),
+            self.pixels(y)?.unwrap_or(0.0),
+        ])
     }
 
     pub fn bad_number(&self, name: &str, text: &str) -> Fault {
-        self.damaged(format_args!("`{}` is no number that this {}'s `{name}` can be", clip(text), self.name))
+        self.damaged(format_args!(
+            "`{}` is no number that this {}'s `{name}` can be",
+            clip(text),
+            self.name
+        ))
     }
 }
 
@@ -142,5 +175,8 @@ pub fn whole<T: FromStr>(text: &str) -> Option<T> {
 }
 
 pub fn pixels(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.abs() <= FURTHEST)
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.abs() <= FURTHEST)
 }

@@ -12,18 +12,24 @@ use crate::formats::json::{self, scalar};
 
 const MEMBER_STEPS: u64 = 100;
 
-pub fn parse<'a>(builder: &mut Builder<'a, '_>, expected: &'static str) -> Result<Element<'a>, Fault> {
+pub fn parse<'a>(
+    builder: &mut Builder<'a, '_>,
+    expected: &'static str,
+) -> Result<Element<'a>, Fault> {
     let source = builder.source;
     let root = json::parse(source, &source.text)?;
     let mut root = element(builder, expected, root, 0)?;
-    root.name = root.get("type").map_or(expected, |kind| known(kind).unwrap_or_default());
+    root.name = root
+        .get("type")
+        .map_or(expected, |kind| known(kind).unwrap_or_default());
     Ok(root)
 }
 
 /// The first line of a value that lies in the builder's file.
 fn range_of(builder: &Builder, value: &RawValue) -> Range<usize> {
     let start = json::range_in(builder.source, value.get()).start;
-    start..start + memchr::memchr2(b'\n', b'\r', value.get().as_bytes()).unwrap_or(value.get().len())
+    start
+        ..start + memchr::memchr2(b'\n', b'\r', value.get().as_bytes()).unwrap_or(value.get().len())
 }
 
 fn element<'a>(
@@ -36,7 +42,9 @@ fn element<'a>(
     if !object.get().starts_with('{') {
         return Err(element.damaged(format_args!("this should be a {name}, in braces")));
     }
-    for_each(builder, object, |builder, key, value| add_member(builder, &mut element, key, value, depth + 1))?;
+    for_each(builder, object, |builder, key, value| {
+        add_member(builder, &mut element, key, value, depth + 1)
+    })?;
     if name == "layer" {
         sort_layer(builder, &mut element, depth + 1)?;
     }
@@ -57,13 +65,15 @@ fn add_member<'a>(
         _ if text == "null" && !matches!(key, "x" | "y") => {}
         (Some("properties"), _) => parent.children.push(properties(builder, value, depth)?),
         // Before Tiled 1.2, a tileset kept the properties of its tiles apart from the tiles.
-        _ if key == "tileproperties" && text.starts_with('{') => for_each(builder, value, |builder, id, table| {
-            let mut tile = builder.element("tile", range_of(builder, table), depth)?;
-            builder.set(&mut tile, "id", id)?;
-            tile.children.push(properties(builder, table, depth + 1)?);
-            parent.children.push(tile);
-            Ok(())
-        })?,
+        _ if key == "tileproperties" && text.starts_with('{') => {
+            for_each(builder, value, |builder, id, table| {
+                let mut tile = builder.element("tile", range_of(builder, table), depth)?;
+                builder.set(&mut tile, "id", id)?;
+                tile.children.push(properties(builder, table, depth + 1)?);
+                parent.children.push(tile);
+                Ok(())
+            })?
+        }
         (Some(name @ ("objectgroup" | "grid")), _) if text.starts_with('{') => {
             parent.children.push(element(builder, name, value, depth)?);
         }
@@ -81,12 +91,18 @@ fn add_member<'a>(
         (Some(name @ ("tileset" | "object" | "tileoffset")), _) => {
             parent.children.push(element(builder, name, value, depth)?);
         }
-        (Some(name @ ("polygon" | "polyline")), _) => parent.children.push(outline(builder, name, value, depth)?),
+        (Some(name @ ("polygon" | "polyline")), _) => {
+            parent.children.push(outline(builder, name, value, depth)?)
+        }
         (Some(name @ ("ellipse" | "capsule" | "point")), _) if text == "true" => {
-            parent.children.push(builder.element(name, parent.range.clone(), depth)?);
+            parent
+                .children
+                .push(builder.element(name, parent.range.clone(), depth)?);
         }
         (Some("data"), _) => {
-            let list = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+            let list = text
+                .strip_prefix('[')
+                .and_then(|text| text.strip_suffix(']'));
             parent.text = list.map_or_else(|| scalar(text), Cow::Borrowed);
         }
         (Some(name), _) => builder.set(parent, name, &scalar(text))?,
@@ -96,7 +112,11 @@ fn add_member<'a>(
 }
 
 /// Properties are a list of objects, or before Tiled 1.2 the members of one.
-fn properties<'a>(builder: &mut Builder<'a, '_>, all: &'a RawValue, depth: usize) -> Result<Element<'a>, Fault> {
+fn properties<'a>(
+    builder: &mut Builder<'a, '_>,
+    all: &'a RawValue,
+    depth: usize,
+) -> Result<Element<'a>, Fault> {
     let mut list = builder.element("properties", range_of(builder, all), depth)?;
     if all.get().starts_with(['[', '{']) {
         for_each(builder, all, |builder, name, item| {
@@ -159,7 +179,12 @@ fn outline<'a>(
     let mut points = String::new();
     for_each(builder, list, |builder, _, point| {
         let point = element(builder, "point", point, depth + 1)?;
-        points.extend([point.get("x").unwrap_or("0"), ",", point.get("y").unwrap_or("0"), " "]);
+        points.extend([
+            point.get("x").unwrap_or("0"),
+            ",",
+            point.get("y").unwrap_or("0"),
+            " ",
+        ]);
         Ok(())
     })?;
     builder.set(&mut outline, "points", &points)?;
@@ -167,16 +192,31 @@ fn outline<'a>(
 }
 
 /// JSON tells the kinds of layer apart by a member, and keeps the tiles in the layer itself.
-fn sort_layer<'a>(builder: &mut Builder<'a, '_>, layer: &mut Element<'a>, depth: usize) -> Result<(), Fault> {
+fn sort_layer<'a>(
+    builder: &mut Builder<'a, '_>,
+    layer: &mut Element<'a>,
+    depth: usize,
+) -> Result<(), Fault> {
     if let Some(kind) = layer.get("type").filter(|&kind| kind != "tilelayer") {
         layer.name = known(kind).unwrap_or_default();
         return Ok(());
     }
     let mut data = builder.element("data", layer.range.clone(), depth)?;
-    builder.set(&mut data, "encoding", layer.get("encoding").unwrap_or("csv"))?;
-    builder.set(&mut data, "compression", layer.get("compression").unwrap_or_default())?;
+    builder.set(
+        &mut data,
+        "encoding",
+        layer.get("encoding").unwrap_or("csv"),
+    )?;
+    builder.set(
+        &mut data,
+        "compression",
+        layer.get("compression").unwrap_or_default(),
+    )?;
     data.text = std::mem::take(&mut layer.text);
-    data.children = layer.children.extract_if(.., |child| child.name != "properties").collect();
+    data.children = layer
+        .children
+        .extract_if(.., |child| child.name != "properties")
+        .collect();
     layer.children.push(data);
     Ok(())
 }
@@ -191,13 +231,17 @@ fn for_each<'a, 'b>(
     builder.allowance.work(3 * container.get().len() as u64)?;
     let mut outcome = Ok(());
     let members = Members(|key: &str, value| {
-        outcome = builder.allowance.work(MEMBER_STEPS).and_then(|()| visit(builder, key, value));
+        outcome = builder
+            .allowance
+            .work(MEMBER_STEPS)
+            .and_then(|()| visit(builder, key, value));
         outcome.is_ok()
     });
     let walked = serde_json::Deserializer::from_str(container.get()).deserialize_any(members);
     outcome?;
     walked.map_err(|_| {
-        Fault::damaged("this should be a list").at(Spot::new(builder.source, range_of(builder, container)))
+        Fault::damaged("this should be a list")
+            .at(Spot::new(builder.source, range_of(builder, container)))
     })
 }
 
@@ -206,7 +250,11 @@ struct Members<F>(F);
 
 impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Members<F> {
     fn visit<E: Error>(&mut self, key: &str, value: &'a RawValue) -> Result<(), E> {
-        if self.0(key, value) { Ok(()) } else { Err(E::custom("stopped")) }
+        if self.0(key, value) {
+            Ok(())
+        } else {
+            Err(E::custom("stopped"))
+        }
     }
 }
 

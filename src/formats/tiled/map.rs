@@ -62,13 +62,22 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
         legends: Legends::new(request.legends, grid.projection.cell_size[1]),
         items: Vec::new(),
     };
-    walk.legends.number_tiles_by(tilesets.names(), "tileset", allowance).map_err(|fault| fault.at(map.spot()))?;
+    walk.legends
+        .number_tiles_by(tilesets.names(), "tileset", allowance)
+        .map_err(|fault| fault.at(map.spot()))?;
     walk.layers(&map, &Surroundings::default(), request)?;
     let Walk { legends, items, .. } = walk;
 
     let (targets, broken_pointers) = targets(&items, &legends.pointer_names(), allowance)?;
-    let drawing = Drawing::new(grid.reach(&items), request).map_err(|fault| fault.at(map.spot()))?;
-    let mut painter = Painter { grid: &grid, tilesets: &tilesets, legends, drawing, allowance };
+    let drawing =
+        Drawing::new(grid.reach(&items), request).map_err(|fault| fault.at(map.spot()))?;
+    let mut painter = Painter {
+        grid: &grid,
+        tilesets: &tilesets,
+        legends,
+        drawing,
+        allowance,
+    };
     for (done, item) in items.iter().enumerate() {
         match &item.content {
             Content::Object(object) => {
@@ -98,16 +107,26 @@ fn targets<'a>(
 ) -> Result<(Targets<'a>, Vec<Fault>), Fault> {
     let objects = || {
         items.iter().filter_map(|item| {
-            if let Content::Object(object) = &item.content { Some((item.element, object)) } else { None }
+            if let Content::Object(object) = &item.content {
+                Some((item.element, object))
+            } else {
+                None
+            }
         })
     };
-    let ids: HashSet<&str> =
-        objects().filter(|_| !names.is_empty()).filter_map(|(element, _)| element.get("id")).collect();
+    let ids: HashSet<&str> = objects()
+        .filter(|_| !names.is_empty())
+        .filter_map(|(element, _)| element.get("id"))
+        .collect();
     let (mut targets, mut warnings) = (Targets::new(), Vec::new());
     for &name in names {
         let mut broken = Tally::default();
         for (element, object) in objects() {
-            let values = object.particulars.properties.get(name).map_or(&[][..], Value::items);
+            let values = object
+                .particulars
+                .properties
+                .get(name)
+                .map_or(&[][..], Value::items);
             allowance.work(POINTER_STEPS * (1 + values.len() as u64))?;
             for value in values.iter().filter(|value| value.is_set()) {
                 match value {
@@ -120,9 +139,12 @@ fn targets<'a>(
                 }
             }
         }
-        let warning =
-            broken.warning(&format!("this object's `{}` points at an object that has been deleted", clip(name)));
-        warnings.extend(warning.map(|warning| warning.help("point it at another object, or clear it")));
+        let warning = broken.warning(&format!(
+            "this object's `{}` points at an object that has been deleted",
+            clip(name)
+        ));
+        warnings
+            .extend(warning.map(|warning| warning.help("point it at another object, or clear it")));
     }
     Ok((targets, warnings))
 }
@@ -134,20 +156,32 @@ impl Grid {
             Some("staggered") => Some("a staggered isometric".into()),
             Some("oblique") => Some("an oblique".into()),
             Some(other) => Some(format!("a {}", clip(other))),
-            None => return Err(Fault::new("it is not a Tiled map: it names no orientation").at(map.spot())),
+            None => {
+                return Err(
+                    Fault::new("it is not a Tiled map: it names no orientation").at(map.spot())
+                );
+            }
         };
         if let Some(kind) = unsupported {
-            return Err(
-                Fault::new(format!("it is {kind} map, and only orthogonal and isometric maps are read")).at(map.spot())
-            );
+            return Err(Fault::new(format!(
+                "it is {kind} map, and only orthogonal and isometric maps are read"
+            ))
+            .at(map.spot()));
         }
         let cell_size = map.pair("tilewidth", "tileheight")?;
         if cell_size.iter().any(|&side| side < 1.0) {
             return Err(map.damaged("a map needs a `tilewidth` and a `tileheight` of 1 or more"));
         }
-        let projection = Projection { cell_size, is_isometric: map.get("orientation") == Some("isometric") };
+        let projection = Projection {
+            cell_size,
+            is_isometric: map.get("orientation") == Some("isometric"),
+        };
         let infinite = matches!(map.get("infinite"), Some("1" | "true"));
-        Ok(Self { size: [map.needed("width")?, map.needed("height")?], projection, infinite })
+        Ok(Self {
+            size: [map.needed("width")?, map.needed("height")?],
+            projection,
+            infinite,
+        })
     }
 
     /// An infinite map's own size means nothing: it reaches as far as its chunks and objects do.
@@ -158,19 +192,33 @@ impl Grid {
         }
         let of_item = |item: &Item| match &item.content {
             Content::Tiles(patches, _) => {
-                let stored = patches.iter().map(|patch| Rectangle::new(patch.corner, patch.size));
-                stored.filter(|cells| !cells.is_empty()).reduce(Rectangle::enclosing)
+                let stored = patches
+                    .iter()
+                    .map(|patch| Rectangle::new(patch.corner, patch.size));
+                stored
+                    .filter(|cells| !cells.is_empty())
+                    .reduce(Rectangle::enclosing)
             }
-            Content::Object(object) => {
-                Some(object.figures.iter().map(Figure::bounds).fold(cell_under(object.centre), Rectangle::enclosing))
-            }
+            Content::Object(object) => Some(
+                object
+                    .figures
+                    .iter()
+                    .map(Figure::bounds)
+                    .fold(cell_under(object.centre), Rectangle::enclosing),
+            ),
         };
-        items.iter().filter_map(of_item).reduce(Rectangle::enclosing).unwrap_or(stated)
+        items
+            .iter()
+            .filter_map(of_item)
+            .reduce(Rectangle::enclosing)
+            .unwrap_or(stated)
     }
 
     /// The nearest whole number of cells; half a cell is none.
     fn cells_in(&self, offset: Vec2) -> [i64; 2] {
-        self.projection.cells(offset).map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
+        self.projection
+            .cells(offset)
+            .map(|cells| (cells.abs() - 0.5).ceil().copysign(cells) as i64)
     }
 }
 
@@ -190,18 +238,42 @@ struct Walk<'a, 'b> {
 }
 
 impl<'a> Walk<'a, '_> {
-    fn layers(&mut self, group: &'a Element, outer: &Surroundings, request: &mut Request) -> Result<(), Fault> {
-        for layer in group.children.iter().filter(|child| matches!(child.name, "layer" | "objectgroup" | "group")) {
-            let named = self.legends.named(&outer.named, Bearer::Class, layer.get("class"), request.allowance)?;
-            let named = self.legends.named(&named, Bearer::Layer, layer.get("name"), request.allowance)?;
+    fn layers(
+        &mut self,
+        group: &'a Element,
+        outer: &Surroundings,
+        request: &mut Request,
+    ) -> Result<(), Fault> {
+        for layer in group
+            .children
+            .iter()
+            .filter(|child| matches!(child.name, "layer" | "objectgroup" | "group"))
+        {
+            let named = self.legends.named(
+                &outer.named,
+                Bearer::Class,
+                layer.get("class"),
+                request.allowance,
+            )?;
+            let named =
+                self.legends
+                    .named(&named, Bearer::Layer, layer.get("name"), request.allowance)?;
             let [x, y] = layer.pair("offsetx", "offsety")?;
-            let (properties, offset) =
-                (layer.properties().over(&outer.properties), [outer.offset[0] + x, outer.offset[1] + y]);
-            let inner = Surroundings { named, properties, offset };
+            let (properties, offset) = (
+                layer.properties().over(&outer.properties),
+                [outer.offset[0] + x, outer.offset[1] + y],
+            );
+            let inner = Surroundings {
+                named,
+                properties,
+                offset,
+            };
             match layer.name {
                 "group" => self.layers(layer, &inner, request)?,
                 "layer" => self.tile_layer(layer, inner)?,
-                _ => layer.all("object").try_for_each(|object| self.object(object, &inner, request))?,
+                _ => layer
+                    .all("object")
+                    .try_for_each(|object| self.object(object, &inner, request))?,
             }
         }
         Ok(())
@@ -213,15 +285,40 @@ impl<'a> Walk<'a, '_> {
         for patch in &mut patches {
             patch.corner = [patch.corner[0] + x, patch.corner[1] + y];
         }
-        self.items.push(Item { element: layer, named: own.named, content: Content::Tiles(patches, own.properties) });
+        self.items.push(Item {
+            element: layer,
+            named: own.named,
+            content: Content::Tiles(patches, own.properties),
+        });
         Ok(())
     }
 
-    fn object(&mut self, element: &'a Element, outer: &Surroundings, request: &mut Request) -> Result<(), Fault> {
-        let object = self.objects.read(element, outer.offset, &outer.properties, request)?;
-        let named = self.legends.named(&outer.named, Bearer::Class, object.class.as_deref(), request.allowance)?;
-        let named = self.legends.named(&named, Bearer::Object, object.name.as_deref(), request.allowance)?;
-        self.items.push(Item { element, named, content: Content::Object(object) });
+    fn object(
+        &mut self,
+        element: &'a Element,
+        outer: &Surroundings,
+        request: &mut Request,
+    ) -> Result<(), Fault> {
+        let object = self
+            .objects
+            .read(element, outer.offset, &outer.properties, request)?;
+        let named = self.legends.named(
+            &outer.named,
+            Bearer::Class,
+            object.class.as_deref(),
+            request.allowance,
+        )?;
+        let named = self.legends.named(
+            &named,
+            Bearer::Object,
+            object.name.as_deref(),
+            request.allowance,
+        )?;
+        self.items.push(Item {
+            element,
+            named,
+            content: Content::Object(object),
+        });
         Ok(())
     }
 }
@@ -237,20 +334,36 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn object(&mut self, item: &Item, object: &Object, target_of: &[&str]) -> Result<(), Fault> {
-        let Object { tile, particulars, centre, figures, .. } = object;
+        let Object {
+            tile,
+            particulars,
+            centre,
+            figures,
+            ..
+        } = object;
         let thing = Thing {
             properties: &particulars.properties,
-            tile: tile.as_ref().map(|(tile, id)| (&*tile.tileset, i64::from(*id))),
-            collides: tile.as_ref().map_or(Ok(None), |(tile, _)| tile.collides_as_object(self.allowance))?,
+            tile: tile
+                .as_ref()
+                .map(|(tile, id)| (&*tile.tileset, i64::from(*id))),
+            collides: tile.as_ref().map_or(Ok(None), |(tile, _)| {
+                tile.collides_as_object(self.allowance)
+            })?,
             target_of,
         };
         let roles = self.legends.roles(&item.named, &thing, self.allowance)?;
-        let origin = Origin { spot: &item.element.spot(), describe: &|| object.describe(item.element), particulars };
-        self.drawing.add_object((*centre, figures), &roles, &origin, self.allowance)
+        let origin = Origin {
+            spot: &item.element.spot(),
+            describe: &|| object.describe(item.element),
+            particulars,
+        };
+        self.drawing
+            .add_object((*centre, figures), &roles, &origin, self.allowance)
     }
 
     fn tiles(&mut self, layer: &Item, patches: &[Patch], outer: &Properties) -> Result<(), Fault> {
-        let (allowance, spot, mut known) = (self.allowance, layer.element.spot(), FxHashMap::default());
+        let (allowance, spot, mut known) =
+            (self.allowance, layer.element.spot(), FxHashMap::default());
         for patch in patches {
             let numbers = patch.numbers(allowance)?;
             allowance.work(2 * numbers.len() as u64)?;
@@ -260,14 +373,24 @@ impl Painter<'_> {
                 for run in row.chunk_by(u32::eq) {
                     let cells = Rectangle::new([x, y], [run.len() as u32, 1]);
                     x = cells.x.end;
-                    let Some(number) = unflipped(run[0]) else { continue };
+                    let Some(number) = unflipped(run[0]) else {
+                        continue;
+                    };
                     let (roles, particulars) = match known.entry(run[0]) {
                         Entry::Occupied(entry) => entry.into_mut(),
                         Entry::Vacant(entry) => {
                             let (tile, id) = self.tilesets.tile(number);
-                            let named =
-                                self.legends.named(&layer.named, Bearer::Class, tile.class.as_deref(), allowance)?;
-                            let collides = tile.collides_in_layer(run[0], self.grid.projection.cell_size, allowance)?;
+                            let named = self.legends.named(
+                                &layer.named,
+                                Bearer::Class,
+                                tile.class.as_deref(),
+                                allowance,
+                            )?;
+                            let collides = tile.collides_in_layer(
+                                run[0],
+                                self.grid.projection.cell_size,
+                                allowance,
+                            )?;
                             let properties = tile.properties.over(outer);
                             allowance.allocate(TILE_BYTES + 8 * properties.depth())?;
                             let thing = Thing {
@@ -277,7 +400,13 @@ impl Painter<'_> {
                                 target_of: &[],
                             };
                             let roles = self.legends.roles(&named, &thing, allowance)?;
-                            entry.insert((roles, Rc::new(Particulars { properties, rotation: 0.0 })))
+                            entry.insert((
+                                roles,
+                                Rc::new(Particulars {
+                                    properties,
+                                    rotation: 0.0,
+                                }),
+                            ))
                         }
                     };
                     if !roles.is_empty() {
@@ -285,7 +414,11 @@ impl Painter<'_> {
                         self.drawing.add_cells(
                             &cells,
                             roles,
-                            &Origin { spot: &spot, describe: &describe, particulars },
+                            &Origin {
+                                spot: &spot,
+                                describe: &describe,
+                                particulars,
+                            },
                             allowance,
                         )?;
                     }
@@ -298,6 +431,13 @@ impl Painter<'_> {
 
 fn describe_tile(tilesets: &Tilesets, number: u32, layer: &Element) -> String {
     let (tile, id) = tilesets.tile(number);
-    let of = if tile.tileset.is_empty() { String::new() } else { format!(" of `{}`", clip(&tile.tileset)) };
-    format!("tile {id}{of} in the layer `{}`", clip(layer.get("name").unwrap_or_default()))
+    let of = if tile.tileset.is_empty() {
+        String::new()
+    } else {
+        format!(" of `{}`", clip(&tile.tileset))
+    };
+    format!(
+        "tile {id}{of} in the layer `{}`",
+        clip(layer.get("name").unwrap_or_default())
+    )
 }

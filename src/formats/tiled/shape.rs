@@ -23,19 +23,33 @@ impl ObjectShape {
     /// Gives nothing if the object names no shape.
     pub fn of(object: &Element, allowance: &Allowance) -> Result<Option<Self>, Fault> {
         // A point is written in four letters or more.
-        let letters: usize = object.children.iter().filter_map(|child| child.get("points")).map(str::len).sum();
+        let letters: usize = object
+            .children
+            .iter()
+            .filter_map(|child| child.get("points"))
+            .map(str::len)
+            .sum();
         allowance.allocate((letters / 4 * 3 * size_of::<Vec2>()) as u64)?;
-        object.children.iter().find_map(|child| shape(child).transpose()).transpose()
+        object
+            .children
+            .iter()
+            .find_map(|child| shape(child).transpose())
+            .transpose()
     }
 }
 
 fn shape(element: &Element) -> Result<Option<ObjectShape>, Fault> {
     let point = |text: &str| {
-        let point = text.split_once(',').and_then(|(x, y)| Some([pixels(x)?, pixels(y)?]));
+        let point = text
+            .split_once(',')
+            .and_then(|(x, y)| Some([pixels(x)?, pixels(y)?]));
         point.ok_or_else(|| element.bad_number("points", text))
     };
     let points = || {
-        let points = element.get("points").unwrap_or_default().split_ascii_whitespace();
+        let points = element
+            .get("points")
+            .unwrap_or_default()
+            .split_ascii_whitespace();
         points.map(point).collect::<Result<Rc<[Vec2]>, Fault>>()
     };
     Ok(Some(match element.name {
@@ -61,17 +75,23 @@ impl Placement {
     pub fn new(position: Vec2, layer_offset: Vec2, degrees: f64, projection: Projection) -> Self {
         let [x, y] = projection.screen(position);
         let sine_and_cosine = (degrees % 360.0).to_radians().sin_cos();
-        Self { position: [x + layer_offset[0], y + layer_offset[1]], sine_and_cosine, projection }
+        Self {
+            position: [x + layer_offset[0], y + layer_offset[1]],
+            sine_and_cosine,
+            projection,
+        }
     }
 
     /// The point that lies so far from the object's position on the screen, whatever its turn.
     pub fn beside(&self, [x, y]: Vec2) -> Vec2 {
-        self.projection.cells([self.position[0] + x, self.position[1] + y])
+        self.projection
+            .cells([self.position[0] + x, self.position[1] + y])
     }
 
     fn vector(&self, vector: Vec2) -> Vec2 {
         let ([x, y], (sine, cosine)) = (self.projection.screen(vector), self.sine_and_cosine);
-        self.projection.cells([x * cosine - y * sine, x * sine + y * cosine])
+        self.projection
+            .cells([x * cosine - y * sine, x * sine + y * cosine])
     }
 
     fn point(&self, point: Vec2) -> Vec2 {
@@ -93,7 +113,10 @@ impl Placement {
     }
 
     fn ellipse(&self, centre: Vec2, [wide, high]: Vec2) -> Figure {
-        Figure::Ellipse { centre: self.point(centre), axes: [self.vector([wide, 0.0]), self.vector([0.0, high])] }
+        Figure::Ellipse {
+            centre: self.point(centre),
+            axes: [self.vector([wide, 0.0]), self.vector([0.0, high])],
+        }
     }
 
     /// The centre and the figures of a shape of this size, whose top left corner is at `corner` from its position.
@@ -109,7 +132,9 @@ impl Placement {
         };
         let [x, y] = middle;
         let figures = match shape {
-            ObjectShape::Polygon(points) if points.len() > 2 => vec![Figure::Polygon(self.points(points))],
+            ObjectShape::Polygon(points) if points.len() > 2 => {
+                vec![Figure::Polygon(self.points(points))]
+            }
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) if points.len() > 1 => {
                 vec![Figure::Line(self.points(points))]
             }
@@ -123,8 +148,13 @@ impl Placement {
             ObjectShape::Capsule => {
                 let radius = half[0].min(half[1]);
                 let [along_x, along_y] = half.map(|side| side - radius);
-                let straight = if along_x > 0.0 { [along_x, radius] } else { [radius, along_y] };
-                let end = |sign: f64| self.ellipse([x + sign * along_x, y + sign * along_y], [radius; 2]);
+                let straight = if along_x > 0.0 {
+                    [along_x, radius]
+                } else {
+                    [radius, along_y]
+                };
+                let end =
+                    |sign: f64| self.ellipse([x + sign * along_x, y + sign * along_y], [radius; 2]);
                 vec![self.rectangle(middle, straight), end(-1.0), end(1.0)]
             }
         };

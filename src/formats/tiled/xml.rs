@@ -20,7 +20,9 @@ pub fn parse<'a>(builder: &mut Builder<'a, '_>) -> Result<Element<'a>, Fault> {
     loop {
         builder.allowance.work(EVENT_STEPS)?;
         let start = reader.buffer_position() as usize;
-        let event = reader.read_event().map_err(|error| malformed(&error).at(spot(reader.error_position())))?;
+        let event = reader
+            .read_event()
+            .map_err(|error| malformed(&error).at(spot(reader.error_position())))?;
         match event {
             Event::Start(tag) => {
                 let range = start..reader.buffer_position() as usize;
@@ -28,7 +30,9 @@ pub fn parse<'a>(builder: &mut Builder<'a, '_>) -> Result<Element<'a>, Fault> {
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {
                 (Some(root), None) => return Ok(root),
-                (Some(child), Some(parent)) if !child.name.is_empty() => parent.children.push(child),
+                (Some(child), Some(parent)) if !child.name.is_empty() => {
+                    parent.children.push(child)
+                }
                 _ => {}
             },
             Event::Text(text) => add_text(open.last_mut(), text.into_inner()),
@@ -47,7 +51,10 @@ fn malformed(error: &quick_xml::Error) -> Fault {
     match error {
         // Every other error of syntax is about something left open.
         quick_xml::Error::Syntax(syntax) if *syntax != InvalidBangMarkup => Fault::cut_off(syntax),
-        _ => Fault::new(format!("it is not well-formed XML: {}", clip(&error.to_string()))),
+        _ => Fault::new(format!(
+            "it is not well-formed XML: {}",
+            clip(&error.to_string())
+        )),
     }
 }
 
@@ -58,7 +65,8 @@ fn element<'a>(
     depth: usize,
 ) -> Result<Element<'a>, Fault> {
     builder.allowance.work(8 * range.len() as u64)?;
-    let mut element = builder.element(known(tag.name().as_ref()).unwrap_or_default(), range, depth)?;
+    let mut element =
+        builder.element(known(tag.name().as_ref()).unwrap_or_default(), range, depth)?;
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|error| malformed(&error.into()).at(element.spot()))?;
         if let Some(name) = known(attribute.key.as_ref()) {
@@ -71,7 +79,9 @@ fn element<'a>(
 }
 
 fn add_text<'a>(element: Option<&mut Element<'a>>, text: std::borrow::Cow<'a, str>) {
-    if let Some(element) = element.filter(|element| matches!(element.name, "data" | "chunk" | "property")) {
+    if let Some(element) =
+        element.filter(|element| matches!(element.name, "data" | "chunk" | "property"))
+    {
         element.text += text;
     }
 }

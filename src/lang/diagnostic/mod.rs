@@ -86,13 +86,22 @@ impl Diagnostic {
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.0.labels.push(Label { span, text: text.into() });
+        self.0.labels.push(Label {
+            span,
+            text: text.into(),
+        });
         self
     }
 
     /// Moves the diagnostic to another place, keeping the labels that it has as further ones.
     pub fn label_first(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.0.labels.insert(0, Label { span, text: text.into() });
+        self.0.labels.insert(
+            0,
+            Label {
+                span,
+                text: text.into(),
+            },
+        );
         self
     }
 
@@ -129,7 +138,10 @@ impl Diagnostic {
 
     /// A warning about the same places.
     pub fn as_warning(&self, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { labels: self.labels.clone(), ..*Self::warning(message).0 }))
+        Self(Box::new(Details {
+            labels: self.labels.clone(),
+            ..*Self::warning(message).0
+        }))
     }
 
     pub fn span(&self) -> Option<Span> {

@@ -13,15 +13,26 @@ pub struct Span {
 }
 
 impl Span {
-    pub const NOWHERE: Self = Self { source: SourceId(0), start: 0, end: 0 };
+    pub const NOWHERE: Self = Self {
+        source: SourceId(0),
+        start: 0,
+        end: 0,
+    };
 
     /// Offsets fit 32 bits because no text is larger than 1 GiB before decoding.
     pub fn new(source: SourceId, range: std::ops::Range<usize>) -> Self {
-        Self { source, start: range.start as u32, end: range.end as u32 }
+        Self {
+            source,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     pub fn to(self, last: Span) -> Self {
-        Self { end: last.end, ..self }
+        Self {
+            end: last.end,
+            ..self
+        }
     }
 
     pub fn range(self) -> std::ops::Range<usize> {
@@ -43,7 +54,12 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let start = at;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        at += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        at += length
+            + if rest[length..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
         Some((start, &rest[..length]))
     })
 }
@@ -70,12 +86,17 @@ fn characters(bytes: &[u8]) -> usize {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), index: OnceLock::new() }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            index: OnceLock::new(),
+        }
     }
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            let mut line_starts: Vec<u32> = lines(&self.text).map(|(start, _)| start as u32).collect();
+            let mut line_starts: Vec<u32> =
+                lines(&self.text).map(|(start, _)| start as u32).collect();
             if self.text.is_empty() || self.text.ends_with(['\n', '\r']) {
                 line_starts.push(self.text.len() as u32);
             }
@@ -83,7 +104,10 @@ impl Source {
                 *sum += characters(chunk) as u32;
                 Some(*sum)
             });
-            Index { line_starts, characters_before_stride: std::iter::once(0).chain(sums).collect() }
+            Index {
+                line_starts,
+                characters_before_stride: std::iter::once(0).chain(sums).collect(),
+            }
         })
     }
 
@@ -97,14 +121,28 @@ impl Source {
         let offset = offset.min(self.text.len());
         let starts = &self.index().line_starts;
         let line = starts.partition_point(|&start| start as usize <= offset);
-        Place { line, column: self.characters_before(offset) - self.characters_before(starts[line - 1] as usize) + 1 }
+        Place {
+            line,
+            column: self.characters_before(offset)
+                - self.characters_before(starts[line - 1] as usize)
+                + 1,
+        }
     }
 
     /// The bytes of a line, counted from 1, without its line end. A line past the last is empty.
     pub fn line_range(&self, line: usize) -> std::ops::Range<usize> {
-        let offset = |line: usize| self.index().line_starts.get(line).map_or(self.text.len(), |&at| at as usize);
+        let offset = |line: usize| {
+            self.index()
+                .line_starts
+                .get(line)
+                .map_or(self.text.len(), |&at| at as usize)
+        };
         let start = offset(line.saturating_sub(1));
-        start..start + self.text[start..offset(line)].trim_end_matches(['\n', '\r']).len()
+        start
+            ..start
+                + self.text[start..offset(line)]
+                    .trim_end_matches(['\n', '\r'])
+                    .len()
     }
 }
 
@@ -127,7 +165,10 @@ impl Sources {
     }
 
     pub fn text(&self, span: Span) -> &str {
-        self.get(span.source).text.get(span.range()).unwrap_or_default()
+        self.get(span.source)
+            .text
+            .get(span.range())
+            .unwrap_or_default()
     }
 
     pub fn place(&self, span: Span) -> Place {

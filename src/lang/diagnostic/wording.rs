@@ -13,7 +13,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
@@ -34,7 +39,11 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 cell`, `2 cells`.
 pub fn plural(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// `a, b or c`, with `joint` before the last item.
@@ -57,7 +66,8 @@ pub fn clip(text: &str) -> Cow<'_, str> {
 
 /// Whether a terminal would obey a character rather than show it. Tabs and line feeds are harmless.
 pub fn steers_terminal(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Puts a visible stand-in for each character that would steer a terminal.
@@ -65,6 +75,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(steers_terminal) {
         return text.into();
     }
-    let stand_in = |c: char| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ').unwrap_or('\u{FFFD}');
-    text.chars().map(|c| if steers_terminal(c) { stand_in(c) } else { c }).collect()
+    let stand_in = |c: char| {
+        char::from_u32(0x2400 + c as u32)
+            .filter(|_| c < ' ')
+            .unwrap_or('\u{FFFD}')
+    };
+    text.chars()
+        .map(|c| if steers_terminal(c) { stand_in(c) } else { c })
+        .collect()
 }

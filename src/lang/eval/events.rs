@@ -24,7 +24,14 @@ pub struct Answer<'a> {
 
 impl Answer<'_> {
     pub fn new(span: Span, statement: &'static str) -> Self {
-        Self { span, statement, text: "", cell: None, value: None, view: None }
+        Self {
+            span,
+            statement,
+            text: "",
+            cell: None,
+            value: None,
+            view: None,
+        }
     }
 }
 

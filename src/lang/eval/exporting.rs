@@ -19,15 +19,28 @@ impl Machine<'_> {
             }
         };
         let is_imported = |piece: &&Piece| stage.imports.contains(&piece.origin);
-        let mut added: Vec<Placed> = board.pieces().filter(|piece| !is_imported(piece)).map(placed).collect();
+        let mut added: Vec<Placed> = board
+            .pieces()
+            .filter(|piece| !is_imported(piece))
+            .map(placed)
+            .collect();
         added.sort_by_key(|piece| piece.footprint.low);
-        let legends = self.state.legends.iter().rev().filter_map(|(matcher, meaning)| {
-            let Meaning::Piece(stance) = meaning else { return None };
-            Some((
-                matcher.name().filter(|_| lone_character(matcher).is_none())?,
-                self.kind_name(self.kind(stance.kind)),
-            ))
-        });
+        let legends = self
+            .state
+            .legends
+            .iter()
+            .rev()
+            .filter_map(|(matcher, meaning)| {
+                let Meaning::Piece(stance) = meaning else {
+                    return None;
+                };
+                Some((
+                    matcher
+                        .name()
+                        .filter(|_| lone_character(matcher).is_none())?,
+                    self.kind_name(self.kind(stance.kind)),
+                ))
+            });
         FinalBoard {
             lowest: stage.frame.low,
             area: board.area(),
@@ -38,7 +51,10 @@ impl Machine<'_> {
             imported: board.pieces().filter(is_imported).map(placed).collect(),
             legends: legends.collect(),
             blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
-            is_linked: stage.factory.as_ref().is_some_and(|factory| factory.is_linked),
+            is_linked: stage
+                .factory
+                .as_ref()
+                .is_some_and(|factory| factory.is_linked),
             build: stage.build.as_deref(),
             budget: self.budget,
         }

@@ -134,10 +134,15 @@ impl<'a> TextInput<'a> {
 
     /// Adds more text. False at the end of the input.
     fn fetch(&mut self) -> Result<bool, InputFault> {
-        let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)? else {
+        let Some(more) = (self.supply)(self.prompt.as_deref()).map_err(InputFault::Unreadable)?
+        else {
             return Ok(false);
         };
-        let all = if self.source.text.is_empty() { more } else { [&self.source.text, more.as_str()].concat() };
+        let all = if self.source.text.is_empty() {
+            more
+        } else {
+            [&self.source.text, more.as_str()].concat()
+        };
         self.source = Arc::new(Source::new(&self.source.name, all));
         Ok(true)
     }
@@ -202,12 +207,19 @@ fn is_blank(byte: u8) -> bool {
 }
 
 pub fn parse_number(word: &str) -> Result<i64, InputFault> {
-    word.parse().or_else(|_| word.chars().map(ascii_digit).collect::<String>().parse()).map_err(
-        |error: ParseIntError| {
-            let is_too_large = matches!(error.kind(), IntErrorKind::PosOverflow | IntErrorKind::NegOverflow);
-            if is_too_large { InputFault::TooLarge } else { InputFault::NotANumber }
-        },
-    )
+    word.parse()
+        .or_else(|_| word.chars().map(ascii_digit).collect::<String>().parse())
+        .map_err(|error: ParseIntError| {
+            let is_too_large = matches!(
+                error.kind(),
+                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow
+            );
+            if is_too_large {
+                InputFault::TooLarge
+            } else {
+                InputFault::NotANumber
+            }
+        })
 }
 
 fn line_end(text: &str) -> Option<usize> {
@@ -220,7 +232,8 @@ fn line_end(text: &str) -> Option<usize> {
 fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
     const EACH: u64 = 0x0101_0101_0101_0101;
     let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
-    let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8) as usize;
+    let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8)
+        as usize;
     let digits = values.unbounded_shl(64 - 8 * count as u32);
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
@@ -239,11 +252,16 @@ impl Input for TextInput<'_> {
     }
 
     fn number(&mut self, _: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
-        self.plain_number().map_or_else(|| parse_number(self.word()?), Ok)
+        self.plain_number()
+            .map_or_else(|| parse_number(self.word()?), Ok)
     }
 
     fn ready_number(&mut self) -> Option<i64> {
-        if self.is_interactive { None } else { self.plain_number() }
+        if self.is_interactive {
+            None
+        } else {
+            self.plain_number()
+        }
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {
@@ -255,18 +273,33 @@ impl Input for TextInput<'_> {
         let before = self.at;
         self.skip_blanks()?;
         let is_line_end = |c| c == '\n' || c == '\r';
-        let start = self.source.text[before..self.at].rfind(is_line_end).map_or(self.at, |end| before + end + 1);
-        let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) { 0 } else { start };
+        let start = self.source.text[before..self.at]
+            .rfind(is_line_end)
+            .map_or(self.at, |end| before + end + 1);
+        let start = if before == 0 && !self.source.text[..self.at].contains(is_line_end) {
+            0
+        } else {
+            start
+        };
         Ok(self.take(start, line_end))
     }
 
     fn next_line(&mut self) -> Result<bool, InputFault> {
-        let start = self.at + if self.source.text[self.at..].starts_with("\r\n") { 2 } else { 1 };
+        let start = self.at
+            + if self.source.text[self.at..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
         if start >= self.source.text.len() && !self.fetch()? {
             return Ok(false);
         }
         let is_line_end = |c| c == '\n' || c == '\r';
-        let line = self.source.text.get(start..).and_then(|rest| rest.split(is_line_end).next());
+        let line = self
+            .source
+            .text
+            .get(start..)
+            .and_then(|rest| rest.split(is_line_end).next());
         if line.is_none_or(|line| line.trim().is_empty()) {
             return Ok(false);
         }
@@ -278,7 +311,9 @@ impl Input for TextInput<'_> {
     fn take_words(&mut self, words: &str) -> Result<bool, InputFault> {
         let (at, last) = (self.at, self.last.clone());
         self.skip_blanks()?;
-        let has_words = words.split_whitespace().all(|wanted| self.word().is_ok_and(|word| word == wanted));
+        let has_words = words
+            .split_whitespace()
+            .all(|wanted| self.word().is_ok_and(|word| word == wanted));
         if !has_words || words.is_empty() {
             // The spaces before a map's row may be cells, so not even they are taken.
             (self.at, self.last) = (at, last);

@@ -42,14 +42,22 @@ impl Machine<'_> {
     /// The run is left without a board, so this is for the end of the file, or of a turn of `import each`.
     pub fn keep_board(&mut self) -> KeptBoard {
         let all = meanings(&mut self.program.statements.iter());
-        let places: rustc_hash::FxHashMap<_, _> = all.into_iter().map(std::ptr::from_ref).zip(0..).collect();
-        let legends = self
-            .state
-            .legends
-            .iter()
-            .filter_map(|(matcher, meaning)| Some((matcher.clone(), *places.get(&std::ptr::from_ref(*meaning))?)));
-        let (legends, replaced, slots) = (legends.collect(), self.state.replaced.clone(), self.state.slots.clone());
-        KeptBoard { stage: Some(self.state.take_stage()), legends, replaced, slots }
+        let places: rustc_hash::FxHashMap<_, _> =
+            all.into_iter().map(std::ptr::from_ref).zip(0..).collect();
+        let legends = self.state.legends.iter().filter_map(|(matcher, meaning)| {
+            Some((matcher.clone(), *places.get(&std::ptr::from_ref(*meaning))?))
+        });
+        let (legends, replaced, slots) = (
+            legends.collect(),
+            self.state.replaced.clone(),
+            self.state.slots.clone(),
+        );
+        KeptBoard {
+            stage: Some(self.state.take_stage()),
+            legends,
+            replaced,
+            slots,
+        }
     }
 }
 
@@ -61,19 +69,31 @@ impl KeptBoard {
         options: &Options,
         look: impl FnOnce(&mut Machine) -> Flow<T>,
     ) -> Result<T, Diagnostic> {
-        let (budget, mut input, mut sink) =
-            (Budget::new(options.work_limit, &|| ()), TextInput::of("", String::new()), Deaf);
+        let (budget, mut input, mut sink) = (
+            Budget::new(options.work_limit, &|| ()),
+            TextInput::of("", String::new()),
+            Deaf,
+        );
         let mut machine = Machine::new(scene, options, &budget, &mut input, &mut sink, &());
         let all = meanings(&mut scene.program.statements.iter());
-        machine.state.legends = self.legends.iter().map(|(matcher, place)| (matcher.clone(), all[*place])).collect();
+        machine.state.legends = self
+            .legends
+            .iter()
+            .map(|(matcher, place)| (matcher.clone(), all[*place]))
+            .collect();
         (machine.state.replaced, machine.state.slots) = (self.replaced.clone(), self.slots.clone());
-        self.stage.take().into_iter().for_each(|stage| machine.state.stage = stage);
+        self.stage
+            .take()
+            .into_iter()
+            .for_each(|stage| machine.state.stage = stage);
         let seen = look(&mut machine);
         self.stage = Some(machine.state.take_stage());
         seen.map_err(|stop| match stop {
             Stop::Error(error) => error,
             Stop::OverBudget(overrun) => limits::over_budget(overrun.over, None, None),
-            Stop::Abandoned | Stop::Finished => Diagnostic::error("this cannot be worked out on this board"),
+            Stop::Abandoned | Stop::Finished => {
+                Diagnostic::error("this cannot be worked out on this board")
+            }
         })
     }
 }

@@ -34,23 +34,43 @@ impl<'a> Machine<'a> {
         sink: &'a mut dyn Sink,
         hooks: &'a dyn Hooks,
     ) -> Self {
-        let (state, reporter) = (State::new(scene.program.slots), Reporter::new(sink, scene.sources.clone()));
-        Self { program: &scene.program, state, reporter, options, hooks, input, last_read: None, budget, owed: 0 }
+        let (state, reporter) = (
+            State::new(scene.program.slots),
+            Reporter::new(sink, scene.sources.clone()),
+        );
+        Self {
+            program: &scene.program,
+            state,
+            reporter,
+            options,
+            hooks,
+            input,
+            last_read: None,
+            budget,
+            owed: 0,
+        }
     }
 
     pub(super) fn run(mut self, turns: Option<&[Turn]>) -> Outcome {
         let (statements, each) = (&self.program.statements, self.program.each_import());
         let (above, rest) = statements.split_at(each.map_or(statements.len(), |(at, _)| at));
-        let ended = self
-            .statements(above)
-            .and_then(|()| each.map_or(Ok(()), |(_, import)| self.import_each(import, rest, turns)));
+        let ended = self.statements(above).and_then(|()| {
+            each.map_or(Ok(()), |(_, import)| self.import_each(import, rest, turns))
+        });
         let ended = ended.and_then(|()| self.check_input_is_used_up());
         // Each turn has had a final board of its own.
-        let ended = if each.is_some() { ended } else { self.hooks.final_board(&mut self, None, ended) };
+        let ended = if each.is_some() {
+            ended
+        } else {
+            self.hooks.final_board(&mut self, None, ended)
+        };
         // These fail only if nobody is listening, and then there is nobody to tell.
         let _ = self.settle(ended);
         let _ = self.reporter.report_hidden_diagnostics();
-        Outcome { work: self.budget.spent().saturating_add(self.owed), ..self.reporter.outcome }
+        Outcome {
+            work: self.budget.spent().saturating_add(self.owed),
+            ..self.reporter.outcome
+        }
     }
 
     /// Reports what ended a scenario or the file. It gives an error only if nothing more can run.
@@ -60,7 +80,11 @@ impl<'a> Machine<'a> {
             Err(Stop::Finished) => return Err(Stop::Finished),
             Err(Stop::Error(error)) => self.reporter.report(&error)?,
             Err(Stop::OverBudget(overrun)) => {
-                self.reporter.report(&limits::over_budget(overrun.over, overrun.statement, overrun.outermost_loop))?;
+                self.reporter.report(&limits::over_budget(
+                    overrun.over,
+                    overrun.statement,
+                    overrun.outermost_loop,
+                ))?;
                 if !self.budget.extend() {
                     return Err(Stop::Finished);
                 }
@@ -73,7 +97,11 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn charge(&mut self, units: u64) -> Flow {
         self.owed = self.owed.saturating_add(units);
-        if self.owed < 1 << 16 { Ok(()) } else { self.pay(Task::Statements) }
+        if self.owed < 1 << 16 {
+            Ok(())
+        } else {
+            self.pay(Task::Statements)
+        }
     }
 
     /// Charges what is owed, and checks how much memory is held.
@@ -83,12 +111,26 @@ impl<'a> Machine<'a> {
             (self.state.printed.len() + self.state.line.as_ref().map_or(0, String::len)) as u64,
             Task::Printing,
         )?;
-        Ok(self.budget.keep(self.state.bytes(), if task == Task::Sets { task } else { Task::Pieces })?)
+        Ok(self.budget.keep(
+            self.state.bytes(),
+            if task == Task::Sets {
+                task
+            } else {
+                Task::Pieces
+            },
+        )?)
     }
 
     pub fn explainer(&mut self) -> Explainer<'_> {
         let (stage, sources) = (&mut self.state.stage, &self.reporter.sources);
         let (board, frame, facings) = (&mut stage.board, &stage.frame, &stage.facings);
-        Explainer { board, frame, facings, program: self.program, sources, budget: self.budget }
+        Explainer {
+            board,
+            frame,
+            facings,
+            program: self.program,
+            sources,
+            budget: self.budget,
+        }
     }
 }

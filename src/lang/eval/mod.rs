@@ -54,7 +54,12 @@ impl Outcome {
 }
 
 /// Runs a scene, or reports the errors that keep it from running.
-pub fn run(scene: &Lowered, options: &Options, input: &mut dyn Input, sink: &mut dyn Sink) -> Outcome {
+pub fn run(
+    scene: &Lowered,
+    options: &Options,
+    input: &mut dyn Input,
+    sink: &mut dyn Sink,
+) -> Outcome {
     run_with_hooks(scene, options, input, sink, &())
 }
 
@@ -78,11 +83,22 @@ pub fn run_turns(
     turns: Option<&[Turn]>,
 ) -> Outcome {
     if !scene.errors.is_empty() {
-        let _ = scene.errors.iter().try_for_each(|error| sink.event(Event::Diagnostic(error), &scene.sources));
-        return Outcome { errors: scene.errors.len() as u64, ..Outcome::default() };
+        let _ = scene
+            .errors
+            .iter()
+            .try_for_each(|error| sink.event(Event::Diagnostic(error), &scene.sources));
+        return Outcome {
+            errors: scene.errors.len() as u64,
+            ..Outcome::default()
+        };
     }
     let tick = || options.monitor.tick();
-    let budget = Budget::new(options.work_limit.map(|limit| limit.saturating_sub(scene.work)), &tick);
+    let budget = Budget::new(
+        options
+            .work_limit
+            .map(|limit| limit.saturating_sub(scene.work)),
+        &tick,
+    );
     Machine::new(scene, options, &budget, input, sink, hooks).run(turns)
 }
 
@@ -117,7 +133,11 @@ impl Stop {
 
     /// Changes the diagnostic, if this is an error.
     fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
-        if let Self::Error(error) = self { Self::Error(change(error)) } else { self }
+        if let Self::Error(error) = self {
+            Self::Error(change(error))
+        } else {
+            self
+        }
     }
 }
 
@@ -130,6 +150,10 @@ impl From<Diagnostic> for Stop {
 impl From<OverBudget> for Stop {
     #[cold]
     fn from(over: OverBudget) -> Self {
-        Self::OverBudget(Box::new(Overrun { over, statement: None, outermost_loop: None }))
+        Self::OverBudget(Box::new(Overrun {
+            over,
+            statement: None,
+            outermost_loop: None,
+        }))
     }
 }

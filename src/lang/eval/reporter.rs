@@ -27,12 +27,25 @@ pub struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     pub(super) fn new(sink: &'a mut dyn Sink, sources: Sources) -> Self {
         let (outcome, buffer, failures_at, warned_at) = Default::default();
-        Self { sink, sources, outcome, buffer, failures_at, warned_at, diagnostics: 0, turn: None }
+        Self {
+            sink,
+            sources,
+            outcome,
+            buffer,
+            failures_at,
+            warned_at,
+            diagnostics: 0,
+            turn: None,
+        }
     }
 
     #[inline]
     pub(super) fn send(&mut self, event: Event) -> Flow {
-        if self.sink.event(event, &self.sources).is_break() { Err(Stop::Finished) } else { Ok(()) }
+        if self.sink.event(event, &self.sources).is_break() {
+            Err(Stop::Finished)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the next diagnostic will be shown, and not merely counted.
@@ -47,7 +60,11 @@ impl<'a> Reporter<'a> {
     }
 
     pub(super) fn end_turn(&mut self, is_whole: bool) -> Option<Unused> {
-        let unused = self.turn.take().filter(|_| is_whole).map(|(_, unused)| unused);
+        let unused = self
+            .turn
+            .take()
+            .filter(|_| is_whole)
+            .map(|(_, unused)| unused);
         self.sink.turn_ends(unused.as_ref(), &self.sources);
         unused
     }
@@ -58,21 +75,40 @@ impl<'a> Reporter<'a> {
     }
 
     /// Reports something that is unused. Within a turn it is held back, since another turn may use it.
-    pub(super) fn report_unused(&mut self, key: (Span, usize), warning: Option<Diagnostic>) -> Flow {
+    pub(super) fn report_unused(
+        &mut self,
+        key: (Span, usize),
+        warning: Option<Diagnostic>,
+    ) -> Flow {
         match &mut self.turn {
             Some((_, unused)) => Ok(_ = unused.0.insert(key, warning)),
             None => warning.map_or(Ok(()), |warning| self.report(&warning)),
         }
     }
 
-    pub(super) fn warn_of_empty_zone(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) -> Flow {
-        if self.may_warn_at(span) { self.report_unused((span, 0), Some(warning())) } else { Ok(()) }
+    pub(super) fn warn_of_empty_zone(
+        &mut self,
+        span: Span,
+        warning: impl FnOnce() -> Diagnostic,
+    ) -> Flow {
+        if self.may_warn_at(span) {
+            self.report_unused((span, 0), Some(warning()))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
-        let label =
-            self.turn.as_ref().map(|(turn, _)| turn.label()).filter(|label| !diagnostic.message.contains(label));
-        let named = label.map(|label| diagnostic.clone().reworded(format!("{label}: {}", diagnostic.message)));
+        let label = self
+            .turn
+            .as_ref()
+            .map(|(turn, _)| turn.label())
+            .filter(|label| !diagnostic.message.contains(label));
+        let named = label.map(|label| {
+            diagnostic
+                .clone()
+                .reworded(format!("{label}: {}", diagnostic.message))
+        });
         let diagnostic = named.as_ref().unwrap_or(diagnostic);
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
         let is_shown = self.has_room();
@@ -80,7 +116,11 @@ impl<'a> Reporter<'a> {
         if !is_shown && diagnostic.severity == Severity::Error {
             self.sink.hidden_error(diagnostic, &self.sources);
         }
-        if is_shown { self.send(Event::Diagnostic(diagnostic)) } else { Ok(()) }
+        if is_shown {
+            self.send(Event::Diagnostic(diagnostic))
+        } else {
+            Ok(())
+        }
     }
 
     /// True the first time that it is asked about a place.
@@ -90,30 +130,51 @@ impl<'a> Reporter<'a> {
 
     /// Warns, unless that has been done for this place before.
     pub(super) fn warn_once(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) -> Flow {
-        if self.may_warn_at(span) { self.report(&warning()) } else { Ok(()) }
+        if self.may_warn_at(span) {
+            self.report(&warning())
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts a failure of one statement, and tells whether it is still among those that are reported.
     pub(super) fn count_failure_at(&mut self, span: Span) -> bool {
-        *self.failures_at.entry(span).and_modify(|count| *count += 1).or_insert(1) <= MOST_FAILURES
+        *self
+            .failures_at
+            .entry(span)
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+            <= MOST_FAILURES
     }
 
     /// Gives the count for each statement that has failed too often to show every time.
     pub(super) fn report_hidden_failures(&mut self) -> Flow {
-        let mut hidden: Vec<(Span, u64)> =
-            std::mem::take(&mut self.failures_at).into_iter().filter(|(_, count)| *count > MOST_FAILURES).collect();
+        let mut hidden: Vec<(Span, u64)> = std::mem::take(&mut self.failures_at)
+            .into_iter()
+            .filter(|(_, count)| *count > MOST_FAILURES)
+            .collect();
         hidden.sort_unstable();
         hidden.into_iter().try_for_each(|(span, count)| {
-            let message = format!("this expectation failed {}", plural(count - MOST_FAILURES, "more time"));
-            let label = format!("{} in all; the limit shown is {MOST_FAILURES}", grouped(count));
+            let message = format!(
+                "this expectation failed {}",
+                plural(count - MOST_FAILURES, "more time")
+            );
+            let label = format!(
+                "{} in all; the limit shown is {MOST_FAILURES}",
+                grouped(count)
+            );
             self.report(&Diagnostic::failure(message).label(span, label))
         })
     }
 
     pub(super) fn report_hidden_diagnostics(&mut self) -> Flow {
-        let Some(hidden @ 1..) = self.diagnostics.checked_sub(MOST_SHOWN) else { return Ok(()) };
+        let Some(hidden @ 1..) = self.diagnostics.checked_sub(MOST_SHOWN) else {
+            return Ok(());
+        };
         let [hidden, most] = [hidden, MOST_SHOWN].map(grouped);
-        let message = format!("{hidden} more failures, errors and warnings are not shown: the limit is {most}");
+        let message = format!(
+            "{hidden} more failures, errors and warnings are not shown: the limit is {most}"
+        );
         self.send(Event::Diagnostic(&Diagnostic::warning(message)))
     }
 }

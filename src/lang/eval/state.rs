@@ -80,7 +80,8 @@ impl Stage {
 
     /// Whether a new board would throw this one away, with something on it that nothing has looked at.
     pub(super) fn would_be_wasted(&self) -> bool {
-        let has_contents = self.file.is_some() || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
+        let has_contents =
+            self.file.is_some() || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
         has_contents && !self.is_asked_about && self.snapshots == 0
     }
 }
@@ -142,7 +143,12 @@ impl<'a> State<'a> {
 
     /// About how much memory its boards and regions hold.
     pub(super) fn bytes(&self) -> u64 {
-        self.set_aside.iter().chain([&self.stage]).map(Stage::bytes).sum::<u64>() + self.looped_bytes
+        self.set_aside
+            .iter()
+            .chain([&self.stage])
+            .map(Stage::bytes)
+            .sum::<u64>()
+            + self.looped_bytes
     }
 
     pub(super) fn start_board(&mut self, frame: Frame) {
@@ -152,8 +158,14 @@ impl<'a> State<'a> {
 
     /// Takes the board away and leaves none, so it is for the end of a run or of a turn of `import each`.
     pub(super) fn take_stage(&mut self) -> Stage {
-        let empty = Stage { snapshots: self.stage.snapshots, ..Stage::new(Frame::NONE) };
-        Stage { snapshots: 0, ..std::mem::replace(&mut self.stage, empty) }
+        let empty = Stage {
+            snapshots: self.stage.snapshots,
+            ..Stage::new(Frame::NONE)
+        };
+        Stage {
+            snapshots: 0,
+            ..std::mem::replace(&mut self.stage, empty)
+        }
     }
 
     /// `slots` are the variables that may change before the snapshot is closed.
@@ -163,7 +175,9 @@ impl<'a> State<'a> {
             outer_savepoint: self.stage.board.save_within(),
             failed: self.stage.failed.len(),
             set_aside: self.set_aside.len(),
-            slots: slots.map(|slot| (slot, self.slots[slot as usize])).collect(),
+            slots: slots
+                .map(|slot| (slot, self.slots[slot as usize]))
+                .collect(),
             legends: self.legends.len(),
             wordings: self.wordings,
             replaced: self.replaced.len(),
@@ -180,11 +194,16 @@ impl<'a> State<'a> {
         }
         self.stage.board.roll_back()?;
         self.stage.failed.truncate(snapshot.failed);
-        snapshot.slots.iter().for_each(|&(slot, value)| self.slots[slot as usize] = value);
+        snapshot
+            .slots
+            .iter()
+            .for_each(|&(slot, value)| self.slots[slot as usize] = value);
         self.legends.truncate(snapshot.legends);
         self.replaced.truncate(snapshot.replaced);
         self.printed.truncate(snapshot.printed);
-        self.line.iter_mut().for_each(|line| line.truncate(snapshot.line));
+        self.line
+            .iter_mut()
+            .for_each(|line| line.truncate(snapshot.line));
         (self.wordings, self.compared_from) = (snapshot.wordings, snapshot.compared_from);
         self.release(snapshot);
         Ok(())
@@ -192,7 +211,10 @@ impl<'a> State<'a> {
 
     /// Keeps everything since the snapshot.
     pub fn release(&mut self, snapshot: Snapshot<'a>) {
-        let stage = self.set_aside.get_mut(snapshot.set_aside).unwrap_or(&mut self.stage);
+        let stage = self
+            .set_aside
+            .get_mut(snapshot.set_aside)
+            .unwrap_or(&mut self.stage);
         stage.board.resume(snapshot.outer_savepoint);
         stage.snapshots -= 1;
         self.set_aside.retain(|stage| stage.snapshots > 0);

@@ -33,27 +33,51 @@ impl Turn {
     /// Whether `--only` means it. The file may be named as `$file` does, or by any path from the current folder. A file
     /// without a level means all its levels.
     pub fn is_named(&self, wanted: &str, files: &dyn Files) -> bool {
-        let level = self.level_name.as_ref().map(|level| format!("#{level}")).unwrap_or_default();
-        let (own, file) = (self.name.strip_suffix(&level), Path::new(wanted.strip_suffix(&level).unwrap_or(wanted)));
-        own.is_some_and(|own| plain_path(file) == Path::new(own)) || files.identity(file) == files.identity(&self.path)
+        let level = self
+            .level_name
+            .as_ref()
+            .map(|level| format!("#{level}"))
+            .unwrap_or_default();
+        let (own, file) = (
+            self.name.strip_suffix(&level),
+            Path::new(wanted.strip_suffix(&level).unwrap_or(wanted)),
+        );
+        own.is_some_and(|own| plain_path(file) == Path::new(own))
+            || files.identity(file) == files.identity(&self.path)
     }
 }
 
 fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The turns of a scene in their order, or none if it has no `import each`.
 pub fn list_turns(scene: &Lowered, options: &Options) -> Result<Vec<Turn>, Diagnostic> {
-    let Some((_, import)) = scene.program.each_import() else { return Ok(Vec::new()) };
-    turns_of(import, Path::new(&scene.sources.get(SourceId::default()).name), options)
+    let Some((_, import)) = scene.program.each_import() else {
+        return Ok(Vec::new());
+    };
+    turns_of(
+        import,
+        Path::new(&scene.sources.get(SourceId::default()).name),
+        options,
+    )
 }
 
-pub(super) fn turns_of(import: &Import, scene: &Path, options: &Options) -> Result<Vec<Turn>, Diagnostic> {
-    let Some(pattern) = &import.each else { return Ok(Vec::new()) };
+pub(super) fn turns_of(
+    import: &Import,
+    scene: &Path,
+    options: &Options,
+) -> Result<Vec<Turn>, Diagnostic> {
+    let Some(pattern) = &import.each else {
+        return Ok(Vec::new());
+    };
     let paths = matching_files(options.files, &pattern.folder, &pattern.text).map_err(|error| {
-        Diagnostic::error(format!("cannot search for `{}`: {error}", clip(&pattern.text)))
-            .label(import.span, "named here")
+        Diagnostic::error(format!(
+            "cannot search for `{}`: {error}",
+            clip(&pattern.text)
+        ))
+        .label(import.span, "named here")
     })?;
     if paths.is_empty() {
         return Err(Diagnostic::error(format!("no file matches `{}`", clip(&import.path.to_string_lossy())))
@@ -61,34 +85,67 @@ pub(super) fn turns_of(import: &Import, scene: &Path, options: &Options) -> Resu
             .help("a pattern starts from the scene's folder and minds letter case; `*` enters no folder, and `**/` enters all"));
     }
     let name = |path: &Path| {
-        slashed(&plain_path(scene.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)))
+        slashed(&plain_path(
+            scene
+                .parent()
+                .and_then(|folder| path.strip_prefix(folder).ok())
+                .unwrap_or(path),
+        ))
     };
     let mut files: Vec<_> = paths.into_iter().map(|path| (name(&path), path)).collect();
     files.sort();
     files.dedup_by(|later, first| later.0 == first.0);
     Ok(files
         .into_iter()
-        .flat_map(|(name, path)| turns_in(Turn { name, path, level_name: None, level: None }, options))
+        .flat_map(|(name, path)| {
+            turns_in(
+                Turn {
+                    name,
+                    path,
+                    level_name: None,
+                    level: None,
+                },
+                options,
+            )
+        })
         .collect())
 }
 
 /// A file that cannot be read keeps its one turn, which then reports the error.
 fn turns_in(file: Turn, options: &Options) -> Vec<Turn> {
-    let Ok(Format::Collection(format)) = Format::of(&file.path) else { return vec![file] };
-    let Ok(bytes) = options.files.read(&file.path) else { return vec![file] };
+    let Ok(Format::Collection(format)) = Format::of(&file.path) else {
+        return vec![file];
+    };
+    let Ok(bytes) = options.files.read(&file.path) else {
+        return vec![file];
+    };
     let tick = || options.monitor.tick();
-    let (budget, name) = (Budget::new(options.work_limit, &tick), file.path.display().to_string());
+    let (budget, name) = (
+        Budget::new(options.work_limit, &tick),
+        file.path.display().to_string(),
+    );
     let levels = match formats::levels(format, File { name, bytes }, &Allowance::new(&budget)) {
         Ok(levels) => levels,
-        Err(fault) => return vec![Turn { level: Some(Err(fault)), ..file }],
+        Err(fault) => {
+            return vec![Turn {
+                level: Some(Err(fault)),
+                ..file
+            }];
+        }
     };
     let turn = |(level_name, level): (Option<String>, Level)| Turn {
-        name: level_name.iter().fold(file.name.clone(), |name, level| format!("{name}#{level}")),
+        name: level_name
+            .iter()
+            .fold(file.name.clone(), |name, level| format!("{name}#{level}")),
         path: file.path.clone(),
         level_name,
         level: Some(Ok(level)),
     };
-    formats::distinct_names(&levels).into_iter().zip(levels).map(turn).collect()
+    formats::distinct_names(&levels)
+        .into_iter()
+        .zip(levels)
+        .map(turn)
+        .collect()
 }
 
 /// The empty zones and idle legends of one turn, each by its place and a number, with its warning if it has one.
@@ -98,7 +155,13 @@ pub struct Unused(pub(super) BTreeMap<(Span, usize), Option<Diagnostic>>);
 impl Unused {
     /// What is unused in both.
     pub fn meet(mut self, mut other: Self) -> Self {
-        self.0.retain(|key, own| other.0.remove(key).map(|others| *own = own.take().or(others)).is_some());
+        self.0.retain(|key, own| {
+            other
+                .0
+                .remove(key)
+                .map(|others| *own = own.take().or(others))
+                .is_some()
+        });
         self
     }
 

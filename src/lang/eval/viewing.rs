@@ -13,15 +13,25 @@ impl<'a> Machine<'a> {
     /// `shown` says what is worked out for each open cell of `area`.
     pub fn view(&mut self, shown: View, area: Area) -> Flow<BoardView> {
         let pieces = self.state.stage.board.pieces_in(area, self.budget)?;
-        let occupied: u64 =
-            pieces.iter().map(|piece| self.state.stage.board.footprint(piece).meet(area).volume()).sum();
+        let occupied: u64 = pieces
+            .iter()
+            .map(|piece| self.state.stage.board.footprint(piece).meet(area).volume())
+            .sum();
         self.charge(
-            25 * area.volume() + 50 * pieces.len() as u64 + 5 * occupied + 40 * self.state.legends.len() as u64,
+            25 * area.volume()
+                + 50 * pieces.len() as u64
+                + 5 * occupied
+                + 40 * self.state.legends.len() as u64,
         )?;
-        let (stage, budget, mut nodes) = (&mut self.state.stage, self.budget, grid::Region::default());
+        let (stage, budget, mut nodes) =
+            (&mut self.state.stage, self.budget, grid::Region::default());
         let (walls, covered) = (nodes.walls(), nodes.covered(Among::All, 1..=u64::MAX));
         let mut bits = |node| -> Flow<_> {
-            Ok(stage.board.cells_in(&nodes, node, area, budget)?.as_bits(area, budget)?.into_owned())
+            Ok(stage
+                .board
+                .cells_in(&nodes, node, area, budget)?
+                .as_bits(area, budget)?
+                .into_owned())
         };
         let walls = bits(walls)?;
         let values = match shown {
@@ -29,7 +39,11 @@ impl<'a> Machine<'a> {
             View::Counts => Values::Counts(stage.board.counts(area, budget)?),
             View::Levels => Values::Levels(stage.board.levels(area, budget)?),
         };
-        let (frame, occupants, failed) = (stage.frame, Field::new(area, budget)?, self.failed_cells(area)?);
+        let (frame, occupants, failed) = (
+            stage.frame,
+            Field::new(area, budget)?,
+            self.failed_cells(area)?,
+        );
         let (shown_pieces, kinds, zones, reaches, wires, heights) = Default::default();
         let mut view = BoardView {
             frame,
@@ -51,25 +65,50 @@ impl<'a> Machine<'a> {
 
     /// The cells of `area` that expectations have failed on, if a hook has had them kept.
     pub fn failed_cells(&self, area: Area) -> Flow<Cells> {
-        let boxes = self.state.stage.failed.iter().flat_map(Cells::boxes).map(|part| part.meet(area));
-        Ok(Cells::union(boxes.filter(|part| !part.is_empty()), self.budget)?)
+        let boxes = self
+            .state
+            .stage
+            .failed
+            .iter()
+            .flat_map(Cells::boxes)
+            .map(|part| part.meet(area));
+        Ok(Cells::union(
+            boxes.filter(|part| !part.is_empty()),
+            self.budget,
+        )?)
     }
 
     /// The cells of `area` in a region that `build` puts together.
-    pub fn cells_in(&mut self, area: Area, build: impl FnOnce(&mut grid::Region) -> NodeId) -> Flow<Cells> {
+    pub fn cells_in(
+        &mut self,
+        area: Area,
+        build: impl FnOnce(&mut grid::Region) -> NodeId,
+    ) -> Flow<Cells> {
         let mut nodes = grid::Region::default();
         let root = build(&mut nodes);
-        Ok(self.state.stage.board.cells_in(&nodes, root, area, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .cells_in(&nodes, root, area, self.budget)?)
     }
 
     pub fn region_in(&mut self, area: Area, region: &Spanned<Region>) -> Flow<Cells> {
         let mut regions = Regions::default();
         let root = self.region(&region.node, region.span, &mut regions)?;
-        Ok(self.state.stage.board.cells_in(&regions.nodes, root, area, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .cells_in(&regions.nodes, root, area, self.budget)?)
     }
 
     /// The name, the legend's character and the cells in `area` of a zone, if it is a marked one and has any there.
-    pub fn marked_zone_in(&mut self, area: Area, id: ZoneId) -> Flow<Option<(&'a str, Option<char>, Cells)>> {
+    pub fn marked_zone_in(
+        &mut self,
+        area: Area,
+        id: ZoneId,
+    ) -> Flow<Option<(&'a str, Option<char>, Cells)>> {
         if !self.state.stage.board.has_any(Marks::Zone(id)) {
             return Ok(None);
         }
@@ -81,22 +120,36 @@ impl<'a> Machine<'a> {
             .rev()
             .filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id));
         let character = legends.find_map(|(text, _)| lone_character(text));
-        Ok((cells.count() > 0).then_some((&*self.program.zones[id as usize].name, character, cells)))
+        Ok((cells.count() > 0).then_some((
+            &*self.program.zones[id as usize].name,
+            character,
+            cells,
+        )))
     }
 
     pub fn kind_view(&self, kind: KindId, character: Option<char>) -> KindView {
         let declared = &self.program.kinds[kind as usize];
-        KindView { name: declared.name.clone(), character, line: self.reporter.sources.place(declared.span).line }
+        KindView {
+            name: declared.name.clone(),
+            character,
+            line: self.reporter.sources.place(declared.span).line,
+        }
     }
 
     fn add_to_view(&self, pieces: &[grid::Piece], view: &mut BoardView) {
         let (stage, by_legend) = (&self.state.stage, self.characters());
-        let given =
-            |kind, facing| by_legend.get(&(kind, Some(facing))).or_else(|| by_legend.get(&(kind, None))).copied();
+        let given = |kind, facing| {
+            by_legend
+                .get(&(kind, Some(facing)))
+                .or_else(|| by_legend.get(&(kind, None)))
+                .copied()
+        };
         for piece in pieces {
             let &grid::Design { kind, facing, .. } = stage.board.design(piece);
             let footprint = stage.board.footprint(piece);
-            let character = given(kind, facing).or_else(|| self.kind_name(kind).chars().next()).unwrap_or('?');
+            let character = given(kind, facing)
+                .or_else(|| self.kind_name(kind).chars().next())
+                .unwrap_or('?');
             view.pieces.push(PieceView {
                 kind,
                 footprint,
@@ -105,8 +158,13 @@ impl<'a> Machine<'a> {
                 origin: piece.origin,
                 is_found: false,
             });
-            footprint.meet(view.area).cells().for_each(|cell| *view.occupants.at(cell) = view.pieces.len() as u32);
-            view.kinds.entry(kind).or_insert_with(|| self.kind_view(kind, given(kind, Facing::EAST)));
+            footprint
+                .meet(view.area)
+                .cells()
+                .for_each(|cell| *view.occupants.at(cell) = view.pieces.len() as u32);
+            view.kinds
+                .entry(kind)
+                .or_insert_with(|| self.kind_view(kind, given(kind, Facing::EAST)));
         }
     }
 
@@ -115,11 +173,14 @@ impl<'a> Machine<'a> {
         let (mut characters, mut taken) = (FxHashMap::default(), FxHashSet::default());
         for (text, meaning) in self.state.legends.iter().rev() {
             // A character that has since been given another meaning would not read back as this piece.
-            if let (Some(mark), Meaning::Piece(stance)) =
-                (lone_character(text).filter(|&mark| mark != '\n' && taken.insert(mark)), meaning)
-            {
+            if let (Some(mark), Meaning::Piece(stance)) = (
+                lone_character(text).filter(|&mark| mark != '\n' && taken.insert(mark)),
+                meaning,
+            ) {
                 for facing in [self.fixed_facing(&stance.facing), None] {
-                    characters.entry((self.kind(stance.kind), facing)).or_insert(mark);
+                    characters
+                        .entry((self.kind(stance.kind), facing))
+                        .or_insert(mark);
                 }
             }
         }

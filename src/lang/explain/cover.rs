@@ -29,21 +29,32 @@ impl Score {
     pub fn number(self, loss: Loss) -> Loss {
         match self {
             Self::Cost => loss,
-            Self::Covers { targets: most } | Self::Packs { entries: most } => Loss::from(most).saturating_sub(loss),
+            Self::Covers { targets: most } | Self::Packs { entries: most } => {
+                Loss::from(most).saturating_sub(loss)
+            }
         }
     }
 
     pub fn summary(self, loss: Loss, bound: Loss) -> String {
-        let claim = if bound == loss { "optimal".into() } else { format!("best found; {}", self.limit(bound)) };
+        let claim = if bound == loss {
+            "optimal".into()
+        } else {
+            format!("best found; {}", self.limit(bound))
+        };
         match self {
             Self::Cost => format!("cost {loss}, {claim}"),
-            Self::Covers { targets } => format!("covers {} of {targets}, {claim}", self.number(loss)),
+            Self::Covers { targets } => {
+                format!("covers {} of {targets}, {claim}", self.number(loss))
+            }
             Self::Packs { .. } => format!("packs {}, {claim}", self.number(loss)),
         }
     }
 
     pub fn progress(self, Standing { best, bound }: Standing) -> String {
-        best.map_or_else(|| format!("no layout yet; {}", self.limit(bound)), |loss| self.summary(loss, bound))
+        best.map_or_else(
+            || format!("no layout yet; {}", self.limit(bound)),
+            |loss| self.summary(loss, bound),
+        )
     }
 
     fn limit(self, bound: Loss) -> String {
@@ -56,7 +67,10 @@ impl Score {
 }
 
 pub fn off_preferred(cells: u64, is_proven: bool) -> String {
-    let (ending, claim) = (if cells == 1 { "" } else { "s" }, if is_proven { "optimal" } else { "best found" });
+    let (ending, claim) = (
+        if cells == 1 { "" } else { "s" },
+        if is_proven { "optimal" } else { "best found" },
+    );
     format!("{cells} cell{ending} off the preferred, {claim}")
 }
 
@@ -101,7 +115,10 @@ pub fn unfit(why: Unfit, cover: &Cover, name: &str, listed: Span, declared: Span
             "cast its rays and sight from its own cell",
         ),
     };
-    Diagnostic::error(message).label(listed, label).label(declared, "declared here").help(help)
+    Diagnostic::error(message)
+        .label(listed, label)
+        .label(declared, "declared here")
+        .help(help)
 }
 
 pub fn no_links(name: &str, listed: Span, declared: Span) -> Diagnostic {
@@ -112,28 +129,61 @@ pub fn no_links(name: &str, listed: Span, declared: Span) -> Diagnostic {
 }
 
 fn noun(cover: &Cover) -> &'static str {
-    if cover.targets_pieces { "piece" } else { "cell" }
+    if cover.targets_pieces {
+        "piece"
+    } else {
+        "cell"
+    }
 }
 
 pub fn too_large(
-    Size { targets, sites, pairs, is_slow_to_cast }: Size,
+    Size {
+        targets,
+        sites,
+        pairs,
+        is_slow_to_cast,
+    }: Size,
     cover: &Cover,
     is_limited: bool,
     span: Span,
 ) -> Diagnostic {
     let (statement, mut size, advice) = if cover.is_pack {
-        ("pack", plural(sites.unwrap_or(0), "site"), "pack a part at a time, as in `pack REGION and row 0..99`")
+        (
+            "pack",
+            plural(sites.unwrap_or(0), "site"),
+            "pack a part at a time, as in `pack REGION and row 0..99`",
+        )
     } else {
-        let from = sites.map_or(String::new(), |sites| format!(" from {}", plural(sites, "site")));
+        let from = sites.map_or(String::new(), |sites| {
+            format!(" from {}", plural(sites, "site"))
+        });
         let advice = "allow fewer sites with `on`, or cover a part at a time, as in `cover REGION and row 0..99`";
-        ("cover", format!("{} to cover{from}", plural(targets, noun(cover))), advice)
+        (
+            "cover",
+            format!("{} to cover{from}", plural(targets, noun(cover))),
+            advice,
+        )
     };
-    size.extend(pairs.map(|pairs| format!(", about {} pairs of site and {}", grouped(pairs), noun(cover))));
-    size.extend(is_slow_to_cast.then_some(", and shapes that take long to work out from each site"));
-    let lift = if is_limited { ". `--no-limit` raises this limit, and lifts the one that all parts share" } else { "" };
-    Diagnostic::error(format!("this job passes the limit of what `{statement}` can search: {size}"))
-        .label(span, "too large")
-        .help(format!("{advice}{lift}"))
+    size.extend(pairs.map(|pairs| {
+        format!(
+            ", about {} pairs of site and {}",
+            grouped(pairs),
+            noun(cover)
+        )
+    }));
+    size.extend(
+        is_slow_to_cast.then_some(", and shapes that take long to work out from each site"),
+    );
+    let lift = if is_limited {
+        ". `--no-limit` raises this limit, and lifts the one that all parts share"
+    } else {
+        ""
+    };
+    Diagnostic::error(format!(
+        "this job passes the limit of what `{statement}` can search: {size}"
+    ))
+    .label(span, "too large")
+    .help(format!("{advice}{lift}"))
 }
 
 /// Names the first few, each by its corner, and with its blocks if the board is a Minecraft build.
@@ -143,20 +193,26 @@ fn named(lead: &str, areas: &[Area], frame: &Frame, build: Option<&Build>) -> St
         format!("{}{}", frame.written(area.low), blocks.unwrap_or_default())
     };
     let names: Vec<String> = areas.iter().take(MOST_NAMED_CELLS).map(name).collect();
-    let more =
-        (areas.len() > names.len()).then(|| format!(" and {} more", grouped((areas.len() - names.len()) as u64)));
+    let more = (areas.len() > names.len())
+        .then(|| format!(" and {} more", grouped((areas.len() - names.len()) as u64)));
     format!("{lead}: {}{}", names.join(" "), more.unwrap_or_default())
 }
 
 /// Such as `3 cells are`, and `them`.
 fn counted(areas: &[Area], noun: &str) -> (String, &'static str) {
-    let (are, them) = if areas.len() == 1 { ("is", "it") } else { ("are", "them") };
+    let (are, them) = if areas.len() == 1 {
+        ("is", "it")
+    } else {
+        ("are", "them")
+    };
     (format!("{} {are}", plural(areas.len() as u64, noun)), them)
 }
 
 fn why_out_of_reach(job: &Job, them: &str) -> String {
     match (job.times.filter(|&times| times > 1), job.level) {
-        (_, Some(level)) if !job.can_light() => format!("no listed kind gives `light` of level {level} or more"),
+        (_, Some(level)) if !job.can_light() => {
+            format!("no listed kind gives `light` of level {level} or more")
+        }
         (Some(times), Some(level)) => {
             format!("the allowed sites cannot reach {them} {times} times and at level {level}")
         }
@@ -168,30 +224,59 @@ fn why_out_of_reach(job: &Job, them: &str) -> String {
 
 /// What keeps pieces from all being where they are needed.
 fn crowding(job: &Job) -> String {
-    let is_large = job.choices.iter().any(|choice| choice.design.size != ONE_CELL);
-    let mut rules = vec![if is_large { "new pieces may not overlap" } else { "a site holds only one new piece" }];
+    let is_large = job
+        .choices
+        .iter()
+        .any(|choice| choice.design.size != ONE_CELL);
+    let mut rules = vec![if is_large {
+        "new pieces may not overlap"
+    } else {
+        "a site holds only one new piece"
+    }];
     rules.extend(job.apart.then_some("pieces must stay apart"));
     rules.extend(job.linked.then_some("they must form one network"));
     rules.join(", and ")
 }
 
-pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, build: Option<&Build>, cover: &Cover) -> Diagnostic {
+pub fn impossible(
+    plan: &Plan,
+    obstacle: &Obstacle,
+    frame: &Frame,
+    build: Option<&Build>,
+    cover: &Cover,
+) -> Diagnostic {
     let (job, region, noun) = (&plan.job, cover.region.span, noun(cover));
-    let proven = |cause: String| Diagnostic::failure(format!("no layout exists, and that is proven{cause}"));
+    let proven =
+        |cause: String| Diagnostic::failure(format!("no layout exists, and that is proven{cause}"));
     match obstacle {
         Obstacle::Crowded => proven(String::new())
-            .label(region, format!("each of these {noun}s can be reached, but not all at once: {}", crowding(job)))
+            .label(
+                region,
+                format!(
+                    "each of these {noun}s can be reached, but not all at once: {}",
+                    crowding(job)
+                ),
+            )
             .help("allow more sites, or use `cover most of` to do what can be done"),
         Obstacle::NoSite(_) => {
             let (label, help) = match job.replaces_walls {
-                true => ("this holds no wall", "`replacing` takes the walls that new pieces may take the place of"),
+                true => (
+                    "this holds no wall",
+                    "`replacing` takes the walls that new pieces may take the place of",
+                ),
                 false => (
                     "no new piece fits here",
                     "a piece needs empty cells: for a site next to a wall write `on beside wall`, and to set a solid kind into one, `replacing wall`",
                 ),
             };
-            let sites = cover.options.sites.as_ref().map_or(region, |sites| sites.span);
-            proven(": there is no site for a new piece".into()).label(sites, label).help(help)
+            let sites = cover
+                .options
+                .sites
+                .as_ref()
+                .map_or(region, |sites| sites.span);
+            proven(": there is no site for a new piece".into())
+                .label(sites, label)
+                .help(help)
         }
         Obstacle::OutOfReach(targets) => {
             let (count, them) = counted(targets, noun);
@@ -200,7 +285,10 @@ pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, build: Option
                 .note(named("out of reach", targets, frame, build))
                 .help(format!("allow more sites or kinds, leave {them} out with `except` or `where possible`, or use `cover most of`"))
         }
-        Obstacle::Unlinkable { targets, old_pieces } => {
+        Obstacle::Unlinkable {
+            targets,
+            old_pieces,
+        } => {
             let mut failure = proven(": the pieces cannot be linked into one network".into()).label(
                 region,
                 format!("each of these {noun}s can be reached, but no wire crosses some gap between the allowed sites"),
@@ -209,7 +297,11 @@ pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, build: Option
                 ("reached only from sites that cannot be linked", targets),
                 ("old pieces that cannot be linked", old_pieces),
             ] {
-                failure = if areas.is_empty() { failure } else { failure.note(named(lead, areas, frame, None)) };
+                failure = if areas.is_empty() {
+                    failure
+                } else {
+                    failure.note(named(lead, areas, frame, None))
+                };
             }
             failure.help("allow sites in the gap, or list a kind with longer `links`")
         }
@@ -218,7 +310,10 @@ pub fn impossible(plan: &Plan, obstacle: &Obstacle, frame: &Frame, build: Option
 
 pub fn not_found(job: &Job, region: Span) -> Diagnostic {
     Diagnostic::failure("no layout was found, but it is not proven that none exists")
-        .label(region, format!("each of these can be reached, but {}", crowding(job)))
+        .label(
+            region,
+            format!("each of these can be reached, but {}", crowding(job)),
+        )
         .help(format!("allow more sites, or {SEARCH_LONGER}"))
 }
 
@@ -251,5 +346,7 @@ pub fn not_borne_out(span: Span) -> Diagnostic {
 }
 
 pub fn not_proven(summary: &str, span: Span) -> Diagnostic {
-    Diagnostic::warning("this layout is not proven optimal").label(span, summary).help(SEARCH_LONGER)
+    Diagnostic::warning("this layout is not proven optimal")
+        .label(span, summary)
+        .help(SEARCH_LONGER)
 }

@@ -15,7 +15,11 @@ pub fn quoted(sources: &Sources, span: Span) -> String {
 }
 
 fn cells_are(count: u64) -> String {
-    format!("{} {}", plural(count, "cell"), if count == 1 { "is" } else { "are" })
+    format!(
+        "{} {}",
+        plural(count, "cell"),
+        if count == 1 { "is" } else { "are" }
+    )
 }
 
 fn expected_and_found(failure: Diagnostic, expected: &str, found: &str) -> Diagnostic {
@@ -25,26 +29,51 @@ fn expected_and_found(failure: Diagnostic, expected: &str, found: &str) -> Diagn
 /// `expect no REGION`.
 pub fn not_empty(sources: &Sources, region: Span, count: u64) -> Diagnostic {
     let (name, found) = (quoted(sources, region), plural(count, "cell"));
-    let failure = Diagnostic::failure(format!("{name} has {found}")).label(region, format!("this has {found}"));
+    let failure = Diagnostic::failure(format!("{name} has {found}"))
+        .label(region, format!("this has {found}"));
     expected_and_found(failure, "no cell", &found)
 }
 
 /// `expect A is exactly B`, with the number of cells that only A has and that only B has.
-pub fn not_exactly(sources: &Sources, [first, second]: [Span; 2], extra: u64, missing: u64) -> Diagnostic {
-    let found = format!("{} only in the first, and {} only in the second", cells_are(extra), grouped(missing));
-    let failure = Diagnostic::failure(format!("{} is not exactly {}", quoted(sources, first), quoted(sources, second)))
-        .label(first.to(second), format!("they differ in {}", plural(extra + missing, "cell")));
+pub fn not_exactly(
+    sources: &Sources,
+    [first, second]: [Span; 2],
+    extra: u64,
+    missing: u64,
+) -> Diagnostic {
+    let found = format!(
+        "{} only in the first, and {} only in the second",
+        cells_are(extra),
+        grouped(missing)
+    );
+    let failure = Diagnostic::failure(format!(
+        "{} is not exactly {}",
+        quoted(sources, first),
+        quoted(sources, second)
+    ))
+    .label(
+        first.to(second),
+        format!("they differ in {}", plural(extra + missing, "cell")),
+    );
     expected_and_found(failure, "the same cells in both", &found)
 }
 
 /// `expect A is B`, with the number of cells of A that are not B, and that it has in all.
-pub fn not_every(sources: &Sources, [subject, wanted]: [Span; 2], extra: u64, total: u64) -> Diagnostic {
+pub fn not_every(
+    sources: &Sources,
+    [subject, wanted]: [Span; 2],
+    extra: u64,
+    total: u64,
+) -> Diagnostic {
     let name = quoted(sources, subject);
     let expected = format!("every cell of {name} is {}", quoted(sources, wanted));
     if total == 0 {
-        let failure = Diagnostic::failure(format!("{name} has no cell")).label(subject, "this is empty");
+        let failure =
+            Diagnostic::failure(format!("{name} has no cell")).label(subject, "this is empty");
         let bare = name.trim_matches('`');
-        let help = format!("`is` needs at least one cell; if none is fine, write `expect no ({bare}) except …`");
+        let help = format!(
+            "`is` needs at least one cell; if none is fine, write `expect no ({bare}) except …`"
+        );
         return expected_and_found(failure, &expected, "no cell at all").help(help);
     }
     let found = if total == 1 {
@@ -52,11 +81,20 @@ pub fn not_every(sources: &Sources, [subject, wanted]: [Span; 2], extra: u64, to
     } else {
         format!("{} not, of {}", cells_are(extra), grouped(total))
     };
-    expected_and_found(Diagnostic::failure(format!("not {expected}")).label(subject, &found), &expected, &found)
+    expected_and_found(
+        Diagnostic::failure(format!("not {expected}")).label(subject, &found),
+        &expected,
+        &found,
+    )
 }
 
 /// A comparison, with the side that was found first. `is_backwards` if that side is written on the right.
-pub fn comparison(sources: &Sources, sides: [(Span, i64); 2], compare: Compare, is_backwards: bool) -> Diagnostic {
+pub fn comparison(
+    sources: &Sources,
+    sides: [(Span, i64); 2],
+    compare: Compare,
+    is_backwards: bool,
+) -> Diagnostic {
     let [(subject, found), (other, wanted)] = sides;
     let relation = match (compare, is_backwards) {
         (Compare::Equal, _) => "",
@@ -66,7 +104,10 @@ pub fn comparison(sources: &Sources, sides: [(Span, i64); 2], compare: Compare, 
         (Compare::Greater, false) | (Compare::Less, true) => "more than ",
         (Compare::AtLeast, false) | (Compare::AtMost, true) => "at least ",
     };
-    let message = format!("{} is {found}, expected {relation}{wanted}", quoted(sources, subject));
+    let message = format!(
+        "{} is {found}, expected {relation}{wanted}",
+        quoted(sources, subject)
+    );
     let mut failure = Diagnostic::failure(message).label(subject, format!("this is {found}"));
     if sources.text(other).replace('_', "") != wanted.to_string() {
         failure = failure.label(other, format!("this is {wanted}"));
@@ -80,14 +121,29 @@ pub fn diff(expected: &[&str], found: &[&str]) -> String {
     let mut lines = Vec::new();
     for (at, group) in diff.grouped_ops(3).iter().enumerate() {
         lines.extend((at > 0).then(|| "…".to_owned()));
-        for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
+        for change in group
+            .iter()
+            .flat_map(|operation| diff.iter_changes(operation))
+        {
             let line: String = change.value().chars().take(200).collect();
-            lines.push(format!("{} {line}{}", change.tag(), if line.len() < change.value().len() { "…" } else { "" }));
+            lines.push(format!(
+                "{} {line}{}",
+                change.tag(),
+                if line.len() < change.value().len() {
+                    "…"
+                } else {
+                    ""
+                }
+            ));
         }
     }
     let mut text = "- expected, + found".to_owned();
     for line in lines.iter().take(MOST_DIFF_LINES) {
         let _ = write!(text, "\n{}", line.trim_end());
     }
-    text + if lines.len() > MOST_DIFF_LINES { "\n…" } else { "" }
+    text + if lines.len() > MOST_DIFF_LINES {
+        "\n…"
+    } else {
+        ""
+    }
 }

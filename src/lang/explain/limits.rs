@@ -7,25 +7,44 @@ use crate::lang::diagnostic::{Cause, Diagnostic, Span, grouped};
 pub const MAX_PRINTED_CELLS: u64 = 10_000_000;
 
 pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Span>) -> Diagnostic {
-    let limit = if over.resource == Resource::Work { "work" } else { "memory" };
+    let limit = if over.resource == Resource::Work {
+        "work"
+    } else {
+        "memory"
+    };
     let (cause, advice) = match over.task {
-        Task::Statements => {
-            ("it runs too many statements", "a region says in one statement what a loop over its cells says in many")
-        }
-        Task::Printing => ("it prints too much", "`count` a region instead of printing it, or check it with `expect`"),
-        Task::Pieces => {
-            ("too many pieces are placed, or looked at too often", "use fewer pieces, or ask about a smaller box")
-        }
+        Task::Statements => (
+            "it runs too many statements",
+            "a region says in one statement what a loop over its cells says in many",
+        ),
+        Task::Printing => (
+            "it prints too much",
+            "`count` a region instead of printing it, or check it with `expect`",
+        ),
+        Task::Pieces => (
+            "too many pieces are placed, or looked at too often",
+            "use fewer pieces, or ask about a smaller box",
+        ),
         Task::Painting => (
             "its shapes span too many rows",
             "ask about a box, as in `count covered and 0,0..999,999`, or use smaller shapes",
         ),
-        Task::Rays => ("its rays run through too many cells", "give the rays a length, or ask about a box"),
-        Task::Crossings => ("too many diagonal rays cross each other", "ask about a box, or use fewer pieces"),
-        Task::Sight => ("sight reaches too far", "give it a radius, as in `sight 100`, or ask about a box"),
-        Task::Spreading => {
-            ("`spread` or `light` reaches too many cells", "give it fewer steps, or use a smaller board")
-        }
+        Task::Rays => (
+            "its rays run through too many cells",
+            "give the rays a length, or ask about a box",
+        ),
+        Task::Crossings => (
+            "too many diagonal rays cross each other",
+            "ask about a box, or use fewer pieces",
+        ),
+        Task::Sight => (
+            "sight reaches too far",
+            "give it a radius, as in `sight 100`, or ask about a box",
+        ),
+        Task::Spreading => (
+            "`spread` or `light` reaches too many cells",
+            "give it fewer steps, or use a smaller board",
+        ),
         Task::Walking => (
             "its walks visit too many cells",
             "bound the walk with `through` or `within`; only `reachable from` and `parts`, with the usual moves or `square 1`, are not followed cell by cell",
@@ -34,8 +53,14 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
             "`cover` has too many pairs of site and cell, in all its jobs together",
             "allow fewer sites with `on`, or cover less in one run",
         ),
-        Task::Searching => ("`cover` searches too often", "a search with `effort 1` or `within` is not counted"),
-        Task::Sets => ("its regions are too large and too ragged, or worked out too often", "ask about a smaller box"),
+        Task::Searching => (
+            "`cover` searches too often",
+            "a search with `effort 1` or `within` is not counted",
+        ),
+        Task::Sets => (
+            "its regions are too large and too ragged, or worked out too often",
+            "ask about a smaller box",
+        ),
     };
     let mut error = Diagnostic::error(format!("this scene passes the {limit} limit: {cause}"));
     if let Some(statement) = statement {
@@ -50,13 +75,19 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
 }
 
 pub fn too_many_pieces(span: Span) -> Diagnostic {
-    Diagnostic::error(format!("this passes the limit of {} pieces on a board", grouped(MAX_PIECES as u64)))
-        .label(span, "too many pieces")
-        .help("a marked zone or `wall` can hold any number of cells")
+    Diagnostic::error(format!(
+        "this passes the limit of {} pieces on a board",
+        grouped(MAX_PIECES as u64)
+    ))
+    .label(span, "too many pieces")
+    .help("a marked zone or `wall` can hold any number of cells")
 }
 
 pub fn too_many_cells(cells: u64, span: Span, advice: &str) -> Diagnostic {
-    Diagnostic::error(format!("this passes the limit of {} cells printed by one statement", grouped(MAX_PRINTED_CELLS)))
-        .label(span, format!("it would print {}", grouped(cells)))
-        .help(advice)
+    Diagnostic::error(format!(
+        "this passes the limit of {} cells printed by one statement",
+        grouped(MAX_PRINTED_CELLS)
+    ))
+    .label(span, format!("it would print {}", grouped(cells)))
+    .help(advice)
 }

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::engine::grid::{Board, Budget, Budgeted, Cell, KindId, Obstacle, Piece, Shape, Shortfall, Task};
+use crate::engine::grid::{
+    Board, Budget, Budgeted, Cell, KindId, Obstacle, Piece, Shape, Shortfall, Task,
+};
 use crate::lang::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
 use crate::lang::lower::program::Program;
 use crate::lang::view::{Frame, ShownFacings, facing_words};
@@ -28,7 +30,11 @@ impl Explainer<'_> {
 
     /// Such as `Guard at 1,0`.
     fn piece_name(&self, piece: &Piece) -> String {
-        format!("{} at {}", clip(self.kind_name(self.board.design(piece).kind)), self.frame.written(piece.cell))
+        format!(
+            "{} at {}",
+            clip(self.kind_name(self.board.design(piece).kind)),
+            self.frame.written(piece.cell)
+        )
     }
 
     /// Such as `Guard at 1,0 facing east, placed on line 4`.
@@ -38,11 +44,19 @@ impl Explainer<'_> {
             story.extend([" facing ", &facing_words(facing)]);
         }
         let placed = self.program.origins[piece.origin as usize];
-        let _ = write!(story, ", placed on line {}", self.sources.place(placed).line);
+        let _ = write!(
+            story,
+            ", placed on line {}",
+            self.sources.place(placed).line
+        );
         if placed.source != asked_at.source {
             // Named from the scene's own folder, so that an `expect output` holds wherever the scene is run from.
-            let [scene, file] = [SourceId::default(), placed.source].map(|id| Path::new(&self.sources.get(id).name));
-            let file = scene.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file);
+            let [scene, file] = [SourceId::default(), placed.source]
+                .map(|id| Path::new(&self.sources.get(id).name));
+            let file = scene
+                .parent()
+                .and_then(|folder| file.strip_prefix(folder).ok())
+                .unwrap_or(file);
             let _ = write!(story, " of {}", file.display());
         }
         story
@@ -51,9 +65,16 @@ impl Explainer<'_> {
     /// Such as `2,2 holds Sunflower and is covered`, without saying by what.
     fn summary(&mut self, cell: Cell, is_covered: bool) -> Budgeted<String> {
         let (board, written) = (&mut self.board, self.frame.written(cell));
-        let holds = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
-        let holds = holds.map(|kind| format!(" holds {} and", clip(self.kind_name(kind)))).unwrap_or_default();
-        Ok(format!("{written}{holds} is {}", if is_covered { "covered" } else { "uncovered" }))
+        let holds = board
+            .occupant(cell, self.budget)?
+            .map(|piece| board.design(&piece).kind);
+        let holds = holds
+            .map(|kind| format!(" holds {} and", clip(self.kind_name(kind))))
+            .unwrap_or_default();
+        Ok(format!(
+            "{written}{holds} is {}",
+            if is_covered { "covered" } else { "uncovered" }
+        ))
     }
 
     fn level_phrase(&mut self, cell: Cell) -> Budgeted<String> {
@@ -69,9 +90,17 @@ impl Explainer<'_> {
             return Ok(format!("{} is a wall", self.frame.written(cell)));
         }
         let pieces = self.board.reaching(cell, self.budget)?;
-        let mut names: Vec<String> = pieces.iter().take(2).map(|piece| self.piece_name(piece)).collect();
+        let mut names: Vec<String> = pieces
+            .iter()
+            .take(2)
+            .map(|piece| self.piece_name(piece))
+            .collect();
         names.extend((pieces.len() > 2).then(|| format!("{} more", pieces.len() - 2)));
-        let by = if pieces.is_empty() { String::new() } else { format!(" by {}", listed(&names, "and")) };
+        let by = if pieces.is_empty() {
+            String::new()
+        } else {
+            format!(" by {}", listed(&names, "and"))
+        };
         Ok(self.summary(cell, !pieces.is_empty())? + &by + &self.level_phrase(cell)?)
     }
 
@@ -90,12 +119,26 @@ impl Explainer<'_> {
         }
     }
 
-    fn write_reaching(&mut self, pieces: &[Piece], cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
-        let _ = write!(text, " by {}{}:", plural(pieces.len() as u64, "piece"), self.level_phrase(cell)?);
+    fn write_reaching(
+        &mut self,
+        pieces: &[Piece],
+        cell: Cell,
+        span: Span,
+        text: &mut String,
+    ) -> Budgeted<()> {
+        let _ = write!(
+            text,
+            " by {}{}:",
+            plural(pieces.len() as u64, "piece"),
+            self.level_phrase(cell)?
+        );
         for piece in pieces {
             self.budget.spend(1500, Task::Statements)?;
             let _ = write!(text, "\n  {}", self.piece_story(piece, span));
-            if let level @ 1.. = self.board.level_from(std::iter::once(piece), cell, self.budget)? {
+            if let level @ 1.. = self
+                .board
+                .level_from(std::iter::once(piece), cell, self.budget)?
+            {
                 let _ = write!(text, ", gives it level {level}");
             }
         }
@@ -110,7 +153,12 @@ impl Explainer<'_> {
             _ => ". The nearest pieces:",
         });
         for piece in &nearest {
-            let _ = write!(text, "\n  {}: {}", self.piece_story(piece, span), self.reason_for_miss(piece, cell)?);
+            let _ = write!(
+                text,
+                "\n  {}: {}",
+                self.piece_story(piece, span),
+                self.reason_for_miss(piece, cell)?
+            );
         }
         Ok(())
     }
@@ -121,25 +169,40 @@ impl Explainer<'_> {
         Ok(match board.shortfall(piece, cell, self.budget)? {
             Some(Shortfall::StoppedAt(blocker)) => match board.occupant(blocker, self.budget)? {
                 Some(solid) => format!("its ray is stopped by {}", self.piece_name(&solid)),
-                None => format!("its ray is stopped by the wall at {}", self.frame.written(blocker)),
+                None => format!(
+                    "its ray is stopped by the wall at {}",
+                    self.frame.written(blocker)
+                ),
             },
-            Some(Shortfall::EndsAfter(steps)) => format!("its ray ends after {}", plural(steps.into(), "step")),
+            Some(Shortfall::EndsAfter(steps)) => {
+                format!("its ray ends after {}", plural(steps.into(), "step"))
+            }
             None => {
                 let (shape, footprint) = (&board.design(piece).shape, board.footprint(piece));
-                match (board.would_reach_unhindered(piece, cell, self.budget)?, shape.spread()) {
+                match (
+                    board.would_reach_unhindered(piece, cell, self.budget)?,
+                    shape.spread(),
+                ) {
                     (true, Some(_)) => match board.obstacle(piece, cell, self.budget)? {
                         Obstacle::Solid => "it does not spread into a solid piece".into(),
                         Obstacle::Faces(step) => {
                             let [from, to] = step.map(|cell| self.frame.written(cell));
-                            format!("its light cannot pass from {from} to {to}, where the blocks' faces leave no gap")
+                            format!(
+                                "its light cannot pass from {from} to {to}, where the blocks' faces leave no gap"
+                            )
                         }
                         Obstacle::NoWay => "walls or solid pieces leave no way at all".into(),
-                        Obstacle::LongWay => "walls or solid pieces leave no way that is short enough".into(),
+                        Obstacle::LongWay => {
+                            "walls or solid pieces leave no way that is short enough".into()
+                        }
                     },
                     (true, None) => "a wall or a solid piece is in the way".into(),
                     _ if *shape == Shape::NOTHING => "it reaches nothing".into(),
                     _ if footprint.contains(cell) => "its shape leaves out its own cell".into(),
-                    (_, Some(_)) => format!("{} away, it is too far", plural(footprint.distance(cell), "step")),
+                    (_, Some(_)) => format!(
+                        "{} away, it is too far",
+                        plural(footprint.distance(cell), "step")
+                    ),
                     (_, None) => "the cell is outside its shape".into(),
                 }
             }

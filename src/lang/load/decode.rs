@@ -32,7 +32,9 @@ pub enum DecodeError {
     Utf32,
     #[error("is damaged or cut-off UTF-16")]
     DamagedUtf16,
-    #[error("is not UTF-8 from line {line} on: it seems to be in a legacy encoding such as {guess}")]
+    #[error(
+        "is not UTF-8 from line {line} on: it seems to be in a legacy encoding such as {guess}"
+    )]
     Legacy { line: usize, guess: &'static str },
 }
 
@@ -40,7 +42,9 @@ impl DecodeError {
     pub fn help(&self) -> &'static str {
         match self {
             Self::Binary => "check that this is the file you meant",
-            Self::Utf16WithoutBom | Self::Utf32 | Self::DamagedUtf16 | Self::Legacy { .. } => "save it as UTF-8",
+            Self::Utf16WithoutBom | Self::Utf32 | Self::DamagedUtf16 | Self::Legacy { .. } => {
+                "save it as UTF-8"
+            }
         }
     }
 }
@@ -49,7 +53,8 @@ impl DecodeError {
 pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
     let utf16 = |codec: &'static encoding_rs::Encoding, encoding| {
         let text = codec.decode_without_bom_handling_and_without_replacement(&bytes[2..]);
-        text.map(|text| (text.into_owned(), encoding)).ok_or(DecodeError::DamagedUtf16)
+        text.map(|text| (text.into_owned(), encoding))
+            .ok_or(DecodeError::DamagedUtf16)
     };
     let encoding = match bytes[..] {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(DecodeError::Utf32),
@@ -62,7 +67,11 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
         _ => Encoding::Utf8,
     };
     if memchr::memchr(0, &bytes).is_some() {
-        return Err(if looks_like_utf16(&bytes) { DecodeError::Utf16WithoutBom } else { DecodeError::Binary });
+        return Err(if looks_like_utf16(&bytes) {
+            DecodeError::Utf16WithoutBom
+        } else {
+            DecodeError::Binary
+        });
     }
     String::from_utf8(bytes)
         .map(|text| (text, encoding))
@@ -73,17 +82,34 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), DecodeError> {
 fn looks_like_utf16(bytes: &[u8]) -> bool {
     let pairs = || bytes.chunks_exact(2).take(256);
     let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    let ascii = |zero: usize| pairs().filter(|pair| pair[zero] == 0 && is_text(pair[1 - zero])).count();
+    let ascii = |zero: usize| {
+        pairs()
+            .filter(|pair| pair[zero] == 0 && is_text(pair[1 - zero]))
+            .count()
+    };
     ascii(0).max(ascii(1)) * 2 > pairs().count()
 }
 
 fn not_utf8(bytes: &[u8], valid: usize) -> DecodeError {
     let sample = &bytes[valid..bytes.len().min(valid + 4096)];
-    if sample.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count() * 20 > sample.len() {
+    if sample
+        .iter()
+        .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
+        .count()
+        * 20
+        > sample.len()
+    {
         return DecodeError::Binary;
     }
     // East Asian encodings spend two bytes on a character; Western ones have lone high bytes among ASCII.
     let paired = sample.get(1).is_some_and(|byte| !byte.is_ascii());
-    let guess = if paired { "GBK, Big5 or Shift JIS" } else { "Windows-1252 (Latin-1) or GBK" };
-    DecodeError::Legacy { line: memchr::memchr_iter(b'\n', &bytes[..valid]).count() + 1, guess }
+    let guess = if paired {
+        "GBK, Big5 or Shift JIS"
+    } else {
+        "Windows-1252 (Latin-1) or GBK"
+    };
+    DecodeError::Legacy {
+        line: memchr::memchr_iter(b'\n', &bytes[..valid]).count() + 1,
+        guess,
+    }
 }

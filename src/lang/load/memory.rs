@@ -7,7 +7,11 @@ use std::path::{Path, PathBuf};
 use super::{Entry, Files, MAX_FILE_BYTES, entries_among, plain_path};
 
 pub fn within_limit(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.to_vec()) }
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        Err(io::ErrorKind::FileTooLarge.into())
+    } else {
+        Ok(bytes.to_vec())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +25,11 @@ impl Memory {
 
 impl Files for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        within_limit(self.0.get(&self.identity(path)).ok_or(io::ErrorKind::NotFound)?)
+        within_limit(
+            self.0
+                .get(&self.identity(path))
+                .ok_or(io::ErrorKind::NotFound)?,
+        )
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {

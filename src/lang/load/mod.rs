@@ -45,7 +45,11 @@ pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path
     let folder = plain_path(folder);
     let entry = |path: &PathBuf| {
         let mut parts = path.strip_prefix(&folder).ok()?.iter();
-        Some(Entry { name: parts.next()?.into(), is_folder: parts.next().is_some(), is_link: false })
+        Some(Entry {
+            name: parts.next()?.into(),
+            is_folder: parts.next().is_some(),
+            is_link: false,
+        })
     };
     let mut entries: Vec<Entry> = paths.filter_map(entry).collect();
     entries.dedup();
@@ -59,14 +63,20 @@ pub fn plain_path(path: &Path) -> PathBuf {
         match part {
             Component::CurDir => {}
             Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            Component::ParentDir | Component::Prefix(_) | Component::RootDir | Component::Normal(_) => plain.push(part),
+            Component::ParentDir
+            | Component::Prefix(_)
+            | Component::RootDir
+            | Component::Normal(_) => plain.push(part),
         }
     }
     plain
 }
 
 /// Says why something named `name` could not be read.
-#[expect(clippy::wildcard_enum_match_arm, reason = "any other error is told in its own words")]
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "any other error is told in its own words"
+)]
 pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".into(),

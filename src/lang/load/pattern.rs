@@ -10,10 +10,20 @@ const MOST_ENTRIES: usize = 1_000_000;
 
 /// Whether a name fits a pattern in which `*` stands for any run of characters.
 pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
+    let Some((start, rest)) = pattern.split_once('*') else {
+        return name == pattern;
+    };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+    let between = name
+        .strip_prefix(start)
+        .and_then(|name| name.strip_suffix(end));
+    between
+        .and_then(|text| {
+            middle
+                .split('*')
+                .try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
 }
 
 /// For a file's name, no `*` matches a leading dot.
@@ -30,15 +40,27 @@ impl Search<'_> {
     /// A folder that is not there holds nothing. One that cannot be read is an error, since it may hold a match.
     fn list(&mut self, folder: &Path) -> io::Result<Vec<Entry>> {
         let entries = match self.files.list(folder) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Vec::new(),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Vec::new()
+            }
             Err(error) => {
-                return Err(io::Error::other(format!("cannot read the folder {}: {error}", folder.display())));
+                return Err(io::Error::other(format!(
+                    "cannot read the folder {}: {error}",
+                    folder.display()
+                )));
             }
             Ok(entries) => entries,
         };
         self.entries_seen += entries.len();
         if self.entries_seen > MOST_ENTRIES {
-            return Err(io::Error::other("it leads through more than a million files and folders"));
+            return Err(io::Error::other(
+                "it leads through more than a million files and folders",
+            ));
         }
         Ok(entries)
     }
@@ -48,7 +70,10 @@ impl Search<'_> {
         let mut found = std::collections::BTreeSet::new();
         while let Some(folder) = folders.pop() {
             if found.insert(folder.clone()) {
-                let entries = self.list(&folder)?.into_iter().filter(|entry| entry.is_folder && !entry.is_link);
+                let entries = self
+                    .list(&folder)?
+                    .into_iter()
+                    .filter(|entry| entry.is_folder && !entry.is_link);
                 let visible = entries.filter(|entry| fits(&entry.name.to_string_lossy(), "*"));
                 folders.extend(visible.map(|entry| folder.join(entry.name)));
             }
@@ -56,10 +81,18 @@ impl Search<'_> {
         Ok(found.into_iter().collect())
     }
 
-    fn within(&mut self, folders: &[PathBuf], pattern: &str, wants_folders: bool) -> io::Result<Vec<PathBuf>> {
+    fn within(
+        &mut self,
+        folders: &[PathBuf],
+        pattern: &str,
+        wants_folders: bool,
+    ) -> io::Result<Vec<PathBuf>> {
         let mut found = Vec::new();
         for folder in folders {
-            let entries = self.list(folder)?.into_iter().filter(|entry| entry.is_folder == wants_folders);
+            let entries = self
+                .list(folder)?
+                .into_iter()
+                .filter(|entry| entry.is_folder == wants_folders);
             found.extend(
                 entries
                     .filter(|entry| fits(&entry.name.to_string_lossy(), pattern))
@@ -75,8 +108,17 @@ pub fn matching_files(files: &dyn Files, folder: &Path, pattern: &str) -> io::Re
     if !pattern.contains('*') {
         return Ok(vec![folder.join(pattern)]);
     }
-    let (mut search, mut found) = (Search { files, entries_seen: 0 }, vec![folder.to_owned()]);
-    let mut parts = Path::new(pattern).components().filter(|part| *part != Component::CurDir).peekable();
+    let (mut search, mut found) = (
+        Search {
+            files,
+            entries_seen: 0,
+        },
+        vec![folder.to_owned()],
+    );
+    let mut parts = Path::new(pattern)
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .peekable();
     while let Some(part) = parts.next() {
         let (text, is_last) = (part.as_os_str().to_string_lossy(), parts.peek().is_none());
         if text.starts_with("**") {
@@ -97,10 +139,22 @@ mod tests {
 
     #[test]
     fn a_star_matches_any_run_but_no_leading_dot() {
-        for (name, pattern) in [("a.tmx", "*.tmx"), ("ab", "a*b"), ("a-b-b.x", "a*-b*.x"), ("x", "**"), (".a", ".*")] {
+        for (name, pattern) in [
+            ("a.tmx", "*.tmx"),
+            ("ab", "a*b"),
+            ("a-b-b.x", "a*-b*.x"),
+            ("x", "**"),
+            (".a", ".*"),
+        ] {
             assert!(fits(name, pattern), "{name} {pattern}");
         }
-        for (name, pattern) in [("._a.tmx", "*.tmx"), ("a", "a*a"), ("a.tmx~", "*.tmx"), ("ba", "*a*b*"), ("A", "a")] {
+        for (name, pattern) in [
+            ("._a.tmx", "*.tmx"),
+            ("a", "a*a"),
+            ("a.tmx~", "*.tmx"),
+            ("ba", "*a*b*"),
+            ("A", "a"),
+        ] {
             assert!(!fits(name, pattern), "{name} {pattern}");
         }
     }

@@ -22,28 +22,56 @@ impl Lowerer<'_> {
                         Diagnostic::error("a `scenario` can stand only at the top level")
                             .label(span, "this one is inside a block")
                             .label(outer, "which opens here")
-                            .help("close that block with `}` first, or move the scenario out of it"),
+                            .help(
+                                "close that block with `}` first, or move the scenario out of it",
+                            ),
                     );
                 }
                 let name = self.text(name).unwrap_or_default();
-                let scenario = Scenario { name, extent: span, body: Vec::new(), changes: Vec::new() };
+                let scenario = Scenario {
+                    name,
+                    extent: span,
+                    body: Vec::new(),
+                    changes: Vec::new(),
+                };
                 return self.open_block(span, Inside::Scenario(scenario, self.out.program.slots));
             }
             Opener::If(condition) => return self.open_branch(Vec::new(), Some(condition), span),
             Opener::Else(condition) => return self.open_else(condition.as_ref(), span),
             Opener::Line => return self.open_block(span, Inside::Line(Vec::new())),
-            Opener::Until(words, at_most) => (self.until(words.as_ref(), at_most.as_ref(), span), &[][..]),
+            Opener::Until(words, at_most) => {
+                (self.until(words.as_ref(), at_most.as_ref(), span), &[][..])
+            }
             Opener::Repeat(count) => (self.bounded(count, &REPEATS).map(Turns::Repeat), &[][..]),
-            Opener::ForNumbers { variable, first, last, step } => {
+            Opener::ForNumbers {
+                variable,
+                first,
+                last,
+                step,
+            } => {
                 let (first, last) = (self.number(first), self.number(last));
-                let step = step.as_ref().map_or(Some(Num::Small(1)), |step| self.bounded(step, &STEP));
-                let turns = first.zip(last).zip(step).map(|((first, last), step)| Turns::Numbers { first, last, step });
+                let step = step
+                    .as_ref()
+                    .map_or(Some(Num::Small(1)), |step| self.bounded(step, &STEP));
+                let turns = first
+                    .zip(last)
+                    .zip(step)
+                    .map(|((first, last), step)| Turns::Numbers { first, last, step });
                 (turns, std::slice::from_ref(variable))
             }
-            Opener::ForCells(variables, region) => (self.region(region).map(Turns::Cells), &variables[..]),
+            Opener::ForCells(variables, region) => {
+                (self.region(region).map(Turns::Cells), &variables[..])
+            }
         };
         let turns = turns.unwrap_or(Turns::Repeat(Num::Small(0)));
-        self.open_block(span, Inside::Loop(Loop { turns, variables: Vec::new(), body: Vec::new() }));
+        self.open_block(
+            span,
+            Inside::Loop(Loop {
+                turns,
+                variables: Vec::new(),
+                body: Vec::new(),
+            }),
+        );
         for (at, name) in names.iter().enumerate() {
             if names[..at].iter().any(|earlier| earlier.node == name.node) {
                 self.report(
@@ -51,24 +79,47 @@ impl Lowerer<'_> {
                         .label(name.span, "give this one another name"),
                 );
             }
-            let variable = Spanned { span: name.span, node: self.new_variable(*name, Holds::Number) };
-            if let Some(OpenBlock { inside: Inside::Loop(open), .. }) = self.blocks.last_mut() {
+            let variable = Spanned {
+                span: name.span,
+                node: self.new_variable(*name, Holds::Number),
+            };
+            if let Some(OpenBlock {
+                inside: Inside::Loop(open),
+                ..
+            }) = self.blocks.last_mut()
+            {
                 open.variables.push(variable);
             }
         }
     }
 
-    fn open_branch(&mut self, earlier: Vec<Branch>, condition: Option<&ast::Expectation>, span: Span) {
+    fn open_branch(
+        &mut self,
+        earlier: Vec<Branch>,
+        condition: Option<&ast::Expectation>,
+        span: Span,
+    ) {
         let condition = condition.and_then(|condition| self.expectation(condition));
-        self.open_block(span, Inside::If(earlier, Branch { condition, body: Vec::new() }));
+        self.open_block(
+            span,
+            Inside::If(
+                earlier,
+                Branch {
+                    condition,
+                    body: Vec::new(),
+                },
+            ),
+        );
     }
 
     /// The grammar sees to it that a `}` stands just before. If that has closed an `if`, it is taken up again.
     fn open_else(&mut self, condition: Option<&ast::Expectation>, span: Span) {
         let can_go_on = |last: &mut Statement| matches!(&last.action, Action::If(branches) if branches.last().is_some_and(|last| last.condition.is_some()));
         let follows_if = std::mem::take(&mut self.has_closed_if);
-        if let Some(Statement { action: Action::If(earlier), .. }) =
-            self.body().pop_if(|last| follows_if && can_go_on(last))
+        if let Some(Statement {
+            action: Action::If(earlier),
+            ..
+        }) = self.body().pop_if(|last| follows_if && can_go_on(last))
         {
             return self.open_branch(earlier, condition, span);
         }
@@ -84,12 +135,21 @@ impl Lowerer<'_> {
         if self.blocks.len() == MAX_NESTING {
             self.give_up(limits::too_deep(span));
         }
-        self.blocks.push(OpenBlock { span, start: self.scope.start(), inside });
+        self.blocks.push(OpenBlock {
+            span,
+            start: self.scope.start(),
+            inside,
+        });
     }
 
     pub fn close(&mut self, brace: Span) {
         let has_own_block = self.blocks.len() > self.file.outer_blocks;
-        let Some(OpenBlock { span, start, inside }) = self.blocks.pop_if(|_| has_own_block) else {
+        let Some(OpenBlock {
+            span,
+            start,
+            inside,
+        }) = self.blocks.pop_if(|_| has_own_block)
+        else {
             return self.report(limits::closes_nothing(brace));
         };
         if let Inside::Scenario(..) = inside {
@@ -116,7 +176,10 @@ impl Lowerer<'_> {
     }
 
     pub fn close_unclosed_blocks(&mut self) {
-        while let Some(span) = self.blocks[self.file.outer_blocks..].last().map(|block| block.span) {
+        while let Some(span) = self.blocks[self.file.outer_blocks..]
+            .last()
+            .map(|block| block.span)
+        {
             self.report(limits::never_closed(span));
             self.close(span);
         }
@@ -125,7 +188,9 @@ impl Lowerer<'_> {
     /// Reports a declaration that stands in a loop, an `if` or a `line`. Lowering goes on either way.
     pub fn outside_loops(&mut self, keyword: &str, span: Span) -> &mut Self {
         let mut blocks = self.blocks[self.file.outer_blocks..].iter();
-        if let Some((outer, sort)) = blocks.find_map(|block| Some((block.span, block.bars_declarations()?))) {
+        if let Some((outer, sort)) =
+            blocks.find_map(|block| Some((block.span, block.bars_declarations()?)))
+        {
             let instead = match keyword {
                 "kind" => "; `place … reaching SHAPE` gives each piece a shape of its own",
                 "zone" => "; `mark REGION as NAME` adds to a zone from inside one",
@@ -152,7 +217,10 @@ impl Lowerer<'_> {
     /// Lowers something as if it stood just before the open blocks that bar declarations.
     pub fn before_loops(&mut self, lower: impl FnOnce(&mut Self)) {
         let loops = self.blocks.split_off(
-            self.blocks.iter().position(|block| block.bars_declarations().is_some()).unwrap_or(self.blocks.len()),
+            self.blocks
+                .iter()
+                .position(|block| block.bars_declarations().is_some())
+                .unwrap_or(self.blocks.len()),
         );
         lower(self);
         self.blocks.extend(loops);
@@ -160,7 +228,10 @@ impl Lowerer<'_> {
 
     /// Notes that a variable is set, so that a scenario can put it back.
     pub fn note_change(&mut self, slot: Slot) {
-        if let Some(OpenBlock { inside: Inside::Scenario(scenario, first_own), .. }) = self.blocks.first_mut()
+        if let Some(OpenBlock {
+            inside: Inside::Scenario(scenario, first_own),
+            ..
+        }) = self.blocks.first_mut()
             && slot < *first_own
         {
             scenario.changes.push(slot);

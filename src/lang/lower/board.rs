@@ -14,24 +14,60 @@ impl Lowerer<'_> {
             BoardWord::World => (Some("torches"), 1),
         };
         if let Some(node) = pack {
-            self.before_loops(|this| this.use_pack(Spanned { span: board.word.span, node }));
+            self.before_loops(|this| {
+                this.use_pack(Spanned {
+                    span: board.word.span,
+                    node,
+                })
+            });
         }
         let numbers = |cell: &ast::Cell| 2 + usize::from(cell.third.is_some());
         let wanted = numbers(&board.size);
-        let from = board.from.as_ref().map(|from| Spanned { span: from.span, node: numbers(from) });
-        for given in from.into_iter().chain(board.axes).filter(|given| given.node != wanted) {
+        let from = board.from.as_ref().map(|from| Spanned {
+            span: from.span,
+            node: numbers(from),
+        });
+        for given in from
+            .into_iter()
+            .chain(board.axes)
+            .filter(|given| given.node != wanted)
+        {
             self.report(
-                Diagnostic::error(format!("this board is {wanted}D, but this is for a {}D board", given.node))
-                    .label(given.span, format!("{wanted} are needed, not {}", given.node))
-                    .label(board.size.span, format!("its size has {wanted} numbers")),
+                Diagnostic::error(format!(
+                    "this board is {wanted}D, but this is for a {}D board",
+                    given.node
+                ))
+                .label(
+                    given.span,
+                    format!("{wanted} are needed, not {}", given.node),
+                )
+                .label(board.size.span, format!("its size has {wanted} numbers")),
             );
         }
-        let (size, from) = (self.cell(&board.size), self.optional(board.from.as_ref(), Self::cell));
-        Some(Action::Board(Box::new(Board { size: size?, from: from?, counts_from, is_x_first: board.axes.is_some() })))
+        let (size, from) = (
+            self.cell(&board.size),
+            self.optional(board.from.as_ref(), Self::cell),
+        );
+        Some(Action::Board(Box::new(Board {
+            size: size?,
+            from: from?,
+            counts_from,
+            is_x_first: board.axes.is_some(),
+        })))
     }
 
-    pub fn place(&mut self, kind: KindName, at: &Location, stance: Option<&ast::Stance>, span: Span) -> Option<Action> {
-        let (stance, is_plain, origin) = (self.stance(kind, stance), stance.is_none(), self.origin(span));
+    pub fn place(
+        &mut self,
+        kind: KindName,
+        at: &Location,
+        stance: Option<&ast::Stance>,
+        span: Span,
+    ) -> Option<Action> {
+        let (stance, is_plain, origin) = (
+            self.stance(kind, stance),
+            stance.is_none(),
+            self.origin(span),
+        );
         Some(match at {
             Location::At(cells) if is_plain && cells.len() == 1 => {
                 let cell = self.cell(&cells[0])?;
@@ -49,16 +85,31 @@ impl Lowerer<'_> {
     }
 
     pub fn place_literal(&mut self, name: Name, place: &ast::LiteralPlace, span: Span) {
-        let Some(kind) = self.kind(KindName::Named(name)) else { return };
-        let (origin, has_third, facing) = (self.origin(span), place.has_third, place.facing.unwrap_or(EAST));
+        let Some(kind) = self.kind(KindName::Named(name)) else {
+            return;
+        };
+        let (origin, has_third, facing) = (
+            self.origin(span),
+            place.has_third,
+            place.facing.unwrap_or(EAST),
+        );
         let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) = (
             kind,
             place.numbers.map(i32::try_from),
             [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start)),
         ) else {
             let [first, second, third] = place.numbers.map(|number| self.literal(number));
-            let cell = Cell { span: place.span, first, second, third: has_third.then_some(third) };
-            let stance = Stance { kind, facing: Heading::Compass(facing), reaching: None };
+            let cell = Cell {
+                span: place.span,
+                first,
+                second,
+                third: has_third.then_some(third),
+            };
+            let stance = Stance {
+                kind,
+                facing: Heading::Compass(facing),
+                reaching: None,
+            };
             let action = if facing == EAST {
                 Action::PlaceOne(kind, cell, origin)
             } else {
@@ -66,9 +117,17 @@ impl Lowerer<'_> {
             };
             return self.emit(span, action);
         };
-        let placing = Placing { kind: id, numbers: [a, b, c], has_third, facing, cell: [start, end] };
+        let placing = Placing {
+            kind: id,
+            numbers: [a, b, c],
+            has_third,
+            facing,
+            cell: [start, end],
+        };
         match self.body().last_mut().map(|last| &mut last.action) {
-            Some(Action::PlaceRun(run, first)) if *first + run.len() as u32 == origin => run.push(placing),
+            Some(Action::PlaceRun(run, first)) if *first + run.len() as u32 == origin => {
+                run.push(placing)
+            }
             _ => self.emit(span, Action::PlaceRun(vec![placing], origin)),
         }
     }

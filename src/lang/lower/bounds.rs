@@ -10,18 +10,30 @@ pub struct Bounds {
 }
 
 const fn at_least(least: i64, what: &'static str) -> Bounds {
-    Bounds { what, least, most: i64::MAX }
+    Bounds {
+        what,
+        least,
+        most: i64::MAX,
+    }
 }
 
 pub static RADIUS: Bounds = at_least(0, "a radius");
 pub static STEPS: Bounds = at_least(0, "a number of steps");
 pub static LIGHT: Bounds = at_least(0, "a light's level");
-pub static ANGLE: Bounds = Bounds { what: "a cone's angle", least: 0, most: 360 };
+pub static ANGLE: Bounds = Bounds {
+    what: "a cone's angle",
+    least: 0,
+    most: 360,
+};
 pub static TILE: Bounds = at_least(0, "the number of a tile");
 pub static SHIFT: Bounds = at_least(0, "the distance of a shift");
 pub static LINKS: Bounds = at_least(0, "the length of a wire");
 pub static COST: Bounds = at_least(1, "a cost");
-pub static SIZE: Bounds = Bounds { what: "a side of a piece", least: 1, most: 1000 };
+pub static SIZE: Bounds = Bounds {
+    what: "a side of a piece",
+    least: 1,
+    most: 1000,
+};
 pub static REPEATS: Bounds = at_least(0, "the count of a `repeat`");
 pub static STEP: Bounds = at_least(1, "the step of a `for`");
 pub static PIECES: Bounds = at_least(0, "the number of pieces");
@@ -36,7 +48,12 @@ impl Bounds {
         if (least..=most).contains(&value) {
             return Ok(value);
         }
-        let range = if most == i64::MAX { format!("{least} or more") } else { format!("from {least} to {most}") };
-        Err(Diagnostic::error(format!("{what} must be {range}")).label(span, format!("this is {value}")))
+        let range = if most == i64::MAX {
+            format!("{least} or more")
+        } else {
+            format!("from {least} to {most}")
+        };
+        Err(Diagnostic::error(format!("{what} must be {range}"))
+            .label(span, format!("this is {value}")))
     }
 }

@@ -14,16 +14,29 @@ impl Lowerer<'_> {
         let first = broken.words.first().map_or("", |word| word.node);
         let keyword = nearest(first, STATEMENTS.iter().copied()).unwrap_or_default();
         let after = |keyword: &str| {
-            broken.words.windows(2).find(|pair| pair[0].node.eq_ignore_ascii_case(keyword)).map(|pair| pair[1])
+            broken
+                .words
+                .windows(2)
+                .find(|pair| pair[0].node.eq_ignore_ascii_case(keyword))
+                .map(|pair| pair[1])
         };
         let is_new = |this: &Self, name: &Name| {
             this.scope.declared_by(&name_key(name.node), None).is_none() && !is_reserved(name.node)
         };
         match (keyword, broken.words.get(1).copied()) {
             ("lawn", _) => self.before_loops(|this| this.use_pack(Spanned { span, node: "lawn" })),
-            ("world", _) => self.before_loops(|this| this.use_pack(Spanned { span, node: "torches" })),
-            ("use", Some(name)) if crate::lang::load::pack(name.node).is_some() => self.use_pack(name),
-            ("kind", Some(name)) if is_new(self, &name) => self.declare_kind(KindInProgress::new(name)),
+            ("world", _) => self.before_loops(|this| {
+                this.use_pack(Spanned {
+                    span,
+                    node: "torches",
+                })
+            }),
+            ("use", Some(name)) if crate::lang::load::pack(name.node).is_some() => {
+                self.use_pack(name)
+            }
+            ("kind", Some(name)) if is_new(self, &name) => {
+                self.declare_kind(KindInProgress::new(name))
+            }
             ("zone", Some(name)) if is_new(self, &name) => _ = self.declare_zone(name, None),
             ("legend", _) => {
                 if let Some(name) = after("zone").filter(|name| is_new(self, name)) {

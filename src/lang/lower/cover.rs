@@ -8,11 +8,18 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{self, CoverOption, Name};
 
 impl Lowerer<'_> {
-    pub fn cover_statement(&mut self, name: Option<Name>, cover: &ast::Cover, span: Span) -> Option<Action> {
+    pub fn cover_statement(
+        &mut self,
+        name: Option<Name>,
+        cover: &ast::Cover,
+        span: Span,
+    ) -> Option<Action> {
         if let (None, Some(number)) = (name, &cover.otherwise) {
-            let error =
-                Diagnostic::error("`else` gives a value, but nothing here takes one").label(number.span, "this value");
-            return self.refuse(error.help("put `let $n =` before the statement, or leave the `else` out"));
+            let error = Diagnostic::error("`else` gives a value, but nothing here takes one")
+                .label(number.span, "this value");
+            return self.refuse(
+                error.help("put `let $n =` before the statement, or leave the `else` out"),
+            );
         }
         let cover = self.cover(cover, span);
         let into = self.optional(name, |this, name| this.assign(name, Holds::Number))?;
@@ -24,38 +31,71 @@ impl Lowerer<'_> {
 
     fn cover(&mut self, cover: &ast::Cover, span: Span) -> Option<Cover> {
         let errors = self.out.errors.len();
-        let region =
-            if cover.is_pack { self.region(&cover.region).map(Subject::Cells) } else { self.subject(&cover.region) };
+        let region = if cover.is_pack {
+            self.region(&cover.region).map(Subject::Cells)
+        } else {
+            self.subject(&cover.region)
+        };
         let (region, targets_pieces) = match region {
             Some(Subject::Cells(region)) => (Some(region), false),
             Some(Subject::Pieces(region)) => (Some(region), true),
             None => (None, false),
         };
-        let most = cover.most.as_ref().and_then(|most| self.bounded(most, &PIECES));
+        let most = cover
+            .most
+            .as_ref()
+            .and_then(|most| self.bounded(most, &PIECES));
         let kinds = self.listed_kinds(&cover.kinds);
-        let otherwise = cover.otherwise.as_ref().and_then(|number| self.number(number));
+        let otherwise = cover
+            .otherwise
+            .as_ref()
+            .and_then(|number| self.number(number));
         let mut options = CoverOptions::default();
         self.refuse_repeated_options(&cover.options);
         for option in &cover.options {
             self.cover_option(&option.node, &mut options);
             if let Some((message, help)) = clash(&option.node, cover, targets_pieces) {
-                self.report(Diagnostic::error(message).label(option.span, "this option").help(help));
+                self.report(
+                    Diagnostic::error(message)
+                        .label(option.span, "this option")
+                        .help(help),
+                );
             }
         }
-        let region = Spanned { span: cover.region.span, node: region? };
+        let region = Spanned {
+            span: cover.region.span,
+            node: region?,
+        };
         let (kinds, origin, is_pack) = (kinds?, self.origin(span), cover.is_pack);
-        let cover = Cover { into: None, otherwise, is_pack, region, targets_pieces, most, kinds, options, origin };
+        let cover = Cover {
+            into: None,
+            otherwise,
+            is_pack,
+            region,
+            targets_pieces,
+            most,
+            kinds,
+            options,
+            origin,
+        };
         (self.out.errors.len() == errors).then_some(cover)
     }
 
     pub fn listed_kinds(&mut self, names: &[ast::KindName]) -> Option<Vec<Spanned<KindRef>>> {
-        self.each(names, |this, name| Some(Spanned { span: name.span(), node: this.kind(*name)? }))
+        self.each(names, |this, name| {
+            Some(Spanned {
+                span: name.span(),
+                node: this.kind(*name)?,
+            })
+        })
     }
 
     fn cover_option(&mut self, option: &CoverOption, options: &mut CoverOptions) {
         match option {
             CoverOption::On(region) => options.sites = self.spanned_region(region),
-            CoverOption::Replacing(region) => (options.sites, options.replacing) = (self.spanned_region(region), true),
+            CoverOption::Replacing(region) => {
+                (options.sites, options.replacing) = (self.spanned_region(region), true)
+            }
             CoverOption::Preferring(region) => options.preferring = self.spanned_region(region),
             CoverOption::Times(number) => options.times = self.bounded(number, &TIMES),
             CoverOption::ToLevel(number) => options.to_level = self.bounded(number, &LEVEL),
@@ -70,8 +110,15 @@ impl Lowerer<'_> {
 }
 
 /// The message and the help for an option that cannot go with the rest of its statement.
-fn clash(option: &CoverOption, cover: &ast::Cover, targets_pieces: bool) -> Option<(String, &'static str)> {
-    let has_on = cover.options.iter().any(|other| matches!(other.node, CoverOption::On(_)));
+fn clash(
+    option: &CoverOption,
+    cover: &ast::Cover,
+    targets_pieces: bool,
+) -> Option<(String, &'static str)> {
+    let has_on = cover
+        .options
+        .iter()
+        .any(|other| matches!(other.node, CoverOption::On(_)));
     let (name, other) = match option {
         CoverOption::AnyFacing
         | CoverOption::Apart

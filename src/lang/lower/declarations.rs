@@ -26,7 +26,9 @@ impl Lowerer<'_> {
             }
             Trait::Size(columns, rows) => {
                 let columns = this.bounded(columns, &SIZE);
-                let rows = rows.as_ref().map_or(columns, |rows| this.bounded(rows, &SIZE));
+                let rows = rows
+                    .as_ref()
+                    .map_or(columns, |rows| this.bounded(rows, &SIZE));
                 kind.size = rows.zip(columns).map_or(kind.size, Into::into);
                 "size"
             }
@@ -48,9 +50,18 @@ impl Lowerer<'_> {
             }
         });
         if let Some(first) = open.given.insert(word, span) {
-            let help = if word == "reaches" { "join the shapes with `or`" } else { "keep one" };
+            let help = if word == "reaches" {
+                "join the shapes with `or`"
+            } else {
+                "keep one"
+            };
             let error = Diagnostic::error("this kind has the same trait twice");
-            self.report(error.label(span, "again here").label(first, "first here").help(help));
+            self.report(
+                error
+                    .label(span, "again here")
+                    .label(first, "first here")
+                    .help(help),
+            );
         }
     }
 
@@ -60,7 +71,8 @@ impl Lowerer<'_> {
         match block.as_mut().map(|block| &mut block.inside) {
             Some(Inside::Kind(kind)) => self.add_trait(kind, given, span),
             Some(Inside::Broken(_)) => {}
-            Some(Inside::Scenario(..) | Inside::Loop(_) | Inside::If(..) | Inside::Line(_)) | None => self.report(
+            Some(Inside::Scenario(..) | Inside::Loop(_) | Inside::If(..) | Inside::Line(_))
+            | None => self.report(
                 Diagnostic::error("this trait belongs to no kind")
                     .label(span, "outside a kind's braces")
                     .help("several traits need braces: `kind Guard { reaches sight; solid }`"),
@@ -71,14 +83,17 @@ impl Lowerer<'_> {
 
     pub fn one_line_kind(&mut self, name: Name, given: Option<&ast::Spanned<Trait>>) {
         let mut kind = KindInProgress::new(name);
-        given.into_iter().for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
+        given
+            .into_iter()
+            .for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
         self.declare_kind(kind);
     }
 
     pub fn zone(&mut self, name: Name, region: Option<&ast::Region>) {
         // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
         if region.is_some() || !self.is_unmarked_zone(name) {
-            let lower = |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
+            let lower =
+                |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
             let region = self.declaring(|this| region.map(|region| lower(this, region)));
             self.declare_zone(name, region);
         }
@@ -89,9 +104,11 @@ impl Lowerer<'_> {
         let (key, shown) = (name_key(name), clip(name).into_owned());
         if is_reserved(&key) {
             return self.report(
-                Diagnostic::error(format!("`{shown}` is a word of the language, so it cannot be a name"))
-                    .label(span, "reserved")
-                    .help(format!("pick another name, such as `my-{shown}`")),
+                Diagnostic::error(format!(
+                    "`{shown}` is a word of the language, so it cannot be a name"
+                ))
+                .label(span, "reserved")
+                .help(format!("pick another name, such as `my-{shown}`")),
             );
         }
         match (self.scope.declared_by(&key, self.file.pack), symbol) {
@@ -106,7 +123,12 @@ impl Lowerer<'_> {
             }
         }
         for other in self.scope.names().get(&key).to_vec() {
-            match (symbol, other.symbol, self.file.pack.is_some(), other.pack.is_some()) {
+            match (
+                symbol,
+                other.symbol,
+                self.file.pack.is_some(),
+                other.pack.is_some(),
+            ) {
                 (Symbol::Kind(own), Symbol::Kind(packs), false, true)
                 | (Symbol::Kind(packs), Symbol::Kind(own), true, false) => {
                     self.emit(span, Action::Replace(packs, own));
@@ -115,7 +137,13 @@ impl Lowerer<'_> {
             }
         }
         self.mention_symbol(span, symbol);
-        self.scope.declare(&key, Declaration { symbol, pack: self.file.pack });
+        self.scope.declare(
+            &key,
+            Declaration {
+                symbol,
+                pack: self.file.pack,
+            },
+        );
     }
 
     pub fn declare_kind(&mut self, open: KindInProgress) {
@@ -125,8 +153,9 @@ impl Lowerer<'_> {
 
     pub fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
         // A zone that only names another is still a step for whoever follows it.
-        let depth =
-            region.as_ref().map_or(0, |region| self.depth(region) + usize::from(matches!(region, Region::Zone(..))));
+        let depth = region.as_ref().map_or(0, |region| {
+            self.depth(region) + usize::from(matches!(region, Region::Zone(..)))
+        });
         self.out.program.zones.push(Zone {
             name: name.node.into(),
             span: name.span,
@@ -141,9 +170,11 @@ impl Lowerer<'_> {
 
     /// Whether this is a marked zone that cannot have any cell yet.
     pub fn is_unmarked_zone(&self, name: Name) -> bool {
-        let is_unmarked =
-            |id: ZoneId| id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none();
-        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id)) && !self.is_hidden_by_own(name)
+        let is_unmarked = |id: ZoneId| {
+            id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none()
+        };
+        matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id))
+            && !self.is_hidden_by_own(name)
     }
 
     /// Whether this is a pack's zone that a scene's own of that name hides, where it would join any other. A scene
@@ -155,7 +186,9 @@ impl Lowerer<'_> {
     }
 
     pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
-        let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else { return None };
+        let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else {
+            return None;
+        };
         let zone = &self.out.program.zones[id as usize];
         if zone.region.is_none() {
             return Some(id);
@@ -176,8 +209,15 @@ impl Lowerer<'_> {
         let facing = stance
             .and_then(|stance| stance.facing.as_ref())
             .map_or(Some(Heading::Compass(EAST)), |it| self.heading(it));
-        let reaching = self.optional(stance.and_then(|stance| stance.reaching.as_ref()), Self::shape);
-        Some(Stance { kind: kind?, facing: facing?, reaching: reaching? })
+        let reaching = self.optional(
+            stance.and_then(|stance| stance.reaching.as_ref()),
+            Self::shape,
+        );
+        Some(Stance {
+            kind: kind?,
+            facing: facing?,
+            reaching: reaching?,
+        })
     }
 
     pub fn legend(&mut self, matcher: &ast::Matcher, meaning: &ast::Meaning) -> Option<Action> {
@@ -193,12 +233,18 @@ impl Lowerer<'_> {
                 Meaning::Piece(stance?)
             }
         };
-        Some(Action::Legend(Box::new(Legend { matcher: matcher?, meaning })))
+        Some(Action::Legend(Box::new(Legend {
+            matcher: matcher?,
+            meaning,
+        })))
     }
 
     /// The name is new unless the file has declared it, or a pack has as a marked zone.
     fn legend_zone(&mut self, name: Name) -> Option<ZoneId> {
-        let is_own = self.scope.declared_by(&name_key(name.node), self.file.pack).is_some();
+        let is_own = self
+            .scope
+            .declared_by(&name_key(name.node), self.file.pack)
+            .is_some();
         let is_marked = matches!(self.find(name.node), Ok(Symbol::Zone(id)) if self.out.program.zones[id as usize].region.is_none());
         if is_own || (is_marked && !self.is_hidden_by_own(name)) {
             self.marked_zone(name)

@@ -11,7 +11,9 @@ use super::index::Target;
 use super::lowerer::{File, Lowerer};
 use super::program::{Action, GamePack, Import, Map};
 use super::scope::{Symbol, Used};
-use crate::lang::diagnostic::{Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest};
+use crate::lang::diagnostic::{
+    Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest,
+};
 use crate::lang::load::{self, PACKS, Pack};
 use crate::lang::syntax::ast::{self, Name, TextPart};
 use crate::lang::syntax::{self, Chunk, Parsed, limits::MAX_NESTING};
@@ -35,9 +37,16 @@ type ParsedPack = Rc<[Parsed<'static>]>;
 /// Parsing a pack costs more than a small scene does, so a thread keeps each for the next scene that gives it that id.
 fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
     thread_local!(static KEPT: RefCell<FxHashMap<&'static str, (SourceId, ParsedPack)>> = RefCell::default());
-    let parse = || syntax::chunks(pack.text).map(|chunk| syntax::parse_chunk(pack.text, id, &chunk)).collect();
+    let parse = || {
+        syntax::chunks(pack.text)
+            .map(|chunk| syntax::parse_chunk(pack.text, id, &chunk))
+            .collect()
+    };
     KEPT.with_borrow_mut(|kept| {
-        let parsed = kept.remove(pack.name).filter(|(own, _)| *own == id).map_or_else(parse, |(_, parsed)| parsed);
+        let parsed = kept
+            .remove(pack.name)
+            .filter(|(own, _)| *own == id)
+            .map_or_else(parse, |(_, parsed)| parsed);
         kept.insert(pack.name, (id, parsed.clone()));
         parsed
     })
@@ -60,7 +69,10 @@ impl Lowerer<'_> {
     fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
         let start = Span::new(id, chunk.range.start..chunk.range.start);
         if let Some(error) = chunk.too_long(id).filter(|_| self.options.is_limited) {
-            let help = format!("{}; `--no-limit` lifts the limit", error.help.as_deref().unwrap_or_default());
+            let help = format!(
+                "{}; `--no-limit` lifts the limit",
+                error.help.as_deref().unwrap_or_default()
+            );
             self.give_up(error.help(help));
         }
         self.charge(BYTE_WORK * chunk.range.len() as u64, start)
@@ -69,20 +81,32 @@ impl Lowerer<'_> {
     pub fn lower_file(&mut self, source: Source, file: File) {
         let id = self.out.sources.add(source);
         let source = self.out.sources.get(id).clone();
-        let outer = std::mem::replace(&mut self.file, File { outer_blocks: self.blocks.len(), ..file });
+        let outer = std::mem::replace(
+            &mut self.file,
+            File {
+                outer_blocks: self.blocks.len(),
+                ..file
+            },
+        );
         let parse = |chunk: &Chunk| syntax::parse_chunk(&source.text, id, chunk);
-        let chunks: Vec<Chunk> = syntax::chunks(&source.text).take_while(|chunk| self.admit(chunk, id)).collect();
+        let chunks: Vec<Chunk> = syntax::chunks(&source.text)
+            .take_while(|chunk| self.admit(chunk, id))
+            .collect();
         let mut ready: Vec<Parsed> = Vec::new();
         if let Some(pack) = self.file.pack {
             self.lower_chunks(&parsed_pack(pack, id));
         } else if source.text.len() < PARALLEL_BYTES {
             // An editor waits after every keystroke, and its threads have been started already.
             let is_awaited = self.index.is_some() && chunks.len() > 1;
-            ready =
-                if is_awaited { chunks.par_iter().map(parse).collect() } else { chunks.iter().map(parse).collect() };
+            ready = if is_awaited {
+                chunks.par_iter().map(parse).collect()
+            } else {
+                chunks.iter().map(parse).collect()
+            };
         } else {
             // One round is lowered while the next is parsed.
-            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MOST_CHUNKS_A_ROUND)) {
+            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MOST_CHUNKS_A_ROUND))
+            {
                 if !self.has_given_up {
                     (self.options.tick)();
                     let lower = || self.lower_chunks(&std::mem::take(&mut ready));
@@ -97,7 +121,12 @@ impl Lowerer<'_> {
     }
 
     fn lower_chunks(&mut self, chunks: &[Parsed]) {
-        for Parsed { items, errors, statement_bytes } in chunks {
+        for Parsed {
+            items,
+            errors,
+            statement_bytes,
+        } in chunks
+        {
             if let Some(first) = items.first() {
                 self.charge(STATEMENT_BYTE_WORK * *statement_bytes as u64, first.span);
             }
@@ -110,7 +139,13 @@ impl Lowerer<'_> {
         }
     }
 
-    fn use_once(&mut self, used: Used, span: Span, file: File, source: impl FnOnce() -> Result<Source, Diagnostic>) {
+    fn use_once(
+        &mut self,
+        used: Used,
+        span: Span,
+        file: File,
+        source: impl FnOnce() -> Result<Source, Diagnostic>,
+    ) {
         if self.scope.used.contains(&used) {
             return;
         }
@@ -123,7 +158,13 @@ impl Lowerer<'_> {
         self.charge(FILE_WORK, span);
         self.scope.used.push(used);
         match source() {
-            Ok(source) => self.lower_file(source, File { depth: self.file.depth + 1, ..file }),
+            Ok(source) => self.lower_file(
+                source,
+                File {
+                    depth: self.file.depth + 1,
+                    ..file
+                },
+            ),
             Err(error) => self.report(error.label(span, "used here")),
         }
     }
@@ -135,11 +176,17 @@ impl Lowerer<'_> {
                 .label(name.span, "not a built-in pack");
             return self.report(match nearest(name.node, names) {
                 Some(near) => error.did_you_mean(near),
-                None => error.help(format!("the packs are {}; a file's name goes in quotes", listed(&names, "and"))),
+                None => error.help(format!(
+                    "the packs are {}; a file's name goes in quotes",
+                    listed(&names, "and")
+                )),
             });
         };
         self.mention(name.span, |_| Target::Pack(pack));
-        let file = File { pack: Some(pack), ..File::default() };
+        let file = File {
+            pack: Some(pack),
+            ..File::default()
+        };
         self.use_once(Used::Pack(pack.name), name.span, file, || {
             Ok(Source::new(format!("<{} pack>", pack.name), pack.text))
         });
@@ -160,40 +207,63 @@ impl Lowerer<'_> {
     }
 
     pub fn use_file(&mut self, name: &ast::Text) {
-        let (Some(path), files) = (self.path(name), self.options.files) else { return };
-        let file = File { folder: path.parent().map(Into::into).unwrap_or_default(), ..File::default() };
-        self.use_once(Used::File(files.identity(&path)), name.span, file, || Ok(load::read_source(files, &path)?.0));
+        let (Some(path), files) = (self.path(name), self.options.files) else {
+            return;
+        };
+        let file = File {
+            folder: path.parent().map(Into::into).unwrap_or_default(),
+            ..File::default()
+        };
+        self.use_once(Used::File(files.identity(&path)), name.span, file, || {
+            Ok(load::read_source(files, &path)?.0)
+        });
     }
 
     pub fn map(&mut self, rows: &ast::MapRows, at: Option<&ast::Cell>) -> Option<Action> {
         let at = self.optional(at, Self::cell);
         let first = self.out.program.origins.len() as u32;
         match rows {
-            ast::MapRows::Inline(block) => self.out.program.origins.extend(block.node.iter().map(|row| row.span)),
+            ast::MapRows::Inline(block) => self
+                .out
+                .program
+                .origins
+                .extend(block.node.iter().map(|row| row.span)),
             ast::MapRows::File(name) => {
                 let path = self.path(name)?;
                 let source = match load::read_source(self.options.files, &path) {
                     Ok((source, _)) => source,
                     Err(error) => return self.refuse(error.label(name.span, "named here")),
                 };
-                let work =
-                    BYTE_WORK * source.text.len() as u64 + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
+                let work = BYTE_WORK * source.text.len() as u64
+                    + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
                 self.charge(work, name.span).then_some(())?;
                 let id = self.out.sources.add(source);
                 let rows = lines(self.out.sources.get(id).text.trim_end_matches(['\n', '\r']));
-                let rows =
-                    rows.map(|(start, row)| Span::new(id, start..start + row.trim_end_matches([' ', '\t']).len()));
+                let rows = rows.map(|(start, row)| {
+                    Span::new(id, start..start + row.trim_end_matches([' ', '\t']).len())
+                });
                 self.out.program.origins.extend(rows);
             }
         }
-        Some(Action::Map(Box::new(Map { rows: first..self.out.program.origins.len() as u32, at: at? })))
+        Some(Action::Map(Box::new(Map {
+            rows: first..self.out.program.origins.len() as u32,
+            at: at?,
+        })))
     }
 
     pub fn import(&mut self, import: &ast::Import, span: Span) -> Option<Action> {
-        let (name, level) = (&import.path, self.optional(import.level.as_ref(), Self::level_choice));
-        let each = self.optional(import.is_each.then_some(name), |this, pattern| this.import_each(pattern, span));
-        let (path, kinds, minecraft) =
-            (self.path(name)?, self.kind_names(span), self.game_pack("minecraft", "spawnable", span));
+        let (name, level) = (
+            &import.path,
+            self.optional(import.level.as_ref(), Self::level_choice),
+        );
+        let each = self.optional(import.is_each.then_some(name), |this, pattern| {
+            this.import_each(pattern, span)
+        });
+        let (path, kinds, minecraft) = (
+            self.path(name)?,
+            self.kind_names(span),
+            self.game_pack("minecraft", "spawnable", span),
+        );
         let part = self.optional(import.part.as_ref(), Self::world_part);
         Some(Action::Import(Box::new(Import {
             path,
@@ -214,7 +284,12 @@ impl Lowerer<'_> {
         self.scope.declared_by(witness, pack)?;
         let names = self.scope.names().keys().len() as u64;
         self.charge(NAME_WORK * names, span).then_some(())?;
-        for symbol in self.scope.names().keys().filter_map(|key| self.scope.declared_by(key, pack)) {
+        for symbol in self
+            .scope
+            .names()
+            .keys()
+            .filter_map(|key| self.scope.declared_by(key, pack))
+        {
             match symbol {
                 Symbol::Kind(id) => found.kinds.push(id),
                 Symbol::Zone(id) => found.zones.push(id),

@@ -18,8 +18,16 @@ impl RegionFlags<'_> {
     /// A text for each, such as `--in row 3`, for diagnostics to point into.
     pub(super) fn sources(self) -> Vec<Arc<Source>> {
         let marks = self.marks.iter().map(|mark| ("--mark", mark.as_str()));
-        let flags = self.within.map(|region| ("--in", region)).into_iter().chain(marks);
-        flags.map(|(flag, region)| Source::new(format!("<{flag}>"), format!("{flag} {region}")).into()).collect()
+        let flags = self
+            .within
+            .map(|region| ("--in", region))
+            .into_iter()
+            .chain(marks);
+        flags
+            .map(|(flag, region)| {
+                Source::new(format!("<{flag}>"), format!("{flag} {region}")).into()
+            })
+            .collect()
     }
 }
 
@@ -31,14 +39,25 @@ impl Lowerer<'_> {
         }
         let mut focus = Focus::default();
         // A zone that only a flag names is not to be drawn whole.
-        let were_mentioned: Vec<bool> = self.out.program.zones.iter().map(|zone| zone.is_mentioned).collect();
+        let were_mentioned: Vec<bool> = self
+            .out
+            .program
+            .zones
+            .iter()
+            .map(|zone| zone.is_mentioned)
+            .collect();
         for source in self.focus.clone() {
             match self.flag_region(&source) {
                 region if source.name == "<--in>" => focus.region = region,
                 region => focus.marks.extend(region),
             }
         }
-        self.out.program.zones.iter_mut().zip(were_mentioned).for_each(|(zone, was)| zone.is_mentioned = was);
+        self.out
+            .program
+            .zones
+            .iter_mut()
+            .zip(were_mentioned)
+            .for_each(|(zone, was)| zone.is_mentioned = was);
         focus.errors = std::mem::take(&mut self.out.errors);
         self.out.program.focuses.insert(scenario, focus);
     }
@@ -50,14 +69,23 @@ impl Lowerer<'_> {
         let (id, mut items) = (self.out.sources.add(source.clone()), Vec::new());
         for chunk in syntax::chunks(&text) {
             let parsed = syntax::parse_chunk(&text, id, &chunk);
-            parsed.errors.into_iter().for_each(|error| self.report(error));
+            parsed
+                .errors
+                .into_iter()
+                .for_each(|error| self.report(error));
             items.extend(parsed.items);
         }
         match &items[..] {
-            [Spanned { node: Statement::List(region), .. }] => self.spanned_region(region),
-            [_, second, ..] => {
-                self.refuse(Diagnostic::error(format!("`{flag}` takes one region")).label(second.span, "this is more"))
-            }
+            [
+                Spanned {
+                    node: Statement::List(region),
+                    ..
+                },
+            ] => self.spanned_region(region),
+            [_, second, ..] => self.refuse(
+                Diagnostic::error(format!("`{flag}` takes one region"))
+                    .label(second.span, "this is more"),
+            ),
             _ => None,
         }
     }

@@ -14,9 +14,17 @@ fn name<'a>(reading: &ast::Reading<'a>) -> ast::Name<'a> {
 }
 
 impl Lowerer<'_> {
-    pub fn read(&mut self, prompt: Option<&ast::Text>, readings: &[ast::Reading], span: Span) -> Option<Action> {
+    pub fn read(
+        &mut self,
+        prompt: Option<&ast::Text>,
+        readings: &[ast::Reading],
+        span: Span,
+    ) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
-        let (prompt, readings) = (self.optional(prompt, Self::text), self.each(readings, Self::reading));
+        let (prompt, readings) = (
+            self.optional(prompt, Self::text),
+            self.each(readings, Self::reading),
+        );
         Some(Action::Read(prompt?.map(Box::new), readings?))
     }
 
@@ -33,11 +41,19 @@ impl Lowerer<'_> {
                 kinds: self.kind_names(name.span),
             }),
             ast::Reading::Number(name, range) => {
-                let span = range.as_ref().map_or(name.span, |range| name.span.to(range[1].span));
+                let span = range
+                    .as_ref()
+                    .map_or(name.span, |range| name.span.to(range[1].span));
                 let range = self.optional(range.as_deref(), |this, [first, last]| {
-                    this.number(first).zip(this.number(last)).map(<[_; 2]>::from)
+                    this.number(first)
+                        .zip(this.number(last))
+                        .map(<[_; 2]>::from)
                 });
-                Some(Reading::Number { slot: self.assign(*name, Holds::Number)?, span, range: range? })
+                Some(Reading::Number {
+                    slot: self.assign(*name, Holds::Number)?,
+                    span,
+                    range: range?,
+                })
             }
         }
     }
@@ -50,21 +66,34 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
-        let (prompt, lowered) = (self.optional(prompt, Self::text), self.each(readings, Self::reading));
-        let form = Spanned { span: form.span, node: self.form(form, readings)? };
-        Some(Action::ReadLike(Box::new(ReadLike { prompt: prompt?, readings: lowered?, form })))
+        let (prompt, lowered) = (
+            self.optional(prompt, Self::text),
+            self.each(readings, Self::reading),
+        );
+        let form = Spanned {
+            span: form.span,
+            node: self.form(form, readings)?,
+        };
+        Some(Action::ReadLike(Box::new(ReadLike {
+            prompt: prompt?,
+            readings: lowered?,
+            form,
+        })))
     }
 
     /// The string after `like`, which must name each variable of its `read` once.
     fn form(&mut self, form: &ast::Text, readings: &[ast::Reading]) -> Option<Vec<FormPart>> {
         let (mut parts, mut named) = (Vec::new(), vec![None; readings.len()]);
-        let places: rustc_hash::FxHashMap<_, _> =
-            readings.iter().map(|reading| variable_key(name(reading).node)).zip(0..).collect();
+        let places: rustc_hash::FxHashMap<_, _> = readings
+            .iter()
+            .map(|reading| variable_key(name(reading).node))
+            .zip(0..)
+            .collect();
         for part in &form.node {
             let variable = match (part, parts.last_mut()) {
                 (TextPart::Plain("\n"), _) => {
-                    let error =
-                        Diagnostic::error("`like` matches one line").label(form.span, "this holds a line break");
+                    let error = Diagnostic::error("`like` matches one line")
+                        .label(form.span, "this holds a line break");
                     return self.refuse(error.help("give each line a `read` of its own"));
                 }
                 (TextPart::Plain(text), Some(FormPart::Plain(before))) => {
@@ -78,60 +107,98 @@ impl Lowerer<'_> {
                 (TextPart::Variable(variable), _) => *variable,
             };
             let error = |what: &str| {
-                Diagnostic::error(format!("`${}` {what}", clip(variable.node))).label(variable.span, "here")
+                Diagnostic::error(format!("`${}` {what}", clip(variable.node)))
+                    .label(variable.span, "here")
             };
             let Some(&at) = places.get(&variable_key(variable.node)) else {
-                return self.refuse(error("is not a variable of this `read`").help("`like` names only what is read"));
+                return self.refuse(
+                    error("is not a variable of this `read`")
+                        .help("`like` names only what is read"),
+                );
             };
             if let Some(first) = named[at].replace(variable.span) {
                 return self.refuse(error("stands twice in this string").label(first, "and here"));
             }
             if matches!(parts.last(), Some(&FormPart::Value(before)) if matches!(readings[before], ast::Reading::Kind(_)))
             {
-                return self.refuse(error("directly follows a kind's name").help("put a space or a mark between them"));
+                return self.refuse(
+                    error("directly follows a kind's name")
+                        .help("put a space or a mark between them"),
+                );
             }
             self.variable(variable);
             parts.push(FormPart::Value(at));
         }
-        let Some(left_out) = named.iter().position(Option::is_none).map(|at| name(&readings[at])) else {
+        let Some(left_out) = named
+            .iter()
+            .position(Option::is_none)
+            .map(|at| name(&readings[at]))
+        else {
             return Some(parts);
         };
         self.refuse(
-            Diagnostic::error(format!("the string after `like` has no place for `${}`", clip(left_out.node)))
-                .label(left_out.span, "this is read")
-                .label(form.span, "but not named here"),
+            Diagnostic::error(format!(
+                "the string after `like` has no place for `${}`",
+                clip(left_out.node)
+            ))
+            .label(left_out.span, "this is read")
+            .label(form.span, "but not named here"),
         )
     }
 
     pub fn read_grid(&mut self, options: &[Spanned<GridOption>], span: Span) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
         self.refuse_repeated_options(options);
-        let mut grid = ReadGrid { from: None, is_x_first: false, at_most: None, origin: self.origin(span) };
+        let mut grid = ReadGrid {
+            from: None,
+            is_x_first: false,
+            at_most: None,
+            origin: self.origin(span),
+        };
         for option in options {
             let (is_flat, lowered) = match &option.node {
-                GridOption::From(cell) => (cell.third.is_none(), self.cell(cell).map(|cell| grid.from = Some(cell))),
-                GridOption::AtMost(size) => {
-                    (size.third.is_none(), self.cell(size).map(|size| grid.at_most = Some(size)))
-                }
+                GridOption::From(cell) => (
+                    cell.third.is_none(),
+                    self.cell(cell).map(|cell| grid.from = Some(cell)),
+                ),
+                GridOption::AtMost(size) => (
+                    size.third.is_none(),
+                    self.cell(size).map(|size| grid.at_most = Some(size)),
+                ),
                 GridOption::Axes(axes) => {
                     grid.is_x_first = true;
                     (*axes == 2, Some(()))
                 }
             };
             if !is_flat {
-                let error =
-                    Diagnostic::error("`read grid` makes a 2D board").label(option.span, "this is for a 3D one");
-                return self.refuse(error.help("for layers, make the board with `grid`, and then `read map`"));
+                let error = Diagnostic::error("`read grid` makes a 2D board")
+                    .label(option.span, "this is for a 3D one");
+                return self.refuse(
+                    error.help("for layers, make the board with `grid`, and then `read map`"),
+                );
             }
             lowered?;
         }
         Some(Action::ReadGrid(Box::new(grid)))
     }
 
-    pub fn until(&mut self, words: Option<&ast::Text>, at_most: Option<&ast::Number>, span: Span) -> Option<Turns> {
+    pub fn until(
+        &mut self,
+        words: Option<&ast::Text>,
+        at_most: Option<&ast::Number>,
+        span: Span,
+    ) -> Option<Turns> {
         self.out.program.first_read.get_or_insert(span);
-        let words = self.optional(words, |this, words| Some(Spanned { span: words.span, node: this.text(words)? }));
+        let words = self.optional(words, |this, words| {
+            Some(Spanned {
+                span: words.span,
+                node: this.text(words)?,
+            })
+        });
         let at_most = self.optional(at_most, |this, most| this.bounded(most, &REPEATS));
-        Some(Turns::Until { words: words?, at_most: at_most? })
+        Some(Turns::Until {
+            words: words?,
+            at_most: at_most?,
+        })
     }
 }

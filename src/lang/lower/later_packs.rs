@@ -10,7 +10,11 @@ use super::program::{Action, KindId, KindNames, Reading, Statement};
 
 fn each_list(statements: &mut [Statement], visit: &mut impl FnMut(&mut KindNames)) {
     for statement in statements {
-        statement.action.blocks_mut().into_iter().for_each(|body| each_list(body, visit));
+        statement
+            .action
+            .blocks_mut()
+            .into_iter()
+            .for_each(|body| each_list(body, visit));
         let readings = if let Action::Read(_, readings) = &mut statement.action {
             readings
         } else if let Action::ReadLike(like) = &mut statement.action {
@@ -29,7 +33,9 @@ fn each_list(statements: &mut [Statement], visit: &mut impl FnMut(&mut KindNames
 impl Lowerer<'_> {
     /// Called where a scenario or the file ends, with its statements.
     pub fn offer_kinds_of_packs(&mut self, statements: &mut [Statement]) {
-        let Some(span) = self.out.program.first_read else { return };
+        let Some(span) = self.out.program.first_read else {
+            return;
+        };
         let (mut of_packs, mut last) = (None::<Vec<(String, KindId)>>, None::<[KindNames; 2]>);
         each_list(statements, &mut |kinds| {
             if let Some([_, grown]) = last.as_ref().filter(|[list, _]| Arc::ptr_eq(list, kinds)) {
@@ -39,7 +45,11 @@ impl Lowerer<'_> {
                 let visible = self.kind_names(span);
                 self.charge(100 * visible.len() as u64, span);
                 let is_a_packs = |key: &str| self.scope.declared_by(key, None).is_none();
-                visible.iter().filter(|(key, _)| is_a_packs(key)).map(|(key, &id)| (key.clone(), id)).collect()
+                visible
+                    .iter()
+                    .filter(|(key, _)| is_a_packs(key))
+                    .map(|(key, &id)| (key.clone(), id))
+                    .collect()
             });
             let list = kinds.clone();
             for (key, id) in of_packs.iter().filter(|(key, _)| !list.contains_key(key)) {

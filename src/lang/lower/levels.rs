@@ -2,7 +2,9 @@
 
 use super::bounds::{Bounds, RADIUS, TILE};
 use super::lowerer::Lowerer;
-use super::program::{Direction, Formula, Heading, Level, Matcher, Num, Pattern, Spanned, Tree, WorldPart};
+use super::program::{
+    Direction, Formula, Heading, Level, Matcher, Num, Pattern, Spanned, Tree, WorldPart,
+};
 use crate::lang::diagnostic::{Diagnostic, Span, listed};
 use crate::lang::syntax::ast::{self, Arithmetic, TextPart};
 use crate::lang::syntax::words::COMPASS;
@@ -11,23 +13,40 @@ impl Lowerer<'_> {
     pub fn matcher(&mut self, matcher: &ast::Matcher) -> Option<Matcher> {
         let name = |this: &mut Self, text: &ast::Text, what: &str| {
             if text.node.is_empty() {
-                this.report(Diagnostic::error(format!("a legend needs {what}")).label(text.span, "this is empty"));
+                this.report(
+                    Diagnostic::error(format!("a legend needs {what}"))
+                        .label(text.span, "this is empty"),
+                );
             }
             this.text(text)
         };
         Some(match matcher {
             ast::Matcher::Name(text) => Matcher::Name(name(self, text, "a character")?),
             ast::Matcher::Collision => Matcher::Collision,
-            ast::Matcher::TargetOf(text) => Matcher::TargetOf(name(self, text, "the name of a property")?),
+            ast::Matcher::TargetOf(text) => {
+                Matcher::TargetOf(name(self, text, "the name of a property")?)
+            }
             ast::Matcher::Property { name: text, value } => {
-                let (name, value) =
-                    (name(self, text, "the name of a property"), self.optional(value.as_ref(), Self::text));
-                Matcher::Property { name: name?, value: value? }
+                let (name, value) = (
+                    name(self, text, "the name of a property"),
+                    self.optional(value.as_ref(), Self::text),
+                );
+                Matcher::Property {
+                    name: name?,
+                    value: value?,
+                }
             }
             ast::Matcher::Tiles { first, last, of } => {
                 let last = self.optional(last.as_ref(), |this, last| this.bounded(last, &TILE));
-                let (first, of) = (self.bounded(first, &TILE)?, self.optional(of.as_ref(), Self::text)?);
-                Matcher::Tiles { first, last: last?.unwrap_or(first), of }
+                let (first, of) = (
+                    self.bounded(first, &TILE)?,
+                    self.optional(of.as_ref(), Self::text)?,
+                );
+                Matcher::Tiles {
+                    first,
+                    last: last?.unwrap_or(first),
+                    of,
+                }
             }
         })
     }
@@ -38,7 +57,11 @@ impl Lowerer<'_> {
             ast::Heading::Degrees(degrees) => Heading::Degrees(self.number(degrees)?),
             ast::Heading::Its(Spanned { node: name, span }, default) => {
                 self.within_legend(*span)?;
-                Heading::Its { name: self.text(name)?, default: self.optional(*default, Self::compass)?, span: *span }
+                Heading::Its {
+                    name: self.text(name)?,
+                    default: self.optional(*default, Self::compass)?,
+                    span: *span,
+                }
             }
         })
     }
@@ -50,7 +73,10 @@ impl Lowerer<'_> {
         self.refuse(
             Diagnostic::error("a piece faces one of the eight compass directions")
                 .label(direction.span, "not one of them")
-                .help(format!("they are {}; any other angle is written as `30 degrees`", listed(&COMPASS, "and"))),
+                .help(format!(
+                    "they are {}; any other angle is written as `30 degrees`",
+                    listed(&COMPASS, "and")
+                )),
         )
     }
 
@@ -66,28 +92,46 @@ impl Lowerer<'_> {
     }
 
     /// A number that holds an `its`. It is worked out for each thing that the legend matches, so it is not captured.
-    pub fn rounded(&mut self, number: &ast::Number, bounds: Option<&'static Bounds>) -> Option<Num> {
+    pub fn rounded(
+        &mut self,
+        number: &ast::Number,
+        bounds: Option<&'static Bounds>,
+    ) -> Option<Num> {
         let formula = self.formula(number)?;
         let rounded = self.tree(Tree::Rounded(Box::new(formula), number.span));
-        Some(bounds.map_or(rounded, |bounds| self.tree(Tree::Bounded(rounded, bounds, number.span))))
+        Some(bounds.map_or(rounded, |bounds| {
+            self.tree(Tree::Bounded(rounded, bounds, number.span))
+        }))
     }
 
     pub fn formula(&mut self, number: &ast::Number) -> Option<Formula> {
         Some(match &number.node {
             Arithmetic::Its(its) => {
                 self.within_legend(number.span)?;
-                let default = self.optional(its.default.as_ref(), |this, default| match default.node.has_its() {
-                    true => this.formula(default),
-                    false => this.number(default).map(Formula::Whole),
+                let default = self.optional(its.default.as_ref(), |this, default| {
+                    match default.node.has_its() {
+                        true => this.formula(default),
+                        false => this.number(default).map(Formula::Whole),
+                    }
                 });
                 let name = self.optional(its.name.as_ref(), Self::text);
-                Formula::Its { name: name?, default: default?.map(Box::new), span: number.span }
+                Formula::Its {
+                    name: name?,
+                    default: default?.map(Box::new),
+                    span: number.span,
+                }
             }
-            Arithmetic::Unary(operator, operand) => Formula::Unary(*operator, Box::new(self.formula(operand)?)),
+            Arithmetic::Unary(operator, operand) => {
+                Formula::Unary(*operator, Box::new(self.formula(operand)?))
+            }
             Arithmetic::Chain(first, rest) => {
                 let start = self.formula(first);
                 let rest = self.each(rest, |this, (operator, operand)| {
-                    Some((*operator, this.formula(operand)?, first.span.to(operand.span)))
+                    Some((
+                        *operator,
+                        this.formula(operand)?,
+                        first.span.to(operand.span),
+                    ))
                 });
                 Formula::Chain(Box::new(start?), rest?)
             }
@@ -108,21 +152,28 @@ impl Lowerer<'_> {
         Some(match &part.node {
             ast::WorldPart::Sphere { radius, centre } => {
                 let (radius, centre) = (self.bounded(radius, &RADIUS), self.block(centre));
-                WorldPart::Sphere { radius: radius?, centre: centre? }
+                WorldPart::Sphere {
+                    radius: radius?,
+                    centre: centre?,
+                }
             }
-            ast::WorldPart::Box(first, last) => WorldPart::Box(self.block(first)?, self.block(last)?),
+            ast::WorldPart::Box(first, last) => {
+                WorldPart::Box(self.block(first)?, self.block(last)?)
+            }
         })
     }
 
     fn block(&mut self, cell: &ast::Cell) -> Option<[Num; 3]> {
         let cell = self.cell(cell)?;
-        cell.third.map(|third| [cell.first, cell.second, third]).or_else(|| {
-            self.refuse(
-                Diagnostic::error("a block of a world has three numbers, but this has two")
-                    .label(cell.span, "write it as x,y,z")
-                    .help("the game shows them after `Block:` on its F3 screen"),
-            )
-        })
+        cell.third
+            .map(|third| [cell.first, cell.second, third])
+            .or_else(|| {
+                self.refuse(
+                    Diagnostic::error("a block of a world has three numbers, but this has two")
+                        .label(cell.span, "write it as x,y,z")
+                        .help("the game shows them after `Block:` on its F3 screen"),
+                )
+            })
     }
 
     /// Notes an `import each`, which is to be the next statement of the file.
@@ -145,8 +196,16 @@ impl Lowerer<'_> {
                     ),
             );
         }
-        let plain =
-            pattern.node.iter().filter_map(|part| if let TextPart::Plain(text) = part { Some(*text) } else { None });
-        Some(Pattern { folder: self.file.folder.clone(), text: plain.collect() })
+        let plain = pattern.node.iter().filter_map(|part| {
+            if let TextPart::Plain(text) = part {
+                Some(*text)
+            } else {
+                None
+            }
+        });
+        Some(Pattern {
+            folder: self.file.folder.clone(),
+            text: plain.collect(),
+        })
     }
 }

@@ -89,7 +89,11 @@ impl Lowerer<'_> {
 
     /// The statements of the innermost open block.
     pub fn body(&mut self) -> &mut Vec<Statement> {
-        self.blocks.iter_mut().rev().find_map(OpenBlock::body).unwrap_or(&mut self.out.program.statements)
+        self.blocks
+            .iter_mut()
+            .rev()
+            .find_map(OpenBlock::body)
+            .unwrap_or(&mut self.out.program.statements)
     }
 
     pub fn emit(&mut self, span: Span, action: Action) {

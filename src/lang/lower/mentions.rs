@@ -10,12 +10,22 @@ impl Lowerer<'_> {
     pub fn mention(&mut self, span: Span, target: impl FnOnce(&Self) -> Target) {
         if self.index.is_some() && self.file.depth == 0 {
             let target = target(self);
-            self.index.get_or_insert_default().mentions.push((span, target));
+            self.index
+                .get_or_insert_default()
+                .mentions
+                .push((span, target));
         }
     }
 
     fn sort_and_span(&self, symbol: Symbol) -> (Sort, Span) {
-        (if matches!(symbol, Symbol::Kind(_)) { Sort::Kind } else { Sort::Zone }, self.name_and_span(symbol).1)
+        (
+            if matches!(symbol, Symbol::Kind(_)) {
+                Sort::Kind
+            } else {
+                Sort::Zone
+            },
+            self.name_and_span(symbol).1,
+        )
     }
 
     #[inline]
@@ -47,16 +57,33 @@ impl Lowerer<'_> {
 
     /// Called when a text's last item has been lowered.
     pub fn index_text(&mut self, id: SourceId) {
-        let Some(mut index) = self.index.take() else { return };
+        let Some(mut index) = self.index.take() else {
+            return;
+        };
         if self.file.depth > 0 {
-            index.entered.extend(index.mentions.last().map(|(span, _)| (id, *span)));
+            index
+                .entered
+                .extend(index.mentions.last().map(|(span, _)| (id, *span)));
         } else {
             let scope = &self.scope;
-            let symbols = scope.names().keys().filter_map(|key| scope.resolve(key).ok());
-            let variables = scope.variables.keys().filter_map(|key| scope.variables.get(key).last());
-            index.visible.extend(symbols.map(|symbol| self.sort_and_span(symbol)));
-            index.visible.extend(variables.map(|variable| (Sort::Variable, variable.span)));
-            index.ends_within_kind = self.blocks.last().is_some_and(|block| matches!(block.inside, Inside::Kind(_)));
+            let symbols = scope
+                .names()
+                .keys()
+                .filter_map(|key| scope.resolve(key).ok());
+            let variables = scope
+                .variables
+                .keys()
+                .filter_map(|key| scope.variables.get(key).last());
+            index
+                .visible
+                .extend(symbols.map(|symbol| self.sort_and_span(symbol)));
+            index
+                .visible
+                .extend(variables.map(|variable| (Sort::Variable, variable.span)));
+            index.ends_within_kind = self
+                .blocks
+                .last()
+                .is_some_and(|block| matches!(block.inside, Inside::Kind(_)));
         }
         self.index = Some(index);
     }

@@ -66,22 +66,42 @@ pub fn lower_with(
         has_given_up: false,
         index,
     };
-    lowerer.scope.used.extend(path.map(|path| Used::File(options.files.identity(path))));
+    lowerer
+        .scope
+        .used
+        .extend(path.map(|path| Used::File(options.files.identity(path))));
     let name = source.name.clone();
     let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).into();
-    lowerer.lower_file(source, File { folder, ..File::default() });
+    lowerer.lower_file(
+        source,
+        File {
+            folder,
+            ..File::default()
+        },
+    );
     lowerer.lower_focus(None);
     let mut statements = std::mem::take(&mut lowerer.out.program.statements);
     lowerer.offer_kinds_of_packs(&mut statements);
     let mut out = lowerer.out;
     out.program.statements = statements;
-    for (variable, _) in lowerer.settings.iter().filter(|_| out.errors.is_empty()).collect::<Vec<_>>() {
+    for (variable, _) in lowerer
+        .settings
+        .iter()
+        .filter(|_| out.errors.is_empty())
+        .collect::<Vec<_>>()
+    {
         let help = format!("give it a default first, such as `let ${variable} = 1`");
         out.errors.push(
-            Diagnostic::error(format!("`--set {variable}` has nothing to replace: {name} has no `let ${variable}`"))
-                .help(help),
+            Diagnostic::error(format!(
+                "`--set {variable}` has nothing to replace: {name} has no `let ${variable}`"
+            ))
+            .help(help),
         );
     }
-    out.errors.sort_by_key(|error| error.span().map_or((true, Span::default()), |span| (false, span)));
+    out.errors.sort_by_key(|error| {
+        error
+            .span()
+            .map_or((true, Span::default()), |span| (false, span))
+    });
     (out, lowerer.index.unwrap_or_default())
 }

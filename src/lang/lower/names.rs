@@ -6,7 +6,9 @@ use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::lang::load::{PACKS, Pack};
 use crate::lang::syntax::ast::{KindName, Name, Opener, Spanned, Statement};
-use crate::lang::syntax::words::{PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key};
+use crate::lang::syntax::words::{
+    PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key,
+};
 use crate::lang::syntax::{chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
@@ -22,11 +24,16 @@ pub enum Wanted {
 
 /// The names of the packs that have a kind or zone with this `name_key`.
 pub fn packs_declaring(key: &str) -> Vec<&'static str> {
-    PACKS.iter().filter(|pack| declares(pack, key)).map(|pack| pack.name).collect()
+    PACKS
+        .iter()
+        .filter(|pack| declares(pack, key))
+        .map(|pack| pack.name)
+        .collect()
 }
 
 fn declares(pack: &Pack, key: &str) -> bool {
-    let items = chunks(pack.text).flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
+    let items = chunks(pack.text)
+        .flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
     pack.text.to_lowercase().contains(key)
         && items.into_iter().any(|Spanned { node, .. }| {
             matches!(node, Statement::Kind(name, _) | Statement::Zone(name, _) if name_key(name.node) == key)
@@ -38,8 +45,14 @@ impl Lowerer<'_> {
     pub fn name_and_span(&self, symbol: Symbol) -> (&str, Span) {
         let program = &self.out.program;
         match symbol {
-            Symbol::Kind(id) => (&program.kinds[id as usize].name, program.kinds[id as usize].span),
-            Symbol::Zone(id) => (&program.zones[id as usize].name, program.zones[id as usize].span),
+            Symbol::Kind(id) => (
+                &program.kinds[id as usize].name,
+                program.kinds[id as usize].span,
+            ),
+            Symbol::Zone(id) => (
+                &program.zones[id as usize].name,
+                program.zones[id as usize].span,
+            ),
         }
     }
 
@@ -57,11 +70,19 @@ impl Lowerer<'_> {
     pub fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
         let shown = || clip(name.node);
         let error = match (self.find(name.node), wanted) {
-            (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind) | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
-                let (is, is_not) = if wanted == Wanted::Kind { ("zone", "kind") } else { ("kind", "zone") };
+            (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind)
+            | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
+                let (is, is_not) = if wanted == Wanted::Kind {
+                    ("zone", "kind")
+                } else {
+                    ("kind", "zone")
+                };
                 Diagnostic::error(format!("`{}` is a {is}, not a {is_not}", shown()))
                     .label(name.span, format!("a {is_not} is needed here"))
-                    .label(self.name_and_span(symbol).1, format!("declared as a {is} here"))
+                    .label(
+                        self.name_and_span(symbol).1,
+                        format!("declared as a {is} here"),
+                    )
             }
             (Ok(symbol), _) => {
                 self.mention_symbol(name.span, symbol);
@@ -70,8 +91,10 @@ impl Lowerer<'_> {
             (Err([]), _) => self.unknown_name(name, wanted),
             (Err(declarations), _) => {
                 let shown = shown();
-                let packs: Vec<&str> =
-                    declarations.iter().filter_map(|declaration| Some(declaration.pack?.name)).collect();
+                let packs: Vec<&str> = declarations
+                    .iter()
+                    .filter_map(|declaration| Some(declaration.pack?.name))
+                    .collect();
                 Diagnostic::error(format!("`{shown}` is declared by two packs, {}", listed(&packs, "and")))
                     .label(name.span, "which one is meant?")
                     .help(format!("use only one of them (`world` uses torches and `lawn` uses lawn; `grid` uses none), or declare your own `{shown}`"))
@@ -87,18 +110,37 @@ impl Lowerer<'_> {
             Wanted::Zone => ("zone", format!("`zone {shown}`")),
             Wanted::Region => ("name", format!("`kind {shown}` or `zone {shown} = …`")),
         };
-        let error = Diagnostic::error(format!("unknown {what} `{shown}`")).label(name.span, "not declared above");
+        let error = Diagnostic::error(format!("unknown {what} `{shown}`"))
+            .label(name.span, "not declared above");
         let keys = self.scope.names().keys();
         let is_affordable = self.can_afford_suggestions(keys.len());
         let fits = |symbol: &Symbol| {
-            !matches!((symbol, wanted), (Symbol::Kind(_), Wanted::Zone) | (Symbol::Zone(_), Wanted::Kind))
+            !matches!(
+                (symbol, wanted),
+                (Symbol::Kind(_), Wanted::Zone) | (Symbol::Zone(_), Wanted::Kind)
+            )
         };
-        let symbols = keys.take_while(|_| is_affordable).filter_map(|key| self.scope.resolve(key).ok()).filter(fits);
+        let symbols = keys
+            .take_while(|_| is_affordable)
+            .filter_map(|key| self.scope.resolve(key).ok())
+            .filter(fits);
         let stands_alone = |word: &&str| PHRASES.iter().all(|(first, _)| first != word);
-        let words = REGIONS.iter().copied().filter(|_| wanted == Wanted::Region).filter(stands_alone);
-        let near = nearest(name.node, symbols.map(|symbol| self.name_and_span(symbol).0).chain(words));
+        let words = REGIONS
+            .iter()
+            .copied()
+            .filter(|_| wanted == Wanted::Region)
+            .filter(stands_alone);
+        let near = nearest(
+            name.node,
+            symbols
+                .map(|symbol| self.name_and_span(symbol).0)
+                .chain(words),
+        );
         let key = name_key(name.node);
-        let packs: Vec<_> = packs_declaring(&key).iter().map(|pack| format!("`use {pack}`")).collect();
+        let packs: Vec<_> = packs_declaring(&key)
+            .iter()
+            .map(|pack| format!("`use {pack}`"))
+            .collect();
         match (packs, near) {
             _ if is_reserved(&key) => error.help(match key.as_str() {
                 "wall" | "open" => format!(
@@ -146,15 +188,23 @@ impl Lowerer<'_> {
             return Some(variable);
         }
         let shown = clip(name.node);
-        let error = Diagnostic::error(format!("unknown variable `${shown}`")).label(name.span, "not set above");
+        let error = Diagnostic::error(format!("unknown variable `${shown}`"))
+            .label(name.span, "not set above");
         let keys = self.scope.variables.keys();
         let is_affordable = self.can_afford_suggestions(keys.len());
-        let error = match (self.scope.ended.get(&*key), nearest(&key, keys.take_while(|_| is_affordable))) {
+        let error = match (
+            self.scope.ended.get(&*key),
+            nearest(&key, keys.take_while(|_| is_affordable)),
+        ) {
             (Some(&made), _) => error
                 .label(made, "this one ended with its block")
-                .help(format!("to keep it, put `let ${shown} = 0` above that block")),
+                .help(format!(
+                    "to keep it, put `let ${shown} = 0` above that block"
+                )),
             (_, Some(near)) => error.did_you_mean(&format!("${near}")),
-            _ => error.help(format!("set it first, with `let ${shown} = …` or `read ${shown}`")),
+            _ => error.help(format!(
+                "set it first, with `let ${shown} = …` or `read ${shown}`"
+            )),
         };
         self.refuse(error)
     }
@@ -167,9 +217,11 @@ impl Lowerer<'_> {
                 "a kind",
                 "a cell has two or three numbers, as in `$r,$c`; `read $name as kind` reads a kind",
             ),
-            Holds::Kind if holds == Holds::Number => {
-                ("a kind", "a number", "it can stand wherever a kind's name can, and in strings")
-            }
+            Holds::Kind if holds == Holds::Number => (
+                "a kind",
+                "a number",
+                "it can stand wherever a kind's name can, and in strings",
+            ),
             Holds::Number | Holds::Kind | Holds::Unknown => return Some(variable.slot),
         };
         self.refuse(
@@ -187,17 +239,30 @@ impl Lowerer<'_> {
 
     pub fn new_variable(&mut self, name: Name, holds: Holds) -> Slot {
         let slot = self.new_slot();
-        self.scope.variables.push(&variable_key(name.node), Variable { slot, holds, span: name.span });
+        self.scope.variables.push(
+            &variable_key(name.node),
+            Variable {
+                slot,
+                holds,
+                span: name.span,
+            },
+        );
         self.mention_variable(name.span, name.span);
         slot
     }
 
     /// The slot that `let` or `read` sets: the variable's, or a new one's.
     pub fn assign(&mut self, name: Name, holds: Holds) -> Option<Slot> {
-        if self.scope.variables.get(&variable_key(name.node)).is_empty() {
+        if self
+            .scope
+            .variables
+            .get(&variable_key(name.node))
+            .is_empty()
+        {
             return Some(self.new_variable(name, holds));
         }
-        self.variable_holding(name, holds).inspect(|&slot| self.note_change(slot))
+        self.variable_holding(name, holds)
+            .inspect(|&slot| self.note_change(slot))
     }
 
     /// The slot to read `value` from. Within a declaration that is a copy, made now.

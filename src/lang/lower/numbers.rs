@@ -21,7 +21,15 @@ impl Lowerer<'_> {
         let tree = match &number.node {
             Arithmetic::Literal(value) => return Some(self.literal(*value)),
             Arithmetic::Variable(name) => {
-                return self.variable_holding(Spanned { span: number.span, node: name }, Holds::Number).map(Num::Slot);
+                return self
+                    .variable_holding(
+                        Spanned {
+                            span: number.span,
+                            node: name,
+                        },
+                        Holds::Number,
+                    )
+                    .map(Num::Slot);
             }
             Arithmetic::Value(value) => {
                 // A declaration captures the whole number, so the parts of a value need no capturing of their own.
@@ -31,11 +39,17 @@ impl Lowerer<'_> {
                 Tree::Value(Box::new(value?), number.span)
             }
             Arithmetic::Its(_) => return self.rounded(number, None),
-            Arithmetic::Unary(operator, operand) => Tree::Unary(*operator, self.arithmetic(operand)?, number.span),
+            Arithmetic::Unary(operator, operand) => {
+                Tree::Unary(*operator, self.arithmetic(operand)?, number.span)
+            }
             Arithmetic::Chain(first, rest) => {
                 let start = self.arithmetic(first);
                 let rest = self.each(rest, |this, (operator, operand)| {
-                    Some((*operator, this.arithmetic(operand)?, first.span.to(operand.span)))
+                    Some((
+                        *operator,
+                        this.arithmetic(operand)?,
+                        first.span.to(operand.span),
+                    ))
                 });
                 Tree::Chain(start?, rest?.into())
             }
@@ -55,7 +69,8 @@ impl Lowerer<'_> {
         if number.node.has_its() {
             return self.rounded(number, None);
         }
-        self.arithmetic(number).map(|lowered| self.captured_number(lowered, number.span))
+        self.arithmetic(number)
+            .map(|lowered| self.captured_number(lowered, number.span))
     }
 
     pub fn bounded(&mut self, number: &ast::Number, bounds: &'static Bounds) -> Option<Num> {
@@ -76,12 +91,20 @@ impl Lowerer<'_> {
     pub fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {
         let (first, second) = (self.number(&cell.first), self.number(&cell.second));
         let third = self.optional(cell.third.as_deref(), Self::number);
-        Some(Cell { span: cell.span, first: first?, second: second?, third: third? })
+        Some(Cell {
+            span: cell.span,
+            first: first?,
+            second: second?,
+            third: third?,
+        })
     }
 
     pub fn value(&mut self, value: &ast::Value) -> Option<Value> {
         match value {
-            ast::Value::Number(Spanned { node: Arithmetic::Value(inner), .. }) => self.value(inner),
+            ast::Value::Number(Spanned {
+                node: Arithmetic::Value(inner),
+                ..
+            }) => self.value(inner),
             ast::Value::Number(number) => self.number(number).map(Value::Number),
             ast::Value::Count(region) => self.subject(region).map(Value::Count),
             ast::Value::Steps(walk) => self.steps(walk),
@@ -96,7 +119,9 @@ impl Lowerer<'_> {
             ast::TextPart::Plain(text) => return Some(TextPart::Plain((*text).to_owned())),
             ast::TextPart::Variable(name) => *name,
         };
-        if name.node == "file" && self.out.program.import_each.is_some() && self.scope.variables.get("file").is_empty()
+        if name.node == "file"
+            && self.out.program.import_each.is_some()
+            && self.scope.variables.get("file").is_empty()
         {
             return Some(TextPart::File);
         }

@@ -68,6 +68,9 @@ impl KindInProgress {
             links: None,
             size: [Num::Small(1); 2],
         };
-        Self { kind, given: FxHashMap::default() }
+        Self {
+            kind,
+            given: FxHashMap::default(),
+        }
     }
 }

@@ -7,11 +7,17 @@ use crate::lang::syntax::ast;
 
 impl Lowerer<'_> {
     pub fn show(&mut self, view: View, region: Option<&ast::Region>) -> Option<Action> {
-        Some(Action::Show(view, self.optional(region, Self::boxed_region)?))
+        Some(Action::Show(
+            view,
+            self.optional(region, Self::boxed_region)?,
+        ))
     }
 
     pub fn say(&mut self, state: State, text: &ast::Text) -> Option<Action> {
-        Some(Action::Say(state, self.declaring(|this| this.wording(text))?))
+        Some(Action::Say(
+            state,
+            self.declaring(|this| this.wording(text))?,
+        ))
     }
 
     pub fn print_value(&mut self, value: &ast::Value) -> Option<Action> {
@@ -23,27 +29,53 @@ impl Lowerer<'_> {
 
     /// The kind in `print $name`.
     fn kind_variable(&mut self, value: &ast::Value) -> Option<KindRef> {
-        let ast::Value::Number(Spanned { node: ast::Arithmetic::Variable(name), span }) = value else { return None };
-        let variable = *self.scope.variables.get(name).last().filter(|variable| variable.holds == Holds::Kind)?;
+        let ast::Value::Number(Spanned {
+            node: ast::Arithmetic::Variable(name),
+            span,
+        }) = value
+        else {
+            return None;
+        };
+        let variable = *self
+            .scope
+            .variables
+            .get(name)
+            .last()
+            .filter(|variable| variable.holds == Holds::Kind)?;
         self.mention_variable(*span, variable.span);
         Some(KindRef::Slot(variable.slot))
     }
 
     pub fn expectation(&mut self, expectation: &ast::Expectation) -> Option<Expectation> {
         Some(match expectation {
-            ast::Expectation::Is { subject, exactly, wanted } => {
+            ast::Expectation::Is {
+                subject,
+                exactly,
+                wanted,
+            } => {
                 let (subject, wanted) = (self.spanned_region(subject), self.spanned_region(wanted));
-                Expectation::Is { subject: subject?, exactly: *exactly, wanted: wanted? }
+                Expectation::Is {
+                    subject: subject?,
+                    exactly: *exactly,
+                    wanted: wanted?,
+                }
             }
             ast::Expectation::No(region) => Expectation::No(self.spanned_region(region)?),
             ast::Expectation::Compare(left, compare, right) => {
-                let [left, right] =
-                    [left, right].map(|value| Some(Spanned { span: value.span, node: self.value(&value.node)? }));
+                let [left, right] = [left, right].map(|value| {
+                    Some(Spanned {
+                        span: value.span,
+                        node: self.value(&value.node)?,
+                    })
+                });
                 Expectation::Compare(left?, *compare, right?)
             }
             ast::Expectation::Output(block) => {
                 self.out.program.checks_output = true;
-                Expectation::Output(block.span, block.node.iter().map(|line| line.span).collect())
+                Expectation::Output(
+                    block.span,
+                    block.node.iter().map(|line| line.span).collect(),
+                )
             }
         })
     }

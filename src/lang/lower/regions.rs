@@ -21,12 +21,17 @@ impl Lowerer<'_> {
 
     /// `pieces on` means the pieces themselves, and not their cells, where it is written out as the whole region.
     pub fn subject(&mut self, region: &ast::Region) -> Option<Subject> {
-        let RegionForm::PiecesOn(term) = &region.node else { return self.region(region).map(Subject::Cells) };
+        let RegionForm::PiecesOn(term) = &region.node else {
+            return self.region(region).map(Subject::Cells);
+        };
         self.region(term).map(Subject::Pieces)
     }
 
     pub fn spanned_region(&mut self, region: &ast::Region) -> Option<Spanned<Region>> {
-        Some(Spanned { span: region.span, node: self.region(region)? })
+        Some(Spanned {
+            span: region.span,
+            node: self.region(region)?,
+        })
     }
 
     pub fn boxed_region(&mut self, region: &ast::Region) -> Option<Box<Region>> {
@@ -43,8 +48,12 @@ impl Lowerer<'_> {
             | Region::Not(inner) => 1 + self.depth(inner),
             Region::Reachable(walk) | Region::Within(walk, _) => 1 + self.deepest(walk.terms()),
             Region::Route(walk, to) => 1 + self.deepest(walk.terms().chain([&to.node])),
-            Region::LargestPart(parts) | Region::FirstCellsOfParts(parts) => 1 + self.depth(&parts.of),
-            Region::Chain(first, rest) => 1 + self.deepest(rest.iter().map(|(_, part)| part).chain([&**first])),
+            Region::LargestPart(parts) | Region::FirstCellsOfParts(parts) => {
+                1 + self.depth(&parts.of)
+            }
+            Region::Chain(first, rest) => {
+                1 + self.deepest(rest.iter().map(|(_, part)| part).chain([&**first]))
+            }
             Region::Boxes(_) | Region::Lines(..) | Region::Word(_) | Region::Covered { .. } => 0,
             Region::Level(..) | Region::Kind(_) => 0,
         }
@@ -55,9 +64,16 @@ impl Lowerer<'_> {
     }
 
     pub fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
-        let distance =
-            shift.distance.as_ref().map_or(Some(Num::Small(1)), |distance| self.bounded(distance, &SHIFT))?;
-        Some(Shift { direction: shift.direction, distance })
+        let distance = shift
+            .distance
+            .as_ref()
+            .map_or(Some(Num::Small(1)), |distance| {
+                self.bounded(distance, &SHIFT)
+            })?;
+        Some(Shift {
+            direction: shift.direction,
+            distance,
+        })
     }
 
     /// This recurses up to the depth limit, so the longer arms are methods of their own, to keep its frame small.
@@ -65,37 +81,65 @@ impl Lowerer<'_> {
         match &region.node {
             RegionForm::Boxes(boxes) => self.each(boxes, Self::corners).map(Region::Boxes),
             RegionForm::Lines(line, first, last) => {
-                let (first, last) = (self.number(first), self.optional(last.as_ref(), Self::number));
+                let (first, last) = (
+                    self.number(first),
+                    self.optional(last.as_ref(), Self::number),
+                );
                 Some(Region::Lines(*line, first?, last?.or(first)?, region.span))
             }
             RegionForm::Word(word) => Some(Region::Word(*word)),
             RegionForm::Covered { by, times } => self.covered(by, times.as_ref()),
-            RegionForm::Level(compare, level) => self.number(level).map(|level| Region::Level(*compare, level)),
+            RegionForm::Level(compare, level) => self
+                .number(level)
+                .map(|level| Region::Level(*compare, level)),
             RegionForm::Named(name) => self.named_region(*name),
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
-            RegionForm::Beside(inner) => self.region_form(inner).map(|inner| Region::Beside(Box::new(inner))),
-            RegionForm::Edge(inner) => self.region_form(inner).map(|inner| Region::Edge(Box::new(inner))),
-            RegionForm::PiecesOn(inner) => self.region_form(inner).map(|inner| Region::PiecesOn(Box::new(inner))),
+            RegionForm::Beside(inner) => self
+                .region_form(inner)
+                .map(|inner| Region::Beside(Box::new(inner))),
+            RegionForm::Edge(inner) => self
+                .region_form(inner)
+                .map(|inner| Region::Edge(Box::new(inner))),
+            RegionForm::PiecesOn(inner) => self
+                .region_form(inner)
+                .map(|inner| Region::PiecesOn(Box::new(inner))),
             RegionForm::Walk(phrase, walk) => self.walk_region(*phrase, walk),
-            RegionForm::Not(inner) => self.region_form(inner).map(|inner| Region::Not(Box::new(inner))),
+            RegionForm::Not(inner) => self
+                .region_form(inner)
+                .map(|inner| Region::Not(Box::new(inner))),
             RegionForm::Parenthesised(inner) => self.region_form(inner),
             RegionForm::Chain(first, rest) => {
                 self.refuse_misleading(first, rest);
                 let first = self.region_form(first);
-                let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.region_form(part)?)));
+                let rest = self.each(rest, |this, (operator, part)| {
+                    Some((*operator, this.region_form(part)?))
+                });
                 Some(Region::Chain(Box::new(first?), rest?))
             }
         }
     }
 
-    fn corners(&mut self, (first, last): &(ast::Cell, Option<ast::Cell>)) -> Option<(Cell, Option<Cell>)> {
-        self.cell(first).zip(self.optional(last.as_ref(), Self::cell))
+    fn corners(
+        &mut self,
+        (first, last): &(ast::Cell, Option<ast::Cell>),
+    ) -> Option<(Cell, Option<Cell>)> {
+        self.cell(first)
+            .zip(self.optional(last.as_ref(), Self::cell))
     }
 
-    fn covered(&mut self, by: &[KindName], times: Option<&(Compare, ast::Number)>) -> Option<Region> {
+    fn covered(
+        &mut self,
+        by: &[KindName],
+        times: Option<&(Compare, ast::Number)>,
+    ) -> Option<Region> {
         let by = self.each(by, |this, kind| this.kind(*kind));
-        let times = self.optional(times, |this, (compare, times)| Some((*compare, this.number(times)?)));
-        Some(Region::Covered { by: by?, times: times? })
+        let times = self.optional(times, |this, (compare, times)| {
+            Some((*compare, this.number(times)?))
+        });
+        Some(Region::Covered {
+            by: by?,
+            times: times?,
+        })
     }
 
     fn named_region(&mut self, written: KindName) -> Option<Region> {

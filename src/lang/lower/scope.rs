@@ -52,7 +52,10 @@ pub struct Shadowing<T> {
 
 impl<T> Default for Shadowing<T> {
     fn default() -> Self {
-        Self { entries: FxHashMap::default(), order: Vec::new() }
+        Self {
+            entries: FxHashMap::default(),
+            order: Vec::new(),
+        }
     }
 }
 
@@ -100,15 +103,22 @@ pub struct Scope {
 
 impl Scope {
     pub fn start(&self) -> ScopeStart {
-        ScopeStart { names: self.names.order.len(), variables: self.variables.order.len(), used: self.used.len() }
+        ScopeStart {
+            names: self.names.order.len(),
+            variables: self.variables.order.len(),
+            used: self.used.len(),
+        }
     }
 
     pub fn end_variables(&mut self, start: ScopeStart) {
-        self.variables.truncate(start.variables, |key, variable| self.ended.extend([(key, variable.span)]));
+        self.variables.truncate(start.variables, |key, variable| {
+            self.ended.extend([(key, variable.span)])
+        });
     }
 
     pub fn end_names(&mut self, start: ScopeStart) {
-        self.names.truncate(start.names, |_, _| self.kind_names = None);
+        self.names
+            .truncate(start.names, |_, _| self.kind_names = None);
         self.used.truncate(start.used);
     }
 
@@ -135,7 +145,10 @@ impl Scope {
     /// What a name means in the file: its own, or else the one pack's that has it. The error lists the packs that do.
     pub fn resolve(&self, key: &str) -> Result<Symbol, &[Declaration]> {
         let declarations = self.names.get(key);
-        let own = declarations.iter().rev().find(|declaration| declaration.pack.is_none());
+        let own = declarations
+            .iter()
+            .rev()
+            .find(|declaration| declaration.pack.is_none());
         match (own.map(|own| own.symbol), declarations) {
             (Some(symbol), _) | (_, &[Declaration { symbol, .. }]) => Ok(symbol),
             (_, others) => Err(others),
@@ -147,9 +160,17 @@ impl Scope {
         if let Some(known) = &self.kind_names {
             return (known.clone(), 0);
         }
-        let kind =
-            |key: &str| if let Ok(Symbol::Kind(id)) = self.resolve(key) { Some((key.to_owned(), id)) } else { None };
+        let kind = |key: &str| {
+            if let Ok(Symbol::Kind(id)) = self.resolve(key) {
+                Some((key.to_owned(), id))
+            } else {
+                None
+            }
+        };
         let names: KindNames = Arc::new(self.names.keys().filter_map(kind).collect());
-        (self.kind_names.insert(names).clone(), self.names.keys().len())
+        (
+            self.kind_names.insert(names).clone(),
+            self.names.keys().len(),
+        )
     }
 }

@@ -23,18 +23,26 @@ impl Lowerer<'_> {
                     SizedShape::Spread => &STEPS,
                     SizedShape::Light => &LIGHT,
                 };
-                self.bounded(size, bounds).map(|size| Shape::Sized(*figure, size))
+                self.bounded(size, bounds)
+                    .map(|size| Shape::Sized(*figure, size))
             }
-            ShapeForm::Disc { strictly_inside, radius } => self.radius(radius, *strictly_inside).map(Shape::Disc),
-            ShapeForm::Sight(radius) => {
-                self.optional(radius.as_ref(), |this, it| this.radius(it, false)).map(Shape::Sight)
-            }
+            ShapeForm::Disc {
+                strictly_inside,
+                radius,
+            } => self.radius(radius, *strictly_inside).map(Shape::Disc),
+            ShapeForm::Sight(radius) => self
+                .optional(radius.as_ref(), |this, it| this.radius(it, false))
+                .map(Shape::Sight),
             ShapeForm::Rays(directions, length) => {
-                let length = self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?;
+                let length =
+                    self.optional(length.as_ref(), |this, length| this.bounded(length, &STEPS))?;
                 Some(Shape::Rays(directions.clone(), length))
             }
             ShapeForm::Pattern(block) => match pattern(block) {
-                Ok(node) => Some(Shape::Pattern(Spanned { span: shape.span, node })),
+                Ok(node) => Some(Shape::Pattern(Spanned {
+                    span: shape.span,
+                    node,
+                })),
                 Err(error) => self.refuse(error),
             },
             ShapeForm::Box(corners) => {
@@ -47,14 +55,18 @@ impl Lowerer<'_> {
             }
             ShapeForm::Chain(first, rest) => {
                 let first = self.shape_part(first);
-                let rest = self.each(rest, |this, (operator, part)| Some((*operator, this.shape_part(part)?)));
+                let rest = self.each(rest, |this, (operator, part)| {
+                    Some((*operator, this.shape_part(part)?))
+                });
                 Some(Shape::Chain(Box::new(first?), rest?))
             }
         }
     }
 
     fn shape_part(&mut self, shape: &ast::Shape) -> Option<Shape> {
-        let Some(word) = shape.node.flooding_word() else { return self.shape(shape) };
+        let Some(word) = shape.node.flooding_word() else {
+            return self.shape(shape);
+        };
         self.refuse(
             Diagnostic::error(format!("`{word}` stands alone: it cannot be combined with another shape, or shifted"))
                 .label(shape.span, "this must be the whole shape")
@@ -65,14 +77,23 @@ impl Lowerer<'_> {
     fn radius(&mut self, radius: &ast::Radius, strictly_inside: bool) -> Option<Radius> {
         Some(match radius {
             ast::Radius::Whole(radius) if radius.node.has_its() => Radius::Exact {
-                radius: Box::new(Spanned { span: radius.span, node: self.formula(radius)? }),
+                radius: Box::new(Spanned {
+                    span: radius.span,
+                    node: self.formula(radius)?,
+                }),
                 strictly_inside,
             },
-            ast::Radius::Whole(radius) => Radius::Whole { radius: self.bounded(radius, &RADIUS)?, strictly_inside },
+            ast::Radius::Whole(radius) => Radius::Whole {
+                radius: self.bounded(radius, &RADIUS)?,
+                strictly_inside,
+            },
             ast::Radius::Decimal(digits, places) => {
-                let (squared, slack) =
-                    (self.scaled_decimal(digits, *places as u32)?.pow(2), BigUint::from(u8::from(strictly_inside)));
-                let greatest = (squared >= slack).then(|| (squared - slack) / BigUint::from(100u8).pow(*places as u32));
+                let (squared, slack) = (
+                    self.scaled_decimal(digits, *places as u32)?.pow(2),
+                    BigUint::from(u8::from(strictly_inside)),
+                );
+                let greatest = (squared >= slack)
+                    .then(|| (squared - slack) / BigUint::from(100u8).pow(*places as u32));
                 Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok()))
             }
         })
@@ -94,24 +115,35 @@ impl Lowerer<'_> {
         let scaled = Some(&digits.node)
             .filter(|digits| digits.len() <= MOST_DIGITS)
             .and_then(|digits| digits.parse::<BigUint>().ok());
-        scaled.filter(|scaled| scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)).or_else(
-            || {
+        scaled
+            .filter(|scaled| {
+                scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)
+            })
+            .or_else(|| {
                 self.refuse(
-                    Diagnostic::error("this radius has too many digits").label(digits.span, "too large, or too fine"),
+                    Diagnostic::error("this radius has too many digits")
+                        .label(digits.span, "too large, or too fine"),
                 )
-            },
-        )
+            })
     }
 }
 
 fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
     let drawn = |row: &Spanned<&str>| !row.node.is_empty();
-    let rows = &block.node
-        [block.node.iter().position(drawn).unwrap_or(0)..block.node.iter().rposition(drawn).map_or(0, |last| last + 1)];
+    let rows = &block.node[block.node.iter().position(drawn).unwrap_or(0)
+        ..block
+            .node
+            .iter()
+            .rposition(drawn)
+            .map_or(0, |last| last + 1)];
     let (mut reached, mut piece, mut width) = (Vec::new(), None, None);
     for (row, line) in (0..).zip(rows) {
         let mut column = 0;
-        for (at, mark) in line.node.char_indices().filter(|(_, mark)| !matches!(mark, ' ' | '\t')) {
+        for (at, mark) in line
+            .node
+            .char_indices()
+            .filter(|(_, mark)| !matches!(mark, ' ' | '\t'))
+        {
             let start = line.span.start as usize + at;
             let span = Span::new(line.span.source, start..start + mark.len_utf8());
             match mark {
@@ -135,9 +167,17 @@ fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
         }
         let width = *width.get_or_insert(column);
         if column != width {
-            return Err(Diagnostic::error("the rows of this pattern differ in length")
-                .label(line.span, format!("{}, where the first row has {width}", plural(column as u64, "cell")))
-                .help("spaces are ignored, so fill each row up with `.`"));
+            return Err(
+                Diagnostic::error("the rows of this pattern differ in length")
+                    .label(
+                        line.span,
+                        format!(
+                            "{}, where the first row has {width}",
+                            plural(column as u64, "cell")
+                        ),
+                    )
+                    .help("spaces are ignored, so fill each row up with `.`"),
+            );
         }
     }
     let Some(([row, column], _)) = piece else {
@@ -145,5 +185,8 @@ fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
             .label(block.span, "where does the piece stand?")
             .help("mark its cell with `@`"));
     };
-    Ok(reached.into_iter().map(|cell| [cell[0] - row, cell[1] - column]).collect())
+    Ok(reached
+        .into_iter()
+        .map(|cell| [cell[0] - row, cell[1] - column])
+        .collect())
 }

@@ -8,12 +8,20 @@ use crate::lang::syntax::ast::{Item, Statement};
 impl Lowerer<'_> {
     pub fn item(&mut self, item: &Item) {
         let span = item.span;
-        if self.blocks.last().is_some_and(|block| matches!(block.inside, Inside::Kind(_)))
-            && !matches!(item.node, Statement::Trait(_) | Statement::Close | Statement::Broken(_))
+        if self
+            .blocks
+            .last()
+            .is_some_and(|block| matches!(block.inside, Inside::Kind(_)))
+            && !matches!(
+                item.node,
+                Statement::Trait(_) | Statement::Close | Statement::Broken(_)
+            )
         {
             let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `mounted`, `cost NUMBER`, `links NUMBER` and `size NUMBER`; is a `}` missing above?";
             self.report(
-                Diagnostic::error("only traits can stand in a kind's braces").label(span, "not a trait").help(help),
+                Diagnostic::error("only traits can stand in a kind's braces")
+                    .label(span, "not a trait")
+                    .help(help),
             );
         }
         let action = match &item.node {
@@ -22,20 +30,30 @@ impl Lowerer<'_> {
             Statement::Broken(broken) => return self.salvage(broken, span),
             Statement::Trait(given) => return self.kind_trait(given, span),
             Statement::Kind(name, given) => {
-                return self.outside_loops("kind", span).one_line_kind(*name, given.as_deref());
+                return self
+                    .outside_loops("kind", span)
+                    .one_line_kind(*name, given.as_deref());
             }
-            Statement::Zone(name, region) => return self.outside_loops("zone", span).zone(*name, region.as_deref()),
+            Statement::Zone(name, region) => {
+                return self
+                    .outside_loops("zone", span)
+                    .zone(*name, region.as_deref());
+            }
             Statement::UsePack(name) => {
-                return self.outside_loops("use", span).before_loops(|this| this.use_pack(*name));
+                return self
+                    .outside_loops("use", span)
+                    .before_loops(|this| this.use_pack(*name));
             }
             Statement::UseFile(name) => return self.outside_loops("use", span).use_file(name),
-            Statement::Legend(text, meaning) => {
-                self.outside_loops("legend", span).declaring(|this| this.legend(text, meaning))
-            }
+            Statement::Legend(text, meaning) => self
+                .outside_loops("legend", span)
+                .declaring(|this| this.legend(text, meaning)),
             Statement::Say(state, text) => self.outside_loops("say", span).say(*state, text),
             Statement::Board(board) => self.board(board),
             Statement::PlaceLiteral(kind, cell) => return self.place_literal(*kind, cell, span),
-            Statement::Place(kind, location, stance) => self.place(*kind, location, stance.as_deref(), span),
+            Statement::Place(kind, location, stance) => {
+                self.place(*kind, location, stance.as_deref(), span)
+            }
             Statement::Remove(region) => self.boxed_region(region).map(Action::Remove),
             Statement::Wall(region) => self.boxed_region(region).map(Action::Wall),
             Statement::Open(region) => self.boxed_region(region).map(Action::Open),
@@ -49,11 +67,16 @@ impl Lowerer<'_> {
             Statement::Why(cell) => self.cell(cell).map(Action::Why),
             Statement::PrintText(text) => self.text(text).map(Action::PrintText),
             Statement::PrintValue(value) => self.print_value(value),
-            Statement::Expect(expectation) => self.expectation(expectation).map(Box::new).map(Action::Expect),
+            Statement::Expect(expectation) => self
+                .expectation(expectation)
+                .map(Box::new)
+                .map(Action::Expect),
             Statement::Cover(name, cover) => self.cover_statement(*name, cover, span),
             Statement::Let(name, value) => self.assignment(*name, value),
             Statement::Read(prompt, readings) => self.read(prompt.as_ref(), readings, span),
-            Statement::ReadLike(prompt, readings, form) => self.read_like(prompt.as_ref(), readings, form, span),
+            Statement::ReadLike(prompt, readings, form) => {
+                self.read_like(prompt.as_ref(), readings, form, span)
+            }
             Statement::ReadGrid(options) => self.read_grid(options, span),
             Statement::ReadMap => Some(self.read_map(span)),
         };

@@ -17,8 +17,12 @@ impl Lowerer<'_> {
 
     /// The value from the command line, if this is the scene's first `let` for it.
     pub fn setting(&mut self, name: Name) -> Option<i64> {
-        let value =
-            self.settings.iter().find(|(variable, _)| variable == name.node).filter(|_| self.file.depth == 0)?.1;
+        let value = self
+            .settings
+            .iter()
+            .find(|(variable, _)| variable == name.node)
+            .filter(|_| self.file.depth == 0)?
+            .1;
         self.settings.retain(|(variable, _)| variable != name.node);
         Some(value)
     }

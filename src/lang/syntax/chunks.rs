@@ -22,19 +22,28 @@ const MOST_READINGS: usize = 3usize.pow(8);
 
 /// Whether the text after a `(` is a value that asks about the board.
 pub(super) fn starts_value(text: &str) -> bool {
-    let mut words =
-        text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_')).filter(|word| !word.is_empty());
-    let mut next_is =
-        |known: &[&str]| words.next().is_some_and(|word| known.iter().any(|known| known.eq_ignore_ascii_case(word)));
+    let mut words = text
+        .split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
+        .filter(|word| !word.is_empty());
+    let mut next_is = |known: &[&str]| {
+        words
+            .next()
+            .is_some_and(|word| known.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    };
     let text = text.trim_start_matches(SPACES);
-    let is_count = text.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("count"));
+    let is_count = text
+        .get(..5)
+        .is_some_and(|word| word.eq_ignore_ascii_case("count"));
     text.starts_with(char::is_alphabetic)
         && next_is(&["count", "level", "steps"])
         && (is_count || next_is(&["at", "from"]))
 }
 
 fn has_several_values(line: &str) -> bool {
-    line.match_indices(['(', '（']).filter(|(at, mark)| starts_value(&line[at + mark.len()..])).nth(2).is_some()
+    line.match_indices(['(', '（'])
+        .filter(|(at, mark)| starts_value(&line[at + mark.len()..]))
+        .nth(2)
+        .is_some()
 }
 
 #[derive(Debug)]
@@ -48,14 +57,21 @@ pub struct Chunk {
 
 impl Chunk {
     pub(super) fn rule(&self) -> Rule {
-        if self.too_deep.is_some() { Rule::skimmed } else { Rule::items }
+        if self.too_deep.is_some() {
+            Rule::skimmed
+        } else {
+            Rule::items
+        }
     }
 
     /// The error for a line that passes the memory limit, if it has one.
     pub fn too_long(&self, source: SourceId) -> Option<Diagnostic> {
         (self.range.len() - self.block_bytes > LONGEST_LINE).then(|| {
             Diagnostic::error("a line is too long to be read within the memory limit")
-                .label(Span::new(source, self.range.end..self.range.end), "it ends here, after more than 8 MiB")
+                .label(
+                    Span::new(source, self.range.end..self.range.end),
+                    "it ends here, after more than 8 MiB",
+                )
                 .help("put its statements on lines of their own")
         })
     }
@@ -68,28 +84,41 @@ struct Skim {
 }
 
 /// Asks the grammar about a line, but only if the line could open a block or nest too deeply.
-#[expect(clippy::wildcard_enum_match_arm, reason = "only a few of pest's rules matter here")]
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "only a few of pest's rules matter here"
+)]
 fn skim(start: usize, line: &str) -> Skim {
     let mut skim = Skim::default();
-    let many_parentheses =
-        line.len() > MAX_NESTING && (line.matches(['(', '（']).nth(MAX_NESTING).is_some() || has_several_values(line));
-    if line.len() > LONGEST_LINE || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES) {
+    let many_parentheses = line.len() > MAX_NESTING
+        && (line.matches(['(', '（']).nth(MAX_NESTING).is_some() || has_several_values(line));
+    if line.len() > LONGEST_LINE
+        || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES)
+    {
         return skim;
     }
     // For each open parenthesis: how often its contents may be read, and how many have opened since the last value.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    for pair in Grammar::parse(Rule::skimmed, line).into_iter().flat_map(|pairs| pairs.flatten()) {
+    for pair in Grammar::parse(Rule::skimmed, line)
+        .into_iter()
+        .flat_map(|pairs| pairs.flatten())
+    {
         match pair.as_rule() {
             Rule::broken => open.clear(),
             Rule::unclosed_block => skim.opens_block = true,
             Rule::rparen => _ = open.pop(),
             Rule::lparen => {
-                let (span, (readings, since)) = (pair.as_span(), open.last().copied().unwrap_or((1, 0)));
+                let (span, (readings, since)) =
+                    (pair.as_span(), open.last().copied().unwrap_or((1, 0)));
                 let is_value = starts_value(&line[span.end()..]);
-                let inner =
-                    if is_value { (readings.saturating_mul(3 * (since + 1)), 0) } else { (readings, since + 1) };
+                let inner = if is_value {
+                    (readings.saturating_mul(3 * (since + 1)), 0)
+                } else {
+                    (readings, since + 1)
+                };
                 if open.len() == MAX_NESTING || inner.0 > MOST_READINGS {
-                    skim.too_deep.get_or_insert(start + span.start()..start + span.end());
+                    skim.too_deep
+                        .get_or_insert(start + span.start()..start + span.end());
                 }
                 open.push(inner);
             }
@@ -102,7 +131,9 @@ fn skim(start: usize, line: &str) -> Skim {
 /// The length of the first lines that make up `size` bytes, if they have no quote or parenthesis that needs a look.
 fn plain_lines(text: &[u8], size: usize) -> Option<usize> {
     let length = size + memchr::memchr2(b'\n', b'\r', text.get(size..)?)?;
-    memchr::memchr3(b'"', b'(', "（".as_bytes()[0], &text[..length]).is_none().then_some(length)
+    memchr::memchr3(b'"', b'(', "（".as_bytes()[0], &text[..length])
+        .is_none()
+        .then_some(length)
 }
 
 /// Cuts `text` into runs of whole lines, and never inside a `"""` block.
@@ -116,15 +147,24 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
         }
         if let Some(length) = plain_lines(&text.as_bytes()[chunk_start..], size) {
             chunk_start += length;
-            return Some(Chunk { range: chunk_start - length..chunk_start, block_bytes: 0, too_deep: None });
+            return Some(Chunk {
+                range: chunk_start - length..chunk_start,
+                block_bytes: 0,
+                too_deep: None,
+            });
         }
         let (mut block_bytes, offset) = (0, chunk_start);
         let mut lines = lines(&text[offset..]).map(|(start, line)| (offset + start, line));
         while let Some((statement_start, line)) = lines.next() {
-            let (mut skimmed, mut end) = (skim(statement_start, line), statement_start + line.len());
+            let (mut skimmed, mut end) =
+                (skim(statement_start, line), statement_start + line.len());
             let mut too_deep = skimmed.too_deep;
             // A statement goes on after its block, and parentheses opened before the block are still open.
-            let mut parentheses = if skimmed.opens_block { line.matches(['(', '（']).count() } else { 0 };
+            let mut parentheses = if skimmed.opens_block {
+                line.matches(['(', '（']).count()
+            } else {
+                0
+            };
             while skimmed.opens_block {
                 let closing = lines.find_map(|(start, line)| {
                     let rest = line.trim_start_matches(SPACES).strip_prefix(QUOTES)?;
@@ -140,15 +180,31 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
                 too_deep = skim(statement_start, &text[statement_start..end]).too_deep;
             }
             if too_deep.is_some() {
-                held = Some(Chunk { range: statement_start..end, block_bytes: 0, too_deep });
+                held = Some(Chunk {
+                    range: statement_start..end,
+                    block_bytes: 0,
+                    too_deep,
+                });
                 let range = std::mem::replace(&mut chunk_start, end)..statement_start;
-                return Some(Chunk { range, block_bytes: 0, too_deep: None });
+                return Some(Chunk {
+                    range,
+                    block_bytes: 0,
+                    too_deep: None,
+                });
             }
             if end - chunk_start >= size {
                 let range = std::mem::replace(&mut chunk_start, end)..end;
-                return Some(Chunk { range, block_bytes, too_deep: None });
+                return Some(Chunk {
+                    range,
+                    block_bytes,
+                    too_deep: None,
+                });
             }
         }
-        Some(Chunk { range: std::mem::replace(&mut chunk_start, text.len())..text.len(), block_bytes, too_deep: None })
+        Some(Chunk {
+            range: std::mem::replace(&mut chunk_start, text.len())..text.len(),
+            block_bytes,
+            too_deep: None,
+        })
     })
 }

@@ -25,26 +25,47 @@ const NO_TOKEN: char = '\u{1}';
 
 pub fn completions(text: &str) -> Completions {
     let chunk = chunks(text).filter(|chunk| !chunk.range.is_empty()).last();
-    if chunk.as_ref().is_some_and(|chunk| chunk.too_deep.is_some() && chunk.range.end == text.len()) {
+    if chunk
+        .as_ref()
+        .is_some_and(|chunk| chunk.too_deep.is_some() && chunk.range.end == text.len())
+    {
         return Completions::default();
     }
     let entry = chunk.and_then(|chunk| outline(text, &chunk).pop());
-    let goes_on = |end: usize| text[end..].chars().all(|c| c.is_whitespace() && c != '\n' && c != '\r');
-    let Some((entry, last)) = entry.as_ref().filter(|entry| goes_on(entry.range.end)).and_then(|entry| {
-        let last = entry.tokens.last()?;
-        let is_brace = last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
-        (!is_brace).then_some((entry, last))
-    }) else {
+    let goes_on = |end: usize| {
+        text[end..]
+            .chars()
+            .all(|c| c.is_whitespace() && c != '\n' && c != '\r')
+    };
+    let Some((entry, last)) = entry
+        .as_ref()
+        .filter(|entry| goes_on(entry.range.end))
+        .and_then(|entry| {
+            let last = entry.tokens.last()?;
+            let is_brace =
+                last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
+            (!is_brace).then_some((entry, last))
+        })
+    else {
         let follows_block = text.trim_end_matches([' ', '\t']).ends_with('}');
         let keywords = follows_block.then(|| "else".into()).into_iter().collect();
-        return Completions { starts_statement: !follows_block, keywords, ..Completions::default() };
+        return Completions {
+            starts_statement: !follows_block,
+            keywords,
+            ..Completions::default()
+        };
     };
     let statement = &text[entry.range.start..];
     let (at, expected) = expected_in(&format!("{statement}{NO_TOKEN}"));
     if entry.role == Role::Comment || at < statement.len() {
         // After a mistake, any name may be meant.
         let names = !matches!(last.class, Class::Comment | Class::Block | Class::Text);
-        return Completions { kinds: names, zones: names, variables: names, ..Completions::default() };
+        return Completions {
+            kinds: names,
+            zones: names,
+            variables: names,
+            ..Completions::default()
+        };
     }
     let expects = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
     let region = expects(&[Rule::region, Rule::region_term, Rule::term, Rule::free_name]);
@@ -54,7 +75,10 @@ pub fn completions(text: &str) -> Completions {
     let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
     let takes_its = is_word(&entry.tokens[0], "legend")
-        && entry.tokens.iter().any(|token| is_word(token, "facing") || is_word(token, "reaching"))
+        && entry
+            .tokens
+            .iter()
+            .any(|token| is_word(token, "facing") || is_word(token, "reaching"))
         && expects(&[Rule::int, Rule::angle, Rule::arithmetic]);
     Completions {
         starts_statement: false,

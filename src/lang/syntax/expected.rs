@@ -1,5 +1,8 @@
 //! What the parser expected where it stopped, and the words for each of its rules.
-#![allow(clippy::wildcard_enum_match_arm, reason = "a rule with no words of its own is left out of messages")]
+#![allow(
+    clippy::wildcard_enum_match_arm,
+    reason = "a rule with no words of its own is left out of messages"
+)]
 
 use std::sync::LazyLock;
 
@@ -7,12 +10,16 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::{Grammar, Rule};
-use super::words::{COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS};
+use super::words::{
+    COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS,
+};
 
 /// Where one statement stops making sense, and what could have stood there.
 pub fn expected_in(text: &str) -> (usize, Vec<Rule>) {
     match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
-        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => (at, positives),
+        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => {
+            (at, positives)
+        }
         _ => (0, Vec::new()),
     }
 }
@@ -22,8 +29,13 @@ pub fn keyword(rule: Rule) -> Option<String> {
 }
 
 pub fn is_keyword_rule(rule: Rule) -> bool {
-    static RULES: LazyLock<Vec<Rule>> =
-        LazyLock::new(|| Rule::all_rules().iter().copied().filter(|&rule| keyword(rule).is_some()).collect());
+    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+        Rule::all_rules()
+            .iter()
+            .copied()
+            .filter(|&rule| keyword(rule).is_some())
+            .collect()
+    });
     RULES.binary_search(&rule).is_ok()
 }
 
@@ -50,7 +62,12 @@ pub fn keywords(rule: Rule) -> Vec<String> {
 
 pub fn describe(rule: Rule) -> Option<String> {
     let text = match rule {
-        Rule::int | Rule::decimal | Rule::group | Rule::arithmetic | Rule::call | Rule::negation => "a number",
+        Rule::int
+        | Rule::decimal
+        | Rule::group
+        | Rule::arithmetic
+        | Rule::call
+        | Rule::negation => "a number",
         Rule::value => "a value",
         Rule::variable | Rule::reading => "a variable",
         Rule::name => "a name",
@@ -84,20 +101,53 @@ pub fn describe(rule: Rule) -> Option<String> {
 
 /// How each statement is written, by its first word.
 pub const FORMS: &[(&str, &str)] = &[
-    ("grid", "`grid 5x10`, then `from CELL` and `as x,y` if wanted"),
-    ("lawn", "`lawn 5x10`, then `from CELL` and `as x,y` if wanted"),
-    ("world", "`world 5x5`, then `from CELL` and `as x,y` if wanted"),
-    ("kind", "`kind NAME reaches SHAPE` or `kind NAME { reaches SHAPE; solid; stacks; cost 2 }`"),
-    ("place", "`place KIND at 3,0` or `place KIND on REGION`, then `facing DIRECTION` if wanted"),
+    (
+        "grid",
+        "`grid 5x10`, then `from CELL` and `as x,y` if wanted",
+    ),
+    (
+        "lawn",
+        "`lawn 5x10`, then `from CELL` and `as x,y` if wanted",
+    ),
+    (
+        "world",
+        "`world 5x5`, then `from CELL` and `as x,y` if wanted",
+    ),
+    (
+        "kind",
+        "`kind NAME reaches SHAPE` or `kind NAME { reaches SHAPE; solid; stacks; cost 2 }`",
+    ),
+    (
+        "place",
+        "`place KIND at 3,0` or `place KIND on REGION`, then `facing DIRECTION` if wanted",
+    ),
     ("ask", "`ask 2,2`, with as many cells as wanted"),
     ("why", "`why 2,2`"),
-    ("zone", "`zone NAME = REGION`, or `zone NAME` for one to `mark`"),
+    (
+        "zone",
+        "`zone NAME = REGION`, or `zone NAME` for one to `mark`",
+    ),
     ("mark", "`mark REGION as NAME`"),
-    ("legend", "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND"),
-    ("map", "`map \"\"\"` with rows on the lines below, or `map from \"FILE\"`"),
-    ("show", "`show`, `show counts` or `show levels`, then `in REGION` if wanted"),
-    ("say", "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`"),
-    ("expect", "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`"),
+    (
+        "legend",
+        "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND",
+    ),
+    (
+        "map",
+        "`map \"\"\"` with rows on the lines below, or `map from \"FILE\"`",
+    ),
+    (
+        "show",
+        "`show`, `show counts` or `show levels`, then `in REGION` if wanted",
+    ),
+    (
+        "say",
+        "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`",
+    ),
+    (
+        "expect",
+        "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`",
+    ),
     ("scenario", "`scenario \"NAME\" { … }`"),
     (
         "cover",
@@ -110,10 +160,22 @@ pub const FORMS: &[(&str, &str)] = &[
         "`pack REGION with KIND`, then any of `apart`, `any facing`, `preferring REGION`, `effort 10` and `within 5 seconds`",
     ),
     ("let", "`let $n = VALUE`"),
-    ("if", "`if CONDITION { … }`, with a condition as for `expect`, then `else { … }` or `else if …` if wanted"),
+    (
+        "if",
+        "`if CONDITION { … }`, with a condition as for `expect`, then `else { … }` or `else if …` if wanted",
+    ),
     ("else", "`} else { … }` or `} else if CONDITION { … }`"),
     ("line", "`line { … }`"),
-    ("repeat", "`repeat NUMBER { … }`, `repeat until end { … }` or `repeat until \"0 0\" { … }`"),
-    ("for", "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`"),
-    ("read", "`read $n in 1..100, $name as kind`, `read $x, $y like \"$x,$y\"`, `read map` or `read grid`"),
+    (
+        "repeat",
+        "`repeat NUMBER { … }`, `repeat until end { … }` or `repeat until \"0 0\" { … }`",
+    ),
+    (
+        "for",
+        "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`",
+    ),
+    (
+        "read",
+        "`read $n in 1..100, $name as kind`, `read $x, $y like \"$x,$y\"`, `read map` or `read grid`",
+    ),
 ];

@@ -10,7 +10,9 @@ pub const MOST_ERRORS: usize = 1000;
 pub const MAX_DEPTH: usize = 1000;
 
 pub fn never_closed(opener: Span) -> Diagnostic {
-    Diagnostic::error("this block is never closed").label(opener, "its `{` has no `}`").help("add a `}` where it ends")
+    Diagnostic::error("this block is never closed")
+        .label(opener, "its `{` has no `}`")
+        .help("add a `}` where it ends")
 }
 
 pub fn closes_nothing(brace: Span) -> Diagnostic {
@@ -18,5 +20,6 @@ pub fn closes_nothing(brace: Span) -> Diagnostic {
 }
 
 pub fn too_deep(opener: Span) -> Diagnostic {
-    Diagnostic::error(format!("blocks pass the nesting limit of {MAX_NESTING}")).label(opener, "this one is too deep")
+    Diagnostic::error(format!("blocks pass the nesting limit of {MAX_NESTING}"))
+        .label(opener, "this one is too deep")
 }

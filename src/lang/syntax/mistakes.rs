@@ -21,18 +21,37 @@ struct Mistake<'a> {
 pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
     let text = broken.as_str();
     let part = |start: usize, length: usize| {
-        Span::new(whole.source, whole.start as usize + start..whole.start as usize + start + length)
+        Span::new(
+            whole.source,
+            whole.start as usize + start..whole.start as usize + start + length,
+        )
     };
-    if let Some(block) = broken.clone().into_inner().find(|part| part.as_rule() == Rule::unclosed_block) {
+    if let Some(block) = broken
+        .clone()
+        .into_inner()
+        .find(|part| part.as_rule() == Rule::unclosed_block)
+    {
         return Diagnostic::error("this block is never closed")
-            .label(part(block.range().start - broken.range().start, 3), "it opens here")
+            .label(
+                part(block.range().start - broken.range().start, 3),
+                "it opens here",
+            )
             .help("end it with `\"\"\"` first on a line");
     }
     let (at, expected) = expected_in(text);
     // `2.5` stops at its point, but the whole number is the mistake.
-    let digits = text[..at].len() - text[..at].trim_end_matches(|c: char| c.is_ascii_digit()).len();
-    let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() { at - digits } else { at };
-    let culprit = Grammar::parse(Rule::culprit, &text[at..]).ok().and_then(|mut pairs| pairs.next());
+    let digits = text[..at].len()
+        - text[..at]
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .len();
+    let at = if Grammar::parse(Rule::decimal, &text[at - digits..]).is_ok() {
+        at - digits
+    } else {
+        at
+    };
+    let culprit = Grammar::parse(Rule::culprit, &text[at..])
+        .ok()
+        .and_then(|mut pairs| pairs.next());
     let found = culprit.as_ref().map_or("", |pair| pair.as_str());
     let mistake = Mistake {
         before: &text[..at],
@@ -42,10 +61,16 @@ pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
         span: part(at, found.len()),
         expected,
     };
-    let wants_trait = if at == 0 { is_in_kind } else { mistake.expects(Rule::trait_) };
+    let wants_trait = if at == 0 {
+        is_in_kind
+    } else {
+        mistake.expects(Rule::trait_)
+    };
     match mistake.common_mistake() {
         Some(error) => error,
-        None if wants_trait && mistake.found_rule == Some(Rule::name) && !is_reserved(found) => mistake.unknown_trait(),
+        None if wants_trait && mistake.found_rule == Some(Rule::name) && !is_reserved(found) => {
+            mistake.unknown_trait()
+        }
         None if at == 0 => mistake.unknown_statement(),
         None => mistake.unexpected(),
     }
@@ -57,15 +82,21 @@ impl Mistake<'_> {
     }
 
     fn starts_with(&self, keyword: &str) -> bool {
-        self.before.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+        self.before
+            .split_whitespace()
+            .next()
+            .is_some_and(|word| word.eq_ignore_ascii_case(keyword))
     }
 
     fn found(&self) -> String {
         match self.found.chars().next() {
             None => "the end of the statement".into(),
             Some(c) if self.found_rule == Some(Rule::other) && !c.is_ascii_graphic() => {
-                let shown =
-                    if c.is_alphanumeric() || c.escape_debug().len() == 1 { format!("`{c}` ") } else { "".into() };
+                let shown = if c.is_alphanumeric() || c.escape_debug().len() == 1 {
+                    format!("`{c}` ")
+                } else {
+                    "".into()
+                };
                 format!("the character {shown}(U+{:04X})", c as u32)
             }
             Some(_) => format!("`{}`", clip(self.found)),
@@ -100,9 +131,14 @@ impl Mistake<'_> {
 
     fn unknown_trait(&self) -> Diagnostic {
         let error = self.error(format!("unknown trait {}", self.found()), "not a trait");
-        let is_shape = SHAPES.iter().any(|shape| shape.eq_ignore_ascii_case(self.found));
+        let is_shape = SHAPES
+            .iter()
+            .any(|shape| shape.eq_ignore_ascii_case(self.found));
         match nearest(self.found, TRAITS.iter().copied()) {
-            _ if is_shape => error.help(format!("a shape follows `reaches`, as in `reaches {} …`", self.found)),
+            _ if is_shape => error.help(format!(
+                "a shape follows `reaches`, as in `reaches {} …`",
+                self.found
+            )),
             Some(near) => error.did_you_mean(near),
             None => error.help(format!("the traits are {}", listed(TRAITS, "and"))),
         }
@@ -111,49 +147,88 @@ impl Mistake<'_> {
     fn unknown_statement(&self) -> Diagnostic {
         let word = self.found.to_lowercase();
         let error = match self.found_rule {
-            Some(Rule::name) => self.error(format!("unknown statement {}", self.found()), "not a statement"),
-            _ => self.error(format!("expected a statement, found {}", self.found()), "no statement starts like this"),
+            Some(Rule::name) => self.error(
+                format!("unknown statement {}", self.found()),
+                "not a statement",
+            ),
+            _ => self.error(
+                format!("expected a statement, found {}", self.found()),
+                "no statement starts like this",
+            ),
         };
-        let glued = STATEMENTS.iter().filter(|keyword| word.starts_with(**keyword)).max_by_key(|keyword| keyword.len());
-        match (word.as_str(), nearest(&word, STATEMENTS.iter().chain(TRAITS).copied()), glued) {
+        let glued = STATEMENTS
+            .iter()
+            .filter(|keyword| word.starts_with(**keyword))
+            .max_by_key(|keyword| keyword.len());
+        match (
+            word.as_str(),
+            nearest(&word, STATEMENTS.iter().chain(TRAITS).copied()),
+            glued,
+        ) {
             ("else", ..) => Diagnostic::error("this `else` does not follow the `}` of an `if`")
                 .label(self.span, "it stands alone")
                 .help("write it on the line of that `}`, as in `} else {`"),
             ("elif" | "elseif" | "elsif", ..) => error.help("write `else if`"),
-            ("while", ..) => error.help("there is no `while`: loop with `repeat NUMBER`, `repeat until end` or `for`"),
+            ("while", ..) => error.help(
+                "there is no `while`: loop with `repeat NUMBER`, `repeat until end` or `for`",
+            ),
             ("/", ..) => error.help("a comment starts with `#`"),
-            ("{", ..) => error.help("a `{` stands on the line of its `kind`, `scenario`, `if`, `repeat` or `for`"),
+            ("{", ..) => error.help(
+                "a `{` stands on the line of its `kind`, `scenario`, `if`, `repeat` or `for`",
+            ),
             ("and" | "or" | "except" | "facing" | "reaching", ..) => {
                 error.help("a statement ends with its line; join this to the line above")
             }
-            _ if self.found_rule == Some(Rule::variable) => {
-                error.help(format!("set a variable with `let {} = …`", clip(self.found)))
-            }
+            _ if self.found_rule == Some(Rule::variable) => error.help(format!(
+                "set a variable with `let {} = …`",
+                clip(self.found)
+            )),
             (_, Some(near), _) => error.did_you_mean(near),
             (_, _, Some(keyword)) => error.help(format!("put a space after `{keyword}`")),
-            _ => error.help(format!("a statement starts with {}", listed(STATEMENTS, "or"))),
+            _ => error.help(format!(
+                "a statement starts with {}",
+                listed(STATEMENTS, "or")
+            )),
         }
     }
 
     fn unexpected(&self) -> Diagnostic {
         let mut wanted: Vec<String> = Vec::new();
         let wants_number = self.expects(Rule::int) || self.expects(Rule::name);
-        for &rule in self.expected.iter().filter(|&&rule| rule != Rule::variable || !wants_number) {
+        for &rule in self
+            .expected
+            .iter()
+            .filter(|&&rule| rule != Rule::variable || !wants_number)
+        {
             wanted.extend(describe(rule).filter(|text| !wanted.contains(text)));
         }
         wanted.sort_by_key(|text| (text.starts_with("the end"), text.starts_with('`')));
         let wanted = listed(&wanted, "or");
         let error = match self.expected.as_slice() {
-            [] => self.error(format!("{} does not belong here", self.found()), "unexpected"),
-            _ if self.expects(Rule::stop) && self.expected.len() > 2 => {
-                self.error(format!("unexpected {}", self.found()), &format!("expected {wanted}"))
-            }
-            _ => self.error(format!("expected {wanted}, found {}", self.found()), &format!("expected {wanted}")),
+            [] => self.error(
+                format!("{} does not belong here", self.found()),
+                "unexpected",
+            ),
+            _ if self.expects(Rule::stop) && self.expected.len() > 2 => self.error(
+                format!("unexpected {}", self.found()),
+                &format!("expected {wanted}"),
+            ),
+            _ => self.error(
+                format!("expected {wanted}, found {}", self.found()),
+                &format!("expected {wanted}"),
+            ),
         };
-        let keywords: Vec<String> = self.expected.iter().flat_map(|&rule| keywords(rule)).collect();
+        let keywords: Vec<String> = self
+            .expected
+            .iter()
+            .flat_map(|&rule| keywords(rule))
+            .collect();
         let near = nearest(self.found, keywords.iter().map(String::as_str));
         let is_free_name = self.found_rule == Some(Rule::name) && !is_reserved(self.found);
-        match (near.filter(|near| is_free_name && !near.eq_ignore_ascii_case(self.found)), self.hint()) {
+        match (
+            near.filter(|near| is_free_name && !near.eq_ignore_ascii_case(self.found)),
+            self.hint(),
+        ) {
             (Some(near), _) => error.did_you_mean(near),
             (_, Some(hint)) => error.help(hint),
             _ => error,
@@ -162,9 +237,12 @@ impl Mistake<'_> {
 
     fn hint(&self) -> Option<String> {
         let found = self.found.to_lowercase();
-        let wants_number = [Rule::int, Rule::cell, Rule::size, Rule::value].into_iter().any(|rule| self.expects(rule));
+        let wants_number = [Rule::int, Rule::cell, Rule::size, Rule::value]
+            .into_iter()
+            .any(|rule| self.expects(rule));
         let before = self.before.to_lowercase();
-        let has_a_measure = !self.starts_with("count") && (before.contains("count ") || before.contains("level at"));
+        let has_a_measure = !self.starts_with("count")
+            && (before.contains("count ") || before.contains("level at"));
         let last_word = before.split_whitespace().next_back().unwrap_or_default();
         let ends_in_number = last_word.contains(|c: char| c == '$' || c.is_ascii_digit());
         let is_name = self.found_rule == Some(Rule::name);
@@ -243,4 +321,5 @@ impl Mistake<'_> {
     }
 }
 
-const MEASURE_IN_ARITHMETIC: &str = "in arithmetic, a value needs parentheses of its own, as in `(count dark) + 1`";
+const MEASURE_IN_ARITHMETIC: &str =
+    "in arithmetic, a value needs parentheses of its own, as in `(count dark) + 1`";

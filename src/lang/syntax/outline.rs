@@ -53,8 +53,13 @@ pub struct Token {
 
 /// Whether a word is a keyword anywhere in the language.
 pub fn is_keyword(word: &str) -> bool {
-    static WORDS: LazyLock<Vec<String>> =
-        LazyLock::new(|| Rule::all_rules().iter().copied().filter_map(keyword).collect());
+    static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        Rule::all_rules()
+            .iter()
+            .copied()
+            .filter_map(keyword)
+            .collect()
+    });
     WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
@@ -65,7 +70,10 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
     if chunk.too_long(SourceId::default()).is_some() {
         return entries;
     }
-    for pair in Grammar::parse(chunk.rule(), &text[chunk.range.clone()]).into_iter().flatten() {
+    for pair in Grammar::parse(chunk.rule(), &text[chunk.range.clone()])
+        .into_iter()
+        .flatten()
+    {
         let (rule, range) = (pair.as_rule(), range_of(&pair, chunk.range.start));
         let mut tokens = Vec::new();
         add_tokens(pair, rule, text, chunk.range.start, &mut tokens);
@@ -80,7 +88,11 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
             (Rule::comment, _) => Role::Comment,
             _ => Role::Statement,
         };
-        entries.push(Entry { role, range, tokens });
+        entries.push(Entry {
+            role,
+            range,
+            tokens,
+        });
     }
     entries
 }
@@ -94,13 +106,28 @@ fn add_tokens(pair: Pair<Rule>, within: Rule, text: &str, offset: usize, tokens:
     let (rule, range) = (pair.as_rule(), range_of(&pair, offset));
     let children = pair.into_inner();
     if children.is_empty() {
-        return tokens.push(Token { class: class(rule, &text[range.clone()]), range, within });
+        return tokens.push(Token {
+            class: class(rule, &text[range.clone()]),
+            range,
+            within,
+        });
     }
     let add_unnamed = |gap: Range<usize>, tokens: &mut Vec<Token>| {
-        for (at, mark) in text[gap.clone()].char_indices().filter(|(_, mark)| !mark.is_whitespace()) {
+        for (at, mark) in text[gap.clone()]
+            .char_indices()
+            .filter(|(_, mark)| !mark.is_whitespace())
+        {
             let range = gap.start + at..gap.start + at + mark.len_utf8();
-            let class = if rule == Rule::string { Class::Text } else { class_by_look(mark) };
-            tokens.push(Token { class, range, within: rule });
+            let class = if rule == Rule::string {
+                Class::Text
+            } else {
+                class_by_look(mark)
+            };
+            tokens.push(Token {
+                class,
+                range,
+                within: rule,
+            });
         }
     };
     let mut at = range.start;
@@ -113,7 +140,10 @@ fn add_tokens(pair: Pair<Rule>, within: Rule, text: &str, offset: usize, tokens:
     add_unnamed(at..range.end, tokens);
 }
 
-#[expect(clippy::wildcard_enum_match_arm, reason = "other rules are classed by their name or their text")]
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "other rules are classed by their name or their text"
+)]
 fn class(rule: Rule, text: &str) -> Class {
     match rule {
         Rule::comment => Class::Comment,
@@ -122,13 +152,23 @@ fn class(rule: Rule, text: &str) -> Class {
         Rule::direction => Class::Direction,
         Rule::plain_text | Rule::escape | Rule::end_quote | Rule::loose_string => Class::Text,
         Rule::block | Rule::unclosed_block => Class::Block,
-        Rule::operator | Rule::minus | Rule::compare | Rule::equals | Rule::less | Rule::by => Class::Operator,
+        Rule::operator | Rule::minus | Rule::compare | Rule::equals | Rule::less | Rule::by => {
+            Class::Operator
+        }
         Rule::axis_names => Class::Keyword,
         _ if is_keyword_rule(rule) => Class::Keyword,
-        _ => text.trim_start_matches('-').chars().next().map_or(Class::Punctuation, class_by_look),
+        _ => text
+            .trim_start_matches('-')
+            .chars()
+            .next()
+            .map_or(Class::Punctuation, class_by_look),
     }
 }
 
 fn class_by_look(first: char) -> Class {
-    if first.is_numeric() { Class::Number } else { Class::Punctuation }
+    if first.is_numeric() {
+        Class::Number
+    } else {
+        Class::Punctuation
+    }
 }

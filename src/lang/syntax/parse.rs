@@ -24,8 +24,13 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
         );
     }
     let text = &text[chunk.range.clone()];
-    let by_lines = chunk.too_deep.is_none() && memchr::memmem::find(text.as_bytes(), b"\"\"\"").is_none();
-    match if by_lines { parse_lines(text) } else { parse_whole(chunk.rule(), text).map(|nodes| (nodes, 0)) } {
+    let by_lines =
+        chunk.too_deep.is_none() && memchr::memmem::find(text.as_bytes(), b"\"\"\"").is_none();
+    match if by_lines {
+        parse_lines(text)
+    } else {
+        parse_whole(chunk.rule(), text).map(|nodes| (nodes, 0))
+    } {
         Some((nodes, parsed_bytes)) => {
             Pairs::new(text, nodes).for_each(|pair| builder.item(pair, chunk.too_deep.is_none()));
             builder.parsed.statement_bytes = builder.parsed.statement_bytes.max(parsed_bytes);
@@ -36,6 +41,9 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
                 .label(Span::new(source, chunk.range.clone()), ""),
         ),
     }
-    builder.parsed.statement_bytes = builder.parsed.statement_bytes.saturating_sub(chunk.block_bytes);
+    builder.parsed.statement_bytes = builder
+        .parsed
+        .statement_bytes
+        .saturating_sub(chunk.block_bytes);
     builder.parsed
 }

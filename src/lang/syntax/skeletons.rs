@@ -39,11 +39,19 @@ impl Skeleton {
 /// deeply for pest.
 pub fn parse_lines(text: &str) -> Option<(Vec<Node>, usize)> {
     let (mut nodes, mut parsed_bytes) = (Vec::with_capacity(text.len() / 2), 0);
-    let mut skeleton = Skeleton { bytes: [0; _], offsets: [0; _], length: 0 };
+    let mut skeleton = Skeleton {
+        bytes: [0; _],
+        offsets: [0; _],
+        length: 0,
+    };
     let mut known: FxHashMap<Box<[u8]>, Vec<Node>> = FxHashMap::default();
     for (start, line) in lines(text) {
         if line.len() > LONGEST_LINE {
-            let moved = |node: Node| Node { start: node.start + start as u32, end: node.end + start as u32, ..node };
+            let moved = |node: Node| Node {
+                start: node.start + start as u32,
+                end: node.end + start as u32,
+                ..node
+            };
             nodes.extend(parse_whole(Rule::items, line)?.into_iter().map(moved));
             parsed_bytes += line.len();
             continue;
@@ -58,8 +66,13 @@ pub fn parse_lines(text: &str) -> Option<(Vec<Node>, usize)> {
                 known.entry(form.into()).or_insert(template)
             }
         };
-        let place = |index: u32| start as u32 + u32::from(skeleton.offsets[usize::from(index as u8)]);
-        nodes.extend(template.iter().map(|node| Node { start: place(node.start), end: place(node.end), ..*node }));
+        let place =
+            |index: u32| start as u32 + u32::from(skeleton.offsets[usize::from(index as u8)]);
+        nodes.extend(template.iter().map(|node| Node {
+            start: place(node.start),
+            end: place(node.end),
+            ..*node
+        }));
     }
     Some((nodes, parsed_bytes))
 }
@@ -94,13 +107,30 @@ mod tests {
                 "9 reaching disc 10.25",
                 "99999999999999999999",
             ],
-            &["\n", "\n", "\r\n", "\r", " \n", "; ", " # 123\n", "} else {\n", "\n\t", ""],
+            &[
+                "\n",
+                "\n",
+                "\r\n",
+                "\r",
+                " \n",
+                "; ",
+                " # 123\n",
+                "} else {\n",
+                "\n\t",
+                "",
+            ],
         ];
         for mut random in (0..300).map(fastrand::Rng::with_seed) {
             let words = choices.iter().cycle().take(12 * choices.len());
-            let mut text: String = words.map(|words| words[random.usize(..words.len()) * random.usize(..2)]).collect();
+            let mut text: String = words
+                .map(|words| words[random.usize(..words.len()) * random.usize(..2)])
+                .collect();
             text.push_str(&format!("\nask {}", "1,22 ".repeat(random.usize(48..53))));
-            assert_eq!(parse_lines(&text).map(|(nodes, _)| nodes), parse_whole(Rule::items, &text), "{text:?}");
+            assert_eq!(
+                parse_lines(&text).map(|(nodes, _)| nodes),
+                parse_whole(Rule::items, &text),
+                "{text:?}"
+            );
         }
     }
 }

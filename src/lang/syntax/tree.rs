@@ -25,9 +25,16 @@ pub fn parse_whole(rule: Rule, text: &str) -> Option<Vec<Node>> {
         match token {
             pest::Token::Start { rule, pos } => {
                 open.push(nodes.len());
-                nodes.push(Node { rule, start: pos.pos() as u32, end: 0, size: 0 });
+                nodes.push(Node {
+                    rule,
+                    start: pos.pos() as u32,
+                    end: 0,
+                    size: 0,
+                });
             }
-            pest::Token::End { rule: Rule::EOI, .. } => nodes.truncate(open.pop().unwrap_or_default()),
+            pest::Token::End {
+                rule: Rule::EOI, ..
+            } => nodes.truncate(open.pop().unwrap_or_default()),
             pest::Token::End { pos, .. } => {
                 let at = open.pop().unwrap_or_default();
                 (nodes[at].end, nodes[at].size) = (pos.pos() as u32, (nodes.len() - at) as u32);
@@ -73,7 +80,10 @@ impl<'a> Pair<'a> {
 
     #[inline]
     pub fn into_inner(self) -> Pairs<'a> {
-        Pairs { tree: self.tree, indexes: self.index + 1..self.index + self.node.size }
+        Pairs {
+            tree: self.tree,
+            indexes: self.index + 1..self.index + self.node.size,
+        }
     }
 }
 
@@ -87,12 +97,19 @@ pub struct Pairs<'a> {
 
 impl<'a> Pairs<'a> {
     pub fn new(text: &'a str, nodes: Vec<Node>) -> Self {
-        Self { indexes: 0..nodes.len() as u32, tree: Rc::new(Tree { text, nodes }) }
+        Self {
+            indexes: 0..nodes.len() as u32,
+            tree: Rc::new(Tree { text, nodes }),
+        }
     }
 
     #[inline]
     fn pair(&self, index: u32) -> Pair<'a> {
-        Pair { tree: self.tree.clone(), index, node: self.tree.nodes[index as usize] }
+        Pair {
+            tree: self.tree.clone(),
+            index,
+            node: self.tree.nodes[index as usize],
+        }
     }
 
     #[inline]
@@ -120,12 +137,15 @@ impl<'a> Iterator for Pairs<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Pair<'a>> {
-        self.peek().inspect(|pair| self.indexes.start += pair.node.size)
+        self.peek()
+            .inspect(|pair| self.indexes.start += pair.node.size)
     }
 }
 
 impl<'a> DoubleEndedIterator for Pairs<'a> {
     fn next_back(&mut self) -> Option<Pair<'a>> {
-        self.clone().last().inspect(|pair| self.indexes.end = pair.index)
+        self.clone()
+            .last()
+            .inspect(|pair| self.indexes.end = pair.index)
     }
 }

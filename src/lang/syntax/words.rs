@@ -8,13 +8,17 @@ use unicode_normalization::UnicodeNormalization;
 use super::grammar::{Grammar, Rule};
 
 pub const STATEMENTS: &[&str] = &[
-    "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend", "map", "import",
-    "use", "ask", "count", "list", "show", "why", "print", "say", "expect", "scenario", "cover", "let", "repeat",
-    "for", "read", "if", "line", "pack",
+    "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend",
+    "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say", "expect",
+    "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack",
 ];
-pub const TRAITS: &[&str] = &["reaches", "solid", "stacks", "mounted", "cost", "size", "links"];
-pub const SHAPES: &[&str] =
-    &["self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread", "light"];
+pub const TRAITS: &[&str] = &[
+    "reaches", "solid", "stacks", "mounted", "cost", "size", "links",
+];
+pub const SHAPES: &[&str] = &[
+    "self", "square", "diamond", "disc", "cone", "pattern", "all", "ray", "sight", "spread",
+    "light",
+];
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
     "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
@@ -33,14 +37,41 @@ pub const PHRASES: &[(&str, &str)] = &[
     ("edge", "edge of REGION"),
     ("pieces", "pieces on REGION"),
 ];
-pub const COVER_OPTIONS: &[&str] =
-    &["on", "to", "any", "effort", "within", "apart", "linked", "preferring", "replacing", "where"];
+pub const COVER_OPTIONS: &[&str] = &[
+    "on",
+    "to",
+    "any",
+    "effort",
+    "within",
+    "apart",
+    "linked",
+    "preferring",
+    "replacing",
+    "where",
+];
 
 /// Clockwise from north, so that a position is a number of eighth turns.
-pub const COMPASS: [&str; 8] = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+pub const COMPASS: [&str; 8] = [
+    "north",
+    "northeast",
+    "east",
+    "southeast",
+    "south",
+    "southwest",
+    "west",
+    "northwest",
+];
 /// Clockwise from where the piece faces.
-pub const TURNS: [&str; 8] =
-    ["ahead", "ahead-right", "right", "behind-right", "behind", "behind-left", "left", "ahead-left"];
+pub const TURNS: [&str; 8] = [
+    "ahead",
+    "ahead-right",
+    "right",
+    "behind-right",
+    "behind",
+    "behind-left",
+    "left",
+    "ahead-left",
+];
 pub const VERTICAL: [&str; 2] = ["up", "down"];
 
 /// Whether no kind or zone may have this name.
@@ -58,18 +89,28 @@ pub fn ascii_digit(c: char) -> char {
 
 /// What two spellings of a variable have in common: accents composed, digits in ASCII.
 pub fn variable_key(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfc().map(ascii_digit).collect() }
+    if name.is_ascii() {
+        name.into()
+    } else {
+        name.nfc().map(ascii_digit).collect()
+    }
 }
 
 /// What two spellings of a kind or zone have in common: as for a variable, and letter case aside.
 pub fn name_key(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { variable_key(name).to_uppercase().to_lowercase() }
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        variable_key(name).to_uppercase().to_lowercase()
+    }
 }
 
 /// As `name_key`, without an allocation for a short ASCII name.
 pub fn with_name_key<T>(name: &str, work: impl FnOnce(&str) -> T) -> T {
     let mut buffer = [0; 32];
-    let Some(bytes) = buffer.get_mut(..name.len()).filter(|_| name.is_ascii()) else { return work(&name_key(name)) };
+    let Some(bytes) = buffer.get_mut(..name.len()).filter(|_| name.is_ascii()) else {
+        return work(&name_key(name));
+    };
     bytes.copy_from_slice(name.as_bytes());
     bytes.make_ascii_lowercase();
     work(str::from_utf8(bytes).unwrap_or_default())

@@ -19,7 +19,8 @@ impl ShownFacings {
     }
 
     pub fn of(&self, piece: &Piece, board: &Board) -> Option<Facing> {
-        Some(board.design(piece).facing).filter(|&facing| facing != Facing::EAST || self.0.contains(&piece.variant()))
+        Some(board.design(piece).facing)
+            .filter(|&facing| facing != Facing::EAST || self.0.contains(&piece.variant()))
     }
 }
 
@@ -28,18 +29,31 @@ fn turns(shape: &Shape) -> bool {
     let is_relative = |direction: Direction| matches!(direction, Direction::Turn(_));
     match shape {
         Shape::Sized(SizedShape::Cone, _) => true,
-        Shape::Rays(directions, _) => directions.iter().any(|direction| is_relative(direction.node)),
+        Shape::Rays(directions, _) => directions
+            .iter()
+            .any(|direction| is_relative(direction.node)),
         Shape::Pattern(offsets) => {
             let cells: BTreeSet<_> = offsets.node.iter().collect();
-            cells.iter().any(|[row, column]| !cells.contains(&[*column, -row]))
+            cells
+                .iter()
+                .any(|[row, column]| !cells.contains(&[*column, -row]))
         }
         Shape::Shifted(inner, shift) => is_relative(shift.direction.node) || turns(inner),
         Shape::Chain(first, rest) => turns(first) || rest.iter().any(|(_, shape)| turns(shape)),
-        Shape::Own | Shape::All | Shape::Sized(..) | Shape::Disc(_) | Shape::Sight(_) | Shape::Box(_) => false,
+        Shape::Own
+        | Shape::All
+        | Shape::Sized(..)
+        | Shape::Disc(_)
+        | Shape::Sight(_)
+        | Shape::Box(_) => false,
     }
 }
 
 /// A facing as a scene writes it, such as `south` or `30 degrees`.
 pub fn facing_words(facing: Facing) -> String {
-    if facing.is_compass() { COMPASS[facing.eighths()].into() } else { format!("{} degrees", facing.degrees()) }
+    if facing.is_compass() {
+        COMPASS[facing.eighths()].into()
+    } else {
+        format!("{} degrees", facing.degrees())
+    }
 }

@@ -15,7 +15,10 @@ pub struct Coordinates {
 
 impl Coordinates {
     pub fn new(first: i64, second: i64, third: Option<i64>) -> Self {
-        Self { numbers: [first, second, third.unwrap_or(0)], length: 2 + usize::from(third.is_some()) }
+        Self {
+            numbers: [first, second, third.unwrap_or(0)],
+            length: 2 + usize::from(third.is_some()),
+        }
     }
 
     pub fn numbers(&self) -> &[i64] {
@@ -54,7 +57,13 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub const NONE: Self = Self { dimensions: 0, axes: [0, 1, 2], low: [0; 3], size: [1; 3], span: Span::NOWHERE };
+    pub const NONE: Self = Self {
+        dimensions: 0,
+        axes: [0, 1, 2],
+        low: [0; 3],
+        size: [1; 3],
+        span: Span::NOWHERE,
+    };
 
     /// `size` and `low` have the same number of numbers. An error points at `size_span`.
     pub fn new(
@@ -70,10 +79,17 @@ impl Frame {
             (_, false) => [LAYER, ROW, COLUMN],
             (_, true) => [COLUMN, LAYER, ROW],
         };
-        let mut frame = Self { dimensions: size.length, axes, span, ..Self::NONE };
+        let mut frame = Self {
+            dimensions: size.length,
+            axes,
+            span,
+            ..Self::NONE
+        };
         let refuse = |message: &str| {
-            Err(Diagnostic::error(message)
-                .label(size_span, format!("this is {}", size.to_string().replace(',', " x "))))
+            Err(Diagnostic::error(message).label(
+                size_span,
+                format!("this is {}", size.to_string().replace(',', " x ")),
+            ))
         };
         for ((&axis, &side), &first) in axes.iter().zip(size.numbers()).zip(low.numbers()) {
             match side {
@@ -82,7 +98,9 @@ impl Frame {
                     return refuse("this board passes the limit of 3,000,000,000 cells a side");
                 }
                 _ if first.checked_add(side - 1).is_none() => {
-                    return refuse("this board's far corner passes the limit of 64-bit coordinates");
+                    return refuse(
+                        "this board's far corner passes the limit of 64-bit coordinates",
+                    );
                 }
                 _ => (frame.size[axis], frame.low[axis]) = (side as u32, first),
             }
@@ -118,7 +136,11 @@ impl Frame {
             [_, ROW, _] => [third, second, first],
             _ => [second, third, first],
         };
-        let cell = [self.index(LAYER, layer)?, self.index(ROW, row)?, self.index(COLUMN, column)?];
+        let cell = [
+            self.index(LAYER, layer)?,
+            self.index(ROW, row)?,
+            self.index(COLUMN, column)?,
+        ];
         (written.length == self.dimensions).then_some(cell)
     }
 
@@ -133,7 +155,10 @@ impl Frame {
 
     /// Takes the board's own numbers, by the engine's axes.
     pub fn in_written_order(&self, numbers: [i64; 3]) -> Coordinates {
-        Coordinates { numbers: self.axes.map(|axis| numbers[axis]), length: self.dimensions }
+        Coordinates {
+            numbers: self.axes.map(|axis| numbers[axis]),
+            length: self.dimensions,
+        }
     }
 
     /// Whether cells are written `x,y` or `x,y,z`.
@@ -143,12 +168,20 @@ impl Frame {
 
     /// Such as `row, column`.
     pub fn order(&self) -> String {
-        self.axes[..self.dimensions].iter().map(|&axis| AXIS_NAMES[axis]).collect::<Vec<_>>().join(", ")
+        self.axes[..self.dimensions]
+            .iter()
+            .map(|&axis| AXIS_NAMES[axis])
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// As `order`, in the words of `as x,y` if the board has that.
     pub fn order_as_written(&self) -> String {
-        if self.axes[0] == COLUMN { ["x", "y", "z"][..self.dimensions].join(", ") } else { self.order() }
+        if self.axes[0] == COLUMN {
+            ["x", "y", "z"][..self.dimensions].join(", ")
+        } else {
+            self.order()
+        }
     }
 
     pub fn require(&self, span: Span) -> Result<(), Diagnostic> {
@@ -185,25 +218,43 @@ impl Frame {
             .label(span, format!("{dimensions} numbers are needed"))
             .help(format!("a cell of this board is {order}"));
         }
-        let outside =
-            self.axes.into_iter().zip(written.numbers).find(|&(axis, number)| self.index(axis, number).is_none());
+        let outside = self
+            .axes
+            .into_iter()
+            .zip(written.numbers)
+            .find(|&(axis, number)| self.index(axis, number).is_none());
         let (axis, number) = outside.unwrap_or_default();
         let [first, last] = self.corners();
-        let counts_from_one =
-            if first.numbers().iter().all(|&low| low == 1) { "; this board counts from 1" } else { "" };
+        let counts_from_one = if first.numbers().iter().all(|&low| low == 1) {
+            "; this board counts from 1"
+        } else {
+            ""
+        };
         Diagnostic::error(format!("{written} is off the board"))
             .label(span, format!("there is no {} {number}", AXIS_NAMES[axis]))
-            .help(format!("its cells run from {first} to {last} ({order}){counts_from_one}"))
+            .help(format!(
+                "its cells run from {first} to {last} ({order}){counts_from_one}"
+            ))
             .caused_by(Cause::OutOfRange)
     }
 
     /// Says why `index` gave `None`.
     pub fn not_a_line(&self, axis: usize, number: i64, span: Span) -> Diagnostic {
-        let (name, first, last) = (AXIS_NAMES[axis], self.low[axis], self.number(axis, self.size[axis] - 1));
-        let counts_from_one = if first == 1 { "; this board counts from 1" } else { "" };
+        let (name, first, last) = (
+            AXIS_NAMES[axis],
+            self.low[axis],
+            self.number(axis, self.size[axis] - 1),
+        );
+        let counts_from_one = if first == 1 {
+            "; this board counts from 1"
+        } else {
+            ""
+        };
         Diagnostic::error(format!("{name} {number} is off the board"))
             .label(span, format!("there is no {name} {number}"))
-            .help(format!("its {name}s run from {first} to {last}{counts_from_one}"))
+            .help(format!(
+                "its {name}s run from {first} to {last}{counts_from_one}"
+            ))
             .caused_by(Cause::OutOfRange)
     }
 }

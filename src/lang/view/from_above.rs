@@ -15,14 +15,18 @@ fn set(bits: &mut Bits, cell: Cell, value: bool) {
 impl BoardView {
     /// Makes this view of one layer a view from above, with no piece yet. `copy_from` then fills it.
     pub fn look_from_above(&mut self, heights: Field<u32>) {
-        self.area.cells().for_each(|cell| *self.occupants.at(cell) = 0);
+        self.area
+            .cells()
+            .for_each(|cell| *self.occupants.at(cell) = 0);
         self.pieces.clear();
         self.heights = Some(heights);
     }
 
     /// The cell of the board that a cell of this view shows.
     pub fn shown_cell(&self, cell: Cell) -> Cell {
-        self.heights.as_ref().map_or(cell, |heights| [heights.get(cell), cell[1], cell[2]])
+        self.heights
+            .as_ref()
+            .map_or(cell, |heights| [heights.get(cell), cell[1], cell[2]])
     }
 
     /// The cells of this view that show a cell of `cells`.
@@ -41,7 +45,11 @@ impl BoardView {
     /// Takes over the cells that it shows from a view of some layers.
     pub fn copy_from(&mut self, slab: BoardView) {
         let mut places = FxHashMap::default();
-        for cell in self.area.meet(slab.area.with_range(LAYER, self.area.range(LAYER))).cells() {
+        for cell in self
+            .area
+            .meet(slab.area.with_range(LAYER, self.area.range(LAYER)))
+            .cells()
+        {
             let source = self.shown_cell(cell);
             if !slab.area.contains(source) {
                 continue;
@@ -54,11 +62,12 @@ impl BoardView {
                 (Values::Levels(levels), value) => *levels.at(cell) = value,
             }
             if let Some(piece) = slab.piece(source) {
-                *self.occupants.at(cell) = *places.entry(slab.occupants.get(source)).or_insert_with(|| {
-                    let footprint = piece.footprint.with_range(LAYER, self.area.range(LAYER));
-                    self.pieces.push(PieceView { footprint, ..piece });
-                    self.pieces.len() as u32
-                });
+                *self.occupants.at(cell) =
+                    *places.entry(slab.occupants.get(source)).or_insert_with(|| {
+                        let footprint = piece.footprint.with_range(LAYER, self.area.range(LAYER));
+                        self.pieces.push(PieceView { footprint, ..piece });
+                        self.pieces.len() as u32
+                    });
             }
         }
         self.kinds.extend(slab.kinds);

@@ -105,20 +105,39 @@ impl BoardView {
     /// The latest piece on a cell.
     #[inline]
     pub fn piece(&self, cell: Cell) -> Option<PieceView> {
-        self.occupants.get(cell).checked_sub(1).map(|index| self.pieces[index as usize])
+        self.occupants
+            .get(cell)
+            .checked_sub(1)
+            .map(|index| self.pieces[index as usize])
     }
 
     pub fn tile(&self, cell: Cell) -> Tile {
-        Tile { value: self.value(cell), has_failed: self.failed.contains(cell), piece: self.piece(cell) }
+        Tile {
+            value: self.value(cell),
+            has_failed: self.failed.contains(cell),
+            piece: self.piece(cell),
+        }
     }
 
     /// `character` is its legend's, if it has one.
     pub fn add_zone(&mut self, name: &str, character: Option<char>, cells: Cells) {
         let own = character.filter(|mark| !mark.is_whitespace()).into_iter();
-        let mut choices =
-            own.chain(name.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<Vec<_>>()).chain('1'..='9');
-        let character = choices.find(|&mark| self.zones.iter().all(|zone| zone.character != mark)).unwrap_or('?');
-        self.zones.push(ZoneView { name: name.into(), character, cells });
+        let mut choices = own
+            .chain(
+                name.to_lowercase()
+                    .chars()
+                    .filter(|c| c.is_alphabetic())
+                    .collect::<Vec<_>>(),
+            )
+            .chain('1'..='9');
+        let character = choices
+            .find(|&mark| self.zones.iter().all(|zone| zone.character != mark))
+            .unwrap_or('?');
+        self.zones.push(ZoneView {
+            name: name.into(),
+            character,
+            cells,
+        });
     }
 
     /// Every cell of the box, in reading order.

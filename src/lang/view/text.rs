@@ -16,9 +16,10 @@ impl BoardView {
         match self.value(cell) {
             None => text.push('#'),
             Some(value) if self.has_numbers() => text.push_str(itoa::Buffer::new().format(value)),
-            Some(value) => {
-                text.push(self.piece(cell).map_or(if value > 0 { '*' } else { '.' }, |piece| piece.character))
-            }
+            Some(value) => text.push(
+                self.piece(cell)
+                    .map_or(if value > 0 { '*' } else { '.' }, |piece| piece.character),
+            ),
         }
     }
 
@@ -38,20 +39,42 @@ impl BoardView {
     /// Adds rulers, puts brackets round the marked cells, and says below which character stands for which zone.
     pub fn with_brackets(&self, marked: &[Cell]) -> String {
         let map = self.with_rulers(1, Style::new(), |cell| {
-            if marked.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned)
+            if marked.contains(&cell) {
+                ["[", "]"]
+            } else {
+                [" ", " "]
+            }
+            .map(str::to_owned)
         });
-        let key: Vec<String> =
-            self.zones.iter().map(|zone| format!("{} is {}", zone.character, clip(&zone.name))).collect();
-        if key.is_empty() { map } else { format!("{map}\nzones: {}", key.join(", ")) }
+        let key: Vec<String> = self
+            .zones
+            .iter()
+            .map(|zone| format!("{} is {}", zone.character, clip(&zone.name)))
+            .collect();
+        if key.is_empty() {
+            map
+        } else {
+            format!("{map}\nzones: {}", key.join(", "))
+        }
     }
 
     /// Lays the cells out in even columns, with the board's numbers above and beside them. `surround` gives what is
     /// put before and after a cell, and `margin` is how many columns each of those takes.
-    pub fn with_rulers(&self, margin: usize, ruler: Style, surround: impl Fn(Cell) -> [String; 2]) -> String {
+    pub fn with_rulers(
+        &self,
+        margin: usize,
+        ruler: Style,
+        surround: impl Fn(Cell) -> [String; 2],
+    ) -> String {
         let text = |cell| {
             // A zone's character stands before the cell's own, so that neither hides the other.
-            let mut text: String =
-                self.zones.iter().filter(|zone| zone.cells.contains(cell)).map(|zone| zone.character).take(2).collect();
+            let mut text: String = self
+                .zones
+                .iter()
+                .filter(|zone| zone.cells.contains(cell))
+                .map(|zone| zone.character)
+                .take(2)
+                .collect();
             self.write_cell(cell, &mut text);
             text
         };
@@ -67,22 +90,40 @@ impl BoardView {
         surround: impl Fn(Cell) -> [String; 2],
     ) -> String {
         let shown = |cell| printable(&text(cell)).into_owned();
-        let width = self.area.cells().map(|cell| shown(cell).width()).fold(1, usize::max);
+        let width = self
+            .area
+            .cells()
+            .map(|cell| shown(cell).width())
+            .fold(1, usize::max);
         let gutter = self.widest_number(ROW);
         let top = self.column_ruler(gutter + 1 + margin + width, width + (2 * margin).max(1));
         let mut out = String::new();
         for layer in self.area.range(LAYER) {
             out.extend((!out.is_empty()).then_some('\n'));
             if self.frame.dimensions == 3 {
-                let _ = writeln!(out, "{ruler}layer {}{ruler:#}", self.frame.number(LAYER, layer));
+                let _ = writeln!(
+                    out,
+                    "{ruler}layer {}{ruler:#}",
+                    self.frame.number(LAYER, layer)
+                );
             }
             let _ = writeln!(out, "{ruler}{top}{ruler:#}");
             for row in self.area.range(ROW) {
-                let _ = write!(out, "{ruler}{:>gutter$}{ruler:#} ", self.frame.number(ROW, row));
+                let _ = write!(
+                    out,
+                    "{ruler}{:>gutter$}{ruler:#} ",
+                    self.frame.number(ROW, row)
+                );
                 for column in self.area.range(COLUMN) {
-                    let (text, [before, after]) = (shown([layer, row, column]), surround([layer, row, column]));
+                    let (text, [before, after]) =
+                        (shown([layer, row, column]), surround([layer, row, column]));
                     let gap = usize::from(margin == 0 && column > self.area.low[COLUMN]);
-                    let _ = write!(out, "{:1$}{before}{text}{after}", "", gap + width - text.width());
+                    let _ = write!(
+                        out,
+                        "{:1$}{before}{text}{after}",
+                        "",
+                        gap + width - text.width()
+                    );
                 }
                 out.truncate(out.trim_end().len());
                 out.push('\n');
@@ -100,13 +141,23 @@ impl BoardView {
 
     /// Numbers the columns as often as there is room for, at round numbers. The first column ends at `first_end`.
     fn column_ruler(&self, first_end: usize, pitch: usize) -> String {
-        let every = [1, 2, 5, 10].into_iter().find(|every| every * pitch > self.widest_number(COLUMN)).unwrap_or(20);
+        let every = [1, 2, 5, 10]
+            .into_iter()
+            .find(|every| every * pitch > self.widest_number(COLUMN))
+            .unwrap_or(20);
         let mut line = String::new();
-        for (at, number) in self.area.range(COLUMN).map(|column| self.frame.number(COLUMN, column)).enumerate() {
+        for (at, number) in self
+            .area
+            .range(COLUMN)
+            .map(|column| self.frame.number(COLUMN, column))
+            .enumerate()
+        {
             if number % every as i64 == 0 || (at == 0 && self.area.length(COLUMN) < every as u32) {
                 let text = number.to_string();
                 let earliest = line.len() + usize::from(!line.is_empty());
-                let start = (first_end + at * pitch).saturating_sub(text.len()).max(earliest);
+                let start = (first_end + at * pitch)
+                    .saturating_sub(text.len())
+                    .max(earliest);
                 let _ = write!(line, "{:1$}{text}", "", start - line.len());
             }
         }

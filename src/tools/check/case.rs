@@ -50,18 +50,33 @@ impl Case {
 
     pub(super) fn new(kind: CaseKind, name: &str) -> Self {
         let (status, time) = (Status::Passed, Duration::ZERO);
-        Self { kind, name: name.into(), turn: None, line: None, status, expectations: 0, findings: Vec::new(), time }
+        Self {
+            kind,
+            name: name.into(),
+            turn: None,
+            line: None,
+            status,
+            expectations: 0,
+            findings: Vec::new(),
+            time,
+        }
     }
 
     /// The top level of a file that cannot be run.
     pub fn broken_file(errors: &[Diagnostic], sources: &Sources) -> Self {
         let mut case = Self::new(CaseKind::TopLevel, Self::TOP_LEVEL);
-        errors.iter().for_each(|error| case.add(error.clone(), None, sources));
+        errors
+            .iter()
+            .for_each(|error| case.add(error.clone(), None, sources));
         case
     }
 
     pub fn broken_sample(name: &str, error: Diagnostic) -> Self {
-        Self { kind: CaseKind::Sample, name: name.into(), ..Self::broken_file(&[error], &Sources::default()) }
+        Self {
+            kind: CaseKind::Sample,
+            name: name.into(),
+            ..Self::broken_file(&[error], &Sources::default())
+        }
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic, scenario: Option<&str>, sources: &Sources) {
@@ -70,7 +85,11 @@ impl Case {
             Severity::Failure => Status::Failed,
             Severity::Warning => Status::Passed,
         });
-        self.findings.push(Finding { diagnostic, scenario: scenario.map(Into::into), sources: sources.clone() });
+        self.findings.push(Finding {
+            diagnostic,
+            scenario: scenario.map(Into::into),
+            sources: sources.clone(),
+        });
     }
 }
 
@@ -83,11 +102,19 @@ pub struct Checked {
 
 impl Checked {
     pub fn new(file: &str, cases: Vec<Case>) -> Self {
-        Self { file: file.into(), cases, blessings: Vec::new() }
+        Self {
+            file: file.into(),
+            cases,
+            blessings: Vec::new(),
+        }
     }
 
     pub fn status(&self) -> Status {
-        self.cases.iter().map(|case| case.status).max().unwrap_or(Status::Passed)
+        self.cases
+            .iter()
+            .map(|case| case.status)
+            .max()
+            .unwrap_or(Status::Passed)
     }
 
     /// Adds a warning about the file as a whole, if any of its cases was run.
@@ -99,7 +126,11 @@ impl Checked {
 
     /// Drops the cases after the first that did not pass.
     pub fn end_at_first_failure(&mut self) {
-        if let Some(first) = self.cases.iter().position(|case| case.status != Status::Passed) {
+        if let Some(first) = self
+            .cases
+            .iter()
+            .position(|case| case.status != Status::Passed)
+        {
             self.cases.truncate(first + 1);
         }
     }

@@ -11,22 +11,41 @@ use crate::lang::lower::Lowered;
 /// How many equal lines lead up to the first that differs.
 const CONTEXT: usize = 3;
 
-pub fn check_sample(scene: &Lowered, options: &eval::Options, input: Source, answer: Source, clock: Clock) -> Case {
+pub fn check_sample(
+    scene: &Lowered,
+    options: &eval::Options,
+    input: Source,
+    answer: Source,
+    clock: Clock,
+) -> Case {
     let (began, answer) = (clock(), Arc::new(answer));
     let mut comparer = Comparer {
-        case: Case { expectations: 1, ..Case::new(CaseKind::Sample, &input.name) },
+        case: Case {
+            expectations: 1,
+            ..Case::new(CaseKind::Sample, &input.name)
+        },
         scenario: None,
-        expected: lines(answer.text.trim_end()).map(|(start, line)| (start, line.trim_end())).collect(),
+        expected: lines(answer.text.trim_end())
+            .map(|(start, line)| (start, line.trim_end()))
+            .collect(),
         same: 0,
         rest: Vec::new(),
         printed_by: None,
     };
-    eval::run(scene, options, &mut TextInput::of(&input.name, input.text), &mut comparer);
+    eval::run(
+        scene,
+        options,
+        &mut TextInput::of(&input.name, input.text),
+        &mut comparer,
+    );
     // After an error the output is cut short, which is no news.
     if comparer.case.status != Status::Error {
         comparer.conclude(&answer, scene.sources.clone());
     }
-    Case { time: clock().saturating_sub(began), ..comparer.case }
+    Case {
+        time: clock().saturating_sub(began),
+        ..comparer.case
+    }
 }
 
 /// Keeps only as much of the output as a diff can show.
@@ -61,22 +80,33 @@ impl Comparer<'_> {
         if wanted.is_none() && self.rest.is_empty() {
             return;
         }
-        let mut failure =
-            Diagnostic::failure(format!("the output for {} differs from {}", self.case.name, answer.name));
+        let mut failure = Diagnostic::failure(format!(
+            "the output for {} differs from {}",
+            self.case.name, answer.name
+        ));
         if let Some(statement) = self.printed_by {
             failure = failure.label(statement, "this printed the first line that differs");
         }
         let (bytes, label) = match wanted {
-            Some((start, line)) if self.rest.is_empty() => (*start..start + line.len(), "the output ends before this"),
+            Some((start, line)) if self.rest.is_empty() => {
+                (*start..start + line.len(), "the output ends before this")
+            }
             Some((start, line)) => (*start..start + line.len(), "this is expected"),
             None => (end..end, "nothing more is expected"),
         };
         let from = self.same.saturating_sub(CONTEXT);
         let expected = self.expected[from..].iter().map(|(_, line)| *line);
-        let found = expected.clone().take(self.same - from).chain(self.rest.iter().map(String::as_str));
-        let [expected, found]: [Vec<&str>; 2] =
-            [expected.take(MOST_DIFFED_LINES).collect(), found.take(MOST_DIFFED_LINES).collect()];
-        let failure = failure.label(Span::new(sources.add(answer.clone()), bytes), label).note(diff(&expected, &found));
+        let found = expected
+            .clone()
+            .take(self.same - from)
+            .chain(self.rest.iter().map(String::as_str));
+        let [expected, found]: [Vec<&str>; 2] = [
+            expected.take(MOST_DIFFED_LINES).collect(),
+            found.take(MOST_DIFFED_LINES).collect(),
+        ];
+        let failure = failure
+            .label(Span::new(sources.add(answer.clone()), bytes), label)
+            .note(diff(&expected, &found));
         self.case.add(failure, None, &sources);
     }
 }
@@ -84,12 +114,21 @@ impl Comparer<'_> {
 impl Sink for Comparer<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         match event {
-            Event::Answer(answer) => answer.text.split('\n').for_each(|line| self.take(line.trim_end(), answer.span)),
+            Event::Answer(answer) => answer
+                .text
+                .split('\n')
+                .for_each(|line| self.take(line.trim_end(), answer.span)),
             Event::Verdict { held, .. } => {
                 self.case.expectations += 1;
-                self.case.status = self.case.status.max(if held { Status::Passed } else { Status::Failed });
+                self.case.status =
+                    self.case
+                        .status
+                        .max(if held { Status::Passed } else { Status::Failed });
             }
-            Event::Diagnostic(diagnostic) => self.case.add(diagnostic.clone(), self.scenario.as_deref(), sources),
+            Event::Diagnostic(diagnostic) => {
+                self.case
+                    .add(diagnostic.clone(), self.scenario.as_deref(), sources)
+            }
             Event::ScenarioBegins { name } => self.scenario = Some(name.into()),
             Event::ScenarioEnds => self.scenario = None,
         }
@@ -97,6 +136,7 @@ impl Sink for Comparer<'_> {
     }
 
     fn hidden_error(&mut self, error: &Diagnostic, sources: &Sources) {
-        self.case.add(error.clone(), self.scenario.as_deref(), sources);
+        self.case
+            .add(error.clone(), self.scenario.as_deref(), sources);
     }
 }

@@ -17,9 +17,13 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').map(|(number, count)| (number.trim().parse(), count.trim().parse()));
+        let numbers = text
+            .split_once('/')
+            .map(|(number, count)| (number.trim().parse(), count.trim().parse()));
         match numbers {
-            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+                Ok(Self { number, count })
+            }
             _ => Err("write it as K/N with K from 1 to N, such as `2/4`"),
         }
     }
@@ -50,19 +54,29 @@ impl Selection<'_> {
     /// passes the filter.
     pub fn wants(&self, index: usize, name: Option<&str>) -> bool {
         let matches = |(filter, name): (&str, &str)| {
-            format!("{}: {name}", self.file).to_lowercase().contains(&filter.to_lowercase())
+            format!("{}: {name}", self.file)
+                .to_lowercase()
+                .contains(&filter.to_lowercase())
         };
-        self.shard.is_none_or(|shard| shard.holds(self.position + index))
-            && self.scenarios.as_ref().is_none_or(|scenarios| scenarios.contains(&index))
+        self.shard
+            .is_none_or(|shard| shard.holds(self.position + index))
+            && self
+                .scenarios
+                .as_ref()
+                .is_none_or(|scenarios| scenarios.contains(&index))
             && self.filter.zip(name).is_none_or(matches)
     }
 }
 
 pub(super) fn scenarios(scene: &Lowered) -> impl Iterator<Item = &Scenario> {
-    scene.program.statements.iter().filter_map(|statement| match &statement.action {
-        Action::Scenario(scenario) => Some(&**scenario),
-        _ => None,
-    })
+    scene
+        .program
+        .statements
+        .iter()
+        .filter_map(|statement| match &statement.action {
+            Action::Scenario(scenario) => Some(&**scenario),
+            _ => None,
+        })
 }
 
 /// Whether a span lies in the scene's own text, which is the first source, and not in a file that it uses.
@@ -77,18 +91,34 @@ pub fn scenarios_at(scene: &Lowered, lines: &[usize]) -> Result<Vec<usize>, Diag
         .zip(scenarios(scene))
         .filter(|(_, scenario)| is_own(scenario.extent))
         .map(|(index, Scenario { extent, .. })| {
-            (index, source.place(extent.start as usize).line..=source.place(extent.end as usize).line)
+            (
+                index,
+                source.place(extent.start as usize).line..=source.place(extent.end as usize).line,
+            )
         })
         .collect();
-    if let Some(line) = lines.iter().find(|line| !extents.iter().any(|(_, extent)| extent.contains(line))) {
-        let starts: Vec<String> = extents.iter().map(|(_, extent)| extent.start().to_string()).collect();
+    if let Some(line) = lines
+        .iter()
+        .find(|line| !extents.iter().any(|(_, extent)| extent.contains(line)))
+    {
+        let starts: Vec<String> = extents
+            .iter()
+            .map(|(_, extent)| extent.start().to_string())
+            .collect();
         let help = match starts.len() {
             0 => "it has no scenarios; leave the line out".into(),
             1 => format!("its scenario begins at line {}", starts[0]),
-            _ => format!("its scenarios begin at lines {}", clip(&listed(&starts, "and"))),
+            _ => format!(
+                "its scenarios begin at lines {}",
+                clip(&listed(&starts, "and"))
+            ),
         };
-        return Err(Diagnostic::error(format!("{} has no scenario at line {line}", source.name)).help(help));
+        return Err(
+            Diagnostic::error(format!("{} has no scenario at line {line}", source.name)).help(help),
+        );
     }
-    let chosen = extents.into_iter().filter(|(_, extent)| lines.iter().any(|line| extent.contains(line)));
+    let chosen = extents
+        .into_iter()
+        .filter(|(_, extent)| lines.iter().any(|line| extent.contains(line)));
     Ok(chosen.map(|(index, _)| index).collect())
 }

@@ -24,7 +24,10 @@ const MOST_REACHES: usize = 64;
 type Zone = (String, Option<char>, Cells);
 
 fn fits(area: Area) -> bool {
-    area.volume() <= MOST_CELLS && [LAYER, ROW, COLUMN].into_iter().all(|axis| area.length(axis) <= MOST_SIDES[axis])
+    area.volume() <= MOST_CELLS
+        && [LAYER, ROW, COLUMN]
+            .into_iter()
+            .all(|axis| area.length(axis) <= MOST_SIDES[axis])
 }
 
 fn lowest_layer(area: Area) -> Area {
@@ -39,7 +42,9 @@ pub fn compose(
 ) -> Flow<BoardView> {
     let (frame, mut area) = (machine.state.stage.frame, part.node);
     if settings.from_above {
-        frame.require_layers(frame.span).map_err(|error| error.help("`--top` is for a 3D board; leave it out"))?;
+        frame
+            .require_layers(frame.span)
+            .map_err(|error| error.help("`--top` is for a 3D board; leave it out"))?;
     }
     if !fits(lowest_layer(area)) || area.volume() > MOST_CELLS_FROM_ABOVE {
         return Err(too_large(&frame, area, part.span).into());
@@ -47,30 +52,50 @@ pub fn compose(
     let (failed, mut zones) = (machine.failed_cells(area)?, marked_zones(machine, area)?);
     let own_zones = zones.len();
     for mark in marks {
-        zones.push((machine.reporter.sources.text(mark.span).into(), None, machine.region_in(area, mark)?));
+        zones.push((
+            machine.reporter.sources.text(mark.span).into(),
+            None,
+            machine.region_in(area, mark)?,
+        ));
     }
     if area.length(LAYER) > 1 {
         let open = machine.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
-        let seen =
-            zones.iter().map(|zone| &zone.2).chain([&failed, &open]).map(Cells::bounds).fold(Area::EMPTY, Area::hull);
+        let seen = zones
+            .iter()
+            .map(|zone| &zone.2)
+            .chain([&failed, &open])
+            .map(Cells::bounds)
+            .fold(Area::EMPTY, Area::hull);
         if !seen.is_empty() {
             // The missing chunks of a world are walls, which would take up most of a view from above.
-            let is_cropped = settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
-            area = if is_cropped { seen.extent().grown(1).within(area) } else { area }
-                .with_range(LAYER, seen.range(LAYER));
+            let is_cropped =
+                settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
+            area = if is_cropped {
+                seen.extent().grown(1).within(area)
+            } else {
+                area
+            }
+            .with_range(LAYER, seen.range(LAYER));
         }
     }
     if !settings.from_above && !fits(area) {
-        let warning = Diagnostic::warning("this is too large to draw layer by layer, so it is drawn from above")
-            .label(part.span, format!("{} cells", grouped(area.volume())))
-            .help("ask for that with `--top`, or draw some layers with `--in 'layer A..B'`");
+        let warning = Diagnostic::warning(
+            "this is too large to draw layer by layer, so it is drawn from above",
+        )
+        .label(part.span, format!("{} cells", grouped(area.volume())))
+        .help("ask for that with `--top`, or draw some layers with `--in 'layer A..B'`");
         machine.reporter.report(&warning)?;
     }
     let mut view = if settings.from_above || !fits(area) {
         let pieces = machine.cells_in(area, |nodes| nodes.standing(Among::All))?;
-        let [own, marked] =
-            [&zones[..own_zones], &zones[own_zones..]].map(|zones| zones.iter().map(|zone| &zone.2).collect());
-        from_above(machine, settings.shown, area, [own, marked, vec![&pieces], vec![&failed]])?
+        let [own, marked] = [&zones[..own_zones], &zones[own_zones..]]
+            .map(|zones| zones.iter().map(|zone| &zone.2).collect());
+        from_above(
+            machine,
+            settings.shown,
+            area,
+            [own, marked, vec![&pieces], vec![&failed]],
+        )?
     } else {
         machine.view(settings.shown, area)?
     };
@@ -78,7 +103,10 @@ pub fn compose(
     for (at, (name, character, cells)) in zones.into_iter().enumerate() {
         let cells = view.showing(cells, machine.budget)?;
         // A mark stays in the key even if it has no cell, since that may be what the user wants to know.
-        if view.zones.iter().all(|zone| !zone.name.eq_ignore_ascii_case(&name))
+        if view
+            .zones
+            .iter()
+            .all(|zone| !zone.name.eq_ignore_ascii_case(&name))
             && (at >= own_zones || cells.count() > 0)
         {
             view.add_zone(&name, character, cells);
@@ -88,10 +116,17 @@ pub fn compose(
         add_reaches(machine, area, &mut view)?;
     }
     view.wires = machine.state.stage.board.wires(machine.budget)?;
-    view.wires.retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
+    view.wires
+        .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
     let mut searches = BTreeSet::new();
-    machine.program.statements.iter().for_each(|statement| find_searches(statement, &mut searches));
-    view.pieces.iter_mut().for_each(|piece| piece.is_found = searches.contains(&piece.origin));
+    machine
+        .program
+        .statements
+        .iter()
+        .for_each(|statement| find_searches(statement, &mut searches));
+    view.pieces
+        .iter_mut()
+        .for_each(|piece| piece.is_found = searches.contains(&piece.origin));
     Ok(view)
 }
 
@@ -103,9 +138,12 @@ fn marked_zones(machine: &mut Machine, area: Area) -> Flow<Vec<Zone>> {
             && let Some((name, character, cells)) = machine.marked_zone_in(area, id)?
         {
             if zones.len() == MOST_ZONES {
-                let warning = Diagnostic::warning(format!("only the first {MOST_ZONES} zones are drawn"));
+                let warning =
+                    Diagnostic::warning(format!("only the first {MOST_ZONES} zones are drawn"));
                 machine.reporter.report(
-                    &warning.label(zone.span, "this is the first that is left out").help("add it with `--mark`"),
+                    &warning
+                        .label(zone.span, "this is the first that is left out")
+                        .help("add it with `--mark`"),
                 )?;
                 break;
             }
@@ -119,24 +157,40 @@ fn find_searches(statement: &Statement, origins: &mut BTreeSet<Origin>) {
     if let Action::Cover(cover) = &statement.action {
         origins.insert(cover.origin);
     }
-    statement.action.inner().for_each(|inner| find_searches(inner, origins));
+    statement
+        .action
+        .inner()
+        .for_each(|inner| find_searches(inner, origins));
 }
 
 fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow {
     let board = &machine.state.stage.board;
-    machine.budget.spend(10 * board.piece_count() as u64, Task::Pieces)?;
-    let kinds: BTreeSet<_> = board.pieces().map(|piece| board.design(piece).kind).collect();
+    machine
+        .budget
+        .spend(10 * board.piece_count() as u64, Task::Pieces)?;
+    let kinds: BTreeSet<_> = board
+        .pieces()
+        .map(|piece| board.design(piece).kind)
+        .collect();
     for kind in kinds {
-        let cells = machine.cells_in(area, |nodes| nodes.covered(Among::kinds(vec![kind]), 1..=u64::MAX))?;
+        let cells = machine.cells_in(area, |nodes| {
+            nodes.covered(Among::kinds(vec![kind]), 1..=u64::MAX)
+        })?;
         let cells = view.showing(cells, machine.budget)?;
         if cells.count() > 0 {
-            view.kinds.entry(kind).or_insert_with(|| machine.kind_view(kind, None));
+            view.kinds
+                .entry(kind)
+                .or_insert_with(|| machine.kind_view(kind, None));
             view.reaches.push((kind, cells));
         }
         if view.reaches.len() > MOST_REACHES {
-            let error = Diagnostic::error(format!("`--by-kind` can tell at most {MOST_REACHES} kinds apart"));
+            let error = Diagnostic::error(format!(
+                "`--by-kind` can tell at most {MOST_REACHES} kinds apart"
+            ));
             return Err(error
-                .help("draw a part with `--in`, or one kind's reach with `--mark 'covered by KIND'`")
+                .help(
+                    "draw a part with `--in`, or one kind's reach with `--mark 'covered by KIND'`",
+                )
                 .into());
         }
     }
@@ -144,7 +198,12 @@ fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow 
 }
 
 /// Each column shows its highest cell from the last of the `ranks` that has any there, or else its highest floor.
-fn from_above(machine: &mut Machine, shown: View, area: Area, ranks: [Vec<&Cells>; 4]) -> Flow<BoardView> {
+fn from_above(
+    machine: &mut Machine,
+    shown: View,
+    area: Area,
+    ranks: [Vec<&Cells>; 4],
+) -> Flow<BoardView> {
     let (flat, base) = (lowest_layer(area), area.low[LAYER]);
     let floor = machine.cells_in(area, |nodes| {
         let (walls, bottom) = (nodes.walls(), nodes.boxes(&[flat]));
@@ -156,8 +215,12 @@ fn from_above(machine: &mut Machine, shown: View, area: Area, ranks: [Vec<&Cells
     for (rank, sets) in (1..).zip([vec![&floor]].into_iter().chain(ranks)) {
         for part in sets.into_iter().flat_map(Cells::boxes) {
             let columns = part.with_range(LAYER, flat.range(LAYER));
-            machine.budget.spend(10 + 2 * columns.volume(), Task::Sets)?;
-            columns.cells().for_each(|column| *best.at(column) = best.get(column).max((rank, part.end[LAYER] - 1)));
+            machine
+                .budget
+                .spend(10 + 2 * columns.volume(), Task::Sets)?;
+            columns.cells().for_each(|column| {
+                *best.at(column) = best.get(column).max((rank, part.end[LAYER] - 1))
+            });
         }
     }
     // Only the slabs that some column shows are worked out, and only as far as those columns go.
@@ -178,11 +241,23 @@ fn from_above(machine: &mut Machine, shown: View, area: Area, ranks: [Vec<&Cells
 }
 
 fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
-    let size = [LAYER, ROW, COLUMN].map(|axis| if axis == LAYER { 1 } else { area.length(axis).min(50) });
-    let [first, last] =
-        [area.low, std::array::from_fn(|axis| area.low[axis] + size[axis] - 1)].map(|cell| frame.written(cell));
+    let size = [LAYER, ROW, COLUMN].map(|axis| {
+        if axis == LAYER {
+            1
+        } else {
+            area.length(axis).min(50)
+        }
+    });
+    let [first, last] = [
+        area.low,
+        std::array::from_fn(|axis| area.low[axis] + size[axis] - 1),
+    ]
+    .map(|cell| frame.written(cell));
     let layers = if frame.dimensions == 3 {
-        format!("; from above, it looks through up to {}", grouped(MOST_CELLS_FROM_ABOVE))
+        format!(
+            "; from above, it looks through up to {}",
+            grouped(MOST_CELLS_FROM_ABOVE)
+        )
     } else {
         String::new()
     };

@@ -47,23 +47,37 @@ impl Hooks for Camera {
             return Ok(Some(board));
         }
         let region = self.focus(machine).and_then(|focus| focus.region.as_ref());
-        Ok(region.map(|region| machine.cells(&region.node, region.span).map_or(board, |cells| cells.bounds())))
+        Ok(region.map(|region| {
+            machine
+                .cells(&region.node, region.span)
+                .map_or(board, |cells| cells.bounds())
+        }))
     }
 
     fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
-        self.spotlight.final_board(machine, scenario, ended, |machine| {
-            let (area, marks) =
-                (self.area_to_draw(machine)?, self.focus(machine).map_or(&[][..], |focus| &focus.marks));
-            let view = compose(machine, self.settings, area, marks)?;
-            self.shot.replace(Some(Shot { scenario: scenario.map(Into::into), view }));
-            Ok(())
-        })
+        self.spotlight
+            .final_board(machine, scenario, ended, |machine| {
+                let (area, marks) = (
+                    self.area_to_draw(machine)?,
+                    self.focus(machine).map_or(&[][..], |focus| &focus.marks),
+                );
+                let view = compose(machine, self.settings, area, marks)?;
+                self.shot.replace(Some(Shot {
+                    scenario: scenario.map(Into::into),
+                    view,
+                }));
+                Ok(())
+            })
     }
 }
 
 impl Camera {
     pub fn new(scenario: Option<String>, settings: Settings) -> Self {
-        Self { spotlight: Spotlight::new(scenario), settings, shot: RefCell::default() }
+        Self {
+            spotlight: Spotlight::new(scenario),
+            settings,
+            shot: RefCell::default(),
+        }
     }
 
     /// `None` after an error.
@@ -81,15 +95,24 @@ impl Camera {
         self.spotlight.require_board(machine, "draw")?;
         let (area, span) = match self.focus(machine) {
             Some(Focus { errors, .. }) if !errors.is_empty() => {
-                return errors.iter().try_for_each(|error| machine.reporter.report(error)).and(Err(Stop::Abandoned));
+                return errors
+                    .iter()
+                    .try_for_each(|error| machine.reporter.report(error))
+                    .and(Err(Stop::Abandoned));
             }
-            Some(Focus { region: Some(region), .. }) => {
-                (machine.cells(&region.node, region.span)?.bounds(), region.span)
-            }
+            Some(Focus {
+                region: Some(region),
+                ..
+            }) => (
+                machine.cells(&region.node, region.span)?.bounds(),
+                region.span,
+            ),
             Some(_) | None => (frame.area(), frame.span),
         };
         if area.is_empty() {
-            return Err(Diagnostic::error("there is nothing to draw").label(span, "this has no cell").into());
+            return Err(Diagnostic::error("there is nothing to draw")
+                .label(span, "this has no cell")
+                .into());
         }
         Ok(Spanned { span, node: area })
     }

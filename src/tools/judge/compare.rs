@@ -26,7 +26,9 @@ pub struct Difference {
 impl Comparison {
     /// Whether every output would pass for the same as this one, though the scene has something to say.
     pub fn is_blind_to(self, expected: &str) -> bool {
-        self == Self::LastNumber && !expected.is_empty() && last_number(expected.as_bytes()).is_none()
+        self == Self::LastNumber
+            && !expected.is_empty()
+            && last_number(expected.as_bytes()).is_none()
     }
 
     pub fn difference(self, expected: &[u8], found: &[u8]) -> Option<Difference> {
@@ -56,11 +58,20 @@ impl Comparison {
                     .map(move |word| next(word.len(), 1))
                     .filter(|word| !word.is_empty()),
             ),
-            Self::Lines => Box::new(text.split_inclusive(|&byte| byte == b'\n').map(move |line| {
-                let length = line.iter().rposition(|byte| !b" \t\r\n".contains(byte)).map_or(0, |last| last + 1);
-                next(length, line.len() - length)
-            })),
-            Self::Exact => Box::new(text.split_inclusive(|&byte| byte == b'\n').map(move |line| next(line.len(), 0))),
+            Self::Lines => Box::new(
+                text.split_inclusive(|&byte| byte == b'\n')
+                    .map(move |line| {
+                        let length = line
+                            .iter()
+                            .rposition(|byte| !b" \t\r\n".contains(byte))
+                            .map_or(0, |last| last + 1);
+                        next(length, line.len() - length)
+                    }),
+            ),
+            Self::Exact => Box::new(
+                text.split_inclusive(|&byte| byte == b'\n')
+                    .map(move |line| next(line.len(), 0)),
+            ),
             Self::LastNumber => Box::new(last_number(text).into_iter()),
         }
     }
@@ -68,7 +79,12 @@ impl Comparison {
 
 /// With its fraction and its sign, so that neither `0.12` nor `-12` passes for `12`.
 fn last_number(text: &[u8]) -> Option<Range<usize>> {
-    let digits_from = |end: usize| text[..end].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    let digits_from = |end: usize| {
+        text[..end]
+            .iter()
+            .rposition(|byte| !byte.is_ascii_digit())
+            .map_or(0, |at| at + 1)
+    };
     let end = text.iter().rposition(u8::is_ascii_digit)? + 1;
     let mut start = digits_from(end);
     if let [.., b'0'..=b'9', b'.'] = text[..start] {

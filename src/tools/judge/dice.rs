@@ -68,7 +68,11 @@ impl Dice {
             Bias::Low => 0,
             Bias::High => span,
             Bias::Small => {
-                let first = if low < 0 { low.unsigned_abs().saturating_sub(NEAR / 2) } else { 0 };
+                let first = if low < 0 {
+                    low.unsigned_abs().saturating_sub(NEAR / 2)
+                } else {
+                    0
+                };
                 first.min(span.saturating_sub(NEAR)) + self.up_to(span.min(NEAR))
             }
             Bias::NearHigh => span - self.up_to(span.min(NEAR)),
@@ -76,7 +80,9 @@ impl Dice {
                 let inside = self.up_to(span);
                 *self.among(&[0, span, inside])
             }
-            Bias::Round => self.round(low, low.wrapping_add_unsigned(span)).abs_diff(low),
+            Bias::Round => self
+                .round(low, low.wrapping_add_unsigned(span))
+                .abs_diff(low),
             Bias::Scaled => {
                 let bits = self.up_to(bits(span).into());
                 self.up_to(span.min(all_ones(bits as u32)))
@@ -88,7 +94,10 @@ impl Dice {
     fn round(&mut self, low: i64, high: i64) -> i64 {
         let base = *self.among(&[10i64, 10, 2]);
         let powers = std::iter::successors(Some(base), |power| power.checked_mul(base));
-        let mut round: Vec<i64> = powers.flat_map(|power| [power, -power]).chain((low < 0).then_some(0)).collect();
+        let mut round: Vec<i64> = powers
+            .flat_map(|power| [power, -power])
+            .chain((low < 0).then_some(0))
+            .collect();
         round.retain(|number| (low..=high).contains(number));
         if round.is_empty() {
             return self.draw(Bias::Any, low, high.abs_diff(low));
@@ -100,12 +109,16 @@ impl Dice {
     /// a common one on the same share of the cells.
     pub fn map_like(&mut self, cells: u64, counts: &[u64]) -> Vec<u32> {
         let is_rare = |mark: usize| mark > 0 && counts[mark] <= RARE;
-        let common: Vec<u64> = (0..counts.len()).map(|mark| if is_rare(mark) { 0 } else { counts[mark] }).collect();
+        let common: Vec<u64> = (0..counts.len())
+            .map(|mark| if is_rare(mark) { 0 } else { counts[mark] })
+            .collect();
         let total: u64 = common.iter().sum();
         let mut draw = || {
             let mut left = self.up_to(total.saturating_sub(1));
-            common.iter().position(|&count| left.checked_sub(count).map(|rest| left = rest).is_none()).unwrap_or(0)
-                as u32
+            common
+                .iter()
+                .position(|&count| left.checked_sub(count).map(|rest| left = rest).is_none())
+                .unwrap_or(0) as u32
         };
         let mut map: Vec<u32> = (0..cells).map(|_| draw()).collect();
         for mark in (0..counts.len()).filter(|&mark| is_rare(mark)) {
@@ -130,9 +143,22 @@ impl Dice {
         // Lone marks go on last, so that a map that must have exactly one of something can come up.
         let mut lone = Vec::new();
         for mark in others {
-            match *self.among(&[(0, 0), (0, 1), (0, 1), (0, 3), (5, 0), (15, 0), (30, 0), (50, 0), (85, 0)]) {
+            match *self.among(&[
+                (0, 0),
+                (0, 1),
+                (0, 1),
+                (0, 3),
+                (5, 0),
+                (15, 0),
+                (30, 0),
+                (50, 0),
+                (85, 0),
+            ]) {
                 (0, count) => lone.extend(std::iter::repeat_n(mark, count)),
-                (percent, _) => cells.iter_mut().filter(|_| self.up_to(99) < percent).for_each(|cell| *cell = mark),
+                (percent, _) => cells
+                    .iter_mut()
+                    .filter(|_| self.up_to(99) < percent)
+                    .for_each(|cell| *cell = mark),
             }
         }
         for mark in lone {

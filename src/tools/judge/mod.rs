@@ -56,7 +56,10 @@ pub struct Refusal {
 impl From<Diagnostic> for Refusal {
     /// For an error that points into no source.
     fn from(error: Diagnostic) -> Self {
-        Self { diagnostics: vec![error], sources: Sources::default() }
+        Self {
+            diagnostics: vec![error],
+            sources: Sources::default(),
+        }
     }
 }
 
@@ -68,15 +71,25 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// Refuses a scene that has errors, reads nothing, or reads a number without a range.
     pub fn new(scene: &'a Lowered, options: &'a eval::Options<'a>) -> Result<Self, Refusal> {
-        let diagnostics = if scene.errors.is_empty() { ranges::faults(scene) } else { scene.errors.clone() };
+        let diagnostics = if scene.errors.is_empty() {
+            ranges::faults(scene)
+        } else {
+            scene.errors.clone()
+        };
         if !diagnostics.is_empty() {
-            return Err(Refusal { diagnostics, sources: scene.sources.clone() });
+            return Err(Refusal {
+                diagnostics,
+                sources: scene.sources.clone(),
+            });
         }
         Ok(Self { scene, options })
     }
 
     fn options(&self, work_limit: Option<u64>) -> eval::Options<'a> {
-        eval::Options { work_limit, ..*self.options }
+        eval::Options {
+            work_limit,
+            ..*self.options
+        }
     }
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
@@ -87,17 +100,38 @@ impl<'a> Judge<'a> {
         picker: Option<&mut Picker>,
         work_limit: Option<u64>,
     ) -> (Draft, Outcome, Option<Remark>) {
-        let (author, mut transcript) = (RefCell::new(Author::new(kept, picker)), Transcript::default());
+        let (author, mut transcript) = (
+            RefCell::new(Author::new(kept, picker)),
+            Transcript::default(),
+        );
         let (mut input, options) = (GeneratedInput::new(&author), self.options(work_limit));
-        let outcome = eval::run_with_hooks(self.scene, &options, &mut input, &mut transcript, &Redraw(&author));
-        (author.into_inner().finish(), outcome, transcript.range_warning)
+        let outcome = eval::run_with_hooks(
+            self.scene,
+            &options,
+            &mut input,
+            &mut transcript,
+            &Redraw(&author),
+        );
+        (
+            author.into_inner().finish(),
+            outcome,
+            transcript.range_warning,
+        )
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.
     fn answer(&self, input: &str, work_limit: Option<u64>) -> (Transcript, Outcome) {
-        let mut transcript = Transcript { output: Some(String::new()), ..Transcript::default() };
+        let mut transcript = Transcript {
+            output: Some(String::new()),
+            ..Transcript::default()
+        };
         let mut input = TextInput::of("<made-up input>", input.to_owned());
-        let outcome = eval::run(self.scene, &self.options(work_limit), &mut input, &mut transcript);
+        let outcome = eval::run(
+            self.scene,
+            &self.options(work_limit),
+            &mut input,
+            &mut transcript,
+        );
         (transcript, outcome)
     }
 
@@ -107,9 +141,21 @@ impl<'a> Judge<'a> {
             return Err(draft);
         }
         match self.answer(&draft.text, self.options.work_limit) {
-            (Transcript { output: Some(output), fault: None, warnings, .. }, Outcome { work, .. }) => {
-                Ok(Case { input: draft.text, output, remarks: warnings, steps: draft.steps, work })
-            }
+            (
+                Transcript {
+                    output: Some(output),
+                    fault: None,
+                    warnings,
+                    ..
+                },
+                Outcome { work, .. },
+            ) => Ok(Case {
+                input: draft.text,
+                output,
+                remarks: warnings,
+                steps: draft.steps,
+                work,
+            }),
             _ => Err(draft),
         }
     }

@@ -106,7 +106,10 @@ impl Picker {
     /// A picker for sizes at which chance alone found no valid input. It draws maps like the one whose `marks` are
     /// counted here, avoids the items of earlier turns, and soon gives up on a turn.
     pub fn guided(seed: u64, marks: Vec<u64>) -> Self {
-        Self { guide: Some(marks), ..Self::new(seed) }
+        Self {
+            guide: Some(marks),
+            ..Self::new(seed)
+        }
     }
 
     /// Readies it for another run of the scene.
@@ -128,8 +131,17 @@ impl Picker {
     }
 
     pub fn enter_loop(&mut self, reads_sizes: bool) {
-        let echoes = if reads_sizes { 0 } else { *self.dice.among(&[0, 0, 2, 6]) };
-        self.loops.push(Loop { reads_sizes, echoes, sites: Vec::new(), next_site: 0 });
+        let echoes = if reads_sizes {
+            0
+        } else {
+            *self.dice.among(&[0, 0, 2, 6])
+        };
+        self.loops.push(Loop {
+            reads_sizes,
+            echoes,
+            sites: Vec::new(),
+            next_site: 0,
+        });
     }
 
     pub fn leave_loop(&mut self) {
@@ -137,56 +149,99 @@ impl Picker {
     }
 
     pub fn enter_turn(&mut self) {
-        let Some(current) = self.loops.last_mut() else { return };
+        let Some(current) = self.loops.last_mut() else {
+            return;
+        };
         current.next_site = 0;
         let is_echo = self.dice.up_to(7) < current.echoes && !self.remembered.is_empty();
-        self.echoed = if is_echo { self.dice.among(&self.remembered).clone() } else { Numbers::new() };
+        self.echoed = if is_echo {
+            self.dice.among(&self.remembered).clone()
+        } else {
+            Numbers::new()
+        };
         self.numbers.clear();
     }
 
     pub fn leave_turn(&mut self) {
-        for site in self.loops.last_mut().into_iter().flat_map(|current| &mut current.sites) {
+        for site in self
+            .loops
+            .last_mut()
+            .into_iter()
+            .flat_map(|current| &mut current.sites)
+        {
             site.used.extend(site.drawn.take());
         }
         self.stretch = Stretch::default();
         let numbers = std::mem::take(&mut self.numbers);
         match self.remembered.len() {
             _ if numbers.is_empty() => {}
-            REMEMBERED_TURNS => self.remembered[self.dice.up_to(REMEMBERED_TURNS as u64 - 1) as usize] = numbers,
+            REMEMBERED_TURNS => {
+                self.remembered[self.dice.up_to(REMEMBERED_TURNS as u64 - 1) as usize] = numbers
+            }
             _ => self.remembered.push(numbers),
         }
     }
 
     pub fn checkpoint(&mut self) {
         let first_site = self.loops.last().map_or(0, |current| current.next_site);
-        self.stretch = Stretch { first_site, first_number: self.numbers.len(), ways: 1, ..Stretch::default() };
+        self.stretch = Stretch {
+            first_site,
+            first_number: self.numbers.len(),
+            ways: 1,
+            ..Stretch::default()
+        };
     }
 
     /// Goes back to the checkpoint. False once `most` draws have been made, or there seems to be no other to make.
     pub fn redraw(&mut self, most: u64) -> bool {
-        let (Some(current), stretch) = (self.loops.last_mut(), &mut self.stretch) else { return false };
+        let (Some(current), stretch) = (self.loops.last_mut(), &mut self.stretch) else {
+            return false;
+        };
         stretch.redraws += 1;
         // A range may depend on the values before it, so that some draws have more ways than others.
-        stretch.most_ways = stretch.most_ways.max(std::mem::replace(&mut stretch.ways, 1));
+        stretch.most_ways = stretch
+            .most_ways
+            .max(std::mem::replace(&mut stretch.ways, 1));
         current.next_site = stretch.first_site;
         self.numbers.truncate(stretch.first_number);
-        if let Some(site) = current.sites.get_mut(stretch.first_site).filter(|_| stretch.redraws > RANDOM_REDRAWS) {
+        if let Some(site) = current
+            .sites
+            .get_mut(stretch.first_site)
+            .filter(|_| stretch.redraws > RANDOM_REDRAWS)
+        {
             site.walk += 1;
             stretch.walk = Some(u128::from(site.walk) * STRIDE);
         }
-        let most = if self.guide.is_some() { most.min(GUIDED_REDRAWS) } else { most };
+        let most = if self.guide.is_some() {
+            most.min(GUIDED_REDRAWS)
+        } else {
+            most
+        };
         stretch.redraws <= most.min(stretch.most_ways.saturating_mul(2)) + RANDOM_REDRAWS
     }
 
     /// The bias of the next item in this turn.
     fn next_site(&mut self) -> Bias {
-        let Some(current) = self.loops.last_mut() else { return Bias::Any };
+        let Some(current) = self.loops.last_mut() else {
+            return Bias::Any;
+        };
         if current.next_site == current.sites.len() {
             use Bias::{Any, Edges, Fixed, NearHigh, Scaled, Small};
             let fixed = Fixed(self.dice.up_to(u64::MAX));
-            let own = *self.dice.among(&[Any, Any, Any, Any, Any, Edges, Edges, Small, NearHigh, Scaled, fixed]);
-            let bias = current.sites.last().filter(|_| self.dice.one_in(2)).map_or(own, |before| before.bias);
-            current.sites.push(Site { bias, walk: self.dice.up_to(1 << 62), used: FxHashSet::default(), drawn: None });
+            let own = *self.dice.among(&[
+                Any, Any, Any, Any, Any, Edges, Edges, Small, NearHigh, Scaled, fixed,
+            ]);
+            let bias = current
+                .sites
+                .last()
+                .filter(|_| self.dice.one_in(2))
+                .map_or(own, |before| before.bias);
+            current.sites.push(Site {
+                bias,
+                walk: self.dice.up_to(1 << 62),
+                used: FxHashSet::default(),
+                drawn: None,
+            });
         }
         current.next_site += 1;
         current.sites[current.next_site - 1].bias
@@ -197,7 +252,9 @@ impl Picker {
         *self.dice.among::<Bias>(match self.style {
             Style::Smallest => &[Low],
             Style::Small => &[Small],
-            Style::Mixed => &[Low, Small, Scaled, Scaled, Any, Round, Round, NearHigh, High, High],
+            Style::Mixed => &[
+                Low, Small, Scaled, Scaled, Any, Round, Round, NearHigh, High, High,
+            ],
             Style::Extremes => &[Low, High],
             Style::Largest(0) => &[High],
             Style::Largest(_) => &[High, NearHigh],
@@ -207,10 +264,22 @@ impl Picker {
     fn pick(&mut self, bias: Bias, low: i64, span: u64) -> i64 {
         self.stretch.ways = self.stretch.ways.saturating_mul(span.saturating_add(1));
         let Some(digits) = &mut self.stretch.walk else {
-            return self.dice.draw(if self.stretch.redraws == 0 { bias } else { Bias::Any }, low, span);
+            return self.dice.draw(
+                if self.stretch.redraws == 0 {
+                    bias
+                } else {
+                    Bias::Any
+                },
+                low,
+                span,
+            );
         };
         let base = u128::from(span) + 1;
-        let digit = if *digits < base { self.dice.up_to(span) } else { (*digits % base) as u64 };
+        let digit = if *digits < base {
+            self.dice.up_to(span)
+        } else {
+            (*digits % base) as u64
+        };
         *digits /= base;
         low.wrapping_add_unsigned(digit)
     }
@@ -218,7 +287,11 @@ impl Picker {
     pub fn size(&mut self, low: i64, high: i64) -> i64 {
         let span = high.abs_diff(low);
         let bias = self.size_bias();
-        let halvings = if let Style::Largest(failures) = self.style { self.dice.up_to(failures / 2) } else { 0 };
+        let halvings = if let Style::Largest(failures) = self.style {
+            self.dice.up_to(failures / 2)
+        } else {
+            0
+        };
         let size = self.pick(bias, low, span.min(all_ones(self.size_bits)) >> halvings);
         self.drawn_bits = self.drawn_bits.max(bits(size.abs_diff(low)));
         size
@@ -233,9 +306,16 @@ impl Picker {
             return number;
         }
         let number = self.pick(bias, low, span);
-        let echo = self.echoed.get(self.numbers.len()).filter(|_| self.stretch.redraws == 0);
-        let echo = echo.map(|echo| echo.saturating_add(*self.dice.among(&[0, 0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3])));
-        let number = echo.filter(|echo| (low..=high).contains(echo)).unwrap_or(number);
+        let echo = self
+            .echoed
+            .get(self.numbers.len())
+            .filter(|_| self.stretch.redraws == 0);
+        let echo = echo.map(|echo| {
+            echo.saturating_add(*self.dice.among(&[0, 0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3]))
+        });
+        let number = echo
+            .filter(|echo| (low..=high).contains(echo))
+            .unwrap_or(number);
         self.numbers.push(number);
         number
     }

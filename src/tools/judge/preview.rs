@@ -16,10 +16,21 @@ const WINDOW: [u32; 3] = [3, 20, 20];
 impl Judge<'_> {
     /// The board as it stood for the answer that differs, since an input may hold several; or else the last board.
     pub fn board(&self, case: &Case, difference: Option<&Difference>) -> Option<String> {
-        let byte = difference.and_then(|difference| difference.expected.as_ref()).map(|expected| expected.start);
-        let preview = Preview { bytes_to_go: byte.unwrap_or(usize::MAX).into(), ..Preview::default() };
+        let byte = difference
+            .and_then(|difference| difference.expected.as_ref())
+            .map(|expected| expected.start);
+        let preview = Preview {
+            bytes_to_go: byte.unwrap_or(usize::MAX).into(),
+            ..Preview::default()
+        };
         let mut input = TextInput::of("", case.input.clone());
-        eval::run_with_hooks(self.scene, self.options, &mut input, &mut &preview, &preview);
+        eval::run_with_hooks(
+            self.scene,
+            self.options,
+            &mut input,
+            &mut &preview,
+            &preview,
+        );
         preview.text.into_inner()
     }
 }
@@ -35,7 +46,9 @@ struct Preview {
 
 impl Sink for &Preview {
     fn event(&mut self, event: Event, _: &Sources) -> ControlFlow<()> {
-        let Event::Answer(answer) = event else { return ControlFlow::Continue(()) };
+        let Event::Answer(answer) = event else {
+            return ControlFlow::Continue(());
+        };
         let Some(left) = self.bytes_to_go.get().checked_sub(answer.text.len() + 1) else {
             self.cell.set(answer.cell);
             return ControlFlow::Break(());
@@ -59,13 +72,30 @@ impl Hooks for Preview {
 fn draw(machine: &mut Machine, cell: Option<Coordinates>) -> Option<String> {
     let frame = Some(machine.state.stage.frame).filter(|frame| frame.dimensions > 0)?;
     let marked = cell.and_then(|cell| frame.cell(cell));
-    let centre = marked.or_else(|| Some(machine.state.stage.board.pieces().next()?.cell)).unwrap_or_default();
-    let area = [LAYER, ROW, COLUMN].into_iter().fold(frame.area(), |area, axis| {
-        let length = if axis == LAYER && marked.is_some() { 1 } else { WINDOW[axis].min(frame.size[axis]) };
-        let first = centre[axis].saturating_sub(length / 2).min(frame.size[axis] - length);
-        area.with_range(axis, first..first + length)
-    });
-    let text = machine.view(View::Board, area).ok()?.with_brackets(marked.as_slice());
+    let centre = marked
+        .or_else(|| Some(machine.state.stage.board.pieces().next()?.cell))
+        .unwrap_or_default();
+    let area = [LAYER, ROW, COLUMN]
+        .into_iter()
+        .fold(frame.area(), |area, axis| {
+            let length = if axis == LAYER && marked.is_some() {
+                1
+            } else {
+                WINDOW[axis].min(frame.size[axis])
+            };
+            let first = centre[axis]
+                .saturating_sub(length / 2)
+                .min(frame.size[axis] - length);
+            area.with_range(axis, first..first + length)
+        });
+    let text = machine
+        .view(View::Board, area)
+        .ok()?
+        .with_brackets(marked.as_slice());
     let [first, last] = frame.corners();
-    Some(if area == frame.area() { text } else { format!("{text}\n(a part; the board runs from {first} to {last})") })
+    Some(if area == frame.area() {
+        text
+    } else {
+        format!("{text}\n(a part; the board runs from {first} to {last})")
+    })
 }

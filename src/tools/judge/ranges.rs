@@ -9,10 +9,16 @@ const MOST_SHOWN: usize = 20;
 pub fn faults(scene: &Lowered) -> Vec<Diagnostic> {
     if scene.program.first_read.is_none() {
         let error = Diagnostic::error("this scene has no `read`, so there is no input to make");
-        return vec![error.help("read the problem's values with their ranges, as in `read $n in 1..100`")];
+        return vec![
+            error.help("read the problem's values with their ranges, as in `read $n in 1..100`"),
+        ];
     }
     let mut faults = Vec::new();
-    find_missing_ranges(&mut scene.program.statements.iter(), &scene.sources, &mut faults);
+    find_missing_ranges(
+        &mut scene.program.statements.iter(),
+        &scene.sources,
+        &mut faults,
+    );
     faults
 }
 
@@ -39,15 +45,25 @@ fn find_missing_ranges(
 /// One error for all the numbers of a `read`.
 fn missing_ranges(readings: &[Reading], sources: &Sources) -> Option<Diagnostic> {
     let mut spans = readings.iter().filter_map(|reading| match reading {
-        Reading::Number { span, range: None, .. } => Some(*span),
+        Reading::Number {
+            span, range: None, ..
+        } => Some(*span),
         _ => None,
     });
     let first = spans.next()?;
     let name = clip(sources.text(first));
-    let error = Diagnostic::error(format!("`{name}` is read without a range, so no value can be made up for it"))
-        .label(first, "this needs a range")
-        .help(format!("give its lowest and highest value, as in `read {name} in 1..100`; either may be a variable"));
-    Some(spans.take(MOST_SHOWN).fold(error, |error, span| error.label(span, "so does this")))
+    let error = Diagnostic::error(format!(
+        "`{name}` is read without a range, so no value can be made up for it"
+    ))
+    .label(first, "this needs a range")
+    .help(format!(
+        "give its lowest and highest value, as in `read {name} in 1..100`; either may be a variable"
+    ));
+    Some(
+        spans
+            .take(MOST_SHOWN)
+            .fold(error, |error, span| error.label(span, "so does this")),
+    )
 }
 
 fn missing_kinds(readings: &[Reading]) -> Option<Diagnostic> {
@@ -55,6 +71,7 @@ fn missing_kinds(readings: &[Reading]) -> Option<Diagnostic> {
         Reading::Kind { span, kinds, .. } if kinds.is_empty() => Some(*span),
         _ => None,
     })?;
-    let error = Diagnostic::error("there is no kind to choose from").label(span, "no kind is declared above this");
+    let error = Diagnostic::error("there is no kind to choose from")
+        .label(span, "no kind is declared above this");
     Some(error.help("declare the kinds first, or `use` a pack"))
 }

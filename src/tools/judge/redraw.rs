@@ -17,8 +17,10 @@ fn needs_sizes(Statement { action, .. }: &Statement) -> bool {
     match matches!(action, Action::Loop(_)) {
         true => action.reads(),
         false => {
-            matches!(action, Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_))
-                || action.inner().any(needs_sizes)
+            matches!(
+                action,
+                Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_)
+            ) || action.inner().any(needs_sizes)
         }
     }
 }
@@ -63,7 +65,9 @@ impl Hooks for Redraw<'_, '_> {
     fn enter_loop(&self, turns: u64, body: &[Statement]) -> bool {
         let is_generated = body.iter().any(|statement| statement.action.reads());
         if is_generated {
-            self.0.borrow_mut().enter_loop(turns, body.iter().any(needs_sizes));
+            self.0
+                .borrow_mut()
+                .enter_loop(turns, body.iter().any(needs_sizes));
         }
         is_generated
     }
@@ -81,10 +85,21 @@ impl Hooks for Redraw<'_, '_> {
             return machine.body(body);
         }
         while !body.is_empty() {
-            let reading = body.iter().take_while(|statement| is_read(statement)).count();
-            let length = reading + body[reading..].iter().take_while(|statement| can_be_undone(statement)).count();
+            let reading = body
+                .iter()
+                .take_while(|statement| is_read(statement))
+                .count();
+            let length = reading
+                + body[reading..]
+                    .iter()
+                    .take_while(|statement| can_be_undone(statement))
+                    .count();
             let (stretch, rest) = body.split_at(length.max(1));
-            if reading > 0 { self.until_it_holds(machine, stretch) } else { machine.body(stretch) }?;
+            if reading > 0 {
+                self.until_it_holds(machine, stretch)
+            } else {
+                machine.body(stretch)
+            }?;
             body = rest;
         }
         Ok(())
@@ -110,13 +125,18 @@ impl Redraw<'_, '_> {
             if ended.is_ok() && self.0.borrow().has_written_last_words() {
                 ended = Err(Stop::Abandoned);
             }
-            if !matches!(ended, Err(Stop::Error(_) | Stop::Abandoned)) || !self.0.borrow_mut().redraw() {
+            if !matches!(ended, Err(Stop::Error(_) | Stop::Abandoned))
+                || !self.0.borrow_mut().redraw()
+            {
                 machine.state.release(snapshot);
                 self.0.borrow_mut().drop_checkpoint();
                 return ended;
             }
             if let Err(Stop::Error(error)) = &ended {
-                machine.reporter.sink.taken_back(error, &machine.reporter.sources);
+                machine
+                    .reporter
+                    .sink
+                    .taken_back(error, &machine.reporter.sources);
             }
             machine.state.restore(snapshot)?;
             machine.reporter.outcome = outcome;

@@ -22,29 +22,47 @@ const GUIDED_ATTEMPTS: u64 = 6;
 impl Judge<'_> {
     /// The same seed always gives the same case.
     pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
-        let (mut picker, mut kept, mut work_limit) = (Picker::new(seed), Vec::new(), self.options.work_limit);
+        let (mut picker, mut kept, mut work_limit) =
+            (Picker::new(seed), Vec::new(), self.options.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
         let (mut range_warning, mut was_too_large) = (None, false);
         while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
             self.options.monitor.tick();
             picker.restart();
-            let (draft, outcome, own_range_warning) = self.draft(&kept, Some(&mut picker), work_limit);
+            let (draft, outcome, own_range_warning) =
+                self.draft(&kept, Some(&mut picker), work_limit);
             range_warning = range_warning.or(own_range_warning);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(small) => {
-                    let large = (lowerings > 0 && !was_too_large).then(|| self.guided(seed, &small)).flatten();
-                    let warning = (lowerings > 0 && large.is_none()).then(|| lowered(was_too_large));
+                    let large = (lowerings > 0 && !was_too_large)
+                        .then(|| self.guided(seed, &small))
+                        .flatten();
+                    let warning =
+                        (lowerings > 0 && large.is_none()).then(|| lowered(was_too_large));
                     let mut case = large.unwrap_or(small);
-                    case.remarks.extend(range_warning.into_iter().chain(warning));
+                    case.remarks
+                        .extend(range_warning.into_iter().chain(warning));
                     return Ok(case);
                 }
                 Err(draft) => draft,
             };
             attempts += 1;
-            waste = waste.saturating_add(outcome.work).saturating_add(draft.work);
+            waste = waste
+                .saturating_add(outcome.work)
+                .saturating_add(draft.work);
             // A scene that passes the limit whatever its input must not do so at full length every time.
-            work_limit = work_limit.map(|limit| if outcome.work > limit / 4 { limit / 2 } else { limit });
-            if !draft.is_too_large && shortest.as_ref().is_none_or(|text| draft.text.len() < text.len()) {
+            work_limit = work_limit.map(|limit| {
+                if outcome.work > limit / 4 {
+                    limit / 2
+                } else {
+                    limit
+                }
+            });
+            if !draft.is_too_large
+                && shortest
+                    .as_ref()
+                    .is_none_or(|text| draft.text.len() < text.len())
+            {
                 shortest = Some(std::mem::take(&mut draft.text));
             }
             kept = if attempts <= PATIENT_ATTEMPTS && cut_loop_short(&mut draft) {
@@ -63,7 +81,11 @@ impl Judge<'_> {
 
     /// Tries the sizes of the seed again, guided by a valid input whose sizes had to be lowered.
     fn guided(&self, seed: u64, small: &Case) -> Option<Case> {
-        let (mut picker, mut kept, mut waste) = (Picker::guided(seed, mark_counts(&small.steps)), Vec::new(), 0u64);
+        let (mut picker, mut kept, mut waste) = (
+            Picker::guided(seed, mark_counts(&small.steps)),
+            Vec::new(),
+            0u64,
+        );
         for _ in 0..GUIDED_ATTEMPTS {
             picker.restart();
             let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.options.work_limit);
@@ -75,15 +97,26 @@ impl Judge<'_> {
             if outcome.errors > 0 && draft.stuck.is_none() || waste > 8 * WASTE {
                 return None;
             }
-            kept = if cut_loop_short(&mut draft) { draft.steps } else { Vec::new() };
+            kept = if cut_loop_short(&mut draft) {
+                draft.steps
+            } else {
+                Vec::new()
+            };
         }
         None
     }
 
     fn refusal(&self, attempts: u64, shortest: Option<String>, work_limit: Option<u64>) -> Refusal {
-        let error = Diagnostic::error(format!("no valid input was found in {} tries", grouped(attempts)));
-        let Some(mut refusal) = shortest.and_then(|text| self.answer(&text, work_limit).0.fault) else {
-            let help = format!("each would pass the limit of {} values in an input", grouped(MOST_VALUES));
+        let error = Diagnostic::error(format!(
+            "no valid input was found in {} tries",
+            grouped(attempts)
+        ));
+        let Some(mut refusal) = shortest.and_then(|text| self.answer(&text, work_limit).0.fault)
+        else {
+            let help = format!(
+                "each would pass the limit of {} values in an input",
+                grouped(MOST_VALUES)
+            );
             return error.help(help).into();
         };
         let help = "the shortest failed as shown above; if valid inputs are rare, say more in the ranges of `read`";
@@ -94,21 +127,39 @@ impl Judge<'_> {
 
 fn lowered(was_too_large: bool) -> Remark {
     let reason = if was_too_large {
-        format!("they pass the limit of {} values in an input", grouped(MOST_VALUES))
+        format!(
+            "they pass the limit of {} values in an input",
+            grouped(MOST_VALUES)
+        )
     } else {
         "they fail, or pass a limit of the language".into()
     };
-    let warning = Diagnostic::warning(format!("large sizes were lowered, perhaps by far, since {reason}"))
-        .help("for tests as large as can be, lower the ranges of `read` until this warning goes");
-    Remark { warning, sources: Sources::default() }
+    let warning = Diagnostic::warning(format!(
+        "large sizes were lowered, perhaps by far, since {reason}"
+    ))
+    .help("for tests as large as can be, lower the ranges of `read` until this warning goes");
+    Remark {
+        warning,
+        sources: Sources::default(),
+    }
 }
 
 /// Lowers the count of a loop that got stuck to the turns that it managed, which leaves a board as full as it gets.
 fn cut_loop_short(draft: &mut Draft) -> bool {
-    let Some(stuck) = draft.stuck else { return false };
+    let Some(stuck) = draft.stuck else {
+        return false;
+    };
     let (turns, done) = (stuck.turns as i64, stuck.done as i64);
-    let count = in_scope(&draft.steps, stuck.start).find(|(_, count)| count.value == turns && count.simplest <= done);
-    count.map(|(at, count)| draft.steps[at] = Step::Choice(Choice { value: done, ..count })).is_some()
+    let count = in_scope(&draft.steps, stuck.start)
+        .find(|(_, count)| count.value == turns && count.simplest <= done);
+    count
+        .map(|(at, count)| {
+            draft.steps[at] = Step::Choice(Choice {
+                value: done,
+                ..count
+            })
+        })
+        .is_some()
 }
 
 fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<Step> {
@@ -132,9 +183,18 @@ mod tests {
     fn guided_input(text: &str) -> String {
         let files = &Memory::default();
         let (source, _) = load::source("test.scene", Ok(text.into())).unwrap();
-        let options = lower::Options { files, settings: &[], is_limited: true, tick: &|| () };
+        let options = lower::Options {
+            files,
+            settings: &[],
+            is_limited: true,
+            tick: &|| (),
+        };
         let scene = lower::lower(source, None, &options);
-        let options = eval::Options { files, monitor: &(), work_limit: None };
+        let options = eval::Options {
+            files,
+            monitor: &(),
+            work_limit: None,
+        };
         let judge = Judge::new(&scene, &options).ok().unwrap();
         let small = judge.generate(2).ok().unwrap();
         let large = judge.guided(5, &small).unwrap();

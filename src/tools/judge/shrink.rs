@@ -24,19 +24,33 @@ pub trait Trial {
 }
 
 pub fn shrink(judge: &Judge, case: Case, trial: &mut dyn Trial) -> Case {
-    let mut shrinker = Shrinker { judge, trial, best: case, tried: FxHashSet::default() };
+    let mut shrinker = Shrinker {
+        judge,
+        trial,
+        best: case,
+        tried: FxHashSet::default(),
+    };
     let _ = shrinker.run();
     shrinker.best
 }
 
 /// Fewer steps are simpler, and then values nearer to 0.
 fn complexity(steps: &[Step]) -> (usize, u128) {
-    (steps.len(), steps.iter().filter_map(Step::choice).map(|choice| u128::from(choice.value.unsigned_abs())).sum())
+    (
+        steps.len(),
+        steps
+            .iter()
+            .filter_map(Step::choice)
+            .map(|choice| u128::from(choice.value.unsigned_abs()))
+            .sum(),
+    )
 }
 
 /// The lengths of the pieces to cut `length` into: all of it, then halves and so on, down to about `parts` pieces.
 fn halvings(length: usize, parts: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(length), move |&piece| (piece > (length / parts).max(1)).then(|| piece.div_ceil(2)))
+    std::iter::successors(Some(length), move |&piece| {
+        (piece > (length / parts).max(1)).then(|| piece.div_ceil(2))
+    })
 }
 
 /// What can be taken out of a loop or a map.
@@ -57,7 +71,10 @@ impl Slices {
     fn without(self, steps: &[Step], turns: &[Range<usize>], gone: Range<usize>) -> Vec<Step> {
         let gaps: Vec<Range<usize>> = match self {
             Self::Turns => turns[gone].to_vec(),
-            Self::Columns => turns.iter().map(|row| row.start + 1 + gone.start..row.start + 1 + gone.end).collect(),
+            Self::Columns => turns
+                .iter()
+                .map(|row| row.start + 1 + gone.start..row.start + 1 + gone.end)
+                .collect(),
         };
         let (mut left, mut from) = (Vec::with_capacity(steps.len()), 0);
         for gap in gaps {
@@ -100,30 +117,62 @@ impl Shrinker<'_> {
     }
 
     fn go_on(&self) -> ControlFlow<()> {
-        if self.trial.is_over() { Break(()) } else { Continue(()) }
+        if self.trial.is_over() {
+            Break(())
+        } else {
+            Continue(())
+        }
     }
 
     /// Takes the input that these steps give, if it is valid, simpler and still fails.
     fn offer(&mut self, steps: &[Step]) -> ControlFlow<(), bool> {
         self.go_on()?;
-        let enough = self.best.work.saturating_mul(2).saturating_add(self.judge.scene.work + SPARE_WORK);
-        let (draft, outcome, _) =
-            self.judge.draft(steps, None, self.judge.options.work_limit.map(|limit| limit.min(enough)));
+        let enough = self
+            .best
+            .work
+            .saturating_mul(2)
+            .saturating_add(self.judge.scene.work + SPARE_WORK);
+        let (draft, outcome, _) = self.judge.draft(
+            steps,
+            None,
+            self.judge.options.work_limit.map(|limit| limit.min(enough)),
+        );
         let is_promising = complexity(&draft.steps) < complexity(&self.best.steps)
             && self.tried.insert(FxBuildHasher.hash_one(&draft.text));
-        let case = is_promising.then(|| self.judge.confirm(draft, outcome).ok()).flatten();
-        Continue(case.filter(|case| self.trial.fails(case)).map(|case| self.best = case).is_some())
+        let case = is_promising
+            .then(|| self.judge.confirm(draft, outcome).ok())
+            .flatten();
+        Continue(
+            case.filter(|case| self.trial.fails(case))
+                .map(|case| self.best = case)
+                .is_some(),
+        )
     }
 
-    fn offer_lowered(&mut self, places: impl IntoIterator<Item = usize>, by: u64) -> ControlFlow<(), bool> {
+    fn offer_lowered(
+        &mut self,
+        places: impl IntoIterator<Item = usize>,
+        by: u64,
+    ) -> ControlFlow<(), bool> {
         let mut steps = self.best.steps.clone();
-        places.into_iter().for_each(|at| steps.get_mut(at).into_iter().for_each(|step| step.lower(by)));
+        places.into_iter().for_each(|at| {
+            steps
+                .get_mut(at)
+                .into_iter()
+                .for_each(|step| step.lower(by))
+        });
         self.offer(&steps)
     }
 
     /// How far all of these values can be lowered.
     fn room(&self, places: &[usize]) -> u64 {
-        let distance = |&at: &usize| self.best.steps.get(at).and_then(Step::choice).map_or(0, Choice::distance);
+        let distance = |&at: &usize| {
+            self.best
+                .steps
+                .get(at)
+                .and_then(Step::choice)
+                .map_or(0, Choice::distance)
+        };
         places.iter().map(distance).min().unwrap_or(0)
     }
 
@@ -138,7 +187,11 @@ impl Shrinker<'_> {
         let mut by = room / 2;
         while by > 0 && self.room(places) > 0 {
             let is_taken = self.offer_lowered(places.iter().copied(), by)?;
-            by = if is_taken { by.min(self.room(places) / 2) } else { by / 2 };
+            by = if is_taken {
+                by.min(self.room(places) / 2)
+            } else {
+                by / 2
+            };
         }
         Continue(())
     }
@@ -147,7 +200,9 @@ impl Shrinker<'_> {
     fn lower_outermost(&mut self) -> ControlFlow<()> {
         for number in 0.. {
             let outermost: Vec<_> = in_scope(&self.best.steps, self.best.steps.len()).collect();
-            let Some(&(at, _)) = outermost.iter().rev().nth(number) else { break };
+            let Some(&(at, _)) = outermost.iter().rev().nth(number) else {
+                break;
+            };
             self.lower(&[at])?;
         }
         Continue(())
@@ -160,13 +215,16 @@ impl Shrinker<'_> {
                 Some(Step::Map) => &[Slices::Turns, Slices::Columns],
                 _ => &[],
             };
-            ways.iter().try_for_each(|&slices| self.drop_from(at, slices, parts))?;
+            ways.iter()
+                .try_for_each(|&slices| self.drop_from(at, slices, parts))?;
         }
         Continue(())
     }
 
     fn drop_from(&mut self, at: usize, slices: Slices, parts: usize) -> ControlFlow<()> {
-        for piece in halvings(slices.count(&turns(&self.best.steps, at)), parts).filter(|&piece| piece > 0) {
+        for piece in
+            halvings(slices.count(&turns(&self.best.steps, at)), parts).filter(|&piece| piece > 0)
+        {
             let mut first = 0;
             while let Some(is_taken) = self.offer_without(at, slices, first..first + piece)? {
                 first += if is_taken { 0 } else { piece };
@@ -176,12 +234,24 @@ impl Shrinker<'_> {
     }
 
     /// Takes slices out, and as many off the value that counts them. `None` if there are no such slices.
-    fn offer_without(&mut self, at: usize, slices: Slices, gone: Range<usize>) -> ControlFlow<(), Option<bool>> {
+    fn offer_without(
+        &mut self,
+        at: usize,
+        slices: Slices,
+        gone: Range<usize>,
+    ) -> ControlFlow<(), Option<bool>> {
         self.go_on()?;
         let steps = &self.best.steps;
         // A count that also steers an earlier loop moves this one when it is lowered.
-        let is_there = matches!((steps.get(at), slices), (Some(Step::Map), _) | (Some(Step::Loop), Slices::Turns));
-        let turns = if is_there { turns(steps, at) } else { Vec::new() };
+        let is_there = matches!(
+            (steps.get(at), slices),
+            (Some(Step::Map), _) | (Some(Step::Loop), Slices::Turns)
+        );
+        let turns = if is_there {
+            turns(steps, at)
+        } else {
+            Vec::new()
+        };
         let count = slices.count(&turns);
         let gone = gone.start..gone.end.min(count);
         if gone.is_empty() {
@@ -191,8 +261,12 @@ impl Shrinker<'_> {
         let misfit = |choice: &Choice| choice.value.abs_diff(count as i64);
         let mut counts: Vec<_> = in_scope(steps, at).collect();
         counts.sort_by_key(|(_, choice)| misfit(choice));
-        let is_exact = counts.first().is_some_and(|(_, choice)| misfit(choice) == 0);
-        counts.retain(|(_, choice)| (!is_exact || misfit(choice) == 0) && choice.distance() >= gone.len() as u64);
+        let is_exact = counts
+            .first()
+            .is_some_and(|(_, choice)| misfit(choice) == 0);
+        counts.retain(|(_, choice)| {
+            (!is_exact || misfit(choice) == 0) && choice.distance() >= gone.len() as u64
+        });
         let left = slices.without(steps, &turns, gone.clone());
         for (place, _) in counts.into_iter().take(LIKELY_COUNTS) {
             let mut steps = left.clone();
@@ -219,14 +293,20 @@ impl Shrinker<'_> {
     /// Moves values that matter only in how they lie to each other, such as a piece and the cell asked about.
     fn lower_together(&mut self) -> ControlFlow<()> {
         let steps = self.best.steps.iter().enumerate();
-        let choices: Vec<(usize, Choice)> = steps.filter_map(|(at, step)| Some((at, step.choice()?))).collect();
+        let choices: Vec<(usize, Choice)> = steps
+            .filter_map(|(at, step)| Some((at, step.choice()?)))
+            .collect();
         if choices.len() > PAIRED_VALUES {
             return Continue(());
         }
         for (number, &(at, choice)) in choices.iter().enumerate() {
-            let equal = choices[number..].iter().filter(|(_, other)| other.value == choice.value);
+            let equal = choices[number..]
+                .iter()
+                .filter(|(_, other)| other.value == choice.value);
             self.lower(&equal.map(|&(at, _)| at).collect::<Vec<_>>())?;
-            choices[number + 1..].iter().try_for_each(|&(other, _)| self.lower(&[at, other]))?;
+            choices[number + 1..]
+                .iter()
+                .try_for_each(|&(other, _)| self.lower(&[at, other]))?;
         }
         Continue(())
     }

@@ -22,7 +22,11 @@ impl Choice {
     pub fn lowered(self, by: u64) -> Self {
         let by = by.min(self.distance());
         let is_above = self.value > self.simplest;
-        let value = if is_above { self.value.wrapping_sub_unsigned(by) } else { self.value.wrapping_add_unsigned(by) };
+        let value = if is_above {
+            self.value.wrapping_sub_unsigned(by)
+        } else {
+            self.value.wrapping_add_unsigned(by)
+        };
         Self { value, ..self }
     }
 }
@@ -40,7 +44,11 @@ pub enum Step {
 
 impl Step {
     pub fn choice(&self) -> Option<Choice> {
-        if let Self::Choice(choice) = self { Some(*choice) } else { None }
+        if let Self::Choice(choice) = self {
+            Some(*choice)
+        } else {
+            None
+        }
     }
 
     pub fn lower(&mut self, by: u64) {
@@ -70,7 +78,9 @@ fn past_end(steps: &[Step], at: usize) -> usize {
 
 /// The steps of each turn of the loop or map at `at`.
 pub fn turns(steps: &[Step], at: usize) -> Vec<Range<usize>> {
-    let turn = |start| matches!(steps.get(start), Some(Step::Turn)).then(|| start..past_end(steps, start + 1));
+    let turn = |start| {
+        matches!(steps.get(start), Some(Step::Turn)).then(|| start..past_end(steps, start + 1))
+    };
     std::iter::successors(turn(at + 1), |last| turn(last.end)).collect()
 }
 
@@ -79,7 +89,11 @@ pub fn mark_counts(steps: &[Step]) -> Vec<u64> {
     let start = steps.iter().rposition(|step| matches!(step, Step::Map));
     let map = start.map_or(&[][..], |start| &steps[start..past_end(steps, start + 1)]);
     let mut counts = Vec::new();
-    for mark in map.iter().filter_map(Step::choice).map(|choice| choice.value as usize) {
+    for mark in map
+        .iter()
+        .filter_map(Step::choice)
+        .map(|choice| choice.value as usize)
+    {
         counts.resize(counts.len().max(mark + 1), 0);
         counts[mark] += 1;
     }
@@ -89,10 +103,16 @@ pub fn mark_counts(steps: &[Step]) -> Vec<u64> {
 /// The choices before `at` that are not inside a loop that has ended, the latest first.
 pub fn in_scope(steps: &[Step], at: usize) -> impl Iterator<Item = (usize, Choice)> {
     let mut depth = 0;
-    steps[..at].iter().enumerate().rev().filter_map(move |(at, step)| {
-        depth = (depth - step.nesting()).max(0);
-        step.choice().filter(|_| depth == 0).map(|choice| (at, choice))
-    })
+    steps[..at]
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(move |(at, step)| {
+            depth = (depth - step.nesting()).max(0);
+            step.choice()
+                .filter(|_| depth == 0)
+                .map(|choice| (at, choice))
+        })
 }
 
 /// Gives a record's values back to a run.
@@ -104,11 +124,18 @@ pub struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub fn new(steps: &'a [Step]) -> Self {
-        Self { steps, unrecorded: 0 }
+        Self {
+            steps,
+            unrecorded: 0,
+        }
     }
 
     pub fn value(&mut self) -> Option<i64> {
-        let choice = self.steps.first()?.choice().filter(|_| self.unrecorded == 0)?;
+        let choice = self
+            .steps
+            .first()?
+            .choice()
+            .filter(|_| self.unrecorded == 0)?;
         self.steps = &self.steps[1..];
         Some(choice.value)
     }

@@ -22,12 +22,17 @@ impl Sink for Transcript {
         match (event, &mut self.output) {
             (Event::Answer(answer), Some(output)) => output.extend([answer.text, "\n"]),
             (Event::Diagnostic(warning), _) if warning.severity == Severity::Warning => {
-                self.warnings.push(Remark { warning: warning.clone(), sources: sources.clone() });
+                self.warnings.push(Remark {
+                    warning: warning.clone(),
+                    sources: sources.clone(),
+                });
             }
             (Event::Diagnostic(fault), _) => {
                 self.taken_back(fault, sources);
-                self.fault
-                    .get_or_insert_with(|| Refusal { diagnostics: vec![fault.clone()], sources: sources.clone() });
+                self.fault.get_or_insert_with(|| Refusal {
+                    diagnostics: vec![fault.clone()],
+                    sources: sources.clone(),
+                });
                 return ControlFlow::Break(());
             }
             _ => {}
@@ -38,9 +43,17 @@ impl Sink for Transcript {
     fn taken_back(&mut self, error: &Diagnostic, sources: &Sources) {
         if error.cause == Some(Cause::OutOfRange) && self.range_warning.is_none() {
             let warning = error
-                .as_warning(format!("the ranges allow inputs that fail, and those are left out: {}", error.message))
-                .help("if such inputs are valid, mend the scene; if not, narrow the ranges of `read`");
-            self.range_warning = Some(Remark { warning, sources: sources.clone() });
+                .as_warning(format!(
+                    "the ranges allow inputs that fail, and those are left out: {}",
+                    error.message
+                ))
+                .help(
+                    "if such inputs are valid, mend the scene; if not, narrow the ranges of `read`",
+                );
+            self.range_warning = Some(Remark {
+                warning,
+                sources: sources.clone(),
+            });
         }
     }
 }

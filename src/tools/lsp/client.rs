@@ -14,7 +14,8 @@ const TEXT_KIND: u64 = 1;
 pub struct Client(Value);
 
 fn lists(list: &Value, item: impl Into<Value>) -> bool {
-    list.as_array().is_some_and(|list| list.contains(&item.into()))
+    list.as_array()
+        .is_some_and(|list| list.contains(&item.into()))
 }
 
 fn items(list: &mut Value) -> impl Iterator<Item = &mut Value> {
@@ -32,7 +33,8 @@ impl Client {
     }
 
     fn lacks(&self, feature: &str, part: &str) -> bool {
-        self.0[feature].is_object() && matches!(self.0[feature][part], Value::Null | Value::Bool(false))
+        self.0[feature].is_object()
+            && matches!(self.0[feature][part], Value::Null | Value::Bool(false))
     }
 
     /// Fits the result of a request, or the parameters of a notification.
@@ -40,15 +42,22 @@ impl Client {
         match method {
             _ if value.is_null() => {}
             "textDocument/hover" => self.fit_hover(&mut value["contents"]),
-            "textDocument/completion" => items(&mut value).for_each(|item| self.fit_completion(item)),
+            "textDocument/completion" => {
+                items(&mut value).for_each(|item| self.fit_completion(item))
+            }
             // Without literals an action must be a command, and this server has none.
-            "textDocument/codeAction" if self.lacks("codeAction", "codeActionLiteralSupport") => value = json!([]),
-            "textDocument/codeAction" => items(&mut value).for_each(|action| self.fit_action(action)),
+            "textDocument/codeAction" if self.lacks("codeAction", "codeActionLiteralSupport") => {
+                value = json!([])
+            }
+            "textDocument/codeAction" => {
+                items(&mut value).for_each(|action| self.fit_action(action))
+            }
             "textDocument/publishDiagnostics" => {
                 if self.lacks("publishDiagnostics", "versionSupport") {
                     remove(&mut value, "version");
                 }
-                items(&mut value["diagnostics"]).for_each(|diagnostic| self.fit_diagnostic(diagnostic));
+                items(&mut value["diagnostics"])
+                    .for_each(|diagnostic| self.fit_diagnostic(diagnostic));
             }
             _ => {}
         }
@@ -57,15 +66,25 @@ impl Client {
 
     fn fit_hover(&self, contents: &mut Value) {
         if self.0["hover"].is_object() && !lists(&self.0["hover"]["contentFormat"], "markdown") {
-            let lines = contents["value"].as_str().unwrap_or_default().lines().filter(|line| !line.starts_with("```"));
-            *contents = json!({ "kind": "plaintext", "value": lines.collect::<Vec<_>>().join("\n") });
+            let lines = contents["value"]
+                .as_str()
+                .unwrap_or_default()
+                .lines()
+                .filter(|line| !line.starts_with("```"));
+            *contents =
+                json!({ "kind": "plaintext", "value": lines.collect::<Vec<_>>().join("\n") });
         }
     }
 
     fn fit_completion(&self, item: &mut Value) {
-        let (completion, kind) = (&self.0["completion"], item["kind"].as_u64().unwrap_or(TEXT_KIND));
+        let (completion, kind) = (
+            &self.0["completion"],
+            item["kind"].as_u64().unwrap_or(TEXT_KIND),
+        );
         let known = &completion["completionItemKind"]["valueSet"];
-        if completion.is_object() && !(lists(known, kind) || known.is_null() && kind <= LAST_BASIC_KIND) {
+        if completion.is_object()
+            && !(lists(known, kind) || known.is_null() && kind <= LAST_BASIC_KIND)
+        {
             remove(item, "kind");
         }
     }
@@ -85,8 +104,14 @@ impl Client {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
             let mut message = text(&diagnostic["message"]);
             for place in items(&mut related) {
-                let (uri, line) = (text(&place["location"]["uri"]), &place["location"]["range"]["start"]["line"]);
-                let (file, line) = (uri.rsplit('/').next().unwrap_or_default(), line.as_u64().unwrap_or(0) + 1);
+                let (uri, line) = (
+                    text(&place["location"]["uri"]),
+                    &place["location"]["range"]["start"]["line"],
+                );
+                let (file, line) = (
+                    uri.rsplit('/').next().unwrap_or_default(),
+                    line.as_u64().unwrap_or(0) + 1,
+                );
                 message += &format!("\n{file}:{line}: {}", text(&place["message"]));
             }
             diagnostic["message"] = message.into();

@@ -35,29 +35,49 @@ pub fn from_path(path: &Path) -> Option<Uri> {
         true => after_scheme(path.to_str()?).into_bytes(),
         false => [b"//", path.as_os_str().as_encoded_bytes()].concat(),
     };
-    path.is_absolute().then(|| Uri(format!("file:{}", percent_encode(&text, ESCAPED))))
+    path.is_absolute()
+        .then(|| Uri(format!("file:{}", percent_encode(&text, ESCAPED))))
 }
 
 /// The host is empty for this machine.
 fn host_and_path(uri: &str) -> Option<(&str, Vec<u8>)> {
-    let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let (_, rest) = uri
+        .split_once(':')
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let rest = rest.split(['?', '#']).next()?;
     let (host, path) = match rest.strip_prefix("//") {
         Some(rest) => rest.split_at(rest.find('/')?),
         None => ("", rest),
     };
-    path.starts_with('/').then(|| (if host == "localhost" { "" } else { host }, percent_decode_str(path).collect()))
+    path.starts_with('/').then(|| {
+        (
+            if host == "localhost" { "" } else { host },
+            percent_decode_str(path).collect(),
+        )
+    })
 }
 
 #[cfg_attr(unix, allow(dead_code, reason = "it is tested on every system"))]
 fn windows_path(host: &str, path: &str) -> String {
-    if host.is_empty() { path[1..].to_owned() } else { format!("//{host}{path}") }.replace('/', "\\")
+    if host.is_empty() {
+        path[1..].to_owned()
+    } else {
+        format!("//{host}{path}")
+    }
+    .replace('/', "\\")
 }
 
 /// What follows `file:` for a path of Windows.
 fn after_scheme(path: &str) -> String {
-    let path = path.replace('\\', "/").replacen("//?/UNC/", "//", 1).replacen("//?/", "", 1);
-    if path.starts_with("//") { path } else { format!("///{path}") }
+    let path = path
+        .replace('\\', "/")
+        .replacen("//?/UNC/", "//", 1)
+        .replacen("//?/", "", 1);
+    if path.starts_with("//") {
+        path
+    } else {
+        format!("///{path}")
+    }
 }
 
 #[cfg(test)]
@@ -66,9 +86,10 @@ mod tests {
 
     #[test]
     fn the_paths_of_windows() {
-        for (uri, path) in
-            [("file:///c%3A/my%20game/a.scene", r"c:\my game\a.scene"), ("file://nas/share/a", r"\\nas\share\a")]
-        {
+        for (uri, path) in [
+            ("file:///c%3A/my%20game/a.scene", r"c:\my game\a.scene"),
+            ("file://nas/share/a", r"\\nas\share\a"),
+        ] {
             let (host, decoded) = host_and_path(uri).unwrap();
             assert_eq!(windows_path(host, str::from_utf8(&decoded).unwrap()), path);
         }

@@ -9,11 +9,24 @@ use crate::lang::lower::index::{Sort, Target};
 use crate::lang::syntax::{Class, chunks, is_keyword, outline};
 
 /// Only the protocol's standard types, which every theme has a colour for.
-const TYPES: [&str; 10] =
-    ["keyword", "enumMember", "type", "property", "namespace", "variable", "number", "string", "comment", "operator"];
+const TYPES: [&str; 10] = [
+    "keyword",
+    "enumMember",
+    "type",
+    "property",
+    "namespace",
+    "variable",
+    "number",
+    "string",
+    "comment",
+    "operator",
+];
 
 pub fn legend() -> lsp::SemanticTokensLegend {
-    lsp::SemanticTokensLegend { token_types: TYPES.map(String::from).into(), token_modifiers: Vec::new() }
+    lsp::SemanticTokensLegend {
+        token_types: TYPES.map(String::from).into(),
+        token_modifiers: Vec::new(),
+    }
 }
 
 fn token_type(class: Class, written: &str, target: Option<&Target>) -> Option<u32> {
@@ -32,7 +45,10 @@ fn token_type(class: Class, written: &str, target: Option<&Target>) -> Option<u3
         (Class::Operator, _) => "operator",
         (Class::Punctuation, _) => return None,
     };
-    TYPES.iter().position(|known| *known == name).map(|at| at as u32)
+    TYPES
+        .iter()
+        .position(|known| *known == name)
+        .map(|at| at as u32)
 }
 
 fn units(text: &str) -> u32 {
@@ -41,18 +57,32 @@ fn units(text: &str) -> u32 {
 
 pub fn tokens(workspace: &Workspace, document: &Document) -> lsp::SemanticTokens {
     let (text, index) = (&document.source.text, workspace.lower(document).1);
-    let targets: FxHashMap<_, _> = index.mentions.iter().map(|(span, target)| (span.range(), target)).collect();
+    let targets: FxHashMap<_, _> = index
+        .mentions
+        .iter()
+        .map(|(span, target)| (span.range(), target))
+        .collect();
     let mut data = Vec::new();
     // Where the last token began.
     let (mut last_line, mut last_start) = (1, 0);
-    for token in chunks(text).flat_map(|chunk| outline(text, &chunk)).flat_map(|entry| entry.tokens) {
+    for token in chunks(text)
+        .flat_map(|chunk| outline(text, &chunk))
+        .flat_map(|entry| entry.tokens)
+    {
         let written = &text[token.range.clone()];
-        let Some(token_type) = token_type(token.class, written, targets.get(&token.range).copied()) else { continue };
+        let Some(token_type) = token_type(token.class, written, targets.get(&token.range).copied())
+        else {
+            continue;
+        };
         // The protocol's tokens do not span lines.
         for (start, part) in lines(written).filter(|(_, part)| !part.is_empty()) {
             let start = token.range.start + start;
             let line = document.source.place(start).line;
-            let from = if line == last_line { last_start } else { document.source.line_range(line).start };
+            let from = if line == last_line {
+                last_start
+            } else {
+                document.source.line_range(line).start
+            };
             data.push(lsp::SemanticToken {
                 delta_line: (line - last_line) as u32,
                 delta_start: units(&text[from..start]),
@@ -63,5 +93,8 @@ pub fn tokens(workspace: &Workspace, document: &Document) -> lsp::SemanticTokens
             (last_line, last_start) = (line, start);
         }
     }
-    lsp::SemanticTokens { result_id: None, data }
+    lsp::SemanticTokens {
+        result_id: None,
+        data,
+    }
 }

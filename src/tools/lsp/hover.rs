@@ -15,19 +15,33 @@ const MOST_COLUMNS: usize = 200;
 
 /// A cursor just past a name is still on it.
 fn mention_at(index: &Index, cursor: usize) -> Option<&(Span, Target)> {
-    let around = index.mentions.iter().filter(|(span, _)| (span.start as usize..=span.end as usize).contains(&cursor));
+    let around = index
+        .mentions
+        .iter()
+        .filter(|(span, _)| (span.start as usize..=span.end as usize).contains(&cursor));
     around.max_by_key(|(span, _)| span.start)
 }
 
 /// A pack is no file, so its names lead to the statement that brings it in.
-pub fn definition(workspace: &Workspace, document: &Document, cursor: usize) -> Option<lsp::Location> {
+pub fn definition(
+    workspace: &Workspace,
+    document: &Document,
+    cursor: usize,
+) -> Option<lsp::Location> {
     let (scene, index) = workspace.lower(document);
     match &mention_at(&index, cursor)?.1 {
-        Target::Declared(_, span) => workspace.locate(document, &scene.sources, *span).or_else(|| {
-            let (_, entrance) = index.entered.iter().find(|(id, _)| *id == span.source)?;
-            workspace.locate(document, &scene.sources, *entrance)
+        Target::Declared(_, span) => {
+            workspace
+                .locate(document, &scene.sources, *span)
+                .or_else(|| {
+                    let (_, entrance) = index.entered.iter().find(|(id, _)| *id == span.source)?;
+                    workspace.locate(document, &scene.sources, *entrance)
+                })
+        }
+        Target::File(path) => Some(lsp::Location {
+            uri: workspace.uri_of(path)?,
+            range: lsp::Range::default(),
         }),
-        Target::File(path) => Some(lsp::Location { uri: workspace.uri_of(path)?, range: lsp::Range::default() }),
         Target::Pack(_) => None,
     }
 }
@@ -40,12 +54,21 @@ pub fn hover(workspace: &Workspace, document: &Document, cursor: usize) -> Optio
             let source = scene.sources.get(name.source);
             let extent = declaration(&source.text, name.start as usize, sort)?;
             let written = &source.text[extent.clone()];
-            let mut parts = vec![fenced("scene", format(written, OWN).as_deref().unwrap_or(written))];
+            let mut parts = vec![fenced(
+                "scene",
+                format(written, OWN).as_deref().unwrap_or(written),
+            )];
             parts.extend((name.source != OWN).then(|| format!("From `{}`.", source.name)));
             if sort == Sort::Kind {
-                let drawing = reach::draw(source, extent, scene.sources.text(name), &workspace.files_for(document));
-                parts
-                    .extend(drawing.map(|drawing| format!("{}\n\n{}", drawing.caption, fenced("text", &drawing.rows))));
+                let drawing = reach::draw(
+                    source,
+                    extent,
+                    scene.sources.text(name),
+                    &workspace.files_for(document),
+                );
+                parts.extend(drawing.map(|drawing| {
+                    format!("{}\n\n{}", drawing.caption, fenced("text", &drawing.rows))
+                }));
             }
             parts.join("\n\n")
         }
@@ -53,7 +76,10 @@ pub fn hover(workspace: &Workspace, document: &Document, cursor: usize) -> Optio
         Target::File(_) => return None,
     };
     Some(lsp::Hover {
-        contents: lsp::Contents::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }),
+        contents: lsp::Contents::MarkupContent(lsp::MarkupContent {
+            kind: lsp::MarkupKind::Markdown,
+            value,
+        }),
         range: Some(positions::range(&document.source, span.range())),
     })
 }
@@ -64,7 +90,9 @@ fn declaration(text: &str, offset: usize, sort: Sort) -> Option<Range<usize>> {
     let mut entries = chunks.flat_map(|chunk| outline(text, &chunk));
     let first = entries.find(|entry| offset < entry.range.end)?;
     let has_traits = sort == Sort::Kind && first.role == Role::Opener;
-    let close = has_traits.then(|| entries.find(|entry| entry.role == Role::Close)).flatten();
+    let close = has_traits
+        .then(|| entries.find(|entry| entry.role == Role::Close))
+        .flatten();
     Some(first.range.start..close.map_or(first.range.end, |close| close.range.end))
 }
 
@@ -72,7 +100,15 @@ fn fenced(language: &str, text: &str) -> String {
     let mut out = format!("```{language}\n");
     for (_, line) in lines(text).take(MOST_LINES) {
         out.extend(line.chars().take(MOST_COLUMNS));
-        out.push_str(if line.chars().nth(MOST_COLUMNS).is_some() { "…\n" } else { "\n" });
+        out.push_str(if line.chars().nth(MOST_COLUMNS).is_some() {
+            "…\n"
+        } else {
+            "\n"
+        });
     }
-    out + if lines(text).nth(MOST_LINES).is_some() { "…\n```" } else { "```" }
+    out + if lines(text).nth(MOST_LINES).is_some() {
+        "…\n```"
+    } else {
+        "```"
+    }
 }

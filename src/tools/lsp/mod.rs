@@ -48,7 +48,8 @@ fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
 
 /// A fault in one answer must not take the editor's whole session with it.
 fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err((ErrorCode::InternalError, "internal error".into())))
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err((ErrorCode::InternalError, "internal error".into())))
 }
 
 fn capabilities() -> Value {
@@ -71,7 +72,12 @@ fn capabilities() -> Value {
 impl<'a> Server<'a> {
     /// `disk` gives the files that are not open in the editor.
     pub fn new(disk: &'a dyn Files) -> Self {
-        Self { phase: Phase::Starting, client: Client::default(), workspace: Workspace::new(disk), outbox: Vec::new() }
+        Self {
+            phase: Phase::Starting,
+            client: Client::default(),
+            workspace: Workspace::new(disk),
+            outbox: Vec::new(),
+        }
     }
 
     pub fn is_shut_down(&self) -> bool {
@@ -86,12 +92,17 @@ impl<'a> Server<'a> {
         match message {
             Message::Request(Request { id, method, params }) => {
                 let response = match guarded(|| self.answer(&method, params)) {
-                    Ok(result) => Response { id, response_result: Ok(self.client.fit(&method, result)) },
+                    Ok(result) => Response {
+                        id,
+                        response_result: Ok(self.client.fit(&method, result)),
+                    },
                     Err((code, message)) => Response::new_err(id, code as i32, message),
                 };
                 self.outbox.push(response.into());
             }
-            Message::Notification(Notification { method, params }) if self.phase == Phase::Running => {
+            Message::Notification(Notification { method, params })
+                if self.phase == Phase::Running =>
+            {
                 self.attempt(&method, |this| this.take_notice(&method, params));
             }
             _ => {}
@@ -121,30 +132,49 @@ impl<'a> Server<'a> {
     }
 
     fn notify(&mut self, method: &str, params: impl Serialize) {
-        self.outbox.push(Notification::new(method.into(), self.client.fit(method, json!(params))).into());
+        self.outbox
+            .push(Notification::new(method.into(), self.client.fit(method, json!(params))).into());
     }
 
     /// A document that is not open has no diagnostics.
     fn publish(&mut self, uri: lsp::Uri, find: fn(&Workspace, &Document) -> Vec<lsp::Diagnostic>) {
         let document = self.workspace.get(&uri);
-        let diagnostics = document.map(|document| find(&self.workspace, document)).unwrap_or_default();
+        let diagnostics = document
+            .map(|document| find(&self.workspace, document))
+            .unwrap_or_default();
         let version = document.map(|document| document.version);
-        self.notify("textDocument/publishDiagnostics", lsp::PublishDiagnosticsParams { uri, version, diagnostics });
+        self.notify(
+            "textDocument/publishDiagnostics",
+            lsp::PublishDiagnosticsParams {
+                uri,
+                version,
+                diagnostics,
+            },
+        );
     }
 
     fn take_notice(&mut self, method: &str, params: Value) -> Result<(), Refusal> {
         match method {
-            "textDocument/didOpen" => {
-                self.workspace.open(parse::<lsp::DidOpenTextDocumentParams>(params)?.text_document)
-            }
+            "textDocument/didOpen" => self
+                .workspace
+                .open(parse::<lsp::DidOpenTextDocumentParams>(params)?.text_document),
             DID_CHANGE => self.workspace.change(parse(params)?),
             "textDocument/didClose" => {
-                self.workspace.close(parse::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
+                self.workspace.close(
+                    parse::<lsp::DidCloseTextDocumentParams>(params)?
+                        .text_document
+                        .uri,
+                );
             }
             "textDocument/didSave" => {
-                let saved = parse::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri;
+                let saved = parse::<lsp::DidSaveTextDocumentParams>(params)?
+                    .text_document
+                    .uri;
                 let users = self.workspace.saved_users_of(&saved);
-                [saved].into_iter().chain(users).for_each(|uri| self.publish(uri, diagnostics::on_save));
+                [saved]
+                    .into_iter()
+                    .chain(users)
+                    .for_each(|uri| self.publish(uri, diagnostics::on_save));
             }
             _ => {}
         }
@@ -157,9 +187,18 @@ impl<'a> Server<'a> {
                 (self.phase, self.client) = (Phase::Running, Client::new(&params));
                 Ok(capabilities())
             }
-            (Phase::Starting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
-            (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has been shut down".into())),
-            (_, "initialize") => Err((ErrorCode::InvalidRequest, "the server is initialized already".into())),
+            (Phase::Starting, _) => Err((
+                ErrorCode::ServerNotInitialized,
+                "`initialize` must come first".into(),
+            )),
+            (Phase::ShutDown, _) => Err((
+                ErrorCode::InvalidRequest,
+                "the server has been shut down".into(),
+            )),
+            (_, "initialize") => Err((
+                ErrorCode::InvalidRequest,
+                "the server is initialized already".into(),
+            )),
             (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
@@ -169,7 +208,9 @@ impl<'a> Server<'a> {
             (_, "textDocument/definition") => self.at_place(params, hover::definition),
             (_, "textDocument/codeAction") => {
                 let asked: lsp::CodeActionParams = parse(params)?;
-                Ok(self.about(&asked.text_document, |document| diagnostics::fixes(&self.workspace, document, &asked)))
+                Ok(self.about(&asked.text_document, |document| {
+                    diagnostics::fixes(&self.workspace, document, &asked)
+                }))
             }
             (_, "textDocument/formatting") => {
                 let asked: lsp::DocumentFormattingParams = parse(params)?;
@@ -177,14 +218,23 @@ impl<'a> Server<'a> {
             }
             (_, "textDocument/semanticTokens/full") => {
                 let asked: lsp::SemanticTokensParams = parse(params)?;
-                Ok(self.about(&asked.text_document, |document| highlight::tokens(&self.workspace, document)))
+                Ok(self.about(&asked.text_document, |document| {
+                    highlight::tokens(&self.workspace, document)
+                }))
             }
-            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+            _ => Err((
+                ErrorCode::MethodNotFound,
+                format!("`{method}` is not supported"),
+            )),
         }
     }
 
     /// The answer about a document that is not open is null.
-    fn about<T: Serialize>(&self, named: &lsp::TextDocumentIdentifier, answer: impl FnOnce(&Document) -> T) -> Value {
+    fn about<T: Serialize>(
+        &self,
+        named: &lsp::TextDocumentIdentifier,
+        answer: impl FnOnce(&Document) -> T,
+    ) -> Value {
         json!(self.workspace.get(&named.uri).map(answer))
     }
 
@@ -195,7 +245,11 @@ impl<'a> Server<'a> {
     ) -> Result<Value, Refusal> {
         let asked: lsp::TextDocumentPositionParams = parse(params)?;
         Ok(self.about(&asked.text_document, |document| {
-            answer(&self.workspace, document, positions::offset(&document.source, asked.position))
+            answer(
+                &self.workspace,
+                document,
+                positions::offset(&document.source, asked.position),
+            )
         }))
     }
 }

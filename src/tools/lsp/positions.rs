@@ -6,14 +6,21 @@ use crate::lang::diagnostic::Source;
 
 pub fn position(source: &Source, offset: usize) -> Position {
     let place = source.place(offset);
-    let before = &source.text.as_bytes()[source.line_range(place.line).start..offset.min(source.text.len())];
+    let before =
+        &source.text.as_bytes()[source.line_range(place.line).start..offset.min(source.text.len())];
     // A character of four bytes is two units.
     let doubled = before.iter().filter(|&&byte| byte >= 0xF0).count();
-    Position { line: place.line as u32 - 1, character: (place.column - 1 + doubled) as u32 }
+    Position {
+        line: place.line as u32 - 1,
+        character: (place.column - 1 + doubled) as u32,
+    }
 }
 
 pub fn range(source: &Source, bytes: std::ops::Range<usize>) -> Range {
-    Range { start: position(source, bytes.start), end: position(source, bytes.end) }
+    Range {
+        start: position(source, bytes.start),
+        end: position(source, bytes.end),
+    }
 }
 
 /// A position past the end of its line, or of the text, means that end.

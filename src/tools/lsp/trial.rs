@@ -54,7 +54,10 @@ impl Monitor for Watch {
     }
 
     fn search(&self, _: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search { watch: self, rounds: Cell::new(0) }))
+        Some(Box::new(Search {
+            watch: self,
+            rounds: Cell::new(0),
+        }))
     }
 }
 
@@ -68,7 +71,8 @@ impl SearchMonitor for Search<'_> {
         self.rounds.update(|rounds| rounds + 1);
         self.watch.with(|progress| {
             progress.rounds += 1;
-            progress.is_cut_short |= self.rounds.get() > ROUNDS_A_SEARCH || progress.rounds > ROUNDS_IN_ALL;
+            progress.is_cut_short |=
+                self.rounds.get() > ROUNDS_A_SEARCH || progress.rounds > ROUNDS_IN_ALL;
             progress.is_cut_short
         })
     }
@@ -84,7 +88,8 @@ struct Relay<'a> {
 impl Sink for Relay<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         let statement = self.watch.with(|progress| {
-            progress.is_cut_short |= matches!(event, Event::Diagnostic(error) if error.cause == Some(Cause::WorkLimit));
+            progress.is_cut_short |=
+                matches!(event, Event::Diagnostic(error) if error.cause == Some(Cause::WorkLimit));
             (!progress.is_cut_short).then_some(progress.statement)
         });
         statement.map_or(ControlFlow::Break(()), |statement| {
@@ -97,8 +102,18 @@ impl Sink for Relay<'_> {
 /// Gives the statement at which the budget ran out, if it did.
 pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Span> {
     let watch = Watch::default();
-    let options = eval::Options { files, monitor: &watch, work_limit: Some(scene.work + WORK) };
-    let (mut input, mut relay) = (TextInput::of("<no input>", String::new()), Relay { watch: &watch, listener });
+    let options = eval::Options {
+        files,
+        monitor: &watch,
+        work_limit: Some(scene.work + WORK),
+    };
+    let (mut input, mut relay) = (
+        TextInput::of("<no input>", String::new()),
+        Relay {
+            watch: &watch,
+            listener,
+        },
+    );
     eval::run_with_hooks(scene, &options, &mut input, &mut relay, &watch);
     watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
 }

@@ -32,12 +32,19 @@ pub struct Document {
 impl Document {
     fn set_text(&mut self, text: String) {
         self.has_mark = text.starts_with('\u{FEFF}');
-        let text = if self.has_mark { text.replacen('\u{FEFF}', " ", 1) } else { text };
+        let text = if self.has_mark {
+            text.replacen('\u{FEFF}', " ", 1)
+        } else {
+            text
+        };
         self.source = Source::new(&self.source.name, text);
     }
 
     fn uses(&self, identity: &Path) -> bool {
-        self.uses.lock().unwrap_or_else(PoisonError::into_inner).contains(identity)
+        self.uses
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(identity)
     }
 
     /// `None` if it has syntax errors.
@@ -48,7 +55,10 @@ impl Document {
         Some(if new_text == text {
             vec![]
         } else {
-            vec![lsp::TextEdit { range: positions::range(&self.source, body), new_text }]
+            vec![lsp::TextEdit {
+                range: positions::range(&self.source, body),
+                new_text,
+            }]
         })
     }
 }
@@ -70,8 +80,15 @@ impl Files for Buffers<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let identity = self.identity(path);
         let open = self.workspace.holding(&identity);
-        self.reader.uses.lock().unwrap_or_else(PoisonError::into_inner).insert(identity);
-        open.map_or_else(|| self.workspace.disk.read(path), |document| Ok(document.source.text.clone().into()))
+        self.reader
+            .uses
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(identity);
+        open.map_or_else(
+            || self.workspace.disk.read(path),
+            |document| Ok(document.source.text.clone().into()),
+        )
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
@@ -85,13 +102,28 @@ impl Files for Buffers<'_> {
 
 pub fn lower_text(text: &str, path: Option<&Path>, files: &dyn Files) -> (Lowered, Index) {
     let source = Source::new(path.map_or("<unsaved>".into(), Path::to_string_lossy), text);
-    let options = lower::Options { files, settings: &[], is_limited: true, tick: &|| {} };
-    lower::lower_with(source, path, &options, Default::default(), Some(Index::default()))
+    let options = lower::Options {
+        files,
+        settings: &[],
+        is_limited: true,
+        tick: &|| {},
+    };
+    lower::lower_with(
+        source,
+        path,
+        &options,
+        Default::default(),
+        Some(Index::default()),
+    )
 }
 
 impl<'a> Workspace<'a> {
     pub fn new(disk: &'a dyn Files) -> Self {
-        Self { disk, documents: Vec::new(), stale: Vec::new() }
+        Self {
+            disk,
+            documents: Vec::new(),
+            stale: Vec::new(),
+        }
     }
 
     pub fn get(&self, uri: &Uri) -> Option<&Document> {
@@ -99,11 +131,16 @@ impl<'a> Workspace<'a> {
     }
 
     fn identity(&self, document: &Document) -> Option<PathBuf> {
-        document.path.as_deref().map(|path| self.disk.identity(path))
+        document
+            .path
+            .as_deref()
+            .map(|path| self.disk.identity(path))
     }
 
     fn holding(&self, identity: &Path) -> Option<&Document> {
-        self.documents.iter().find(|document| self.identity(document).as_deref() == Some(identity))
+        self.documents
+            .iter()
+            .find(|document| self.identity(document).as_deref() == Some(identity))
     }
 
     pub fn open(&mut self, item: lsp::TextDocumentItem) {
@@ -123,15 +160,26 @@ impl<'a> Workspace<'a> {
 
     pub fn change(&mut self, params: lsp::DidChangeTextDocumentParams) {
         let uri = params.text_document.text_document_identifier.uri;
-        let Some(document) = self.documents.iter_mut().find(|document| document.uri == uri) else { return };
+        let Some(document) = self
+            .documents
+            .iter_mut()
+            .find(|document| document.uri == uri)
+        else {
+            return;
+        };
         document.version = params.text_document.version;
         for change in params.content_changes {
             document.set_text(match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => whole.text,
                 Change::TextDocumentContentChangePartial(part) => {
-                    let [start, end] =
-                        [part.range.start, part.range.end].map(|at| positions::offset(&document.source, at));
-                    [&document.source.text[..start], &part.text, &document.source.text[end.max(start)..]].concat()
+                    let [start, end] = [part.range.start, part.range.end]
+                        .map(|at| positions::offset(&document.source, at));
+                    [
+                        &document.source.text[..start],
+                        &part.text,
+                        &document.source.text[end.max(start)..],
+                    ]
+                    .concat()
                 }
             });
         }
@@ -145,16 +193,25 @@ impl<'a> Workspace<'a> {
 
     fn is_unsaved(&self, uri: &Uri) -> bool {
         self.get(uri).is_some_and(|document| {
-            let saved = document.path.as_deref().and_then(|path| read_source(self.disk, path).ok());
+            let saved = document
+                .path
+                .as_deref()
+                .and_then(|path| read_source(self.disk, path).ok());
             saved.is_none_or(|(saved, _)| saved.text != document.source.text)
         })
     }
 
     /// Marks a document as stale. Those that use it keep the results of their last run, unless they see a change.
     fn touch(&mut self, uri: &Uri, changes_text: bool) {
-        let identity = self.get(uri).filter(|_| changes_text).and_then(|document| self.identity(document));
+        let identity = self
+            .get(uri)
+            .filter(|_| changes_text)
+            .and_then(|document| self.identity(document));
         for document in &self.documents {
-            let is_touched = document.uri == *uri || identity.as_ref().is_some_and(|identity| document.uses(identity));
+            let is_touched = document.uri == *uri
+                || identity
+                    .as_ref()
+                    .is_some_and(|identity| document.uses(identity));
             if is_touched && !self.stale.contains(&document.uri) {
                 self.stale.push(document.uri.clone());
             }
@@ -163,9 +220,17 @@ impl<'a> Workspace<'a> {
 
     /// The other documents that use this one, and have no unsaved changes.
     pub fn saved_users_of(&self, uri: &Uri) -> Vec<Uri> {
-        let Some(identity) = self.get(uri).and_then(|document| self.identity(document)) else { return Vec::new() };
-        let users = self.documents.iter().filter(|document| document.uri != *uri && document.uses(&identity));
-        users.map(|document| document.uri.clone()).filter(|user| !self.is_unsaved(user)).collect()
+        let Some(identity) = self.get(uri).and_then(|document| self.identity(document)) else {
+            return Vec::new();
+        };
+        let users = self
+            .documents
+            .iter()
+            .filter(|document| document.uri != *uri && document.uses(&identity));
+        users
+            .map(|document| document.uri.clone())
+            .filter(|user| !self.is_unsaved(user))
+            .collect()
     }
 
     pub fn take_stale(&mut self) -> Vec<Uri> {
@@ -174,11 +239,18 @@ impl<'a> Workspace<'a> {
 
     /// Open documents, and the disk for all other files.
     pub fn files_for<'s>(&'s self, reader: &'s Document) -> impl Files + 's {
-        Buffers { workspace: self, reader }
+        Buffers {
+            workspace: self,
+            reader,
+        }
     }
 
     pub fn lower(&self, document: &Document) -> (Lowered, Index) {
-        lower_text(&document.source.text, document.path.as_deref(), &self.files_for(document))
+        lower_text(
+            &document.source.text,
+            document.path.as_deref(),
+            &self.files_for(document),
+        )
     }
 
     /// An open file goes by the editor's own name for it.
@@ -189,9 +261,21 @@ impl<'a> Workspace<'a> {
     }
 
     /// `None` within a pack, which is no file.
-    pub fn locate(&self, document: &Document, sources: &Sources, span: Span) -> Option<lsp::Location> {
+    pub fn locate(
+        &self,
+        document: &Document,
+        sources: &Sources,
+        span: Span,
+    ) -> Option<lsp::Location> {
         let source = sources.get(span.source);
-        let uri = if span.source == OWN { document.uri.clone() } else { self.uri_of(Path::new(&source.name))? };
-        Some(lsp::Location { uri, range: positions::range(source, span.range()) })
+        let uri = if span.source == OWN {
+            document.uri.clone()
+        } else {
+            self.uri_of(Path::new(&source.name))?
+        };
+        Some(lsp::Location {
+            uri,
+            range: positions::range(source, span.range()),
+        })
     }
 }

@@ -71,70 +71,135 @@ pub struct Viewer {
 /// The part of the board that is drawn.
 fn window(machine: &Machine, sight: &Sight) -> Flow<Area> {
     let frame = machine.state.stage.frame;
-    let centre = match sight.centre.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-        None => machine.state.stage.board.pieces().next().map_or([0; 3], |piece| piece.cell),
+    let centre = match sight
+        .centre
+        .as_deref()
+        .map(str::trim)
+        .filter(|text| !text.is_empty())
+    {
+        None => machine
+            .state
+            .stage
+            .board
+            .pieces()
+            .next()
+            .map_or([0; 3], |piece| piece.cell),
         Some(text) => {
-            match text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<i64>, _>>().as_deref() {
+            match text
+                .split(',')
+                .map(|number| number.trim().parse())
+                .collect::<Result<Vec<i64>, _>>()
+                .as_deref()
+            {
                 Ok(&[first, second, ref third @ ..]) => {
                     let written = Coordinates::new(first, second, third.first().copied());
-                    frame.cell(written).ok_or_else(|| frame.not_a_cell(written, Span::NOWHERE))?
+                    frame
+                        .cell(written)
+                        .ok_or_else(|| frame.not_a_cell(written, Span::NOWHERE))?
                 }
                 _ => {
-                    return Err(
-                        Diagnostic::error(format!("write the cell to go to as {}", frame.order_as_written())).into()
-                    );
+                    return Err(Diagnostic::error(format!(
+                        "write the cell to go to as {}",
+                        frame.order_as_written()
+                    ))
+                    .into());
                 }
             }
         }
     };
     let is_from_above = frame.dimensions == 3 && sight.layer.is_none();
-    let most = if is_from_above { WINDOW_CELLS_FROM_ABOVE } else { WINDOW_CELLS };
+    let most = if is_from_above {
+        WINDOW_CELLS_FROM_ABOVE
+    } else {
+        WINDOW_CELLS
+    };
     let [rows, columns] = [ROW, COLUMN].map(|axis| frame.size[axis].min(LONGEST_SIDE));
     let rows = rows.min((most / u64::from(columns)).max(most.isqrt()) as u32);
-    let lengths = [if is_from_above { 512 } else { 1 }, rows, columns.min((most / u64::from(rows)) as u32)];
-    let centre: Cell = [sight.layer.unwrap_or(centre[LAYER]), centre[ROW], centre[COLUMN]];
-    Ok([LAYER, ROW, COLUMN].into_iter().fold(frame.area(), |area, axis| {
-        let length = lengths[axis].min(frame.size[axis]);
-        let first = centre[axis].saturating_sub(length / 2).min(frame.size[axis] - length);
-        area.with_range(axis, first..first + length)
-    }))
+    let lengths = [
+        if is_from_above { 512 } else { 1 },
+        rows,
+        columns.min((most / u64::from(rows)) as u32),
+    ];
+    let centre: Cell = [
+        sight.layer.unwrap_or(centre[LAYER]),
+        centre[ROW],
+        centre[COLUMN],
+    ];
+    Ok([LAYER, ROW, COLUMN]
+        .into_iter()
+        .fold(frame.area(), |area, axis| {
+            let length = lengths[axis].min(frame.size[axis]);
+            let first = centre[axis]
+                .saturating_sub(length / 2)
+                .min(frame.size[axis] - length);
+            area.with_range(axis, first..first + length)
+        }))
 }
 
 impl Viewer {
     pub fn new(scene: Lowered, board: KeptBoard, scenario: Option<Span>) -> Self {
-        Self { scene, board, scenario, view: None }
+        Self {
+            scene,
+            board,
+            scenario,
+            view: None,
+        }
     }
 
-    pub fn draw(&mut self, sight: &Sight, disk: &Disk, svg: &mut Vec<u8>) -> Result<Picture, Diagnostic> {
-        let (window, view) = self.board.visit(&self.scene, &disk.options(&()), |machine| {
-            let shown = match sight.ground {
-                Ground::Covered | Ground::Kinds => View::Board,
-                Ground::Counts => View::Counts,
-                Ground::Levels => View::Levels,
-            };
-            let from_above = machine.state.stage.frame.dimensions == 3 && sight.layer.is_none();
-            let settings = Settings { shown, by_kind: matches!(sight.ground, Ground::Kinds), from_above };
-            let part = Spanned { span: Span::NOWHERE, node: window(machine, sight)? };
-            Ok((part.node, compose(machine, settings, part, &[])?))
-        })?;
+    pub fn draw(
+        &mut self,
+        sight: &Sight,
+        disk: &Disk,
+        svg: &mut Vec<u8>,
+    ) -> Result<Picture, Diagnostic> {
+        let (window, view) = self
+            .board
+            .visit(&self.scene, &disk.options(&()), |machine| {
+                let shown = match sight.ground {
+                    Ground::Covered | Ground::Kinds => View::Board,
+                    Ground::Counts => View::Counts,
+                    Ground::Levels => View::Levels,
+                };
+                let from_above = machine.state.stage.frame.dimensions == 3 && sight.layer.is_none();
+                let settings = Settings {
+                    shown,
+                    by_kind: matches!(sight.ground, Ground::Kinds),
+                    from_above,
+                };
+                let part = Spanned {
+                    span: Span::NOWHERE,
+                    node: window(machine, sight)?,
+                };
+                Ok((part.node, compose(machine, settings, part, &[])?))
+            })?;
         let (bytes, size, panels) = picture::svg_with_places(&view, sight.is_dark);
         *svg = bytes;
         let (frame, [first, last]) = (view.frame, view.frame.corners());
         let mut kinds: Vec<String> = Vec::new();
         for kind in &self.scene.program.kinds {
-            let is_new = kinds.len() < MOST_KINDS && !kinds.iter().any(|known| known.eq_ignore_ascii_case(&kind.name));
+            let is_new = kinds.len() < MOST_KINDS
+                && !kinds
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(&kind.name));
             kinds.extend(
-                (is_new && edits::is_visible(&self.scene, kind.span, self.scenario)).then(|| kind.name.clone()),
+                (is_new && edits::is_visible(&self.scene, kind.span, self.scenario))
+                    .then(|| kind.name.clone()),
             );
         }
-        let is_whole = [ROW, COLUMN].into_iter().all(|axis| window.length(axis) == frame.size[axis]);
+        let is_whole = [ROW, COLUMN]
+            .into_iter()
+            .all(|axis| window.length(axis) == frame.size[axis]);
         let picture = Picture {
             size,
             corner: panels[0].corner,
             side: panels[0].side,
             rows: view.area.length(ROW),
             columns: view.area.length(COLUMN),
-            layers: if frame.dimensions == 3 { frame.size[LAYER] } else { 0 },
+            layers: if frame.dimensions == 3 {
+                frame.size[LAYER]
+            } else {
+                0
+            },
             layer: Some(view.area.low[LAYER]).filter(|_| view.heights.is_none()),
             lowest_layer: frame.low[LAYER].to_string(),
             whole: (!is_whole).then(|| format!("{first}..{last}")),
@@ -156,21 +221,33 @@ impl Viewer {
     fn pointed(&self, [row, column]: [u32; 2]) -> Result<(&BoardView, Cell), Diagnostic> {
         let found = self.view.as_ref().and_then(|view| {
             let [layer, top, left] = view.area.low;
-            Some((view, [layer, top.checked_add(row)?, left.checked_add(column)?]))
-                .filter(|(_, cell)| view.area.contains(*cell))
+            Some((
+                view,
+                [layer, top.checked_add(row)?, left.checked_add(column)?],
+            ))
+            .filter(|(_, cell)| view.area.contains(*cell))
         });
         found.ok_or_else(|| Diagnostic::error("that cell is not in the picture"))
     }
 
     pub fn why(&mut self, place: [u32; 2], disk: &Disk) -> Result<String, Diagnostic> {
         let (view, cell) = self.pointed(place)?;
-        let zones: Vec<&str> =
-            view.zones.iter().filter(|zone| zone.cells.contains(cell)).map(|zone| &*zone.name).collect();
-        let zones = if zones.is_empty() { String::new() } else { format!("\nIt lies in {}.", zones.join(", ")) };
+        let zones: Vec<&str> = view
+            .zones
+            .iter()
+            .filter(|zone| zone.cells.contains(cell))
+            .map(|zone| &*zone.name)
+            .collect();
+        let zones = if zones.is_empty() {
+            String::new()
+        } else {
+            format!("\nIt lies in {}.", zones.join(", "))
+        };
         let (cell, mut text) = (view.shown_cell(cell), String::new());
-        self.board.visit(&self.scene, &disk.options(&()), |machine| {
-            Ok(machine.explainer().why(cell, Span::NOWHERE, &mut text)?)
-        })?;
+        self.board
+            .visit(&self.scene, &disk.options(&()), |machine| {
+                Ok(machine.explainer().why(cell, Span::NOWHERE, &mut text)?)
+            })?;
         Ok(text.lines().take(40).collect::<Vec<_>>().join("\n") + &zones)
     }
 
@@ -178,7 +255,11 @@ impl Viewer {
     pub fn edit(&self, place: [u32; 2], tool: &Tool) -> Result<Change, Diagnostic> {
         let (view, cell) = self.pointed(place)?;
         let written = view.frame.written(view.shown_cell(cell));
-        let (wall, open, remove) = (format!("wall {written}"), format!("open {written}"), format!("remove {written}"));
+        let (wall, open, remove) = (
+            format!("wall {written}"),
+            format!("open {written}"),
+            format!("remove {written}"),
+        );
         let (undoing, doing) = match (view.piece(cell), view.value(cell), tool) {
             (Some(piece), ..) if piece.is_found => {
                 return Err(Diagnostic::error("a search has put that piece there")
@@ -190,12 +271,23 @@ impl Viewer {
                     piece.footprint.low[ROW],
                     piece.footprint.low[COLUMN],
                 ]);
-                (Some(format!("place {} at {corner}", view.kinds[&piece.kind].name)), remove)
+                (
+                    Some(format!(
+                        "place {} at {corner}",
+                        view.kinds[&piece.kind].name
+                    )),
+                    remove,
+                )
             }
             (None, None, _) => (Some(wall), open),
             (None, Some(_), Tool::Wall) => (Some(open), wall),
             (None, Some(_), Tool::Piece(kind)) => (None, format!("place {kind} at {written}")),
         };
-        Ok(edits::change(&self.scene.sources, self.scenario, undoing.as_deref(), &doing))
+        Ok(edits::change(
+            &self.scene.sources,
+            self.scenario,
+            undoing.as_deref(),
+            &doing,
+        ))
     }
 }

@@ -27,7 +27,10 @@ pub struct Disk {
 
 impl Disk {
     pub fn new(host: &'static dyn Host) -> Self {
-        Self { host, paths: Mutex::default() }
+        Self {
+            host,
+            paths: Mutex::default(),
+        }
     }
 
     fn paths(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
@@ -36,16 +39,27 @@ impl Disk {
 
     /// Gives their number.
     pub fn set_paths(&self, paths: &[String]) -> usize {
-        *self.paths() = paths.iter().map(|path| plain_path(Path::new(path))).collect();
+        *self.paths() = paths
+            .iter()
+            .map(|path| plain_path(Path::new(path)))
+            .collect();
         paths.len()
     }
 
     pub fn options<'a>(&'a self, monitor: &'a dyn Monitor) -> Options<'a> {
-        Options { files: self, monitor, work_limit: Some(WORK_LIMIT) }
+        Options {
+            files: self,
+            monitor,
+            work_limit: Some(WORK_LIMIT),
+        }
     }
 
     pub fn timer(&self, rounds: u32) -> Timer {
-        Timer { host: self.host, rounds: rounds.into(), has_cut_short: false.into() }
+        Timer {
+            host: self.host,
+            rounds: rounds.into(),
+            has_cut_short: false.into(),
+        }
     }
 }
 
@@ -54,7 +68,12 @@ impl Files for Disk {
         let (path, paths) = (plain_path(path), self.paths());
         if !paths.contains(&path) {
             let is_folder = paths.iter().any(|known| known.starts_with(&path));
-            return Err(if is_folder { io::ErrorKind::IsADirectory } else { io::ErrorKind::NotFound }.into());
+            return Err(if is_folder {
+                io::ErrorKind::IsADirectory
+            } else {
+                io::ErrorKind::NotFound
+            }
+            .into());
         }
         self.host
             .read(&path.to_string_lossy())
@@ -91,18 +110,28 @@ struct Search<'a> {
 impl Monitor for Timer {
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
         let deadline = limit.map(|limit| self.host.milliseconds() + 1000.0 * limit.as_secs_f64());
-        Some(Box::new(Search { timer: self, deadline, most_rounds: self.rounds.load(Relaxed), rounds: Cell::new(0) }))
+        Some(Box::new(Search {
+            timer: self,
+            deadline,
+            most_rounds: self.rounds.load(Relaxed),
+            rounds: Cell::new(0),
+        }))
     }
 }
 
 impl SearchMonitor for Search<'_> {
     fn should_stop(&self) -> bool {
         let done = self.rounds.replace(self.rounds.get().saturating_add(1));
-        if self.deadline.is_some_and(|deadline| self.timer.host.milliseconds() >= deadline) {
+        if self
+            .deadline
+            .is_some_and(|deadline| self.timer.host.milliseconds() >= deadline)
+        {
             self.timer.rounds.fetch_min(done, Relaxed);
             return true;
         }
-        self.timer.has_cut_short.fetch_or(done >= self.most_rounds, Relaxed);
+        self.timer
+            .has_cut_short
+            .fetch_or(done >= self.most_rounds, Relaxed);
         done >= self.most_rounds
     }
 

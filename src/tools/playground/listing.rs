@@ -23,8 +23,14 @@ impl Place {
     pub fn of(sources: &Sources, offset: usize) -> Self {
         let source = sources.get(SourceId::default());
         let line = source.place(offset).line;
-        let before = source.text.get(source.line_range(line).start..offset).unwrap_or_default();
-        Self { line, column: before.encode_utf16().count() }
+        let before = source
+            .text
+            .get(source.line_range(line).start..offset)
+            .unwrap_or_default();
+        Self {
+            line,
+            column: before.encode_utf16().count(),
+        }
     }
 
     /// `None` unless the span lies in the editor's text.
@@ -74,7 +80,12 @@ pub struct Listing {
 
 impl Listing {
     fn count(&mut self, more_expectations: u64, more_faults: u64) {
-        if let Some(Entry::Scenario { expectations, faults, .. }) = self.scenario.map(|at| &mut self.entries[at]) {
+        if let Some(Entry::Scenario {
+            expectations,
+            faults,
+            ..
+        }) = self.scenario.map(|at| &mut self.entries[at])
+        {
             (*expectations, *faults) = (*expectations + more_expectations, *faults + more_faults);
         }
     }
@@ -90,9 +101,10 @@ impl Sink for Listing {
                 match self.entries.last_mut() {
                     _ if self.bytes > MOST_BYTES || !has_room => self.left_out += 1,
                     Some(Entry::Answer { text, .. }) if goes_on => text.extend(["\n", answer.text]),
-                    _ => self
-                        .entries
-                        .push(Entry::Answer { text: answer.text.into(), range: Place::ends(sources, answer.span) }),
+                    _ => self.entries.push(Entry::Answer {
+                        text: answer.text.into(),
+                        range: Place::ends(sources, answer.span),
+                    }),
                 }
             }
             Event::Verdict { held, .. } => self.count(1, u64::from(!held)),
@@ -109,15 +121,24 @@ impl Sink for Listing {
                     message: diagnostic.message.clone(),
                     help: diagnostic.help.clone(),
                     text: render(diagnostic, None, sources, false),
-                    range: diagnostic.labels.iter().find_map(|label| Place::ends(sources, label.span)),
+                    range: diagnostic
+                        .labels
+                        .iter()
+                        .find_map(|label| Place::ends(sources, label.span)),
                 });
             }
             Event::ScenarioBegins { name } if has_room => {
                 self.scenario = Some(self.entries.len());
-                self.entries.push(Entry::Scenario { name: name.into(), expectations: 0, faults: 0 });
+                self.entries.push(Entry::Scenario {
+                    name: name.into(),
+                    expectations: 0,
+                    faults: 0,
+                });
             }
             Event::ScenarioBegins { .. } => {}
-            Event::ScenarioEnds => self.entries.extend(self.scenario.take().map(|_| Entry::ScenarioEnds)),
+            Event::ScenarioEnds => self
+                .entries
+                .extend(self.scenario.take().map(|_| Entry::ScenarioEnds)),
         }
         ControlFlow::Continue(())
     }

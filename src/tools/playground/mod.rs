@@ -69,13 +69,18 @@ impl Session {
     /// A worker has one session for its whole life, so what that needs is never freed.
     pub fn new(host: &'static dyn Host) -> Self {
         let disk = Box::leak(Box::new(Disk::new(host)));
-        Self { disk, server: Server::new(disk), viewer: None }
+        Self {
+            disk,
+            server: Server::new(disk),
+            viewer: None,
+        }
     }
 
     /// Gives `{"value": …}` or `{"error": …}`, and the bytes of any file that was asked for.
     pub fn answer(&mut self, request: &[u8]) -> (String, Vec<u8>) {
         let mut bytes = Vec::new();
-        let request = serde_json::from_slice(request).map_err(|error| Diagnostic::error(error.to_string()));
+        let request =
+            serde_json::from_slice(request).map_err(|error| Diagnostic::error(error.to_string()));
         let reply = match request.and_then(|request| self.serve(request, &mut bytes)) {
             Ok(value) => json!({ "value": value }),
             Err(error) => {
@@ -86,10 +91,17 @@ impl Session {
     }
 
     fn serve(&mut self, request: Request, bytes: &mut Vec<u8>) -> Result<Value, Diagnostic> {
-        let (disk, viewer) = (self.disk, self.viewer.as_mut().ok_or_else(|| Diagnostic::error("there is no board")));
+        let (disk, viewer) = (
+            self.disk,
+            self.viewer
+                .as_mut()
+                .ok_or_else(|| Diagnostic::error("there is no board")),
+        );
         Ok(match request {
             Request::Files { paths } => json!(disk.set_paths(&paths)),
-            Request::New { path } => json!(crate::tools::starter::scene_for(Path::new(&path), disk)?),
+            Request::New { path } => {
+                json!(crate::tools::starter::scene_for(Path::new(&path), disk)?)
+            }
             Request::Run { job } => {
                 // The old board goes first, since two large ones may not fit.
                 self.viewer = None;

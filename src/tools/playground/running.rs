@@ -78,17 +78,23 @@ impl Hooks for Keeper {
     }
 
     fn failed(&self, machine: &mut Machine) -> Flow<Option<Area>> {
-        Ok(Some(machine.state.stage.frame.area()).filter(|board| board.volume() <= MOST_SEARCHED_CELLS))
+        Ok(Some(machine.state.stage.frame.area())
+            .filter(|board| board.volume() <= MOST_SEARCHED_CELLS))
     }
 
     fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
         let mut scenarios = self.scenarios.borrow_mut();
         match scenario {
             _ if machine.state.stage.frame.dimensions == 0 => {}
-            Some(name) if scenarios.len() < MOST_CHOICES && !scenarios.iter().any(|known| known == name) => {
+            Some(name)
+                if scenarios.len() < MOST_CHOICES
+                    && !scenarios.iter().any(|known| known == name) =>
+            {
                 scenarios.push(name.into())
             }
-            None if self.board.borrow().is_none() => _ = self.board.replace(Some(machine.keep_board())),
+            None if self.board.borrow().is_none() => {
+                _ = self.board.replace(Some(machine.keep_board()))
+            }
             Some(_) | None => {}
         }
         ended
@@ -97,14 +103,25 @@ impl Hooks for Keeper {
 
 impl Job {
     fn lower(&self, disk: &Disk) -> Lowered {
-        let options = lower::Options { files: disk, settings: &[], is_limited: true, tick: &|| () };
-        lower::lower(Source::new(NAME, self.text.as_str()), Some(Path::new(NAME)), &options)
+        let options = lower::Options {
+            files: disk,
+            settings: &[],
+            is_limited: true,
+            tick: &|| (),
+        };
+        lower::lower(
+            Source::new(NAME, self.text.as_str()),
+            Some(Path::new(NAME)),
+            &options,
+        )
     }
 
     /// All turns of its `import each`, and the place of the chosen one.
     fn turns(&self, scene: &Lowered, disk: &Disk) -> (Vec<Turn>, usize) {
         let turns = eval::list_turns(scene, &disk.options(&())).unwrap_or_default();
-        let chosen = turns.iter().position(|turn| Some(&turn.name) == self.turn.as_ref());
+        let chosen = turns
+            .iter()
+            .position(|turn| Some(&turn.name) == self.turn.as_ref());
         (turns, chosen.unwrap_or(0))
     }
 
@@ -116,7 +133,10 @@ impl Job {
         hooks: &dyn Hooks,
         turn: Option<&Turn>,
     ) -> (Listing, Outcome) {
-        let (mut input, mut listing) = (TextInput::of("input", self.input.clone()), Listing::default());
+        let (mut input, mut listing) = (
+            TextInput::of("input", self.input.clone()),
+            Listing::default(),
+        );
         let outcome = eval::run_turns(
             scene,
             &disk.options(timer),
@@ -131,13 +151,31 @@ impl Job {
 
 pub fn run(job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
     let (scene, timer, mut keeper) = (job.lower(disk), disk.timer(job.rounds), Keeper::default());
-    let (listing, Outcome { expectations, failures, errors, .. }) = job.run(&scene, disk, &timer, &keeper, None);
+    let (
+        listing,
+        Outcome {
+            expectations,
+            failures,
+            errors,
+            ..
+        },
+    ) = job.run(&scene, disk, &timer, &keeper, None);
     let (scenarios, (turns, chosen)) = (keeper.scenarios.take(), job.turns(&scene, disk));
-    let fallback = scenarios.first().filter(|_| keeper.board.borrow().is_none());
-    let scenario = job.scenario.as_ref().filter(|wanted| scenarios.contains(wanted)).or(fallback).cloned();
+    let fallback = scenarios
+        .first()
+        .filter(|_| keeper.board.borrow().is_none());
+    let scenario = job
+        .scenario
+        .as_ref()
+        .filter(|wanted| scenarios.contains(wanted))
+        .or(fallback)
+        .cloned();
     if scenario.is_some() || chosen > 0 {
         // The first run has undone that board, so the part that makes it runs again.
-        keeper = Keeper { scenario: scenario.clone(), ..Keeper::default() };
+        keeper = Keeper {
+            scenario: scenario.clone(),
+            ..Keeper::default()
+        };
         job.run(&scene, disk, &timer, &keeper, turns.get(chosen));
     }
     let report = Report {
@@ -153,26 +191,60 @@ pub fn run(job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
         scenarios,
         scenario,
         turn: turns.get(chosen).map(|turn| turn.name.clone()),
-        turns: turns.into_iter().take(MOST_CHOICES).map(|turn| turn.name).collect(),
+        turns: turns
+            .into_iter()
+            .take(MOST_CHOICES)
+            .map(|turn| turn.name)
+            .collect(),
     };
-    (report, keeper.board.into_inner().map(|board| Viewer::new(scene, board, keeper.extent.get())))
+    (
+        report,
+        keeper
+            .board
+            .into_inner()
+            .map(|board| Viewer::new(scene, board, keeper.extent.get())),
+    )
 }
 
 /// Gives a sentence on what was written, and how to use it.
-pub fn export(job: &Job, name: String, disk: &Disk, bytes: &mut Vec<u8>) -> Result<String, Diagnostic> {
-    let format = ExportFormat::of(Path::new(&name)).ok_or_else(|| Diagnostic::error("there is no such format"))?;
-    let (scene, exporter) = (job.lower(disk), Exporter::new(job.scenario.clone(), format, name));
+pub fn export(
+    job: &Job,
+    name: String,
+    disk: &Disk,
+    bytes: &mut Vec<u8>,
+) -> Result<String, Diagnostic> {
+    let format = ExportFormat::of(Path::new(&name))
+        .ok_or_else(|| Diagnostic::error("there is no such format"))?;
+    let (scene, exporter) = (
+        job.lower(disk),
+        Exporter::new(job.scenario.clone(), format, name),
+    );
     let (turns, chosen) = job.turns(&scene, disk);
-    let (listing, outcome) = job.run(&scene, disk, &disk.timer(job.rounds), &exporter, turns.get(chosen));
-    let Some(exported) = exporter.into_exported().filter(|_| outcome.exit_code() == 0) else {
+    let (listing, outcome) = job.run(
+        &scene,
+        disk,
+        &disk.timer(job.rounds),
+        &exporter,
+        turns.get(chosen),
+    );
+    let Some(exported) = exporter
+        .into_exported()
+        .filter(|_| outcome.exit_code() == 0)
+    else {
         let fault = listing.entries.into_iter().find_map(|entry| match entry {
-            Entry::Diagnostic { severity: "error" | "failure", message, help, .. } => Some((message, help)),
+            Entry::Diagnostic {
+                severity: "error" | "failure",
+                message,
+                help,
+                ..
+            } => Some((message, help)),
             _ => None,
         });
         let (message, help) = fault.unwrap_or_default();
-        return Err(help
-            .into_iter()
-            .fold(Diagnostic::error(format!("nothing was exported: {message}")), Diagnostic::help));
+        return Err(help.into_iter().fold(
+            Diagnostic::error(format!("nothing was exported: {message}")),
+            Diagnostic::help,
+        ));
     };
     *bytes = exported.bytes;
     Ok(format!("{}; {}", exported.contents, exported.advice))

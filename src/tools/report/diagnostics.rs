@@ -19,11 +19,17 @@ struct Report {
 
 impl miette::Diagnostic for Report {
     fn severity(&self) -> Option<miette::Severity> {
-        Some(if self.severity == Severity::Warning { miette::Severity::Warning } else { miette::Severity::Error })
+        Some(if self.severity == Severity::Warning {
+            miette::Severity::Warning
+        } else {
+            miette::Severity::Error
+        })
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        self.help.as_ref().map(|help| Box::new(help) as Box<dyn Display>)
+        self.help
+            .as_ref()
+            .map(|help| Box::new(help) as Box<dyn Display>)
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
@@ -40,11 +46,19 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// Ends with a blank line. `scenario` is the one that was running.
-pub fn render(diagnostic: &Diagnostic, scenario: Option<&str>, sources: &Sources, colour: bool) -> String {
+pub fn render(
+    diagnostic: &Diagnostic,
+    scenario: Option<&str>,
+    sources: &Sources,
+    colour: bool,
+) -> String {
     let mut text = String::new();
     // Writing to a string cannot fail.
     let _ = write(&mut text, diagnostic, scenario, sources, colour);
-    text.lines().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
+    text.lines()
+        .flat_map(|line| [line.trim_end(), "\n"])
+        .chain(["\n"])
+        .collect()
 }
 
 fn write(
@@ -54,14 +68,24 @@ fn write(
     sources: &Sources,
     colour: bool,
 ) -> fmt::Result {
-    let mut theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut theme = if colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     if colour {
         theme.styles = miette::ThemeStyles::ansi();
     }
-    theme.characters.error = if diagnostic.severity == Severity::Failure { "failed:" } else { "error:" }.into();
+    theme.characters.error = if diagnostic.severity == Severity::Failure {
+        "failed:"
+    } else {
+        "error:"
+    }
+    .into();
     theme.characters.warning = "warning:".into();
-    let scenario =
-        scenario.map(|name| format!(" (in scenario \"{}\")", crate::lang::diagnostic::clip(name))).unwrap_or_default();
+    let scenario = scenario
+        .map(|name| format!(" (in scenario \"{}\")", crate::lang::diagnostic::clip(name)))
+        .unwrap_or_default();
     let report = Report {
         message: one_line(&format!("{}{scenario}", diagnostic.message)),
         severity: diagnostic.severity,

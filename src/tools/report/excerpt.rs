@@ -27,7 +27,10 @@ pub struct Excerpts {
 }
 
 fn after(text: &str, from: usize, characters: usize) -> usize {
-    text[from..].char_indices().nth(characters).map_or(text.len(), |(at, _)| from + at)
+    text[from..]
+        .char_indices()
+        .nth(characters)
+        .map_or(text.len(), |(at, _)| from + at)
 }
 
 impl Excerpts {
@@ -38,29 +41,61 @@ impl Excerpts {
             let (source, place) = (sources.get(first.source), sources.place(first));
             let line = source.line_range(place.line);
             let text = &source.text[line.clone()];
-            let within = |offset: u32| text.floor_char_boundary((offset as usize).saturating_sub(line.start));
+            let within = |offset: u32| {
+                text.floor_char_boundary((offset as usize).saturating_sub(line.start))
+            };
             let start = text[..within(first.start)]
                 .char_indices()
                 .nth_back(CONTEXT + 20)
-                .map_or(0, |_| text[..within(first.start)].char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at));
-            let end = after(text, after(text, within(first.start), LONGEST_LABEL).min(within(first.end)), CONTEXT + 20);
+                .map_or(0, |_| {
+                    text[..within(first.start)]
+                        .char_indices()
+                        .nth_back(CONTEXT)
+                        .map_or(0, |(at, _)| at)
+                });
+            let end = after(
+                text,
+                after(text, within(first.start), LONGEST_LABEL).min(within(first.end)),
+                CONTEXT + 20,
+            );
             let is_shown = |span: Span| {
-                span.source == first.source && (line.start + start..=line.start + end).contains(&(span.start as usize))
+                span.source == first.source
+                    && (line.start + start..=line.start + end).contains(&(span.start as usize))
             };
-            let offset = all.excerpts.last().map_or(0, |last| last.offset + last.text.len() + 8);
+            let offset = all
+                .excerpts
+                .last()
+                .map_or(0, |last| last.offset + last.text.len() + 8);
             let up_to = |at: usize| {
-                format!("{}{}", if start > 0 { "…" } else { "" }, printable(&text[start..at.clamp(start, end)]))
+                format!(
+                    "{}{}",
+                    if start > 0 { "…" } else { "" },
+                    printable(&text[start..at.clamp(start, end)])
+                )
             };
-            let (shown, rest): (Vec<&Label>, _) =
-                waiting.iter().partition(|label| label.span == first || is_shown(label.span));
+            let (shown, rest): (Vec<&Label>, _) = waiting
+                .iter()
+                .partition(|label| label.span == first || is_shown(label.span));
             for label in shown {
-                let (from, to) = (up_to(within(label.span.start)).len(), up_to(within(label.span.end)).len());
-                let text = Some(printable(&label.text).replace('\n', "␊")).filter(|text| !text.is_empty());
+                let (from, to) = (
+                    up_to(within(label.span.start)).len(),
+                    up_to(within(label.span.end)).len(),
+                );
+                let text =
+                    Some(printable(&label.text).replace('\n', "␊")).filter(|text| !text.is_empty());
                 // An empty span gets the character that it stands before, which may be the space added below.
-                let next = format!("{} ", up_to(end))[from..].chars().next().map_or(1, char::len_utf8);
-                all.labels.push(LabeledSpan::new(text, offset + from, (to - from).max(next)));
+                let next = format!("{} ", up_to(end))[from..]
+                    .chars()
+                    .next()
+                    .map_or(1, char::len_utf8);
+                all.labels
+                    .push(LabeledSpan::new(text, offset + from, (to - from).max(next)));
             }
-            let text = format!("{}{}\n", up_to(end), if end < text.len() { "… " } else { " " });
+            let text = format!(
+                "{}{}\n",
+                up_to(end),
+                if end < text.len() { "… " } else { " " }
+            );
             all.excerpts.push(Excerpt {
                 name: printable(&source.name).replace('\n', "␊"),
                 line: place.line,
@@ -83,10 +118,20 @@ impl SourceCode for Excerpts {
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let holds = |excerpt: &&Excerpt| {
-            excerpt.offset <= span.offset() && span.offset() + span.len() <= excerpt.offset + excerpt.text.len()
+            excerpt.offset <= span.offset()
+                && span.offset() + span.len() <= excerpt.offset + excerpt.text.len()
         };
-        let Excerpt { name, line, column, offset, text } =
-            self.excerpts.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        let Excerpt {
+            name,
+            line,
+            column,
+            offset,
+            text,
+        } = self
+            .excerpts
+            .iter()
+            .find(holds)
+            .ok_or(MietteError::OutOfBounds)?;
         Ok(Box::new(MietteSpanContents::new_named(
             name.clone(),
             text.as_bytes(),

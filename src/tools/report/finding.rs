@@ -59,24 +59,51 @@ impl Finding<'_> {
     pub fn text(&self, colour: bool) -> String {
         let [alarm, title] = [AnsiColor::Red.on_default().bold(), Style::new().bold()]
             .map(|style| if colour { style } else { Style::new() });
-        let (Failure { symptom, output, errors, difference, .. }, expected) =
-            (self.failure, self.case.output.as_bytes());
-        let mut text = format!("{alarm}{}{alarm:#} on run {}{}\n", symptom.name(), grouped(self.run), self.cause());
-        let mut section = |name: &str, body: String| text += &format!("\n{title}{name}:{title:#}\n{body}");
+        let (
+            Failure {
+                symptom,
+                output,
+                errors,
+                difference,
+                ..
+            },
+            expected,
+        ) = (self.failure, self.case.output.as_bytes());
+        let mut text = format!(
+            "{alarm}{}{alarm:#} on run {}{}\n",
+            symptom.name(),
+            grouped(self.run),
+            self.cause()
+        );
+        let mut section =
+            |name: &str, body: String| text += &format!("\n{title}{name}:{title:#}\n{body}");
         section(&self.input_title(), excerpt(self.case.input.as_bytes(), 0));
-        let [wanted, given] = difference
-            .as_ref()
-            .map_or([0, 0], |Difference { expected: wanted, found }| [start(wanted, expected), start(found, output)]);
+        let [wanted, given] = difference.as_ref().map_or(
+            [0, 0],
+            |Difference {
+                 expected: wanted,
+                 found,
+             }| [start(wanted, expected), start(found, output)],
+        );
         section("expected output", excerpt(expected, wanted));
         section("the program's output", excerpt(output, given));
         if !errors.is_empty() {
-            section("the program's standard error", excerpt(errors, errors.len()));
+            section(
+                "the program's standard error",
+                excerpt(errors, errors.len()),
+            );
         }
         if let Some(difference) = difference {
             section("first difference", self.describe(difference));
         }
         if let Some(board) = &self.board {
-            section("board", printable(board).lines().map(|line| format!("  {line}\n")).collect());
+            section(
+                "board",
+                printable(board)
+                    .lines()
+                    .map(|line| format!("  {line}\n"))
+                    .collect(),
+            );
         }
         text + &format!("\nto repeat it: --seed {} --runs 1\n", self.seed)
     }
@@ -86,12 +113,20 @@ impl Finding<'_> {
             Symptom::WrongAnswer => String::new(),
             Symptom::Crash(how) => format!(": the program was ended by {how}"),
             Symptom::ExitCode(code) if self.failure.difference.is_none() => {
-                format!(": the output is right, but the program gave exit code {code}; `--any-exit-code` allows that")
+                format!(
+                    ": the output is right, but the program gave exit code {code}; `--any-exit-code` allows that"
+                )
             }
             Symptom::ExitCode(code) => format!(": the program gave exit code {code}"),
-            Symptom::TimeOut(time) => format!(": the program was still running after {} s", time.as_secs_f64()),
+            Symptom::TimeOut(time) => format!(
+                ": the program was still running after {} s",
+                time.as_secs_f64()
+            ),
             Symptom::RunawayOutput => {
-                format!(": the program was stopped after {}", plural(self.failure.output.len() as u64, "byte"))
+                format!(
+                    ": the program was stopped after {}",
+                    plural(self.failure.output.len() as u64, "byte")
+                )
             }
         }
     }
@@ -99,34 +134,73 @@ impl Finding<'_> {
     fn input_title(&self) -> String {
         let shrunk = match (self.first_values, self.case.values()) {
             (first, values) if values < first => {
-                format!(", shrunk from {} values to {}", grouped(first), grouped(values))
+                format!(
+                    ", shrunk from {} values to {}",
+                    grouped(first),
+                    grouped(values)
+                )
             }
             _ => String::new(),
         };
-        format!("input{shrunk}{}", if self.is_cut_short { " (the time for shrinking ran out)" } else { "" })
+        format!(
+            "input{shrunk}{}",
+            if self.is_cut_short {
+                " (the time for shrinking ran out)"
+            } else {
+                ""
+            }
+        )
     }
 
     fn describe(&self, difference: &Difference) -> String {
         let (comparison, expected) = (self.failure.comparison, self.case.output.as_bytes());
-        let [wanted, given] = [(&difference.expected, expected), (&difference.found, &self.failure.output)]
-            .map(|(range, text)| range.clone().map(|range| String::from_utf8_lossy(&text[range])));
-        let same = wanted.iter().zip(&given).flat_map(|(a, b)| a.chars().zip(b.chars())).take_while(|(a, b)| a == b);
+        let [wanted, given] = [
+            (&difference.expected, expected),
+            (&difference.found, &self.failure.output),
+        ]
+        .map(|(range, text)| {
+            range
+                .clone()
+                .map(|range| String::from_utf8_lossy(&text[range]))
+        });
+        let same = wanted
+            .iter()
+            .zip(&given)
+            .flat_map(|(a, b)| a.chars().zip(b.chars()))
+            .take_while(|(a, b)| a == b);
         // A long word or line is quoted from just before the character that differs.
-        let skipped = Some(same.count()).filter(|&same| same > 60).map_or(0, |same| same - 20);
+        let skipped = Some(same.count())
+            .filter(|&same| same > 60)
+            .map_or(0, |same| same - 20);
         let quote = |text: Option<&str>| match text {
             Some(text) => {
                 let rest: String = text.chars().skip(skipped).collect();
-                let mark = if rest.starts_with('\u{FEFF}') { " after a byte order mark" } else { "" };
-                format!("`{}{}`{mark}", if skipped > 0 { "…" } else { "" }, one_line(&clip(&rest)))
+                let mark = if rest.starts_with('\u{FEFF}') {
+                    " after a byte order mark"
+                } else {
+                    ""
+                };
+                format!(
+                    "`{}{}`{mark}",
+                    if skipped > 0 { "…" } else { "" },
+                    one_line(&clip(&rest))
+                )
             }
             None if comparison == Comparison::LastNumber => "no number".into(),
             None => "the end of the output".into(),
         };
         let place = match comparison {
             Comparison::LastNumber => "the last number".into(),
-            _ => format!("line {}", grouped(line_at(expected, start(&difference.expected, expected)) as u64 + 1)),
+            _ => format!(
+                "line {}",
+                grouped(line_at(expected, start(&difference.expected, expected)) as u64 + 1)
+            ),
         };
-        format!("  {place}: expected {}, found {}\n", quote(wanted.as_deref()), quote(given.as_deref()))
+        format!(
+            "  {place}: expected {}, found {}\n",
+            quote(wanted.as_deref()),
+            quote(given.as_deref())
+        )
     }
 }
 
@@ -146,11 +220,23 @@ fn excerpt(bytes: &[u8], focus: usize) -> String {
     if count == 0 {
         return "  (nothing)\n".into();
     }
-    let first = line_at(bytes, focus).saturating_sub(MOST_LINES / 2).min(count.saturating_sub(MOST_LINES));
-    let left_out = |lines: usize| (lines > 0).then(|| format!("  … {} left out\n", plural(lines as u64, "line")));
+    let first = line_at(bytes, focus)
+        .saturating_sub(MOST_LINES / 2)
+        .min(count.saturating_sub(MOST_LINES));
+    let left_out = |lines: usize| {
+        (lines > 0).then(|| format!("  … {} left out\n", plural(lines as u64, "line")))
+    };
     let shown = text.lines().skip(first).take(MOST_LINES).map(|line| {
         let start: String = line.chars().take(MOST_COLUMNS).collect();
-        format!("  {}{}\n", printable(&start), if start.len() < line.len() { "…" } else { "" })
+        format!(
+            "  {}{}\n",
+            printable(&start),
+            if start.len() < line.len() { "…" } else { "" }
+        )
     });
-    left_out(first).into_iter().chain(shown).chain(left_out(count.saturating_sub(first + MOST_LINES))).collect()
+    left_out(first)
+        .into_iter()
+        .chain(shown)
+        .chain(left_out(count.saturating_sub(first + MOST_LINES)))
+        .collect()
 }

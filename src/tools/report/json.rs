@@ -18,12 +18,21 @@ pub fn to_json<W: Write>(out: W, value: &impl Serialize) -> io::Result<W> {
 struct Escaping;
 
 impl serde_json::ser::Formatter for Escaping {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         if text.bytes().all(|byte| byte < 0x7F) {
             return out.write_all(text.as_bytes());
         }
-        text.chars()
-            .try_for_each(|c| if steers_terminal(c) { write!(out, "\\u{:04x}", c as u32) } else { write!(out, "{c}") })
+        text.chars().try_for_each(|c| {
+            if steers_terminal(c) {
+                write!(out, "\\u{:04x}", c as u32)
+            } else {
+                write!(out, "{c}")
+            }
+        })
     }
 }
 
@@ -40,8 +49,17 @@ struct Location<'a> {
 impl<'a> Location<'a> {
     fn new(span: Span, sources: &'a Sources) -> Self {
         let source = sources.get(span.source);
-        let (start, end) = (source.place(span.start as usize), source.place(span.end as usize));
-        Self { file: &source.name, line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+        let (start, end) = (
+            source.place(span.start as usize),
+            source.place(span.end as usize),
+        );
+        Self {
+            file: &source.name,
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+        }
     }
 }
 
@@ -83,10 +101,10 @@ impl<'a> Record<'a> {
             Severity::Failure => "failure",
             Severity::Warning => "warning",
         };
-        let labels = diagnostic
-            .labels
-            .iter()
-            .map(|label| Label { location: Location::new(label.span, sources), text: &label.text });
+        let labels = diagnostic.labels.iter().map(|label| Label {
+            location: Location::new(label.span, sources),
+            text: &label.text,
+        });
         Self::Diagnostic {
             severity,
             message: &diagnostic.message,
@@ -121,7 +139,14 @@ pub struct JsonLines<W> {
 
 impl<W: Write> JsonLines<W> {
     pub fn new(out: W) -> Self {
-        Self { out, scenario: None, turn: None, context: None, line: Vec::new(), failure: None }
+        Self {
+            out,
+            scenario: None,
+            turn: None,
+            context: None,
+            line: Vec::new(),
+            failure: None,
+        }
     }
 
     /// Gives the error that ended the writing, if one did.
@@ -134,13 +159,22 @@ impl<W: Write> JsonLines<W> {
             Event::Answer(answer) => {
                 let cell = answer.cell.as_ref().map(|cell| cell.numbers());
                 (
-                    Record::Answer { statement: answer.statement, text: answer.text, cell, value: answer.value },
+                    Record::Answer {
+                        statement: answer.statement,
+                        text: answer.text,
+                        cell,
+                        value: answer.value,
+                    },
                     Some(answer.span),
                 )
             }
             Event::Verdict { span, held } => (Record::Verdict { passed: held }, Some(span)),
-            Event::Diagnostic(diagnostic) => (Record::diagnostic(diagnostic, sources), diagnostic.span()),
-            Event::ScenarioBegins { name } => return Ok((self.scenario, self.context) = (Some(name.to_owned()), None)),
+            Event::Diagnostic(diagnostic) => {
+                (Record::diagnostic(diagnostic, sources), diagnostic.span())
+            }
+            Event::ScenarioBegins { name } => {
+                return Ok((self.scenario, self.context) = (Some(name.to_owned()), None));
+            }
             Event::ScenarioEnds => return Ok((self.scenario, self.context) = (None, None)),
         };
         let context = match self.context.take() {
@@ -177,7 +211,9 @@ impl<W: Write> Sink for JsonLines<W> {
     }
 
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        let Err(error) = self.write(event, sources) else { return ControlFlow::Continue(()) };
+        let Err(error) = self.write(event, sources) else {
+            return ControlFlow::Continue(());
+        };
         self.failure = Some(error);
         ControlFlow::Break(())
     }

@@ -28,7 +28,13 @@ pub struct Text<O, E> {
 
 impl<O: Write, E: Write> Text<O, E> {
     pub fn new(answers: O, diagnostics: E, style: Style) -> Self {
-        Self { answers, diagnostics, style, scenario: None, failure: None }
+        Self {
+            answers,
+            diagnostics,
+            style,
+            scenario: None,
+            failure: None,
+        }
     }
 
     /// Gives the error that ended the writing of answers, if one did.
@@ -37,13 +43,20 @@ impl<O: Write, E: Write> Text<O, E> {
     }
 
     fn picture(&self, view: &BoardView) -> String {
-        let when_coloured =
-            |style: anstyle::Style| if self.style.colours_answers { style } else { anstyle::Style::new() };
+        let when_coloured = |style: anstyle::Style| {
+            if self.style.colours_answers {
+                style
+            } else {
+                anstyle::Style::new()
+            }
+        };
         let dim = when_coloured(anstyle::Style::new().dimmed());
         view.with_rulers(0, dim, |cell| {
             let style = when_coloured(match view.value(cell) {
                 None => anstyle::Style::new().invert(),
-                Some(_) if !view.has_numbers() && view.piece(cell).is_some() => AnsiColor::Cyan.on_default().bold(),
+                Some(_) if !view.has_numbers() && view.piece(cell).is_some() => {
+                    AnsiColor::Cyan.on_default().bold()
+                }
                 Some(0) => dim,
                 Some(_) => AnsiColor::Yellow.on_default(),
             });
@@ -55,7 +68,9 @@ impl<O: Write, E: Write> Text<O, E> {
     fn write(&mut self, event: Event, sources: &Sources) -> io::Result<()> {
         match event {
             Event::Answer(answer) if self.style.is_terminal => {
-                let text = answer.view.map_or_else(|| printable(answer.text), |view| self.picture(view).into());
+                let text = answer
+                    .view
+                    .map_or_else(|| printable(answer.text), |view| self.picture(view).into());
                 writeln!(self.answers, "{text}")?;
                 self.answers.flush()?;
             }
@@ -66,7 +81,12 @@ impl<O: Write, E: Write> Text<O, E> {
             Event::Diagnostic(diagnostic) => {
                 let flushed = self.answers.flush();
                 // With nowhere to show diagnostics, the answers and the exit code still count.
-                let text = render(diagnostic, self.scenario.as_deref(), sources, self.style.colours_diagnostics);
+                let text = render(
+                    diagnostic,
+                    self.scenario.as_deref(),
+                    sources,
+                    self.style.colours_diagnostics,
+                );
                 let _ = self.diagnostics.write_all(text.as_bytes());
                 flushed?;
             }
@@ -80,7 +100,9 @@ impl<O: Write, E: Write> Text<O, E> {
 
 impl<O: Write, E: Write> Sink for Text<O, E> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        let Err(error) = self.write(event, sources) else { return ControlFlow::Continue(()) };
+        let Err(error) = self.write(event, sources) else {
+            return ControlFlow::Continue(());
+        };
         self.failure = Some(error);
         ControlFlow::Break(())
     }

@@ -14,7 +14,9 @@ fn allowed(text: &str) -> String {
 
 fn tag<'a>(name: &'a str, attributes: &[(&str, &dyn ToString)]) -> BytesStart<'a> {
     let mut tag = BytesStart::new(name);
-    attributes.iter().for_each(|(key, value)| tag.push_attribute((*key, allowed(&value.to_string()).as_str())));
+    attributes
+        .iter()
+        .for_each(|(key, value)| tag.push_attribute((*key, allowed(&value.to_string()).as_str())));
     tag
 }
 
@@ -30,7 +32,12 @@ impl Xml {
         let _ = self.0.write_event(event);
     }
 
-    pub fn parent(&mut self, name: &str, attributes: &[(&str, &dyn ToString)], children: impl FnOnce(&mut Self)) {
+    pub fn parent(
+        &mut self,
+        name: &str,
+        attributes: &[(&str, &dyn ToString)],
+        children: impl FnOnce(&mut Self),
+    ) {
         self.write(Event::Start(tag(name, attributes)));
         children(self);
         self.write(Event::End(BytesEnd::new(name)));
@@ -40,7 +47,9 @@ impl Xml {
         if text.is_empty() {
             return self.write(Event::Empty(tag(name, attributes)));
         }
-        self.parent(name, attributes, |xml| xml.write(Event::Text(BytesText::new(&allowed(text)))));
+        self.parent(name, attributes, |xml| {
+            xml.write(Event::Text(BytesText::new(&allowed(text))))
+        });
     }
 
     pub fn finish(self) -> Vec<u8> {

@@ -15,15 +15,31 @@ const MOST_CELLS_SEEN: f64 = 30.0;
 
 /// Each rule's zones and kinds, its name and its expectation.
 const RULES: [(&[Role], &str, &str); 6] = [
-    (&[Role::Zone("spawn")], "there is a spawn", "count spawn >= 1"),
-    (&[Role::Zone("spawn"), Role::Zone("exit")], "the exit can be reached", "exit is reachable from spawn"),
-    (&[Role::Zone("spawn"), Role::Zone("items")], "every item can be reached", "no items except reachable from spawn"),
+    (
+        &[Role::Zone("spawn")],
+        "there is a spawn",
+        "count spawn >= 1",
+    ),
+    (
+        &[Role::Zone("spawn"), Role::Zone("exit")],
+        "the exit can be reached",
+        "exit is reachable from spawn",
+    ),
+    (
+        &[Role::Zone("spawn"), Role::Zone("items")],
+        "every item can be reached",
+        "no items except reachable from spawn",
+    ),
     (
         &[Role::Zone("spawn"), Role::Zone("keys"), Role::Zone("doors")],
         "no key lies behind a door",
         "no keys except reachable from spawn avoiding doors",
     ),
-    (&[Role::Zone("spawn"), Role::Guard], "no guard sees the spawn", "no spawn and covered by Guard"),
+    (
+        &[Role::Zone("spawn"), Role::Guard],
+        "no guard sees the spawn",
+        "no spawn and covered by Guard",
+    ),
     (&[], "there is room to walk", "count open > 0"),
 ];
 
@@ -38,17 +54,31 @@ struct Candidate {
 pub fn scene(subject: &Subject, format: Format) -> Result<String, Diagnostic> {
     let (inventory, count) = survey(subject, format)?;
     let groups = candidates(&inventory);
-    let import = format!("import {}{}", if count > 1 { "each " } else { "" }, subject.quoted());
+    let import = format!(
+        "import {}{}",
+        if count > 1 { "each " } else { "" },
+        subject.quoted()
+    );
     let mut error = None;
     // A guard that cannot stand where it is drawn would be an error, so the second try leaves guards out.
     for guards in [true, false] {
         let (legends, roles) = legends(&groups, &inventory, guards);
-        let trial = subject.try_out(&format!("{legends}\n{import}\n{}", rules(&roles, &BTreeSet::new())));
+        let trial = subject.try_out(&format!(
+            "{legends}\n{import}\n{}",
+            rules(&roles, &BTreeSet::new())
+        ));
         if trial.error.is_none() {
-            let advice = if count > 1 { "" } else { " # for a whole folder: import each \"maps/*.tmx\"" };
-            let advice = if matches!(format, Format::Board(_)) { advice } else { "" };
-            let heading =
-                "# The meanings below are guessed from the file's names. Correct them, and then run `scene check`.";
+            let advice = if count > 1 {
+                ""
+            } else {
+                " # for a whole folder: import each \"maps/*.tmx\""
+            };
+            let advice = if matches!(format, Format::Board(_)) {
+                advice
+            } else {
+                ""
+            };
+            let heading = "# The meanings below are guessed from the file's names. Correct them, and then run `scene check`.";
             return Ok(format!(
                 "{heading}\n{legends}\n{import}{advice}\ncount parts of open\n{}",
                 rules(&roles, &trial.failed_scenarios)
@@ -64,10 +94,17 @@ fn survey(subject: &Subject, format: Format) -> Result<(Inventory, usize), Diagn
     let file = subject.file()?;
     let surveys = match format {
         Format::Collection(format) => {
-            let levels = subject.survey(|request| formats::levels(format, file, request.allowance)).0?;
-            levels.iter().map(|level| subject.survey(|request| level.read(request))).collect()
+            let levels = subject
+                .survey(|request| formats::levels(format, file, request.allowance))
+                .0?;
+            levels
+                .iter()
+                .map(|level| subject.survey(|request| level.read(request)))
+                .collect()
         }
-        Format::Board(format) => vec![subject.survey(|request| formats::read_board(format, file, None, request))],
+        Format::Board(format) => {
+            vec![subject.survey(|request| formats::read_board(format, file, None, request))]
+        }
         Format::Sheet => Vec::new(),
     };
     let (mut all, count) = (Inventory::default(), surveys.len());
@@ -82,14 +119,29 @@ fn survey(subject: &Subject, format: Format) -> Result<(Inventory, usize), Diagn
 fn candidates(inventory: &Inventory) -> Vec<(&'static str, Vec<Candidate>)> {
     let (mut groups, mut seen) = (Vec::new(), BTreeSet::new());
     for bearer in Bearer::ALL {
-        let names = inventory.names[bearer as usize].iter().filter(|name| is_writable(name) && seen.insert(*name));
-        let candidate = |name: &str| Candidate { matcher: quoted(name), name: name.into(), role: role_of(name) };
-        groups.push((bearer.plural(), names.map(|name| candidate(name)).collect::<Vec<_>>()));
+        let names = inventory.names[bearer as usize]
+            .iter()
+            .filter(|name| is_writable(name) && seen.insert(*name));
+        let candidate = |name: &str| Candidate {
+            matcher: quoted(name),
+            name: name.into(),
+            role: role_of(name),
+        };
+        groups.push((
+            bearer.plural(),
+            names.map(|name| candidate(name)).collect::<Vec<_>>(),
+        ));
     }
-    let is_flag =
-        |values: &BTreeSet<Box<str>>| values.iter().all(|value| matches!(&**value, "true" | "false" | "1" | "0"));
-    let properties =
-        inventory.properties.iter().filter(|(name, _)| is_writable(name)).map(|(name, values)| Candidate {
+    let is_flag = |values: &BTreeSet<Box<str>>| {
+        values
+            .iter()
+            .all(|value| matches!(&**value, "true" | "false" | "1" | "0"))
+    };
+    let properties = inventory
+        .properties
+        .iter()
+        .filter(|(name, _)| is_writable(name))
+        .map(|(name, values)| Candidate {
             matcher: format!("property {}", quoted(name)),
             name: name.to_string(),
             role: role_of(name).filter(|_| is_flag(values)),
@@ -100,12 +152,27 @@ fn candidates(inventory: &Inventory) -> Vec<(&'static str, Vec<Candidate>)> {
         name: "shapes".into(),
         role: Some(Role::Wall),
     });
-    let tiles =
-        inventory.tiles.iter().filter(|(set, _)| set.is_empty() || is_writable(set)).filter_map(|(set, ids)| {
+    let tiles = inventory
+        .tiles
+        .iter()
+        .filter(|(set, _)| set.is_empty() || is_writable(set))
+        .filter_map(|(set, ids)| {
             let (first, last) = (ids.first()?, ids.last()?);
-            let ids = if first == last { first.to_string() } else { format!("{first}..{last}") };
-            let of = if inventory.tile_sets.len() > 1 { format!(" of {}", quoted(set)) } else { String::new() };
-            Some(Candidate { matcher: format!("tile {ids}{of}"), name: format!("{set} tiles"), role: None })
+            let ids = if first == last {
+                first.to_string()
+            } else {
+                format!("{first}..{last}")
+            };
+            let of = if inventory.tile_sets.len() > 1 {
+                format!(" of {}", quoted(set))
+            } else {
+                String::new()
+            };
+            Some(Candidate {
+                matcher: format!("tile {ids}{of}"),
+                name: format!("{set} tiles"),
+                role: None,
+            })
         });
     groups.push(("tiles", shapes.into_iter().chain(tiles).collect()));
 
@@ -116,7 +183,10 @@ fn candidates(inventory: &Inventory) -> Vec<(&'static str, Vec<Candidate>)> {
         Some(Role::Wall) => Some(0),
         Some(Role::Guard | Role::Zone(_)) | None => None,
     };
-    let best = groups.iter().flat_map(|(heading, group)| group.iter().filter_map(|one| rank(heading, one.role))).max();
+    let best = groups
+        .iter()
+        .flat_map(|(heading, group)| group.iter().filter_map(|one| rank(heading, one.role)))
+        .max();
     for (heading, group) in &mut groups {
         group
             .iter_mut()
@@ -127,10 +197,18 @@ fn candidates(inventory: &Inventory) -> Vec<(&'static str, Vec<Candidate>)> {
 }
 
 /// Gives the declarations, and the roles that they fill.
-fn legends(groups: &[(&str, Vec<Candidate>)], inventory: &Inventory, has_guards: bool) -> (String, BTreeSet<Role>) {
+fn legends(
+    groups: &[(&str, Vec<Candidate>)],
+    inventory: &Inventory,
+    has_guards: bool,
+) -> (String, BTreeSet<Role>) {
     let role = |one: &Candidate| one.role.filter(|&role| has_guards || role != Role::Guard);
-    let roles: BTreeSet<Role> = groups.iter().flat_map(|(_, group)| group.iter().filter_map(role)).collect();
-    let (mut text, mut namer, mut lacks_legend) = (String::new(), Namer::beside_roles(), roles.is_empty());
+    let roles: BTreeSet<Role> = groups
+        .iter()
+        .flat_map(|(_, group)| group.iter().filter_map(role))
+        .collect();
+    let (mut text, mut namer, mut lacks_legend) =
+        (String::new(), Namer::beside_roles(), roles.is_empty());
     if roles.contains(&Role::Guard) {
         text += "kind Guard { mounted; stacks }\n";
     }
@@ -147,8 +225,17 @@ fn legends(groups: &[(&str, Vec<Candidate>)], inventory: &Inventory, has_guards:
         let others: Vec<_> = group.iter().filter(|one| role(one).is_none()).collect();
         for one in others.iter().take(MOST_OFFERED) {
             // An `import` needs at least one legend that matches.
-            let comment = if std::mem::take(&mut lacks_legend) { "" } else { "# " };
-            let _ = writeln!(text, "{comment}legend {} zone {}", one.matcher, namer.zone(&one.name));
+            let comment = if std::mem::take(&mut lacks_legend) {
+                ""
+            } else {
+                "# "
+            };
+            let _ = writeln!(
+                text,
+                "{comment}legend {} zone {}",
+                one.matcher,
+                namer.zone(&one.name)
+            );
         }
         if others.len() > MOST_OFFERED {
             let _ = writeln!(text, "# There are {} more.", others.len() - MOST_OFFERED);
@@ -162,11 +249,20 @@ fn guard_stance(inventory: &Inventory) -> String {
     // Gives the property's name, and its greatest value if all are numbers.
     let find = |last_words: &str| {
         let is_named = |name: &str| {
-            is_writable(name) && words(name).last().is_some_and(|last| last_words.split(' ').any(|word| word == last))
+            is_writable(name)
+                && words(name)
+                    .last()
+                    .is_some_and(|last| last_words.split(' ').any(|word| word == last))
         };
-        let (name, values) = inventory.properties.iter().find(|(name, _)| is_named(name))?;
+        let (name, values) = inventory
+            .properties
+            .iter()
+            .find(|(name, _)| is_named(name))?;
         let numbers: Option<Vec<f64>> = values.iter().map(|value| value.parse().ok()).collect();
-        Some((quoted(name), numbers.map(|numbers| numbers.into_iter().fold(0.0, f64::max))))
+        Some((
+            quoted(name),
+            numbers.map(|numbers| numbers.into_iter().fold(0.0, f64::max)),
+        ))
     };
     let facing = match find("facing direction dir heading looks angle rotation orientation") {
         Some((name, Some(_))) => format!("its {name} else 0 degrees"),
@@ -180,16 +276,21 @@ fn guard_stance(inventory: &Inventory) -> String {
         Some((name, Some(_))) => format!("its {name} else 6"),
         _ => "6".into(),
     };
-    let cone =
-        find("fov").filter(|(_, most)| most.is_some()).map_or("90".into(), |(name, _)| format!("its {name} else 90"));
+    let cone = find("fov")
+        .filter(|(_, most)| most.is_some())
+        .map_or("90".into(), |(name, _)| format!("its {name} else 90"));
     format!("facing {facing} reaching sight {range} and cone {cone}")
 }
 
 /// The rules that fit the roles. Those that have `failed` are comments, so that the scene starts out passing.
 fn rules(roles: &BTreeSet<Role>, failed: &BTreeSet<String>) -> String {
-    let fitting = RULES.iter().filter(|(needed, ..)| needed.iter().all(|role| roles.contains(role)));
+    let fitting = RULES
+        .iter()
+        .filter(|(needed, ..)| needed.iter().all(|role| roles.contains(role)));
     let rule = |(_, name, expectation): &(_, &str, &str)| match failed.contains(*name) {
-        true => format!("\n# This does not hold yet:\n# scenario \"{name}\" {{ expect {expectation} }}\n"),
+        true => format!(
+            "\n# This does not hold yet:\n# scenario \"{name}\" {{ expect {expectation} }}\n"
+        ),
         false => format!("\nscenario \"{name}\" {{ expect {expectation} }}\n"),
     };
     fitting.map(rule).collect()

@@ -15,7 +15,10 @@ count dark and spawnable
 
 fn scene(subject: &Subject, part: &str) -> Result<String, Diagnostic> {
     let heading = "# The fewest torches that stop mobs from spawning. `scene export` writes them: give it `-o torches.litematic`.";
-    Ok(subject.sound(format!("{heading}\nuse minecraft\nimport {}{part}\n", subject.quoted()))? + JOB)
+    Ok(subject.sound(format!(
+        "{heading}\nuse minecraft\nimport {}{part}\n",
+        subject.quoted()
+    ))? + JOB)
 }
 
 fn around([x, y, z]: [i64; 3], what: &str) -> String {
@@ -29,9 +32,14 @@ pub fn for_build(subject: &Subject) -> Result<String, Diagnostic> {
 /// A region says nothing of the player, so this takes the middle one of the cells where a mob can stand.
 pub fn for_region(subject: &Subject) -> Result<String, Diagnostic> {
     let file = subject.file()?;
-    let board = subject.survey(|request| formats::read_board(BoardFormat::Region, file, None, request)).0?;
-    let spawnable =
-        board.markings.iter().find(|(marking, _)| *marking == Marking::OfPack("spawnable")).map(|(_, cells)| cells);
+    let board = subject
+        .survey(|request| formats::read_board(BoardFormat::Region, file, None, request))
+        .0?;
+    let spawnable = board
+        .markings
+        .iter()
+        .find(|(marking, _)| *marking == Marking::OfPack("spawnable"))
+        .map(|(_, cells)| cells);
     let middle = spawnable
         .and_then(|cells| cells.iter().nth(cells.count() as usize / 2))
         .unwrap_or(board.size.map(|side| side / 2));
@@ -44,7 +52,10 @@ pub fn for_world(subject: &Subject) -> Result<String, Diagnostic> {
     let folder = subject.files.identity(subject.path);
     let read = |above: &std::path::Path| {
         let path = above.join("level.dat");
-        Some(File { bytes: subject.files.read(&path).ok()?, name: path.display().to_string() })
+        Some(File {
+            bytes: subject.files.read(&path).ok()?,
+            name: path.display().to_string(),
+        })
     };
     let Some(file) = folder.ancestors().take(5).find_map(read) else {
         return Err(Diagnostic::error(format!(
@@ -53,8 +64,14 @@ pub fn for_world(subject: &Subject) -> Result<String, Diagnostic> {
         ))
         .help("name a world's folder in `saves`, or one file, such as a map or a region's .mca"));
     };
-    let places = subject.survey(|request| formats::landmarks(&file, request.allowance)).0?;
-    let mut scenes = places.iter().map(|(position, what)| scene(subject, &around(*position, what)));
-    let first = scenes.next().unwrap_or_else(|| scene(subject, &around([0, 64, 0], "put your own position here")));
+    let places = subject
+        .survey(|request| formats::landmarks(&file, request.allowance))
+        .0?;
+    let mut scenes = places
+        .iter()
+        .map(|(position, what)| scene(subject, &around(*position, what)));
+    let first = scenes
+        .next()
+        .unwrap_or_else(|| scene(subject, &around([0, 64, 0], "put your own position here")));
     first.or_else(|error| scenes.find_map(Result::ok).ok_or(error))
 }

@@ -23,9 +23,8 @@ pub fn scene_for(path: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
     match Format::of(path).map_err(|fault| subject.error(fault))? {
         Format::Board(BoardFormat::Schematic) => minecraft::for_build(&subject),
         Format::Board(BoardFormat::Region) => minecraft::for_region(&subject),
-        format @ (Format::Board(BoardFormat::Tiled) | Format::Collection(CollectionFormat::Ldtk)) => {
-            level::scene(&subject, format)
-        }
+        format @ (Format::Board(BoardFormat::Tiled)
+        | Format::Collection(CollectionFormat::Ldtk)) => level::scene(&subject, format),
         Format::Collection(CollectionFormat::Factorio) => blueprint::scene(&subject),
         Format::Sheet => sheet::scene(&subject),
     }

@@ -25,7 +25,16 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
             let numbers = row.numbers.map(i128::from);
             // A sheet that lies far from 0,0 gets a board that starts where it does.
             if names.is_empty() {
-                (low, high) = (numbers.map(|number| if number.abs() > 1000 { number } else { number.min(0) }), numbers);
+                (low, high) = (
+                    numbers.map(|number| {
+                        if number.abs() > 1000 {
+                            number
+                        } else {
+                            number.min(0)
+                        }
+                    }),
+                    numbers,
+                );
             }
             (low, high) = (
                 [0, 1, 2].map(|axis| low[axis].min(numbers[axis])),
@@ -42,11 +51,29 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
         Axes::Xyz => (&[0, 1, 2], " as x,y,z"),
     };
     let scene = |declarations: &str, margin: i128| {
-        let sides: Vec<i128> = order.iter().map(|&axis| high[axis] - low[axis] + 1 + margin).collect();
-        let size = sides.iter().map(i128::to_string).collect::<Vec<_>>().join("x");
-        let from = order.iter().map(|&axis| low[axis].to_string()).collect::<Vec<_>>().join(",");
-        let show =
-            if sides.iter().fold(1, |cells, &side| side.saturating_mul(cells)) <= MOST_SHOWN { "show\n" } else { "" };
+        let sides: Vec<i128> = order
+            .iter()
+            .map(|&axis| high[axis] - low[axis] + 1 + margin)
+            .collect();
+        let size = sides
+            .iter()
+            .map(i128::to_string)
+            .collect::<Vec<_>>()
+            .join("x");
+        let from = order
+            .iter()
+            .map(|&axis| low[axis].to_string())
+            .collect::<Vec<_>>()
+            .join(",");
+        let show = if sides
+            .iter()
+            .fold(1, |cells, &side| side.saturating_mul(cells))
+            <= MOST_SHOWN
+        {
+            "show\n"
+        } else {
+            ""
+        };
         subject.sound(format!(
             "{declarations}\n# This board just holds the sheet. Give it the size of your own.\ngrid {size} from {from}{spelling}\n\
              import {}\n\n{show}count uncovered\nexpect count occupied {}\n# expect no uncovered\n",
@@ -62,7 +89,10 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
 }
 
 fn declarations(names: &BTreeSet<String>) -> String {
-    let (mut text, mut namer) = (String::from("# Give each kind the shape that it reaches.\n"), Namer::default());
+    let (mut text, mut namer) = (
+        String::from("# Give each kind the shape that it reaches.\n"),
+        Namer::default(),
+    );
     let mut declared = BTreeSet::new();
     for name in names.iter().filter(|name| is_writable(name)) {
         if matches!(&*name_key(name), "wall" | "walls") {

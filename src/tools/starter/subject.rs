@@ -30,16 +30,23 @@ impl Sink for Trial {
         match event {
             Event::ScenarioBegins { name } => self.scenario = Some(name.into()),
             Event::ScenarioEnds => self.scenario = None,
-            Event::Verdict { held: false, .. } => self.failed_scenarios.extend(self.scenario.clone()),
-            Event::Diagnostic(error) if error.severity == Severity::Error => match self.scenario.clone() {
-                Some(name) => _ = self.failed_scenarios.insert(name),
-                // Its places lie in a scene that the user has not seen.
-                None => {
-                    _ = self.error.get_or_insert_with(|| {
-                        error.help.iter().fold(Diagnostic::error(&error.message), Diagnostic::help)
-                    })
+            Event::Verdict { held: false, .. } => {
+                self.failed_scenarios.extend(self.scenario.clone())
+            }
+            Event::Diagnostic(error) if error.severity == Severity::Error => {
+                match self.scenario.clone() {
+                    Some(name) => _ = self.failed_scenarios.insert(name),
+                    // Its places lie in a scene that the user has not seen.
+                    None => {
+                        _ = self.error.get_or_insert_with(|| {
+                            error
+                                .help
+                                .iter()
+                                .fold(Diagnostic::error(&error.message), Diagnostic::help)
+                        })
+                    }
                 }
-            },
+            }
             Event::Verdict { .. } | Event::Diagnostic(_) | Event::Answer(_) => {}
         }
         ControlFlow::Continue(())
@@ -54,12 +61,18 @@ struct Surveyor<'a> {
 
 fn read(files: &dyn Files, path: &Path) -> Result<File, Diagnostic> {
     let name = path.display().to_string();
-    Ok(File { bytes: files.read(path).map_err(|error| unreadable(&name, &error))?, name })
+    Ok(File {
+        bytes: files
+            .read(path)
+            .map_err(|error| unreadable(&name, &error))?,
+        name,
+    })
 }
 
 impl Host for Surveyor<'_> {
     fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String> {
-        read(self.files, &Path::new(origin).with_file_name("").join(path)).map_err(|error| error.message.clone())
+        read(self.files, &Path::new(origin).with_file_name("").join(path))
+            .map_err(|error| error.message.clone())
     }
 
     fn files(&self) -> &dyn Files {
@@ -75,7 +88,13 @@ impl Host for Surveyor<'_> {
 
 /// A text as a string of the language.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$").replace('\n', "\\n"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('$', "\\$")
+            .replace('\n', "\\n")
+    )
 }
 
 /// Whether a scene can hold a name from a file, and a terminal show it.
@@ -86,7 +105,12 @@ pub fn is_writable(name: &str) -> bool {
 impl Subject<'_> {
     /// The path as a string of the language.
     pub fn quoted(&self) -> String {
-        quoted(self.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").trim_end_matches('/'))
+        quoted(
+            self.path
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/")
+                .trim_end_matches('/'),
+        )
     }
 
     pub fn file(&self) -> Result<File, Diagnostic> {
@@ -94,7 +118,11 @@ impl Subject<'_> {
     }
 
     pub fn error(&self, fault: Fault) -> Diagnostic {
-        let error = Diagnostic::error(format!("cannot import {}: {}", self.path.display(), fault.message));
+        let error = Diagnostic::error(format!(
+            "cannot import {}: {}",
+            self.path.display(),
+            fault.message
+        ));
         fault.help.into_iter().fold(error, Diagnostic::help)
     }
 
@@ -103,8 +131,13 @@ impl Subject<'_> {
         &self,
         read: impl FnOnce(&mut Request) -> Result<T, Fault>,
     ) -> (Result<T, Diagnostic>, Option<Inventory>) {
-        let (budget, mut host) =
-            (Budget::new(Some(WORK_LIMIT), &|| ()), Surveyor { files: self.files, inventory: None });
+        let (budget, mut host) = (
+            Budget::new(Some(WORK_LIMIT), &|| ()),
+            Surveyor {
+                files: self.files,
+                inventory: None,
+            },
+        );
         let read = read(&mut Request {
             legends: &[],
             host: &mut host,
@@ -119,10 +152,24 @@ impl Subject<'_> {
         let scene = lower::lower(
             Source::new("<new>", scene),
             None,
-            &lower::Options { files, settings: &[], is_limited: true, tick: &|| () },
+            &lower::Options {
+                files,
+                settings: &[],
+                is_limited: true,
+                tick: &|| (),
+            },
         );
-        let options = eval::Options { files, monitor: &(), work_limit: Some(WORK_LIMIT) };
-        eval::run(&scene, &options, &mut TextInput::of("<no input>", String::new()), &mut trial);
+        let options = eval::Options {
+            files,
+            monitor: &(),
+            work_limit: Some(WORK_LIMIT),
+        };
+        eval::run(
+            &scene,
+            &options,
+            &mut TextInput::of("<no input>", String::new()),
+            &mut trial,
+        );
         trial
     }
 

@@ -20,8 +20,12 @@ use crate::support::{Folder, Ran};
 type Files<'a> = &'a [(&'a str, &'a [u8])];
 
 fn run(files: Files, scene: &str) -> Ran {
-    let folder = files.iter().fold(Folder::new(), |folder, (name, bytes)| folder.with(name, bytes));
-    folder.with("case.scene", scene).scene(&["run", "case.scene"])
+    let folder = files.iter().fold(Folder::new(), |folder, (name, bytes)| {
+        folder.with(name, bytes)
+    });
+    folder
+        .with("case.scene", scene)
+        .scene(&["run", "case.scene"])
 }
 
 /// Every expectation of the scene holds, with no warning.
@@ -34,7 +38,12 @@ fn holds(files: Files, scene: &str) {
 #[track_caller]
 fn warns(files: Files, scene: &str, phrases: &[&str]) {
     let ran = run(files, scene);
-    assert_eq!(ran.exits(0).says(phrases).stderr.matches("warning").count(), 1, "{}", ran.stderr);
+    assert_eq!(
+        ran.exits(0).says(phrases).stderr.matches("warning").count(),
+        1,
+        "{}",
+        ran.stderr
+    );
 }
 
 #[track_caller]
@@ -46,8 +55,15 @@ fn refused(files: Files, scene: &str, phrases: &[&str]) {
 fn with_numbers_changed(text: &str, values: &[&str], random: &mut fastrand::Rng) -> String {
     let mut text = text.to_owned();
     for _ in 0..random.usize(1..5) {
-        let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-        let at = if random.u8(..10) == 0 { random.usize(..text.len()) } else { digits[random.usize(..digits.len())] };
+        let digits: Vec<usize> = text
+            .match_indices(|c: char| c.is_ascii_digit())
+            .map(|(at, _)| at)
+            .collect();
+        let at = if random.u8(..10) == 0 {
+            random.usize(..text.len())
+        } else {
+            digits[random.usize(..digits.len())]
+        };
         let is_in_number = |c: char| c.is_ascii_digit() || matches!(c, '.' | '-');
         let start = text[..at].trim_end_matches(is_in_number).len();
         let end = text.len() - text[at + 1..].trim_start_matches(is_in_number).len();
@@ -58,9 +74,19 @@ fn with_numbers_changed(text: &str, values: &[&str], random: &mut fastrand::Rng)
 
 #[test]
 fn a_file_is_found_relative_to_the_scene_that_names_it() {
-    let files: Files = &[("part/plan.scene", b"import \"plan.csv\""), ("part/plan.csv", b"kind,row,col\nA,1,0")];
-    holds(files, "kind A; grid 2x2; use \"part/plan.scene\"; expect A is exactly 1,0");
-    refused(files, "kind A; grid 2x2; import \"plan.csv\"", &["plan.csv", "no such file", "case.scene:1:"]);
+    let files: Files = &[
+        ("part/plan.scene", b"import \"plan.csv\""),
+        ("part/plan.csv", b"kind,row,col\nA,1,0"),
+    ];
+    holds(
+        files,
+        "kind A; grid 2x2; use \"part/plan.scene\"; expect A is exactly 1,0",
+    );
+    refused(
+        files,
+        "kind A; grid 2x2; import \"plan.csv\"",
+        &["plan.csv", "no such file", "case.scene:1:"],
+    );
 }
 
 #[test]
@@ -72,6 +98,10 @@ fn other_files_are_named_with_what_to_do() {
         ("a.txt", ".tsv"),
         ("World", "folder of a Minecraft world"),
     ] {
-        refused(&[(name, b"?")], &format!("import \"{name}\""), &[name, advice]);
+        refused(
+            &[(name, b"?")],
+            &format!("import \"{name}\""),
+            &[name, advice],
+        );
     }
 }

@@ -11,7 +11,11 @@ use crate::support::{Folder, Ran};
 
 /// A floor, with a pillar in the middle and a beam from its top.
 fn yard(place: [i32; 3]) -> &'static str {
-    if matches!(place, [_, 0, _] | [2, _, 2] | [0, 3, 0]) { "stone" } else { "air" }
+    if matches!(place, [_, 0, _] | [2, _, 2] | [0, 3, 0]) {
+        "stone"
+    } else {
+        "air"
+    }
 }
 
 fn with_yard() -> Folder {
@@ -38,16 +42,18 @@ fn field(folder: &Folder, name: &str, path: &[&str]) -> Value {
     flate2::read::GzDecoder::new(&std::fs::read(folder.path().join(name)).unwrap()[..])
         .read_to_end(&mut bytes)
         .unwrap();
-    path.iter().fold(fastnbt::from_bytes(&bytes).unwrap(), |value, key| {
-        let Value::Compound(mut members) = value else { panic!("{key} is in no compound") };
-        members.remove(*key).unwrap()
-    })
+    path.iter()
+        .fold(fastnbt::from_bytes(&bytes).unwrap(), |value, key| {
+            let Value::Compound(mut members) = value else {
+                panic!("{key} is in no compound")
+            };
+            members.remove(*key).unwrap()
+        })
 }
 
 #[test]
 fn a_torch_stands_where_it_can_and_else_faces_away_from_its_wall() {
-    let scene =
-        "import \"a.schem\"; place Torch at 1,1,2 2,2,1 1,2,2 3,2,2; place Soul-torch at 2,2,3; place Lantern at 0,2,0";
+    let scene = "import \"a.schem\"; place Torch at 1,1,2 2,2,1 1,2,2 3,2,2; place Soul-torch at 2,2,3; place Lantern at 0,2,0";
     let wanted = [
         "~1 ~1 ~2 torch",
         "~0 ~2 ~0 lantern[hanging=true]",
@@ -62,23 +68,45 @@ fn a_torch_stands_where_it_can_and_else_faces_away_from_its_wall() {
 #[test]
 fn what_the_scene_builds_or_digs_counts_as_support() {
     let folder = with_yard();
-    let built = "import \"a.schem\"; wall 4,1,4; place Glowstone at 4,1,0; place Torch at 4,2,4 4,2,0";
-    assert_eq!(commands(&folder, built), ["~4 ~1 ~0 glowstone", "~4 ~2 ~0 torch", "~4 ~2 ~4 torch"]);
-    assert_eq!(commands(&folder, "grid 3x3 as x,y; place Torch at 2,1"), ["~2 ~0 ~1 torch"]);
-    export(&folder, "import \"a.schem\"; open 4,0,4; place Torch at 4,1,4", "u.schem")
-        .is_refused(&["nothing would hold the Torch at x = 4, y = 1, z = 4"]);
+    let built =
+        "import \"a.schem\"; wall 4,1,4; place Glowstone at 4,1,0; place Torch at 4,2,4 4,2,0";
+    assert_eq!(
+        commands(&folder, built),
+        ["~4 ~1 ~0 glowstone", "~4 ~2 ~0 torch", "~4 ~2 ~4 torch"]
+    );
+    assert_eq!(
+        commands(&folder, "grid 3x3 as x,y; place Torch at 2,1"),
+        ["~2 ~0 ~1 torch"]
+    );
+    export(
+        &folder,
+        "import \"a.schem\"; open 4,0,4; place Torch at 4,1,4",
+        "u.schem",
+    )
+    .is_refused(&["nothing would hold the Torch at x = 4, y = 1, z = 4"]);
     assert!(!folder.path().join("u.schem").exists());
 }
 
 #[test]
 fn a_kind_of_ones_own_needs_a_legend_that_names_one_block() {
     let (folder, rest) = (with_yard(), "import \"a.schem\"; place Lamp at 0,1,0");
-    for legend in ["", "legend \"*_lamp\" Lamp", "legend \"stone\\nop me\" Lamp"] {
-        export(&folder, &format!("kind Lamp; {legend}; {rest}"), "t.mcfunction")
-            .is_refused(&["no block for the kind `Lamp`"]);
+    for legend in [
+        "",
+        "legend \"*_lamp\" Lamp",
+        "legend \"stone\\nop me\" Lamp",
+    ] {
+        export(
+            &folder,
+            &format!("kind Lamp; {legend}; {rest}"),
+            "t.mcfunction",
+        )
+        .is_refused(&["no block for the kind `Lamp`"]);
     }
     assert_eq!(
-        commands(&folder, &format!("kind Lamp; legend \"mod:lamp[lit=true]\" Lamp; {rest}")),
+        commands(
+            &folder,
+            &format!("kind Lamp; legend \"mod:lamp[lit=true]\" Lamp; {rest}")
+        ),
         ["~0 ~1 ~0 mod:lamp[lit=true]"]
     );
 }
@@ -86,51 +114,99 @@ fn a_kind_of_ones_own_needs_a_legend_that_names_one_block() {
 #[test]
 fn an_overlay_reads_back_with_only_the_added_blocks() {
     let folder = with_yard();
-    let added = "place Torch at 1,1,2 1,2,2 3,3,2 2,2,1; place Lantern at 4,1,4; place Glowstone at 4,3,4";
+    let added =
+        "place Torch at 1,1,2 1,2,2 3,3,2 2,2,1; place Lantern at 4,1,4; place Glowstone at 4,3,4";
     let checks = "expect all is exactly 0,0,0..4,3,4; expect no wall; expect Torch is exactly 1,1,2 1,2,2 3,3,2 2,2,1
         expect Lantern is exactly 4,1,4; expect Glowstone is exactly 4,3,4";
     for name in ["t.litematic", "t.schem"] {
-        export(&folder, &format!("import \"a.schem\"; {added}"), name).exits(0).says(&["wrote 6 blocks"]);
-        folder.scene(&["run", "-e", &format!("use minecraft; import \"{name}\"; {checks}")]).prints("");
+        export(&folder, &format!("import \"a.schem\"; {added}"), name)
+            .exits(0)
+            .says(&["wrote 6 blocks"]);
+        folder
+            .scene(&[
+                "run",
+                "-e",
+                &format!("use minecraft; import \"{name}\"; {checks}"),
+            ])
+            .prints("");
         export(&folder, "import \"a.schem\"", name).exits(0);
-        folder.scene(&["run", "-e", &format!("use minecraft; import \"{name}\"; count empty")]).prints("100\n");
+        folder
+            .scene(&[
+                "run",
+                "-e",
+                &format!("use minecraft; import \"{name}\"; count empty"),
+            ])
+            .prints("100\n");
     }
 }
 
 #[test]
 fn an_overlay_keeps_the_builds_origin_and_data_version() {
-    let Value::Compound(mut root) = sponge(3, [5, 4, 5], &yard) else { unreachable!() };
-    let Some(Value::Compound(members)) = root.get_mut("Schematic") else { unreachable!() };
+    let Value::Compound(mut root) = sponge(3, [5, 4, 5], &yard) else {
+        unreachable!()
+    };
+    let Some(Value::Compound(members)) = root.get_mut("Schematic") else {
+        unreachable!()
+    };
     members.extend([
-        ("Offset".into(), Value::IntArray(IntArray::new(vec![-3, 0, 7]))),
+        (
+            "Offset".into(),
+            Value::IntArray(IntArray::new(vec![-3, 0, 7])),
+        ),
         ("DataVersion".into(), nbt!(3955)),
     ]);
     let folder = Folder::new()
         .with("a.schem", gzip(&nbt_bytes(&Value::Compound(root))))
-        .with("a.litematic", gzip(&nbt_bytes(&litematic(&[([1, 3, 11], [-5, -4, -5])], &|_| "air"))));
+        .with(
+            "a.litematic",
+            gzip(&nbt_bytes(&litematic(
+                &[([1, 3, 11], [-5, -4, -5])],
+                &|_| "air",
+            ))),
+        );
     for build in ["a.schem", "a.litematic"] {
         for name in ["t.schem", "t.litematic"] {
             export(&folder, &format!("import \"{build}\""), name).exits(0);
         }
-        assert_eq!(field(&folder, "t.litematic", &["Regions", "t", "Position"]), nbt!({ "x": -3, "y": 0, "z": 7 }));
+        assert_eq!(
+            field(&folder, "t.litematic", &["Regions", "t", "Position"]),
+            nbt!({ "x": -3, "y": 0, "z": 7 })
+        );
         assert_eq!(
             field(&folder, "t.schem", &["Metadata"]),
             nbt!({ "Name": "t", "WEOffsetX": -3, "WEOffsetY": 0, "WEOffsetZ": 7 })
         );
-        assert_eq!(field(&folder, "t.litematic", &["MinecraftDataVersion"]), nbt!(3955));
+        assert_eq!(
+            field(&folder, "t.litematic", &["MinecraftDataVersion"]),
+            nbt!(3955)
+        );
         assert_eq!(field(&folder, "t.schem", &["DataVersion"]), nbt!(3955));
     }
 }
 
 #[test]
 fn a_worlds_overlay_is_the_box_round_the_added_blocks() {
-    let folder =
-        small_world("w/region").into_iter().fold(Folder::new(), |folder, (name, bytes)| folder.with(&name, bytes));
+    let folder = small_world("w/region")
+        .into_iter()
+        .fold(Folder::new(), |folder, (name, bytes)| {
+            folder.with(&name, bytes)
+        });
     let scene = "import \"w\" within 9 of 0,5,0; place Torch at -7,5,2 3,5,4";
     assert_eq!(commands(&folder, scene), ["-7 5 2 torch", "3 5 4 torch"]);
-    export(&folder, scene, "t.litematic").exits(0).says(&["lowest corner, -7,5,2"]);
-    assert_eq!(field(&folder, "t.litematic", &["Metadata", "Name"]), nbt!("t at -7,5,2"));
-    assert_eq!(field(&folder, "t.litematic", &["Metadata", "EnclosingSize"]), nbt!({ "x": 11, "y": 1, "z": 3 }));
+    export(&folder, scene, "t.litematic")
+        .exits(0)
+        .says(&["lowest corner, -7,5,2"]);
+    assert_eq!(
+        field(&folder, "t.litematic", &["Metadata", "Name"]),
+        nbt!("t at -7,5,2")
+    );
+    assert_eq!(
+        field(&folder, "t.litematic", &["Metadata", "EnclosingSize"]),
+        nbt!({ "x": 11, "y": 1, "z": 3 })
+    );
     export(&folder, scene, "t.schem").exits(0);
-    assert_eq!(field(&folder, "t.schem", &["Offset"]), Value::IntArray(IntArray::new(vec![-7, 5, 2])));
+    assert_eq!(
+        field(&folder, "t.schem", &["Offset"]),
+        Value::IntArray(IntArray::new(vec![-7, 5, 2]))
+    );
 }

@@ -3,8 +3,10 @@
 use super::{holds, refused, warns};
 use crate::support::Folder;
 
-const BOARD: &str = "kind Guard reaches ray ahead 1; kind Épouvantail; grid 5x5; wall 4,4\nimport \"a.csv\"\n";
-const PIECES: &str = "expect Guard is exactly 1,2; expect covered is exactly 0,2; expect Épouvantail is exactly 3,0";
+const BOARD: &str =
+    "kind Guard reaches ray ahead 1; kind Épouvantail; grid 5x5; wall 4,4\nimport \"a.csv\"\n";
+const PIECES: &str =
+    "expect Guard is exactly 1,2; expect covered is exactly 0,2; expect Épouvantail is exactly 3,0";
 
 fn sheet_is_refused(text: &str, words: &[&str]) {
     refused(&[("a.csv", text.as_bytes())], BOARD, words);
@@ -32,16 +34,28 @@ fn utf_16_and_the_western_code_page_are_read() {
     let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
     let western: Vec<u8> = text.chars().map(|character| character as u8).collect();
     for bytes in [little, big, western] {
-        holds(&[("a.tsv", &bytes)], &format!("{}{PIECES}", BOARD.replace(".csv", ".tsv")));
+        holds(
+            &[("a.tsv", &bytes)],
+            &format!("{}{PIECES}", BOARD.replace(".csv", ".tsv")),
+        );
     }
 }
 
 #[test]
 fn columns_mean_the_same_axes_however_the_board_is_written() {
-    for sheet in ["kind,x,y,z\nA,13,11,12", "kind,layer,row,column\nA,11,12,13"] {
+    for sheet in [
+        "kind,x,y,z\nA,13,11,12",
+        "kind,layer,row,column\nA,11,12,13",
+    ] {
         let files = [("a.csv", sheet.as_bytes())];
-        holds(&files, "kind A; grid 5x5x5 from 10,10,10; import \"a.csv\"; expect A is exactly 11,12,13");
-        holds(&files, "kind A; grid 5x5x5 from 10,10,10 as x,y,z; import \"a.csv\"; expect A is exactly 13,11,12");
+        holds(
+            &files,
+            "kind A; grid 5x5x5 from 10,10,10; import \"a.csv\"; expect A is exactly 11,12,13",
+        );
+        holds(
+            &files,
+            "kind A; grid 5x5x5 from 10,10,10 as x,y,z; import \"a.csv\"; expect A is exactly 13,11,12",
+        );
     }
 }
 
@@ -70,29 +84,47 @@ fn an_error_points_at_its_row_and_at_the_import() {
 
 #[test]
 fn a_wrong_header_says_what_it_lacks() {
-    sheet_is_refused("Title\nname;row;col\nGuard;1;1", &["does not name `kind`", "a.csv:2:1"]);
+    sheet_is_refused(
+        "Title\nname;row;col\nGuard;1;1",
+        &["does not name `kind`", "a.csv:2:1"],
+    );
     sheet_is_refused("kind,x\nGuard,1", &["does not name `y`"]);
     sheet_is_refused("kind,row,col,column\nGuard,1,1,2", &["`column` twice"]);
     sheet_is_refused("Guard,1,1", &["no header"]);
     sheet_is_refused("", &["empty"]);
     sheet_is_refused("PK\x03\x04", &["workbook", "save the sheet as CSV"]);
     sheet_is_refused("kind,x,y,z\nGuard,1,1,1", &["`z`", "2D"]);
-    refused(&[("a.csv", b"kind,row,col\nA,1,1")], "kind A; grid 2x2x2; import \"a.csv\"", &["`layer`", "3D"]);
+    refused(
+        &[("a.csv", b"kind,row,col\nA,1,1")],
+        "kind A; grid 2x2x2; import \"a.csv\"",
+        &["`layer`", "3D"],
+    );
 }
 
 #[test]
 fn a_sheet_needs_a_board() {
-    refused(&[("a.csv", b"kind,row,col\nA,1,1")], "kind A; import \"a.csv\"", &["board"]);
+    refused(
+        &[("a.csv", b"kind,row,col\nA,1,1")],
+        "kind A; import \"a.csv\"",
+        &["board"],
+    );
 }
 
 #[test]
 fn legends_give_a_meaning_to_the_names_in_a_sheet() {
     let scene = r#"lawn 2x3; legend "pea" Peashooter facing west; legend "rock" wall; legend "bed" zone beds
         import "a.csv"; show; list beds"#;
-    let folder = Folder::new().with("a.csv", "kind,row,col,facing\npea,0,1,\npea,1,0,e\nrock,0,2,\nbed,1,2,\n");
-    folder.scene(&["run", "-e", scene]).prints("*P#\nP**\n1,2\n");
+    let folder = Folder::new().with(
+        "a.csv",
+        "kind,row,col,facing\npea,0,1,\npea,1,0,e\nrock,0,2,\nbed,1,2,\n",
+    );
+    folder
+        .scene(&["run", "-e", scene])
+        .prints("*P#\nP**\n1,2\n");
     folder.write("a.csv", "kind,row,col\npea,0,1\nbed,1,1\nSunflower,0,1\n");
-    folder.scene(&["run", "-e", scene]).is_refused(&["a.csv:4:1", "a.csv:2:1", "the same cell"]);
+    folder
+        .scene(&["run", "-e", scene])
+        .is_refused(&["a.csv:4:1", "a.csv:2:1", "the same cell"]);
 }
 
 #[test]
@@ -100,19 +132,36 @@ fn a_legend_of_one_character_serves_unless_a_kind_has_that_name() {
     let scene = r#"lawn 1x3; kind G; legend "pea" Peashooter; legend "pea" zone bed; import "a.csv"
         expect Peashooter is exactly 0,0 0,2; expect G is exactly 0,1; expect bed is exactly 0,2"#;
     holds(&[("a.csv", b"kind,row,col\nP,0,0\nG,0,1\npea,0,2")], scene);
-    refused(&[("a.csv", b"kind,row,col\nPEA,0,0")], scene, &["the legend `pea`"]);
+    refused(
+        &[("a.csv", b"kind,row,col\nPEA,0,0")],
+        scene,
+        &["the legend `pea`"],
+    );
 }
 
 #[test]
 fn slips_about_facing_are_explained() {
-    warns(&[("a.csv", b"kind,row,col,Direction\nGuard,1,1,west")], BOARD, &["`Direction` is ignored", "`facing`"]);
-    sheet_is_refused("kind,row,col,facing\nGuard,1,1,left", &["a piece faces north"]);
+    warns(
+        &[("a.csv", b"kind,row,col,Direction\nGuard,1,1,west")],
+        BOARD,
+        &["`Direction` is ignored", "`facing`"],
+    );
+    sheet_is_refused(
+        "kind,row,col,facing\nGuard,1,1,left",
+        &["a piece faces north"],
+    );
 }
 
 #[test]
 fn rows_between_two_stray_quotes_get_a_warning() {
     for closing in ["\"", "12\""] {
-        let text = format!("kind\trow\tcolumn\tnote\nGuard\t0\t0\t\"\nGuard\t1\t1\t\nGuard\t2\t2\t{closing}\n");
-        warns(&[("a.csv", text.as_bytes())], BOARD, &["looks like a row, but is left out", "a.csv:3:1"]);
+        let text = format!(
+            "kind\trow\tcolumn\tnote\nGuard\t0\t0\t\"\nGuard\t1\t1\t\nGuard\t2\t2\t{closing}\n"
+        );
+        warns(
+            &[("a.csv", text.as_bytes())],
+            BOARD,
+            &["looks like a row, but is left out", "a.csv:3:1"],
+        );
     }
 }

@@ -17,8 +17,10 @@ fn started(folder: &Folder, path: &str) -> (Ran, Ran) {
 
 #[test]
 fn the_scene_for_every_sample_level_runs_as_printed() {
-    let is_level =
-        |path: &std::path::PathBuf| path.extension().is_some_and(|ending| ending == "tmx" || ending == "ldtk");
+    let is_level = |path: &std::path::PathBuf| {
+        path.extension()
+            .is_some_and(|ending| ending == "tmx" || ending == "ldtk")
+    };
     for path in files_in("tests/scenes/levels").into_iter().filter(is_level) {
         started(&Folder::new(), path.to_str().unwrap());
     }
@@ -44,7 +46,10 @@ fn a_level_gets_its_likely_meanings_and_the_rules_that_fit() {
     ]);
     ran.prints("2\n");
     let uncommented = new.stdout.replace("# legend", "legend");
-    folder.with("new.scene", uncommented).scene(&["check", "new.scene"]).exits(0);
+    folder
+        .with("new.scene", uncommented)
+        .scene(&["check", "new.scene"])
+        .exits(0);
 }
 
 #[test]
@@ -53,7 +58,9 @@ fn a_sheet_gets_a_board_and_its_kinds() {
         "own.csv",
         "kind,row,column,layer\nBig lamp,-2,1,0\ncount,0,0,1\nwall,1,1,1\nlamp,0,0,1\nLamp,0,1,1\n火,0,1,0\n",
     );
-    started(&folder, "farm.csv").0.shows(&["use stardew", "as x,y"]);
+    started(&folder, "farm.csv")
+        .0
+        .shows(&["use stardew", "as x,y"]);
     started(&folder, "own.csv").0.shows(&[
         "legend \"Big lamp\" Big-lamp",
         "legend \"wall\" wall",
@@ -63,8 +70,15 @@ fn a_sheet_gets_a_board_and_its_kinds() {
 
 #[test]
 fn a_blueprint_gets_the_whole_job() {
-    let page = blueprint(NEW, &[("lab", 1.5, 1.5, ().into()), ("mod-belt", 5.5, 0.5, ().into())]);
-    let book = serde_json::json!({ "blueprint_book": { "blueprints": [blueprint(NEW, &[]), page] } });
+    let page = blueprint(
+        NEW,
+        &[
+            ("lab", 1.5, 1.5, ().into()),
+            ("mod-belt", 5.5, 0.5, ().into()),
+        ],
+    );
+    let book =
+        serde_json::json!({ "blueprint_book": { "blueprints": [blueprint(NEW, &[]), page] } });
     let (new, ran) = started(&Folder::new().with("book.txt", string(&book)), "book.txt");
     new.shows(&["\nimport \"book.txt\" level 2\n", "legend \"mod-belt\""]);
     ran.shows(&["place Medium-pole", "# cost 1, optimal\n0\n"]);
@@ -72,24 +86,43 @@ fn a_blueprint_gets_the_whole_job() {
 
 #[test]
 fn a_build_a_region_and_a_world_get_their_torches() {
-    let level =
-        fastnbt::nbt!({ "Data": { "SpawnX": 1, "SpawnY": 5, "SpawnZ": 2, "Player": { "Pos": [9000.5, 5.0, 0.5] } } });
-    let folder = Folder::new().with("house.schem", super::house()).with("Home/level.dat", gzip(&nbt_bytes(&level)));
+    let level = fastnbt::nbt!({ "Data": { "SpawnX": 1, "SpawnY": 5, "SpawnZ": 2, "Player": { "Pos": [9000.5, 5.0, 0.5] } } });
+    let folder = Folder::new()
+        .with("house.schem", super::house())
+        .with("Home/level.dat", gzip(&nbt_bytes(&level)));
     for (path, bytes) in super::small_world("Home/region") {
         folder.write(&path, bytes);
     }
-    started(&folder, "house.schem").1.shows(&["place Torch", "optimal\n0\n"]);
-    started(&folder, "Home/region/r.0.0.mca").0.shows(&["within 32 of"]);
+    started(&folder, "house.schem")
+        .1
+        .shows(&["place Torch", "optimal\n0\n"]);
+    started(&folder, "Home/region/r.0.0.mca")
+        .0
+        .shows(&["within 32 of"]);
     // The player stands where no chunk was saved.
-    started(&folder, "Home/").0.shows(&["import \"Home\" within 32 of 1,5,2 # the world's spawn"]);
+    started(&folder, "Home/")
+        .0
+        .shows(&["import \"Home\" within 32 of 1,5,2 # the world's spawn"]);
 }
 
 #[test]
 fn a_file_that_cannot_be_read_is_named_with_the_cause() {
-    let folder = Folder::new().with("cut.tmx", "<map").with("a.png", "").with("folder/a.tmx", "");
-    for (path, cause) in
-        [("cut.tmx", "cut off"), ("a.png", "format"), ("none.schem", "no such file"), ("folder", "level.dat")]
-    {
-        assert_eq!(folder.scene(&["new", path]).is_refused(&[path, cause]).stdout, "");
+    let folder = Folder::new()
+        .with("cut.tmx", "<map")
+        .with("a.png", "")
+        .with("folder/a.tmx", "");
+    for (path, cause) in [
+        ("cut.tmx", "cut off"),
+        ("a.png", "format"),
+        ("none.schem", "no such file"),
+        ("folder", "level.dat"),
+    ] {
+        assert_eq!(
+            folder
+                .scene(&["new", path])
+                .is_refused(&[path, cause])
+                .stdout,
+            ""
+        );
     }
 }

@@ -2,11 +2,31 @@
 
 use super::{SMALL, Style, agrees_forcing};
 
-const FLAT: Style = Style { size: [1..2, 5..40, 5..40], pieces: 8, radius: 6, turns: 25, ..SMALL };
-const LAYERED: Style = Style { size: [2..5, 3..9, 3..9], turns: 25, ..SMALL };
+const FLAT: Style = Style {
+    size: [1..2, 5..40, 5..40],
+    pieces: 8,
+    radius: 6,
+    turns: 25,
+    ..SMALL
+};
+const LAYERED: Style = Style {
+    size: [2..5, 3..9, 3..9],
+    turns: 25,
+    ..SMALL
+};
 /// Most pieces have several endless rays, so diagonals cross each other, rows and columns.
-const RAYS: Style = Style { pieces: 14, rays: 0.85, ..FLAT };
-const LARGE_PIECES: Style = Style { size: [1..2, 8..24, 8..24], side: 3, pieces: 12, rays: 0.4, ..FLAT };
+const RAYS: Style = Style {
+    pieces: 14,
+    rays: 0.85,
+    ..FLAT
+};
+const LARGE_PIECES: Style = Style {
+    size: [1..2, 8..24, 8..24],
+    side: 3,
+    pieces: 12,
+    rays: 0.4,
+    ..FLAT
+};
 
 fn agrees_and_runs(forced: &str, styles: &[Style]) {
     for style in styles.iter().chain([&LARGE_PIECES]) {
@@ -37,8 +57,21 @@ fn stamps() {
 
 #[test]
 fn ray_maps() {
-    let rows_of_several_words = Style { size: [1..2, 2..6, 62..140], ..RAYS };
-    agrees_and_runs("RayMaps", &[RAYS, Style { rays: 0.85, ..LAYERED }, rows_of_several_words]);
+    let rows_of_several_words = Style {
+        size: [1..2, 2..6, 62..140],
+        ..RAYS
+    };
+    agrees_and_runs(
+        "RayMaps",
+        &[
+            RAYS,
+            Style {
+                rays: 0.85,
+                ..LAYERED
+            },
+            rows_of_several_words,
+        ],
+    );
 }
 
 #[test]
@@ -48,12 +81,33 @@ fn strips() {
 
 #[test]
 fn stretches() {
-    agrees_and_runs("Stretches", &[Style { radius: 25, walls: 3, pieces: 3, ..FLAT }, FLAT, RAYS]);
+    agrees_and_runs(
+        "Stretches",
+        &[
+            Style {
+                radius: 25,
+                walls: 3,
+                pieces: 3,
+                ..FLAT
+            },
+            FLAT,
+            RAYS,
+        ],
+    );
 }
 
 #[test]
 fn crossings() {
-    agrees_and_runs("Crossings", &[RAYS, Style { rays: 0.85, ..LAYERED }]);
+    agrees_and_runs(
+        "Crossings",
+        &[
+            RAYS,
+            Style {
+                rays: 0.85,
+                ..LAYERED
+            },
+        ],
+    );
     agrees_and_runs("Crossings,Sparse", &[RAYS]);
 }
 
@@ -64,7 +118,14 @@ fn cache() {
 
 #[test]
 fn sparse() {
-    agrees_and_runs("Sparse", &[Style { walls: 80, ..FLAT }, Style { walls: 80, ..RAYS }, LAYERED]);
+    agrees_and_runs(
+        "Sparse",
+        &[
+            Style { walls: 80, ..FLAT },
+            Style { walls: 80, ..RAYS },
+            LAYERED,
+        ],
+    );
 }
 
 #[test]
@@ -75,12 +136,34 @@ fn tally() {
 
 #[test]
 fn tree() {
-    agrees_and_runs("Tree", &[Style { pieces: 30, walls: 3, radius: 1, has_far_shapes: false, ..FLAT }, LAYERED]);
+    agrees_and_runs(
+        "Tree",
+        &[
+            Style {
+                pieces: 30,
+                walls: 3,
+                radius: 1,
+                has_far_shapes: false,
+                ..FLAT
+            },
+            LAYERED,
+        ],
+    );
 }
 
 #[test]
 fn filter() {
     for forced in ["Filter", "Sparse,Filter"] {
-        assert!(agrees_forcing(forced, 10, &Style { pieces: 40, has_far_shapes: false, ..FLAT }) >= 2);
+        assert!(
+            agrees_forcing(
+                forced,
+                10,
+                &Style {
+                    pieces: 40,
+                    has_far_shapes: false,
+                    ..FLAT
+                }
+            ) >= 2
+        );
     }
 }

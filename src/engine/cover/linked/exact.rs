@@ -22,7 +22,13 @@ struct Search<'a> {
 }
 
 /// Puts any better layout in `best`, and says whether the search was finished within `allowance`.
-pub fn search(wiring: &Wiring, problem: &Problem, best: &mut Layout, allowance: u64, work: &mut u64) -> bool {
+pub fn search(
+    wiring: &Wiring,
+    problem: &Problem,
+    best: &mut Layout,
+    allowance: u64,
+    work: &mut u64,
+) -> bool {
     if wiring.terminals.len() > MOST_TERMINALS {
         return false;
     }
@@ -35,7 +41,11 @@ pub fn search(wiring: &Wiring, problem: &Problem, best: &mut Layout, allowance: 
         chosen: Vec::new(),
         is_excluded: vec![false; problem.costs.len()],
         cheapest: problem.costs.iter().min().map_or(0, |&cost| cost.into()),
-        widest: problem.serves.iter().map(|serves| serves.len() as u64).fold(1, u64::max),
+        widest: problem
+            .serves
+            .iter()
+            .map(|serves| serves.len() as u64)
+            .fold(1, u64::max),
         work_left: allowance,
     };
     search.branch(0);
@@ -55,25 +65,44 @@ impl Search<'_> {
     fn branch(&mut self, cost: Loss) {
         self.spend(50 + 2 * self.lacking.len());
         let lacking = || self.lacking.iter().map(|&lacking| lacking.max(0) as u64);
-        let pieces = lacking().sum::<u64>().div_ceil(self.widest).max(lacking().max().unwrap_or(0));
+        let pieces = lacking()
+            .sum::<u64>()
+            .div_ceil(self.widest)
+            .max(lacking().max().unwrap_or(0));
         if cost + Loss::from(pieces) * self.cheapest >= self.best.loss {
             return;
         }
-        let unmet = self.problem.served_by.indices().filter(|&demand| self.lacking[demand as usize] > 0);
-        let options: Vec<u32> = match unmet.min_by_key(|&demand| self.problem.served_by.get(demand).len()) {
-            Some(demand) => self.problem.served_by.get(demand).to_vec(),
-            None => match self.lone_group() {
-                None => return *self.best = Layout { loss: cost, chosen: self.chosen.clone() },
-                Some(_) if cost + self.cheapest >= self.best.loss => return,
-                Some(group) => {
-                    self.spend(4 * group.len() * self.problem.costs.len());
-                    let is_linked =
-                        |&candidate: &u32| group.iter().any(|&member| self.wiring.are_linked(member, candidate));
-                    self.problem.serves.indices().filter(is_linked).collect()
-                }
-            },
-        };
-        let options: Vec<u32> = options.into_iter().filter(|&candidate| self.is_open(candidate)).collect();
+        let unmet = self
+            .problem
+            .served_by
+            .indices()
+            .filter(|&demand| self.lacking[demand as usize] > 0);
+        let options: Vec<u32> =
+            match unmet.min_by_key(|&demand| self.problem.served_by.get(demand).len()) {
+                Some(demand) => self.problem.served_by.get(demand).to_vec(),
+                None => match self.lone_group() {
+                    None => {
+                        return *self.best = Layout {
+                            loss: cost,
+                            chosen: self.chosen.clone(),
+                        };
+                    }
+                    Some(_) if cost + self.cheapest >= self.best.loss => return,
+                    Some(group) => {
+                        self.spend(4 * group.len() * self.problem.costs.len());
+                        let is_linked = |&candidate: &u32| {
+                            group
+                                .iter()
+                                .any(|&member| self.wiring.are_linked(member, candidate))
+                        };
+                        self.problem.serves.indices().filter(is_linked).collect()
+                    }
+                },
+            };
+        let options: Vec<u32> = options
+            .into_iter()
+            .filter(|&candidate| self.is_open(candidate))
+            .collect();
         for &candidate in &options {
             if self.work_left > 0 {
                 self.flip(candidate, true);
@@ -82,11 +111,14 @@ impl Search<'_> {
             }
             self.is_excluded[candidate as usize] = true;
         }
-        options.into_iter().for_each(|candidate| self.is_excluded[candidate as usize] = false);
+        options
+            .into_iter()
+            .for_each(|candidate| self.is_excluded[candidate as usize] = false);
     }
 
     fn flip(&mut self, candidate: u32, adds: bool) {
-        self.occupants.set(candidate, if adds { candidate } else { NONE });
+        self.occupants
+            .set(candidate, if adds { candidate } else { NONE });
         self.problem
             .serves
             .get(candidate)
@@ -102,7 +134,14 @@ impl Search<'_> {
 
     /// One of the networks, if there are several.
     fn lone_group(&mut self) -> Option<Vec<u32>> {
-        let mut rest: Vec<u32> = self.wiring.old_networks.iter().flatten().chain(&self.chosen).copied().collect();
+        let mut rest: Vec<u32> = self
+            .wiring
+            .old_networks
+            .iter()
+            .flatten()
+            .chain(&self.chosen)
+            .copied()
+            .collect();
         self.spend(4 * rest.len() * rest.len());
         let (mut group, mut next) = (vec![rest.pop()?], 0);
         while let Some(&member) = group.get(next) {
@@ -110,6 +149,10 @@ impl Search<'_> {
             group.extend(rest.extract_if(.., |&mut other| self.wiring.are_linked(member, other)));
         }
         // Both the group and all the rest need a new neighbour, and the smaller has fewer to try.
-        (!rest.is_empty()).then_some(if rest.len() < group.len() { rest } else { group })
+        (!rest.is_empty()).then_some(if rest.len() < group.len() {
+            rest
+        } else {
+            group
+        })
     }
 }

@@ -13,7 +13,8 @@ use super::model::Catalogue;
 use super::solution::Obstacle;
 use crate::engine::grid::{Area, Budget, Budgeted, networks};
 use crate::engine::solve::{
-    self, Candidates, Effort, Hints, Layout, Loss, Outcome, Problem, Retold, Standing, Verdict, Watcher, race,
+    self, Candidates, Effort, Hints, Layout, Loss, Outcome, Problem, Retold, Standing, Verdict,
+    Watcher, race,
 };
 use annealing::Annealing;
 use wiring::Wiring;
@@ -34,22 +35,34 @@ pub struct Linked<'a> {
 
 impl<'a> Linked<'a> {
     /// `entries` tells what each candidate of the problem is.
-    pub fn new(catalogue: Catalogue<'a>, entries: &'a [u32], problem: &Problem, budget: &Budget) -> Budgeted<Self> {
+    pub fn new(
+        catalogue: Catalogue<'a>,
+        entries: &'a [u32],
+        problem: &Problem,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
         let wiring = Wiring::new(catalogue, entries, budget)?;
         let (count, demands) = (entries.len() as u32, catalogue.demands);
         let mut all = networks(&wiring.terminals, budget)?;
         let mut served = vec![0; problem.needs.len()];
         // How many old pieces a network holds, and the demands that it could meet.
         let mut tally = |members: &[u32]| {
-            let pairs =
-                || members.iter().filter(|&&member| member < count).flat_map(|&member| problem.serves.get(member));
+            let pairs = || {
+                members
+                    .iter()
+                    .filter(|&&member| member < count)
+                    .flat_map(|&member| problem.serves.get(member))
+            };
             let meets = |&&demand: &&u32| {
                 served[demand as usize] += 1;
                 served[demand as usize] == problem.needs[demand as usize]
             };
             let met: Vec<u32> = pairs().filter(meets).copied().collect();
             pairs().for_each(|&demand| served[demand as usize] = 0);
-            (members.iter().filter(|&&member| member >= count).count(), met)
+            (
+                members.iter().filter(|&&member| member >= count).count(),
+                met,
+            )
         };
         let mut score = |members: &[u32]| {
             let (old, met) = tally(members);
@@ -57,15 +70,22 @@ impl<'a> Linked<'a> {
         };
         all.sort_by_cached_key(|members| std::cmp::Reverse((score(members), members.len())));
         let whole = (wiring.old_pieces.len(), problem.needs.len());
-        let homes: Vec<Vec<u32>> =
-            all.iter().take(MOST_HOMES).filter(|members| score(members) == whole).cloned().collect();
+        let homes: Vec<Vec<u32>> = all
+            .iter()
+            .take(MOST_HOMES)
+            .filter(|members| score(members) == whole)
+            .cloned()
+            .collect();
         let mut stranded = (Vec::new(), Vec::new());
         if homes.is_empty() {
             let mut best = all.into_iter().next().unwrap_or_default();
             let mut met = tally(&best).1;
             met.sort_unstable();
             best.sort_unstable();
-            let unmet = problem.served_by.indices().filter(|demand| met.binary_search(demand).is_err());
+            let unmet = problem
+                .served_by
+                .indices()
+                .filter(|demand| met.binary_search(demand).is_err());
             stranded.0 = unmet.map(|demand| demands.area(demand)).collect();
             stranded.0.sort_by_key(|area| area.low);
             stranded.0.dedup();
@@ -76,7 +96,11 @@ impl<'a> Linked<'a> {
                 .collect();
             stranded.1.sort_by_key(|area| area.low);
         }
-        Ok(Self { wiring, homes, stranded })
+        Ok(Self {
+            wiring,
+            homes,
+            stranded,
+        })
     }
 
     fn is_whole(&self) -> bool {
@@ -86,24 +110,47 @@ impl<'a> Linked<'a> {
     /// A proof that there is no layout, where no network of sites could do the job.
     pub fn obstacle(&self) -> Option<Obstacle> {
         let (targets, old_pieces) = self.stranded.clone();
-        (self.is_whole() && !(targets.is_empty() && old_pieces.is_empty()))
-            .then_some(Obstacle::Unlinkable { targets, old_pieces })
+        (self.is_whole() && !(targets.is_empty() && old_pieces.is_empty())).then_some(
+            Obstacle::Unlinkable {
+                targets,
+                old_pieces,
+            },
+        )
     }
 
-    pub fn search(&self, problem: &Problem, hints: &Hints, effort: Effort, watcher: &mut dyn Watcher) -> Outcome {
-        let unlinked = Effort { grows: false, ..effort.bounded().scaled(1, 2) };
-        let hide_layout = |standing| Standing { best: None, ..standing };
-        let Outcome { verdict, mut work } = solve::solve(problem, hints, unlinked, &mut Retold(watcher, hide_layout));
+    pub fn search(
+        &self,
+        problem: &Problem,
+        hints: &Hints,
+        effort: Effort,
+        watcher: &mut dyn Watcher,
+    ) -> Outcome {
+        let unlinked = Effort {
+            grows: false,
+            ..effort.bounded().scaled(1, 2)
+        };
+        let hide_layout = |standing| Standing {
+            best: None,
+            ..standing
+        };
+        let Outcome { verdict, mut work } =
+            solve::solve(problem, hints, unlinked, &mut Retold(watcher, hide_layout));
         let (cover, bound) = match verdict {
             Verdict::Found { layout, bound } => (Some(layout.chosen), bound),
             Verdict::Unknown => (None, hints.bound),
             Verdict::Impossible => return Outcome { verdict, work },
         };
-        let mut layout = cover.and_then(|cover| join::join(&self.wiring, problem, cover, &mut work));
+        let mut layout =
+            cover.and_then(|cover| join::join(&self.wiring, problem, cover, &mut work));
         for home in &self.homes {
             if layout.is_none() {
                 let watcher = &mut Retold(watcher, |_| Standing { best: None, bound });
-                let outcome = solve::solve(&within(problem, home), &Hints::default(), unlinked.scaled(1, 8), watcher);
+                let outcome = solve::solve(
+                    &within(problem, home),
+                    &Hints::default(),
+                    unlinked.scaled(1, 8),
+                    watcher,
+                );
                 work += outcome.work;
                 if let Verdict::Found { layout: cover, .. } = outcome.verdict {
                     layout = join::join(&self.wiring, problem, cover.chosen, &mut work);
@@ -112,12 +159,28 @@ impl<'a> Linked<'a> {
         }
         let unit = problem.costs.iter().copied().min().unwrap_or(1);
         let outcome = self.improve(problem, layout, bound, unit, effort, watcher);
-        Outcome { work: outcome.work + work, ..outcome }
+        Outcome {
+            work: outcome.work + work,
+            ..outcome
+        }
     }
 
     /// Improves on the first of `hints.starts`, which is a layout, where costs differ by as little as 1.
-    pub fn refine(&self, problem: &Problem, hints: &Hints, effort: Effort, watcher: &mut dyn Watcher) -> Outcome {
-        self.improve(problem, hints.starts.first().cloned(), hints.bound, 1, effort.scaled(1, 2), watcher)
+    pub fn refine(
+        &self,
+        problem: &Problem,
+        hints: &Hints,
+        effort: Effort,
+        watcher: &mut dyn Watcher,
+    ) -> Outcome {
+        self.improve(
+            problem,
+            hints.starts.first().cloned(),
+            hints.bound,
+            1,
+            effort.scaled(1, 2),
+            watcher,
+        )
     }
 
     /// `unit` is the rise in cost that the annealing's temperatures are measured in.
@@ -131,12 +194,16 @@ impl<'a> Linked<'a> {
         watcher: &mut dyn Watcher,
     ) -> Outcome {
         let mut best = Layout {
-            loss: start.as_ref().map_or(Loss::MAX, |start| problem.cost(start)),
+            loss: start
+                .as_ref()
+                .map_or(Loss::MAX, |start| problem.cost(start)),
             chosen: start.unwrap_or_default(),
         };
         let (mut bound, mut work) = (bound, 0);
         let mut prove = |best: &mut Layout, bound: &mut Loss, allowance: u64| {
-            if best.loss > *bound && exact::search(&self.wiring, problem, best, allowance, &mut work) && self.is_whole()
+            if best.loss > *bound
+                && exact::search(&self.wiring, problem, best, allowance, &mut work)
+                && self.is_whole()
             {
                 *bound = best.loss;
             }
@@ -146,13 +213,28 @@ impl<'a> Linked<'a> {
         prove(&mut best, &mut bound, allowance / 200);
         let mut annealing_work = 0;
         if best.loss > bound && best.loss < Loss::MAX {
-            let most = if effort.grows { *PIECES_COUNTED.end() } else { PIECES_PER_EFFORT };
-            let effort =
-                effort.scaled((best.chosen.len() as u64).clamp(*PIECES_COUNTED.start(), most), PIECES_PER_EFFORT);
+            let most = if effort.grows {
+                *PIECES_COUNTED.end()
+            } else {
+                PIECES_PER_EFFORT
+            };
+            let effort = effort.scaled(
+                (best.chosen.len() as u64).clamp(*PIECES_COUNTED.start(), most),
+                PIECES_PER_EFFORT,
+            );
             let cooling_work = effort.bounded().work / 2;
-            let make = |worker| Annealing::new(&self.wiring, problem, &best, unit, cooling_work, worker);
+            let make =
+                |worker| Annealing::new(&self.wiring, problem, &best, unit, cooling_work, worker);
             // A cooling finds its best layout near its end, so it is not stopped early.
-            let outcome = race(make, bound, Effort { stops_early: false, ..effort }, watcher);
+            let outcome = race(
+                make,
+                bound,
+                Effort {
+                    stops_early: false,
+                    ..effort
+                },
+                watcher,
+            );
             annealing_work = outcome.work;
             if let Verdict::Found { layout, .. } = outcome.verdict {
                 best = layout;
@@ -164,9 +246,15 @@ impl<'a> Linked<'a> {
         let verdict = match (best.loss, bound) {
             (Loss::MAX, Loss::MAX) => Verdict::Impossible,
             (Loss::MAX, _) => Verdict::Unknown,
-            _ => Verdict::Found { layout: best, bound },
+            _ => Verdict::Found {
+                layout: best,
+                bound,
+            },
         };
-        Outcome { verdict, work: work + annealing_work }
+        Outcome {
+            verdict,
+            work: work + annealing_work,
+        }
     }
 }
 
@@ -182,6 +270,10 @@ fn within(problem: &Problem, members: &[u32]) -> Problem {
         .iter()
         .zip(is_member)
         .map(|(serves, is_member)| serves.iter().copied().filter(move |_| is_member));
-    let candidates = Candidates { costs: problem.costs.clone(), uses: problem.uses.clone(), serves: serves.collect() };
+    let candidates = Candidates {
+        costs: problem.costs.clone(),
+        uses: problem.uses.clone(),
+        serves: serves.collect(),
+    };
     Problem::new(candidates, problem.needs.clone(), None)
 }

@@ -21,20 +21,46 @@ pub struct Wiring<'a> {
 impl<'a> Wiring<'a> {
     pub fn new(catalogue: Catalogue<'a>, entries: &'a [u32], budget: &Budget) -> Budgeted<Self> {
         let Catalogue { board, job, .. } = catalogue;
-        let key = |entry: u32| (catalogue.addition(entry).cell, catalogue.addition(entry).choice as u32);
+        let key = |entry: u32| {
+            (
+                catalogue.addition(entry).cell,
+                catalogue.addition(entry).choice as u32,
+            )
+        };
         let candidates = entries.iter().copied().map(key).zip(0..).collect();
-        let range = |entry: u32| job.choices[catalogue.addition(entry).choice].design.links.unwrap_or(0);
-        let mut terminals: Vec<Terminal> =
-            entries.iter().map(|&entry| Terminal::new(catalogue.footprint(entry), range(entry))).collect();
+        let range = |entry: u32| {
+            job.choices[catalogue.addition(entry).choice]
+                .design
+                .links
+                .unwrap_or(0)
+        };
+        let mut terminals: Vec<Terminal> = entries
+            .iter()
+            .map(|&entry| Terminal::new(catalogue.footprint(entry), range(entry)))
+            .collect();
         let mut old_pieces = Vec::new();
         for piece in board.pieces() {
             let design = board.design(piece);
-            terminals.extend(design.links.map(|range| Terminal::new(design.footprint(piece.cell), range)));
+            terminals.extend(
+                design
+                    .links
+                    .map(|range| Terminal::new(design.footprint(piece.cell), range)),
+            );
             old_pieces.extend(design.links.map(|_| design.footprint(piece.cell)));
         }
         let mut old_networks = networks(&terminals[entries.len()..], budget)?;
-        old_networks.iter_mut().flatten().for_each(|old| *old += entries.len() as u32);
-        Ok(Self { catalogue, entries, candidates, terminals, old_pieces, old_networks })
+        old_networks
+            .iter_mut()
+            .flatten()
+            .for_each(|old| *old += entries.len() as u32);
+        Ok(Self {
+            catalogue,
+            entries,
+            candidates,
+            terminals,
+            old_pieces,
+            old_networks,
+        })
     }
 
     pub fn are_linked(&self, a: u32, b: u32) -> bool {

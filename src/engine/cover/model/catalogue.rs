@@ -45,8 +45,10 @@ impl Catalogue<'_> {
 
     /// The entry of a choice whose corner lies so far from a cell, if it fits there.
     pub fn entry_beside(&self, cell: Cell, offset: [i64; 3], choice: usize) -> Option<u32> {
-        let [layer, row, column] = std::array::from_fn(|axis| u32::try_from(i64::from(cell[axis]) + offset[axis]).ok());
-        let entry = self.sites.corners.number([layer?, row?, column?])? * self.choices() + choice as u32;
+        let [layer, row, column] =
+            std::array::from_fn(|axis| u32::try_from(i64::from(cell[axis]) + offset[axis]).ok());
+        let entry =
+            self.sites.corners.number([layer?, row?, column?])? * self.choices() + choice as u32;
         self.fits(entry).then_some(entry)
     }
 
@@ -61,27 +63,39 @@ impl Catalogue<'_> {
     /// How many cells of its footprint lie outside the preferred region.
     pub fn off_preferred(&self, entry: u32) -> u64 {
         self.preferred.map_or(0, |preferred| {
-            self.footprint(entry).cells().filter(|&cell| !preferred.contains(cell)).count() as u64
+            self.footprint(entry)
+                .cells()
+                .filter(|&cell| !preferred.contains(cell))
+                .count() as u64
         })
     }
 
     /// Puts in `runs` the demands that an entry serves.
     pub fn served(&self, entry: u32, budget: &Budget, runs: &mut Vec<Run>) -> Budgeted<()> {
-        self.demands.served(self.board, self.job, self.addition(entry), budget, runs)
+        self.demands
+            .served(self.board, self.job, self.addition(entry), budget, runs)
     }
 
     /// Puts in `runs` the numbers of corners, among which are all those of the entries that serve this demand.
     pub fn sites_around(&self, demand: u32, budget: &Budget, runs: &mut Vec<Run>) -> Budgeted<()> {
         let (corners, target, mut cursor) = (&self.sites.corners, self.demands.area(demand), 0);
-        let mut visit = |area: Area| budget.spend(corners.runs_within(area, &mut cursor, runs), Task::Covering);
+        let mut visit =
+            |area: Area| budget.spend(corners.runs_within(area, &mut cursor, runs), Task::Covering);
         // Spreading goes both ways alike, and in a cave it reaches far fewer sites than the box round it holds.
         if let Some(shape) = self.common_spread().filter(|_| target.volume() == 1) {
-            return self.board.caster(budget).cast(shape, target.low, corners.bounds, &mut visit);
+            return self
+                .board
+                .caster(budget)
+                .cast(shape, target.low, corners.bounds, &mut visit);
         }
         visit(self.job.extent().map_or(corners.bounds, |extent| {
             let Extent { low, end } = target.extent();
             let low = std::array::from_fn(|axis| low[axis] - (extent.end[axis] - 1));
-            Extent { low, end: std::array::from_fn(|axis| end[axis] - extent.low[axis]) }.within(corners.bounds)
+            Extent {
+                low,
+                end: std::array::from_fn(|axis| end[axis] - extent.low[axis]),
+            }
+            .within(corners.bounds)
         }))
     }
 
@@ -90,11 +104,18 @@ impl Catalogue<'_> {
         // Light and `spread` pass different cells, so neither holds the other.
         let (mut longest, mut are_lights) = (None, None);
         for design in self.job.choices.iter().map(|choice| &choice.design) {
-            let Shape::Figure([0, 0, 0], Figure::Spread { steps, shines }) = design.shape else { return None };
-            if design.size != ONE_CELL || self.job.replaces_walls || *are_lights.get_or_insert(shines) != shines {
+            let Shape::Figure([0, 0, 0], Figure::Spread { steps, shines }) = design.shape else {
+                return None;
+            };
+            if design.size != ONE_CELL
+                || self.job.replaces_walls
+                || *are_lights.get_or_insert(shines) != shines
+            {
                 return None;
             }
-            longest = longest.filter(|&(most, _)| most >= steps).or(Some((steps, &design.shape)));
+            longest = longest
+                .filter(|&(most, _)| most >= steps)
+                .or(Some((steps, &design.shape)));
         }
         longest.map(|(_, shape)| shape)
     }

@@ -1,7 +1,9 @@
 //! What a `cover` or `pack` statement asks for, and what it means for a cell to be done.
 
 use crate::engine::grid::geometry::{Extent, ONE_CELL};
-use crate::engine::grid::{Among, Area, Board, Budget, Budgeted, Caster, Cell, Design, Figure, NodeId, Region, Shape};
+use crate::engine::grid::{
+    Among, Area, Board, Budget, Budgeted, Caster, Cell, Design, Figure, NodeId, Region, Shape,
+};
 
 /// A kind, turned one way, that may be added. No new piece changes what another reaches: it is not solid, or it takes the
 /// place of a wall, or its reach does not matter.
@@ -15,16 +17,32 @@ pub struct Choice {
 impl Choice {
     /// The cells to which it gives at least `level`.
     pub fn lighting(&self, level: u64) -> Shape {
-        let Some((steps, true)) = self.design.shape.spread() else { return Shape::NOTHING };
-        let Some(steps) = steps.checked_sub(level.saturating_sub(1)) else { return Shape::NOTHING };
-        let light = Shape::from(Figure::Spread { steps, shines: true });
-        if self.design.size == ONE_CELL { light } else { Shape::Swept(Box::new(light), self.design.size) }
+        let Some((steps, true)) = self.design.shape.spread() else {
+            return Shape::NOTHING;
+        };
+        let Some(steps) = steps.checked_sub(level.saturating_sub(1)) else {
+            return Shape::NOTHING;
+        };
+        let light = Shape::from(Figure::Spread {
+            steps,
+            shines: true,
+        });
+        if self.design.size == ONE_CELL {
+            light
+        } else {
+            Shape::Swept(Box::new(light), self.design.size)
+        }
     }
 
     /// A box round the offsets from its corner that it stands on or reaches, unless it reaches a fixed box of the board.
     pub fn extent(&self) -> Option<Extent> {
         let Design { shape, .. } = &self.design;
-        shape.follows_piece().then(|| self.design.footprint([0; 3]).extent().hull(shape.extent([0; 3])))
+        shape.follows_piece().then(|| {
+            self.design
+                .footprint([0; 3])
+                .extent()
+                .hull(shape.extent([0; 3]))
+        })
     }
 }
 
@@ -70,15 +88,26 @@ pub struct Job {
 impl Job {
     /// Whether any choice gives the level that is asked for, if only to its own cell.
     pub fn can_light(&self) -> bool {
-        self.level.is_some_and(|level| self.choices.iter().any(|choice| choice.lighting(level) != Shape::NOTHING))
+        self.level.is_some_and(|level| {
+            self.choices
+                .iter()
+                .any(|choice| choice.lighting(level) != Shape::NOTHING)
+        })
     }
 
     pub fn footprint(&self, addition: Addition) -> Area {
-        self.choices[addition.choice].design.footprint(addition.cell)
+        self.choices[addition.choice]
+            .design
+            .footprint(addition.cell)
     }
 
     pub fn listed(&self) -> Among {
-        Among::kinds(self.choices.iter().map(|choice| choice.design.kind).collect())
+        Among::kinds(
+            self.choices
+                .iter()
+                .map(|choice| choice.design.kind)
+                .collect(),
+        )
     }
 
     pub fn standing_counts(&self) -> bool {
@@ -87,7 +116,11 @@ impl Job {
 
     /// A box round the extents of all choices.
     pub fn extent(&self) -> Option<Extent> {
-        self.choices.iter().try_fold(Area::cell([0; 3]).extent(), |all, choice| Some(all.hull(choice.extent()?)))
+        self.choices
+            .iter()
+            .try_fold(Area::cell([0; 3]).extent(), |all, choice| {
+                Some(all.hull(choice.extent()?))
+            })
     }
 
     /// Paints what a new piece with this shape would reach from `corner`.
@@ -99,7 +132,11 @@ impl Job {
         budget: &Budget,
         paint: &mut dyn FnMut(Area) -> Budgeted<()>,
     ) -> Budgeted<()> {
-        let cast = if self.replaces_walls { Caster::cast_from_wall } else { Caster::cast };
+        let cast = if self.replaces_walls {
+            Caster::cast_from_wall
+        } else {
+            Caster::cast
+        };
         cast(board.caster(budget), shape, corner, window, paint)
     }
 
@@ -107,10 +144,14 @@ impl Job {
     pub fn reached(&mut self) -> NodeId {
         let listed = self.listed();
         if self.standing_counts() {
-            let (covered, standing) = (self.region.covered(listed.clone(), 1..=u64::MAX), self.region.standing(listed));
+            let (covered, standing) = (
+                self.region.covered(listed.clone(), 1..=u64::MAX),
+                self.region.standing(listed),
+            );
             return self.region.or(covered, standing);
         }
-        self.region.covered(listed, self.times.unwrap_or(0)..=u64::MAX)
+        self.region
+            .covered(listed, self.times.unwrap_or(0)..=u64::MAX)
     }
 
     pub fn lit(&mut self) -> NodeId {

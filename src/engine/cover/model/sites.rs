@@ -40,9 +40,21 @@ pub struct SiteSets {
 impl SiteSets {
     pub fn listed(self, job: &Job) -> Sites {
         let corners = CellList::new(self.any.iter().collect());
-        let set_of = |need: Need| self.by_need.iter().find(|(own, _)| *own == need).map(|(_, cells)| cells);
-        let sets: Vec<_> = job.choices.iter().map(|choice| set_of(need(choice))).collect();
-        let fits_at = |&corner: &Cell| sets.iter().map(move |set| set.is_none_or(|set| set.contains(corner)));
+        let set_of = |need: Need| {
+            self.by_need
+                .iter()
+                .find(|(own, _)| *own == need)
+                .map(|(_, cells)| cells)
+        };
+        let sets: Vec<_> = job
+            .choices
+            .iter()
+            .map(|choice| set_of(need(choice)))
+            .collect();
+        let fits_at = |&corner: &Cell| {
+            sets.iter()
+                .map(move |set| set.is_none_or(|set| set.contains(corner)))
+        };
         Sites {
             fits: corners.cells.iter().flat_map(fits_at).collect(),
             corners,
@@ -53,8 +65,17 @@ impl SiteSets {
 }
 
 /// `targets` are boxes that hold every target.
-pub fn useful_sites(board: &mut Board, job: &mut Job, targets: &[Area], budget: &Budget) -> Budgeted<SiteSets> {
-    let ground = if job.replaces_walls { job.region.walls() } else { job.region.empty() };
+pub fn useful_sites(
+    board: &mut Board,
+    job: &mut Job,
+    targets: &[Area],
+    budget: &Budget,
+) -> Budgeted<SiteSets> {
+    let ground = if job.replaces_walls {
+        job.region.walls()
+    } else {
+        job.region.empty()
+    };
     let allowed = job.region.and(job.sites, ground);
     let lacks_relays = job.linked && board.count(&job.region, allowed, budget)? > MOST_RELAY_SITES;
     let near = match job.extent() {
@@ -62,7 +83,11 @@ pub fn useful_sites(board: &mut Board, job: &mut Job, targets: &[Area], budget: 
             let corners_for = |cells: Area| {
                 let Extent { low, end } = cells.extent();
                 let low = std::array::from_fn(|axis| low[axis] - (extent.end[axis] - 1));
-                Extent { low, end: std::array::from_fn(|axis| end[axis] - extent.low[axis]) }.within(board.area())
+                Extent {
+                    low,
+                    end: std::array::from_fn(|axis| end[axis] - extent.low[axis]),
+                }
+                .within(board.area())
             };
             let mut boxes: Vec<Area> = targets.iter().copied().map(corners_for).collect();
             if job.linked {
@@ -93,6 +118,12 @@ pub fn useful_sites(board: &mut Board, job: &mut Job, targets: &[Area], budget: 
     }
     let any = job.region.and(near, anywhere);
     let any = board.cells(&job.region, any, budget)?;
-    let is_barren = any.count() == 0 && !targets.is_empty() && board.count(&job.region, anywhere, budget)? == 0;
-    Ok(SiteSets { any, by_need, lacks_relays, is_barren })
+    let is_barren =
+        any.count() == 0 && !targets.is_empty() && board.count(&job.region, anywhere, budget)? == 0;
+    Ok(SiteSets {
+        any,
+        by_need,
+        lacks_relays,
+        is_barren,
+    })
 }

@@ -60,23 +60,37 @@ fn difference(kept: &[Run], cut: &[Run], mut visit: impl FnMut(Range<usize>)) {
 
 impl<'a> Field<'a> {
     pub fn new(catalogue: Catalogue<'a>) -> Self {
-        let (needs, ground) = (&catalogue.demands.needs, catalogue.demands.bounds.hull(catalogue.sites.corners.bounds));
+        let (needs, ground) = (
+            &catalogue.demands.needs,
+            catalogue
+                .demands
+                .bounds
+                .hull(catalogue.sites.corners.bounds),
+        );
         let mut unmet = IndexSet::new(needs.len());
         (0..needs.len() as u32).for_each(|demand| unmet.insert(demand));
-        let sides = catalogue
-            .job
-            .extent()
-            .map_or([i128::MAX; 3], |all| std::array::from_fn(|axis| all.end[axis] - all.low[axis]));
+        let sides = catalogue.job.extent().map_or([i128::MAX; 3], |all| {
+            std::array::from_fn(|axis| all.end[axis] - all.low[axis])
+        });
         Self {
             catalogue,
             reaches: vec![NONE..NONE; catalogue.count() as usize],
             runs: Vec::new(),
-            demands: needs.iter().map(|&need| Demand { spare: -(need as i32), weight: 1 }).collect(),
+            demands: needs
+                .iter()
+                .map(|&need| Demand {
+                    spare: -(need as i32),
+                    weight: 1,
+                })
+                .collect(),
             unmet,
             heavy: Vec::new(),
             pieces: IndexSet::new(catalogue.count() as usize),
             cost: 0,
-            by_corner: Buckets::new(sides, std::array::from_fn(|axis| ground.length(axis).into())),
+            by_corner: Buckets::new(
+                sides,
+                std::array::from_fn(|axis| ground.length(axis).into()),
+            ),
             work: 0,
         }
     }
@@ -91,7 +105,11 @@ impl<'a> Field<'a> {
 
     fn reach(&mut self, entry: u32) -> Range<usize> {
         if self.reaches[entry as usize].start == NONE {
-            let (budget, mut served, start) = (Budget::new(None, &|| ()), Vec::new(), self.runs.len() as u32);
+            let (budget, mut served, start) = (
+                Budget::new(None, &|| ()),
+                Vec::new(),
+                self.runs.len() as u32,
+            );
             // Only a lack of memory can fail without a limit, and an entry that then serves nothing is never chosen.
             if self.catalogue.served(entry, &budget, &mut served).is_ok() {
                 self.runs.append(&mut served);
@@ -106,7 +124,8 @@ impl<'a> Field<'a> {
     pub fn serves(&mut self, entry: u32, demand: u32) -> bool {
         let reach = self.reach(entry);
         let runs = &self.runs[reach];
-        runs.get(runs.partition_point(|run| run.end <= demand)).is_some_and(|run| run.start <= demand)
+        runs.get(runs.partition_point(|run| run.end <= demand))
+            .is_some_and(|run| run.start <= demand)
     }
 
     /// The weight of the demands in an entry's reach that have no more than `spare` pieces to spare.
@@ -232,5 +251,14 @@ impl<'a> Field<'a> {
 
 #[inline]
 fn weight(demands: &[Demand], spare: i32) -> i64 {
-    demands.iter().map(|demand| if demand.spare <= spare { i64::from(demand.weight) } else { 0 }).sum()
+    demands
+        .iter()
+        .map(|demand| {
+            if demand.spare <= spare {
+                i64::from(demand.weight)
+            } else {
+                0
+            }
+        })
+        .sum()
 }

@@ -50,21 +50,32 @@ impl<'a> Slider<'a> {
         let (catalogue, corners) = (setting.catalogue, setting.catalogue.sites.corners.bounds);
         let middle = |Extent { low, end }| {
             std::array::from_fn(|axis| {
-                Some(low[axis] + end[axis] - 1).filter(|twice: &i128| twice.abs() < 1 << 20).unwrap_or(0) as i64
+                Some(low[axis] + end[axis] - 1)
+                    .filter(|twice: &i128| twice.abs() < 1 << 20)
+                    .unwrap_or(0) as i64
             })
         };
         let steps = (0..27).map(|code| [code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1]);
-        let is_possible =
-            |step: &[i64; 3]| *step != [0; 3] && (0..3).all(|axis| step[axis] == 0 || corners.length(axis) > 1);
+        let is_possible = |step: &[i64; 3]| {
+            *step != [0; 3] && (0..3).all(|axis| step[axis] == 0 || corners.length(axis) > 1)
+        };
         let mut slider = Self {
             setting,
             catalogue,
             field: Field::new(catalogue),
             random: fastrand::Rng::with_seed(worker),
-            middles: catalogue.job.choices.iter().map(|choice| choice.extent().map_or([0; 3], middle)).collect(),
+            middles: catalogue
+                .job
+                .choices
+                .iter()
+                .map(|choice| choice.extent().map_or([0; 3], middle))
+                .collect(),
             steps: steps.filter(is_possible).collect(),
             tries: (GREEDY_WORK / 4 / setting.work_per_try.max(1)).clamp(2, MOST_GREEDY_TRIES),
-            best: Layout { loss: Loss::MAX, chosen: Vec::new() },
+            best: Layout {
+                loss: Loss::MAX,
+                chosen: Vec::new(),
+            },
             moves: 0,
             raises: 0,
         };
@@ -74,8 +85,14 @@ impl<'a> Slider<'a> {
 
     /// Begins with the best of some lattices, or with a greedy layout.
     fn start(&mut self, worker: u64, bound: Loss) {
-        let mut starts: Vec<&[u32]> =
-            self.setting.starts.iter().skip(worker as usize).step_by(2).map(Vec::as_slice).collect();
+        let mut starts: Vec<&[u32]> = self
+            .setting
+            .starts
+            .iter()
+            .skip(worker as usize)
+            .step_by(2)
+            .map(Vec::as_slice)
+            .collect();
         starts.sort_by_cached_key(|_| self.random.u32(..));
         starts.insert(starts.len().min(1), &[]);
         for start in starts {
@@ -112,7 +129,10 @@ impl<'a> Slider<'a> {
         if let Some(quota) = self.quota() {
             let mut pieces = self.field.pieces.members().to_vec();
             pieces.sort_by_cached_key(|&piece| -self.field.burden(piece));
-            pieces.into_iter().skip(quota).for_each(|piece| self.field.remove(piece));
+            pieces
+                .into_iter()
+                .skip(quota)
+                .for_each(|piece| self.field.remove(piece));
         }
     }
 
@@ -121,7 +141,9 @@ impl<'a> Slider<'a> {
         let Some(quota) = self.quota() else {
             for demand in 0..self.setting.witnesses.len() as u32 {
                 while self.field.unmet.contains(demand) {
-                    let Some(entry) = self.best_for(demand, self.tries, true) else { return };
+                    let Some(entry) = self.best_for(demand, self.tries, true) else {
+                        return;
+                    };
                     self.field.add(entry);
                 }
             }
@@ -131,8 +153,12 @@ impl<'a> Slider<'a> {
         while self.field.pieces.members().len() < quota && failures < MOST_GREEDY_TRIES {
             let mut best = (0, NONE);
             for _ in 0..self.tries.div_ceil(8) {
-                let Some(demand) = self.field.unmet.draw(&mut self.random) else { return };
-                best = self.best_for(demand, 8, false).map_or(best, |entry| best.max((self.field.gain(entry), entry)));
+                let Some(demand) = self.field.unmet.draw(&mut self.random) else {
+                    return;
+                };
+                best = self
+                    .best_for(demand, 8, false)
+                    .map_or(best, |entry| best.max((self.field.gain(entry), entry)));
             }
             failures = if best.1 == NONE { failures + 1 } else { 0 };
             if best.1 != NONE {
@@ -147,14 +173,28 @@ impl<'a> Slider<'a> {
         self.field.tidy();
         let (catalogue, budget, mut runs) = (self.catalogue, Budget::new(None, &|| ()), Vec::new());
         catalogue.sites_around(demand, &budget, &mut runs).ok()?;
-        let ends: Vec<u32> =
-            runs.iter().scan(0, |sum, run| Some(*sum + run.len() as u32).inspect(|&end| *sum = end)).collect();
+        let ends: Vec<u32> = runs
+            .iter()
+            .scan(0, |sum, run| {
+                Some(*sum + run.len() as u32).inspect(|&end| *sum = end)
+            })
+            .collect();
         self.field.work += budget.spent();
         let mut best = (0.0, NONE);
         let mut consider = |this: &mut Self, entry: u32| {
-            let is_usable = entry != NONE && catalogue.fits(entry) && (!must_serve || this.field.serves(entry, demand));
-            let price = if must_serve && is_usable { catalogue.cost(entry) as f64 } else { 1.0 };
-            let worth = if is_usable { this.field.gain(entry) as f64 / price } else { 0.0 };
+            let is_usable = entry != NONE
+                && catalogue.fits(entry)
+                && (!must_serve || this.field.serves(entry, demand));
+            let price = if must_serve && is_usable {
+                catalogue.cost(entry) as f64
+            } else {
+                1.0
+            };
+            let worth = if is_usable {
+                this.field.gain(entry) as f64 / price
+            } else {
+                0.0
+            };
             if worth > best.0 && this.field.has_room(entry, NONE) {
                 best = (worth, entry);
             }
@@ -164,11 +204,14 @@ impl<'a> Slider<'a> {
         for _ in 0..if ends.is_empty() { 0 } else { tries } {
             let at = self.random.u32(..ends[ends.len() - 1]);
             let run = ends.partition_point(|&end| end <= at);
-            let entry =
-                (runs[run].end - (ends[run] - at)) * catalogue.choices() + self.random.u32(..catalogue.choices());
+            let entry = (runs[run].end - (ends[run] - at)) * catalogue.choices()
+                + self.random.u32(..catalogue.choices());
             found = consider(self, entry);
         }
-        let mut every = runs.into_iter().flatten().flat_map(|site| catalogue.on_site(site));
+        let mut every = runs
+            .into_iter()
+            .flatten()
+            .flat_map(|site| catalogue.on_site(site));
         while found == NONE && must_serve {
             self.field.tidy();
             found = consider(self, every.next()?);
@@ -178,7 +221,10 @@ impl<'a> Slider<'a> {
             // A step that paid is taken again, for as long as it goes on paying.
             let step = self.steps[self.random.u32(..self.steps.len() as u32) as usize];
             failures += 1;
-            while let Some(next) = self.moved(found, step).filter(|&next| consider(self, next) == next) {
+            while let Some(next) = self
+                .moved(found, step)
+                .filter(|&next| consider(self, next) == next)
+            {
                 (found, failures) = (next, failures.min(tries / 2));
             }
         }
@@ -187,7 +233,8 @@ impl<'a> Slider<'a> {
 
     fn moved(&self, entry: u32, step: [i64; 3]) -> Option<u32> {
         let addition = self.catalogue.addition(entry);
-        self.catalogue.entry_beside(addition.cell, step, addition.choice)
+        self.catalogue
+            .entry_beside(addition.cell, step, addition.choice)
     }
 
     fn record(&mut self) {
@@ -204,7 +251,10 @@ impl<'a> Slider<'a> {
             (None, _) => Loss::MAX,
         };
         if loss < self.best.loss {
-            self.best = Layout { loss, chosen: self.field.pieces.members().to_vec() };
+            self.best = Layout {
+                loss,
+                chosen: self.field.pieces.members().to_vec(),
+            };
             self.field.work += self.best.chosen.len() as u64;
         }
     }
@@ -228,7 +278,8 @@ impl<'a> Slider<'a> {
     fn offset(catalogue: Catalogue, middles: &[[i64; 3]], piece: u32, cell: Cell) -> [i64; 3] {
         let addition = catalogue.addition(piece);
         std::array::from_fn(|axis| {
-            2 * (i64::from(cell[axis]) - i64::from(addition.cell[axis])) - middles[addition.choice][axis]
+            2 * (i64::from(cell[axis]) - i64::from(addition.cell[axis]))
+                - middles[addition.choice][axis]
         })
     }
 
@@ -236,21 +287,29 @@ impl<'a> Slider<'a> {
     fn best_slide(&mut self, cell: Cell) -> Option<(i64, u32, u32)> {
         let (catalogue, mut nearest) = (self.catalogue, [(f64::MAX, NONE); NEAREST_PIECES + 1]);
         self.field.pieces_near(cell.map(i64::from), |piece| {
-            let distance =
-                Self::offset(catalogue, &self.middles, piece, cell).iter().map(|&part| part as f64 * part as f64).sum();
+            let distance = Self::offset(catalogue, &self.middles, piece, cell)
+                .iter()
+                .map(|&part| part as f64 * part as f64)
+                .sum();
             let place = nearest[..NEAREST_PIECES].partition_point(|near| near.0 <= distance);
             nearest[place..].rotate_right(1);
             nearest[place] = (distance, piece);
         });
         let mut best: Option<(i64, u32, u32)> = None;
-        for (_, piece) in nearest.into_iter().take(NEAREST_PIECES).filter(|near| near.1 != NONE) {
+        for (_, piece) in nearest
+            .into_iter()
+            .take(NEAREST_PIECES)
+            .filter(|near| near.1 != NONE)
+        {
             let (offset, mut tried) = (Self::offset(catalogue, &self.middles, piece, cell), 0);
             let first = self.random.u32(..self.steps.len().max(1) as u32) as usize;
             // A stride that shares no factor with 2, 8 or 26 visits each step once.
             for turn in 0..self.steps.len() {
                 let step = self.steps[(first + 5 * turn) % self.steps.len()];
                 let is_nearer = (0..3).map(|axis| step[axis] * offset[axis]).sum::<i64>() > 0;
-                let Some(entry) = is_nearer.then(|| self.moved(piece, step)).flatten() else { continue };
+                let Some(entry) = is_nearer.then(|| self.moved(piece, step)).flatten() else {
+                    continue;
+                };
                 let worth = self.field.slide_worth(piece, entry);
                 self.field.work += 40;
                 if best.is_none_or(|best| worth > best.0) {
@@ -270,12 +329,17 @@ impl<'a> Slider<'a> {
             self.record();
         }
         while self.field.cost >= self.best.loss {
-            let Some((_, piece)) = self.most_dispensable(NONE) else { return };
+            let Some((_, piece)) = self.most_dispensable(NONE) else {
+                return;
+            };
             self.field.remove(piece);
         }
-        let Some(demand) = self.field.unmet.draw(&mut self.random) else { return };
+        let Some(demand) = self.field.unmet.draw(&mut self.random) else {
+            return;
+        };
         let slide = self.best_slide(self.catalogue.demands.area(demand).low);
-        let slide = slide.filter(|&(worth, piece, entry)| worth >= 0 && self.field.has_room(entry, piece));
+        let slide =
+            slide.filter(|&(worth, piece, entry)| worth >= 0 && self.field.has_room(entry, piece));
         if let Some((_, piece, entry)) = slide {
             self.field.slide(piece, entry);
         }
@@ -293,20 +357,35 @@ impl<'a> Slider<'a> {
 
     /// Brings a piece from anywhere to a demand, if that gains weight. Nothing slides into a closed room.
     fn leap(&mut self, demand: u32) {
-        let Some(entry) = self.best_for(demand, 2, true) else { return };
-        let (gain, cost) =
-            (self.field.gain(entry) as f64 / self.catalogue.cost(entry) as f64, self.catalogue.cost(entry));
+        let Some(entry) = self.best_for(demand, 2, true) else {
+            return;
+        };
+        let (gain, cost) = (
+            self.field.gain(entry) as f64 / self.catalogue.cost(entry) as f64,
+            self.catalogue.cost(entry),
+        );
         self.field.add(entry);
         if self.field.cost >= self.best.loss {
-            let lighter = self.most_dispensable(entry).filter(|&(burden, _)| burden < gain);
-            let is_enough = |&(_, piece): &(f64, u32)| self.catalogue.cost(piece) >= cost || self.random.bool();
-            self.field.remove(lighter.filter(is_enough).map_or(entry, |(_, piece)| piece));
+            let lighter = self
+                .most_dispensable(entry)
+                .filter(|&(burden, _)| burden < gain);
+            let is_enough =
+                |&(_, piece): &(f64, u32)| self.catalogue.cost(piece) >= cost || self.random.bool();
+            self.field
+                .remove(lighter.filter(is_enough).map_or(entry, |(_, piece)| piece));
         }
     }
 
     fn step_under_quota(&mut self) {
-        let Some(piece) = draw(self.field.pieces.members(), &mut self.random) else { return self.complete() };
-        let entry = match self.field.unmet.draw(&mut self.random).filter(|_| self.moves.is_multiple_of(256)) {
+        let Some(piece) = draw(self.field.pieces.members(), &mut self.random) else {
+            return self.complete();
+        };
+        let entry = match self
+            .field
+            .unmet
+            .draw(&mut self.random)
+            .filter(|_| self.moves.is_multiple_of(256))
+        {
             Some(demand) => self.best_for(demand, 4, false),
             None if self.steps.is_empty() => None,
             None => {
@@ -332,7 +411,11 @@ impl Racer for Slider<'_> {
         while self.field.work < until && self.best.loss > bound {
             self.field.tidy();
             (self.moves, self.field.work) = (self.moves + 1, self.field.work + 50);
-            if self.quota().is_some() { self.step_under_quota() } else { self.step_towards_cover() }
+            if self.quota().is_some() {
+                self.step_under_quota()
+            } else {
+                self.step_towards_cover()
+            }
         }
     }
 

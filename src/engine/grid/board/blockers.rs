@@ -18,7 +18,12 @@ pub struct Blockers {
 
 impl Blockers {
     pub fn new(board: Area) -> Self {
-        Self { board, walls: Store::new(board), solids: Store::new(board), faces: Faces::none(board) }
+        Self {
+            board,
+            walls: Store::new(board),
+            solids: Store::new(board),
+            faces: Faces::none(board),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,7 +44,9 @@ impl Blockers {
             if store.is_bitmap() && steps <= SHORT_SPREAD {
                 // Among so many blockers, a short spread is quicker to follow than to clear of suspicion.
                 budget.spend(30, Task::Spreading)?;
-                if store.meets(within(steps.min(1)), budget)? || store.meets(within(steps), budget)? {
+                if store.meets(within(steps.min(1)), budget)?
+                    || store.meets(within(steps), budget)?
+                {
                     return Ok(true);
                 }
                 budget.spend(3 * within(steps).words(), Task::Spreading)?;
@@ -68,7 +75,9 @@ impl Blockers {
 
     /// The cell that a shape which can be stopped is cast from, unless that is off the board or a wall.
     pub fn origin(&self, point: Point) -> Option<Cell> {
-        self.board.cell_at(point).filter(|&cell| !self.walls.contains(cell))
+        self.board
+            .cell_at(point)
+            .filter(|&cell| !self.walls.contains(cell))
     }
 
     pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
@@ -76,23 +85,44 @@ impl Blockers {
         if self.solids.is_empty() {
             return Ok(walls);
         }
-        Cells::zip(Cow::Owned(walls), Operator::Or, &self.solids.view(window, budget)?, window, budget)
+        Cells::zip(
+            Cow::Owned(walls),
+            Operator::Or,
+            &self.solids.view(window, budget)?,
+            window,
+            budget,
+        )
     }
 
     /// The cells that light cannot enter from any side.
     pub fn opaque(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
         let faced = self.faces.cells.view(window, budget)?;
-        Cells::zip(Cow::Owned(self.view(window, budget)?), Operator::Except, &faced, window, budget)
+        Cells::zip(
+            Cow::Owned(self.view(window, budget)?),
+            Operator::Except,
+            &faced,
+            window,
+            budget,
+        )
     }
 
     /// How many of `most` cells in a line, starting with `from`, come before the first blocker.
     #[inline]
     pub fn clear_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
         // Looking in growing stretches keeps a long search of one set from passing a near blocker in the other.
-        let mut stretch = if self.solids.is_empty() || self.walls.is_empty() { most } else { most.min(16) };
+        let mut stretch = if self.solids.is_empty() || self.walls.is_empty() {
+            most
+        } else {
+            most.min(16)
+        };
         loop {
-            let clear =
-                self.solids.run(from, step, self.walls.run(from, step, stretch, false, meter)?, false, meter)?;
+            let clear = self.solids.run(
+                from,
+                step,
+                self.walls.run(from, step, stretch, false, meter)?,
+                false,
+                meter,
+            )?;
             if clear < stretch || stretch == most {
                 return Ok(clear);
             }
@@ -101,7 +131,16 @@ impl Blockers {
     }
 
     /// How many of `most` cells in a line, starting with `from`, are blockers of the same sort as that one.
-    pub fn blocked_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
-        Ok(self.walls.run(from, step, most, true, meter)?.max(self.solids.run(from, step, most, true, meter)?))
+    pub fn blocked_run(
+        &self,
+        from: Cell,
+        step: Step,
+        most: u32,
+        meter: &mut Meter,
+    ) -> Budgeted<u32> {
+        Ok(self
+            .walls
+            .run(from, step, most, true, meter)?
+            .max(self.solids.run(from, step, most, true, meter)?))
     }
 }

@@ -54,13 +54,21 @@ pub struct Caches {
 impl Caches {
     #[inline(always)]
     pub fn note(&mut self, edit: Edit) {
-        for tally in self.tallies.iter_mut().filter(|tally| tally.cells.is_some()) {
+        for tally in self
+            .tallies
+            .iter_mut()
+            .filter(|tally| tally.cells.is_some())
+        {
             tally.note(edit);
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.tallies.iter().filter_map(|tally| tally.cells.as_ref()).map(Store::bytes).sum()
+        self.tallies
+            .iter()
+            .filter_map(|tally| tally.cells.as_ref())
+            .map(Store::bytes)
+            .sum()
     }
 }
 

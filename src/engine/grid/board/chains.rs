@@ -24,13 +24,16 @@ pub enum Key {
 }
 
 fn cell_key(board: Area, cell: Cell) -> u64 {
-    (u64::from(cell[LAYER]) * u64::from(board.end[ROW]) + u64::from(cell[ROW])) * u64::from(board.end[COLUMN])
+    (u64::from(cell[LAYER]) * u64::from(board.end[ROW]) + u64::from(cell[ROW]))
+        * u64::from(board.end[COLUMN])
         + u64::from(cell[COLUMN])
 }
 
 /// A box is filed under the tile of its lowest corner, among tiles that are at least as wide as the box.
 fn tile_scale(bounds: Area) -> u32 {
-    let widest = (0..3).map(|axis| u64::from(bounds.length(axis))).fold(1, u64::max);
+    let widest = (0..3)
+        .map(|axis| u64::from(bounds.length(axis)))
+        .fold(1, u64::max);
     widest.next_power_of_two().ilog2().max(FINEST_TILES)
 }
 
@@ -50,7 +53,10 @@ fn tiles_near(window: Area, scale: u32, size: Cell) -> Area {
         return Area::EMPTY;
     }
     let earliest = std::array::from_fn(|axis| window.low[axis].saturating_sub(size[axis] - 1));
-    Area::between(tile_of(earliest, scale), tile_of(window.end.map(|end| end - 1), scale))
+    Area::between(
+        tile_of(earliest, scale),
+        tile_of(window.end.map(|end| end - 1), scale),
+    )
 }
 
 /// At most about how many tiles a search of `window` looks at.
@@ -89,7 +95,13 @@ pub struct Chains {
 
 impl Chains {
     pub fn new(key: Key, board: Area) -> Self {
-        Self { key, board, heads: vec![NONE], links: Vec::new(), scales: Vec::new() }
+        Self {
+            key,
+            board,
+            heads: vec![NONE],
+            links: Vec::new(),
+            scales: Vec::new(),
+        }
     }
 
     /// How many pieces of the list it has caught up with.
@@ -110,11 +122,12 @@ impl Chains {
     fn key_of(&mut self, piece: &Piece, pieces: &Pieces) -> Option<u64> {
         match self.key {
             Key::Cell => Some(cell_key(self.board, piece.cell)),
-            Key::Line(lines) => {
-                pieces.variant_of(piece).long_axes[lines.axis as usize].then(|| lines.through(piece.cell))
-            }
+            Key::Line(lines) => pieces.variant_of(piece).long_axes[lines.axis as usize]
+                .then(|| lines.through(piece.cell)),
             Key::Footprint => self.tile_of_box(pieces.footprint(piece)),
-            Key::Reach => self.tile_of_box(pieces.variant_of(piece).near.bounds(piece.cell, self.board)),
+            Key::Reach => {
+                self.tile_of_box(pieces.variant_of(piece).near.bounds(piece.cell, self.board))
+            }
         }
     }
 
@@ -122,7 +135,9 @@ impl Chains {
         let scale = tile_scale(Some(bounds).filter(|bounds| !bounds.is_empty())?);
         let size = std::array::from_fn(|axis| bounds.length(axis));
         match self.scales.iter_mut().find(|(known, _)| *known == scale) {
-            Some((_, largest)) => *largest = std::array::from_fn(|axis| largest[axis].max(size[axis])),
+            Some((_, largest)) => {
+                *largest = std::array::from_fn(|axis| largest[axis].max(size[axis]))
+            }
             None => self.scales.push((scale, size)),
         }
         Some(tile_key(self.board, scale, tile_of(bounds.low, scale)))
@@ -130,7 +145,11 @@ impl Chains {
 
     /// Visits the keys of the tiles whose boxes could meet `window`, until `visit` gives true.
     #[inline]
-    pub fn any_tile(&self, window: Area, mut visit: impl FnMut(u64) -> Budgeted<bool>) -> Budgeted<bool> {
+    pub fn any_tile(
+        &self,
+        window: Area,
+        mut visit: impl FnMut(u64) -> Budgeted<bool>,
+    ) -> Budgeted<bool> {
         for &(scale, size) in &self.scales {
             let tiles = tiles_near(window, scale, size);
             for layer in tiles.range(LAYER) {
@@ -148,7 +167,11 @@ impl Chains {
 
     #[inline]
     pub fn catch_up(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
-        if pieces.list.len() == self.links.len() { Ok(()) } else { self.file_the_rest(pieces, budget) }
+        if pieces.list.len() == self.links.len() {
+            Ok(())
+        } else {
+            self.file_the_rest(pieces, budget)
+        }
     }
 
     fn file_the_rest(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
@@ -159,7 +182,11 @@ impl Chains {
         self.links.reserve(count - filed);
         for piece in &pieces.list[filed..] {
             let hash = self.key_of(piece, pieces).map_or(0, hash_of);
-            self.links.push(Link { later: NONE, earlier: NONE, hash });
+            self.links.push(Link {
+                later: NONE,
+                earlier: NONE,
+                hash,
+            });
         }
         let is_full = count > self.heads.len();
         if is_full {
@@ -169,20 +196,32 @@ impl Chains {
             if let hash @ 1.. = self.links[id].hash {
                 let bucket = self.bucket(hash);
                 let earlier = std::mem::replace(&mut self.heads[bucket], id as PieceId);
-                self.links[id] = Link { later: NONE, earlier, hash };
+                self.links[id] = Link {
+                    later: NONE,
+                    earlier,
+                    hash,
+                };
                 // Without a branch on the head, whose load is slow, the next pieces need not wait for it.
-                self.links[(earlier as usize).min(id)].later = if earlier == NONE { NONE } else { id as PieceId };
+                self.links[(earlier as usize).min(id)].later =
+                    if earlier == NONE { NONE } else { id as PieceId };
             }
         }
         Ok(())
     }
 
     fn filed_bucket(&self, id: PieceId) -> Option<usize> {
-        self.links.get(id as usize).filter(|link| link.hash != 0).map(|link| self.bucket(link.hash))
+        self.links
+            .get(id as usize)
+            .filter(|link| link.hash != 0)
+            .map(|link| self.bucket(link.hash))
     }
 
     fn join(&mut self, bucket: usize, later: PieceId, earlier: PieceId) {
-        *if later == NONE { &mut self.heads[bucket] } else { &mut self.links[later as usize].earlier } = earlier;
+        *if later == NONE {
+            &mut self.heads[bucket]
+        } else {
+            &mut self.links[later as usize].earlier
+        } = earlier;
         if earlier != NONE {
             self.links[earlier as usize].later = later;
         }
@@ -199,8 +238,16 @@ impl Chains {
         if let Some(bucket) = self.filed_bucket(id) {
             // Only the order within a cell means anything.
             let in_order = matches!(self.key, Key::Cell);
-            let later = self.in_bucket(bucket).take_while(|&other| in_order && other > id).last().unwrap_or(NONE);
-            let earlier = if later == NONE { self.heads[bucket] } else { self.links[later as usize].earlier };
+            let later = self
+                .in_bucket(bucket)
+                .take_while(|&other| in_order && other > id)
+                .last()
+                .unwrap_or(NONE);
+            let earlier = if later == NONE {
+                self.heads[bucket]
+            } else {
+                self.links[later as usize].earlier
+            };
             self.join(bucket, later, id);
             self.join(bucket, id, earlier);
         }
@@ -208,7 +255,10 @@ impl Chains {
 
     /// Forgets the pieces from `first` on.
     pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
-        for id in (first..self.links.len()).rev().filter(|&id| pieces.list[id].is_live()) {
+        for id in (first..self.links.len())
+            .rev()
+            .filter(|&id| pieces.list[id].is_live())
+        {
             self.unlink(id as PieceId);
         }
         self.links.truncate(first);
@@ -217,19 +267,23 @@ impl Chains {
     #[inline]
     fn in_bucket(&self, bucket: usize) -> impl Iterator<Item = PieceId> {
         let present = |id: PieceId| (id != NONE).then_some(id);
-        std::iter::successors(present(self.heads[bucket]), move |&id| present(self.links[id as usize].earlier))
+        std::iter::successors(present(self.heads[bucket]), move |&id| {
+            present(self.links[id as usize].earlier)
+        })
     }
 
     /// The pieces of a key, the latest first, and now and then one of another key.
     #[inline]
     pub fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
         let hash = hash_of(key);
-        self.in_bucket(self.bucket(hash)).filter(move |&id| self.links[id as usize].hash == hash)
+        self.in_bucket(self.bucket(hash))
+            .filter(move |&id| self.links[id as usize].hash == hash)
     }
 
     /// The pieces whose corner is on a cell, the latest first. The key must be `Key::Cell`.
     #[inline]
     pub fn on(&self, cell: Cell, pieces: &Pieces) -> impl Iterator<Item = PieceId> {
-        self.chain(cell_key(self.board, cell)).filter(move |&id| pieces.get(id).cell == cell)
+        self.chain(cell_key(self.board, cell))
+            .filter(move |&id| pieces.get(id).cell == cell)
     }
 }

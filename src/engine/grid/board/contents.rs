@@ -53,7 +53,9 @@ impl Board {
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> u64 {
-        let stores = self.blockers.walls.bytes() + self.blockers.solids.bytes() + self.blockers.faces.bytes();
+        let stores = self.blockers.walls.bytes()
+            + self.blockers.solids.bytes()
+            + self.blockers.faces.bytes();
         self.other_bytes
             + stores
             + self.index.bytes()
@@ -91,8 +93,14 @@ impl Board {
         self.pieces.footprint(piece)
     }
 
-    pub(in crate::engine::grid) fn bounded<'a>(&self, region: &'a Region, root: NodeId) -> RegionBounds<'a> {
-        RegionBounds::new(self.area(), region, root, |marks| self.stored(marks).map_or(Area::EMPTY, Store::bounds))
+    pub(in crate::engine::grid) fn bounded<'a>(
+        &self,
+        region: &'a Region,
+        root: NodeId,
+    ) -> RegionBounds<'a> {
+        RegionBounds::new(self.area(), region, root, |marks| {
+            self.stored(marks).map_or(Area::EMPTY, Store::bounds)
+        })
     }
 
     /// Every piece, in the order placed.
@@ -107,7 +115,10 @@ impl Board {
     /// The latest piece on a cell.
     #[inline(always)]
     pub fn occupant(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Option<Piece>> {
-        Ok(self.index.latest(cell, &self.pieces, budget)?.map(|id| *self.pieces.get(id)))
+        Ok(self
+            .index
+            .latest(cell, &self.pieces, budget)?
+            .map(|id| *self.pieces.get(id)))
     }
 
     pub fn is_blocked(&self, cell: Cell) -> bool {

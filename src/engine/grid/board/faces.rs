@@ -24,13 +24,30 @@ pub struct Faces {
 
 impl Faces {
     pub fn none(board: Area) -> Self {
-        Self { cells: Store::new(board), sides: Vec::new(), of_cell: FxHashMap::default() }
+        Self {
+            cells: Store::new(board),
+            sides: Vec::new(),
+            of_cell: FxHashMap::default(),
+        }
     }
 
     /// Each cell comes with its place in `sides`.
-    pub fn new(board: Area, sides: Vec<Sides>, cells: &[(Cell, u16)], budget: &Budget) -> Budgeted<Self> {
-        let mut faces = Self { sides, of_cell: cells.iter().copied().collect(), ..Self::none(board) };
-        faces.cells.set(Cells::of_boxes(cells.iter().map(|&(cell, _)| Area::cell(cell)), budget)?, true, budget)?;
+    pub fn new(
+        board: Area,
+        sides: Vec<Sides>,
+        cells: &[(Cell, u16)],
+        budget: &Budget,
+    ) -> Budgeted<Self> {
+        let mut faces = Self {
+            sides,
+            of_cell: cells.iter().copied().collect(),
+            ..Self::none(board)
+        };
+        faces.cells.set(
+            Cells::of_boxes(cells.iter().map(|&(cell, _)| Area::cell(cell)), budget)?,
+            true,
+            budget,
+        )?;
         Ok(faces)
     }
 
@@ -47,9 +64,13 @@ impl Faces {
     pub fn bar_if(&self, [a, b]: [Cell; 2], has_faces: impl Fn(Cell) -> bool) -> bool {
         let axis = (0..3).find(|&axis| a[axis] != b[axis]).unwrap_or(0);
         let face = |cell: Cell, side: usize| {
-            let sides = has_faces(cell).then(|| self.sides.get(usize::from(*self.of_cell.get(&cell)?)));
+            let sides =
+                has_faces(cell).then(|| self.sides.get(usize::from(*self.of_cell.get(&cell)?)));
             sides.flatten().map_or([0; 4], |sides| sides[axis][side])
         };
-        face(a.min(b), 1).into_iter().zip(face(a.max(b), 0)).all(|(one, other)| one | other == u64::MAX)
+        face(a.min(b), 1)
+            .into_iter()
+            .zip(face(a.max(b), 0))
+            .all(|(one, other)| one | other == u64::MAX)
     }
 }

@@ -64,7 +64,10 @@ impl Index {
 
     pub fn learn(&mut self, variant: &Variant) {
         for (offset, ray) in &variant.rays {
-            let entry = (Axis::of(ray.step).0, offset.map(|part| part.clamp(-1 << 40, 1 << 40) as i64));
+            let entry = (
+                Axis::of(ray.step).0,
+                offset.map(|part| part.clamp(-1 << 40, 1 << 40) as i64),
+            );
             if variant.long_axes[entry.0 as usize] && !self.ray_offsets.contains(&entry) {
                 self.ray_offsets.push(entry);
             }
@@ -82,24 +85,42 @@ impl Index {
     /// Forgets the pieces from `first` on, as if they had just been placed.
     pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
         self.neighbours.rewind(first);
-        self.chains.iter_mut().for_each(|chains| chains.rewind(first, pieces));
+        self.chains
+            .iter_mut()
+            .for_each(|chains| chains.rewind(first, pieces));
         self.occupancy.rewind(first);
     }
 
     /// The latest piece on a cell.
     #[inline(always)]
-    pub fn latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
-        if self.occupancy.may_hold(cell, pieces, budget)? { self.find_latest(cell, pieces, budget) } else { Ok(None) }
+    pub fn latest(
+        &mut self,
+        cell: Cell,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<Option<PieceId>> {
+        if self.occupancy.may_hold(cell, pieces, budget)? {
+            self.find_latest(cell, pieces, budget)
+        } else {
+            Ok(None)
+        }
     }
 
-    fn find_latest(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<PieceId>> {
+    fn find_latest(
+        &mut self,
+        cell: Cell,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<Option<PieceId>> {
         if pieces.large > 0 {
             return Ok(self.within(Area::cell(cell), pieces, budget)?.pop());
         }
         let filed = self.chains[BY_CELL].filed();
         let behind = pieces.list.len() - filed;
         if behind > FAR_BEHIND && self.searched < SEARCHES_FOR_FILING * behind {
-            let found = pieces.list[filed..].iter().rposition(|piece| piece.cell == cell && piece.is_live());
+            let found = pieces.list[filed..]
+                .iter()
+                .rposition(|piece| piece.cell == cell && piece.is_live());
             self.searched += behind - found.unwrap_or(0);
             budget.spend(2 * (behind - found.unwrap_or(0)) as u64, Task::Pieces)?;
             if let Some(at) = found {
@@ -113,15 +134,28 @@ impl Index {
 
     /// The pieces that have a cell in a box, in the order placed.
     #[inline]
-    pub fn within(&mut self, area: Area, pieces: &Pieces, budget: &Budget) -> Budgeted<SmallVec<[PieceId; 4]>> {
+    pub fn within(
+        &mut self,
+        area: Area,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<SmallVec<[PieceId; 4]>> {
         if !self.occupancy.may_meet(area, pieces, budget)? {
             return Ok(SmallVec::new());
         }
         self.search_within(area, pieces, budget)
     }
 
-    fn search_within(&mut self, area: Area, pieces: &Pieces, budget: &Budget) -> Budgeted<SmallVec<[PieceId; 4]>> {
-        let (mut ids, mut meter) = (SmallVec::<[PieceId; 4]>::new(), Meter::new(budget, Task::Pieces));
+    fn search_within(
+        &mut self,
+        area: Area,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<SmallVec<[PieceId; 4]>> {
+        let (mut ids, mut meter) = (
+            SmallVec::<[PieceId; 4]>::new(),
+            Meter::new(budget, Task::Pieces),
+        );
         let is_there = |&id: &PieceId| !pieces.footprint(pieces.get(id)).meet(area).is_empty();
         if pieces.large == 0 && area.volume() <= FEW_CELLS {
             self.chains[BY_CELL].catch_up(pieces, budget)?;
@@ -153,15 +187,21 @@ impl Index {
     pub fn lookups(&self, window: Area) -> u64 {
         let lines = |axis: Axis| {
             let mut sheets = Lines::new(axis, self.board).crossing(window);
-            (sheets.len() as u64).saturating_mul(sheets.next().map_or(0, |lines| lines.end - lines.start))
+            (sheets.len() as u64)
+                .saturating_mul(sheets.next().map_or(0, |lines| lines.end - lines.start))
         };
-        self.ray_offsets.iter().map(|(axis, _)| lines(*axis)).fold(tile_lookups(window), u64::saturating_add)
+        self.ray_offsets
+            .iter()
+            .map(|(axis, _)| lines(*axis))
+            .fold(tile_lookups(window), u64::saturating_add)
     }
 
     /// Must be called before `reaching`.
     pub fn prepare_reach(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
         self.chains[BY_REACH].catch_up(pieces, budget)?;
-        self.ray_offsets.iter().try_for_each(|(axis, _)| self.chains[BY_LINE + *axis as usize].catch_up(pieces, budget))
+        self.ray_offsets.iter().try_for_each(|(axis, _)| {
+            self.chains[BY_LINE + *axis as usize].catch_up(pieces, budget)
+        })
     }
 
     /// Visits every piece that reaches `window`, and some that do not, perhaps twice, until `visit` gives true.
@@ -186,7 +226,8 @@ impl Index {
             let lines = Lines::new(axis, self.board);
             for line in lines.crossing(window).flatten() {
                 let anchor = lines.anchor(line);
-                if let Some(line) = lines.through_point(std::array::from_fn(|axis| anchor[axis] - offset[axis]))
+                if let Some(line) =
+                    lines.through_point(std::array::from_fn(|axis| anchor[axis] - offset[axis]))
                     && search(&self.chains[BY_LINE + axis as usize], line)?
                 {
                     return Ok(true);

@@ -30,7 +30,10 @@ impl Board {
             return edit(&mut self.blockers.walls);
         };
         self.caches.note(Edit::Zone(area));
-        let store = self.zones.entry(zone).or_insert_with(|| Store::new(self.blockers.board));
+        let store = self
+            .zones
+            .entry(zone)
+            .or_insert_with(|| Store::new(self.blockers.board));
         let before = store.bytes();
         let result = edit(store)?;
         self.other_bytes = (self.other_bytes + store.bytes()).saturating_sub(before);
@@ -38,7 +41,12 @@ impl Board {
     }
 
     /// Gives cells their faces, by their places in `sides`. This is for a new board, once its walls and pieces stand.
-    pub fn give_faces(&mut self, sides: Vec<Sides>, cells: &[(Cell, u16)], budget: &Budget) -> Budgeted<()> {
+    pub fn give_faces(
+        &mut self,
+        sides: Vec<Sides>,
+        cells: &[(Cell, u16)],
+        budget: &Budget,
+    ) -> Budgeted<()> {
         budget.spend(50 * cells.len() as u64, Task::Sets)?;
         self.blockers.faces = Faces::new(self.area(), sides, cells, budget)?;
         self.edit(Marks::Walls, self.area(), |_| Ok(()))
@@ -46,7 +54,12 @@ impl Board {
 
     /// Makes `cells`, which lie in `area`, the same all through.
     #[inline]
-    pub(super) fn take_faces(&mut self, area: Area, cells: impl FnOnce() -> Cells, budget: &Budget) -> Budgeted<()> {
+    pub(super) fn take_faces(
+        &mut self,
+        area: Area,
+        cells: impl FnOnce() -> Cells,
+        budget: &Budget,
+    ) -> Budgeted<()> {
         if !self.blockers.faces.cells.meets(area, budget)? {
             return Ok(());
         }
@@ -58,24 +71,40 @@ impl Board {
 
     /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
     #[inline]
-    pub fn mark_cell(&mut self, marks: Marks, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
+    pub fn mark_cell(
+        &mut self,
+        marks: Marks,
+        cell: Cell,
+        adding: bool,
+        budget: &Budget,
+    ) -> Budgeted<()> {
         if marks == Marks::Walls {
             self.take_faces(Area::cell(cell), || Cells::of(Area::cell(cell)), budget)?;
         }
         if self.stored(marks).is_some_and(|store| store.contains(cell)) == adding {
             return Ok(());
         }
-        self.edit(marks, Area::cell(cell), |store| store.toggle_cell(cell, adding, budget))?;
+        self.edit(marks, Area::cell(cell), |store| {
+            store.toggle_cell(cell, adding, budget)
+        })?;
         self.log(Change::Cell(marks, cell, adding));
         Ok(())
     }
 
     /// As `mark_cell`, for many.
-    pub fn mark(&mut self, marks: Marks, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
+    pub fn mark(
+        &mut self,
+        marks: Marks,
+        cells: Cells,
+        adding: bool,
+        budget: &Budget,
+    ) -> Budgeted<()> {
         if marks == Marks::Walls && !self.blockers.faces.cells.is_empty() {
             self.take_faces(cells.frame(), || cells.clone(), budget)?;
         }
-        let changed = self.edit(marks, cells.frame(), |store| store.set(cells, adding, budget))?;
+        let changed = self.edit(marks, cells.frame(), |store| {
+            store.set(cells, adding, budget)
+        })?;
         if !changed.is_surely_empty() {
             self.log(Change::Cells(marks, Box::new(changed), adding));
         }

@@ -30,7 +30,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn distance(&self, area: Area) -> u128 {
-        area.gaps(Area::cell(self.cell)).into_iter().map(|gap| u128::from(u64::from(gap).pow(2))).sum()
+        area.gaps(Area::cell(self.cell))
+            .into_iter()
+            .map(|gap| u128::from(u64::from(gap).pow(2)))
+            .sum()
     }
 
     fn consider(&mut self, id: PieceId) -> Budgeted<()> {
@@ -38,18 +41,31 @@ impl Search<'_> {
         let entry = (self.distance(self.pieces.footprint(piece)), id);
         if !piece.is_live() {
             self.dead += 1;
-        } else if self.best.get(self.most - 1).is_none_or(|worst| entry < *worst) {
-            self.best.insert(self.best.partition_point(|other| *other < entry), entry);
+        } else if self
+            .best
+            .get(self.most - 1)
+            .is_none_or(|worst| entry < *worst)
+        {
+            self.best
+                .insert(self.best.partition_point(|other| *other < entry), entry);
             self.best.truncate(self.most);
         }
         self.meter.add(15)
     }
 
     fn descend(&mut self, run: &[(PieceId, Area)]) -> Budgeted<()> {
-        let distance = |this: &Self, run: &[(PieceId, Area)]| run.get(run.len() / 2).map(|root| this.distance(root.1));
-        let Some(least) = distance(self, run) else { return Ok(()) };
+        let distance = |this: &Self, run: &[(PieceId, Area)]| {
+            run.get(run.len() / 2).map(|root| this.distance(root.1))
+        };
+        let Some(least) = distance(self, run) else {
+            return Ok(());
+        };
         self.meter.add(40)?;
-        if self.best.get(self.most - 1).is_some_and(|worst| least > worst.0) {
+        if self
+            .best
+            .get(self.most - 1)
+            .is_some_and(|worst| least > worst.0)
+        {
             return Ok(());
         }
         let middle = run.len() / 2;
@@ -63,9 +79,14 @@ impl Search<'_> {
 /// Each entry holds its piece's footprint beforehand.
 fn build(run: &mut [(PieceId, Area)]) {
     if run.len() > 1 {
-        let (bounds, middle) = (run.iter().fold(Area::EMPTY, |bounds, entry| bounds.hull(entry.1)), run.len() / 2);
+        let (bounds, middle) = (
+            run.iter()
+                .fold(Area::EMPTY, |bounds, entry| bounds.hull(entry.1)),
+            run.len() / 2,
+        );
         let axis = (0..3).max_by_key(|&axis| bounds.length(axis)).unwrap_or(0);
-        let (before, root, after) = run.select_nth_unstable_by_key(middle, |entry| entry.1.low[axis]);
+        let (before, root, after) =
+            run.select_nth_unstable_by_key(middle, |entry| entry.1.low[axis]);
         root.1 = bounds;
         build(before);
         build(after);
@@ -92,16 +113,36 @@ impl Neighbours {
     }
 
     /// Up to `most` pieces, the nearest first, and of equals the earliest.
-    pub fn nearest(&mut self, cell: Cell, most: usize, pieces: &Pieces, budget: &Budget) -> Budgeted<Vec<PieceId>> {
+    pub fn nearest(
+        &mut self,
+        cell: Cell,
+        most: usize,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<Vec<PieceId>> {
         if builds_tree(self.wasted, pieces.live as u64) {
             Strategy::Tree.runs();
             budget.spend(300 * pieces.list.len() as u64, Task::Pieces)?;
-            let tree = pieces.iter().map(|(id, piece)| (id, pieces.footprint(piece))).collect();
-            *self = Self { tree, known: pieces.list.len(), wasted: 0 };
+            let tree = pieces
+                .iter()
+                .map(|(id, piece)| (id, pieces.footprint(piece)))
+                .collect();
+            *self = Self {
+                tree,
+                known: pieces.list.len(),
+                wasted: 0,
+            };
             build(&mut self.tree);
         }
         let meter = Meter::new(budget, Task::Pieces);
-        let mut search = Search { pieces, cell, most, best: Vec::new(), meter, dead: 0 };
+        let mut search = Search {
+            pieces,
+            cell,
+            most,
+            best: Vec::new(),
+            meter,
+            dead: 0,
+        };
         (self.known..pieces.list.len()).try_for_each(|id| search.consider(id as PieceId))?;
         search.descend(&self.tree)?;
         self.wasted += (pieces.list.len() - self.known) as u64 + search.dead;

@@ -23,16 +23,26 @@ pub struct Occupancy {
 /// The word of a filter of so many words, and four bits of it.
 #[inline(always)]
 fn filter_bits([layer, row, column]: Cell, words: usize) -> (usize, u64) {
-    let key = (u64::from(row) << 32 | u64::from(column)) ^ u64::from(layer).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    let key = (u64::from(row) << 32 | u64::from(column))
+        ^ u64::from(layer).wrapping_mul(0xD6E8_FEB8_6659_FD93);
     let product = u128::from(key) * 0x9E37_79B9_7F4A_7C15;
     let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
     let bit = |shift: u32| 1u64 << (hash >> shift & 63);
-    ((hash >> 16) as usize & (words - 1), bit(58) | bit(52) | bit(46) | bit(40))
+    (
+        (hash >> 16) as usize & (words - 1),
+        bit(58) | bit(52) | bit(46) | bit(40),
+    )
 }
 
 impl Occupancy {
     pub fn new(board: Area) -> Self {
-        Self { board, bitmap: None, in_bitmap: 0, filter: Vec::new(), in_filter: 0 }
+        Self {
+            board,
+            bitmap: None,
+            in_bitmap: 0,
+            filter: Vec::new(),
+            in_filter: 0,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -47,23 +57,31 @@ impl Occupancy {
     /// False if surely no piece has a cell there.
     #[inline(always)]
     pub fn may_hold(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
-        if uses_filter(self.board) && !pieces.has_large_variant && !self.passes_filter(cell, pieces) {
+        if uses_filter(self.board) && !pieces.has_large_variant && !self.passes_filter(cell, pieces)
+        {
             Strategy::Filter.runs();
             return Ok(false);
         }
-        Ok(self.bitmap(pieces, budget)?.is_none_or(|bits| bits.at(bits.position(cell))))
+        Ok(self
+            .bitmap(pieces, budget)?
+            .is_none_or(|bits| bits.at(bits.position(cell))))
     }
 
     /// Likewise for a box.
     #[inline]
     pub fn may_meet(&mut self, area: Area, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
-        Ok(self.bitmap(pieces, budget)?.is_none_or(|bits| bits.meets(area)))
+        Ok(self
+            .bitmap(pieces, budget)?
+            .is_none_or(|bits| bits.meets(area)))
     }
 
     #[inline(always)]
     fn passes_filter(&mut self, cell: Cell, pieces: &Pieces) -> bool {
         if pieces.list.len() >= PIECES_A_WORD * self.filter.len() {
-            (self.filter, self.in_filter) = (vec![0; (pieces.list.len() / PIECES_A_WORD + 1).next_power_of_two()], 0);
+            (self.filter, self.in_filter) = (
+                vec![0; (pieces.list.len() / PIECES_A_WORD + 1).next_power_of_two()],
+                0,
+            );
         }
         let words = self.filter.len();
         for piece in &pieces.list[std::mem::replace(&mut self.in_filter, pieces.list.len())..] {
@@ -80,11 +98,17 @@ impl Occupancy {
         if self.bitmap.is_none() && stores_bitmap(self.board, pieces.list.len() as u64) {
             self.bitmap = Some(Bits::new(self.board, budget)?);
         }
-        let Some(bits) = &mut self.bitmap else { return Ok(None) };
+        let Some(bits) = &mut self.bitmap else {
+            return Ok(None);
+        };
         let behind = &pieces.list[std::mem::replace(&mut self.in_bitmap, pieces.list.len())..];
         match pieces.has_large_variant {
-            true => behind.iter().for_each(|piece| bits.fill(pieces.footprint(piece))),
-            false => behind.iter().for_each(|piece| bits.set_at(bits.position(piece.cell))),
+            true => behind
+                .iter()
+                .for_each(|piece| bits.fill(pieces.footprint(piece))),
+            false => behind
+                .iter()
+                .for_each(|piece| bits.set_at(bits.position(piece.cell))),
         }
         Ok(Some(bits))
     }

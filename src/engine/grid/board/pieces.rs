@@ -22,7 +22,11 @@ pub struct Piece {
 
 impl Piece {
     pub fn new(cell: Cell, variant: VariantId, origin: u32) -> Self {
-        Self { cell, origin, tag: variant }
+        Self {
+            cell,
+            origin,
+            tag: variant,
+        }
     }
 
     pub fn variant(&self) -> VariantId {
@@ -84,8 +88,11 @@ impl Pieces {
     /// Cuts some of its pieces into runs of one variant, and leaves out those that are gone.
     pub fn live_runs<'a>(&self, some: &'a [Piece]) -> impl Iterator<Item = &'a [Piece]> {
         // When one variant has every piece, no tag needs to be read, which saves a pass over the list.
-        let are_all_alike = some.first().is_some_and(|piece| self.variant_of(piece).live as usize == self.list.len());
-        some.chunk_by(move |a, b| are_all_alike || a.tag == b.tag).filter(|run| run[0].is_live())
+        let are_all_alike = some
+            .first()
+            .is_some_and(|piece| self.variant_of(piece).live as usize == self.list.len());
+        some.chunk_by(move |a, b| are_all_alike || a.tag == b.tag)
+            .filter(|run| run[0].is_live())
     }
 
     #[inline(always)]

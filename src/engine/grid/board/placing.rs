@@ -34,7 +34,11 @@ impl From<OverBudget> for Refusal {
 impl Board {
     #[inline(always)]
     pub fn place(&mut self, piece: Piece, budget: &Budget) -> Result<(), Refusal> {
-        let Variant { design: Design { stacks, solid, .. }, is_large, .. } = *self.pieces.variant_of(&piece);
+        let Variant {
+            design: Design { stacks, solid, .. },
+            is_large,
+            ..
+        } = *self.pieces.variant_of(&piece);
         if is_large {
             self.check_room(self.footprint(&piece), stacks, budget)?;
         } else if self.is_wall(piece.cell) {
@@ -60,7 +64,12 @@ impl Board {
     }
 
     /// Refuses a footprint of several cells that does not fit.
-    fn check_room(&mut self, footprint: Area, stacks: bool, budget: &Budget) -> Result<(), Refusal> {
+    fn check_room(
+        &mut self,
+        footprint: Area,
+        stacks: bool,
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
         if footprint.meet(self.area()) != footprint {
             return Err(Refusal::Outside);
         }
@@ -75,7 +84,9 @@ impl Board {
         }
         let others = self.index.within(footprint, &self.pieces, budget)?;
         let mut others = others.iter().map(|&id| *self.pieces.get(id));
-        others.find(|other| !(stacks && self.design(other).stacks)).map_or(Ok(()), |other| Err(Refusal::Taken(other)))
+        others
+            .find(|other| !(stacks && self.design(other).stacks))
+            .map_or(Ok(()), |other| Err(Refusal::Taken(other)))
     }
 
     pub(super) fn block(&mut self, footprint: Area, budget: &Budget) -> Budgeted<()> {
@@ -88,11 +99,17 @@ impl Board {
     }
 
     /// The pieces that have a cell among `cells`, in the order placed.
-    pub(in crate::engine::grid) fn ids_on(&mut self, cells: &Cells, budget: &Budget) -> Budgeted<Vec<PieceId>> {
+    pub(in crate::engine::grid) fn ids_on(
+        &mut self,
+        cells: &Cells,
+        budget: &Budget,
+    ) -> Budgeted<Vec<PieceId>> {
         if cells.count() > self.pieces.list.len() as u64 / 16 {
             budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
             let pieces = &self.pieces;
-            let is_on = |&id: &PieceId| pieces.get(id).is_live() && cells.meets(pieces.footprint(pieces.get(id)));
+            let is_on = |&id: &PieceId| {
+                pieces.get(id).is_live() && cells.meets(pieces.footprint(pieces.get(id)))
+            };
             let ids = 0..pieces.list.len() as PieceId;
             return Ok(if ids.len() < PARALLEL_PIECES {
                 ids.filter(is_on).collect()
@@ -123,7 +140,10 @@ impl Board {
     }
 
     fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
-        budget.spend((100 + self.lookup_work()) * doomed.len() as u64, Task::Pieces)?;
+        budget.spend(
+            (100 + self.lookup_work()) * doomed.len() as u64,
+            Task::Pieces,
+        )?;
         for &id in doomed {
             let (piece, footprint) = (self.pieces.get(id), self.footprint(self.pieces.get(id)));
             if self.design(piece).solid {
@@ -131,22 +151,43 @@ impl Board {
             }
         }
         self.revision += 1;
-        let first_own = self.savepoint.as_ref().map_or(0, |savepoint| savepoint.pieces);
+        let first_own = self
+            .savepoint
+            .as_ref()
+            .map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
             self.index.unlink(id);
             self.set_live(id, false);
-            if let Some(savepoint) = self.savepoint.as_mut().filter(|_| (id as usize) < first_own) {
+            if let Some(savepoint) = self
+                .savepoint
+                .as_mut()
+                .filter(|_| (id as usize) < first_own)
+            {
                 savepoint.changes.push(Change::Removed(id));
                 savepoint.live -= 1;
             }
         }
         // From here on the work is paid for, and stopping half way would leave the solids wrong.
         let paid = Budget::new(None, &|| ());
-        doomed.iter().try_for_each(|&id| self.unblock(*self.pieces.get(id), &paid))?;
+        doomed
+            .iter()
+            .try_for_each(|&id| self.unblock(*self.pieces.get(id), &paid))?;
         let own = self.pieces.list.len() - first_own;
-        if own > 2 * (self.pieces.live - self.savepoint.as_ref().map_or(0, |savepoint| savepoint.live)) + 16 {
+        if own
+            > 2 * (self.pieces.live
+                - self
+                    .savepoint
+                    .as_ref()
+                    .map_or(0, |savepoint| savepoint.live))
+                + 16
+        {
             self.index.rewind(first_own, &self.pieces);
-            let kept: Vec<Piece> = self.pieces.list.drain(first_own..).filter(Piece::is_live).collect();
+            let kept: Vec<Piece> = self
+                .pieces
+                .list
+                .drain(first_own..)
+                .filter(Piece::is_live)
+                .collect();
             self.pieces.list.extend(kept);
         }
         Ok(())
@@ -167,7 +208,11 @@ impl Board {
             1 => solids.toggle_cell(gone.cell, false, budget)?,
             _ => drop(solids.set(Cells::of(footprint), false, budget)?),
         }
-        for id in if stacks { self.index.within(footprint, &self.pieces, budget)? } else { Default::default() } {
+        for id in if stacks {
+            self.index.within(footprint, &self.pieces, budget)?
+        } else {
+            Default::default()
+        } {
             let other = *self.pieces.get(id);
             if self.design(&other).solid {
                 self.block(self.footprint(&other).meet(footprint), budget)?;

@@ -10,8 +10,11 @@ use crate::engine::grid::region::Marks;
 impl Board {
     /// Starts to log changes, so that `roll_back` can undo them.
     pub fn save(&mut self) {
-        self.savepoint =
-            Some(Savepoint { pieces: self.pieces.list.len(), live: self.pieces.live, changes: Vec::new() });
+        self.savepoint = Some(Savepoint {
+            pieces: self.pieces.list.len(),
+            live: self.pieces.live,
+            changes: Vec::new(),
+        });
     }
 
     /// As `save`, inside a savepoint that may be there already. That one is set aside, to be given to `resume`.
@@ -23,7 +26,8 @@ impl Board {
 
     /// Goes back to the outer savepoint, which takes over any changes that were not rolled back.
     pub fn resume(&mut self, outer: Option<Savepoint>) {
-        let kept = std::mem::replace(&mut self.savepoint, outer).map_or(Vec::new(), |inner| inner.changes);
+        let kept =
+            std::mem::replace(&mut self.savepoint, outer).map_or(Vec::new(), |inner| inner.changes);
         for change in kept {
             match (&mut self.savepoint, change) {
                 (Some(outer), Change::Removed(id)) if id as usize >= outer.pieces => {}
@@ -31,16 +35,21 @@ impl Board {
                     outer.live -= usize::from(matches!(change, Change::Removed(_)));
                     outer.changes.push(change);
                 }
-                (None, change) => self.other_bytes = self.other_bytes.saturating_sub(change.bytes()),
+                (None, change) => {
+                    self.other_bytes = self.other_bytes.saturating_sub(change.bytes())
+                }
             }
         }
     }
 
     /// Costs no more than the changes did, so it is not charged.
     pub fn roll_back(&mut self) -> Budgeted<()> {
-        let Some(savepoint) = self.savepoint.take() else { return Ok(()) };
+        let Some(savepoint) = self.savepoint.take() else {
+            return Ok(());
+        };
         let paid = &Budget::new(None, &|| ());
-        self.revision += u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());
+        self.revision +=
+            u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());
         self.index.rewind(savepoint.pieces, &self.pieces);
         let mut solids = Vec::new();
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {
@@ -51,15 +60,21 @@ impl Board {
             }
         }
         self.pieces.list.truncate(savepoint.pieces);
-        solids.into_iter().try_for_each(|piece| self.unblock(piece, paid))?;
+        solids
+            .into_iter()
+            .try_for_each(|piece| self.unblock(piece, paid))?;
         for change in savepoint.changes.into_iter().rev() {
             self.other_bytes = self.other_bytes.saturating_sub(change.bytes());
             match change {
                 Change::Cell(marks, cell, added) => {
-                    self.edit(marks, Area::cell(cell), |store| store.toggle_cell(cell, !added, paid))?;
+                    self.edit(marks, Area::cell(cell), |store| {
+                        store.toggle_cell(cell, !added, paid)
+                    })?;
                 }
                 Change::Cells(marks, cells, added) => {
-                    self.edit(marks, cells.frame(), |store| store.toggle(&cells, !added, paid))?;
+                    self.edit(marks, cells.frame(), |store| {
+                        store.toggle(&cells, !added, paid)
+                    })?;
                 }
                 Change::Faces(cells) => {
                     self.edit(Marks::Walls, cells.frame(), |_| Ok(()))?;

@@ -19,7 +19,9 @@ impl Change {
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cell(..) => size_of::<Self>() as u64,
-            Self::Cells(_, cells, _) | Self::Faces(cells) => size_of::<Self>() as u64 + 100 + cells.bytes(),
+            Self::Cells(_, cells, _) | Self::Faces(cells) => {
+                size_of::<Self>() as u64 + 100 + cells.bytes()
+            }
             Self::Removed(_) => 0,
         }
     }

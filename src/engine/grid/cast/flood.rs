@@ -23,7 +23,11 @@ pub struct Source {
 impl Source {
     /// A piece spreads from each of its cells.
     pub fn all(footprint: Area, steps: u64, shines: bool) -> impl Iterator<Item = Self> {
-        footprint.cells().map(move |cell| Self { cell, steps, shines })
+        footprint.cells().map(move |cell| Self {
+            cell,
+            steps,
+            shines,
+        })
     }
 }
 
@@ -43,15 +47,23 @@ impl Flood<'_> {
         match <[Bits; 1]>::try_from(patches) {
             Ok([patch]) if patch.area() == self.window => Ok(Cells::Bits(patch)),
             Ok([patch]) => Cells::Bits(patch).clip(self.window, self.budget),
-            Err(patches) => {
-                Cells::union(patches.iter().flat_map(Bits::runs).map(|run| run.meet(self.window)), self.budget)
-            }
+            Err(patches) => Cells::union(
+                patches
+                    .iter()
+                    .flat_map(Bits::runs)
+                    .map(|run| run.meet(self.window)),
+                self.budget,
+            ),
         }
     }
 
     /// Visits the cells of the window that are reached, with the steps left there. A cell may be visited again with
     /// fewer.
-    pub fn steps_left(self, sources: Vec<Source>, mut visit: impl FnMut(Cell, u64)) -> Budgeted<()> {
+    pub fn steps_left(
+        self,
+        sources: Vec<Source>,
+        mut visit: impl FnMut(Cell, u64),
+    ) -> Budgeted<()> {
         let mut visit = |cell, left| {
             if self.window.contains(cell) {
                 visit(cell, left);
@@ -60,11 +72,20 @@ impl Flood<'_> {
         self.run(sources, &mut visit, &mut Vec::new())
     }
 
-    fn run(self, mut sources: Vec<Source>, visit: &mut impl FnMut(Cell, u64), patches: &mut Vec<Bits>) -> Budgeted<()> {
-        sources.retain(|source| !self.window.is_empty() && self.window.distance(source.cell) <= source.steps);
+    fn run(
+        self,
+        mut sources: Vec<Source>,
+        visit: &mut impl FnMut(Cell, u64),
+        patches: &mut Vec<Bits>,
+    ) -> Budgeted<()> {
+        sources.retain(|source| {
+            !self.window.is_empty() && self.window.distance(source.cell) <= source.steps
+        });
         // Without faces, light spreads as anything else does, so one search serves both.
         let has_faces = !self.blockers.faces.cells.is_empty();
-        sources.iter_mut().for_each(|source| source.shines &= has_faces);
+        sources
+            .iter_mut()
+            .for_each(|source| source.shines &= has_faces);
         sources.sort_by_key(|source| source.shines);
         let mut held = 0;
         sources
@@ -74,8 +95,12 @@ impl Flood<'_> {
 
     /// A box round every way from a source to the window, within `most` steps of the source.
     fn frame(self, source: &Source, most: u64) -> Area {
-        let near_source = Area::cell(source.cell).extent().grown(source.steps.min(most));
-        near_source.meet(self.window.extent().grown(source.steps)).within(self.blockers.board)
+        let near_source = Area::cell(source.cell)
+            .extent()
+            .grown(source.steps.min(most));
+        near_source
+            .meet(self.window.extent().grown(source.steps))
+            .within(self.blockers.board)
     }
 
     /// Searches sources that lie close together in one bitmap, and splits those that do not.
@@ -87,14 +112,25 @@ impl Flood<'_> {
         held: &mut u64,
     ) -> Budgeted<()> {
         let hull = |sources: &[Source], most| {
-            sources.iter().fold(Area::EMPTY, |hull, source| hull.hull(self.frame(source, most)))
+            sources.iter().fold(Area::EMPTY, |hull, source| {
+                hull.hull(self.frame(source, most))
+            })
         };
-        self.budget.spend(100 + 60 * sources.len() as u64, Task::Spreading)?;
+        self.budget
+            .spend(100 + 60 * sources.len() as u64, Task::Spreading)?;
         let whole = hull(sources, u64::MAX);
-        let mut most = if whole.words() <= SMALL_WORDS { u64::MAX } else { FIRST_TRY };
-        let apart = sources.iter().fold(0u64, |sum, source| sum.saturating_add(self.frame(source, most).words() + 64));
+        let mut most = if whole.words() <= SMALL_WORDS {
+            u64::MAX
+        } else {
+            FIRST_TRY
+        };
+        let apart = sources.iter().fold(0u64, |sum, source| {
+            sum.saturating_add(self.frame(source, most).words() + 64)
+        });
         if sources.len() > 1 && hull(sources, most).words() > apart.saturating_mul(16) {
-            let spread = sources.iter().fold(Area::EMPTY, |hull, source| hull.hull(Area::cell(source.cell)));
+            let spread = sources.iter().fold(Area::EMPTY, |hull, source| {
+                hull.hull(Area::cell(source.cell))
+            });
             let axis = (0..3).max_by_key(|&axis| spread.length(axis)).unwrap_or(0);
             let half = sources.len() / 2;
             sources.select_nth_unstable_by_key(half, |source| source.cell[axis]);
@@ -104,8 +140,15 @@ impl Flood<'_> {
         }
         sources.sort_unstable_by_key(|source| Reverse(source.steps));
         while !sources.is_empty() {
-            let frame = if most == u64::MAX { whole } else { hull(sources, most) };
-            self.budget.hold(frame.words().saturating_mul(16).saturating_add(*held), Task::Spreading)?;
+            let frame = if most == u64::MAX {
+                whole
+            } else {
+                hull(sources, most)
+            };
+            self.budget.hold(
+                frame.words().saturating_mul(16).saturating_add(*held),
+                Task::Spreading,
+            )?;
             let (blockers, budget) = (self.blockers, self.budget);
             let patch = if sources[0].shines && blockers.faces.cells.meets(frame, budget)? {
                 let faced = blockers.faces.cells.view(frame, budget)?;
@@ -113,11 +156,25 @@ impl Flood<'_> {
                 let is_barred = |cells: [Cell; 2], [a, b]: [usize; 2], closed: &Bits| {
                     let has_faces = |cell: Cell| faced.at(if cell == cells[0] { a } else { b });
                     // A step to a closed cell leads nowhere anyway.
-                    (faced.at(a) || faced.at(b)) && !closed.at(b) && blockers.faces.bar_if(cells, has_faces)
+                    (faced.at(a) || faced.at(b))
+                        && !closed.at(b)
+                        && blockers.faces.bar_if(cells, has_faces)
                 };
-                self.search(sources, &blockers.opaque(frame, budget)?, is_barred, [frame, whole], visit)?
+                self.search(
+                    sources,
+                    &blockers.opaque(frame, budget)?,
+                    is_barred,
+                    [frame, whole],
+                    visit,
+                )?
             } else {
-                self.search(sources, &blockers.view(frame, budget)?, |_, _, _| false, [frame, whole], visit)?
+                self.search(
+                    sources,
+                    &blockers.view(frame, budget)?,
+                    |_, _, _| false,
+                    [frame, whole],
+                    visit,
+                )?
             };
             if let Some(patch) = patch {
                 *held += 8 * frame.words();
@@ -140,7 +197,10 @@ impl Flood<'_> {
         visit: &mut impl FnMut(Cell, u64),
     ) -> Budgeted<Option<Bits>> {
         let blocked = blocked.as_bits(frame, self.budget)?;
-        let (mut closed, pitch) = (blocked.as_ref().clone(), blocked.pitch().map(|pitch| pitch as usize));
+        let (mut closed, pitch) = (
+            blocked.as_ref().clone(),
+            blocked.pitch().map(|pitch| pitch as usize),
+        );
         let (mut front, mut next): (Vec<Cell>, Vec<Cell>) = (Vec::new(), Vec::new());
         let (mut waiting, mut left) = (sources.iter().peekable(), 0);
         let mut meter = Meter::new(self.budget, Task::Spreading);
@@ -166,7 +226,10 @@ impl Flood<'_> {
                 let position = closed.position(cell);
                 for axis in 0..3 {
                     let mut enter = |there: usize, along: u32| {
-                        let neighbour = std::array::from_fn(|other| if other == axis { along } else { cell[other] });
+                        let neighbour =
+                            std::array::from_fn(
+                                |other| if other == axis { along } else { cell[other] },
+                            );
                         if !is_barred([cell, neighbour], [position, there], &closed) {
                             next[kept] = neighbour;
                             kept += usize::from(!closed.at(there));
@@ -189,7 +252,9 @@ impl Flood<'_> {
             left -= 1;
         }
         closed.zip(Operator::Except, &blocked);
-        sources.iter().for_each(|source| closed.set_at(closed.position(source.cell)));
+        sources
+            .iter()
+            .for_each(|source| closed.set_at(closed.position(source.cell)));
         Ok(Some(closed))
     }
 }

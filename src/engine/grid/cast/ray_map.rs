@@ -21,26 +21,48 @@ pub struct RayMap {
 }
 
 impl RayMap {
-    pub fn new(rays: &[(Point, Ray)], takes_own_cell: bool, board: Area, budget: &Budget) -> Budgeted<Self> {
-        Ok(Self { corners: Bits::new(board, budget)?, rays: rays.to_vec(), takes_own_cell })
+    pub fn new(
+        rays: &[(Point, Ray)],
+        takes_own_cell: bool,
+        board: Area,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
+        Ok(Self {
+            corners: Bits::new(board, budget)?,
+            rays: rays.to_vec(),
+            takes_own_cell,
+        })
     }
 
     pub fn add(&mut self, pieces: &[Piece]) {
-        pieces.iter().for_each(|piece| self.corners.set_at(self.corners.position(piece.cell)));
+        pieces
+            .iter()
+            .for_each(|piece| self.corners.set_at(self.corners.position(piece.cell)));
     }
 
     /// The cells of the window that the rays of all the maps reach, the blockers that end them included.
-    pub fn cast(maps: &[Self], blockers: &Blockers, window: Area, budget: &Budget) -> Budgeted<Cells> {
+    pub fn cast(
+        maps: &[Self],
+        blockers: &Blockers,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Cells> {
         let board = blockers.board;
-        let rays: Vec<_> = maps.iter().flat_map(|map| map.rays.iter().map(move |ray| (map, ray))).collect();
+        let rays: Vec<_> = maps
+            .iter()
+            .flat_map(|map| map.rays.iter().map(move |ray| (map, ray)))
+            .collect();
         if rays.is_empty() {
             return Ok(Cells::default());
         }
         Strategy::RayMaps.runs();
         let mut clear = Cells::of(board).as_bits(board, budget)?.into_owned();
-        blockers.view(board, budget)?.toggle_in(&mut clear, budget)?;
-        let cast =
-            |&(map, &(offset, ray)): &(&Self, &(Point, Ray))| map.cast_one(offset, ray, &clear, blockers, budget);
+        blockers
+            .view(board, budget)?
+            .toggle_in(&mut clear, budget)?;
+        let cast = |&(map, &(offset, ray)): &(&Self, &(Point, Ray))| {
+            map.cast_one(offset, ray, &clear, blockers, budget)
+        };
         let join = |mut all: Bits, more: Bits| {
             all.zip(Operator::Or, &more);
             Ok(all)
@@ -50,10 +72,19 @@ impl RayMap {
         } else {
             rays.par_iter().map(cast).try_reduce_with(join)
         };
-        reached.map_or(Ok(Cells::default()), |reached| Cells::Bits(reached?).clip(window, budget))
+        reached.map_or(Ok(Cells::default()), |reached| {
+            Cells::Bits(reached?).clip(window, budget)
+        })
     }
 
-    fn cast_one(&self, offset: Point, ray: Ray, clear: &Bits, blockers: &Blockers, budget: &Budget) -> Budgeted<Bits> {
+    fn cast_one(
+        &self,
+        offset: Point,
+        ray: Ray,
+        clear: &Bits,
+        blockers: &Blockers,
+        budget: &Budget,
+    ) -> Budgeted<Bits> {
         if offset != [0; 3] {
             return occluded_fill(&self.origins(offset, blockers, budget)?, ray, clear, budget);
         }
@@ -74,7 +105,14 @@ impl RayMap {
         let mut moved = self.corners.reframed(staying, budget)?;
         moved.translate(offset);
         let mut origins = moved.reframed(board, budget)?;
-        origins.zip(Operator::Except, blockers.walls.view(board, budget)?.as_bits(board, budget)?.as_ref());
+        origins.zip(
+            Operator::Except,
+            blockers
+                .walls
+                .view(board, budget)?
+                .as_bits(board, budget)?
+                .as_ref(),
+        );
         Ok(origins)
     }
 }
@@ -82,7 +120,9 @@ impl RayMap {
 /// What a ray reaches from any of `origins`, in strides that double (a Kogge-Stone fill).
 fn occluded_fill(origins: &Bits, ray: Ray, clear: &Bits, budget: &Budget) -> Budgeted<Bits> {
     let board = origins.area();
-    let mut apart: i64 = (0..3).map(|axis| i64::from(ray.step[axis]) * origins.pitch()[axis] as i64).sum();
+    let mut apart: i64 = (0..3)
+        .map(|axis| i64::from(ray.step[axis]) * origins.pitch()[axis] as i64)
+        .sum();
     let mut entered = Bits::new(board, budget)?;
     entered.fill(board.extent().moved(stride(ray.step, 1)).within(board));
     let mut reached = origins.shifted_within(apart, &entered);
@@ -96,8 +136,11 @@ fn occluded_fill(origins: &Bits, ray: Ray, clear: &Bits, budget: &Budget) -> Bud
         for _ in 0..strides {
             reached.zip(Operator::Or, &reached.shifted_within(apart, &passable));
         }
-        (passable, apart, strides_left) =
-            (passable.shifted_within(apart, &passable), 2 * apart, (strides_left - strides) / 2);
+        (passable, apart, strides_left) = (
+            passable.shifted_within(apart, &passable),
+            2 * apart,
+            (strides_left - strides) / 2,
+        );
     }
     Ok(reached)
 }

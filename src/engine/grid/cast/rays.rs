@@ -32,7 +32,12 @@ impl Beam {
                 .into_iter()
                 .find(|&at| (beams[at].axis, beams[at].offset) == (axis, offset))
                 .unwrap_or_else(|| {
-                    beams.push(Self { axis, offset, lengths: [0; 2], takes_origin: take_own_cell && offset == [0; 3] });
+                    beams.push(Self {
+                        axis,
+                        offset,
+                        lengths: [0; 2],
+                        takes_origin: take_own_cell && offset == [0; 3],
+                    });
                     beams.len() - 1
                 });
             let length = &mut beams[at].lengths[usize::from(forward)];
@@ -63,7 +68,14 @@ pub struct Fan<'a> {
 impl<'a> Fan<'a> {
     pub fn new(blockers: &'a Blockers, window: Area) -> Self {
         let lines = Axis::ALL.map(|axis| Lines::new(axis, blockers.board));
-        Self { blockers, window, lines, beams: Vec::new(), starts: Default::default(), count: 0 }
+        Self {
+            blockers,
+            window,
+            lines,
+            beams: Vec::new(),
+            starts: Default::default(),
+            count: 0,
+        }
     }
 
     /// Gives the numbers by which `add` knows these beams.
@@ -77,12 +89,20 @@ impl<'a> Fan<'a> {
         self.count += pieces.len() * beams.len();
         for beam in beams {
             let Beam { axis, offset, .. } = self.beams[beam as usize];
-            let (lines, coordinate, is_unshifted) = (self.lines[axis as usize], axis.coordinate(), offset == [0; 3]);
+            let (lines, coordinate, is_unshifted) = (
+                self.lines[axis as usize],
+                axis.coordinate(),
+                offset == [0; 3],
+            );
             let origin = |piece: &Piece| match is_unshifted {
                 true => Some(piece.cell),
                 false => self.blockers.origin(plus(point(piece.cell), offset)),
             };
-            let start = |from: Cell| Start { line: lines.through(from), position: from[coordinate], beam };
+            let start = |from: Cell| Start {
+                line: lines.through(from),
+                position: from[coordinate],
+                beam,
+            };
             self.starts[axis as usize].extend(pieces.iter().filter_map(origin).map(start));
         }
     }
@@ -95,17 +115,30 @@ impl<'a> Fan<'a> {
         let axes: Budgeted<Vec<_>> = if self.count < PARALLEL_RAYS {
             starts.into_iter().zip(self.lines).map(cast).collect()
         } else {
-            starts.into_par_iter().zip(self.lines).with_max_len(1).map(cast).collect()
+            starts
+                .into_par_iter()
+                .zip(self.lines)
+                .with_max_len(1)
+                .map(cast)
+                .collect()
         };
         Ok(axes?.try_into().unwrap_or_default())
     }
 
-    fn cast_axis(&self, mut starts: Vec<Start>, lines: Lines, budget: &Budget) -> Budgeted<Vec<Segment>> {
+    fn cast_axis(
+        &self,
+        mut starts: Vec<Start>,
+        lines: Lines,
+        budget: &Budget,
+    ) -> Budgeted<Vec<Segment>> {
         sort_by_pair(&mut starts, |start| (start.line, start.position));
         let cast = |starts: &[Start], room: usize| {
             let mut caster = LineCaster::new(self, lines, budget);
             caster.segments.reserve(room);
-            starts.chunk_by(|a, b| a.line == b.line).try_for_each(|line| caster.cast(line)).map(|()| caster.segments)
+            starts
+                .chunk_by(|a, b| a.line == b.line)
+                .try_for_each(|line| caster.cast(line))
+                .map(|()| caster.segments)
         };
         if self.count < PARALLEL_RAYS {
             return cast(&starts, starts.len());
@@ -113,7 +146,8 @@ impl<'a> Fan<'a> {
         // One axis may be much slower than another, so each is cast in two halves as well.
         let middle = starts.get(starts.len() / 2).map_or(0, |start| start.line);
         let (first, second) = starts.split_at(starts.partition_point(|start| start.line < middle));
-        let (first, second) = rayon::join(|| cast(first, starts.len()), || cast(second, second.len()));
+        let (first, second) =
+            rayon::join(|| cast(first, starts.len()), || cast(second, second.len()));
         let mut segments = first?;
         segments.extend(second?);
         Ok(segments)
@@ -132,12 +166,20 @@ struct LineCaster<'a> {
 
 impl<'a> LineCaster<'a> {
     fn new(fan: &'a Fan<'a>, lines: Lines, budget: &'a Budget<'a>) -> Self {
-        Self { fan, lines, meter: Meter::new(budget, Task::Rays), found: Vec::new(), segments: Vec::new() }
+        Self {
+            fan,
+            lines,
+            meter: Meter::new(budget, Task::Rays),
+            found: Vec::new(),
+            segments: Vec::new(),
+        }
     }
 
     /// `starts` are all those of one line, in order.
     fn cast(&mut self, starts: &[Start]) -> Budgeted<()> {
-        let Some(&Start { line, .. }) = starts.first() else { return Ok(()) };
+        let Some(&Start { line, .. }) = starts.first() else {
+            return Ok(());
+        };
         let inside = self.lines.inside(line, self.fan.window);
         if inside.is_empty() {
             return Ok(());
@@ -149,7 +191,11 @@ impl<'a> LineCaster<'a> {
         for range in self.found.drain(..) {
             append(
                 &mut self.segments,
-                Segment { line, start: range.start.max(inside.start), end: range.end.min(inside.end) },
+                Segment {
+                    line,
+                    start: range.start.max(inside.start),
+                    end: range.end.min(inside.end),
+                },
             );
         }
         Ok(())
@@ -163,10 +209,20 @@ impl<'a> LineCaster<'a> {
         inside: &Range<u32>,
         forward: bool,
     ) -> Budgeted<()> {
-        let Self { fan, lines, meter, found, .. } = self;
+        let Self {
+            fan,
+            lines,
+            meter,
+            found,
+            ..
+        } = self;
         let sign = if forward { 1 } else { -1 };
         let step = lines.axis.step().map(|part| part * sign as i8);
-        let last_inside = if forward { i64::from(inside.end) - 1 } else { -i64::from(inside.start) };
+        let last_inside = if forward {
+            i64::from(inside.end) - 1
+        } else {
+            -i64::from(inside.start)
+        };
         // The furthest cell that a ray has reached, and whether a blocker stands there.
         let (mut reached, mut stopped) = (i64::MIN, false);
         // The origin after which every cell up to that one is reached.
@@ -188,10 +244,19 @@ impl<'a> LineCaster<'a> {
             let clear = if fan.blockers.is_empty() {
                 most
             } else {
-                fan.blockers.clear_run(lines.cell(start.line, (sign * first) as u32), step, most, meter)?
+                fan.blockers.clear_run(
+                    lines.cell(start.line, (sign * first) as u32),
+                    step,
+                    most,
+                    meter,
+                )?
             };
             (reached, stopped) = (wanted.min(first + i64::from(clear)), clear < most);
-            found.push(if forward { first as u32..reached as u32 + 1 } else { -reached as u32..(1 - first) as u32 });
+            found.push(if forward {
+                first as u32..reached as u32 + 1
+            } else {
+                -reached as u32..(1 - first) as u32
+            });
         }
         Ok(())
     }

@@ -31,7 +31,11 @@ impl Slope {
 
     /// Where it is at this depth, plus `halves` half cells, rounded down.
     fn floor(self, depth: i64, halves: i64) -> i64 {
-        match self.0.checked_mul(2 * depth).and_then(|twice| twice.checked_add(halves * self.1)) {
+        match self
+            .0
+            .checked_mul(2 * depth)
+            .and_then(|twice| twice.checked_add(halves * self.1))
+        {
             Some(twice) => twice.div_euclid(2 * self.1),
             None => (i128::from(self.0) * i128::from(2 * depth) + i128::from(halves * self.1))
                 .div_euclid((2 * self.1).into()) as i64,
@@ -57,7 +61,10 @@ impl Quarter {
     /// The first and last offsets of a box along an axis.
     fn offsets(&self, area: Area, axis: usize) -> (i64, i64) {
         let from = i64::from(self.from[axis]);
-        (i64::from(area.low[axis]) - from, i64::from(area.end[axis]) - 1 - from)
+        (
+            i64::from(area.low[axis]) - from,
+            i64::from(area.end[axis]) - 1 - from,
+        )
     }
 
     /// Reveals runs of cells, as depth, first side, last side and whether they are blockers.
@@ -69,7 +76,11 @@ impl Quarter {
         mut reveal: impl FnMut(i64, i64, i64, bool) -> Budgeted<()>,
     ) -> Budgeted<()> {
         let (near, far) = self.offsets(window, self.outward);
-        let (near, far) = if self.sign > 0 { (near.max(1), far) } else { ((-far).max(1), -near) };
+        let (near, far) = if self.sign > 0 {
+            (near.max(1), far)
+        } else {
+            ((-far).max(1), -near)
+        };
         if near > far {
             return Ok(());
         }
@@ -99,13 +110,26 @@ impl Quarter {
                     side += blocked;
                     continue;
                 }
-                reveal(depth, side.max(centres.0), (side + clear - 1).min(centres.1), false)?;
+                reveal(
+                    depth,
+                    side.max(centres.0),
+                    (side + clear - 1).min(centres.1),
+                    false,
+                )?;
                 if depth < far {
-                    let start = if side > first { Slope::edge(side, depth) } else { start };
+                    let start = if side > first {
+                        Slope::edge(side, depth)
+                    } else {
+                        start
+                    };
                     beams.push((
                         depth + 1,
                         start,
-                        if side + clear > last { end } else { Slope::edge(side + clear, depth) },
+                        if side + clear > last {
+                            end
+                        } else {
+                            Slope::edge(side + clear, depth)
+                        },
                     ));
                 }
                 side += clear;
@@ -124,29 +148,62 @@ pub fn cast(
     paint: &mut dyn FnMut(Area) -> Budgeted<()>,
 ) -> Budgeted<()> {
     let between = window.hull(Area::cell(from));
-    if [&blockers.walls, &blockers.solids].iter().all(|set| set.is_empty() || set.bounds().meet(between).is_empty()) {
+    if [&blockers.walls, &blockers.solids]
+        .iter()
+        .all(|set| set.is_empty() || set.bounds().meet(between).is_empty())
+    {
         return paint(window);
     }
     let mut meter = Meter::new(budget, Task::Sight);
-    let mut paint = |area: Area| Some(area.meet(window)).filter(|area| !area.is_empty()).map_or(Ok(()), &mut *paint);
+    let mut paint = |area: Area| {
+        Some(area.meet(window))
+            .filter(|area| !area.is_empty())
+            .map_or(Ok(()), &mut *paint)
+    };
     paint(Area::cell(from))?;
     // Two quarters share each diagonal. They agree on its floor, which the first takes, but not on its blockers.
     let mut diagonal_blockers = Vec::new();
-    for (outward, sideways, sign) in [(ROW, COLUMN, -1), (ROW, COLUMN, 1), (COLUMN, ROW, -1), (COLUMN, ROW, 1)] {
-        let quarter = Quarter { from, outward, sign, sideways };
-        quarter.scan(window, blockers, &mut meter, |depth, first, last, blocked| {
-            let on_diagonal = [first, last].into_iter().filter(|side| blocked && side.abs() == depth);
-            diagonal_blockers.extend(on_diagonal.map(|side| quarter.cell(depth, side)));
-            let widest = if blocked || outward == COLUMN { depth - 1 } else { depth };
-            let (first, last) = (first.max(-widest), last.min(widest));
-            if first > last {
-                Ok(())
-            } else {
-                paint(Area::between(quarter.cell(depth, first), quarter.cell(depth, last)))
-            }
-        })?;
+    for (outward, sideways, sign) in [
+        (ROW, COLUMN, -1),
+        (ROW, COLUMN, 1),
+        (COLUMN, ROW, -1),
+        (COLUMN, ROW, 1),
+    ] {
+        let quarter = Quarter {
+            from,
+            outward,
+            sign,
+            sideways,
+        };
+        quarter.scan(
+            window,
+            blockers,
+            &mut meter,
+            |depth, first, last, blocked| {
+                let on_diagonal = [first, last]
+                    .into_iter()
+                    .filter(|side| blocked && side.abs() == depth);
+                diagonal_blockers.extend(on_diagonal.map(|side| quarter.cell(depth, side)));
+                let widest = if blocked || outward == COLUMN {
+                    depth - 1
+                } else {
+                    depth
+                };
+                let (first, last) = (first.max(-widest), last.min(widest));
+                if first > last {
+                    Ok(())
+                } else {
+                    paint(Area::between(
+                        quarter.cell(depth, first),
+                        quarter.cell(depth, last),
+                    ))
+                }
+            },
+        )?;
     }
     diagonal_blockers.sort_unstable();
     diagonal_blockers.dedup();
-    diagonal_blockers.into_iter().try_for_each(|cell| paint(Area::cell(cell)))
+    diagonal_blockers
+        .into_iter()
+        .try_for_each(|cell| paint(Area::cell(cell)))
 }

@@ -21,7 +21,10 @@ pub fn recall<T: Default, A>(
 ) -> Budgeted<A> {
     let known = cache(&mut board.caches);
     if known.revision != board.revision {
-        *known = Cache { revision: board.revision, ..Cache::default() };
+        *known = Cache {
+            revision: board.revision,
+            ..Cache::default()
+        };
     } else if let Some(whole) = &known.whole {
         Strategy::Cache.runs();
         return Ok(look_up(whole, cell));

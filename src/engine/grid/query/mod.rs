@@ -25,17 +25,24 @@ use scan::Scan;
 
 impl Board {
     pub fn caster<'a>(&'a self, budget: &'a Budget<'a>) -> Caster<'a> {
-        Caster { blockers: &self.blockers, budget }
+        Caster {
+            blockers: &self.blockers,
+            budget,
+        }
     }
 
     fn normal_form(&self, region: &Region, root: NodeId) -> (Region, NodeId) {
-        normal_form(region, root, self.area(), &self.pieces.variants, |marks| self.has_any(marks))
+        normal_form(region, root, self.area(), &self.pieces.variants, |marks| {
+            self.has_any(marks)
+        })
     }
 
     pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<u64> {
         let (region, root) = self.normal_form(region, root);
         let afresh = |board: &mut Self| match crossings::ray_sets(board, &region, root, budget)? {
-            sets if sets.is_empty() => Scan::new(board, &region, root, board.area(), budget)?.count(),
+            sets if sets.is_empty() => {
+                Scan::new(board, &region, root, board.area(), budget)?.count()
+            }
             sets => crossings::count(board, &region, root, &sets, budget),
         };
         tally::count(self, &region, root, afresh, budget)
@@ -45,21 +52,41 @@ impl Board {
         self.cells_in(region, root, self.area(), budget)
     }
 
-    pub fn cells_in(&mut self, region: &Region, root: NodeId, window: Area, budget: &Budget) -> Budgeted<Cells> {
+    pub fn cells_in(
+        &mut self,
+        region: &Region,
+        root: NodeId,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Cells> {
         let (region, root) = self.normal_form(region, root);
         Scan::new(self, &region, root, window, budget)?.cells()
     }
 
     /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.
-    pub fn first_cells(&mut self, region: &Region, root: NodeId, most: usize, budget: &Budget) -> Budgeted<Vec<Cell>> {
+    pub fn first_cells(
+        &mut self,
+        region: &Region,
+        root: NodeId,
+        most: usize,
+        budget: &Budget,
+    ) -> Budgeted<Vec<Cell>> {
         let bounds = self.bounded(region, root).bounds();
-        let mut rows = if bounds.volume() <= 1 << 32 { bounds.length(ROW) } else { 1 };
+        let mut rows = if bounds.volume() <= 1 << 32 {
+            bounds.length(ROW)
+        } else {
+            1
+        };
         let mut found = Vec::new();
         // Examples are not worth the rest of the run's budget.
         budget.trial(budget.left().min(WORK_LIMIT) / 8, |budget| {
             loop {
                 let window = bounds.with_range(ROW, bounds.low[ROW]..bounds.low[ROW] + rows);
-                found = self.cells_in(region, root, window, budget)?.iter().take(most).collect();
+                found = self
+                    .cells_in(region, root, window, budget)?
+                    .iter()
+                    .take(most)
+                    .collect();
                 if found.len() == most || window == bounds {
                     return Ok(());
                 }
@@ -76,7 +103,15 @@ impl Board {
             let covered = region.covered(Among::All, 1..=u64::MAX);
             board.cells(&region, covered, budget)
         };
-        cache::recall(self, |caches| &mut caches.covered, cell, Cells::contains, probe::is_covered, paint, budget)
+        cache::recall(
+            self,
+            |caches| &mut caches.covered,
+            cell,
+            Cells::contains,
+            probe::is_covered,
+            paint,
+            budget,
+        )
     }
 
     /// A wall has no level, even if light crosses it.
@@ -85,25 +120,46 @@ impl Board {
             return Ok(0);
         }
         let paint = |board: &mut Self, budget: &Budget| board.levels(board.area(), budget);
-        cache::recall(self, |caches| &mut caches.levels, cell, Field::get, probe::level, paint, budget)
+        cache::recall(
+            self,
+            |caches| &mut caches.levels,
+            cell,
+            Field::get,
+            probe::level,
+            paint,
+            budget,
+        )
     }
 
     /// The pieces that have a cell in a box, in the order placed.
     pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let Some(ids) = shortlist(self, &Painted::Standing(Among::All), window, budget)? else {
             budget.spend(6 * self.pieces.list.len() as u64, Task::Pieces)?;
-            return Ok(self.pieces().filter(|piece| !window.meet(self.footprint(piece)).is_empty()).copied().collect());
+            return Ok(self
+                .pieces()
+                .filter(|piece| !window.meet(self.footprint(piece)).is_empty())
+                .copied()
+                .collect());
         };
         Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
     }
 
     /// The pieces that have a cell among `cells`, in the order placed.
     pub fn pieces_on(&mut self, cells: &Cells, budget: &Budget) -> Budgeted<Vec<Piece>> {
-        Ok(self.ids_on(cells, budget)?.into_iter().map(|id| *self.pieces.get(id)).collect())
+        Ok(self
+            .ids_on(cells, budget)?
+            .into_iter()
+            .map(|id| *self.pieces.get(id))
+            .collect())
     }
 
     /// Likewise for a region, of which only what lies among the pieces is worked out.
-    pub fn pieces_on_region(&mut self, region: &mut Region, root: NodeId, budget: &Budget) -> Budgeted<Vec<Piece>> {
+    pub fn pieces_on_region(
+        &mut self,
+        region: &mut Region,
+        root: NodeId,
+        budget: &Budget,
+    ) -> Budgeted<Vec<Piece>> {
         let among = if stores_bitmap(self.pieces.bounds, self.pieces.live as u64) {
             region.boxes(&[self.pieces.bounds])
         } else {
@@ -121,10 +177,14 @@ impl Board {
 
     /// How many pieces reach each cell of a box. A wall's figure means nothing.
     pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u32>> {
-        let (mut field, query) = (Field::new(window, budget)?, Painted::Times(Among::All, 1..=u64::MAX));
+        let (mut field, query) = (
+            Field::new(window, budget)?,
+            Painted::Times(Among::All, 1..=u64::MAX),
+        );
         let painting = Painting::new(self, &query, window, budget)?;
         // A few rows at a time, so that the boxes of a busy board need not all be held at once.
-        let rows = (u64::from(window.length(ROW)) / (painting.load.boxes >> 20).max(1)).max(1) as u32;
+        let rows =
+            (u64::from(window.length(ROW)) / (painting.load.boxes >> 20).max(1)).max(1) as u32;
         for top in window.range(ROW).step_by(rows as usize) {
             let strip = window.with_range(ROW, top..top.saturating_add(rows).min(window.end[ROW]));
             painting
@@ -140,8 +200,14 @@ impl Board {
         budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
         let Spreads { clear, hindered } = Spreads::of_lights(self, self.pieces(), window, budget)?;
         for (sources, blockers) in [(clear, &Blockers::new(window)), (hindered, &self.blockers)] {
-            Flood { window, blockers, budget }
-                .steps_left(sources, |cell, left| *field.at(cell) = field.get(cell).max(left + 1))?;
+            Flood {
+                window,
+                blockers,
+                budget,
+            }
+            .steps_left(sources, |cell, left| {
+                *field.at(cell) = field.get(cell).max(left + 1)
+            })?;
         }
         Ok(field)
     }

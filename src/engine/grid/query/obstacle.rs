@@ -27,7 +27,8 @@ struct Ways<'a> {
 
 impl Ways<'_> {
     fn may_enter(&self, cell: Cell) -> bool {
-        !self.board.is_blocked(cell) || (self.shines && self.board.blockers.faces.cells.contains(cell))
+        !self.board.is_blocked(cell)
+            || (self.shines && self.board.blockers.faces.cells.contains(cell))
     }
 
     fn is_barred(&self, step: [Cell; 2]) -> bool {
@@ -36,7 +37,10 @@ impl Ways<'_> {
 
     /// Each step from a cell of `rim` to a neighbour.
     fn steps(&self, rim: Vec<Cell>) -> Budgeted<impl Iterator<Item = [Cell; 2]> + use<>> {
-        self.budget.spend(6 * (20 + self.board.lookup_work()) * rim.len() as u64, Task::Spreading)?;
+        self.budget.spend(
+            6 * (20 + self.board.lookup_work()) * rim.len() as u64,
+            Task::Spreading,
+        )?;
         let area = self.board.area();
         let from = move |cell| {
             FACES
@@ -49,12 +53,19 @@ impl Ways<'_> {
 
     /// The first barred step of a shortest way that ignores faces, if that way has at most `most` steps.
     fn barred_step(&self, from: Area, to: Cell, most: u64) -> Budgeted<Option<[Cell; 2]>> {
-        let mut first_bar: FxHashMap<Cell, Option<[Cell; 2]>> = from.cells().map(|cell| (cell, None)).collect();
+        let mut first_bar: FxHashMap<Cell, Option<[Cell; 2]>> =
+            from.cells().map(|cell| (cell, None)).collect();
         let mut rim: Vec<Cell> = from.cells().collect();
         for left in (0..most).rev() {
             for step @ [cell, next] in self.steps(std::mem::take(&mut rim))? {
-                if Area::cell(to).distance(next) <= left && self.may_enter(next) && !first_bar.contains_key(&next) {
-                    first_bar.insert(next, first_bar[&cell].or(self.is_barred(step).then_some(step)));
+                if Area::cell(to).distance(next) <= left
+                    && self.may_enter(next)
+                    && !first_bar.contains_key(&next)
+                {
+                    first_bar.insert(
+                        next,
+                        first_bar[&cell].or(self.is_barred(step).then_some(step)),
+                    );
                     rim.push(next);
                 }
             }
@@ -69,14 +80,18 @@ impl Ways<'_> {
     /// fewer cells on its rim, so a small closed room is found at once, even on a vast board.
     fn are_cut_off(&self, ends: [Area; 2]) -> Budgeted<bool> {
         let mut rims = ends.map(|end| Vec::from_iter(end.cells()));
-        let mut found_from: FxHashMap<Cell, usize> =
-            (0..2).flat_map(|side| ends[side].cells().map(move |cell| (cell, side))).collect();
+        let mut found_from: FxHashMap<Cell, usize> = (0..2)
+            .flat_map(|side| ends[side].cells().map(move |cell| (cell, side)))
+            .collect();
         while rims.iter().all(|rim| !rim.is_empty()) {
             if found_from.len() > MOST_SEARCHED {
                 return Ok(false);
             }
             let side = usize::from(rims[1].len() < rims[0].len());
-            for [_, next] in self.steps(std::mem::take(&mut rims[side]))?.filter(|&step| !self.is_barred(step)) {
+            for [_, next] in self
+                .steps(std::mem::take(&mut rims[side]))?
+                .filter(|&step| !self.is_barred(step))
+            {
                 match found_from.get(&next) {
                     Some(&other) if other != side => return Ok(false),
                     None if self.may_enter(next) => {
@@ -92,8 +107,15 @@ impl Ways<'_> {
 }
 
 pub fn obstacle(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<Obstacle> {
-    let ((steps, shines), footprint) = (board.design(piece).shape.spread().unwrap_or_default(), board.footprint(piece));
-    let ways = Ways { board, shines, budget };
+    let ((steps, shines), footprint) = (
+        board.design(piece).shape.spread().unwrap_or_default(),
+        board.footprint(piece),
+    );
+    let ways = Ways {
+        board,
+        shines,
+        budget,
+    };
     Ok(if !ways.may_enter(cell) {
         Obstacle::Solid
     } else if shines

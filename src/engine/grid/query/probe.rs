@@ -7,11 +7,17 @@ use crate::engine::grid::geometry::{Area, Cell};
 
 pub fn reaches(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
     let variant = board.pieces.variant_of(piece);
-    if !variant.long_axes.contains(&true) && variant.near.bounds(piece.cell, Area::cell(cell)).is_empty() {
+    if !variant.long_axes.contains(&true)
+        && variant.near.bounds(piece.cell, Area::cell(cell)).is_empty()
+    {
         return Ok(false);
     }
     budget.spend(25 * variant.shape.weight(), Task::Pieces)?;
-    Caster { blockers: &board.blockers, budget }.reaches(&variant.shape, piece.cell, cell)
+    Caster {
+        blockers: &board.blockers,
+        budget,
+    }
+    .reaches(&variant.shape, piece.cell, cell)
 }
 
 /// The sources of the spreads that could reach a window.
@@ -32,19 +38,28 @@ impl Spreads {
         budget: &Budget,
     ) -> Budgeted<()> {
         let footprint = board.footprint(piece);
-        let Some(left) = steps.checked_sub(window.gap(footprint)) else { return Ok(()) };
+        let Some(left) = steps.checked_sub(window.gap(footprint)) else {
+            return Ok(());
+        };
         if board.blockers.any_within(steps, footprint, budget)? {
             self.hindered.extend(Source::all(footprint, steps, shines));
         } else {
-            let nearest =
-                |cell: Cell| std::array::from_fn(|axis| cell[axis].clamp(window.low[axis], window.end[axis] - 1));
+            let nearest = |cell: Cell| {
+                std::array::from_fn(|axis| cell[axis].clamp(window.low[axis], window.end[axis] - 1))
+            };
             self.clear.extend(Source::all(
-                Area::between(nearest(footprint.low), nearest(footprint.end.map(|end| end - 1))),
+                Area::between(
+                    nearest(footprint.low),
+                    nearest(footprint.end.map(|end| end - 1)),
+                ),
                 left,
                 shines,
             ));
         }
-        budget.hold(((self.clear.len() + self.hindered.len()) * size_of::<Source>() / 4) as u64, Task::Spreading)
+        budget.hold(
+            ((self.clear.len() + self.hindered.len()) * size_of::<Source>() / 4) as u64,
+            Task::Spreading,
+        )
     }
 
     /// Of those pieces that give light.
@@ -67,7 +82,11 @@ impl Spreads {
     fn steps_left(self, board: &Board, cell: Cell, budget: &Budget) -> Budgeted<Option<u64>> {
         let mut most = self.clear.iter().map(|source| source.steps).max();
         if !self.hindered.is_empty() {
-            let flood = Flood { window: Area::cell(cell), blockers: &board.blockers, budget };
+            let flood = Flood {
+                window: Area::cell(cell),
+                blockers: &board.blockers,
+                budget,
+            };
             flood.steps_left(self.hindered, |_, left| most = most.max(Some(left)))?;
         }
         Ok(most)
@@ -78,13 +97,17 @@ impl Spreads {
 pub fn is_covered(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<bool> {
     board.index.prepare_reach(&board.pieces, budget)?;
     let (mut spreads, window) = (Spreads::default(), Area::cell(cell));
-    let found = board.index.reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
-        let piece = board.pieces.get(id);
-        match board.pieces.variant_of(piece).spread {
-            Some(spread) => spreads.add(board, piece, spread, window, budget).map(|()| !spreads.clear.is_empty()),
-            None => reaches(board, piece, cell, budget),
-        }
-    })?;
+    let found = board
+        .index
+        .reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
+            let piece = board.pieces.get(id);
+            match board.pieces.variant_of(piece).spread {
+                Some(spread) => spreads
+                    .add(board, piece, spread, window, budget)
+                    .map(|()| !spreads.clear.is_empty()),
+                None => reaches(board, piece, cell, budget),
+            }
+        })?;
     Ok(found || spreads.steps_left(board, cell, budget)?.is_some())
 }
 
@@ -92,10 +115,12 @@ pub fn is_covered(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<bo
 pub fn candidates(board: &mut Board, window: Area, budget: &Budget) -> Budgeted<Vec<PieceId>> {
     board.index.prepare_reach(&board.pieces, budget)?;
     let mut ids = Vec::new();
-    board.index.reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
-        ids.push(id);
-        Ok(false)
-    })?;
+    board
+        .index
+        .reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {
+            ids.push(id);
+            Ok(false)
+        })?;
     ids.sort_unstable();
     ids.dedup();
     Ok(ids)
@@ -103,7 +128,12 @@ pub fn candidates(board: &mut Board, window: Area, budget: &Budget) -> Budgeted<
 
 pub fn level(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<u64> {
     let ids = candidates(board, Area::cell(cell), budget)?;
-    level_from(board, ids.into_iter().map(|id| board.pieces.get(id)), cell, budget)
+    level_from(
+        board,
+        ids.into_iter().map(|id| board.pieces.get(id)),
+        cell,
+        budget,
+    )
 }
 
 /// The level that just these pieces give a cell.
@@ -114,5 +144,7 @@ pub fn level_from<'a>(
     budget: &Budget,
 ) -> Budgeted<u64> {
     let lights = Spreads::of_lights(board, pieces, Area::cell(cell), budget)?;
-    Ok(lights.steps_left(board, cell, budget)?.map_or(0, |left| left + 1))
+    Ok(lights
+        .steps_left(board, cell, budget)?
+        .map_or(0, |left| left + 1))
 }

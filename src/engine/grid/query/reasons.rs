@@ -20,7 +20,11 @@ impl Board {
     /// The pieces that reach a cell, in the order placed. None reaches a wall.
     pub fn reaching(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let mut pieces = Vec::new();
-        for id in if self.is_wall(cell) { Vec::new() } else { probe::candidates(self, Area::cell(cell), budget)? } {
+        for id in if self.is_wall(cell) {
+            Vec::new()
+        } else {
+            probe::candidates(self, Area::cell(cell), budget)?
+        } {
             if probe::reaches(self, self.pieces.get(id), cell, budget)? {
                 pieces.push(*self.pieces.get(id));
             }
@@ -30,7 +34,10 @@ impl Board {
 
     /// Up to `most` pieces, those with a cell nearest to `cell` first, and of equals the earliest.
     pub fn nearest(&mut self, cell: Cell, most: usize, budget: &Budget) -> Budgeted<Vec<Piece>> {
-        let ids = self.index.neighbours.nearest(cell, most, &self.pieces, budget)?;
+        let ids = self
+            .index
+            .neighbours
+            .nearest(cell, most, &self.pieces, budget)?;
         Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
     }
 
@@ -45,8 +52,17 @@ impl Board {
     }
 
     /// Whether a piece would reach a cell if there were no walls and no solid pieces.
-    pub fn would_reach_unhindered(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
-        Caster { blockers: &Blockers::new(self.area()), budget }.reaches(&self.design(piece).shape, piece.cell, cell)
+    pub fn would_reach_unhindered(
+        &self,
+        piece: &Piece,
+        cell: Cell,
+        budget: &Budget,
+    ) -> Budgeted<bool> {
+        Caster {
+            blockers: &Blockers::new(self.area()),
+            budget,
+        }
+        .reaches(&self.design(piece).shape, piece.cell, cell)
     }
 
     /// What keeps a piece's `spread` or `light` from a cell that it would reach on open ground.
@@ -55,16 +71,32 @@ impl Board {
     }
 
     /// What keeps one of a piece's rays from a cell that it points at.
-    pub fn shortfall(&self, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<Option<Shortfall>> {
+    pub fn shortfall(
+        &self,
+        piece: &Piece,
+        cell: Cell,
+        budget: &Budget,
+    ) -> Budgeted<Option<Shortfall>> {
         for (offset, Ray { step, length }) in self.design(piece).shape.rays() {
-            let Some(from) = self.blockers.origin(plus(point(piece.cell), offset)) else { continue };
-            let distance = (0..3).map(|axis| from[axis].abs_diff(cell[axis])).fold(0, u32::max);
-            if distance == 0 || distance > self.area().room(from, step) || walk(from, step, distance) != cell {
+            let Some(from) = self.blockers.origin(plus(point(piece.cell), offset)) else {
+                continue;
+            };
+            let distance = (0..3)
+                .map(|axis| from[axis].abs_diff(cell[axis]))
+                .fold(0, u32::max);
+            if distance == 0
+                || distance > self.area().room(from, step)
+                || walk(from, step, distance) != cell
+            {
                 continue;
             }
             let before = length.min(distance - 1);
-            let clear =
-                self.blockers.clear_run(walk(from, step, 1), step, before, &mut Meter::new(budget, Task::Rays))?;
+            let clear = self.blockers.clear_run(
+                walk(from, step, 1),
+                step,
+                before,
+                &mut Meter::new(budget, Task::Rays),
+            )?;
             if clear < before {
                 return Ok(Some(Shortfall::StoppedAt(walk(from, step, clear + 1))));
             }

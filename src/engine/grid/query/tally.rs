@@ -25,17 +25,30 @@ pub fn count(
     budget: &Budget,
 ) -> Budgeted<u64> {
     let (nodes, tallies) = (&region.nodes[..=root.index()], &mut board.caches.tallies);
-    let known = tallies.iter().position(|tally| tally.nodes == nodes).map(|at| tallies.remove(at));
-    let mut tally = known.unwrap_or_else(|| Tally { nodes: nodes.to_vec(), ..Tally::default() });
+    let known = tallies
+        .iter()
+        .position(|tally| tally.nodes == nodes)
+        .map(|at| tallies.remove(at));
+    let mut tally = known.unwrap_or_else(|| Tally {
+        nodes: nodes.to_vec(),
+        ..Tally::default()
+    });
     let (before, edits) = (budget.spent(), std::mem::take(&mut tally.edits));
     // Each update may cost what the count that it spares would, and what earlier ones left unspent.
     tally.credit = tally.credit.saturating_add(tally.cost);
     tally.cells = tally.cells.take().and_then(|mut cells| {
-        budget.trial(tally.credit, |budget| update(&mut cells, &edits, board, region, root, budget)).map(|()| cells)
+        budget
+            .trial(tally.credit, |budget| {
+                update(&mut cells, &edits, board, region, root, budget)
+            })
+            .map(|()| cells)
     });
     let count = if let Some(cells) = &tally.cells {
         Strategy::Tally.runs();
-        tally.credit = tally.credit.saturating_sub(budget.spent() - before).min(tally.spent);
+        tally.credit = tally
+            .credit
+            .saturating_sub(budget.spent() - before)
+            .min(tally.spent);
         cells.count()
     } else {
         let before = budget.spent();
@@ -46,7 +59,13 @@ pub fn count(
             (tally.tried, tally.credit) = (tally.spent, allowance);
             tally.cells = budget.trial(allowance, |budget| {
                 let mut cells = Store::new(board.area());
-                cells.set(Scan::new(board, region, root, board.area(), budget)?.cells()?, true, budget).map(|_| cells)
+                cells
+                    .set(
+                        Scan::new(board, region, root, board.area(), budget)?.cells()?,
+                        true,
+                        budget,
+                    )
+                    .map(|_| cells)
             });
         }
         count
@@ -71,17 +90,30 @@ fn update(
 ) -> Budgeted<()> {
     let whole = board.area();
     let mut windows = vec![whole];
-    if let Some(mut shifts) = board.bounded(region, root).shifts().map(|shifts| shifts.concat()) {
+    if let Some(mut shifts) = board
+        .bounded(region, root)
+        .shifts()
+        .map(|shifts| shifts.concat())
+    {
         shifts.sort_unstable();
         shifts.dedup();
-        let moved =
-            |area: Area| shifts.iter().fold(Area::EMPTY, |hull, &by| hull.hull(area.extent().moved(by).within(whole)));
-        windows = touched(edits, board, budget)?.into_iter().map(moved).collect();
+        let moved = |area: Area| {
+            shifts.iter().fold(Area::EMPTY, |hull, &by| {
+                hull.hull(area.extent().moved(by).within(whole))
+            })
+        };
+        windows = touched(edits, board, budget)?
+            .into_iter()
+            .map(moved)
+            .collect();
     }
     windows.sort_unstable_by_key(|window| (window.low, window.end));
     windows.dedup();
     for window in windows.into_iter().filter(|window| !window.is_empty()) {
-        let (old, new) = (cells.view(window, budget)?, Scan::new(board, region, root, window, budget)?.cells()?);
+        let (old, new) = (
+            cells.view(window, budget)?,
+            Scan::new(board, region, root, window, budget)?.cells()?,
+        );
         for (from, to, adding) in [(&old, &new, false), (&new, &old, true)] {
             let changed = Cells::zip(Cow::Borrowed(from), Operator::Except, to, window, budget)?;
             if changed.count() > 0 {
@@ -107,13 +139,26 @@ fn touched(edits: &[Edit], board: &mut Board, budget: &Budget) -> Budgeted<Vec<A
     }
     if !blockers.is_empty() {
         budget.spend(10 * board.pieces.variants.len() as u64, Task::Pieces)?;
-        if board.pieces.variants.iter().any(|variant| variant.live > 0 && variant.is_stopped_from_afar) {
+        if board
+            .pieces
+            .variants
+            .iter()
+            .any(|variant| variant.live > 0 && variant.is_stopped_from_afar)
+        {
             return Ok(vec![board.area()]);
         }
     }
     for &area in &blockers {
-        let near = candidates(board, area, budget)?.into_iter().map(|id| *board.pieces.get(id));
-        pieces.extend(near.filter(|piece| board.pieces.variant_of(piece).shape.any(&mut Figure::can_be_stopped)));
+        let near = candidates(board, area, budget)?
+            .into_iter()
+            .map(|id| *board.pieces.get(id));
+        pieces.extend(near.filter(|piece| {
+            board
+                .pieces
+                .variant_of(piece)
+                .shape
+                .any(&mut Figure::can_be_stopped)
+        }));
     }
     for piece in &pieces {
         add_reach(piece, blockers.is_empty(), board, &mut boxes, budget)?;
@@ -130,7 +175,13 @@ fn add_reach(
     boxes: &mut Vec<Area>,
     budget: &Budget,
 ) -> Budgeted<()> {
-    let (variant, caster) = (board.pieces.variant_of(piece), Caster { blockers: &board.blockers, budget });
+    let (variant, caster) = (
+        board.pieces.variant_of(piece),
+        Caster {
+            blockers: &board.blockers,
+            budget,
+        },
+    );
     let bounds = |shape: &Shape| {
         budget.spend(100, Task::Pieces)?;
         if !blockers_stand || !shape.any(&mut Figure::can_be_stopped) {
@@ -144,10 +195,18 @@ fn add_reach(
         Ok(hull)
     };
     let mut near = board.footprint(piece).hull(bounds(&variant.near.shape)?);
-    for &(offset, ray) in variant.rays.iter().filter(|_| variant.long_axes.contains(&true)) {
+    for &(offset, ray) in variant
+        .rays
+        .iter()
+        .filter(|_| variant.long_axes.contains(&true))
+    {
         let ray = bounds(&Shape::Figure(offset, Figure::Ray(ray)))?;
         // Each box has a price of its own, so small ones are better joined.
-        if near.hull(ray).volume() <= 1024 { near = near.hull(ray) } else { boxes.push(ray) }
+        if near.hull(ray).volume() <= 1024 {
+            near = near.hull(ray)
+        } else {
+            boxes.push(ray)
+        }
     }
     boxes.push(near);
     Ok(())

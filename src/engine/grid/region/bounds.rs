@@ -16,9 +16,24 @@ pub struct RegionBounds<'a> {
 
 impl<'a> RegionBounds<'a> {
     /// `stored` gives a box round a stored set.
-    pub fn new(board: Area, region: &'a Region, root: NodeId, stored: impl Fn(Marks) -> Area) -> Self {
-        let mut this = Self { region, board, bounds: vec![board; root.index() + 1] };
-        this.narrow(|at| if let Node::Stored(marks) = region.nodes[at] { Some(stored(marks)) } else { None });
+    pub fn new(
+        board: Area,
+        region: &'a Region,
+        root: NodeId,
+        stored: impl Fn(Marks) -> Area,
+    ) -> Self {
+        let mut this = Self {
+            region,
+            board,
+            bounds: vec![board; root.index() + 1],
+        };
+        this.narrow(|at| {
+            if let Node::Stored(marks) = region.nodes[at] {
+                Some(stored(marks))
+            } else {
+                None
+            }
+        });
         this
     }
 
@@ -29,7 +44,9 @@ impl<'a> RegionBounds<'a> {
             let own = match &self.region.nodes[at] {
                 Node::Boxes(boxes) => boxes.iter().copied().fold(Area::EMPTY, Area::hull),
                 Node::Given(given) => given.frame,
-                Node::Stored(_) | Node::Painted(_) | Node::Not(_) => found(at).unwrap_or(self.board),
+                Node::Stored(_) | Node::Painted(_) | Node::Not(_) => {
+                    found(at).unwrap_or(self.board)
+                }
                 Node::And(a, b) => bounds(a).meet(bounds(b)),
                 Node::Or(a, b) => bounds(a).hull(bounds(b)),
                 Node::Shifted(inner, by) => bounds(inner).extent().moved(*by).within(self.board),
@@ -50,7 +67,8 @@ impl<'a> RegionBounds<'a> {
             let (node, own) = (&self.region.nodes[at], windows[at].meet(self.bounds[at]));
             windows[at] = own;
             let needed = own.extent().moved(negated(node.shift())).within(self.board);
-            node.children().for_each(|child| windows[child.index()] = windows[child.index()].hull(needed));
+            node.children()
+                .for_each(|child| windows[child.index()] = windows[child.index()].hull(needed));
         }
         windows
     }
@@ -65,8 +83,12 @@ impl<'a> RegionBounds<'a> {
             if shifts[at].len() > MOST_SHIFTS {
                 return None;
             }
-            let passed: Vec<Point> = shifts[at].iter().map(|&shift| plus(shift, node.shift())).collect();
-            node.children().for_each(|child| shifts[child.index()].extend(&passed));
+            let passed: Vec<Point> = shifts[at]
+                .iter()
+                .map(|&shift| plus(shift, node.shift()))
+                .collect();
+            node.children()
+                .for_each(|child| shifts[child.index()].extend(&passed));
         }
         Some(shifts)
     }

@@ -26,8 +26,13 @@ impl Region {
     pub fn with_complements(&mut self, root: NodeId, flipped: &[NodeId]) -> NodeId {
         let mut copies: Vec<NodeId> = Vec::new();
         for id in self.ids(root) {
-            let copy = self.node(self.nodes[id.index()].with_children(|child| copies[child.index()]));
-            copies.push(if flipped.contains(&id) { self.not(copy) } else { copy });
+            let copy =
+                self.node(self.nodes[id.index()].with_children(|child| copies[child.index()]));
+            copies.push(if flipped.contains(&id) {
+                self.not(copy)
+            } else {
+                copy
+            });
         }
         copies[root.index()]
     }

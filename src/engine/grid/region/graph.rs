@@ -80,7 +80,11 @@ pub enum Part {
 
 impl Painted {
     pub fn reached(among: Among) -> Self {
-        Self::Reached { among, with_footprints: false, part: Part::Whole }
+        Self::Reached {
+            among,
+            with_footprints: false,
+            part: Part::Whole,
+        }
     }
 
     pub fn among(&self) -> &Among {
@@ -144,8 +148,14 @@ impl Region {
             Node::Not(inner) => self.not(inner),
             Node::And(a, b) => self.and(a, b),
             Node::Or(a, b) => self.or(a, b),
-            Node::Shifted(inner, by) if by == [0; 3] || self.constant(inner) == Some(false) => inner,
-            Node::Boxes(_) | Node::Given(_) | Node::Stored(_) | Node::Painted(_) | Node::Shifted(..) => self.node(node),
+            Node::Shifted(inner, by) if by == [0; 3] || self.constant(inner) == Some(false) => {
+                inner
+            }
+            Node::Boxes(_)
+            | Node::Given(_)
+            | Node::Stored(_)
+            | Node::Painted(_)
+            | Node::Shifted(..) => self.node(node),
         }
     }
 
@@ -157,7 +167,10 @@ impl Region {
         (is_all || is_nothing(node)).then_some(is_all)
     }
 
-    pub(in crate::engine::grid) fn ids(&self, root: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+    pub(in crate::engine::grid) fn ids(
+        &self,
+        root: NodeId,
+    ) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (0..=root.0).map(NodeId)
     }
 
@@ -171,7 +184,10 @@ impl Region {
 
     pub fn given(&mut self, cells: impl Into<Arc<Cells>>) -> NodeId {
         let cells = cells.into();
-        self.node(Node::Given(Given { frame: cells.frame(), cells }))
+        self.node(Node::Given(Given {
+            frame: cells.frame(),
+            cells,
+        }))
     }
 
     /// Whether a node is a given set that plainly has no cell.
@@ -189,22 +205,32 @@ impl Region {
     }
 
     pub fn not(&mut self, inner: NodeId) -> NodeId {
-        if let Node::Not(original) = self.nodes[inner.index()] { original } else { self.node(Node::Not(inner)) }
+        if let Node::Not(original) = self.nodes[inner.index()] {
+            original
+        } else {
+            self.node(Node::Not(inner))
+        }
     }
 
     pub fn and(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        self.joined(a, b, true).unwrap_or_else(|| self.node(Node::And(a.min(b), a.max(b))))
+        self.joined(a, b, true)
+            .unwrap_or_else(|| self.node(Node::And(a.min(b), a.max(b))))
     }
 
     pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
-        self.joined(a, b, false).unwrap_or_else(|| self.node(Node::Or(a.min(b), a.max(b))))
+        self.joined(a, b, false)
+            .unwrap_or_else(|| self.node(Node::Or(a.min(b), a.max(b))))
     }
 
     /// The operand that is the whole result, if one is, of an operator that the constant `neutral` does not change.
     fn joined(&self, a: NodeId, b: NodeId, neutral: bool) -> Option<NodeId> {
-        let decides =
-            |one: NodeId, other: NodeId| self.constant(one).map(|is_all| if is_all == neutral { other } else { one });
-        decides(a, b).or_else(|| decides(b, a)).or((a == b).then_some(a))
+        let decides = |one: NodeId, other: NodeId| {
+            self.constant(one)
+                .map(|is_all| if is_all == neutral { other } else { one })
+        };
+        decides(a, b)
+            .or_else(|| decides(b, a))
+            .or((a == b).then_some(a))
     }
 
     /// The lowest corners of the boxes of `size` that lie wholly in `inner`.
@@ -213,7 +239,8 @@ impl Region {
             let mut done = 1;
             while done < length {
                 let more = done.min(length - done);
-                let by = std::array::from_fn(|other| if other == axis { -i128::from(more) } else { 0 });
+                let by =
+                    std::array::from_fn(|other| if other == axis { -i128::from(more) } else { 0 });
                 let ahead = self.node(Node::Shifted(inner, by));
                 (inner, done) = (self.and(inner, ahead), done + more);
             }
@@ -258,7 +285,11 @@ impl Region {
     /// Open cells that a number of pieces in `times` reach.
     pub fn covered(&mut self, among: Among, times: RangeInclusive<u64>) -> NodeId {
         let query = |times: RangeInclusive<u64>| {
-            Node::Painted(if times == (1..=u64::MAX) { Painted::reached(among) } else { Painted::Times(among, times) })
+            Node::Painted(if times == (1..=u64::MAX) {
+                Painted::reached(among)
+            } else {
+                Painted::Times(among, times)
+            })
         };
         let cells = match (*times.start(), *times.end()) {
             _ if times.is_empty() => self.nothing(),
@@ -279,7 +310,10 @@ impl Region {
             Some(0) => self.all(),
             Some(level) => self.node(Node::Painted(Painted::Lit(level))),
         };
-        let (high_enough, too_high) = (at_least(Some(*levels.start())), at_least(levels.end().checked_add(1)));
+        let (high_enough, too_high) = (
+            at_least(Some(*levels.start())),
+            at_least(levels.end().checked_add(1)),
+        );
         let cells = self.except(high_enough, too_high);
         self.open(cells)
     }
@@ -288,7 +322,11 @@ impl Region {
 impl Node {
     /// How far it moves its children.
     pub(in crate::engine::grid) fn shift(&self) -> Point {
-        if let Self::Shifted(_, by) = self { *by } else { [0; 3] }
+        if let Self::Shifted(_, by) = self {
+            *by
+        } else {
+            [0; 3]
+        }
     }
 
     pub(in crate::engine::grid) fn children(&self) -> impl Iterator<Item = NodeId> + use<> {

@@ -18,18 +18,30 @@ pub fn normal_form(
     let mut is_needed = vec![false; root.index() + 1];
     is_needed[root.index()] = true;
     for at in (0..is_needed.len()).rev() {
-        region.nodes[at].children().for_each(|child| is_needed[child.index()] |= is_needed[at]);
+        region.nodes[at]
+            .children()
+            .for_each(|child| is_needed[child.index()] |= is_needed[at]);
     }
     let (mut normal, mut ids) = (Region::default(), vec![root; is_needed.len()]);
-    for (at, node) in region.nodes.iter().enumerate().take(ids.len()).filter(|(at, _)| is_needed[*at]) {
+    for (at, node) in region
+        .nodes
+        .iter()
+        .enumerate()
+        .take(ids.len())
+        .filter(|(at, _)| is_needed[*at])
+    {
         ids[at] = match node.with_children(|child| ids[child.index()]) {
             Node::Boxes(boxes) if boxes.contains(&board) => normal.all(),
-            Node::Shifted(_, by) if board.extent().moved(by).within(board).is_empty() => normal.nothing(),
+            Node::Shifted(_, by) if board.extent().moved(by).within(board).is_empty() => {
+                normal.nothing()
+            }
             Node::Stored(marks) if !has_any(marks) => normal.nothing(),
-            Node::Painted(painted) if variants.len() <= MOST_VARIANTS => match for_live_pieces(painted, variants) {
-                Some(painted) => normal.node(Node::Painted(painted)),
-                None => normal.nothing(),
-            },
+            Node::Painted(painted) if variants.len() <= MOST_VARIANTS => {
+                match for_live_pieces(painted, variants) {
+                    Some(painted) => normal.node(Node::Painted(painted)),
+                    None => normal.nothing(),
+                }
+            }
             node @ (Node::Boxes(_)
             | Node::Given(_)
             | Node::Stored(_)
@@ -41,16 +53,25 @@ pub fn normal_form(
         };
     }
     let root = ids[root.index()];
-    let root = painted_once(&mut normal, root, true).or_else(|| painted_once(&mut normal, root, false)).unwrap_or(root);
+    let root = painted_once(&mut normal, root, true)
+        .or_else(|| painted_once(&mut normal, root, false))
+        .unwrap_or(root);
     (normal, root)
 }
 
 /// `None` if no piece on the board counts. If all of them do, it no longer tells them apart.
 fn for_live_pieces(mut painted: Painted, variants: &[Variant]) -> Option<Painted> {
-    let counts =
-        || variants.iter().filter(|variant| variant.live > 0).map(|variant| painted.among().holds(&variant.design));
+    let counts = || {
+        variants
+            .iter()
+            .filter(|variant| variant.live > 0)
+            .map(|variant| painted.among().holds(&variant.design))
+    };
     let (any, all) = (counts().any(|counts| counts), counts().all(|counts| counts));
-    if all && let Painted::Standing(among) | Painted::Reached { among, .. } | Painted::Times(among, _) = &mut painted {
+    if all
+        && let Painted::Standing(among) | Painted::Reached { among, .. } | Painted::Times(among, _) =
+            &mut painted
+    {
         *among = Among::All;
     }
     any.then_some(painted)
@@ -64,15 +85,25 @@ fn painted_once(region: &mut Region, root: NodeId, holds: bool) -> Option<NodeId
         (Node::Painted(painted), false) => Some(painted),
         _ => None,
     };
-    let standing = conditions.iter().position(|condition| matches!(denied(condition), Some(Painted::Standing(_))))?;
+    let standing = conditions
+        .iter()
+        .position(|condition| matches!(denied(condition), Some(Painted::Standing(_))))?;
     let among = denied(&conditions.swap_remove(standing))?.among().clone();
-    let reached =
-        conditions.iter().position(|condition| denied(condition) == Some(&Painted::reached(among.clone())))?;
-    conditions[reached].0 =
-        region.node(Node::Painted(Painted::Reached { among, with_footprints: true, part: Part::Whole }));
+    let reached = conditions
+        .iter()
+        .position(|condition| denied(condition) == Some(&Painted::reached(among.clone())))?;
+    conditions[reached].0 = region.node(Node::Painted(Painted::Reached {
+        among,
+        with_footprints: true,
+        part: Part::Whole,
+    }));
     let mut all = region.all();
     for (id, holds) in conditions {
-        all = if holds { region.and(all, id) } else { region.except(all, id) };
+        all = if holds {
+            region.and(all, id)
+        } else {
+            region.except(all, id)
+        };
     }
     Some(if holds { all } else { region.not(all) })
 }
@@ -81,13 +112,21 @@ fn painted_once(region: &mut Region, root: NodeId, holds: bool) -> Option<NodeId
 fn conditions(region: &Region, root: NodeId, holds: bool) -> Vec<(NodeId, bool)> {
     let (mut is_wanted, mut found) = (vec![[false; 2]; root.index() + 1], Vec::new());
     is_wanted[root.index()][usize::from(holds)] = true;
-    for (id, holds) in region.ids(root).rev().flat_map(|id| [(id, false), (id, true)]) {
-        match (is_wanted[id.index()][usize::from(holds)], &region.nodes[id.index()], holds) {
+    for (id, holds) in region
+        .ids(root)
+        .rev()
+        .flat_map(|id| [(id, false), (id, true)])
+    {
+        match (
+            is_wanted[id.index()][usize::from(holds)],
+            &region.nodes[id.index()],
+            holds,
+        ) {
             (false, ..) => {}
             (true, Node::Not(inner), _) => is_wanted[inner.index()][usize::from(!holds)] = true,
-            (true, Node::And(a, b), true) | (true, Node::Or(a, b), false) => {
-                [a, b].into_iter().for_each(|part| is_wanted[part.index()][usize::from(holds)] = true)
-            }
+            (true, Node::And(a, b), true) | (true, Node::Or(a, b), false) => [a, b]
+                .into_iter()
+                .for_each(|part| is_wanted[part.index()][usize::from(holds)] = true),
             (true, ..) => found.push((id, holds)),
         }
     }

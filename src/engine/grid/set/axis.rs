@@ -14,7 +14,13 @@ pub enum Axis {
 }
 
 impl Axis {
-    pub const ALL: [Self; 5] = [Self::East, Self::South, Self::Southeast, Self::Southwest, Self::Up];
+    pub const ALL: [Self; 5] = [
+        Self::East,
+        Self::South,
+        Self::Southeast,
+        Self::Southwest,
+        Self::Up,
+    ];
 
     pub fn step(self) -> Step {
         [[0, 0, 1], [0, 1, 0], [0, 1, 1], [0, 1, -1], [1, 0, 0]][self as usize]
@@ -59,7 +65,11 @@ impl Lines {
             Axis::South | Axis::Up => columns,
             Axis::Southeast | Axis::Southwest => rows + columns - 1,
         };
-        Self { axis, last_row: rows as i64 - 1, per_sheet }
+        Self {
+            axis,
+            last_row: rows as i64 - 1,
+            per_sheet,
+        }
     }
 
     #[inline]
@@ -82,15 +92,23 @@ impl Lines {
     /// The line through a place that may be off the board, if it has a number.
     pub fn through_point(&self, point: [i64; 3]) -> Option<u64> {
         let (sheet, place) = self.sheet_and_place(point);
-        let place = u64::try_from(place).ok().filter(|&place| place < self.per_sheet)?;
-        u64::try_from(sheet).ok()?.checked_mul(self.per_sheet)?.checked_add(place)
+        let place = u64::try_from(place)
+            .ok()
+            .filter(|&place| place < self.per_sheet)?;
+        u64::try_from(sheet)
+            .ok()?
+            .checked_mul(self.per_sheet)?
+            .checked_add(place)
     }
 
     /// Where a line is at position 0, which for a diagonal may be off the board.
     #[inline]
     pub fn anchor(&self, line: u64) -> [i64; 3] {
-        let (sheet, place) =
-            if line < self.per_sheet { (0, line) } else { (line / self.per_sheet, line % self.per_sheet) };
+        let (sheet, place) = if line < self.per_sheet {
+            (0, line)
+        } else {
+            (line / self.per_sheet, line % self.per_sheet)
+        };
         let (sheet, place) = (sheet as i64, place as i64);
         match self.axis {
             Axis::East => [sheet, place, 0],
@@ -103,7 +121,9 @@ impl Lines {
     #[inline]
     pub fn cell(&self, line: u64, position: u32) -> Cell {
         let (anchor, step) = (self.anchor(line), self.axis.step());
-        std::array::from_fn(|axis| (anchor[axis] + i64::from(step[axis]) * i64::from(position)) as u32)
+        std::array::from_fn(|axis| {
+            (anchor[axis] + i64::from(step[axis]) * i64::from(position)) as u32
+        })
     }
 
     /// The positions at which a line is inside a box.
@@ -112,7 +132,10 @@ impl Lines {
         let (anchor, step) = (self.anchor(line), self.axis.step());
         let (mut first, mut end) = (0, i64::MAX);
         for axis in 0..3 {
-            let (low, past) = (i64::from(area.low[axis]) - anchor[axis], i64::from(area.end[axis]) - anchor[axis]);
+            let (low, past) = (
+                i64::from(area.low[axis]) - anchor[axis],
+                i64::from(area.end[axis]) - anchor[axis],
+            );
             (first, end) = match step[axis] {
                 0 if low <= 0 && past > 0 => continue,
                 0 => return 0..0,
@@ -120,11 +143,18 @@ impl Lines {
                 _ => (first.max(1 - past), end.min(1 - low)),
             };
         }
-        if first < end { first as u32..end as u32 } else { 0..0 }
+        if first < end {
+            first as u32..end as u32
+        } else {
+            0..0
+        }
     }
 
     /// The lines that run through a box: a range of numbers for each sheet.
-    pub fn crossing(self, area: Area) -> impl ExactSizeIterator<Item = Range<u64>> + DoubleEndedIterator {
+    pub fn crossing(
+        self,
+        area: Area,
+    ) -> impl ExactSizeIterator<Item = Range<u64>> + DoubleEndedIterator {
         let sheet_axis = if self.axis == Axis::Up { ROW } else { LAYER };
         area.range(sheet_axis).map(move |sheet| {
             let (mut first, mut last) = (area.low, area.end.map(|end| end - 1));

@@ -61,7 +61,11 @@ fn meet(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
 }
 
 /// The items whose ranges meet `wanted`.
-pub fn touching<'a, T>(items: &'a [T], range: impl Fn(&T) -> &Range<u32>, wanted: &Range<u32>) -> &'a [T] {
+pub fn touching<'a, T>(
+    items: &'a [T],
+    range: impl Fn(&T) -> &Range<u32>,
+    wanted: &Range<u32>,
+) -> &'a [T] {
     let items = &items[items.partition_point(|item| range(item).end <= wanted.start)..];
     &items[..items.partition_point(|item| range(item).start < wanted.end)]
 }
@@ -75,12 +79,26 @@ fn overlay<'a, T>(
 ) -> Budgeted<()> {
     let mut at = 0;
     while !a.is_empty() || !b.is_empty() {
-        let next = |items: &[T]| items.first().map_or(u32::MAX..u32::MAX, |item| range(item).clone());
+        let next = |items: &[T]| {
+            items
+                .first()
+                .map_or(u32::MAX..u32::MAX, |item| range(item).clone())
+        };
         let (next_a, next_b) = (next(a), next(b));
         at = at.max(next_a.start.min(next_b.start));
-        let change = |next: &Range<u32>| if next.start <= at { next.end } else { next.start };
+        let change = |next: &Range<u32>| {
+            if next.start <= at {
+                next.end
+            } else {
+                next.start
+            }
+        };
         let end = change(&next_a).min(change(&next_b));
-        visit(at..end, a.first().filter(|_| next_a.start <= at), b.first().filter(|_| next_b.start <= at))?;
+        visit(
+            at..end,
+            a.first().filter(|_| next_a.start <= at),
+            b.first().filter(|_| next_b.start <= at),
+        )?;
         a = &a[usize::from(next_a.end == end)..];
         b = &b[usize::from(next_b.end == end)..];
         at = end;
@@ -92,7 +110,10 @@ fn zip_edges(operator: Operator, a: &[u32], b: &[u32], out: &mut Vec<u32>) {
     let (mut i, mut j, mut inside) = (0, 0, false);
     while i < a.len() && j < b.len() {
         let column = a[i].min(b[j]);
-        (i, j) = (i + usize::from(a[i] == column), j + usize::from(b[j] == column));
+        (i, j) = (
+            i + usize::from(a[i] == column),
+            j + usize::from(b[j] == column),
+        );
         if operator.on(i % 2 == 1, j % 2 == 1) != inside {
             inside = !inside;
             out.push(column);
@@ -139,12 +160,26 @@ impl Builder {
     }
 
     pub fn end_layers(&mut self, layers: Range<u32>) {
-        let (new, set) = (Slab { layers, bands: self.open_bands() }, &mut self.0);
-        let Some(first) = set.bands_of(&new).first() else { return };
+        let (new, set) = (
+            Slab {
+                layers,
+                bands: self.open_bands(),
+            },
+            &mut self.0,
+        );
+        let Some(first) = set.bands_of(&new).first() else {
+            return;
+        };
         let first_edge = first.edges.start as usize;
-        let rows = |slab| set.bands_of(slab).iter().map(|band| (&band.rows, set.edges_of(band)));
-        let repeats =
-            set.slabs.last().is_some_and(|last| last.layers.end == new.layers.start && rows(last).eq(rows(&new)));
+        let rows = |slab| {
+            set.bands_of(slab)
+                .iter()
+                .map(|band| (&band.rows, set.edges_of(band)))
+        };
+        let repeats = set
+            .slabs
+            .last()
+            .is_some_and(|last| last.layers.end == new.layers.start && rows(last).eq(rows(&new)));
         match set.slabs.last_mut() {
             Some(last) if repeats => {
                 last.layers.end = new.layers.end;
@@ -193,7 +228,8 @@ impl Bands {
     }
 
     pub fn bytes(&self) -> u64 {
-        (size_of_val(&self.slabs[..]) + size_of_val(&self.bands[..]) + size_of_val(&self.edges[..])) as u64
+        (size_of_val(&self.slabs[..]) + size_of_val(&self.bands[..]) + size_of_val(&self.edges[..]))
+            as u64
     }
 
     /// Disjoint boxes that make up the set.
@@ -210,27 +246,56 @@ impl Bands {
 
     /// Each run of each row, in reading order.
     pub fn runs(&self) -> impl Iterator<Item = Area> {
-        let layers = self.slabs.iter().flat_map(|slab| slab.layers.clone().map(move |layer| (layer, slab)));
+        let layers = self
+            .slabs
+            .iter()
+            .flat_map(|slab| slab.layers.clone().map(move |layer| (layer, slab)));
         layers.flat_map(move |(layer, slab)| {
-            let rows = self.bands_of(slab).iter().flat_map(|band| band.rows.clone().map(move |row| (row, band)));
+            let rows = self
+                .bands_of(slab)
+                .iter()
+                .flat_map(|band| band.rows.clone().map(move |row| (row, band)));
             rows.flat_map(move |(row, band)| {
-                self.edges_of(band).chunks_exact(2).map(move |run| Area::row(layer, row, run[0]..run[1]))
+                self.edges_of(band)
+                    .chunks_exact(2)
+                    .map(move |run| Area::row(layer, row, run[0]..run[1]))
             })
         })
     }
 
     pub fn count(&self) -> u64 {
         let length = |range: &Range<u32>| u64::from(range.end - range.start);
-        let width = |band| self.edges_of(band).chunks_exact(2).map(|run| u64::from(run[1] - run[0])).sum::<u64>();
-        let area = |slab| self.bands_of(slab).iter().map(|band| length(&band.rows) * width(band)).sum::<u64>();
-        self.slabs.iter().map(|slab| length(&slab.layers) * area(slab)).sum()
+        let width = |band| {
+            self.edges_of(band)
+                .chunks_exact(2)
+                .map(|run| u64::from(run[1] - run[0]))
+                .sum::<u64>()
+        };
+        let area = |slab| {
+            self.bands_of(slab)
+                .iter()
+                .map(|band| length(&band.rows) * width(band))
+                .sum::<u64>()
+        };
+        self.slabs
+            .iter()
+            .map(|slab| length(&slab.layers) * area(slab))
+            .sum()
     }
 
     pub fn contains(&self, [layer, row, column]: Cell) -> bool {
-        let slab = self.slabs.get(self.slabs.partition_point(|slab| slab.layers.end <= layer));
-        let bands = slab.filter(|slab| slab.layers.start <= layer).map_or(&[][..], |slab| self.bands_of(slab));
-        let band = bands.get(bands.partition_point(|band| band.rows.end <= row)).filter(|band| band.rows.start <= row);
-        band.is_some_and(|band| self.edges_of(band).partition_point(|&edge| edge <= column) % 2 == 1)
+        let slab = self
+            .slabs
+            .get(self.slabs.partition_point(|slab| slab.layers.end <= layer));
+        let bands = slab
+            .filter(|slab| slab.layers.start <= layer)
+            .map_or(&[][..], |slab| self.bands_of(slab));
+        let band = bands
+            .get(bands.partition_point(|band| band.rows.end <= row))
+            .filter(|band| band.rows.start <= row);
+        band.is_some_and(|band| {
+            self.edges_of(band).partition_point(|&edge| edge <= column) % 2 == 1
+        })
     }
 
     pub fn meets(&self, area: Area) -> bool {
@@ -248,14 +313,26 @@ impl Bands {
         let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
         let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| window.range(axis));
         let cache_misses = if self.edges.len() > 1 << 18 { 5 } else { 1 };
-        let slabs = if window.is_empty() { &[][..] } else { touching(&self.slabs, |slab| &slab.layers, &layers) };
+        let slabs = if window.is_empty() {
+            &[][..]
+        } else {
+            touching(&self.slabs, |slab| &slab.layers, &layers)
+        };
         for slab in slabs {
             for band in touching(self.bands_of(slab), |band| &band.rows, &rows) {
                 let edges = self.edges_of(band);
                 let first = edges.partition_point(|&edge| edge <= columns.start) / 2 * 2;
-                let last = edges.partition_point(|&edge| edge < columns.end).next_multiple_of(2);
-                meter.add(20 + cache_misses * search_work(edges.len() as u64) + (last - first) as u64)?;
-                out.edges().extend(edges[first..last].iter().map(|&edge| edge.clamp(columns.start, columns.end)));
+                let last = edges
+                    .partition_point(|&edge| edge < columns.end)
+                    .next_multiple_of(2);
+                meter.add(
+                    20 + cache_misses * search_work(edges.len() as u64) + (last - first) as u64,
+                )?;
+                out.edges().extend(
+                    edges[first..last]
+                        .iter()
+                        .map(|&edge| edge.clamp(columns.start, columns.end)),
+                );
                 out.end_rows(meet(&band.rows, &rows));
             }
             meter.add(100 + 2 * search_work(self.bands.len() as u64))?;
@@ -267,23 +344,32 @@ impl Bands {
     /// Adds a set that lies below this one, in the same single layer.
     pub fn append(&mut self, below: &Self) {
         let offset = self.edges.len() as u32;
-        let moved =
-            |band: &Band| Band { rows: band.rows.clone(), edges: band.edges.start + offset..band.edges.end + offset };
+        let moved = |band: &Band| Band {
+            rows: band.rows.clone(),
+            edges: band.edges.start + offset..band.edges.end + offset,
+        };
         self.edges.extend(&below.edges);
         self.bands.extend(below.bands.iter().map(moved));
         if let Some(slab) = below.slabs.first() {
-            self.slabs = vec![Slab { layers: slab.layers.clone(), bands: 0..self.bands.len() as u32 }];
+            self.slabs = vec![Slab {
+                layers: slab.layers.clone(),
+                bands: 0..self.bands.len() as u32,
+            }];
         }
     }
 
     /// Moves a set that the caller knows will stay on the board.
     pub fn translate(&mut self, by: Point) {
         let moved = |at: u32, axis: usize| at.wrapping_add(by[axis] as u32);
-        self.slabs
+        self.slabs.iter_mut().for_each(|slab| {
+            slab.layers = moved(slab.layers.start, LAYER)..moved(slab.layers.end, LAYER)
+        });
+        self.bands
             .iter_mut()
-            .for_each(|slab| slab.layers = moved(slab.layers.start, LAYER)..moved(slab.layers.end, LAYER));
-        self.bands.iter_mut().for_each(|band| band.rows = moved(band.rows.start, ROW)..moved(band.rows.end, ROW));
-        self.edges.iter_mut().for_each(|edge| *edge = moved(*edge, COLUMN));
+            .for_each(|band| band.rows = moved(band.rows.start, ROW)..moved(band.rows.end, ROW));
+        self.edges
+            .iter_mut()
+            .for_each(|edge| *edge = moved(*edge, COLUMN));
     }
 
     pub fn zip(&self, operator: Operator, other: &Self, budget: &Budget) -> Budgeted<Self> {
@@ -294,14 +380,19 @@ impl Bands {
             &other.slabs,
             |slab| &slab.layers,
             |layers, a, b| {
-                let (a, b) = (a.map_or(&[][..], |a| self.bands_of(a)), b.map_or(&[][..], |b| other.bands_of(b)));
+                let (a, b) = (
+                    a.map_or(&[][..], |a| self.bands_of(a)),
+                    b.map_or(&[][..], |b| other.bands_of(b)),
+                );
                 overlay(
                     a,
                     b,
                     |band| &band.rows,
                     |rows, a, b| {
-                        let (a, b) =
-                            (a.map_or(&[][..], |a| self.edges_of(a)), b.map_or(&[][..], |b| other.edges_of(b)));
+                        let (a, b) = (
+                            a.map_or(&[][..], |a| self.edges_of(a)),
+                            b.map_or(&[][..], |b| other.edges_of(b)),
+                        );
                         meter.add(25 + 3 * (a.len() + b.len()) as u64)?;
                         zip_edges(operator, a, b, out.edges());
                         out.end_rows(rows);

@@ -16,25 +16,39 @@ pub struct Bits {
     words: Vec<u64>,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vpopcntdq", "x86_64+avx2+popcnt", "x86_64+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512vpopcntdq",
+    "x86_64+avx2+popcnt",
+    "x86_64+popcnt"
+))]
 fn ones(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
-    words.iter_mut().zip(others).for_each(|(word, &other)| *word = operator.on(*word, other));
+    words
+        .iter_mut()
+        .zip(others)
+        .for_each(|(word, &other)| *word = operator.on(*word, other));
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn or_rotated(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
-    words.iter_mut().zip(others).for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
+    words
+        .iter_mut()
+        .zip(others)
+        .for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
 }
 
 /// The positions of the bits that are set in a word, lowest first.
 #[inline]
 pub fn set_bit_indices(mut word: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || (word != 0).then(|| word.trailing_zeros()).inspect(|_| word &= word - 1))
+    std::iter::from_fn(move || {
+        (word != 0)
+            .then(|| word.trailing_zeros())
+            .inspect(|_| word &= word - 1)
+    })
 }
 
 /// The words that hold a box's part of one row.
@@ -66,14 +80,21 @@ impl Bits {
     pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
         budget.hold(area.words().saturating_mul(8), Task::Sets)?;
         // A large bitmap is fresh memory, which costs far more than the cache does.
-        budget.spend(40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 }, Task::Sets)?;
+        budget.spend(
+            40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 },
+            Task::Sets,
+        )?;
         Ok(Self::from_words(area, vec![0; area.words() as usize]))
     }
 
     /// `words` has the layout that this type describes.
     pub fn from_words(area: Area, words: Vec<u64>) -> Self {
         debug_assert_eq!(words.len() as u64, area.words());
-        Self { area, row_words: area.length(COLUMN).div_ceil(64) as usize, words }
+        Self {
+            area,
+            row_words: area.length(COLUMN).div_ceil(64) as usize,
+            words,
+        }
     }
 
     pub fn words(&self) -> &[u64] {
@@ -93,7 +114,8 @@ impl Bits {
     #[inline(always)]
     pub fn position(&self, cell: Cell) -> usize {
         let along = |axis: usize| (cell[axis] - self.area.low[axis]) as usize;
-        (along(LAYER) * self.area.length(ROW) as usize + along(ROW)) * self.row_words * 64 + along(COLUMN)
+        (along(LAYER) * self.area.length(ROW) as usize + along(ROW)) * self.row_words * 64
+            + along(COLUMN)
     }
 
     /// How far apart the bits of neighbours are, along each axis.
@@ -146,13 +168,17 @@ impl Bits {
     pub fn set_masks_at(&mut self, position: usize, masks: &[(usize, u64)], width: u32) {
         let (words, shift) = (&mut self.words[position / 64..], (position % 64) as u32);
         if shift + width <= 64 {
-            return masks.iter().for_each(|&(word, mask)| words[word] |= mask << shift);
+            return masks
+                .iter()
+                .for_each(|&(word, mask)| words[word] |= mask << shift);
         }
         let low_bits = u64::MAX << shift;
         for &(word, mask) in masks {
             let turned = mask.rotate_left(shift);
             match &mut words[word..] {
-                [first, second, ..] => (*first, *second) = (*first | turned & low_bits, *second | turned & !low_bits),
+                [first, second, ..] => {
+                    (*first, *second) = (*first | turned & low_bits, *second | turned & !low_bits)
+                }
                 [last] => *last |= turned,
                 [] => {}
             }
@@ -171,15 +197,29 @@ impl Bits {
         let last = start + area.length(COLUMN) as usize - 1;
         let (head, tail) = (u64::MAX << (start % 64), u64::MAX >> (63 - last % 64));
         let further = last / 64 - start / 64;
-        let (head, tail) = if further == 0 { (head & tail, 0) } else { (head, tail) };
-        RowWords { first: start / 64, further, head, tail }
+        let (head, tail) = if further == 0 {
+            (head & tail, 0)
+        } else {
+            (head, tail)
+        };
+        RowWords {
+            first: start / 64,
+            further,
+            head,
+            tail,
+        }
     }
 
     #[inline]
     pub fn meets(&self, area: Area) -> bool {
         let area = area.meet(self.area);
         area.range(LAYER).any(|layer| {
-            let RowWords { first, further, head, tail } = self.row_words_of(area, layer);
+            let RowWords {
+                first,
+                further,
+                head,
+                tail,
+            } = self.row_words_of(area, layer);
             (0..area.length(ROW) as usize).any(|row| {
                 let words = &self.words[first + row * self.row_words..][..=further];
                 words[0] & head | words[further] & tail != 0
@@ -211,13 +251,20 @@ impl Bits {
     fn edit_box(&mut self, area: Area, change: impl Fn(&mut u64, u64) + Copy) {
         let area = area.meet(self.area);
         for layer in area.range(LAYER) {
-            let RowWords { first, further, head, tail } = self.row_words_of(area, layer);
+            let RowWords {
+                first,
+                further,
+                head,
+                tail,
+            } = self.row_words_of(area, layer);
             for row in 0..area.length(ROW) as usize {
                 let words = &mut self.words[first + row * self.row_words..][..=further];
                 change(&mut words[0], head);
                 change(&mut words[further], tail);
                 if further > 1 {
-                    words[1..further].iter_mut().for_each(|word| change(word, u64::MAX));
+                    words[1..further]
+                        .iter_mut()
+                        .for_each(|word| change(word, u64::MAX));
                 }
             }
         }
@@ -247,14 +294,18 @@ impl Bits {
     pub fn toggle_bits(&mut self, other: &Self) {
         let shared = self.area.meet(other.area);
         let width = shared.length(COLUMN) as usize;
-        for start in shared.with_range(COLUMN, shared.low[COLUMN]..shared.low[COLUMN] + 1).cells() {
+        for start in shared
+            .with_range(COLUMN, shared.low[COLUMN]..shared.low[COLUMN] + 1)
+            .cells()
+        {
             let (mut from, mut to) = (other.position(start), self.position(start));
             let end = to + width;
             while to < end {
                 let taken = (64 - to % 64).min(end - to);
                 let pair = u128::from(other.words[from / 64])
                     | u128::from(*other.words.get(from / 64 + 1).unwrap_or(&0)) << 64;
-                self.words[to / 64] ^= ((pair >> (from % 64)) as u64 & u64::MAX >> (64 - taken)) << (to % 64);
+                self.words[to / 64] ^=
+                    ((pair >> (from % 64)) as u64 & u64::MAX >> (64 - taken)) << (to % 64);
                 (from, to) = (from + taken, to + taken);
             }
         }
@@ -270,8 +321,12 @@ impl Bits {
 
     /// Moves a set that the caller knows will stay on the board.
     pub fn translate(&mut self, by: Point) {
-        let moved = |cell: Cell| std::array::from_fn(|axis| cell[axis].wrapping_add(by[axis] as u32));
-        self.area = Area { low: moved(self.area.low), end: moved(self.area.end) };
+        let moved =
+            |cell: Cell| std::array::from_fn(|axis| cell[axis].wrapping_add(by[axis] as u32));
+        self.area = Area {
+            low: moved(self.area.low),
+            end: moved(self.area.end),
+        };
     }
 
     /// Shifts every bit `by` positions on, and keeps those that land in `mask`. A bit that passes the end of a row or
@@ -281,7 +336,8 @@ impl Bits {
         let mut shifted = Self::from_words(self.area, vec![0; self.words.len()]);
         // A word's bits land in two words.
         for (further, landing) in [(whole, u64::MAX << part), (whole + 1, !(u64::MAX << part))] {
-            let [to, from] = [further, -further].map(|skipped| skipped.clamp(0, self.words.len() as i64) as usize);
+            let [to, from] = [further, -further]
+                .map(|skipped| skipped.clamp(0, self.words.len() as i64) as usize);
             if landing != 0 {
                 or_rotated(&mut shifted.words[to..], &self.words[from..], part, landing);
             }
@@ -303,14 +359,23 @@ impl Bits {
 
     /// Each run of each row, in reading order.
     pub fn runs(&self) -> impl Iterator<Item = Area> {
-        let rows = self.area.range(LAYER).flat_map(|layer| self.area.range(ROW).map(move |row| (layer, row)));
-        rows.flat_map(|(layer, row)| self.row_runs(layer, row).map(move |run| Area::row(layer, row, run)))
+        let rows = self
+            .area
+            .range(LAYER)
+            .flat_map(|layer| self.area.range(ROW).map(move |row| (layer, row)));
+        rows.flat_map(|(layer, row)| {
+            self.row_runs(layer, row)
+                .map(move |run| Area::row(layer, row, run))
+        })
     }
 
     /// Adds the columns where the runs of a row start and end. Those are the bits that differ from the one before.
     fn add_edges(&self, layer: u32, row: u32, edges: &mut Vec<u32>) {
         let (first, mut carry) = (self.position([layer, row, self.area.low[COLUMN]]) / 64, 0);
-        for (column, &word) in (self.area.low[COLUMN]..).step_by(64).zip(&self.words[first..first + self.row_words]) {
+        for (column, &word) in (self.area.low[COLUMN]..)
+            .step_by(64)
+            .zip(&self.words[first..first + self.row_words])
+        {
             let mut changes = word ^ (word << 1 | std::mem::replace(&mut carry, word >> 63));
             edges.extend((0..changes.count_ones()).map(|_| {
                 let edge = column + changes.trailing_zeros();

@@ -37,11 +37,18 @@ impl Cells {
 
     /// As `union`, but on a bitmap if the boxes lie close together.
     pub fn of_boxes(areas: impl Iterator<Item = Area> + Clone, budget: &Budget) -> Budgeted<Self> {
-        let (frame, count) = areas.clone().fold((Area::EMPTY, 0), |(frame, count), area| (frame.hull(area), count + 1));
+        let (frame, count) = areas
+            .clone()
+            .fold((Area::EMPTY, 0), |(frame, count), area| {
+                (frame.hull(area), count + 1)
+            });
         if frame.is_empty() || !stores_bitmap(frame, count) {
             return Self::union(areas, budget);
         }
-        budget.spend(areas.clone().map(|area| 10 + 3 * area.words()).sum(), Task::Sets)?;
+        budget.spend(
+            areas.clone().map(|area| 10 + 3 * area.words()).sum(),
+            Task::Sets,
+        )?;
         let mut bits = Bits::new(frame, budget)?;
         areas.for_each(|area| bits.fill(area));
         Ok(Self::Bits(bits))
@@ -100,7 +107,9 @@ impl Cells {
 
     /// Each cell, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.runs().flat_map(|run| (run.low[2]..run.end[2]).map(move |column| [run.low[0], run.low[1], column]))
+        self.runs().flat_map(|run| {
+            (run.low[2]..run.end[2]).map(move |column| [run.low[0], run.low[1], column])
+        })
     }
 
     /// The smallest box round the set.
@@ -129,8 +138,13 @@ impl Cells {
             Self::Bands(bands) => bands.clip(window, budget).map(Self::Bands),
             Self::Bits(bits) => match bits.area().meet(window) {
                 Area::EMPTY => Ok(Self::default()),
-                shared if window.words() <= 4 * shared.words() + 1024 => bits.reframed(window, budget).map(Self::Bits),
-                shared => bits.reframed(shared, budget)?.to_bands(budget).map(Self::Bands),
+                shared if window.words() <= 4 * shared.words() + 1024 => {
+                    bits.reframed(window, budget).map(Self::Bits)
+                }
+                shared => bits
+                    .reframed(shared, budget)?
+                    .to_bands(budget)
+                    .map(Self::Bands),
             },
         }
     }
@@ -178,7 +192,13 @@ impl Cells {
     }
 
     /// Combines two sets that lie in `window`, as `clip` gives them.
-    pub fn zip(this: Cow<Self>, operator: Operator, other: &Self, window: Area, budget: &Budget) -> Budgeted<Self> {
+    pub fn zip(
+        this: Cow<Self>,
+        operator: Operator,
+        other: &Self,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
         if operator != Operator::And && other.is_surely_empty() {
             return Ok(this.into_owned());
         }

@@ -17,7 +17,10 @@ pub enum Contact {
 impl Bands {
     /// Joins the boxes that touch. They are numbered in the order of `boxes`.
     pub fn components(&self, contact: Contact, budget: &Budget) -> Budgeted<UnionFind> {
-        let (mut parts, slack) = (UnionFind::new(self.size(), budget)?, u32::from(contact == Contact::Corners));
+        let (mut parts, slack) = (
+            UnionFind::new(self.size(), budget)?,
+            u32::from(contact == Contact::Corners),
+        );
         let (mut meter, mut contacts) = (Meter::new(budget, Task::Walking), Vec::<[u32; 2]>::new());
         let mut neighbours = self.neighbouring_bands(slack);
         loop {
@@ -33,7 +36,11 @@ impl Bands {
             // One thread finds the contacts of a batch while another joins those of the last.
             let find = || self.contacts(&batch, edges, slack);
             let mut join = || contacts.iter().for_each(|&[a, b]| parts.join(a, b));
-            (contacts, ()) = if edges >= PARALLEL_EDGES { rayon::join(find, join) } else { (find(), join()) };
+            (contacts, ()) = if edges >= PARALLEL_EDGES {
+                rayon::join(find, join)
+            } else {
+                (find(), join())
+            };
             if batch.is_empty() {
                 return Ok(parts);
             }
@@ -42,13 +49,23 @@ impl Bands {
 
     /// The pairs of bands whose boxes could touch.
     fn neighbouring_bands(&self, slack: u32) -> impl Iterator<Item = [&Band; 2]> {
-        let pairs = self.slabs.iter().flat_map(|slab| self.bands_of(slab).windows(2));
-        let in_a_layer = pairs.filter(|pair| pair[0].rows.end == pair[1].rows.start).map(|pair| [&pair[0], &pair[1]]);
-        let slabs = self.slabs.windows(2).filter(|pair| pair[0].layers.end == pair[1].layers.start);
+        let pairs = self
+            .slabs
+            .iter()
+            .flat_map(|slab| self.bands_of(slab).windows(2));
+        let in_a_layer = pairs
+            .filter(|pair| pair[0].rows.end == pair[1].rows.start)
+            .map(|pair| [&pair[0], &pair[1]]);
+        let slabs = self
+            .slabs
+            .windows(2)
+            .filter(|pair| pair[0].layers.end == pair[1].layers.start);
         in_a_layer.chain(slabs.flat_map(move |pair| {
             self.bands_of(&pair[0]).iter().flat_map(move |band| {
                 let rows = band.rows.start.saturating_sub(slack)..band.rows.end + slack;
-                touching(self.bands_of(&pair[1]), |band| &band.rows, &rows).iter().map(move |next| [band, next])
+                touching(self.bands_of(&pair[1]), |band| &band.rows, &rows)
+                    .iter()
+                    .map(move |next| [band, next])
             })
         }))
     }
@@ -61,8 +78,13 @@ impl Bands {
             let (mut i, mut j) = (0, 0);
             while i + 1 < first.len() && j + 1 < second.len() {
                 // Every pair is written down, and only one that touches is kept. A branch would be mispredicted.
-                contacts[found] = [(a.edges.start + i as u32) / 2, (b.edges.start + j as u32) / 2];
-                found += usize::from((first[i] < second[j + 1] + slack) & (second[j] < first[i + 1] + slack));
+                contacts[found] = [
+                    (a.edges.start + i as u32) / 2,
+                    (b.edges.start + j as u32) / 2,
+                ];
+                found += usize::from(
+                    (first[i] < second[j + 1] + slack) & (second[j] < first[i + 1] + slack),
+                );
                 let first_ends_sooner = usize::from(first[i + 1] <= second[j + 1]);
                 (i, j) = (i + 2 * first_ends_sooner, j + 2 - 2 * first_ends_sooner);
             }
@@ -81,12 +103,16 @@ impl Bands {
 
     /// The boxes whose numbers pass a test.
     pub fn filter(&self, mut keeps: impl FnMut(u32) -> bool, budget: &Budget) -> Budgeted<Self> {
-        budget.spend(100 + 6 * self.size() + 10 * self.bands.len() as u64, Task::Sets)?;
+        budget.spend(
+            100 + 6 * self.size() + 10 * self.bands.len() as u64,
+            Task::Sets,
+        )?;
         let mut out = Builder::default();
         for slab in &self.slabs {
             for band in self.bands_of(slab) {
                 let runs = (band.edges.start / 2..).zip(self.edges_of(band).chunks_exact(2));
-                runs.filter(|(number, _)| keeps(*number)).for_each(|(_, run)| out.edges().extend_from_slice(run));
+                runs.filter(|(number, _)| keeps(*number))
+                    .for_each(|(_, run)| out.edges().extend_from_slice(run));
                 out.end_rows(band.rows.clone());
             }
             out.end_layers(slab.layers.clone());

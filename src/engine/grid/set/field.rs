@@ -11,15 +11,21 @@ pub struct Field<T> {
 
 impl<T: Copy + Default> Field<T> {
     pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
-        budget.hold(area.volume().saturating_mul(size_of::<T>() as u64), Task::Sets)?;
+        budget.hold(
+            area.volume().saturating_mul(size_of::<T>() as u64),
+            Task::Sets,
+        )?;
         budget.spend(area.volume() * 4, Task::Sets)?;
-        Ok(Self { area, values: vec![T::default(); area.volume() as usize] })
+        Ok(Self {
+            area,
+            values: vec![T::default(); area.volume() as usize],
+        })
     }
 
     fn position(&self, cell: Cell) -> usize {
-        [LAYER, ROW, COLUMN]
-            .into_iter()
-            .fold(0, |at, axis| at * self.area.length(axis) as usize + (cell[axis] - self.area.low[axis]) as usize)
+        [LAYER, ROW, COLUMN].into_iter().fold(0, |at, axis| {
+            at * self.area.length(axis) as usize + (cell[axis] - self.area.low[axis]) as usize
+        })
     }
 
     pub fn get(&self, cell: Cell) -> T {

@@ -22,7 +22,9 @@ pub type Segments = [Vec<Segment>; 5];
 pub fn append(segments: &mut Vec<Segment>, segment: Segment) {
     match segments.last_mut() {
         _ if segment.start >= segment.end => {}
-        Some(last) if last.line == segment.line && last.end >= segment.start => last.end = last.end.max(segment.end),
+        Some(last) if last.line == segment.line && last.end >= segment.start => {
+            last.end = last.end.max(segment.end)
+        }
         _ => segments.push(segment),
     }
 }
@@ -31,7 +33,9 @@ pub fn append(segments: &mut Vec<Segment>, segment: Segment) {
 pub fn merged(a: impl Iterator<Item = Segment>, b: impl Iterator<Item = Segment>) -> Vec<Segment> {
     let (mut a, mut all) = (a.peekable(), Vec::new());
     for next in b {
-        while let Some(earlier) = a.next_if(|segment| (segment.line, segment.start) <= (next.line, next.start)) {
+        while let Some(earlier) =
+            a.next_if(|segment| (segment.line, segment.start) <= (next.line, next.start))
+        {
             append(&mut all, earlier);
         }
         append(&mut all, next);

@@ -37,24 +37,45 @@ impl ByLine {
     fn new(bands: &Bands, lines: Lines) -> Self {
         let mut index = Self::default();
         // Listing boxes by line must not take much more room than the boxes do.
-        let most = if bands.size() < 1 << 16 { MOST_LINES } else { 4 };
+        let most = if bands.size() < 1 << 16 {
+            MOST_LINES
+        } else {
+            4
+        };
         for area in bands.boxes() {
             let mut sheets = lines.crossing(area);
-            if (sheets.len() as u64).saturating_mul(sheets.next().map_or(0, |range| range.end - range.start)) > most {
+            if (sheets.len() as u64)
+                .saturating_mul(sheets.next().map_or(0, |range| range.end - range.start))
+                > most
+            {
                 index.large.push(area);
             } else {
-                index.small.extend(lines.crossing(area).flatten().map(|line| (line, lines.inside(line, area))));
+                index.small.extend(
+                    lines
+                        .crossing(area)
+                        .flatten()
+                        .map(|line| (line, lines.inside(line, area))),
+                );
             }
         }
-        index.small.sort_unstable_by_key(|(line, range)| (*line, range.start));
+        index
+            .small
+            .sort_unstable_by_key(|(line, range)| (*line, range.start));
         index
     }
 
     /// The stretches of a line that could hold the nearest edge on either side of `position`.
     fn near(&self, lines: Lines, line: u64, position: u32) -> impl Iterator<Item = Range<u32>> {
-        let after = self.small.partition_point(|(on, range)| (*on, range.start) <= (line, position));
-        let neighbours = self.small[after.saturating_sub(1)..].iter().take(2).filter(move |(on, _)| *on == line);
-        neighbours.map(|(_, range)| range.clone()).chain(self.large.iter().map(move |&area| lines.inside(line, area)))
+        let after = self
+            .small
+            .partition_point(|(on, range)| (*on, range.start) <= (line, position));
+        let neighbours = self.small[after.saturating_sub(1)..]
+            .iter()
+            .take(2)
+            .filter(move |(on, _)| *on == line);
+        neighbours
+            .map(|(_, range)| range.clone())
+            .chain(self.large.iter().map(move |&area| lines.inside(line, area)))
     }
 }
 
@@ -66,7 +87,10 @@ struct Generation {
 
 impl Generation {
     fn new(bands: Bands) -> Self {
-        Self { bands, by_line: Default::default() }
+        Self {
+            bands,
+            by_line: Default::default(),
+        }
     }
 }
 
@@ -83,15 +107,27 @@ impl Loose {
         // They were paid for as they came, and take less room as bands than they do here.
         let paid = &Budget::new(None, &|| ());
         let cells = Cells::union(self.cells.iter().map(|&cell| Area::cell(cell)), paid);
-        cells.and_then(|cells| cells.into_bands(paid)).unwrap_or_default()
+        cells
+            .and_then(|cells| cells.into_bands(paid))
+            .unwrap_or_default()
     }
 
     /// The cells as a generation if they are many, and otherwise one by one.
     fn split(&self) -> (Option<&Generation>, impl Iterator<Item = Cell> + Clone) {
         Strategy::Sparse.runs();
         let are_many = self.cells.len() > MOST_LOOSE_CELLS;
-        let sorted = are_many.then(|| &**self.sorted.get_or_init(|| Box::new(Generation::new(self.to_bands()))));
-        (sorted, self.cells.iter().copied().take(if are_many { 0 } else { MOST_LOOSE_CELLS }))
+        let sorted = are_many.then(|| {
+            &**self
+                .sorted
+                .get_or_init(|| Box::new(Generation::new(self.to_bands())))
+        });
+        (
+            sorted,
+            self.cells
+                .iter()
+                .copied()
+                .take(if are_many { 0 } else { MOST_LOOSE_CELLS }),
+        )
     }
 }
 
@@ -120,7 +156,10 @@ impl Store {
     pub fn new(board: Area) -> Self {
         Self {
             board,
-            form: Form::Sparse { generations: Vec::new(), loose: Loose::default() },
+            form: Form::Sparse {
+                generations: Vec::new(),
+                loose: Loose::default(),
+            },
             count: 0,
             bounds: Area::EMPTY,
             revision: 0,
@@ -147,7 +186,11 @@ impl Store {
     pub fn boxes(&self) -> u64 {
         match &self.form {
             Form::Sparse { generations, loose } => {
-                generations.iter().map(|generation| generation.bands.size()).sum::<u64>() + loose.cells.len() as u64
+                generations
+                    .iter()
+                    .map(|generation| generation.bands.size())
+                    .sum::<u64>()
+                    + loose.cells.len() as u64
             }
             Form::Dense(bits) => self.count.min(8 * bits.area().words()),
         }
@@ -160,7 +203,10 @@ impl Store {
     pub fn bytes(&self) -> u64 {
         match &self.form {
             Form::Sparse { generations, loose } => {
-                generations.iter().map(|generation| generation.bands.bytes()).sum::<u64>()
+                generations
+                    .iter()
+                    .map(|generation| generation.bands.bytes())
+                    .sum::<u64>()
                     + 24 * loose.cells.len() as u64
             }
             Form::Dense(bits) => 8 * bits.area().words(),
@@ -178,7 +224,9 @@ impl Store {
             Form::Dense(bits) => bits.at(bits.position(cell)),
             Form::Sparse { generations, loose } => generations
                 .iter()
-                .fold(loose.cells.contains(&cell), |held, generation| held ^ generation.bands.contains(cell)),
+                .fold(loose.cells.contains(&cell), |held, generation| {
+                    held ^ generation.bands.contains(cell)
+                }),
         }
     }
 
@@ -196,7 +244,11 @@ impl Store {
     pub fn set(&mut self, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<Cells> {
         let window = cells.frame();
         let held = self.view(window, budget)?;
-        let operator = if adding { Operator::Except } else { Operator::And };
+        let operator = if adding {
+            Operator::Except
+        } else {
+            Operator::And
+        };
         let changed = Cells::zip(Cow::Owned(cells), operator, &held, window, budget)?;
         if !changed.is_surely_empty() {
             self.toggle(&changed, adding, budget)?;
@@ -210,7 +262,10 @@ impl Store {
         match &self.form {
             _ if self.count == 0 => 5,
             Form::Sparse { generations, loose } => {
-                generations.iter().map(|generation| 10 + search_work(generation.bands.size())).sum::<u64>()
+                generations
+                    .iter()
+                    .map(|generation| 10 + search_work(generation.bands.size()))
+                    .sum::<u64>()
                     + 5
                     + search_work(loose.cells.len() as u64) / 8
             }
@@ -222,10 +277,13 @@ impl Store {
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         if let Form::Sparse { loose, .. } = &self.form {
             budget.spend(LOOSE_CELL_WORK, Task::Sets)?;
-            let wants_bitmap =
-                loose.cells.len() % MOST_LOOSE_CELLS == 0 && stores_bitmap(self.board, self.bytes() / 24);
+            let wants_bitmap = loose.cells.len() % MOST_LOOSE_CELLS == 0
+                && stores_bitmap(self.board, self.bytes() / 24);
             if wants_bitmap || loose.sorted.get().is_some() {
-                let bands = loose.sorted.get().map_or_else(|| loose.to_bands(), |sorted| sorted.bands.clone());
+                let bands = loose
+                    .sorted
+                    .get()
+                    .map_or_else(|| loose.to_bands(), |sorted| sorted.bands.clone());
                 self.absorb(&Cells::Bands(bands), true, budget)?;
             }
         }
@@ -234,7 +292,11 @@ impl Store {
             Form::Dense(bits) => drop(bits.take_at(bits.position(cell))),
             Form::Sparse { loose, .. } => _ = loose.cells.insert(cell) || loose.cells.remove(&cell),
         }
-        self.count = if adding { self.count + 1 } else { self.count - 1 };
+        self.count = if adding {
+            self.count + 1
+        } else {
+            self.count - 1
+        };
         self.bounds = self.bounds.hull(Area::cell(cell));
         self.revision += 1;
         Ok(())
@@ -243,7 +305,11 @@ impl Store {
     /// Adds cells of which none is in the set, or takes away cells that all are.
     pub fn toggle(&mut self, cells: &Cells, adding: bool, budget: &Budget) -> Budgeted<()> {
         self.absorb(cells, false, budget)?;
-        self.count = if adding { self.count + cells.count() } else { self.count - cells.count() };
+        self.count = if adding {
+            self.count + cells.count()
+        } else {
+            self.count - cells.count()
+        };
         self.bounds = self.bounds.hull(cells.frame());
         self.revision += 1;
         Ok(())
@@ -259,14 +325,22 @@ impl Store {
             }
             Form::Sparse { generations, loose } if stores_bitmap(self.board, bytes / 24) => {
                 let mut bits = cells.as_bits(self.board, budget)?.into_owned();
-                generations.iter().flat_map(|generation| generation.bands.boxes()).for_each(|area| bits.toggle(area));
-                loose.cells.iter().filter(|_| !holds_loose).for_each(|&cell| bits.toggle(Area::cell(cell)));
+                generations
+                    .iter()
+                    .flat_map(|generation| generation.bands.boxes())
+                    .for_each(|area| bits.toggle(area));
+                loose
+                    .cells
+                    .iter()
+                    .filter(|_| !holds_loose)
+                    .for_each(|&cell| bits.toggle(Area::cell(cell)));
                 self.form = Form::Dense(bits);
                 Ok(())
             }
             Form::Sparse { generations, loose } => {
                 Strategy::Sparse.runs();
-                let (mut bands, mut kept) = (cells.as_bands(budget)?.into_owned(), generations.len());
+                let (mut bands, mut kept) =
+                    (cells.as_bands(budget)?.into_owned(), generations.len());
                 while kept > 0 && generations[kept - 1].bands.size() <= 2 * bands.size() {
                     kept -= 1;
                     bands = bands.zip(Operator::Xor, &generations[kept].bands, budget)?;
@@ -288,21 +362,35 @@ impl Store {
             Form::Dense(bits) => bits.reframed(window, budget).map(Cells::Bits),
             Form::Sparse { generations, loose } => {
                 let (sorted, loose) = loose.split();
-                let loose = Cells::union(loose.filter(|&cell| window.contains(cell)).map(Area::cell), budget)?;
-                generations.iter().chain(sorted).rev().try_fold(loose, |view, generation| {
-                    let part = Cells::Bands(generation.bands.clip(window, budget)?);
-                    if view.is_surely_empty() {
-                        Ok(part)
-                    } else {
-                        Cells::zip(Cow::Owned(view), Operator::Xor, &part, window, budget)
-                    }
-                })
+                let loose = Cells::union(
+                    loose.filter(|&cell| window.contains(cell)).map(Area::cell),
+                    budget,
+                )?;
+                generations
+                    .iter()
+                    .chain(sorted)
+                    .rev()
+                    .try_fold(loose, |view, generation| {
+                        let part = Cells::Bands(generation.bands.clip(window, budget)?);
+                        if view.is_surely_empty() {
+                            Ok(part)
+                        } else {
+                            Cells::zip(Cow::Owned(view), Operator::Xor, &part, window, budget)
+                        }
+                    })
             }
         }
     }
 
     /// How many of `most` cells in a line, starting with `from`, are all in the set (if `held`) or all outside it.
-    pub fn run(&self, from: Cell, step: Step, most: u32, held: bool, meter: &mut Meter) -> Budgeted<u32> {
+    pub fn run(
+        &self,
+        from: Cell,
+        step: Step,
+        most: u32,
+        held: bool,
+        meter: &mut Meter,
+    ) -> Budgeted<u32> {
         if self.count == 0 {
             return Ok(if held { 0 } else { most });
         }
@@ -310,13 +398,21 @@ impl Store {
             Form::Sparse { generations, loose } => (generations, loose.split()),
             Form::Dense(bits) => {
                 let (start, pitch) = (bits.position(from), bits.pitch());
-                let apart = (0..3).map(|axis| isize::from(step[axis]) * pitch[axis]).sum::<isize>();
+                let apart = (0..3)
+                    .map(|axis| isize::from(step[axis]) * pitch[axis])
+                    .sum::<isize>();
                 if apart.abs() == 1 && bits.at(start) == held {
-                    let run = if apart == 1 { Bits::run_at } else { Bits::run_back_at };
+                    let run = if apart == 1 {
+                        Bits::run_at
+                    } else {
+                        Bits::run_back_at
+                    };
                     let length = run(bits, start, most as usize) as u32;
                     return meter.add(5 + u64::from(length / 64)).map(|()| length);
                 }
-                let same = |&steps: &u32| bits.at(start.wrapping_add_signed(steps as isize * apart)) == held;
+                let same = |&steps: &u32| {
+                    bits.at(start.wrapping_add_signed(steps as isize * apart)) == held
+                };
                 let length = (0..most).take_while(same).count() as u32;
                 return meter.add(5 + 2 * u64::from(length)).map(|()| length);
             }
@@ -328,10 +424,15 @@ impl Store {
             let position = walk(from, step, length)[axis.coordinate()];
             let mut to_next_edge = most - length;
             let mut consider = |range: Range<u32>| {
-                for edge in [range.start, range.end].into_iter().filter(|_| !range.is_empty()) {
+                for edge in [range.start, range.end]
+                    .into_iter()
+                    .filter(|_| !range.is_empty())
+                {
                     match forward {
                         true if edge > position => to_next_edge = to_next_edge.min(edge - position),
-                        false if edge <= position => to_next_edge = to_next_edge.min(position - edge + 1),
+                        false if edge <= position => {
+                            to_next_edge = to_next_edge.min(position - edge + 1)
+                        }
                         _ => {}
                     }
                 }
@@ -341,8 +442,11 @@ impl Store {
                 .filter(|&cell| lines.through(cell) == line)
                 .for_each(|cell| consider(lines.inside(line, Area::cell(cell))));
             for generation in generations.iter().chain(sorted) {
-                let index = generation.by_line[axis as usize].get_or_init(|| ByLine::new(&generation.bands, lines));
-                meter.add(50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64)?;
+                let index = generation.by_line[axis as usize]
+                    .get_or_init(|| ByLine::new(&generation.bands, lines));
+                meter.add(
+                    50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64,
+                )?;
                 index.near(lines, line, position).for_each(&mut consider);
             }
             meter.add(60)?;

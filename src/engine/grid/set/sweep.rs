@@ -27,7 +27,8 @@ impl Sheet {
             return self.flat.push([rows.start, columns.start, columns.end]);
         }
         for (row, sign) in [(rows.start, 1), (rows.end, -1)] {
-            self.corners.extend([(row, (columns.start, sign)), (row, (columns.end, -sign))]);
+            self.corners
+                .extend([(row, (columns.start, sign)), (row, (columns.end, -sign))]);
         }
     }
 
@@ -39,17 +40,25 @@ impl Sheet {
         visit: &mut impl FnMut(Range<u32>, &[Change]) -> Budgeted<()>,
     ) -> Budgeted<()> {
         sort_by_pair(&mut self.flat, |&[row, column, _]| (row.into(), column));
-        sort_by_pair(&mut self.corners, |&(row, (column, _))| (row.into(), column));
+        sort_by_pair(&mut self.corners, |&(row, (column, _))| {
+            (row.into(), column)
+        });
         let (mut flat, mut corners) = (&self.flat[..], &self.corners[..]);
         let [mut standing, mut passing, mut merged]: [Vec<Change>; 3] = Default::default();
         let next_row = |flat: &[[u32; 3]], corners: &[(u32, Change)]| {
-            flat.first().map_or(u32::MAX, |run| run[0]).min(corners.first().map_or(u32::MAX, |corner| corner.0))
+            flat.first()
+                .map_or(u32::MAX, |run| run[0])
+                .min(corners.first().map_or(u32::MAX, |corner| corner.0))
         };
         let mut row = next_row(flat, corners);
         while row != u32::MAX {
             let turning = corners.iter().take_while(|corner| corner.0 == row).count();
             if turning > 0 {
-                merge(&standing, corners[..turning].iter().map(|corner| corner.1), &mut merged);
+                merge(
+                    &standing,
+                    corners[..turning].iter().map(|corner| corner.1),
+                    &mut merged,
+                );
                 std::mem::swap(&mut standing, &mut merged);
                 corners = &corners[turning..];
             }
@@ -115,7 +124,13 @@ pub struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
-        Self { first: None, others: Vec::new(), bytes: 0, meter: Meter::new(budget, Task::Painting), budget }
+        Self {
+            first: None,
+            others: Vec::new(),
+            bytes: 0,
+            meter: Meter::new(budget, Task::Painting),
+            budget,
+        }
     }
 
     #[inline]
@@ -123,7 +138,10 @@ impl<'a> Sweep<'a> {
         if area.is_empty() {
             return Ok(());
         }
-        match self.first.get_or_insert_with(|| (area.range(LAYER), Sheet::default())) {
+        match self
+            .first
+            .get_or_insert_with(|| (area.range(LAYER), Sheet::default()))
+        {
             (layers, sheet) if *layers == area.range(LAYER) => sheet.add(area),
             _ => self.others.push(area),
         }
@@ -134,23 +152,39 @@ impl<'a> Sweep<'a> {
     }
 
     /// Visits each stretch of equal layers with its boxes.
-    fn sheets(mut self, mut visit: impl FnMut(Range<u32>, Sheet, &mut Meter) -> Budgeted<()>) -> Budgeted<()> {
-        let Some((first_layers, first)) = self.first.take() else { return Ok(()) };
+    fn sheets(
+        mut self,
+        mut visit: impl FnMut(Range<u32>, Sheet, &mut Meter) -> Budgeted<()>,
+    ) -> Budgeted<()> {
+        let Some((first_layers, first)) = self.first.take() else {
+            return Ok(());
+        };
         if self.others.is_empty() {
             return visit(first_layers, first, &mut self.meter);
         }
         self.others.sort_unstable_by_key(|area| area.low[LAYER]);
-        let mut cuts: Vec<u32> = self.others.iter().flat_map(|area| [area.low[LAYER], area.end[LAYER]]).collect();
+        let mut cuts: Vec<u32> = self
+            .others
+            .iter()
+            .flat_map(|area| [area.low[LAYER], area.end[LAYER]])
+            .collect();
         cuts.extend([first_layers.start, first_layers.end]);
         cuts.sort_unstable();
         cuts.dedup();
         let (mut waiting, mut active) = (self.others.iter().peekable(), Vec::new());
         for cut in cuts.windows(2) {
-            active.extend(std::iter::from_fn(|| waiting.next_if(|area| area.low[LAYER] <= cut[0])));
+            active.extend(std::iter::from_fn(|| {
+                waiting.next_if(|area| area.low[LAYER] <= cut[0])
+            }));
             active.retain(|area: &&Area| area.end[LAYER] > cut[0]);
-            let mut sheet = if first_layers.contains(&cut[0]) { first.clone() } else { Sheet::default() };
+            let mut sheet = if first_layers.contains(&cut[0]) {
+                first.clone()
+            } else {
+                Sheet::default()
+            };
             active.iter().for_each(|area| sheet.add(**area));
-            self.meter.add(100 + 30 * (sheet.flat.len() + sheet.corners.len()) as u64)?;
+            self.meter
+                .add(100 + 30 * (sheet.flat.len() + sheet.corners.len()) as u64)?;
             visit(cut[0]..cut[1], sheet, &mut self.meter)?;
         }
         Ok(())
@@ -190,8 +224,10 @@ impl<'a> Sweep<'a> {
                 for pair in changes.windows(2) {
                     depth += pair[0].1;
                     if depth > 0 {
-                        let area =
-                            Area { low: [layers.start, rows.start, pair[0].0], end: [layers.end, rows.end, pair[1].0] };
+                        let area = Area {
+                            low: [layers.start, rows.start, pair[0].0],
+                            end: [layers.end, rows.end, pair[1].0],
+                        };
                         visit(area, depth as u32);
                     }
                 }

@@ -15,7 +15,10 @@ pub fn tiling(corners: &Cells, size: Cell, budget: &Budget) -> Budgeted<Vec<Cell
         let (layer, row, mut column) = (run.low[LAYER], run.low[ROW], run.low[COLUMN]);
         while column < run.end[COLUMN] {
             meter.add(100)?;
-            match recent.range(column.saturating_sub(size[COLUMN] - 1)..column + size[COLUMN]).next_back() {
+            match recent
+                .range(column.saturating_sub(size[COLUMN] - 1)..column + size[COLUMN])
+                .next_back()
+            {
                 Some((&first, &end)) if end > (layer, row) => column = first + size[COLUMN],
                 Some((&first, _)) => drop(recent.remove(&first)),
                 None => {

@@ -13,8 +13,14 @@ impl UnionFind {
     pub fn new(size: u64, budget: &Budget) -> Budgeted<Self> {
         budget.hold(size.saturating_mul(8), Task::Walking)?;
         budget.spend(50 + 2 * size, Task::Walking)?;
-        let end = u32::try_from(size).map_err(|_| OverBudget { resource: Resource::Memory, task: Task::Walking })?;
-        Ok(Self { parents: (0..end).collect(), groups: size })
+        let end = u32::try_from(size).map_err(|_| OverBudget {
+            resource: Resource::Memory,
+            task: Task::Walking,
+        })?;
+        Ok(Self {
+            parents: (0..end).collect(),
+            groups: size,
+        })
     }
 
     pub fn groups(&self) -> u64 {

@@ -32,7 +32,11 @@ impl Shape {
         let mut shapes = shapes.into_iter();
         let first = shapes.next().unwrap_or(Self::NOTHING);
         let rest: Vec<_> = shapes.map(|shape| (Operator::Or, shape)).collect();
-        if rest.is_empty() { first } else { Self::Chain(Box::new(first), rest) }
+        if rest.is_empty() {
+            first
+        } else {
+            Self::Chain(Box::new(first), rest)
+        }
     }
 
     pub fn shifted(self, by: Point) -> Self {
@@ -40,7 +44,9 @@ impl Shape {
             Self::Figure(offset, figure) => Self::Figure(plus(offset, by), figure),
             Self::Swept(inner, size) => Self::Swept(Box::new(inner.shifted(by)), size),
             Self::Chain(first, rest) => {
-                let rest = rest.into_iter().map(|(operator, shape)| (operator, shape.shifted(by)));
+                let rest = rest
+                    .into_iter()
+                    .map(|(operator, shape)| (operator, shape.shifted(by)));
                 Self::Chain(Box::new(first.shifted(by)), rest.collect())
             }
         }
@@ -50,7 +56,9 @@ impl Shape {
         match self {
             Self::Figure(_, figure) => test(figure),
             Self::Swept(inner, _) => inner.any(test),
-            Self::Chain(first, rest) => first.any(test) || rest.iter().any(|(_, shape)| shape.any(test)),
+            Self::Chain(first, rest) => {
+                first.any(test) || rest.iter().any(|(_, shape)| shape.any(test))
+            }
         }
     }
 
@@ -59,36 +67,51 @@ impl Shape {
         match self {
             Self::Figure(..) if size != ONE_CELL => false,
             Self::Figure(_, Figure::Box(_) | Figure::Ray(_)) => false,
-            Self::Figure([0, 0, 0], Figure::Pattern(runs)) => {
-                runs.iter().any(|run| run.row == 0 && run.columns.contains(&0))
-            }
+            Self::Figure([0, 0, 0], Figure::Pattern(runs)) => runs
+                .iter()
+                .any(|run| run.row == 0 && run.columns.contains(&0)),
             Self::Figure(offset, _) => *offset == [0; 3],
             Self::Swept(inner, over) => *over == size && inner.surely_reaches_footprint(ONE_CELL),
-            Self::Chain(first, rest) => {
-                rest.iter().fold(first.surely_reaches_footprint(size), |so_far, (operator, shape)| {
+            Self::Chain(first, rest) => rest.iter().fold(
+                first.surely_reaches_footprint(size),
+                |so_far, (operator, shape)| {
                     matches!(operator, Operator::And | Operator::Or)
                         && operator.on(so_far, shape.surely_reaches_footprint(size))
-                })
-            }
+                },
+            ),
         }
     }
 
     /// The simple shapes that its operators combine.
     pub fn operands(&self) -> Vec<&Self> {
-        let Self::Chain(first, rest) = self else { return vec![self] };
-        first.operands().into_iter().chain(rest.iter().flat_map(|(_, shape)| shape.operands())).collect()
+        let Self::Chain(first, rest) = self else {
+            return vec![self];
+        };
+        first
+            .operands()
+            .into_iter()
+            .chain(rest.iter().flat_map(|(_, shape)| shape.operands()))
+            .collect()
     }
 
     /// Where the parts that can be stopped are cast from, as boxes of offsets from the piece.
     pub fn origins(&self) -> Vec<Extent> {
         match self {
-            Self::Figure(offset, figure) => {
-                Vec::from_iter(figure.can_be_stopped().then(|| Extent::around(*offset, [0; 3])))
-            }
-            Self::Swept(inner, size) => {
-                inner.origins().into_iter().map(|origin| origin.hull(origin.moved(far_corner(*size)))).collect()
-            }
-            Self::Chain(..) => self.operands().into_iter().flat_map(Self::origins).collect(),
+            Self::Figure(offset, figure) => Vec::from_iter(
+                figure
+                    .can_be_stopped()
+                    .then(|| Extent::around(*offset, [0; 3])),
+            ),
+            Self::Swept(inner, size) => inner
+                .origins()
+                .into_iter()
+                .map(|origin| origin.hull(origin.moved(far_corner(*size))))
+                .collect(),
+            Self::Chain(..) => self
+                .operands()
+                .into_iter()
+                .flat_map(Self::origins)
+                .collect(),
         }
     }
 
@@ -112,8 +135,14 @@ impl Shape {
             Self::Figure(offset, Figure::Ray(ray)) => vec![(*offset, *ray)],
             Self::Figure(..) | Self::Swept(..) => Vec::new(),
             Self::Chain(first, rest) => {
-                let kept = rest.iter().filter(|(operator, _)| *operator != Operator::Except);
-                first.rays().into_iter().chain(kept.flat_map(|(_, shape)| shape.rays())).collect()
+                let kept = rest
+                    .iter()
+                    .filter(|(operator, _)| *operator != Operator::Except);
+                first
+                    .rays()
+                    .into_iter()
+                    .chain(kept.flat_map(|(_, shape)| shape.rays()))
+                    .collect()
             }
         }
     }
@@ -124,14 +153,18 @@ impl Shape {
             Self::Figure(_, Figure::Pattern(runs)) => 1 + runs.len() as u64 / 4,
             Self::Figure(..) => 1,
             Self::Swept(inner, _) => inner.weight() + 1,
-            Self::Chain(first, rest) => rest.iter().fold(first.weight(), |sum, (_, shape)| sum + shape.weight()),
+            Self::Chain(first, rest) => rest
+                .iter()
+                .fold(first.weight(), |sum, (_, shape)| sum + shape.weight()),
         }
     }
 
     /// The shapes that this one is the union of.
     pub fn alternatives(&self) -> Vec<&Self> {
         match self {
-            Self::Chain(first, rest) if rest.iter().all(|(operator, _)| *operator == Operator::Or) => {
+            Self::Chain(first, rest)
+                if rest.iter().all(|(operator, _)| *operator == Operator::Or) =>
+            {
                 std::iter::once(&**first)
                     .chain(rest.iter().map(|(_, shape)| shape))
                     .flat_map(Self::alternatives)
@@ -145,14 +178,17 @@ impl Shape {
     pub fn extent(&self, place: Point) -> Extent {
         match self {
             Self::Figure(offset, figure) => figure.extent(plus(place, *offset)),
-            Self::Swept(inner, size) => inner.extent(place).hull(inner.extent(plus(place, far_corner(*size)))),
-            Self::Chain(first, rest) => {
-                rest.iter().fold(first.extent(place), |extent, (operator, shape)| match operator {
+            Self::Swept(inner, size) => inner
+                .extent(place)
+                .hull(inner.extent(plus(place, far_corner(*size)))),
+            Self::Chain(first, rest) => rest.iter().fold(
+                first.extent(place),
+                |extent, (operator, shape)| match operator {
                     Operator::And => extent.meet(shape.extent(place)),
                     Operator::Except => extent,
                     Operator::Or | Operator::Xor => extent.hull(shape.extent(place)),
-                })
-            }
+                },
+            ),
         }
     }
 
@@ -164,10 +200,13 @@ impl Shape {
             Self::Chain(first, rest) => {
                 let extent = self.extent([0; 3]);
                 let size = |axis: usize| {
-                    (extent.end[axis] - extent.low[axis]).clamp(1, window.length(axis).max(1).into()) as u32
+                    (extent.end[axis] - extent.low[axis])
+                        .clamp(1, window.length(axis).max(1).into()) as u32
                 };
                 let window = Area::sized(std::array::from_fn(size));
-                rest.iter().fold(first.boxes(window), |sum, (_, shape)| sum.saturating_add(shape.boxes(window)))
+                rest.iter().fold(first.boxes(window), |sum, (_, shape)| {
+                    sum.saturating_add(shape.boxes(window))
+                })
             }
         }
     }

@@ -24,10 +24,16 @@ impl HalfPlane {
         let bearing = bearing.rem_euclid(720);
         if bearing % 90 == 0 {
             let step = Facing::new((bearing / 90) as u8).step();
-            return Self { by_row: step[ROW].into(), by_column: step[COLUMN].into() };
+            return Self {
+                by_row: step[ROW].into(),
+                by_column: step[COLUMN].into(),
+            };
         }
         let (sine, cosine) = sine_and_cosine(bearing);
-        Self { by_row: -cosine, by_column: sine }
+        Self {
+            by_row: -cosine,
+            by_column: sine,
+        }
     }
 
     fn columns(self, row: i128) -> Range<i128> {
@@ -44,11 +50,21 @@ impl HalfPlane {
 /// By their power series, in fixed point with guard digits.
 fn sine_and_cosine(half_degrees: i32) -> (i128, i128) {
     const GUARD: u32 = 40;
-    let pi = PI_DIGITS.bytes().fold(BigInt::ZERO, |value, digit| value * 10 + (digit - b'0'));
-    let angle = ((pi * half_degrees) << (PLACES + GUARD)) / (BigInt::from(10).pow(PI_DIGITS.len() as u32 - 1) * 360);
-    let (mut term, mut sums) = (BigInt::from(1) << (PLACES + GUARD), [BigInt::ZERO, BigInt::ZERO]);
+    let pi = PI_DIGITS
+        .bytes()
+        .fold(BigInt::ZERO, |value, digit| value * 10 + (digit - b'0'));
+    let angle = ((pi * half_degrees) << (PLACES + GUARD))
+        / (BigInt::from(10).pow(PI_DIGITS.len() as u32 - 1) * 360);
+    let (mut term, mut sums) = (
+        BigInt::from(1) << (PLACES + GUARD),
+        [BigInt::ZERO, BigInt::ZERO],
+    );
     for power in 0..90 {
-        sums[power % 2] += if power % 4 < 2 { term.clone() } else { -term.clone() };
+        sums[power % 2] += if power % 4 < 2 {
+            term.clone()
+        } else {
+            -term.clone()
+        };
         term = ((term * &angle) >> (PLACES + GUARD)) / (power + 1);
     }
     let [cosine, sine] = sums.map(|sum| i128::try_from(sum >> GUARD).unwrap_or_default());
@@ -66,17 +82,28 @@ impl Cone {
     /// `degrees` is the whole angle, from 0 to 360.
     pub fn new(facing: Facing, degrees: u16) -> Self {
         let (bearing, half) = (2 * (i32::from(facing.degrees()) + 90), i32::from(degrees));
-        let sides = [HalfPlane::towards(bearing - half + 180), HalfPlane::towards(bearing + half - 180)];
-        Self { sides, ahead: (degrees <= 180).then(|| HalfPlane::towards(bearing)) }
+        let sides = [
+            HalfPlane::towards(bearing - half + 180),
+            HalfPlane::towards(bearing + half - 180),
+        ];
+        Self {
+            sides,
+            ahead: (degrees <= 180).then(|| HalfPlane::towards(bearing)),
+        }
     }
 
     /// The offsets that it holds in a row, as two disjoint ranges in order. `row` is within ±2³⁴.
     pub fn columns(&self, row: i128) -> [Range<i128>; 2] {
         let [a, b] = self.sides.map(|side| side.columns(row));
         match self.ahead.map(|ahead| ahead.columns(row)) {
-            Some(c) => [a.start.max(b.start).max(c.start)..a.end.min(b.end).min(c.end), 0..0],
+            Some(c) => [
+                a.start.max(b.start).max(c.start)..a.end.min(b.end).min(c.end),
+                0..0,
+            ],
             None if a.is_empty() || b.is_empty() => [a, b],
-            None if a.start.max(b.start) <= a.end.min(b.end) => [a.start.min(b.start)..a.end.max(b.end), 0..0],
+            None if a.start.max(b.start) <= a.end.min(b.end) => {
+                [a.start.min(b.start)..a.end.max(b.end), 0..0]
+            }
             None if a.start < b.start => [a, b],
             None => [b, a],
         }

@@ -46,28 +46,44 @@ impl Figure {
         offsets.sort_unstable();
         let runs = offsets.chunk_by(|a, b| a[0] == b[0] && a[1] + 1 == b[1]);
         Self::Pattern(
-            runs.map(|run| PatternRun { row: run[0][0], columns: run[0][1]..run[0][1] + run.len() as i64 }).collect(),
+            runs.map(|run| PatternRun {
+                row: run[0][0],
+                columns: run[0][1]..run[0][1] + run.len() as i64,
+            })
+            .collect(),
         )
     }
 
     pub fn can_be_stopped(&self) -> bool {
         match self {
             Self::Ray(_) | Self::Sight | Self::Spread { .. } => true,
-            Self::Square(_) | Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Pattern(_) | Self::Box(_) => {
-                false
-            }
+            Self::Square(_)
+            | Self::Diamond(_)
+            | Self::Disc(_)
+            | Self::Cone(_)
+            | Self::Pattern(_)
+            | Self::Box(_) => false,
         }
     }
 
     pub fn extent(&self, origin: Point) -> Extent {
         let ball = |radius: i128| Extent::around(origin, [radius; 3]);
         match self {
-            Self::Square(radius) | Self::Diamond(radius) | Self::Spread { steps: radius, .. } => ball((*radius).into()),
+            Self::Square(radius) | Self::Diamond(radius) | Self::Spread { steps: radius, .. } => {
+                ball((*radius).into())
+            }
             Self::Disc(squared) => ball(squared.isqrt() as i128),
             Self::Cone(_) | Self::Sight => Extent::around(origin, [0, Extent::FAR, Extent::FAR]),
             Self::Pattern(runs) => runs.iter().fold(ball(-1), |extent, run| {
-                let [row, start, end] = [run.row, run.columns.start, run.columns.end].map(i128::from);
-                extent.hull(Extent { low: [0, row, start], end: [1, row + 1, end] }.moved(origin))
+                let [row, start, end] =
+                    [run.row, run.columns.start, run.columns.end].map(i128::from);
+                extent.hull(
+                    Extent {
+                        low: [0, row, start],
+                        end: [1, row + 1, end],
+                    }
+                    .moved(origin),
+                )
             }),
             Self::Box(area) => area.extent(),
             Self::Ray(ray) => ball(0).hull(ball(0).moved(stride(ray.step, ray.length.into()))),
@@ -77,16 +93,19 @@ impl Figure {
     /// About how many boxes it is cast as, in a window of this size.
     pub fn boxes(&self, window: Area) -> u64 {
         let extent = self.extent([0; 3]);
-        let along =
-            |axis: usize| (extent.end[axis] - extent.low[axis]).clamp(1, window.length(axis).max(1).into()) as u64;
+        let along = |axis: usize| {
+            (extent.end[axis] - extent.low[axis]).clamp(1, window.length(axis).max(1).into()) as u64
+        };
         match self {
             Self::Square(_) | Self::Box(_) => 1,
             Self::Pattern(runs) => runs.len() as u64,
             Self::Ray(ray) if ray.step[ROW] == 0 || ray.step[COLUMN] == 0 => 1,
             Self::Ray(_) => along(ROW).min(along(COLUMN)),
-            Self::Diamond(_) | Self::Disc(_) | Self::Cone(_) | Self::Sight | Self::Spread { .. } => {
-                along(LAYER) * along(ROW)
-            }
+            Self::Diamond(_)
+            | Self::Disc(_)
+            | Self::Cone(_)
+            | Self::Sight
+            | Self::Spread { .. } => along(LAYER) * along(ROW),
         }
     }
 }

@@ -16,7 +16,11 @@ pub fn normal_form(shape: &Shape, board: Area) -> Shape {
         parts.retain(|part| seen.insert(part.clone()));
     }
     let all = Shape::from(Figure::Box(board));
-    if parts.contains(&all) { all } else { Shape::union(parts) }
+    if parts.contains(&all) {
+        all
+    } else {
+        Shape::union(parts)
+    }
 }
 
 /// The shapes that it is the union of.
@@ -25,21 +29,31 @@ fn parts(shape: &Shape, board: Area) -> Vec<Shape> {
         Shape::Figure(_, Figure::Box(area)) if area.is_empty() => Vec::new(),
         Shape::Figure(_, Figure::Ray(Ray { length: 0, .. })) => Vec::new(),
         Shape::Figure(_, Figure::Box(area)) => vec![Figure::Box(*area).into()],
-        Shape::Figure(offset, Figure::Diamond(0) | Figure::Disc(0)) => vec![Shape::Figure(*offset, Figure::Square(0))],
+        Shape::Figure(offset, Figure::Diamond(0) | Figure::Disc(0)) => {
+            vec![Shape::Figure(*offset, Figure::Square(0))]
+        }
         Shape::Figure(..) | Shape::Swept(..) => vec![shape.clone()],
-        Shape::Chain(first, rest) => rest.iter().fold(parts(first, board), |mut so_far, (operator, shape)| {
-            let others = parts(shape, board);
-            if *operator != Operator::Or {
-                return restricted(so_far, *operator, others, board);
-            }
-            so_far.extend(others);
-            so_far
-        }),
+        Shape::Chain(first, rest) => {
+            rest.iter()
+                .fold(parts(first, board), |mut so_far, (operator, shape)| {
+                    let others = parts(shape, board);
+                    if *operator != Operator::Or {
+                        return restricted(so_far, *operator, others, board);
+                    }
+                    so_far.extend(others);
+                    so_far
+                })
+        }
     }
 }
 
 /// Applies `and` or `except` to each part for which the result is plain. The others stay together under the operator.
-fn restricted(parts: Vec<Shape>, operator: Operator, others: Vec<Shape>, board: Area) -> Vec<Shape> {
+fn restricted(
+    parts: Vec<Shape>,
+    operator: Operator,
+    others: Vec<Shape>,
+    board: Area,
+) -> Vec<Shape> {
     let is_short = parts.len().saturating_mul(others.len()) <= MOST_PAIRS;
     let (mut plain, mut hard) = (Vec::new(), Vec::new());
     for part in parts {
@@ -50,8 +64,15 @@ fn restricted(parts: Vec<Shape>, operator: Operator, others: Vec<Shape>, board: 
             plain.extend((operator == Operator::And).then_some(part));
         } else if shared().all(|shared| shared == Some(Shape::NOTHING)) {
             plain.extend((operator == Operator::Except).then_some(part));
-        } else if let Some(shared) = shared().collect::<Option<Vec<_>>>().filter(|_| operator == Operator::And) {
-            plain.extend(shared.into_iter().filter(|shared| *shared != Shape::NOTHING));
+        } else if let Some(shared) = shared()
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| operator == Operator::And)
+        {
+            plain.extend(
+                shared
+                    .into_iter()
+                    .filter(|shared| *shared != Shape::NOTHING),
+            );
         } else {
             hard.push(part);
         }
@@ -63,7 +84,10 @@ fn restricted(parts: Vec<Shape>, operator: Operator, others: Vec<Shape>, board: 
         Some(Shape::Chain(first, rest)) => (first, rest),
         Some(simple) => (Box::new(simple), Vec::new()),
     };
-    rest.extend(hard.map(|part| (Operator::Or, part)).chain([(operator, Shape::union(others))]));
+    rest.extend(
+        hard.map(|part| (Operator::Or, part))
+            .chain([(operator, Shape::union(others))]),
+    );
     plain.insert(0, Shape::Chain(first, rest));
     plain
 }
@@ -72,15 +96,23 @@ fn restricted(parts: Vec<Shape>, operator: Operator, others: Vec<Shape>, board: 
 fn shared(a: &Shape, b: &Shape, board: Area) -> Option<Shape> {
     let one_way = |a: &Shape, b: &Shape| match (a, b) {
         (_, Shape::Figure(_, Figure::Box(area))) if *area == board => Some(a.clone()),
-        (Shape::Figure(from, Figure::Ray(ray)), Shape::Figure(centre, figure)) if from == centre => {
+        (Shape::Figure(from, Figure::Ray(ray)), Shape::Figure(centre, figure))
+            if from == centre =>
+        {
             let length = steps_inside(*ray, figure)?.min(ray.length.into()) as u32;
-            Some(if length == 0 { Shape::NOTHING } else { Shape::Figure(*from, Figure::Ray(Ray { length, ..*ray })) })
+            Some(if length == 0 {
+                Shape::NOTHING
+            } else {
+                Shape::Figure(*from, Figure::Ray(Ray { length, ..*ray }))
+            })
         }
         (
             Shape::Figure(_, Figure::Square(0)),
             Shape::Figure(_, Figure::Square(_) | Figure::Diamond(_) | Figure::Disc(_)),
         ) => {
-            let (Shape::Figure(own, _), Shape::Figure(centre, _)) = (a, b) else { return None };
+            let (Shape::Figure(own, _), Shape::Figure(centre, _)) = (a, b) else {
+                return None;
+            };
             (own == centre).then(|| a.clone())
         }
         _ => None,
@@ -89,7 +121,9 @@ fn shared(a: &Shape, b: &Shape, board: Area) -> Option<Shape> {
         return Some(a.clone());
     }
     let are_apart = || Some(tight_extent(a)?.meet(tight_extent(b)?).is_empty());
-    one_way(a, b).or_else(|| one_way(b, a)).or_else(|| are_apart()?.then_some(Shape::NOTHING))
+    one_way(a, b)
+        .or_else(|| one_way(b, a))
+        .or_else(|| are_apart()?.then_some(Shape::NOTHING))
 }
 
 /// How many steps of a ray lie in a figure that is cast from the same cell, if they are the first ones.
@@ -99,8 +133,16 @@ fn steps_inside(ray: Ray, figure: &Figure) -> Option<u128> {
         Figure::Square(radius) => Some(radius.into()),
         Figure::Diamond(radius) => Some(u128::from(radius) / axes),
         Figure::Disc(squared) => Some((squared / axes).isqrt()),
-        Figure::Ray(other) => Some(if other.step == ray.step { other.length.into() } else { 0 }),
-        Figure::Cone(_) | Figure::Pattern(_) | Figure::Box(_) | Figure::Sight | Figure::Spread { .. } => None,
+        Figure::Ray(other) => Some(if other.step == ray.step {
+            other.length.into()
+        } else {
+            0
+        }),
+        Figure::Cone(_)
+        | Figure::Pattern(_)
+        | Figure::Box(_)
+        | Figure::Sight
+        | Figure::Spread { .. } => None,
     }
 }
 
@@ -108,7 +150,8 @@ fn steps_inside(ray: Ray, figure: &Figure) -> Option<u128> {
 fn tight_extent(shape: &Shape) -> Option<Extent> {
     match shape {
         Shape::Figure(from, Figure::Ray(ray)) => {
-            let after = |steps: u32| Extent::around(*from, [0; 3]).moved(stride(ray.step, steps.into()));
+            let after =
+                |steps: u32| Extent::around(*from, [0; 3]).moved(stride(ray.step, steps.into()));
             Some(after(1).hull(after(ray.length)))
         }
         Shape::Figure(..) | Shape::Swept(..) => shape.follows_piece().then(|| shape.extent([0; 3])),

@@ -12,7 +12,11 @@ impl Shape {
 
     /// Takes all of it as one simple shape, as a `sight` with a radius is.
     pub fn swept_whole(self, size: Cell) -> Self {
-        if size == ONE_CELL { self } else { Self::Swept(Box::new(self), size) }
+        if size == ONE_CELL {
+            self
+        } else {
+            Self::Swept(Box::new(self), size)
+        }
     }
 
     /// What this shape becomes for a piece of `size`. All of its shifts must have been made.
@@ -20,11 +24,15 @@ impl Shape {
         match self {
             _ if size == ONE_CELL => self,
             Self::Swept(..) | Self::Figure(_, Figure::Box(_)) => self,
-            Self::Figure([0, 0, 0], Figure::Ray(ray)) if ray.step[LAYER] == 0 => leading_rays(ray, size),
+            Self::Figure([0, 0, 0], Figure::Ray(ray)) if ray.step[LAYER] == 0 => {
+                leading_rays(ray, size)
+            }
             Self::Figure(..) => self.swept_whole(size),
             Self::Chain(first, rest) => Self::Chain(
                 Box::new(first.swept(size)),
-                rest.into_iter().map(|(operator, shape)| (operator, shape.swept(size))).collect(),
+                rest.into_iter()
+                    .map(|(operator, shape)| (operator, shape.swept(size)))
+                    .collect(),
             ),
         }
     }
@@ -37,13 +45,25 @@ fn leading_rays(ray: Ray, size: Cell) -> Shape {
         return Shape::NOTHING;
     }
     let footprint = Area::sized(size);
-    let inner = footprint.extent().moved(ray.step.map(i128::from)).within(footprint);
-    let inner = (!inner.is_empty())
-        .then(|| Shape::footprint([0, 1, 2].map(|axis| inner.length(axis))).shifted(point(inner.low)));
+    let inner = footprint
+        .extent()
+        .moved(ray.step.map(i128::from))
+        .within(footprint);
+    let inner = (!inner.is_empty()).then(|| {
+        Shape::footprint([0, 1, 2].map(|axis| inner.length(axis))).shifted(point(inner.low))
+    });
     let edge = |axis: usize| {
-        let last = if ray.step[axis] > 0 { size[axis] - 1 } else { 0 };
+        let last = if ray.step[axis] > 0 {
+            size[axis] - 1
+        } else {
+            0
+        };
         footprint.with_range(axis, last..last + 1).cells()
     };
     let edges = (0..3).filter(|&axis| ray.step[axis] != 0).flat_map(edge);
-    Shape::union(edges.map(|cell| Shape::Figure(point(cell), Figure::Ray(ray))).chain(inner))
+    Shape::union(
+        edges
+            .map(|cell| Shape::Figure(point(cell), Figure::Ray(ray)))
+            .chain(inner),
+    )
 }

@@ -46,7 +46,10 @@ impl BoundedShape {
     pub fn new(shape: Shape) -> Self {
         let narrow = |point: Point| point.map(|part| part.clamp(-1 << 40, 1 << 40) as i64);
         let Extent { low, end } = shape.extent([0; 3]);
-        Self { offsets: shape.follows_piece().then(|| [narrow(low), narrow(end)]), shape }
+        Self {
+            offsets: shape.follows_piece().then(|| [narrow(low), narrow(end)]),
+            shape,
+        }
     }
 
     /// The lowest and the end offsets from the piece, unless part of the shape is a box of the board.
@@ -57,10 +60,14 @@ impl BoundedShape {
     /// A box round what a piece reaches of `window`.
     #[inline]
     pub fn bounds(&self, piece: Cell, window: Area) -> Area {
-        let Some(offsets) = self.offsets else { return self.shape.extent(point(piece)).within(window) };
+        let Some(offsets) = self.offsets else {
+            return self.shape.extent(point(piece)).within(window);
+        };
         let [low, end] = offsets.map(|offset| {
             std::array::from_fn(|axis| {
-                (i64::from(piece[axis]) + offset[axis]).max(window.low[axis].into()).min(window.end[axis].into()) as u32
+                (i64::from(piece[axis]) + offset[axis])
+                    .max(window.low[axis].into())
+                    .min(window.end[axis].into()) as u32
             })
         });
         Area { low, end }
@@ -93,7 +100,8 @@ pub struct Variant {
 impl Variant {
     pub fn new(design: Design, board: Area) -> Self {
         let shape = normal_form(&design.shape, board);
-        let (mut rays, mut body, mut near, mut long_axes) = (Vec::new(), Vec::new(), Vec::new(), [false; 5]);
+        let (mut rays, mut body, mut near, mut long_axes) =
+            (Vec::new(), Vec::new(), Vec::new(), [false; 5]);
         for part in shape.alternatives() {
             let Shape::Figure(offset, Figure::Ray(ray)) = part else {
                 body.push(part.clone());
@@ -109,7 +117,9 @@ impl Variant {
         }
         let is_stopped_from_afar = body.iter().any(|part| {
             let extent = part.extent([0; 3]);
-            part.origins().into_iter().any(|origin| !part.follows_piece() || extent.meet(origin) != origin)
+            part.origins()
+                .into_iter()
+                .any(|origin| !part.follows_piece() || extent.meet(origin) != origin)
         });
         let (near, spread) = (BoundedShape::new(Shape::union(near)), shape.spread());
         Self {
@@ -133,7 +143,8 @@ impl Variant {
         if with_footprint && !self.shape.surely_reaches_footprint(self.design.size) {
             body.push(Shape::footprint(self.design.size));
         }
-        let rays_take_own_cell = body.contains(&own_cell) && self.rays.iter().any(|(offset, _)| *offset == [0; 3]);
+        let rays_take_own_cell =
+            body.contains(&own_cell) && self.rays.iter().any(|(offset, _)| *offset == [0; 3]);
         body.retain(|part| !rays_take_own_cell || *part != own_cell);
         (Shape::union(body), rays_take_own_cell)
     }

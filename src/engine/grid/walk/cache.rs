@@ -33,15 +33,32 @@ pub struct Key {
 }
 
 impl Key {
-    pub fn new(question: Question, region: &Region, roots: &[NodeId], moving: Option<&Shape>, board: &Board) -> Self {
+    pub fn new(
+        question: Question,
+        region: &Region,
+        roots: &[NodeId],
+        moving: Option<&Shape>,
+        board: &Board,
+    ) -> Self {
         let (excerpt, roots) = region.excerpt(roots);
         let revision = |node: &Node| match node {
             Node::Stored(marks) => board.stored(*marks).map_or(0, |store| store.revision()),
             Node::Painted(_) => board.revision,
-            Node::Boxes(_) | Node::Given(_) | Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Shifted(..) => 0,
+            Node::Boxes(_)
+            | Node::Given(_)
+            | Node::Not(_)
+            | Node::And(..)
+            | Node::Or(..)
+            | Node::Shifted(..) => 0,
         };
         let revisions = excerpt.nodes.iter().map(revision).collect();
-        Self { question, revisions, roots, nodes: excerpt.nodes, moving: moving.cloned() }
+        Self {
+            question,
+            revisions,
+            roots,
+            nodes: excerpt.nodes,
+            moving: moving.cloned(),
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -69,7 +86,10 @@ pub struct WalkCache(Vec<(Key, Answer)>);
 
 impl WalkCache {
     pub(super) fn take(&mut self, key: &Key) -> Option<Answer> {
-        let at = self.0.iter().position(|(other, _)| other.is_replaced_by(key))?;
+        let at = self
+            .0
+            .iter()
+            .position(|(other, _)| other.is_replaced_by(key))?;
         let (old, answer) = self.0.remove(at);
         (old == *key).then_some(answer)
     }

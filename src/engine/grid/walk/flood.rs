@@ -16,36 +16,82 @@ use crate::engine::grid::strategy::{self, Strategy};
 impl Walker<'_> {
     /// The box that goes `radius` cells round `centre`, or the whole board if that is not much larger.
     fn window(&self, centre: Area, radius: u64) -> Area {
-        let (board, window) = (self.board.area(), centre.extent().grown(radius).within(self.board.area()));
-        if strategy::walks_in_window(window, board) { window } else { board }
+        let (board, window) = (
+            self.board.area(),
+            centre.extent().grown(radius).within(self.board.area()),
+        );
+        if strategy::walks_in_window(window, board) {
+            window
+        } else {
+            board
+        }
     }
 
     /// A search that has not yet taken a step. `starts` has cells.
-    pub(super) fn search(&mut self, terrain: Terrain, starts: &Cells, moves: &Moves, radius: u64) -> Budgeted<Search> {
+    pub(super) fn search(
+        &mut self,
+        terrain: Terrain,
+        starts: &Cells,
+        moves: &Moves,
+        radius: u64,
+    ) -> Budgeted<Search> {
         let (board, window) = (self.board.area(), self.window(starts.bounds(), radius));
         let area = moves.surroundings(window, board);
         Strategy::WalkCells.runs();
         afford(area, moves, self.budget)?;
-        let stepper = Stepper::new(area, &self.cells_in(terrain.enterable, area)?, moves, board, self.budget)?;
-        let landable = (terrain.landable != terrain.enterable).then(|| self.cells_in(terrain.landable, area));
-        Search::new(stepper, if area == board { area } else { window }, starts, landable.transpose()?, self.budget)
+        let stepper = Stepper::new(
+            area,
+            &self.cells_in(terrain.enterable, area)?,
+            moves,
+            board,
+            self.budget,
+        )?;
+        let landable =
+            (terrain.landable != terrain.enterable).then(|| self.cells_in(terrain.landable, area));
+        Search::new(
+            stepper,
+            if area == board { area } else { window },
+            starts,
+            landable.transpose()?,
+            self.budget,
+        )
     }
 
     /// The starts, and the enterable cells that a walk gets to in any number of steps.
     pub(super) fn flood(&mut self, terrain: Terrain, moves: &Moves) -> Budgeted<Cells> {
         let starts = self.cells_in(terrain.starts, self.board.area())?;
-        match moves.contact(self.board.area()).filter(|_| strategy::walks_by_boxes()) {
+        match moves
+            .contact(self.board.area())
+            .filter(|_| strategy::walks_by_boxes())
+        {
             Some(contact) => self.flood_boxes(terrain, &starts, contact),
-            None => self.flood_cells(Terrain { landable: terrain.enterable, ..terrain }, &starts, moves, u64::MAX),
+            None => self.flood_cells(
+                Terrain {
+                    landable: terrain.enterable,
+                    ..terrain
+                },
+                &starts,
+                moves,
+                u64::MAX,
+            ),
         }
     }
 
-    fn flood_boxes(&mut self, terrain: Terrain, starts: &Cells, contact: Contact) -> Budgeted<Cells> {
+    fn flood_boxes(
+        &mut self,
+        terrain: Terrain,
+        starts: &Cells,
+        contact: Contact,
+    ) -> Budgeted<Cells> {
         let (board, centre, budget) = (self.board.area(), starts.bounds(), self.budget);
         let mut radius = strategy::first_window_radius();
         Strategy::WalkBoxes.runs();
         while !centre.is_empty() {
-            let window = if radius > WIDEST_WINDOW_RADIUS { board } else { self.window(centre, radius) };
+            let window = if radius > WIDEST_WINDOW_RADIUS {
+                board
+            } else {
+                self.window(centre, radius)
+            };
             let enterable = self.cells_in(terrain.enterable, window)?;
             let is_within = starts.count() == 1 && enterable.contains(centre.low);
             let passable = if is_within {
@@ -58,10 +104,23 @@ impl Walker<'_> {
             let mut is_reached = vec![false; labels.len()];
             for start in starts.boxes() {
                 budget.spend(20 + search_work(passable.size()) / 4, Task::Walking)?;
-                passable.box_at(start.low).into_iter().for_each(|at| is_reached[labels[at as usize] as usize] = true);
+                passable
+                    .box_at(start.low)
+                    .into_iter()
+                    .for_each(|at| is_reached[labels[at as usize] as usize] = true);
             }
-            let reached = Cells::Bands(passable.filter(|at| is_reached[labels[at as usize] as usize], budget)?);
-            if window == board || reached.bounds().extent().grown(1).within(board).hull(window) == window {
+            let reached = Cells::Bands(
+                passable.filter(|at| is_reached[labels[at as usize] as usize], budget)?,
+            );
+            if window == board
+                || reached
+                    .bounds()
+                    .extent()
+                    .grown(1)
+                    .within(board)
+                    .hull(window)
+                    == window
+            {
                 return Ok(reached);
             }
             radius = wider(radius);
@@ -83,7 +142,10 @@ impl Walker<'_> {
             if strategy::splits_starts(self.window(centre, radius), alone, starts.count()) {
                 return self.flood_halves(terrain, starts, moves, steps);
             }
-            if let Some(cells) = self.search(terrain, starts, moves, radius)?.within(steps, self.budget)? {
+            if let Some(cells) = self
+                .search(terrain, starts, moves, radius)?
+                .within(steps, self.budget)?
+            {
                 return Ok(cells);
             }
             radius = wider(radius);
@@ -92,14 +154,32 @@ impl Walker<'_> {
     }
 
     /// Starts that lie far apart each get a window of their own.
-    fn flood_halves(&mut self, terrain: Terrain, starts: &Cells, moves: &Moves, steps: u64) -> Budgeted<Cells> {
+    fn flood_halves(
+        &mut self,
+        terrain: Terrain,
+        starts: &Cells,
+        moves: &Moves,
+        steps: u64,
+    ) -> Budgeted<Cells> {
         let (bounds, budget) = (starts.bounds(), self.budget);
         let axis = (0..3).max_by_key(|&axis| bounds.length(axis)).unwrap_or(0);
         let middle = bounds.low[axis] + bounds.length(axis) / 2;
-        let mut half =
-            |range| self.flood_cells(terrain, &starts.clip(bounds.with_range(axis, range), budget)?, moves, steps);
-        let (first, second) = (half(bounds.low[axis]..middle)?, half(middle..bounds.end[axis])?);
-        first.into_bands(budget)?.zip(Operator::Or, &second.into_bands(budget)?, budget).map(Cells::Bands)
+        let mut half = |range| {
+            self.flood_cells(
+                terrain,
+                &starts.clip(bounds.with_range(axis, range), budget)?,
+                moves,
+                steps,
+            )
+        };
+        let (first, second) = (
+            half(bounds.low[axis]..middle)?,
+            half(middle..bounds.end[axis])?,
+        );
+        first
+            .into_bands(budget)?
+            .zip(Operator::Or, &second.into_bands(budget)?, budget)
+            .map(Cells::Bands)
     }
 
     /// The cells of `onto` that lie in `from`, or that one step from there lands on.
@@ -110,14 +190,21 @@ impl Walker<'_> {
         onto: NodeId,
         moves: &Moves,
     ) -> Budgeted<NodeId> {
-        let landed = if moves.contact(self.board.area()).is_some_and(|_| strategy::walks_by_boxes()) {
+        let landed = if moves
+            .contact(self.board.area())
+            .is_some_and(|_| strategy::walks_by_boxes())
+        {
             moves.jumps.iter().fold(from, |cells, jump| {
                 let step: Step = jump.map(|part| part as i8);
                 let moved = self.region.node(Node::Shifted(from, stride(step, 1)));
                 self.region.or(cells, moved)
             })
         } else {
-            let terrain = Terrain { starts: from, enterable, landable: self.region.or(enterable, onto) };
+            let terrain = Terrain {
+                starts: from,
+                enterable,
+                landable: self.region.or(enterable, onto),
+            };
             let starts = self.cells_in(from, self.board.area())?;
             let cells = self.flood_cells(terrain, &starts, moves, 1)?;
             self.region.given(cells)
@@ -129,5 +216,7 @@ impl Walker<'_> {
 /// The radius of the next window, after a walk has left one.
 pub fn wider(radius: u64) -> u64 {
     Strategy::WalkWindows.runs();
-    radius.saturating_mul(if radius < WIDEST_WINDOW_RADIUS { 8 } else { 4 }).max(1)
+    radius
+        .saturating_mul(if radius < WIDEST_WINDOW_RADIUS { 8 } else { 4 })
+        .max(1)
 }

@@ -36,7 +36,9 @@ impl Moves {
         }
         for part in shape.map(Shape::alternatives).unwrap_or_default() {
             if let Shape::Figure([0, 0, 0], Figure::Ray(ray)) = part {
-                moves.jumps.extend((ray.length == 1).then(|| ray.step.map(i64::from)));
+                moves
+                    .jumps
+                    .extend((ray.length == 1).then(|| ray.step.map(i64::from)));
                 moves.rays.extend((ray.length > 1).then_some(*ray));
             } else if let Some(offsets) = offsets(part, board, budget)? {
                 moves.jumps.extend(offsets);
@@ -50,13 +52,21 @@ impl Moves {
 
     /// Moves that join the same cells into parts. A ray links what its first step does, again and again.
     pub fn with_short_rays(mut self, board: Area) -> Self {
-        self.jumps.extend(self.rays.drain(..).map(|ray| ray.step.map(i64::from)));
-        Self { jumps: useful(self.jumps, board), ..self }
+        self.jumps
+            .extend(self.rays.drain(..).map(|ray| ray.step.map(i64::from)));
+        Self {
+            jumps: useful(self.jumps, board),
+            ..self
+        }
     }
 
     /// Which cells touch, if a step leads to exactly those. Such a walk can be followed a box at a time.
     pub fn contact(&self, board: Area) -> Option<Contact> {
-        let around = || Area::sized([3; 3]).cells().map(|cell| cell.map(|part| i64::from(part) - 1));
+        let around = || {
+            Area::sized([3; 3])
+                .cells()
+                .map(|cell| cell.map(|part| i64::from(part) - 1))
+        };
         let is_face = |offset: &Offset| offset.iter().map(|part| part.abs()).sum::<i64>() == 1;
         if !self.rays.is_empty() || !self.shapes.is_empty() {
             None
@@ -69,8 +79,18 @@ impl Moves {
 
     /// How far a jump, or one step of a ray, goes along each axis.
     pub fn stride(&self) -> Cell {
-        let offsets = || self.jumps.iter().copied().chain(self.rays.iter().map(|ray| ray.step.map(i64::from)));
-        from_fn(|axis| offsets().map(|offset| offset[axis].unsigned_abs() as u32).max().unwrap_or(0))
+        let offsets = || {
+            self.jumps
+                .iter()
+                .copied()
+                .chain(self.rays.iter().map(|ray| ray.step.map(i64::from)))
+        };
+        from_fn(|axis| {
+            offsets()
+                .map(|offset| offset[axis].unsigned_abs() as u32)
+                .max()
+                .unwrap_or(0)
+        })
     }
 
     /// A box round the cells that decide where a step from `window` leads, as far as a ray's first cell outside it.
@@ -80,14 +100,22 @@ impl Moves {
             if is_anchored(shape) {
                 return board;
             }
-            reach = shape.origins().into_iter().fold(reach.hull(shape.extent([0; 3])), Extent::hull);
+            reach = shape
+                .origins()
+                .into_iter()
+                .fold(reach.hull(shape.extent([0; 3])), Extent::hull);
         }
-        reach.moved(point(window.low)).hull(reach.moved(point(window.end.map(|end| end - 1)))).within(board)
+        reach
+            .moved(point(window.low))
+            .hull(reach.moved(point(window.end.map(|end| end - 1))))
+            .within(board)
     }
 }
 
 fn useful(mut jumps: Vec<Offset>, board: Area) -> Vec<Offset> {
-    jumps.retain(|jump| *jump != [0; 3] && (0..3).all(|axis| jump[axis].unsigned_abs() < board.end[axis].into()));
+    jumps.retain(|jump| {
+        *jump != [0; 3] && (0..3).all(|axis| jump[axis].unsigned_abs() < board.end[axis].into())
+    });
     jumps.sort_unstable();
     jumps.dedup();
     jumps
@@ -105,14 +133,22 @@ fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<O
         return Ok(None);
     }
     let furthest: Point = point(board.end.map(|side| side - 1));
-    let extent = shape.extent([0; 3]).meet(Extent::around([0; 3], furthest)).moved(point(CENTRE));
+    let extent = shape
+        .extent([0; 3])
+        .meet(Extent::around([0; 3], furthest))
+        .moved(point(CENTRE));
     let open_space = Area::sized(CENTRE.map(|half| 2 * half));
     let window = extent.within(open_space);
     if !extent.is_empty() && (window.extent() != extent || window.rows() > MOST_LISTED_ROWS) {
         return Ok(None);
     }
-    let cells = Caster { blockers: &Blockers::new(open_space), budget }.reach(shape, CENTRE, window)?;
-    let is_small = cells.boxes().all(|area| area.volume() <= MOST_JUMPS) && cells.count() <= MOST_JUMPS;
+    let cells = Caster {
+        blockers: &Blockers::new(open_space),
+        budget,
+    }
+    .reach(shape, CENTRE, window)?;
+    let is_small =
+        cells.boxes().all(|area| area.volume() <= MOST_JUMPS) && cells.count() <= MOST_JUMPS;
     let offset = |cell: Cell| from_fn(|axis| i64::from(cell[axis]) - i64::from(CENTRE[axis]));
     Ok(is_small.then(|| cells.boxes().flat_map(Area::cells).map(offset).collect()))
 }

@@ -45,19 +45,44 @@ impl Walker<'_> {
     /// The cell of the frontier that is nearest to a goal which the walk does not reach. If there is a way to the goal
     /// that no wall bars, what stands on that way is the better answer, so it is looked for first. `None` if
     /// the walk's moves would not lead there even on a bare board.
-    pub fn obstacle(&mut self, walk: &Walk, stoppage: &Stoppage, goal: Cell) -> Budgeted<Option<Cell>> {
-        let (walls, board, to) = (self.region.walls(), self.board.area(), self.region.boxes(&[Area::cell(goal)]));
+    pub fn obstacle(
+        &mut self,
+        walk: &Walk,
+        stoppage: &Stoppage,
+        goal: Cell,
+    ) -> Budgeted<Option<Cell>> {
+        let (walls, board, to) = (
+            self.region.walls(),
+            self.board.area(),
+            self.region.boxes(&[Area::cell(goal)]),
+        );
         let (from, through) = (stoppage.starts, Some(self.region.all()));
-        let unhindered = Walk { from, through, avoiding: None, moving: walk.moving.clone(), doors: Vec::new() };
-        if walk.moving.is_some() && self.trial(|trial| trial.steps(&unhindered, to, Quantifier::Any)) == Some(None) {
+        let unhindered = Walk {
+            from,
+            through,
+            avoiding: None,
+            moving: walk.moving.clone(),
+            doors: Vec::new(),
+        };
+        if walk.moving.is_some()
+            && self.trial(|trial| trial.steps(&unhindered, to, Quantifier::Any)) == Some(None)
+        {
             return Ok(None);
         }
         let open = self.region.not(walls);
-        let unwalled = self.door_cells(walk, &stoppage.shut).map_or(open, |doors| self.region.or(open, doors));
+        let unwalled = self
+            .door_cells(walk, &stoppage.shut)
+            .map_or(open, |doors| self.region.or(open, doors));
         let unwalled = self.region.or(unwalled, stoppage.enterable);
-        let (from, through) =
-            (self.region.and(stoppage.frontier, unwalled), self.region.except(unwalled, stoppage.reached));
-        let onward = Walk { from, through: Some(through), ..unhindered };
+        let (from, through) = (
+            self.region.and(stoppage.frontier, unwalled),
+            self.region.except(unwalled, stoppage.reached),
+        );
+        let onward = Walk {
+            from,
+            through: Some(through),
+            ..unhindered
+        };
         let on_the_way = self.trial(|trial| {
             let route = trial.route(&onward, to)?;
             let first = trial.region.and(route, from);
@@ -69,6 +94,8 @@ impl Walker<'_> {
         let frontier = self.cells_in(stoppage.frontier, board)?;
         self.budget.spend(frontier.bytes(), Task::Walking)?;
         let nearest = frontier.boxes().min_by_key(|area| area.distance(goal));
-        Ok(nearest.map(|area| std::array::from_fn(|axis| goal[axis].clamp(area.low[axis], area.end[axis] - 1))))
+        Ok(nearest.map(|area| {
+            std::array::from_fn(|axis| goal[axis].clamp(area.low[axis], area.end[axis] - 1))
+        }))
     }
 }

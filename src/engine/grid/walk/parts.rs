@@ -26,23 +26,47 @@ impl Parts {
     pub fn new(cells: Cells, moves: Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
         let mut moves = moves.with_short_rays(board);
         // A step joins two cells whichever way it leads.
-        moves.jumps.extend(moves.jumps.clone().into_iter().map(|jump| jump.map(|part| -part)));
+        moves.jumps.extend(
+            moves
+                .jumps
+                .clone()
+                .into_iter()
+                .map(|jump| jump.map(|part| -part)),
+        );
         let moves = moves.with_short_rays(board);
         if let Some(contact) = moves.contact(board).filter(|_| strategy::walks_by_boxes()) {
             Strategy::WalkBoxes.runs();
             let bands = cells.into_bands(budget)?;
-            return Ok(Self { groups: bands.components(contact, budget)?, members: Members::Boxes(bands) });
+            return Ok(Self {
+                groups: bands.components(contact, budget)?,
+                members: Members::Boxes(bands),
+            });
         }
         budget.hold(cells.count().saturating_mul(16), Task::Walking)?;
-        budget.spend(cells.count().saturating_mul(8 + 4 * moves.jumps.len() as u64), Task::Walking)?;
-        let (mut groups, list) = (UnionFind::new(cells.count(), budget)?, cells.iter().collect::<Vec<Cell>>());
+        budget.spend(
+            cells
+                .count()
+                .saturating_mul(8 + 4 * moves.jumps.len() as u64),
+            Task::Walking,
+        )?;
+        let (mut groups, list) = (
+            UnionFind::new(cells.count(), budget)?,
+            cells.iter().collect::<Vec<Cell>>(),
+        );
         for jump in moves.jumps.iter().filter(|&&jump| jump > [0; 3]) {
             // A jump keeps the reading order, so one pass finds where it leads from every cell.
             let mut to = 0;
             for (from, cell) in list.iter().enumerate() {
-                let landing: [i64; 3] = std::array::from_fn(|axis| i64::from(cell[axis]) + jump[axis]);
-                to += list[to..].iter().take_while(|other| other.map(i64::from) < landing).count();
-                if list.get(to).is_some_and(|other| other.map(i64::from) == landing) {
+                let landing: [i64; 3] =
+                    std::array::from_fn(|axis| i64::from(cell[axis]) + jump[axis]);
+                to += list[to..]
+                    .iter()
+                    .take_while(|other| other.map(i64::from) < landing)
+                    .count();
+                if list
+                    .get(to)
+                    .is_some_and(|other| other.map(i64::from) == landing)
+                {
                     groups.join(from as u32, to as u32);
                 }
             }
@@ -50,7 +74,10 @@ impl Parts {
         if !moves.shapes.is_empty() {
             join_by_shapes(&cells, &list, &moves, &mut groups, board, budget)?;
         }
-        Ok(Self { members: Members::Cells(list), groups })
+        Ok(Self {
+            members: Members::Cells(list),
+            groups,
+        })
     }
 
     pub fn count(&self) -> u64 {
@@ -60,8 +87,13 @@ impl Parts {
     /// The first cell of each part.
     pub fn first_cells(self, budget: &Budget) -> Budgeted<Cells> {
         let labels = self.groups.into_labels();
-        let firsts = (0..).zip(self.members.boxes()).filter(|&(number, _)| labels[number as usize] == number);
-        Cells::union(firsts.map(|(_, area): (u32, Area)| Area::cell(area.low)), budget)
+        let firsts = (0..)
+            .zip(self.members.boxes())
+            .filter(|&(number, _)| labels[number as usize] == number);
+        Cells::union(
+            firsts.map(|(_, area): (u32, Area)| Area::cell(area.low)),
+            budget,
+        )
     }
 
     /// The part with the most cells; of equals, the first.
@@ -69,14 +101,22 @@ impl Parts {
         let labels = self.groups.into_labels();
         budget.spend(8 * labels.len() as u64, Task::Walking)?;
         let mut sizes = vec![0u64; labels.len()];
-        self.members.boxes().zip(&labels).for_each(|(area, &label)| sizes[label as usize] += area.volume());
-        let largest = (0..sizes.len()).min_by_key(|&label| Reverse(sizes[label])).unwrap_or(0) as u32;
+        self.members
+            .boxes()
+            .zip(&labels)
+            .for_each(|(area, &label)| sizes[label as usize] += area.volume());
+        let largest = (0..sizes.len())
+            .min_by_key(|&label| Reverse(sizes[label]))
+            .unwrap_or(0) as u32;
         match &self.members {
-            Members::Boxes(bands) => {
-                bands.filter(|number| labels[number as usize] == largest, budget).map(Cells::Bands)
-            }
+            Members::Boxes(bands) => bands
+                .filter(|number| labels[number as usize] == largest, budget)
+                .map(Cells::Bands),
             Members::Cells(list) => {
-                let cells = list.iter().zip(&labels).filter(|(_, label)| **label == largest);
+                let cells = list
+                    .iter()
+                    .zip(&labels)
+                    .filter(|(_, label)| **label == largest);
                 Cells::union(cells.map(|(&cell, _)| Area::cell(cell)), budget)
             }
         }
@@ -102,20 +142,40 @@ fn join_by_shapes(
     budget: &Budget,
 ) -> Budgeted<()> {
     let (window, mut blockers) = (cells.bounds(), Blockers::new(board));
-    if moves.shapes.iter().any(|shape| shape.any(&mut |figure| figure.can_be_stopped())) {
+    if moves
+        .shapes
+        .iter()
+        .any(|shape| shape.any(&mut |figure| figure.can_be_stopped()))
+    {
         let outside = Bands::of(board).zip(Operator::Except, &*cells.as_bands(budget)?, budget)?;
-        blockers.solids.toggle(&Cells::Bands(outside), true, budget)?;
+        blockers
+            .solids
+            .toggle(&Cells::Bands(outside), true, budget)?;
     }
-    let (mut meter, look_up) = (Meter::new(budget, Task::Walking), 20 + search_work(list.len() as u64) / 2);
+    let (mut meter, look_up) = (
+        Meter::new(budget, Task::Walking),
+        20 + search_work(list.len() as u64) / 2,
+    );
     // For each cell, a later one such that all from the first up to it are known to be in one part.
     let mut joined_until: Vec<u32> = (1..=list.len() as u32).collect();
-    for ((from, &cell), shape) in (0..).zip(list).flat_map(|cell| moves.shapes.iter().map(move |shape| (cell, shape))) {
+    for ((from, &cell), shape) in (0..)
+        .zip(list)
+        .flat_map(|cell| moves.shapes.iter().map(move |shape| (cell, shape)))
+    {
         meter.add(100)?;
-        Caster { blockers: &blockers, budget }.cast(shape, cell, window, &mut |area| {
+        Caster {
+            blockers: &blockers,
+            budget,
+        }
+        .cast(shape, cell, window, &mut |area| {
             budget.afford(area.rows().saturating_mul(look_up), Task::Walking)?;
-            for start in area.with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1).cells() {
+            for start in area
+                .with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1)
+                .cells()
+            {
                 let bounds = [start, [start[0], start[1], area.end[COLUMN]]];
-                let [first, end] = bounds.map(|bound| list.partition_point(|other| *other < bound) as u32);
+                let [first, end] =
+                    bounds.map(|bound| list.partition_point(|other| *other < bound) as u32);
                 let mut to = first;
                 while to < end {
                     meter.add(8)?;

@@ -57,20 +57,39 @@ impl Search {
         budget: &Budget,
     ) -> Budgeted<Self> {
         let has_dead_ends = landable.is_some();
-        let mut unseen =
-            landable.map_or_else(|| Ok(stepper.enterable.clone()), |cells| stepper.bitmap(cells, budget))?;
+        let mut unseen = landable.map_or_else(
+            || Ok(stepper.enterable.clone()),
+            |cells| stepper.bitmap(cells, budget),
+        )?;
         let mut outside = None;
         if window != stepper.area {
             let all = Cow::Owned(Cells::of(stepper.area));
-            let margin = Cells::zip(all, Operator::Except, &Cells::of(window), stepper.area, budget)?;
-            outside.insert(stepper.bitmap(margin, budget)?).zip(Operator::And, &stepper.enterable);
+            let margin = Cells::zip(
+                all,
+                Operator::Except,
+                &Cells::of(window),
+                stepper.area,
+                budget,
+            )?;
+            outside
+                .insert(stepper.bitmap(margin, budget)?)
+                .zip(Operator::And, &stepper.enterable);
         }
         budget.hold(4 * starts.count(), Task::Walking)?;
         budget.spend(300 + 4 * starts.count(), Task::Walking)?;
-        let order: Vec<Position> = starts.boxes().flat_map(|area| stepper.rows(area)).flatten().collect();
-        order.iter().for_each(|&start| _ = unseen.take_at(start as usize));
+        let order: Vec<Position> = starts
+            .boxes()
+            .flat_map(|area| stepper.rows(area))
+            .flatten()
+            .collect();
+        order
+            .iter()
+            .for_each(|&start| _ = unseen.take_at(start as usize));
         Ok(Self {
-            expanded: stepper.has_rays().then(|| stepper.blank(budget)).transpose()?,
+            expanded: stepper
+                .has_rays()
+                .then(|| stepper.blank(budget))
+                .transpose()?,
             level_ends: vec![order.len() as u32],
             progress: Progress::Running,
             distances: Vec::new(),
@@ -94,11 +113,15 @@ impl Search {
     }
 
     pub fn bytes(&self) -> u64 {
-        32 * self.unseen.area().words() + 4 * (self.order.len() + self.level_ends.len() + self.distances.len()) as u64
+        32 * self.unseen.area().words()
+            + 4 * (self.order.len() + self.level_ends.len() + self.distances.len()) as u64
     }
 
     fn level(&self, level: usize) -> Range<usize> {
-        level.checked_sub(1).map_or(0, |before| self.level_ends[before] as usize)..self.level_ends[level] as usize
+        level
+            .checked_sub(1)
+            .map_or(0, |before| self.level_ends[before] as usize)
+            ..self.level_ends[level] as usize
     }
 
     fn goes_on_from(&self, level: usize, cell: Position) -> bool {
@@ -116,12 +139,21 @@ impl Search {
             if !self.stepper.only_jumps() {
                 self.cast(level, budget, &mut meter)?;
             }
-            budget.hold(4 * (self.order.len() + self.level_ends.len()) as u64, Task::Walking)?;
+            budget.hold(
+                4 * (self.order.len() + self.level_ends.len()) as u64,
+                Task::Walking,
+            )?;
             let new = &self.order[front.end..];
             if new.is_empty() {
                 self.progress = Progress::Exhausted;
-            } else if self.outside.as_ref().is_some_and(|outside| new.iter().any(|&cell| outside.at(cell as usize))) {
-                self.order.drain(front.end..).for_each(|cell| self.unseen.set_at(cell as usize));
+            } else if self
+                .outside
+                .as_ref()
+                .is_some_and(|outside| new.iter().any(|&cell| outside.at(cell as usize)))
+            {
+                self.order
+                    .drain(front.end..)
+                    .for_each(|cell| self.unseen.set_at(cell as usize));
                 self.progress = Progress::Escaped;
             } else {
                 self.level_ends.push(self.order.len() as u32);
@@ -152,14 +184,20 @@ impl Search {
 
     fn cast(&mut self, level: usize, budget: &Budget, meter: &mut Meter) -> Budgeted<()> {
         let front = self.order[self.level(level)].iter().copied();
-        let front: Vec<Position> = front.filter(|&cell| self.goes_on_from(level, cell)).collect();
+        let front: Vec<Position> = front
+            .filter(|&cell| self.goes_on_from(level, cell))
+            .collect();
         if let Some(expanded) = &mut self.expanded {
-            front.iter().for_each(|&cell| expanded.set_at(cell as usize));
+            front
+                .iter()
+                .for_each(|&cell| expanded.set_at(cell as usize));
         }
         front.into_iter().try_for_each(|from| {
-            self.stepper.cast(from, self.expanded.as_ref(), (budget, meter), |run| {
-                self.unseen.take_each(run, |to| self.order.push(to as Position));
-            })
+            self.stepper
+                .cast(from, self.expanded.as_ref(), (budget, meter), |run| {
+                    self.unseen
+                        .take_each(run, |to| self.order.push(to as Position));
+                })
         })
     }
 
@@ -175,7 +213,10 @@ impl Search {
         if self.has_escaped() && last < steps {
             return Ok(None);
         }
-        let (mut bits, cells) = (self.stepper.blank(budget)?, &self.order[..self.level(last.min(steps) as usize).end]);
+        let (mut bits, cells) = (
+            self.stepper.blank(budget)?,
+            &self.order[..self.level(last.min(steps) as usize).end],
+        );
         budget.spend(2 * cells.len() as u64, Task::Walking)?;
         cells.iter().for_each(|&cell| bits.set_at(cell as usize));
         self.stepper.cells(&bits, budget).map(Some)
@@ -183,7 +224,12 @@ impl Search {
 
     /// The steps to any or every one of `goals`, which are landable cells of the area, and at least one. If it gives
     /// `None`, there is no such walk, or the search has escaped.
-    pub fn steps_to(&mut self, goals: &Cells, quantifier: Quantifier, budget: &Budget) -> Budgeted<Option<u64>> {
+    pub fn steps_to(
+        &mut self,
+        goals: &Cells,
+        quantifier: Quantifier,
+        budget: &Budget,
+    ) -> Budgeted<Option<u64>> {
         let runs: Vec<Range<usize>> = goals
             .boxes()
             .flat_map(|area| self.stepper.rows(area))
@@ -193,8 +239,12 @@ impl Search {
         loop {
             budget.spend(40 + look, Task::Walking)?;
             let is_over = match quantifier {
-                Quantifier::Any => runs.iter().any(|run| !self.unseen.all_are(run.clone(), true)),
-                Quantifier::Every => runs.iter().all(|run| self.unseen.all_are(run.clone(), false)),
+                Quantifier::Any => runs
+                    .iter()
+                    .any(|run| !self.unseen.all_are(run.clone(), true)),
+                Quantifier::Every => runs
+                    .iter()
+                    .all(|run| self.unseen.all_are(run.clone(), false)),
             };
             if is_over {
                 break;
@@ -209,16 +259,35 @@ impl Search {
         if std::mem::replace(&mut self.has_been_asked, true) && earliest == 0 {
             budget.spend(2 * goals.count(), Task::Walking)?;
             self.fill_distances(budget)?;
-            let levels = runs.into_iter().flatten().filter_map(|goal| self.distances[goal].checked_sub(1));
-            return Ok(if quantifier == Quantifier::Any { levels.min() } else { levels.max() }.map(u64::from));
+            let levels = runs
+                .into_iter()
+                .flatten()
+                .filter_map(|goal| self.distances[goal].checked_sub(1));
+            return Ok(if quantifier == Quantifier::Any {
+                levels.min()
+            } else {
+                levels.max()
+            }
+            .map(u64::from));
         }
         let (runs, mut latest) = (Self::sorted(runs), self.order[earliest..].iter());
-        budget.spend(u64::from(1 + runs.len().ilog2()) * latest.len() as u64, Task::Walking)?;
+        budget.spend(
+            u64::from(1 + runs.len().ilog2()) * latest.len() as u64,
+            Task::Walking,
+        )?;
         let is_goal = |&cell: &Position| {
-            runs.get(runs.partition_point(|run| run.end <= cell as usize)).is_some_and(|run| run.start <= cell as usize)
+            runs.get(runs.partition_point(|run| run.end <= cell as usize))
+                .is_some_and(|run| run.start <= cell as usize)
         };
-        let index = if quantifier == Quantifier::Any { latest.position(is_goal) } else { latest.rposition(is_goal) };
-        Ok(index.map(|index| self.level_ends.partition_point(|&end| end as usize <= earliest + index) as u64))
+        let index = if quantifier == Quantifier::Any {
+            latest.position(is_goal)
+        } else {
+            latest.rposition(is_goal)
+        };
+        Ok(index.map(|index| {
+            self.level_ends
+                .partition_point(|&end| end as usize <= earliest + index) as u64
+        }))
     }
 
     fn sorted(mut runs: Vec<Range<usize>>) -> Vec<Range<usize>> {
@@ -233,34 +302,51 @@ impl Search {
             budget.spend(positions / 2, Task::Walking)?;
             self.distances = vec![0; positions as usize];
         }
-        for level in std::mem::replace(&mut self.levels_in_distances, self.level_ends.len())..self.level_ends.len() {
+        for level in std::mem::replace(&mut self.levels_in_distances, self.level_ends.len())
+            ..self.level_ends.len()
+        {
             let cells = &self.order[self.level(level)];
             budget.spend(5 + 4 * cells.len() as u64, Task::Walking)?;
-            cells.iter().for_each(|&cell| self.distances[cell as usize] = level as u32 + 1);
+            cells
+                .iter()
+                .for_each(|&cell| self.distances[cell as usize] = level as u32 + 1);
         }
         Ok(())
     }
 
     /// The cells of every walk that ends on one of `goals` after `steps`, which is the fewest that any does.
     pub fn route(&self, goals: Cells, steps: usize, budget: &Budget) -> Budgeted<Cells> {
-        let (goals, mut route) = (self.stepper.bitmap(goals, budget)?, self.stepper.blank(budget)?);
+        let (goals, mut route) = (
+            self.stepper.bitmap(goals, budget)?,
+            self.stepper.blank(budget)?,
+        );
         let mut meter = Meter::new(budget, Task::Walking);
         let mut found: Vec<Position> = self.order[self.level(steps)].to_vec();
         found.retain(|&cell| goals.at(cell as usize));
         // Going back, a cell is on the route if a step from it lands on the route so far.
         for level in (0..steps).rev() {
             found.drain(..).for_each(|cell| route.set_at(cell as usize));
-            for &from in self.order[self.level(level)].iter().filter(|&&cell| self.goes_on_from(level, cell)) {
+            for &from in self.order[self.level(level)]
+                .iter()
+                .filter(|&&cell| self.goes_on_from(level, cell))
+            {
                 meter.add(3 + self.stepper.jumps.len() as u64)?;
-                let mut leads_on = self.stepper.jumps.iter().any(|&jump| route.at(from.wrapping_add(jump) as usize));
+                let mut leads_on = self
+                    .stepper
+                    .jumps
+                    .iter()
+                    .any(|&jump| route.at(from.wrapping_add(jump) as usize));
                 if !leads_on && !self.stepper.only_jumps() {
-                    self.stepper
-                        .cast(from, None, (budget, &mut meter), |run| leads_on |= !route.all_are(run, false))?;
+                    self.stepper.cast(from, None, (budget, &mut meter), |run| {
+                        leads_on |= !route.all_are(run, false)
+                    })?;
                 }
                 found.extend(leads_on.then_some(from));
             }
         }
-        found.into_iter().for_each(|cell| route.set_at(cell as usize));
+        found
+            .into_iter()
+            .for_each(|cell| route.set_at(cell as usize));
         self.stepper.cells(&route, budget)
     }
 }

@@ -38,26 +38,64 @@ pub fn afford(area: Area, moves: &Moves, budget: &Budget) -> Budgeted<Area> {
     let positions = padded.words().saturating_mul(64);
     budget.hold(positions.saturating_mul(2), Task::Walking)?;
     if positions > Position::MAX.into() || end.contains(&u32::MAX) {
-        return Err(OverBudget { resource: Resource::Memory, task: Task::Walking });
+        return Err(OverBudget {
+            resource: Resource::Memory,
+            task: Task::Walking,
+        });
     }
     Ok(padded)
 }
 
 impl Stepper {
     /// `enterable` lies in `area`, which `afford` has let pass.
-    pub fn new(area: Area, enterable: &Cells, moves: &Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
+    pub fn new(
+        area: Area,
+        enterable: &Cells,
+        moves: &Moves,
+        board: Area,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
         let mut blockers = Blockers::new(board);
-        if moves.shapes.iter().any(|shape| shape.any(&mut |figure| figure.can_be_stopped())) {
-            let closed = Cells::zip(Cow::Owned(Cells::of(area)), Operator::Except, enterable, area, budget)?;
+        if moves
+            .shapes
+            .iter()
+            .any(|shape| shape.any(&mut |figure| figure.can_be_stopped()))
+        {
+            let closed = Cells::zip(
+                Cow::Owned(Cells::of(area)),
+                Operator::Except,
+                enterable,
+                area,
+                budget,
+            )?;
             // They count as solid pieces and not as walls, since a walk may start on one and still look out.
             blockers.solids.toggle(&closed, true, budget)?;
         }
-        let (border, blank) = (moves.stride(), Bits::new(afford(area, moves, budget)?, budget)?);
+        let (border, blank) = (
+            moves.stride(),
+            Bits::new(afford(area, moves, budget)?, budget)?,
+        );
         let pitch = blank.pitch();
-        let apart = |offset: [i64; 3]| (0..3).map(|axis| offset[axis] * pitch[axis] as i64).sum::<i64>() as Position;
+        let apart = |offset: [i64; 3]| {
+            (0..3)
+                .map(|axis| offset[axis] * pitch[axis] as i64)
+                .sum::<i64>() as Position
+        };
         let jumps = moves.jumps.iter().map(|&jump| apart(jump)).collect();
-        let rays = moves.rays.iter().map(|ray| (apart(ray.step.map(i64::from)), ray.length)).collect();
-        let mut stepper = Self { area, border, enterable: blank, jumps, rays, shapes: moves.shapes.clone(), blockers };
+        let rays = moves
+            .rays
+            .iter()
+            .map(|ray| (apart(ray.step.map(i64::from)), ray.length))
+            .collect();
+        let mut stepper = Self {
+            area,
+            border,
+            enterable: blank,
+            jumps,
+            rays,
+            shapes: moves.shapes.clone(),
+            blockers,
+        };
         stepper.enterable = stepper.bitmap(enterable.clone(), budget)?;
         Ok(stepper)
     }
@@ -76,8 +114,13 @@ impl Stepper {
 
     /// The inverse of `bitmap`.
     pub fn cells(&self, bits: &Bits, budget: &Budget) -> Budgeted<Cells> {
-        let mut bits =
-            bits.reframed(Area { low: self.padded(self.area.low), end: self.padded(self.area.end) }, budget)?;
+        let mut bits = bits.reframed(
+            Area {
+                low: self.padded(self.area.low),
+                end: self.padded(self.area.end),
+            },
+            budget,
+        )?;
         bits.translate(negated(point(self.border)));
         Ok(Cells::Bits(bits))
     }
@@ -88,10 +131,12 @@ impl Stepper {
 
     /// The positions of each row of a box.
     pub fn rows(&self, area: Area) -> impl Iterator<Item = Range<Position>> {
-        area.with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1).cells().map(move |first| {
-            let start = self.enterable.position(self.padded(first)) as Position;
-            start..start + area.length(COLUMN)
-        })
+        area.with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1)
+            .cells()
+            .map(move |first| {
+                let start = self.enterable.position(self.padded(first)) as Position;
+                start..start + area.length(COLUMN)
+            })
     }
 
     fn cell(&self, position: Position) -> Cell {
@@ -130,8 +175,13 @@ impl Stepper {
         }
         for shape in &self.shapes {
             meter.add(100)?;
-            Caster { blockers: &self.blockers, budget }.cast(shape, self.cell(from), self.area, &mut |area| {
-                self.rows(area).for_each(|row| land(row.start as usize..row.end as usize));
+            Caster {
+                blockers: &self.blockers,
+                budget,
+            }
+            .cast(shape, self.cell(from), self.area, &mut |area| {
+                self.rows(area)
+                    .for_each(|row| land(row.start as usize..row.end as usize));
                 meter.add(10 + 6 * area.rows() + area.words())
             })?;
         }

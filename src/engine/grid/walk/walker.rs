@@ -58,8 +58,20 @@ impl Walker<'_> {
 
     /// Does work that is worth having only if it leaves most of the budget.
     pub fn trial<T>(&mut self, work: impl FnOnce(&mut Walker) -> Budgeted<T>) -> Option<T> {
-        let Self { board, region, cache, budget } = self;
-        budget.trial(budget.left().min(WORK_LIMIT) / 4, |budget| work(&mut Walker { board, region, cache, budget }))
+        let Self {
+            board,
+            region,
+            cache,
+            budget,
+        } = self;
+        budget.trial(budget.left().min(WORK_LIMIT) / 4, |budget| {
+            work(&mut Walker {
+                board,
+                region,
+                cache,
+                budget,
+            })
+        })
     }
 
     pub(super) fn moves(&self, shape: Option<&Shape>) -> Budgeted<Moves> {
@@ -78,7 +90,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn not_avoided(&mut self, cells: NodeId, walk: &Walk) -> NodeId {
-        walk.avoiding.map_or(cells, |avoided| self.region.except(cells, avoided))
+        walk.avoiding
+            .map_or(cells, |avoided| self.region.except(cells, avoided))
     }
 
     /// The terrain of a walk, as if it had no doors.
@@ -89,13 +102,26 @@ impl Walker<'_> {
             None => (self.region.not(blocked), open),
             Some(through) => (through, self.region.or(open, through)),
         };
-        let [enterable, landable] = [enterable, landable].map(|cells| self.not_avoided(cells, walk));
-        Terrain { starts: self.region.and(walk.from, landable), enterable, landable }
+        let [enterable, landable] =
+            [enterable, landable].map(|cells| self.not_avoided(cells, walk));
+        Terrain {
+            starts: self.region.and(walk.from, landable),
+            enterable,
+            landable,
+        }
     }
 
-    pub(super) fn key(&self, question: Question, roots: &[NodeId], moving: Option<&Shape>) -> Budgeted<Key> {
+    pub(super) fn key(
+        &self,
+        question: Question,
+        roots: &[NodeId],
+        moving: Option<&Shape>,
+    ) -> Budgeted<Key> {
         let key = Key::new(question, self.region, roots, moving, self.board);
-        self.budget.spend(300 + 80 * key.size() + moving.map_or(0, |shape| 40 * shape.weight()), Task::Walking)?;
+        self.budget.spend(
+            300 + 80 * key.size() + moving.map_or(0, |shape| 40 * shape.weight()),
+            Task::Walking,
+        )?;
         Ok(key)
     }
 
@@ -111,12 +137,23 @@ impl Walker<'_> {
             let bytes = cells.bytes();
             (self.region.given(cells), bytes)
         };
-        self.cache.put(key, Answer::Cells(self.region.nodes[id.index()].clone(), bytes));
+        self.cache.put(
+            key,
+            Answer::Cells(self.region.nodes[id.index()].clone(), bytes),
+        );
         Ok(id)
     }
 
-    fn cached_number(&mut self, key: Key, find: impl FnOnce(&mut Self) -> Budgeted<u64>) -> Budgeted<u64> {
-        let number = if let Some(Answer::Number(number)) = self.cache.take(&key) { number } else { find(self)? };
+    fn cached_number(
+        &mut self,
+        key: Key,
+        find: impl FnOnce(&mut Self) -> Budgeted<u64>,
+    ) -> Budgeted<u64> {
+        let number = if let Some(Answer::Number(number)) = self.cache.take(&key) {
+            number
+        } else {
+            find(self)?
+        };
         self.cache.put(key, Answer::Number(number));
         Ok(number)
     }
@@ -125,12 +162,19 @@ impl Walker<'_> {
     pub fn lacks_start(&mut self, walk: &Walk) -> Budgeted<bool> {
         let starts = self.terrain(walk).starts;
         let key = self.key(Question::LacksStart, &[walk.from, starts], None)?;
-        Ok(self.cached_number(key, |this| Ok((this.count(starts)? == 0 && this.count(walk.from)? > 0).into()))? == 1)
+        Ok(self.cached_number(key, |this| {
+            Ok((this.count(starts)? == 0 && this.count(walk.from)? > 0).into())
+        })? == 1)
     }
 
     fn parts(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<Parts> {
         let board = self.board.area();
-        Parts::new(self.cells_in(of, board)?, self.moves(moving)?, board, self.budget)
+        Parts::new(
+            self.cells_in(of, board)?,
+            self.moves(moving)?,
+            board,
+            self.budget,
+        )
     }
 
     pub fn count_parts(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<u64> {

@@ -39,22 +39,38 @@ fn sum(values: &[f64], indices: &[u32]) -> f64 {
     let (fours, rest) = indices.as_chunks::<4>();
     let mut sums = [0.0; 4];
     for four in fours {
-        sums.iter_mut().zip(four).for_each(|(sum, &index)| *sum += values[index as usize]);
+        sums.iter_mut()
+            .zip(four)
+            .for_each(|(sum, &index)| *sum += values[index as usize]);
     }
-    rest.iter().fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, &index| sum + values[index as usize])
+    rest.iter()
+        .fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, &index| {
+            sum + values[index as usize]
+        })
 }
 
 fn distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b) * (a - b))
+        .sum::<f64>()
+        .sqrt()
 }
 
 impl<'a> Relaxation<'a> {
     pub fn new(problem: &'a Problem, start: &Duals) -> Self {
-        let cheapest =
-            |candidates: &[u32]| candidates.iter().map(|&c| problem.costs[c as usize]).min().unwrap_or(1) as f64;
+        let cheapest = |candidates: &[u32]| {
+            candidates
+                .iter()
+                .map(|&c| problem.costs[c as usize])
+                .min()
+                .unwrap_or(1) as f64
+        };
         let unit = match &problem.quota {
             Some(quota) => quota.miss as f64,
-            None => problem.served_by.iter().map(cheapest).sum::<f64>() / problem.needs.len() as f64,
+            None => {
+                problem.served_by.iter().map(cheapest).sum::<f64>() / problem.needs.len() as f64
+            }
         };
         let primals = vec![0.0; problem.costs.len() + problem.of_target.count()];
         let mut duals = vec![0.0; problem.needs.len() + problem.at_site.count() + 1];
@@ -64,10 +80,17 @@ impl<'a> Relaxation<'a> {
             }
         }
         let is_contested = |&site: &u32| problem.is_contested(site);
-        let iterate = Iterate { primals: primals.clone(), duals };
+        let iterate = Iterate {
+            primals: primals.clone(),
+            duals,
+        };
         Self {
             problem,
-            contested: problem.uses.iter().map(|sites| sites.iter().copied().filter(is_contested)).collect(),
+            contested: problem
+                .uses
+                .iter()
+                .map(|sites| sites.iter().copied().filter(is_contested))
+                .collect(),
             unit,
             current: iterate.clone(),
             stepped: iterate.clone(),
@@ -77,7 +100,10 @@ impl<'a> Relaxation<'a> {
             since_restart: 0,
             iterations: 0,
             residual_at_restart: f64::MAX,
-            quota_weight: problem.quota.as_ref().map_or(0, |_| problem.serves.total() / problem.costs.len().max(1)),
+            quota_weight: problem
+                .quota
+                .as_ref()
+                .map_or(0, |_| problem.serves.total() / problem.costs.len().max(1)),
             estimate: 0.0,
         }
     }
@@ -85,7 +111,11 @@ impl<'a> Relaxation<'a> {
     pub fn duals(&self) -> Duals {
         let (demands, sites) = self.stepped.duals.split_at(self.problem.needs.len());
         let in_loss = |dual: &f64| dual * self.unit;
-        Duals::new(self.problem, demands.iter().map(in_loss), sites.iter().map(in_loss))
+        Duals::new(
+            self.problem,
+            demands.iter().map(in_loss),
+            sites.iter().map(in_loss),
+        )
     }
 
     /// The relaxation's loss, as far as the primals tell it.
@@ -105,7 +135,8 @@ impl<'a> Relaxation<'a> {
         if self.since_restart == 1 {
             self.residual_at_restart = self.residual();
         } else if self.since_restart.is_multiple_of(16)
-            && (self.since_restart >= self.iterations / 3 || self.residual() < 0.2 * self.residual_at_restart)
+            && (self.since_restart >= self.iterations / 3
+                || self.residual() < 0.2 * self.residual_at_restart)
         {
             return self.restart();
         }
@@ -115,8 +146,16 @@ impl<'a> Relaxation<'a> {
                 *current = (1.0 - pull) * (2.0 * stepped - *current) + pull * anchor;
             }
         };
-        blend(&mut self.current.primals, &self.stepped.primals, &self.anchor.primals);
-        blend(&mut self.current.duals, &self.stepped.duals, &self.anchor.duals);
+        blend(
+            &mut self.current.primals,
+            &self.stepped.primals,
+            &self.anchor.primals,
+        );
+        blend(
+            &mut self.current.duals,
+            &self.stepped.duals,
+            &self.anchor.duals,
+        );
     }
 
     fn residual(&self) -> f64 {
@@ -137,11 +176,15 @@ impl<'a> Relaxation<'a> {
 
     fn step_primals(&mut self) {
         let (problem, duals) = (self.problem, &self.current.duals);
-        let (site_duals, toll) = (&duals[problem.needs.len()..], duals[duals.len() - 1] * self.quota_weight as f64);
+        let (site_duals, toll) = (
+            &duals[problem.needs.len()..],
+            duals[duals.len() - 1] * self.quota_weight as f64,
+        );
         let mut estimate = 0.0;
         let mut step = |at: usize, cost: f64, earnings: f64, entries: usize| {
             let primal = self.current.primals[at];
-            let stepped = (primal + (earnings - cost) * self.balance / entries.max(1) as f64).clamp(0.0, 1.0);
+            let stepped =
+                (primal + (earnings - cost) * self.balance / entries.max(1) as f64).clamp(0.0, 1.0);
             self.stepped.primals[at] = stepped;
             self.reflected_primals[at] = 2.0 * stepped - primal;
             estimate += cost * stepped;
@@ -151,11 +194,22 @@ impl<'a> Relaxation<'a> {
             let sites = self.contested.get(at as u32);
             let rents: f64 = sites.iter().map(|&site| site_duals[site as usize]).sum();
             let entries = demands.len() + sites.len() + self.quota_weight;
-            step(at, problem.costs[at] as f64 * per_unit, sum(duals, demands) - rents - toll, entries);
+            step(
+                at,
+                problem.costs[at] as f64 * per_unit,
+                sum(duals, demands) - rents - toll,
+                entries,
+            );
         }
         for (target, demands) in problem.of_target.iter().enumerate() {
-            let earnings = demands.iter().map(|&d| duals[d as usize] * f64::from(problem.needs[d as usize])).sum();
-            let entries = demands.iter().map(|&demand| problem.needs[demand as usize] as usize).sum();
+            let earnings = demands
+                .iter()
+                .map(|&d| duals[d as usize] * f64::from(problem.needs[d as usize]))
+                .sum();
+            let entries = demands
+                .iter()
+                .map(|&demand| problem.needs[demand as usize] as usize)
+                .sum();
             step(problem.costs.len() + target, 1.0, earnings, entries);
         }
         self.estimate = estimate * self.unit;
@@ -165,22 +219,40 @@ impl<'a> Relaxation<'a> {
         let problem = self.problem;
         let (primals, given_up) = self.reflected_primals.split_at(problem.costs.len());
         let mut step = |at: usize, shortage: f64, entries: f64| {
-            self.stepped.duals[at] = (self.current.duals[at] + shortage / (self.balance * entries)).max(0.0);
+            self.stepped.duals[at] =
+                (self.current.duals[at] + shortage / (self.balance * entries)).max(0.0);
         };
         for (at, candidates) in problem.served_by.iter().enumerate() {
             let (need, entries) = (f64::from(problem.needs[at]), candidates.len() as f64);
             let shortage = need - sum(primals, candidates);
             match &problem.quota {
-                Some(quota) => step(at, shortage - need * given_up[quota.targets[at] as usize], entries + need),
+                Some(quota) => step(
+                    at,
+                    shortage - need * given_up[quota.targets[at] as usize],
+                    entries + need,
+                ),
                 None => step(at, shortage, entries),
             }
         }
-        for (site, rivals) in problem.at_site.iter().enumerate().filter(|(_, rivals)| rivals.len() > 1) {
-            step(problem.needs.len() + site, sum(primals, rivals) - 1.0, rivals.len() as f64);
+        for (site, rivals) in problem
+            .at_site
+            .iter()
+            .enumerate()
+            .filter(|(_, rivals)| rivals.len() > 1)
+        {
+            step(
+                problem.needs.len() + site,
+                sum(primals, rivals) - 1.0,
+                rivals.len() as f64,
+            );
         }
         if let Some(quota) = &problem.quota {
             let excess = primals.iter().sum::<f64>() - quota.pieces as f64;
-            step(problem.needs.len() + problem.at_site.count(), excess, primals.len() as f64);
+            step(
+                problem.needs.len() + problem.at_site.count(),
+                excess,
+                primals.len() as f64,
+            );
         }
     }
 }

@@ -10,13 +10,25 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(limit: usize) -> Self {
-        Self { entries: Vec::new(), places: vec![NONE; limit] }
+        Self {
+            entries: Vec::new(),
+            places: vec![NONE; limit],
+        }
     }
 
     /// The member with the least key, other than `spared`.
     pub fn least_but(&self, spared: u32) -> Option<u32> {
         let &(_, top) = self.entries.first()?;
-        if top != spared { Some(top) } else { self.entries.iter().skip(1).take(2).min().map(|entry| entry.1) }
+        if top != spared {
+            Some(top)
+        } else {
+            self.entries
+                .iter()
+                .skip(1)
+                .take(2)
+                .min()
+                .map(|entry| entry.1)
+        }
     }
 
     pub fn set(&mut self, member: u32, key: u128) {
@@ -44,7 +56,10 @@ impl Heap {
             place = (place - 1) / 2;
         }
         while let Some(left) = self.entries.get(2 * place + 1) {
-            let right_is_less = self.entries.get(2 * place + 2).is_some_and(|right| right.0 < left.0);
+            let right_is_less = self
+                .entries
+                .get(2 * place + 2)
+                .is_some_and(|right| right.0 < left.0);
             let child = 2 * place + 1 + usize::from(right_is_less);
             if self.entries[child].0 >= entry.0 {
                 break;

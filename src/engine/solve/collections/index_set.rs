@@ -9,7 +9,10 @@ pub struct IndexSet {
 
 impl IndexSet {
     pub fn new(limit: usize) -> Self {
-        Self { members: Vec::new(), places: vec![NONE; limit] }
+        Self {
+            members: Vec::new(),
+            places: vec![NONE; limit],
+        }
     }
 
     pub fn members(&self) -> &[u32] {

@@ -25,7 +25,10 @@ impl Lists {
 
     /// List `g` holds each index `i` for which `groups[i]` is `g`.
     pub fn grouping(groups: &[u32]) -> Self {
-        let singles = Self { ends: (1..=groups.len()).collect(), items: groups.to_vec() };
+        let singles = Self {
+            ends: (1..=groups.len()).collect(),
+            items: groups.to_vec(),
+        };
         singles.transposed(singles.item_limit())
     }
 

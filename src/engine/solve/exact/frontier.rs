@@ -30,19 +30,41 @@ impl Frontier {
     pub fn new(problem: &Problem, order: &[u32], duals: &Duals) -> Self {
         let order = with_targets_together(problem, order);
         let mut places = vec![0; problem.needs.len()];
-        (0..).zip(&order).for_each(|(place, &demand)| places[demand as usize] = place);
-        let last_place = |demands: &[u32]| demands.iter().map(|&demand| places[demand as usize]).max();
+        (0..)
+            .zip(&order)
+            .for_each(|(place, &demand)| places[demand as usize] = place);
+        let last_place =
+            |demands: &[u32]| demands.iter().map(|&demand| places[demand as usize]).max();
         let last_places: Vec<Option<u32>> = problem.serves.iter().map(last_place).collect();
-        let needs_several = |&user: &u32| problem.serves.get(user).iter().any(|&d| problem.needs[d as usize] > 1);
+        let needs_several = |&user: &u32| {
+            problem
+                .serves
+                .get(user)
+                .iter()
+                .any(|&d| problem.needs[d as usize] > 1)
+        };
         let matters = |&site: &u32| {
             problem.is_contested(site)
                 || duals.rents[site as usize] > 0
                 || problem.at_site.get(site).iter().any(needs_several)
         };
         let closing = |site: u32| {
-            Some((problem.at_site.get(site).iter().filter_map(|&user| last_places[user as usize]).max()?, site))
+            Some((
+                problem
+                    .at_site
+                    .get(site)
+                    .iter()
+                    .filter_map(|&user| last_places[user as usize])
+                    .max()?,
+                site,
+            ))
         };
-        let mut closings: Vec<(u32, u32)> = problem.at_site.indices().filter(matters).filter_map(closing).collect();
+        let mut closings: Vec<(u32, u32)> = problem
+            .at_site
+            .indices()
+            .filter(matters)
+            .filter_map(closing)
+            .collect();
         closings.sort_unstable();
         let mut closings = closings.into_iter().peekable();
         let mut frontier = Self {
@@ -54,8 +76,12 @@ impl Frontier {
         };
         for &demand in &order {
             frontier.first_of_demand[demand as usize] = frontier.steps.len() as u32;
-            frontier.steps.extend((0..problem.needs[demand as usize]).map(|_| Step::Demand(demand)));
-            while let Some((_, site)) = closings.next_if(|&(place, _)| place == places[demand as usize]) {
+            frontier
+                .steps
+                .extend((0..problem.needs[demand as usize]).map(|_| Step::Demand(demand)));
+            while let Some((_, site)) =
+                closings.next_if(|&(place, _)| place == places[demand as usize])
+            {
                 frontier.of_site[site as usize] = frontier.steps.len() as u32;
                 frontier.steps.push(Step::Site(site));
             }
@@ -72,7 +98,11 @@ impl Frontier {
 
     /// The steps of those sites of a candidate that have one.
     pub fn of_sites(&self, problem: &Problem, candidate: u32) -> impl Iterator<Item = usize> {
-        let steps = problem.uses.get(candidate).iter().map(|&site| self.of_site[site as usize]);
+        let steps = problem
+            .uses
+            .get(candidate)
+            .iter()
+            .map(|&site| self.of_site[site as usize]);
         steps.filter(|&step| step != NONE).map(|step| step as usize)
     }
 
@@ -89,8 +119,13 @@ impl Frontier {
                 }
                 for &candidate in problem.served_by.get(demand) {
                     if !std::mem::replace(&mut opened[candidate as usize], true) {
-                        touched
-                            .extend(problem.serves.get(candidate).iter().flat_map(|&d| self.of_demand(problem, d, at)));
+                        touched.extend(
+                            problem
+                                .serves
+                                .get(candidate)
+                                .iter()
+                                .flat_map(|&d| self.of_demand(problem, d, at)),
+                        );
                         touched.extend(self.of_sites(problem, candidate));
                     }
                 }
@@ -113,6 +148,11 @@ fn with_targets_together(problem: &Problem, order: &[u32]) -> Vec<u32> {
     if problem.quota.is_none() {
         return order.to_vec();
     }
-    let leaders = order.iter().filter(|&&demand| problem.siblings(demand)[0] == demand);
-    leaders.flat_map(|&leader| problem.siblings(leader)).copied().collect()
+    let leaders = order
+        .iter()
+        .filter(|&&demand| problem.siblings(demand)[0] == demand);
+    leaders
+        .flat_map(|&leader| problem.siblings(leader))
+        .copied()
+        .collect()
 }

@@ -64,7 +64,9 @@ impl<'a> FrontierSearch<'a> {
             grain: Grain::of(problem),
             width,
             key_words,
-            waiting: (0..=frontier.steps.len()).map(|_| States::default()).collect(),
+            waiting: (0..=frontier.steps.len())
+                .map(|_| States::default())
+                .collect(),
             step: 0,
             present: States::default(),
             expanded: 0,
@@ -77,12 +79,20 @@ impl<'a> FrontierSearch<'a> {
             frontier,
             duals,
         };
-        search.waiting[0].push(&vec![0; key_words], search.duals.bound, Link { earlier: NONE, candidate: NONE });
+        search.waiting[0].push(
+            &vec![0; key_words],
+            search.duals.bound,
+            Link {
+                earlier: NONE,
+                candidate: NONE,
+            },
+        );
         search
     }
 
     pub fn bytes(&self) -> usize {
-        self.held * (8 * self.key_words + size_of::<i128>() + size_of::<Link>()) + self.trail.len() * size_of::<Link>()
+        self.held * (8 * self.key_words + size_of::<i128>() + size_of::<Link>())
+            + self.trail.len() * size_of::<Link>()
     }
 
     /// Searches until `work` reaches `until`, and puts any better layout in `best`. After the last step it gives
@@ -109,7 +119,9 @@ impl<'a> FrontierSearch<'a> {
     fn open_next_step(&mut self) -> bool {
         let end = self.frontier.steps.len();
         self.held -= self.present.count();
-        self.step = (self.step..end).find(|&at| self.waiting[at].count() > 0).unwrap_or(end);
+        self.step = (self.step..end)
+            .find(|&at| self.waiting[at].count() > 0)
+            .unwrap_or(end);
         if self.step == end {
             return false;
         }
@@ -117,7 +129,13 @@ impl<'a> FrontierSearch<'a> {
         self.present = std::mem::take(&mut self.waiting[self.step]);
         self.expanded = 0;
         if let Step::Demand(demand) = self.frontier.steps[self.step] {
-            self.moves = self.problem.served_by.get(demand).iter().map(|&candidate| self.choosing(candidate)).collect();
+            self.moves = self
+                .problem
+                .served_by
+                .get(demand)
+                .iter()
+                .map(|&candidate| self.choosing(candidate))
+                .collect();
             if self.problem.quota.is_some() {
                 let giving_up = self.giving_up(demand);
                 self.moves.push(giving_up);
@@ -137,7 +155,13 @@ impl<'a> FrontierSearch<'a> {
     }
 
     fn blank_move(&self, candidate: u32, rise: i128) -> Move {
-        Move { candidate, rise, mask: vec![0; self.frontier.words], tallies: Vec::new(), sites: Vec::new() }
+        Move {
+            candidate,
+            rise,
+            mask: vec![0; self.frontier.words],
+            tallies: Vec::new(),
+            sites: Vec::new(),
+        }
     }
 
     fn choosing(&mut self, candidate: u32) -> Move {
@@ -152,15 +176,24 @@ impl<'a> FrontierSearch<'a> {
             let last_bit = self.frontier.bits[steps.end - 1];
             self.bit_duals[last_bit as usize] = dual;
             option.rise -= dual;
-            if steps.len() == 1 { toggle(&mut option.mask, last_bit) } else { option.tallies.push(steps) }
+            if steps.len() == 1 {
+                toggle(&mut option.mask, last_bit)
+            } else {
+                option.tallies.push(steps)
+            }
         }
-        for bit in self.frontier.of_sites(problem, candidate).map(|step| self.frontier.bits[step] as usize) {
+        for bit in self
+            .frontier
+            .of_sites(problem, candidate)
+            .map(|step| self.frontier.bits[step] as usize)
+        {
             match option.sites.iter_mut().find(|(word, _)| *word == bit / 64) {
                 Some((_, mask)) => *mask |= 1 << (bit % 64),
                 None => option.sites.push((bit / 64, 1 << (bit % 64))),
             }
         }
-        self.work += 56 + 4 * (problem.serves.get(candidate).len() + problem.uses.get(candidate).len()) as u64;
+        self.work += 56
+            + 4 * (problem.serves.get(candidate).len() + problem.uses.get(candidate).len()) as u64;
         option
     }
 
@@ -178,10 +211,21 @@ impl<'a> FrontierSearch<'a> {
     }
 
     fn expand(&mut self, present: &States, cutoff: i128, child: &mut [u64]) {
-        let (key, bound) = (present.key(self.expanded, self.key_words), present.bounds[self.expanded]);
+        let (key, bound) = (
+            present.key(self.expanded, self.key_words),
+            present.bounds[self.expanded],
+        );
         let link = present.links[self.expanded];
-        let quota_is_used = self.problem.quota.as_ref().is_some_and(|quota| key[self.frontier.words] >= quota.pieces);
-        let mut earlier = if link.candidate == NONE { Some(link.earlier) } else { None };
+        let quota_is_used = self
+            .problem
+            .quota
+            .as_ref()
+            .is_some_and(|quota| key[self.frontier.words] >= quota.pieces);
+        let mut earlier = if link.candidate == NONE {
+            Some(link.earlier)
+        } else {
+            None
+        };
         self.work += 10;
         for index in 0..self.moves.len() {
             let option = &self.moves[index];
@@ -190,13 +234,18 @@ impl<'a> FrontierSearch<'a> {
             }
             self.work += 2;
             if (quota_is_used && option.candidate != NONE)
-                || option.sites.iter().any(|&(word, mask)| key[word] & mask != 0)
+                || option
+                    .sites
+                    .iter()
+                    .any(|&(word, mask)| key[word] & mask != 0)
             {
                 continue;
             }
             let candidate = option.candidate;
             self.work += 10 + 2 * self.key_words as u64 + 4 * option.tallies.len() as u64;
-            let Some(bound) = self.apply(option, key, bound, cutoff, child) else { continue };
+            let Some(bound) = self.apply(option, key, bound, cutoff, child) else {
+                continue;
+            };
             let (step, bound) = self.walk_on(child, bound);
             self.work += 15 + 2 * (step - self.step) as u64;
             let states = &mut self.waiting[step];
@@ -216,9 +265,18 @@ impl<'a> FrontierSearch<'a> {
     }
 
     /// Writes the state after the move to `child` and gives its bound, unless that is above `cutoff`.
-    fn apply(&self, option: &Move, key: &[u64], bound: i128, cutoff: i128, child: &mut [u64]) -> Option<i128> {
+    fn apply(
+        &self,
+        option: &Move,
+        key: &[u64],
+        bound: i128,
+        cutoff: i128,
+        child: &mut [u64],
+    ) -> Option<i128> {
         let mut bound = bound + option.rise;
-        for (word, ((&mask, &key), child)) in option.mask.iter().zip(key).zip(&mut *child).enumerate() {
+        for (word, ((&mask, &key), child)) in
+            option.mask.iter().zip(key).zip(&mut *child).enumerate()
+        {
             let mut wasted = mask & key;
             while wasted != 0 {
                 bound += self.bit_duals[64 * word + wasted.trailing_zeros() as usize];
@@ -236,7 +294,10 @@ impl<'a> FrontierSearch<'a> {
                 None => bound += self.bit_duals[bits[bits.len() - 1] as usize],
             }
         }
-        option.sites.iter().for_each(|&(word, mask)| child[word] |= mask);
+        option
+            .sites
+            .iter()
+            .for_each(|&(word, mask)| child[word] |= mask);
         if let Some(pieces) = child.get_mut(self.frontier.words) {
             *pieces = key[self.frontier.words] + u64::from(option.candidate != NONE);
         }
@@ -259,8 +320,15 @@ impl<'a> FrontierSearch<'a> {
         let end = self.frontier.steps.len();
         self.thin(end);
         for &last in &self.waiting[end].links {
-            let links = std::iter::successors(Some(last), |link| self.trail.get(link.earlier as usize).copied());
-            let layout = self.problem.trimmed(links.map(|link| link.candidate).filter(|&c| c != NONE).collect());
+            let links = std::iter::successors(Some(last), |link| {
+                self.trail.get(link.earlier as usize).copied()
+            });
+            let layout = self.problem.trimmed(
+                links
+                    .map(|link| link.candidate)
+                    .filter(|&c| c != NONE)
+                    .collect(),
+            );
             if layout.loss < best.loss {
                 *best = layout;
             }

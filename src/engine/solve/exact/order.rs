@@ -14,7 +14,11 @@ struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     fn new(problem: &'a Problem) -> Self {
-        Self { problem, opened: vec![false; problem.costs.len()], touched: vec![false; problem.needs.len()] }
+        Self {
+            problem,
+            opened: vec![false; problem.costs.len()],
+            touched: vec![false; problem.needs.len()],
+        }
     }
 
     fn touch(&mut self, demand: u32, touched: &mut Vec<u32>) {
@@ -28,7 +32,11 @@ impl<'a> Tracker<'a> {
         self.touch(demand, touched);
         for &candidate in self.problem.served_by.get(demand) {
             if !std::mem::replace(&mut self.opened[candidate as usize], true) {
-                self.problem.serves.get(candidate).iter().for_each(|&other| self.touch(other, touched));
+                self.problem
+                    .serves
+                    .get(candidate)
+                    .iter()
+                    .for_each(|&other| self.touch(other, touched));
             }
         }
     }
@@ -39,8 +47,16 @@ pub fn narrowest_order(problem: &Problem) -> Vec<u32> {
     let far_end = |from: u32| breadth_first(problem, from).last().copied().unwrap_or(0);
     let one_end = far_end(0);
     let other_end = far_end(one_end);
-    let orders = [given, breadth_first(problem, other_end), greedy(problem, one_end), greedy(problem, other_end)];
-    orders.into_iter().min_by_key(|order| width_score(problem, order)).unwrap_or_default()
+    let orders = [
+        given,
+        breadth_first(problem, other_end),
+        greedy(problem, one_end),
+        greedy(problem, other_end),
+    ];
+    orders
+        .into_iter()
+        .min_by_key(|order| width_score(problem, order))
+        .unwrap_or_default()
 }
 
 /// The sum of the squared sizes of the frontier, which weighs its wide stretches most.
@@ -69,7 +85,10 @@ fn breadth_first(problem: &Problem, first: u32) -> Vec<u32> {
 /// it goes down the next.
 fn greedy(problem: &Problem, first: u32) -> Vec<u32> {
     let mut unopened: Vec<usize> = problem.served_by.iter().map(<[u32]>::len).collect();
-    let (mut opened, mut passed) = (vec![false; problem.costs.len()], vec![false; problem.needs.len()]);
+    let (mut opened, mut passed) = (
+        vec![false; problem.costs.len()],
+        vec![false; problem.needs.len()],
+    );
     let mut touched_at = vec![usize::MAX; problem.needs.len()];
     let (mut order, mut queue, mut changed) = (Vec::new(), BinaryHeap::new(), Vec::new());
     for seed in std::iter::once(first).chain(problem.served_by.indices()) {
@@ -81,7 +100,11 @@ fn greedy(problem: &Problem, first: u32) -> Vec<u32> {
             order.push(demand);
             for &candidate in problem.served_by.get(demand) {
                 if !std::mem::replace(&mut opened[candidate as usize], true) {
-                    problem.serves.get(candidate).iter().for_each(|&other| unopened[other as usize] -= 1);
+                    problem
+                        .serves
+                        .get(candidate)
+                        .iter()
+                        .for_each(|&other| unopened[other as usize] -= 1);
                     changed.extend(problem.serves.get(candidate));
                 }
             }

@@ -32,7 +32,16 @@ impl<'a> Prover<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let (grain, duals) = (Grain::of(problem), Duals::plain(problem));
         let bound = grain.round_up(duals.bound);
-        Self { problem, grain, duals, stage: Stage::Waiting, order: Vec::new(), width: FIRST_WIDTH, bound, work: 0 }
+        Self {
+            problem,
+            grain,
+            duals,
+            stage: Stage::Waiting,
+            order: Vec::new(),
+            width: FIRST_WIDTH,
+            bound,
+            work: 0,
+        }
     }
 
     pub fn is_searching(&self) -> bool {
@@ -43,9 +52,13 @@ impl<'a> Prover<'a> {
     pub fn advance(&mut self, until: u64, memory: usize, best: &mut Layout) {
         while self.work < until && self.bound < best.loss {
             self.stage = match std::mem::replace(&mut self.stage, Stage::Waiting) {
-                Stage::Waiting => Stage::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals))),
+                Stage::Waiting => {
+                    Stage::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals)))
+                }
                 Stage::Relaxing(relaxation) => self.relax(relaxation),
-                Stage::Searching(search) if search.bytes() <= memory => self.search(search, until, best),
+                Stage::Searching(search) if search.bytes() <= memory => {
+                    self.search(search, until, best)
+                }
                 full @ Stage::Searching(_) => {
                     self.stage = full;
                     return;
@@ -68,8 +81,15 @@ impl<'a> Prover<'a> {
             self.bound = self.bound.max(self.grain.round_up(duals.bound));
             self.duals = duals;
         }
-        let cheapest = self.problem.costs.iter().min().map_or(0.0, |&cost| cost as f64).max(self.grain.0 as f64);
-        let converged = (relaxation.estimate() - value).abs() < (cheapest / 100.0).max(value / 10_000.0);
+        let cheapest = self
+            .problem
+            .costs
+            .iter()
+            .min()
+            .map_or(0.0, |&cost| cost as f64)
+            .max(self.grain.0 as f64);
+        let converged =
+            (relaxation.estimate() - value).abs() < (cheapest / 100.0).max(value / 10_000.0);
         if !converged && relaxation.iterations() < MOST_ITERATIONS {
             return Stage::Relaxing(relaxation);
         }
@@ -79,14 +99,28 @@ impl<'a> Prover<'a> {
     }
 
     fn new_search(&self) -> Stage<'a> {
-        Stage::Searching(Box::new(FrontierSearch::new(self.problem, &self.order, self.duals.clone(), self.width)))
+        Stage::Searching(Box::new(FrontierSearch::new(
+            self.problem,
+            &self.order,
+            self.duals.clone(),
+            self.width,
+        )))
     }
 
-    fn search(&mut self, mut search: Box<FrontierSearch<'a>>, until: u64, best: &mut Layout) -> Stage<'a> {
+    fn search(
+        &mut self,
+        mut search: Box<FrontierSearch<'a>>,
+        until: u64,
+        best: &mut Layout,
+    ) -> Stage<'a> {
         let ended = search.advance(until - self.work, best);
         self.work += std::mem::take(&mut search.work);
-        let Some(least_dropped) = ended else { return Stage::Searching(search) };
-        self.bound = self.bound.max(self.grain.round_up(least_dropped).min(best.loss));
+        let Some(least_dropped) = ended else {
+            return Stage::Searching(search);
+        };
+        self.bound = self
+            .bound
+            .max(self.grain.round_up(least_dropped).min(best.loss));
         self.width = self.width.saturating_mul(WIDENING);
         self.new_search()
     }

@@ -43,14 +43,21 @@ impl States {
     pub fn thin(&mut self, width: usize, words: usize) {
         let mut kept = self.best_of_each_key(words);
         if kept.len() > width {
-            let mut ranks: Vec<(i128, u32)> = kept.iter().map(|&index| (self.bounds[index as usize], index)).collect();
+            let mut ranks: Vec<(i128, u32)> = kept
+                .iter()
+                .map(|&index| (self.bounds[index as usize], index))
+                .collect();
             let first_dropped = *ranks.select_nth_unstable(width).1;
             kept.retain(|&index| (self.bounds[index as usize], index) < first_dropped);
-            self.dropped = Some(self.dropped.map_or(first_dropped.0, |earlier| earlier.min(first_dropped.0)));
+            self.dropped = Some(
+                self.dropped
+                    .map_or(first_dropped.0, |earlier| earlier.min(first_dropped.0)),
+            );
         }
         for (to, &from) in kept.iter().enumerate() {
             let from = from as usize;
-            self.keys.copy_within(from * words..(from + 1) * words, to * words);
+            self.keys
+                .copy_within(from * words..(from + 1) * words, to * words);
             (self.bounds[to], self.links[to]) = (self.bounds[from], self.links[from]);
         }
         self.keys.truncate(kept.len() * words);
@@ -69,7 +76,8 @@ impl States {
                 Entry::Occupied(entry) => {
                     let (first, index) = (*entry.get() as usize, index as usize);
                     if self.bounds[index] < self.bounds[first] {
-                        (self.bounds[first], self.links[first]) = (self.bounds[index], self.links[index]);
+                        (self.bounds[first], self.links[first]) =
+                            (self.bounds[index], self.links[index]);
                     }
                 }
             }

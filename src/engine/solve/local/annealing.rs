@@ -58,7 +58,10 @@ impl<'a> Annealing<'a> {
             chosen: IndexSet::new(count),
             neighbours: vec![Vec::new(); count],
             overlaps: vec![0; count],
-            best: Layout { loss: Loss::MAX, chosen: Vec::new() },
+            best: Layout {
+                loss: Loss::MAX,
+                chosen: Vec::new(),
+            },
             temperature: 0.0,
             moves_left: 0,
             cooling_moves: 0,
@@ -80,13 +83,26 @@ impl<'a> Annealing<'a> {
             *lacking += if ADD { -1 } else { 1 };
             let shortfall = &mut self.shortfalls[self.quota.targets[demand as usize] as usize];
             let was_missed = *shortfall > 0;
-            *shortfall = if ADD { *shortfall - counts } else { *shortfall + counts };
+            *shortfall = if ADD {
+                *shortfall - counts
+            } else {
+                *shortfall + counts
+            };
             self.missed = self.missed + u32::from(*shortfall > 0) - u32::from(was_missed);
         }
-        self.occupants.set(candidate, if ADD { candidate } else { NONE });
+        self.occupants
+            .set(candidate, if ADD { candidate } else { NONE });
         let cost = Loss::from(self.problem.costs[candidate as usize]);
-        self.cost = if ADD { self.cost + cost } else { self.cost - cost };
-        let update = if ADD { IndexSet::insert } else { IndexSet::remove };
+        self.cost = if ADD {
+            self.cost + cost
+        } else {
+            self.cost - cost
+        };
+        let update = if ADD {
+            IndexSet::insert
+        } else {
+            IndexSet::remove
+        };
         update(&mut self.chosen, candidate);
         self.work += 14 + (3 * demands.len() / 2 + self.problem.uses.get(candidate).len()) as u64;
     }
@@ -94,11 +110,16 @@ impl<'a> Annealing<'a> {
     fn gain(&mut self, candidate: u32) -> usize {
         let demands = self.problem.serves.get(candidate);
         self.work += 40 + demands.len() as u64;
-        demands.iter().filter(|&&demand| self.lacking[demand as usize] > 0).count()
+        demands
+            .iter()
+            .filter(|&&demand| self.lacking[demand as usize] > 0)
+            .count()
     }
 
     fn fill_greedily(&mut self, from: impl Iterator<Item = u32>) {
-        let mut queue: BinaryHeap<_> = from.map(|c| (self.problem.serves.get(c).len(), Reverse(c))).collect();
+        let mut queue: BinaryHeap<_> = from
+            .map(|c| (self.problem.serves.get(c).len(), Reverse(c)))
+            .collect();
         while (self.chosen.members().len() as u64) < self.quota.pieces
             && self.missed > 0
             && let Some((listed, Reverse(candidate))) = queue.pop()
@@ -127,9 +148,18 @@ impl<'a> Annealing<'a> {
             }
         }
         self.work += 10 * others.len() as u64;
-        let rank =
-            |&other: &u32| (Reverse(std::mem::take(&mut self.overlaps[other as usize])), self.random.u32(..), other);
-        let mut ranked: Vec<_> = others.iter().map(rank).filter(|ranked| ranked.2 != candidate).collect();
+        let rank = |&other: &u32| {
+            (
+                Reverse(std::mem::take(&mut self.overlaps[other as usize])),
+                self.random.u32(..),
+                other,
+            )
+        };
+        let mut ranked: Vec<_> = others
+            .iter()
+            .map(rank)
+            .filter(|ranked| ranked.2 != candidate)
+            .collect();
         if ranked.len() > NEIGHBOURS {
             ranked.select_nth_unstable(NEIGHBOURS);
             ranked.truncate(NEIGHBOURS);
@@ -162,18 +192,31 @@ impl<'a> Annealing<'a> {
             self.cooling_moves = self.cooling_moves.saturating_mul(2);
             self.moves_left = self.cooling_moves;
         }
-        self.temperature = self.hottest * (0.2 + 0.8 * self.moves_left as f64 / self.cooling_moves as f64);
+        self.temperature =
+            self.hottest * (0.2 + 0.8 * self.moves_left as f64 / self.cooling_moves as f64);
         self.moves_left -= 1;
-        let Some(piece) = self.chosen.draw(&mut self.random) else { return };
-        let Some(destination) = self.destination(piece) else { return };
-        if self.occupants.in_the_way(destination).any(|other| other != piece) {
+        let Some(piece) = self.chosen.draw(&mut self.random) else {
+            return;
+        };
+        let Some(destination) = self.destination(piece) else {
+            return;
+        };
+        if self
+            .occupants
+            .in_the_way(destination)
+            .any(|other| other != piece)
+        {
             return;
         }
         let before = self.loss();
         self.flip::<false>(piece);
         self.flip::<true>(destination);
         if self.loss() > before
-            && !accepts((self.loss() - before) as f64 / self.quota.miss as f64, self.temperature, &mut self.random)
+            && !accepts(
+                (self.loss() - before) as f64 / self.quota.miss as f64,
+                self.temperature,
+                &mut self.random,
+            )
         {
             self.flip::<false>(destination);
             self.flip::<true>(piece);
@@ -183,7 +226,10 @@ impl<'a> Annealing<'a> {
 
     fn record(&mut self) {
         if self.loss() < self.best.loss {
-            self.best = Layout { loss: self.loss(), chosen: self.chosen.members().to_vec() };
+            self.best = Layout {
+                loss: self.loss(),
+                chosen: self.chosen.members().to_vec(),
+            };
             self.work += self.best.chosen.len() as u64 / 8;
         }
     }
@@ -197,7 +243,12 @@ impl LocalSearch for Annealing<'_> {
         }
         self.cost = 0;
         self.lacking = problem.needs.iter().map(|&need| need as i32).collect();
-        let shortfall = |demands: &[u32]| demands.iter().map(|&demand| problem.needs[demand as usize]).sum();
+        let shortfall = |demands: &[u32]| {
+            demands
+                .iter()
+                .map(|&demand| problem.needs[demand as usize])
+                .sum()
+        };
         self.shortfalls = problem.of_target.iter().map(shortfall).collect();
         self.missed = self.shortfalls.len() as u32;
         self.work += 4 * (problem.needs.len() + problem.costs.len()) as u64;

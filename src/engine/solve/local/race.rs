@@ -22,11 +22,21 @@ pub fn race<R: Racer>(
     let (mut first, mut second) = rayon::join(|| make(0), || make(1));
     let mut pace = Pace::new(effort, first.work() + second.work());
     loop {
-        let best = if second.best().loss < first.best().loss { second.best() } else { first.best() };
-        let standing = Standing { best: Some(best.loss).filter(|&loss| loss < Loss::MAX), bound };
+        let best = if second.best().loss < first.best().loss {
+            second.best()
+        } else {
+            first.best()
+        };
+        let standing = Standing {
+            best: Some(best.loss).filter(|&loss| loss < Loss::MAX),
+            bound,
+        };
         let work = first.work() + second.work();
         let Some(round) = pace.next_round(work, standing, false, watcher) else {
-            let verdict = standing.best.map_or(Verdict::Unknown, |_| Verdict::Found { layout: best.clone(), bound });
+            let verdict = standing.best.map_or(Verdict::Unknown, |_| Verdict::Found {
+                layout: best.clone(),
+                bound,
+            });
             return Outcome { verdict, work };
         };
         let run = |racer: &mut R| racer.advance(racer.work() + round, bound);

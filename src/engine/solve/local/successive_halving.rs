@@ -33,8 +33,15 @@ impl<'a> SuccessiveHalving<'a> {
     pub fn new(mut search: Box<dyn LocalSearch + 'a>, starts: Vec<&'a [u32]>) -> Self {
         search.restart(&[]);
         let (waiting, finished) = (Vec::new(), Vec::new());
-        let mut halving =
-            Self { search, starts, waiting, finished, rung_work: FIRST_RUNG_WORK, trial_work: 0, trial_end: 0 };
+        let mut halving = Self {
+            search,
+            starts,
+            waiting,
+            finished,
+            rung_work: FIRST_RUNG_WORK,
+            trial_work: 0,
+            trial_end: 0,
+        };
         halving.enter_starts();
         halving.trial_work = halving.rung_work / (halving.waiting.len() as u64 + 1);
         halving.trial_end = halving.search.work() + halving.trial_work;
@@ -60,7 +67,10 @@ impl<'a> SuccessiveHalving<'a> {
     }
 
     fn enter_starts(&mut self) {
-        self.waiting.extend(self.starts.iter().map(|start| Layout { loss: Loss::MAX, chosen: start.to_vec() }));
+        self.waiting.extend(self.starts.iter().map(|start| Layout {
+            loss: Loss::MAX,
+            chosen: start.to_vec(),
+        }));
     }
 
     fn next_trial(&mut self) {

@@ -61,7 +61,11 @@ impl<'a> Weighting<'a> {
             unmet: IndexSet::new(problem.needs.len()),
             gains: vec![0; count],
             burdens: vec![0; count],
-            per_cost: problem.costs.iter().map(|&cost| 1.0 / cost as f64).collect(),
+            per_cost: problem
+                .costs
+                .iter()
+                .map(|&cost| 1.0 / cost as f64)
+                .collect(),
             last_flips: vec![0; count],
             occupants: Occupants::new(problem),
             chosen: IndexSet::new(count),
@@ -83,18 +87,28 @@ impl<'a> Weighting<'a> {
         self.flips += 1;
         self.last_flips[candidate as usize] = self.flips;
         self.flipped_since_best.insert(candidate);
-        self.work +=
-            58 + (6 * self.problem.serves.get(candidate).len() + 2 * self.problem.uses.get(candidate).len()) as u64;
+        self.work += 58
+            + (6 * self.problem.serves.get(candidate).len()
+                + 2 * self.problem.uses.get(candidate).len()) as u64;
     }
 
     /// Works out the gains of the candidates that serve this demand. Few demands are unmet at a time, so that is
     /// quicker than keeping every gain up to date.
     fn count_gains(&mut self, demand: u32) {
         let gains = &mut self.gains[..];
-        self.problem.served_by.get(demand).iter().for_each(|&candidate| gains[candidate as usize] = 0);
+        self.problem
+            .served_by
+            .get(demand)
+            .iter()
+            .for_each(|&candidate| gains[candidate as usize] = 0);
         for &unmet in self.unmet.members() {
-            let (candidates, weight) = (self.problem.served_by.get(unmet), self.demands[unmet as usize].weight);
-            candidates.iter().for_each(|&c| gains[c as usize] = gains[c as usize].wrapping_add(weight));
+            let (candidates, weight) = (
+                self.problem.served_by.get(unmet),
+                self.demands[unmet as usize].weight,
+            );
+            candidates
+                .iter()
+                .for_each(|&c| gains[c as usize] = gains[c as usize].wrapping_add(weight));
             self.work += 8 + candidates.len() as u64 / 2;
         }
     }
@@ -160,7 +174,10 @@ impl<'a> Weighting<'a> {
         while let Some(candidate) = self.stale.pop() {
             let at = candidate as usize;
             let burden = self.burdens[at] as f64 * self.per_cost[at];
-            self.by_burden.set(candidate, u128::from(burden.to_bits()) << 64 | u128::from(self.last_flips[at]));
+            self.by_burden.set(
+                candidate,
+                u128::from(burden.to_bits()) << 64 | u128::from(self.last_flips[at]),
+            );
             self.work += 25;
         }
         self.by_burden.least_but(spared)
@@ -199,13 +216,24 @@ impl<'a> Weighting<'a> {
     fn fill_greedily(&mut self) {
         self.gains.fill(0);
         for &demand in self.unmet.members() {
-            self.problem.served_by.get(demand).iter().for_each(|&candidate| self.gains[candidate as usize] += 1);
+            self.problem
+                .served_by
+                .get(demand)
+                .iter()
+                .for_each(|&candidate| self.gains[candidate as usize] += 1);
             self.work += self.problem.served_by.get(demand).len() as u64;
         }
         let entry = |search: &Self, c: u32| {
-            ((search.gains[c as usize] as f64 * search.per_cost[c as usize]).to_bits(), Reverse(c))
+            (
+                (search.gains[c as usize] as f64 * search.per_cost[c as usize]).to_bits(),
+                Reverse(c),
+            )
         };
-        let useful = self.problem.serves.indices().filter(|&candidate| self.gains[candidate as usize] > 0);
+        let useful = self
+            .problem
+            .serves
+            .indices()
+            .filter(|&candidate| self.gains[candidate as usize] > 0);
         let mut queue: BinaryHeap<_> = useful.map(|candidate| entry(self, candidate)).collect();
         while !self.unmet.members().is_empty()
             && let Some(listed @ (_, Reverse(candidate))) = queue.pop()
@@ -221,7 +249,9 @@ impl<'a> Weighting<'a> {
             for &demand in self.problem.serves.get(candidate) {
                 if self.demands[demand as usize].spare == -1 {
                     let others = self.problem.served_by.get(demand);
-                    others.iter().for_each(|&other| self.gains[other as usize] -= 1);
+                    others
+                        .iter()
+                        .for_each(|&other| self.gains[other as usize] -= 1);
                     self.work += others.len() as u64;
                 }
             }
@@ -233,13 +263,20 @@ impl<'a> Weighting<'a> {
         if !self.unmet.members().is_empty() {
             return;
         }
-        while let Some(idle) = self.most_dispensable(NONE).filter(|&idle| self.burdens[idle as usize] == 0) {
+        while let Some(idle) = self
+            .most_dispensable(NONE)
+            .filter(|&idle| self.burdens[idle as usize] == 0)
+        {
             self.remove(idle);
         }
         if self.cost < self.best_cost {
             self.best_cost = self.cost;
             while let Some(flipped) = self.flipped_since_best.pop() {
-                if self.chosen.contains(flipped) { self.best.insert(flipped) } else { self.best.remove(flipped) }
+                if self.chosen.contains(flipped) {
+                    self.best.insert(flipped)
+                } else {
+                    self.best.remove(flipped)
+                }
             }
         }
     }
@@ -247,7 +284,9 @@ impl<'a> Weighting<'a> {
     /// Drops candidates until another would still leave the cost below the best.
     fn make_room(&mut self) {
         while self.cost + self.cheapest >= self.best_cost
-            && let Some(candidate) = self.most_dispensable(self.last_added).or_else(|| self.most_dispensable(NONE))
+            && let Some(candidate) = self
+                .most_dispensable(self.last_added)
+                .or_else(|| self.most_dispensable(NONE))
         {
             self.remove(candidate);
         }
@@ -289,7 +328,12 @@ impl LocalSearch for Weighting<'_> {
         (self.cost, self.best_cost) = (0, Loss::MAX);
         self.demands.clear();
         let weight = FIRST_WEIGHT;
-        self.demands.extend(problem.needs.iter().map(|&need| Demand { weight, spare: -(need as i32), chosen_xor: 0 }));
+        self.demands
+            .extend(problem.needs.iter().map(|&need| Demand {
+                weight,
+                spare: -(need as i32),
+                chosen_xor: 0,
+            }));
         for &candidate in start {
             if self.occupants.has_room(candidate) {
                 for &demand in problem.serves.get(candidate) {
@@ -334,6 +378,9 @@ impl LocalSearch for Weighting<'_> {
     }
 
     fn best(&self) -> Layout {
-        Layout { loss: self.best_cost, chosen: self.best.members().to_vec() }
+        Layout {
+            loss: self.best_cost,
+            chosen: self.best.members().to_vec(),
+        }
     }
 }

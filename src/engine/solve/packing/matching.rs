@@ -5,13 +5,23 @@ use crate::engine::solve::collections::lists::{Lists, NONE};
 
 /// A best layout, if the packing is such a matching.
 pub fn solved(packing: &Packing) -> Option<Vec<u32>> {
-    if packing.values.iter().any(|&value| value != packing.values[0]) {
+    if packing
+        .values
+        .iter()
+        .any(|&value| value != packing.values[0])
+    {
         return None;
     }
     // Dominoes and rooks are edges between two sites, and a layout is a matching.
     if let Some(graph) = Bipartite::new(&packing.uses) {
         let matched = graph.largest_matching();
-        return Some(graph.left().map(|vertex| matched[vertex as usize]).filter(|&edge| edge != NONE).collect());
+        return Some(
+            graph
+                .left()
+                .map(|vertex| matched[vertex as usize])
+                .filter(|&edge| edge != NONE)
+                .collect(),
+        );
     }
     // Knights are vertices, and a site is an edge between two. A layout is an independent set, which by König's theorem
     // is the left vertices that alternating paths reach from the unmatched ones, and the right vertices that they miss.
@@ -42,7 +52,11 @@ impl<'a> Bipartite<'a> {
             return None;
         }
         let edges = ends.transposed(ends.item_limit());
-        let mut graph = Self { ends, is_left: vec![false; edges.count()], edges };
+        let mut graph = Self {
+            ends,
+            is_left: vec![false; edges.count()],
+            edges,
+        };
         let (mut is_seen, mut stack) = (vec![false; graph.edges.count()], Vec::new());
         for seed in graph.edges.indices() {
             stack.extend((!std::mem::replace(&mut is_seen[seed as usize], true)).then_some(seed));
@@ -66,19 +80,28 @@ impl<'a> Bipartite<'a> {
     }
 
     fn left(&self) -> impl Iterator<Item = u32> {
-        self.edges.indices().filter(|&vertex| self.is_left[vertex as usize])
+        self.edges
+            .indices()
+            .filter(|&vertex| self.is_left[vertex as usize])
     }
 
     /// The left vertex that is matched to the far end of this edge, or `NONE`.
     fn beyond(&self, edge: u32, left: u32, matched: &[u32]) -> u32 {
         let right = self.other_end(edge, left);
-        if matched[right as usize] == NONE { NONE } else { self.other_end(matched[right as usize], right) }
+        if matched[right as usize] == NONE {
+            NONE
+        } else {
+            self.other_end(matched[right as usize], right)
+        }
     }
 
     /// How far each left vertex lies along an alternating path from an unmatched one, or `NONE`.
     fn depths(&self, matched: &[u32]) -> Vec<u32> {
         let mut depths = vec![NONE; matched.len()];
-        let mut queue: Vec<u32> = self.left().filter(|&vertex| matched[vertex as usize] == NONE).collect();
+        let mut queue: Vec<u32> = self
+            .left()
+            .filter(|&vertex| matched[vertex as usize] == NONE)
+            .collect();
         queue.iter().for_each(|&vertex| depths[vertex as usize] = 0);
         let mut next = 0;
         while let Some(&vertex) = queue.get(next) {
@@ -100,7 +123,11 @@ impl<'a> Bipartite<'a> {
         loop {
             let (depths, mut tried) = (self.depths(&matched), vec![0; matched.len()]);
             let roots = self.left().filter(|&vertex| depths[vertex as usize] == 0);
-            if roots.filter(|&root| self.augment(root, &depths, &mut tried, &mut matched)).count() == 0 {
+            if roots
+                .filter(|&root| self.augment(root, &depths, &mut tried, &mut matched))
+                .count()
+                == 0
+            {
                 return matched;
             }
         }
@@ -118,13 +145,18 @@ impl<'a> Bipartite<'a> {
             tried[vertex as usize] += 1;
             match self.beyond(edge, vertex, matched) {
                 NONE => break,
-                beyond if depths[beyond as usize] == depths[vertex as usize] + 1 => path.push(beyond),
+                beyond if depths[beyond as usize] == depths[vertex as usize] + 1 => {
+                    path.push(beyond)
+                }
                 _ => {}
             }
         }
         for &vertex in &path {
             let edge = self.edges.get(vertex)[tried[vertex as usize] - 1];
-            self.ends.get(edge).iter().for_each(|&end| matched[end as usize] = edge);
+            self.ends
+                .get(edge)
+                .iter()
+                .for_each(|&end| matched[end as usize] = edge);
         }
         !path.is_empty()
     }

@@ -18,16 +18,30 @@ use super::problem::{Layout, Loss};
 use super::search::Search;
 
 /// The loss of a layout is the value of the candidates that it leaves out. `start` is a layout to build on, or empty.
-pub fn pack(packing: &Packing, start: &[u32], effort: Effort, watcher: &mut dyn Watcher) -> Outcome {
+pub fn pack(
+    packing: &Packing,
+    start: &[u32],
+    effort: Effort,
+    watcher: &mut dyn Watcher,
+) -> Outcome {
     let (mut taken, components) = packing.reduced();
     let mut in_start = vec![false; packing.values.len()];
-    start.iter().for_each(|&candidate| in_start[candidate as usize] = true);
+    start
+        .iter()
+        .for_each(|&candidate| in_start[candidate as usize] = true);
     let (mut parts, mut slacks) = (Vec::new(), 0);
     for (part, originals) in components {
         match matching::solved(&part) {
-            Some(chosen) => taken.extend(chosen.iter().map(|&candidate| originals[candidate as usize])),
+            Some(chosen) => taken.extend(
+                chosen
+                    .iter()
+                    .map(|&candidate| originals[candidate as usize]),
+            ),
             None => {
-                let start = part.uses.indices().filter(|&candidate| in_start[originals[candidate as usize] as usize]);
+                let start = part
+                    .uses
+                    .indices()
+                    .filter(|&candidate| in_start[originals[candidate as usize] as usize]);
                 let start: Vec<u32> = start.collect();
                 let (part, all_slack) = partition::partition(&part, originals, start);
                 parts.push(part);
@@ -36,12 +50,19 @@ pub fn pack(packing: &Packing, start: &[u32], effort: Effort, watcher: &mut dyn 
         }
     }
     let total: Loss = packing.values.iter().map(|&value| Loss::from(value)).sum();
-    let mut search = Search::new(&parts, (total - packing.value(&taken)) as i128 - slacks as i128, 0);
+    let mut search = Search::new(
+        &parts,
+        (total - packing.value(&taken)) as i128 - slacks as i128,
+        0,
+    );
     search.preparation_work = 60 * packing.uses.total() as u64;
     search.run(effort, watcher);
     search.outcome(|mut chosen| {
         chosen.extend(taken);
         chosen.sort_unstable();
-        Layout { loss: total - packing.value(&chosen), chosen }
+        Layout {
+            loss: total - packing.value(&chosen),
+            chosen,
+        }
     })
 }

@@ -16,7 +16,10 @@ pub struct Packing {
 
 impl Packing {
     pub fn value(&self, chosen: &[u32]) -> Loss {
-        chosen.iter().map(|&candidate| Loss::from(self.values[candidate as usize])).sum()
+        chosen
+            .iter()
+            .map(|&candidate| Loss::from(self.values[candidate as usize]))
+            .sum()
     }
 
     /// The candidates that use each site.
@@ -47,28 +50,49 @@ struct Reduction<'a> {
 
 impl Reduction<'_> {
     fn contested(&self, candidate: u32) -> impl Iterator<Item = u32> {
-        self.packing.uses.get(candidate).iter().copied().filter(|&site| self.live_users[site as usize] > 1)
+        self.packing
+            .uses
+            .get(candidate)
+            .iter()
+            .copied()
+            .filter(|&site| self.live_users[site as usize] > 1)
     }
 
     fn living(&self, site: u32) -> impl Iterator<Item = u32> {
-        self.users.get(site).iter().copied().filter(|&user| self.live[user as usize])
+        self.users
+            .get(site)
+            .iter()
+            .copied()
+            .filter(|&user| self.live[user as usize])
     }
 
     /// A candidate is safe to take if it competes for only one site, and nothing there is worth more.
     fn take_safe_candidates(&mut self) -> Vec<u32> {
         let Packing { values, uses } = self.packing;
-        let most_valuable = |users: &[u32]| users.iter().map(|&user| values[user as usize]).max().unwrap_or(0);
+        let most_valuable = |users: &[u32]| {
+            users
+                .iter()
+                .map(|&user| values[user as usize])
+                .max()
+                .unwrap_or(0)
+        };
         let best_values: Vec<u64> = self.users.iter().map(most_valuable).collect();
         let (mut taken, mut queue) = (Vec::new(), uses.indices().collect::<VecDeque<u32>>());
         while let Some(candidate) = queue.pop_front() {
             let contested: Vec<u32> = self.contested(candidate).take(2).collect();
             let is_outbid = |&site: &u32| best_values[site as usize] > values[candidate as usize];
-            if !self.live[candidate as usize] || contested.len() > 1 || contested.iter().any(is_outbid) {
+            if !self.live[candidate as usize]
+                || contested.len() > 1
+                || contested.iter().any(is_outbid)
+            {
                 continue;
             }
             taken.push(candidate);
-            let gone: Vec<u32> = contested.first().map_or(vec![candidate], |&site| self.living(site).collect());
-            gone.iter().for_each(|&gone| self.live[gone as usize] = false);
+            let gone: Vec<u32> = contested
+                .first()
+                .map_or(vec![candidate], |&site| self.living(site).collect());
+            gone.iter()
+                .for_each(|&gone| self.live[gone as usize] = false);
             for &site in gone.iter().flat_map(|&gone| uses.get(gone)) {
                 self.live_users[site as usize] -= 1;
                 if self.live_users[site as usize] == 1 {
@@ -84,12 +108,19 @@ impl Reduction<'_> {
         let mut site_numbers = vec![NONE; self.users.count()];
         let mut parts = Vec::new();
         for seed in self.packing.uses.indices() {
-            let mut members = Vec::from_iter(std::mem::take(&mut is_new[seed as usize]).then_some(seed));
+            let mut members =
+                Vec::from_iter(std::mem::take(&mut is_new[seed as usize]).then_some(seed));
             let mut next = 0;
             while let Some(&member) = members.get(next) {
                 next += 1;
-                for site in self.contested(member).filter(|&site| std::mem::take(&mut is_new_site[site as usize])) {
-                    members.extend(self.living(site).filter(|&user| std::mem::take(&mut is_new[user as usize])));
+                for site in self
+                    .contested(member)
+                    .filter(|&site| std::mem::take(&mut is_new_site[site as usize]))
+                {
+                    members.extend(
+                        self.living(site)
+                            .filter(|&user| std::mem::take(&mut is_new[user as usize])),
+                    );
                 }
             }
             if members.is_empty() {
@@ -97,13 +128,24 @@ impl Reduction<'_> {
             }
             members.sort_unstable();
             // Sites keep their order, which the exact search often finds to be the best one.
-            let mut sites: Vec<u32> = members.iter().flat_map(|&member| self.contested(member)).collect();
+            let mut sites: Vec<u32> = members
+                .iter()
+                .flat_map(|&member| self.contested(member))
+                .collect();
             sites.sort_unstable();
-            let mut numbering = Numbering { numbers: &mut site_numbers, next: 0 };
-            sites.into_iter().for_each(|site| _ = numbering.number(site));
+            let mut numbering = Numbering {
+                numbers: &mut site_numbers,
+                next: 0,
+            };
+            sites
+                .into_iter()
+                .for_each(|site| _ = numbering.number(site));
             let mut part = Packing::default();
             for &member in &members {
-                let mut uses: Vec<u32> = self.contested(member).map(|site| numbering.number(site)).collect();
+                let mut uses: Vec<u32> = self
+                    .contested(member)
+                    .map(|site| numbering.number(site))
+                    .collect();
                 uses.sort_unstable();
                 part.uses.push(uses);
                 part.values.push(self.packing.values[member as usize]);

@@ -21,7 +21,12 @@ impl Side {
     fn new(pairs: &Lists) -> Self {
         let all = vec![true; pairs.count()];
         let degrees = pairs.iter().map(|list| list.len() as u32).collect();
-        Self { live: all.clone(), degrees, queue: pairs.indices().collect(), queued: all }
+        Self {
+            live: all.clone(),
+            degrees,
+            queue: pairs.indices().collect(),
+            queued: all,
+        }
     }
 
     fn revisit(&mut self, member: u32) {
@@ -48,17 +53,34 @@ impl Side {
     }
 
     pub fn living<'a>(&'a self, members: &'a [u32]) -> impl DoubleEndedIterator<Item = u32> + 'a {
-        members.iter().copied().filter(|&member| self.live[member as usize])
+        members
+            .iter()
+            .copied()
+            .filter(|&member| self.live[member as usize])
     }
 
     /// The live members, other than `member`, that may well be paired with every one of `partners`.
-    fn likely_supersets(&self, member: u32, partners: &[u32], paired_with: &Lists, work: &mut u64) -> Vec<u32> {
-        let Some((&first, others)) = partners.split_first() else { return Vec::new() };
+    fn likely_supersets(
+        &self,
+        member: u32,
+        partners: &[u32],
+        paired_with: &Lists,
+        work: &mut u64,
+    ) -> Vec<u32> {
+        let Some((&first, others)) = partners.split_first() else {
+            return Vec::new();
+        };
         let mut found: Vec<u32> = self.living(paired_with.get(first)).collect();
-        found.retain(|&other| other != member && self.degrees[other as usize] as usize >= partners.len());
+        found.retain(|&other| {
+            other != member && self.degrees[other as usize] as usize >= partners.len()
+        });
         *work += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
         // The two ends of a list have the least in common, so the last goes first.
-        for &partner in others.iter().rev().step_by(others.len().div_ceil(SAMPLED_PARTNERS).max(1)) {
+        for &partner in others
+            .iter()
+            .rev()
+            .step_by(others.len().div_ceil(SAMPLED_PARTNERS).max(1))
+        {
             if found.is_empty() {
                 break;
             }
@@ -72,7 +94,9 @@ impl Side {
 /// Whether `outer` holds all of `inner`. Both lists are in rising order.
 fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, work: &mut u64) -> bool {
     let mut rest = outer.iter();
-    let holds = inner.into_iter().all(|item| rest.find(|&&own| own >= item) == Some(&item));
+    let holds = inner
+        .into_iter()
+        .all(|item| rest.find(|&&own| own >= item) == Some(&item));
     *work += 20 + (outer.len() - rest.len()) as u64;
     holds
 }
@@ -107,7 +131,10 @@ impl<'a> Reduction<'a> {
             reduction.impossible = !out_of_reach.is_empty();
             return reduction;
         };
-        let beyond_quota = problem.served_by.indices().filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
+        let beyond_quota = problem
+            .served_by
+            .indices()
+            .filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
         for lost in out_of_reach.into_iter().chain(beyond_quota) {
             for &demand in problem.of_target.get(quota.targets[lost as usize]) {
                 reduction.drop_demand(demand);
@@ -119,7 +146,11 @@ impl<'a> Reduction<'a> {
     /// Applies the rules until `work` reaches `until`, and says whether any are left to try.
     pub fn advance(&mut self, until: u64) -> bool {
         while self.work < until && !self.impossible {
-            let demand = if self.problem.quota.is_none() { self.demands.next() } else { None };
+            let demand = if self.problem.quota.is_none() {
+                self.demands.next()
+            } else {
+                None
+            };
             if let Some(demand) = demand {
                 self.examine_demand(demand);
             }
@@ -134,27 +165,49 @@ impl<'a> Reduction<'a> {
 
     /// How many pairs of a live candidate and a live demand are left.
     pub fn pairs(&self) -> u64 {
-        let live = self.candidates.degrees.iter().zip(&self.candidates.live).filter(|(_, live)| **live);
+        let live = self
+            .candidates
+            .degrees
+            .iter()
+            .zip(&self.candidates.live)
+            .filter(|(_, live)| **live);
         live.map(|(&degree, _)| u64::from(degree)).sum()
     }
 
     /// The live candidate that does this one's job, if any.
     pub fn stand_in(&self, candidate: u32) -> Option<u32> {
-        let next = |&candidate: &u32| Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE);
-        std::iter::successors(Some(candidate), next).find(|&candidate| self.candidates.live[candidate as usize])
+        let next = |&candidate: &u32| {
+            Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE)
+        };
+        std::iter::successors(Some(candidate), next)
+            .find(|&candidate| self.candidates.live[candidate as usize])
     }
 
     fn examine_demand(&mut self, demand: u32) {
-        let candidates: Vec<u32> = self.candidates.living(self.problem.served_by.get(demand)).collect();
+        let candidates: Vec<u32> = self
+            .candidates
+            .living(self.problem.served_by.get(demand))
+            .collect();
         let need = self.needs[demand as usize];
         if candidates.len() < need as usize {
             self.impossible = true;
         } else if candidates.len() == need as usize {
-            candidates.into_iter().for_each(|candidate| self.take(candidate));
+            candidates
+                .into_iter()
+                .for_each(|candidate| self.take(candidate));
         } else {
-            for wider in self.demands.likely_supersets(demand, &candidates, &self.problem.serves, &mut self.work) {
+            for wider in self.demands.likely_supersets(
+                demand,
+                &candidates,
+                &self.problem.serves,
+                &mut self.work,
+            ) {
                 if self.needs[wider as usize] <= need
-                    && holds_all(self.problem.served_by.get(wider), candidates.iter().copied(), &mut self.work)
+                    && holds_all(
+                        self.problem.served_by.get(wider),
+                        candidates.iter().copied(),
+                        &mut self.work,
+                    )
                 {
                     self.drop_demand(wider);
                 }
@@ -169,14 +222,26 @@ impl<'a> Reduction<'a> {
             return self.drop_candidate(candidate);
         }
         // Where a demand needs several, the better candidate may be wanted as well as this one.
-        let once_is_enough = served.iter().all(|&demand| self.needs[demand as usize] == 1);
-        for wider in self.candidates.likely_supersets(candidate, &served, &problem.served_by, &mut self.work) {
-            let fits_in_its_place =
-                problem.uses.get(wider).iter().all(|site| problem.uses.get(candidate).contains(site));
+        let once_is_enough = served
+            .iter()
+            .all(|&demand| self.needs[demand as usize] == 1);
+        for wider in
+            self.candidates
+                .likely_supersets(candidate, &served, &problem.served_by, &mut self.work)
+        {
+            let fits_in_its_place = problem
+                .uses
+                .get(wider)
+                .iter()
+                .all(|site| problem.uses.get(candidate).contains(site));
             self.work += problem.uses.get(candidate).len() as u64;
             if problem.costs[wider as usize] <= problem.costs[candidate as usize]
                 && (fits_in_its_place || (once_is_enough && self.has_one_contested_site(wider)))
-                && holds_all(problem.serves.get(wider), served.iter().copied(), &mut self.work)
+                && holds_all(
+                    problem.serves.get(wider),
+                    served.iter().copied(),
+                    &mut self.work,
+                )
                 && (fits_in_its_place || self.nests_with_rivals(wider))
             {
                 self.stand_ins[candidate as usize] = wider;
@@ -186,16 +251,28 @@ impl<'a> Reduction<'a> {
     }
 
     fn has_one_contested_site(&self, candidate: u32) -> bool {
-        self.problem.uses.get(candidate).iter().filter(|&&site| self.problem.is_contested(site)).nth(1).is_none()
+        self.problem
+            .uses
+            .get(candidate)
+            .iter()
+            .filter(|&&site| self.problem.is_contested(site))
+            .nth(1)
+            .is_none()
     }
 
     /// Whether it and each rival for its site serve nested sets. Then one of the two can always do the job of both.
     fn nests_with_rivals(&mut self, candidate: u32) -> bool {
         let (problem, demands) = (self.problem, &self.demands);
         let mut within = |inner: u32, outer: u32| {
-            holds_all(problem.serves.get(outer), demands.living(problem.serves.get(inner)), &mut self.work)
+            holds_all(
+                problem.serves.get(outer),
+                demands.living(problem.serves.get(inner)),
+                &mut self.work,
+            )
         };
-        let mut rivals = problem.rivals(candidate).filter(|&rival| self.candidates.live[rival as usize]);
+        let mut rivals = problem
+            .rivals(candidate)
+            .filter(|&rival| self.candidates.live[rival as usize]);
         rivals.all(|rival| within(rival, candidate) || within(candidate, rival))
     }
 
@@ -206,7 +283,10 @@ impl<'a> Reduction<'a> {
         }
         self.taken.push(candidate);
         let problem = self.problem;
-        problem.rivals(candidate).chain([candidate]).for_each(|gone| self.drop_candidate(gone));
+        problem
+            .rivals(candidate)
+            .chain([candidate])
+            .for_each(|gone| self.drop_candidate(gone));
         for &demand in self.problem.serves.get(candidate) {
             let need = &mut self.needs[demand as usize];
             *need = need.saturating_sub(1);
@@ -219,14 +299,16 @@ impl<'a> Reduction<'a> {
     fn drop_candidate(&mut self, candidate: u32) {
         if std::mem::take(&mut self.candidates.live[candidate as usize]) {
             self.work += 2 * self.problem.serves.get(candidate).len() as u64;
-            self.demands.lose_partner(self.problem.serves.get(candidate));
+            self.demands
+                .lose_partner(self.problem.serves.get(candidate));
         }
     }
 
     fn drop_demand(&mut self, demand: u32) {
         if std::mem::take(&mut self.demands.live[demand as usize]) {
             self.work += 2 * self.problem.served_by.get(demand).len() as u64;
-            self.candidates.lose_partner(self.problem.served_by.get(demand));
+            self.candidates
+                .lose_partner(self.problem.served_by.get(demand));
         }
     }
 }

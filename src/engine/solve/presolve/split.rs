@@ -24,27 +24,55 @@ pub fn split(reduction: &Reduction, starts: &[Vec<u32>]) -> Vec<Part> {
             demand_numbers[demand as usize] = number as u32;
         }
         let mut candidates = Candidates::default();
-        let mut sites = Numbering { numbers: &mut site_numbers, next: 0 };
+        let mut sites = Numbering {
+            numbers: &mut site_numbers,
+            next: 0,
+        };
         for (number, &original) in originals.iter().enumerate() {
             homes[original as usize] = Some((parts.len() as u32, number as u32));
-            let uses = whole.uses.get(original).iter().map(|&site| sites.number(site));
-            let serves = reduction.demands.living(whole.serves.get(original)).map(|d| demand_numbers[d as usize]);
+            let uses = whole
+                .uses
+                .get(original)
+                .iter()
+                .map(|&site| sites.number(site));
+            let serves = reduction
+                .demands
+                .living(whole.serves.get(original))
+                .map(|d| demand_numbers[d as usize]);
             candidates.push(whole.costs[original as usize], uses, serves);
         }
-        let needs = demands.iter().map(|&demand| reduction.needs[demand as usize]).collect();
+        let needs = demands
+            .iter()
+            .map(|&demand| reduction.needs[demand as usize])
+            .collect();
         let quota = whole.quota.as_ref().map(|quota| {
-            let mut targets = Numbering { numbers: &mut vec![NONE; whole.of_target.count()], next: 0 };
-            let targets = demands.iter().map(|&demand| targets.number(quota.targets[demand as usize])).collect();
+            let mut targets = Numbering {
+                numbers: &mut vec![NONE; whole.of_target.count()],
+                next: 0,
+            };
+            let targets = demands
+                .iter()
+                .map(|&demand| targets.number(quota.targets[demand as usize]))
+                .collect();
             Quota { targets, ..*quota }
         });
-        parts.push(Part { problem: Problem::new(candidates, needs, quota), originals, starts: Vec::new(), bound: 0 });
+        parts.push(Part {
+            problem: Problem::new(candidates, needs, quota),
+            originals,
+            starts: Vec::new(),
+            bound: 0,
+        });
     }
     for start in starts {
-        let mut members: Vec<(u32, u32)> =
-            start.iter().filter_map(|&candidate| homes[reduction.stand_in(candidate)? as usize]).collect();
+        let mut members: Vec<(u32, u32)> = start
+            .iter()
+            .filter_map(|&candidate| homes[reduction.stand_in(candidate)? as usize])
+            .collect();
         members.sort_unstable();
         for share in members.chunk_by(|a, b| a.0 == b.0) {
-            parts[share[0].0 as usize].starts.push(share.iter().map(|member| member.1).collect());
+            parts[share[0].0 as usize]
+                .starts
+                .push(share.iter().map(|member| member.1).collect());
         }
     }
     parts
@@ -70,16 +98,26 @@ impl Numbering<'_> {
 /// The candidates and the demands of each part, in rising order.
 fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
     let whole = reduction.problem;
-    let (mut new_candidates, mut new_demands) = (reduction.candidates.live.clone(), reduction.demands.live.clone());
+    let (mut new_candidates, mut new_demands) = (
+        reduction.candidates.live.clone(),
+        reduction.demands.live.clone(),
+    );
     let mut new_sites = vec![true; whole.at_site.count()];
     let claim = |members: &[u32], new: &mut [bool], group: &mut Vec<u32>| {
-        group.extend(members.iter().filter(|&&member| std::mem::take(&mut new[member as usize])));
+        group.extend(
+            members
+                .iter()
+                .filter(|&&member| std::mem::take(&mut new[member as usize])),
+        );
     };
     // A quota ties all demands together.
     let mut seeds = Lists::default();
     match whole.quota {
         Some(_) => seeds.push(whole.served_by.indices()),
-        None => whole.served_by.indices().for_each(|demand| seeds.push([demand])),
+        None => whole
+            .served_by
+            .indices()
+            .for_each(|demand| seeds.push([demand])),
     }
     let mut groups = Vec::new();
     for seed in seeds.iter() {
@@ -88,12 +126,20 @@ fn groups(reduction: &Reduction) -> Vec<(Vec<u32>, Vec<u32>)> {
         let (mut next_candidate, mut next_demand) = (0, 0);
         while let Some(&demand) = demands.get(next_demand) {
             next_demand += 1;
-            claim(whole.served_by.get(demand), &mut new_candidates, &mut candidates);
+            claim(
+                whole.served_by.get(demand),
+                &mut new_candidates,
+                &mut candidates,
+            );
             while let Some(&candidate) = candidates.get(next_candidate) {
                 next_candidate += 1;
                 for &site in whole.uses.get(candidate) {
                     if std::mem::take(&mut new_sites[site as usize]) {
-                        claim(whole.at_site.get(site), &mut new_candidates, &mut candidates);
+                        claim(
+                            whole.at_site.get(site),
+                            &mut new_candidates,
+                            &mut candidates,
+                        );
                     }
                 }
                 claim(whole.serves.get(candidate), &mut new_demands, &mut demands);

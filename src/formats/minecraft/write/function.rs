@@ -11,17 +11,31 @@ const MOST_COMMANDS: u64 = 65_536;
 
 pub fn write_function(board: &FinalBoard) -> Result<Exported, Fault> {
     let blocks = added_blocks(board)?;
-    let is_world = board.build.is_some_and(|build| build.provenance.container == Container::World);
-    let place = if is_world { "with all of the area loaded" } else { "from the build's lowest corner" };
-    let commands = blocks.iter().map(|(&cell, state)| match (cell, board.coordinates(cell)) {
-        (_, [y, z, x]) if is_world => format!("setblock {x} {y} {z} {state}\n"),
-        ([y, z, x], _) => format!("setblock ~{x} ~{y} ~{z} {state}\n"),
-    });
-    let text: String = [format!("# Run this {place}.\n")].into_iter().chain(commands).collect();
+    let is_world = board
+        .build
+        .is_some_and(|build| build.provenance.container == Container::World);
+    let place = if is_world {
+        "with all of the area loaded"
+    } else {
+        "from the build's lowest corner"
+    };
+    let commands = blocks
+        .iter()
+        .map(|(&cell, state)| match (cell, board.coordinates(cell)) {
+            (_, [y, z, x]) if is_world => format!("setblock {x} {y} {z} {state}\n"),
+            ([y, z, x], _) => format!("setblock ~{x} ~{y} ~{z} {state}\n"),
+        });
+    let text: String = [format!("# Run this {place}.\n")]
+        .into_iter()
+        .chain(commands)
+        .collect();
     let count = blocks.len() as u64;
     let too_many = (count > MOST_COMMANDS).then(|| {
-        Fault::new(format!("the game runs only the first {} of its commands", grouped(MOST_COMMANDS)))
-            .help("raise the game rule for the length of a command chain, or export a smaller part")
+        Fault::new(format!(
+            "the game runs only the first {} of its commands",
+            grouped(MOST_COMMANDS)
+        ))
+        .help("raise the game rule for the length of a command chain, or export a smaller part")
     });
     let advice = format!("put it in a data pack's `function` folder, and run it {place}");
     Ok(Exported {

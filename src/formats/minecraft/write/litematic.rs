@@ -69,7 +69,11 @@ struct Entry<'a> {
 fn block_states(overlay: &Overlay) -> LongArray {
     let bits = overlay.palette.len().next_power_of_two().ilog2().max(2) as usize;
     let mut longs = vec![0; (overlay.volume() as u64 * bits as u64).div_ceil(64) as usize];
-    for (&(place, index), bit) in overlay.blocks.iter().flat_map(|block| (0..bits).map(move |bit| (block, bit))) {
+    for (&(place, index), bit) in overlay
+        .blocks
+        .iter()
+        .flat_map(|block| (0..bits).map(move |bit| (block, bit)))
+    {
         let at = place as u64 * bits as u64 + bit as u64;
         longs[(at / 64) as usize] |= ((index >> bit & 1) as i64) << (at % 64);
     }
@@ -78,13 +82,21 @@ fn block_states(overlay: &Overlay) -> LongArray {
 
 pub fn write_litematic(board: &FinalBoard, file: &str) -> Result<Exported, Fault> {
     let overlay = Overlay::of(board)?;
-    let [position, size] = [overlay.offset, overlay.size.map(u32::cast_signed)].map(|[x, y, z]| Vector { x, y, z });
+    let [position, size] =
+        [overlay.offset, overlay.size.map(u32::cast_signed)].map(|[x, y, z]| Vector { x, y, z });
     let entries = overlay.palette.iter().map(|state| Entry {
         name: state.split('[').next().unwrap_or(state),
         properties: State::parse(state).properties,
     });
-    let (name, [entities, tile_entities, pending_block_ticks, pending_fluid_ticks]) =
-        (&overlay.title(file), Default::default());
+    let (
+        name,
+        [
+            entities,
+            tile_entities,
+            pending_block_ticks,
+            pending_fluid_ticks,
+        ],
+    ) = (&overlay.title(file), Default::default());
     let region = Region {
         position,
         size,
@@ -113,7 +125,9 @@ pub fn write_litematic(board: &FinalBoard, file: &str) -> Result<Exported, Fault
         regions: [(&**name, region)].into(),
     };
     let advice = match overlay.corner {
-        Some([x, y, z]) => format!("load it in Litematica, and move its placement to its lowest corner, {x},{y},{z}"),
+        Some([x, y, z]) => format!(
+            "load it in Litematica, and move its placement to its lowest corner, {x},{y},{z}"
+        ),
         None => "load it in Litematica, and give its placement the origin of the build's".into(),
     };
     overlay.exported(&root, "", advice)

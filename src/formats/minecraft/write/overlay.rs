@@ -34,31 +34,60 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn of(board: &FinalBoard) -> Result<Self, Fault> {
-        let (added, provenance) = (added_blocks(board)?, board.build.map(|build| build.provenance));
-        let is_world = provenance.is_some_and(|provenance| provenance.container == Container::World);
+        let (added, provenance) = (
+            added_blocks(board)?,
+            board.build.map(|build| build.provenance),
+        );
+        let is_world =
+            provenance.is_some_and(|provenance| provenance.container == Container::World);
         let round_added = added.keys().copied().map(Area::cell).reduce(Area::hull);
-        let area = if is_world { round_added.unwrap_or(Area::cell([0; 3])) } else { board.area };
+        let area = if is_world {
+            round_added.unwrap_or(Area::cell([0; 3]))
+        } else {
+            board.area
+        };
         let size = [COLUMN, LAYER, ROW].map(|axis| area.length(axis));
         if area.volume() > MOST_BLOCKS || size.iter().any(|&side| side > u16::MAX.into()) {
             let [x, y, z] = size;
-            return Err(Fault::new(format!("an overlay of {x} x {y} x {z} blocks is too large to be loaded"))
-                .help("export a .mcfunction instead, which holds only the added blocks"));
+            return Err(Fault::new(format!(
+                "an overlay of {x} x {y} x {z} blocks is too large to be loaded"
+            ))
+            .help("export a .mcfunction instead, which holds only the added blocks"));
         }
         let mut palette = vec!["minecraft:air".to_owned()];
         let place = |(cell, state): ([u32; 3], String)| {
-            let at =
-                (0..3).fold(0, |at, axis| at * area.length(axis) as usize + (cell[axis] - area.low[axis]) as usize);
-            let index = palette.iter().position(|known| *known == state).unwrap_or(palette.len());
+            let at = (0..3).fold(0, |at, axis| {
+                at * area.length(axis) as usize + (cell[axis] - area.low[axis]) as usize
+            });
+            let index = palette
+                .iter()
+                .position(|known| *known == state)
+                .unwrap_or(palette.len());
             palette.extend((index == palette.len()).then_some(state));
             (at, index)
         };
-        let (blocks, [y, z, x]) = (added.into_iter().map(place).collect(), board.coordinates(area.low));
+        let (blocks, [y, z, x]) = (
+            added.into_iter().map(place).collect(),
+            board.coordinates(area.low),
+        );
         let data_version = provenance.map_or(PLAIN_DATA_VERSION, |provenance| {
-            provenance.data_version.filter(|&version| version > 0).unwrap_or(OLDEST_DATA_VERSION)
+            provenance
+                .data_version
+                .filter(|&version| version > 0)
+                .unwrap_or(OLDEST_DATA_VERSION)
         });
-        let (offset, corner) =
-            (provenance.map_or([0; 3], |provenance| provenance.offset), is_world.then_some([x, y, z]));
-        Ok(Self { size, offset, corner, data_version, palette, blocks })
+        let (offset, corner) = (
+            provenance.map_or([0; 3], |provenance| provenance.offset),
+            is_world.then_some([x, y, z]),
+        );
+        Ok(Self {
+            size,
+            offset,
+            corner,
+            data_version,
+            palette,
+            blocks,
+        })
     }
 
     pub fn volume(&self) -> usize {
@@ -67,17 +96,38 @@ impl Overlay {
 
     /// What it is called inside its file. For a world, that says where it goes.
     pub fn title(&self, file: &str) -> String {
-        let stem = std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        self.corner.map_or_else(|| stem.to_string(), |[x, y, z]| format!("{stem} at {x},{y},{z}"))
+        let stem = std::path::Path::new(file)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        self.corner.map_or_else(
+            || stem.to_string(),
+            |[x, y, z]| format!("{stem} at {x},{y},{z}"),
+        )
     }
 
     /// Packs `root` as a schematic. `advice` says how to load it.
-    pub fn exported(&self, root: &impl Serialize, root_name: &str, advice: String) -> Result<Exported, Fault> {
-        let unwritable = |error: &dyn std::fmt::Display| Fault::new(format!("it cannot be written as NBT: {error}"));
+    pub fn exported(
+        &self,
+        root: &impl Serialize,
+        root_name: &str,
+        advice: String,
+    ) -> Result<Exported, Fault> {
+        let unwritable = |error: &dyn std::fmt::Display| {
+            Fault::new(format!("it cannot be written as NBT: {error}"))
+        };
         let nbt = fastnbt::to_bytes_with_opts(root, fastnbt::SerOpts::new().root_name(root_name))
             .map_err(|error| unwritable(&error))?;
         let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        let bytes = packer.write_all(&nbt).and_then(|()| packer.finish()).map_err(|error| unwritable(&error))?;
-        Ok(Exported { bytes, contents: plural(self.blocks.len() as u64, "block"), advice, warnings: Vec::new() })
+        let bytes = packer
+            .write_all(&nbt)
+            .and_then(|()| packer.finish())
+            .map_err(|error| unwritable(&error))?;
+        Ok(Exported {
+            bytes,
+            contents: plural(self.blocks.len() as u64, "block"),
+            advice,
+            warnings: Vec::new(),
+        })
     }
 }

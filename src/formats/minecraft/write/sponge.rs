@@ -55,22 +55,45 @@ fn block_data(overlay: &Overlay) -> ByteArray {
 
 pub fn write_sponge(board: &FinalBoard, file: &str) -> Result<Exported, Fault> {
     let overlay = Overlay::of(board)?;
-    let ([width, height, length], [x, y, z]) = (overlay.size.map(|side| (side as u16).cast_signed()), overlay.offset);
+    let ([width, height, length], [x, y, z]) = (
+        overlay.size.map(|side| (side as u16).cast_signed()),
+        overlay.offset,
+    );
     let root = Schematic {
         version: 2,
         data_version: overlay.data_version,
-        metadata: Metadata { name: overlay.title(file), x, y, z },
+        metadata: Metadata {
+            name: overlay.title(file),
+            x,
+            y,
+            z,
+        },
         width,
         height,
         length,
-        offset: IntArray::new(overlay.corner.unwrap_or_default().map(|at| at as i32).into()),
+        offset: IntArray::new(
+            overlay
+                .corner
+                .unwrap_or_default()
+                .map(|at| at as i32)
+                .into(),
+        ),
         palette_max: overlay.palette.len() as i32,
-        palette: overlay.palette.iter().map(String::as_str).zip(0..).collect(),
+        palette: overlay
+            .palette
+            .iter()
+            .map(String::as_str)
+            .zip(0..)
+            .collect(),
         block_data: block_data(&overlay),
     };
     let advice = match overlay.corner {
-        Some([x, y, z]) => format!("its lowest corner is {x},{y},{z}: `//schem load` it, then `//paste -a -o`"),
-        None => "`//schem load` it, stand where you would paste the build, then `//paste -a`".into(),
+        Some([x, y, z]) => {
+            format!("its lowest corner is {x},{y},{z}: `//schem load` it, then `//paste -a -o`")
+        }
+        None => {
+            "`//schem load` it, stand where you would paste the build, then `//paste -a`".into()
+        }
     };
     overlay.exported(&root, "Schematic", advice)
 }

@@ -30,14 +30,19 @@ pub struct Matched {
 
 /// Reads `12`, `-0.5` or `1e-3`.
 fn decimal(text: &str) -> Option<Fraction> {
-    let text = Some(text.trim()).filter(|text| text.len() <= MOST_DIGITS && text.parse::<f64>().is_ok())?;
+    let text = Some(text.trim())
+        .filter(|text| text.len() <= MOST_DIGITS && text.parse::<f64>().is_ok())?;
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let exponent = i64::from(exponent.parse::<i16>().ok()?) - fraction.len() as i64;
-    let scale =
-        BigInt::from(10).pow(Some(exponent.unsigned_abs() as u32).filter(|&power| power as usize <= MOST_DIGITS)?);
+    let scale = BigInt::from(10)
+        .pow(Some(exponent.unsigned_abs() as u32).filter(|&power| power as usize <= MOST_DIGITS)?);
     let digits: BigInt = [whole, fraction].concat().parse().ok()?;
-    Some(if exponent < 0 { Fraction::new(digits, scale) } else { Fraction::from(digits * scale) })
+    Some(if exponent < 0 {
+        Fraction::new(digits, scale)
+    } else {
+        Fraction::from(digits * scale)
+    })
 }
 
 fn is_negative(number: &Fraction) -> bool {
@@ -53,8 +58,11 @@ fn wrong_sort(name: &str, value: &Value, wanted: &str, span: Span) -> Diagnostic
         Value::List(_) => "a list".into(),
         Value::Record => "a value with members of its own".into(),
     };
-    Diagnostic::error(format!("the property `{}` is {found}, which is not {wanted}", clip(name)))
-        .label(span, format!("this needs {wanted}"))
+    Diagnostic::error(format!(
+        "the property `{}` is {found}, which is not {wanted}",
+        clip(name)
+    ))
+    .label(span, format!("this needs {wanted}"))
 }
 
 impl Machine<'_> {
@@ -62,21 +70,43 @@ impl Machine<'_> {
         let (name, default, span) = match *heading {
             Heading::Compass(eighths) => return Ok(Facing::new(eighths)),
             Heading::Degrees(degrees) => return Ok(Facing::from_degrees(self.number(degrees)?)),
-            Heading::Its { ref name, default, span } => (self.text(name)?, default, span),
+            Heading::Its {
+                ref name,
+                default,
+                span,
+            } => (self.text(name)?, default, span),
         };
         let Some(value) = self.property(&name) else {
-            return Ok(default.map(Facing::new).ok_or_else(|| self.missing(&name, "east", span))?);
+            return Ok(default
+                .map(Facing::new)
+                .ok_or_else(|| self.missing(&name, "east", span))?);
         };
-        let word = value.text().unwrap_or_default().trim().replace([' ', '-', '_'], "");
-        let among = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(&word));
+        let word = value
+            .text()
+            .unwrap_or_default()
+            .trim()
+            .replace([' ', '-', '_'], "");
+        let among = |words: &[&str]| {
+            words
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(&word))
+        };
         let eighths = among(&COMPASS).or_else(|| among(&ON_SCREEN).map(|quarters| 2 * quarters));
-        Ok(eighths.map(|eighths| Facing::new(eighths as u8)).ok_or_else(|| {
-            let help = match value.text().and_then(decimal) {
-                Some(_) => format!("for an angle, write `facing its \"{}\" degrees`", clip(&name)),
-                None => format!("a direction is {}", listed(&[&COMPASS[..], &ON_SCREEN].concat(), "or")),
-            };
-            wrong_sort(&name, &value, "a direction", span).help(help)
-        })?)
+        Ok(eighths
+            .map(|eighths| Facing::new(eighths as u8))
+            .ok_or_else(|| {
+                let help = match value.text().and_then(decimal) {
+                    Some(_) => format!(
+                        "for an angle, write `facing its \"{}\" degrees`",
+                        clip(&name)
+                    ),
+                    None => format!(
+                        "a direction is {}",
+                        listed(&[&COMPASS[..], &ON_SCREEN].concat(), "or")
+                    ),
+                };
+                wrong_sort(&name, &value, "a direction", span).help(help)
+            })?)
     }
 
     /// A legend's facing, unless it depends on what the legend matches.
@@ -84,7 +114,9 @@ impl Machine<'_> {
         match *heading {
             Heading::Compass(eighths) => Some(Facing::new(eighths)),
             Heading::Degrees(Num::Small(degrees)) => Some(Facing::from_degrees(degrees.into())),
-            Heading::Degrees(Num::Slot(slot)) => Some(Facing::from_degrees(self.state.slots[slot as usize])),
+            Heading::Degrees(Num::Slot(slot)) => {
+                Some(Facing::from_degrees(self.state.slots[slot as usize]))
+            }
             Heading::Degrees(Num::Tree(_)) | Heading::Its { .. } => None,
         }
     }
@@ -98,13 +130,22 @@ impl Machine<'_> {
     fn missing(&self, name: &str, default: &str, span: Span) -> Diagnostic {
         let Some(matched) = &self.state.matched else {
             return Diagnostic::error(format!("there is no property `{}` here", clip(name)))
-                .label(span, "only the tiles and objects of a Tiled or LDtk file have properties")
-                .help(format!("give it a default, as in `its \"{}\" else {default}`", clip(name)));
+                .label(
+                    span,
+                    "only the tiles and objects of a Tiled or LDtk file have properties",
+                )
+                .help(format!(
+                    "give it a default, as in `its \"{}\" else {default}`",
+                    clip(name)
+                ));
         };
         let help = match nearest(name, matched.particulars.properties.names().take(300)) {
             Some(near) => format!("did you mean `its \"{near}\"`?"),
             None => {
-                format!("set it in the editor, or give it a default, as in `its \"{}\" else {default}`", clip(name))
+                format!(
+                    "set it in the editor, or give it a default, as in `its \"{}\" else {default}`",
+                    clip(name)
+                )
             }
         };
         Diagnostic::error(format!("the property `{}` is missing", clip(name)))
@@ -114,8 +155,15 @@ impl Machine<'_> {
 
     /// Rounds to the nearest whole number, and halves away from 0.
     pub(super) fn rounded(&mut self, formula: &Formula, span: Span) -> Flow<i64> {
-        let too_large = |_| Diagnostic::error("arithmetic overflow").label(span, "this does not fit in 64 bits");
-        Ok(self.exact(formula)?.round().to_integer().try_into().map_err(too_large)?)
+        let too_large = |_| {
+            Diagnostic::error("arithmetic overflow").label(span, "this does not fit in 64 bits")
+        };
+        Ok(self
+            .exact(formula)?
+            .round()
+            .to_integer()
+            .try_into()
+            .map_err(too_large)?)
     }
 
     /// The greatest squared distance within a radius that keeps its decimals, or `None` if even 0 is not within it.
@@ -140,7 +188,11 @@ impl Machine<'_> {
         self.charge(OPERATION_WORK)?;
         Ok(match formula {
             Formula::Whole(number) => BigInt::from(self.number(*number)?).into(),
-            Formula::Its { name: Some(name), default, span } => self.its(name, default.as_deref(), *span)?,
+            Formula::Its {
+                name: Some(name),
+                default,
+                span,
+            } => self.its(name, default.as_deref(), *span)?,
             Formula::Its { name: None, .. } => {
                 let rotation = self.state.matched.as_mut().map(|matched| {
                     matched.asked.push(None);
@@ -157,7 +209,8 @@ impl Machine<'_> {
                 let mut value = self.exact(first)?;
                 for (operator, operand, span) in rest {
                     let operand = self.exact(operand)?;
-                    let bits = [&value, &operand].map(|number| number.numer().bits() + number.denom().bits());
+                    let bits = [&value, &operand]
+                        .map(|number| number.numer().bits() + number.denom().bits());
                     if bits[0] + bits[1] > MOST_BITS {
                         return Err(Diagnostic::error("arithmetic overflow")
                             .label(*span, "this has too many digits")
@@ -177,7 +230,11 @@ impl Machine<'_> {
             (None, Some(default)) => self.exact(default),
             (None, None) => Err(self.missing(&name, "0", span).into()),
             (Some(value), _) => {
-                let number = if let Value::Plain(text) = &value { decimal(text) } else { None };
+                let number = if let Value::Plain(text) = &value {
+                    decimal(text)
+                } else {
+                    None
+                };
                 Ok(number.ok_or_else(|| wrong_sort(&name, &value, "a number", span))?)
             }
         }
@@ -191,7 +248,9 @@ fn apply(operator: Binary, a: Fraction, b: Fraction, span: Span) -> Result<Fract
         Binary::Subtract => a - b,
         Binary::Multiply => a * b,
         Binary::Divide | Binary::Remainder if *b.numer() == BigInt::ZERO => {
-            return Err(Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0")));
+            return Err(
+                Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0"))
+            );
         }
         Binary::Divide => a / b,
         Binary::Remainder => &a - (&a / &b).floor() * b,

@@ -3,7 +3,9 @@
 use crate::engine::grid::Cell;
 use crate::lang::diagnostic::{Cause, Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value};
+use crate::lang::lower::program::{
+    self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value,
+};
 use crate::lang::view::Coordinates;
 
 fn overflow(span: Span, sum: String) -> Diagnostic {
@@ -20,9 +22,15 @@ fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic
         Binary::Subtract => (a.checked_sub(b), '-'),
         Binary::Multiply => (a.checked_mul(b), '*'),
         Binary::Divide | Binary::Remainder if b == 0 => {
-            return Err(Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0")));
+            return Err(
+                Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0"))
+            );
         }
-        Binary::Divide => (a.checked_div(b).map(|quotient| quotient - i64::from(rounds_down())), '/'),
+        Binary::Divide => (
+            a.checked_div(b)
+                .map(|quotient| quotient - i64::from(rounds_down())),
+            '/',
+        ),
         Binary::Remainder => return Ok(a.wrapping_rem(b) + if rounds_down() { b } else { 0 }),
         Binary::Min => return Ok(a.min(b)),
         Binary::Max => return Ok(a.max(b)),
@@ -49,21 +57,28 @@ impl<'a> Machine<'a> {
             Tree::Rounded(ref formula, span) => self.rounded(formula, span),
             Tree::Unary(operator, operand, span) => {
                 let value = self.number(operand)?;
-                let result = if operator == Unary::Negate { value.checked_neg() } else { value.checked_abs() };
+                let result = if operator == Unary::Negate {
+                    value.checked_neg()
+                } else {
+                    value.checked_abs()
+                };
                 result.ok_or_else(|| overflow(span, format!("the opposite of {value}")).into())
             }
             Tree::Chain(first, ref rest) => {
                 self.owed += 6 * rest.len() as u64;
-                rest.iter().try_fold(self.number(first)?, |value, &(operator, operand, span)| {
-                    Ok(apply(operator, value, self.number(operand)?, span)?)
-                })
+                rest.iter()
+                    .try_fold(self.number(first)?, |value, &(operator, operand, span)| {
+                        Ok(apply(operator, value, self.number(operand)?, span)?)
+                    })
             }
         }
     }
 
     /// The values in parentheses that a number is made of.
     pub fn values_in(&self, number: Num) -> Vec<(&'a Value, Span)> {
-        let Num::Tree(tree) = number else { return Vec::new() };
+        let Num::Tree(tree) = number else {
+            return Vec::new();
+        };
         match &self.program.trees[tree as usize] {
             Tree::Large(_) | Tree::Rounded(..) => Vec::new(),
             Tree::Value(value, span) => vec![(value, *span)],
@@ -82,7 +97,9 @@ impl<'a> Machine<'a> {
     }
 
     fn has_no_variable(&self, number: Num) -> bool {
-        let Num::Tree(tree) = number else { return matches!(number, Num::Small(_)) };
+        let Num::Tree(tree) = number else {
+            return matches!(number, Num::Small(_));
+        };
         match &self.program.trees[tree as usize] {
             Tree::Large(_) => true,
             Tree::Value(..) | Tree::Rounded(..) => false,
@@ -96,21 +113,34 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub fn coordinates(&mut self, cell: &program::Cell) -> Flow<Coordinates> {
         let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
-        Ok(Coordinates::new(first, second, if let Some(third) = cell.third { Some(self.number(third)?) } else { None }))
+        Ok(Coordinates::new(
+            first,
+            second,
+            if let Some(third) = cell.third {
+                Some(self.number(third)?)
+            } else {
+                None
+            },
+        ))
     }
 
     /// A cell that must be on the board.
     #[inline(always)]
     pub fn cell(&mut self, cell: &program::Cell) -> Flow<Cell> {
         let written = self.coordinates(cell)?;
-        self.state.stage.frame.cell(written).ok_or_else(|| self.not_a_cell(written, cell.span).into())
+        self.state
+            .stage
+            .frame
+            .cell(written)
+            .ok_or_else(|| self.not_a_cell(written, cell.span).into())
     }
 
     #[cold]
     fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {
         let error = self.state.stage.frame.not_a_cell(written, span);
         let after = &self.reporter.sources.get(span.source).text[span.range().end..];
-        if written.numbers().len() < self.state.stage.frame.dimensions && after.trim_start_matches(' ').starts_with('-')
+        if written.numbers().len() < self.state.stage.frame.dimensions
+            && after.trim_start_matches(' ').starts_with('-')
         {
             return error
                 .help("the `-` after it starts another cell; to subtract, put a space after it: `(1, $y - 1, 2)`");
@@ -123,9 +153,12 @@ impl<'a> Machine<'a> {
         match kind {
             KindRef::Fixed(id) => id,
             KindRef::Slot(slot) => self.state.slots[slot as usize] as KindId,
-            KindRef::OfPack(id) => {
-                self.state.replaced.iter().find(|(packs, _)| *packs == id).map_or(id, |(_, own)| *own)
-            }
+            KindRef::OfPack(id) => self
+                .state
+                .replaced
+                .iter()
+                .find(|(packs, _)| *packs == id)
+                .map_or(id, |(_, own)| *own),
         }
     }
 

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use crate::engine::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
-use crate::engine::grid::{self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task};
+use crate::engine::grid::{
+    self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task,
+};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::explain::walks::WalkRecord;
@@ -90,16 +92,32 @@ impl Machine<'_> {
             .label(direction.span, "this turns only by multiples of 45 degrees")
             .help("a `cone` turns to any angle; for a narrow beam, write `sight and cone 10`")),
             Direction::Turn(eighths) => Ok(facing.turned(eighths).step()),
-            Direction::Up => self.state.stage.frame.require_layers(direction.span).map(|()| UP),
-            Direction::Down => self.state.stage.frame.require_layers(direction.span).map(|()| DOWN),
+            Direction::Up => self
+                .state
+                .stage
+                .frame
+                .require_layers(direction.span)
+                .map(|()| UP),
+            Direction::Down => self
+                .state
+                .stage
+                .frame
+                .require_layers(direction.span)
+                .map(|()| DOWN),
         }
     }
 
     /// The cell, if the region is written as just one.
     #[inline]
     pub fn lone_cell(&mut self, region: &Region) -> Flow<Option<Cell>> {
-        let Region::Boxes(boxes) = region else { return Ok(None) };
-        if let [(cell, None)] = &boxes[..] { self.cell(cell).map(Some) } else { Ok(None) }
+        let Region::Boxes(boxes) = region else {
+            return Ok(None);
+        };
+        if let [(cell, None)] = &boxes[..] {
+            self.cell(cell).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     /// `span` is the statement's, or the region's own.
@@ -111,20 +129,32 @@ impl Machine<'_> {
     pub fn count(&mut self, region: &Region, span: Span) -> Flow<u64> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
-        Ok(self.state.stage.board.count(&out.nodes, root, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .count(&out.nodes, root, self.budget)?)
     }
 
     pub fn cells(&mut self, region: &Region, span: Span) -> Flow<Cells> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
-        Ok(self.state.stage.board.cells(&out.nodes, root, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .cells(&out.nodes, root, self.budget)?)
     }
 
     /// The pieces that have a cell in a region, in the order placed.
     pub fn pieces_on(&mut self, region: &Region, span: Span) -> Flow<Vec<Piece>> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
-        Ok(self.state.stage.board.pieces_on_region(&mut out.nodes, root, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .pieces_on_region(&mut out.nodes, root, self.budget)?)
     }
 
     fn cells_of_pieces(&mut self, on: NodeId, out: &mut Regions) -> Flow<NodeId> {
@@ -136,19 +166,25 @@ impl Machine<'_> {
     /// It recurses as deep as the region is nested, so arms with many variables have functions of their own.
     pub(super) fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(250)?;
-        self.budget.hold(400 * out.nodes.size() as u64, Task::Sets)?;
+        self.budget
+            .hold(400 * out.nodes.size() as u64, Task::Sets)?;
         Ok(match region {
             Region::Zone(zone, span) => self.zone(*zone, *span, out)?,
             Region::Shifted(inner, shift) => {
-                let by = stride(self.step(shift.direction, Facing::EAST)?, self.number(shift.distance)?);
+                let by = stride(
+                    self.step(shift.direction, Facing::EAST)?,
+                    self.number(shift.distance)?,
+                );
                 let inner = self.node(inner, out)?;
                 out.nodes.node(Node::Shifted(inner, by))
             }
             Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
-            Region::Edge(inner) => {
-                self.node(inner, out).map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?
-            }
-            Region::PiecesOn(inner) => self.node(inner, out).and_then(|inner| self.cells_of_pieces(inner, out))?,
+            Region::Edge(inner) => self
+                .node(inner, out)
+                .map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?,
+            Region::PiecesOn(inner) => self
+                .node(inner, out)
+                .and_then(|inner| self.cells_of_pieces(inner, out))?,
             Region::Reachable(walk) => self.reachable(walk, out)?,
             Region::Within(walk, steps) => self.within(walk, *steps, out)?,
             Region::Route(walk, to) => self.route(walk, to, out)?,
@@ -169,10 +205,14 @@ impl Machine<'_> {
                 cells
             }
             Region::Boxes(boxes) => self.boxes(boxes, out)?,
-            Region::Lines(line, first, last, span) => self.lines(*line, [*first, *last], *span, out)?,
+            Region::Lines(line, first, last, span) => {
+                self.lines(*line, [*first, *last], *span, out)?
+            }
             Region::Word(word) => out.word(*word),
             Region::Covered { by, times } => self.covered(by, *times, out)?,
-            Region::Level(compare, level) => out.compared(*compare, self.number(*level)?, grid::Region::level),
+            Region::Level(compare, level) => {
+                out.compared(*compare, self.number(*level)?, grid::Region::level)
+            }
             Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
         })
     }
@@ -184,38 +224,79 @@ impl Machine<'_> {
         }
         let (first, second) = run.split_at(run.len() / 2);
         let (first, second) = (self.balanced(first, out)?, self.balanced(second, out)?);
-        Ok(if run[0].0 == SetOperator::And { out.nodes.and(first, second) } else { out.nodes.or(first, second) })
+        Ok(if run[0].0 == SetOperator::And {
+            out.nodes.and(first, second)
+        } else {
+            out.nodes.or(first, second)
+        })
     }
 
-    fn boxes(&mut self, boxes: &[(program::Cell, Option<program::Cell>)], out: &mut Regions) -> Flow<NodeId> {
+    fn boxes(
+        &mut self,
+        boxes: &[(program::Cell, Option<program::Cell>)],
+        out: &mut Regions,
+    ) -> Flow<NodeId> {
         self.charge(40 * boxes.len() as u64)?;
         let area = |(first, last): &(_, Option<_>)| {
             let first = self.cell(first)?;
-            Ok(Area::between(first, last.as_ref().map_or(Ok(first), |last| self.cell(last))?))
+            Ok(Area::between(
+                first,
+                last.as_ref().map_or(Ok(first), |last| self.cell(last))?,
+            ))
         };
-        Ok(out.nodes.boxes(&boxes.iter().map(area).collect::<Flow<Vec<_>>>()?))
+        Ok(out
+            .nodes
+            .boxes(&boxes.iter().map(area).collect::<Flow<Vec<_>>>()?))
     }
 
-    fn lines(&mut self, line: Line, [first, last]: [Num; 2], span: Span, out: &mut Regions) -> Flow<NodeId> {
+    fn lines(
+        &mut self,
+        line: Line,
+        [first, last]: [Num; 2],
+        span: Span,
+        out: &mut Regions,
+    ) -> Flow<NodeId> {
         let (frame, start) = (self.state.stage.frame, self.number(first)?);
-        let numbers = [start, if last == first { start } else { self.number(last)? }];
+        let numbers = [
+            start,
+            if last == first {
+                start
+            } else {
+                self.number(last)?
+            },
+        ];
         let axis = match line {
             Line::Layer => frame.require_layers(span).map(|()| LAYER)?,
             Line::Row => ROW,
             Line::Column => COLUMN,
         };
-        let [first, last] =
-            numbers.map(|number| frame.index(axis, number).ok_or_else(|| frame.not_a_line(axis, number, span)));
+        let [first, last] = numbers.map(|number| {
+            frame
+                .index(axis, number)
+                .ok_or_else(|| frame.not_a_line(axis, number, span))
+        });
         let (first, last) = (first?, last?);
-        Ok(out.nodes.boxes(&[frame.area().with_range(axis, first.min(last)..first.max(last) + 1)]))
+        Ok(out.nodes.boxes(&[frame
+            .area()
+            .with_range(axis, first.min(last)..first.max(last) + 1)]))
     }
 
-    fn covered(&mut self, by: &[KindRef], times: Option<(Compare, Num)>, out: &mut Regions) -> Flow<NodeId> {
+    fn covered(
+        &mut self,
+        by: &[KindRef],
+        times: Option<(Compare, Num)>,
+        out: &mut Regions,
+    ) -> Flow<NodeId> {
         self.charge(10 * by.len() as u64)?;
-        let among =
-            if by.is_empty() { Among::All } else { Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect()) };
+        let among = if by.is_empty() {
+            Among::All
+        } else {
+            Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect())
+        };
         let (compare, times) = times.unwrap_or((Compare::AtLeast, Num::Small(1)));
-        Ok(out.compared(compare, self.number(times)?, |nodes, times| nodes.covered(among.clone(), times)))
+        Ok(out.compared(compare, self.number(times)?, |nodes, times| {
+            nodes.covered(among.clone(), times)
+        }))
     }
 
     fn zone(&mut self, id: ZoneId, span: Span, out: &mut Regions) -> Flow<NodeId> {
@@ -224,7 +305,12 @@ impl Machine<'_> {
             (_, Some(&known)) => known,
             (None, _) => {
                 let is_filled_by_import = self.state.stage.spots.contains(&id)
-                    || self.state.stage.factory.as_ref().is_some_and(|factory| factory.zones.contains(&id));
+                    || self
+                        .state
+                        .stage
+                        .factory
+                        .as_ref()
+                        .is_some_and(|factory| factory.zones.contains(&id));
                 if !is_filled_by_import && !self.state.stage.board.has_any(Marks::Zone(id)) {
                     self.reporter.warn_of_empty_zone(span, || {
                         let name = clip(&zone.name);
@@ -243,7 +329,13 @@ impl Machine<'_> {
                 out.depth -= 1;
                 let is_outermost = out.depth == 0;
                 node.map_err(|stop| {
-                    stop.map_error(|error| if is_outermost { error.label_first(span, "in this zone") } else { error })
+                    stop.map_error(|error| {
+                        if is_outermost {
+                            error.label_first(span, "in this zone")
+                        } else {
+                            error
+                        }
+                    })
                 })?
             }
         };

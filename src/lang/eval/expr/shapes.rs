@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::engine::grid::geometry::{COLUMN, ROW, stride};
-use crate::engine::grid::{self, Area, Cell, Cone, Design, Facing, Figure, Operator, Ray, Task, VariantId};
+use crate::engine::grid::{
+    self, Area, Cell, Cone, Design, Facing, Figure, Operator, Ray, Task, VariantId,
+};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{
@@ -34,9 +36,15 @@ impl Machine<'_> {
 
     fn new_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
         self.state.stage.frame.require(span)?;
-        let variant = self.variant_reaching(kind, facing, self.program.kinds[kind as usize].shape.as_ref());
+        let variant = self.variant_reaching(
+            kind,
+            facing,
+            self.program.kinds[kind as usize].shape.as_ref(),
+        );
         let variant = variant.map_err(|stop| {
-            stop.map_error(|error| error.label_first(span, format!("placing {} here", self.kind_name(kind))))
+            stop.map_error(|error| {
+                error.label_first(span, format!("placing {} here", self.kind_name(kind)))
+            })
         })?;
         self.state.stage.variants.insert((kind, facing), variant);
         Ok(variant)
@@ -47,14 +55,26 @@ impl Machine<'_> {
         self.turned_variant(stance, facing, span)
     }
 
-    pub fn turned_variant(&mut self, stance: &Stance, facing: Facing, span: Span) -> Flow<VariantId> {
+    pub fn turned_variant(
+        &mut self,
+        stance: &Stance,
+        facing: Facing,
+        span: Span,
+    ) -> Flow<VariantId> {
         let kind = self.kind(stance.kind);
-        let Some(shape) = &stance.reaching else { return self.plain_variant(kind, facing, span) };
+        let Some(shape) = &stance.reaching else {
+            return self.plain_variant(kind, facing, span);
+        };
         self.state.stage.frame.require(span)?;
         self.variant_reaching(kind, facing, Some(shape))
     }
 
-    pub fn variant_reaching(&mut self, kind: KindId, facing: Facing, written: Option<&Shape>) -> Flow<VariantId> {
+    pub fn variant_reaching(
+        &mut self,
+        kind: KindId,
+        facing: Facing,
+        written: Option<&Shape>,
+    ) -> Flow<VariantId> {
         let size = self.turned_size(kind, facing)?;
         self.sized_variant(kind, facing, size, written)
     }
@@ -62,14 +82,28 @@ impl Machine<'_> {
     /// The layers, rows and columns of a kind's footprint.
     pub fn turned_size(&mut self, kind: KindId, facing: Facing) -> Flow<Cell> {
         let traits = &self.program.kinds[kind as usize];
-        let [rows, columns] = [self.number(traits.size[0])? as u32, self.number(traits.size[1])? as u32];
+        let [rows, columns] = [
+            self.number(traits.size[0])? as u32,
+            self.number(traits.size[1])? as u32,
+        ];
         if rows != columns && facing.is_diagonal() {
-            return Err(Diagnostic::error(format!("{} cannot face {}", clip(&traits.name), facing_words(facing)))
-                .label(traits.span, format!("its size of {columns} by {rows} turns only by quarter turns"))
-                .help("face it north, east, south or west")
-                .into());
+            return Err(Diagnostic::error(format!(
+                "{} cannot face {}",
+                clip(&traits.name),
+                facing_words(facing)
+            ))
+            .label(
+                traits.span,
+                format!("its size of {columns} by {rows} turns only by quarter turns"),
+            )
+            .help("face it north, east, south or west")
+            .into());
         }
-        Ok(if facing.step()[COLUMN] == 0 { [1, columns, rows] } else { [1, rows, columns] })
+        Ok(if facing.step()[COLUMN] == 0 {
+            [1, columns, rows]
+        } else {
+            [1, rows, columns]
+        })
     }
 
     /// `size` is that of the footprint as it lies on the board, whatever size the kind has.
@@ -80,7 +114,9 @@ impl Machine<'_> {
         size: Cell,
         written: Option<&Shape>,
     ) -> Flow<VariantId> {
-        let shape = written.map_or(Ok(grid::Shape::NOTHING), |shape| self.shape(shape, facing, size))?;
+        let shape = written.map_or(Ok(grid::Shape::NOTHING), |shape| {
+            self.shape(shape, facing, size)
+        })?;
         let traits = &self.program.kinds[kind as usize];
         // Each ray becomes one for each cell of an edge.
         let rays = shape.rays().len() as u64 * u64::from(size[ROW] + size[COLUMN] - 2);
@@ -92,8 +128,15 @@ impl Machine<'_> {
             Some(Links::Squared(squared)) => Some(squared),
             None => None,
         };
-        let design =
-            Design { kind, facing, size, shape: shape.swept(size), solid: traits.solid, stacks: traits.stacks, links };
+        let design = Design {
+            kind,
+            facing,
+            size,
+            shape: shape.swept(size),
+            solid: traits.solid,
+            stacks: traits.stacks,
+            links,
+        };
         let variant = self.state.stage.board.variant(design, self.budget)?;
         self.state.stage.facings.learn(variant, written);
         Ok(variant)
@@ -104,7 +147,10 @@ impl Machine<'_> {
         self.charge(50)?;
         Ok(match shape {
             Shape::Shifted(inner, shift) => {
-                let by = stride(self.step(shift.direction, facing)?, self.number(shift.distance)?);
+                let by = stride(
+                    self.step(shift.direction, facing)?,
+                    self.number(shift.distance)?,
+                );
                 let inner = self.shape(inner, facing, size)?;
                 self.charge(20 * inner.weight())?;
                 inner.shifted(by)
@@ -123,36 +169,65 @@ impl Machine<'_> {
             }
             Shape::Own => Figure::Square(0).into(),
             Shape::All => Figure::Box(self.state.stage.frame.area()).into(),
-            Shape::Box(corners) => Figure::Box(Area::between(self.cell(&corners[0])?, self.cell(&corners[1])?)).into(),
+            Shape::Box(corners) => Figure::Box(Area::between(
+                self.cell(&corners[0])?,
+                self.cell(&corners[1])?,
+            ))
+            .into(),
             Shape::Sized(figure, number) => self.sized(*figure, *number, facing)?,
             Shape::Disc(radius) => self.disc(radius)?,
             Shape::Sight(None) => Figure::Sight.into(),
-            Shape::Sight(Some(radius)) => {
-                grid::Shape::Chain(Box::new(self.disc(radius)?), vec![(Operator::And, Figure::Sight.into())])
-                    .swept_whole(size)
-            }
+            Shape::Sight(Some(radius)) => grid::Shape::Chain(
+                Box::new(self.disc(radius)?),
+                vec![(Operator::And, Figure::Sight.into())],
+            )
+            .swept_whole(size),
             Shape::Rays(directions, length) => self.rays(directions, *length, facing)?,
             Shape::Pattern(pattern) => self.pattern(pattern, facing)?,
         })
     }
 
     fn sized(&mut self, figure: SizedShape, size: Num, facing: Facing) -> Flow<grid::Shape> {
-        Ok(grid::Shape::from(match (figure, self.number(size)? as u64) {
-            (SizedShape::Square, radius) => Figure::Square(radius),
-            (SizedShape::Diamond, radius) => Figure::Diamond(radius),
-            (SizedShape::Cone, degrees) => {
-                self.charge(CONE_WORK).map(|()| Figure::Cone(Arc::new(Cone::new(facing, degrees as u16))))?
-            }
-            (SizedShape::Spread, steps) => Figure::Spread { steps, shines: false },
-            (SizedShape::Light, 0) => return Ok(grid::Shape::NOTHING),
-            (SizedShape::Light, level) => Figure::Spread { steps: level - 1, shines: true },
-        }))
+        Ok(grid::Shape::from(
+            match (figure, self.number(size)? as u64) {
+                (SizedShape::Square, radius) => Figure::Square(radius),
+                (SizedShape::Diamond, radius) => Figure::Diamond(radius),
+                (SizedShape::Cone, degrees) => self
+                    .charge(CONE_WORK)
+                    .map(|()| Figure::Cone(Arc::new(Cone::new(facing, degrees as u16))))?,
+                (SizedShape::Spread, steps) => Figure::Spread {
+                    steps,
+                    shines: false,
+                },
+                (SizedShape::Light, 0) => return Ok(grid::Shape::NOTHING),
+                (SizedShape::Light, level) => Figure::Spread {
+                    steps: level - 1,
+                    shines: true,
+                },
+            },
+        ))
     }
 
-    fn rays(&mut self, directions: &[Spanned<Direction>], length: Option<Num>, facing: Facing) -> Flow<grid::Shape> {
-        let length = length.map_or(Ok(i64::MAX), |length| self.number(length))?.try_into().unwrap_or(u32::MAX);
-        let ray = |direction: &_| Ok(Figure::Ray(Ray { step: self.step(*direction, facing)?, length }).into());
-        Ok(grid::Shape::union(directions.iter().map(ray).collect::<Flow<Vec<_>>>()?))
+    fn rays(
+        &mut self,
+        directions: &[Spanned<Direction>],
+        length: Option<Num>,
+        facing: Facing,
+    ) -> Flow<grid::Shape> {
+        let length = length
+            .map_or(Ok(i64::MAX), |length| self.number(length))?
+            .try_into()
+            .unwrap_or(u32::MAX);
+        let ray = |direction: &_| {
+            Ok(Figure::Ray(Ray {
+                step: self.step(*direction, facing)?,
+                length,
+            })
+            .into())
+        };
+        Ok(grid::Shape::union(
+            directions.iter().map(ray).collect::<Flow<Vec<_>>>()?,
+        ))
     }
 
     fn pattern(&mut self, pattern: &Spanned<Vec<[i64; 2]>>, facing: Facing) -> Flow<grid::Shape> {
@@ -164,20 +239,27 @@ impl Machine<'_> {
         }
         self.charge(30 * pattern.node.len() as u64)?;
         let [ahead, right] = [facing, facing.turned(2)].map(|way| way.step().map(i64::from));
-        let turned = |&[row, column]: &[i64; 2]| [1, 2].map(|axis| column * ahead[axis] + row * right[axis]);
+        let turned =
+            |&[row, column]: &[i64; 2]| [1, 2].map(|axis| column * ahead[axis] + row * right[axis]);
         Ok(Figure::pattern(pattern.node.iter().map(turned).collect()).into())
     }
 
     fn disc(&mut self, radius: &Radius) -> Flow<grid::Shape> {
         let greatest = match *radius {
-            Radius::Whole { radius, strictly_inside } => {
-                (self.number(radius)? as u128).pow(2).checked_sub(strictly_inside.into())
-            }
-            Radius::Exact { ref radius, strictly_inside } => {
-                self.greatest_square(&radius.node, strictly_inside, radius.span)?
-            }
+            Radius::Whole {
+                radius,
+                strictly_inside,
+            } => (self.number(radius)? as u128)
+                .pow(2)
+                .checked_sub(strictly_inside.into()),
+            Radius::Exact {
+                ref radius,
+                strictly_inside,
+            } => self.greatest_square(&radius.node, strictly_inside, radius.span)?,
             Radius::Squared(greatest) => greatest,
         };
-        Ok(greatest.map_or(grid::Shape::NOTHING, |greatest| Figure::Disc(greatest).into()))
+        Ok(greatest.map_or(grid::Shape::NOTHING, |greatest| {
+            Figure::Disc(greatest).into()
+        }))
     }
 }

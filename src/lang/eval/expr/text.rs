@@ -16,12 +16,18 @@ impl Machine<'_> {
                 TextPart::Plain(plain) => text.push_str(plain),
                 TextPart::File => text.push_str(self.reporter.turn_name()),
                 TextPart::Kind(kind) => text.push_str(self.kind_name(self.kind(*kind))),
-                TextPart::Number(number) => text.push_str(itoa::Buffer::new().format(self.number(*number)?)),
+                TextPart::Number(number) => {
+                    text.push_str(itoa::Buffer::new().format(self.number(*number)?))
+                }
                 TextPart::Occupant => {
-                    let kind = board.occupant(cell, self.budget)?.map(|piece| board.design(&piece).kind);
+                    let kind = board
+                        .occupant(cell, self.budget)?
+                        .map(|piece| board.design(&piece).kind);
                     text.push_str(kind.map_or("", |kind| self.kind_name(kind)));
                 }
-                TextPart::Count => drop(write!(text, "{}", board.reaching(cell, self.budget)?.len())),
+                TextPart::Count => {
+                    drop(write!(text, "{}", board.reaching(cell, self.budget)?.len()))
+                }
                 TextPart::Level => drop(write!(text, "{}", board.level(cell, self.budget)?)),
             }
             self.charge(10 + 8 * (text.len() - before) as u64)?;

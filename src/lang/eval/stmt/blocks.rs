@@ -3,12 +3,17 @@
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Answer, Flow, Machine};
-use crate::lang::lower::program::{Branch, Expectation, Region, Spanned, Statement, Subject, Value};
+use crate::lang::lower::program::{
+    Branch, Expectation, Region, Spanned, Statement, Subject, Value,
+};
 
 impl<'a> Machine<'a> {
     pub fn branches(&mut self, branches: &'a [Branch]) -> Flow {
         for Branch { condition, body } in branches {
-            if condition.as_ref().map_or(Ok(true), |condition| self.holds(condition))? {
+            if condition
+                .as_ref()
+                .map_or(Ok(true), |condition| self.holds(condition))?
+            {
                 return self.hooks.block(self, body);
             }
         }
@@ -25,27 +30,47 @@ impl<'a> Machine<'a> {
                         self.excuse_empty_zones(region);
                     }
                 }
-                Ok(compare.holds(self.value(&left.node, left.span)?.cmp(&self.value(&right.node, right.span)?)))
+                Ok(compare.holds(
+                    self.value(&left.node, left.span)?
+                        .cmp(&self.value(&right.node, right.span)?),
+                ))
             }
             Expectation::No(region) => {
                 self.excuse_empty_zones(&region.node);
                 Ok(self.count(&region.node, region.span)? == 0)
             }
-            Expectation::Is { subject, exactly, wanted } => self.is(subject, *exactly, wanted),
-            Expectation::Output(block, _) => {
-                Err(Diagnostic::error("the output is no condition").label(*block, "only `expect` takes this").into())
-            }
+            Expectation::Is {
+                subject,
+                exactly,
+                wanted,
+            } => self.is(subject, *exactly, wanted),
+            Expectation::Output(block, _) => Err(Diagnostic::error("the output is no condition")
+                .label(*block, "only `expect` takes this")
+                .into()),
         }
     }
 
-    fn is(&mut self, subject: &Spanned<Region>, exactly: bool, wanted: &Spanned<Region>) -> Flow<bool> {
+    fn is(
+        &mut self,
+        subject: &Spanned<Region>,
+        exactly: bool,
+        wanted: &Spanned<Region>,
+    ) -> Flow<bool> {
         self.excuse_empty_zones(&wanted.node);
         let mut regions = Regions::default();
         let first = self.region(&subject.node, subject.span, &mut regions)?;
         let second = self.region(&wanted.node, wanted.span, &mut regions)?;
-        let (extra, missing) = (regions.nodes.except(first, second), regions.nodes.except(second, first));
-        let mut is_empty =
-            |node| self.state.stage.board.count(&regions.nodes, node, self.budget).map(|count| count == 0);
+        let (extra, missing) = (
+            regions.nodes.except(first, second),
+            regions.nodes.except(second, first),
+        );
+        let mut is_empty = |node| {
+            self.state
+                .stage
+                .board
+                .count(&regions.nodes, node, self.budget)
+                .map(|count| count == 0)
+        };
         if !is_empty(extra)? {
             return Ok(false);
         }
@@ -56,11 +81,23 @@ impl<'a> Machine<'a> {
             return Ok(true);
         }
         let [a, b] = [subject.span, wanted.span].map(|span| clip(self.reporter.sources.text(span)));
-        let grouped = |text: &str| if text.contains(' ') { format!("({text})") } else { text.into() };
-        Err(Diagnostic::error(format!("`{a}` has no cell, so this is neither true nor false"))
-            .label(subject.span, "this is empty")
-            .help(format!("if that is to count as true, write `no {} except {}`", grouped(&a), grouped(&b)))
-            .into())
+        let grouped = |text: &str| {
+            if text.contains(' ') {
+                format!("({text})")
+            } else {
+                text.into()
+            }
+        };
+        Err(Diagnostic::error(format!(
+            "`{a}` has no cell, so this is neither true nor false"
+        ))
+        .label(subject.span, "this is empty")
+        .help(format!(
+            "if that is to count as true, write `no {} except {}`",
+            grouped(&a),
+            grouped(&b)
+        ))
+        .into())
     }
 
     /// Runs a block, and prints all its lines as one. What it has printed before an error is not lost.
@@ -69,8 +106,10 @@ impl<'a> Machine<'a> {
             return self.hooks.block(self, body);
         }
         self.state.line = Some(String::new());
-        if let Some(generator) =
-            self.input.generator().filter(|_| body.iter().any(|statement| statement.action.reads()))
+        if let Some(generator) = self
+            .input
+            .generator()
+            .filter(|_| body.iter().any(|statement| statement.action.reads()))
         {
             generator.begin_line();
         }
@@ -78,7 +117,9 @@ impl<'a> Machine<'a> {
         if let Some(generator) = self.input.generator() {
             generator.end_line();
         }
-        let Some(lines) = self.state.line.take().filter(|lines| !lines.is_empty()) else { return ended };
+        let Some(lines) = self.state.line.take().filter(|lines| !lines.is_empty()) else {
+            return ended;
+        };
         let printed = self.answer(Answer::new(span, "line"), |_, text| {
             for part in lines.split('\n').filter(|part| !part.is_empty()) {
                 text.extend([if text.is_empty() { "" } else { " " }, part]);

@@ -1,7 +1,9 @@
 //! The statements that change the board.
 
 use crate::engine::grid::geometry::{COLUMN, ONE_CELL, ROW};
-use crate::engine::grid::{Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId, tiling};
+use crate::engine::grid::{
+    Among, Cell, Facing, MAX_PIECES, Marks, Piece, Refusal, Task, VariantId, tiling,
+};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Flow, Machine, Stop};
@@ -16,13 +18,21 @@ impl Machine<'_> {
     pub fn board(&mut self, board: &Board, span: Span) -> Flow {
         let size = self.coordinates(&board.size)?;
         let first = board.counts_from;
-        let low = board
-            .from
-            .as_ref()
-            .map_or(Ok(Coordinates::new(first, first, board.size.third.map(|_| first))), |from| {
-                self.coordinates(from)
-            })?;
-        self.start_board(Frame::new(size, low, board.is_x_first, span, board.size.span)?)
+        let low = board.from.as_ref().map_or(
+            Ok(Coordinates::new(
+                first,
+                first,
+                board.size.third.map(|_| first),
+            )),
+            |from| self.coordinates(from),
+        )?;
+        self.start_board(Frame::new(
+            size,
+            low,
+            board.is_x_first,
+            span,
+            board.size.span,
+        )?)
     }
 
     /// Starts a new, empty board.
@@ -40,19 +50,34 @@ impl Machine<'_> {
             self.refuse_under_rails(cell, variant, span)?;
         }
         let piece = Piece::new(cell, variant, origin);
-        self.state.stage.board.place(piece, self.budget).map_err(|refusal| self.refused(refusal, piece, span))
+        self.state
+            .stage
+            .board
+            .place(piece, self.budget)
+            .map_err(|refusal| self.refused(refusal, piece, span))
     }
 
     pub fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
         for (placing, origin) in run.iter().zip(first..) {
             let statement = self.program.origins[origin as usize];
-            let [start, end] = placing.cell.map(|offset| statement.start + u32::from(offset));
-            let span = Span { start, end, ..statement };
+            let [start, end] = placing
+                .cell
+                .map(|offset| statement.start + u32::from(offset));
+            let span = Span {
+                start,
+                end,
+                ..statement
+            };
             let [a, b, c] = placing.numbers.map(i64::from);
             let written = Coordinates::new(a, b, placing.has_third.then_some(c));
-            let cell =
-                self.state.stage.frame.cell(written).ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
-            let variant = self.plain_variant(placing.kind, Facing::new(placing.facing), statement)?;
+            let cell = self
+                .state
+                .stage
+                .frame
+                .cell(written)
+                .ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
+            let variant =
+                self.plain_variant(placing.kind, Facing::new(placing.facing), statement)?;
             self.place(cell, variant, origin, span)?;
             self.charge(0)?;
         }
@@ -64,7 +89,11 @@ impl Machine<'_> {
         let (frame, board) = (&self.state.stage.frame, &self.state.stage.board);
         let (design, footprint) = (board.design(&piece), board.footprint(&piece));
         let cannot = |why: &str| {
-            format!("{} cannot stand at {}: {why}", clip(self.kind_name(design.kind)), frame.written(piece.cell))
+            format!(
+                "{} cannot stand at {}: {why}",
+                clip(self.kind_name(design.kind)),
+                frame.written(piece.cell)
+            )
         };
         let is_large = design.size != ONE_CELL;
         Stop::Error(match refusal {
@@ -104,33 +133,63 @@ impl Machine<'_> {
         let name = clip(self.kind_name(self.state.stage.board.design(&piece).kind));
         let placed = self.program.origins[piece.origin as usize];
         let earlier =
-            if placed.source == span.source && placed.range().contains(&span.range().start) { "earlier " } else { "" };
+            if placed.source == span.source && placed.range().contains(&span.range().start) {
+                "earlier "
+            } else {
+                ""
+            };
         Diagnostic::error(message)
             .label(span, format!("{name} stands there"))
             .label(placed, format!("it was placed {earlier}here"))
     }
 
-    pub fn place_on(&mut self, stance: &Stance, region: &Region, origin: Origin, span: Span) -> Flow {
+    pub fn place_on(
+        &mut self,
+        stance: &Stance,
+        region: &Region,
+        origin: Origin,
+        span: Span,
+    ) -> Flow {
         let mut out = Regions::default();
         let wanted = self.region(region, span, &mut out)?;
         let variant = self.variant(stance, span)?;
         let stacks = self.program.kinds[self.kind(stance.kind) as usize].stacks;
-        let taken = out.nodes.standing(if stacks { Among::Exclusive } else { Among::All });
-        let taken = self.barred_cells(variant, &mut out.nodes).map_or(taken, |barred| out.nodes.or(taken, barred));
+        let taken = out
+            .nodes
+            .standing(if stacks { Among::Exclusive } else { Among::All });
+        let taken = self
+            .barred_cells(variant, &mut out.nodes)
+            .map_or(taken, |barred| out.nodes.or(taken, barred));
         let free = out.nodes.except(wanted, taken);
-        let (sites, size) = (out.nodes.open(free), self.state.stage.board.design_of(variant).size);
+        let (sites, size) = (
+            out.nodes.open(free),
+            self.state.stage.board.design_of(variant).size,
+        );
         let corners = out.nodes.corners(sites, size);
-        let corners = self.state.stage.board.cells(&out.nodes, corners, self.budget)?;
+        let corners = self
+            .state
+            .stage
+            .board
+            .cells(&out.nodes, corners, self.budget)?;
         // A footprint rules out the corners within its own size of it, on either side.
-        let most_each: u64 = size.iter().map(|&length| 2 * u64::from(length) - 1).product();
-        if corners.count() / most_each > (MAX_PIECES - self.state.stage.board.piece_count()) as u64 {
+        let most_each: u64 = size
+            .iter()
+            .map(|&length| 2 * u64::from(length) - 1)
+            .product();
+        if corners.count() / most_each > (MAX_PIECES - self.state.stage.board.piece_count()) as u64
+        {
             return Err(limits::too_many_pieces(span).into());
         }
         let budget = self.budget;
-        let mut place = |cell| self.place(cell, variant, origin, span).and_then(|()| self.charge(0));
+        let mut place = |cell| {
+            self.place(cell, variant, origin, span)
+                .and_then(|()| self.charge(0))
+        };
         match size {
             ONE_CELL => corners.iter().try_for_each(&mut place),
-            _ => tiling(&corners, size, budget)?.into_iter().try_for_each(&mut place),
+            _ => tiling(&corners, size, budget)?
+                .into_iter()
+                .try_for_each(&mut place),
         }
     }
 
@@ -138,11 +197,22 @@ impl Machine<'_> {
         if let Some(cell) = self.lone_cell(region)? {
             return Ok(self.state.stage.board.remove_at(cell, self.budget)?);
         }
-        let kind = if let Region::Kind(kind) = region { Some(self.kind(*kind)) } else { None };
+        let kind = if let Region::Kind(kind) = region {
+            Some(self.kind(*kind))
+        } else {
+            None
+        };
         let mut out = Regions::default();
-        let (wanted, occupied) = (self.region(region, span, &mut out)?, out.nodes.standing(Among::All));
+        let (wanted, occupied) = (
+            self.region(region, span, &mut out)?,
+            out.nodes.standing(Among::All),
+        );
         let doomed = out.nodes.and(wanted, occupied);
-        let cells = self.state.stage.board.cells(&out.nodes, doomed, self.budget)?;
+        let cells = self
+            .state
+            .stage
+            .board
+            .cells(&out.nodes, doomed, self.budget)?;
         Ok(self.state.stage.board.remove(&cells, kind, self.budget)?)
     }
 
@@ -152,14 +222,24 @@ impl Machine<'_> {
             self.refuse_wall_on_piece(cell, span)?;
         }
         self.owed += 20 + self.state.stage.board.marking_work(marks);
-        Ok(self.state.stage.board.mark_cell(marks, cell, adding, self.budget)?)
+        Ok(self
+            .state
+            .stage
+            .board
+            .mark_cell(marks, cell, adding, self.budget)?)
     }
 
     #[inline]
     fn refuse_wall_on_piece(&mut self, cell: Cell, span: Span) -> Flow {
-        let Some(piece) = self.state.stage.board.occupant(cell, self.budget)? else { return Ok(()) };
+        let Some(piece) = self.state.stage.board.occupant(cell, self.budget)? else {
+            return Ok(());
+        };
         let written = self.state.stage.frame.written(cell);
-        let error = self.in_the_way(format!("a wall cannot be built at {written}: the cell is taken"), piece, span);
+        let error = self.in_the_way(
+            format!("a wall cannot be built at {written}: the cell is taken"),
+            piece,
+            span,
+        );
         Err(error
             .help(format!(
                 "free it with `remove {written}`, or build round the pieces with `wall REGION except occupied`"
@@ -176,12 +256,20 @@ impl Machine<'_> {
         if (marks, adding) == (Marks::Walls, true) {
             let board = &mut self.state.stage.board;
             let pieces = board.pieces_on(&cells, self.budget)?;
-            let taken = |piece: &Piece| board.footprint(piece).cells().find(|&cell| cells.contains(cell));
+            let taken = |piece: &Piece| {
+                board
+                    .footprint(piece)
+                    .cells()
+                    .find(|&cell| cells.contains(cell))
+            };
             if let Some(cell) = pieces.iter().filter_map(taken).min() {
                 self.refuse_wall_on_piece(cell, span)?;
             }
         }
-        self.state.stage.board.mark(marks, cells, adding, self.budget)?;
+        self.state
+            .stage
+            .board
+            .mark(marks, cells, adding, self.budget)?;
         self.pay(Task::Sets)
     }
 }

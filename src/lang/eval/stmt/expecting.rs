@@ -7,7 +7,9 @@ use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Event, Flow, Found, Machine};
 use crate::lang::explain::failures::{self, MOST_DIFFED_LINES, diff, quoted};
 use crate::lang::explain::walks::Investigator;
-use crate::lang::lower::program::{Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View};
+use crate::lang::lower::program::{
+    Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View,
+};
 
 /// How many cells of each group are described.
 const EXAMPLES: usize = 5;
@@ -24,7 +26,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, regions: Regions::default(), groups: Vec::new() }
+        Self {
+            diagnostic,
+            regions: Regions::default(),
+            groups: Vec::new(),
+        }
     }
 
     pub fn with_cells(mut self, node: NodeId, count: u64, title: &str) -> Self {
@@ -35,7 +41,12 @@ impl Failure {
 
 impl Machine<'_> {
     /// Counts an expectation. If it has failed, `explain` is called, unless nobody would see the result.
-    pub fn verdict(&mut self, span: Span, held: bool, explain: impl FnOnce(&mut Self) -> Flow<Failure>) -> Flow {
+    pub fn verdict(
+        &mut self,
+        span: Span,
+        held: bool,
+        explain: impl FnOnce(&mut Self) -> Flow<Failure>,
+    ) -> Flow {
         self.reporter.outcome.expectations += 1;
         self.charge(150)?;
         self.reporter.send(Event::Verdict { span, held })?;
@@ -46,31 +57,66 @@ impl Machine<'_> {
         let window = self.hooks.failed(self)?;
         let is_reported = self.reporter.count_failure_at(span);
         let is_shown = is_reported && self.reporter.has_room();
-        let failure = if is_shown || window.is_some() { explain(self)? } else { Failure::new(Diagnostic::failure("")) };
-        for (window, (node, ..)) in failure.groups.iter().filter_map(|group| Some((window?, group))) {
-            let cells = self.state.stage.board.cells_in(&failure.regions.nodes, *node, window, self.budget)?;
+        let failure = if is_shown || window.is_some() {
+            explain(self)?
+        } else {
+            Failure::new(Diagnostic::failure(""))
+        };
+        for (window, (node, ..)) in failure
+            .groups
+            .iter()
+            .filter_map(|group| Some((window?, group)))
+        {
+            let cells = self.state.stage.board.cells_in(
+                &failure.regions.nodes,
+                *node,
+                window,
+                self.budget,
+            )?;
             self.charge(cells.bytes())?;
             self.state.stage.failed.push(cells);
         }
-        let diagnostic = if is_shown { self.with_examples(failure)? } else { failure.diagnostic };
+        let diagnostic = if is_shown {
+            self.with_examples(failure)?
+        } else {
+            failure.diagnostic
+        };
         let diagnostic = diagnostic.about(self.state.stage.file.as_deref());
-        if is_reported { self.reporter.report(&diagnostic) } else { Ok(()) }
+        if is_reported {
+            self.reporter.report(&diagnostic)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn expect(&mut self, expectation: &Expectation, span: Span) -> Flow {
         match expectation {
-            Expectation::Is { subject, exactly, wanted } => self.expect_is(subject, *exactly, wanted, span),
+            Expectation::Is {
+                subject,
+                exactly,
+                wanted,
+            } => self.expect_is(subject, *exactly, wanted, span),
             Expectation::No(region) => {
                 self.excuse_empty_zones(&region.node);
                 let mut regions = Regions::default();
                 let root = self.region(&region.node, region.span, &mut regions)?;
-                let count = self.state.stage.board.count(&regions.nodes, root, self.budget)?;
+                let count = self
+                    .state
+                    .stage
+                    .board
+                    .count(&regions.nodes, root, self.budget)?;
                 self.verdict(span, count == 0, |this| {
-                    let failure = Failure::new(failures::not_empty(&this.reporter.sources, region.span, count));
+                    let failure = Failure::new(failures::not_empty(
+                        &this.reporter.sources,
+                        region.span,
+                        count,
+                    ));
                     Ok(Failure { regions, ..failure }.with_cells(root, count, ""))
                 })
             }
-            Expectation::Compare(left, compare, right) => self.expect_comparison(left, *compare, right, span),
+            Expectation::Compare(left, compare, right) => {
+                self.expect_comparison(left, *compare, right, span)
+            }
             Expectation::Output(block, lines) => self.expect_output(*block, lines, span),
         }
     }
@@ -81,27 +127,49 @@ impl Machine<'_> {
         if let Region::Zone(_, span) = region {
             self.reporter.may_warn_at(*span);
         } else if let Region::Chain(first, rest) = region
-            && rest.iter().all(|(operator, _)| *operator == SetOperator::Or)
+            && rest
+                .iter()
+                .all(|(operator, _)| *operator == SetOperator::Or)
         {
-            rest.iter().map(|(_, part)| part).chain([&**first]).for_each(|part| self.excuse_empty_zones(part));
+            rest.iter()
+                .map(|(_, part)| part)
+                .chain([&**first])
+                .for_each(|part| self.excuse_empty_zones(part));
         }
     }
 
-    fn expect_is(&mut self, subject: &Spanned<Region>, exactly: bool, wanted: &Spanned<Region>, span: Span) -> Flow {
+    fn expect_is(
+        &mut self,
+        subject: &Spanned<Region>,
+        exactly: bool,
+        wanted: &Spanned<Region>,
+        span: Span,
+    ) -> Flow {
         let mut regions = Regions::default();
         let first = self.region(&subject.node, subject.span, &mut regions)?;
         let second = self.region(&wanted.node, wanted.span, &mut regions)?;
-        let (extra, missing) = (regions.nodes.except(first, second), regions.nodes.except(second, first));
-        let mut count = |node| self.state.stage.board.count(&regions.nodes, node, self.budget);
+        let (extra, missing) = (
+            regions.nodes.except(first, second),
+            regions.nodes.except(second, first),
+        );
+        let mut count = |node| {
+            self.state
+                .stage
+                .board
+                .count(&regions.nodes, node, self.budget)
+        };
         let (extras, others) = (count(extra)?, count(if exactly { missing } else { first })?);
         self.verdict(span, extras == 0 && (others == 0) == exactly, |this| {
             let (sources, spans) = (&this.reporter.sources, [subject.span, wanted.span]);
             let failure = if exactly {
                 let [a, b] = spans.map(|span| format!("only in {}", quoted(sources, span)));
                 let failure = Failure::new(failures::not_exactly(sources, spans, extras, others));
-                failure.with_cells(extra, extras, &a).with_cells(missing, others, &b)
+                failure
+                    .with_cells(extra, extras, &a)
+                    .with_cells(missing, others, &b)
             } else {
-                Failure::new(failures::not_every(sources, spans, extras, others)).with_cells(extra, extras, "")
+                Failure::new(failures::not_every(sources, spans, extras, others))
+                    .with_cells(extra, extras, "")
             };
             Ok(Failure { regions, ..failure })
         })
@@ -115,13 +183,18 @@ impl Machine<'_> {
         span: Span,
     ) -> Flow {
         for (side, other) in [(left, right), (right, left)] {
-            if let (Value::Count(Subject::Cells(region) | Subject::Pieces(region)), Value::Number(Num::Small(0))) =
-                (&side.node, &other.node)
+            if let (
+                Value::Count(Subject::Cells(region) | Subject::Pieces(region)),
+                Value::Number(Num::Small(0)),
+            ) = (&side.node, &other.node)
             {
                 self.excuse_empty_zones(region);
             }
         }
-        let (a, b) = (self.value(&left.node, left.span)?, self.value(&right.node, right.span)?);
+        let (a, b) = (
+            self.value(&left.node, left.span)?,
+            self.value(&right.node, right.span)?,
+        );
         let held = compare.holds(a.cmp(&b));
         if !held {
             self.reporter.sink.found(span, Found::Number(a));
@@ -130,59 +203,110 @@ impl Machine<'_> {
             let sources = &this.reporter.sources;
             // With a constant on the left, it is the right that was found.
             let is_backwards = this.is_constant(&left.node) && !this.is_constant(&right.node);
-            let sides @ [(subject, found), _] =
-                if is_backwards { [(right, b), (left, a)] } else { [(left, a), (right, b)] };
+            let sides @ [(subject, found), _] = if is_backwards {
+                [(right, b), (left, a)]
+            } else {
+                [(left, a), (right, b)]
+            };
             let sides = sides.map(|(side, value)| (side.span, value));
-            let mut failure = Failure::new(failures::comparison(sources, sides, compare, is_backwards));
-            let numbers = [left, right]
-                .into_iter()
-                .filter_map(|side| if let Value::Number(number) = side.node { Some(number) } else { None });
-            for (value, span) in numbers.flat_map(|number| this.values_in(number)).take(EXAMPLES).collect::<Vec<_>>() {
-                failure.diagnostic = failure.diagnostic.label(span, format!("this is {}", this.value(value, span)?));
+            let mut failure =
+                Failure::new(failures::comparison(sources, sides, compare, is_backwards));
+            let numbers = [left, right].into_iter().filter_map(|side| {
+                if let Value::Number(number) = side.node {
+                    Some(number)
+                } else {
+                    None
+                }
+            });
+            for (value, span) in numbers
+                .flat_map(|number| this.values_in(number))
+                .take(EXAMPLES)
+                .collect::<Vec<_>>()
+            {
+                failure.diagnostic = failure
+                    .diagnostic
+                    .label(span, format!("this is {}", this.value(value, span)?));
             }
             let (root, count, title) = match &subject.node {
                 Value::Number(_) | Value::Parts(_) | Value::Networks(_) => return Ok(failure),
-                Value::Steps(steps) => return this.fewest_steps(steps, &mut failure.regions).map(|_| failure),
-                Value::Count(Subject::Cells(region)) => {
-                    (this.region(region, span, &mut failure.regions)?, found as u64, "counted")
+                Value::Steps(steps) => {
+                    return this
+                        .fewest_steps(steps, &mut failure.regions)
+                        .map(|_| failure);
                 }
+                Value::Count(Subject::Cells(region)) => (
+                    this.region(region, span, &mut failure.regions)?,
+                    found as u64,
+                    "counted",
+                ),
                 Value::Count(Subject::Pieces(region)) => {
                     let pieces = this.pieces_on(region, span)?;
-                    let corners: Vec<Area> = pieces.iter().map(|piece| Area::cell(piece.cell)).collect();
+                    let corners: Vec<Area> =
+                        pieces.iter().map(|piece| Area::cell(piece.cell)).collect();
                     let corners = Cells::union(corners, this.budget)?;
                     let count = corners.count();
                     (failure.regions.nodes.given(corners), count, "counted")
                 }
-                Value::LevelAt(cell) => (failure.regions.nodes.boxes(&[Area::cell(this.cell(cell)?)]), 1, ""),
+                Value::LevelAt(cell) => (
+                    failure.regions.nodes.boxes(&[Area::cell(this.cell(cell)?)]),
+                    1,
+                    "",
+                ),
             };
             Ok(failure.with_cells(root, count, title))
         })
     }
 
     /// Adds the first cells of each group, and a map round the very first.
-    fn with_examples(&mut self, Failure { mut diagnostic, mut regions, mut groups }: Failure) -> Flow<Diagnostic> {
+    fn with_examples(
+        &mut self,
+        Failure {
+            mut diagnostic,
+            mut regions,
+            mut groups,
+        }: Failure,
+    ) -> Flow<Diagnostic> {
         groups.retain(|(_, count, _)| *count > 0);
         if let Some(notes) = self.walk_notes(&mut regions, &groups)? {
             return Ok(notes.into_iter().fold(diagnostic, Diagnostic::note));
         }
         let mut centre = None;
         for (node, count, title) in &groups {
-            let cells = self.state.stage.board.first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
-            let mut lines = cells.iter().map(|&cell| self.explainer().describe(cell)).collect::<Result<Vec<_>, _>>()?;
+            let cells =
+                self.state
+                    .stage
+                    .board
+                    .first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
+            let mut lines = cells
+                .iter()
+                .map(|&cell| self.explainer().describe(cell))
+                .collect::<Result<Vec<_>, _>>()?;
             let more = count.saturating_sub(cells.len() as u64);
             lines.extend((more > 0).then(|| format!("and {} more", grouped(more))));
             if let Some(&first) = cells.first() {
                 centre.get_or_insert(first);
-                let note =
-                    if title.is_empty() { lines.join("\n") } else { format!("{title}:\n  {}", lines.join("\n  ")) };
+                let note = if title.is_empty() {
+                    lines.join("\n")
+                } else {
+                    format!("{title}:\n  {}", lines.join("\n  "))
+                };
                 diagnostic = diagnostic.note(note);
             }
         }
-        let Some(centre) = centre else { return Ok(diagnostic) };
-        let area = Extent::around(centre.map(i128::from), MAP_RADII).within(self.state.stage.frame.area());
+        let Some(centre) = centre else {
+            return Ok(diagnostic);
+        };
+        let area =
+            Extent::around(centre.map(i128::from), MAP_RADII).within(self.state.stage.frame.area());
         let mut marked: Vec<Cell> = Vec::new();
         for (node, ..) in &groups {
-            marked.extend(self.state.stage.board.cells_in(&regions.nodes, *node, area, self.budget)?.iter());
+            marked.extend(
+                self.state
+                    .stage
+                    .board
+                    .cells_in(&regions.nodes, *node, area, self.budget)?
+                    .iter(),
+            );
         }
         let mut view = self.view(View::Board, area)?;
         for zone in regions.named_zones() {
@@ -194,26 +318,54 @@ impl Machine<'_> {
     }
 
     /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk is.
-    fn walk_notes(&mut self, regions: &mut Regions, groups: &[(NodeId, u64, String)]) -> Flow<Option<Vec<String>>> {
+    fn walk_notes(
+        &mut self,
+        regions: &mut Regions,
+        groups: &[(NodeId, u64, String)],
+    ) -> Flow<Option<Vec<String>>> {
         if regions.walks.is_empty() {
             return Ok(None);
         }
         let (mut notes, mut fault, stage) = (Vec::new(), None, &mut self.state.stage);
         for (node, count, title) in groups {
-            let cells = stage.board.first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
+            let cells = stage
+                .board
+                .first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
             fault = fault.or(cells.first().map(|&cell| (*node, cell)));
-            let mut shown: Vec<String> = cells.iter().map(|&cell| stage.frame.written(cell).to_string()).collect();
+            let mut shown: Vec<String> = cells
+                .iter()
+                .map(|&cell| stage.frame.written(cell).to_string())
+                .collect();
             shown.extend(
-                count.checked_sub(cells.len() as u64 + 1).map(|more| format!("and {} more", grouped(more + 1))),
+                count
+                    .checked_sub(cells.len() as u64 + 1)
+                    .map(|more| format!("and {} more", grouped(more + 1))),
             );
             let title = if title.is_empty() { "at fault" } else { title };
-            notes.extend((*count > 1 || groups.len() > 1).then(|| format!("{title}: {}", shown.join(" "))));
+            notes.extend(
+                (*count > 1 || groups.len() > 1).then(|| format!("{title}: {}", shown.join(" "))),
+            );
         }
         let (frame, program, sources) = (&stage.frame, self.program, &self.reporter.sources);
         let (board, cache) = (&mut stage.board, &mut stage.walks);
-        let explained = Walker { board, region: &mut regions.nodes, cache, budget: self.budget }
-            .trial(|walker| Investigator { walker, frame, program, sources }.explain(&regions.walks, fault));
-        let Some((story, map)) = explained.flatten() else { return Ok(None) };
+        let explained = Walker {
+            board,
+            region: &mut regions.nodes,
+            cache,
+            budget: self.budget,
+        }
+        .trial(|walker| {
+            Investigator {
+                walker,
+                frame,
+                program,
+                sources,
+            }
+            .explain(&regions.walks, fault)
+        });
+        let Some((story, map)) = explained.flatten() else {
+            return Ok(None);
+        };
         notes.extend([story, map.draw(&self.view(View::Board, map.area)?)]);
         Ok(Some(notes))
     }
@@ -221,7 +373,10 @@ impl Machine<'_> {
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {
         let printed = self.state.printed.split_off(self.state.compared_from);
         let source = self.reporter.sources.get(block.source).clone();
-        self.budget.spend(printed.len() as u64 + 20 * wanted.len() as u64, Task::Printing)?;
+        self.budget.spend(
+            printed.len() as u64 + 20 * wanted.len() as u64,
+            Task::Printing,
+        )?;
         let found = || lines(&printed).map(|(_, line)| line.trim_end_matches([' ', '\t']));
         let expected = || wanted.iter().map(|line| &source.text[line.range()]);
         let same = expected().zip(found()).take_while(|(a, b)| a == b).count();
@@ -237,10 +392,9 @@ impl Machine<'_> {
             this.charge(5 * (old.len() + new.len()).pow(2) as u64)?;
             let failure = Diagnostic::failure("the output differs")
                 .label(span, format!("from line {} of the output on", same + 1));
-            let failure = wanted
-                .get(same)
-                .into_iter()
-                .fold(failure, |failure, line| failure.label(*line, "the first line that differs"));
+            let failure = wanted.get(same).into_iter().fold(failure, |failure, line| {
+                failure.label(*line, "the first line that differs")
+            });
             Ok(Failure::new(failure.note(diff(&old, &new))))
         })
     }

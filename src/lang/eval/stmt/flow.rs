@@ -15,7 +15,15 @@ fn is_question(action: &Action) -> bool {
     use Action::{Ask, Count, Cover, Expect, LetValue, List, PrintValue, Show, Why};
     matches!(
         action,
-        Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintValue(_) | Expect(_) | Cover(_) | LetValue(..)
+        Ask(_)
+            | Count(_)
+            | List(_)
+            | Show(..)
+            | Why(_)
+            | PrintValue(_)
+            | Expect(_)
+            | Cover(_)
+            | LetValue(..)
     ) || matches!(action, Action::Loop(repeated) if matches!(repeated.turns, Turns::Cells(_)))
 }
 
@@ -36,7 +44,10 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn inlined_body(&mut self, statements: &'a [Statement]) -> Flow {
         for statement in statements {
-            if let Err(stop) = self.statement(statement).and_then(|()| self.charge(STATEMENT_WORK)) {
+            if let Err(stop) = self
+                .statement(statement)
+                .and_then(|()| self.charge(STATEMENT_WORK))
+            {
                 return Err(stop.at(statement.span));
             }
         }
@@ -72,8 +83,14 @@ impl<'a> Machine<'a> {
             Action::PlaceAt(stance, cells, origin) => {
                 // All the cells come first, since a value in one of them must not see the pieces on the others.
                 let variant = self.variant(stance, span)?;
-                let places: SmallVec<[_; 4]> = cells.iter().map(|cell| self.cell(cell)).collect::<Flow<_>>()?;
-                places.into_iter().zip(cells).try_for_each(|(at, cell)| self.place(at, variant, *origin, cell.span))
+                let places: SmallVec<[_; 4]> = cells
+                    .iter()
+                    .map(|cell| self.cell(cell))
+                    .collect::<Flow<_>>()?;
+                places
+                    .into_iter()
+                    .zip(cells)
+                    .try_for_each(|(at, cell)| self.place(at, variant, *origin, cell.span))
             }
             Action::PlaceRun(run, first) => self.place_run(run, *first),
             Action::PlaceOn(stance, region, origin) => self.place_on(stance, region, *origin, span),
@@ -89,14 +106,16 @@ impl<'a> Machine<'a> {
             Action::Map(map) => self.map(map, span),
             Action::Import(import) => self.import(import, span),
             Action::Ask(cells) => cells.iter().try_for_each(|cell| self.ask(cell, span)),
-            Action::Count(value) => self.value(value, span).and_then(|count| self.print_number(count, "count", span)),
+            Action::Count(value) => self
+                .value(value, span)
+                .and_then(|count| self.print_number(count, "count", span)),
             Action::List(region) => self.list(region, span),
             Action::Show(view, region) => self.show(*view, region.as_deref(), span),
             Action::Why(cell) => self.why(cell, span),
             Action::PrintText(text) => self.print_text(text, span),
-            Action::PrintValue(value) => {
-                self.value(value, span).and_then(|value| self.print_number(value, "print", span))
-            }
+            Action::PrintValue(value) => self
+                .value(value, span)
+                .and_then(|value| self.print_number(value, "print", span)),
             Action::Expect(expectation) => self.expect(expectation, span),
             Action::Cover(cover) => self.cover(cover, span),
             Action::LetValue(slot, value) => {
@@ -108,12 +127,12 @@ impl<'a> Machine<'a> {
             Action::If(branches) => self.branches(branches),
             Action::Line(body) => self.line(body, span),
             Action::ReadMap(origin) => self.read_map(*origin, span),
-            Action::Scenario(scenario) => {
-                self.text(&scenario.name).and_then(|name| self.hooks.scenario(self, scenario, &name))
-            }
-            Action::Loop(repeated) => {
-                self.repeat(repeated, span).map_err(|stop| self.within_loop(stop, repeated, span))
-            }
+            Action::Scenario(scenario) => self
+                .text(&scenario.name)
+                .and_then(|name| self.hooks.scenario(self, scenario, &name)),
+            Action::Loop(repeated) => self
+                .repeat(repeated, span)
+                .map_err(|stop| self.within_loop(stop, repeated, span)),
             // `statement` runs these.
             Action::Read(..) | Action::PlaceOne(..) | Action::Let(..) => Ok(()),
         }
@@ -142,10 +161,17 @@ impl<'a> Machine<'a> {
         mut begin_turn: impl FnMut(&mut Self) -> Flow<bool>,
     ) -> Flow {
         let is_hooked = self.hooks.enter_loop(planned, body);
-        self.budget.afford(planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)), Task::Statements)?;
+        self.budget.afford(
+            planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)),
+            Task::Statements,
+        )?;
         while begin_turn(self)? {
             self.charge(STATEMENT_WORK)?;
-            if is_hooked { self.hooks.turn(self, body) } else { self.inlined_body(body) }?;
+            if is_hooked {
+                self.hooks.turn(self, body)
+            } else {
+                self.inlined_body(body)
+            }?;
         }
         if is_hooked {
             self.hooks.leave_loop();
@@ -153,9 +179,20 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, Loop { turns, variables, body }: &'a Loop, span: Span) -> Flow {
+    fn repeat(
+        &mut self,
+        Loop {
+            turns,
+            variables,
+            body,
+        }: &'a Loop,
+        span: Span,
+    ) -> Flow {
         let set = |this: &mut Self, values: &[i64]| {
-            variables.iter().zip(values).for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value)
+            variables
+                .iter()
+                .zip(values)
+                .for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value)
         };
         match turns {
             Turns::Repeat(count) => {
@@ -163,15 +200,27 @@ impl<'a> Machine<'a> {
                 self.take_turns(turns.end, body, |_| Ok(turns.next().is_some()))
             }
             Turns::Numbers { first, last, step } => {
-                let (first, last, step) = (self.number(*first)?, self.number(*last)?, self.number(*step)?);
-                let count = if first > last { 0 } else { (first.abs_diff(last) / step as u64).saturating_add(1) };
+                let (first, last, step) = (
+                    self.number(*first)?,
+                    self.number(*last)?,
+                    self.number(*step)?,
+                );
+                let count = if first > last {
+                    0
+                } else {
+                    (first.abs_diff(last) / step as u64).saturating_add(1)
+                };
                 let values = std::iter::successors(Some(first), |value| value.checked_add(step));
                 let mut values = values.take_while(|&value| value <= last);
-                self.take_turns(count, body, |this| Ok(values.next().map(|value| set(this, &[value])).is_some()))
+                self.take_turns(count, body, |this| {
+                    Ok(values.next().map(|value| set(this, &[value])).is_some())
+                })
             }
             Turns::Until { words, at_most } => {
                 let mut until = self.begin_until(words.as_ref(), *at_most)?;
-                self.take_turns(until.planned.unwrap_or(0), body, |this| this.has_another_turn(&mut until, span))
+                self.take_turns(until.planned.unwrap_or(0), body, |this| {
+                    this.has_another_turn(&mut until, span)
+                })
             }
             Turns::Cells(region) => {
                 let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);
@@ -187,9 +236,16 @@ impl<'a> Machine<'a> {
                         .into());
                 }
                 let mut written = cells.iter().map(|cell| frame.written(cell));
-                let begin_turn = |this: &mut Self| Ok(written.next().map(|cell| set(this, cell.numbers())).is_some());
+                let begin_turn = |this: &mut Self| {
+                    Ok(written
+                        .next()
+                        .map(|cell| set(this, cell.numbers()))
+                        .is_some())
+                };
                 self.state.looped_bytes += cells.bytes();
-                let ended = self.pay(Task::Sets).and_then(|()| self.take_turns(cells.count(), body, begin_turn));
+                let ended = self
+                    .pay(Task::Sets)
+                    .and_then(|()| self.take_turns(cells.count(), body, begin_turn));
                 self.state.looped_bytes -= cells.bytes();
                 ended
             }
@@ -203,19 +259,30 @@ impl<'a> Machine<'a> {
             overrun.outermost_loop = Some(span);
         }
         stop.map_error(|mut error| {
-            let is_in_body = error.span().is_some_and(|at| at.source != span.source || at.start >= span.end);
+            let is_in_body = error
+                .span()
+                .is_some_and(|at| at.source != span.source || at.start >= span.end);
             if error.severity != Severity::Error || !is_in_body {
                 return error;
             }
             if let [first, .., last] | [first @ last] = repeated.variables[..] {
-                let values =
-                    repeated.variables.iter().map(|variable| self.state.slots[variable.node as usize].to_string());
+                let values = repeated
+                    .variables
+                    .iter()
+                    .map(|variable| self.state.slots[variable.node as usize].to_string());
                 let label = format!("on the turn with {}", values.collect::<Vec<_>>().join(","));
                 error = error.label(first.span.to(last.span), label);
             }
-            let reads = repeated.body.iter().any(|statement| Some(statement.span) == self.last_read);
+            let reads = repeated
+                .body
+                .iter()
+                .any(|statement| Some(statement.span) == self.last_read);
             let (input, sources) = (self.input.last_place().0, &self.reporter.sources);
-            if reads && !error.labels.iter().any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input))
+            if reads
+                && !error
+                    .labels
+                    .iter()
+                    .any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input))
             {
                 error = error.label(self.input_span(), "the input was read up to here");
             }
@@ -232,13 +299,20 @@ impl<'a> Machine<'a> {
         self.reporter.send(Event::ScenarioBegins { name })?;
         let snapshot = self.state.snapshot(scenario.changes.iter().copied());
         self.state.compared_from = self.state.printed.len();
-        let part = self.hooks.limits_each_scenario().then(|| self.budget.begin_part()).flatten();
+        let part = self
+            .hooks
+            .limits_each_scenario()
+            .then(|| self.budget.begin_part())
+            .flatten();
         let owed_outside = std::mem::take(&mut self.owed);
-        let ended = self.statements(&scenario.body).and_then(|()| self.pay(Task::Statements));
+        let ended = self
+            .statements(&scenario.body)
+            .and_then(|()| self.pay(Task::Statements));
         let ended = self.hooks.final_board(self, Some(name), ended);
         let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
         let settled = self.settle(ended);
-        part.into_iter().for_each(|part| self.budget.end_part(part, was_refused));
+        part.into_iter()
+            .for_each(|part| self.budget.end_part(part, was_refused));
         self.owed += owed_outside;
         self.state.restore(snapshot)?;
         self.reporter.send(Event::ScenarioEnds).and(settled)

@@ -34,7 +34,10 @@ pub struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline]
     fn meaning(&self, mark: char) -> Option<&'a Meaning> {
-        self.ascii.get(mark as usize).copied().unwrap_or_else(|| self.others.get(&mark).copied())
+        self.ascii
+            .get(mark as usize)
+            .copied()
+            .unwrap_or_else(|| self.others.get(&mark).copied())
     }
 
     /// Whether a space is a cell, rather than room between cells.
@@ -44,8 +47,10 @@ impl<'a> Key<'a> {
 
     /// Every character that has a meaning, in order.
     pub fn marks(&self) -> Vec<char> {
-        let mut marks: Vec<char> =
-            ('\0'..='\x7F').filter(|&mark| self.meaning(mark).is_some()).chain(self.others.keys().copied()).collect();
+        let mut marks: Vec<char> = ('\0'..='\x7F')
+            .filter(|&mark| self.meaning(mark).is_some())
+            .chain(self.others.keys().copied())
+            .collect();
         marks.sort_unstable();
         marks
     }
@@ -57,9 +62,17 @@ impl<'a> Key<'a> {
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
         let is_open = |mark| matches!(self.meaning(mark), Some(Meaning::Open));
         let is_wall = |mark| matches!(self.meaning(mark), Some(Meaning::Wall));
-        for (standard, is_alike) in [('*', &is_open as &dyn Fn(char) -> bool), ('.', &is_open), ('#', &is_wall)] {
+        for (standard, is_alike) in [
+            ('*', &is_open as &dyn Fn(char) -> bool),
+            ('.', &is_open),
+            ('#', &is_wall),
+        ] {
             let has_twin = marks.iter().any(|&mark| mark != standard && is_alike(mark));
-            if has_twin && is_alike(standard) && legends.iter().all(|(text, _)| lone_character(text) != Some(standard))
+            if has_twin
+                && is_alike(standard)
+                && legends
+                    .iter()
+                    .all(|(text, _)| lone_character(text) != Some(standard))
             {
                 marks.retain(|&mark| mark != standard);
             }
@@ -71,23 +84,31 @@ impl<'a> Key<'a> {
     /// The characters of a row that are cells, with their offsets.
     fn cells<'t>(&self, row: &'t str) -> impl Iterator<Item = (usize, char)> + use<'t> {
         let skips_blanks = !self.draws_spaces();
-        row.char_indices().filter(move |(_, mark)| !(skips_blanks && matches!(mark, ' ' | '\t')))
+        row.char_indices()
+            .filter(move |(_, mark)| !(skips_blanks && matches!(mark, ' ' | '\t')))
     }
 
     pub fn width(&self, row: &str) -> usize {
-        if self.is_plain(row) { row.len() } else { self.cells(row).count() }
+        if self.is_plain(row) {
+            row.len()
+        } else {
+            self.cells(row).count()
+        }
     }
 
     /// Whether each byte of a row is a cell.
     fn is_plain(&self, row: &str) -> bool {
-        row.is_ascii() && (self.draws_spaces() || memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none())
+        row.is_ascii()
+            && (self.draws_spaces() || memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none())
     }
 }
 
 /// The character of a legend that has only one.
 pub fn lone_character(matcher: &Matcher) -> Option<char> {
     let text = matcher.name()?;
-    text.chars().next().filter(|first| first.len_utf8() == text.len())
+    text.chars()
+        .next()
+        .filter(|first| first.len_utf8() == text.len())
 }
 
 /// A row's text and its place in a source.
@@ -113,8 +134,16 @@ impl<'a> Machine<'a> {
             walls: Vec::new(),
             drawn: Area::EMPTY,
         };
-        let defaults: [(char, &Meaning); 3] = [('#', &Meaning::Wall), ('.', &Meaning::Open), ('*', &Meaning::Open)];
-        let legends = self.state.legends.iter().filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
+        let defaults: [(char, &Meaning); 3] = [
+            ('#', &Meaning::Wall),
+            ('.', &Meaning::Open),
+            ('*', &Meaning::Open),
+        ];
+        let legends = self
+            .state
+            .legends
+            .iter()
+            .filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
         for (mark, meaning) in defaults.into_iter().chain(legends) {
             match key.ascii.get_mut(mark as usize) {
                 Some(entry) => *entry = Some(meaning),
@@ -122,7 +151,11 @@ impl<'a> Machine<'a> {
             }
         }
         // Where pieces stand already, each wall must be checked against them.
-        let wall = if self.state.stage.board.piece_count() == 0 { WALL } else { OTHER };
+        let wall = if self.state.stage.board.piece_count() == 0 {
+            WALL
+        } else {
+            OTHER
+        };
         for (class, meaning) in key.classes.iter_mut().zip(key.ascii) {
             *class = match meaning {
                 Some(Meaning::Open) => 0,
@@ -137,7 +170,9 @@ impl<'a> Machine<'a> {
     pub fn marks_to_draw(&mut self, key: &Key) -> Flow<Vec<(char, Cell)>> {
         let marks = key.marks_to_draw(&self.state.legends);
         let sized = marks.into_iter().map(|mark| {
-            let Some(Meaning::Piece(stance)) = key.meaning(mark) else { return Ok((mark, [1; 3])) };
+            let Some(Meaning::Piece(stance)) = key.meaning(mark) else {
+                return Ok((mark, [1; 3]));
+            };
             let facing = self.facing(&stance.facing)?;
             Ok((mark, self.turned_size(self.kind(stance.kind), facing)?))
         });
@@ -147,32 +182,60 @@ impl<'a> Machine<'a> {
     pub fn map(&mut self, map: &Map, span: Span) -> Flow {
         let mut key = self.key()?;
         let spans = &self.program.origins[map.rows.start as usize..map.rows.end as usize];
-        let source = self.reporter.sources.get(spans.first().unwrap_or(&span).source).clone();
+        let source = self
+            .reporter
+            .sources
+            .get(spans.first().unwrap_or(&span).source)
+            .clone();
         let rows: Vec<Row> = spans
             .iter()
             .zip(map.rows.clone())
-            .map(|(&span, origin)| Row { text: &source.text[span.range()], span, origin })
+            .map(|(&span, origin)| Row {
+                text: &source.text[span.range()],
+                span,
+                origin,
+            })
             .collect();
         self.charge(rows.iter().map(|row| 20 + 2 * row.text.len() as u64).sum())?;
         let (placed, size) = self.lay_out(&rows, &key, span)?;
         if self.state.stage.frame.dimensions == 0 {
             let size = Coordinates::new(size[ROW].into(), size[COLUMN].into(), None);
-            self.start_board(Frame::new(size, Coordinates::new(0, 0, None), false, span, span)?)?;
+            self.start_board(Frame::new(
+                size,
+                Coordinates::new(0, 0, None),
+                false,
+                span,
+                span,
+            )?)?;
         }
         let corner = map.at.as_ref().map_or(Ok([0; 3]), |at| self.cell(at))?;
         let frame = self.state.stage.frame;
         if let Some(axis) = (0..3).find(|&axis| size[axis] > frame.size[axis] - corner[axis]) {
-            let [needed, left] =
-                [size[axis], frame.size[axis] - corner[axis]].map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
+            let [needed, left] = [size[axis], frame.size[axis] - corner[axis]]
+                .map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
             return Err(Diagnostic::error("this map does not fit on the board")
-                .label(span, format!("it has {needed}, and from {} the board has {left}", frame.written(corner)))
+                .label(
+                    span,
+                    format!(
+                        "it has {needed}, and from {} the board has {left}",
+                        frame.written(corner)
+                    ),
+                )
                 .label(frame.span, "the board is made here")
                 .help("make the board larger; a map before any board makes one of its own size")
                 .into());
         }
-        self.budget.afford(Area::sized(size).volume(), crate::engine::grid::Task::Statements)?;
+        self.budget.afford(
+            Area::sized(size).volume(),
+            crate::engine::grid::Task::Statements,
+        )?;
         for (row, [layer, line]) in placed {
-            self.draw_row(row, [corner[LAYER] + layer, corner[ROW] + line, corner[COLUMN]], size[COLUMN], &mut key)?;
+            self.draw_row(
+                row,
+                [corner[LAYER] + layer, corner[ROW] + line, corner[COLUMN]],
+                size[COLUMN],
+                &mut key,
+            )?;
         }
         self.finish_map(key)
     }
@@ -184,10 +247,14 @@ impl<'a> Machine<'a> {
             let variant = key.variants[&mark];
             let design = self.state.stage.board.design_of(variant);
             let mut others = design.footprint(corner).cells().skip(1);
-            if let Some(gap) = others.find(|cell| key.loose.remove(cell).is_none_or(|(other, ..)| other != mark)) {
+            if let Some(gap) = others.find(|cell| {
+                key.loose
+                    .remove(cell)
+                    .is_none_or(|(other, ..)| other != mark)
+            }) {
                 let (name, frame) = (clip(self.kind_name(design.kind)), &self.state.stage.frame);
-                let [rows, columns] =
-                    [(ROW, "row"), (COLUMN, "column")].map(|(axis, line)| plural(design.size[axis].into(), line));
+                let [rows, columns] = [(ROW, "row"), (COLUMN, "column")]
+                    .map(|(axis, line)| plural(design.size[axis].into(), line));
                 let lack = if frame.area().contains(gap) {
                     format!("lacks {}", frame.written(gap))
                 } else {
@@ -207,7 +274,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives each row its place, and the map its size.
-    fn lay_out<'t>(&self, rows: &[Row<'t>], key: &Key, span: Span) -> Result<(Vec<PlacedRow<'t>>, Cell), Diagnostic> {
+    fn lay_out<'t>(
+        &self,
+        rows: &[Row<'t>],
+        key: &Key,
+        span: Span,
+    ) -> Result<(Vec<PlacedRow<'t>>, Cell), Diagnostic> {
         let (mut placed, mut size): (Vec<(Row, _)>, Cell) = (Vec::new(), [0; 3]);
         let (mut layer, mut line, mut gap) = (0, 0, None);
         for row in rows {
@@ -252,38 +324,79 @@ impl<'a> Machine<'a> {
         if key.drawn.end != [first[LAYER] + 1, first[ROW], first[COLUMN] + width] {
             self.build_walls(key)?;
         }
-        key.drawn = key.drawn.hull(Area::row(first[LAYER], first[ROW], first[COLUMN]..first[COLUMN] + width));
+        key.drawn = key.drawn.hull(Area::row(
+            first[LAYER],
+            first[ROW],
+            first[COLUMN]..first[COLUMN] + width,
+        ));
         // Each cell gets one byte, which is its character or else stands for it.
         let is_plain = row.text.len() == width as usize && key.is_plain(row.text);
         let filling = std::iter::repeat((row.text.len(), ' '));
-        let marks: Vec<(usize, char)> =
-            key.cells(row.text).chain(filling).take(if is_plain { 0 } else { width as usize }).collect();
-        let stand_ins: Vec<u8> = marks.iter().map(|&(_, mark)| u8::try_from(mark).unwrap_or(u8::MAX)).collect();
-        let bytes = if is_plain { row.text.as_bytes() } else { &stand_ins };
+        let marks: Vec<(usize, char)> = key
+            .cells(row.text)
+            .chain(filling)
+            .take(if is_plain { 0 } else { width as usize })
+            .collect();
+        let stand_ins: Vec<u8> = marks
+            .iter()
+            .map(|&(_, mark)| u8::try_from(mark).unwrap_or(u8::MAX))
+            .collect();
+        let bytes = if is_plain {
+            row.text.as_bytes()
+        } else {
+            &stand_ins
+        };
         for (start, bytes) in (0..).step_by(64).zip(bytes.chunks(64)) {
             let (mut walls, mut others) = (0, 0u64);
-            for class in bytes.iter().rev().map(|&byte| key.classes[usize::from(byte)]) {
-                (walls, others) = (walls << 1 | u64::from(class & WALL), others << 1 | u64::from(class / OTHER));
+            for class in bytes
+                .iter()
+                .rev()
+                .map(|&byte| key.classes[usize::from(byte)])
+            {
+                (walls, others) = (
+                    walls << 1 | u64::from(class & WALL),
+                    others << 1 | u64::from(class / OTHER),
+                );
             }
             key.walls.push(walls);
             for at in set_bit_indices(others).map(|bit| start + bit as usize) {
-                let (offset, mark) = marks.get(at).copied().unwrap_or((at, bytes[at - start].into()));
+                let (offset, mark) = marks
+                    .get(at)
+                    .copied()
+                    .unwrap_or((at, bytes[at - start].into()));
                 let place = |offset: usize| row.span.start as usize + offset.min(row.text.len());
-                let span = Span::new(row.span.source, place(offset)..place(offset + mark.len_utf8()));
-                self.draw_cell(mark, [first[LAYER], first[ROW], first[COLUMN] + at as u32], Row { span, ..row }, key)?;
+                let span = Span::new(
+                    row.span.source,
+                    place(offset)..place(offset + mark.len_utf8()),
+                );
+                self.draw_cell(
+                    mark,
+                    [first[LAYER], first[ROW], first[COLUMN] + at as u32],
+                    Row { span, ..row },
+                    key,
+                )?;
             }
         }
         self.charge(3 * u64::from(width))
     }
 
     /// The span of `row` is the character's own.
-    fn draw_cell(&mut self, mark: char, cell: Cell, Row { span, origin, .. }: Row, key: &mut Key) -> Flow {
+    fn draw_cell(
+        &mut self,
+        mark: char,
+        cell: Cell,
+        Row { span, origin, .. }: Row,
+        key: &mut Key,
+    ) -> Flow {
         match key.meaning(mark) {
             Some(Meaning::Open) => {}
             Some(Meaning::Wall) => self.mark_cell(Marks::Walls, cell, true, span)?,
             Some(Meaning::Zone(zone)) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
             Some(Meaning::Piece(stance)) => {
-                let variant = key.variants.get(&mark).map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
+                let variant = key
+                    .variants
+                    .get(&mark)
+                    .map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
                 key.variants.insert(mark, variant);
                 if self.state.stage.board.design_of(variant).size == ONE_CELL {
                     self.place(cell, variant, origin, span)?;
@@ -298,9 +411,17 @@ impl<'a> Machine<'a> {
     }
 
     fn build_walls(&mut self, key: &mut Key) -> Flow {
-        let (area, words) = (std::mem::take(&mut key.drawn), std::mem::take(&mut key.walls));
+        let (area, words) = (
+            std::mem::take(&mut key.drawn),
+            std::mem::take(&mut key.walls),
+        );
         if words.iter().any(|&word| word != 0) {
-            self.state.stage.board.mark(Marks::Walls, Cells::Bits(Bits::from_words(area, words)), true, self.budget)?;
+            self.state.stage.board.mark(
+                Marks::Walls,
+                Cells::Bits(Bits::from_words(area, words)),
+                true,
+                self.budget,
+            )?;
         }
         Ok(())
     }
@@ -312,20 +433,34 @@ fn no_legend(mark: char, key: &Key, span: Span) -> Diagnostic {
     } else {
         format!("the character U+{:04X}", mark as u32)
     };
-    let other_case = mark.to_lowercase().chain(mark.to_uppercase()).find(|&other| key.meaning(other).is_some());
+    let other_case = mark
+        .to_lowercase()
+        .chain(mark.to_uppercase())
+        .find(|&other| key.meaning(other).is_some());
     let help = match other_case {
         Some(other) => format!("legends mind letter case: did you mean `{other}`?"),
         None if mark.is_whitespace() || mark.is_control() => {
             "it cannot be seen: put a plain space in its place, or take it out".into()
         }
         None => {
-            let known: Vec<String> = key.marks().iter().take(40).map(|mark| format!("`{mark}`")).collect();
+            let known: Vec<String> = key
+                .marks()
+                .iter()
+                .take(40)
+                .map(|mark| format!("`{mark}`"))
+                .collect();
             format!(
                 "give it one above, such as `legend \"{}\" wall`; so far these have one: {}",
-                if matches!(mark, '"' | '\\') { format!("\\{mark}") } else { mark.to_string() },
+                if matches!(mark, '"' | '\\') {
+                    format!("\\{mark}")
+                } else {
+                    mark.to_string()
+                },
                 known.join(" ")
             )
         }
     };
-    Diagnostic::error(format!("{shown} has no meaning in this map")).label(span, "no legend for this").help(help)
+    Diagnostic::error(format!("{shown} has no meaning in this map"))
+        .label(span, "no legend for this")
+        .help(help)
 }

@@ -14,7 +14,11 @@ const BYTE_WORK: u64 = 4;
 impl Machine<'_> {
     /// Prints what `write` adds to an empty text.
     #[inline]
-    pub fn answer(&mut self, answer: Answer, write: impl FnOnce(&mut Self, &mut String) -> Flow) -> Flow {
+    pub fn answer(
+        &mut self,
+        answer: Answer,
+        write: impl FnOnce(&mut Self, &mut String) -> Flow,
+    ) -> Flow {
         let mut text = std::mem::take(&mut self.reporter.buffer);
         text.clear();
         write(self, &mut text)?;
@@ -24,22 +28,37 @@ impl Machine<'_> {
             if self.program.checks_output {
                 self.state.printed.extend([&text, "\n"]);
             }
-            self.reporter.send(Event::Answer(&Answer { text: &text, ..answer }))?;
+            self.reporter.send(Event::Answer(&Answer {
+                text: &text,
+                ..answer
+            }))?;
         }
         self.owed += ANSWER_WORK + BYTE_WORK * text.len() as u64;
         self.reporter.buffer = text;
-        if self.owed < 1 << 15 { Ok(()) } else { self.pay(Task::Printing) }
+        if self.owed < 1 << 15 {
+            Ok(())
+        } else {
+            self.pay(Task::Printing)
+        }
     }
 
     pub fn print_number(&mut self, value: i64, statement: &'static str, span: Span) -> Flow {
-        self.answer(Answer { value: Some(value), ..Answer::new(span, statement) }, |_, text| {
-            text.push_str(itoa::Buffer::new().format(value));
-            Ok(())
-        })
+        self.answer(
+            Answer {
+                value: Some(value),
+                ..Answer::new(span, statement)
+            },
+            |_, text| {
+                text.push_str(itoa::Buffer::new().format(value));
+                Ok(())
+            },
+        )
     }
 
     pub fn print_text(&mut self, parts: &[TextPart], span: Span) -> Flow {
-        self.answer(Answer::new(span, "print"), |this, text| this.write_text(parts, [0; 3], text))
+        self.answer(Answer::new(span, "print"), |this, text| {
+            this.write_text(parts, [0; 3], text)
+        })
     }
 
     fn cell_state(&mut self, cell: Cell) -> Flow<State> {
@@ -59,13 +78,18 @@ impl Machine<'_> {
     pub fn ask(&mut self, cell: &program::Cell, span: Span) -> Flow {
         let cell = self.cell(cell)?;
         let state = self.cell_state(cell)?;
-        let answer = Answer { cell: Some(self.state.stage.frame.written(cell)), ..Answer::new(span, "ask") };
-        self.answer(answer, |this, text| match (this.state.wordings[state as usize], state) {
-            (Some(wording), _) => this.write_text(wording, cell, text),
-            (_, State::Occupied) => this.write_text(&[TextPart::Occupant], cell, text),
-            (_, State::Wall | State::Covered | State::Uncovered) => {
-                text.push_str(state.word());
-                Ok(())
+        let answer = Answer {
+            cell: Some(self.state.stage.frame.written(cell)),
+            ..Answer::new(span, "ask")
+        };
+        self.answer(answer, |this, text| {
+            match (this.state.wordings[state as usize], state) {
+                (Some(wording), _) => this.write_text(wording, cell, text),
+                (_, State::Occupied) => this.write_text(&[TextPart::Occupant], cell, text),
+                (_, State::Wall | State::Covered | State::Uncovered) => {
+                    text.push_str(state.word());
+                    Ok(())
+                }
             }
         })
     }
@@ -78,13 +102,21 @@ impl Machine<'_> {
         pieces.sort_by_key(|piece| piece.cell);
         pieces.iter().try_for_each(|piece| {
             let (stage, program) = (&self.state.stage, self.program);
-            let (name, written) =
-                (&program.kinds[stage.board.design(piece).kind as usize].name, stage.frame.written(piece.cell));
-            self.answer(Answer { cell: Some(written), ..Answer::new(span, "list") }, |_, text| {
-                text.extend([name, " at "]);
-                written.write_to(text);
-                Ok(())
-            })
+            let (name, written) = (
+                &program.kinds[stage.board.design(piece).kind as usize].name,
+                stage.frame.written(piece.cell),
+            );
+            self.answer(
+                Answer {
+                    cell: Some(written),
+                    ..Answer::new(span, "list")
+                },
+                |_, text| {
+                    text.extend([name, " at "]);
+                    written.write_to(text);
+                    Ok(())
+                },
+            )
         })
     }
 
@@ -93,7 +125,10 @@ impl Machine<'_> {
         let root = self.region(region, span, &mut out)?;
         // Counting first refuses a vast answer even where its cells could not be held.
         let count = if self.state.stage.frame.area().volume() > MAX_PRINTED_CELLS {
-            self.state.stage.board.count(&out.nodes, root, self.budget)?
+            self.state
+                .stage
+                .board
+                .count(&out.nodes, root, self.budget)?
         } else {
             1
         };
@@ -104,36 +139,64 @@ impl Machine<'_> {
             let advice = "`count` it instead, or list a part: `list REGION and CELL..CELL`";
             return Err(limits::too_many_cells(count, span, advice).into());
         }
-        self.state.stage.board.cells(&out.nodes, root, self.budget)?.iter().try_for_each(|cell| {
-            let written = self.state.stage.frame.written(cell);
-            self.answer(Answer { cell: Some(written), ..Answer::new(span, "list") }, |_, text| {
-                written.write_to(text);
-                Ok(())
+        self.state
+            .stage
+            .board
+            .cells(&out.nodes, root, self.budget)?
+            .iter()
+            .try_for_each(|cell| {
+                let written = self.state.stage.frame.written(cell);
+                self.answer(
+                    Answer {
+                        cell: Some(written),
+                        ..Answer::new(span, "list")
+                    },
+                    |_, text| {
+                        written.write_to(text);
+                        Ok(())
+                    },
+                )
             })
-        })
     }
 
     pub fn show(&mut self, shown: View, region: Option<&Region>, span: Span) -> Flow {
         self.state.stage.frame.require(span)?;
-        let area = region
-            .map_or(Ok(self.state.stage.frame.area()), |region| self.cells(region, span).map(|cells| cells.bounds()))?;
+        let area = region.map_or(Ok(self.state.stage.frame.area()), |region| {
+            self.cells(region, span).map(|cells| cells.bounds())
+        })?;
         if area.volume() > MAX_PRINTED_CELLS {
-            return Err(limits::too_many_cells(area.volume(), span, "show a part, with `show in CELL..CELL`").into());
+            return Err(limits::too_many_cells(
+                area.volume(),
+                span,
+                "show a part, with `show in CELL..CELL`",
+            )
+            .into());
         }
         if area.is_empty() {
             return Ok(());
         }
         let view = self.view(shown, area)?;
-        self.answer(Answer { view: Some(&view), ..Answer::new(span, "show") }, |_, text| {
-            view.write_plain(text);
-            Ok(())
-        })
+        self.answer(
+            Answer {
+                view: Some(&view),
+                ..Answer::new(span, "show")
+            },
+            |_, text| {
+                view.write_plain(text);
+                Ok(())
+            },
+        )
     }
 
     pub fn why(&mut self, cell: &program::Cell, span: Span) -> Flow {
         let cell = self.cell(cell)?;
-        let answer = Answer { cell: Some(self.state.stage.frame.written(cell)), ..Answer::new(span, "why") };
+        let answer = Answer {
+            cell: Some(self.state.stage.frame.written(cell)),
+            ..Answer::new(span, "why")
+        };
         self.charge(2000)?;
-        self.answer(answer, |this, text| Ok(this.explainer().why(cell, span, text)?))
+        self.answer(answer, |this, text| {
+            Ok(this.explainer().why(cell, span, text)?)
+        })
     }
 }

@@ -20,7 +20,10 @@ impl Machine<'_> {
 
     #[inline]
     pub fn begin_read(&mut self, prompt: Option<&Text>, span: Span) -> Flow {
-        let prompt = prompt.filter(|_| self.input.is_interactive()).map(|prompt| self.text(prompt)).transpose()?;
+        let prompt = prompt
+            .filter(|_| self.input.is_interactive())
+            .map(|prompt| self.text(prompt))
+            .transpose()?;
         self.input.begin(prompt.as_deref());
         self.last_read = Some(span);
         Ok(())
@@ -56,9 +59,11 @@ impl Machine<'_> {
                         .map_err(|fault| self.input_fault(fault, "a whole number", span))?;
                     self.state.slots[slot as usize] = self.within_range(value, range, span)?;
                 }
-                Reading::Kind { slot, span, ref kinds } => {
-                    self.state.slots[slot as usize] = self.read_kind(kinds, span)?
-                }
+                Reading::Kind {
+                    slot,
+                    span,
+                    ref kinds,
+                } => self.state.slots[slot as usize] = self.read_kind(kinds, span)?,
             }
         }
         Ok(())
@@ -66,12 +71,19 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub fn range(&mut self, range: Option<[Num; 2]>) -> Flow<Option<RangeInclusive<i64>>> {
-        let Some([first, last]) = range else { return Ok(None) };
+        let Some([first, last]) = range else {
+            return Ok(None);
+        };
         Ok(Some(self.number(first)?..=self.number(last)?))
     }
 
     #[inline(always)]
-    pub fn within_range(&mut self, value: i64, range: Option<RangeInclusive<i64>>, span: Span) -> Flow<i64> {
+    pub fn within_range(
+        &mut self,
+        value: i64,
+        range: Option<RangeInclusive<i64>>,
+        span: Span,
+    ) -> Flow<i64> {
         match range.filter(|range| !range.contains(&value)) {
             Some(range) => Err(self.out_of_range(value, *range.start(), *range.end(), span)),
             None => Ok(value),
@@ -85,8 +97,13 @@ impl Machine<'_> {
         } else {
             format!("this must be from {first} to {last}")
         };
-        let error = Diagnostic::error(format!("the input has {value} where {first}..{last} is wanted"));
-        error.label(span, wanted).label(self.input_span(), "out of range").into()
+        let error = Diagnostic::error(format!(
+            "the input has {value} where {first}..{last} is wanted"
+        ));
+        error
+            .label(span, wanted)
+            .label(self.input_span(), "out of range")
+            .into()
     }
 
     /// Help for a word of an input or a sheet that is none of `kinds`.
@@ -104,7 +121,10 @@ impl Machine<'_> {
                 if names.len() > 12 {
                     names.splice(11.., ["others"]);
                 }
-                format!("the kinds here are {}", listed(&names.into_iter().map(clip).collect::<Vec<_>>(), "and"))
+                format!(
+                    "the kinds here are {}",
+                    listed(&names.into_iter().map(clip).collect::<Vec<_>>(), "and")
+                )
             }
         }
     }
@@ -112,7 +132,10 @@ impl Machine<'_> {
     fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
         if let Some(generator) = self.input.generator() {
             let ids: Vec<_> = kinds.values().copied().collect();
-            let names: Vec<&str> = ids.iter().map(|&kind| &*self.program.kinds[kind as usize].name).collect();
+            let names: Vec<&str> = ids
+                .iter()
+                .map(|&kind| &*self.program.kinds[kind as usize].name)
+                .collect();
             self.owed += 10 * ids.len() as u64;
             if let Some(place) = generator.kind(&names) {
                 return Ok(ids[place].into());
@@ -142,7 +165,11 @@ impl Machine<'_> {
         let word = clip(word);
         let help = self.kind_advice(&word, kinds);
         let error = Diagnostic::error(format!("the input has `{word}`, which is not a kind"));
-        error.label(span, "this reads a kind's name").label(self.input_span(), "unknown kind").help(help).into()
+        error
+            .label(span, "this reads a kind's name")
+            .label(self.input_span(), "unknown kind")
+            .help(help)
+            .into()
     }
 
     #[cold]
@@ -150,21 +177,30 @@ impl Machine<'_> {
         let place = self.input_span();
         let found = clip(self.reporter.sources.text(place));
         let (message, label) = match fault {
-            InputFault::Unreadable(error) => return error.label(span, format!("this needs {wanted}")).into(),
+            InputFault::Unreadable(error) => {
+                return error.label(span, format!("this needs {wanted}")).into();
+            }
             InputFault::Ended if place.end == 0 => {
-                let error = Diagnostic::error("the input is empty").label(span, format!("this needs {wanted}"));
+                let error = Diagnostic::error("the input is empty")
+                    .label(span, format!("this needs {wanted}"));
                 return error
                     .label(place, "it ends here")
                     .help("give it on standard input, or with `--input FILE`")
                     .into();
             }
             InputFault::Ended => ("the input ends too early".into(), "it ends here"),
-            InputFault::TooLarge => (format!("the input has {found}, which would overflow 64 bits"), "too large"),
-            InputFault::NotANumber => {
-                (format!("the input has `{found}` where a whole number is wanted"), "not a whole number")
-            }
+            InputFault::TooLarge => (
+                format!("the input has {found}, which would overflow 64 bits"),
+                "too large",
+            ),
+            InputFault::NotANumber => (
+                format!("the input has `{found}` where a whole number is wanted"),
+                "not a whole number",
+            ),
         };
-        let error = Diagnostic::error(message).label(span, format!("this needs {wanted}")).label(place, label);
+        let error = Diagnostic::error(message)
+            .label(span, format!("this needs {wanted}"))
+            .label(place, label);
         Stop::Error(if found.contains([',', ';']) {
             error.help("the input's values are parted by white space only")
         } else {
@@ -179,42 +215,70 @@ impl Machine<'_> {
         let (width, mut known) = (board.length(COLUMN), None);
         if self.input.generator().is_some() {
             let marks = self.marks_to_draw(&key)?;
-            self.input.generator().into_iter().for_each(|generator| generator.map(board.end, &marks));
+            self.input
+                .generator()
+                .into_iter()
+                .for_each(|generator| generator.map(board.end, &marks));
         }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
             self.input.begin(None);
             if let Err(fault) = self.input.line() {
-                return Err(self.input_fault(fault, &format!("row {number} of {}", board.rows()), span));
+                return Err(self.input_fault(
+                    fault,
+                    &format!("row {number} of {}", board.rows()),
+                    span,
+                ));
             }
             let (source, bytes) = self.input.last_place();
             let id = known
                 .filter(|&id| std::sync::Arc::ptr_eq(self.reporter.sources.get(id), &source))
                 .unwrap_or_else(|| self.reporter.sources.add(source.clone()));
             known = Some(id);
-            let row = Row { text: &source.text[bytes.clone()], span: Span::new(id, bytes), origin };
+            let row = Row {
+                text: &source.text[bytes.clone()],
+                span: Span::new(id, bytes),
+                origin,
+            };
             let cells = key.width(row.text) as u64;
             if cells > width.into() || (cells < width.into() && !key.draws_spaces()) {
-                return Err(Diagnostic::error("a row of the input's map does not fit the board")
-                    .label(span, format!("each row needs {}", plural(width.into(), "cell")))
-                    .label(row.span, format!("this one has {cells}"))
-                    .into());
+                return Err(
+                    Diagnostic::error("a row of the input's map does not fit the board")
+                        .label(
+                            span,
+                            format!("each row needs {}", plural(width.into(), "cell")),
+                        )
+                        .label(row.span, format!("this one has {cells}"))
+                        .into(),
+                );
             }
             self.charge(100)?;
             self.draw_read_row(row, first, width, &mut key, span)?;
         }
-        self.finish_map(key)
-            .map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))
+        self.finish_map(key).map_err(|stop| {
+            stop.map_error(|error| error.label_first(span, "in the map that this reads"))
+        })
     }
 
     /// Draws a row of the input for the statement at `span`.
-    pub fn draw_read_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key, span: Span) -> Flow {
+    pub fn draw_read_row(
+        &mut self,
+        row: Row,
+        first: Cell,
+        width: u32,
+        key: &mut Key,
+        span: Span,
+    ) -> Flow {
         let drawn = self.draw_row(row, first, width, key);
-        drawn.map_err(|stop| stop.map_error(|error| error.label_first(span, "in the map that this reads")))
+        drawn.map_err(|stop| {
+            stop.map_error(|error| error.label_first(span, "in the map that this reads"))
+        })
     }
 
     pub fn check_input_is_used_up(&mut self) -> Flow {
         // After an error, the rest of a scenario's input is left over through no fault of its own.
-        let Some(read) = self.last_read.filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive())
+        let Some(read) = self
+            .last_read
+            .filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive())
         else {
             return Ok(());
         };

@@ -28,14 +28,20 @@ pub struct Until {
 /// The bytes of `line` that each reading gets, or else the byte at which the line departs from its form, and what was
 /// wanted there.
 fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
-    let (mut values, mut rest, parts) = (vec![0..0; like.readings.len()], line.trim_start(), &like.form.node);
+    let (mut values, mut rest, parts) = (
+        vec![0..0; like.readings.len()],
+        line.trim_start(),
+        &like.form.node,
+    );
     let at = |rest: &str| line.len() - rest.len();
     for (index, part) in parts.iter().enumerate() {
         let reading = match part {
             FormPart::Plain(text) => {
                 for (gap, word) in text.split(char::is_whitespace).enumerate() {
                     rest = if gap > 0 { rest.trim_start() } else { rest };
-                    rest = rest.strip_prefix(word).ok_or_else(|| (at(rest), format!("`{}`", clip(word))))?;
+                    rest = rest
+                        .strip_prefix(word)
+                        .ok_or_else(|| (at(rest), format!("`{}`", clip(word))))?;
                 }
                 continue;
             }
@@ -46,7 +52,14 @@ fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, 
             Reading::Number { .. } => {
                 let digits = rest.strip_prefix(['-', '+']).unwrap_or(rest);
                 let after = digits.trim_start_matches(|c| ascii_digit(c).is_ascii_digit());
-                (if after.len() < digits.len() { after } else { rest }, "a whole number")
+                (
+                    if after.len() < digits.len() {
+                        after
+                    } else {
+                        rest
+                    },
+                    "a whole number",
+                )
             }
             Reading::Kind { .. } => {
                 let end = if let Some(FormPart::Plain(next)) = parts.get(index + 1) {
@@ -54,7 +67,10 @@ fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, 
                 } else {
                     None
                 };
-                (rest.trim_start_matches(|c: char| !c.is_whitespace() && Some(c) != end), "a kind's name")
+                (
+                    rest.trim_start_matches(|c: char| !c.is_whitespace() && Some(c) != end),
+                    "a kind's name",
+                )
             }
         };
         if after.len() == rest.len() {
@@ -62,14 +78,20 @@ fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, 
         }
         (values[reading], rest) = (at(rest)..at(after), after);
     }
-    if rest.is_empty() { Ok(values) } else { Err((at(rest.trim_start()), "the end of the line".into())) }
+    if rest.is_empty() {
+        Ok(values)
+    } else {
+        Err((at(rest.trim_start()), "the end of the line".into()))
+    }
 }
 
 impl Machine<'_> {
     pub fn read_like(&mut self, like: &ReadLike, span: Span) -> Flow {
         if let Some(generator) = self.input.generator() {
             generator.withhold_values();
-            return self.read(None, &like.readings, span).map(|()| self.write_like(like));
+            return self
+                .read(None, &like.readings, span)
+                .map(|()| self.write_like(like));
         }
         self.begin_read(like.prompt.as_ref(), span)?;
         if let Err(fault) = self.input.line() {
@@ -82,19 +104,31 @@ impl Machine<'_> {
             let place = self.input_span();
             Diagnostic::error("a line of the input does not have the form that is read")
                 .label(like.form.span, "this is the form")
-                .label(Span { start: place.start + at as u32, ..place }, format!("expected {wanted} here"))
+                .label(
+                    Span {
+                        start: place.start + at as u32,
+                        ..place
+                    },
+                    format!("expected {wanted} here"),
+                )
         })?;
         for (reading, value) in like.readings.iter().zip(values) {
-            self.input.point_at(bytes.start + value.start..bytes.start + value.end);
+            self.input
+                .point_at(bytes.start + value.start..bytes.start + value.end);
             match *reading {
                 Reading::Number { slot, span, range } => {
-                    let number =
-                        parse_number(&line[value]).map_err(|fault| self.input_fault(fault, "a whole number", span))?;
+                    let number = parse_number(&line[value])
+                        .map_err(|fault| self.input_fault(fault, "a whole number", span))?;
                     let range = self.range(range)?;
                     self.state.slots[slot as usize] = self.within_range(number, range, span)?;
                 }
-                Reading::Kind { slot, span, ref kinds } => {
-                    self.state.slots[slot as usize] = self.kind_called(&line[value], kinds, span)?;
+                Reading::Kind {
+                    slot,
+                    span,
+                    ref kinds,
+                } => {
+                    self.state.slots[slot as usize] =
+                        self.kind_called(&line[value], kinds, span)?;
                 }
             }
         }
@@ -111,28 +145,56 @@ impl Machine<'_> {
                     line.extend(follows_value.then_some(' '));
                     line += &match like.readings[*reading] {
                         Reading::Number { slot, .. } => self.state.slots[slot as usize].to_string(),
-                        Reading::Kind { slot, .. } => self.kind_name(self.state.slots[slot as usize] as u32).into(),
+                        Reading::Kind { slot, .. } => self
+                            .kind_name(self.state.slots[slot as usize] as u32)
+                            .into(),
                     };
                 }
             }
             follows_value = matches!(part, FormPart::Value(_));
         }
-        self.input.generator().into_iter().for_each(|generator| generator.write_line(&line));
+        self.input
+            .generator()
+            .into_iter()
+            .for_each(|generator| generator.write_line(&line));
     }
 
     pub fn read_grid(&mut self, grid: &ReadGrid, span: Span) -> Flow {
-        let low = grid.from.as_ref().map_or(Ok(Coordinates::new(0, 0, None)), |from| self.coordinates(from))?;
-        let limit = grid.at_most.as_ref().map(|size| self.coordinates(size)).transpose()?;
+        let low = grid
+            .from
+            .as_ref()
+            .map_or(Ok(Coordinates::new(0, 0, None)), |from| {
+                self.coordinates(from)
+            })?;
+        let limit = grid
+            .at_most
+            .as_ref()
+            .map(|size| self.coordinates(size))
+            .transpose()?;
         // Turns rows and columns into the order of a size, and back.
-        let ordered = |[first, second]: [i64; 2]| if grid.is_x_first { [second, first] } else { [first, second] };
+        let ordered = |[first, second]: [i64; 2]| {
+            if grid.is_x_first {
+                [second, first]
+            } else {
+                [first, second]
+            }
+        };
         let most = limit.map(|limit| ordered([limit.numbers()[0], limit.numbers()[1]]));
         let mut key = self.key()?;
         self.begin_read(None, span)?;
         if self.input.generator().is_some() {
-            let (most, marks) = (most.unwrap_or([GENERATED_WITHOUT_LIMIT as i64; 2]), self.marks_to_draw(&key)?);
-            self.input.generator().into_iter().for_each(|generator| generator.grid(most, &marks));
+            let (most, marks) = (
+                most.unwrap_or([GENERATED_WITHOUT_LIMIT as i64; 2]),
+                self.marks_to_draw(&key)?,
+            );
+            self.input
+                .generator()
+                .into_iter()
+                .for_each(|generator| generator.grid(most, &marks));
         }
-        let lines = self.lines_of_grid().map_err(|fault| self.input_fault(fault, "a grid", span))?;
+        let lines = self
+            .lines_of_grid()
+            .map_err(|fault| self.input_fault(fault, "a grid", span))?;
         let (source, id) = (self.input.last_place().0, self.input_span().source);
         let row = |bytes: &Range<usize>| Row {
             text: &source.text[bytes.clone()],
@@ -157,13 +219,25 @@ impl Machine<'_> {
         }
         let size = [lines.len() as i64, width as i64];
         let [across, down] = ordered(size);
-        if let Some((written, _)) = grid.at_most.zip(most).filter(|(_, most)| size[0] > most[0] || size[1] > most[1]) {
-            return Err(Diagnostic::error(format!("the input's grid is too large: it is {across} x {down}"))
-                .label(written.span, "this is the most that is allowed")
-                .label(first.span, "it begins here")
-                .into());
+        if let Some((written, _)) = grid
+            .at_most
+            .zip(most)
+            .filter(|(_, most)| size[0] > most[0] || size[1] > most[1])
+        {
+            return Err(Diagnostic::error(format!(
+                "the input's grid is too large: it is {across} x {down}"
+            ))
+            .label(written.span, "this is the most that is allowed")
+            .label(first.span, "it begins here")
+            .into());
         }
-        self.start_board(Frame::new(Coordinates::new(across, down, None), low, grid.is_x_first, span, span)?)?;
+        self.start_board(Frame::new(
+            Coordinates::new(across, down, None),
+            low,
+            grid.is_x_first,
+            span,
+            span,
+        )?)?;
         for (number, row) in (0..).zip(lines.iter().map(row)) {
             self.draw_read_row(row, [0, number, 0], width as u32, &mut key, span)?;
         }
@@ -180,16 +254,33 @@ impl Machine<'_> {
         Ok(lines)
     }
 
-    pub fn begin_until(&mut self, words: Option<&Spanned<Text>>, at_most: Option<Num>) -> Flow<Until> {
+    pub fn begin_until(
+        &mut self,
+        words: Option<&Spanned<Text>>,
+        at_most: Option<Num>,
+    ) -> Flow<Until> {
         let text = words.map_or(Ok(String::new()), |words| self.text(&words.node))?;
         if let Some(words) = words.filter(|_| text.trim().is_empty()) {
-            let error = Diagnostic::error("`repeat until` has no word to wait for").label(words.span, "this is blank");
-            return Err(error.help("to read until the input ends, write `repeat until end`").into());
+            let error = Diagnostic::error("`repeat until` has no word to wait for")
+                .label(words.span, "this is blank");
+            return Err(error
+                .help("to read until the input ends, write `repeat until end`")
+                .into());
         }
-        let at_most = at_most.map(|most| self.number(most).map(i64::unsigned_abs)).transpose()?;
-        let planned =
-            self.input.generator().map(|generator| generator.turns(at_most.unwrap_or(GENERATED_WITHOUT_LIMIT), &text));
-        Ok(Until { words: text, at_most, planned, turns: 0, position: None })
+        let at_most = at_most
+            .map(|most| self.number(most).map(i64::unsigned_abs))
+            .transpose()?;
+        let planned = self
+            .input
+            .generator()
+            .map(|generator| generator.turns(at_most.unwrap_or(GENERATED_WITHOUT_LIMIT), &text));
+        Ok(Until {
+            words: text,
+            at_most,
+            planned,
+            turns: 0,
+            position: None,
+        })
     }
 
     /// Tests the input before a turn, and takes the words that end the loop if they have come.
@@ -203,23 +294,34 @@ impl Machine<'_> {
             return Ok(!is_over);
         }
         if until.position.replace(self.input.position()) == Some(self.input.position()) {
-            return Err(Diagnostic::error("a turn of this loop has read nothing, so it would never end")
-                .label(span, "each turn must take something from the input")
-                .into());
+            return Err(Diagnostic::error(
+                "a turn of this loop has read nothing, so it would never end",
+            )
+            .label(span, "each turn must take something from the input")
+            .into());
         }
         self.charge(20 + until.words.len() as u64)?;
         self.last_read.get_or_insert(span);
         let is_over = match self.input.take_words(&until.words) {
             Err(InputFault::Ended) if until.words.is_empty() => true,
-            Err(fault) => return Err(self.input_fault(fault, &format!("`{}` to end it", clip(&until.words)), span)),
+            Err(fault) => {
+                return Err(self.input_fault(
+                    fault,
+                    &format!("`{}` to end it", clip(&until.words)),
+                    span,
+                ));
+            }
             Ok(has_words) => has_words && !until.words.is_empty(),
         };
         if let Some(most) = until.at_most.filter(|&most| !is_over && until.turns > most) {
             let _ = self.input.word();
-            return Err(Diagnostic::error(format!("the input goes on after {}", plural(most, "turn")))
-                .label(span, format!("this allows at most {}", grouped(most)))
-                .label(self.input_span(), "this would begin another")
-                .into());
+            return Err(Diagnostic::error(format!(
+                "the input goes on after {}",
+                plural(most, "turn")
+            ))
+            .label(span, format!("this allows at most {}", grouped(most)))
+            .label(self.input_span(), "this would begin another")
+            .into());
         }
         Ok(!is_over)
     }

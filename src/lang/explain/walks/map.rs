@@ -15,10 +15,20 @@ const MAP_SIZE: Cell = [1, 15, 24];
 pub fn frame(focus: Cell, wanted: Area, board: Area) -> Area {
     let size: Cell = from_fn(|axis| MAP_SIZE[axis].min(board.length(axis)));
     let low: Cell = from_fn(|axis| {
-        let shown = if wanted.length(axis) <= size[axis] { wanted } else { Area::cell(focus) };
-        shown.low[axis].saturating_sub((size[axis] - shown.length(axis)) / 2).min(board.end[axis] - size[axis])
+        let shown = if wanted.length(axis) <= size[axis] {
+            wanted
+        } else {
+            Area::cell(focus)
+        };
+        shown.low[axis]
+            .saturating_sub((size[axis] - shown.length(axis)) / 2)
+            .min(board.end[axis] - size[axis])
     });
-    Area { low, end: from_fn(|axis| low[axis] + size[axis]) }.with_range(LAYER, focus[LAYER]..focus[LAYER] + 1)
+    Area {
+        low,
+        end: from_fn(|axis| low[axis] + size[axis]),
+    }
+    .with_range(LAYER, focus[LAYER]..focus[LAYER] + 1)
 }
 
 /// Cells that are drawn with one character.
@@ -41,19 +51,45 @@ pub struct WalkMap {
 impl WalkMap {
     /// The map, and under it a key to the characters that it uses.
     pub fn draw(&self, view: &BoardView) -> String {
-        let contents = |cell| view.value(cell).map_or(Some('#'), |_| view.piece(cell).map(|piece| piece.character));
+        let contents = |cell| {
+            view.value(cell)
+                .map_or(Some('#'), |_| view.piece(cell).map(|piece| piece.character))
+        };
         let marking = |cell: Cell| {
             let is_bare = contents(cell).is_none();
-            self.markings.iter().position(|marking| (is_bare || marking.hides_contents) && marking.cells.contains(cell))
+            self.markings.iter().position(|marking| {
+                (is_bare || marking.hides_contents) && marking.cells.contains(cell)
+            })
         };
-        let character = |cell| marking(cell).map(|at| self.markings[at].character).or(contents(cell)).unwrap_or('.');
-        let brackets = |cell| if self.obstacles.contains(&cell) { ["[", "]"] } else { [" ", " "] }.map(str::to_owned);
+        let character = |cell| {
+            marking(cell)
+                .map(|at| self.markings[at].character)
+                .or(contents(cell))
+                .unwrap_or('.')
+        };
+        let brackets = |cell| {
+            if self.obstacles.contains(&cell) {
+                ["[", "]"]
+            } else {
+                [" ", " "]
+            }
+            .map(str::to_owned)
+        };
         let map = view.lay_out(1, Style::new(), |cell| character(cell).into(), brackets);
-        let used =
-            self.markings.iter().enumerate().filter(|(at, _)| self.area.cells().any(|cell| marking(cell) == Some(*at)));
-        let mut key: Vec<String> =
-            used.map(|(_, marking)| format!("{} {}", marking.character, marking.meaning)).collect();
-        key.extend(self.obstacles.iter().any(|&cell| self.area.contains(cell)).then(|| "[ ] stops it".into()));
+        let used = self
+            .markings
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| self.area.cells().any(|cell| marking(cell) == Some(*at)));
+        let mut key: Vec<String> = used
+            .map(|(_, marking)| format!("{} {}", marking.character, marking.meaning))
+            .collect();
+        key.extend(
+            self.obstacles
+                .iter()
+                .any(|&cell| self.area.contains(cell))
+                .then(|| "[ ] stops it".into()),
+        );
         format!("{map}\n\n{}", key.join("   "))
     }
 }

@@ -29,13 +29,22 @@ pub enum Asked {
 
 pub fn no_start(sources: &Sources, record: &WalkRecord) -> Diagnostic {
     let (cause, advice) = if record.avoided.is_empty() {
-        ("a wall", "`through` lets a walk start on the walls that it holds, and `beside` gives the cells next to them")
+        (
+            "a wall",
+            "`through` lets a walk start on the walls that it holds, and `beside` gives the cells next to them",
+        )
     } else {
-        ("avoided, or a wall", "a walk starts on no avoided cell, and on no wall that `through` does not hold")
+        (
+            "avoided, or a wall",
+            "a walk starts on no avoided cell, and on no wall that `through` does not hold",
+        )
     };
-    Diagnostic::warning(format!("no walk can start on {}", quoted(sources, record.from)))
-        .label(record.from, format!("each of these cells is {cause}"))
-        .help(advice)
+    Diagnostic::warning(format!(
+        "no walk can start on {}",
+        quoted(sources, record.from)
+    ))
+    .label(record.from, format!("each of these cells is {cause}"))
+    .help(advice)
 }
 
 /// `steps from`, with no walk and no `else`.

@@ -2,7 +2,9 @@
 
 use crate::lang::diagnostic::Span;
 use crate::lang::lower::bounds::Bounds;
-use crate::lang::syntax::ast::{Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary};
+use crate::lang::syntax::ast::{
+    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary,
+};
 /// Where a variable's value is kept.
 pub type Slot = u32;
 pub type KindId = u32;
@@ -91,7 +93,10 @@ pub enum Region {
     Boxes(Vec<(Cell, Option<Cell>)>),
     Lines(Line, Num, Num, Span),
     Word(RegionWord),
-    Covered { by: Vec<KindRef>, times: Option<(Compare, Num)> },
+    Covered {
+        by: Vec<KindRef>,
+        times: Option<(Compare, Num)>,
+    },
     Level(Compare, Num),
     Kind(KindRef),
     Zone(ZoneId, Span),
@@ -123,7 +128,12 @@ pub struct Walk {
 impl Walk {
     pub fn terms(&self) -> impl Iterator<Item = &Region> {
         let doors = self.doors.iter().flat_map(|door| [&door.cells, &door.key]);
-        [&self.from].into_iter().chain(&self.through).chain(&self.avoiding).chain(doors).map(|term| &term.node)
+        [&self.from]
+            .into_iter()
+            .chain(&self.through)
+            .chain(&self.avoiding)
+            .chain(doors)
+            .map(|term| &term.node)
     }
 }
 

@@ -9,8 +9,15 @@ use crate::lang::diagnostic::Span;
 #[derive(Debug)]
 pub enum Matcher {
     Name(Text),
-    Property { name: Text, value: Option<Text> },
-    Tiles { first: Num, last: Num, of: Option<Text> },
+    Property {
+        name: Text,
+        value: Option<Text>,
+    },
+    Tiles {
+        first: Num,
+        last: Num,
+        of: Option<Text>,
+    },
     Collision,
     TargetOf(Text),
 }
@@ -23,7 +30,11 @@ pub enum Heading {
     /// Clockwise from east.
     Degrees(Num),
     /// A property that names a direction. The default is in eighth turns.
-    Its { name: Text, default: Option<u8>, span: Span },
+    Its {
+        name: Text,
+        default: Option<u8>,
+        span: Span,
+    },
 }
 
 /// What follows `level`.

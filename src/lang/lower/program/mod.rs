@@ -13,7 +13,8 @@ use std::collections::BTreeMap;
 
 use crate::lang::diagnostic::{Diagnostic, Span};
 pub use crate::lang::syntax::ast::{
-    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary, View,
+    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary,
+    View,
 };
 pub use {board::*, cover::*, expressions::*, levels::*, statements::*};
 
@@ -38,10 +39,15 @@ impl Program {
     /// The `import each`, and its position among the statements.
     pub fn each_import(&self) -> Option<(usize, &Import)> {
         self.import_each?;
-        self.statements.iter().enumerate().find_map(|(at, statement)| {
-            let Action::Import(import) = &statement.action else { return None };
-            import.each.as_ref().map(|_| (at, &**import))
-        })
+        self.statements
+            .iter()
+            .enumerate()
+            .find_map(|(at, statement)| {
+                let Action::Import(import) = &statement.action else {
+                    return None;
+                };
+                import.each.as_ref().map(|_| (at, &**import))
+            })
     }
 }
 

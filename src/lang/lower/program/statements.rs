@@ -57,12 +57,16 @@ impl Action {
         match self {
             Scenario(scenario) => vec![&mut scenario.body],
             Loop(repeated) => vec![&mut repeated.body],
-            If(branches) => branches.iter_mut().map(|branch| &mut branch.body[..]).collect(),
+            If(branches) => branches
+                .iter_mut()
+                .map(|branch| &mut branch.body[..])
+                .collect(),
             Line(body) => vec![body],
-            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
-            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
-            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
-            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
+            | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
+            | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | ReadLike(_)
+            | ReadMap(_) | ReadGrid(_) => Vec::new(),
         }
     }
 
@@ -74,22 +78,28 @@ impl Action {
             Loop(repeated) => (&repeated.body, &[]),
             If(branches) => (&[], branches),
             Line(body) => (body, &[]),
-            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
-            | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
-            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..)
-            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
+            | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
+            | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | ReadLike(_)
+            | ReadMap(_) | ReadGrid(_) => (&[], &[]),
         };
-        body.iter().chain(branches.iter().flat_map(|branch| &branch.body))
+        body.iter()
+            .chain(branches.iter().flat_map(|branch| &branch.body))
     }
 
     /// Whether it is some form of `read`.
     pub fn is_read(&self) -> bool {
-        matches!(self, Self::Read(..) | Self::ReadLike(_) | Self::ReadMap(_) | Self::ReadGrid(_))
+        matches!(
+            self,
+            Self::Read(..) | Self::ReadLike(_) | Self::ReadMap(_) | Self::ReadGrid(_)
+        )
     }
 
     /// Whether it, or a statement within it, can take from the input.
     pub fn reads(&self) -> bool {
-        let is_until = matches!(self, Self::Loop(repeated) if matches!(repeated.turns, Turns::Until { .. }));
+        let is_until =
+            matches!(self, Self::Loop(repeated) if matches!(repeated.turns, Turns::Until { .. }));
         self.is_read() || is_until || self.inner().any(|statement| statement.action.reads())
     }
 
@@ -98,18 +108,27 @@ impl Action {
         use Action::*;
         match self {
             Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
-            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..) | Remove(_) | Wall(_)
-            | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_)
-            | ReadLike(_) | If(_) | Line(_) => false,
+            Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
+            | Remove(_) | Wall(_) | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_)
+            | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_)
+            | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_) | ReadLike(_) | If(_)
+            | Line(_) => false,
         }
     }
 }
 
 #[derive(Debug)]
 pub enum Reading {
-    Number { slot: Slot, span: Span, range: Option<[Num; 2]> },
-    Kind { slot: Slot, span: Span, kinds: KindNames },
+    Number {
+        slot: Slot,
+        span: Span,
+        range: Option<[Num; 2]>,
+    },
+    Kind {
+        slot: Slot,
+        span: Span,
+        kinds: KindNames,
+    },
 }
 
 #[derive(Debug)]

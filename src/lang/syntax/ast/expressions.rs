@@ -34,7 +34,9 @@ impl Arithmetic<'_> {
         match self {
             Self::Its(_) => true,
             Self::Unary(_, operand) => operand.node.has_its(),
-            Self::Chain(first, rest) => first.node.has_its() || rest.iter().any(|(_, operand)| operand.node.has_its()),
+            Self::Chain(first, rest) => {
+                first.node.has_its() || rest.iter().any(|(_, operand)| operand.node.has_its())
+            }
             Self::Literal(_) | Self::Variable(_) | Self::Value(_) => false,
         }
     }
@@ -131,7 +133,11 @@ pub enum Way<'a> {
     Through(Region<'a>),
     Avoiding(Region<'a>),
     Moving(Shape<'a>),
-    Opening { door: Region<'a>, needs_every_key: bool, key: Region<'a> },
+    Opening {
+        door: Region<'a>,
+        needs_every_key: bool,
+        key: Region<'a>,
+    },
 }
 
 #[derive(Debug)]
@@ -171,7 +177,9 @@ pub enum ShapeForm<'a> {
 impl ShapeForm<'_> {
     /// `spread` or `light`, if this is one of the shapes that flow round corners.
     pub fn flooding_word(&self) -> Option<&'static str> {
-        let Self::Sized(shape, _) = self else { return None };
+        let Self::Sized(shape, _) = self else {
+            return None;
+        };
         match shape {
             SizedShape::Spread => Some("spread"),
             SizedShape::Light => Some("light"),

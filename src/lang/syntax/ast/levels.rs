@@ -6,8 +6,15 @@ use super::{expressions::*, tokens::*};
 #[derive(Debug)]
 pub enum Matcher<'a> {
     Name(Text<'a>),
-    Property { name: Text<'a>, value: Option<Text<'a>> },
-    Tiles { first: Number<'a>, last: Option<Number<'a>>, of: Option<Text<'a>> },
+    Property {
+        name: Text<'a>,
+        value: Option<Text<'a>>,
+    },
+    Tiles {
+        first: Number<'a>,
+        last: Option<Number<'a>>,
+        of: Option<Text<'a>>,
+    },
     Collision,
     TargetOf(Text<'a>),
 }
@@ -32,7 +39,10 @@ pub struct Import<'a> {
 /// The part of a Minecraft world to import.
 #[derive(Debug)]
 pub enum WorldPart<'a> {
-    Sphere { radius: Number<'a>, centre: Cell<'a> },
+    Sphere {
+        radius: Number<'a>,
+        centre: Cell<'a>,
+    },
     Box(Cell<'a>, Cell<'a>),
 }
 

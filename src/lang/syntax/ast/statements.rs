@@ -46,7 +46,8 @@ pub enum Statement<'a> {
 
 impl Statement<'_> {
     pub fn opens_block(&self) -> bool {
-        matches!(self, Self::Opener(_)) || matches!(self, Self::Broken(broken) if broken.opens_block)
+        matches!(self, Self::Opener(_))
+            || matches!(self, Self::Broken(broken) if broken.opens_block)
     }
 }
 
@@ -81,7 +82,11 @@ pub struct Broken<'a> {
 
 #[derive(Debug)]
 pub enum Expectation<'a> {
-    Is { subject: Region<'a>, exactly: bool, wanted: Region<'a> },
+    Is {
+        subject: Region<'a>,
+        exactly: bool,
+        wanted: Region<'a>,
+    },
     No(Region<'a>),
     Compare(Spanned<Value<'a>>, Compare, Spanned<Value<'a>>),
     Output(Block<'a>),

@@ -10,13 +10,19 @@ impl<'a> Builder<'a> {
             Rule::kw_grid => BoardWord::Grid,
             _ => return None,
         };
-        let mut board =
-            Board { word: self.spanned(word, node), size: self.cell(parts.next()?)?, from: None, axes: None };
+        let mut board = Board {
+            word: self.spanned(word, node),
+            size: self.cell(parts.next()?)?,
+            from: None,
+            axes: None,
+        };
         while let Some(part) = parts.after_word() {
             match part.as_rule() {
                 Rule::cell => board.from = Some(self.cell(part)?),
                 Rule::axis_names => {
-                    board.axes = Some(self.spanned(&part, 2 + usize::from(part.as_str().ends_with(['z', 'Z']))))
+                    board.axes = Some(
+                        self.spanned(&part, 2 + usize::from(part.as_str().ends_with(['z', 'Z']))),
+                    )
                 }
                 _ => return None,
             }
@@ -30,7 +36,10 @@ impl<'a> Builder<'a> {
         let node = match parts.next()?.as_rule() {
             Rule::kw_reaches => Trait::Reaches(self.shape(parts.next()?)?),
             Rule::kw_cost => Trait::Cost(self.number(parts.next()?)?),
-            Rule::kw_size => Trait::Size(self.number(parts.next()?)?, self.optional(parts.after_word(), Self::number)?),
+            Rule::kw_size => Trait::Size(
+                self.number(parts.next()?)?,
+                self.optional(parts.after_word(), Self::number)?,
+            ),
             Rule::kw_links => Trait::Links(self.radius(parts.next()?)?),
             Rule::kw_solid => Trait::Solid,
             Rule::kw_mounted => Trait::Mounted,
@@ -43,7 +52,10 @@ impl<'a> Builder<'a> {
     pub fn place(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         let kind = self.kind_name(&parts.next()?)?;
         let (first, location) = match parts.next()?.as_rule() {
-            Rule::kw_at => (self.optional(parts.take(Rule::cell), Self::cell)?, Location::At(self.cells(parts)?)),
+            Rule::kw_at => (
+                self.optional(parts.take(Rule::cell), Self::cell)?,
+                Location::At(self.cells(parts)?),
+            ),
             Rule::kw_on => (None, Location::On(self.boxed_region(parts.next()?)?)),
             _ => return None,
         };
@@ -81,7 +93,9 @@ impl<'a> Builder<'a> {
         while let Some(part) = parts.after_word() {
             let stance = stance.get_or_insert_default();
             match part.as_rule() {
-                Rule::direction | Rule::angle | Rule::its_direction => stance.facing = Some(self.heading(part)?),
+                Rule::direction | Rule::angle | Rule::its_direction => {
+                    stance.facing = Some(self.heading(part)?)
+                }
                 Rule::shape => stance.reaching = Some(self.shape(part)?),
                 _ => return None,
             }
@@ -111,13 +125,31 @@ fn literal_place(cell: Option<&Cell>, stance: Option<&Stance>) -> Option<Literal
     let facing = match stance {
         None => None,
         Some(&Stance {
-            facing: Some(Heading::Direction(Spanned { node: Direction::Compass(eighths), .. })),
+            facing:
+                Some(Heading::Direction(Spanned {
+                    node: Direction::Compass(eighths),
+                    ..
+                })),
             reaching: None,
         }) => Some(eighths),
         Some(_) => return None,
     };
-    let (cell, literal) =
-        (cell?, |number: &Number| if let Arithmetic::Literal(value) = number.node { Some(value) } else { None });
-    let numbers = [literal(&cell.first)?, literal(&cell.second)?, cell.third.as_deref().map_or(Some(0), literal)?];
-    Some(LiteralPlace { span: cell.span, numbers, has_third: cell.third.is_some(), facing })
+    let (cell, literal) = (cell?, |number: &Number| {
+        if let Arithmetic::Literal(value) = number.node {
+            Some(value)
+        } else {
+            None
+        }
+    });
+    let numbers = [
+        literal(&cell.first)?,
+        literal(&cell.second)?,
+        cell.third.as_deref().map_or(Some(0), literal)?,
+    ];
+    Some(LiteralPlace {
+        span: cell.span,
+        numbers,
+        has_third: cell.third.is_some(),
+        facing,
+    })
 }

@@ -25,7 +25,10 @@ impl<'a> Children<'a> {
 
     /// The next child, if it is of this rule.
     pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
-        self.0.peek().filter(|pair| pair.as_rule() == rule).and_then(|_| self.0.next())
+        self.0
+            .peek()
+            .filter(|pair| pair.as_rule() == rule)
+            .and_then(|_| self.0.next())
     }
 }
 
@@ -48,15 +51,27 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(source: SourceId, offset: usize) -> Self {
-        Self { parsed: Parsed::default(), source, offset, outer_depth: 0, deepest: 0 }
+        Self {
+            parsed: Parsed::default(),
+            source,
+            offset,
+            outer_depth: 0,
+            deepest: 0,
+        }
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
-        Span::new(self.source, self.offset + pair.range().start..self.offset + pair.range().end)
+        Span::new(
+            self.source,
+            self.offset + pair.range().start..self.offset + pair.range().end,
+        )
     }
 
     pub fn spanned<T>(&self, pair: &Pair, node: T) -> Spanned<T> {
-        Spanned { span: self.span(pair), node }
+        Spanned {
+            span: self.span(pair),
+            node,
+        }
     }
 
     pub fn refuse<T>(&mut self, error: Diagnostic) -> Option<T> {
@@ -76,5 +91,8 @@ impl<'a> Builder<'a> {
 
 /// Looks up a pair's text, in any letter case, in a table of spellings.
 pub fn meaning_of<T: Copy>(pair: &Pair, spellings: &[(&str, T)]) -> Option<T> {
-    spellings.iter().find(|(spelling, _)| spelling.eq_ignore_ascii_case(pair.as_str())).map(|&(_, meaning)| meaning)
+    spellings
+        .iter()
+        .find(|(spelling, _)| spelling.eq_ignore_ascii_case(pair.as_str()))
+        .map(|&(_, meaning)| meaning)
 }

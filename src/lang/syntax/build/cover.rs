@@ -6,17 +6,34 @@ impl<'a> Builder<'a> {
     pub fn cover(&mut self, pair: Pair<'a>) -> Option<Box<Cover<'a>>> {
         let mut parts = Children::of(pair);
         let is_pack = parts.next()?.as_rule() == Rule::kw_pack;
-        let most = parts.take(Rule::kw_most).and_then(|_| parts.next()).is_some();
+        let most = parts
+            .take(Rule::kw_most)
+            .and_then(|_| parts.next())
+            .is_some();
         let region = self.region(parts.next()?)?;
         parts.next();
-        let most = if most { Some(self.number(parts.next()?)?) } else { None };
-        let mut cover = Cover { is_pack, region, most, kinds: Vec::new(), options: Vec::new(), otherwise: None };
+        let most = if most {
+            Some(self.number(parts.next()?)?)
+        } else {
+            None
+        };
+        let mut cover = Cover {
+            is_pack,
+            region,
+            most,
+            kinds: Vec::new(),
+            options: Vec::new(),
+            otherwise: None,
+        };
         while let Some(part) = parts.next() {
             match part.as_rule() {
                 Rule::comma => {}
                 Rule::kw_else => cover.otherwise = Some(self.number(parts.next()?)?),
                 Rule::cover_option => {
-                    cover.options.push(Spanned { span: self.span(&part), node: self.cover_option(part)? });
+                    cover.options.push(Spanned {
+                        span: self.span(&part),
+                        node: self.cover_option(part)?,
+                    });
                 }
                 _ => cover.kinds.push(self.kind_name(&part)?),
             }

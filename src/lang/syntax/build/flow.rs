@@ -25,16 +25,27 @@ impl<'a> Builder<'a> {
                 .map(Statement::ReadGrid);
         }
         let prompt = self.optional(parts.take(Rule::string), Self::text)?;
-        let like = parts.0.clone().next_back().filter(|last| last.as_rule() == Rule::string);
+        let like = parts
+            .0
+            .clone()
+            .next_back()
+            .filter(|last| last.as_rule() == Rule::string);
         let mut readings = Vec::new();
-        for reading in parts.0.by_ref().filter(|part| part.as_rule() == Rule::reading) {
+        for reading in parts
+            .0
+            .by_ref()
+            .filter(|part| part.as_rule() == Rule::reading)
+        {
             let mut parts = Children::of(reading);
             let name = self.name(&parts.next()?);
             readings.push(match parts.next().map(|word| word.as_rule()) {
                 None => Reading::Number(name, None),
                 Some(Rule::kw_as) => Reading::Kind(name),
                 Some(Rule::kw_in) => {
-                    let range = [self.number(parts.next()?)?, self.number(parts.after_word()?)?];
+                    let range = [
+                        self.number(parts.next()?)?,
+                        self.number(parts.after_word()?)?,
+                    ];
                     Reading::Number(name, Some(Box::new(range)))
                 }
                 Some(_) => return None,
@@ -60,9 +71,9 @@ impl<'a> Builder<'a> {
     fn looped_region(&mut self, pair: Pair<'a>) -> Option<Region<'a>> {
         match pair.as_rule() {
             Rule::region => self.region(pair),
-            Rule::parts => {
-                self.walk(&pair, 0).map(|of| self.spanned(&pair, RegionForm::Walk(WalkPhrase::FirstCellsOfParts, of)))
-            }
+            Rule::parts => self
+                .walk(&pair, 0)
+                .map(|of| self.spanned(&pair, RegionForm::Walk(WalkPhrase::FirstCellsOfParts, of))),
             _ => None,
         }
     }
@@ -72,12 +83,17 @@ impl<'a> Builder<'a> {
             Rule::kind_block => Opener::Kind(self.name(&parts.next()?)),
             Rule::scenario => Opener::Scenario(self.text(parts.next()?)?),
             Rule::if_ => Opener::If(self.expectation(parts)?),
-            Rule::else_ if parts.take(Rule::kw_if).is_some() => Opener::Else(Some(self.expectation(parts)?)),
+            Rule::else_ if parts.take(Rule::kw_if).is_some() => {
+                Opener::Else(Some(self.expectation(parts)?))
+            }
             Rule::else_ => Opener::Else(None),
             Rule::line_block => Opener::Line,
             Rule::repeat if parts.take(Rule::kw_until).is_some() => {
                 let words = parts.next().filter(|end| end.as_rule() == Rule::string);
-                Opener::Until(self.optional(words, Self::text)?, self.optional(parts.0.next_back(), Self::number)?)
+                Opener::Until(
+                    self.optional(words, Self::text)?,
+                    self.optional(parts.0.next_back(), Self::number)?,
+                )
             }
             Rule::repeat => Opener::Repeat(self.number(parts.next()?)?),
             Rule::for_numbers => Opener::ForNumbers {
@@ -88,8 +104,14 @@ impl<'a> Builder<'a> {
             },
             Rule::for_cells => {
                 let region = self.looped_region(parts.0.next_back()?)?;
-                let variables = parts.0.by_ref().filter(|part| part.as_rule() == Rule::variable);
-                Opener::ForCells(variables.map(|variable| self.name(&variable)).collect(), region)
+                let variables = parts
+                    .0
+                    .by_ref()
+                    .filter(|part| part.as_rule() == Rule::variable);
+                Opener::ForCells(
+                    variables.map(|variable| self.name(&variable)).collect(),
+                    region,
+                )
             }
             _ => return None,
         })

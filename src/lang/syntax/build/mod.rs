@@ -2,7 +2,10 @@
 //!
 //! A method gives `None` when it cannot build its part. A `match` on pest's `Rule` cannot list every rule, so its last
 //! arm must give `None` too, and never build something. `Builder::item` then reports the statement.
-#![allow(clippy::wildcard_enum_match_arm, reason = "these matches are on pest's `Rule`")]
+#![allow(
+    clippy::wildcard_enum_match_arm,
+    reason = "these matches are on pest's `Rule`"
+)]
 
 mod board;
 mod builder;

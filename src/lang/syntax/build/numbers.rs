@@ -19,8 +19,13 @@ impl<'a> Builder<'a> {
                 let mut parts = pair.into_inner();
                 let (operand, signs) = (parts.next_back()?, parts.len());
                 self.within_depth(depth + signs, span)?;
-                let negate = |number, _| Spanned { span, node: Arithmetic::Unary(Unary::Negate, Box::new(number)) };
-                (0..signs).fold(self.factor(operand, depth + signs)?, negate).node
+                let negate = |number, _| Spanned {
+                    span,
+                    node: Arithmetic::Unary(Unary::Negate, Box::new(number)),
+                };
+                (0..signs)
+                    .fold(self.factor(operand, depth + signs)?, negate)
+                    .node
             }
             Rule::call => {
                 let mut parts = Children::of(pair);
@@ -29,14 +34,22 @@ impl<'a> Builder<'a> {
                 if function.as_rule() == Rule::kw_abs {
                     Arithmetic::Unary(Unary::Abs, first)
                 } else {
-                    let operator = meaning_of(&function, &[("min", Binary::Min), ("max", Binary::Max)])?;
-                    Arithmetic::Chain(first, Box::new([(operator, self.factor(parts.after_word()?, depth + 1)?)]))
+                    let operator =
+                        meaning_of(&function, &[("min", Binary::Min), ("max", Binary::Max)])?;
+                    Arithmetic::Chain(
+                        first,
+                        Box::new([(operator, self.factor(parts.after_word()?, depth + 1)?)]),
+                    )
                 }
             }
             Rule::arithmetic => {
-                let operands = self.operands(pair, binary, |this, factor| this.factor(factor, depth))?;
+                let operands =
+                    self.operands(pair, binary, |this, factor| this.factor(factor, depth))?;
                 let is_tight = |operator| !matches!(operator, Binary::Add | Binary::Subtract);
-                by_precedence(operands, is_tight, |first, rest| Arithmetic::Chain(first, rest.into())).node
+                by_precedence(operands, is_tight, |first, rest| {
+                    Arithmetic::Chain(first, rest.into())
+                })
+                .node
             }
             _ => return None,
         };
@@ -74,8 +87,14 @@ impl<'a> Builder<'a> {
             Rule::parts => self.walk(&pair, 0).map(Value::Parts),
             Rule::region => self.region(pair).map(Value::Count),
             Rule::networks => {
-                let names = pair.into_inner().skip(2).filter(|part| part.as_rule() != Rule::comma);
-                names.map(|name| self.kind_name(&name)).collect::<Option<_>>().map(Value::Networks)
+                let names = pair
+                    .into_inner()
+                    .skip(2)
+                    .filter(|part| part.as_rule() != Rule::comma);
+                names
+                    .map(|name| self.kind_name(&name))
+                    .collect::<Option<_>>()
+                    .map(Value::Networks)
             }
             _ => None,
         }
@@ -84,14 +103,33 @@ impl<'a> Builder<'a> {
     /// A cell or a size.
     pub fn cell(&mut self, pair: Pair<'a>) -> Option<Cell<'a>> {
         let span = self.span(&pair);
-        let is_number = |part: &Pair| !matches!(part.as_rule(), Rule::comma | Rule::by | Rule::lparen | Rule::rparen);
+        let is_number = |part: &Pair| {
+            !matches!(
+                part.as_rule(),
+                Rule::comma | Rule::by | Rule::lparen | Rule::rparen
+            )
+        };
         let mut numbers = pair.into_inner().filter(is_number);
         let (first, second) = (self.number(numbers.next()?)?, self.number(numbers.next()?)?);
-        Some(Cell { span, first, second, third: self.optional(numbers.next(), Self::number)?.map(Box::new) })
+        Some(Cell {
+            span,
+            first,
+            second,
+            third: self.optional(numbers.next(), Self::number)?.map(Box::new),
+        })
     }
 }
 
 fn binary(pair: &Pair) -> Option<Binary> {
     use Binary::*;
-    meaning_of(pair, &[("+", Add), ("-", Subtract), ("*", Multiply), ("/", Divide), ("%", Remainder)])
+    meaning_of(
+        pair,
+        &[
+            ("+", Add),
+            ("-", Subtract),
+            ("*", Multiply),
+            ("/", Divide),
+            ("%", Remainder),
+        ],
+    )
 }

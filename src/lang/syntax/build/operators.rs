@@ -39,18 +39,31 @@ pub fn by_precedence<T, O: Copy>(
 ) -> Spanned<T> {
     let join = |(first, rest): Chain<T, O>| match rest.last() {
         None => first,
-        Some((_, last)) => Spanned { span: first.span.to(last.span), node: chain(Box::new(first), rest) },
+        Some((_, last)) => Spanned {
+            span: first.span.to(last.span),
+            node: chain(Box::new(first), rest),
+        },
     };
     let mut head = (first, Vec::new());
     let mut loose: Vec<(O, Chain<T, O>)> = Vec::new();
     for (operator, operand) in rest {
         if is_tight(operator) {
-            loose.last_mut().map_or(&mut head, |(_, group)| group).1.push((operator, operand));
+            loose
+                .last_mut()
+                .map_or(&mut head, |(_, group)| group)
+                .1
+                .push((operator, operand));
         } else {
             loose.push((operator, (operand, Vec::new())));
         }
     }
-    join((join(head), loose.into_iter().map(|(operator, group)| (operator, join(group))).collect()))
+    join((
+        join(head),
+        loose
+            .into_iter()
+            .map(|(operator, group)| (operator, join(group)))
+            .collect(),
+    ))
 }
 
 pub fn set_operator(pair: &Pair) -> Option<SetOperator> {

@@ -5,21 +5,36 @@ use super::builder::*;
 impl<'a> Builder<'a> {
     pub fn show(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         let counts = parts.take(Rule::kw_counts).map(|_| View::Counts);
-        let view = counts.or(parts.take(Rule::kw_levels).map(|_| View::Levels)).unwrap_or(View::Board);
-        Some(Statement::Show(view, self.optional(parts.after_word(), Self::boxed_region)?))
+        let view = counts
+            .or(parts.take(Rule::kw_levels).map(|_| View::Levels))
+            .unwrap_or(View::Board);
+        Some(Statement::Show(
+            view,
+            self.optional(parts.after_word(), Self::boxed_region)?,
+        ))
     }
 
     pub fn print(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         match parts.take(Rule::string) {
             Some(text) => self.text(text).map(Statement::PrintText),
-            None => self.value(parts.next()?).map(Box::new).map(Statement::PrintValue),
+            None => self
+                .value(parts.next()?)
+                .map(Box::new)
+                .map(Statement::PrintValue),
         }
     }
 
     pub fn say(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         let word = parts.next()?.as_str();
-        let states = [State::Wall, State::Occupied, State::Covered, State::Uncovered];
-        let state = states.into_iter().find(|state| state.word().eq_ignore_ascii_case(word))?;
+        let states = [
+            State::Wall,
+            State::Occupied,
+            State::Covered,
+            State::Uncovered,
+        ];
+        let state = states
+            .into_iter()
+            .find(|state| state.word().eq_ignore_ascii_case(word))?;
         Some(Statement::Say(state, self.text(parts.next()?)?))
     }
 
@@ -29,12 +44,24 @@ impl<'a> Builder<'a> {
             Rule::kw_output => Expectation::Output(self.block(&parts.next()?)),
             Rule::kw_no => Expectation::No(self.region(parts.next()?)?),
             Rule::value => {
-                let mut value = |pair| Some(Spanned { span: self.span(&pair), node: self.value(pair)? });
-                Expectation::Compare(value(first)?, Self::compare(&parts.next()?)?, value(parts.next()?)?)
+                let mut value = |pair| {
+                    Some(Spanned {
+                        span: self.span(&pair),
+                        node: self.value(pair)?,
+                    })
+                };
+                Expectation::Compare(
+                    value(first)?,
+                    Self::compare(&parts.next()?)?,
+                    value(parts.next()?)?,
+                )
             }
             Rule::region => Expectation::Is {
                 subject: self.region(first)?,
-                exactly: parts.next().and_then(|_| parts.take(Rule::kw_exactly)).is_some(),
+                exactly: parts
+                    .next()
+                    .and_then(|_| parts.take(Rule::kw_exactly))
+                    .is_some(),
                 wanted: self.region(parts.next()?)?,
             },
             _ => return None,

@@ -7,7 +7,10 @@ impl<'a> Builder<'a> {
     pub fn shift(&mut self, pair: Pair<'a>) -> Option<Shift<'a>> {
         let mut parts = Children::of(pair);
         let direction = self.direction(&parts.after_word()?)?;
-        Some(Shift { direction, distance: self.optional(parts.next(), Self::number)? })
+        Some(Shift {
+            direction,
+            distance: self.optional(parts.next(), Self::number)?,
+        })
     }
 
     pub fn region(&mut self, pair: Pair<'a>) -> Option<Region<'a>> {
@@ -19,31 +22,62 @@ impl<'a> Builder<'a> {
     }
 
     fn nested_region(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
-        let operands = self.operands(pair, set_operator, |this, term| this.region_term(term, depth))?;
-        Some(by_precedence(operands, |operator| operator == SetOperator::And, RegionForm::Chain))
+        let operands = self.operands(pair, set_operator, |this, term| {
+            this.region_term(term, depth)
+        })?;
+        Some(by_precedence(
+            operands,
+            |operator| operator == SetOperator::And,
+            RegionForm::Chain,
+        ))
     }
 
     pub fn region_term(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
         let whole = self.span(&pair);
         let mut parts = Children::of(pair);
-        let depth = depth + parts.0.clone().filter(|part| is_wrapper(part.as_rule())).count();
+        let depth = depth
+            + parts
+                .0
+                .clone()
+                .filter(|part| is_wrapper(part.as_rule()))
+                .count();
         self.within_depth(depth, whole)?;
-        let prefixes: Vec<Pair> =
-            std::iter::from_fn(|| parts.take(Rule::kw_not).or_else(|| parts.take(Rule::kw_beside))).collect();
+        let prefixes: Vec<Pair> = std::iter::from_fn(|| {
+            parts
+                .take(Rule::kw_not)
+                .or_else(|| parts.take(Rule::kw_beside))
+        })
+        .collect();
         let core = parts.next()?;
         let mut region = if core.as_rule() == Rule::lparen {
             let inner = Box::new(self.nested_region(parts.next()?, depth)?);
-            Spanned { span: self.span(&core).to(self.span(&parts.next()?)), node: RegionForm::Parenthesised(inner) }
+            Spanned {
+                span: self.span(&core).to(self.span(&parts.next()?)),
+                node: RegionForm::Parenthesised(inner),
+            }
         } else {
-            Spanned { span: self.span(&core), node: self.region_core(core, depth)? }
+            Spanned {
+                span: self.span(&core),
+                node: self.region_core(core, depth)?,
+            }
         };
         for shift in parts.0 {
             let span = region.span.to(self.span(&shift));
-            region = Spanned { span, node: RegionForm::Shifted(Box::new(region), self.shift(shift)?) };
+            region = Spanned {
+                span,
+                node: RegionForm::Shifted(Box::new(region), self.shift(shift)?),
+            };
         }
         for prefix in prefixes.iter().rev() {
-            let wrap = if prefix.as_rule() == Rule::kw_not { RegionForm::Not } else { RegionForm::Beside };
-            region = Spanned { span: self.span(prefix).to(whole), node: wrap(Box::new(region)) };
+            let wrap = if prefix.as_rule() == Rule::kw_not {
+                RegionForm::Not
+            } else {
+                RegionForm::Beside
+            };
+            region = Spanned {
+                span: self.span(prefix).to(whole),
+                node: wrap(Box::new(region)),
+            };
         }
         Some(region)
     }
@@ -54,36 +88,62 @@ impl<'a> Builder<'a> {
             Rule::boxes => {
                 let corners = |pair| {
                     let mut parts = Children::of(pair);
-                    Some((self.cell(parts.next()?)?, self.optional(parts.after_word(), Self::cell)?))
+                    Some((
+                        self.cell(parts.next()?)?,
+                        self.optional(parts.after_word(), Self::cell)?,
+                    ))
                 };
                 RegionForm::Boxes(parts.0.map(corners).collect::<Option<_>>()?)
             }
             Rule::lines => {
                 let line = meaning_of(
                     &parts.next()?,
-                    &[("layer", Line::Layer), ("row", Line::Row), ("column", Line::Column)],
+                    &[
+                        ("layer", Line::Layer),
+                        ("row", Line::Row),
+                        ("column", Line::Column),
+                    ],
                 )?;
-                RegionForm::Lines(line, self.number(parts.next()?)?, self.optional(parts.after_word(), Self::number)?)
+                RegionForm::Lines(
+                    line,
+                    self.number(parts.next()?)?,
+                    self.optional(parts.after_word(), Self::number)?,
+                )
             }
             Rule::covered => {
                 let (mut by, mut times) = (Vec::new(), None);
                 while let Some(part) = parts.next() {
                     match part.as_rule() {
                         Rule::name | Rule::variable => by.push(self.kind_name(&part)?),
-                        Rule::compare => times = Some((Self::compare(&part)?, self.number(parts.next()?)?)),
+                        Rule::compare => {
+                            times = Some((Self::compare(&part)?, self.number(parts.next()?)?))
+                        }
                         Rule::kw_covered | Rule::kw_by | Rule::comma | Rule::kw_times => {}
                         _ => return None,
                     }
                 }
                 RegionForm::Covered { by, times }
             }
-            Rule::level => RegionForm::Level(Self::compare(&parts.after_word()?)?, self.number(parts.next()?)?),
-            Rule::edge => RegionForm::Edge(Box::new(self.term(parts.0.next_back()?, Some(&pair), depth)?)),
-            Rule::pieces => RegionForm::PiecesOn(Box::new(self.term(parts.0.next_back()?, Some(&pair), depth)?)),
+            Rule::level => RegionForm::Level(
+                Self::compare(&parts.after_word()?)?,
+                self.number(parts.next()?)?,
+            ),
+            Rule::edge => RegionForm::Edge(Box::new(self.term(
+                parts.0.next_back()?,
+                Some(&pair),
+                depth,
+            )?)),
+            Rule::pieces => RegionForm::PiecesOn(Box::new(self.term(
+                parts.0.next_back()?,
+                Some(&pair),
+                depth,
+            )?)),
             Rule::reachable => RegionForm::Walk(WalkPhrase::Reachable, self.walk(&pair, depth)?),
             Rule::within_steps => RegionForm::Walk(WalkPhrase::Within, self.walk(&pair, depth)?),
             Rule::route => RegionForm::Walk(WalkPhrase::Route, self.walk(&pair, depth)?),
-            Rule::largest_part => RegionForm::Walk(WalkPhrase::LargestPart, self.walk(&pair, depth)?),
+            Rule::largest_part => {
+                RegionForm::Walk(WalkPhrase::LargestPart, self.walk(&pair, depth)?)
+            }
             Rule::kw_all => RegionForm::Word(RegionWord::All),
             Rule::kw_wall => RegionForm::Word(RegionWord::Wall),
             Rule::kw_open => RegionForm::Word(RegionWord::Open),

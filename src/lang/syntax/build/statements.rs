@@ -21,15 +21,18 @@ impl<'a> Builder<'a> {
             Rule::close => Statement::Close,
             Rule::broken => {
                 if diagnose {
-                    self.parsed.errors.push(mistakes::diagnose(&pair, span, self.is_in_kind()));
+                    self.parsed
+                        .errors
+                        .push(mistakes::diagnose(&pair, span, self.is_in_kind()));
                 }
                 self.broken(pair)
             }
             _ => self.statement(pair.clone()).unwrap_or_else(|| {
                 if self.parsed.errors.len() == errors {
-                    self.parsed
-                        .errors
-                        .push(Diagnostic::error("this is a fault in scene").label(span, "parsed, but not built"));
+                    self.parsed.errors.push(
+                        Diagnostic::error("this is a fault in scene")
+                            .label(span, "parsed, but not built"),
+                    );
                 }
                 self.broken(pair)
             }),
@@ -43,8 +46,9 @@ impl<'a> Builder<'a> {
     /// Whether the next item stands between a kind's braces.
     fn is_in_kind(&self) -> bool {
         let mut earlier = self.parsed.items.iter().rev().map(|item| &item.node);
-        let last =
-            earlier.find(|node| node.opens_block() || !matches!(node, Statement::Trait(_) | Statement::Broken(_)));
+        let last = earlier.find(|node| {
+            node.opens_block() || !matches!(node, Statement::Trait(_) | Statement::Broken(_))
+        });
         matches!(last, Some(Statement::Opener(opener)) if matches!(**opener, Opener::Kind(_)))
     }
 
@@ -54,7 +58,9 @@ impl<'a> Builder<'a> {
             match part.as_rule() {
                 Rule::open => broken.opens_block = true,
                 Rule::variable => broken.variables.push(self.name(&part)),
-                _ if part.as_str().starts_with(char::is_alphabetic) && part.clone().into_inner().is_empty() => {
+                _ if part.as_str().starts_with(char::is_alphabetic)
+                    && part.clone().into_inner().is_empty() =>
+                {
                     broken.words.push(self.name(&part));
                 }
                 _ => {}
@@ -72,20 +78,35 @@ impl<'a> Builder<'a> {
             Rule::board => self.board(&word, parts)?,
             Rule::kind => {
                 let name = self.name(&parts.next()?);
-                Statement::Kind(name, self.optional(parts.next(), Self::kind_trait)?.map(Box::new))
+                Statement::Kind(
+                    name,
+                    self.optional(parts.next(), Self::kind_trait)?.map(Box::new),
+                )
             }
             Rule::trait_ => Statement::Trait(Box::new(self.kind_trait(pair)?.node)),
             Rule::remove => Statement::Remove(self.boxed_region(parts.next()?)?),
-            Rule::walls if word.as_rule() == Rule::kw_wall => Statement::Wall(self.boxed_region(parts.next()?)?),
-            Rule::walls if word.as_rule() == Rule::kw_open => Statement::Open(self.boxed_region(parts.next()?)?),
-            Rule::zone => {
-                Statement::Zone(self.name(&parts.next()?), self.optional(parts.after_word(), Self::boxed_region)?)
+            Rule::walls if word.as_rule() == Rule::kw_wall => {
+                Statement::Wall(self.boxed_region(parts.next()?)?)
             }
-            Rule::mark => Statement::Mark(self.boxed_region(parts.next()?)?, self.name(&parts.after_word()?)),
-            Rule::legend => Statement::Legend(Box::new(self.matcher(parts.next()?)?), Box::new(self.meaning(parts)?)),
-            Rule::map => {
-                Statement::Map(self.rows(parts)?, self.optional(parts.after_word(), Self::cell)?.map(Box::new))
+            Rule::walls if word.as_rule() == Rule::kw_open => {
+                Statement::Open(self.boxed_region(parts.next()?)?)
             }
+            Rule::zone => Statement::Zone(
+                self.name(&parts.next()?),
+                self.optional(parts.after_word(), Self::boxed_region)?,
+            ),
+            Rule::mark => Statement::Mark(
+                self.boxed_region(parts.next()?)?,
+                self.name(&parts.after_word()?),
+            ),
+            Rule::legend => Statement::Legend(
+                Box::new(self.matcher(parts.next()?)?),
+                Box::new(self.meaning(parts)?),
+            ),
+            Rule::map => Statement::Map(
+                self.rows(parts)?,
+                self.optional(parts.after_word(), Self::cell)?.map(Box::new),
+            ),
             Rule::import => Statement::Import(Box::new(self.import(parts)?)),
             Rule::use_ => match parts.take(Rule::name) {
                 Some(name) => Statement::UsePack(self.name(&name)),

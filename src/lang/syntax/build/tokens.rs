@@ -7,7 +7,10 @@ use crate::lang::syntax::words::{COMPASS, TURNS, ascii_digit};
 impl<'a> Builder<'a> {
     pub fn name(&self, pair: &Pair<'a>) -> Name<'a> {
         let text = pair.as_str();
-        Spanned { span: self.span(pair), node: text.strip_prefix('$').unwrap_or(text) }
+        Spanned {
+            span: self.span(pair),
+            node: text.strip_prefix('$').unwrap_or(text),
+        }
     }
 
     pub fn kind_name(&self, pair: &Pair<'a>) -> Option<KindName<'a>> {
@@ -20,13 +23,16 @@ impl<'a> Builder<'a> {
 
     pub fn literal(&mut self, pair: &Pair) -> Option<i64> {
         let (text, span) = (pair.as_str(), self.span(pair));
-        text.parse().or_else(|_| plain_digits(text).parse()).ok().or_else(|| {
-            self.refuse(
-                Diagnostic::error(format!("the number {} is too large", clip(text)))
-                    .label(span, "this would overflow 64 bits")
-                    .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX)),
-            )
-        })
+        text.parse()
+            .or_else(|_| plain_digits(text).parse())
+            .ok()
+            .or_else(|| {
+                self.refuse(
+                    Diagnostic::error(format!("the number {} is too large", clip(text)))
+                        .label(span, "this would overflow 64 bits")
+                        .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX)),
+                )
+            })
     }
 
     pub fn radius(&mut self, pair: Pair<'a>) -> Option<Radius<'a>> {
@@ -35,11 +41,21 @@ impl<'a> Builder<'a> {
         }
         let digits = plain_digits(pair.as_str());
         let (whole, fraction) = digits.split_once('.')?;
-        Some(Radius::Decimal(Spanned { span: self.span(&pair), node: [whole, fraction].concat() }, fraction.len()))
+        Some(Radius::Decimal(
+            Spanned {
+                span: self.span(&pair),
+                node: [whole, fraction].concat(),
+            },
+            fraction.len(),
+        ))
     }
 
     pub fn direction(&self, pair: &Pair) -> Option<Spanned<Direction>> {
-        let among = |words: [&str; 8]| words.iter().position(|known| known.eq_ignore_ascii_case(pair.as_str()));
+        let among = |words: [&str; 8]| {
+            words
+                .iter()
+                .position(|known| known.eq_ignore_ascii_case(pair.as_str()))
+        };
         let node = (among(COMPASS).map(|turns| Direction::Compass(turns as u8)))
             .or_else(|| among(TURNS).map(|turns| Direction::Turn(turns as u8)))
             .or_else(|| meaning_of(pair, &[("up", Direction::Up), ("down", Direction::Down)]))?;
@@ -49,7 +65,8 @@ impl<'a> Builder<'a> {
     pub fn compare(pair: &Pair) -> Option<Compare> {
         use Compare::*;
         let order = [("<", Less), ("<=", AtMost), (">", Greater), (">=", AtLeast)];
-        meaning_of(pair, &order).or_else(|| meaning_of(pair, &[("=", Equal), ("==", Equal), ("!=", NotEqual)]))
+        meaning_of(pair, &order)
+            .or_else(|| meaning_of(pair, &[("=", Equal), ("==", Equal), ("!=", NotEqual)]))
     }
 
     pub fn text(&mut self, pair: Pair<'a>) -> Option<Text<'a>> {
@@ -79,17 +96,28 @@ impl<'a> Builder<'a> {
 
     pub fn block(&self, pair: &Pair<'a>) -> Block<'a> {
         let span = self.span(pair);
-        let mut rows: Vec<_> =
-            lines(pair.as_str()).skip(1).map(|(start, row)| (start, row.trim_end_matches(BLANKS))).collect();
+        let mut rows: Vec<_> = lines(pair.as_str())
+            .skip(1)
+            .map(|(start, row)| (start, row.trim_end_matches(BLANKS)))
+            .collect();
         rows.pop();
-        let indents = rows.iter().filter(|(_, row)| !row.is_empty()).map(|(_, row)| indent(row));
+        let indents = rows
+            .iter()
+            .filter(|(_, row)| !row.is_empty())
+            .map(|(_, row)| indent(row));
         let common = indents.min().unwrap_or(0);
         let node = rows.into_iter().map(|(start, row)| {
             let dropped = common.min(row.len());
             let start = span.start as usize + start;
-            Spanned { span: Span::new(span.source, start + dropped..start + row.len()), node: &row[dropped..] }
+            Spanned {
+                span: Span::new(span.source, start + dropped..start + row.len()),
+                node: &row[dropped..],
+            }
         });
-        Spanned { span, node: node.collect() }
+        Spanned {
+            span,
+            node: node.collect(),
+        }
     }
 }
 
@@ -100,5 +128,8 @@ fn indent(row: &str) -> usize {
 }
 
 fn plain_digits(text: &str) -> String {
-    text.chars().filter(|&c| c != '_').map(ascii_digit).collect()
+    text.chars()
+        .filter(|&c| c != '_')
+        .map(ascii_digit)
+        .collect()
 }

@@ -13,7 +13,10 @@ impl<'a> Builder<'a> {
         for part in pair.clone().into_inner() {
             match part.as_rule() {
                 Rule::term => terms.push(self.walk_term(part, phrase, depth)?),
-                Rule::way => ways.push(Spanned { span: self.span(&part), node: self.way(part, phrase, depth)? }),
+                Rule::way => ways.push(Spanned {
+                    span: self.span(&part),
+                    node: self.way(part, phrase, depth)?,
+                }),
                 Rule::kw_every => every = Some(self.span(&part)),
                 Rule::int | Rule::variable | Rule::group => number = Some(self.number(part)?),
                 rule if is_keyword_rule(rule) => {}
@@ -21,7 +24,14 @@ impl<'a> Builder<'a> {
             }
         }
         let mut terms = terms.into_iter();
-        Some(Box::new(Walk { span: self.span(pair), from: terms.next()?, to: terms.next(), every, ways, number }))
+        Some(Box::new(Walk {
+            span: self.span(pair),
+            from: terms.next()?,
+            to: terms.next(),
+            every,
+            ways,
+            number,
+        }))
     }
 
     fn way(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Way<'a>> {
@@ -32,32 +42,53 @@ impl<'a> Builder<'a> {
             Rule::kw_moving => Way::Moving(self.lone_shape(parts.next()?, phrase, depth)?),
             Rule::kw_opening => Way::Opening {
                 door: self.walk_term(parts.next()?, phrase, depth)?,
-                needs_every_key: parts.next().and_then(|_| parts.take(Rule::kw_every)).is_some(),
+                needs_every_key: parts
+                    .next()
+                    .and_then(|_| parts.take(Rule::kw_every))
+                    .is_some(),
                 key: self.walk_term(parts.next()?, phrase, depth)?,
             },
             _ => return None,
         })
     }
 
-    fn lone_shape(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Shape<'a>> {
+    fn lone_shape(
+        &mut self,
+        pair: Pair<'a>,
+        phrase: Option<&Pair<'a>>,
+        depth: usize,
+    ) -> Option<Shape<'a>> {
         let body = self.without_overrun(&pair, phrase)?;
         self.shape_term(body, depth + 1)
     }
 
     /// A term of a walk, which may not itself end in a way.
-    fn walk_term(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Region<'a>> {
+    fn walk_term(
+        &mut self,
+        pair: Pair<'a>,
+        phrase: Option<&Pair<'a>>,
+        depth: usize,
+    ) -> Option<Region<'a>> {
         let term = self.term(pair.clone(), phrase, depth)?;
-        let Some((inner, way)) = final_way(&pair) else { return Some(term) };
+        let Some((inner, way)) = final_way(&pair) else {
+            return Some(term);
+        };
         let (text, start) = (pair.get_input(), inner.range().start);
         let [whole, before] = [inner.as_str(), text[start..way.range().start].trim_end()].map(clip);
         let word = way.clone().into_inner().next()?;
         self.refuse(
-            Diagnostic::error(format!("`{}` could belong to either of two phrases", clip(way.as_str())))
-                .label(self.span(&word), format!("where does this `{}` belong?", word.as_str()))
-                .help(format!(
-                    "write `({whole})` for the inner one, or `({before}) {}` for the outer",
-                    clip(way.as_str())
-                )),
+            Diagnostic::error(format!(
+                "`{}` could belong to either of two phrases",
+                clip(way.as_str())
+            ))
+            .label(
+                self.span(&word),
+                format!("where does this `{}` belong?", word.as_str()),
+            )
+            .help(format!(
+                "write `({whole})` for the inner one, or `({before}) {}` for the outer",
+                clip(way.as_str())
+            )),
         )
     }
 }
@@ -66,7 +97,11 @@ impl<'a> Builder<'a> {
 fn final_way<'a>(term: &Pair<'a>) -> Option<(Pair<'a>, Pair<'a>)> {
     let mut phrase = term.clone();
     loop {
-        if let Some(way) = phrase.clone().into_inner().find(|part| part.as_rule() == Rule::way) {
+        if let Some(way) = phrase
+            .clone()
+            .into_inner()
+            .find(|part| part.as_rule() == Rule::way)
+        {
             return Some((phrase, way));
         }
         phrase = phrase.into_inner().next_back()?;

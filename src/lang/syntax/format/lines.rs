@@ -64,9 +64,14 @@ impl<'a> Lines<'a> {
         let gap = &self.text[std::mem::replace(&mut self.at, entry.range.end)..entry.range.start];
         self.line_end = first_line_end(gap).unwrap_or(self.line_end);
         let index = self.parts.len();
-        let starts_with_else = entry.tokens.first().is_some_and(|first| first.within == Rule::else_);
+        let starts_with_else = entry
+            .tokens
+            .first()
+            .is_some_and(|first| first.within == Rule::else_);
         if let Some(close) = self.parts.last_mut().filter(|_| starts_with_else) {
-            close.text.extend([" ", &spell(self.text, &entry.tokens, self.open.len())]);
+            close
+                .text
+                .extend([" ", &spell(self.text, &entry.tokens, self.open.len())]);
             close.is_else = true;
             return self.open.push(self.closed);
         }
@@ -92,25 +97,42 @@ impl<'a> Lines<'a> {
     pub fn rearrange(&mut self) {
         let mut follows_opener = true;
         for (index, part) in self.parts.iter_mut().enumerate() {
-            let most = if follows_opener || part.role == Role::Close { usize::from(index > 0) } else { 2 };
+            let most = if follows_opener || part.role == Role::Close {
+                usize::from(index > 0)
+            } else {
+                2
+            };
             part.breaks = part.breaks.min(most);
             let is_trailing_comment = part.role == Role::Comment && part.breaks == 0 && index > 0;
             follows_opener = part.opens() || follows_opener && is_trailing_comment;
         }
         for opener in 0..self.parts.len() {
             let close = self.parts[opener].last;
-            if self.parts[opener + 1..=close].iter().any(|part| part.breaks > 0) {
-                [opener, opener + 1, close, close + 1].into_iter().for_each(|index| self.break_before(index));
+            if self.parts[opener + 1..=close]
+                .iter()
+                .any(|part| part.breaks > 0)
+            {
+                [opener, opener + 1, close, close + 1]
+                    .into_iter()
+                    .for_each(|index| self.break_before(index));
                 for index in opener + 1..close {
-                    if self.parts[index].is_else && self.parts[index].depth == self.parts[opener].depth {
-                        [index, index + 1].into_iter().for_each(|index| self.break_before(index));
+                    if self.parts[index].is_else
+                        && self.parts[index].depth == self.parts[opener].depth
+                    {
+                        [index, index + 1]
+                            .into_iter()
+                            .for_each(|index| self.break_before(index));
                     }
                 }
             }
         }
         let mut start = 0;
         for end in 1..=self.parts.len() {
-            if self.parts.get(end).is_none_or(|part| part.breaks > 0 || part.role == Role::Comment) {
+            if self
+                .parts
+                .get(end)
+                .is_none_or(|part| part.breaks > 0 || part.role == Role::Comment)
+            {
                 self.fit(std::mem::replace(&mut start, end)..end);
             }
         }
@@ -118,7 +140,11 @@ impl<'a> Lines<'a> {
 
     /// A comment stays on the line of what it follows.
     fn break_before(&mut self, index: usize) {
-        if let Some(part) = self.parts.get_mut(index).filter(|part| index > 0 && part.role != Role::Comment) {
+        if let Some(part) = self
+            .parts
+            .get_mut(index)
+            .filter(|part| index > 0 && part.role != Role::Comment)
+        {
             part.breaks = part.breaks.max(1);
         }
     }
@@ -129,7 +155,10 @@ impl<'a> Lines<'a> {
             return;
         }
         let (first, parts) = (&self.parts[line.start], &self.parts[line.clone()]);
-        let rest: usize = parts.windows(2).map(|pair| joint(&pair[0], &pair[1]).len() + pair[1].text.width()).sum();
+        let rest: usize = parts
+            .windows(2)
+            .map(|pair| joint(&pair[0], &pair[1]).len() + pair[1].text.width())
+            .sum();
         let is_narrow = INDENT.len() * first.depth + first.text.width() + rest <= WIDTH;
         if is_narrow && !parts.iter().any(|part| part.text.contains(['\n', '\r'])) {
             return;
@@ -156,7 +185,9 @@ impl<'a> Lines<'a> {
             }
             out.push_str(&part.text);
         }
-        out.extend(previous.map(|_| first_line_end(&self.text[self.at..]).unwrap_or(self.line_end)));
+        out.extend(
+            previous.map(|_| first_line_end(&self.text[self.at..]).unwrap_or(self.line_end)),
+        );
         out
     }
 }

@@ -15,7 +15,10 @@ pub fn format(text: &str, source: SourceId) -> Result<String, Vec<Diagnostic>> {
     let chunks: Vec<Chunk> = chunks(text).collect();
     let may_depend_on_lines = check_syntax(text, source, &chunks)?;
     let mut lines = Lines::new(text);
-    chunks.iter().flat_map(|chunk| outline(text, chunk)).for_each(|entry| lines.add(&entry));
+    chunks
+        .iter()
+        .flat_map(|chunk| outline(text, chunk))
+        .for_each(|entry| lines.add(&entry));
     if !may_depend_on_lines {
         lines.rearrange();
     }
@@ -48,5 +51,9 @@ fn check_syntax(text: &str, source: SourceId, chunks: &[Chunk]) -> Result<bool, 
     }
     errors.extend(open.into_iter().map(limits::never_closed));
     errors.sort_by_key(Diagnostic::span);
-    if errors.is_empty() { Ok(asks_why && expects_output) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(asks_why && expects_output)
+    } else {
+        Err(errors)
+    }
 }

@@ -9,8 +9,13 @@ pub const INDENT: &str = "  ";
 /// `depth` is how many blocks are open round the statement.
 pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
     let in_size = || tokens.iter().filter(|token| token.within == Rule::size);
-    let signs = in_size().filter(|token| token.class == Class::Operator).count();
-    let is_plain_size = in_size().filter(|token| token.class == Class::Number).count() > signs;
+    let signs = in_size()
+        .filter(|token| token.class == Class::Operator)
+        .count();
+    let is_plain_size = in_size()
+        .filter(|token| token.class == Class::Number)
+        .count()
+        > signs;
     let mut out = String::new();
     let mut parentheses: Vec<Rule> = Vec::new();
     let (mut joins_next, mut was_in_string) = (true, false);
@@ -30,9 +35,11 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
                 (true, false)
             }
             // `3,0` and `for $r,$c`, but `($r + 1, $c)` and `covered by A, B`.
-            (Class::Punctuation, within, "," | "，") => {
-                (true, within == Rule::for_cells || within == Rule::cell && parentheses.last() != Some(&Rule::cell))
-            }
+            (Class::Punctuation, within, "," | "，") => (
+                true,
+                within == Rule::for_cells
+                    || within == Rule::cell && parentheses.last() != Some(&Rule::cell),
+            ),
             _ => (false, false),
         };
         if !joins_next && !joins_last {
@@ -54,7 +61,11 @@ fn add_token(out: &mut String, class: Class, written: &str, depth: usize) {
             out.extend(["\"\"\"", rows, &INDENT.repeat(depth), "\"\"\""]);
         }
         Class::Operator if written == "==" => out.push('='),
-        Class::Keyword | Class::Direction | Class::Number | Class::Operator | Class::Punctuation => {
+        Class::Keyword
+        | Class::Direction
+        | Class::Number
+        | Class::Operator
+        | Class::Punctuation => {
             out.extend(written.chars().filter(|c| !c.is_whitespace()).map(plain))
         }
     }

@@ -17,7 +17,10 @@ pub struct GeneratedInput<'a, 'b> {
 
 impl<'a, 'b> GeneratedInput<'a, 'b> {
     pub fn new(author: &'a RefCell<Author<'b>>) -> Self {
-        Self { author, rows: TextInput::of("", String::new()) }
+        Self {
+            author,
+            rows: TextInput::of("", String::new()),
+        }
     }
 }
 
@@ -33,7 +36,10 @@ impl Input for GeneratedInput<'_, '_> {
     }
 
     fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
-        self.author.borrow_mut().number(range).ok_or(InputFault::Ended)
+        self.author
+            .borrow_mut()
+            .number(range)
+            .ok_or(InputFault::Ended)
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {
@@ -77,15 +83,28 @@ impl Generator for GeneratedInput<'_, '_> {
     }
 
     fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]) {
-        let [rows, width] = most.map(|most| self.author.borrow_mut().size(1, most.clamp(1, MAX_SIDE.into())) as u32);
+        let [rows, width] = most.map(|most| {
+            self.author
+                .borrow_mut()
+                .size(1, most.clamp(1, MAX_SIDE.into())) as u32
+        });
         self.map([1, rows, width], marks);
         self.author.borrow_mut().pen.follows_grid = true;
     }
 
     fn turns(&mut self, most: u64, words: &str) -> u64 {
         let mut author = self.author.borrow_mut();
-        let (words, depth): (Vec<String>, _) = (words.split_whitespace().map(Into::into).collect(), author.loops.len());
-        author.sentinels.extend((!words.is_empty()).then(|| Sentinel { words, depth, turn_starts: Vec::new() }));
+        let (words, depth): (Vec<String>, _) = (
+            words.split_whitespace().map(Into::into).collect(),
+            author.loops.len(),
+        );
+        author
+            .sentinels
+            .extend((!words.is_empty()).then(|| Sentinel {
+                words,
+                depth,
+                turn_starts: Vec::new(),
+            }));
         author.size(1.min(most as i64), most as i64)
     }
 

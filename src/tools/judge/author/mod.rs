@@ -76,11 +76,21 @@ fn map_text(chosen: &[usize], size: Cell, marks: &[(char, Cell)]) -> String {
     for (at, &place) in chosen.iter().enumerate() {
         let (mark, [_, high, wide]) = (marks[place].0, marks[place].1.map(|side| side as usize));
         let block = || (0..high).flat_map(|row| at + row * width..at + row * width + wide);
-        if at / width % rows + high <= rows && at % width + wide <= width && block().all(|cell| cells[cell].is_none()) {
+        if at / width % rows + high <= rows
+            && at % width + wide <= width
+            && block().all(|cell| cells[cell].is_none())
+        {
             block().for_each(|cell| cells[cell] = Some(mark));
         }
     }
-    cells.chunks(width).flat_map(|row| row.iter().map(|cell| cell.unwrap_or(marks[0].0)).chain(['\n'])).collect()
+    cells
+        .chunks(width)
+        .flat_map(|row| {
+            row.iter()
+                .map(|cell| cell.unwrap_or(marks[0].0))
+                .chain(['\n'])
+        })
+        .collect()
 }
 
 pub struct Author<'a> {
@@ -123,8 +133,14 @@ impl<'a> Author<'a> {
 
     /// The recorded value, as nearly as the range allows; else a picked one; else the simplest.
     fn choose(&mut self, low: i64, high: i64, pick: impl FnOnce(&mut Picker) -> i64) -> i64 {
-        let chosen = self.replay.value().or_else(|| self.picker.as_deref_mut().map(pick));
-        let choice = Choice { value: chosen.unwrap_or(0).clamp(low, high), simplest: 0.clamp(low, high) };
+        let chosen = self
+            .replay
+            .value()
+            .or_else(|| self.picker.as_deref_mut().map(pick));
+        let choice = Choice {
+            value: chosen.unwrap_or(0).clamp(low, high),
+            simplest: 0.clamp(low, high),
+        };
         self.draft.steps.push(Step::Choice(choice));
         self.draft.work += VALUE_WORK;
         self.values += 1;
@@ -155,10 +171,19 @@ impl<'a> Author<'a> {
 
     /// Whether a turn of a `repeat until` now starts with the words that would end it.
     pub fn has_written_last_words(&self) -> bool {
-        self.sentinels.iter().any(|Sentinel { words, turn_starts, .. }| {
-            let mut recent = turn_starts.iter().rev().take(words.len());
-            recent.any(|&start| self.draft.text[start..].split_whitespace().take(words.len()).eq(words))
-        })
+        self.sentinels.iter().any(
+            |Sentinel {
+                 words, turn_starts, ..
+             }| {
+                let mut recent = turn_starts.iter().rev().take(words.len());
+                recent.any(|&start| {
+                    self.draft.text[start..]
+                        .split_whitespace()
+                        .take(words.len())
+                        .eq(words)
+                })
+            },
+        )
     }
 
     fn enter(&mut self, part: Step) {
@@ -186,14 +211,21 @@ impl<'a> Author<'a> {
     }
 
     fn kind(&mut self, names: &[&str]) -> Option<usize> {
-        let last = names.len().checked_sub(1).filter(|_| self.has_room_for(1))? as i64;
+        let last = names
+            .len()
+            .checked_sub(1)
+            .filter(|_| self.has_room_for(1))? as i64;
         let place = self.choose(0, last, |picker| picker.kind(last)) as usize;
         self.write(names[place]);
         Some(place)
     }
 
     fn map(&mut self, size: Cell, marks: &[(char, Cell)]) -> String {
-        let (rows, width, mut places) = (Area::sized(size).rows(), u64::from(size[COLUMN]), Vec::new());
+        let (rows, width, mut places) = (
+            Area::sized(size).rows(),
+            u64::from(size[COLUMN]),
+            Vec::new(),
+        );
         self.draft.last_read = self.draft.steps.len();
         if self.has_room_for(rows.saturating_mul(width)) {
             let mut picked = None;
@@ -202,7 +234,9 @@ impl<'a> Author<'a> {
                 self.enter(Step::Turn);
                 for cell in row * width..(row + 1) * width {
                     let place = self.choose(0, marks.len() as i64 - 1, |picker| {
-                        picked.get_or_insert_with(|| picker.map(rows, width, marks.len() as u64))[cell as usize].into()
+                        picked.get_or_insert_with(|| picker.map(rows, width, marks.len() as u64))
+                            [cell as usize]
+                            .into()
                     });
                     places.push(place as usize);
                 }
@@ -220,20 +254,29 @@ impl<'a> Author<'a> {
     /// A loop that reads begins. It `reads_sizes` if its turns make boards, or hold maps or further such loops.
     pub fn enter_loop(&mut self, turns: u64, reads_sizes: bool) {
         self.has_room_for(turns);
-        self.loops.push(Progress { start: self.draft.steps.len(), turns, done: 0 });
+        self.loops.push(Progress {
+            start: self.draft.steps.len(),
+            turns,
+            done: 0,
+        });
         self.enter(Step::Loop);
         self.tell_picker(|picker| picker.enter_loop(reads_sizes));
     }
 
     pub fn leave_loop(&mut self) {
         self.loops.pop();
-        self.sentinels.retain(|sentinel| sentinel.depth < self.loops.len());
+        self.sentinels
+            .retain(|sentinel| sentinel.depth < self.loops.len());
         self.leave();
         self.tell_picker(Picker::leave_loop);
     }
 
     pub fn enter_turn(&mut self) {
-        if let Some(sentinel) = self.sentinels.last_mut().filter(|sentinel| sentinel.depth + 1 == self.loops.len()) {
+        if let Some(sentinel) = self
+            .sentinels
+            .last_mut()
+            .filter(|sentinel| sentinel.depth + 1 == self.loops.len())
+        {
             sentinel.turn_starts.push(self.draft.text.len());
         }
         self.enter(Step::Turn);
@@ -260,21 +303,40 @@ impl<'a> Author<'a> {
     /// What is read from here on may be taken back.
     pub fn checkpoint(&mut self) {
         let (pen, values) = (self.pen, self.values);
-        self.checkpoint = Some(Checkpoint { pen, text: self.draft.text.len(), steps: self.draft.steps.len(), values });
+        self.checkpoint = Some(Checkpoint {
+            pen,
+            text: self.draft.text.len(),
+            steps: self.draft.steps.len(),
+            values,
+        });
         self.tell_picker(Picker::checkpoint);
     }
 
     /// What was read since the checkpoint made the scene fail. True if it is taken back, to be read again.
     pub fn redraw(&mut self) -> bool {
         self.draft.work += REDRAW_WORK;
-        let Some(picker) = self.picker.as_deref_mut().filter(|_| !self.draft.is_too_large) else { return false };
+        let Some(picker) = self
+            .picker
+            .as_deref_mut()
+            .filter(|_| !self.draft.is_too_large)
+        else {
+            return false;
+        };
         // Each earlier value can have taken a cell, which may come up again with several kinds.
         if self.draft.work > MOST_WORK || !picker.redraw(2000 + 8 * self.values) {
             self.draft.stuck = self.loops.last().copied();
             return false;
         }
         self.replay = Replay::new(&[]);
-        let Some(Checkpoint { pen, text, steps, values }) = self.checkpoint else { return false };
+        let Some(Checkpoint {
+            pen,
+            text,
+            steps,
+            values,
+        }) = self.checkpoint
+        else {
+            return false;
+        };
         // The line break at the checkpoint may since have become a space.
         self.draft.text.truncate(text.saturating_sub(1));
         self.draft.text.extend((text > 0).then_some('\n'));

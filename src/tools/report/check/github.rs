@@ -17,33 +17,66 @@ fn escaped(text: &str) -> String {
 
 /// A path as GitHub knows it, which attaches no annotation to `levels/../rules/r.scene`.
 fn in_repository(path: &str) -> String {
-    plain_path(Path::new(path)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    plain_path(Path::new(path))
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 type Properties = Vec<(&'static str, String)>;
 
 /// The first place that lies in a real file, and not in a built-in pack.
-fn place(Finding { diagnostic, sources, .. }: &Finding) -> Option<Properties> {
+fn place(
+    Finding {
+        diagnostic,
+        sources,
+        ..
+    }: &Finding,
+) -> Option<Properties> {
     let is_pack = |name: &str| name.starts_with('<') && name.ends_with('>');
-    let span =
-        diagnostic.labels.iter().map(|label| label.span).find(|span| !is_pack(&sources.get(span.source).name))?;
+    let span = diagnostic
+        .labels
+        .iter()
+        .map(|label| label.span)
+        .find(|span| !is_pack(&sources.get(span.source).name))?;
     let source = sources.get(span.source);
-    let (start, end) = (source.place(span.start as usize), source.place(span.end as usize));
+    let (start, end) = (
+        source.place(span.start as usize),
+        source.place(span.end as usize),
+    );
     let mut numbers = vec![("line", start.line), ("endLine", end.line)];
     // GitHub takes columns only within one line, and counts the last one in.
     if start.line == end.line {
-        numbers.extend([("col", start.column), ("endColumn", start.column.max(end.column - 1))]);
+        numbers.extend([
+            ("col", start.column),
+            ("endColumn", start.column.max(end.column - 1)),
+        ]);
     }
-    let numbers = numbers.into_iter().map(|(key, number)| (key, number.to_string()));
-    Some([("file", in_repository(&source.name))].into_iter().chain(numbers).collect())
+    let numbers = numbers
+        .into_iter()
+        .map(|(key, number)| (key, number.to_string()));
+    Some(
+        [("file", in_repository(&source.name))]
+            .into_iter()
+            .chain(numbers)
+            .collect(),
+    )
 }
 
 impl<W: Write> Github<W> {
     fn annotate(&mut self, level: &str, properties: &Properties, message: &str) -> io::Result<()> {
-        let property =
-            |(key, value): &(&str, String)| format!("{key}={}", escaped(value).replace(':', "%3A").replace(',', "%2C"));
+        let property = |(key, value): &(&str, String)| {
+            format!(
+                "{key}={}",
+                escaped(value).replace(':', "%3A").replace(',', "%2C")
+            )
+        };
         let properties: Vec<String> = properties.iter().map(property).collect();
-        writeln!(self.0, "::{level} {}::{}", properties.join(","), escaped(message.trim()))
+        writeln!(
+            self.0,
+            "::{level} {}::{}",
+            properties.join(","),
+            escaped(message.trim())
+        )
     }
 }
 
@@ -51,12 +84,20 @@ impl<W: Write> Reporter for Github<W> {
     fn file(&mut self, checked: &Checked) -> io::Result<()> {
         let file = || ("file", in_repository(&checked.file));
         for blessing in &checked.blessings {
-            let properties = vec![file(), ("line", blessing.line.to_string()), ("title", "blessed".into())];
+            let properties = vec![
+                file(),
+                ("line", blessing.line.to_string()),
+                ("title", "blessed".into()),
+            ];
             self.annotate("notice", &properties, &change(blessing))?;
         }
         for case in &checked.cases {
             for finding in &case.findings {
-                let level = if finding.diagnostic.severity == Severity::Warning { "warning" } else { "error" };
+                let level = if finding.diagnostic.severity == Severity::Warning {
+                    "warning"
+                } else {
+                    "error"
+                };
                 let mut properties = place(finding).unwrap_or_else(|| vec![file()]);
                 let mut message = rendered(finding, false);
                 for label in &finding.diagnostic.labels {
@@ -71,8 +112,10 @@ impl<W: Write> Reporter for Github<W> {
                 self.annotate(level, &properties, &message)?;
                 // A pull request that breaks a level shows the map among its changes, and not the scene.
                 if let Some(map) = &finding.diagnostic.subject {
-                    let properties =
-                        vec![("file", in_repository(&map.to_string_lossy())), ("title", case.name.clone())];
+                    let properties = vec![
+                        ("file", in_repository(&map.to_string_lossy())),
+                        ("title", case.name.clone()),
+                    ];
                     self.annotate(level, &properties, &message)?;
                 }
             }
@@ -81,7 +124,11 @@ impl<W: Write> Reporter for Github<W> {
     }
 
     fn error(&mut self, error: &Diagnostic) -> io::Result<()> {
-        self.annotate("error", &vec![("title", "scene check".into())], &render(error, None, &Sources::default(), false))
+        self.annotate(
+            "error",
+            &vec![("title", "scene check".into())],
+            &render(error, None, &Sources::default(), false),
+        )
     }
 
     fn summary(&mut self, summary: &Summary) -> io::Result<()> {

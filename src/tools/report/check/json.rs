@@ -46,23 +46,46 @@ impl<W: Write> Json<W> {
         to_json(&mut self.0, record)?.write_all(b"\n")
     }
 
-    fn diagnostic(&mut self, diagnostic: &Diagnostic, scenario: Option<&str>, sources: &Sources) -> io::Result<()> {
+    fn diagnostic(
+        &mut self,
+        diagnostic: &Diagnostic,
+        scenario: Option<&str>,
+        sources: &Sources,
+    ) -> io::Result<()> {
         let mut lines = JsonLines::new(&mut self.0);
-        let mut events =
-            scenario.map(|name| Event::ScenarioBegins { name }).into_iter().chain([Event::Diagnostic(diagnostic)]);
+        let mut events = scenario
+            .map(|name| Event::ScenarioBegins { name })
+            .into_iter()
+            .chain([Event::Diagnostic(diagnostic)]);
         let _ = events.try_for_each(|event| lines.event(event, sources));
         lines.finish()
     }
 }
 
 impl<W: Write> Reporter for Json<W> {
-    fn file(&mut self, Checked { file, cases, blessings }: &Checked) -> io::Result<()> {
+    fn file(
+        &mut self,
+        Checked {
+            file,
+            cases,
+            blessings,
+        }: &Checked,
+    ) -> io::Result<()> {
         for blessing in blessings {
-            self.record(&Record::Blessed { file, line: blessing.line, old: &blessing.old, new: &blessing.new })?;
+            self.record(&Record::Blessed {
+                file,
+                line: blessing.line,
+                old: &blessing.old,
+                new: &blessing.new,
+            })?;
         }
         for case in cases {
             for finding in &case.findings {
-                self.diagnostic(&finding.diagnostic, finding.scenario.as_deref(), &finding.sources)?;
+                self.diagnostic(
+                    &finding.diagnostic,
+                    finding.scenario.as_deref(),
+                    &finding.sources,
+                )?;
             }
             self.record(&Record::Case {
                 file,
@@ -82,8 +105,20 @@ impl<W: Write> Reporter for Json<W> {
         self.diagnostic(error, None, &Sources::default())
     }
 
-    fn summary(&mut self, &Summary { totals, status, time, .. }: &Summary) -> io::Result<()> {
-        self.record(&Record::Summary { status, totals, seconds: time.as_secs_f64() })
+    fn summary(
+        &mut self,
+        &Summary {
+            totals,
+            status,
+            time,
+            ..
+        }: &Summary,
+    ) -> io::Result<()> {
+        self.record(&Record::Summary {
+            status,
+            totals,
+            seconds: time.as_secs_f64(),
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {

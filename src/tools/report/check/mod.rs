@@ -38,7 +38,12 @@ pub trait Reporter {
 }
 
 fn rendered(finding: &Finding, colour: bool) -> String {
-    render(&finding.diagnostic, finding.scenario.as_deref(), &finding.sources, colour)
+    render(
+        &finding.diagnostic,
+        finding.scenario.as_deref(),
+        &finding.sources,
+        colour,
+    )
 }
 
 fn word(status: Status) -> &'static str {
@@ -50,29 +55,60 @@ fn word(status: Status) -> &'static str {
 }
 
 /// Such as `7 passed, 1 failed; 12 expectations in 3 files; 0.01 s`.
-fn counts(Summary { totals, files_left, time, .. }: &Summary) -> String {
+fn counts(
+    Summary {
+        totals,
+        files_left,
+        time,
+        ..
+    }: &Summary,
+) -> String {
     let unless_zero = |count: u64, text: String| if count == 0 { String::new() } else { text };
     format!(
         "{} passed, {} failed{}; {} in {}{}{}; {:.2} s",
         grouped(totals.passed),
         grouped(totals.failed),
-        unless_zero(totals.errors, format!(", {}", plural(totals.errors, "error"))),
+        unless_zero(
+            totals.errors,
+            format!(", {}", plural(totals.errors, "error"))
+        ),
         plural(totals.expectations, "expectation"),
         plural(totals.files, "file"),
-        unless_zero(totals.blessed, format!(", {} blessed", grouped(totals.blessed))),
-        unless_zero(*files_left, format!("; {} not checked", plural(*files_left, "file"))),
+        unless_zero(
+            totals.blessed,
+            format!(", {} blessed", grouped(totals.blessed))
+        ),
+        unless_zero(
+            *files_left,
+            format!("; {} not checked", plural(*files_left, "file"))
+        ),
         time.as_secs_f64(),
     )
 }
 
 /// One line for a number, and a diff below it for a block.
-fn change(Blessing { is_output, old, new, .. }: &Blessing) -> String {
+fn change(
+    Blessing {
+        is_output,
+        old,
+        new,
+        ..
+    }: &Blessing,
+) -> String {
     if !is_output {
         return format!("{old} is now {new}");
     }
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count().saturating_sub(3);
-    let [old, new] =
-        [&old[same..], &new[same..]].map(|rest| &rest[..rest.len().min(crate::lang::eval::MOST_DIFFED_LINES)]);
-    format!("the block is rewritten\n{}", crate::lang::eval::diff(old, new))
+    let same = old
+        .iter()
+        .zip(&new)
+        .take_while(|(old, new)| old == new)
+        .count()
+        .saturating_sub(3);
+    let [old, new] = [&old[same..], &new[same..]]
+        .map(|rest| &rest[..rest.len().min(crate::lang::eval::MOST_DIFFED_LINES)]);
+    format!(
+        "the block is rewritten\n{}",
+        crate::lang::eval::diff(old, new)
+    )
 }

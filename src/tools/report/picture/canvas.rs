@@ -69,33 +69,58 @@ pub struct Panel {
 impl Panel {
     /// The top left corner of a cell, which need not lie in the panel.
     pub fn corner_of(&self, cell: Cell) -> Position {
-        let offset = |axis: usize| (i64::from(cell[axis]) - i64::from(self.area.low[axis])) as f32 * self.side;
-        [self.corner[0] + offset(COLUMN), self.corner[1] + offset(ROW)]
+        let offset = |axis: usize| {
+            (i64::from(cell[axis]) - i64::from(self.area.low[axis])) as f32 * self.side
+        };
+        [
+            self.corner[0] + offset(COLUMN),
+            self.corner[1] + offset(ROW),
+        ]
     }
 
     /// The left, top, width and height of a box of cells.
     pub fn rectangle(&self, area: Area) -> [f32; 4] {
         let [left, top] = self.corner_of(area.low);
-        [left, top, area.length(COLUMN) as f32 * self.side, area.length(ROW) as f32 * self.side]
+        [
+            left,
+            top,
+            area.length(COLUMN) as f32 * self.side,
+            area.length(ROW) as f32 * self.side,
+        ]
     }
 
     /// The cell so many rows and columns from another, if that lies in the panel.
     pub fn neighbour(&self, [layer, row, column]: Cell, [down, across]: [i32; 2]) -> Option<Cell> {
-        Some([layer, row.checked_add_signed(down)?, column.checked_add_signed(across)?])
-            .filter(|&cell| self.area.contains(cell))
+        Some([
+            layer,
+            row.checked_add_signed(down)?,
+            column.checked_add_signed(across)?,
+        ])
+        .filter(|&cell| self.area.contains(cell))
     }
 
     /// The first and last cell of each longest run of cells that pass a test, in the direction of `step`.
     pub fn runs(&self, step: [i32; 2], holds: impl Fn(Cell) -> bool) -> Vec<[Cell; 2]> {
         let next = |cell, step| self.neighbour(cell, step).filter(|&next| holds(next));
-        let starts = self.area.cells().filter(|&cell| holds(cell) && next(cell, step.map(|part| -part)).is_none());
-        let last = |first| std::iter::successors(Some(first), |&cell| next(cell, step)).last().unwrap_or(first);
+        let starts = self
+            .area
+            .cells()
+            .filter(|&cell| holds(cell) && next(cell, step.map(|part| -part)).is_none());
+        let last = |first| {
+            std::iter::successors(Some(first), |&cell| next(cell, step))
+                .last()
+                .unwrap_or(first)
+        };
         starts.map(|first| [first, last(first)]).collect()
     }
 
     /// The lines along the sides of cells for which `is_border` holds. It is given a cell, and its neighbour beyond that
     /// side if the panel has one. The lines lie `inset` within the cell.
-    pub fn borders(&self, inset: f32, is_border: impl Fn(Cell, Option<Cell>) -> bool) -> Vec<Vec<Position>> {
+    pub fn borders(
+        &self,
+        inset: f32,
+        is_border: impl Fn(Cell, Option<Cell>) -> bool,
+    ) -> Vec<Vec<Position>> {
         let (near, far, mut lines) = (inset, self.side - inset, Vec::new());
         for (outwards, along, from, to) in [
             ([-1, 0], [0, 1], [near, near], [far, near]),
@@ -103,9 +128,15 @@ impl Panel {
             ([0, -1], [1, 0], [near, near], [near, far]),
             ([0, 1], [1, 0], [far, near], [far, far]),
         ] {
-            let at = |cell, [x, y]: Position| [self.corner_of(cell)[0] + x, self.corner_of(cell)[1] + y];
-            let runs = self.runs(along, |cell| is_border(cell, self.neighbour(cell, outwards)));
-            lines.extend(runs.into_iter().map(|[first, last]| vec![at(first, from), at(last, to)]));
+            let at =
+                |cell, [x, y]: Position| [self.corner_of(cell)[0] + x, self.corner_of(cell)[1] + y];
+            let runs = self.runs(along, |cell| {
+                is_border(cell, self.neighbour(cell, outwards))
+            });
+            lines.extend(
+                runs.into_iter()
+                    .map(|[first, last]| vec![at(first, from), at(last, to)]),
+            );
         }
         lines
     }
@@ -127,7 +158,22 @@ impl Canvas {
     }
 
     /// `y` is the middle of the line.
-    pub fn text(&mut self, colour: Colour, text: impl Into<String>, [x, y]: Position, size: f32, anchor: Anchor) {
-        self.add(colour, Element::Text { text: text.into(), at: [x, y + HALF_CAPITAL * size], size, anchor });
+    pub fn text(
+        &mut self,
+        colour: Colour,
+        text: impl Into<String>,
+        [x, y]: Position,
+        size: f32,
+        anchor: Anchor,
+    ) {
+        self.add(
+            colour,
+            Element::Text {
+                text: text.into(),
+                at: [x, y + HALF_CAPITAL * size],
+                size,
+                anchor,
+            },
+        );
     }
 }

@@ -11,8 +11,9 @@ pub fn draw(canvas: &mut Canvas, squares: &[(Position, bool)], side: f32) {
     if side < LEGIBLE {
         // Dots on white, since a dark red patch would look like a wall to some.
         for (colour, inset) in [(PAPER, 0.0), (FAILED, 1.0)] {
-            let boxes =
-                squares.iter().map(|&([x, y], _)| [x + inset, y + inset, side - 2.0 * inset, side - 2.0 * inset]);
+            let boxes = squares
+                .iter()
+                .map(|&([x, y], _)| [x + inset, y + inset, side - 2.0 * inset, side - 2.0 * inset]);
             canvas.add(colour, Element::Boxes(boxes.collect()));
         }
         return;
@@ -21,13 +22,24 @@ pub fn draw(canvas: &mut Canvas, squares: &[(Position, bool)], side: f32) {
     for &([x, y], is_bare) in squares {
         let corners = |inset: f32| {
             let (near, far) = (inset * side, (1.0 - inset) * side);
-            [[x + near, y + near], [x + far, y + near], [x + far, y + far], [x + near, y + far]]
+            [
+                [x + near, y + near],
+                [x + far, y + near],
+                [x + far, y + far],
+                [x + near, y + far],
+            ]
         };
         let ([a, b, c, d], [e, f, g, h]) = (corners(0.08), corners(0.32));
         lines.push(vec![a, b, c, d, a]);
         lines.extend([vec![e, g], vec![f, h]].into_iter().filter(|_| is_bare));
     }
     // The light edge keeps it visible on a wall.
-    canvas.add(PAPER, Element::Lines { lines: lines.clone(), width: width * 1.8 });
+    canvas.add(
+        PAPER,
+        Element::Lines {
+            lines: lines.clone(),
+            width: width * 1.8,
+        },
+    );
     canvas.add(FAILED, Element::Lines { lines, width });
 }

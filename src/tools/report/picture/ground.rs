@@ -17,7 +17,14 @@ pub struct Shades {
 
 impl Shades {
     pub fn new(view: &BoardView) -> Self {
-        Self { has_numbers: view.has_numbers(), highest: view.tiles().filter_map(|tile| tile.value).max().unwrap_or(0) }
+        Self {
+            has_numbers: view.has_numbers(),
+            highest: view
+                .tiles()
+                .filter_map(|tile| tile.value)
+                .max()
+                .unwrap_or(0),
+        }
     }
 
     fn values_a_shade(&self) -> u64 {
@@ -40,10 +47,20 @@ impl Shades {
             return vec![(COVERED, "covered".into()), (UNCOVERED, "uncovered".into())];
         }
         let step = self.values_a_shade();
-        let ranges = (0..self.highest.div_ceil(step)).map(|at| (at * step + 1, ((at + 1) * step).min(self.highest)));
-        let label =
-            |low, high| if low == high { grouped(low) } else { format!("{}–{}", grouped(low), grouped(high)) };
-        [(0, 0)].into_iter().chain(ranges).map(|(low, high)| (self.colour(Some(low)), label(low, high))).collect()
+        let ranges = (0..self.highest.div_ceil(step))
+            .map(|at| (at * step + 1, ((at + 1) * step).min(self.highest)));
+        let label = |low, high| {
+            if low == high {
+                grouped(low)
+            } else {
+                format!("{}–{}", grouped(low), grouped(high))
+            }
+        };
+        [(0, 0)]
+            .into_iter()
+            .chain(ranges)
+            .map(|(low, high)| (self.colour(Some(low)), label(low, high)))
+            .collect()
     }
 }
 
@@ -55,23 +72,44 @@ pub fn reach_colour(index: usize) -> Colour {
 /// stripe for each.
 pub fn draw(canvas: &mut Canvas, view: &BoardView, shades: &Shades, panel: Panel) {
     let colours = |cell: Cell| -> Vec<Colour> {
-        let reaches = view.reaches.iter().enumerate().filter(|(_, (_, cells))| cells.contains(cell));
+        let reaches = view
+            .reaches
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, cells))| cells.contains(cell));
         let stripes: Vec<Colour> = reaches.map(|(index, _)| reach_colour(index)).collect();
-        if stripes.is_empty() { vec![shades.colour(view.value(cell))] } else { stripes }
+        if stripes.is_empty() {
+            vec![shades.colour(view.value(cell))]
+        } else {
+            stripes
+        }
     };
     let mut boxes = BTreeMap::<_, Vec<_>>::new();
     for row in panel.area.range(ROW) {
-        let cells: Vec<_> =
-            panel.area.with_range(ROW, row..row + 1).cells().map(|cell| (cell, colours(cell))).collect();
+        let cells: Vec<_> = panel
+            .area
+            .with_range(ROW, row..row + 1)
+            .cells()
+            .map(|cell| (cell, colours(cell)))
+            .collect();
         for run in cells.chunk_by(|a, b| a.1 == b.1) {
             let (first, stripes) = &run[0];
-            let [x, y, width, height] =
-                panel.rectangle(Area::cell(*first).with_range(COLUMN, first[COLUMN]..first[COLUMN] + run.len() as u32));
+            let [x, y, width, height] = panel.rectangle(
+                Area::cell(*first)
+                    .with_range(COLUMN, first[COLUMN]..first[COLUMN] + run.len() as u32),
+            );
             let edge = |stripe: usize| y + (height * stripe as f32 / stripes.len() as f32).round();
             for (stripe, &colour) in stripes.iter().enumerate() {
-                boxes.entry(colour).or_default().push([x, edge(stripe), width, edge(stripe + 1) - edge(stripe)]);
+                boxes.entry(colour).or_default().push([
+                    x,
+                    edge(stripe),
+                    width,
+                    edge(stripe + 1) - edge(stripe),
+                ]);
             }
         }
     }
-    boxes.into_iter().for_each(|(colour, boxes)| canvas.add(colour, Element::Boxes(boxes)));
+    boxes
+        .into_iter()
+        .for_each(|(colour, boxes)| canvas.add(colour, Element::Boxes(boxes)));
 }

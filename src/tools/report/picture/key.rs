@@ -42,7 +42,13 @@ impl KeyWriter<'_> {
             self.end_line();
         }
         let [x, y] = self.at;
-        self.canvas.text(colour, label, [x + room, y + SWATCH / 2.0], TEXT, Anchor::Start);
+        self.canvas.text(
+            colour,
+            label,
+            [x + room, y + SWATCH / 2.0],
+            TEXT,
+            Anchor::Start,
+        );
         self.canvas.size = [self.canvas.size[0].max(x + width), y + SWATCH];
         self.at[0] += width + 16.0;
         [x, y]
@@ -50,34 +56,85 @@ impl KeyWriter<'_> {
 
     fn swatch(&mut self, colour: Colour, label: &str) -> Position {
         let [x, y] = self.entry(SWATCH + 6.0, INK, label);
-        self.canvas.add(GRID, Element::Boxes(vec![[x, y, SWATCH, SWATCH]]));
-        self.canvas.add(colour, Element::Boxes(vec![[x + 1.0, y + 1.0, SWATCH - 2.0, SWATCH - 2.0]]));
+        self.canvas
+            .add(GRID, Element::Boxes(vec![[x, y, SWATCH, SWATCH]]));
+        self.canvas.add(
+            colour,
+            Element::Boxes(vec![[x + 1.0, y + 1.0, SWATCH - 2.0, SWATCH - 2.0]]),
+        );
         [x, y]
     }
 }
 
 /// Draws it from `corner` down, and makes the canvas large enough.
-pub fn draw(canvas: &mut Canvas, view: &BoardView, style: &Style, corner: Position, can_write: &dyn Fn(&str) -> bool) {
+pub fn draw(
+    canvas: &mut Canvas,
+    view: &BoardView,
+    style: &Style,
+    corner: Position,
+    can_write: &dyn Fn(&str) -> bool,
+) {
     let right = canvas.size[0].max(420.0);
-    let mut key = KeyWriter { canvas, left: corner[0], right, at: corner, line: LINE };
+    let mut key = KeyWriter {
+        canvas,
+        left: corner[0],
+        right,
+        at: corner,
+        line: LINE,
+    };
     key.grounds(view, style, can_write);
     key.end_line();
     for (zone, zone_style) in view.zones.iter().zip(&style.zones) {
-        let name = Some(one_line(&clip(&zone.name))).filter(|name| can_write(name)).unwrap_or_else(|| "a zone".into());
-        let corner = key.swatch(UNCOVERED, &(name + if zone.cells.count() == 0 { " (no cell)" } else { "" }));
-        zone_style.draw(key.canvas, Panel { area: Area::cell([0; 3]), corner, side: SWATCH }, &|_| true, &|_| true);
+        let name = Some(one_line(&clip(&zone.name)))
+            .filter(|name| can_write(name))
+            .unwrap_or_else(|| "a zone".into());
+        let corner = key.swatch(
+            UNCOVERED,
+            &(name
+                + if zone.cells.count() == 0 {
+                    " (no cell)"
+                } else {
+                    ""
+                }),
+        );
+        zone_style.draw(
+            key.canvas,
+            Panel {
+                area: Area::cell([0; 3]),
+                corner,
+                side: SWATCH,
+            },
+            &|_| true,
+            &|_| true,
+        );
     }
     let has_tips = key.pieces(view, style);
     key.end_line();
     key.line = NOTE_LINE;
-    key.entry(0.0, FAINT_INK, &format!("Coordinates are {}.", view.frame.order_as_written()));
-    let is_striped =
-        view.area.cells().any(|cell| view.reaches.iter().filter(|(_, cells)| cells.contains(cell)).count() > 1);
-    let lacks_layers = view.heights.is_none() && style.layers.len() < view.area.length(LAYER) as usize;
+    key.entry(
+        0.0,
+        FAINT_INK,
+        &format!("Coordinates are {}.", view.frame.order_as_written()),
+    );
+    let is_striped = view.area.cells().any(|cell| {
+        view.reaches
+            .iter()
+            .filter(|(_, cells)| cells.contains(cell))
+            .count()
+            > 1
+    });
+    let lacks_layers =
+        view.heights.is_none() && style.layers.len() < view.area.length(LAYER) as usize;
     for (is_needed, note) in [
         (has_tips, "A piece faces where its tip points."),
-        (is_striped, "A cell that several kinds reach has a stripe for each."),
-        (view.heights.is_some(), "Seen from above. A grey number is a cell's height."),
+        (
+            is_striped,
+            "A cell that several kinds reach has a stripe for each.",
+        ),
+        (
+            view.heights.is_some(),
+            "Seen from above. A grey number is a cell's height.",
+        ),
         (lacks_layers, "Layers that are all wall are left out."),
     ] {
         if is_needed {
@@ -92,7 +149,11 @@ impl KeyWriter<'_> {
             self.entry(
                 0.0,
                 INK,
-                if matches!(view.values, Values::Counts(_)) { "pieces that reach it:" } else { "level:" },
+                if matches!(view.values, Values::Counts(_)) {
+                    "pieces that reach it:"
+                } else {
+                    "level:"
+                },
             );
         }
         for (index, (kind, _)) in view.reaches.iter().enumerate() {
@@ -101,8 +162,11 @@ impl KeyWriter<'_> {
                 &format!("covered by {}", pieces::label(&view.kinds[kind], can_write)),
             );
         }
-        for (colour, label) in
-            style.shades.key().into_iter().filter(|&(colour, _)| view.reaches.is_empty() || colour == UNCOVERED)
+        for (colour, label) in style
+            .shades
+            .key()
+            .into_iter()
+            .filter(|&(colour, _)| view.reaches.is_empty() || colour == UNCOVERED)
         {
             self.swatch(colour, &label);
         }
@@ -111,36 +175,70 @@ impl KeyWriter<'_> {
         }
         if view.tiles().any(|tile| tile.has_failed) {
             let corner = self.swatch(UNCOVERED, "failed an expectation");
-            let side = if style.side < LEGIBLE { SWATCH / 2.0 } else { SWATCH };
-            failures::draw(self.canvas, &[(corner.map(|start| start + (SWATCH - side) / 2.0), true)], side);
+            let side = if style.side < LEGIBLE {
+                SWATCH / 2.0
+            } else {
+                SWATCH
+            };
+            failures::draw(
+                self.canvas,
+                &[(corner.map(|start| start + (SWATCH - side) / 2.0), true)],
+                side,
+            );
         }
     }
 
     /// Tells whether any piece has a tip.
     fn pieces(&mut self, view: &BoardView, style: &Style) -> bool {
         let seen = || view.tiles().filter_map(|tile| tile.piece);
-        let pointing: BTreeSet<KindId> =
-            seen().filter(|piece| piece.facing.is_some()).map(|piece| piece.kind).collect();
-        let large: BTreeSet<KindId> =
-            seen().filter(|piece| piece.footprint.volume() > 1).map(|piece| piece.kind).collect();
+        let pointing: BTreeSet<KindId> = seen()
+            .filter(|piece| piece.facing.is_some())
+            .map(|piece| piece.kind)
+            .collect();
+        let large: BTreeSet<KindId> = seen()
+            .filter(|piece| piece.footprint.volume() > 1)
+            .map(|piece| piece.kind)
+            .collect();
         for (id, badge) in style.badges.iter().take(MOST_KINDS) {
-            let look = Look { facing: pointing.contains(id).then_some(Facing::EAST), ..Look::default() };
+            let look = Look {
+                facing: pointing.contains(id).then_some(Facing::EAST),
+                ..Look::default()
+            };
             let [x, y] = self.entry(SWATCH + 8.0, INK, &badge.label);
             match large.contains(id) {
-                true => badge.draw_block(self.canvas, look, [x - 2.0, y - 2.0, SWATCH + 4.0, SWATCH + 4.0], LEGIBLE),
-                false => badge.draw_disc(self.canvas, look, [x, y].map(|start| start + SWATCH / 2.0), SWATCH + 4.0),
+                true => badge.draw_block(
+                    self.canvas,
+                    look,
+                    [x - 2.0, y - 2.0, SWATCH + 4.0, SWATCH + 4.0],
+                    LEGIBLE,
+                ),
+                false => badge.draw_disc(
+                    self.canvas,
+                    look,
+                    [x, y].map(|start| start + SWATCH / 2.0),
+                    SWATCH + 4.0,
+                ),
             }
         }
         if let Some(more @ 1..) = style.badges.len().checked_sub(MOST_KINDS) {
             self.entry(0.0, FAINT_INK, &format!("and {more} more"));
         }
         if seen().any(|piece| piece.is_found) {
-            let centre = self.entry(SWATCH + 8.0, INK, "added by cover or pack").map(|start| start + SWATCH / 2.0);
+            let centre = self
+                .entry(SWATCH + 8.0, INK, "added by cover or pack")
+                .map(|start| start + SWATCH / 2.0);
             pieces::found_ring(self.canvas, centre, 7.0, SWATCH);
         }
         if !view.wires.is_empty() {
             let [x, y] = self.entry(SWATCH + 8.0, INK, "wire");
-            self.canvas.lines(WIRE, vec![vec![[x + 1.0, y + SWATCH / 2.0], [x + SWATCH, y + SWATCH / 2.0]]], 2.0);
+            self.canvas.lines(
+                WIRE,
+                vec![vec![
+                    [x + 1.0, y + SWATCH / 2.0],
+                    [x + SWATCH, y + SWATCH / 2.0],
+                ]],
+                2.0,
+            );
         }
         !pointing.is_empty()
     }

@@ -27,7 +27,18 @@ pub fn svg_with_places(view: &BoardView, is_dark: bool) -> (Vec<u8>, [f32; 2], V
     if is_dark {
         layout::lighten_labels(&mut canvas);
     }
-    (svg::write(&canvas, if is_dark { palette::DARK_PAPER } else { palette::PAPER }), canvas.size, canvas.panels)
+    (
+        svg::write(
+            &canvas,
+            if is_dark {
+                palette::DARK_PAPER
+            } else {
+                palette::PAPER
+            },
+        ),
+        canvas.size,
+        canvas.panels,
+    )
 }
 
 pub struct Png {
@@ -44,5 +55,8 @@ pub fn png(view: &BoardView, title: &[&str]) -> Option<Png> {
         font.can_write(text)
     };
     let bytes = png::write(&layout::lay_out(view, title, &can_write), &font)?;
-    Some(Png { bytes, lacks_names: lacks_names.get() })
+    Some(Png {
+        bytes,
+        lacks_names: lacks_names.get(),
+    })
 }

@@ -12,17 +12,29 @@ pub const COVERED: Colour = 0xF7C65B;
 pub const FAILED: Colour = 0xA30F2D;
 
 /// Ever darker, but never too dark for `INK`.
-pub const HEAT: [Colour; 8] = [0xFFF0B3, 0xFEE08B, 0xFDCD68, 0xFBB74B, 0xF6A035, 0xEE8824, 0xE27118, 0xD25C12];
+pub const HEAT: [Colour; 8] = [
+    0xFFF0B3, 0xFEE08B, 0xFDCD68, 0xFBB74B, 0xF6A035, 0xEE8824, 0xE27118, 0xD25C12,
+];
 
 /// A piece's colour, and its letter's. The hues are from Okabe and Ito's set for colour-blind readers.
-pub const KINDS: [(Colour, Colour); 6] =
-    [(0x0072B2, PAPER), (0xFFFFFF, INK), (0x007A5A, PAPER), (0x56B4E9, INK), (0x000000, PAPER), (0xCC79A7, INK)];
+pub const KINDS: [(Colour, Colour); 6] = [
+    (0x0072B2, PAPER),
+    (0xFFFFFF, INK),
+    (0x007A5A, PAPER),
+    (0x56B4E9, INK),
+    (0x000000, PAPER),
+    (0xCC79A7, INK),
+];
 
 /// The ground that each kind reaches. They are light enough for `INK`, and neighbours in the list differ in lightness.
-pub const REACHES: [Colour; 8] = [0x7DB8E8, 0xFBE39A, 0x6CC29F, 0xF6CFE0, 0xE9965B, 0xCFE9F7, 0xA794D6, 0xD9E8A8];
+pub const REACHES: [Colour; 8] = [
+    0x7DB8E8, 0xFBE39A, 0x6CC29F, 0xF6CFE0, 0xE9965B, 0xCFE9F7, 0xA794D6, 0xD9E8A8,
+];
 
 /// The outlines and hatches of zones. With six hatches, seven colours give 42 styles.
-pub const ZONES: [Colour; 7] = [0x1565D8, 0x14873B, 0x9331C9, 0x0A8F9E, 0xB35900, 0xD6248F, 0x6B7280];
+pub const ZONES: [Colour; 7] = [
+    0x1565D8, 0x14873B, 0x9331C9, 0x0A8F9E, 0xB35900, 0xD6248F, 0x6B7280,
+];
 
 /// The ring round a piece that a search has added.
 pub const FOUND: Colour = 0x00B33C;

@@ -1,6 +1,8 @@
 //! Writes a canvas as PNG, with a font that is built into the program.
 
-use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use tiny_skia::{
+    Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
+};
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::canvas::{Anchor, Canvas, Colour, Element, Position};
@@ -17,12 +19,19 @@ impl Font {
     }
 
     pub fn can_write(&self, text: &str) -> bool {
-        text.chars().all(|character| self.0.glyph_index(character).is_some())
+        text.chars()
+            .all(|character| self.0.glyph_index(character).is_some())
     }
 
     fn outline(&self, text: &str, [x, y]: Position, size: f32, anchor: Anchor) -> Option<Path> {
-        let mut pen = Pen { path: PathBuilder::new(), left: 0.0 };
-        for glyph in text.chars().filter_map(|character| self.0.glyph_index(character)) {
+        let mut pen = Pen {
+            path: PathBuilder::new(),
+            left: 0.0,
+        };
+        for glyph in text
+            .chars()
+            .filter_map(|character| self.0.glyph_index(character))
+        {
             self.0.outline_glyph(glyph, &mut pen);
             pen.left += f32::from(self.0.glyph_hor_advance(glyph).unwrap_or(0));
         }
@@ -32,7 +41,14 @@ impl Font {
             Anchor::Middle => pen.left / 2.0,
             Anchor::End => pen.left,
         };
-        pen.path.finish()?.transform(Transform::from_row(scale, 0.0, 0.0, -scale, x - before * scale, y))
+        pen.path.finish()?.transform(Transform::from_row(
+            scale,
+            0.0,
+            0.0,
+            -scale,
+            x - before * scale,
+            y,
+        ))
     }
 }
 
@@ -56,7 +72,8 @@ impl OutlineBuilder for Pen {
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.path.cubic_to(self.left + x1, y1, self.left + x2, y2, self.left + x, y);
+        self.path
+            .cubic_to(self.left + x1, y1, self.left + x2, y2, self.left + x, y);
     }
 
     fn close(&mut self) {
@@ -77,23 +94,37 @@ fn through(points: &[Position]) -> Option<Path> {
 }
 
 pub fn write(canvas: &Canvas, font: &Font) -> Option<Vec<u8>> {
-    let scale = if canvas.size.iter().all(|&length| length <= SMALL) { 2.0 } else { 1.0 };
+    let scale = if canvas.size.iter().all(|&length| length <= SMALL) {
+        2.0
+    } else {
+        1.0
+    };
     let [width, height] = canvas.size.map(|length| (length * scale) as u32);
-    let (mut pixmap, scaled) = (Pixmap::new(width, height)?, Transform::from_scale(scale, scale));
+    let (mut pixmap, scaled) = (
+        Pixmap::new(width, height)?,
+        Transform::from_scale(scale, scale),
+    );
     pixmap.fill(opaque(PAPER));
     for (colour, shape) in &canvas.elements {
-        let mut paint = Paint { anti_alias: !matches!(shape, Element::Boxes(_)), ..Paint::default() };
+        let mut paint = Paint {
+            anti_alias: !matches!(shape, Element::Boxes(_)),
+            ..Paint::default()
+        };
         paint.set_color(opaque(*colour));
         let outline = match shape {
             Element::Boxes(boxes) => {
-                let boxes = boxes
-                    .iter()
-                    .filter_map(|&[x, y, width, height]| Rect::from_xywh(x, y, width, height)?.transform(scaled));
+                let boxes = boxes.iter().filter_map(|&[x, y, width, height]| {
+                    Rect::from_xywh(x, y, width, height)?.transform(scaled)
+                });
                 boxes.for_each(|rect| pixmap.fill_rect(rect, &paint, Transform::identity(), None));
                 continue;
             }
             Element::Lines { lines, width } => {
-                let stroke = Stroke { width: *width, line_cap: LineCap::Square, ..Stroke::default() };
+                let stroke = Stroke {
+                    width: *width,
+                    line_cap: LineCap::Square,
+                    ..Stroke::default()
+                };
                 lines
                     .iter()
                     .filter_map(|line| through(line))
@@ -101,8 +132,16 @@ pub fn write(canvas: &Canvas, font: &Font) -> Option<Vec<u8>> {
                 continue;
             }
             Element::Triangle(corners) => through(corners),
-            Element::Disc { centre: [x, y], radius } => PathBuilder::from_circle(*x, *y, *radius),
-            Element::Text { text, at, size, anchor } => font.outline(text, *at, *size, *anchor),
+            Element::Disc {
+                centre: [x, y],
+                radius,
+            } => PathBuilder::from_circle(*x, *y, *radius),
+            Element::Text {
+                text,
+                at,
+                size,
+                anchor,
+            } => font.outline(text, *at, *size, *anchor),
         };
         outline.inspect(|path| pixmap.fill_path(path, &paint, FillRule::Winding, scaled, None));
     }

@@ -29,8 +29,11 @@ pub struct Style {
 impl Style {
     /// `can_write` tells whether the font has all of a text.
     pub fn new(view: &BoardView, can_write: &dyn Fn(&str) -> bool) -> Self {
-        let mut layers: Vec<Area> =
-            view.area.range(LAYER).map(|layer| view.area.with_range(LAYER, layer..layer + 1)).collect();
+        let mut layers: Vec<Area> = view
+            .area
+            .range(LAYER)
+            .map(|layer| view.area.with_range(LAYER, layer..layer + 1))
+            .collect();
         let is_notable = |cell| {
             view.value(cell).is_some()
                 || view.failed.contains(cell)
@@ -40,13 +43,32 @@ impl Style {
             layers.retain(|layer| layer.cells().any(is_notable));
         }
         let [rows, columns] = [ROW, COLUMN].map(|axis| view.area.length(axis) as f32);
-        let extent = rows.max(columns).max((layers.len() as f32 * rows * columns).sqrt());
+        let extent = rows
+            .max(columns)
+            .max((layers.len() as f32 * rows * columns).sqrt());
         let (shades, is_from_above) = (Shades::new(view), view.heights.is_some());
-        let largest = if view.has_numbers() || is_from_above { 32.0 } else { 28.0 };
-        let side = (if is_from_above { SIDE_FROM_ABOVE } else { BOARD_SIDE } / extent).floor().clamp(4.0, largest);
+        let largest = if view.has_numbers() || is_from_above {
+            32.0
+        } else {
+            28.0
+        };
+        let side = (if is_from_above {
+            SIDE_FROM_ABOVE
+        } else {
+            BOARD_SIDE
+        } / extent)
+            .floor()
+            .clamp(4.0, largest);
         let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.highest.to_string(), 1.0));
         let digits = Some(digits).filter(|&size| view.has_numbers() && size >= 7.0);
         let zones = ZoneStyle::all(&view.zones, side, can_write);
-        Self { layers, shades, badges: pieces::badges(view, can_write), zones, side, digits }
+        Self {
+            layers,
+            shades,
+            badges: pieces::badges(view, can_write),
+            zones,
+            side,
+            digits,
+        }
     }
 }

@@ -10,7 +10,10 @@ fn short(length: f32) -> f32 {
 }
 
 fn through(points: &[Position]) -> String {
-    let points: Vec<String> = points.iter().map(|&[x, y]| format!("{} {}", short(x), short(y))).collect();
+    let points: Vec<String> = points
+        .iter()
+        .map(|&[x, y]| format!("{} {}", short(x), short(y)))
+        .collect();
     format!("M{}", points.join("L"))
 }
 
@@ -29,10 +32,29 @@ pub fn write(canvas: &Canvas, paper: Colour) -> Vec<u8> {
         ("role", &"img"),
     ];
     xml.parent("svg", &attributes, |xml| {
-        xml.leaf("title", &[], if canvas.title.is_empty() { "A board" } else { &canvas.title });
+        xml.leaf(
+            "title",
+            &[],
+            if canvas.title.is_empty() {
+                "A board"
+            } else {
+                &canvas.title
+            },
+        );
         // Its own ground keeps it readable on a dark page.
-        xml.leaf("rect", &[("width", &width), ("height", &height), ("fill", &hex(paper))], "");
-        canvas.elements.iter().for_each(|(colour, shape)| element(xml, &hex(*colour), shape));
+        xml.leaf(
+            "rect",
+            &[
+                ("width", &width),
+                ("height", &height),
+                ("fill", &hex(paper)),
+            ],
+            "",
+        );
+        canvas
+            .elements
+            .iter()
+            .for_each(|(colour, shape)| element(xml, &hex(*colour), shape));
     });
     xml.finish()
 }
@@ -41,16 +63,39 @@ fn element(xml: &mut Xml, colour: &str, shape: &Element) {
     let fill: (&str, &dyn ToString) = ("fill", &colour);
     match shape {
         Element::Boxes(boxes) => {
-            let path: String =
-                boxes.iter().map(|[x, y, width, height]| format!("M{x} {y}h{width}v{height}h-{width}z")).collect();
-            xml.leaf("path", &[fill, ("shape-rendering", &"crispEdges"), ("d", &path)], "");
+            let path: String = boxes
+                .iter()
+                .map(|[x, y, width, height]| format!("M{x} {y}h{width}v{height}h-{width}z"))
+                .collect();
+            xml.leaf(
+                "path",
+                &[fill, ("shape-rendering", &"crispEdges"), ("d", &path)],
+                "",
+            );
         }
-        Element::Triangle(corners) => xml.leaf("path", &[fill, ("d", &(through(corners) + "z"))], ""),
-        Element::Disc { centre: [x, y], radius } => {
-            xml.leaf("circle", &[fill, ("cx", &short(*x)), ("cy", &short(*y)), ("r", &short(*radius))], "");
+        Element::Triangle(corners) => {
+            xml.leaf("path", &[fill, ("d", &(through(corners) + "z"))], "")
+        }
+        Element::Disc {
+            centre: [x, y],
+            radius,
+        } => {
+            xml.leaf(
+                "circle",
+                &[
+                    fill,
+                    ("cx", &short(*x)),
+                    ("cy", &short(*y)),
+                    ("r", &short(*radius)),
+                ],
+                "",
+            );
         }
         Element::Lines { lines, width } => {
-            let (path, width): (String, _) = (lines.iter().map(|line| through(line)).collect(), short(*width));
+            let (path, width): (String, _) = (
+                lines.iter().map(|line| through(line)).collect(),
+                short(*width),
+            );
             xml.leaf(
                 "path",
                 &[
@@ -63,7 +108,12 @@ fn element(xml: &mut Xml, colour: &str, shape: &Element) {
                 "",
             );
         }
-        Element::Text { text, at: [x, y], size, anchor } => {
+        Element::Text {
+            text,
+            at: [x, y],
+            size,
+            anchor,
+        } => {
             let anchor = match anchor {
                 Anchor::Start => "start",
                 Anchor::Middle => "middle",
@@ -71,7 +121,13 @@ fn element(xml: &mut Xml, colour: &str, shape: &Element) {
             };
             xml.leaf(
                 "text",
-                &[fill, ("x", &short(*x)), ("y", &short(*y)), ("font-size", &short(*size)), ("text-anchor", &anchor)],
+                &[
+                    fill,
+                    ("x", &short(*x)),
+                    ("y", &short(*y)),
+                    ("font-size", &short(*size)),
+                    ("text-anchor", &anchor),
+                ],
                 text,
             );
         }

@@ -17,7 +17,9 @@ use crate::engine::grid::costs::PARALLEL_RAYS;
 use crate::engine::grid::geometry::{Area, COLUMN, Point, negated, plus, point, stride};
 use crate::engine::grid::query::scan::Scan;
 use crate::engine::grid::region::{Among, Node, NodeId, Painted, Part, Region};
-use crate::engine::grid::set::{Axis, Bands, Lines, Operator, Segment, Segments, Store, append, merged, sort_by_pair};
+use crate::engine::grid::set::{
+    Axis, Bands, Lines, Operator, Segment, Segments, Store, append, merged, sort_by_pair,
+};
 use crate::engine::grid::strategy::{RayJob, Strategy, may_use_crossings, uses_crossings};
 use overlap::cells_on;
 
@@ -34,7 +36,11 @@ pub struct RaySet {
 
 impl RaySet {
     fn painted(&self, part: Part) -> Painted {
-        Painted::Reached { among: self.among.clone(), with_footprints: self.with_footprints, part }
+        Painted::Reached {
+            among: self.among.clone(),
+            with_footprints: self.with_footprints,
+            part,
+        }
     }
 
     fn cast(&self, board: &mut Board, window: Area, budget: &Budget) -> Budgeted<Segments> {
@@ -43,13 +49,24 @@ impl RaySet {
         if source.is_empty() {
             return Ok(Segments::default());
         }
-        let mut segments = gather(board, &self.painted(Part::Rays), source, budget)?.fan.cast(budget)?;
-        for (axis, segments) in Axis::ALL.into_iter().zip(&mut segments).filter(|_| shift != [0; 3]) {
+        let mut segments = gather(board, &self.painted(Part::Rays), source, budget)?
+            .fan
+            .cast(budget)?;
+        for (axis, segments) in Axis::ALL
+            .into_iter()
+            .zip(&mut segments)
+            .filter(|_| shift != [0; 3])
+        {
             let lines = Lines::new(axis, area);
             for segment in segments {
-                let first = plus(point(lines.cell(segment.line, segment.start)), shift).map(|part| part as u32);
+                let first = plus(point(lines.cell(segment.line, segment.start)), shift)
+                    .map(|part| part as u32);
                 let start = first[axis.coordinate()];
-                *segment = Segment { line: lines.through(first), start, end: start + segment.length() as u32 };
+                *segment = Segment {
+                    line: lines.through(first),
+                    start,
+                    end: start + segment.length() as u32,
+                };
             }
         }
         Ok(segments)
@@ -57,37 +74,88 @@ impl RaySet {
 }
 
 /// The rays that are to be counted by their crossings. None, if a scan would do as well.
-pub fn ray_sets(board: &Board, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<Vec<RaySet>> {
+pub fn ray_sets(
+    board: &Board,
+    region: &Region,
+    root: NodeId,
+    budget: &Budget,
+) -> Budgeted<Vec<RaySet>> {
     let bounded = board.bounded(region, root);
-    let mut job = RayJob { bounds: bounded.bounds(), pieces: board.piece_count() as u64, ..RayJob::default() };
-    let (mut sets, shifts) = (Vec::new(), may_use_crossings(job.bounds).then(|| bounded.shifts()).flatten());
-    for (node, shifts) in region.ids(root).zip(shifts.unwrap_or_default()).filter(|(_, shifts)| !shifts.is_empty()) {
+    let mut job = RayJob {
+        bounds: bounded.bounds(),
+        pieces: board.piece_count() as u64,
+        ..RayJob::default()
+    };
+    let (mut sets, shifts) = (
+        Vec::new(),
+        may_use_crossings(job.bounds)
+            .then(|| bounded.shifts())
+            .flatten(),
+    );
+    for (node, shifts) in region
+        .ids(root)
+        .zip(shifts.unwrap_or_default())
+        .filter(|(_, shifts)| !shifts.is_empty())
+    {
         if let Node::Stored(marks) = region.nodes[node.index()] {
             job.stored_boxes += board.stored(marks).map_or(0, Store::boxes);
         }
-        let Node::Painted(Painted::Reached { among, with_footprints, .. }) = &region.nodes[node.index()] else {
+        let Node::Painted(Painted::Reached {
+            among,
+            with_footprints,
+            ..
+        }) = &region.nodes[node.index()]
+        else {
             continue;
         };
         budget.spend(10 * board.pieces.variants.len() as u64, Task::Pieces)?;
         let mut rays = [0u64; 5];
-        for variant in board.pieces.variants.iter().filter(|variant| among.holds(&variant.design)) {
-            (0..5).for_each(|axis| rays[axis] += u64::from(variant.long_axes[axis]) * u64::from(variant.live));
+        for variant in board
+            .pieces
+            .variants
+            .iter()
+            .filter(|variant| among.holds(&variant.design))
+        {
+            (0..5).for_each(|axis| {
+                rays[axis] += u64::from(variant.long_axes[axis]) * u64::from(variant.live)
+            });
         }
         if rays != [0; 5] && sets.len() + shifts.len() <= MOST_SETS {
             let diagonals = rays[Axis::Southeast as usize] + rays[Axis::Southwest as usize];
-            (job.rays, job.diagonals) = (job.rays + rays.iter().sum::<u64>(), job.diagonals + diagonals);
-            let set = |shift| RaySet { node, shift, among: among.clone(), with_footprints: *with_footprints };
+            (job.rays, job.diagonals) = (
+                job.rays + rays.iter().sum::<u64>(),
+                job.diagonals + diagonals,
+            );
+            let set = |shift| RaySet {
+                node,
+                shift,
+                among: among.clone(),
+                with_footprints: *with_footprints,
+            };
             sets.extend(shifts.into_iter().map(set));
         }
     }
-    Ok(if uses_crossings(&job, sets.len() as u32) { sets } else { Vec::new() })
+    Ok(if uses_crossings(&job, sets.len() as u32) {
+        sets
+    } else {
+        Vec::new()
+    })
 }
 
-pub fn count(board: &mut Board, region: &Region, root: NodeId, sets: &[RaySet], budget: &Budget) -> Budgeted<u64> {
+pub fn count(
+    board: &mut Board,
+    region: &Region,
+    root: NodeId,
+    sets: &[RaySet],
+    budget: &Budget,
+) -> Budgeted<u64> {
     Strategy::Crossings.runs();
     let bounded = board.bounded(region, root);
     let (window, shifts) = (bounded.bounds(), bounded.shifts().unwrap_or_default());
-    let rays: Vec<Segments> = sets.iter().map(|set| set.cast(board, window, budget)).collect::<Budgeted<_>>()?;
+    let rays: Vec<Segments> = sets
+        .iter()
+        .map(|set| set.cast(board, window, budget))
+        .collect::<Budgeted<_>>()?;
     let mut total = 0i128;
     // Bit i of `inside` says that a cell is on the rays of set i.
     for inside in 0..1usize << sets.len() {
@@ -99,24 +167,45 @@ pub fn count(board: &mut Board, region: &Region, root: NodeId, sets: &[RaySet], 
         let cells = bounds.volume() - holes.count();
         // By inclusion and exclusion, the cells on exactly those sets follow from the cells that avoid a union.
         for allowed in (0..=inside).filter(|allowed| cells > 0 && allowed & !inside == 0) {
-            let avoided: Vec<&Segments> =
-                (0..sets.len()).filter(|set| allowed >> set & 1 == 0).map(|set| &rays[set]).collect();
-            let avoiding = i128::from(cells - cells_under(&union(&avoided), bounds, &holes, board.area(), budget)?);
-            total += if (inside ^ allowed).count_ones() % 2 == 0 { avoiding } else { -avoiding };
+            let avoided: Vec<&Segments> = (0..sets.len())
+                .filter(|set| allowed >> set & 1 == 0)
+                .map(|set| &rays[set])
+                .collect();
+            let avoiding = i128::from(
+                cells - cells_under(&union(&avoided), bounds, &holes, board.area(), budget)?,
+            );
+            total += if (inside ^ allowed).count_ones() % 2 == 0 {
+                avoiding
+            } else {
+                -avoiding
+            };
         }
     }
     Ok(total as u64)
 }
 
 /// The region, if the rays of the sets in `inside` were everywhere and the others nowhere.
-fn supposing(region: &Region, shifts: &[Vec<Point>], root: NodeId, sets: &[RaySet], inside: usize) -> (Region, NodeId) {
+fn supposing(
+    region: &Region,
+    shifts: &[Vec<Point>],
+    root: NodeId,
+    sets: &[RaySet],
+    inside: usize,
+) -> (Region, NodeId) {
     let (mut supposed, mut ids) = (Region::default(), FxHashMap::default());
-    for (id, &shift) in region.ids(root).flat_map(|id| shifts[id.index()].iter().map(move |shift| (id, shift))) {
+    for (id, &shift) in region
+        .ids(root)
+        .flat_map(|id| shifts[id.index()].iter().map(move |shift| (id, shift)))
+    {
         let node = &region.nodes[id.index()];
-        let new = match sets.iter().position(|set| (set.node, set.shift) == (id, shift)) {
+        let new = match sets
+            .iter()
+            .position(|set| (set.node, set.shift) == (id, shift))
+        {
             Some(set) if inside >> set & 1 == 1 => supposed.all(),
             Some(set) => supposed.node(Node::Painted(sets[set].painted(Part::AllButRays))),
-            None => supposed.simplified(node.with_children(|child| ids[&(child, plus(shift, node.shift()))])),
+            None => supposed
+                .simplified(node.with_children(|child| ids[&(child, plus(shift, node.shift()))])),
         };
         ids.insert((id, shift), new);
     }
@@ -127,13 +216,22 @@ fn union<'a>(sets: &[&'a Segments]) -> Cow<'a, Segments> {
     if let [only] = sets {
         return Cow::Borrowed(only);
     }
-    let along =
-        |axis: usize| sets.iter().fold(Vec::new(), |all, set| merged(all.into_iter(), set[axis].iter().copied()));
+    let along = |axis: usize| {
+        sets.iter().fold(Vec::new(), |all, set| {
+            merged(all.into_iter(), set[axis].iter().copied())
+        })
+    };
     Cow::Owned(std::array::from_fn(along))
 }
 
 /// How many cells of `bounds` that are not `holes` lie on the segments.
-fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, budget: &Budget) -> Budgeted<u64> {
+fn cells_under(
+    segments: &Segments,
+    bounds: Area,
+    holes: &Bands,
+    board: Area,
+    budget: &Budget,
+) -> Budgeted<u64> {
     let count: usize = segments.iter().map(Vec::len).sum();
     let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
     if count == 0 {
@@ -148,14 +246,32 @@ fn cells_under(segments: &Segments, bounds: Area, holes: &Bands, board: Area, bu
         budget.spend(100 * holes.count(), Task::Sets)?;
         let mut within: Segments = std::array::from_fn(|axis| {
             let trim = |segment: &Segment| {
-                let inside = if bounds == board { 0..u32::MAX } else { lines[axis].inside(segment.line, bounds) };
-                Segment { start: segment.start.max(inside.start), end: segment.end.min(inside.end), ..*segment }
+                let inside = if bounds == board {
+                    0..u32::MAX
+                } else {
+                    lines[axis].inside(segment.line, bounds)
+                };
+                Segment {
+                    start: segment.start.max(inside.start),
+                    end: segment.end.min(inside.end),
+                    ..*segment
+                }
             };
-            segments[axis].iter().map(trim).filter(|segment| segment.start < segment.end).collect()
+            segments[axis]
+                .iter()
+                .map(trim)
+                .filter(|segment| segment.start < segment.end)
+                .collect()
         });
-        let along_rows =
-            |run: Area| Segment { line: lines[0].through(run.low), start: run.low[COLUMN], end: run.end[COLUMN] };
-        within[0] = merged(std::mem::take(&mut within[0]).into_iter(), holes.runs().map(along_rows));
+        let along_rows = |run: Area| Segment {
+            line: lines[0].through(run.low),
+            start: run.low[COLUMN],
+            end: run.end[COLUMN],
+        };
+        within[0] = merged(
+            std::mem::take(&mut within[0]).into_iter(),
+            holes.runs().map(along_rows),
+        );
         return Ok(cells_on(&within, board, budget)? - holes.count());
     }
     let cells = Bands::of(bounds).zip(Operator::Except, holes, budget)?;
@@ -187,7 +303,10 @@ fn clip_along(
     for rim in cells.zip(Operator::Xor, &moved, budget)?.boxes() {
         meter.add(60)?;
         if rim.volume() <= 2 {
-            turns.extend(rim.cells().map(|cell| (lines.through(cell), cell[lines.axis.coordinate()])));
+            turns.extend(
+                rim.cells()
+                    .map(|cell| (lines.through(cell), cell[lines.axis.coordinate()])),
+            );
             continue;
         }
         let mut sheets = lines.crossing(rim);
@@ -196,7 +315,10 @@ fn clip_along(
         let near = &segments[segments.partition_point(|segment| segment.line < first.start)
             ..segments.partition_point(|segment| segment.line < end)];
         meter.add(40 * near.len() as u64)?;
-        for line in near.chunk_by(|a, b| a.line == b.line).map(|on_line| on_line[0].line) {
+        for line in near
+            .chunk_by(|a, b| a.line == b.line)
+            .map(|on_line| on_line[0].line)
+        {
             turns.extend(lines.inside(line, rim).map(|position| (line, position)));
         }
         budget.hold(32 * turns.len() as u64, Task::Sets)?;
@@ -207,14 +329,27 @@ fn clip_along(
         let line = on_line[0].line;
         turns = &turns[turns.iter().take_while(|turn| turn.0 < line).count()..];
         let own = &turns[..turns.iter().take_while(|turn| turn.0 == line).count()];
-        let mut stretches = own.chunks(2).map(|pair| pair[0].1..pair.get(1).map_or(u32::MAX, |turn| turn.1)).peekable();
+        let mut stretches = own
+            .chunks(2)
+            .map(|pair| pair[0].1..pair.get(1).map_or(u32::MAX, |turn| turn.1))
+            .peekable();
         for segment in on_line {
-            while let Some(stretch) = stretches.peek().filter(|stretch| stretch.start < segment.end) {
+            while let Some(stretch) = stretches
+                .peek()
+                .filter(|stretch| stretch.start < segment.end)
+            {
                 append(
                     &mut clipped,
-                    Segment { line, start: stretch.start.max(segment.start), end: stretch.end.min(segment.end) },
+                    Segment {
+                        line,
+                        start: stretch.start.max(segment.start),
+                        end: stretch.end.min(segment.end),
+                    },
                 );
-                if stretches.next_if(|stretch| stretch.end <= segment.end).is_none() {
+                if stretches
+                    .next_if(|stretch| stretch.end <= segment.end)
+                    .is_none()
+                {
                     break;
                 }
             }

@@ -28,7 +28,10 @@ impl Fenwick {
     fn of(mut counts: Vec<i32>) -> Self {
         for at in 1..counts.len() {
             let (parent, count) = (at + (at & at.wrapping_neg()), counts[at]);
-            counts.get_mut(parent).into_iter().for_each(|sum| *sum += count);
+            counts
+                .get_mut(parent)
+                .into_iter()
+                .for_each(|sum| *sum += count);
         }
         Self(counts)
     }
@@ -51,11 +54,16 @@ impl Fenwick {
 
 /// Crossings of rows with columns, by a sweep: there can be far too many to visit.
 fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
-    let (Some(first), Some(last)) = (across.first(), across.last()) else { return 0 };
+    let (Some(first), Some(last)) = (across.first(), across.last()) else {
+        return 0;
+    };
     let (mut columns, mut open): (Vec<u32>, Vec<i32>) = (Vec::new(), vec![0]);
     // A row, and a column's rank with whether it starts or ends there.
     let mut events: Vec<(u32, u32)> = Vec::new();
-    for flat in down.iter().filter(|flat| i64::from(flat.start) <= last.key && i64::from(flat.end) > first.key) {
+    for flat in down
+        .iter()
+        .filter(|flat| i64::from(flat.start) <= last.key && i64::from(flat.end) > first.key)
+    {
         if columns.last() != Some(&(flat.key as u32)) {
             columns.push(flat.key as u32);
             open.push(0);
@@ -78,10 +86,14 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
         let mut left_of = |column: u32| {
             let is_left = |rank: usize| columns[rank] < column;
             let is_rank = |&rank: &usize| {
-                rank <= columns.len() && (rank == 0 || is_left(rank - 1)) && (rank == columns.len() || !is_left(rank))
+                rank <= columns.len()
+                    && (rank == 0 || is_left(rank - 1))
+                    && (rank == columns.len() || !is_left(rank))
             };
             // Most segments reach an edge, or start just after the one before, which spares a search.
-            let guess = [0, columns.len(), latest + 1, latest].into_iter().find(is_rank);
+            let guess = [0, columns.len(), latest + 1, latest]
+                .into_iter()
+                .find(is_rank);
             latest = guess.unwrap_or_else(|| columns.partition_point(|&other| other < column));
             open.below(latest)
         };
@@ -103,23 +115,43 @@ impl Sheet {
     fn rivals(&self, diagonal: &Flat, slope: i64) -> [&[Flat]; 3] {
         let (top, bottom) = (i64::from(diagonal.start), i64::from(diagonal.end) - 1);
         let (a, b) = (diagonal.key + slope * top, diagonal.key + slope * bottom);
-        let opposed =
-            if slope > 0 { &[] } else { with_keys(&self.southeast, diagonal.key - 2 * bottom, diagonal.key - 2 * top) };
-        [with_keys(&self.across, top, bottom), with_keys(&self.down, a.min(b), a.max(b)), opposed]
+        let opposed = if slope > 0 {
+            &[]
+        } else {
+            with_keys(
+                &self.southeast,
+                diagonal.key - 2 * bottom,
+                diagonal.key - 2 * top,
+            )
+        };
+        [
+            with_keys(&self.across, top, bottom),
+            with_keys(&self.down, a.min(b), a.max(b)),
+            opposed,
+        ]
     }
 
     /// How many cells of a diagonal are on a segment of an earlier family. Three or four may meet in one cell.
     fn shared_cells(&self, diagonal: &Flat, slope: i64, rows: &mut Vec<i64>) -> u64 {
         let [across, down, opposed] = self.rivals(diagonal, slope);
-        let holds = |flat: &Flat, position: i64| i64::from(flat.start) <= position && position < flat.end.into();
+        let holds = |flat: &Flat, position: i64| {
+            i64::from(flat.start) <= position && position < flat.end.into()
+        };
         rows.clear();
-        rows.extend(across.iter().filter(|flat| holds(flat, diagonal.key + slope * flat.key)).map(|flat| flat.key));
         rows.extend(
-            down.iter().filter_map(|flat| Some((flat.key - diagonal.key) * slope).filter(|&row| holds(flat, row))),
+            across
+                .iter()
+                .filter(|flat| holds(flat, diagonal.key + slope * flat.key))
+                .map(|flat| flat.key),
         );
+        rows.extend(down.iter().filter_map(|flat| {
+            Some((flat.key - diagonal.key) * slope).filter(|&row| holds(flat, row))
+        }));
         let twice_the_row = opposed.iter().map(|flat| (flat, diagonal.key - flat.key));
         rows.extend(
-            twice_the_row.filter(|&(flat, twice)| twice % 2 == 0 && holds(flat, twice / 2)).map(|(_, twice)| twice / 2),
+            twice_the_row
+                .filter(|&(flat, twice)| twice % 2 == 0 && holds(flat, twice / 2))
+                .map(|(_, twice)| twice / 2),
         );
         // Each family's rows are already in order, and this sort merges such runs.
         rows.sort();
@@ -128,19 +160,31 @@ impl Sheet {
     }
 
     fn overlap(&self, budget: &Budget) -> Budgeted<u64> {
-        let diagonals: Vec<_> =
-            self.southeast.iter().map(|flat| (flat, 1)).chain(self.southwest.iter().map(|flat| (flat, -1))).collect();
+        let diagonals: Vec<_> = self
+            .southeast
+            .iter()
+            .map(|flat| (flat, 1))
+            .chain(self.southwest.iter().map(|flat| (flat, -1)))
+            .collect();
         let pairs: u64 = diagonals
             .iter()
             .flat_map(|&(flat, slope)| self.rivals(flat, slope))
             .map(|rivals| rivals.len() as u64)
             .sum();
         budget.spend(6 * pairs, Task::Crossings)?;
-        budget.spend(150 * (self.across.len() + self.down.len() + diagonals.len()) as u64, Task::Rays)?;
-        let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&Flat, i64)| self.shared_cells(flat, slope, rows);
+        budget.spend(
+            150 * (self.across.len() + self.down.len() + diagonals.len()) as u64,
+            Task::Rays,
+        )?;
+        let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&Flat, i64)| {
+            self.shared_cells(flat, slope, rows)
+        };
         let mut rows = Vec::new();
         let on_diagonals: u64 = if pairs < PARALLEL_PAIRS {
-            diagonals.iter().map(|diagonal| shared(&mut rows, diagonal)).sum()
+            diagonals
+                .iter()
+                .map(|diagonal| shared(&mut rows, diagonal))
+                .sum()
         } else {
             diagonals.par_iter().map_init(Vec::new, shared).sum()
         };
@@ -156,14 +200,23 @@ impl Sheet {
 /// How many of the cells are on a segment of one of these axes.
 fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) -> u64 {
     let before = cells.len();
-    for (segments, lines) in segments.iter().zip(lines).filter(|(segments, _)| !segments.is_empty()) {
+    for (segments, lines) in segments
+        .iter()
+        .zip(lines)
+        .filter(|(segments, _)| !segments.is_empty())
+    {
         let place = |cell: &Cell| (lines.through(*cell), cell[lines.axis.coordinate()]);
         sort_by_pair(&mut cells, place);
         let mut segments = segments.iter().peekable();
         cells.retain(|cell| {
             let (line, position) = place(cell);
-            while segments.next_if(|segment| (segment.line, segment.end) <= (line, position)).is_some() {}
-            !segments.peek().is_some_and(|segment| segment.line == line && segment.start <= position)
+            while segments
+                .next_if(|segment| (segment.line, segment.end) <= (line, position))
+                .is_some()
+            {}
+            !segments
+                .peek()
+                .is_some_and(|segment| segment.line == line && segment.start <= position)
         });
     }
     (before - cells.len()) as u64
@@ -174,15 +227,32 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u
     let layer_of = |axis: usize, segment: &Segment| lines[axis].anchor(segment.line)[LAYER] as u32;
     let mut rest: [&[Segment]; 4] = std::array::from_fn(|axis| &segments[axis][..]);
     let (mut layers, mut overlap) = (Vec::new(), 0);
-    while let Some(layer) = (0..4).filter_map(|axis| Some(layer_of(axis, rest[axis].first()?))).min() {
+    while let Some(layer) = (0..4)
+        .filter_map(|axis| Some(layer_of(axis, rest[axis].first()?)))
+        .min()
+    {
         let [across, down, southeast, southwest] = std::array::from_fn(|axis| {
             let own;
-            (own, rest[axis]) =
-                rest[axis].split_at(rest[axis].partition_point(|segment| layer_of(axis, segment) == layer));
-            let key = |segment: &Segment| lines[axis].anchor(segment.line)[if axis == 0 { ROW } else { COLUMN }];
-            own.iter().map(|segment| Flat { key: key(segment), start: segment.start, end: segment.end }).collect()
+            (own, rest[axis]) = rest[axis]
+                .split_at(rest[axis].partition_point(|segment| layer_of(axis, segment) == layer));
+            let key = |segment: &Segment| {
+                lines[axis].anchor(segment.line)[if axis == 0 { ROW } else { COLUMN }]
+            };
+            own.iter()
+                .map(|segment| Flat {
+                    key: key(segment),
+                    start: segment.start,
+                    end: segment.end,
+                })
+                .collect()
         });
-        overlap += Sheet { across, down, southeast, southwest }.overlap(budget)?;
+        overlap += Sheet {
+            across,
+            down,
+            southeast,
+            southwest,
+        }
+        .overlap(budget)?;
         layers.push(layer);
     }
     let mut passing = Vec::new();
@@ -190,7 +260,9 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u
         let passed = &layers[layers.partition_point(|&layer| layer < upright.start)
             ..layers.partition_point(|&layer| layer < upright.end)];
         budget.spend(20 + 100 * passed.len() as u64, Task::Rays)?;
-        let cells = passed.iter().map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
+        let cells = passed
+            .iter()
+            .map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));
         passing.extend(cells);
         budget.hold(2 * size_of_val(&passing[..]) as u64, Task::Rays)?;
     }

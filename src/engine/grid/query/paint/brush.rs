@@ -42,7 +42,11 @@ impl Brush {
     /// A stamp pays only if `is_common`.
     pub fn new(shape: Shape, is_common: bool, board: Area, budget: &Budget) -> Budgeted<Self> {
         let bounded = BoundedShape::new(shape);
-        let stamp = if is_common { Stamp::new(&bounded, board, budget)? } else { None };
+        let stamp = if is_common {
+            Stamp::new(&bounded, board, budget)?
+        } else {
+            None
+        };
         Ok(Self { bounded, stamp })
     }
 
@@ -51,7 +55,10 @@ impl Brush {
     }
 
     pub fn boxes(&self, window: Area) -> u64 {
-        self.stamp.as_ref().map_or_else(|| self.bounded.shape.boxes(window), |stamp| stamp.boxes.len() as u64)
+        self.stamp.as_ref().map_or_else(
+            || self.bounded.shape.boxes(window),
+            |stamp| stamp.boxes.len() as u64,
+        )
     }
 
     /// Paints disjoint boxes.
@@ -66,18 +73,25 @@ impl Brush {
         let Some(stamp) = &self.stamp else {
             return caster.cast(&self.bounded.shape, piece, window, paint as &mut Paint);
         };
-        let corner: [i64; 3] = std::array::from_fn(|axis| i64::from(piece[axis]) + stamp.corner[axis]);
-        if corner[ROW] >= window.end[ROW].into() || corner[ROW] + i64::from(stamp.size[ROW]) <= window.low[ROW].into() {
+        let corner: [i64; 3] =
+            std::array::from_fn(|axis| i64::from(piece[axis]) + stamp.corner[axis]);
+        if corner[ROW] >= window.end[ROW].into()
+            || corner[ROW] + i64::from(stamp.size[ROW]) <= window.low[ROW].into()
+        {
             return Ok(());
         }
         for part in &stamp.boxes {
             let clamped = |offset: Cell| {
                 std::array::from_fn(|axis| {
-                    (corner[axis] + i64::from(offset[axis])).max(window.low[axis].into()).min(window.end[axis].into())
-                        as u32
+                    (corner[axis] + i64::from(offset[axis]))
+                        .max(window.low[axis].into())
+                        .min(window.end[axis].into()) as u32
                 })
             };
-            let area = Area { low: clamped(part.low), end: clamped(part.end) };
+            let area = Area {
+                low: clamped(part.low),
+                end: clamped(part.end),
+            };
             if !area.is_empty() {
                 paint(area)?;
             }
@@ -86,17 +100,27 @@ impl Brush {
     }
 
     pub fn stencil(&self, bits: &Bits) -> Option<Stencil> {
-        let stamp =
-            self.stamp.as_ref().filter(|stamp| (0..3).all(|axis| stamp.size[axis] <= bits.area().length(axis)))?;
+        let stamp = self
+            .stamp
+            .as_ref()
+            .filter(|stamp| (0..3).all(|axis| stamp.size[axis] <= bits.area().length(axis)))?;
         Strategy::Stamps.runs();
         let pitch = bits.pitch().map(|pitch| pitch as usize);
         let masks = stamp.boxes.iter().flat_map(|part| {
             let (low, end) = (part.low[COLUMN], part.end[COLUMN]);
-            part.with_range(COLUMN, low / 64..end.div_ceil(64)).cells().map(move |[layer, row, word]| {
-                let (head, tail) = (low.saturating_sub(64 * word), (64 * word + 64).saturating_sub(end));
-                let row_start = layer as usize * pitch[LAYER] + row as usize * pitch[ROW];
-                (row_start / 64 + word as usize, u64::MAX << head & u64::MAX >> tail)
-            })
+            part.with_range(COLUMN, low / 64..end.div_ceil(64))
+                .cells()
+                .map(move |[layer, row, word]| {
+                    let (head, tail) = (
+                        low.saturating_sub(64 * word),
+                        (64 * word + 64).saturating_sub(end),
+                    );
+                    let row_start = layer as usize * pitch[LAYER] + row as usize * pitch[ROW];
+                    (
+                        row_start / 64 + word as usize,
+                        u64::MAX << head & u64::MAX >> tail,
+                    )
+                })
         });
         let area = bits.area();
         let first = std::array::from_fn(|axis| i64::from(area.low[axis]) - stamp.corner[axis]);
@@ -129,22 +153,36 @@ impl Stencil {
 
 impl Stamp {
     fn new(bounded: &BoundedShape, board: Area, budget: &Budget) -> Budgeted<Option<Self>> {
-        let Some([low, end]) = bounded.offsets().filter(|_| !bounded.shape.any(&mut Figure::can_be_stopped)) else {
+        let Some([low, end]) = bounded
+            .offsets()
+            .filter(|_| !bounded.shape.any(&mut Figure::can_be_stopped))
+        else {
             return Ok(None);
         };
         // No offset longer than the board matters, which also keeps a flat board's stamps flat.
         let longest = |axis: usize| i64::from(board.end[axis]) - 1;
         let corner: [i64; 3] = std::array::from_fn(|axis| low[axis].max(-longest(axis)));
-        let size: [i64; 3] = std::array::from_fn(|axis| (end[axis].min(longest(axis) + 1) - corner[axis]).max(0));
+        let size: [i64; 3] =
+            std::array::from_fn(|axis| (end[axis].min(longest(axis) + 1) - corner[axis]).max(0));
         if size.iter().any(|&length| length > MOST_STAMP_BOXES as i64)
             || size[LAYER] * size[ROW] > MOST_STAMP_BOXES as i64
         {
             return Ok(None);
         }
         let frame = Area::sized(size.map(|length| length as u32));
-        let caster = Caster { blockers: &Blockers::new(frame), budget };
-        let from_corner = bounded.shape.clone().shifted(corner.map(|part| -i128::from(part)));
+        let caster = Caster {
+            blockers: &Blockers::new(frame),
+            budget,
+        };
+        let from_corner = bounded
+            .shape
+            .clone()
+            .shifted(corner.map(|part| -i128::from(part)));
         let boxes = caster.reach(&from_corner, [0; 3], frame)?.boxes().collect();
-        Ok(Some(Self { corner, size: frame.end, boxes }))
+        Ok(Some(Self {
+            corner,
+            size: frame.end,
+            boxes,
+        }))
     }
 }

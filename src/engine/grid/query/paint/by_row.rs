@@ -43,7 +43,9 @@ impl<T: Copy> Shelf<T> {
     /// Empties the shelf by a counting sort.
     fn sort(&mut self, buckets: Buckets) -> Batch<T> {
         let mut starts = vec![0; buckets.last as usize + 2];
-        self.unsorted.iter().for_each(|&(_, bucket)| starts[bucket as usize] += 1);
+        self.unsorted
+            .iter()
+            .for_each(|&(_, bucket)| starts[bucket as usize] += 1);
         let mut end = 0;
         for start in &mut starts {
             end += *start;
@@ -54,7 +56,11 @@ impl<T: Copy> Shelf<T> {
             starts[bucket as usize] -= 1;
             things[starts[bucket as usize] as usize] = thing;
         }
-        Batch { things, starts, tallest: self.tallest }
+        Batch {
+            things,
+            starts,
+            tallest: self.tallest,
+        }
     }
 }
 
@@ -69,14 +75,30 @@ impl<T: Copy> Filing<T> {
     /// For about `count` things that mostly start within `rows`.
     pub fn new(count: usize, rows: Range<u32>) -> Self {
         let wanted = (count / THINGS_A_BUCKET).clamp(1, MOST_BUCKETS) as u64;
-        let height_bits = (rows.len() as u64).div_ceil(wanted).next_power_of_two().ilog2();
+        let height_bits = (rows.len() as u64)
+            .div_ceil(wanted)
+            .next_power_of_two()
+            .ilog2();
         let last = ((rows.len() as u64).saturating_sub(1) >> height_bits) as u32;
-        Self::with_buckets(Buckets { first_row: rows.start, height_bits, last })
+        Self::with_buckets(Buckets {
+            first_row: rows.start,
+            height_bits,
+            last,
+        })
     }
 
     fn with_buckets(buckets: Buckets) -> Self {
-        let shelves = std::array::from_fn(|_| Shelf { unsorted: Vec::new(), tallest: 0 });
-        Self { shelves, filed: ByRow { buckets, batches: Vec::new() } }
+        let shelves = std::array::from_fn(|_| Shelf {
+            unsorted: Vec::new(),
+            tallest: 0,
+        });
+        Self {
+            shelves,
+            filed: ByRow {
+                buckets,
+                batches: Vec::new(),
+            },
+        }
     }
 
     /// An empty one, whose things can be appended to this.
@@ -109,8 +131,13 @@ impl<T: Copy> Filing<T> {
     }
 
     pub fn finish(mut self) -> ByRow<T> {
-        let shelves = self.shelves.iter_mut().filter(|shelf| !shelf.unsorted.is_empty());
-        self.filed.batches.extend(shelves.map(|shelf| shelf.sort(self.filed.buckets)));
+        let shelves = self
+            .shelves
+            .iter_mut()
+            .filter(|shelf| !shelf.unsorted.is_empty());
+        self.filed
+            .batches
+            .extend(shelves.map(|shelf| shelf.sort(self.filed.buckets)));
         self.filed
     }
 }
@@ -124,10 +151,19 @@ pub struct ByRow<T> {
 impl<T> ByRow<T> {
     /// Everything that touches these rows, and some more, in batches.
     pub fn near(&self, rows: Range<u32>) -> impl Iterator<Item = &[T]> {
-        let near = self.batches.iter().map(move |Batch { things, starts, tallest }| {
-            let first = self.buckets.of(rows.start.saturating_sub(tallest.saturating_sub(1)));
-            &things[starts[first as usize] as usize..starts[self.buckets.of(rows.end - 1) as usize + 1] as usize]
-        });
+        let near = self.batches.iter().map(
+            move |Batch {
+                      things,
+                      starts,
+                      tallest,
+                  }| {
+                let first = self
+                    .buckets
+                    .of(rows.start.saturating_sub(tallest.saturating_sub(1)));
+                &things[starts[first as usize] as usize
+                    ..starts[self.buckets.of(rows.end - 1) as usize + 1] as usize]
+            },
+        );
         near.filter(|things| !things.is_empty())
     }
 }

@@ -63,14 +63,23 @@ impl Gathered<'_> {
                 let bounds = bounded.bounds(piece.cell, window);
                 if !bounds.is_empty() {
                     (tool.uses, self.frame) = (tool.uses + 1, self.frame.hull(bounds));
-                    self.dabs.push(Dab { piece: piece.cell, brush }, bounds.low[ROW], height);
+                    self.dabs.push(
+                        Dab {
+                            piece: piece.cell,
+                            brush,
+                        },
+                        bounds.low[ROW],
+                        height,
+                    );
                 }
             }
             return;
         };
         // Where a piece must stand for its box to meet the window.
         let near = Extent {
-            low: std::array::from_fn(|axis| i128::from(window.low[axis]) - i128::from(end[axis]) + 1),
+            low: std::array::from_fn(|axis| {
+                i128::from(window.low[axis]) - i128::from(end[axis]) + 1
+            }),
             end: std::array::from_fn(|axis| i128::from(window.end[axis]) - i128::from(low[axis])),
         };
         let near = near.within(Area::sized([u32::MAX; 3]));
@@ -84,7 +93,10 @@ impl Gathered<'_> {
                     }
                     taken = taken.hull(Area::cell(cell));
                 }
-                push(Dab { piece: cell, brush }, (i64::from(cell[ROW]) + low[ROW]).max(window.low[ROW].into()) as u32);
+                push(
+                    Dab { piece: cell, brush },
+                    (i64::from(cell[ROW]) + low[ROW]).max(window.low[ROW].into()) as u32,
+                );
                 uses += 1;
             }
             (taken, uses)
@@ -101,30 +113,55 @@ impl Gathered<'_> {
             filed.into()
         };
         for (taken, uses) in filed.into_iter().filter(|(_, uses)| *uses > 0) {
-            let [first, last] = [taken.low, taken.end.map(|end| end - 1)].map(|cell| bounded.bounds(cell, window));
+            let [first, last] =
+                [taken.low, taken.end.map(|end| end - 1)].map(|cell| bounded.bounds(cell, window));
             (tool.uses, self.frame) = (tool.uses + uses, self.frame.hull(first).hull(last));
         }
     }
 }
 
 /// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
-pub fn shortlist(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Option<Vec<PieceId>>> {
+pub fn shortlist(
+    board: &mut Board,
+    query: &Painted,
+    window: Area,
+    budget: &Budget,
+) -> Budgeted<Option<Vec<PieceId>>> {
     let (pieces, lookups) = (board.pieces.list.len() as u64, board.index.lookups(window));
-    if !uses_index(window, lookups, pieces, board.pieces.bounds, &mut board.index.needless_passes) {
+    if !uses_index(
+        window,
+        lookups,
+        pieces,
+        board.pieces.bounds,
+        &mut board.index.needless_passes,
+    ) {
         return Ok(None);
     }
     Strategy::Index.runs();
-    let standing = |board: &mut Board| board.index.within(window, &board.pieces, budget).map(SmallVec::into_vec);
+    let standing = |board: &mut Board| {
+        board
+            .index
+            .within(window, &board.pieces, budget)
+            .map(SmallVec::into_vec)
+    };
     Ok(Some(match query {
         Painted::Standing(_) => standing(board)?,
-        Painted::Reached { with_footprints: true, .. } => {
-            [standing(board)?, candidates(board, window, budget)?].concat()
+        Painted::Reached {
+            with_footprints: true,
+            ..
+        } => [standing(board)?, candidates(board, window, budget)?].concat(),
+        Painted::Reached { .. } | Painted::Times(..) | Painted::Lit(_) => {
+            candidates(board, window, budget)?
         }
-        Painted::Reached { .. } | Painted::Times(..) | Painted::Lit(_) => candidates(board, window, budget)?,
     }))
 }
 
-pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Gathered<'a>> {
+pub fn gather<'a>(
+    board: &'a mut Board,
+    query: &Painted,
+    window: Area,
+    budget: &Budget,
+) -> Budgeted<Gathered<'a>> {
     let shortlist = shortlist(board, query, window, budget)?;
     let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
     budget.spend(25 * count as u64 + 300, Task::Pieces)?;
@@ -138,9 +175,13 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
         sources: Vec::new(),
     };
     let mut treatments: FxHashMap<VariantId, Treatment> = FxHashMap::default();
-    let listed: Option<Vec<Piece>> = shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
+    let listed: Option<Vec<Piece>> =
+        shortlist.map(|ids| ids.iter().map(|&id| *board.pieces.get(id)).collect());
     let mut held = 0;
-    for alike in board.pieces.live_runs(listed.as_ref().unwrap_or(&board.pieces.list)) {
+    for alike in board
+        .pieces
+        .live_runs(listed.as_ref().unwrap_or(&board.pieces.list))
+    {
         let treatment = match treatments.entry(alike[0].variant()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(treatment(
@@ -154,9 +195,13 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
             )?),
         };
         let mut unhindered = Vec::new();
-        if let (Some(steps), Some((_, shines))) = (treatment.spread, board.pieces.variant_of(&alike[0]).spread) {
+        if let (Some(steps), Some((_, shines))) =
+            (treatment.spread, board.pieces.variant_of(&alike[0]).spread)
+        {
             for (piece, footprint) in alike.iter().map(|piece| (piece, board.footprint(piece))) {
-                match window.gap(footprint) <= steps && board.blockers.any_within(steps, footprint, budget)? {
+                match window.gap(footprint) <= steps
+                    && board.blockers.any_within(steps, footprint, budget)?
+                {
                     true => out.sources.extend(Source::all(footprint, steps, shines)),
                     false => unhindered.push(*piece),
                 }
@@ -164,7 +209,15 @@ pub fn gather<'a>(board: &'a mut Board, query: &Painted, window: Area, budget: &
             budget.hold(size_of_val(&out.sources[..]) as u64, Task::Spreading)?;
         }
         if let Some(brush) = treatment.brush {
-            out.add_dabs(if treatment.spread.is_some() { &unhindered } else { alike }, brush, window);
+            out.add_dabs(
+                if treatment.spread.is_some() {
+                    &unhindered
+                } else {
+                    alike
+                },
+                brush,
+                window,
+            );
         }
         if !treatment.beams.is_empty() {
             held += 32 * (alike.len() * treatment.beams.len()) as u64;
@@ -197,39 +250,74 @@ fn treatment(
     let shape = match (query, variant.spread) {
         _ if !query.among().holds(&variant.design) => Shape::NOTHING,
         (Painted::Standing(_), _) => Shape::footprint(size),
-        (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => spreading(steps + 1 - level),
-        (Painted::Lit(_), _) | (Painted::Reached { part: Part::Rays, .. }, Some(_)) => Shape::NOTHING,
+        (Painted::Lit(level), Some((steps, true))) if steps + 1 >= *level => {
+            spreading(steps + 1 - level)
+        }
+        (Painted::Lit(_), _)
+        | (
+            Painted::Reached {
+                part: Part::Rays, ..
+            },
+            Some(_),
+        ) => Shape::NOTHING,
         // Each piece must be cast by itself to be counted, which with no blocker at all is the same for each.
         (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => spreading(steps),
         (Painted::Times(..), _) => variant.shape.clone(),
         (Painted::Reached { .. }, Some((steps, _))) => spreading(steps),
-        (Painted::Reached { with_footprints, part, .. }, None) => {
+        (
+            Painted::Reached {
+                with_footprints,
+                part,
+                ..
+            },
+            None,
+        ) => {
             let (body, rays_take_own_cell) = variant.body(*with_footprints);
             match part {
-                Part::Whole if !variant.rays.is_empty() && uses_ray_map(live, board.area(), window) => {
+                Part::Whole
+                    if !variant.rays.is_empty() && uses_ray_map(live, board.area(), window) =>
+                {
                     treatment.ray_map = Some(out.ray_maps.len());
-                    out.ray_maps.push(RayMap::new(&variant.rays, rays_take_own_cell, board.area(), budget)?);
+                    out.ray_maps.push(RayMap::new(
+                        &variant.rays,
+                        rays_take_own_cell,
+                        board.area(),
+                        budget,
+                    )?);
                 }
                 Part::Whole | Part::Rays => {
-                    treatment.beams = out.fan.learn(Beam::gather(&variant.rays, rays_take_own_cell));
+                    treatment.beams = out
+                        .fan
+                        .learn(Beam::gather(&variant.rays, rays_take_own_cell));
                 }
                 Part::AllButRays => {}
             }
-            if *part == Part::Rays { Shape::NOTHING } else { body }
+            if *part == Part::Rays {
+                Shape::NOTHING
+            } else {
+                body
+            }
         }
     };
     if shape != Shape::NOTHING {
         budget.spend(240 * shape.weight(), Task::Pieces)?;
         let brush = Brush::new(shape, uses_stamp(live), board.area(), budget)?;
-        let size = match brush.bounded.offsets() {
-            Some([low, end]) => Area::sized(
-                [LAYER, ROW, COLUMN].map(|axis| (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32),
-            ),
-            None if matches!(brush.bounded.shape, Shape::Figure(..)) => brush.bounded.bounds([0; 3], window),
-            None => window,
-        };
+        let size =
+            match brush.bounded.offsets() {
+                Some([low, end]) => Area::sized([LAYER, ROW, COLUMN].map(|axis| {
+                    (end[axis] - low[axis]).clamp(1, window.length(axis).into()) as u32
+                })),
+                None if matches!(brush.bounded.shape, Shape::Figure(..)) => {
+                    brush.bounded.bounds([0; 3], window)
+                }
+                None => window,
+            };
         treatment.brush = Some(out.tools.len() as u32);
-        out.tools.push(Tool { brush, size, uses: 0 });
+        out.tools.push(Tool {
+            brush,
+            size,
+            uses: 0,
+        });
     }
     Ok(treatment)
 }

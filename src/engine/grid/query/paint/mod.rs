@@ -46,9 +46,9 @@ impl Stroke {
         if !self.is_diagonal() {
             return paint(bounds);
         }
-        bounds
-            .range(ROW)
-            .try_for_each(|row| paint(Area::cell(walk(self.from, self.axis.step(), row - self.from[ROW])).meet(window)))
+        bounds.range(ROW).try_for_each(|row| {
+            paint(Area::cell(walk(self.from, self.axis.step(), row - self.from[ROW])).meet(window))
+        })
     }
 }
 
@@ -83,8 +83,14 @@ impl Load {
     }
 
     fn by_sweep(&self, frame: Area) -> u64 {
-        let carried = self.tall.saturating_mul(self.boxes.min(frame.rows())).min(frame.volume());
-        self.boxes.saturating_mul(SWEPT_BOX).saturating_add(carried).saturating_add(256)
+        let carried = self
+            .tall
+            .saturating_mul(self.boxes.min(frame.rows()))
+            .min(frame.volume());
+        self.boxes
+            .saturating_mul(SWEPT_BOX)
+            .saturating_add(carried)
+            .saturating_add(256)
     }
 }
 
@@ -102,20 +108,45 @@ pub struct Painting {
 }
 
 impl Painting {
-    pub fn new(board: &mut Board, query: &Painted, window: Area, budget: &Budget) -> Budgeted<Self> {
-        let Gathered { tools, dabs, mut frame, fan, ray_maps, sources } = gather(board, query, window, budget)?;
+    pub fn new(
+        board: &mut Board,
+        query: &Painted,
+        window: Area,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
+        let Gathered {
+            tools,
+            dabs,
+            mut frame,
+            fan,
+            ray_maps,
+            sources,
+        } = gather(board, query, window, budget)?;
         let mut load = Load::default();
-        tools.iter().for_each(|tool| load.add(tool.uses, tool.brush.boxes(tool.size), tool.size, tool.size.words()));
+        tools.iter().for_each(|tool| {
+            load.add(
+                tool.uses,
+                tool.brush.boxes(tool.size),
+                tool.size,
+                tool.size.words(),
+            )
+        });
         let segments = fan.cast(budget)?;
         let mut strokes = Filing::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
         for (axis, segments) in Axis::ALL.into_iter().zip(segments) {
             let lines = Lines::new(axis, board.area());
             for segment in segments {
-                let stroke =
-                    Stroke { from: lines.cell(segment.line, segment.start), length: segment.end - segment.start, axis };
+                let stroke = Stroke {
+                    from: lines.cell(segment.line, segment.start),
+                    length: segment.end - segment.start,
+                    axis,
+                };
                 let bounds = stroke.bounds();
-                let (boxes, words) =
-                    if stroke.is_diagonal() { (segment.length(), segment.length()) } else { (1, bounds.words()) };
+                let (boxes, words) = if stroke.is_diagonal() {
+                    (segment.length(), segment.length())
+                } else {
+                    (1, bounds.words())
+                };
                 load.add(1, boxes, bounds, words);
                 frame = frame.hull(bounds);
                 strokes.push(stroke, bounds.low[ROW], bounds.length(ROW));
@@ -124,13 +155,31 @@ impl Painting {
         let flooded = if sources.is_empty() {
             Cells::default()
         } else {
-            Flood { window, blockers: &board.blockers, budget }.cells(sources)?
+            Flood {
+                window,
+                blockers: &board.blockers,
+                budget,
+            }
+            .cells(sources)?
         };
         let mapped = RayMap::cast(&ray_maps, &board.blockers, window, budget)?;
         let filled = Cells::zip(Cow::Owned(flooded), Operator::Or, &mapped, window, budget)?;
-        let times = if let Painted::Times(_, times) = query { Some(times.clone()) } else { None };
+        let times = if let Painted::Times(_, times) = query {
+            Some(times.clone())
+        } else {
+            None
+        };
         let is_dense = times.is_none() && uses_bitmap(load.on_bitmap(frame), load.by_sweep(frame));
-        Ok(Self { tools, dabs: dabs.finish(), strokes: strokes.finish(), filled, times, frame, load, is_dense })
+        Ok(Self {
+            tools,
+            dabs: dabs.finish(),
+            strokes: strokes.finish(),
+            filled,
+            times,
+            frame,
+            load,
+            is_dense,
+        })
     }
 
     /// A box round all of its cells.
@@ -140,11 +189,20 @@ impl Painting {
 
     /// About how much work it is to paint it all.
     pub fn work(&self) -> u64 {
-        if self.is_dense { self.load.on_bitmap(self.frame) } else { self.load.boxes.saturating_mul(SWEPT_BOX) }
+        if self.is_dense {
+            self.load.on_bitmap(self.frame)
+        } else {
+            self.load.boxes.saturating_mul(SWEPT_BOX)
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.filled.bytes() + self.tools.iter().map(|tool| 200 + tool.uses * size_of::<Dab>() as u64).sum::<u64>()
+        self.filled.bytes()
+            + self
+                .tools
+                .iter()
+                .map(|tool| 200 + tool.uses * size_of::<Dab>() as u64)
+                .sum::<u64>()
     }
 
     /// The cells in `window`. A bitmap that comes back is over exactly that box.
@@ -154,13 +212,21 @@ impl Painting {
             _ if frame.is_empty() => Cells::default(),
             Some(times) => Cells::Bands(self.sweep(frame, caster)?.deep(times.clone())?),
             None if !self.is_dense => Cells::Bands(self.sweep(frame, caster)?.union()?),
-            None if window.words() <= 2 * frame.words() => Cells::Bits(self.bitmap(window, caster)?),
+            None if window.words() <= 2 * frame.words() => {
+                Cells::Bits(self.bitmap(window, caster)?)
+            }
             None => Cells::Bits(self.bitmap(frame, caster)?).clip(window, budget)?,
         };
         if self.filled.is_surely_empty() {
             return Ok(painted);
         }
-        Cells::zip(Cow::Owned(self.filled.clip(window, budget)?), Operator::Or, &painted, window, budget)
+        Cells::zip(
+            Cow::Owned(self.filled.clip(window, budget)?),
+            Operator::Or,
+            &painted,
+            window,
+            budget,
+        )
     }
 
     /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
@@ -168,14 +234,23 @@ impl Painting {
     pub fn parts(
         &self,
         window: Area,
-    ) -> (impl Iterator<Item = (Cell, &Shape)>, impl Iterator<Item = [Cell; 2]>, &Cells) {
-        let dabs = self
-            .dabs
-            .near(window.range(ROW))
-            .flatten()
-            .map(|dab| (dab.piece, &self.tools[dab.brush as usize].brush.bounded.shape));
+    ) -> (
+        impl Iterator<Item = (Cell, &Shape)>,
+        impl Iterator<Item = [Cell; 2]>,
+        &Cells,
+    ) {
+        let dabs = self.dabs.near(window.range(ROW)).flatten().map(|dab| {
+            (
+                dab.piece,
+                &self.tools[dab.brush as usize].brush.bounded.shape,
+            )
+        });
         let strokes = self.strokes.near(window.range(ROW)).flatten();
-        (dabs, strokes.map(|stroke| [stroke.from, stroke.last()]), &self.filled)
+        (
+            dabs,
+            strokes.map(|stroke| [stroke.from, stroke.last()]),
+            &self.filled,
+        )
     }
 
     fn paint_strokes(
@@ -186,7 +261,9 @@ impl Painting {
     ) -> Budgeted<()> {
         for strokes in self.strokes.near(window.range(ROW)) {
             budget.spend(8 * strokes.len() as u64, Task::Painting)?;
-            strokes.iter().try_for_each(|stroke| stroke.paint(window, paint))?;
+            strokes
+                .iter()
+                .try_for_each(|stroke| stroke.paint(window, paint))?;
         }
         Ok(())
     }
@@ -197,9 +274,13 @@ impl Painting {
         let mut sweep = Sweep::new(caster.budget);
         let mut paint = |area| sweep.add(area);
         for dabs in self.dabs.near(window.range(ROW)) {
-            caster.budget.spend(20 * dabs.len() as u64, Task::Painting)?;
+            caster
+                .budget
+                .spend(20 * dabs.len() as u64, Task::Painting)?;
             dabs.iter().try_for_each(|dab| {
-                self.tools[dab.brush as usize].brush.paint(dab.piece, window, caster, &mut paint)
+                self.tools[dab.brush as usize]
+                    .brush
+                    .paint(dab.piece, window, caster, &mut paint)
             })?;
         }
         self.paint_strokes(window, caster.budget, &mut paint)?;
@@ -215,10 +296,17 @@ impl Painting {
             bits.fill(area);
             meter.add(4 + 2 * area.rows() + area.words() / 4)
         };
-        for alike in self.dabs.near(window.range(ROW)).flat_map(|dabs| dabs.chunk_by(|a, b| a.brush == b.brush)) {
+        for alike in self
+            .dabs
+            .near(window.range(ROW))
+            .flat_map(|dabs| dabs.chunk_by(|a, b| a.brush == b.brush))
+        {
             let Tool { brush, size, .. } = &self.tools[alike[0].brush as usize];
             let stencil = if brush.has_stamp() {
-                stencils.entry(alike[0].brush).or_insert_with(|| brush.stencil(&bits)).as_ref()
+                stencils
+                    .entry(alike[0].brush)
+                    .or_insert_with(|| brush.stencil(&bits))
+                    .as_ref()
             } else {
                 None
             };
@@ -228,12 +316,16 @@ impl Painting {
                     stencilled += 1;
                 } else {
                     meter.add(20)?;
-                    brush.paint(dab.piece, window, caster, &mut |area| fill(&mut bits, &mut meter, area))?;
+                    brush.paint(dab.piece, window, caster, &mut |area| {
+                        fill(&mut bits, &mut meter, area)
+                    })?;
                 }
             }
             meter.add(stencilled * (4 + 2 * size.rows() + size.words() / 4))?;
         }
-        self.paint_strokes(window, caster.budget, &mut |area| fill(&mut bits, &mut meter, area))?;
+        self.paint_strokes(window, caster.budget, &mut |area| {
+            fill(&mut bits, &mut meter, area)
+        })?;
         Ok(bits)
     }
 }

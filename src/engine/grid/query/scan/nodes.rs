@@ -39,9 +39,9 @@ impl<'a> Scan<'a> {
         for (node, window) in region.nodes.iter().zip(bounded.windows(window)) {
             leaves.push(match node {
                 _ if window.is_empty() => None,
-                Node::Boxes(boxes) if boxes.len() > 1 => {
-                    Some(Leaf::Fixed(Cells::union(boxes.iter().map(|area| area.meet(window)), budget)?.into()))
-                }
+                Node::Boxes(boxes) if boxes.len() > 1 => Some(Leaf::Fixed(
+                    Cells::union(boxes.iter().map(|area| area.meet(window)), budget)?.into(),
+                )),
                 Node::Given(given) => Some(Leaf::Fixed(given.cells.clone())),
                 Node::Painted(query) => {
                     budget.hold(held / 2, Task::Pieces)?;
@@ -49,9 +49,12 @@ impl<'a> Scan<'a> {
                     held += painting.bytes();
                     Some(Leaf::Painted(Box::new(painting)))
                 }
-                Node::Boxes(_) | Node::Stored(_) | Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Shifted(..) => {
-                    None
-                }
+                Node::Boxes(_)
+                | Node::Stored(_)
+                | Node::Not(_)
+                | Node::And(..)
+                | Node::Or(..)
+                | Node::Shifted(..) => None,
             });
         }
         // What is painted may prove to be small. Narrowing by only a little would cost a copy of each bitmap.
@@ -61,13 +64,23 @@ impl<'a> Scan<'a> {
             }
             Some(Leaf::Fixed(_)) | None => None,
         });
-        Ok(Self { board, window: window.meet(bounded.bounds()), bounded, leaves, budget })
+        Ok(Self {
+            board,
+            window: window.meet(bounded.bounds()),
+            bounded,
+            leaves,
+            budget,
+        })
     }
 
     pub fn paintings(&self) -> impl Iterator<Item = &Painting> {
-        self.leaves
-            .iter()
-            .filter_map(|leaf| if let Some(Leaf::Painted(painting)) = leaf { Some(&**painting) } else { None })
+        self.leaves.iter().filter_map(|leaf| {
+            if let Some(Leaf::Painted(painting)) = leaf {
+                Some(&**painting)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn strip(&self, strip: Area) -> Budgeted<Value> {
@@ -75,11 +88,19 @@ impl<'a> Scan<'a> {
         let windows = self.bounded.windows(strip);
         budget.spend(150 * windows.len() as u64, Task::Sets)?;
         let mut uses = vec![0u32; windows.len()];
-        for (node, _) in nodes.iter().zip(&windows).filter(|(_, window)| !window.is_empty()) {
+        for (node, _) in nodes
+            .iter()
+            .zip(&windows)
+            .filter(|(_, window)| !window.is_empty())
+        {
             node.children().for_each(|child| uses[child.index()] += 1);
         }
         let (mut values, mut held): (Vec<Option<Value>>, u64) = (vec![None; windows.len()], 0);
-        for (at, &window) in windows.iter().enumerate().filter(|(_, window)| !window.is_empty()) {
+        for (at, &window) in windows
+            .iter()
+            .enumerate()
+            .filter(|(_, window)| !window.is_empty())
+        {
             let mut take = |child: NodeId, window: Area| {
                 uses[child.index()] -= 1;
                 let slot = &mut values[child.index()];
@@ -88,7 +109,10 @@ impl<'a> Scan<'a> {
                 } else {
                     slot.clone()
                 };
-                value.map_or_else(|| Ok(Value::nothing(window)), |value| value.fit(window, budget))
+                value.map_or_else(
+                    || Ok(Value::nothing(window)),
+                    |value| value.fit(window, budget),
+                )
             };
             let value = match (&nodes[at], &self.leaves[at]) {
                 (_, Some(Leaf::Fixed(cells))) => Value::new(cells.clip(window, budget)?, window),
@@ -96,16 +120,29 @@ impl<'a> Scan<'a> {
                     Value::new(painting.paint(window, self.board.caster(budget))?, window)
                 }
                 // A lone box fills its window.
-                (Node::Boxes(_) | Node::Given(_) | Node::Painted(_), None) => Value::nothing(window).not(),
+                (Node::Boxes(_) | Node::Given(_) | Node::Painted(_), None) => {
+                    Value::nothing(window).not()
+                }
                 (Node::Stored(marks), _) => Value::new(
-                    self.board.stored(*marks).map_or(Ok(Cells::default()), |store| store.view(window, budget))?,
+                    self.board
+                        .stored(*marks)
+                        .map_or(Ok(Cells::default()), |store| store.view(window, budget))?,
                     window,
                 ),
                 (Node::Not(inner), _) => take(*inner, window)?.not(),
                 (Node::And(a, b), _) => take(*a, window)?.and(take(*b, window)?, budget)?,
-                (Node::Or(a, b), _) => take(*a, window)?.not().and(take(*b, window)?.not(), budget)?.not(),
+                (Node::Or(a, b), _) => take(*a, window)?
+                    .not()
+                    .and(take(*b, window)?.not(), budget)?
+                    .not(),
                 (Node::Shifted(inner, by), _) => {
-                    let value = take(*inner, window.extent().moved(negated(*by)).within(self.board.area()))?;
+                    let value = take(
+                        *inner,
+                        window
+                            .extent()
+                            .moved(negated(*by))
+                            .within(self.board.area()),
+                    )?;
                     budget.spend(value.bytes() / 4, Task::Sets)?;
                     value.moved(*by, window)
                 }
@@ -114,7 +151,10 @@ impl<'a> Scan<'a> {
             budget.hold(held, Task::Sets)?;
             values[at] = Some(value);
         }
-        Ok(values.pop().flatten().unwrap_or_else(|| Value::nothing(Area::EMPTY)))
+        Ok(values
+            .pop()
+            .flatten()
+            .unwrap_or_else(|| Value::nothing(Area::EMPTY)))
     }
 
     pub fn total(&self, measure: impl Fn(&Painting) -> u64) -> u64 {
@@ -124,10 +164,19 @@ impl<'a> Scan<'a> {
     /// How many rows of a node it may take to work out one row of the region.
     pub fn halo(&self) -> u64 {
         let mut offsets = vec![None::<(i128, i128)>; self.leaves.len()];
-        offsets.last_mut().into_iter().for_each(|root| *root = Some((0, 0)));
+        offsets
+            .last_mut()
+            .into_iter()
+            .for_each(|root| *root = Some((0, 0)));
         let mut halo = 1;
-        for (at, node) in self.bounded.region.nodes[..offsets.len()].iter().enumerate().rev() {
-            let Some((least, most)) = offsets[at] else { continue };
+        for (at, node) in self.bounded.region.nodes[..offsets.len()]
+            .iter()
+            .enumerate()
+            .rev()
+        {
+            let Some((least, most)) = offsets[at] else {
+                continue;
+            };
             halo = halo.max((most - least + 1).min(self.board.area().length(ROW).into()) as u64);
             let by = node.shift()[ROW];
             for child in node.children() {
@@ -143,6 +192,8 @@ impl<'a> Scan<'a> {
         rows.extend([self.window.low[ROW], self.window.end[ROW]]);
         rows.sort_unstable();
         rows.dedup();
-        rows.windows(2).map(|cut| self.window.with_range(ROW, cut[0]..cut[1])).collect()
+        rows.windows(2)
+            .map(|cut| self.window.with_range(ROW, cut[0]..cut[1]))
+            .collect()
     }
 }

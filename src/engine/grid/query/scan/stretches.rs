@@ -39,8 +39,15 @@ struct Tracing<'a> {
 impl Tracing<'_> {
     fn cut(&mut self, rows: Range<i128>) -> Budgeted<()> {
         let new = (rows.end - rows.start) as u64 * self.shifts.len() as u64;
-        self.budget.afford((self.cuts.len() as u64 + new).saturating_mul(self.cut_work), Task::Painting)?;
-        self.cuts.extend(self.shifts.iter().flat_map(|shift| rows.clone().map(|row| row + shift[ROW])));
+        self.budget.afford(
+            (self.cuts.len() as u64 + new).saturating_mul(self.cut_work),
+            Task::Painting,
+        )?;
+        self.cuts.extend(
+            self.shifts
+                .iter()
+                .flat_map(|shift| rows.clone().map(|row| row + shift[ROW])),
+        );
         Ok(())
     }
 
@@ -48,14 +55,20 @@ impl Tracing<'_> {
     fn side(&mut self, rows: Range<i128>, column: i128, slope: i128) -> Budgeted<()> {
         for shift in self.shifts {
             let rows = rows.start + shift[ROW]..rows.end + shift[ROW];
-            self.sides.push(Side { column: column + shift[COLUMN] - slope * rows.start, rows, slope });
+            self.sides.push(Side {
+                column: column + shift[COLUMN] - slope * rows.start,
+                rows,
+                slope,
+            });
         }
-        self.cut(rows.start..rows.start + 1).and_then(|()| self.cut(rows.end..rows.end + 1))
+        self.cut(rows.start..rows.start + 1)
+            .and_then(|()| self.cut(rows.end..rows.end + 1))
     }
 
     fn area(&mut self, area: Area) -> Budgeted<()> {
         let rows = area.low[ROW].into()..area.end[ROW].into();
-        self.side(rows.clone(), area.low[COLUMN].into(), 0).and_then(|()| self.side(rows, area.end[COLUMN].into(), 0))
+        self.side(rows.clone(), area.low[COLUMN].into(), 0)
+            .and_then(|()| self.side(rows, area.end[COLUMN].into(), 0))
     }
 
     fn cells(&mut self, cells: &Cells) -> Budgeted<()> {
@@ -73,13 +86,20 @@ impl Tracing<'_> {
         (0..2).try_for_each(|edge| self.side(top[ROW]..bottom[ROW] + 1, top[COLUMN] + edge, slope))
     }
 
-    fn figure(&mut self, figure: &Figure, origin: Point, window: Area, caster: Caster) -> Budgeted<()> {
+    fn figure(
+        &mut self,
+        figure: &Figure,
+        origin: Point,
+        window: Area,
+        caster: Caster,
+    ) -> Budgeted<()> {
         let bounds = figure.extent(origin).within(window);
         match *figure {
             _ if bounds.is_empty() => Ok(()),
             Figure::Square(_) | Figure::Box(_) => self.area(bounds),
             Figure::Diamond(radius) => {
-                let radius = i128::from(radius) - (origin[LAYER] - i128::from(window.low[LAYER])).abs();
+                let radius =
+                    i128::from(radius) - (origin[LAYER] - i128::from(window.low[LAYER])).abs();
                 let [_, row, column] = origin;
                 self.side(row - radius..row, column, -1)?;
                 self.side(row - radius..row, column + 1, 1)?;
@@ -87,37 +107,61 @@ impl Tracing<'_> {
                 self.side(row..row + radius + 1, column + radius + 1, -1)
             }
             Figure::Ray(ray) => {
-                let Some(from) = caster.blockers.origin(origin) else { return Ok(()) };
+                let Some(from) = caster.blockers.origin(origin) else {
+                    return Ok(());
+                };
                 caster
                     .ray_steps(ray, from, bounds)?
-                    .map_or(Ok(()), |steps| self.stroke(steps.map(|steps| walk(from, ray.step, steps))))
+                    .map_or(Ok(()), |steps| {
+                        self.stroke(steps.map(|steps| walk(from, ray.step, steps)))
+                    })
             }
-            Figure::Disc(_) | Figure::Cone(_) | Figure::Pattern(_) | Figure::Sight | Figure::Spread { .. } => {
+            Figure::Disc(_)
+            | Figure::Cone(_)
+            | Figure::Pattern(_)
+            | Figure::Sight
+            | Figure::Spread { .. } => {
                 self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1)
             }
         }
     }
 
-    fn simple_shape(&mut self, simple: &Shape, piece: Cell, window: Area, caster: Caster) -> Budgeted<()> {
+    fn simple_shape(
+        &mut self,
+        simple: &Shape,
+        piece: Cell,
+        window: Area,
+        caster: Caster,
+    ) -> Budgeted<()> {
         let bounds = simple.extent(point(piece)).within(window);
         match simple {
-            Shape::Figure(offset, figure) => self.figure(figure, plus(point(piece), *offset), window, caster),
-            Shape::Swept(inner, _) if matches!(**inner, Shape::Figure(_, Figure::Square(_))) => self.area(bounds),
-            Shape::Swept(..) | Shape::Chain(..) => self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1),
+            Shape::Figure(offset, figure) => {
+                self.figure(figure, plus(point(piece), *offset), window, caster)
+            }
+            Shape::Swept(inner, _) if matches!(**inner, Shape::Figure(_, Figure::Square(_))) => {
+                self.area(bounds)
+            }
+            Shape::Swept(..) | Shape::Chain(..) => {
+                self.cut(bounds.low[ROW].into()..i128::from(bounds.end[ROW]) + 1)
+            }
         }
     }
 
     fn painting(&mut self, painting: &Painting, window: Area, caster: Caster) -> Budgeted<()> {
         let (dabs, mut strokes, filled) = painting.parts(window);
         for (piece, shape) in dabs {
-            shape.operands().into_iter().try_for_each(|simple| self.simple_shape(simple, piece, window, caster))?;
+            shape
+                .operands()
+                .into_iter()
+                .try_for_each(|simple| self.simple_shape(simple, piece, window, caster))?;
         }
         strokes.try_for_each(|ends| self.stroke(ends))?;
         self.cells(filled)
     }
 
     fn cut_where_sides_meet(&mut self) -> Budgeted<()> {
-        self.budget.spend(3 * (self.sides.len() as u64).pow(2), Task::Painting)?;
+        self.budget
+            .spend(3 * (self.sides.len() as u64).pow(2), Task::Painting)?;
         for (at, a) in self.sides.iter().enumerate() {
             for b in self.sides[..at].iter().filter(|b| b.slope != a.slope) {
                 let (gap, closing) = if a.slope > b.slope {
@@ -127,10 +171,14 @@ impl Tracing<'_> {
                 };
                 let last_before = gap >> (closing - 1);
                 self.cuts.extend(
-                    (a.rows.contains(&last_before) && b.rows.contains(&last_before)).then_some(last_before + 1),
+                    (a.rows.contains(&last_before) && b.rows.contains(&last_before))
+                        .then_some(last_before + 1),
                 );
             }
-            self.budget.afford((self.cuts.len() as u64).saturating_mul(self.cut_work), Task::Painting)?;
+            self.budget.afford(
+                (self.cuts.len() as u64).saturating_mul(self.cut_work),
+                Task::Painting,
+            )?;
         }
         Ok(())
     }
@@ -138,38 +186,68 @@ impl Tracing<'_> {
 
 /// `None` if painting every row would be about as quick.
 pub fn stretches(scan: &Scan) -> Option<Vec<Area>> {
-    let (work, things) = (scan.total(Painting::work), scan.total(|painting| painting.load.things));
+    let (work, things) = (
+        scan.total(Painting::work),
+        scan.total(|painting| painting.load.things),
+    );
     let allowance = stretches_allowance(work, things, scan.total(|painting| painting.load.rows))?;
-    scan.budget.trial(allowance, |budget| cuts(scan, things, budget)).map(|cuts| scan.cut_at(cuts))
+    scan.budget
+        .trial(allowance, |budget| cuts(scan, things, budget))
+        .map(|cuts| scan.cut_at(cuts))
 }
 
 fn cuts(scan: &Scan, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
-    let (nodes, windows) = (&scan.bounded.region.nodes, scan.bounded.windows(scan.window));
+    let (nodes, windows) = (
+        &scan.bounded.region.nodes,
+        scan.bounded.windows(scan.window),
+    );
     let is_flat = windows.iter().all(|window| window.length(LAYER) <= 1);
     let shifts = scan
         .bounded
         .shifts()
         .filter(|_| is_flat)
-        .ok_or(OverBudget { resource: Resource::Work, task: Task::Painting })?;
+        .ok_or(OverBudget {
+            resource: Resource::Work,
+            task: Task::Painting,
+        })?;
     // Sides share their cuts about four to one, and a stretch has two rows to work out.
-    let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2 + NODE_WORK * windows.len() as u64 / 2;
-    let mut tracing = Tracing { sides: Vec::new(), cuts: Vec::new(), shifts: &[], budget, cut_work };
+    let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2
+        + NODE_WORK * windows.len() as u64 / 2;
+    let mut tracing = Tracing {
+        sides: Vec::new(),
+        cuts: Vec::new(),
+        shifts: &[],
+        budget,
+        cut_work,
+    };
     let mut traced = rustc_hash::FxHashSet::default();
-    for (at, &window) in windows.iter().enumerate().filter(|(_, window)| !window.is_empty()) {
+    for (at, &window) in windows
+        .iter()
+        .enumerate()
+        .filter(|(_, window)| !window.is_empty())
+    {
         tracing.shifts = &shifts[at];
         if traced.insert((window, &shifts[at])) {
             tracing.area(window)?;
         }
         match (&nodes[at], &scan.leaves[at]) {
             (_, Some(Leaf::Fixed(cells))) => tracing.cells(cells)?,
-            (_, Some(Leaf::Painted(painting))) => tracing.painting(painting, window, scan.board.caster(budget))?,
-            (Node::Stored(marks), _) => {
-                scan.board.stored(*marks).map_or(Ok(()), |store| tracing.cells(&store.view(window, budget)?))?
+            (_, Some(Leaf::Painted(painting))) => {
+                tracing.painting(painting, window, scan.board.caster(budget))?
             }
+            (Node::Stored(marks), _) => scan
+                .board
+                .stored(*marks)
+                .map_or(Ok(()), |store| tracing.cells(&store.view(window, budget)?))?,
             _ => {}
         }
     }
     tracing.cut_where_sides_meet()?;
     let rows = scan.window.range(ROW);
-    Ok(tracing.cuts.into_iter().filter_map(|cut| u32::try_from(cut).ok()).filter(|cut| rows.contains(cut)).collect())
+    Ok(tracing
+        .cuts
+        .into_iter()
+        .filter_map(|cut| u32::try_from(cut).ok())
+        .filter(|cut| rows.contains(cut))
+        .collect())
 }

@@ -14,20 +14,35 @@ pub fn strips(scan: &Scan) -> Budgeted<Vec<Area>> {
     let work = scan.total(Painting::work);
     // The estimate takes no account of what hides a shape, so only a hopeless scan is refused before it starts.
     scan.budget.afford(work / 64, Task::Painting)?;
-    let words = scan.total(|painting| if painting.is_dense { painting.frame.words() } else { 0 });
-    let busy = scan.paintings().fold(Area::EMPTY, |busy, painting| busy.hull(painting.frame));
+    let words = scan.total(|painting| {
+        if painting.is_dense {
+            painting.frame.words()
+        } else {
+            0
+        }
+    });
+    let busy = scan
+        .paintings()
+        .fold(Area::EMPTY, |busy, painting| busy.hull(painting.frame));
     let busy = busy.low[ROW].max(scan.window.low[ROW])..busy.end[ROW].min(scan.window.end[ROW]);
     // A strip must be tall beside the things that cross it, and beside the rows that its shifts bring in.
     let least = || {
         let rows = scan.total(|painting| painting.load.rows);
         let for_boxes = rows / scan.total(|painting| painting.load.boxes).max(1);
-        let for_shapes = SHAPES_A_STRIP * (rows / scan.total(|painting| painting.load.things).max(1));
-        (4 * scan.halo() - 3).max(for_boxes).max(for_shapes.min(TALL_ENOUGH).min(busy.len() as u64 / 8))
+        let for_shapes =
+            SHAPES_A_STRIP * (rows / scan.total(|painting| painting.load.things).max(1));
+        (4 * scan.halo() - 3)
+            .max(for_boxes)
+            .max(for_shapes.min(TALL_ENOUGH).min(busy.len() as u64 / 8))
     };
-    let Some(height) = strip_height(busy.len() as u64, work, words, least).filter(|_| !busy.is_empty()) else {
+    let Some(height) =
+        strip_height(busy.len() as u64, work, words, least).filter(|_| !busy.is_empty())
+    else {
         return Ok(vec![scan.window]);
     };
     Strategy::Strips.runs();
-    let cuts = (u64::from(busy.start)..busy.end.into()).step_by(height as usize).map(|row| row as u32);
+    let cuts = (u64::from(busy.start)..busy.end.into())
+        .step_by(height as usize)
+        .map(|row| row as u32);
     Ok(scan.cut_at(cuts.chain([busy.end]).collect()))
 }

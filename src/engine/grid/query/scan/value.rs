@@ -17,7 +17,11 @@ pub struct Value {
 
 impl Value {
     pub fn new(cells: Cells, window: Area) -> Self {
-        Self { cells: Rc::new(cells), inverted: false, window }
+        Self {
+            cells: Rc::new(cells),
+            inverted: false,
+            window,
+        }
     }
 
     pub fn nothing(window: Area) -> Self {
@@ -35,18 +39,31 @@ impl Value {
     }
 
     pub fn not(self) -> Self {
-        Self { inverted: !self.inverted, ..self }
+        Self {
+            inverted: !self.inverted,
+            ..self
+        }
     }
 
     pub fn count(&self) -> u64 {
-        if self.inverted { self.window.volume() - self.cells.count() } else { self.cells.count() }
+        if self.inverted {
+            self.window.volume() - self.cells.count()
+        } else {
+            self.cells.count()
+        }
     }
 
     pub fn into_cells(self, budget: &Budget) -> Budgeted<Cells> {
         if !self.inverted {
             return Ok(Rc::unwrap_or_clone(self.cells));
         }
-        Cells::zip(Cow::Owned(Cells::of(self.window)), Operator::Except, &self.cells, self.window, budget)
+        Cells::zip(
+            Cow::Owned(Cells::of(self.window)),
+            Operator::Except,
+            &self.cells,
+            self.window,
+            budget,
+        )
     }
 
     /// The same cells in another window. Outside its own, a value has none.
@@ -54,16 +71,27 @@ impl Value {
         if window == self.window {
             Ok(self)
         } else if !self.inverted || window.meet(self.window) == window {
-            Ok(Self { cells: Rc::new(self.cells.clip(window, budget)?), window, ..self })
+            Ok(Self {
+                cells: Rc::new(self.cells.clip(window, budget)?),
+                window,
+                ..self
+            })
         } else {
-            Ok(Self::new(self.into_cells(budget)?.clip(window, budget)?, window))
+            Ok(Self::new(
+                self.into_cells(budget)?.clip(window, budget)?,
+                window,
+            ))
         }
     }
 
     pub fn and(self, other: Self, budget: &Budget) -> Budgeted<Self> {
         for (this, that) in [(&self, &other), (&other, &self)] {
             if this.cells.is_surely_empty() {
-                return Ok(if this.inverted { that.clone() } else { this.clone() });
+                return Ok(if this.inverted {
+                    that.clone()
+                } else {
+                    this.clone()
+                });
             }
         }
         let (window, inverted) = (self.window, self.inverted && other.inverted);
@@ -75,8 +103,18 @@ impl Value {
         };
         let cells = match Rc::try_unwrap(first.cells) {
             Ok(owned) => Cells::zip(Cow::Owned(owned), operator, &second.cells, window, budget),
-            Err(shared) => Cells::zip(Cow::Borrowed(&shared), operator, &second.cells, window, budget),
+            Err(shared) => Cells::zip(
+                Cow::Borrowed(&shared),
+                operator,
+                &second.cells,
+                window,
+                budget,
+            ),
         };
-        Ok(Self { cells: Rc::new(cells?), inverted, window })
+        Ok(Self {
+            cells: Rc::new(cells?),
+            inverted,
+            window,
+        })
     }
 }

@@ -16,10 +16,18 @@ fn unfit(design: &Design, cover: &Cover) -> Option<Unfit> {
         () if options.linked && design.links.is_none() => Some(Unfit::NoLinks),
         () if options.replacing && !design.solid => Some(Unfit::NotSolid),
         () if options.replacing && design.size != ONE_CELL => Some(Unfit::Large),
-        () if options.replacing && design.shape.origins().iter().any(|origin| origin.low != [0; 3]) => {
+        () if options.replacing
+            && design
+                .shape
+                .origins()
+                .iter()
+                .any(|origin| origin.low != [0; 3]) =>
+        {
             Some(Unfit::Shifted)
         }
-        () if design.solid && !options.replacing && (options.apart || !cover.is_pack) => Some(Unfit::Solid),
+        () if design.solid && !options.replacing && (options.apart || !cover.is_pack) => {
+            Some(Unfit::Solid)
+        }
         () => None,
     }
 }
@@ -27,42 +35,70 @@ fn unfit(design: &Design, cover: &Cover) -> Option<Unfit> {
 impl Machine<'_> {
     /// Lowering sees to it that none of these numbers is negative.
     pub(super) fn amount(&mut self, number: Option<Num>) -> Flow<Option<u64>> {
-        number.map(|number| self.number(number).map(i64::unsigned_abs)).transpose()
+        number
+            .map(|number| self.number(number).map(i64::unsigned_abs))
+            .transpose()
     }
 
     /// Also gives the variant of each of the job's choices.
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
         let (mut out, options) = (Regions::default(), &cover.options);
-        self.state.stage.factory.iter_mut().for_each(|factory| factory.is_linked |= options.linked);
+        self.state
+            .stage
+            .factory
+            .iter_mut()
+            .for_each(|factory| factory.is_linked |= options.linked);
         let cells = self.region(&cover.region.node, span, &mut out)?;
         let sites = match &options.sites {
             Some(sites) => self.region(&sites.node, span, &mut out)?,
             None if cover.is_pack => cells,
             None => out.nodes.all(),
         };
-        let preferred = options.preferring.as_ref().map(|term| self.region(&term.node, span, &mut out)).transpose()?;
+        let preferred = options
+            .preferring
+            .as_ref()
+            .map(|term| self.region(&term.node, span, &mut out))
+            .transpose()?;
         let (mut choices, mut variants) = (Vec::new(), Vec::new());
         for listed in &cover.kinds {
             let id = self.kind(listed.node);
             let kind = &self.program.kinds[id as usize];
             let cost = self.number(kind.cost)?.unsigned_abs();
             for quarters in 0..if options.any_facing { 4 } else { 1 } {
-                let variant = self.plain_variant(id, Facing::EAST.turned(2 * quarters), listed.span)?;
+                let variant =
+                    self.plain_variant(id, Facing::EAST.turned(2 * quarters), listed.span)?;
                 self.charge(variants.len() as u64)?;
                 let design = self.state.stage.board.design_of(variant);
                 if let Some(why) = unfit(design, cover) {
-                    return Err(words::unfit(why, cover, &clip(&kind.name), listed.span, kind.span).into());
+                    return Err(words::unfit(
+                        why,
+                        cover,
+                        &clip(&kind.name),
+                        listed.span,
+                        kind.span,
+                    )
+                    .into());
                 }
                 if !variants.contains(&variant) {
                     let shape = self.state.stage.board.shape_of(variant).clone();
                     let barred = self.barred_cells(variant, &mut out.nodes);
-                    choices.push(Choice { design: Design { shape, ..design.clone() }, cost, barred });
+                    choices.push(Choice {
+                        design: Design {
+                            shape,
+                            ..design.clone()
+                        },
+                        cost,
+                        barred,
+                    });
                     variants.push(variant);
                 }
             }
         }
         let job = Job {
-            goal: self.amount(cover.most)?.map_or(if cover.is_pack { Goal::Pack } else { Goal::All }, Goal::Most),
+            goal: self.amount(cover.most)?.map_or(
+                if cover.is_pack { Goal::Pack } else { Goal::All },
+                Goal::Most,
+            ),
             region: out.nodes,
             cells,
             targets_pieces: cover.targets_pieces,
@@ -82,15 +118,28 @@ impl Machine<'_> {
     pub(super) fn warn_of_job(&mut self, plan: &mut Plan, cover: &Cover, span: Span) -> Flow {
         if !plan.left_out.is_empty() {
             let stage = &self.state.stage;
-            self.reporter
-                .warn_once(cover.region.span, || words::left_out(plan, &stage.frame, stage.build.as_deref(), cover))?;
+            self.reporter.warn_once(cover.region.span, || {
+                words::left_out(plan, &stage.frame, stage.build.as_deref(), cover)
+            })?;
         }
         if !cover.is_pack && plan.targets == 0 && !plan.job.linked {
-            let has_cells = self.state.stage.board.count(&plan.job.region, plan.job.cells, self.budget)? > 0;
-            self.reporter.warn_once(span, || words::no_targets(cover, has_cells))?;
+            let has_cells =
+                self.state
+                    .stage
+                    .board
+                    .count(&plan.job.region, plan.job.cells, self.budget)?
+                    > 0;
+            self.reporter
+                .warn_once(span, || words::no_targets(cover, has_cells))?;
         }
-        for choice in (0..plan.job.choices.len()).filter(|_| cover.is_pack && !cover.options.any_facing) {
-            let Design { kind, size: [layers, rows, columns], .. } = plan.job.choices[choice].design;
+        for choice in
+            (0..plan.job.choices.len()).filter(|_| cover.is_pack && !cover.options.any_facing)
+        {
+            let Design {
+                kind,
+                size: [layers, rows, columns],
+                ..
+            } = plan.job.choices[choice].design;
             if rows == columns || plan.fits_somewhere(choice) {
                 continue;
             }
@@ -99,10 +148,14 @@ impl Machine<'_> {
             let allowed = region.and(sites, empty);
             let turned = region.corners(allowed, [layers, columns, rows]);
             if self.state.stage.board.count(region, turned, self.budget)? > 0 {
-                let listed =
-                    cover.kinds.iter().find(|listed| self.kind(listed.node) == kind).map_or(span, |listed| listed.span);
+                let listed = cover
+                    .kinds
+                    .iter()
+                    .find(|listed| self.kind(listed.node) == kind)
+                    .map_or(span, |listed| listed.span);
                 let name = clip(self.kind_name(kind));
-                self.reporter.warn_once(listed, || words::fits_only_turned(&name, listed))?;
+                self.reporter
+                    .warn_once(listed, || words::fits_only_turned(&name, listed))?;
             }
         }
         Ok(())

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use super::expecting::Failure;
 use crate::engine::cover::{self, Finding, Goal, Plan, Solution, Unplanned};
-use crate::engine::grid::{Among, Area, Cells, Facing, Marks, OverBudget, Resource, Task, VariantId, WORK_LIMIT};
+use crate::engine::grid::{
+    Among, Area, Cells, Facing, Marks, OverBudget, Resource, Task, VariantId, WORK_LIMIT,
+};
 use crate::engine::solve::{DEFAULT_WORK, Effort, Standing, Watcher};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::expr::Regions;
@@ -23,42 +25,68 @@ struct Watch<'a> {
 
 impl Watcher for Watch<'_> {
     fn should_stop(&mut self) -> bool {
-        self.monitor.as_ref().is_some_and(|monitor| monitor.should_stop())
+        self.monitor
+            .as_ref()
+            .is_some_and(|monitor| monitor.should_stop())
     }
 
     fn report(&mut self, standing: Standing) {
-        self.monitor.as_ref().inspect(|monitor| monitor.show(&|| self.score.progress(standing)));
+        self.monitor
+            .as_ref()
+            .inspect(|monitor| monitor.show(&|| self.score.progress(standing)));
     }
 }
 
 impl Machine<'_> {
     pub fn cover(&mut self, cover: &Cover, span: Span) -> Flow {
         let (job, variants) = self.job(cover, span)?;
-        let (effort, seconds) = (self.amount(cover.options.effort)?, self.amount(cover.options.within)?);
-        let monitor = self.options.monitor.search(seconds.map(Duration::from_secs));
+        let (effort, seconds) = (
+            self.amount(cover.options.effort)?,
+            self.amount(cover.options.within)?,
+        );
+        let monitor = self
+            .options
+            .monitor
+            .search(seconds.map(Duration::from_secs));
         let effort = match seconds.or(effort) {
             Some(_) if seconds.is_some() && monitor.is_some() => Effort::exactly(u64::MAX),
             // Without a clock, a second is what the default search takes.
             Some(times) => Effort::exactly(times.saturating_mul(DEFAULT_WORK)),
             // A large job is not charged for its longer search, so a loop of them must not all get one.
-            None => Effort { grows: self.budget.left() >= WORK_LIMIT / 5 * 3, ..Effort::DEFAULT },
+            None => Effort {
+                grows: self.budget.left() >= WORK_LIMIT / 5 * 3,
+                ..Effort::DEFAULT
+            },
         };
         let (board, budget) = (&mut self.state.stage.board, self.budget);
         let refusal = |unplanned| match unplanned {
-            Unplanned::TooLarge(size) => words::too_large(size, cover, budget.is_limited(), span).into(),
+            Unplanned::TooLarge(size) => {
+                words::too_large(size, cover, budget.is_limited(), span).into()
+            }
             // Most of a plan's work is casting shapes, whichever step happens to be the last.
-            Unplanned::Budget(over) if over.resource == Resource::Work && over.task != Task::Searching => {
-                OverBudget { task: Task::Covering, ..over }.into()
+            Unplanned::Budget(over)
+                if over.resource == Resource::Work && over.task != Task::Searching =>
+            {
+                OverBudget {
+                    task: Task::Covering,
+                    ..over
+                }
+                .into()
             }
             Unplanned::Budget(over) => Stop::from(over),
         };
         let mut plan = Plan::new(board, job, budget).map_err(refusal)?;
         let score = match plan.job.goal {
             Goal::All => Score::Cost,
-            Goal::Most(_) => Score::Covers { targets: plan.targets },
-            Goal::Pack => Score::Packs { entries: plan.entries() as u64 },
+            Goal::Most(_) => Score::Covers {
+                targets: plan.targets,
+            },
+            Goal::Pack => Score::Packs {
+                entries: plan.entries() as u64,
+            },
         };
-        let finding = cover::search(&plan, board, effort, &mut Watch { monitor, score }, budget).map_err(refusal)?;
+        let finding = cover::search(&plan, board, effort, &mut Watch { monitor, score }, budget)
+            .map_err(refusal)?;
         self.warn_of_job(&mut plan, cover, span)?;
 
         let frame = self.state.stage.frame;
@@ -67,10 +95,18 @@ impl Machine<'_> {
                 return self.take_layout(&mut plan, &solution, &variants, score, cover, span);
             }
             (Finding::Impossible(_), Some((slot, otherwise))) => {
-                return self.number(otherwise).map(|value| self.state.slots[slot as usize] = value);
+                return self
+                    .number(otherwise)
+                    .map(|value| self.state.slots[slot as usize] = value);
             }
             (Finding::Impossible(obstacle), None) => (
-                words::impossible(&plan, &obstacle, &frame, self.state.stage.build.as_deref(), cover),
+                words::impossible(
+                    &plan,
+                    &obstacle,
+                    &frame,
+                    self.state.stage.build.as_deref(),
+                    cover,
+                ),
                 obstacle.areas(),
             ),
             (Finding::Unknown, _) => (words::not_found(&plan.job, cover.region.span), Vec::new()),
@@ -79,7 +115,11 @@ impl Machine<'_> {
             let mut regions = Regions::default();
             let cells = regions.nodes.boxes(&areas);
             // The message names the cells already, so they are only marked.
-            Ok(Failure { regions, ..Failure::new(failure) }.with_cells(cells, 0, ""))
+            Ok(Failure {
+                regions,
+                ..Failure::new(failure)
+            }
+            .with_cells(cells, 0, ""))
         })?;
         Err(Stop::Abandoned)
     }
@@ -106,9 +146,17 @@ impl Machine<'_> {
         span: Span,
     ) -> Flow {
         if plan.job.replaces_walls {
-            let opened =
-                Cells::union(solution.additions.iter().map(|addition| Area::cell(addition.cell)), self.budget)?;
-            self.state.stage.board.mark(Marks::Walls, opened, false, self.budget)?;
+            let opened = Cells::union(
+                solution
+                    .additions
+                    .iter()
+                    .map(|addition| Area::cell(addition.cell)),
+                self.budget,
+            )?;
+            self.state
+                .stage
+                .board
+                .mark(Marks::Walls, opened, false, self.budget)?;
         }
         for addition in &solution.additions {
             self.place(addition.cell, variants[addition.choice], cover.origin, span)?;
@@ -117,37 +165,68 @@ impl Machine<'_> {
         if !cover::is_borne_out(plan, solution, &mut self.state.stage.board, self.budget)? {
             return Err(words::not_borne_out(span).into());
         }
-        let Some(slot) = cover.into else { return self.print_layout(plan, solution, score, span) };
+        let Some(slot) = cover.into else {
+            return self.print_layout(plan, solution, score, span);
+        };
         let Solution { loss, bound, .. } = *solution;
         self.state.slots[slot as usize] = i64::try_from(score.number(loss)).map_err(|_| {
-            Diagnostic::error("arithmetic overflow").label(span, format!("a cost of {loss} does not fit in 64 bits"))
+            Diagnostic::error("arithmetic overflow")
+                .label(span, format!("a cost of {loss} does not fit in 64 bits"))
         })?;
-        if bound < loss { self.reporter.report(&words::not_proven(&score.summary(loss, bound), span)) } else { Ok(()) }
+        if bound < loss {
+            self.reporter
+                .report(&words::not_proven(&score.summary(loss, bound), span))
+        } else {
+            Ok(())
+        }
     }
 
     fn print_layout(&mut self, plan: &Plan, solution: &Solution, score: Score, span: Span) -> Flow {
-        let statement = if plan.job.goal == Goal::Pack { "pack" } else { "cover" };
+        let statement = if plan.job.goal == Goal::Pack {
+            "pack"
+        } else {
+            "cover"
+        };
         for addition in &solution.additions {
-            let (design, cell) =
-                (&plan.job.choices[addition.choice].design, self.state.stage.frame.written(addition.cell));
-            self.answer(Answer { cell: Some(cell), ..Answer::new(span, statement) }, |this, text| {
-                text.extend(plan.job.replaces_walls.then(|| format!("open {cell}; ")));
-                let _ = write!(text, "place {} at {cell}", this.kind_name(design.kind));
-                if design.facing != Facing::EAST {
-                    text.extend([" facing ", COMPASS[design.facing.eighths()]]);
-                }
-                Ok(())
-            })?;
+            let (design, cell) = (
+                &plan.job.choices[addition.choice].design,
+                self.state.stage.frame.written(addition.cell),
+            );
+            self.answer(
+                Answer {
+                    cell: Some(cell),
+                    ..Answer::new(span, statement)
+                },
+                |this, text| {
+                    text.extend(plan.job.replaces_walls.then(|| format!("open {cell}; ")));
+                    let _ = write!(text, "place {} at {cell}", this.kind_name(design.kind));
+                    if design.facing != Facing::EAST {
+                        text.extend([" facing ", COMPASS[design.facing.eighths()]]);
+                    }
+                    Ok(())
+                },
+            )?;
         }
-        let left_out = (!plan.left_out.is_empty()).then(|| (format!("{} out of reach", plan.left_out.len()), None));
-        let off_preferred =
-            solution.off_preferred.map(|(cells, is_proven)| (words::off_preferred(cells, is_proven), None));
-        let last = (score.summary(solution.loss, solution.bound), i64::try_from(score.number(solution.loss)).ok());
+        let left_out = (!plan.left_out.is_empty())
+            .then(|| (format!("{} out of reach", plan.left_out.len()), None));
+        let off_preferred = solution
+            .off_preferred
+            .map(|(cells, is_proven)| (words::off_preferred(cells, is_proven), None));
+        let last = (
+            score.summary(solution.loss, solution.bound),
+            i64::try_from(score.number(solution.loss)).ok(),
+        );
         for (line, value) in left_out.into_iter().chain(off_preferred).chain([last]) {
-            self.answer(Answer { value, ..Answer::new(span, statement) }, |_, text| {
-                text.extend(["# ", &line]);
-                Ok(())
-            })?;
+            self.answer(
+                Answer {
+                    value,
+                    ..Answer::new(span, statement)
+                },
+                |_, text| {
+                    text.extend(["# ", &line]);
+                    Ok(())
+                },
+            )?;
         }
         Ok(())
     }

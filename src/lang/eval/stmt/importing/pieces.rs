@@ -16,8 +16,17 @@ use crate::lang::lower::program::{KindRef, Meaning, Num, Shape, SizedShape, Stan
 use crate::lang::view::facing_words;
 
 /// The properties that most likely say which way a thing looks.
-const LIKE_FACING: [&str; 9] =
-    ["facing", "angle", "direction", "dir", "heading", "rotation", "orientation", "faces", "looks"];
+const LIKE_FACING: [&str; 9] = [
+    "facing",
+    "angle",
+    "direction",
+    "dir",
+    "heading",
+    "rotation",
+    "orientation",
+    "faces",
+    "looks",
+];
 
 /// Why the pieces could not be placed.
 pub struct Misplaced {
@@ -28,7 +37,10 @@ pub struct Misplaced {
 
 impl<T: Into<Stop>> From<T> for Misplaced {
     fn from(stop: T) -> Self {
-        Self { stop: stop.into(), wall: None }
+        Self {
+            stop: stop.into(),
+            wall: None,
+        }
     }
 }
 
@@ -44,63 +56,120 @@ struct Made {
 
 impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
-    pub(super) fn place_all(&mut self, all: Vec<Pieces>, meanings: &[&Meaning], job: Job) -> Result<(), Misplaced> {
+    pub(super) fn place_all(
+        &mut self,
+        all: Vec<Pieces>,
+        meanings: &[&Meaning],
+        job: Job,
+    ) -> Result<(), Misplaced> {
         if all.iter().map(|pieces| pieces.cells.len()).sum::<usize>() > MAX_PIECES {
             return Err(limits::too_many_pieces(job.statement).into());
         }
         let (mut designs, mut warned) = (FxHashMap::default(), FxHashSet::default());
         for pieces in &all {
-            let span = pieces.spot.clone().map_or(job.statement, |spot| self.span_of(spot));
+            let span = pieces
+                .spot
+                .clone()
+                .map_or(job.statement, |spot| self.span_of(spot));
             // A design that asks nothing of its thing is filed under no thing, and serves them all.
-            let keys = [None, pieces.particulars.as_ref().map(Rc::as_ptr)].map(|thing| (pieces.piece, thing));
+            let keys = [None, pieces.particulars.as_ref().map(Rc::as_ptr)]
+                .map(|thing| (pieces.piece, thing));
             let design = match keys.iter().find_map(|key| designs.get(key)).cloned() {
                 Some(known) => known,
                 None => {
-                    let Some(design) = self.design(pieces, meanings, span, job)? else { continue };
-                    designs.entry(keys[usize::from(!design.asked.is_empty())]).or_insert(design).clone()
+                    let Some(design) = self.design(pieces, meanings, span, job)? else {
+                        continue;
+                    };
+                    designs
+                        .entry(keys[usize::from(!design.asked.is_empty())])
+                        .or_insert(design)
+                        .clone()
                 }
             };
-            if let Some(hint) = pieces.particulars.as_ref().and_then(|own| ignored_facing(own, &design))
+            if let Some(hint) = pieces
+                .particulars
+                .as_ref()
+                .and_then(|own| ignored_facing(own, &design))
                 && warned.insert(pieces.piece)
             {
-                self.reporter.warn_once(span, || hint.label(span, "here").label(job.statement, "imported here"))?;
+                self.reporter.warn_once(span, || {
+                    hint.label(span, "here")
+                        .label(job.statement, "imported here")
+                })?;
             }
-            pieces.cells.iter().try_for_each(|&cell| self.place_imported(cell, pieces, design.variant, span, job))?;
+            pieces.cells.iter().try_for_each(|&cell| {
+                self.place_imported(cell, pieces, design.variant, span, job)
+            })?;
         }
         Ok(())
     }
 
-    fn design(&mut self, pieces: &Pieces, meanings: &[&Meaning], span: Span, job: Job) -> Flow<Option<Made>> {
+    fn design(
+        &mut self,
+        pieces: &Pieces,
+        meanings: &[&Meaning],
+        span: Span,
+        job: Job,
+    ) -> Flow<Option<Made>> {
         match pieces.piece {
             Piece::Legend(index) => {
-                let Meaning::Piece(stance) = meanings[index] else { return Ok(None) };
-                self.state.matched =
-                    pieces.particulars.clone().map(|particulars| Matched { particulars, asked: Vec::new() });
+                let Meaning::Piece(stance) = meanings[index] else {
+                    return Ok(None);
+                };
+                self.state.matched = pieces.particulars.clone().map(|particulars| Matched {
+                    particulars,
+                    asked: Vec::new(),
+                });
                 let design = self.design_by_legend(stance, span);
                 self.state.matched = None;
                 let at_thing = |error: Diagnostic| {
-                    if error.span() == Some(span) { error } else { error.label_first(span, "for this") }
+                    if error.span() == Some(span) {
+                        error
+                    } else {
+                        error.label_first(span, "for this")
+                    }
                 };
                 design.map(Some).map_err(|stop| stop.map_error(at_thing))
             }
             Piece::Entity { .. } => Ok(None),
             Piece::Light { kind, level } => {
-                let mut of_pack = job.import.minecraft.iter().flat_map(|pack| pack.kinds.iter().copied());
-                let kind = of_pack.find(|&id| self.kind_name(id) == kind).map(|id| self.kind(KindRef::OfPack(id)));
+                let mut of_pack = job
+                    .import
+                    .minecraft
+                    .iter()
+                    .flat_map(|pack| pack.kinds.iter().copied());
+                let kind = of_pack
+                    .find(|&id| self.kind_name(id) == kind)
+                    .map(|id| self.kind(KindRef::OfPack(id)));
                 let light = Shape::Sized(SizedShape::Light, Num::Small(level.into()));
-                let variant = kind.map(|kind| self.variant_reaching(kind, Facing::EAST, Some(&light))).transpose()?;
-                Ok(variant.map(|variant| Made { variant, asked_for_facing: Rc::default(), asked: Rc::default() }))
+                let variant = kind
+                    .map(|kind| self.variant_reaching(kind, Facing::EAST, Some(&light)))
+                    .transpose()?;
+                Ok(variant.map(|variant| Made {
+                    variant,
+                    asked_for_facing: Rc::default(),
+                    asked: Rc::default(),
+                }))
             }
         }
     }
 
     fn design_by_legend(&mut self, stance: &Stance, span: Span) -> Flow<Made> {
         let facing = self.facing(&stance.facing)?;
-        let asked =
-            |this: &Self| this.state.matched.iter().flat_map(|matched| matched.asked.clone()).collect::<Rc<[_]>>();
+        let asked = |this: &Self| {
+            this.state
+                .matched
+                .iter()
+                .flat_map(|matched| matched.asked.clone())
+                .collect::<Rc<[_]>>()
+        };
         let asked_for_facing = asked(self);
         let variant = self.turned_variant(stance, facing, span)?;
-        Ok(Made { variant, asked_for_facing, asked: asked(self) })
+        Ok(Made {
+            variant,
+            asked_for_facing,
+            asked: asked(self),
+        })
     }
 
     fn place_imported(
@@ -111,12 +180,20 @@ impl Machine<'_> {
         span: Span,
         job: Job,
     ) -> Result<(), Misplaced> {
-        let drawn = pieces.centre.map_or(Ok(cell), |centre| self.centred(centre, variant, span))?;
+        let drawn = pieces
+            .centre
+            .map_or(Ok(cell), |centre| self.centred(centre, variant, span))?;
         let site = self.mounted_site(drawn, variant);
-        let Err(stop) = self.place(site, variant, job.import.origin, span).and_then(|()| self.charge(0)) else {
+        let Err(stop) = self
+            .place(site, variant, job.import.origin, span)
+            .and_then(|()| self.charge(0))
+        else {
             return Ok(());
         };
-        let (design, wall) = (self.state.stage.board.design_of(variant), self.wall_under(site, variant));
+        let (design, wall) = (
+            self.state.stage.board.design_of(variant),
+            self.wall_under(site, variant),
+        );
         // The usual advice is to clear the cell first, but this board has only just been made.
         let help = match (self.program.kinds[design.kind as usize].mounted && self.wall_under(drawn, variant).is_some(), wall) {
             (true, _) => {
@@ -126,32 +203,61 @@ impl Machine<'_> {
             (false, Some(_)) => "move it in the map; or if it hangs on that wall, give its kind the trait `mounted`".into(),
             (false, None) => "move it in the map: a piece lies wholly on the board, and pieces share a cell only if their kinds have `stacks`".into(),
         };
-        Err(Misplaced { stop: stop.map_error(|error| error.help(help)), wall })
+        Err(Misplaced {
+            stop: stop.map_error(|error| error.help(help)),
+            wall,
+        })
     }
 
     /// The corner of a footprint that is centred on an object. Of two equally near places it takes the later.
-    fn centred(&self, [x, y]: [f64; 2], variant: VariantId, span: Span) -> Result<Cell, Diagnostic> {
+    fn centred(
+        &self,
+        [x, y]: [f64; 2],
+        variant: VariantId,
+        span: Span,
+    ) -> Result<Cell, Diagnostic> {
         let design = self.state.stage.board.design_of(variant);
-        let first = |centre: f64, axis: usize| (centre - f64::from(design.size[axis] - 1) / 2.0 + 1e-9).floor() as i128;
-        self.state.stage.frame.area().cell_at([0, first(y, ROW), first(x, COLUMN)]).ok_or_else(|| {
-            Diagnostic::error(format!("{} does not fit on the board here", clip(self.kind_name(design.kind))))
+        let first = |centre: f64, axis: usize| {
+            (centre - f64::from(design.size[axis] - 1) / 2.0 + 1e-9).floor() as i128
+        };
+        self.state
+            .stage
+            .frame
+            .area()
+            .cell_at([0, first(y, ROW), first(x, COLUMN)])
+            .ok_or_else(|| {
+                Diagnostic::error(format!(
+                    "{} does not fit on the board here",
+                    clip(self.kind_name(design.kind))
+                ))
                 .label(span, "centred on this, it reaches off the map")
                 .help("move it in the map, or give its kind a smaller `size`")
-        })
+            })
     }
 
     fn wall_under(&self, corner: Cell, variant: VariantId) -> Option<Cell> {
         let board = &self.state.stage.board;
-        board.design_of(variant).footprint(corner).meet(board.area()).cells().find(|&cell| board.is_wall(cell))
+        board
+            .design_of(variant)
+            .footprint(corner)
+            .meet(board.area())
+            .cells()
+            .find(|&cell| board.is_wall(cell))
     }
 
     /// A `mounted` piece that is drawn in a wall stands one cell ahead, if that is on the board.
     pub(super) fn mounted_site(&self, cell: Cell, variant: VariantId) -> Cell {
         let stage = &self.state.stage;
         let design = stage.board.design_of(variant);
-        let is_moved = self.program.kinds[design.kind as usize].mounted && self.wall_under(cell, variant).is_some();
+        let is_moved = self.program.kinds[design.kind as usize].mounted
+            && self.wall_under(cell, variant).is_some();
         is_moved
-            .then(|| stage.frame.area().cell_at(plus(point(cell), stride(design.facing.step(), 1))))
+            .then(|| {
+                stage
+                    .frame
+                    .area()
+                    .cell_at(plus(point(cell), stride(design.facing.step(), 1)))
+            })
             .flatten()
             .unwrap_or(cell)
     }
@@ -160,27 +266,52 @@ impl Machine<'_> {
 /// A warning, if the thing seems to say which way it looks, and its legend takes its facing from elsewhere.
 fn ignored_facing(thing: &Particulars, design: &Made) -> Option<Diagnostic> {
     let is_turned = thing.rotation % 360.0 != 0.0;
-    let has = |asked: &Option<String>| asked.as_ref().map_or(is_turned, |name| thing.properties.get(name).is_some());
+    let has = |asked: &Option<String>| {
+        asked
+            .as_ref()
+            .map_or(is_turned, |name| thing.properties.get(name).is_some())
+    };
     if design.asked_for_facing.iter().any(has) {
         return None;
     }
-    let is_like_facing = |name: &&str| LIKE_FACING.iter().any(|like| like.eq_ignore_ascii_case(name));
-    let is_unread = |name: &&str| !design.asked.iter().any(|asked| asked.as_deref() == Some(name));
-    let (what, phrase) = match thing.properties.names().take(300).filter(is_like_facing).find(is_unread) {
+    let is_like_facing = |name: &&str| {
+        LIKE_FACING
+            .iter()
+            .any(|like| like.eq_ignore_ascii_case(name))
+    };
+    let is_unread = |name: &&str| {
+        !design
+            .asked
+            .iter()
+            .any(|asked| asked.as_deref() == Some(name))
+    };
+    let (what, phrase) = match thing
+        .properties
+        .names()
+        .take(300)
+        .filter(is_like_facing)
+        .find(is_unread)
+    {
         Some(name) => {
-            let is_number = thing.properties.get(name)?.text().is_some_and(|text| text.parse::<f64>().is_ok());
+            let is_number = thing
+                .properties
+                .get(name)?
+                .text()
+                .is_some_and(|text| text.parse::<f64>().is_ok());
             (
                 format!("this has the property `{name}`"),
                 format!("its \"{name}\"{}", if is_number { " degrees" } else { "" }),
             )
         }
-        None if is_turned => {
-            (format!("this object is turned by {} degrees", thing.rotation), "its rotation degrees".into())
-        }
+        None if is_turned => (
+            format!("this object is turned by {} degrees", thing.rotation),
+            "its rotation degrees".into(),
+        ),
         None => return None,
     };
     Some(
-        Diagnostic::warning(format!("{what}, which its legend ignores"))
-            .help(format!("to turn the piece that way, add `facing {phrase}` to the legend")),
+        Diagnostic::warning(format!("{what}, which its legend ignores")).help(format!(
+            "to turn the piece that way, add `facing {phrase}` to the legend"
+        )),
     )
 }

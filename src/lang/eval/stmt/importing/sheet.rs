@@ -25,24 +25,34 @@ impl Machine<'_> {
         if let Some(name) = sheet.column_like_facing() {
             let warning = Diagnostic::warning(format!("the column `{}` is ignored", clip(name)));
             self.reporter.warn_once(job.statement, || {
-                warning.label(header, "this header").help("to turn the pieces, name it `facing`")
+                warning
+                    .label(header, "this header")
+                    .help("to turn the pieces, name it `facing`")
             })?;
         }
         let mut legends = Legends::default();
         for (matcher, meaning) in self.live_legends()? {
             let Some(name) = matcher.name() else { continue };
             // A legend for a map's character does not hide a kind with a name of one letter.
-            if lone_character(&matcher).is_none() || !job.import.kinds.contains_key(&name_key(name)) {
+            if lone_character(&matcher).is_none() || !job.import.kinds.contains_key(&name_key(name))
+            {
                 legends.entry(name.into()).or_default().push(meaning);
             }
         }
         let mut rows = sheet.rows();
-        while let Some(row) = rows.next_row().map_err(|fault| self.import_error(fault, job))? {
+        while let Some(row) = rows
+            .next_row()
+            .map_err(|fault| self.import_error(fault, job))?
+        {
             let span = Span::new(header.source, row.range);
             if let Some(swallowed) = row.swallowed.map(|range| Span::new(span.source, range)) {
-                self.reporter.warn_once(swallowed, || swallowed_row(swallowed, span))?;
+                self.reporter
+                    .warn_once(swallowed, || swallowed_row(swallowed, span))?;
             }
-            let (cell, facing) = (self.cell_in_row(axes, row.numbers, span)?, facing(row.facing, span)?);
+            let (cell, facing) = (
+                self.cell_in_row(axes, row.numbers, span)?,
+                facing(row.facing, span)?,
+            );
             let (meanings, mut variant) = (legends.get(row.kind), None);
             for meaning in meanings.into_iter().flatten() {
                 self.charge(LEGEND_WORK)?;
@@ -60,9 +70,14 @@ impl Machine<'_> {
                 let kind = self.kind_in_row(row.kind, &job.import.kinds, &legends, span)?;
                 variant = Some(self.plain_variant(kind, facing.unwrap_or(Facing::EAST), span)?);
             }
-            if let Some(Err(stop)) =
-                variant.map(|variant| self.place(self.mounted_site(cell, variant), variant, job.import.origin, span))
-            {
+            if let Some(Err(stop)) = variant.map(|variant| {
+                self.place(
+                    self.mounted_site(cell, variant),
+                    variant,
+                    job.import.origin,
+                    span,
+                )
+            }) {
                 return Err(match (stop, first_row_at(sheet, row.numbers).filter(|first| *first != span.range())) {
                     (Stop::Error(error), Some(first)) => Diagnostic::error(error.message.clone())
                         .label(span, "this row")
@@ -79,34 +94,65 @@ impl Machine<'_> {
 
     /// The engine's axis for each of a row's numbers. The names mean what they do in `as x,y` and `as x,y,z`.
     fn sheet_axes(&self, axes: Axes, header: Span) -> Result<[usize; 3], Diagnostic> {
-        let third = if matches!(axes, Axes::Xy | Axes::Xyz) { "z" } else { "layer" };
+        let third = if matches!(axes, Axes::Xy | Axes::Xyz) {
+            "z"
+        } else {
+            "layer"
+        };
         let (message, help) = match (axes, self.state.stage.frame.dimensions) {
             (Axes::RowColumn, 2) | (Axes::RowColumnLayer, 3) => return Ok([ROW, COLUMN, LAYER]),
             (Axes::Xy, 2) => return Ok([COLUMN, ROW, LAYER]),
             (Axes::Xyz, 3) => return Ok([COLUMN, LAYER, ROW]),
-            (_, 2) => (format!("the header names `{third}`, but the board is 2D"), "rename or delete that column"),
-            _ => (format!("the board is 3D, but the header does not name `{third}`"), "add that column"),
+            (_, 2) => (
+                format!("the header names `{third}`, but the board is 2D"),
+                "rename or delete that column",
+            ),
+            _ => (
+                format!("the board is 3D, but the header does not name `{third}`"),
+                "add that column",
+            ),
         };
-        Err(Diagnostic::error(message).label(header, "this header").help(help))
+        Err(Diagnostic::error(message)
+            .label(header, "this header")
+            .help(help))
     }
 
-    fn cell_in_row(&self, axes: [usize; 3], numbers: [i64; 3], span: Span) -> Result<Cell, Diagnostic> {
+    fn cell_in_row(
+        &self,
+        axes: [usize; 3],
+        numbers: [i64; 3],
+        span: Span,
+    ) -> Result<Cell, Diagnostic> {
         let (frame, mut place) = (&self.state.stage.frame, [0; 3]);
         for (axis, number) in axes.into_iter().zip(numbers) {
             place[axis] = number;
         }
         let written = frame.in_written_order(place);
-        frame.cell(written).ok_or_else(|| frame.not_a_cell(written, span))
+        frame
+            .cell(written)
+            .ok_or_else(|| frame.not_a_cell(written, span))
     }
 
-    fn kind_in_row(&self, name: &str, kinds: &KindNames, legends: &Legends, span: Span) -> Result<KindId, Diagnostic> {
+    fn kind_in_row(
+        &self,
+        name: &str,
+        kinds: &KindNames,
+        legends: &Legends,
+        span: Span,
+    ) -> Result<KindId, Diagnostic> {
         kinds.get(&name_key(name)).copied().ok_or_else(|| {
             let help = match nearest(name, legends.keys().map(String::as_str)) {
                 Some(near) => format!("did you mean the legend `{near}`? Its letter case counts"),
                 None => self.kind_advice(name, kinds),
             };
-            let encoding = if name.is_ascii() { "" } else { " (if the name looks garbled, save the sheet as UTF-8)" };
-            Diagnostic::error(format!("unknown kind `{}`", clip(name))).label(span, "in this row").help(help + encoding)
+            let encoding = if name.is_ascii() {
+                ""
+            } else {
+                " (if the name looks garbled, save the sheet as UTF-8)"
+            };
+            Diagnostic::error(format!("unknown kind `{}`", clip(name)))
+                .label(span, "in this row")
+                .help(help + encoding)
         })
     }
 }
@@ -133,16 +179,26 @@ fn facing(text: &str, span: Span) -> Result<Option<Facing>, Diagnostic> {
     if text.is_empty() {
         return Ok(None);
     }
-    if let Some(degrees) = text.strip_suffix("degrees").and_then(|number| number.trim().parse().ok()) {
+    if let Some(degrees) = text
+        .strip_suffix("degrees")
+        .and_then(|number| number.trim().parse().ok())
+    {
         return Ok(Some(Facing::from_degrees(degrees)));
     }
     let word = text.replace([' ', '-', '_'], "").to_ascii_lowercase();
-    let found = COMPASS.iter().zip(INITIALS).position(|(&name, initials)| word == name || word == initials);
-    found.map(|eighths| Some(Facing::new(eighths as u8))).ok_or_else(|| {
-        let help = match nearest(&word, COMPASS).filter(|_| !TURNS.contains(&word.as_str())) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("a piece faces {}", listed(&COMPASS, "or")),
-        };
-        Diagnostic::error(format!("`{}` is no facing", clip(text))).label(span, "in this row").help(help)
-    })
+    let found = COMPASS
+        .iter()
+        .zip(INITIALS)
+        .position(|(&name, initials)| word == name || word == initials);
+    found
+        .map(|eighths| Some(Facing::new(eighths as u8)))
+        .ok_or_else(|| {
+            let help = match nearest(&word, COMPASS).filter(|_| !TURNS.contains(&word.as_str())) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("a piece faces {}", listed(&COMPASS, "or")),
+            };
+            Diagnostic::error(format!("`{}` is no facing", clip(text)))
+                .label(span, "in this row")
+                .help(help)
+        })
 }

@@ -9,16 +9,24 @@ use crate::lang::lower::program::{Num, WorldPart};
 impl Machine<'_> {
     /// A world's name may have any ending, so only the disk can tell.
     pub(super) fn names_folder(&self, job: Job) -> bool {
-        job.turn.is_none() && self.options.files.list(job.path).is_ok_and(|entries| !entries.is_empty())
+        job.turn.is_none()
+            && self
+                .options
+                .files
+                .list(job.path)
+                .is_ok_and(|entries| !entries.is_empty())
     }
 
     pub(super) fn selection(&mut self, job: Job) -> Flow<Option<Selection>> {
         Ok(match job.import.part {
             None => None,
-            Some(WorldPart::Box(first, last)) => Some(Selection::Box([self.block(first)?, self.block(last)?])),
-            Some(WorldPart::Sphere { radius, centre }) => {
-                Some(Selection::Sphere { radius: self.number(radius)?, centre: self.block(centre)? })
+            Some(WorldPart::Box(first, last)) => {
+                Some(Selection::Box([self.block(first)?, self.block(last)?]))
             }
+            Some(WorldPart::Sphere { radius, centre }) => Some(Selection::Sphere {
+                radius: self.number(radius)?,
+                centre: self.block(centre)?,
+            }),
         })
     }
 
@@ -29,7 +37,13 @@ impl Machine<'_> {
 }
 
 pub(super) fn has_no_parts(job: Job) -> Diagnostic {
-    Diagnostic::error(format!("only a world can be imported in part, and {} is none", job.name()))
-        .label(job.statement, "`within` and `in` need a world's folder, or a .mca file")
-        .help("import all of it, and narrow your questions with a region")
+    Diagnostic::error(format!(
+        "only a world can be imported in part, and {} is none",
+        job.name()
+    ))
+    .label(
+        job.statement,
+        "`within` and `in` need a world's folder, or a .mca file",
+    )
+    .help("import all of it, and narrow your questions with a region")
 }
