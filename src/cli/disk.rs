@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use crate::lang::load::{Entry, Files, MAX_FILE_BYTES};
+use crate::lang::load::{DirEntry, Files, MAX_FILE_BYTES};
 
 pub struct Disk;
 
@@ -83,11 +83,11 @@ impl Files for Disk {
         read_all(&file, file.metadata()?.len())
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entry = |entry: std::fs::DirEntry| {
             let (name, kind) = (entry.file_name(), entry.file_type()?);
             let is_link = kind.is_symlink();
-            Ok(Entry {
+            Ok(DirEntry {
                 name,
                 is_folder: kind.is_dir() || (is_link && entry.path().is_dir()),
                 is_link,

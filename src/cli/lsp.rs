@@ -9,7 +9,7 @@ use lsp_server::Message;
 use super::console::{Console, Ending, written};
 use super::disk::Disk;
 use crate::lang::diagnostic::{Diagnostic, Sources, clip};
-use crate::lang::load::{Entry, Files, MAX_FILE_BYTES};
+use crate::lang::load::{DirEntry, Files, MAX_FILE_BYTES};
 use crate::tools::lsp::Server;
 
 /// Serve an editor, over standard input and output
@@ -36,7 +36,7 @@ impl Files for OrdinaryFiles {
         }
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         Disk.list(folder)
     }
 

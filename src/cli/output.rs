@@ -12,7 +12,7 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::lang::load::Files;
 
 /// As many links as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Refuses a flag's output file if it is a scene or an input, as one slip of the Tab key would have it. `write` checks
 /// again, so this only saves the wait, and names the flag.
@@ -121,7 +121,7 @@ enum Destination {
 impl Destination {
     fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = path
                 .parent()
                 .map(|folder| Disk.identity(&Path::new(".").join(folder)))

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::console::{Console, Ending};
 use super::disk::{Disk, keep_standard_input};
 use crate::lang::diagnostic::{Diagnostic, plural};
-use crate::lang::load::{Entry, Files};
+use crate::lang::load::{DirEntry, Files};
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// A large folder is looked at less often, so that watching takes at most this share of a core.
@@ -48,11 +48,11 @@ fn stamp(path: &Path) -> Stamp {
 struct Recorder {
     files: Mutex<BTreeMap<PathBuf, Stamp>>,
     /// What the folders held in which `import each` looked.
-    folders: Mutex<BTreeMap<PathBuf, Vec<Entry>>>,
+    folders: Mutex<BTreeMap<PathBuf, Vec<DirEntry>>>,
 }
 
 /// Editors keep hidden files beside those that they have open.
-fn visible(entries: &[Entry]) -> Vec<Entry> {
+fn visible(entries: &[DirEntry]) -> Vec<DirEntry> {
     entries
         .iter()
         .filter(|entry| !entry.name.as_encoded_bytes().starts_with(b"."))
@@ -70,7 +70,7 @@ impl Files for Recorder {
         Disk.read(path)
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entries = Disk.list(folder);
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         folders

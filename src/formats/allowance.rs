@@ -7,8 +7,8 @@ use crate::engine::grid::{Area, Bits, Budget, Cell, OverBudget, Resource, Task};
 use crate::lang::diagnostic::Cause;
 
 /// What one import may allocate in all, and how much it may unpack even without limits.
-const MOST_ALLOCATED: u64 = 2 << 30;
-const MOST_UNPACKED: u64 = 1 << 30;
+const MAX_ALLOCATED: u64 = 2 << 30;
+const MAX_UNPACKED: u64 = 1 << 30;
 
 /// The run's budget, with the bytes that one import may still allocate and unpack.
 pub struct Allowance<'a> {
@@ -25,14 +25,14 @@ fn take(left: &AtomicU64, bytes: u64) -> bool {
 impl<'a> Allowance<'a> {
     pub fn new(budget: &'a Budget<'a>) -> Self {
         let memory = if budget.is_limited() {
-            MOST_ALLOCATED
+            MAX_ALLOCATED
         } else {
             u64::MAX
         };
         Self {
             budget,
             memory: memory.into(),
-            unpacked: MOST_UNPACKED.into(),
+            unpacked: MAX_UNPACKED.into(),
         }
     }
 

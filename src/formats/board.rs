@@ -43,7 +43,7 @@ pub struct IdleLegend {
 
 /// What a legend's `its` can ask of a tile or an object.
 #[derive(Debug, Default)]
-pub struct Particulars {
+pub struct ObjectProperties {
     pub properties: Properties,
     /// An object's turn, in degrees clockwise.
     pub rotation: f64,
@@ -77,7 +77,7 @@ pub struct Pieces {
     pub size: Option<[u32; 2]>,
     /// For an object, how many columns and rows its centre is from the board's lowest corner.
     pub centre: Option<[f64; 2]>,
-    pub particulars: Option<Rc<Particulars>>,
+    pub properties: Option<Rc<ObjectProperties>>,
     /// The object or layer that they come from.
     pub spot: Option<Spot>,
 }
@@ -89,7 +89,7 @@ impl Pieces {
             cells,
             size: None,
             centre: None,
-            particulars: None,
+            properties: None,
             spot: None,
         }
     }

@@ -8,7 +8,7 @@ use super::request::{File, Request};
 use super::{factorio, ldtk};
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 
-const MOST_LISTED: usize = 30;
+const MAX_LISTED: usize = 30;
 
 /// One board of a file. It shares what has been parsed with the others, so reading them all parses the file once.
 #[derive(Clone)]
@@ -90,10 +90,10 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
     };
     let more = names()
         .count()
-        .checked_sub(MOST_LISTED + 1)
+        .checked_sub(MAX_LISTED + 1)
         .map(|more| format!("{} more", grouped(more as u64 + 1)));
     let quoted: Vec<_> = names()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|name| format!("`{}`", clip(name)))
         .chain(more)
         .collect();
@@ -126,7 +126,7 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
         Some(Choice::Name(name)) => {
             let numbers: Vec<_> = positions
                 .iter()
-                .take(MOST_LISTED)
+                .take(MAX_LISTED)
                 .map(|at| format!("`level {}`", at + 1))
                 .collect();
             Fault::new(format!(

@@ -17,7 +17,7 @@ mod tiled;
 mod unpack;
 
 pub use allowance::Allowance;
-pub use board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
+pub use board::{ImportedBoard, Marking, ObjectProperties, Piece, Pieces};
 pub use collection::{Choice, Level, choose, distinct_names, levels};
 pub use export::{ExportFormat, Exported, FinalBoard, Placed, export};
 pub use factorio::ImportedBlueprint;

@@ -70,7 +70,7 @@ impl Spotlight {
 
     /// `verb` is what was to be done with the board.
     pub fn require_board(&self, machine: &Machine, verb: &str) -> Result<(), Diagnostic> {
-        if machine.state.stage.frame.dimensions > 0 {
+        if machine.state.current.frame.dimensions > 0 {
             return Ok(());
         }
         let error = Diagnostic::error(format!("there is no board to {verb}"))

@@ -8,7 +8,7 @@ use crate::engine::solve::Loss;
 
 /// A shape is measured on an empty board of this size, from its middle.
 const EMPTY_BOARD: Cell = [1 << 14, 1 << 24, 1 << 24];
-const MOST_MEASURING_WORK: u64 = 100_000_000;
+const MAX_MEASURING_WORK: u64 = 100_000_000;
 
 /// No layout loses less, given the most demands that a piece of each choice can serve.
 pub fn area_bound(catalogue: Catalogue, most_served: &[u64]) -> Loss {
@@ -85,7 +85,7 @@ pub fn most_served_anywhere(catalogue: Catalogue) -> Vec<u64> {
     let Catalogue { job, demands, .. } = catalogue;
     let (all, budget) = (
         demands.needs.len() as u64,
-        Budget::new(Some(MOST_MEASURING_WORK), &|| ()),
+        Budget::new(Some(MAX_MEASURING_WORK), &|| ()),
     );
     let served = |choice: &Choice| {
         let measure = |shape: &Shape, stands| {

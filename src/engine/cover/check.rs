@@ -9,7 +9,7 @@ use super::solution::Solution;
 use crate::engine::grid::{Among, Area, Board, Budget, Budgeted, Cells, Piece};
 use crate::engine::solve::Loss;
 
-pub fn is_borne_out(
+pub fn verify(
     plan: &mut Plan,
     solution: &Solution,
     board: &mut Board,

@@ -7,8 +7,8 @@ pub type Offset = [i64; 3];
 
 /// How many cells the hunt for lattices may look at.
 const EFFORT: u64 = 20_000_000;
-const MOST_LATTICES: usize = 8;
-const MOST_STARTS: usize = 256;
+const MAX_LATTICES: usize = 8;
+const MAX_STARTS: usize = 256;
 
 /// Its points are `columns` apart in a row, and lie in every `rows`-th row, each moved `shear` further than the last.
 /// Each layer is the one below, moved by `lift` rows and columns.
@@ -74,7 +74,7 @@ fn sparsest(reach: &[Offset], times: usize) -> Vec<Lattice> {
     let mut covering = |area: usize| {
         let mut found = Vec::new();
         for lattice in Lattice::all(area as i64, layered) {
-            if effort > EFFORT || found.len() == MOST_LATTICES {
+            if effort > EFFORT || found.len() == MAX_LATTICES {
                 break;
             }
             found.extend(
@@ -107,7 +107,7 @@ pub fn starts(reach: &[Offset], times: usize, sites: &[(u32, Offset)]) -> Vec<Ve
         }
         starts.extend(copies.into_iter().filter(|copy| !copy.is_empty()));
     }
-    let stride = starts.len().div_ceil(MOST_STARTS).max(1);
+    let stride = starts.len().div_ceil(MAX_STARTS).max(1);
     starts.into_iter().step_by(stride).collect()
 }
 

@@ -21,7 +21,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use check::is_borne_out;
+pub use check::verify;
 pub use model::{Choice, Goal, Job};
 pub use plan::{Plan, Size, Unplanned};
 pub use search::search;

@@ -13,14 +13,14 @@ use crate::engine::grid::{
 const PAIR_WORK: u64 = 40;
 const ITEM_WORK: u64 = 800;
 /// Keeps a job to about 2 GiB. Without the limit it is 16 times as much, where 32-bit numbers still suffice.
-const MOST_WORK: u64 = 4_000_000_000;
+const MAX_WORK: u64 = 4_000_000_000;
 /// Casting is shared between two cores, so it may take more.
-const MOST_CASTING: u64 = 10_000_000_000;
+const MAX_CASTING: u64 = 10_000_000_000;
 /// The most that preparing one job takes from the run's limit, so that the largest job leaves room for what follows it.
-const MOST_CHARGE: u64 = 2_500_000_000;
+const MAX_CHARGE: u64 = 2_500_000_000;
 /// The sliding search's first layout casts a few times as much as finding what is out of reach does. So that is cut short
 /// here, and a job that is too large to slide is refused within a second or two.
-const MOST_SLIDING_SURVEY: u64 = 1_000_000_000;
+const MAX_SLIDING_SURVEY: u64 = 1_000_000_000;
 
 /// How large a job is, as far as that was known when it was refused.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ fn idle() {}
 impl Plan {
     pub fn new(board: &mut Board, mut job: Job, budget: &Budget) -> Result<Self, Unplanned> {
         let scale = if budget.is_limited() { 1 } else { 16 };
-        let most_items = scale * MOST_WORK / ITEM_WORK;
+        let most_items = scale * MAX_WORK / ITEM_WORK;
         let (count, targets, boxes) = targets(board, &mut job, most_items, budget)?;
         let sites = useful_sites(board, &mut job, &boxes, budget)?;
         let size = Size {
@@ -86,7 +86,7 @@ impl Plan {
         if items > most_items {
             return Err(Unplanned::TooLarge(size));
         }
-        budget.afford((items * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?;
+        budget.afford((items * ITEM_WORK).min(MAX_CHARGE), Task::Covering)?;
         let mut sites = sites.listed(&job);
         if job.replaces_walls {
             // A solid piece in the place of a wall that light crosses, such as a slab, would put other cells in the dark.
@@ -110,10 +110,10 @@ impl Plan {
             .preferred
             .map(|node| board.cells_in(&job.region, node, ground, budget))
             .transpose()?;
-        let allowance = if budget.left() < MOST_CHARGE {
+        let allowance = if budget.left() < MAX_CHARGE {
             budget.left()
         } else {
-            scale * MOST_CASTING
+            scale * MAX_CASTING
         };
         let mut plan = Self {
             pending: job.region.boxes(&boxes),
@@ -141,12 +141,12 @@ impl Plan {
         budget.afford(
             self.table_work(self.sample.pairs)
                 .saturating_add(self.sample.casting)
-                .min(MOST_CHARGE),
+                .min(MAX_CHARGE),
             Task::Covering,
         )?;
         let (allowance, most_pieces) = match self.has_room_for_table() {
             true => (u64::MAX, u64::MAX),
-            false => (self.scale * MOST_SLIDING_SURVEY, self.most_sliding_pieces()),
+            false => (self.scale * MAX_SLIDING_SURVEY, self.most_sliding_pieces()),
         };
         let supply = self.casting.trial(allowance, |casting| {
             supply(self.catalogue(board), most_pieces, casting)
@@ -232,12 +232,12 @@ impl Plan {
 
     /// How many pairs a table may hold.
     pub(super) fn most_pairs(&self) -> u64 {
-        (self.scale * MOST_WORK).saturating_sub(self.table_work(0)) / PAIR_WORK
+        (self.scale * MAX_WORK).saturating_sub(self.table_work(0)) / PAIR_WORK
     }
 
     pub(super) fn has_room_for_table(&self) -> bool {
         self.sample.pairs <= self.most_pairs()
-            && self.sample.casting <= self.scale * MOST_CASTING / 4 * 3
+            && self.sample.casting <= self.scale * MAX_CASTING / 4 * 3
     }
 
     /// The sliding search knows nothing of wires or of `apart`, and under a quota it counts demands as targets.
@@ -251,7 +251,7 @@ impl Plan {
         suits_goal
             && !self.job.apart
             && !self.job.linked
-            && self.work_per_try() <= self.scale * MOST_SLIDING_SURVEY
+            && self.work_per_try() <= self.scale * MAX_SLIDING_SURVEY
             && self.supply.careless_pieces <= self.most_sliding_pieces()
     }
 
@@ -263,7 +263,7 @@ impl Plan {
             .is_none_or(|all| (0..3).any(|axis| all.end[axis] - all.low[axis] > MAX_SIDE.into()));
         let sites = self.sites.corners.cells.len().max(1) as u64;
         if is_endless {
-            self.scale * MOST_SLIDING_SURVEY / sites
+            self.scale * MAX_SLIDING_SURVEY / sites
         } else {
             u64::MAX
         }
@@ -286,7 +286,7 @@ impl Plan {
 
     /// Casting has passed its allowance, which was either the limit on a job or all that the run had left.
     pub(super) fn overrun(&self, over: OverBudget, budget: &Budget) -> Unplanned {
-        if over.resource == Resource::Work && budget.left() >= MOST_CHARGE {
+        if over.resource == Resource::Work && budget.left() >= MAX_CHARGE {
             Unplanned::TooLarge(Size {
                 is_slow_to_cast: true,
                 ..self.size()
@@ -300,7 +300,7 @@ impl Plan {
     pub(super) fn charge(&self, pairs: u64) -> u64 {
         self.table_work(pairs)
             .saturating_add(self.casting.spent())
-            .min(MOST_CHARGE)
+            .min(MAX_CHARGE)
     }
 }
 
@@ -318,7 +318,7 @@ fn targets(
             pairs: None,
             is_slow_to_cast: false,
         })),
-        false => Ok(budget.afford((cells * ITEM_WORK).min(MOST_CHARGE), Task::Covering)?),
+        false => Ok(budget.afford((cells * ITEM_WORK).min(MAX_CHARGE), Task::Covering)?),
     };
     if job.goal == Goal::Pack {
         return Ok(Default::default());

@@ -5,7 +5,7 @@ use crate::engine::grid::{Budget, Budgeted};
 
 const ENTRIES: u32 = 512;
 /// The sample ends early once it has cost this much.
-const MOST_WORK: u64 = 200_000_000;
+const MAX_WORK: u64 = 200_000_000;
 
 #[derive(Default)]
 pub struct Sample {
@@ -32,7 +32,7 @@ impl Sample {
         let (mut sizes, mut runs, mut seen, before) = (Vec::new(), Vec::new(), 0, budget.spent());
         for site in drawn
             .into_iter()
-            .take_while(|_| budget.spent() - before < MOST_WORK)
+            .take_while(|_| budget.spent() - before < MAX_WORK)
         {
             seen += 1;
             for entry in catalogue.on_site(site) {

@@ -11,8 +11,8 @@ use super::starts::starts;
 use super::table::{Table, candidates_of, entries_of};
 use crate::engine::grid::{Board, Budget, Figure, Task};
 use crate::engine::solve::{
-    self, DEFAULT_WORK, Effort, Hints, Layout, Loss, Outcome, Packing, Problem, Quota, Retold,
-    Standing, Verdict, Watcher,
+    self, DEFAULT_WORK, Effort, Hints, Layout, Loss, MappedWatcher, Outcome, Packing, Problem,
+    Quota, Standing, Verdict, Watcher,
 };
 
 /// On open ground, sliding beats swapping once a piece serves about this many demands and the table has this many pairs.
@@ -349,7 +349,7 @@ impl Search<'_> {
             starts: vec![layout.chosen.clone(); 2],
             bound: bound / grain * weight,
         };
-        let watcher = &mut Retold(self.watcher, |_| Standing {
+        let watcher = &mut MappedWatcher(self.watcher, |_| Standing {
             best: Some(layout.loss),
             bound,
         });
@@ -398,7 +398,12 @@ impl Search<'_> {
             best: best.map(|best| best + unlisted),
             bound: bound + unlisted,
         };
-        let outcome = solve::pack(&packing, &[], effort, &mut Retold(self.watcher, shifted));
+        let outcome = solve::pack(
+            &packing,
+            &[],
+            effort,
+            &mut MappedWatcher(self.watcher, shifted),
+        );
         let Verdict::Found { layout, bound } = self.verdict(outcome) else {
             return Finding::Unknown;
         };
@@ -411,7 +416,7 @@ impl Search<'_> {
                 .collect();
             let weight = offs.iter().fold(off, |most, &off| most.max(off)) + 1;
             packing.values = offs.iter().map(|off| weight - off).collect();
-            let watcher = &mut Retold(self.watcher, |_| Standing {
+            let watcher = &mut MappedWatcher(self.watcher, |_| Standing {
                 best: Some(layout.loss + unlisted),
                 bound,
             });

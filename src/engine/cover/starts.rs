@@ -6,7 +6,7 @@ use super::sample::Sample;
 use crate::engine::grid::geometry::LAYER;
 use crate::engine::grid::{Budget, Budgeted};
 
-const MOST_CHOICES: usize = 2;
+const MAX_CHOICES: usize = 2;
 
 /// Sets of entries that are worth building on.
 pub fn starts(catalogue: Catalogue, sample: &Sample, budget: &Budget) -> Budgeted<Vec<Vec<u32>>> {
@@ -33,7 +33,7 @@ pub fn starts(catalogue: Catalogue, sample: &Sample, budget: &Budget) -> Budgete
     models.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
 
     let mut starts = Vec::new();
-    for (model, size) in models.into_iter().take(MOST_CHOICES) {
+    for (model, size) in models.into_iter().take(MAX_CHOICES) {
         let place = |entry: u32| -> Offset { catalogue.addition(entry).cell.map(i64::from) };
         let choice = catalogue.addition(model).choice;
         let layers: Vec<i64> = of_choice(choice)

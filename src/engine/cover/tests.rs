@@ -104,7 +104,7 @@ fn solved(seed: u64, method: Method) -> Option<(u128, u128)> {
             .unwrap();
     }
     assert!(
-        is_borne_out(&mut plan, &solution, &mut board, &budget).unwrap(),
+        verify(&mut plan, &solution, &mut board, &budget).unwrap(),
         "seed {seed}: {method:?}"
     );
     Some((solution.loss, solution.bound))

@@ -13,7 +13,7 @@ pub const FEW_PIECES: u64 = 64;
 /// One lookup in the index costs as much as passing over this many pieces in the list.
 pub const INDEXED_CELL: u64 = 16;
 /// A window of up to this many cells is worth filing the pieces for at once.
-pub const MOST_INDEXED_CELLS: u64 = 4096;
+pub const MAX_INDEXED_CELLS: u64 = 4096;
 /// Filing the pieces costs as much as this many looks at each, and a k-d tree as much as this many.
 pub const PASSES_FOR_INDEX: u32 = 4;
 pub const PASSES_FOR_TREE: u64 = 16;
@@ -24,7 +24,7 @@ pub const STAMP_PIECES: u32 = 4;
 pub const STRIP_WORK: u64 = 1 << 19;
 pub const STRIP_WORDS: u64 = 1 << 15;
 /// More strips than this would spend more on starting than they save.
-pub const MOST_STRIPS: u64 = 1 << 16;
+pub const MAX_STRIPS: u64 = 1 << 16;
 /// Tracing the sides of shapes pays only if they are this many rows high, on average.
 pub const TALL_SHAPE: u64 = 256;
 
@@ -45,7 +45,7 @@ pub const FREE_WORDS: u64 = 256;
 /// A bitmap of up to this many words stays in a core's own cache.
 pub const CACHED_WORDS: u64 = 1 << 18;
 /// No stored set takes a bitmap of more than 256 MiB.
-pub const MOST_STORED_WORDS: u64 = 1 << 25;
+pub const MAX_STORED_WORDS: u64 = 1 << 25;
 
 /// Below these numbers of things, starting threads costs more than it saves.
 pub const PARALLEL_STRIPS: usize = 4;

@@ -23,7 +23,7 @@ pub use cast::Caster;
 pub use geometry::{Area, Cell, Facing};
 pub use query::{Obstacle, Shortfall};
 pub use region::{Among, Marks, Node, NodeId, Region};
-pub use set::{Bits, Cells, Field, Operator, set_bit_indices, tiling};
+pub use set::{Array3, Bits, Cells, Operator, set_bit_indices, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};
 pub use walk::{Door, Quantifier, Stoppage, Walk, WalkCache, Walker};
 pub use wires::{Terminal, TerminalTree, networks};

@@ -172,9 +172,7 @@ pub(super) fn strip_height(
     words: u64,
     least: impl FnOnce() -> u64,
 ) -> Option<u64> {
-    let strips = (work / STRIP_WORK)
-        .max(words / STRIP_WORDS)
-        .min(MOST_STRIPS);
+    let strips = (work / STRIP_WORK).max(words / STRIP_WORDS).min(MAX_STRIPS);
     if Strips.is_forced() {
         Some(2)
     } else {
@@ -194,7 +192,7 @@ pub(super) fn uses_index(
     if pieces < FEW_PIECES || lookups > pieces / INDEXED_CELL {
         return Index.is_forced();
     }
-    let is_small = window.volume() <= (pieces / INDEXED_CELL).min(MOST_INDEXED_CELLS);
+    let is_small = window.volume() <= (pieces / INDEXED_CELL).min(MAX_INDEXED_CELLS);
     let is_selective = window.meet(occupied).volume() <= occupied.volume() / 8;
     *passes = passes.saturating_add(is_selective.into());
     Index.is_forced() || is_small || (is_selective && *passes > PASSES_FOR_INDEX)
@@ -231,7 +229,7 @@ pub(super) fn uses_filter(board: Area) -> bool {
 /// Whether so many stored things justify a bitmap of the whole board.
 pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
     !Sparse.is_forced()
-        && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MOST_STORED_WORDS)
+        && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MAX_STORED_WORDS)
 }
 
 /// Whether to follow a box at a time a walk whose moves allow it. That never costs more than going cell by cell.

@@ -21,7 +21,7 @@ pub use collections::lists::{Lists, NONE};
 pub use local::annealing::accepts;
 pub use local::race::{Racer, race};
 pub use occupants::Occupants;
-pub use pace::{DEFAULT_WORK, Effort, Outcome, Retold, Standing, Verdict, Watcher};
+pub use pace::{DEFAULT_WORK, Effort, MappedWatcher, Outcome, Standing, Verdict, Watcher};
 pub use packing::{Packing, cliques, pack};
 pub use problem::{Candidates, Layout, Loss, Problem, Quota};
 pub use search::{Hints, solve};

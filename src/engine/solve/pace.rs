@@ -5,9 +5,9 @@ use super::problem::{Layout, Loss};
 /// The default effort for an ordinary problem, which takes about a second on two cores.
 pub const DEFAULT_WORK: u64 = 2_000_000_000;
 
-/// A problem gets more than the usual work for each time that it holds this size, up to `MOST_SCALE` times as much.
+/// A problem gets more than the usual work for each time that it holds this size, up to `MAX_SCALE` times as much.
 const SIZE_PER_SCALE: u64 = 400_000;
-const MOST_SCALE: u64 = 4;
+const MAX_SCALE: u64 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -52,7 +52,7 @@ impl Effort {
     /// `size` is the work of one pass over the problem.
     pub fn for_size(self, size: u64) -> Self {
         self.scaled(
-            (size / SIZE_PER_SCALE).clamp(1, if self.grows { MOST_SCALE } else { 1 }),
+            (size / SIZE_PER_SCALE).clamp(1, if self.grows { MAX_SCALE } else { 1 }),
             1,
         )
     }
@@ -72,9 +72,9 @@ pub trait Watcher {
 }
 
 /// Tells another watcher a changed standing, for a step whose own numbers would mean nothing to it.
-pub struct Retold<'a, F>(pub &'a mut dyn Watcher, pub F);
+pub struct MappedWatcher<'a, F>(pub &'a mut dyn Watcher, pub F);
 
-impl<F: Fn(Standing) -> Standing> Watcher for Retold<'_, F> {
+impl<F: Fn(Standing) -> Standing> Watcher for MappedWatcher<'_, F> {
     fn should_stop(&mut self) -> bool {
         self.0.should_stop()
     }

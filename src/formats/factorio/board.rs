@@ -16,7 +16,7 @@ use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 /// The game's world ends a million tiles from its centre.
 const FURTHEST: f64 = 4e6;
 const CELL_BYTES: u64 = 200;
-const MOST_COMPARED: usize = 300;
+const MAX_COMPARED: usize = 300;
 const POLES: [&str; 4] = ["Small-pole", "Medium-pole", "Big-pole", "Substation"];
 
 /// What an export needs to know of a board's blueprint.
@@ -209,11 +209,11 @@ fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) ->
     host.surveyed(&inventory);
     let more = names
         .len()
-        .checked_sub(MOST_COMPARED + 1)
+        .checked_sub(MAX_COMPARED + 1)
         .map(|more| format!("{} more", grouped(more as u64 + 1)));
     let quoted: Vec<_> = names
         .iter()
-        .take(MOST_COMPARED)
+        .take(MAX_COMPARED)
         .map(|name| format!("`{}`", clip(name)))
         .chain(more)
         .collect();
@@ -348,7 +348,7 @@ fn idle_legends(contents: &Contents, legends: &[Legend]) -> Vec<IdleLegend> {
         .map(|entity| &*entity.name)
         .collect();
     let mut known: Vec<&str> = entities::names().collect();
-    known.extend(present.iter().take(MOST_COMPARED));
+    known.extend(present.iter().take(MAX_COMPARED));
     let typo = |name: &str| {
         let near = nearest(name, known.iter().copied()).filter(|near| *near != name)?;
         Some(
@@ -365,7 +365,7 @@ fn idle_legends(contents: &Contents, legends: &[Legend]) -> Vec<IdleLegend> {
                 .filter(|name| !present.contains(name))?,
         ))
     });
-    idle.take(MOST_COMPARED)
+    idle.take(MAX_COMPARED)
         .map(|(index, name)| IdleLegend {
             index,
             warning: typo(name),

@@ -17,7 +17,7 @@ use crate::formats::fault::Fault;
 use crate::lang::diagnostic::{clip, grouped, plural};
 
 /// Before 2.0, a pole takes only so many copper wires to other poles.
-const MOST_OLD_WIRES: usize = 5;
+const MAX_OLD_WIRES: usize = 5;
 
 /// A piece of the final board.
 struct Standing {
@@ -129,7 +129,7 @@ pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
     let warning = is_split.then(|| {
         Fault::new(format!(
             "some poles within reach are left unjoined, since a pole takes only {} before 2.0",
-            plural(MOST_OLD_WIRES as u64, "wire")
+            plural(MAX_OLD_WIRES as u64, "wire")
         ))
         .help("remove the old poles round them too")
     });
@@ -177,7 +177,7 @@ impl Edit<'_> {
             .filter_map(|[a, _, b, _]| Some([*index.get(a.min(b))?, *index.get(a.max(b))?]))
             .collect();
         let most = if self.is_before_2 {
-            MOST_OLD_WIRES
+            MAX_OLD_WIRES
         } else {
             usize::MAX
         };

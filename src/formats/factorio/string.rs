@@ -11,7 +11,7 @@ use crate::formats::request::File;
 use crate::formats::unpack::{Packing, unpack};
 
 /// The largest books that players share unpack to a fraction of this.
-const MOST_JSON_BYTES: u64 = 256 << 20;
+const MAX_JSON_BYTES: u64 = 256 << 20;
 const COPY_AGAIN: &str =
     "in the game, export the blueprint to a string, and paste all of it into the file";
 
@@ -56,7 +56,7 @@ pub fn decode(file: File, allowance: &Allowance) -> Result<String, Fault> {
     let packed = STANDARD_PAD_INDIFFERENT
         .decode(letters)
         .unwrap_or_else(|_| whole_groups());
-    let json = unpack(Packing::Zlib, &packed, MOST_JSON_BYTES, allowance).map_err(|fault| {
+    let json = unpack(Packing::Zlib, &packed, MAX_JSON_BYTES, allowance).map_err(|fault| {
         if fault.cause.is_some() {
             fault
         } else {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::project::{Level, Names, pay_for};
 use super::schema::{self, Entity, Layer, Reference};
 use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Particulars};
+use crate::formats::board::{ImportedBoard, ObjectProperties};
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::json::{self, scalar};
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
@@ -24,7 +24,7 @@ use crate::lang::diagnostic::{Source, clip, grouped, plural};
 const SQUARE_STEPS: u64 = 40;
 const OPEN_STEPS: u64 = 50_000;
 /// A pivot is a fraction of an entity's size. Held to this, a damaged one still gives cells that fit 64 bits.
-const MOST_PIVOT: f64 = 1e6;
+const MAX_PIVOT: f64 = 1e6;
 /// What is kept for a field's value, or for a distinct value of a layer.
 const VALUE_BYTES: u64 = 256;
 
@@ -120,7 +120,7 @@ fn draw(
         }
         for entity in &layer.entity_instances {
             let properties = fields(entity, level.iid.as_deref(), allowance)?;
-            let particulars = Rc::new(Particulars {
+            let properties = Rc::new(ObjectProperties {
                 properties,
                 rotation: 0.0,
             });
@@ -128,7 +128,7 @@ fn draw(
                 entity,
                 layer,
                 named: painter.names_of(entity, &named)?,
-                particulars,
+                properties,
             });
         }
     }
@@ -193,7 +193,7 @@ struct Placed<'a> {
     entity: &'a Entity<'a>,
     layer: &'a Layer<'a>,
     named: Matches,
-    particulars: Rc<Particulars>,
+    properties: Rc<ObjectProperties>,
 }
 
 struct Painter<'a> {
@@ -265,7 +265,7 @@ impl Painter<'_> {
             ))
             .at(spot));
         }
-        let (side, particulars, mut known) = (
+        let (side, properties, mut known) = (
             f64::from(layer.grid_size.get()),
             Rc::default(),
             HashMap::new(),
@@ -309,7 +309,7 @@ impl Painter<'_> {
                     &Origin {
                         spot: &spot,
                         describe: &describe,
-                        particulars: &particulars,
+                        properties: &properties,
                     },
                     self.allowance,
                 )?;
@@ -319,7 +319,7 @@ impl Painter<'_> {
     }
 
     fn tiles(&mut self, layer: &Layer, named: &Matches) -> Result<(), Fault> {
-        let (spot, particulars, mut known) = (
+        let (spot, properties, mut known) = (
             spot(self.source, layer.identifier),
             Rc::default(),
             HashMap::new(),
@@ -350,7 +350,7 @@ impl Painter<'_> {
                 &Origin {
                     spot: &spot,
                     describe: &describe,
-                    particulars: &particulars,
+                    properties: &properties,
                 },
                 self.allowance,
             )?;
@@ -392,7 +392,7 @@ impl Painter<'_> {
             let (mut broken, mut squares) = (Tally::default(), HashSet::new());
             for placed in entities {
                 let values = placed
-                    .particulars
+                    .properties
                     .properties
                     .get(name)
                     .map_or(&[][..], Value::items);
@@ -446,7 +446,7 @@ impl Painter<'_> {
             &Origin {
                 spot: &spot,
                 describe: &describe,
-                particulars: &Rc::default(),
+                properties: &Rc::default(),
             },
         )
     }
@@ -456,10 +456,10 @@ impl Painter<'_> {
             entity,
             layer,
             named,
-            particulars,
+            properties,
         } = placed;
         let thing = Thing {
-            properties: &particulars.properties,
+            properties: &properties.properties,
             tile: None,
             collides: None,
             target_of,
@@ -470,13 +470,13 @@ impl Painter<'_> {
         );
         let corner = [0, 1].map(|axis| {
             f64::from(entity.px[axis])
-                - entity.pivot[axis].clamp(-MOST_PIVOT, MOST_PIVOT) * size[axis]
+                - entity.pivot[axis].clamp(-MAX_PIVOT, MAX_PIVOT) * size[axis]
         });
         let describe = || format!("the entity `{}`", clip(&scalar(entity.identifier.get())));
         let origin = Origin {
             spot: &spot(self.source, entity.identifier),
             describe: &describe,
-            particulars,
+            properties,
         };
         self.rectangle(self.corners(layer, corner, size), &roles, &origin)
     }

@@ -9,7 +9,7 @@ use super::legends::{Legends, Roles};
 use crate::engine::grid::MAX_SIDE;
 use crate::engine::grid::{Area, Bits, Cell, Cells};
 use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Marking, Particulars, Piece, Pieces};
+use crate::formats::board::{ImportedBoard, Marking, ObjectProperties, Piece, Pieces};
 use crate::formats::fault::{Fault, Spot};
 use crate::formats::request::Request;
 use crate::lang::diagnostic::{grouped, plural};
@@ -28,7 +28,7 @@ pub struct Origin<'a> {
     pub spot: &'a Spot,
     /// Gives a phrase such as "the object `Pillar`".
     pub describe: &'a dyn Fn() -> String,
-    pub particulars: &'a Rc<Particulars>,
+    pub properties: &'a Rc<ObjectProperties>,
 }
 
 /// Layers or objects that share one warning.
@@ -231,11 +231,11 @@ impl Drawing {
             Some(last) => last.cells.extend(area.cells()),
             None => {
                 allowance.allocate(2 * size_of::<Pieces>() as u64)?;
-                let (spot, particulars) =
-                    (Some(from.spot.clone()), Some(Rc::clone(from.particulars)));
+                let (spot, properties) =
+                    (Some(from.spot.clone()), Some(Rc::clone(from.properties)));
                 self.pieces.push(Pieces {
                     spot,
-                    particulars,
+                    properties,
                     ..Pieces::new(piece, area.cells().collect())
                 });
             }
@@ -278,9 +278,9 @@ impl Drawing {
 
 fn is_from(pieces: &Pieces, origin: &Origin) -> bool {
     pieces
-        .particulars
+        .properties
         .as_ref()
-        .is_some_and(|own| Rc::ptr_eq(own, origin.particulars))
+        .is_some_and(|own| Rc::ptr_eq(own, origin.properties))
         && pieces
             .spot
             .as_ref()

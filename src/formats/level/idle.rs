@@ -8,17 +8,17 @@ use crate::formats::fault::Fault;
 use crate::formats::request::Matcher;
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, printable};
 
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 /// Only so many legends and names are searched for typos.
-const MOST_COMPARED: usize = 300;
+const MAX_COMPARED: usize = 300;
 
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items
         .len()
-        .checked_sub(MOST_LISTED + 1)
+        .checked_sub(MAX_LISTED + 1)
         .map(|more| format!("{} more", grouped(more as u64 + 1)));
     listed(
-        &items.take(MOST_LISTED).chain(more).collect::<Vec<_>>(),
+        &items.take(MAX_LISTED).chain(more).collect::<Vec<_>>(),
         "and",
     )
 }
@@ -44,14 +44,14 @@ fn quoted(name: &(impl AsRef<str> + ?Sized)) -> String {
 }
 
 fn near<'a>(word: &str, names: impl Iterator<Item = &'a Box<str>>) -> Option<&'a str> {
-    nearest(word, names.map(|name| &**name).take(MOST_COMPARED))
+    nearest(word, names.map(|name| &**name).take(MAX_COMPARED))
 }
 
 impl Inventory {
     /// Levels may share their legends, so only one that nearly matches gets a warning.
     pub fn explain<'a>(&self, idle: impl Iterator<Item = (usize, &'a Matcher)>) -> Vec<IdleLegend> {
         let warning = |at, matcher| {
-            if at < MOST_COMPARED {
+            if at < MAX_COMPARED {
                 self.near_miss(matcher)
             } else {
                 None
@@ -120,10 +120,7 @@ impl Inventory {
             Matcher::Tiles { ids, of: Some(set) } if !self.tile_sets.contains(set) => {
                 let near = nearest(
                     set,
-                    self.tile_sets
-                        .iter()
-                        .map(String::as_str)
-                        .take(MOST_COMPARED),
+                    self.tile_sets.iter().map(String::as_str).take(MAX_COMPARED),
                 )?;
                 (
                     format!("tiles of `{}`", clip(set)),
@@ -166,7 +163,7 @@ impl Inventory {
         let holder = self
             .properties
             .iter()
-            .take(MOST_COMPARED)
+            .take(MAX_COMPARED)
             .find(|(_, values)| values.contains(name));
         holder
             .filter(|_| name.chars().nth(1).is_some())
@@ -228,7 +225,7 @@ impl Inventory {
                 some_of(self.properties.keys().map(quoted))
             )
         });
-        let tiles = self.tiles.iter().take(MOST_LISTED).map(|(set, ids)| {
+        let tiles = self.tiles.iter().take(MAX_LISTED).map(|(set, ids)| {
             let of = if set.is_empty() {
                 String::new()
             } else {

@@ -6,8 +6,8 @@ use super::properties::Properties;
 use crate::lang::diagnostic::clip;
 
 /// So many properties of a thing, and so many values of a property, are noted.
-const MOST_PROPERTIES: usize = 300;
-const MOST_VALUES: usize = 40;
+const MAX_PROPERTIES: usize = 300;
+const MAX_VALUES: usize = 40;
 
 /// What bears a name.
 #[derive(Clone, Copy)]
@@ -84,14 +84,14 @@ impl Inventory {
     pub fn add_thing(&mut self, thing: &Thing) -> u64 {
         self.has_collision_shapes |= thing.collides.is_some();
         let mut looked_up = 1;
-        for name in thing.properties.names().take(MOST_PROPERTIES) {
+        for name in thing.properties.names().take(MAX_PROPERTIES) {
             let values = entry(&mut self.properties, &clip(name));
             let items = thing
                 .properties
                 .get(name)
                 .into_iter()
                 .flat_map(|value| value.items());
-            let room = MOST_VALUES.saturating_sub(values.len());
+            let room = MAX_VALUES.saturating_sub(values.len());
             values.extend(
                 items
                     .take(room)

@@ -8,7 +8,7 @@ use crate::formats::fault::Fault;
 use crate::formats::request::File;
 use crate::formats::unpack::{Packing, unpack};
 
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 fn member<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
     if let Value::Compound(members) = value {
@@ -35,7 +35,7 @@ pub fn landmarks(
     file: &File,
     allowance: &Allowance,
 ) -> Result<Vec<([i64; 3], &'static str)>, Fault> {
-    let bytes = unpack(Packing::Gzip, &file.bytes, MOST_BYTES, allowance)
+    let bytes = unpack(Packing::Gzip, &file.bytes, MAX_BYTES, allowance)
         .map_err(|fault| fault.in_part("its level.dat"))?;
     let root: Value = Nbt::check(
         &bytes.ok_or_else(|| Fault::damaged("its level.dat is too large"))?,

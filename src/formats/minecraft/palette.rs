@@ -15,7 +15,7 @@ use crate::lang::load::matches_wildcards;
 /// Looking one state up, or testing one legend against it, costs about this many steps.
 const LOOK_UP_STEPS: u64 = 100;
 /// Only so many legends are searched for typos.
-const MOST_COMPARED: usize = 50;
+const MAX_COMPARED: usize = 50;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Block {
@@ -163,7 +163,7 @@ impl<'a> BlockLegends<'a> {
         let mut idle: Vec<_> = all.filter(|legend| !legend.fits.load(Relaxed)).collect();
         idle.sort_by_key(|legend| legend.index);
         idle.into_iter()
-            .take(MOST_COMPARED)
+            .take(MAX_COMPARED)
             .filter_map(BlockLegend::typo)
             .collect()
     }

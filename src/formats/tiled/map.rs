@@ -13,7 +13,7 @@ use super::projection::Projection;
 use super::tiles::{Patch, patches};
 use super::tileset::{TilesetFiles, Tilesets, unflipped};
 use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Particulars};
+use crate::formats::board::{ImportedBoard, ObjectProperties};
 use crate::formats::fault::Fault;
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, cell_under};
@@ -123,7 +123,7 @@ fn targets<'a>(
         let mut broken = Tally::default();
         for (element, object) in objects() {
             let values = object
-                .particulars
+                .properties
                 .properties
                 .get(name)
                 .map_or(&[][..], Value::items);
@@ -336,13 +336,13 @@ impl Painter<'_> {
     fn object(&mut self, item: &Item, object: &Object, target_of: &[&str]) -> Result<(), Fault> {
         let Object {
             tile,
-            particulars,
+            properties,
             centre,
             figures,
             ..
         } = object;
         let thing = Thing {
-            properties: &particulars.properties,
+            properties: &properties.properties,
             tile: tile
                 .as_ref()
                 .map(|(tile, id)| (&*tile.tileset, i64::from(*id))),
@@ -355,7 +355,7 @@ impl Painter<'_> {
         let origin = Origin {
             spot: &item.element.spot(),
             describe: &|| object.describe(item.element),
-            particulars,
+            properties,
         };
         self.drawing
             .add_object((*centre, figures), &roles, &origin, self.allowance)
@@ -376,7 +376,7 @@ impl Painter<'_> {
                     let Some(number) = unflipped(run[0]) else {
                         continue;
                     };
-                    let (roles, particulars) = match known.entry(run[0]) {
+                    let (roles, properties) = match known.entry(run[0]) {
                         Entry::Occupied(entry) => entry.into_mut(),
                         Entry::Vacant(entry) => {
                             let (tile, id) = self.tilesets.tile(number);
@@ -402,7 +402,7 @@ impl Painter<'_> {
                             let roles = self.legends.roles(&named, &thing, allowance)?;
                             entry.insert((
                                 roles,
-                                Rc::new(Particulars {
+                                Rc::new(ObjectProperties {
                                     properties,
                                     rotation: 0.0,
                                 }),
@@ -417,7 +417,7 @@ impl Painter<'_> {
                             &Origin {
                                 spot: &spot,
                                 describe: &describe,
-                                particulars,
+                                properties,
                             },
                             allowance,
                         )?;

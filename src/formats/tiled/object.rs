@@ -8,7 +8,7 @@ use super::element::Element;
 use super::projection::Projection;
 use super::shape::{ObjectShape, Placement};
 use super::tileset::{Tile, TilesetFiles, Tilesets, unflipped};
-use crate::formats::board::Particulars;
+use crate::formats::board::ObjectProperties;
 use crate::formats::fault::Fault;
 use crate::formats::level::figure::{Figure, Vec2};
 use crate::formats::level::properties::Properties;
@@ -20,7 +20,7 @@ pub struct Object {
     pub class: Option<Rc<str>>,
     /// The tile that it shows, with its ID.
     pub tile: Option<(Rc<Tile>, u32)>,
-    pub particulars: Rc<Particulars>,
+    pub properties: Rc<ObjectProperties>,
     pub centre: Vec2,
     /// It takes the cells that any of them does.
     pub figures: Vec<Figure>,
@@ -180,7 +180,7 @@ impl<'a> Objects<'a> {
                 properties.over(&tile.properties),
             );
         }
-        let particulars = Rc::new(Particulars {
+        let properties = Rc::new(ObjectProperties {
             properties: properties.over(outer),
             rotation: degrees,
         });
@@ -188,7 +188,7 @@ impl<'a> Objects<'a> {
             name,
             class,
             tile,
-            particulars,
+            properties,
             centre,
             figures,
         })

@@ -8,7 +8,7 @@ use crate::lang::lower::program::Meaning;
 
 impl Machine<'_> {
     pub fn final_board(&self) -> FinalBoard<'_> {
-        let (stage, board) = (&self.state.stage, &self.state.stage.board);
+        let (current, board) = (&self.state.current, &self.state.current.board);
         let placed = |piece: &Piece| {
             let design = board.design(piece);
             Placed {
@@ -18,7 +18,7 @@ impl Machine<'_> {
                 links: design.links,
             }
         };
-        let is_imported = |piece: &&Piece| stage.imports.contains(&piece.origin);
+        let is_imported = |piece: &&Piece| current.imports.contains(&piece.origin);
         let mut added: Vec<Placed> = board
             .pieces()
             .filter(|piece| !is_imported(piece))
@@ -42,20 +42,20 @@ impl Machine<'_> {
                 ))
             });
         FinalBoard {
-            lowest: stage.frame.low,
+            lowest: current.frame.low,
             area: board.area(),
             is_wall: Box::new(|cell| board.is_wall(cell)),
-            has_layers: stage.frame.dimensions == 3,
-            is_x_first: stage.frame.is_x_first(),
+            has_layers: current.frame.dimensions == 3,
+            is_x_first: current.frame.is_x_first(),
             added,
             imported: board.pieces().filter(is_imported).map(placed).collect(),
             legends: legends.collect(),
-            blueprint: stage.factory.as_ref().map(|factory| &*factory.blueprint),
-            is_linked: stage
+            blueprint: current.factory.as_ref().map(|factory| &*factory.blueprint),
+            is_linked: current
                 .factory
                 .as_ref()
                 .is_some_and(|factory| factory.is_linked),
-            build: stage.build.as_deref(),
+            build: current.build.as_deref(),
             budget: self.budget,
         }
     }

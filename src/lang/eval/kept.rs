@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::state::Stage;
+use super::state::BoardState;
 use super::{Event, Flow, Machine, Options, Sink, Stop, TextInput};
 use crate::engine::grid::Budget;
 use crate::formats::Matcher;
@@ -12,7 +12,7 @@ use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Action, KindId, Meaning, Statement};
 
 pub struct KeptBoard {
-    stage: Option<Stage>,
+    current: Option<BoardState>,
     /// Each legend with its place among those that the program holds, since nothing may borrow from that.
     legends: Vec<(Matcher, usize)>,
     replaced: Vec<(KindId, KindId)>,
@@ -30,9 +30,9 @@ fn meanings<'a>(statements: &mut dyn Iterator<Item = &'a Statement>) -> Vec<&'a 
     statements.flat_map(of).collect()
 }
 
-struct Deaf;
+struct NullSink;
 
-impl Sink for Deaf {
+impl Sink for NullSink {
     fn event(&mut self, _: Event, _: &Sources) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
@@ -53,7 +53,7 @@ impl Machine<'_> {
             self.state.slots.clone(),
         );
         KeptBoard {
-            stage: Some(self.state.take_stage()),
+            current: Some(self.state.take_board()),
             legends,
             replaced,
             slots,
@@ -72,7 +72,7 @@ impl KeptBoard {
         let (budget, mut input, mut sink) = (
             Budget::new(options.work_limit, &|| ()),
             TextInput::of("", String::new()),
-            Deaf,
+            NullSink,
         );
         let mut machine = Machine::new(scene, options, &budget, &mut input, &mut sink, &());
         let all = meanings(&mut scene.program.statements.iter());
@@ -82,12 +82,12 @@ impl KeptBoard {
             .map(|(matcher, place)| (matcher.clone(), all[*place]))
             .collect();
         (machine.state.replaced, machine.state.slots) = (self.replaced.clone(), self.slots.clone());
-        self.stage
+        self.current
             .take()
             .into_iter()
-            .for_each(|stage| machine.state.stage = stage);
+            .for_each(|current| machine.state.current = current);
         let seen = look(&mut machine);
-        self.stage = Some(machine.state.take_stage());
+        self.current = Some(machine.state.take_board());
         seen.map_err(|stop| match stop {
             Stop::Error(error) => error,
             Stop::OverBudget(overrun) => limits::over_budget(overrun.over, None, None),

@@ -122,8 +122,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn explainer(&mut self) -> Explainer<'_> {
-        let (stage, sources) = (&mut self.state.stage, &self.reporter.sources);
-        let (board, frame, facings) = (&mut stage.board, &stage.frame, &stage.facings);
+        let (current, sources) = (&mut self.state.current, &self.reporter.sources);
+        let (board, frame, facings) = (&mut current.board, &current.frame, &current.facings);
         Explainer {
             board,
             frame,

@@ -16,7 +16,7 @@ mod viewing;
 
 use crate::engine::grid::{Budget, OverBudget};
 use crate::lang::diagnostic::{Diagnostic, Span};
-pub use crate::lang::explain::failures::{MOST_DIFFED_LINES, diff};
+pub use crate::lang::explain::failures::{MAX_DIFFED_LINES, diff};
 use crate::lang::load::Files;
 use crate::lang::lower::Lowered;
 pub use events::{Answer, Event, Found, Monitor, SearchMonitor, Sink};

@@ -6,9 +6,9 @@ use super::{Event, Flow, Outcome, Sink, Stop, Turn, Unused};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span, grouped, plural};
 
 /// After this many failures, errors and warnings, a run only counts them.
-const MOST_SHOWN: u64 = 1000;
+const MAX_SHOWN: u64 = 1000;
 /// How many failures of one statement are shown.
-const MOST_FAILURES: u64 = 20;
+const MAX_FAILURES: u64 = 20;
 
 pub struct Reporter<'a> {
     pub sink: &'a mut dyn Sink,
@@ -50,7 +50,7 @@ impl<'a> Reporter<'a> {
 
     /// Whether the next diagnostic will be shown, and not merely counted.
     pub(super) fn has_room(&self) -> bool {
-        self.diagnostics < MOST_SHOWN
+        self.diagnostics < MAX_SHOWN
     }
 
     pub(super) fn begin_turn(&mut self, turn: &Turn) {
@@ -144,23 +144,23 @@ impl<'a> Reporter<'a> {
             .entry(span)
             .and_modify(|count| *count += 1)
             .or_insert(1)
-            <= MOST_FAILURES
+            <= MAX_FAILURES
     }
 
     /// Gives the count for each statement that has failed too often to show every time.
     pub(super) fn report_hidden_failures(&mut self) -> Flow {
         let mut hidden: Vec<(Span, u64)> = std::mem::take(&mut self.failures_at)
             .into_iter()
-            .filter(|(_, count)| *count > MOST_FAILURES)
+            .filter(|(_, count)| *count > MAX_FAILURES)
             .collect();
         hidden.sort_unstable();
         hidden.into_iter().try_for_each(|(span, count)| {
             let message = format!(
                 "this expectation failed {}",
-                plural(count - MOST_FAILURES, "more time")
+                plural(count - MAX_FAILURES, "more time")
             );
             let label = format!(
-                "{} in all; the limit shown is {MOST_FAILURES}",
+                "{} in all; the limit shown is {MAX_FAILURES}",
                 grouped(count)
             );
             self.report(&Diagnostic::failure(message).label(span, label))
@@ -168,10 +168,10 @@ impl<'a> Reporter<'a> {
     }
 
     pub(super) fn report_hidden_diagnostics(&mut self) -> Flow {
-        let Some(hidden @ 1..) = self.diagnostics.checked_sub(MOST_SHOWN) else {
+        let Some(hidden @ 1..) = self.diagnostics.checked_sub(MAX_SHOWN) else {
             return Ok(());
         };
-        let [hidden, most] = [hidden, MOST_SHOWN].map(grouped);
+        let [hidden, most] = [hidden, MAX_SHOWN].map(grouped);
         let message = format!(
             "{hidden} more failures, errors and warnings are not shown: the limit is {most}"
         );

@@ -28,7 +28,7 @@ pub struct Factory {
 }
 
 /// A board with its numbering, and what else is lost when a new board is started.
-pub struct Stage {
+pub struct BoardState {
     pub board: Board,
     pub frame: Frame,
     /// The variants of pieces that have their kind's own shape.
@@ -53,7 +53,7 @@ pub struct Stage {
     snapshots: usize,
 }
 
-impl Stage {
+impl BoardState {
     fn new(frame: Frame) -> Self {
         let (variants, last_variant, facings, failed, file, is_asked_about) = Default::default();
         Self {
@@ -87,9 +87,9 @@ impl Stage {
 }
 
 pub struct State<'a> {
-    pub stage: Stage,
+    pub current: BoardState,
     /// Boards that have been replaced, but that a snapshot can bring back.
-    set_aside: Vec<Stage>,
+    set_aside: Vec<BoardState>,
     /// The value of each variable.
     pub(super) slots: Vec<i64>,
     /// The earliest first.
@@ -127,7 +127,7 @@ pub struct Snapshot<'a> {
 impl<'a> State<'a> {
     pub(super) fn new(slots: u32) -> Self {
         Self {
-            stage: Stage::new(Frame::NONE),
+            current: BoardState::new(Frame::NONE),
             set_aside: Vec::new(),
             slots: vec![0; slots as usize],
             legends: Vec::new(),
@@ -145,35 +145,35 @@ impl<'a> State<'a> {
     pub(super) fn bytes(&self) -> u64 {
         self.set_aside
             .iter()
-            .chain([&self.stage])
-            .map(Stage::bytes)
+            .chain([&self.current])
+            .map(BoardState::bytes)
             .sum::<u64>()
             + self.looped_bytes
     }
 
     pub(super) fn start_board(&mut self, frame: Frame) {
-        let old = std::mem::replace(&mut self.stage, Stage::new(frame));
+        let old = std::mem::replace(&mut self.current, BoardState::new(frame));
         self.set_aside.extend((old.snapshots > 0).then_some(old));
     }
 
     /// Takes the board away and leaves none, so it is for the end of a run or of a turn of `import each`.
-    pub(super) fn take_stage(&mut self) -> Stage {
-        let empty = Stage {
-            snapshots: self.stage.snapshots,
-            ..Stage::new(Frame::NONE)
+    pub(super) fn take_board(&mut self) -> BoardState {
+        let empty = BoardState {
+            snapshots: self.current.snapshots,
+            ..BoardState::new(Frame::NONE)
         };
-        Stage {
+        BoardState {
             snapshots: 0,
-            ..std::mem::replace(&mut self.stage, empty)
+            ..std::mem::replace(&mut self.current, empty)
         }
     }
 
     /// `slots` are the variables that may change before the snapshot is closed.
     pub fn snapshot(&mut self, slots: impl Iterator<Item = Slot>) -> Snapshot<'a> {
-        self.stage.snapshots += 1;
+        self.current.snapshots += 1;
         Snapshot {
-            outer_savepoint: self.stage.board.save_within(),
-            failed: self.stage.failed.len(),
+            outer_savepoint: self.current.board.save_within(),
+            failed: self.current.failed.len(),
             set_aside: self.set_aside.len(),
             slots: slots
                 .map(|slot| (slot, self.slots[slot as usize]))
@@ -189,11 +189,11 @@ impl<'a> State<'a> {
 
     /// Undoes everything since the snapshot.
     pub fn restore(&mut self, snapshot: Snapshot<'a>) -> Flow {
-        if let Some(stage) = self.set_aside.drain(snapshot.set_aside..).next() {
-            self.stage = stage;
+        if let Some(current) = self.set_aside.drain(snapshot.set_aside..).next() {
+            self.current = current;
         }
-        self.stage.board.roll_back()?;
-        self.stage.failed.truncate(snapshot.failed);
+        self.current.board.roll_back()?;
+        self.current.failed.truncate(snapshot.failed);
         snapshot
             .slots
             .iter()
@@ -211,12 +211,12 @@ impl<'a> State<'a> {
 
     /// Keeps everything since the snapshot.
     pub fn release(&mut self, snapshot: Snapshot<'a>) {
-        let stage = self
+        let current = self
             .set_aside
             .get_mut(snapshot.set_aside)
-            .unwrap_or(&mut self.stage);
-        stage.board.resume(snapshot.outer_savepoint);
-        stage.snapshots -= 1;
-        self.set_aside.retain(|stage| stage.snapshots > 0);
+            .unwrap_or(&mut self.current);
+        current.board.resume(snapshot.outer_savepoint);
+        current.snapshots -= 1;
+        self.set_aside.retain(|current| current.snapshots > 0);
     }
 }

@@ -5,17 +5,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expr::Regions;
 use super::stmt::lone_character;
 use super::{Flow, Machine};
-use crate::engine::grid::{self, Among, Area, Cells, Facing, Field, Marks, Node, NodeId};
+use crate::engine::grid::{self, Among, Area, Array3, Cells, Facing, Marks, Node, NodeId};
 use crate::lang::lower::program::{KindId, Meaning, Region, Spanned, View, ZoneId};
 use crate::lang::view::{BoardView, KindView, PieceView, Values};
 
 impl<'a> Machine<'a> {
     /// `shown` says what is worked out for each open cell of `area`.
     pub fn view(&mut self, shown: View, area: Area) -> Flow<BoardView> {
-        let pieces = self.state.stage.board.pieces_in(area, self.budget)?;
+        let pieces = self.state.current.board.pieces_in(area, self.budget)?;
         let occupied: u64 = pieces
             .iter()
-            .map(|piece| self.state.stage.board.footprint(piece).meet(area).volume())
+            .map(|piece| {
+                self.state
+                    .current
+                    .board
+                    .footprint(piece)
+                    .meet(area)
+                    .volume()
+            })
             .sum();
         self.charge(
             25 * area.volume()
@@ -23,11 +30,14 @@ impl<'a> Machine<'a> {
                 + 5 * occupied
                 + 40 * self.state.legends.len() as u64,
         )?;
-        let (stage, budget, mut nodes) =
-            (&mut self.state.stage, self.budget, grid::Region::default());
+        let (current, budget, mut nodes) = (
+            &mut self.state.current,
+            self.budget,
+            grid::Region::default(),
+        );
         let (walls, covered) = (nodes.walls(), nodes.covered(Among::All, 1..=u64::MAX));
         let mut bits = |node| -> Flow<_> {
-            Ok(stage
+            Ok(current
                 .board
                 .cells_in(&nodes, node, area, budget)?
                 .as_bits(area, budget)?
@@ -36,12 +46,12 @@ impl<'a> Machine<'a> {
         let walls = bits(walls)?;
         let values = match shown {
             View::Board => Values::Covered(bits(covered)?),
-            View::Counts => Values::Counts(stage.board.counts(area, budget)?),
-            View::Levels => Values::Levels(stage.board.levels(area, budget)?),
+            View::Counts => Values::Counts(current.board.counts(area, budget)?),
+            View::Levels => Values::Levels(current.board.levels(area, budget)?),
         };
         let (frame, occupants, failed) = (
-            stage.frame,
-            Field::new(area, budget)?,
+            current.frame,
+            Array3::new(area, budget)?,
             self.failed_cells(area)?,
         );
         let (shown_pieces, kinds, zones, reaches, wires, heights) = Default::default();
@@ -67,7 +77,7 @@ impl<'a> Machine<'a> {
     pub fn failed_cells(&self, area: Area) -> Flow<Cells> {
         let boxes = self
             .state
-            .stage
+            .current
             .failed
             .iter()
             .flat_map(Cells::boxes)
@@ -88,7 +98,7 @@ impl<'a> Machine<'a> {
         let root = build(&mut nodes);
         Ok(self
             .state
-            .stage
+            .current
             .board
             .cells_in(&nodes, root, area, self.budget)?)
     }
@@ -98,7 +108,7 @@ impl<'a> Machine<'a> {
         let root = self.region(&region.node, region.span, &mut regions)?;
         Ok(self
             .state
-            .stage
+            .current
             .board
             .cells_in(&regions.nodes, root, area, self.budget)?)
     }
@@ -109,7 +119,7 @@ impl<'a> Machine<'a> {
         area: Area,
         id: ZoneId,
     ) -> Flow<Option<(&'a str, Option<char>, Cells)>> {
-        if !self.state.stage.board.has_any(Marks::Zone(id)) {
+        if !self.state.current.board.has_any(Marks::Zone(id)) {
             return Ok(None);
         }
         let cells = self.cells_in(area, |nodes| nodes.node(Node::Stored(Marks::Zone(id))))?;
@@ -137,7 +147,7 @@ impl<'a> Machine<'a> {
     }
 
     fn add_to_view(&self, pieces: &[grid::Piece], view: &mut BoardView) {
-        let (stage, by_legend) = (&self.state.stage, self.characters());
+        let (current, by_legend) = (&self.state.current, self.characters());
         let given = |kind, facing| {
             by_legend
                 .get(&(kind, Some(facing)))
@@ -145,15 +155,15 @@ impl<'a> Machine<'a> {
                 .copied()
         };
         for piece in pieces {
-            let &grid::Design { kind, facing, .. } = stage.board.design(piece);
-            let footprint = stage.board.footprint(piece);
+            let &grid::Design { kind, facing, .. } = current.board.design(piece);
+            let footprint = current.board.footprint(piece);
             let character = given(kind, facing)
                 .or_else(|| self.kind_name(kind).chars().next())
                 .unwrap_or('?');
             view.pieces.push(PieceView {
                 kind,
                 footprint,
-                facing: stage.facings.of(piece, &stage.board),
+                facing: current.facings.of(piece, &current.board),
                 character,
                 origin: piece.origin,
                 is_found: false,

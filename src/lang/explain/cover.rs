@@ -9,7 +9,7 @@ use crate::lang::diagnostic::{Diagnostic, Span, grouped, plural};
 use crate::lang::lower::program::Cover;
 use crate::lang::view::Frame;
 
-const MOST_NAMED_CELLS: usize = 20;
+const MAX_NAMED_CELLS: usize = 20;
 const SEARCH_LONGER: &str = "search longer with `effort 10` or `within 60 seconds`";
 
 /// What the user judges a layout by.
@@ -192,7 +192,7 @@ fn named(lead: &str, areas: &[Area], frame: &Frame, build: Option<&Build>) -> St
         let blocks = build.map(|build| format!(" ({})", build.describe(area.low)));
         format!("{}{}", frame.written(area.low), blocks.unwrap_or_default())
     };
-    let names: Vec<String> = areas.iter().take(MOST_NAMED_CELLS).map(name).collect();
+    let names: Vec<String> = areas.iter().take(MAX_NAMED_CELLS).map(name).collect();
     let more = (areas.len() > names.len())
         .then(|| format!(" and {} more", grouped((areas.len() - names.len()) as u64)));
     format!("{lead}: {}{}", names.join(" "), more.unwrap_or_default())

@@ -6,9 +6,9 @@ use crate::lang::diagnostic::{Diagnostic, Sources, Span, clip, grouped, plural};
 use crate::lang::lower::program::Compare;
 
 /// How many lines of a diff are shown.
-const MOST_DIFF_LINES: usize = 60;
+const MAX_DIFF_LINES: usize = 60;
 /// How many lines of each output are compared for a diff.
-pub const MOST_DIFFED_LINES: usize = 1000;
+pub const MAX_DIFFED_LINES: usize = 1000;
 
 pub fn quoted(sources: &Sources, span: Span) -> String {
     format!("`{}`", clip(sources.text(span)))
@@ -138,10 +138,10 @@ pub fn diff(expected: &[&str], found: &[&str]) -> String {
         }
     }
     let mut text = "- expected, + found".to_owned();
-    for line in lines.iter().take(MOST_DIFF_LINES) {
+    for line in lines.iter().take(MAX_DIFF_LINES) {
         let _ = write!(text, "\n{}", line.trim_end());
     }
-    text + if lines.len() > MOST_DIFF_LINES {
+    text + if lines.len() > MAX_DIFF_LINES {
         "\n…"
     } else {
         ""

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Files, MAX_FILE_BYTES, entries_among, plain_path};
+use super::{DirEntry, Files, MAX_FILE_BYTES, entries_among, plain_path};
 
 pub fn within_limit(bytes: &[u8]) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
@@ -32,7 +32,7 @@ impl Files for Memory {
         )
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         Ok(entries_among(self.0.keys(), folder))
     }
 

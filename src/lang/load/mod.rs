@@ -21,7 +21,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A file or a folder within a folder.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Entry {
+pub struct DirEntry {
     pub name: std::ffi::OsString,
     /// A link counts as what it leads to.
     pub is_folder: bool,
@@ -34,24 +34,24 @@ pub trait Files: Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// What a folder holds. An empty path is the current folder.
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>>;
 
     /// The same for two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;
 }
 
 /// What a folder holds, for files that are known only as a sorted list of plain paths.
-pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path) -> Vec<Entry> {
+pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path) -> Vec<DirEntry> {
     let folder = plain_path(folder);
     let entry = |path: &PathBuf| {
         let mut parts = path.strip_prefix(&folder).ok()?.iter();
-        Some(Entry {
+        Some(DirEntry {
             name: parts.next()?.into(),
             is_folder: parts.next().is_some(),
             is_link: false,
         })
     };
-    let mut entries: Vec<Entry> = paths.filter_map(entry).collect();
+    let mut entries: Vec<DirEntry> = paths.filter_map(entry).collect();
     entries.dedup();
     entries
 }

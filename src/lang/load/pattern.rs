@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Entry, Files};
+use super::{DirEntry, Files};
 
 /// A pattern that leads through so many files and folders is taken for a mistake.
-const MOST_ENTRIES: usize = 1_000_000;
+const MAX_ENTRIES: usize = 1_000_000;
 
 /// Whether a name fits a pattern in which `*` stands for any run of characters.
 pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
@@ -31,14 +31,14 @@ fn fits(name: &str, pattern: &str) -> bool {
     matches_wildcards(pattern, name) && !(pattern.starts_with('*') && name.starts_with('.'))
 }
 
-struct Search<'a> {
+struct PatternSearch<'a> {
     files: &'a dyn Files,
     entries_seen: usize,
 }
 
-impl Search<'_> {
+impl PatternSearch<'_> {
     /// A folder that is not there holds nothing. One that cannot be read is an error, since it may hold a match.
-    fn list(&mut self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entries = match self.files.list(folder) {
             Err(error)
                 if matches!(
@@ -57,7 +57,7 @@ impl Search<'_> {
             Ok(entries) => entries,
         };
         self.entries_seen += entries.len();
-        if self.entries_seen > MOST_ENTRIES {
+        if self.entries_seen > MAX_ENTRIES {
             return Err(io::Error::other(
                 "it leads through more than a million files and folders",
             ));
@@ -109,7 +109,7 @@ pub fn matching_files(files: &dyn Files, folder: &Path, pattern: &str) -> io::Re
         return Ok(vec![folder.join(pattern)]);
     }
     let (mut search, mut found) = (
-        Search {
+        PatternSearch {
             files,
             entries_seen: 0,
         },

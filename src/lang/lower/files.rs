@@ -26,11 +26,11 @@ const FILE_WORK: u64 = 30_000;
 /// What it costs to look a name up.
 const NAME_WORK: u64 = 50;
 /// Reading may take this much of a run's work.
-const MOST_WORK: u64 = 3_000_000_000;
+const MAX_WORK: u64 = 3_000_000_000;
 /// For a smaller text, a run does not start threads.
 const PARALLEL_BYTES: usize = 64 << 10;
 const FEWEST_ROUNDS: usize = 6;
-const MOST_CHUNKS_A_ROUND: usize = 32;
+const MAX_CHUNKS_A_ROUND: usize = 32;
 
 type ParsedPack = Rc<[Parsed<'static>]>;
 
@@ -55,7 +55,7 @@ fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
 impl Lowerer<'_> {
     pub fn charge(&mut self, work: u64, span: Span) -> bool {
         self.out.work += work;
-        if self.options.is_limited && self.out.work > MOST_WORK {
+        if self.options.is_limited && self.out.work > MAX_WORK {
             self.give_up(
                 Diagnostic::error("this scene is too long to be read within the work limit")
                     .label(span, "the limit is passed here")
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
             };
         } else {
             // One round is lowered while the next is parsed.
-            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MOST_CHUNKS_A_ROUND))
+            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MAX_CHUNKS_A_ROUND))
             {
                 if !self.has_given_up {
                     (self.options.tick)();

@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, RADIUS, TILE};
 use super::lowerer::Lowerer;
 use super::program::{
-    Direction, Formula, Heading, Level, Matcher, Num, Pattern, Spanned, Tree, WorldPart,
+    Direction, ExactNumber, Heading, LevelChoice, Matcher, Num, Pattern, Spanned, Tree, WorldPart,
 };
 use crate::lang::diagnostic::{Diagnostic, Span, listed};
 use crate::lang::syntax::ast::{self, Arithmetic, TextPart};
@@ -104,25 +104,25 @@ impl Lowerer<'_> {
         }))
     }
 
-    pub fn formula(&mut self, number: &ast::Number) -> Option<Formula> {
+    pub fn formula(&mut self, number: &ast::Number) -> Option<ExactNumber> {
         Some(match &number.node {
             Arithmetic::Its(its) => {
                 self.within_legend(number.span)?;
                 let default = self.optional(its.default.as_ref(), |this, default| {
                     match default.node.has_its() {
                         true => this.formula(default),
-                        false => this.number(default).map(Formula::Whole),
+                        false => this.number(default).map(ExactNumber::Whole),
                     }
                 });
                 let name = self.optional(its.name.as_ref(), Self::text);
-                Formula::Its {
+                ExactNumber::Its {
                     name: name?,
                     default: default?.map(Box::new),
                     span: number.span,
                 }
             }
             Arithmetic::Unary(operator, operand) => {
-                Formula::Unary(*operator, Box::new(self.formula(operand)?))
+                ExactNumber::Unary(*operator, Box::new(self.formula(operand)?))
             }
             Arithmetic::Chain(first, rest) => {
                 let start = self.formula(first);
@@ -133,18 +133,18 @@ impl Lowerer<'_> {
                         first.span.to(operand.span),
                     ))
                 });
-                Formula::Chain(Box::new(start?), rest?)
+                ExactNumber::Chain(Box::new(start?), rest?)
             }
             Arithmetic::Literal(_) | Arithmetic::Variable(_) | Arithmetic::Value(_) => {
-                Formula::Whole(self.number(number)?)
+                ExactNumber::Whole(self.number(number)?)
             }
         })
     }
 
-    pub fn level_choice(&mut self, level: &ast::Level) -> Option<Level> {
+    pub fn level_choice(&mut self, level: &ast::LevelChoice) -> Option<LevelChoice> {
         match level {
-            ast::Level::Named(name) => self.text(name).map(Level::Named),
-            ast::Level::Numbered(number) => self.number(number).map(Level::Numbered),
+            ast::LevelChoice::Named(name) => self.text(name).map(LevelChoice::Named),
+            ast::LevelChoice::Numbered(number) => self.number(number).map(LevelChoice::Numbered),
         }
     }
 

@@ -9,7 +9,7 @@ use super::program::{Action, Origin, Program, Statement, ZoneId};
 use super::scope::Scope;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::lang::load::{Files, Pack};
-use crate::lang::syntax::limits::MOST_ERRORS;
+use crate::lang::syntax::limits::MAX_ERRORS;
 
 pub struct Options<'a> {
     pub files: &'a dyn Files,
@@ -68,9 +68,9 @@ impl Lowerer<'_> {
     pub fn report(&mut self, error: Diagnostic) {
         match self.out.errors.len() {
             _ if self.has_given_up => {}
-            MOST_ERRORS => self.give_up(Diagnostic::error(format!(
+            MAX_ERRORS => self.give_up(Diagnostic::error(format!(
                 "stopped at the limit of {} errors; there are more",
-                grouped(MOST_ERRORS as u64)
+                grouped(MAX_ERRORS as u64)
             ))),
             _ => self.out.errors.push(error),
         }

@@ -12,7 +12,7 @@ use crate::lang::syntax::words::{
 use crate::lang::syntax::{chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
-const MOST_COMPARISONS: usize = 2_000_000;
+const MAX_COMPARISONS: usize = 2_000_000;
 
 /// What a name has to be where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
     }
 
     fn can_afford_suggestions(&self, candidates: usize) -> bool {
-        candidates * self.out.errors.len() < MOST_COMPARISONS
+        candidates * self.out.errors.len() < MAX_COMPARISONS
     }
 
     pub fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {

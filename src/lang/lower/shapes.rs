@@ -9,7 +9,7 @@ use crate::lang::diagnostic::{Diagnostic, Span, plural};
 use crate::lang::syntax::ast::{self, ShapeForm};
 
 /// Squaring a longer decimal would take noticeable time.
-const MOST_DIGITS: usize = 1000;
+const MAX_DIGITS: usize = 1000;
 
 impl Lowerer<'_> {
     pub fn shape(&mut self, shape: &ast::Shape) -> Option<Shape> {
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
     /// A decimal's digits as one whole number.
     fn scaled_decimal(&mut self, digits: &Spanned<String>, places: u32) -> Option<BigUint> {
         let scaled = Some(&digits.node)
-            .filter(|digits| digits.len() <= MOST_DIGITS)
+            .filter(|digits| digits.len() <= MAX_DIGITS)
             .and_then(|digits| digits.parse::<BigUint>().ok());
         scaled
             .filter(|scaled| {

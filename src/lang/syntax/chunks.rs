@@ -18,7 +18,7 @@ const SPACES: [char; 4] = [' ', '\t', '\u{A0}', '\u{3000}'];
 
 /// The parser may read what follows a `(` three times, as a number, a list of cells and a cell, so the cost of a value
 /// within a value multiplies. This is the most that it may come to: eight values directly within each other.
-const MOST_READINGS: usize = 3usize.pow(8);
+const MAX_READINGS: usize = 3usize.pow(8);
 
 /// Whether the text after a `(` is a value that asks about the board.
 pub(super) fn starts_value(text: &str) -> bool {
@@ -116,7 +116,7 @@ fn skim(start: usize, line: &str) -> Skim {
                 } else {
                     (readings, since + 1)
                 };
-                if open.len() == MAX_NESTING || inner.0 > MOST_READINGS {
+                if open.len() == MAX_NESTING || inner.0 > MAX_READINGS {
                     skim.too_deep
                         .get_or_insert(start + span.start()..start + span.end());
                 }

@@ -5,7 +5,7 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 /// How deep blocks, parentheses and `use` may each nest.
 pub const MAX_NESTING: usize = 64;
 /// After this many errors the rest of a text is not looked at.
-pub const MOST_ERRORS: usize = 1000;
+pub const MAX_ERRORS: usize = 1000;
 /// How deep an expression may be, zones included.
 pub const MAX_DEPTH: usize = 1000;
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{BoardView, PieceView, Values};
 use crate::engine::grid::geometry::LAYER;
-use crate::engine::grid::{Area, Bits, Budget, Budgeted, Cell, Cells, Field};
+use crate::engine::grid::{Area, Array3, Bits, Budget, Budgeted, Cell, Cells};
 
 fn set(bits: &mut Bits, cell: Cell, value: bool) {
     if bits.contains(cell) != value {
@@ -14,7 +14,7 @@ fn set(bits: &mut Bits, cell: Cell, value: bool) {
 
 impl BoardView {
     /// Makes this view of one layer a view from above, with no piece yet. `copy_from` then fills it.
-    pub fn look_from_above(&mut self, heights: Field<u32>) {
+    pub fn look_from_above(&mut self, heights: Array3<u32>) {
         self.area
             .cells()
             .for_each(|cell| *self.occupants.at(cell) = 0);

@@ -7,7 +7,7 @@ mod text;
 
 use std::collections::BTreeMap;
 
-use crate::engine::grid::{Area, Bits, Cell, Cells, Facing, Field, KindId};
+use crate::engine::grid::{Area, Array3, Bits, Cell, Cells, Facing, KindId};
 pub use facings::{ShownFacings, facing_words};
 pub use frame::{AXIS_NAMES, Coordinates, Frame};
 
@@ -22,7 +22,7 @@ pub struct BoardView {
     /// The pieces in the box, in the order placed.
     pub pieces: Vec<PieceView>,
     /// For each cell, 0 if it is empty, or else 1 more than the index of its latest piece.
-    pub occupants: Field<u32>,
+    pub occupants: Array3<u32>,
     /// The kinds of those pieces, and of any that `reaches` holds, in the order declared.
     pub kinds: BTreeMap<KindId, KindView>,
     /// The cells that an expectation failed on.
@@ -34,15 +34,15 @@ pub struct BoardView {
     /// The footprints at the two ends of each wire.
     pub wires: Vec<[Area; 2]>,
     /// In a view from above, which has one layer, the layer that each of its cells is taken from.
-    pub heights: Option<Field<u32>>,
+    pub heights: Option<Array3<u32>>,
 }
 
 /// What is shown of each open cell.
 #[derive(Debug)]
 pub enum Values {
     Covered(Bits),
-    Counts(Field<u32>),
-    Levels(Field<u64>),
+    Counts(Array3<u32>),
+    Levels(Array3<u64>),
 }
 
 #[derive(Clone, Copy, Debug)]

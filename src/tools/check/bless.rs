@@ -11,7 +11,7 @@ use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Action, Compare, Expectation, Statement};
 
 const BLANKS: [char; 2] = [' ', '\t'];
-const MOST_REFUSALS: usize = 20;
+const MAX_REFUSALS: usize = 20;
 const OTHER_FORM: &str = "only a plain number on the right of `=` is rewritten";
 
 /// A change to make in the scene's own text.
@@ -61,7 +61,7 @@ impl<'a> Corrector<'a> {
     /// Gives a warning, once, for an expectation that it cannot mend.
     pub fn correct(&mut self, statement: Span, found: Found) -> Option<Diagnostic> {
         let reason = self.try_to_correct(statement, found).err()?;
-        let is_news = self.refused.len() < MOST_REFUSALS && self.refused.insert(statement);
+        let is_news = self.refused.len() < MAX_REFUSALS && self.refused.insert(statement);
         is_news.then(|| Diagnostic::warning("this cannot be blessed").label(statement, reason))
     }
 
@@ -232,7 +232,7 @@ pub(super) fn agreed(mut proposed: Vec<Correction>, turns: usize) -> (Vec<Correc
             std::iter::from_fn(|| proposed.next_if(|other| other.statement == first.statement));
         if 1 + others.filter(|other| other.text == first.text).count() == turns {
             agreed.push(first);
-        } else if disputed.len() < MOST_REFUSALS {
+        } else if disputed.len() < MAX_REFUSALS {
             disputed.push(first.statement);
         }
     }

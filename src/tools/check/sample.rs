@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::case::{Case, CaseKind, Clock, Status};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, lines};
-use crate::lang::eval::{self, Event, MOST_DIFFED_LINES, Sink, TextInput, diff};
+use crate::lang::eval::{self, Event, MAX_DIFFED_LINES, Sink, TextInput, diff};
 use crate::lang::lower::Lowered;
 
 /// How many equal lines lead up to the first that differs.
@@ -67,7 +67,7 @@ impl Comparer<'_> {
         match self.expected.get(self.same) {
             Some(&(_, expected)) if self.rest.is_empty() && expected == line => self.same += 1,
             None if self.rest.is_empty() && line.is_empty() => {}
-            _ if self.rest.len() < MOST_DIFFED_LINES => {
+            _ if self.rest.len() < MAX_DIFFED_LINES => {
                 self.printed_by.get_or_insert(statement);
                 self.rest.push(line.into());
             }
@@ -101,8 +101,8 @@ impl Comparer<'_> {
             .take(self.same - from)
             .chain(self.rest.iter().map(String::as_str));
         let [expected, found]: [Vec<&str>; 2] = [
-            expected.take(MOST_DIFFED_LINES).collect(),
-            found.take(MOST_DIFFED_LINES).collect(),
+            expected.take(MAX_DIFFED_LINES).collect(),
+            found.take(MAX_DIFFED_LINES).collect(),
         ];
         let failure = failure
             .label(Span::new(sources.add(answer.clone()), bytes), label)

@@ -4,30 +4,30 @@ use std::collections::BTreeSet;
 
 use super::Settings;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
-use crate::engine::grid::{Among, Area, Cells, Field, Node, Task};
+use crate::engine::grid::{Among, Area, Array3, Cells, Node, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{Action, Origin, Region, Spanned, Statement, View, ZoneId};
 use crate::lang::view::{BoardView, Frame};
 
 /// What one picture can show: a whole Minecraft region file's layer, or its whole height.
-const MOST_CELLS: u64 = 512 * 512;
-const MOST_SIDES: [u32; 3] = [384, 1024, 1024];
+const MAX_CELLS: u64 = 512 * 512;
+const MAX_SIDES: [u32; 3] = [384, 1024, 1024];
 /// How many cells a view from above may look through, and how many of them are worked out at a time.
-const MOST_CELLS_FROM_ABOVE: u64 = 1 << 27;
+const MAX_CELLS_FROM_ABOVE: u64 = 1 << 27;
 const SLAB_CELLS: u64 = 1 << 22;
 /// More zones or kinds than this could not be told apart.
-const MOST_ZONES: usize = 42;
-const MOST_REACHES: usize = 64;
+const MAX_ZONES: usize = 42;
+const MAX_REACHES: usize = 64;
 
 /// A name, a legend's character, and cells.
 type Zone = (String, Option<char>, Cells);
 
 fn fits(area: Area) -> bool {
-    area.volume() <= MOST_CELLS
+    area.volume() <= MAX_CELLS
         && [LAYER, ROW, COLUMN]
             .into_iter()
-            .all(|axis| area.length(axis) <= MOST_SIDES[axis])
+            .all(|axis| area.length(axis) <= MAX_SIDES[axis])
 }
 
 fn lowest_layer(area: Area) -> Area {
@@ -40,13 +40,13 @@ pub fn compose(
     part: Spanned<Area>,
     marks: &[Spanned<Region>],
 ) -> Flow<BoardView> {
-    let (frame, mut area) = (machine.state.stage.frame, part.node);
+    let (frame, mut area) = (machine.state.current.frame, part.node);
     if settings.from_above {
         frame
             .require_layers(frame.span)
             .map_err(|error| error.help("`--top` is for a 3D board; leave it out"))?;
     }
-    if !fits(lowest_layer(area)) || area.volume() > MOST_CELLS_FROM_ABOVE {
+    if !fits(lowest_layer(area)) || area.volume() > MAX_CELLS_FROM_ABOVE {
         return Err(too_large(&frame, area, part.span).into());
     }
     let (failed, mut zones) = (machine.failed_cells(area)?, marked_zones(machine, area)?);
@@ -115,7 +115,7 @@ pub fn compose(
     if settings.by_kind {
         add_reaches(machine, area, &mut view)?;
     }
-    view.wires = machine.state.stage.board.wires(machine.budget)?;
+    view.wires = machine.state.current.board.wires(machine.budget)?;
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
     let mut searches = BTreeSet::new();
@@ -137,9 +137,9 @@ fn marked_zones(machine: &mut Machine, area: Area) -> Flow<Vec<Zone>> {
         if zone.is_mentioned
             && let Some((name, character, cells)) = machine.marked_zone_in(area, id)?
         {
-            if zones.len() == MOST_ZONES {
+            if zones.len() == MAX_ZONES {
                 let warning =
-                    Diagnostic::warning(format!("only the first {MOST_ZONES} zones are drawn"));
+                    Diagnostic::warning(format!("only the first {MAX_ZONES} zones are drawn"));
                 machine.reporter.report(
                     &warning
                         .label(zone.span, "this is the first that is left out")
@@ -164,7 +164,7 @@ fn find_searches(statement: &Statement, origins: &mut BTreeSet<Origin>) {
 }
 
 fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow {
-    let board = &machine.state.stage.board;
+    let board = &machine.state.current.board;
     machine
         .budget
         .spend(10 * board.piece_count() as u64, Task::Pieces)?;
@@ -183,9 +183,9 @@ fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow 
                 .or_insert_with(|| machine.kind_view(kind, None));
             view.reaches.push((kind, cells));
         }
-        if view.reaches.len() > MOST_REACHES {
+        if view.reaches.len() > MAX_REACHES {
             let error = Diagnostic::error(format!(
-                "`--by-kind` can tell at most {MOST_REACHES} kinds apart"
+                "`--by-kind` can tell at most {MAX_REACHES} kinds apart"
             ));
             return Err(error
                 .help(
@@ -211,7 +211,7 @@ fn from_above(
         let grounded = nodes.or(on_a_wall, bottom);
         nodes.open(grounded)
     })?;
-    let mut best = Field::<(usize, u32)>::new(flat, machine.budget)?;
+    let mut best = Array3::<(usize, u32)>::new(flat, machine.budget)?;
     for (rank, sets) in (1..).zip([vec![&floor]].into_iter().chain(ranks)) {
         for part in sets.into_iter().flat_map(Cells::boxes) {
             let columns = part.with_range(LAYER, flat.range(LAYER));
@@ -226,7 +226,7 @@ fn from_above(
     // Only the slabs that some column shows are worked out, and only as far as those columns go.
     let thickness = (SLAB_CELLS / flat.volume()).max(1) as u32;
     let mut slabs = vec![Area::EMPTY; area.length(LAYER).div_ceil(thickness) as usize];
-    let mut heights = Field::new(flat, machine.budget)?;
+    let mut heights = Array3::new(flat, machine.budget)?;
     for column @ [_, row, across] in flat.cells() {
         let height = best.get(column).1.max(base);
         let slab = &mut slabs[((height - base) / thickness) as usize];
@@ -256,7 +256,7 @@ fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
     let layers = if frame.dimensions == 3 {
         format!(
             "; from above, it looks through up to {}",
-            grouped(MOST_CELLS_FROM_ABOVE)
+            grouped(MAX_CELLS_FROM_ABOVE)
         )
     } else {
         String::new()
@@ -266,7 +266,7 @@ fn too_large(frame: &Frame, area: Area, span: Span) -> Diagnostic {
         .help(format!("draw a part, such as `--in {first}..{last}`"))
         .note(format!(
             "a picture holds at most {} cells, {} a side{layers}",
-            grouped(MOST_CELLS),
-            grouped(MOST_SIDES[ROW].into())
+            grouped(MAX_CELLS),
+            grouped(MAX_SIDES[ROW].into())
         ))
 }

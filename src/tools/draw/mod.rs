@@ -13,7 +13,7 @@ use crate::tools::spotlight::Spotlight;
 pub use composing::compose;
 
 /// On a larger board, cells that fail are looked for only in the part that is to be drawn.
-pub const MOST_SEARCHED_CELLS: u64 = 1 << 27;
+pub const MAX_SEARCHED_CELLS: u64 = 1 << 27;
 
 /// What a picture is to show.
 #[derive(Clone, Copy)]
@@ -42,8 +42,8 @@ impl Hooks for Camera {
     }
 
     fn failed(&self, machine: &mut Machine) -> Flow<Option<Area>> {
-        let board = machine.state.stage.frame.area();
-        if board.volume() <= MOST_SEARCHED_CELLS {
+        let board = machine.state.current.frame.area();
+        if board.volume() <= MAX_SEARCHED_CELLS {
             return Ok(Some(board));
         }
         let region = self.focus(machine).and_then(|focus| focus.region.as_ref());
@@ -91,7 +91,7 @@ impl Camera {
     }
 
     fn area_to_draw(&self, machine: &mut Machine) -> Flow<Spanned<Area>> {
-        let frame = machine.state.stage.frame;
+        let frame = machine.state.current.frame;
         self.spotlight.require_board(machine, "draw")?;
         let (area, span) = match self.focus(machine) {
             Some(Focus { errors, .. }) if !errors.is_empty() => {

@@ -2,11 +2,11 @@
 
 mod author;
 mod compare;
-mod dice;
 mod picker;
 mod preview;
 mod ranges;
 mod redraw;
+mod rng;
 mod search;
 mod shrink;
 mod steps;
@@ -17,7 +17,7 @@ use std::cell::RefCell;
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::eval::{self, Outcome, TextInput};
 use crate::lang::lower::Lowered;
-use author::{Author, Draft, GeneratedInput};
+use author::{Draft, GeneratedInput, InputGenerator};
 pub use compare::{Comparison, Difference};
 use picker::Picker;
 use redraw::Redraw;
@@ -101,7 +101,7 @@ impl<'a> Judge<'a> {
         work_limit: Option<u64>,
     ) -> (Draft, Outcome, Option<Remark>) {
         let (author, mut transcript) = (
-            RefCell::new(Author::new(kept, picker)),
+            RefCell::new(InputGenerator::new(kept, picker)),
             Transcript::default(),
         );
         let (mut input, options) = (GeneratedInput::new(&author), self.options(work_limit));

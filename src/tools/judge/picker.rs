@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::dice::{Bias, Dice, all_ones, bits};
+use super::rng::{Bias, Rng, all_ones, bits};
 
 /// After this many redraws at random, the choices are gone through one by one.
 const RANDOM_REDRAWS: u64 = 3;
@@ -65,7 +65,7 @@ struct Stretch {
 }
 
 pub struct Picker {
-    pub dice: Dice,
+    pub rng: Rng,
     style: Style,
     /// How many bits a size may have above its lowest value, and the most that one has had.
     size_bits: u32,
@@ -90,7 +90,7 @@ impl Picker {
             _ => Style::Mixed,
         };
         Self {
-            dice: Dice::new(seed),
+            rng: Rng::new(seed),
             style,
             size_bits: u64::BITS,
             drawn_bits: 0,
@@ -122,7 +122,7 @@ impl Picker {
     pub fn loosen(&mut self) {
         self.style = match self.style {
             Style::Largest(failures @ ..RETREATS) => Style::Largest(failures + 1),
-            _ => *self.dice.among(&[Style::Mixed, Style::Mixed, Style::Small]),
+            _ => *self.rng.among(&[Style::Mixed, Style::Mixed, Style::Small]),
         };
     }
 
@@ -134,7 +134,7 @@ impl Picker {
         let echoes = if reads_sizes {
             0
         } else {
-            *self.dice.among(&[0, 0, 2, 6])
+            *self.rng.among(&[0, 0, 2, 6])
         };
         self.loops.push(Loop {
             reads_sizes,
@@ -153,9 +153,9 @@ impl Picker {
             return;
         };
         current.next_site = 0;
-        let is_echo = self.dice.up_to(7) < current.echoes && !self.remembered.is_empty();
+        let is_echo = self.rng.up_to(7) < current.echoes && !self.remembered.is_empty();
         self.echoed = if is_echo {
-            self.dice.among(&self.remembered).clone()
+            self.rng.among(&self.remembered).clone()
         } else {
             Numbers::new()
         };
@@ -176,7 +176,7 @@ impl Picker {
         match self.remembered.len() {
             _ if numbers.is_empty() => {}
             REMEMBERED_TURNS => {
-                self.remembered[self.dice.up_to(REMEMBERED_TURNS as u64 - 1) as usize] = numbers
+                self.remembered[self.rng.up_to(REMEMBERED_TURNS as u64 - 1) as usize] = numbers
             }
             _ => self.remembered.push(numbers),
         }
@@ -227,18 +227,18 @@ impl Picker {
         };
         if current.next_site == current.sites.len() {
             use Bias::{Any, Edges, Fixed, NearHigh, Scaled, Small};
-            let fixed = Fixed(self.dice.up_to(u64::MAX));
-            let own = *self.dice.among(&[
+            let fixed = Fixed(self.rng.up_to(u64::MAX));
+            let own = *self.rng.among(&[
                 Any, Any, Any, Any, Any, Edges, Edges, Small, NearHigh, Scaled, fixed,
             ]);
             let bias = current
                 .sites
                 .last()
-                .filter(|_| self.dice.one_in(2))
+                .filter(|_| self.rng.one_in(2))
                 .map_or(own, |before| before.bias);
             current.sites.push(Site {
                 bias,
-                walk: self.dice.up_to(1 << 62),
+                walk: self.rng.up_to(1 << 62),
                 used: FxHashSet::default(),
                 drawn: None,
             });
@@ -249,7 +249,7 @@ impl Picker {
 
     fn size_bias(&mut self) -> Bias {
         use Bias::{Any, High, Low, NearHigh, Round, Scaled, Small};
-        *self.dice.among::<Bias>(match self.style {
+        *self.rng.among::<Bias>(match self.style {
             Style::Smallest => &[Low],
             Style::Small => &[Small],
             Style::Mixed => &[
@@ -264,7 +264,7 @@ impl Picker {
     fn pick(&mut self, bias: Bias, low: i64, span: u64) -> i64 {
         self.stretch.ways = self.stretch.ways.saturating_mul(span.saturating_add(1));
         let Some(digits) = &mut self.stretch.walk else {
-            return self.dice.draw(
+            return self.rng.draw(
                 if self.stretch.redraws == 0 {
                     bias
                 } else {
@@ -276,7 +276,7 @@ impl Picker {
         };
         let base = u128::from(span) + 1;
         let digit = if *digits < base {
-            self.dice.up_to(span)
+            self.rng.up_to(span)
         } else {
             (*digits % base) as u64
         };
@@ -288,7 +288,7 @@ impl Picker {
         let span = high.abs_diff(low);
         let bias = self.size_bias();
         let halvings = if let Style::Largest(failures) = self.style {
-            self.dice.up_to(failures / 2)
+            self.rng.up_to(failures / 2)
         } else {
             0
         };
@@ -311,7 +311,7 @@ impl Picker {
             .get(self.numbers.len())
             .filter(|_| self.stretch.redraws == 0);
         let echo = echo.map(|echo| {
-            echo.saturating_add(*self.dice.among(&[0, 0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3]))
+            echo.saturating_add(*self.rng.among(&[0, 0, 0, 0, -1, 1, -1, 1, -2, 2, -3, 3]))
         });
         let number = echo
             .filter(|echo| (low..=high).contains(echo))
@@ -330,7 +330,7 @@ impl Picker {
             return None;
         }
         self.stretch.ways = self.stretch.ways.saturating_mul(span.saturating_add(1));
-        let mut draws = std::iter::repeat_with(|| self.dice.draw(Bias::Any, low, span));
+        let mut draws = std::iter::repeat_with(|| self.rng.draw(Bias::Any, low, span));
         site.drawn = draws.find(|value| !site.used.contains(value));
         site.drawn
     }
@@ -345,9 +345,9 @@ impl Picker {
         self.stretch.ways = self.stretch.ways.saturating_mul(MAP_DRAWS / 2);
         if let Some(counts) = self.guide.as_mut() {
             counts.resize(marks as usize, 0);
-            return self.dice.map_like(rows * width, counts);
+            return self.rng.map_like(rows * width, counts);
         }
         let is_empty = self.style == Style::Smallest && self.stretch.redraws == 0;
-        self.dice.map(rows, width, if is_empty { 1 } else { marks })
+        self.rng.map(rows, width, if is_empty { 1 } else { marks })
     }
 }

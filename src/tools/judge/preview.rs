@@ -70,10 +70,10 @@ impl Hooks for Preview {
 
 /// Draws the board round `cell`, which is put in brackets, or else round a piece.
 fn draw(machine: &mut Machine, cell: Option<Coordinates>) -> Option<String> {
-    let frame = Some(machine.state.stage.frame).filter(|frame| frame.dimensions > 0)?;
+    let frame = Some(machine.state.current.frame).filter(|frame| frame.dimensions > 0)?;
     let marked = cell.and_then(|cell| frame.cell(cell));
     let centre = marked
-        .or_else(|| Some(machine.state.stage.board.pieces().next()?.cell))
+        .or_else(|| Some(machine.state.current.board.pieces().next()?.cell))
         .unwrap_or_default();
     let area = [LAYER, ROW, COLUMN]
         .into_iter()

@@ -4,7 +4,7 @@ use crate::lang::diagnostic::{Diagnostic, Sources, clip};
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Action, Reading, Statement};
 
-const MOST_SHOWN: usize = 20;
+const MAX_SHOWN: usize = 20;
 
 pub fn faults(scene: &Lowered) -> Vec<Diagnostic> {
     if scene.program.first_read.is_none() {
@@ -36,7 +36,7 @@ fn find_missing_ranges(
             find_missing_ranges(&mut statement.action.inner(), sources, faults);
             continue;
         };
-        if faults.len() < MOST_SHOWN {
+        if faults.len() < MAX_SHOWN {
             faults.extend(missing_ranges(readings, sources).or_else(|| missing_kinds(readings)));
         }
     }
@@ -61,7 +61,7 @@ fn missing_ranges(readings: &[Reading], sources: &Sources) -> Option<Diagnostic>
     ));
     Some(
         spans
-            .take(MOST_SHOWN)
+            .take(MAX_SHOWN)
             .fold(error, |error, span| error.label(span, "so does this")),
     )
 }

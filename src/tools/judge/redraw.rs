@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::author::Author;
+use super::author::InputGenerator;
 use crate::engine::grid::Area;
 use crate::lang::eval::{Flow, Hooks, Machine, Stop};
 use crate::lang::lower::program::{Action, Expectation, Statement};
@@ -59,7 +59,7 @@ fn can_be_undone(statement: &Statement) -> bool {
     }
 }
 
-pub struct Redraw<'a, 'b>(pub &'a RefCell<Author<'b>>);
+pub struct Redraw<'a, 'b>(pub &'a RefCell<InputGenerator<'b>>);
 
 impl Hooks for Redraw<'_, '_> {
     fn enter_loop(&self, turns: u64, body: &[Statement]) -> bool {

@@ -3,19 +3,19 @@
 //! A failure in a loop is mended on the spot, by `redraw`. This is for the rest: a condition on the whole input, more
 //! pieces than the board can hold, or sizes that pass a limit.
 
-use super::author::{Draft, MOST_VALUES};
-use super::dice::Bias;
+use super::author::{Draft, MAX_VALUES};
 use super::picker::Picker;
+use super::rng::Bias;
 use super::steps::{Choice, Step, in_scope, mark_counts};
 use super::{Case, Judge, Refusal, Remark};
 use crate::lang::diagnostic::{Diagnostic, Sources, grouped};
 
-const MOST_ATTEMPTS: u64 = 3000;
+const MAX_ATTEMPTS: u64 = 3000;
 /// The first attempts keep all but their last `read`, so that the sizes stay as the seed chose them.
 const PATIENT_ATTEMPTS: u64 = 8;
 /// Each time that failures have wasted this much work, the sizes are lowered; but only so often.
 const WASTE: u64 = 250_000_000;
-const MOST_LOWERINGS: u32 = 8;
+const MAX_LOWERINGS: u32 = 8;
 /// How many runs try the sizes of the seed again, once a smaller input has shown what a valid one looks like.
 const GUIDED_ATTEMPTS: u64 = 6;
 
@@ -26,7 +26,7 @@ impl Judge<'_> {
             (Picker::new(seed), Vec::new(), self.options.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
         let (mut range_warning, mut was_too_large) = (None, false);
-        while attempts < MOST_ATTEMPTS && lowerings <= MOST_LOWERINGS {
+        while attempts < MAX_ATTEMPTS && lowerings <= MAX_LOWERINGS {
             self.options.monitor.tick();
             picker.restart();
             let (draft, outcome, own_range_warning) =
@@ -115,7 +115,7 @@ impl Judge<'_> {
         else {
             let help = format!(
                 "each would pass the limit of {} values in an input",
-                grouped(MOST_VALUES)
+                grouped(MAX_VALUES)
             );
             return error.help(help).into();
         };
@@ -129,7 +129,7 @@ fn lowered(was_too_large: bool) -> Remark {
     let reason = if was_too_large {
         format!(
             "they pass the limit of {} values in an input",
-            grouped(MOST_VALUES)
+            grouped(MAX_VALUES)
         )
     } else {
         "they fail, or pass a limit of the language".into()
@@ -164,9 +164,9 @@ fn cut_loop_short(draft: &mut Draft) -> bool {
 
 fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<Step> {
     let length = match draft.stuck {
-        None if attempts <= PATIENT_ATTEMPTS || picker.dice.one_in(3) => draft.last_read,
-        _ if picker.dice.one_in(2) => 0,
-        _ => picker.dice.draw(Bias::Scaled, 0, draft.steps.len() as u64) as usize,
+        None if attempts <= PATIENT_ATTEMPTS || picker.rng.one_in(3) => draft.last_read,
+        _ if picker.rng.one_in(2) => 0,
+        _ => picker.rng.draw(Bias::Scaled, 0, draft.steps.len() as u64) as usize,
     };
     draft.steps.truncate(length);
     draft.steps

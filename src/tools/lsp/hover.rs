@@ -10,8 +10,8 @@ use crate::lang::diagnostic::{Span, lines};
 use crate::lang::lower::index::{Index, Sort, Target};
 use crate::lang::syntax::{Role, chunks, format, outline};
 
-const MOST_LINES: usize = 40;
-const MOST_COLUMNS: usize = 200;
+const MAX_LINES: usize = 40;
+const MAX_COLUMNS: usize = 200;
 
 /// A cursor just past a name is still on it.
 fn mention_at(index: &Index, cursor: usize) -> Option<&(Span, Target)> {
@@ -98,15 +98,15 @@ fn declaration(text: &str, offset: usize, sort: Sort) -> Option<Range<usize>> {
 
 fn fenced(language: &str, text: &str) -> String {
     let mut out = format!("```{language}\n");
-    for (_, line) in lines(text).take(MOST_LINES) {
-        out.extend(line.chars().take(MOST_COLUMNS));
-        out.push_str(if line.chars().nth(MOST_COLUMNS).is_some() {
+    for (_, line) in lines(text).take(MAX_LINES) {
+        out.extend(line.chars().take(MAX_COLUMNS));
+        out.push_str(if line.chars().nth(MAX_COLUMNS).is_some() {
             "…\n"
         } else {
             "\n"
         });
     }
-    out + if lines(text).nth(MOST_LINES).is_some() {
+    out + if lines(text).nth(MAX_LINES).is_some() {
         "…\n```"
     } else {
         "```"

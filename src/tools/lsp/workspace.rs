@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{file_uri, positions};
 use crate::lang::diagnostic::{Source, SourceId, Sources, Span};
-use crate::lang::load::{Entry, Files, read_source};
+use crate::lang::load::{DirEntry, Files, read_source};
 use crate::lang::lower::index::Index;
 use crate::lang::lower::{self, Lowered};
 use crate::lang::syntax::format;
@@ -91,7 +91,7 @@ impl Files for Buffers<'_> {
         )
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         self.workspace.disk.list(folder)
     }
 

@@ -18,7 +18,7 @@ use crate::tools::report::picture;
 const WINDOW_CELLS: u64 = 256 * 256;
 const WINDOW_CELLS_FROM_ABOVE: u64 = 512 * 512;
 const LONGEST_SIDE: u32 = 1024;
-const MOST_KINDS: usize = 100;
+const MAX_KINDS: usize = 100;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -70,7 +70,7 @@ pub struct Viewer {
 
 /// The part of the board that is drawn.
 fn window(machine: &Machine, sight: &Sight) -> Flow<Area> {
-    let frame = machine.state.stage.frame;
+    let frame = machine.state.current.frame;
     let centre = match sight
         .centre
         .as_deref()
@@ -79,7 +79,7 @@ fn window(machine: &Machine, sight: &Sight) -> Flow<Area> {
     {
         None => machine
             .state
-            .stage
+            .current
             .board
             .pieces()
             .next()
@@ -160,7 +160,8 @@ impl Viewer {
                     Ground::Counts => View::Counts,
                     Ground::Levels => View::Levels,
                 };
-                let from_above = machine.state.stage.frame.dimensions == 3 && sight.layer.is_none();
+                let from_above =
+                    machine.state.current.frame.dimensions == 3 && sight.layer.is_none();
                 let settings = Settings {
                     shown,
                     by_kind: matches!(sight.ground, Ground::Kinds),
@@ -177,7 +178,7 @@ impl Viewer {
         let (frame, [first, last]) = (view.frame, view.frame.corners());
         let mut kinds: Vec<String> = Vec::new();
         for kind in &self.scene.program.kinds {
-            let is_new = kinds.len() < MOST_KINDS
+            let is_new = kinds.len() < MAX_KINDS
                 && !kinds
                     .iter()
                     .any(|known| known.eq_ignore_ascii_case(&kind.name));

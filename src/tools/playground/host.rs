@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::engine::grid::WORK_LIMIT;
 use crate::lang::eval::{Monitor, Options, SearchMonitor};
-use crate::lang::load::{Entry, Files, entries_among, plain_path};
+use crate::lang::load::{DirEntry, Files, entries_among, plain_path};
 
 pub trait Host: Sync {
     /// The time since some fixed moment.
@@ -80,7 +80,7 @@ impl Files for Disk {
             .ok_or_else(|| io::Error::other("the browser cannot read it; add it again"))
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         Some(entries_among(self.paths().iter(), folder))
             .filter(|entries| !entries.is_empty())
             .ok_or(io::ErrorKind::NotFound.into())

@@ -9,8 +9,8 @@ use crate::lang::eval::{Event, Sink};
 use crate::tools::report::render;
 
 /// More than this would only make the page slow. The rest is counted.
-const MOST_BYTES: usize = 200_000;
-const MOST_ENTRIES: usize = 600;
+const MAX_BYTES: usize = 200_000;
+const MAX_ENTRIES: usize = 600;
 
 /// Lines count from 1, and columns from 0 in UTF-16 units, as the editor has them.
 #[derive(Clone, Copy, Serialize)]
@@ -93,13 +93,13 @@ impl Listing {
 
 impl Sink for Listing {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
-        let has_room = self.entries.len() < MOST_ENTRIES;
+        let has_room = self.entries.len() < MAX_ENTRIES;
         match event {
             Event::Answer(answer) => {
                 self.bytes += answer.text.len() + 1;
                 let goes_on = self.last_answer.replace(answer.span) == Some(answer.span);
                 match self.entries.last_mut() {
-                    _ if self.bytes > MOST_BYTES || !has_room => self.left_out += 1,
+                    _ if self.bytes > MAX_BYTES || !has_room => self.left_out += 1,
                     Some(Entry::Answer { text, .. }) if goes_on => text.extend(["\n", answer.text]),
                     _ => self.entries.push(Entry::Answer {
                         text: answer.text.into(),
@@ -109,7 +109,7 @@ impl Sink for Listing {
             }
             Event::Verdict { held, .. } => self.count(1, u64::from(!held)),
             // An error may be why there is so much, so a few more of those get in.
-            Event::Diagnostic(_) if self.entries.len() >= MOST_ENTRIES + 20 => self.left_out += 1,
+            Event::Diagnostic(_) if self.entries.len() >= MAX_ENTRIES + 20 => self.left_out += 1,
             Event::Diagnostic(diagnostic) => {
                 self.count(0, u64::from(diagnostic.severity == Severity::Error));
                 self.entries.push(Entry::Diagnostic {

@@ -15,11 +15,11 @@ use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::eval::{self, Flow, Hooks, KeptBoard, Machine, Outcome, Stop, TextInput, Turn};
 use crate::lang::lower::program::Scenario;
 use crate::lang::lower::{self, Lowered};
-use crate::tools::draw::MOST_SEARCHED_CELLS;
+use crate::tools::draw::MAX_SEARCHED_CELLS;
 use crate::tools::exporter::Exporter;
 
 const NAME: &str = "main.scene";
-const MOST_CHOICES: usize = 500;
+const MAX_CHOICES: usize = 500;
 
 #[derive(Deserialize)]
 pub struct Job {
@@ -78,16 +78,16 @@ impl Hooks for Keeper {
     }
 
     fn failed(&self, machine: &mut Machine) -> Flow<Option<Area>> {
-        Ok(Some(machine.state.stage.frame.area())
-            .filter(|board| board.volume() <= MOST_SEARCHED_CELLS))
+        Ok(Some(machine.state.current.frame.area())
+            .filter(|board| board.volume() <= MAX_SEARCHED_CELLS))
     }
 
     fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
         let mut scenarios = self.scenarios.borrow_mut();
         match scenario {
-            _ if machine.state.stage.frame.dimensions == 0 => {}
+            _ if machine.state.current.frame.dimensions == 0 => {}
             Some(name)
-                if scenarios.len() < MOST_CHOICES
+                if scenarios.len() < MAX_CHOICES
                     && !scenarios.iter().any(|known| known == name) =>
             {
                 scenarios.push(name.into())
@@ -193,7 +193,7 @@ pub fn run(job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
         turn: turns.get(chosen).map(|turn| turn.name.clone()),
         turns: turns
             .into_iter()
-            .take(MOST_CHOICES)
+            .take(MAX_CHOICES)
             .map(|turn| turn.name)
             .collect(),
     };

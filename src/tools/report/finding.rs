@@ -9,8 +9,8 @@ use super::one_line;
 use crate::lang::diagnostic::{clip, grouped, plural, printable};
 use crate::tools::judge::{Case, Comparison, Difference};
 
-const MOST_LINES: usize = 30;
-const MOST_COLUMNS: usize = 200;
+const MAX_LINES: usize = 30;
+const MAX_COLUMNS: usize = 200;
 
 pub enum Symptom {
     WrongAnswer,
@@ -221,13 +221,13 @@ fn excerpt(bytes: &[u8], focus: usize) -> String {
         return "  (nothing)\n".into();
     }
     let first = line_at(bytes, focus)
-        .saturating_sub(MOST_LINES / 2)
-        .min(count.saturating_sub(MOST_LINES));
+        .saturating_sub(MAX_LINES / 2)
+        .min(count.saturating_sub(MAX_LINES));
     let left_out = |lines: usize| {
         (lines > 0).then(|| format!("  … {} left out\n", plural(lines as u64, "line")))
     };
-    let shown = text.lines().skip(first).take(MOST_LINES).map(|line| {
-        let start: String = line.chars().take(MOST_COLUMNS).collect();
+    let shown = text.lines().skip(first).take(MAX_LINES).map(|line| {
+        let start: String = line.chars().take(MAX_COLUMNS).collect();
         format!(
             "  {}{}\n",
             printable(&start),
@@ -237,6 +237,6 @@ fn excerpt(bytes: &[u8], focus: usize) -> String {
     left_out(first)
         .into_iter()
         .chain(shown)
-        .chain(left_out(count.saturating_sub(first + MOST_LINES)))
+        .chain(left_out(count.saturating_sub(first + MAX_LINES)))
         .collect()
 }

@@ -4,7 +4,7 @@ use super::subject::{Subject, is_writable, quoted};
 use crate::formats::{self, Bearer, CollectionFormat};
 use crate::lang::diagnostic::Diagnostic;
 
-const MOST_OFFERED: usize = 20;
+const MAX_OFFERED: usize = 20;
 
 const JOB: &str = "
 # Poles that carry a circuit wire stay.
@@ -51,7 +51,7 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
             Ok(scene) => {
                 let others = (0..pages.len())
                     .filter(|&other| other != at)
-                    .take(MOST_OFFERED);
+                    .take(MAX_OFFERED);
                 return Ok(scene
                     + &others
                         .map(|other| format!("# {}\n", import(other)))

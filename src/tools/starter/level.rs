@@ -9,9 +9,9 @@ use crate::formats::{self, Bearer, Format, Inventory};
 use crate::lang::diagnostic::Diagnostic;
 
 /// So many of each sort of name are offered in comments.
-const MOST_OFFERED: usize = 12;
+const MAX_OFFERED: usize = 12;
 /// A range above this is taken to be in pixels.
-const MOST_CELLS_SEEN: f64 = 30.0;
+const MAX_CELLS_SEEN: f64 = 30.0;
 
 /// Each rule's zones and kinds, its name and its expectation.
 const RULES: [(&[Role], &str, &str); 6] = [
@@ -223,7 +223,7 @@ fn legends(
             let _ = writeln!(text, "legend {} {meaning}", one.matcher);
         }
         let others: Vec<_> = group.iter().filter(|one| role(one).is_none()).collect();
-        for one in others.iter().take(MOST_OFFERED) {
+        for one in others.iter().take(MAX_OFFERED) {
             // An `import` needs at least one legend that matches.
             let comment = if std::mem::take(&mut lacks_legend) {
                 ""
@@ -237,8 +237,8 @@ fn legends(
                 namer.zone(&one.name)
             );
         }
-        if others.len() > MOST_OFFERED {
-            let _ = writeln!(text, "# There are {} more.", others.len() - MOST_OFFERED);
+        if others.len() > MAX_OFFERED {
+            let _ = writeln!(text, "# There are {} more.", others.len() - MAX_OFFERED);
         }
     }
     (text, roles)
@@ -270,7 +270,7 @@ fn guard_stance(inventory: &Inventory) -> String {
         None => "its rotation degrees".into(),
     };
     let range = match find("range radius sight vision") {
-        Some((name, Some(most))) if most > MOST_CELLS_SEEN => {
+        Some((name, Some(most))) if most > MAX_CELLS_SEEN => {
             format!("(its {name} else {most:.0} / {:.0})", inventory.cell_pixels)
         }
         Some((name, Some(_))) => format!("its {name} else 6"),

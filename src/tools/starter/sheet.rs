@@ -11,7 +11,7 @@ use crate::lang::load::PACKS;
 use crate::lang::syntax::words::name_key;
 
 /// A board of up to so many cells is shown.
-const MOST_SHOWN: i128 = 40 * 40;
+const MAX_SHOWN: i128 = 40 * 40;
 /// The room left beyond the last pieces of a pack, which may have several cells.
 const MARGIN: i128 = 3;
 
@@ -68,7 +68,7 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
         let show = if sides
             .iter()
             .fold(1, |cells, &side| side.saturating_mul(cells))
-            <= MOST_SHOWN
+            <= MAX_SHOWN
         {
             "show\n"
         } else {

@@ -54,7 +54,7 @@ impl Sink for Trial {
 }
 
 /// Gives readers their files, and keeps what they find.
-struct Surveyor<'a> {
+struct InventoryHost<'a> {
     files: &'a dyn Files,
     inventory: Option<Inventory>,
 }
@@ -69,7 +69,7 @@ fn read(files: &dyn Files, path: &Path) -> Result<File, Diagnostic> {
     })
 }
 
-impl Host for Surveyor<'_> {
+impl Host for InventoryHost<'_> {
     fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String> {
         read(self.files, &Path::new(origin).with_file_name("").join(path))
             .map_err(|error| error.message.clone())
@@ -133,7 +133,7 @@ impl Subject<'_> {
     ) -> (Result<T, Diagnostic>, Option<Inventory>) {
         let (budget, mut host) = (
             Budget::new(Some(WORK_LIMIT), &|| ()),
-            Surveyor {
+            InventoryHost {
                 files: self.files,
                 inventory: None,
             },

@@ -10,7 +10,7 @@ use crate::engine::solve::{IndexSet, Layout, Loss, NONE, Occupants, Problem, Rac
 const HOTTEST: f64 = 0.2;
 const COLDEST: f64 = 0.1;
 /// A shift is given up once so many pieces have been looked at for another way round.
-const MOST_SHIFT_SEARCH: usize = 200;
+const MAX_SHIFT_SEARCH: usize = 200;
 /// No move goes further than this, however far pieces reach.
 const LONGEST_MOVE: i128 = 64;
 
@@ -177,7 +177,7 @@ impl<'a> Annealing<'a> {
         (is_sound && self.accepts(rise)).then_some(())?;
         self.network.links_of(candidate, piece, &mut self.links);
         self.network
-            .holds_without(piece, Some(&self.links), MOST_SHIFT_SEARCH)
+            .holds_without(piece, Some(&self.links), MAX_SHIFT_SEARCH)
             .then_some(())?;
         self.remove(piece);
         self.add(candidate);

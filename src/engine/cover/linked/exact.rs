@@ -5,7 +5,7 @@ use super::wiring::Wiring;
 use crate::engine::solve::{Layout, Loss, NONE, Occupants, Problem};
 
 /// A larger job is not tried. This also limits the depth of the recursion.
-const MOST_TERMINALS: usize = 1000;
+const MAX_TERMINALS: usize = 1000;
 
 struct Search<'a> {
     wiring: &'a Wiring<'a>,
@@ -29,7 +29,7 @@ pub fn search(
     allowance: u64,
     work: &mut u64,
 ) -> bool {
-    if wiring.terminals.len() > MOST_TERMINALS {
+    if wiring.terminals.len() > MAX_TERMINALS {
         return false;
     }
     let mut search = Search {

@@ -9,7 +9,7 @@ use crate::engine::grid::TerminalTree;
 use crate::engine::solve::{Loss, NONE, Occupants, Problem};
 
 /// How often a chain of relays may turn out to get in its own way before the join is given up.
-const MOST_RETRIES: usize = 200;
+const MAX_RETRIES: usize = 200;
 
 struct Joiner<'a> {
     wiring: &'a Wiring<'a>,
@@ -62,7 +62,7 @@ pub fn join(
         .map(|(group, members)| Reverse((members.len(), group)))
         .collect();
     let (mut groups_left, mut retries) = (members.len(), 0);
-    while groups_left > 1 && retries < MOST_RETRIES {
+    while groups_left > 1 && retries < MAX_RETRIES {
         let Reverse((size, group)): Reverse<(usize, u32)> = queue.pop()?;
         if size != members[group as usize].len() {
             continue;

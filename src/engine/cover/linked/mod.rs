@@ -13,14 +13,14 @@ use super::model::Catalogue;
 use super::solution::Obstacle;
 use crate::engine::grid::{Area, Budget, Budgeted, networks};
 use crate::engine::solve::{
-    self, Candidates, Effort, Hints, Layout, Loss, Outcome, Problem, Retold, Standing, Verdict,
-    Watcher, race,
+    self, Candidates, Effort, Hints, Layout, Loss, MappedWatcher, Outcome, Problem, Standing,
+    Verdict, Watcher, race,
 };
 use annealing::Annealing;
 use wiring::Wiring;
 
 /// How many of the networks of sites that could do the job are tried for a first layout.
-const MOST_HOMES: usize = 4;
+const MAX_HOMES: usize = 4;
 /// The annealing gets the default work for every so many pieces, within these limits.
 const PIECES_PER_EFFORT: u64 = 32;
 const PIECES_COUNTED: std::ops::RangeInclusive<u64> = 8..=128;
@@ -72,7 +72,7 @@ impl<'a> Linked<'a> {
         let whole = (wiring.old_pieces.len(), problem.needs.len());
         let homes: Vec<Vec<u32>> = all
             .iter()
-            .take(MOST_HOMES)
+            .take(MAX_HOMES)
             .filter(|members| score(members) == whole)
             .cloned()
             .collect();
@@ -133,8 +133,12 @@ impl<'a> Linked<'a> {
             best: None,
             ..standing
         };
-        let Outcome { verdict, mut work } =
-            solve::solve(problem, hints, unlinked, &mut Retold(watcher, hide_layout));
+        let Outcome { verdict, mut work } = solve::solve(
+            problem,
+            hints,
+            unlinked,
+            &mut MappedWatcher(watcher, hide_layout),
+        );
         let (cover, bound) = match verdict {
             Verdict::Found { layout, bound } => (Some(layout.chosen), bound),
             Verdict::Unknown => (None, hints.bound),
@@ -144,7 +148,7 @@ impl<'a> Linked<'a> {
             cover.and_then(|cover| join::join(&self.wiring, problem, cover, &mut work));
         for home in &self.homes {
             if layout.is_none() {
-                let watcher = &mut Retold(watcher, |_| Standing { best: None, bound });
+                let watcher = &mut MappedWatcher(watcher, |_| Standing { best: None, bound });
                 let outcome = solve::solve(
                     &within(problem, home),
                     &Hints::default(),

@@ -6,7 +6,7 @@ use crate::engine::grid::geometry::Extent;
 use crate::engine::grid::{Area, Board, Budget, Budgeted, Cell, Cells, NodeId, Task};
 
 /// A linked job takes every allowed site if there are no more than this. Otherwise it keeps near its targets.
-const MOST_RELAY_SITES: u64 = 1_000_000;
+const MAX_RELAY_SITES: u64 = 1_000_000;
 /// How far from its targets and old pieces such a job looks for sites, beyond the reach of its pieces.
 const RELAY_MARGIN: u64 = 40;
 
@@ -77,7 +77,7 @@ pub fn useful_sites(
         job.region.empty()
     };
     let allowed = job.region.and(job.sites, ground);
-    let lacks_relays = job.linked && board.count(&job.region, allowed, budget)? > MOST_RELAY_SITES;
+    let lacks_relays = job.linked && board.count(&job.region, allowed, budget)? > MAX_RELAY_SITES;
     let near = match job.extent() {
         Some(extent) if job.goal != Goal::Pack && (lacks_relays || !job.linked) => {
             let corners_for = |cells: Area| {

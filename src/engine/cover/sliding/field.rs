@@ -8,7 +8,7 @@ use crate::engine::grid::Budget;
 use crate::engine::solve::{IndexSet, Loss, NONE};
 
 /// The kept reaches are forgotten once they hold this many runs.
-const MOST_RUNS: usize = 12_000_000;
+const MAX_RUNS: usize = 12_000_000;
 
 #[derive(Clone, Copy)]
 struct Demand {
@@ -97,7 +97,7 @@ impl<'a> Field<'a> {
 
     /// Forgets the kept reaches if they have grown too large.
     pub fn tidy(&mut self) {
-        if self.runs.len() > MOST_RUNS {
+        if self.runs.len() > MAX_RUNS {
             self.runs.clear();
             self.reaches.fill(NONE..NONE);
         }

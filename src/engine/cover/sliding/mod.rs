@@ -14,7 +14,7 @@ use slider::Slider;
 /// A slide is slow beside a step of the other searches, so this one gets so many times their effort.
 const EFFORT_SCALE: u64 = 4;
 /// How many sites each piece looks at for one that is more preferred.
-const MOST_PREFERRED_TRIES: usize = 400;
+const MAX_PREFERRED_TRIES: usize = 400;
 
 /// The layout lists entries of the catalogue.
 pub fn search(
@@ -67,7 +67,7 @@ pub fn prefer(setting: &Setting, chosen: &[u32]) -> Vec<u32> {
             )
         });
         better.truncate(
-            MOST_PREFERRED_TRIES.min((1_000_000_000 / setting.work_per_try.max(1)) as usize + 8),
+            MAX_PREFERRED_TRIES.min((1_000_000_000 / setting.work_per_try.max(1)) as usize + 8),
         );
         field.tidy();
         if let Some(entry) = better

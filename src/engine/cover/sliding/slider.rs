@@ -11,7 +11,7 @@ use crate::engine::solve::{Layout, Loss, NONE, Racer, accepts, draw};
 
 /// What the first layout may cost, and so may the trial of the lattices.
 const GREEDY_WORK: u64 = 500_000_000;
-const MOST_GREEDY_TRIES: u64 = 64;
+const MAX_GREEDY_TRIES: u64 = 64;
 const NEAREST_PIECES: usize = 3;
 /// How many pieces are weighed when one must go.
 const DROP_SAMPLE: usize = 128;
@@ -71,7 +71,7 @@ impl<'a> Slider<'a> {
                 .map(|choice| choice.extent().map_or([0; 3], middle))
                 .collect(),
             steps: steps.filter(is_possible).collect(),
-            tries: (GREEDY_WORK / 4 / setting.work_per_try.max(1)).clamp(2, MOST_GREEDY_TRIES),
+            tries: (GREEDY_WORK / 4 / setting.work_per_try.max(1)).clamp(2, MAX_GREEDY_TRIES),
             best: Layout {
                 loss: Loss::MAX,
                 chosen: Vec::new(),
@@ -150,7 +150,7 @@ impl<'a> Slider<'a> {
             return;
         };
         let mut failures = 0;
-        while self.field.pieces.members().len() < quota && failures < MOST_GREEDY_TRIES {
+        while self.field.pieces.members().len() < quota && failures < MAX_GREEDY_TRIES {
             let mut best = (0, NONE);
             for _ in 0..self.tries.div_ceil(8) {
                 let Some(demand) = self.field.unmet.draw(&mut self.random) else {

@@ -3,10 +3,10 @@
 use super::pieces::Piece;
 use crate::engine::grid::geometry::Area;
 use crate::engine::grid::region::Node;
-use crate::engine::grid::set::{Cells, Field, Store};
+use crate::engine::grid::set::{Array3, Cells, Store};
 
 /// After more edits than this, counting afresh is taken to be quicker.
-const MOST_EDITS: usize = 4096;
+const MAX_EDITS: usize = 4096;
 
 /// A painting of the whole board, which holds until the next edit.
 #[derive(Debug, Default)]
@@ -46,7 +46,7 @@ pub struct Tally {
 #[derive(Debug, Default)]
 pub struct Caches {
     pub covered: Cache<Cells>,
-    pub levels: Cache<Field<u64>>,
+    pub levels: Cache<Array3<u64>>,
     /// The latest used comes last.
     pub tallies: Vec<Tally>,
 }
@@ -76,7 +76,7 @@ impl Tally {
     #[inline(never)]
     fn note(&mut self, edit: Edit) {
         self.edits.push(edit);
-        if self.edits.len() > MOST_EDITS {
+        if self.edits.len() > MAX_EDITS {
             self.cells = None;
         }
     }

@@ -4,10 +4,10 @@
 
 use smallvec::SmallVec;
 
-use super::chains::{Chains, FAR_BEHIND, Key, tile_lookups};
 use super::nearest::Neighbours;
 use super::occupancy::Occupancy;
 use super::pieces::{PieceId, Pieces};
+use super::spatial_hash::{FAR_BEHIND, Key, SpatialHash, tile_lookups};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::costs::search_work;
 use crate::engine::grid::geometry::{Area, Cell};
@@ -28,7 +28,7 @@ const BY_LINE: usize = 3;
 #[derive(Debug)]
 pub struct Index {
     board: Area,
-    chains: [Chains; 8],
+    chains: [SpatialHash; 8],
     pub neighbours: Neighbours,
     /// How often every piece was looked at for a question that the chains would have made quick.
     pub needless_passes: u32,
@@ -49,7 +49,7 @@ impl Index {
         };
         Self {
             board,
-            chains: std::array::from_fn(|at| Chains::new(key(at), board)),
+            chains: std::array::from_fn(|at| SpatialHash::new(key(at), board)),
             occupancy: Occupancy::new(board),
             searched: 0,
             neighbours: Neighbours::default(),
@@ -59,7 +59,7 @@ impl Index {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.chains.iter().map(Chains::bytes).sum::<u64>() + self.occupancy.bytes()
+        self.chains.iter().map(SpatialHash::bytes).sum::<u64>() + self.occupancy.bytes()
     }
 
     pub fn learn(&mut self, variant: &Variant) {
@@ -211,7 +211,7 @@ impl Index {
         meter: &mut Meter,
         mut visit: impl FnMut(PieceId) -> Budgeted<bool>,
     ) -> Budgeted<bool> {
-        let mut search = |chains: &Chains, key: u64| -> Budgeted<bool> {
+        let mut search = |chains: &SpatialHash, key: u64| -> Budgeted<bool> {
             let work = 20 + search_work(chains.filed() as u64) / 4;
             meter.add(work)?;
             for id in chains.chain(key) {

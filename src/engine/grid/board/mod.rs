@@ -2,7 +2,6 @@
 
 mod blockers;
 mod caches;
-mod chains;
 mod contents;
 mod faces;
 mod index;
@@ -12,6 +11,7 @@ mod occupancy;
 mod pieces;
 mod placing;
 mod savepoints;
+mod spatial_hash;
 mod undo;
 
 pub use blockers::Blockers;

@@ -17,7 +17,7 @@ use crate::engine::grid::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use crate::engine::grid::cast::{Caster, Flood};
 use crate::engine::grid::geometry::{Area, Cell, ROW};
 use crate::engine::grid::region::{Among, NodeId, Painted, Region, normal_form};
-use crate::engine::grid::set::{Cells, Field};
+use crate::engine::grid::set::{Array3, Cells};
 use crate::engine::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
 use probe::Spreads;
@@ -124,7 +124,7 @@ impl Board {
             self,
             |caches| &mut caches.levels,
             cell,
-            Field::get,
+            Array3::get,
             probe::level,
             paint,
             budget,
@@ -176,9 +176,9 @@ impl Board {
     }
 
     /// How many pieces reach each cell of a box. A wall's figure means nothing.
-    pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u32>> {
+    pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Array3<u32>> {
         let (mut field, query) = (
-            Field::new(window, budget)?,
+            Array3::new(window, budget)?,
             Painted::Times(Among::All, 1..=u64::MAX),
         );
         let painting = Painting::new(self, &query, window, budget)?;
@@ -195,8 +195,8 @@ impl Board {
     }
 
     /// The level of each cell of a box. A wall's figure means nothing.
-    pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Field<u64>> {
-        let mut field = Field::<u64>::new(window, budget)?;
+    pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Array3<u64>> {
+        let mut field = Array3::<u64>::new(window, budget)?;
         budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
         let Spreads { clear, hindered } = Spreads::of_lights(self, self.pieces(), window, budget)?;
         for (sources, blockers) in [(clear, &Blockers::new(window)), (hindered, &self.blockers)] {

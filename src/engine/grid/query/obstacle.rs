@@ -7,7 +7,7 @@ use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::geometry::{Area, Cell, FACES, walk};
 
 /// A search that has found this many cells gives up, and tells less.
-const MOST_SEARCHED: usize = 100_000;
+const MAX_SEARCHED: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -69,7 +69,7 @@ impl Ways<'_> {
                     rim.push(next);
                 }
             }
-            if rim.is_empty() || first_bar.contains_key(&to) || first_bar.len() > MOST_SEARCHED {
+            if rim.is_empty() || first_bar.contains_key(&to) || first_bar.len() > MAX_SEARCHED {
                 break;
             }
         }
@@ -84,7 +84,7 @@ impl Ways<'_> {
             .flat_map(|side| ends[side].cells().map(move |cell| (cell, side)))
             .collect();
         while rims.iter().all(|rim| !rim.is_empty()) {
-            if found_from.len() > MOST_SEARCHED {
+            if found_from.len() > MAX_SEARCHED {
                 return Ok(false);
             }
             let side = usize::from(rims[1].len() < rims[0].len());

@@ -14,7 +14,7 @@ use crate::engine::grid::shape::{Figure, Shape};
 use crate::engine::grid::strategy::{Strategy, tally_allowance};
 
 /// How many regions are remembered at once.
-const MOST_TALLIES: usize = 4;
+const MAX_TALLIES: usize = 4;
 
 /// Counts a region in normal form from its tally, or else `afresh`.
 pub fn count(
@@ -71,7 +71,7 @@ pub fn count(
         count
     };
     let tallies = &mut board.caches.tallies;
-    if tallies.len() == MOST_TALLIES {
+    if tallies.len() == MAX_TALLIES {
         // The one that has cost least is the least loss.
         let cheapest = (0..tallies.len()).min_by_key(|&at| tallies[at].spent);
         tallies.remove(cheapest.unwrap_or(0));

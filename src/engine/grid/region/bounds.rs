@@ -4,7 +4,7 @@ use super::graph::{Marks, Node, NodeId, Region};
 use crate::engine::grid::geometry::{Area, Point, negated, plus};
 
 /// A node that is shifted in more ways than this is not worth following.
-const MOST_SHIFTS: usize = 64;
+const MAX_SHIFTS: usize = 64;
 
 /// A region, with a box round each node that holds all of its cells.
 pub struct RegionBounds<'a> {
@@ -80,7 +80,7 @@ impl<'a> RegionBounds<'a> {
         for (at, node) in self.region.nodes[..shifts.len()].iter().enumerate().rev() {
             shifts[at].sort_unstable();
             shifts[at].dedup();
-            if shifts[at].len() > MOST_SHIFTS {
+            if shifts[at].len() > MAX_SHIFTS {
                 return None;
             }
             let passed: Vec<Point> = shifts[at]

@@ -5,7 +5,7 @@ use crate::engine::grid::geometry::Area;
 use crate::engine::grid::shape::Variant;
 
 /// With more variants than this, a look at each would cost more than a small question does.
-const MOST_VARIANTS: usize = 64;
+const MAX_VARIANTS: usize = 64;
 
 /// Leaves out what the root does not need, and what cannot matter on this board.
 pub fn normal_form(
@@ -36,7 +36,7 @@ pub fn normal_form(
                 normal.nothing()
             }
             Node::Stored(marks) if !has_any(marks) => normal.nothing(),
-            Node::Painted(painted) if variants.len() <= MOST_VARIANTS => {
+            Node::Painted(painted) if variants.len() <= MAX_VARIANTS => {
                 match for_live_pieces(painted, variants) {
                     Some(painted) => normal.node(Node::Painted(painted)),
                     None => normal.nothing(),

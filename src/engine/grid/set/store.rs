@@ -20,11 +20,11 @@ use crate::engine::grid::geometry::{Area, Cell, Step, walk};
 use crate::engine::grid::strategy::{Strategy, stores_bitmap};
 
 /// Up to this many loose cells are looked at one by one.
-const MOST_LOOSE_CELLS: usize = 32;
+const MAX_LOOSE_CELLS: usize = 32;
 /// What it costs to note a loose cell, and to sort it later.
 const LOOSE_CELL_WORK: u64 = 120;
 /// A box that more lines than this run through is not listed line by line.
-const MOST_LINES: u64 = 64;
+const MAX_LINES: u64 = 64;
 
 /// The boxes of a generation, by the lines of one axis.
 #[derive(Debug, Default)]
@@ -37,11 +37,7 @@ impl ByLine {
     fn new(bands: &Bands, lines: Lines) -> Self {
         let mut index = Self::default();
         // Listing boxes by line must not take much more room than the boxes do.
-        let most = if bands.size() < 1 << 16 {
-            MOST_LINES
-        } else {
-            4
-        };
+        let most = if bands.size() < 1 << 16 { MAX_LINES } else { 4 };
         for area in bands.boxes() {
             let mut sheets = lines.crossing(area);
             if (sheets.len() as u64)
@@ -115,7 +111,7 @@ impl Loose {
     /// The cells as a generation if they are many, and otherwise one by one.
     fn split(&self) -> (Option<&Generation>, impl Iterator<Item = Cell> + Clone) {
         Strategy::Sparse.runs();
-        let are_many = self.cells.len() > MOST_LOOSE_CELLS;
+        let are_many = self.cells.len() > MAX_LOOSE_CELLS;
         let sorted = are_many.then(|| {
             &**self
                 .sorted
@@ -126,7 +122,7 @@ impl Loose {
             self.cells
                 .iter()
                 .copied()
-                .take(if are_many { 0 } else { MOST_LOOSE_CELLS }),
+                .take(if are_many { 0 } else { MAX_LOOSE_CELLS }),
         )
     }
 }
@@ -277,7 +273,7 @@ impl Store {
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         if let Form::Sparse { loose, .. } = &self.form {
             budget.spend(LOOSE_CELL_WORK, Task::Sets)?;
-            let wants_bitmap = loose.cells.len() % MOST_LOOSE_CELLS == 0
+            let wants_bitmap = loose.cells.len() % MAX_LOOSE_CELLS == 0
                 && stores_bitmap(self.board, self.bytes() / 24);
             if wants_bitmap || loose.sorted.get().is_some() {
                 let bands = loose

@@ -8,7 +8,7 @@ use crate::engine::grid::geometry::{Area, Extent, stride};
 use crate::engine::grid::set::Operator;
 
 /// The operands of one operator are compared only if they make no more pairs than this.
-const MOST_PAIRS: usize = 1 << 14;
+const MAX_PAIRS: usize = 1 << 14;
 
 pub fn normal_form(shape: &Shape, board: Area) -> Shape {
     let (mut parts, mut seen) = (parts(shape, board), FxHashSet::default());
@@ -54,7 +54,7 @@ fn restricted(
     others: Vec<Shape>,
     board: Area,
 ) -> Vec<Shape> {
-    let is_short = parts.len().saturating_mul(others.len()) <= MOST_PAIRS;
+    let is_short = parts.len().saturating_mul(others.len()) <= MAX_PAIRS;
     let (mut plain, mut hard) = (Vec::new(), Vec::new());
     for part in parts {
         let shared = || others.iter().map(|other| shared(&part, other, board));

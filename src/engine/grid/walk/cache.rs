@@ -5,9 +5,9 @@ use crate::engine::grid::board::Board;
 use crate::engine::grid::region::{Node, NodeId, Region};
 use crate::engine::grid::shape::Shape;
 
-const MOST_ENTRIES: usize = 12;
+const MAX_ENTRIES: usize = 12;
 /// What the entries other than the latest may hold.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -96,14 +96,14 @@ impl WalkCache {
 
     pub(super) fn put(&mut self, key: Key, answer: Answer) {
         let mut held = 0;
-        self.0.truncate(MOST_ENTRIES - 1);
+        self.0.truncate(MAX_ENTRIES - 1);
         self.0.retain(|(_, answer)| {
             held += match answer {
                 Answer::Cells(_, bytes) => *bytes,
                 Answer::Number(_) => 0,
                 Answer::Search(search, _) => search.bytes(),
             };
-            held <= MOST_BYTES
+            held <= MAX_BYTES
         });
         self.0.insert(0, (key, answer));
     }

@@ -10,9 +10,9 @@ use crate::engine::grid::set::Contact;
 use crate::engine::grid::shape::{Figure, Ray, Shape};
 
 /// A shape with more cells than this is cast from each cell, a run at a time, and not tried offset by offset.
-const MOST_JUMPS: u64 = 64;
+const MAX_JUMPS: u64 = 64;
 /// A shape that spans more rows than this is not worked out ahead to see how many cells it has.
-const MOST_LISTED_ROWS: u64 = 4096;
+const MAX_LISTED_ROWS: u64 = 4096;
 
 pub type Offset = [i64; 3];
 
@@ -139,7 +139,7 @@ fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<O
         .moved(point(CENTRE));
     let open_space = Area::sized(CENTRE.map(|half| 2 * half));
     let window = extent.within(open_space);
-    if !extent.is_empty() && (window.extent() != extent || window.rows() > MOST_LISTED_ROWS) {
+    if !extent.is_empty() && (window.extent() != extent || window.rows() > MAX_LISTED_ROWS) {
         return Ok(None);
     }
     let cells = Caster {
@@ -148,7 +148,7 @@ fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<O
     }
     .reach(shape, CENTRE, window)?;
     let is_small =
-        cells.boxes().all(|area| area.volume() <= MOST_JUMPS) && cells.count() <= MOST_JUMPS;
+        cells.boxes().all(|area| area.volume() <= MAX_JUMPS) && cells.count() <= MAX_JUMPS;
     let offset = |cell: Cell| from_fn(|axis| i64::from(cell[axis]) - i64::from(CENTRE[axis]));
     Ok(is_small.then(|| cells.boxes().flat_map(Area::cells).map(offset).collect()))
 }

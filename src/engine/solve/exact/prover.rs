@@ -7,7 +7,7 @@ use crate::engine::solve::bound::relaxation::Relaxation;
 use crate::engine::solve::problem::{Layout, Loss, Problem};
 
 const ITERATIONS_PER_CHECK: u32 = 64;
-const MOST_ITERATIONS: u32 = 4096;
+const MAX_ITERATIONS: u32 = 4096;
 const FIRST_WIDTH: usize = 16;
 const WIDENING: usize = 4;
 
@@ -90,7 +90,7 @@ impl<'a> Prover<'a> {
             .max(self.grain.0 as f64);
         let converged =
             (relaxation.estimate() - value).abs() < (cheapest / 100.0).max(value / 10_000.0);
-        if !converged && relaxation.iterations() < MOST_ITERATIONS {
+        if !converged && relaxation.iterations() < MAX_ITERATIONS {
             return Stage::Relaxing(relaxation);
         }
         self.order = narrowest_order(self.problem);

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use crate::engine::solve::collections::lists::{Lists, NONE};
 
 /// After this much work, each edge that is left becomes a clique of its own.
-const MOST_WORK: u64 = 1_000_000_000;
+const MAX_WORK: u64 = 1_000_000_000;
 
 /// `neighbours` is symmetric, and each of its lists is in rising order and leaves out the vertex itself.
 pub fn cliques(neighbours: &Lists) -> Lists {
@@ -27,7 +27,7 @@ pub fn cliques(neighbours: &Lists) -> Lists {
     for vertex in neighbours.indices() {
         let later = neighbours.get(vertex).iter().find(|&&other| other > vertex);
         if let Some(&other) =
-            later.filter(|_| !cover.is_in_some[vertex as usize] && cover.work < MOST_WORK)
+            later.filter(|_| !cover.is_in_some[vertex as usize] && cover.work < MAX_WORK)
         {
             cover.grow(vertex, other);
         }
@@ -41,7 +41,7 @@ pub fn cliques(neighbours: &Lists) -> Lists {
         {
             match cover.is_covered[vertex as usize][place] {
                 true => {}
-                false if cover.work < MOST_WORK => cover.grow(vertex, other),
+                false if cover.work < MAX_WORK => cover.grow(vertex, other),
                 false => cover.cliques.push([vertex, other]),
             }
         }

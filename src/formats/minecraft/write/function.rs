@@ -7,7 +7,7 @@ use crate::formats::minecraft::build::Container;
 use crate::lang::diagnostic::{grouped, plural};
 
 /// By default, the game stops a function after so many commands.
-const MOST_COMMANDS: u64 = 65_536;
+const MAX_COMMANDS: u64 = 65_536;
 
 pub fn write_function(board: &FinalBoard) -> Result<Exported, Fault> {
     let blocks = added_blocks(board)?;
@@ -30,10 +30,10 @@ pub fn write_function(board: &FinalBoard) -> Result<Exported, Fault> {
         .chain(commands)
         .collect();
     let count = blocks.len() as u64;
-    let too_many = (count > MOST_COMMANDS).then(|| {
+    let too_many = (count > MAX_COMMANDS).then(|| {
         Fault::new(format!(
             "the game runs only the first {} of its commands",
-            grouped(MOST_COMMANDS)
+            grouped(MAX_COMMANDS)
         ))
         .help("raise the game rule for the length of a command chain, or export a smaller part")
     });

@@ -13,7 +13,7 @@ use crate::formats::minecraft::build::Container;
 use crate::lang::diagnostic::plural;
 
 /// Neither format leaves air out, and no program would load more than this.
-const MOST_BLOCKS: u64 = 1 << 29;
+const MAX_BLOCKS: u64 = 1 << 29;
 /// For a build that does not say, that of 1.13.2; with no build, that of 1.16.5, which has every light of the pack.
 const OLDEST_DATA_VERSION: i32 = 1631;
 const PLAIN_DATA_VERSION: i32 = 2586;
@@ -47,7 +47,7 @@ impl Overlay {
             board.area
         };
         let size = [COLUMN, LAYER, ROW].map(|axis| area.length(axis));
-        if area.volume() > MOST_BLOCKS || size.iter().any(|&side| side > u16::MAX.into()) {
+        if area.volume() > MAX_BLOCKS || size.iter().any(|&side| side > u16::MAX.into()) {
             let [x, y, z] = size;
             return Err(Fault::new(format!(
                 "an overlay of {x} x {y} x {z} blocks is too large to be loaded"

@@ -6,37 +6,37 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::engine::grid::Facing;
-use crate::formats::{Particulars, Value};
+use crate::formats::{ObjectProperties, Value};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{Binary, Formula, Heading, Num, Text, Unary};
+use crate::lang::lower::program::{Binary, ExactNumber, Heading, Num, Text, Unary};
 use crate::lang::syntax::words::COMPASS;
 
 type Fraction = num_rational::Ratio<BigInt>;
 
 /// Any number that an editor saves has fewer digits, and a smaller exponent.
-const MOST_DIGITS: usize = 400;
-const MOST_BITS: u64 = 1 << 13;
+const MAX_DIGITS: usize = 400;
+const MAX_BITS: u64 = 1 << 13;
 const OPERATION_WORK: u64 = 1000;
 /// The words for north, east, south and west on a screen.
 const ON_SCREEN: [&str; 4] = ["up", "right", "down", "left"];
 
 /// The tile or object for which a legend's piece is being worked out.
 pub struct Matched {
-    pub particulars: Rc<Particulars>,
+    pub properties: Rc<ObjectProperties>,
     /// The properties that `its` has asked for. `None` stands for the rotation.
     pub asked: Vec<Option<String>>,
 }
 
 /// Reads `12`, `-0.5` or `1e-3`.
 fn decimal(text: &str) -> Option<Fraction> {
-    let text = Some(text.trim())
-        .filter(|text| text.len() <= MOST_DIGITS && text.parse::<f64>().is_ok())?;
+    let text =
+        Some(text.trim()).filter(|text| text.len() <= MAX_DIGITS && text.parse::<f64>().is_ok())?;
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let exponent = i64::from(exponent.parse::<i16>().ok()?) - fraction.len() as i64;
     let scale = BigInt::from(10)
-        .pow(Some(exponent.unsigned_abs() as u32).filter(|&power| power as usize <= MOST_DIGITS)?);
+        .pow(Some(exponent.unsigned_abs() as u32).filter(|&power| power as usize <= MAX_DIGITS)?);
     let digits: BigInt = [whole, fraction].concat().parse().ok()?;
     Some(if exponent < 0 {
         Fraction::new(digits, scale)
@@ -124,7 +124,7 @@ impl Machine<'_> {
     fn property(&mut self, name: &str) -> Option<Value> {
         let matched = self.state.matched.as_mut()?;
         matched.asked.push(Some(name.into()));
-        matched.particulars.properties.get(name).cloned()
+        matched.properties.properties.get(name).cloned()
     }
 
     fn missing(&self, name: &str, default: &str, span: Span) -> Diagnostic {
@@ -139,7 +139,7 @@ impl Machine<'_> {
                     clip(name)
                 ));
         };
-        let help = match nearest(name, matched.particulars.properties.names().take(300)) {
+        let help = match nearest(name, matched.properties.properties.names().take(300)) {
             Some(near) => format!("did you mean `its \"{near}\"`?"),
             None => {
                 format!(
@@ -154,7 +154,7 @@ impl Machine<'_> {
     }
 
     /// Rounds to the nearest whole number, and halves away from 0.
-    pub(super) fn rounded(&mut self, formula: &Formula, span: Span) -> Flow<i64> {
+    pub(super) fn rounded(&mut self, formula: &ExactNumber, span: Span) -> Flow<i64> {
         let too_large = |_| {
             Diagnostic::error("arithmetic overflow").label(span, "this does not fit in 64 bits")
         };
@@ -169,7 +169,7 @@ impl Machine<'_> {
     /// The greatest squared distance within a radius that keeps its decimals, or `None` if even 0 is not within it.
     pub(super) fn greatest_square(
         &mut self,
-        radius: &Formula,
+        radius: &ExactNumber,
         strictly_inside: bool,
         span: Span,
     ) -> Flow<Option<u128>> {
@@ -184,34 +184,34 @@ impl Machine<'_> {
         Ok(above.div_floor(&radius.denom().pow(2)).try_into().ok())
     }
 
-    fn exact(&mut self, formula: &Formula) -> Flow<Fraction> {
+    fn exact(&mut self, formula: &ExactNumber) -> Flow<Fraction> {
         self.charge(OPERATION_WORK)?;
         Ok(match formula {
-            Formula::Whole(number) => BigInt::from(self.number(*number)?).into(),
-            Formula::Its {
+            ExactNumber::Whole(number) => BigInt::from(self.number(*number)?).into(),
+            ExactNumber::Its {
                 name: Some(name),
                 default,
                 span,
             } => self.its(name, default.as_deref(), *span)?,
-            Formula::Its { name: None, .. } => {
+            ExactNumber::Its { name: None, .. } => {
                 let rotation = self.state.matched.as_mut().map(|matched| {
                     matched.asked.push(None);
-                    matched.particulars.rotation
+                    matched.properties.rotation
                 });
                 // The shortest spelling of a number is the one that the file had.
                 decimal(&format!("{:e}", rotation.unwrap_or(0.0))).unwrap_or_default()
             }
-            Formula::Unary(operator, operand) => match self.exact(operand)? {
+            ExactNumber::Unary(operator, operand) => match self.exact(operand)? {
                 value if *operator == Unary::Negate || is_negative(&value) => -value,
                 value => value,
             },
-            Formula::Chain(first, rest) => {
+            ExactNumber::Chain(first, rest) => {
                 let mut value = self.exact(first)?;
                 for (operator, operand, span) in rest {
                     let operand = self.exact(operand)?;
                     let bits = [&value, &operand]
                         .map(|number| number.numer().bits() + number.denom().bits());
-                    if bits[0] + bits[1] > MOST_BITS {
+                    if bits[0] + bits[1] > MAX_BITS {
                         return Err(Diagnostic::error("arithmetic overflow")
                             .label(*span, "this has too many digits")
                             .into());
@@ -224,7 +224,7 @@ impl Machine<'_> {
         })
     }
 
-    fn its(&mut self, name: &Text, default: Option<&Formula>, span: Span) -> Flow<Fraction> {
+    fn its(&mut self, name: &Text, default: Option<&ExactNumber>, span: Span) -> Flow<Fraction> {
         let name = self.text(name)?;
         match (self.property(&name), default) {
             (None, Some(default)) => self.exact(default),

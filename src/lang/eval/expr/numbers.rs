@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
     pub fn cell(&mut self, cell: &program::Cell) -> Flow<Cell> {
         let written = self.coordinates(cell)?;
         self.state
-            .stage
+            .current
             .frame
             .cell(written)
             .ok_or_else(|| self.not_a_cell(written, cell.span).into())
@@ -137,9 +137,9 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {
-        let error = self.state.stage.frame.not_a_cell(written, span);
+        let error = self.state.current.frame.not_a_cell(written, span);
         let after = &self.reporter.sources.get(span.source).text[span.range().end..];
-        if written.numbers().len() < self.state.stage.frame.dimensions
+        if written.numbers().len() < self.state.current.frame.dimensions
             && after.trim_start_matches(' ').starts_with('-')
         {
             return error
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn value(&mut self, value: &Value, span: Span) -> Flow<i64> {
-        self.state.stage.is_asked_about |= !matches!(value, Value::Number(_));
+        self.state.current.is_asked_about |= !matches!(value, Value::Number(_));
         Ok(match value {
             Value::Number(number) => self.number(*number)?,
             Value::Count(Subject::Cells(region)) => self.count(region, span)? as i64,
@@ -177,7 +177,7 @@ impl<'a> Machine<'a> {
             Value::Networks(kinds) => self.networks(kinds, span)? as i64,
             Value::LevelAt(cell) => {
                 let cell = self.cell(cell)?;
-                self.state.stage.board.level(cell, self.budget)? as i64
+                self.state.current.board.level(cell, self.budget)? as i64
             }
         })
     }

@@ -94,13 +94,13 @@ impl Machine<'_> {
             Direction::Turn(eighths) => Ok(facing.turned(eighths).step()),
             Direction::Up => self
                 .state
-                .stage
+                .current
                 .frame
                 .require_layers(direction.span)
                 .map(|()| UP),
             Direction::Down => self
                 .state
-                .stage
+                .current
                 .frame
                 .require_layers(direction.span)
                 .map(|()| DOWN),
@@ -122,7 +122,7 @@ impl Machine<'_> {
 
     /// `span` is the statement's, or the region's own.
     pub fn region(&mut self, region: &Region, span: Span, out: &mut Regions) -> Flow<NodeId> {
-        self.state.stage.frame.require(span)?;
+        self.state.current.frame.require(span)?;
         self.node(region, out)
     }
 
@@ -131,7 +131,7 @@ impl Machine<'_> {
         let root = self.region(region, span, &mut out)?;
         Ok(self
             .state
-            .stage
+            .current
             .board
             .count(&out.nodes, root, self.budget)?)
     }
@@ -141,7 +141,7 @@ impl Machine<'_> {
         let root = self.region(region, span, &mut out)?;
         Ok(self
             .state
-            .stage
+            .current
             .board
             .cells(&out.nodes, root, self.budget)?)
     }
@@ -152,13 +152,13 @@ impl Machine<'_> {
         let root = self.region(region, span, &mut out)?;
         Ok(self
             .state
-            .stage
+            .current
             .board
             .pieces_on_region(&mut out.nodes, root, self.budget)?)
     }
 
     fn cells_of_pieces(&mut self, on: NodeId, out: &mut Regions) -> Flow<NodeId> {
-        let board = &mut self.state.stage.board;
+        let board = &mut self.state.current.board;
         let pieces = board.pieces_on_region(&mut out.nodes, on, self.budget)?;
         Ok(out.nodes.given(board.footprints(&pieces, self.budget)?))
     }
@@ -181,7 +181,7 @@ impl Machine<'_> {
             Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
             Region::Edge(inner) => self
                 .node(inner, out)
-                .map(|inner| out.edge(inner, self.state.stage.frame.dimensions))?,
+                .map(|inner| out.edge(inner, self.state.current.frame.dimensions))?,
             Region::PiecesOn(inner) => self
                 .node(inner, out)
                 .and_then(|inner| self.cells_of_pieces(inner, out))?,
@@ -256,7 +256,7 @@ impl Machine<'_> {
         span: Span,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        let (frame, start) = (self.state.stage.frame, self.number(first)?);
+        let (frame, start) = (self.state.current.frame, self.number(first)?);
         let numbers = [
             start,
             if last == first {
@@ -304,14 +304,14 @@ impl Machine<'_> {
         let node = match (&zone.region, out.zones.get(&id)) {
             (_, Some(&known)) => known,
             (None, _) => {
-                let is_filled_by_import = self.state.stage.spots.contains(&id)
+                let is_filled_by_import = self.state.current.spots.contains(&id)
                     || self
                         .state
-                        .stage
+                        .current
                         .factory
                         .as_ref()
                         .is_some_and(|factory| factory.zones.contains(&id));
-                if !is_filled_by_import && !self.state.stage.board.has_any(Marks::Zone(id)) {
+                if !is_filled_by_import && !self.state.current.board.has_any(Marks::Zone(id)) {
                     self.reporter.warn_of_empty_zone(span, || {
                         let name = clip(&zone.name);
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))

@@ -20,7 +20,7 @@ impl Machine<'_> {
     /// The variant of a piece that has its kind's own shape. `span` is where it is placed.
     #[inline(always)]
     pub fn plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        match self.state.stage.last_variant {
+        match self.state.current.last_variant {
             Some((last, variant)) if last == (kind, facing) => Ok(variant),
             Some(_) | None => self.other_plain_variant(kind, facing, span),
         }
@@ -28,14 +28,14 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn other_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        let known = self.state.stage.variants.get(&(kind, facing)).copied();
+        let known = self.state.current.variants.get(&(kind, facing)).copied();
         let variant = known.map_or_else(|| self.new_plain_variant(kind, facing, span), Ok)?;
-        self.state.stage.last_variant = Some(((kind, facing), variant));
+        self.state.current.last_variant = Some(((kind, facing), variant));
         Ok(variant)
     }
 
     fn new_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        self.state.stage.frame.require(span)?;
+        self.state.current.frame.require(span)?;
         let variant = self.variant_reaching(
             kind,
             facing,
@@ -46,7 +46,7 @@ impl Machine<'_> {
                 error.label_first(span, format!("placing {} here", self.kind_name(kind)))
             })
         })?;
-        self.state.stage.variants.insert((kind, facing), variant);
+        self.state.current.variants.insert((kind, facing), variant);
         Ok(variant)
     }
 
@@ -65,7 +65,7 @@ impl Machine<'_> {
         let Some(shape) = &stance.reaching else {
             return self.plain_variant(kind, facing, span);
         };
-        self.state.stage.frame.require(span)?;
+        self.state.current.frame.require(span)?;
         self.variant_reaching(kind, facing, Some(shape))
     }
 
@@ -137,8 +137,8 @@ impl Machine<'_> {
             stacks: traits.stacks,
             links,
         };
-        let variant = self.state.stage.board.variant(design, self.budget)?;
-        self.state.stage.facings.learn(variant, written);
+        let variant = self.state.current.board.variant(design, self.budget)?;
+        self.state.current.facings.learn(variant, written);
         Ok(variant)
     }
 
@@ -168,7 +168,7 @@ impl Machine<'_> {
                 grid::Shape::Chain(first, rest.iter().map(part).collect::<Flow<_>>()?)
             }
             Shape::Own => Figure::Square(0).into(),
-            Shape::All => Figure::Box(self.state.stage.frame.area()).into(),
+            Shape::All => Figure::Box(self.state.current.frame.area()).into(),
             Shape::Box(corners) => Figure::Box(Area::between(
                 self.cell(&corners[0])?,
                 self.cell(&corners[1])?,

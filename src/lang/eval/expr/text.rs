@@ -11,7 +11,7 @@ impl Machine<'_> {
     pub fn write_text(&mut self, parts: &[TextPart], cell: Cell, text: &mut String) -> Flow {
         for part in parts {
             let before = text.len();
-            let board = &mut self.state.stage.board;
+            let board = &mut self.state.current.board;
             match part {
                 TextPart::Plain(plain) => text.push_str(plain),
                 TextPart::File => text.push_str(self.reporter.turn_name()),

@@ -10,11 +10,11 @@ use crate::lang::lower::program::{Num, Parts, Region, Spanned, Steps, Walk};
 
 impl<'a> Machine<'a> {
     pub fn walker<'w>(&'w mut self, region: &'w mut grid::Region) -> Walker<'w> {
-        let stage = &mut self.state.stage;
+        let current = &mut self.state.current;
         Walker {
-            board: &mut stage.board,
+            board: &mut current.board,
             region,
-            cache: &mut stage.walks,
+            cache: &mut current.walks,
             budget: self.budget,
         }
     }
@@ -140,7 +140,7 @@ impl<'a> Machine<'a> {
 
     /// `None` if there is no such walk.
     pub fn fewest_steps(&mut self, steps: &Steps, out: &mut Regions) -> Flow<Option<u64>> {
-        self.state.stage.frame.require(steps.walk.span)?;
+        self.state.current.frame.require(steps.walk.span)?;
         let (record, goal) = (
             self.walk(&steps.walk, out)?,
             self.term(&steps.to.node, out)?,
@@ -193,7 +193,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn count_parts(&mut self, parts: &Parts, span: Span) -> Flow<u64> {
-        self.state.stage.frame.require(span)?;
+        self.state.current.frame.require(span)?;
         let mut out = Regions::default();
         let (of, moving) = self.parts(parts, &mut out)?;
         Ok(self

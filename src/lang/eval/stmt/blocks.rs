@@ -22,7 +22,7 @@ impl<'a> Machine<'a> {
 
     fn holds(&mut self, condition: &Expectation) -> Flow<bool> {
         self.charge(10)?;
-        self.state.stage.is_asked_about |= !matches!(condition, Expectation::Compare(..));
+        self.state.current.is_asked_about |= !matches!(condition, Expectation::Compare(..));
         match condition {
             Expectation::Compare(left, compare, right) => {
                 for side in [left, right] {
@@ -66,7 +66,7 @@ impl<'a> Machine<'a> {
         );
         let mut is_empty = |node| {
             self.state
-                .stage
+                .current
                 .board
                 .count(&regions.nodes, node, self.budget)
                 .map(|count| count == 0)

@@ -45,13 +45,13 @@ impl Machine<'_> {
     // Inlined because a call would pass the cell through memory, which slows every turn of a loop that places pieces.
     #[inline(always)]
     pub fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
-        self.owed += PLACE_WORK + self.state.stage.board.lookup_work();
-        if self.state.stage.factory.is_some() {
+        self.owed += PLACE_WORK + self.state.current.board.lookup_work();
+        if self.state.current.factory.is_some() {
             self.refuse_under_rails(cell, variant, span)?;
         }
         let piece = Piece::new(cell, variant, origin);
         self.state
-            .stage
+            .current
             .board
             .place(piece, self.budget)
             .map_err(|refusal| self.refused(refusal, piece, span))
@@ -72,10 +72,10 @@ impl Machine<'_> {
             let written = Coordinates::new(a, b, placing.has_third.then_some(c));
             let cell = self
                 .state
-                .stage
+                .current
                 .frame
                 .cell(written)
-                .ok_or_else(|| self.state.stage.frame.not_a_cell(written, span))?;
+                .ok_or_else(|| self.state.current.frame.not_a_cell(written, span))?;
             let variant =
                 self.plain_variant(placing.kind, Facing::new(placing.facing), statement)?;
             self.place(cell, variant, origin, span)?;
@@ -86,7 +86,7 @@ impl Machine<'_> {
 
     #[cold]
     fn refused(&self, refusal: Refusal, piece: Piece, span: Span) -> Stop {
-        let (frame, board) = (&self.state.stage.frame, &self.state.stage.board);
+        let (frame, board) = (&self.state.current.frame, &self.state.current.board);
         let (design, footprint) = (board.design(&piece), board.footprint(&piece));
         let cannot = |why: &str| {
             format!(
@@ -130,7 +130,7 @@ impl Machine<'_> {
     }
 
     fn in_the_way(&self, message: String, piece: Piece, span: Span) -> Diagnostic {
-        let name = clip(self.kind_name(self.state.stage.board.design(&piece).kind));
+        let name = clip(self.kind_name(self.state.current.board.design(&piece).kind));
         let placed = self.program.origins[piece.origin as usize];
         let earlier =
             if placed.source == span.source && placed.range().contains(&span.range().start) {
@@ -163,12 +163,12 @@ impl Machine<'_> {
         let free = out.nodes.except(wanted, taken);
         let (sites, size) = (
             out.nodes.open(free),
-            self.state.stage.board.design_of(variant).size,
+            self.state.current.board.design_of(variant).size,
         );
         let corners = out.nodes.corners(sites, size);
         let corners = self
             .state
-            .stage
+            .current
             .board
             .cells(&out.nodes, corners, self.budget)?;
         // A footprint rules out the corners within its own size of it, on either side.
@@ -176,7 +176,8 @@ impl Machine<'_> {
             .iter()
             .map(|&length| 2 * u64::from(length) - 1)
             .product();
-        if corners.count() / most_each > (MAX_PIECES - self.state.stage.board.piece_count()) as u64
+        if corners.count() / most_each
+            > (MAX_PIECES - self.state.current.board.piece_count()) as u64
         {
             return Err(limits::too_many_pieces(span).into());
         }
@@ -195,7 +196,7 @@ impl Machine<'_> {
 
     pub fn remove(&mut self, region: &Region, span: Span) -> Flow {
         if let Some(cell) = self.lone_cell(region)? {
-            return Ok(self.state.stage.board.remove_at(cell, self.budget)?);
+            return Ok(self.state.current.board.remove_at(cell, self.budget)?);
         }
         let kind = if let Region::Kind(kind) = region {
             Some(self.kind(*kind))
@@ -210,10 +211,10 @@ impl Machine<'_> {
         let doomed = out.nodes.and(wanted, occupied);
         let cells = self
             .state
-            .stage
+            .current
             .board
             .cells(&out.nodes, doomed, self.budget)?;
-        Ok(self.state.stage.board.remove(&cells, kind, self.budget)?)
+        Ok(self.state.current.board.remove(&cells, kind, self.budget)?)
     }
 
     #[inline]
@@ -221,20 +222,20 @@ impl Machine<'_> {
         if (marks, adding) == (Marks::Walls, true) {
             self.refuse_wall_on_piece(cell, span)?;
         }
-        self.owed += 20 + self.state.stage.board.marking_work(marks);
+        self.owed += 20 + self.state.current.board.marking_work(marks);
         Ok(self
             .state
-            .stage
+            .current
             .board
             .mark_cell(marks, cell, adding, self.budget)?)
     }
 
     #[inline]
     fn refuse_wall_on_piece(&mut self, cell: Cell, span: Span) -> Flow {
-        let Some(piece) = self.state.stage.board.occupant(cell, self.budget)? else {
+        let Some(piece) = self.state.current.board.occupant(cell, self.budget)? else {
             return Ok(());
         };
-        let written = self.state.stage.frame.written(cell);
+        let written = self.state.current.frame.written(cell);
         let error = self.in_the_way(
             format!("a wall cannot be built at {written}: the cell is taken"),
             piece,
@@ -254,7 +255,7 @@ impl Machine<'_> {
         }
         let cells = self.cells(region, span)?;
         if (marks, adding) == (Marks::Walls, true) {
-            let board = &mut self.state.stage.board;
+            let board = &mut self.state.current.board;
             let pieces = board.pieces_on(&cells, self.budget)?;
             let taken = |piece: &Piece| {
                 board
@@ -267,7 +268,7 @@ impl Machine<'_> {
             }
         }
         self.state
-            .stage
+            .current
             .board
             .mark(marks, cells, adding, self.budget)?;
         self.pay(Task::Sets)

@@ -5,7 +5,7 @@ use crate::engine::grid::{Area, Cell, Cells, NodeId, Task, Walker};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped, lines};
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Event, Flow, Found, Machine};
-use crate::lang::explain::failures::{self, MOST_DIFFED_LINES, diff, quoted};
+use crate::lang::explain::failures::{self, MAX_DIFFED_LINES, diff, quoted};
 use crate::lang::explain::walks::Investigator;
 use crate::lang::lower::program::{
     Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View,
@@ -67,21 +67,21 @@ impl Machine<'_> {
             .iter()
             .filter_map(|group| Some((window?, group)))
         {
-            let cells = self.state.stage.board.cells_in(
+            let cells = self.state.current.board.cells_in(
                 &failure.regions.nodes,
                 *node,
                 window,
                 self.budget,
             )?;
             self.charge(cells.bytes())?;
-            self.state.stage.failed.push(cells);
+            self.state.current.failed.push(cells);
         }
         let diagnostic = if is_shown {
             self.with_examples(failure)?
         } else {
             failure.diagnostic
         };
-        let diagnostic = diagnostic.about(self.state.stage.file.as_deref());
+        let diagnostic = diagnostic.about(self.state.current.file.as_deref());
         if is_reported {
             self.reporter.report(&diagnostic)
         } else {
@@ -102,7 +102,7 @@ impl Machine<'_> {
                 let root = self.region(&region.node, region.span, &mut regions)?;
                 let count = self
                     .state
-                    .stage
+                    .current
                     .board
                     .count(&regions.nodes, root, self.budget)?;
                 self.verdict(span, count == 0, |this| {
@@ -154,7 +154,7 @@ impl Machine<'_> {
         );
         let mut count = |node| {
             self.state
-                .stage
+                .current
                 .board
                 .count(&regions.nodes, node, self.budget)
         };
@@ -272,11 +272,12 @@ impl Machine<'_> {
         }
         let mut centre = None;
         for (node, count, title) in &groups {
-            let cells =
-                self.state
-                    .stage
-                    .board
-                    .first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
+            let cells = self.state.current.board.first_cells(
+                &regions.nodes,
+                *node,
+                EXAMPLES,
+                self.budget,
+            )?;
             let mut lines = cells
                 .iter()
                 .map(|&cell| self.explainer().describe(cell))
@@ -296,13 +297,13 @@ impl Machine<'_> {
         let Some(centre) = centre else {
             return Ok(diagnostic);
         };
-        let area =
-            Extent::around(centre.map(i128::from), MAP_RADII).within(self.state.stage.frame.area());
+        let area = Extent::around(centre.map(i128::from), MAP_RADII)
+            .within(self.state.current.frame.area());
         let mut marked: Vec<Cell> = Vec::new();
         for (node, ..) in &groups {
             marked.extend(
                 self.state
-                    .stage
+                    .current
                     .board
                     .cells_in(&regions.nodes, *node, area, self.budget)?
                     .iter(),
@@ -326,15 +327,15 @@ impl Machine<'_> {
         if regions.walks.is_empty() {
             return Ok(None);
         }
-        let (mut notes, mut fault, stage) = (Vec::new(), None, &mut self.state.stage);
+        let (mut notes, mut fault, current) = (Vec::new(), None, &mut self.state.current);
         for (node, count, title) in groups {
-            let cells = stage
+            let cells = current
                 .board
                 .first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
             fault = fault.or(cells.first().map(|&cell| (*node, cell)));
             let mut shown: Vec<String> = cells
                 .iter()
-                .map(|&cell| stage.frame.written(cell).to_string())
+                .map(|&cell| current.frame.written(cell).to_string())
                 .collect();
             shown.extend(
                 count
@@ -346,8 +347,8 @@ impl Machine<'_> {
                 (*count > 1 || groups.len() > 1).then(|| format!("{title}: {}", shown.join(" "))),
             );
         }
-        let (frame, program, sources) = (&stage.frame, self.program, &self.reporter.sources);
-        let (board, cache) = (&mut stage.board, &mut stage.walks);
+        let (frame, program, sources) = (&current.frame, self.program, &self.reporter.sources);
+        let (board, cache) = (&mut current.board, &mut current.walks);
         let explained = Walker {
             board,
             region: &mut regions.nodes,
@@ -387,8 +388,8 @@ impl Machine<'_> {
         self.verdict(span, held, |this| {
             this.charge(200_000)?;
             let skipped = same.saturating_sub(3);
-            let old: Vec<&str> = expected().skip(skipped).take(MOST_DIFFED_LINES).collect();
-            let new: Vec<&str> = found().skip(skipped).take(MOST_DIFFED_LINES).collect();
+            let old: Vec<&str> = expected().skip(skipped).take(MAX_DIFFED_LINES).collect();
+            let new: Vec<&str> = found().skip(skipped).take(MAX_DIFFED_LINES).collect();
             this.charge(5 * (old.len() + new.len()).pow(2) as u64)?;
             let failure = Diagnostic::failure("the output differs")
                 .label(span, format!("from line {} of the output on", same + 1));

@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn other_statement(&mut self, action: &'a Action, span: Span) -> Flow {
-        self.state.stage.is_asked_about |= is_question(action);
+        self.state.current.is_asked_about |= is_question(action);
         match action {
             Action::Board(board) => self.board(board, span),
             Action::Replace(packs, own) => {
@@ -223,7 +223,7 @@ impl<'a> Machine<'a> {
                 })
             }
             Turns::Cells(region) => {
-                let (cells, frame) = (self.cells(region, span)?, self.state.stage.frame);
+                let (cells, frame) = (self.cells(region, span)?, self.state.current.frame);
                 if variables.len() != frame.dimensions {
                     let named = variables[0].span.to(variables[variables.len() - 1].span);
                     let message = format!(

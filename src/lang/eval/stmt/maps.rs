@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
             }
         }
         // Where pieces stand already, each wall must be checked against them.
-        let wall = if self.state.stage.board.piece_count() == 0 {
+        let wall = if self.state.current.board.piece_count() == 0 {
             WALL
         } else {
             OTHER
@@ -198,7 +198,7 @@ impl<'a> Machine<'a> {
             .collect();
         self.charge(rows.iter().map(|row| 20 + 2 * row.text.len() as u64).sum())?;
         let (placed, size) = self.lay_out(&rows, &key, span)?;
-        if self.state.stage.frame.dimensions == 0 {
+        if self.state.current.frame.dimensions == 0 {
             let size = Coordinates::new(size[ROW].into(), size[COLUMN].into(), None);
             self.start_board(Frame::new(
                 size,
@@ -209,7 +209,7 @@ impl<'a> Machine<'a> {
             )?)?;
         }
         let corner = map.at.as_ref().map_or(Ok([0; 3]), |at| self.cell(at))?;
-        let frame = self.state.stage.frame;
+        let frame = self.state.current.frame;
         if let Some(axis) = (0..3).find(|&axis| size[axis] > frame.size[axis] - corner[axis]) {
             let [needed, left] = [size[axis], frame.size[axis] - corner[axis]]
                 .map(|lines| plural(lines.into(), AXIS_NAMES[axis]));
@@ -245,14 +245,14 @@ impl<'a> Machine<'a> {
         self.build_walls(&mut key)?;
         while let Some((corner, (mark, span, origin))) = key.loose.pop_first() {
             let variant = key.variants[&mark];
-            let design = self.state.stage.board.design_of(variant);
+            let design = self.state.current.board.design_of(variant);
             let mut others = design.footprint(corner).cells().skip(1);
             if let Some(gap) = others.find(|cell| {
                 key.loose
                     .remove(cell)
                     .is_none_or(|(other, ..)| other != mark)
             }) {
-                let (name, frame) = (clip(self.kind_name(design.kind)), &self.state.stage.frame);
+                let (name, frame) = (clip(self.kind_name(design.kind)), &self.state.current.frame);
                 let [rows, columns] = [(ROW, "row"), (COLUMN, "column")]
                     .map(|(axis, line)| plural(design.size[axis].into(), line));
                 let lack = if frame.area().contains(gap) {
@@ -284,7 +284,7 @@ impl<'a> Machine<'a> {
         let (mut layer, mut line, mut gap) = (0, 0, None);
         for row in rows {
             let width = key.width(row.text) as u32;
-            if width == 0 && self.state.stage.frame.dimensions == 3 {
+            if width == 0 && self.state.current.frame.dimensions == 3 {
                 (layer, line) = (layer + 1, 0);
                 continue;
             }
@@ -398,7 +398,7 @@ impl<'a> Machine<'a> {
                     .get(&mark)
                     .map_or_else(|| self.variant(stance, span), |&known| Ok(known))?;
                 key.variants.insert(mark, variant);
-                if self.state.stage.board.design_of(variant).size == ONE_CELL {
+                if self.state.current.board.design_of(variant).size == ONE_CELL {
                     self.place(cell, variant, origin, span)?;
                 } else {
                     self.owed += 150;
@@ -416,7 +416,7 @@ impl<'a> Machine<'a> {
             std::mem::take(&mut key.walls),
         );
         if words.iter().any(|&word| word != 0) {
-            self.state.stage.board.mark(
+            self.state.current.board.mark(
                 Marks::Walls,
                 Cells::Bits(Bits::from_words(area, words)),
                 true,

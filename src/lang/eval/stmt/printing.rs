@@ -62,7 +62,7 @@ impl Machine<'_> {
     }
 
     fn cell_state(&mut self, cell: Cell) -> Flow<State> {
-        let board = &mut self.state.stage.board;
+        let board = &mut self.state.current.board;
         self.owed += 60 + board.lookup_work();
         Ok(if board.is_wall(cell) {
             State::Wall
@@ -79,7 +79,7 @@ impl Machine<'_> {
         let cell = self.cell(cell)?;
         let state = self.cell_state(cell)?;
         let answer = Answer {
-            cell: Some(self.state.stage.frame.written(cell)),
+            cell: Some(self.state.current.frame.written(cell)),
             ..Answer::new(span, "ask")
         };
         self.answer(answer, |this, text| {
@@ -101,10 +101,10 @@ impl Machine<'_> {
         };
         pieces.sort_by_key(|piece| piece.cell);
         pieces.iter().try_for_each(|piece| {
-            let (stage, program) = (&self.state.stage, self.program);
+            let (current, program) = (&self.state.current, self.program);
             let (name, written) = (
-                &program.kinds[stage.board.design(piece).kind as usize].name,
-                stage.frame.written(piece.cell),
+                &program.kinds[current.board.design(piece).kind as usize].name,
+                current.frame.written(piece.cell),
             );
             self.answer(
                 Answer {
@@ -124,9 +124,9 @@ impl Machine<'_> {
         let mut out = Regions::default();
         let root = self.region(region, span, &mut out)?;
         // Counting first refuses a vast answer even where its cells could not be held.
-        let count = if self.state.stage.frame.area().volume() > MAX_PRINTED_CELLS {
+        let count = if self.state.current.frame.area().volume() > MAX_PRINTED_CELLS {
             self.state
-                .stage
+                .current
                 .board
                 .count(&out.nodes, root, self.budget)?
         } else {
@@ -140,12 +140,12 @@ impl Machine<'_> {
             return Err(limits::too_many_cells(count, span, advice).into());
         }
         self.state
-            .stage
+            .current
             .board
             .cells(&out.nodes, root, self.budget)?
             .iter()
             .try_for_each(|cell| {
-                let written = self.state.stage.frame.written(cell);
+                let written = self.state.current.frame.written(cell);
                 self.answer(
                     Answer {
                         cell: Some(written),
@@ -160,8 +160,8 @@ impl Machine<'_> {
     }
 
     pub fn show(&mut self, shown: View, region: Option<&Region>, span: Span) -> Flow {
-        self.state.stage.frame.require(span)?;
-        let area = region.map_or(Ok(self.state.stage.frame.area()), |region| {
+        self.state.current.frame.require(span)?;
+        let area = region.map_or(Ok(self.state.current.frame.area()), |region| {
             self.cells(region, span).map(|cells| cells.bounds())
         })?;
         if area.volume() > MAX_PRINTED_CELLS {
@@ -191,7 +191,7 @@ impl Machine<'_> {
     pub fn why(&mut self, cell: &program::Cell, span: Span) -> Flow {
         let cell = self.cell(cell)?;
         let answer = Answer {
-            cell: Some(self.state.stage.frame.written(cell)),
+            cell: Some(self.state.current.frame.written(cell)),
             ..Answer::new(span, "why")
         };
         self.charge(2000)?;

@@ -209,8 +209,8 @@ impl Machine<'_> {
     }
 
     pub fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
-        self.state.stage.frame.require(span)?;
-        let (mut key, board) = (self.key()?, self.state.stage.frame.area());
+        self.state.current.frame.require(span)?;
+        let (mut key, board) = (self.key()?, self.state.current.frame.area());
         self.last_read = Some(span);
         let (width, mut known) = (board.length(COLUMN), None);
         if self.input.generator().is_some() {

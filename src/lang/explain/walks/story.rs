@@ -9,7 +9,7 @@ use crate::lang::lower::program::Program;
 use crate::lang::view::Frame;
 
 /// How many obstacles are named, where a door's key lies behind another.
-const MOST_OBSTACLES: usize = 3;
+const MAX_OBSTACLES: usize = 3;
 
 pub struct Investigator<'a, 'w> {
     pub walker: &'a mut Walker<'w>,
@@ -192,7 +192,7 @@ impl Investigator<'_, '_> {
             .sentences
             .push(format!("{}, but not {written}.", self.extent(story)?));
         let (mut target, mut subject) = (goal, "It is stopped".to_owned());
-        for _ in 0..MOST_OBSTACLES {
+        for _ in 0..MAX_OBSTACLES {
             let Some(cell) = self
                 .walker
                 .obstacle(&record.walk, &story.stoppage, target)?

@@ -95,7 +95,7 @@ pub struct Map {
 pub struct Import {
     pub path: PathBuf,
     pub each: Option<Pattern>,
-    pub level: Option<Level>,
+    pub level: Option<LevelChoice>,
     pub part: Option<WorldPart>,
     /// Of the file's name in the statement.
     pub span: Span,

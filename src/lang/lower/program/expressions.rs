@@ -28,22 +28,22 @@ pub enum Tree {
     /// Each span runs from the start of the chain to the end of that operand.
     Chain(Num, Box<[(Binary, Num, Span)]>),
     Bounded(Num, &'static Bounds, Span),
-    Rounded(Box<Formula>, Span),
+    Rounded(Box<ExactNumber>, Span),
     Value(Box<Value>, Span),
 }
 
 /// Arithmetic that holds an `its`, and is exact.
 #[derive(Debug)]
-pub enum Formula {
+pub enum ExactNumber {
     Whole(Num),
     /// Without a name, it is `its rotation`.
     Its {
         name: Option<Text>,
-        default: Option<Box<Formula>>,
+        default: Option<Box<ExactNumber>>,
         span: Span,
     },
-    Unary(Unary, Box<Formula>),
-    Chain(Box<Formula>, Vec<(Binary, Formula, Span)>),
+    Unary(Unary, Box<ExactNumber>),
+    Chain(Box<ExactNumber>, Vec<(Binary, ExactNumber, Span)>),
 }
 
 #[derive(Debug)]
@@ -166,7 +166,7 @@ pub enum Radius {
         strictly_inside: bool,
     },
     Exact {
-        radius: Box<Spanned<Formula>>,
+        radius: Box<Spanned<ExactNumber>>,
         strictly_inside: bool,
     },
     /// The greatest squared distance within a decimal radius; `None` if even 0 is not.

@@ -39,7 +39,7 @@ pub enum Heading {
 
 /// What follows `level`.
 #[derive(Debug)]
-pub enum Level {
+pub enum LevelChoice {
     Named(Text),
     Numbered(Num),
 }

@@ -32,7 +32,7 @@ pub enum Heading<'a> {
 pub struct Import<'a> {
     pub path: Text<'a>,
     pub is_each: bool,
-    pub level: Option<Level<'a>>,
+    pub level: Option<LevelChoice<'a>>,
     pub part: Option<Spanned<WorldPart<'a>>>,
 }
 
@@ -48,7 +48,7 @@ pub enum WorldPart<'a> {
 
 /// What follows `level`.
 #[derive(Debug)]
-pub enum Level<'a> {
+pub enum LevelChoice<'a> {
     Named(Text<'a>),
     Numbered(Number<'a>),
 }

@@ -71,8 +71,8 @@ impl<'a> Builder<'a> {
             .take(Rule::level_choice)
             .and_then(|choice| Children::of(choice).after_word());
         let level = self.optional(choice, |this, level| match level.as_rule() {
-            Rule::string => this.text(level).map(Level::Named),
-            _ => this.number(level).map(Level::Numbered),
+            Rule::string => this.text(level).map(LevelChoice::Named),
+            _ => this.number(level).map(LevelChoice::Numbered),
         })?;
         Some(Import {
             path,

@@ -5,7 +5,7 @@ mod spelling;
 
 use super::ast::{Expectation, Statement};
 use super::chunks::{Chunk, chunks};
-use super::limits::{self, MAX_NESTING, MOST_ERRORS};
+use super::limits::{self, MAX_ERRORS, MAX_NESTING};
 use super::{outline::outline, parse::parse_chunk};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span};
 use lines::Lines;
@@ -31,7 +31,7 @@ fn check_syntax(text: &str, source: SourceId, chunks: &[Chunk]) -> Result<bool, 
     let (mut asks_why, mut expects_output) = (false, false);
     for chunk in chunks {
         errors.extend(chunk.too_long(source));
-        if chunk.too_long(source).is_some() || errors.len() >= MOST_ERRORS {
+        if chunk.too_long(source).is_some() || errors.len() >= MAX_ERRORS {
             return Err(errors);
         }
         let mut parsed = parse_chunk(text, source, chunk);

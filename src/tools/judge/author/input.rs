@@ -4,19 +4,19 @@ use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Author, Sentinel};
+use super::{InputGenerator, Sentinel};
 use crate::engine::grid::{Cell, MAX_SIDE};
 use crate::lang::diagnostic::Source;
 use crate::lang::eval::{Generator, Input, InputFault, TextInput};
 
 pub struct GeneratedInput<'a, 'b> {
-    author: &'a RefCell<Author<'b>>,
+    author: &'a RefCell<InputGenerator<'b>>,
     /// The rows of the last map, for the scene to read.
     rows: TextInput<'static>,
 }
 
 impl<'a, 'b> GeneratedInput<'a, 'b> {
-    pub fn new(author: &'a RefCell<Author<'b>>) -> Self {
+    pub fn new(author: &'a RefCell<InputGenerator<'b>>) -> Self {
         Self {
             author,
             rows: TextInput::of("", String::new()),

@@ -11,12 +11,12 @@ use crate::engine::grid::{Area, Cell};
 pub use input::GeneratedInput;
 
 /// How many numbers, kinds and map cells an input may hold.
-pub const MOST_VALUES: u64 = 10_000_000;
+pub const MAX_VALUES: u64 = 10_000_000;
 /// What a value costs to draw, and a failure to take back, in the units of the work limit.
 const VALUE_WORK: u64 = 40;
 const REDRAW_WORK: u64 = 500;
 /// What all the drawing for one input may cost.
-const MOST_WORK: u64 = 4_000_000_000;
+const MAX_WORK: u64 = 4_000_000_000;
 
 /// A loop that was running.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ fn map_text(chosen: &[usize], size: Cell, marks: &[(char, Cell)]) -> String {
         .collect()
 }
 
-pub struct Author<'a> {
+pub struct InputGenerator<'a> {
     replay: Replay<'a>,
     picker: Option<&'a mut Picker>,
     draft: Draft,
@@ -104,7 +104,7 @@ pub struct Author<'a> {
     pen: Pen,
 }
 
-impl<'a> Author<'a> {
+impl<'a> InputGenerator<'a> {
     pub fn new(kept: &'a [Step], picker: Option<&'a mut Picker>) -> Self {
         Self {
             replay: Replay::new(kept),
@@ -127,7 +127,7 @@ impl<'a> Author<'a> {
     }
 
     fn has_room_for(&mut self, values: u64) -> bool {
-        self.draft.is_too_large |= self.values.saturating_add(values) > MOST_VALUES;
+        self.draft.is_too_large |= self.values.saturating_add(values) > MAX_VALUES;
         !self.draft.is_too_large
     }
 
@@ -323,7 +323,7 @@ impl<'a> Author<'a> {
             return false;
         };
         // Each earlier value can have taken a cell, which may come up again with several kinds.
-        if self.draft.work > MOST_WORK || !picker.redraw(2000 + 8 * self.values) {
+        if self.draft.work > MAX_WORK || !picker.redraw(2000 + 8 * self.values) {
             self.draft.stuck = self.loops.last().copied();
             return false;
         }

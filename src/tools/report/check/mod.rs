@@ -106,7 +106,7 @@ fn change(
         .count()
         .saturating_sub(3);
     let [old, new] = [&old[same..], &new[same..]]
-        .map(|rest| &rest[..rest.len().min(crate::lang::eval::MOST_DIFFED_LINES)]);
+        .map(|rest| &rest[..rest.len().min(crate::lang::eval::MAX_DIFFED_LINES)]);
     format!(
         "the block is rewritten\n{}",
         crate::lang::eval::diff(old, new)

@@ -16,7 +16,7 @@ const SWATCH: f32 = 20.0;
 const LINE: f32 = 28.0;
 const NOTE_LINE: f32 = 17.0;
 const TEXT: f32 = 12.0;
-const MOST_KINDS: usize = 100;
+const MAX_KINDS: usize = 100;
 
 /// Puts entries side by side, in as many lines as they need.
 struct KeyWriter<'a> {
@@ -199,7 +199,7 @@ impl KeyWriter<'_> {
             .filter(|piece| piece.footprint.volume() > 1)
             .map(|piece| piece.kind)
             .collect();
-        for (id, badge) in style.badges.iter().take(MOST_KINDS) {
+        for (id, badge) in style.badges.iter().take(MAX_KINDS) {
             let look = Look {
                 facing: pointing.contains(id).then_some(Facing::EAST),
                 ..Look::default()
@@ -220,7 +220,7 @@ impl KeyWriter<'_> {
                 ),
             }
         }
-        if let Some(more @ 1..) = style.badges.len().checked_sub(MOST_KINDS) {
+        if let Some(more @ 1..) = style.badges.len().checked_sub(MAX_KINDS) {
             self.entry(0.0, FAINT_INK, &format!("and {more} more"));
         }
         if seen().any(|piece| piece.is_found) {

@@ -15,7 +15,7 @@ const HATCHES: [&[[i32; 2]]; 6] = [
     &[[0, 1], [1, 0]],
 ];
 /// A zone of at most so many cells, such as a spawn or a key, is easier to find by a character.
-const MOST_LETTERED_CELLS: u64 = 6;
+const MAX_LETTERED_CELLS: u64 = 6;
 
 pub struct ZoneStyle {
     pub colour: Colour,
@@ -34,7 +34,7 @@ impl ZoneStyle {
             .zip(ZONES.into_iter().cycle())
             .map(|(zone, colour)| {
                 let is_lettered =
-                    side >= LEGIBLE && (1..=MOST_LETTERED_CELLS).contains(&zone.cells.count());
+                    side >= LEGIBLE && (1..=MAX_LETTERED_CELLS).contains(&zone.cells.count());
                 let letter = Some(zone.character.to_string())
                     .filter(|letter| is_lettered && can_write(letter));
                 let (hatch, track) = (HATCHES[hatched % HATCHES.len()], hatched % 3);

@@ -24,7 +24,7 @@ use crate::engine::grid::strategy::{RayJob, Strategy, may_use_crossings, uses_cr
 use overlap::cells_on;
 
 /// The work trebles with each set of rays that a region tells apart.
-const MOST_SETS: usize = 5;
+const MAX_SETS: usize = 5;
 
 /// The rays of one painted node, as they are moved on one way to the root.
 pub struct RaySet {
@@ -120,7 +120,7 @@ pub fn ray_sets(
                 rays[axis] += u64::from(variant.long_axes[axis]) * u64::from(variant.live)
             });
         }
-        if rays != [0; 5] && sets.len() + shifts.len() <= MOST_SETS {
+        if rays != [0; 5] && sets.len() + shifts.len() <= MAX_SETS {
             let diagonals = rays[Axis::Southeast as usize] + rays[Axis::Southwest as usize];
             (job.rays, job.diagonals) = (
                 job.rays + rays.iter().sum::<u64>(),

@@ -9,7 +9,7 @@ use crate::engine::grid::shape::{BoundedShape, Figure, Shape};
 use crate::engine::grid::strategy::Strategy;
 
 /// A shape of more boxes than this is cast by its formula for each piece.
-const MOST_STAMP_BOXES: u64 = 4096;
+const MAX_STAMP_BOXES: u64 = 4096;
 
 /// A small shape that nothing can stop, cast once.
 #[derive(Debug)]
@@ -164,8 +164,8 @@ impl Stamp {
         let corner: [i64; 3] = std::array::from_fn(|axis| low[axis].max(-longest(axis)));
         let size: [i64; 3] =
             std::array::from_fn(|axis| (end[axis].min(longest(axis) + 1) - corner[axis]).max(0));
-        if size.iter().any(|&length| length > MOST_STAMP_BOXES as i64)
-            || size[LAYER] * size[ROW] > MOST_STAMP_BOXES as i64
+        if size.iter().any(|&length| length > MAX_STAMP_BOXES as i64)
+            || size[LAYER] * size[ROW] > MAX_STAMP_BOXES as i64
         {
             return Ok(None);
         }

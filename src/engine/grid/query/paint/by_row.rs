@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 const THINGS_A_BUCKET: usize = 256;
-const MOST_BUCKETS: usize = 1024;
+const MAX_BUCKETS: usize = 1024;
 /// So many things are sorted within a core's own cache. Adding each to a list for its bucket would miss it.
 const THINGS_A_BATCH: usize = 1 << 13;
 
@@ -74,7 +74,7 @@ pub struct Filing<T> {
 impl<T: Copy> Filing<T> {
     /// For about `count` things that mostly start within `rows`.
     pub fn new(count: usize, rows: Range<u32>) -> Self {
-        let wanted = (count / THINGS_A_BUCKET).clamp(1, MOST_BUCKETS) as u64;
+        let wanted = (count / THINGS_A_BUCKET).clamp(1, MAX_BUCKETS) as u64;
         let height_bits = (rows.len() as u64)
             .div_ceil(wanted)
             .next_power_of_two()

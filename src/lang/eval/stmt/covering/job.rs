@@ -44,7 +44,7 @@ impl Machine<'_> {
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
         let (mut out, options) = (Regions::default(), &cover.options);
         self.state
-            .stage
+            .current
             .factory
             .iter_mut()
             .for_each(|factory| factory.is_linked |= options.linked);
@@ -68,7 +68,7 @@ impl Machine<'_> {
                 let variant =
                     self.plain_variant(id, Facing::EAST.turned(2 * quarters), listed.span)?;
                 self.charge(variants.len() as u64)?;
-                let design = self.state.stage.board.design_of(variant);
+                let design = self.state.current.board.design_of(variant);
                 if let Some(why) = unfit(design, cover) {
                     return Err(words::unfit(
                         why,
@@ -80,7 +80,7 @@ impl Machine<'_> {
                     .into());
                 }
                 if !variants.contains(&variant) {
-                    let shape = self.state.stage.board.shape_of(variant).clone();
+                    let shape = self.state.current.board.shape_of(variant).clone();
                     let barred = self.barred_cells(variant, &mut out.nodes);
                     choices.push(Choice {
                         design: Design {
@@ -117,15 +117,15 @@ impl Machine<'_> {
 
     pub(super) fn warn_of_job(&mut self, plan: &mut Plan, cover: &Cover, span: Span) -> Flow {
         if !plan.left_out.is_empty() {
-            let stage = &self.state.stage;
+            let current = &self.state.current;
             self.reporter.warn_once(cover.region.span, || {
-                words::left_out(plan, &stage.frame, stage.build.as_deref(), cover)
+                words::left_out(plan, &current.frame, current.build.as_deref(), cover)
             })?;
         }
         if !cover.is_pack && plan.targets == 0 && !plan.job.linked {
             let has_cells =
                 self.state
-                    .stage
+                    .current
                     .board
                     .count(&plan.job.region, plan.job.cells, self.budget)?
                     > 0;
@@ -147,7 +147,13 @@ impl Machine<'_> {
             let empty = region.empty();
             let allowed = region.and(sites, empty);
             let turned = region.corners(allowed, [layers, columns, rows]);
-            if self.state.stage.board.count(region, turned, self.budget)? > 0 {
+            if self
+                .state
+                .current
+                .board
+                .count(region, turned, self.budget)?
+                > 0
+            {
                 let listed = cover
                     .kinds
                     .iter()

@@ -58,7 +58,7 @@ impl Machine<'_> {
                 ..Effort::DEFAULT
             },
         };
-        let (board, budget) = (&mut self.state.stage.board, self.budget);
+        let (board, budget) = (&mut self.state.current.board, self.budget);
         let refusal = |unplanned| match unplanned {
             Unplanned::TooLarge(size) => {
                 words::too_large(size, cover, budget.is_limited(), span).into()
@@ -89,7 +89,7 @@ impl Machine<'_> {
             .map_err(refusal)?;
         self.warn_of_job(&mut plan, cover, span)?;
 
-        let frame = self.state.stage.frame;
+        let frame = self.state.current.frame;
         let (failure, areas) = match (finding, cover.into.zip(cover.otherwise)) {
             (Finding::Found(solution), _) => {
                 return self.take_layout(&mut plan, &solution, &variants, score, cover, span);
@@ -104,7 +104,7 @@ impl Machine<'_> {
                     &plan,
                     &obstacle,
                     &frame,
-                    self.state.stage.build.as_deref(),
+                    self.state.current.build.as_deref(),
                     cover,
                 ),
                 obstacle.areas(),
@@ -125,7 +125,7 @@ impl Machine<'_> {
     }
 
     pub fn networks(&mut self, kinds: &[Spanned<KindRef>], span: Span) -> Flow<u64> {
-        self.state.stage.frame.require(span)?;
+        self.state.current.frame.require(span)?;
         for listed in kinds {
             let kind = &self.program.kinds[self.kind(listed.node) as usize];
             if kind.links.is_none() {
@@ -133,7 +133,7 @@ impl Machine<'_> {
             }
         }
         let among = Among::kinds(kinds.iter().map(|listed| self.kind(listed.node)).collect());
-        Ok(self.state.stage.board.networks(&among, self.budget)?)
+        Ok(self.state.current.board.networks(&among, self.budget)?)
     }
 
     fn take_layout(
@@ -154,7 +154,7 @@ impl Machine<'_> {
                 self.budget,
             )?;
             self.state
-                .stage
+                .current
                 .board
                 .mark(Marks::Walls, opened, false, self.budget)?;
         }
@@ -162,7 +162,7 @@ impl Machine<'_> {
             self.place(addition.cell, variants[addition.choice], cover.origin, span)?;
         }
         self.pay(Task::Pieces)?;
-        if !cover::is_borne_out(plan, solution, &mut self.state.stage.board, self.budget)? {
+        if !cover::verify(plan, solution, &mut self.state.current.board, self.budget)? {
             return Err(words::not_borne_out(span).into());
         }
         let Some(slot) = cover.into else {
@@ -190,7 +190,7 @@ impl Machine<'_> {
         for addition in &solution.additions {
             let (design, cell) = (
                 &plan.job.choices[addition.choice].design,
-                self.state.stage.frame.written(addition.cell),
+                self.state.current.frame.written(addition.cell),
             );
             self.answer(
                 Answer {

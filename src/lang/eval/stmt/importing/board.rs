@@ -32,7 +32,7 @@ impl Machine<'_> {
         for (marking, cells) in board.markings {
             if let Some(marks) = marks(marking, meanings, &self.program.zones, job) {
                 self.state
-                    .stage
+                    .current
                     .board
                     .mark(marks, cells, true, self.budget)?;
                 self.pay(Task::Sets)?;

@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
             .iter()
             .flat_map(|pack| pack.zones.clone())
             .collect();
-        self.state.stage.factory = Some(Factory {
+        self.state.current.factory = Some(Factory {
             blueprint,
             zones,
             packs_big_pole,
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
                 .map_err(|stop| stop.map_error(|error| error.help(help)))?;
         }
         self.state
-            .stage
+            .current
             .factory
             .iter_mut()
             .for_each(|factory| factory.too_tall = too_tall);
@@ -133,13 +133,13 @@ impl<'a> Machine<'a> {
             [1, height, width],
             Some(&Shape::Sized(SizedShape::Square, Num::Small(radius))),
         )?;
-        let design = self.state.stage.board.design_of(wider).clone();
+        let design = self.state.current.board.design_of(wider).clone();
         let links = design
             .links
             .map(|squared| (squared.isqrt() + 4 * u128::from(quality)).saturating_pow(2));
         Ok(Some(
             self.state
-                .stage
+                .current
                 .board
                 .variant(Design { links, ..design }, self.budget)?,
         ))
@@ -147,14 +147,14 @@ impl<'a> Machine<'a> {
 
     /// The length of a kind's wires, if the board's blueprint changes it.
     pub fn links_in_factory(&self, kind: KindId) -> Option<u128> {
-        let factory = self.state.stage.factory.as_ref()?;
+        let factory = self.state.current.factory.as_ref()?;
         (factory.blueprint.is_before_2() && factory.packs_big_pole == Some(kind))
             .then_some(OLD_BIG_POLE_LINKS)
     }
 
     fn cells_too_low_for(&self, variant: VariantId) -> Option<&Cells> {
-        let (stage, factory) = (&self.state.stage, self.state.stage.factory.as_ref()?);
-        (factory.too_tall == Some(stage.board.design_of(variant).kind))
+        let (current, factory) = (&self.state.current, self.state.current.factory.as_ref()?);
+        (factory.too_tall == Some(current.board.design_of(variant).kind))
             .then_some(&factory.blueprint.under_rails)
     }
 
@@ -172,7 +172,7 @@ impl<'a> Machine<'a> {
         variant: VariantId,
         span: Span,
     ) -> Result<(), Diagnostic> {
-        let design = self.state.stage.board.design_of(variant);
+        let design = self.state.current.board.design_of(variant);
         if !self
             .cells_too_low_for(variant)
             .is_some_and(|cells| cells.meets(design.footprint(cell)))
@@ -181,7 +181,7 @@ impl<'a> Machine<'a> {
         }
         let (name, written) = (
             clip(self.kind_name(design.kind)),
-            self.state.stage.frame.written(cell),
+            self.state.current.frame.written(cell),
         );
         Err(Diagnostic::error(format!(
             "{name} cannot stand at {written}: it would be under an elevated rail"

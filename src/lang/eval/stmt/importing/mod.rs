@@ -139,9 +139,9 @@ impl<'a> Machine<'a> {
             }
             Format::Sheet => {
                 let file = self.open(job)?;
-                self.state.stage.frame.require(job.statement)?;
+                self.state.current.frame.require(job.statement)?;
                 let sheet = self.with_allowance(job, |allowance| Sheet::open(file, allowance))?;
-                self.state.stage.imports.insert(job.import.origin);
+                self.state.current.imports.insert(job.import.origin);
                 self.place_rows(&sheet, job).map_err(|stop| job.trace(stop))
             }
         }
@@ -162,11 +162,13 @@ impl<'a> Machine<'a> {
         Ok(file)
     }
 
-    fn choice(&mut self, level: Option<&program::Level>) -> Flow<Option<Choice>> {
+    fn choice(&mut self, level: Option<&program::LevelChoice>) -> Flow<Option<Choice>> {
         Ok(match level {
             None => None,
-            Some(program::Level::Named(name)) => Some(Choice::Name(self.text(name)?)),
-            Some(program::Level::Numbered(number)) => Some(Choice::Number(self.number(*number)?)),
+            Some(program::LevelChoice::Named(name)) => Some(Choice::Name(self.text(name)?)),
+            Some(program::LevelChoice::Numbered(number)) => {
+                Some(Choice::Number(self.number(*number)?))
+            }
         })
     }
 
@@ -207,18 +209,18 @@ impl<'a> Machine<'a> {
             .map_err(|stop| job.trace(stop))?;
         if let Some(pack) = job.import.minecraft.as_ref().filter(|_| is_minecraft) {
             let is_for_torches = |&id: &ZoneId| self.program.zones[id as usize].name != "spawnable";
-            self.state.stage.spots = pack.zones.iter().copied().filter(is_for_torches).collect();
+            self.state.current.spots = pack.zones.iter().copied().filter(is_for_torches).collect();
         }
-        self.state.stage.build = build;
-        self.state.stage.file = Some(job.path.into());
-        self.state.stage.imports.insert(job.import.origin);
+        self.state.current.build = build;
+        self.state.current.file = Some(job.path.into());
+        self.state.current.imports.insert(job.import.origin);
         if let Some(blueprint) = blueprint {
             return self.build_factory(blueprint, pieces, &meanings, job);
         }
         let Err(Misplaced { mut stop, wall }) = self.place_all(pieces, &meanings, job) else {
             if !faces.cells.is_empty() {
                 self.state
-                    .stage
+                    .current
                     .board
                     .give_faces(faces.sides, &faces.cells, self.budget)?;
             }
@@ -306,8 +308,8 @@ impl<'a> Machine<'a> {
 
     /// A user may well expect a second `import` to add to the board, or both files to be checked.
     fn warn_of_wasted_board(&mut self, job: Job) -> Flow {
-        let earlier = self.state.stage.frame.span;
-        if !self.state.stage.would_be_wasted() || earlier == job.statement {
+        let earlier = self.state.current.frame.span;
+        if !self.state.current.would_be_wasted() || earlier == job.statement {
             return Ok(());
         }
         self.reporter.warn_once(job.import.span, || {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Job;
 use crate::engine::grid::geometry::{COLUMN, ROW, plus, point, stride};
 use crate::engine::grid::{Cell, Facing, MAX_PIECES, VariantId};
-use crate::formats::{Particulars, Piece, Pieces};
+use crate::formats::{ObjectProperties, Piece, Pieces};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::expr::Matched;
 use crate::lang::eval::{Flow, Machine, Stop};
@@ -72,7 +72,7 @@ impl Machine<'_> {
                 .clone()
                 .map_or(job.statement, |spot| self.span_of(spot));
             // A design that asks nothing of its thing is filed under no thing, and serves them all.
-            let keys = [None, pieces.particulars.as_ref().map(Rc::as_ptr)]
+            let keys = [None, pieces.properties.as_ref().map(Rc::as_ptr)]
                 .map(|thing| (pieces.piece, thing));
             let design = match keys.iter().find_map(|key| designs.get(key)).cloned() {
                 Some(known) => known,
@@ -87,7 +87,7 @@ impl Machine<'_> {
                 }
             };
             if let Some(hint) = pieces
-                .particulars
+                .properties
                 .as_ref()
                 .and_then(|own| ignored_facing(own, &design))
                 && warned.insert(pieces.piece)
@@ -116,8 +116,8 @@ impl Machine<'_> {
                 let Meaning::Piece(stance) = meanings[index] else {
                     return Ok(None);
                 };
-                self.state.matched = pieces.particulars.clone().map(|particulars| Matched {
-                    particulars,
+                self.state.matched = pieces.properties.clone().map(|properties| Matched {
+                    properties,
                     asked: Vec::new(),
                 });
                 let design = self.design_by_legend(stance, span);
@@ -191,13 +191,13 @@ impl Machine<'_> {
             return Ok(());
         };
         let (design, wall) = (
-            self.state.stage.board.design_of(variant),
+            self.state.current.board.design_of(variant),
             self.wall_under(site, variant),
         );
         // The usual advice is to clear the cell first, but this board has only just been made.
         let help = match (self.program.kinds[design.kind as usize].mounted && self.wall_under(drawn, variant).is_some(), wall) {
             (true, _) => {
-                let (drawn, facing) = (self.state.stage.frame.written(drawn), facing_words(design.facing));
+                let (drawn, facing) = (self.state.current.frame.written(drawn), facing_words(design.facing));
                 format!("it is drawn in the wall at {drawn} and faces {facing}, but a `mounted` piece needs a free cell ahead of it")
             }
             (false, Some(_)) => "move it in the map; or if it hangs on that wall, give its kind the trait `mounted`".into(),
@@ -216,12 +216,12 @@ impl Machine<'_> {
         variant: VariantId,
         span: Span,
     ) -> Result<Cell, Diagnostic> {
-        let design = self.state.stage.board.design_of(variant);
+        let design = self.state.current.board.design_of(variant);
         let first = |centre: f64, axis: usize| {
             (centre - f64::from(design.size[axis] - 1) / 2.0 + 1e-9).floor() as i128
         };
         self.state
-            .stage
+            .current
             .frame
             .area()
             .cell_at([0, first(y, ROW), first(x, COLUMN)])
@@ -236,7 +236,7 @@ impl Machine<'_> {
     }
 
     fn wall_under(&self, corner: Cell, variant: VariantId) -> Option<Cell> {
-        let board = &self.state.stage.board;
+        let board = &self.state.current.board;
         board
             .design_of(variant)
             .footprint(corner)
@@ -247,13 +247,13 @@ impl Machine<'_> {
 
     /// A `mounted` piece that is drawn in a wall stands one cell ahead, if that is on the board.
     pub(super) fn mounted_site(&self, cell: Cell, variant: VariantId) -> Cell {
-        let stage = &self.state.stage;
-        let design = stage.board.design_of(variant);
+        let current = &self.state.current;
+        let design = current.board.design_of(variant);
         let is_moved = self.program.kinds[design.kind as usize].mounted
             && self.wall_under(cell, variant).is_some();
         is_moved
             .then(|| {
-                stage
+                current
                     .frame
                     .area()
                     .cell_at(plus(point(cell), stride(design.facing.step(), 1)))
@@ -264,7 +264,7 @@ impl Machine<'_> {
 }
 
 /// A warning, if the thing seems to say which way it looks, and its legend takes its facing from elsewhere.
-fn ignored_facing(thing: &Particulars, design: &Made) -> Option<Diagnostic> {
+fn ignored_facing(thing: &ObjectProperties, design: &Made) -> Option<Diagnostic> {
     let is_turned = thing.rotation % 360.0 != 0.0;
     let has = |asked: &Option<String>| {
         asked

@@ -99,7 +99,7 @@ impl Machine<'_> {
         } else {
             "layer"
         };
-        let (message, help) = match (axes, self.state.stage.frame.dimensions) {
+        let (message, help) = match (axes, self.state.current.frame.dimensions) {
             (Axes::RowColumn, 2) | (Axes::RowColumnLayer, 3) => return Ok([ROW, COLUMN, LAYER]),
             (Axes::Xy, 2) => return Ok([COLUMN, ROW, LAYER]),
             (Axes::Xyz, 3) => return Ok([COLUMN, LAYER, ROW]),
@@ -123,7 +123,7 @@ impl Machine<'_> {
         numbers: [i64; 3],
         span: Span,
     ) -> Result<Cell, Diagnostic> {
-        let (frame, mut place) = (&self.state.stage.frame, [0; 3]);
+        let (frame, mut place) = (&self.state.current.frame, [0; 3]);
         for (axis, number) in axes.into_iter().zip(numbers) {
             place[axis] = number;
         }

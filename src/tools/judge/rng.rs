@@ -1,7 +1,7 @@
 //! Random numbers that lean towards what breaks programs. A seed must give the same ones for ever, on any machine.
 
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
 /// How far from 0, or from the top of its range, a value still counts as near it.
 const NEAR: u64 = 7;
@@ -27,7 +27,7 @@ pub enum Bias {
     Fixed(u64),
 }
 
-pub struct Dice(SplitMix64);
+pub struct Rng(SplitMix64);
 
 /// `fraction`, of 2⁶⁴, as a number from 0 to `most`.
 fn part(fraction: u64, most: u64) -> u64 {
@@ -43,7 +43,7 @@ pub fn all_ones(bits: u32) -> u64 {
     1u64.checked_shl(bits).map_or(u64::MAX, |power| power - 1)
 }
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(SplitMix64::seed_from_u64(seed))
     }

@@ -4,12 +4,12 @@ use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 
 #[derive(Debug, Default)]
-pub struct Field<T> {
+pub struct Array3<T> {
     area: Area,
     values: Vec<T>,
 }
 
-impl<T: Copy + Default> Field<T> {
+impl<T: Copy + Default> Array3<T> {
     pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
         budget.hold(
             area.volume().saturating_mul(size_of::<T>() as u64),

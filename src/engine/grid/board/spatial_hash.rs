@@ -83,7 +83,7 @@ fn hash_of(key: u64) -> u32 {
 /// A hash table of the live pieces, chained with the latest first. Filing a piece touches one word of the table, which
 /// for a million pieces takes a third of the time that a general map does.
 #[derive(Debug)]
-pub struct Chains {
+pub struct SpatialHash {
     key: Key,
     board: Area,
     heads: Vec<PieceId>,
@@ -93,7 +93,7 @@ pub struct Chains {
     scales: Vec<(u32, Cell)>,
 }
 
-impl Chains {
+impl SpatialHash {
     pub fn new(key: Key, board: Area) -> Self {
         Self {
             key,
