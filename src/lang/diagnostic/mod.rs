@@ -17,13 +17,15 @@ pub enum Severity {
     Warning,
 }
 
-/// The sorts of error that some caller treats apart.
+/// The sorts of diagnostic that some caller treats apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// A run with more work allowed might not have had it.
     WorkLimit,
     /// A cell is off the board, or a number overflows.
     OutOfRange,
+    /// Something in the user's files was left out or guessed, so no verdict on them can be trusted.
+    Omission,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +79,22 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message.into())
+    }
+
+    /// A warning that something in the user's files was left out or guessed. It fails its case
+    /// under `scene check`, so its help must give the line that settles it.
+    pub fn omission(message: impl Into<String>) -> Self {
+        Self::warning(message).caused_by(Cause::Omission)
+    }
+
+    pub fn is_omission(&self) -> bool {
+        self.cause == Some(Cause::Omission)
+    }
+
+    /// The same diagnostic, as one that fails its case.
+    pub fn into_failure(mut self) -> Self {
+        self.0.severity = Severity::Failure;
+        self
     }
 
     pub fn too_deep(limit: usize, span: Span) -> Self {
