@@ -67,10 +67,8 @@ impl Score {
 }
 
 pub fn off_preferred(cells: u64, is_proven: bool) -> String {
-    let (ending, claim) = (
-        if cells == 1 { "" } else { "s" },
-        if is_proven { "optimal" } else { "best found" },
-    );
+    let ending = if cells == 1 { "" } else { "s" };
+    let claim = if is_proven { "optimal" } else { "best found" };
     format!("{cells} cell{ending} off the preferred, {claim}")
 }
 
@@ -79,7 +77,7 @@ pub fn off_preferred(cells: u64, is_proven: bool) -> String {
 pub enum Unfit {
     Solid,
     NoLinks,
-    /// The rest are for `replacing`.
+    /// This reason and those below apply only with `replacing`.
     NotSolid,
     Large,
     Shifted,
@@ -97,7 +95,8 @@ pub fn unfit(why: Unfit, cover: &Cover, name: &str, listed: Span, declared: Span
         Unfit::Solid => (
             format!("`cover` cannot add {name}: it is solid"),
             changes_reach,
-            "cover with a kind that has the same shape and is not `solid`, or set it into walls with `replacing REGION`",
+            "cover with a kind that has the same shape and is not `solid`, \
+             or set it into walls with `replacing REGION`",
         ),
         Unfit::NotSolid => (
             format!("{name} cannot replace a wall: it is not solid"),
@@ -136,44 +135,30 @@ fn noun(cover: &Cover) -> &'static str {
     }
 }
 
-pub fn too_large(
-    Size {
-        targets,
-        sites,
-        pairs,
-        is_slow_to_cast,
-    }: Size,
-    cover: &Cover,
-    is_limited: bool,
-    span: Span,
-) -> Diagnostic {
-    let (statement, mut size, advice) = if cover.is_pack {
-        (
-            "pack",
-            plural(sites.unwrap_or(0), "site"),
-            "pack a part at a time, as in `pack REGION and row 0..99`",
-        )
-    } else {
-        let from = sites.map_or(String::new(), |sites| {
-            format!(" from {}", plural(sites, "site"))
-        });
-        let advice = "allow fewer sites with `on`, or cover a part at a time, as in `cover REGION and row 0..99`";
-        (
-            "cover",
-            format!("{} to cover{from}", plural(targets, noun(cover))),
-            advice,
-        )
+pub fn too_large(job: Size, cover: &Cover, is_limited: bool, span: Span) -> Diagnostic {
+    let noun = noun(cover);
+    let statement = if cover.is_pack { "pack" } else { "cover" };
+    let mut size = match job.sites {
+        sites if cover.is_pack => plural(sites.unwrap_or(0), "site"),
+        Some(sites) => format!(
+            "{} to cover from {}",
+            plural(job.targets, noun),
+            plural(sites, "site")
+        ),
+        None => format!("{} to cover", plural(job.targets, noun)),
     };
-    size.extend(pairs.map(|pairs| {
-        format!(
-            ", about {} pairs of site and {}",
-            grouped(pairs),
-            noun(cover)
-        )
-    }));
-    size.extend(
-        is_slow_to_cast.then_some(", and shapes that take long to work out from each site"),
-    );
+    if let Some(pairs) = job.pairs {
+        size += &format!(", about {} pairs of site and {noun}", grouped(pairs));
+    }
+    if job.is_slow_to_cast {
+        size += ", and shapes that take long to work out from each site";
+    }
+    let advice = if cover.is_pack {
+        "pack a part at a time, as in `pack REGION and row 0..99`"
+    } else {
+        "allow fewer sites with `on`, or cover a part at a time, \
+         as in `cover REGION and row 0..99`"
+    };
     let lift = if is_limited {
         ". `--no-limit` raises this limit, and lifts the one that all parts share"
     } else {
@@ -198,7 +183,7 @@ fn named(lead: &str, areas: &[Area], frame: &Frame, build: Option<&Build>) -> St
     format!("{lead}: {}{}", names.join(" "), more.unwrap_or_default())
 }
 
-/// Such as `3 cells are`, and `them`.
+/// A count with its verb, such as `3 cells are`, and the pronoun that goes with it.
 fn counted(areas: &[Area], noun: &str) -> (String, &'static str) {
     let (are, them) = if areas.len() == 1 {
         ("is", "it")
@@ -233,8 +218,12 @@ fn crowding(job: &Job) -> String {
     } else {
         "a site holds only one new piece"
     }];
-    rules.extend(job.apart.then_some("pieces must stay apart"));
-    rules.extend(job.linked.then_some("they must form one network"));
+    if job.apart {
+        rules.push("pieces must stay apart");
+    }
+    if job.linked {
+        rules.push("they must form one network");
+    }
     rules.join(", and ")
 }
 
@@ -245,7 +234,9 @@ pub fn impossible(
     build: Option<&Build>,
     cover: &Cover,
 ) -> Diagnostic {
-    let (job, region, noun) = (&plan.job, cover.region.span, noun(cover));
+    let job = &plan.job;
+    let region = cover.region.span;
+    let noun = noun(cover);
     let proven =
         |cause: String| Diagnostic::failure(format!("no layout exists, and that is proven{cause}"));
     match obstacle {
@@ -259,15 +250,17 @@ pub fn impossible(
             )
             .help("allow more sites, or use `cover most of` to do what can be done"),
         Obstacle::NoSite(_) => {
-            let (label, help) = match job.replaces_walls {
-                true => (
+            let (label, help) = if job.replaces_walls {
+                (
                     "this holds no wall",
                     "`replacing` takes the walls that new pieces may take the place of",
-                ),
-                false => (
+                )
+            } else {
+                (
                     "no new piece fits here",
-                    "a piece needs empty cells: for a site next to a wall write `on beside wall`, and to set a solid kind into one, `replacing wall`",
-                ),
+                    "a piece needs empty cells: for a site next to a wall write \
+                     `on beside wall`, and to set a solid kind into one, `replacing wall`",
+                )
             };
             let sites = cover
                 .options
@@ -283,25 +276,30 @@ pub fn impossible(
             proven(format!(": {count} out of reach"))
                 .label(region, why_out_of_reach(job, them))
                 .note(named("out of reach", targets, frame, build))
-                .help(format!("allow more sites or kinds, leave {them} out with `except` or `where possible`, or use `cover most of`"))
+                .help(format!(
+                    "allow more sites or kinds, leave {them} out with `except` or \
+                     `where possible`, or use `cover most of`"
+                ))
         }
         Obstacle::Unlinkable {
             targets,
             old_pieces,
         } => {
-            let mut failure = proven(": the pieces cannot be linked into one network".into()).label(
-                region,
-                format!("each of these {noun}s can be reached, but no wire crosses some gap between the allowed sites"),
-            );
+            let mut failure = proven(": the pieces cannot be linked into one network".into())
+                .label(
+                    region,
+                    format!(
+                        "each of these {noun}s can be reached, but no wire crosses some gap \
+                     between the allowed sites"
+                    ),
+                );
             for (lead, areas) in [
                 ("reached only from sites that cannot be linked", targets),
                 ("old pieces that cannot be linked", old_pieces),
             ] {
-                failure = if areas.is_empty() {
-                    failure
-                } else {
-                    failure.note(named(lead, areas, frame, None))
-                };
+                if !areas.is_empty() {
+                    failure = failure.note(named(lead, areas, frame, None));
+                }
             }
             failure.help("allow sites in the gap, or list a kind with longer `links`")
         }

@@ -7,6 +7,8 @@ use crate::lang::lower::program::Compare;
 
 /// How many lines of a diff are shown.
 const MAX_DIFF_LINES: usize = 60;
+/// How many characters of a line a diff shows.
+const MAX_DIFF_WIDTH: usize = 200;
 /// How many lines of each output are compared for a diff.
 pub const MAX_DIFFED_LINES: usize = 1000;
 
@@ -15,11 +17,8 @@ pub fn quoted(sources: &Sources, span: Span) -> String {
 }
 
 fn cells_are(count: u64) -> String {
-    format!(
-        "{} {}",
-        plural(count, "cell"),
-        if count == 1 { "is" } else { "are" }
-    )
+    let verb = if count == 1 { "is" } else { "are" };
+    format!("{} {verb}", plural(count, "cell"))
 }
 
 fn expected_and_found(failure: Diagnostic, expected: &str, found: &str) -> Diagnostic {
@@ -28,7 +27,8 @@ fn expected_and_found(failure: Diagnostic, expected: &str, found: &str) -> Diagn
 
 /// `expect no REGION`.
 pub fn not_empty(sources: &Sources, region: Span, count: u64) -> Diagnostic {
-    let (name, found) = (quoted(sources, region), plural(count, "cell"));
+    let name = quoted(sources, region);
+    let found = plural(count, "cell");
     let failure = Diagnostic::failure(format!("{name} has {found}"))
         .label(region, format!("this has {found}"));
     expected_and_found(failure, "no cell", &found)
@@ -58,7 +58,7 @@ pub fn not_exactly(
     expected_and_found(failure, "the same cells in both", &found)
 }
 
-/// `expect A is B`, with the number of cells of A that are not B, and that it has in all.
+/// `expect A is B`, where `extra` of the `total` cells of A are not in B.
 pub fn not_every(
     sources: &Sources,
     [subject, wanted]: [Span; 2],
@@ -88,7 +88,8 @@ pub fn not_every(
     )
 }
 
-/// A comparison, with the side that was found first. `is_backwards` if that side is written on the right.
+/// A comparison. `sides` holds the value that was found, and then the one that was expected.
+/// `is_backwards` says that the scene writes them the other way round.
 pub fn comparison(
     sources: &Sources,
     sides: [(Span, i64); 2],
@@ -120,30 +121,26 @@ pub fn diff(expected: &[&str], found: &[&str]) -> String {
     let diff = similar::TextDiff::from_slices(expected, found);
     let mut lines = Vec::new();
     for (at, group) in diff.grouped_ops(3).iter().enumerate() {
-        lines.extend((at > 0).then(|| "…".to_owned()));
+        if at > 0 {
+            lines.push("…".to_owned());
+        }
         for change in group
             .iter()
             .flat_map(|operation| diff.iter_changes(operation))
         {
-            let line: String = change.value().chars().take(200).collect();
-            lines.push(format!(
-                "{} {line}{}",
-                change.tag(),
-                if line.len() < change.value().len() {
-                    "…"
-                } else {
-                    ""
-                }
-            ));
+            let mut line: String = change.value().chars().take(MAX_DIFF_WIDTH).collect();
+            if line.len() < change.value().len() {
+                line.push('…');
+            }
+            lines.push(format!("{} {line}", change.tag()));
         }
     }
     let mut text = "- expected, + found".to_owned();
     for line in lines.iter().take(MAX_DIFF_LINES) {
         let _ = write!(text, "\n{}", line.trim_end());
     }
-    text + if lines.len() > MAX_DIFF_LINES {
-        "\n…"
-    } else {
-        ""
+    if lines.len() > MAX_DIFF_LINES {
+        text.push_str("\n…");
     }
+    text
 }

@@ -6,6 +6,7 @@ use crate::lang::diagnostic::{Cause, Diagnostic, Span, grouped};
 /// How many cells one `list` or `show` may print.
 pub const MAX_PRINTED_CELLS: u64 = 10_000_000;
 
+/// `around` is the outermost loop that holds `statement`.
 pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Span>) -> Diagnostic {
     let limit = if over.resource == Resource::Work {
         "work"
@@ -47,7 +48,8 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
         ),
         Task::Walking => (
             "its walks visit too many cells",
-            "bound the walk with `through` or `within`; only `reachable from` and `parts`, with the usual moves or `square 1`, are not followed cell by cell",
+            "bound the walk with `through` or `within`; only `reachable from` and `parts`, \
+             with the usual moves or `square 1`, are not followed cell by cell",
         ),
         Task::Covering => (
             "`cover` has too many pairs of site and cell, in all its jobs together",

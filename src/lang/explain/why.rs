@@ -11,7 +11,11 @@ use crate::lang::lower::program::Program;
 use crate::lang::view::{Frame, ShownFacings, facing_words};
 
 /// How many pieces are named for a cell that none reaches.
-const NEAREST: usize = 3;
+const MAX_NEAREST: usize = 3;
+/// How many of the pieces that reach a cell its one-line description names.
+const MAX_NAMED: usize = 2;
+/// The work of writing one line about a piece.
+const STORY_WORK: u64 = 1500;
 
 /// Puts the cells and pieces of one board into words.
 pub struct Explainer<'a> {
@@ -50,7 +54,8 @@ impl Explainer<'_> {
             self.sources.place(placed).line
         );
         if placed.source != asked_at.source {
-            // Named from the scene's own folder, so that an `expect output` holds wherever the scene is run from.
+            // The path starts at the scene's folder, so that an `expect output` holds wherever
+            // the scene is run from.
             let [scene, file] = [SourceId::default(), placed.source]
                 .map(|id| Path::new(&self.sources.get(id).name));
             let file = scene
@@ -64,17 +69,18 @@ impl Explainer<'_> {
 
     /// Such as `2,2 holds Sunflower and is covered`, without saying by what.
     fn summary(&mut self, cell: Cell, is_covered: bool) -> Budgeted<String> {
-        let (board, written) = (&mut self.board, self.frame.written(cell));
-        let holds = board
-            .occupant(cell, self.budget)?
-            .map(|piece| board.design(&piece).kind);
-        let holds = holds
-            .map(|kind| format!(" holds {} and", clip(self.kind_name(kind))))
-            .unwrap_or_default();
-        Ok(format!(
-            "{written}{holds} is {}",
-            if is_covered { "covered" } else { "uncovered" }
-        ))
+        let written = self.frame.written(cell);
+        let state = if is_covered { "covered" } else { "uncovered" };
+        Ok(match self.occupant_name(cell)? {
+            Some(name) => format!("{written} holds {name} and is {state}"),
+            None => format!("{written} is {state}"),
+        })
+    }
+
+    /// The name of the kind that stands on a cell.
+    fn occupant_name(&mut self, cell: Cell) -> Budgeted<Option<String>> {
+        let occupant = self.board.occupant(cell, self.budget)?;
+        Ok(occupant.map(|piece| clip(self.kind_name(self.board.design(&piece).kind)).into()))
     }
 
     fn level_phrase(&mut self, cell: Cell) -> Budgeted<String> {
@@ -92,10 +98,12 @@ impl Explainer<'_> {
         let pieces = self.board.reaching(cell, self.budget)?;
         let mut names: Vec<String> = pieces
             .iter()
-            .take(2)
+            .take(MAX_NAMED)
             .map(|piece| self.piece_name(piece))
             .collect();
-        names.extend((pieces.len() > 2).then(|| format!("{} more", pieces.len() - 2)));
+        if pieces.len() > MAX_NAMED {
+            names.push(format!("{} more", pieces.len() - MAX_NAMED));
+        }
         let by = if pieces.is_empty() {
             String::new()
         } else {
@@ -133,7 +141,7 @@ impl Explainer<'_> {
             self.level_phrase(cell)?
         );
         for piece in pieces {
-            self.budget.spend(1500, Task::Statements)?;
+            self.budget.spend(STORY_WORK, Task::Statements)?;
             let _ = write!(text, "\n  {}", self.piece_story(piece, span));
             if let level @ 1.. = self
                 .board
@@ -146,7 +154,7 @@ impl Explainer<'_> {
     }
 
     fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
-        let nearest = self.board.nearest(cell, NEAREST, self.budget)?;
+        let nearest = self.board.nearest(cell, MAX_NEAREST, self.budget)?;
         text.push_str(match nearest.len() {
             0 => ": there is no piece on the board",
             1 => ". The nearest piece:",
@@ -165,47 +173,65 @@ impl Explainer<'_> {
 
     /// Why a piece does not reach a cell.
     fn reason_for_miss(&mut self, piece: &Piece, cell: Cell) -> Budgeted<String> {
-        let board = &mut self.board;
-        Ok(match board.shortfall(piece, cell, self.budget)? {
-            Some(Shortfall::StoppedAt(blocker)) => match board.occupant(blocker, self.budget)? {
-                Some(solid) => format!("its ray is stopped by {}", self.piece_name(&solid)),
-                None => format!(
-                    "its ray is stopped by the wall at {}",
-                    self.frame.written(blocker)
-                ),
-            },
+        match self.board.shortfall(piece, cell, self.budget)? {
+            Some(Shortfall::StoppedAt(blocker)) => {
+                return Ok(format!(
+                    "its ray is stopped by {}",
+                    self.blocker_name(blocker)?
+                ));
+            }
             Some(Shortfall::EndsAfter(steps)) => {
-                format!("its ray ends after {}", plural(steps.into(), "step"))
+                return Ok(format!(
+                    "its ray ends after {}",
+                    plural(steps.into(), "step")
+                ));
             }
-            None => {
-                let (shape, footprint) = (&board.design(piece).shape, board.footprint(piece));
-                match (
-                    board.would_reach_unhindered(piece, cell, self.budget)?,
-                    shape.spread(),
-                ) {
-                    (true, Some(_)) => match board.obstacle(piece, cell, self.budget)? {
-                        Obstacle::Solid => "it does not spread into a solid piece".into(),
-                        Obstacle::Faces(step) => {
-                            let [from, to] = step.map(|cell| self.frame.written(cell));
-                            format!(
-                                "its light cannot pass from {from} to {to}, where the blocks' faces leave no gap"
-                            )
-                        }
-                        Obstacle::NoWay => "walls or solid pieces leave no way at all".into(),
-                        Obstacle::LongWay => {
-                            "walls or solid pieces leave no way that is short enough".into()
-                        }
-                    },
-                    (true, None) => "a wall or a solid piece is in the way".into(),
-                    _ if *shape == Shape::NOTHING => "it reaches nothing".into(),
-                    _ if footprint.contains(cell) => "its shape leaves out its own cell".into(),
-                    (_, Some(_)) => format!(
-                        "{} away, it is too far",
-                        plural(footprint.distance(cell), "step")
-                    ),
-                    (_, None) => "the cell is outside its shape".into(),
-                }
-            }
+            None => {}
+        }
+        let shape = &self.board.design(piece).shape;
+        let spreads = shape.spread().is_some();
+        let footprint = self.board.footprint(piece);
+        let is_hindered = self
+            .board
+            .would_reach_unhindered(piece, cell, self.budget)?;
+        Ok(if is_hindered && spreads {
+            self.obstacle_words(self.board.obstacle(piece, cell, self.budget)?)
+        } else if is_hindered {
+            "a wall or a solid piece is in the way".into()
+        } else if *shape == Shape::NOTHING {
+            "it reaches nothing".into()
+        } else if footprint.contains(cell) {
+            "its shape leaves out its own cell".into()
+        } else if spreads {
+            format!(
+                "{} away, it is too far",
+                plural(footprint.distance(cell), "step")
+            )
+        } else {
+            "the cell is outside its shape".into()
         })
+    }
+
+    /// Such as `the wall at 1,3` or `Crate at 1,3`.
+    fn blocker_name(&mut self, blocker: Cell) -> Budgeted<String> {
+        Ok(match self.board.occupant(blocker, self.budget)? {
+            Some(solid) => self.piece_name(&solid),
+            None => format!("the wall at {}", self.frame.written(blocker)),
+        })
+    }
+
+    fn obstacle_words(&self, obstacle: Obstacle) -> String {
+        match obstacle {
+            Obstacle::Solid => "it does not spread into a solid piece".into(),
+            Obstacle::Faces(step) => {
+                let [from, to] = step.map(|cell| self.frame.written(cell));
+                format!(
+                    "its light cannot pass from {from} to {to}, \
+                     where the blocks' faces leave no gap"
+                )
+            }
+            Obstacle::NoWay => "walls or solid pieces leave no way at all".into(),
+            Obstacle::LongWay => "walls or solid pieces leave no way that is short enough".into(),
+        }
     }
 }

@@ -8,19 +8,23 @@ use crate::engine::grid::{Board, Facing, Piece, VariantId};
 use crate::lang::lower::program::{Direction, Shape, SizedShape};
 use crate::lang::syntax::words::COMPASS;
 
-/// Every piece faces east unless it is told otherwise, which for a torch says nothing. So a facing is shown only
-/// if it is not east, or if the piece's shape turns with it. This holds the variants of one board whose shapes do.
+/// The variants of one board whose shapes turn with their facing.
+///
+/// Every piece faces east unless it is told otherwise, which says nothing about a torch. So a
+/// facing is shown only if it is not east, or if the piece's shape turns with it.
 #[derive(Default)]
 pub struct ShownFacings(FxHashSet<VariantId>);
 
 impl ShownFacings {
     pub fn learn(&mut self, variant: VariantId, shape: Option<&Shape>) {
-        self.0.extend(shape.is_some_and(turns).then_some(variant));
+        if shape.is_some_and(turns) {
+            self.0.insert(variant);
+        }
     }
 
     pub fn of(&self, piece: &Piece, board: &Board) -> Option<Facing> {
-        Some(board.design(piece).facing)
-            .filter(|&facing| facing != Facing::EAST || self.0.contains(&piece.variant()))
+        let facing = board.design(piece).facing;
+        (facing != Facing::EAST || self.0.contains(&piece.variant())).then_some(facing)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A board's own numbering, and the way between it and the engine's.
+//! Converts between a board's own numbering and the engine's.
 
 use std::fmt;
 
@@ -27,7 +27,9 @@ impl Coordinates {
 
     pub fn write_to(&self, text: &mut String) {
         for (at, number) in self.numbers().iter().enumerate() {
-            text.extend((at > 0).then_some(','));
+            if at > 0 {
+                text.push(',');
+            }
             text.push_str(itoa::Buffer::new().format(*number));
         }
     }
@@ -43,13 +45,14 @@ impl fmt::Display for Coordinates {
 
 pub const AXIS_NAMES: [&str; 3] = ["layer", "row", "column"];
 
+/// How a board numbers its cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
     /// 2 or 3, or 0 before there is a board.
     pub dimensions: usize,
-    /// For each number of a written cell, its axis in the engine. A flat board's last is the layer.
+    /// The engine's axis for each number of a written cell. On a flat board the third is the layer.
     axes: [usize; 3],
-    /// By the engine's axes.
+    /// The numbers of the first layer, row and column.
     pub low: [i64; 3],
     pub size: Cell,
     /// The statement that made the board.
@@ -65,7 +68,7 @@ impl Frame {
         span: Span::NOWHERE,
     };
 
-    /// `size` and `low` have the same number of numbers. An error points at `size_span`.
+    /// `size` and `low` have the same length. An error points at `size_span`.
     pub fn new(
         size: Coordinates,
         low: Coordinates,
@@ -102,8 +105,10 @@ impl Frame {
                         "this board's far corner passes the limit of 64-bit coordinates",
                     );
                 }
-                _ => (frame.size[axis], frame.low[axis]) = (side as u32, first),
+                _ => {}
             }
+            frame.size[axis] = side as u32;
+            frame.low[axis] = first;
         }
         if frame.area().volume() > MAX_CELLS {
             return refuse("this board passes the limit of 9 × 10¹⁸ cells in all");
@@ -118,7 +123,7 @@ impl Frame {
     /// The engine's number for a layer, row or column, if the board has it.
     #[inline]
     pub fn index(&self, axis: usize, number: i64) -> Option<u32> {
-        // Since the far corner fits 64 bits, only a number on the board can wrap round to a small difference.
+        // The far corner fits in 64 bits, so a number off the board never wraps to a valid index.
         let index = number.wrapping_sub(self.low[axis]) as u64;
         (index < self.size[axis].into()).then_some(index as u32)
     }
@@ -153,7 +158,7 @@ impl Frame {
         [[0; 3], self.size.map(|side| side - 1)].map(|corner| self.written(corner))
     }
 
-    /// Takes the board's own numbers, by the engine's axes.
+    /// Puts the numbers of a layer, a row and a column in the order that the scene writes them.
     pub fn in_written_order(&self, numbers: [i64; 3]) -> Coordinates {
         Coordinates {
             numbers: self.axes.map(|axis| numbers[axis]),
@@ -175,9 +180,9 @@ impl Frame {
             .join(", ")
     }
 
-    /// As `order`, in the words of `as x,y` if the board has that.
+    /// The same as `order`, but `x, y` for a board that is declared `as x,y`.
     pub fn order_as_written(&self) -> String {
-        if self.axes[0] == COLUMN {
+        if self.is_x_first() {
             ["x", "y", "z"][..self.dimensions].join(", ")
         } else {
             self.order()
@@ -198,9 +203,14 @@ impl Frame {
         if self.dimensions == 3 {
             return Ok(());
         }
-        Err(Diagnostic::error("a 2D board has no layers, no `up` and no `down`")
-            .label(span, "this needs a 3D board")
-            .help("`north` is the way to the row above; a size of three numbers, such as `2x5x5`, makes a 3D board"))
+        Err(
+            Diagnostic::error("a 2D board has no layers, no `up` and no `down`")
+                .label(span, "this needs a 3D board")
+                .help(
+                    "`north` is the way to the row above; \
+                 a size of three numbers, such as `2x5x5`, makes a 3D board",
+                ),
+        )
     }
 
     /// Says why `cell` gave `None`.
@@ -209,7 +219,8 @@ impl Frame {
         if let Err(error) = self.require(span) {
             return error;
         }
-        let (dimensions, order) = (self.dimensions, self.order());
+        let dimensions = self.dimensions;
+        let order = self.order();
         if written.length != dimensions {
             return Diagnostic::error(format!(
                 "{written} has {} numbers, but the board is {dimensions}D",
@@ -240,11 +251,9 @@ impl Frame {
 
     /// Says why `index` gave `None`.
     pub fn not_a_line(&self, axis: usize, number: i64, span: Span) -> Diagnostic {
-        let (name, first, last) = (
-            AXIS_NAMES[axis],
-            self.low[axis],
-            self.number(axis, self.size[axis] - 1),
-        );
+        let name = AXIS_NAMES[axis];
+        let first = self.low[axis];
+        let last = self.number(axis, self.size[axis] - 1);
         let counts_from_one = if first == 1 {
             "; this board counts from 1"
         } else {

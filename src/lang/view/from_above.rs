@@ -13,11 +13,11 @@ fn set(bits: &mut Bits, cell: Cell, value: bool) {
 }
 
 impl BoardView {
-    /// Makes this view of one layer a view from above, with no piece yet. `copy_from` then fills it.
+    /// Turns a view of one layer into an empty view from above, which `copy_from` then fills.
     pub fn look_from_above(&mut self, heights: Array3<u32>) {
-        self.area
-            .cells()
-            .for_each(|cell| *self.occupants.at(cell) = 0);
+        for cell in self.area.cells() {
+            *self.occupants.at(cell) = 0;
+        }
         self.pieces.clear();
         self.heights = Some(heights);
     }
@@ -35,19 +35,22 @@ impl BoardView {
             return Ok(cells);
         }
         let mut bits = Bits::new(self.area, budget)?;
-        self.area
-            .cells()
-            .filter(|&cell| cells.contains(self.shown_cell(cell)))
-            .for_each(|cell| bits.fill(Area::cell(cell)));
+        for cell in self.area.cells() {
+            if cells.contains(self.shown_cell(cell)) {
+                bits.fill(Area::cell(cell));
+            }
+        }
         Ok(Cells::Bits(bits))
     }
 
-    /// Takes over the cells that it shows from a view of some layers.
+    /// Copies the cells that this view shows from `slab`, a view of some of the layers.
     pub fn copy_from(&mut self, slab: BoardView) {
-        let mut places = FxHashMap::default();
+        let layer = self.area.range(LAYER);
+        // For each occupant of the slab, its number in this view.
+        let mut numbers = FxHashMap::default();
         for cell in self
             .area
-            .meet(slab.area.with_range(LAYER, self.area.range(LAYER)))
+            .meet(slab.area.with_range(LAYER, layer.clone()))
             .cells()
         {
             let source = self.shown_cell(cell);
@@ -62,12 +65,14 @@ impl BoardView {
                 (Values::Levels(levels), value) => *levels.at(cell) = value,
             }
             if let Some(piece) = slab.piece(source) {
-                *self.occupants.at(cell) =
-                    *places.entry(slab.occupants.get(source)).or_insert_with(|| {
-                        let footprint = piece.footprint.with_range(LAYER, self.area.range(LAYER));
+                let number = numbers
+                    .entry(slab.occupants.get(source))
+                    .or_insert_with(|| {
+                        let footprint = piece.footprint.with_range(LAYER, layer.clone());
                         self.pieces.push(PieceView { footprint, ..piece });
                         self.pieces.len() as u32
                     });
+                *self.occupants.at(cell) = *number;
             }
         }
         self.kinds.extend(slab.kinds);

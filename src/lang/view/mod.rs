@@ -1,4 +1,4 @@
-//! A board as plain data, for everything that shows one: `show`, failure maps, pictures and the editor's hover.
+//! A board as plain data, for `show`, the maps of failures, pictures and the editor's hover.
 
 mod facings;
 mod frame;
@@ -11,7 +11,7 @@ use crate::engine::grid::{Area, Array3, Bits, Cell, Cells, Facing, KindId};
 pub use facings::{ShownFacings, facing_words};
 pub use frame::{AXIS_NAMES, Coordinates, Frame};
 
-/// A box of a board at one moment. It holds no reference to the engine, so it outlives the run that made it.
+/// A box of a board at one moment. It owns its data, and so outlives the run that made it.
 #[derive(Debug)]
 pub struct BoardView {
     pub frame: Frame,
@@ -27,7 +27,7 @@ pub struct BoardView {
     pub kinds: BTreeMap<KindId, KindView>,
     /// The cells that an expectation failed on.
     pub failed: Cells,
-    /// The zones and other regions that are to be shown. Like the next two, it is empty unless it is asked for.
+    /// The zones and other regions to show. This, `reaches` and `wires` are filled on request.
     pub zones: Vec<ZoneView>,
     /// The cells that the pieces of each kind reach.
     pub reaches: Vec<(KindId, Cells)>,
@@ -56,14 +56,14 @@ pub struct PieceView {
     pub character: char,
     /// Which statement placed it.
     pub origin: u32,
-    /// Whether that was a search, such as `cover`.
+    /// Whether a search, such as `cover`, placed it.
     pub is_found: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct ZoneView {
     pub name: String,
-    /// Its legend's, or else one from its name. No two zones of a view have the same.
+    /// The character of its legend, or else a letter of its name. It is unique within the view.
     pub character: char,
     pub cells: Cells,
 }
@@ -71,7 +71,7 @@ pub struct ZoneView {
 #[derive(Clone, Debug)]
 pub struct KindView {
     pub name: String,
-    /// What a legend gives it, facing east if there is a choice.
+    /// The character that a legend gives it. Of several, it is the one for facing east.
     pub character: Option<char>,
     /// The line of its declaration.
     pub line: usize,
@@ -119,17 +119,12 @@ impl BoardView {
         }
     }
 
-    /// `character` is its legend's, if it has one.
+    /// Shows a zone. `character` is that of the zone's legend, if it has one.
     pub fn add_zone(&mut self, name: &str, character: Option<char>, cells: Cells) {
-        let own = character.filter(|mark| !mark.is_whitespace()).into_iter();
-        let mut choices = own
-            .chain(
-                name.to_lowercase()
-                    .chars()
-                    .filter(|c| c.is_alphabetic())
-                    .collect::<Vec<_>>(),
-            )
-            .chain('1'..='9');
+        let own = character.filter(|mark| !mark.is_whitespace());
+        let lower_case = name.to_lowercase();
+        let letters = lower_case.chars().filter(|c| c.is_alphabetic());
+        let mut choices = own.into_iter().chain(letters).chain('1'..='9');
         let character = choices
             .find(|&mark| self.zones.iter().all(|zone| zone.character != mark))
             .unwrap_or('?');

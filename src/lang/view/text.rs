@@ -16,10 +16,11 @@ impl BoardView {
         match self.value(cell) {
             None => text.push('#'),
             Some(value) if self.has_numbers() => text.push_str(itoa::Buffer::new().format(value)),
-            Some(value) => text.push(
-                self.piece(cell)
-                    .map_or(if value > 0 { '*' } else { '.' }, |piece| piece.character),
-            ),
+            Some(value) => text.push(match self.piece(cell) {
+                Some(piece) => piece.character,
+                None if value > 0 => '*',
+                None => '.',
+            }),
         }
     }
 
@@ -30,13 +31,14 @@ impl BoardView {
                 [true, true, true] => {}
                 [_, true, true] => text.push_str("\n\n"),
                 [_, _, true] => text.push('\n'),
-                _ => text.extend(self.has_numbers().then_some(' ')),
+                _ if self.has_numbers() => text.push(' '),
+                _ => {}
             }
             self.write_cell(cell, text);
         }
     }
 
-    /// Adds rulers, puts brackets round the marked cells, and says below which character stands for which zone.
+    /// The map with rulers, brackets round the marked cells, and a key to its zones.
     pub fn with_brackets(&self, marked: &[Cell]) -> String {
         let map = self.with_rulers(1, Style::new(), |cell| {
             if marked.contains(&cell) {
@@ -58,8 +60,8 @@ impl BoardView {
         }
     }
 
-    /// Lays the cells out in even columns, with the board's numbers above and beside them. `surround` gives what is
-    /// put before and after a cell, and `margin` is how many columns each of those takes.
+    /// Lays the cells out in even columns, with the board's numbers above and beside them.
+    /// `surround` gives the texts before and after a cell, each of which is `margin` columns wide.
     pub fn with_rulers(
         &self,
         margin: usize,
@@ -81,7 +83,7 @@ impl BoardView {
         self.lay_out(margin, ruler, text, surround)
     }
 
-    /// As `with_rulers`, with another text for each cell.
+    /// The same as `with_rulers`, but `text` says what to write for each cell.
     pub fn lay_out(
         &self,
         margin: usize,
@@ -99,7 +101,9 @@ impl BoardView {
         let top = self.column_ruler(gutter + 1 + margin + width, width + (2 * margin).max(1));
         let mut out = String::new();
         for layer in self.area.range(LAYER) {
-            out.extend((!out.is_empty()).then_some('\n'));
+            if !out.is_empty() {
+                out.push('\n');
+            }
             if self.frame.dimensions == 3 {
                 let _ = writeln!(
                     out,
@@ -115,8 +119,9 @@ impl BoardView {
                     self.frame.number(ROW, row)
                 );
                 for column in self.area.range(COLUMN) {
-                    let (text, [before, after]) =
-                        (shown([layer, row, column]), surround([layer, row, column]));
+                    let cell = [layer, row, column];
+                    let text = shown(cell);
+                    let [before, after] = surround(cell);
                     let gap = usize::from(margin == 0 && column > self.area.low[COLUMN]);
                     let _ = write!(
                         out,
@@ -139,7 +144,8 @@ impl BoardView {
         length(self.area.low[axis]).max(length(self.area.end[axis] - 1))
     }
 
-    /// Numbers the columns as often as there is room for, at round numbers. The first column ends at `first_end`.
+    /// The line of column numbers. Where not all fit, it has every 2nd, 5th, 10th or 20th.
+    /// The first column ends at `first_end`, and each next one `pitch` characters later.
     fn column_ruler(&self, first_end: usize, pitch: usize) -> String {
         let every = [1, 2, 5, 10]
             .into_iter()
