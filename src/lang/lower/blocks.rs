@@ -3,7 +3,7 @@
 use super::bounds::{REPEATS, STEP};
 use super::lowerer::Lowerer;
 use super::open_block::{Inside, KindInProgress, OpenBlock};
-use super::program::{Action, Branch, Loop, Num, Scenario, Slot, Spanned, Statement, Turns};
+use super::program::{Action, Branch, Loop, Num, Repetition, Scenario, Slot, Spanned, Statement};
 use super::scope::Holds;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{self, Opener};
@@ -11,7 +11,7 @@ use crate::lang::syntax::limits::{self, MAX_NESTING};
 
 impl Lowerer<'_> {
     pub fn open(&mut self, opener: &Opener, span: Span) {
-        let (turns, names) = match opener {
+        let (repetition, names) = match opener {
             Opener::Kind(name) => {
                 self.outside_loops("kind", span);
                 return self.open_block(span, Inside::Kind(KindInProgress::new(*name)));
@@ -42,32 +42,36 @@ impl Lowerer<'_> {
             Opener::Until(words, at_most) => {
                 (self.until(words.as_ref(), at_most.as_ref(), span), &[][..])
             }
-            Opener::Repeat(count) => (self.bounded(count, &REPEATS).map(Turns::Repeat), &[][..]),
+            Opener::Repeat(count) => (
+                self.bounded(count, &REPEATS).map(Repetition::Repeat),
+                &[][..],
+            ),
             Opener::ForNumbers {
                 variable,
                 first,
                 last,
                 step,
             } => {
-                let (first, last) = (self.number(first), self.number(last));
+                let first = self.number(first);
+                let last = self.number(last);
                 let step = step
                     .as_ref()
                     .map_or(Some(Num::Small(1)), |step| self.bounded(step, &STEP));
-                let turns = first
+                let numbers = first
                     .zip(last)
                     .zip(step)
-                    .map(|((first, last), step)| Turns::Numbers { first, last, step });
-                (turns, std::slice::from_ref(variable))
+                    .map(|((first, last), step)| Repetition::Numbers { first, last, step });
+                (numbers, std::slice::from_ref(variable))
             }
             Opener::ForCells(variables, region) => {
-                (self.region(region).map(Turns::Cells), &variables[..])
+                (self.region(region).map(Repetition::Cells), &variables[..])
             }
         };
-        let turns = turns.unwrap_or(Turns::Repeat(Num::Small(0)));
+        let repetition = repetition.unwrap_or(Repetition::Repeat(Num::Small(0)));
         self.open_block(
             span,
             Inside::Loop(Loop {
-                turns,
+                repetition,
                 variables: Vec::new(),
                 body: Vec::new(),
             }),
@@ -112,9 +116,15 @@ impl Lowerer<'_> {
         );
     }
 
-    /// The grammar sees to it that a `}` stands just before. If that has closed an `if`, it is taken up again.
+    /// Continues the `if` that has just been closed. The grammar ensures that a `}` precedes
+    /// `else`.
     fn open_else(&mut self, condition: Option<&ast::Expectation>, span: Span) {
-        let can_go_on = |last: &mut Statement| matches!(&last.action, Action::If(branches) if branches.last().is_some_and(|last| last.condition.is_some()));
+        let can_go_on = |last: &mut Statement| {
+            let Action::If(branches) = &last.action else {
+                return false;
+            };
+            branches.last().is_some_and(|last| last.condition.is_some())
+        };
         let follows_if = std::mem::take(&mut self.has_closed_if);
         if let Some(Statement {
             action: Action::If(earlier),
@@ -185,7 +195,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Reports a declaration that stands in a loop, an `if` or a `line`. Lowering goes on either way.
+    /// Reports a declaration that stands in a loop, an `if` or a `line`. Lowering goes on either
+    /// way.
     pub fn outside_loops(&mut self, keyword: &str, span: Span) -> &mut Self {
         let mut blocks = self.blocks[self.file.outer_blocks..].iter();
         if let Some((outer, sort)) =

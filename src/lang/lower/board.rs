@@ -44,10 +44,8 @@ impl Lowerer<'_> {
                 .label(board.size.span, format!("its size has {wanted} numbers")),
             );
         }
-        let (size, from) = (
-            self.cell(&board.size),
-            self.optional(board.from.as_ref(), Self::cell),
-        );
+        let size = self.cell(&board.size);
+        let from = self.optional(board.from.as_ref(), Self::cell);
         Some(Action::Board(Box::new(Board {
             size: size?,
             from: from?,
@@ -63,11 +61,9 @@ impl Lowerer<'_> {
         stance: Option<&ast::Stance>,
         span: Span,
     ) -> Option<Action> {
-        let (stance, is_plain, origin) = (
-            self.stance(kind, stance),
-            stance.is_none(),
-            self.origin(span),
-        );
+        let is_plain = stance.is_none();
+        let stance = self.stance(kind, stance);
+        let origin = self.origin(span);
         Some(match at {
             Location::At(cells) if is_plain && cells.len() == 1 => {
                 let cell = self.cell(&cells[0])?;
@@ -88,16 +84,15 @@ impl Lowerer<'_> {
         let Some(kind) = self.kind(KindName::Named(name)) else {
             return;
         };
-        let (origin, has_third, facing) = (
-            self.origin(span),
-            place.has_third,
-            place.facing.unwrap_or(EAST),
-        );
-        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) = (
-            kind,
-            place.numbers.map(i32::try_from),
-            [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start)),
-        ) else {
+        let origin = self.origin(span);
+        let has_third = place.has_third;
+        let facing = place.facing.unwrap_or(EAST);
+        let numbers = place.numbers.map(i32::try_from);
+        let offsets = [place.span.start, place.span.end].map(|at| u8::try_from(at - span.start));
+        // A statement that does not fit in a compact `Placing` becomes an ordinary action.
+        let (KindRef::Fixed(id), [Ok(a), Ok(b), Ok(c)], [Ok(start), Ok(end)]) =
+            (kind, numbers, offsets)
+        else {
             let [first, second, third] = place.numbers.map(|number| self.literal(number));
             let cell = Cell {
                 span: place.span,
@@ -133,7 +128,8 @@ impl Lowerer<'_> {
     }
 
     pub fn mark(&mut self, region: &ast::Region, zone: Name) -> Option<Action> {
-        let (region, zone) = (self.boxed_region(region), self.marked_zone(zone));
+        let region = self.boxed_region(region);
+        let zone = self.marked_zone(zone);
         Some(Action::Mark(region?, zone?))
     }
 }

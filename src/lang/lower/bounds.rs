@@ -1,4 +1,5 @@
-//! The ranges that numbers must lie in. A literal is checked when lowered, and anything else when it is worked out.
+//! The ranges that numbers must lie in. A literal is checked when lowered, and anything else when
+//! it is worked out.
 
 use crate::lang::diagnostic::{Diagnostic, Span};
 

@@ -8,7 +8,8 @@ use crate::lang::syntax::ast::{self, Name, Spanned};
 use crate::lang::syntax::words::{STATEMENTS, is_reserved, name_key};
 
 impl Lowerer<'_> {
-    /// Declares what a statement with a syntax error seems meant to, so that its uses are not errors too.
+    /// Declares the names that a statement with a syntax error seems to declare, so that their uses
+    /// are not reported too.
     pub fn salvage(&mut self, broken: &ast::Broken, span: Span) {
         self.mention_known_names(broken);
         let first = broken.words.first().map_or("", |word| word.node);

@@ -66,7 +66,9 @@ impl Lowerer<'_> {
             span: cover.region.span,
             node: region?,
         };
-        let (kinds, origin, is_pack) = (kinds?, self.origin(span), cover.is_pack);
+        let kinds = kinds?;
+        let origin = self.origin(span);
+        let is_pack = cover.is_pack;
         let cover = Cover {
             into: None,
             otherwise,
@@ -94,7 +96,8 @@ impl Lowerer<'_> {
         match option {
             CoverOption::On(region) => options.sites = self.spanned_region(region),
             CoverOption::Replacing(region) => {
-                (options.sites, options.replacing) = (self.spanned_region(region), true)
+                options.sites = self.spanned_region(region);
+                options.replacing = true;
             }
             CoverOption::Preferring(region) => options.preferring = self.spanned_region(region),
             CoverOption::Times(number) => options.times = self.bounded(number, &TIMES),
@@ -119,36 +122,40 @@ fn clash(
         .options
         .iter()
         .any(|other| matches!(other.node, CoverOption::On(_)));
-    let (name, other) = match option {
+    let is_most = cover.most.is_some();
+    let name = match option {
         CoverOption::AnyFacing
         | CoverOption::Apart
         | CoverOption::Preferring(_)
         | CoverOption::Effort(_)
         | CoverOption::Within(_) => return None,
-        CoverOption::On(_) => ("on", None),
-        CoverOption::Times(_) => ("times", None),
-        CoverOption::ToLevel(_) => (
-            "to level",
-            targets_pieces.then_some((
-                "pieces on",
-                "a level belongs to a cell; to light every cell of those pieces, write `(pieces on …)`",
-            )),
-        ),
-        CoverOption::Linked => {
-            ("linked", cover.most.as_ref().map(|_| ("cover most", "cover a whole region, or leave the wires out")))
-        }
-        CoverOption::WherePossible => (
-            "where possible",
-            cover.most.as_ref().map(|_| ("cover most", "leave it out: `cover most` already does what can be done")),
-        ),
-        CoverOption::Replacing(_) => {
-            ("replacing", has_on.then_some(("on", "name the walls to replace in one region: `replacing (A and B)`")))
-        }
+        CoverOption::On(_) => "on",
+        CoverOption::Times(_) => "times",
+        CoverOption::ToLevel(_) => "to level",
+        CoverOption::Linked => "linked",
+        CoverOption::WherePossible => "where possible",
+        CoverOption::Replacing(_) => "replacing",
     };
-    let pack = (
-        "pack",
-        "pieces go on the region after `pack`, and its options are `apart`, `any facing`, `preferring`, `effort` and `within`",
-    );
-    let (other, help) = if cover.is_pack { pack } else { other? };
+    let (other, help) = match name {
+        _ if cover.is_pack => (
+            "pack",
+            "pieces go on the region after `pack`, and its options are `apart`, `any facing`, \
+             `preferring`, `effort` and `within`",
+        ),
+        "to level" if targets_pieces => (
+            "pieces on",
+            "a level belongs to a cell; to light every cell of those pieces, write `(pieces on …)`",
+        ),
+        "linked" if is_most => ("cover most", "cover a whole region, or leave the wires out"),
+        "where possible" if is_most => (
+            "cover most",
+            "leave it out: `cover most` already does what can be done",
+        ),
+        "replacing" if has_on => (
+            "on",
+            "name the walls to replace in one region: `replacing (A and B)`",
+        ),
+        _ => return None,
+    };
     Some((format!("`{name}` cannot be used with `{other}`"), help))
 }

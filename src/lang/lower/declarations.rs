@@ -83,14 +83,15 @@ impl Lowerer<'_> {
 
     pub fn one_line_kind(&mut self, name: Name, given: Option<&ast::Spanned<Trait>>) {
         let mut kind = KindInProgress::new(name);
-        given
-            .into_iter()
-            .for_each(|given| self.add_trait(&mut kind, &given.node, given.span));
+        if let Some(given) = given {
+            self.add_trait(&mut kind, &given.node, given.span);
+        }
         self.declare_kind(kind);
     }
 
     pub fn zone(&mut self, name: Name, region: Option<&ast::Region>) {
-        // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
+        // Declaring an empty marked zone again would only cut it off from its legends, or from
+        // `import`.
         if region.is_some() || !self.is_unmarked_zone(name) {
             let lower =
                 |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
@@ -101,7 +102,8 @@ impl Lowerer<'_> {
 
     fn declare(&mut self, symbol: Symbol) {
         let (name, span) = self.name_and_span(symbol);
-        let (key, shown) = (name_key(name), clip(name).into_owned());
+        let key = name_key(name);
+        let shown = clip(name).into_owned();
         if is_reserved(&key) {
             return self.report(
                 Diagnostic::error(format!(
@@ -118,7 +120,10 @@ impl Lowerer<'_> {
                     Diagnostic::error(format!("`{shown}` is declared twice"))
                         .label(span, "again here")
                         .label(self.name_and_span(earlier).1, "first here")
-                        .help("kinds and zones share their names, and letter case does not tell names apart"),
+                        .help(
+                            "kinds and zones share their names, and letter case does not tell \
+                             names apart",
+                        ),
                 );
             }
         }
@@ -152,7 +157,7 @@ impl Lowerer<'_> {
     }
 
     pub fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
-        // A zone that only names another is still a step for whoever follows it.
+        // A zone that only names another zone still adds a level of recursion.
         let depth = region.as_ref().map_or(0, |region| {
             self.depth(region) + usize::from(matches!(region, Region::Zone(..)))
         });
@@ -174,15 +179,6 @@ impl Lowerer<'_> {
             id >= self.first_unmarked && self.out.program.zones[id as usize].region.is_none()
         };
         matches!(self.find(name.node), Ok(Symbol::Zone(id)) if is_unmarked(id))
-            && !self.is_hidden_by_own(name)
-    }
-
-    /// Whether this is a pack's zone that a scene's own of that name hides, where it would join any other. A scene
-    /// that is older than the zone must not have its own filled by `import`.
-    fn is_hidden_by_own(&self, name: Name) -> bool {
-        let key = name_key(name.node);
-        ["floor-spots", "wall-spots"].map(name_key).contains(&key)
-            && self.scope.declared_by(&key, self.file.pack).is_none()
     }
 
     pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
@@ -199,7 +195,8 @@ impl Lowerer<'_> {
                 .label(name.span, "cells cannot be added to it")
                 .label(zone.span, "its cells follow from this region")
                 .help(format!(
-                    "declare it as `zone {shown}` with no `=`, or extend it with `zone {shown} = {shown} or …`"
+                    "declare it as `zone {shown}` with no `=`, or extend it with `zone {shown} = \
+                     {shown} or …`"
                 )),
         )
     }
@@ -239,14 +236,18 @@ impl Lowerer<'_> {
         })))
     }
 
-    /// The name is new unless the file has declared it, or a pack has as a marked zone.
+    /// The zone that a legend marks. It is declared here, unless the file has that name already or
+    /// a pack has it as a marked zone.
     fn legend_zone(&mut self, name: Name) -> Option<ZoneId> {
         let is_own = self
             .scope
             .declared_by(&name_key(name.node), self.file.pack)
             .is_some();
-        let is_marked = matches!(self.find(name.node), Ok(Symbol::Zone(id)) if self.out.program.zones[id as usize].region.is_none());
-        if is_own || (is_marked && !self.is_hidden_by_own(name)) {
+        let is_marked = match self.find(name.node) {
+            Ok(Symbol::Zone(id)) => self.out.program.zones[id as usize].region.is_none(),
+            Ok(Symbol::Kind(_)) | Err(_) => false,
+        };
+        if is_own || is_marked {
             self.marked_zone(name)
         } else {
             Some(self.declare_zone(name, None))

@@ -1,4 +1,5 @@
-//! The regions of `--in` and `--mark`, which may name whatever is declared where a scenario or the file ends.
+//! The regions of `--in` and `--mark`, which may name whatever is declared where a scenario or the
+//! file ends.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub struct RegionFlags<'a> {
 }
 
 impl RegionFlags<'_> {
-    /// A text for each, such as `--in row 3`, for diagnostics to point into.
+    /// A source text for each flag, such as `--in row 3`, for diagnostics to point into.
     pub(super) fn sources(self) -> Vec<Arc<Source>> {
         let marks = self.marks.iter().map(|mark| ("--mark", mark.as_str()));
         let flags = self
@@ -32,7 +33,8 @@ impl RegionFlags<'_> {
 }
 
 impl Lowerer<'_> {
-    /// Which scenario is meant is known only when they run, so errors are kept aside until then.
+    /// Lowers the flags' regions for the end of a scenario, or of the file. Their errors are
+    /// stored, and reported only if that board is the one that is drawn.
     pub fn lower_focus(&mut self, scenario: Option<Span>) {
         if self.focus.is_empty() || !self.out.errors.is_empty() {
             return;
@@ -52,27 +54,25 @@ impl Lowerer<'_> {
                 region => focus.marks.extend(region),
             }
         }
-        self.out
-            .program
-            .zones
-            .iter_mut()
-            .zip(were_mentioned)
-            .for_each(|(zone, was)| zone.is_mentioned = was);
+        for (zone, was_mentioned) in self.out.program.zones.iter_mut().zip(were_mentioned) {
+            zone.is_mentioned = was_mentioned;
+        }
         focus.errors = std::mem::take(&mut self.out.errors);
         self.out.program.focuses.insert(scenario, focus);
     }
 
     fn flag_region(&mut self, source: &Arc<Source>) -> Option<Spanned<Region>> {
-        // The grammar knows only whole statements, so a keyword of the same length is read in place of the flag.
+        // The grammar knows only whole statements, so a keyword of the same length is read in place
+        // of the flag.
         let (flag, region) = source.text.split_once(' ')?;
         let text = format!("{:1$} {region}", "list", flag.len());
-        let (id, mut items) = (self.out.sources.add(source.clone()), Vec::new());
+        let id = self.out.sources.add(source.clone());
+        let mut items = Vec::new();
         for chunk in syntax::chunks(&text) {
             let parsed = syntax::parse_chunk(&text, id, &chunk);
-            parsed
-                .errors
-                .into_iter()
-                .for_each(|error| self.report(error));
+            for error in parsed.errors {
+                self.report(error);
+            }
             items.extend(parsed.items);
         }
         match &items[..] {

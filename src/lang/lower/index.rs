@@ -1,4 +1,4 @@
-//! What an editor needs to know about the names of a scene. It is recorded only if `lower_with` is given one.
+//! What an editor needs to know about the names of a scene. The index is filled only on request.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ pub enum Sort {
 
 #[derive(Debug)]
 pub enum Target {
-    /// With the span of its name where it is declared.
+    /// A name, with the span of its declaration.
     Declared(Sort, Span),
     File(PathBuf),
     Pack(&'static Pack),
@@ -26,7 +26,7 @@ pub struct Index {
     pub mentions: Vec<(Span, Target)>,
     /// Each pack and file that was used, with the place in the scene's own text that led to it.
     pub entered: Vec<(SourceId, Span)>,
-    /// What could be named at the end of the text, if its open blocks went on. A name may come more than once.
+    /// The names in scope at the end of the text, inside any open blocks. It may hold duplicates.
     pub visible: Vec<(Sort, Span)>,
     pub ends_within_kind: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::bounds::REPEATS;
 use super::lowerer::Lowerer;
-use super::program::{Action, FormPart, ReadGrid, ReadLike, Reading, Spanned, Turns};
+use super::program::{Action, FormPart, ReadGrid, ReadLike, Reading, Repetition, Spanned};
 use super::scope::Holds;
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::syntax::ast::{self, GridOption, TextPart};
@@ -21,10 +21,8 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
-        let (prompt, readings) = (
-            self.optional(prompt, Self::text),
-            self.each(readings, Self::reading),
-        );
+        let prompt = self.optional(prompt, Self::text);
+        let readings = self.each(readings, Self::reading);
         Some(Action::Read(prompt?.map(Box::new), readings?))
     }
 
@@ -66,10 +64,8 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
-        let (prompt, lowered) = (
-            self.optional(prompt, Self::text),
-            self.each(readings, Self::reading),
-        );
+        let prompt = self.optional(prompt, Self::text);
+        let lowered = self.each(readings, Self::reading);
         let form = Spanned {
             span: form.span,
             node: self.form(form, readings)?,
@@ -83,7 +79,8 @@ impl Lowerer<'_> {
 
     /// The string after `like`, which must name each variable of its `read` once.
     fn form(&mut self, form: &ast::Text, readings: &[ast::Reading]) -> Option<Vec<FormPart>> {
-        let (mut parts, mut named) = (Vec::new(), vec![None; readings.len()]);
+        let mut parts = Vec::new();
+        let mut named = vec![None; readings.len()];
         let places: rustc_hash::FxHashMap<_, _> = readings
             .iter()
             .map(|reading| variable_key(name(reading).node))
@@ -119,7 +116,8 @@ impl Lowerer<'_> {
             if let Some(first) = named[at].replace(variable.span) {
                 return self.refuse(error("stands twice in this string").label(first, "and here"));
             }
-            if matches!(parts.last(), Some(&FormPart::Value(before)) if matches!(readings[before], ast::Reading::Kind(_)))
+            if let Some(&FormPart::Value(before)) = parts.last()
+                && let ast::Reading::Kind(_) = readings[before]
             {
                 return self.refuse(
                     error("directly follows a kind's name")
@@ -156,19 +154,9 @@ impl Lowerer<'_> {
             origin: self.origin(span),
         };
         for option in options {
-            let (is_flat, lowered) = match &option.node {
-                GridOption::From(cell) => (
-                    cell.third.is_none(),
-                    self.cell(cell).map(|cell| grid.from = Some(cell)),
-                ),
-                GridOption::AtMost(size) => (
-                    size.third.is_none(),
-                    self.cell(size).map(|size| grid.at_most = Some(size)),
-                ),
-                GridOption::Axes(axes) => {
-                    grid.is_x_first = true;
-                    (*axes == 2, Some(()))
-                }
+            let is_flat = match &option.node {
+                GridOption::From(cell) | GridOption::AtMost(cell) => cell.third.is_none(),
+                GridOption::Axes(axes) => *axes == 2,
             };
             if !is_flat {
                 let error = Diagnostic::error("`read grid` makes a 2D board")
@@ -177,7 +165,11 @@ impl Lowerer<'_> {
                     error.help("for layers, make the board with `grid`, and then `read map`"),
                 );
             }
-            lowered?;
+            match &option.node {
+                GridOption::From(cell) => grid.from = Some(self.cell(cell)?),
+                GridOption::AtMost(size) => grid.at_most = Some(self.cell(size)?),
+                GridOption::Axes(_) => grid.is_x_first = true,
+            }
         }
         Some(Action::ReadGrid(Box::new(grid)))
     }
@@ -187,7 +179,7 @@ impl Lowerer<'_> {
         words: Option<&ast::Text>,
         at_most: Option<&ast::Number>,
         span: Span,
-    ) -> Option<Turns> {
+    ) -> Option<Repetition> {
         self.out.program.first_read.get_or_insert(span);
         let words = self.optional(words, |this, words| {
             Some(Spanned {
@@ -196,7 +188,7 @@ impl Lowerer<'_> {
             })
         });
         let at_most = self.optional(at_most, |this, most| this.bounded(most, &REPEATS));
-        Some(Turns::Until {
+        Some(Repetition::Until {
             words: words?,
             at_most: at_most?,
         })

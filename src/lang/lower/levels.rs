@@ -27,10 +27,8 @@ impl Lowerer<'_> {
                 Matcher::TargetOf(name(self, text, "the name of a property")?)
             }
             ast::Matcher::Property { name: text, value } => {
-                let (name, value) = (
-                    name(self, text, "the name of a property"),
-                    self.optional(value.as_ref(), Self::text),
-                );
+                let name = name(self, text, "the name of a property");
+                let value = self.optional(value.as_ref(), Self::text);
                 Matcher::Property {
                     name: name?,
                     value: value?,
@@ -38,10 +36,8 @@ impl Lowerer<'_> {
             }
             ast::Matcher::Tiles { first, last, of } => {
                 let last = self.optional(last.as_ref(), |this, last| this.bounded(last, &TILE));
-                let (first, of) = (
-                    self.bounded(first, &TILE)?,
-                    self.optional(of.as_ref(), Self::text)?,
-                );
+                let first = self.bounded(first, &TILE)?;
+                let of = self.optional(of.as_ref(), Self::text)?;
                 Matcher::Tiles {
                     first,
                     last: last?.unwrap_or(first),
@@ -91,27 +87,29 @@ impl Lowerer<'_> {
         )
     }
 
-    /// A number that holds an `its`. It is worked out for each thing that the legend matches, so it is not captured.
+    /// Lowers a number that holds an `its`. Such a number is not captured, since it is worked out
+    /// for each thing that the legend matches.
     pub fn rounded(
         &mut self,
         number: &ast::Number,
         bounds: Option<&'static Bounds>,
     ) -> Option<Num> {
-        let formula = self.formula(number)?;
-        let rounded = self.tree(Tree::Rounded(Box::new(formula), number.span));
+        let exact = self.exact_number(number)?;
+        let rounded = self.tree(Tree::Rounded(Box::new(exact), number.span));
         Some(bounds.map_or(rounded, |bounds| {
             self.tree(Tree::Bounded(rounded, bounds, number.span))
         }))
     }
 
-    pub fn formula(&mut self, number: &ast::Number) -> Option<ExactNumber> {
+    pub fn exact_number(&mut self, number: &ast::Number) -> Option<ExactNumber> {
         Some(match &number.node {
             Arithmetic::Its(its) => {
                 self.within_legend(number.span)?;
                 let default = self.optional(its.default.as_ref(), |this, default| {
-                    match default.node.has_its() {
-                        true => this.formula(default),
-                        false => this.number(default).map(ExactNumber::Whole),
+                    if default.node.has_its() {
+                        this.exact_number(default)
+                    } else {
+                        this.number(default).map(ExactNumber::Whole)
                     }
                 });
                 let name = self.optional(its.name.as_ref(), Self::text);
@@ -122,14 +120,14 @@ impl Lowerer<'_> {
                 }
             }
             Arithmetic::Unary(operator, operand) => {
-                ExactNumber::Unary(*operator, Box::new(self.formula(operand)?))
+                ExactNumber::Unary(*operator, Box::new(self.exact_number(operand)?))
             }
             Arithmetic::Chain(first, rest) => {
-                let start = self.formula(first);
+                let start = self.exact_number(first);
                 let rest = self.each(rest, |this, (operator, operand)| {
                     Some((
                         *operator,
-                        this.formula(operand)?,
+                        this.exact_number(operand)?,
                         first.span.to(operand.span),
                     ))
                 });
@@ -151,7 +149,8 @@ impl Lowerer<'_> {
     pub fn world_part(&mut self, part: &ast::Spanned<ast::WorldPart>) -> Option<WorldPart> {
         Some(match &part.node {
             ast::WorldPart::Sphere { radius, centre } => {
-                let (radius, centre) = (self.bounded(radius, &RADIUS), self.block(centre));
+                let radius = self.bounded(radius, &RADIUS);
+                let centre = self.block(centre);
                 WorldPart::Sphere {
                     radius: radius?,
                     centre: centre?,
@@ -165,15 +164,14 @@ impl Lowerer<'_> {
 
     fn block(&mut self, cell: &ast::Cell) -> Option<[Num; 3]> {
         let cell = self.cell(cell)?;
-        cell.third
-            .map(|third| [cell.first, cell.second, third])
-            .or_else(|| {
-                self.refuse(
-                    Diagnostic::error("a block of a world has three numbers, but this has two")
-                        .label(cell.span, "write it as x,y,z")
-                        .help("the game shows them after `Block:` on its F3 screen"),
-                )
-            })
+        let Some(third) = cell.third else {
+            return self.refuse(
+                Diagnostic::error("a block of a world has three numbers, but this has two")
+                    .label(cell.span, "write it as x,y,z")
+                    .help("the game shows them after `Block:` on its F3 screen"),
+            );
+        };
+        Some([cell.first, cell.second, third])
     }
 
     /// Notes an `import each`, which is to be the next statement of the file.
@@ -192,7 +190,8 @@ impl Lowerer<'_> {
                     .label(span, "again here")
                     .label(earlier, "first here")
                     .help(
-                        "widen the first pattern, as in `\"maps/**/*.tmx\"`, or give these files a scene of their own",
+                        "widen the first pattern, as in `\"maps/**/*.tmx\"`, or give these files \
+                         a scene of their own",
                     ),
             );
         }

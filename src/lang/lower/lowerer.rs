@@ -23,11 +23,11 @@ pub struct Options<'a> {
 
 #[derive(Default)]
 pub struct Lowered {
-    /// Not to be run if there are errors.
+    /// The program must not be run if there are errors.
     pub program: Program,
     pub sources: Sources,
     pub errors: Vec<Diagnostic>,
-    /// What reading it cost, in the units of the work limit.
+    /// What reading the scene cost, in the units of the work limit.
     pub work: u64,
 }
 
@@ -38,11 +38,11 @@ pub struct File {
     pub pack: Option<&'static Pack>,
     /// How many `use` statements led here.
     pub depth: usize,
-    /// How many blocks were open when it began.
+    /// How many blocks were open where the file began.
     pub outer_blocks: usize,
 }
 
-/// Its methods give `None` where they have reported an error.
+/// The state of lowering. A method that returns `None` has reported an error.
 pub struct Lowerer<'a> {
     pub options: &'a Options<'a>,
     pub out: Lowered,
@@ -52,11 +52,12 @@ pub struct Lowerer<'a> {
     /// The values from `--set` that no `let` has taken yet, the last given first.
     pub settings: Vec<&'a (String, i64)>,
     pub focus: Vec<Arc<Source>>,
-    /// Whether a declaration is being lowered. Its variables must keep the values that they have now.
+    /// Whether a declaration is being lowered. Its variables must keep the values that they have
+    /// now.
     pub is_declaring: bool,
     /// Whether `its` may stand here.
     pub is_in_legend: bool,
-    /// No statement so far could have marked a cell of this zone, or of a later one.
+    /// The zones from this id on are still empty: no statement so far could have marked them.
     pub first_unmarked: ZoneId,
     /// Whether the last block to be closed was an `if` or an `else`.
     pub has_closed_if: bool,
@@ -118,7 +119,7 @@ impl Lowerer<'_> {
         lowered.into_iter().collect()
     }
 
-    /// `Some(None)` if the part is absent, `None` if it is there and wrong.
+    /// Lowers an optional part. Returns `Some(None)` if it is absent, and `None` if it is wrong.
     pub fn optional<A, T>(
         &mut self,
         part: Option<A>,

@@ -6,6 +6,7 @@ use crate::lang::diagnostic::{SourceId, Span};
 use crate::lang::syntax::{ast::Broken, words::variable_key};
 
 impl Lowerer<'_> {
+    /// Records what the name at `span` stands for, if it is in the scene's own text.
     #[inline]
     pub fn mention(&mut self, span: Span, target: impl FnOnce(&Self) -> Target) {
         if self.index.is_some() && self.file.depth == 0 {
@@ -18,14 +19,11 @@ impl Lowerer<'_> {
     }
 
     fn sort_and_span(&self, symbol: Symbol) -> (Sort, Span) {
-        (
-            if matches!(symbol, Symbol::Kind(_)) {
-                Sort::Kind
-            } else {
-                Sort::Zone
-            },
-            self.name_and_span(symbol).1,
-        )
+        let sort = match symbol {
+            Symbol::Kind(_) => Sort::Kind,
+            Symbol::Zone(_) => Sort::Zone,
+        };
+        (sort, self.name_and_span(symbol).1)
     }
 
     #[inline]
@@ -41,7 +39,7 @@ impl Lowerer<'_> {
         self.mention(span, |_| Target::Declared(Sort::Variable, declared));
     }
 
-    /// A statement that is half typed still has names worth asking about.
+    /// Records the known names of a statement that does not parse, since it may be half typed.
     pub fn mention_known_names(&mut self, broken: &Broken) {
         for word in broken.words.iter().skip(1) {
             if let Ok(symbol) = self.find(word.node) {

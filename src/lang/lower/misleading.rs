@@ -43,18 +43,17 @@ impl Lowerer<'_> {
 
     pub fn refuse_misleading(&mut self, first: &Region, rest: &[(SetOperator, Region)]) {
         let lefts = std::iter::once(first).chain(rest.iter().map(|(_, region)| region));
-        lefts.zip(rest).for_each(|(left, (operator, right))| {
-            self.refuse_misleading_pair(left, *operator, right)
-        });
+        for (left, (operator, right)) in lefts.zip(rest) {
+            self.refuse_misleading_pair(left, *operator, right);
+        }
     }
 
     pub fn refuse_misleading_pair(&mut self, left: &Region, operator: SetOperator, right: &Region) {
         if let Some(error) = self.covered_then_kind(last_words(left), operator, first_words(right))
         {
             self.report(error);
-        } else if let Some(error) = self
-            .kinds_that_never_meet(left, right)
-            .filter(|_| operator == SetOperator::And)
+        } else if operator == SetOperator::And
+            && let Some(error) = self.kinds_that_never_meet(left, right)
         {
             self.report(error);
         }
@@ -106,7 +105,8 @@ impl Lowerer<'_> {
             SetOperator::And => (
                 "and",
                 format!(
-                    "`{covered} and covered by {kind}` for the cells that both reach, `{covered}, {kind}` for either"
+                    "`{covered} and covered by {kind}` for the cells that both reach, `{covered}, \
+                     {kind}` for either"
                 ),
             ),
             SetOperator::Except => (
@@ -127,11 +127,13 @@ impl Lowerer<'_> {
     }
 
     fn kinds_that_never_meet(&self, left: &Region, right: &Region) -> Option<Diagnostic> {
-        let (a, b) = (self.named_kind(left)?, self.named_kind(right)?);
+        let a = self.named_kind(left)?;
+        let b = self.named_kind(right)?;
         if std::ptr::eq(a, b) || (a.stacks && b.stacks) {
             return None;
         }
-        let (a, b) = (clip(&a.name), clip(&b.name));
+        let a = clip(&a.name);
+        let b = clip(&b.name);
         Some(
             Diagnostic::error(format!("`{a} and {b}` never has a cell"))
                 .label(

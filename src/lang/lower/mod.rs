@@ -1,4 +1,5 @@
-//! Turns syntax into a program: names become numbers, and every error that needs no board is found.
+//! Repetition syntax into a program: names become numbers, and every error that needs no board is
+//! found.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod blocks;
@@ -43,7 +44,8 @@ pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered 
     lower_with(source, path, options, RegionFlags::default(), None).0
 }
 
-/// With a `focus` it also fills `Program::focuses`, and with an `index` it records what an editor asks about.
+/// With a `focus` it also fills `Program::focuses`, and with an `index` it records what an editor
+/// asks about.
 pub fn lower_with(
     source: Source,
     path: Option<&Path>,
@@ -84,12 +86,13 @@ pub fn lower_with(
     lowerer.offer_kinds_of_packs(&mut statements);
     let mut out = lowerer.out;
     out.program.statements = statements;
-    for (variable, _) in lowerer
-        .settings
-        .iter()
-        .filter(|_| out.errors.is_empty())
-        .collect::<Vec<_>>()
-    {
+    // After another error, the `let` for a setting may just have been missed.
+    let unused = if out.errors.is_empty() {
+        lowerer.settings
+    } else {
+        Vec::new()
+    };
+    for (variable, _) in unused {
         let help = format!("give it a default first, such as `let ${variable} = 1`");
         out.errors.push(
             Diagnostic::error(format!(

@@ -5,7 +5,7 @@ use super::program::{Action, KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::lang::load::{PACKS, Pack};
-use crate::lang::syntax::ast::{KindName, Name, Opener, Spanned, Statement};
+use crate::lang::syntax::ast::{KindName, Name, Opener, Statement};
 use crate::lang::syntax::words::{
     PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key,
 };
@@ -13,6 +13,9 @@ use crate::lang::syntax::{chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
 const MAX_COMPARISONS: usize = 2_000_000;
+
+/// What it costs, for each name in scope, to list the kinds.
+const KIND_LIST_WORK: u64 = 300;
 
 /// What a name has to be where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,10 +38,21 @@ fn declares(pack: &Pack, key: &str) -> bool {
     let items = chunks(pack.text)
         .flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
     pack.text.to_lowercase().contains(key)
-        && items.into_iter().any(|Spanned { node, .. }| {
-            matches!(node, Statement::Kind(name, _) | Statement::Zone(name, _) if name_key(name.node) == key)
-                || matches!(node, Statement::Opener(opener) if matches!(*opener, Opener::Kind(name) if name_key(name.node) == key))
-        })
+        && items
+            .filter_map(|item| declared_name(&item.node))
+            .any(|name| name_key(name.node) == key)
+}
+
+fn declared_name<'a>(statement: &Statement<'a>) -> Option<Name<'a>> {
+    if let Statement::Kind(name, _) | Statement::Zone(name, _) = statement {
+        Some(*name)
+    } else if let Statement::Opener(opener) = statement
+        && let Opener::Kind(name) = **opener
+    {
+        Some(name)
+    } else {
+        None
+    }
 }
 
 impl Lowerer<'_> {
@@ -95,9 +109,15 @@ impl Lowerer<'_> {
                     .iter()
                     .filter_map(|declaration| Some(declaration.pack?.name))
                     .collect();
-                Diagnostic::error(format!("`{shown}` is declared by two packs, {}", listed(&packs, "and")))
-                    .label(name.span, "which one is meant?")
-                    .help(format!("use only one of them (`world` uses torches and `lawn` uses lawn; `grid` uses none), or declare your own `{shown}`"))
+                Diagnostic::error(format!(
+                    "`{shown}` is declared by two packs, {}",
+                    listed(&packs, "and")
+                ))
+                .label(name.span, "which one is meant?")
+                .help(format!(
+                    "use only one of them (`world` uses torches and `lawn` uses lawn; `grid` uses \
+                     none), or declare your own `{shown}`"
+                ))
             }
         };
         self.refuse(error)
@@ -144,19 +164,28 @@ impl Lowerer<'_> {
         match (packs, near) {
             _ if is_reserved(&key) => error.help(match key.as_str() {
                 "wall" | "open" => format!(
-                    "`{key}` is no {what}: walls are built with `wall REGION`, and taken away with `open REGION`"
+                    "`{key}` is no {what}: walls are built with `wall REGION`, and taken away \
+                     with `open REGION`"
                 ),
                 "empty" => format!("`empty` is no {what}: a legend for plain floor is `open`"),
                 _ => format!("`{key}` is a word of the language, not a {what}"),
             }),
-            (packs, _) if !packs.is_empty() => {
-                error.help(format!("a pack declares it: put {} above", listed(&packs, "or")))
-            }
-            _ if let Some((_, form)) = PHRASES.iter().find(|(word, _)| *word == key && wanted == Wanted::Region) => {
-                error.help(format!("the phrase is `{form}`; or declare the name first, with {declaration}"))
+            (packs, _) if !packs.is_empty() => error.help(format!(
+                "a pack declares it: put {} above",
+                listed(&packs, "or")
+            )),
+            _ if let Some((_, form)) = PHRASES
+                .iter()
+                .find(|(word, _)| *word == key && wanted == Wanted::Region) =>
+            {
+                error.help(format!(
+                    "the phrase is `{form}`; or declare the name first, with {declaration}"
+                ))
             }
             (_, Some(near)) => error.did_you_mean(near),
-            _ if !self.scope.variables.get(name.node).is_empty() => error.did_you_mean(&format!("${shown}")),
+            _ if !self.scope.variables.get(name.node).is_empty() => {
+                error.did_you_mean(&format!("${shown}"))
+            }
             _ => error.help(format!("declare it first, with {declaration}")),
         }
     }
@@ -177,7 +206,7 @@ impl Lowerer<'_> {
 
     pub fn kind_names(&mut self, span: Span) -> KindNames {
         let (names, looked_at) = self.scope.kind_names();
-        self.charge(300 * looked_at as u64, span);
+        self.charge(KIND_LIST_WORK * looked_at as u64, span);
         names
     }
 
@@ -251,7 +280,7 @@ impl Lowerer<'_> {
         slot
     }
 
-    /// The slot that `let` or `read` sets: the variable's, or a new one's.
+    /// The slot that `let` or `read` sets. An unknown variable is created.
     pub fn assign(&mut self, name: Name, holds: Holds) -> Option<Slot> {
         if self
             .scope
@@ -265,7 +294,7 @@ impl Lowerer<'_> {
             .inspect(|&slot| self.note_change(slot))
     }
 
-    /// The slot to read `value` from. Within a declaration that is a copy, made now.
+    /// The slot to read `value` from. Within a declaration, the value is copied to a new slot now.
     pub fn captured(&mut self, value: Num, span: Span) -> Slot {
         if let (Num::Slot(slot), false) = (value, self.is_declaring) {
             return slot;
@@ -275,6 +304,7 @@ impl Lowerer<'_> {
         slot
     }
 
+    /// Lowers a part of a declaration, whose variables keep the values that they have now.
     pub fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.is_declaring = true;
         let lowered = lower(self);

@@ -32,7 +32,8 @@ impl Lowerer<'_> {
                     .map(Num::Slot);
             }
             Arithmetic::Value(value) => {
-                // A declaration captures the whole number, so the parts of a value need no capturing of their own.
+                // A declaration captures the whole number, so the parts of a value need no
+                // capturing of their own.
                 let was_declaring = std::mem::take(&mut self.is_declaring);
                 let value = self.value(value);
                 self.is_declaring = was_declaring;
@@ -89,7 +90,8 @@ impl Lowerer<'_> {
     }
 
     pub fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {
-        let (first, second) = (self.number(&cell.first), self.number(&cell.second));
+        let first = self.number(&cell.first);
+        let second = self.number(&cell.second);
         let third = self.optional(cell.third.as_deref(), Self::number);
         Some(Cell {
             span: cell.span,

@@ -15,13 +15,13 @@ pub struct OpenBlock {
 
 pub enum Inside {
     Kind(KindInProgress),
-    /// With the first slot that is its own.
+    /// A scenario, and the first slot that belongs to it.
     Scenario(Scenario, Slot),
     Loop(Loop),
-    /// With the branches before this one.
+    /// The earlier branches of an `if`, and the one that is open.
     If(Vec<Branch>, Branch),
     Line(Vec<Statement>),
-    /// Its opener has an error. What it holds is checked, then dropped.
+    /// A block whose opener has an error. Its statements are checked and then dropped.
     Broken(Vec<Statement>),
 }
 
@@ -37,7 +37,7 @@ impl OpenBlock {
         }
     }
 
-    /// What messages call it, if it is a block in which nothing may be declared.
+    /// If nothing may be declared in this block, the name that messages give it.
     pub fn bars_declarations(&self) -> Option<&'static str> {
         match self.inside {
             Inside::Loop(_) => Some("loop"),
@@ -56,10 +56,9 @@ pub struct KindInProgress {
 
 impl KindInProgress {
     pub fn new(name: Name) -> Self {
-        let (name, span) = (name.node.into(), name.span);
         let kind = Kind {
-            name,
-            span,
+            name: name.node.into(),
+            span: name.span,
             shape: None,
             solid: false,
             stacks: false,

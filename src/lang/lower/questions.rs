@@ -53,7 +53,8 @@ impl Lowerer<'_> {
                 exactly,
                 wanted,
             } => {
-                let (subject, wanted) = (self.spanned_region(subject), self.spanned_region(wanted));
+                let subject = self.spanned_region(subject);
+                let wanted = self.spanned_region(wanted);
                 Expectation::Is {
                     subject: subject?,
                     exactly: *exactly,

@@ -19,7 +19,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// `pieces on` means the pieces themselves, and not their cells, where it is written out as the whole region.
+    /// Lowers what is counted, listed or covered. A whole region of `pieces on` means the pieces
+    /// themselves, and not their cells.
     pub fn subject(&mut self, region: &ast::Region) -> Option<Subject> {
         let RegionForm::PiecesOn(term) = &region.node else {
             return self.region(region).map(Subject::Cells);
@@ -38,6 +39,7 @@ impl Lowerer<'_> {
         self.region(region).map(Box::new)
     }
 
+    /// How deeply a region is nested, counting the zones that it names.
     pub fn depth(&self, region: &Region) -> usize {
         match region {
             Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
@@ -76,15 +78,13 @@ impl Lowerer<'_> {
         })
     }
 
-    /// This recurses up to the depth limit, so the longer arms are methods of their own, to keep its frame small.
+    /// Recurses up to the depth limit, so long arms have their own methods to keep the frame small.
     fn region_form(&mut self, region: &ast::Region) -> Option<Region> {
         match &region.node {
             RegionForm::Boxes(boxes) => self.each(boxes, Self::corners).map(Region::Boxes),
             RegionForm::Lines(line, first, last) => {
-                let (first, last) = (
-                    self.number(first),
-                    self.optional(last.as_ref(), Self::number),
-                );
+                let first = self.number(first);
+                let last = self.optional(last.as_ref(), Self::number);
                 Some(Region::Lines(*line, first?, last?.or(first)?, region.span))
             }
             RegionForm::Word(word) => Some(Region::Word(*word)),
@@ -153,7 +153,8 @@ impl Lowerer<'_> {
     }
 
     fn shifted_region(&mut self, inner: &ast::Region, shift: &ast::Shift) -> Option<Region> {
-        let (inner, lowered) = (self.region_form(inner), self.shift(shift));
+        let inner = self.region_form(inner);
+        let lowered = self.shift(shift);
         if let Direction::Turn(_) = shift.direction.node {
             return self.refuse(
                 Diagnostic::error("a region has no facing to turn with")

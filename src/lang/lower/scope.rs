@@ -18,15 +18,16 @@ pub enum Symbol {
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration {
     pub symbol: Symbol,
-    /// `None` for the file's own.
+    /// The pack that declares the name, or `None` if the scene does.
     pub pack: Option<&'static Pack>,
 }
 
+/// The type of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holds {
     Number,
     Kind,
-    /// Made by a statement that has an error, so any use is let pass.
+    /// The variable comes from a statement with an error, so any use of it is accepted.
     Unknown,
 }
 
@@ -37,6 +38,7 @@ pub struct Variable {
     pub span: Span,
 }
 
+/// A pack or file that a `use` has taken in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Used {
     Pack(&'static str),
@@ -60,7 +62,7 @@ impl<T> Default for Shadowing<T> {
 }
 
 impl<T> Shadowing<T> {
-    /// The earliest first.
+    /// The entries for a key, the earliest first.
     pub fn get(&self, key: &str) -> &[T] {
         self.entries.get(key).map_or(&[], Vec::as_slice)
     }
@@ -142,7 +144,8 @@ impl Scope {
             .map(|found| found.symbol)
     }
 
-    /// What a name means in the file: its own, or else the one pack's that has it. The error lists the packs that do.
+    /// What a name means in the scene. The scene's own declaration wins; without one, exactly one
+    /// pack must declare it. The error holds the packs' declarations.
     pub fn resolve(&self, key: &str) -> Result<Symbol, &[Declaration]> {
         let declarations = self.names.get(key);
         let own = declarations
@@ -155,7 +158,7 @@ impl Scope {
         }
     }
 
-    /// Also gives how many names had to be looked at.
+    /// The kinds in scope, and the number of names that were looked at to find them.
     pub fn kind_names(&mut self) -> (KindNames, usize) {
         if let Some(known) = &self.kind_names {
             return (known.clone(), 0);

@@ -46,11 +46,13 @@ impl Lowerer<'_> {
                 Err(error) => self.refuse(error),
             },
             ShapeForm::Box(corners) => {
-                let (first, last) = (self.cell(&corners[0]), self.cell(&corners[1]));
+                let first = self.cell(&corners[0]);
+                let last = self.cell(&corners[1]);
                 Some(Shape::Box(Box::new([first?, last?])))
             }
             ShapeForm::Shifted(inner, shift) => {
-                let (inner, shift) = (self.shape_part(inner), self.shift(shift));
+                let inner = self.shape_part(inner);
+                let shift = self.shift(shift);
                 Some(Shape::Shifted(Box::new(inner?), shift?))
             }
             ShapeForm::Chain(first, rest) => {
@@ -68,9 +70,14 @@ impl Lowerer<'_> {
             return self.shape(shape);
         };
         self.refuse(
-            Diagnostic::error(format!("`{word}` stands alone: it cannot be combined with another shape, or shifted"))
-                .label(shape.span, "this must be the whole shape")
-                .help("give each shape to a kind that `stacks`, and combine their regions: `covered by A and covered by B`"),
+            Diagnostic::error(format!(
+                "`{word}` stands alone: it cannot be combined with another shape, or shifted"
+            ))
+            .label(shape.span, "this must be the whole shape")
+            .help(
+                "give each shape to a kind that `stacks`, and combine their regions: `covered by \
+                 A and covered by B`",
+            ),
         )
     }
 
@@ -79,7 +86,7 @@ impl Lowerer<'_> {
             ast::Radius::Whole(radius) if radius.node.has_its() => Radius::Exact {
                 radius: Box::new(Spanned {
                     span: radius.span,
-                    node: self.formula(radius)?,
+                    node: self.exact_number(radius)?,
                 }),
                 strictly_inside,
             },
@@ -88,10 +95,8 @@ impl Lowerer<'_> {
                 strictly_inside,
             },
             ast::Radius::Decimal(digits, places) => {
-                let (squared, slack) = (
-                    self.scaled_decimal(digits, *places as u32)?.pow(2),
-                    BigUint::from(u8::from(strictly_inside)),
-                );
+                let squared = self.scaled_decimal(digits, *places as u32)?.pow(2);
+                let slack = BigUint::from(u8::from(strictly_inside));
                 let greatest = (squared >= slack)
                     .then(|| (squared - slack) / BigUint::from(100u8).pow(*places as u32));
                 Radius::Squared(greatest.and_then(|greatest| greatest.try_into().ok()))
@@ -112,31 +117,32 @@ impl Lowerer<'_> {
 
     /// A decimal's digits as one whole number.
     fn scaled_decimal(&mut self, digits: &Spanned<String>, places: u32) -> Option<BigUint> {
-        let scaled = Some(&digits.node)
-            .filter(|digits| digits.len() <= MAX_DIGITS)
-            .and_then(|digits| digits.parse::<BigUint>().ok());
-        scaled
-            .filter(|scaled| {
-                scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)
-            })
-            .or_else(|| {
-                self.refuse(
-                    Diagnostic::error("this radius has too many digits")
-                        .label(digits.span, "too large, or too fine"),
-                )
-            })
+        if digits.node.len() <= MAX_DIGITS
+            && let Ok(scaled) = digits.node.parse::<BigUint>()
+            && &scaled / BigUint::from(10u8).pow(places) <= BigUint::from(i64::MAX as u64)
+        {
+            return Some(scaled);
+        }
+        self.refuse(
+            Diagnostic::error("this radius has too many digits")
+                .label(digits.span, "too large, or too fine"),
+        )
     }
 }
 
+/// The offsets, in rows and columns from the `@`, of the cells that a drawn pattern reaches.
 fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
     let drawn = |row: &Spanned<&str>| !row.node.is_empty();
-    let rows = &block.node[block.node.iter().position(drawn).unwrap_or(0)
-        ..block
-            .node
-            .iter()
-            .rposition(drawn)
-            .map_or(0, |last| last + 1)];
-    let (mut reached, mut piece, mut width) = (Vec::new(), None, None);
+    let first = block.node.iter().position(drawn).unwrap_or(0);
+    let end = block
+        .node
+        .iter()
+        .rposition(drawn)
+        .map_or(0, |last| last + 1);
+    let rows = &block.node[first..end];
+    let mut reached = Vec::new();
+    let mut piece = None;
+    let mut width = None;
     for (row, line) in (0..).zip(rows) {
         let mut column = 0;
         for (at, mark) in line
@@ -158,9 +164,14 @@ fn pattern(block: &ast::Block) -> Result<Vec<[i64; 2]>, Diagnostic> {
                     }
                 }
                 _ => {
-                    return Err(Diagnostic::error(format!("`{mark}` has no meaning in a pattern"))
-                        .label(span, "unknown mark")
-                        .help("`@` is the piece, `*` a cell that it reaches, and `.` one that it does not"));
+                    return Err(
+                        Diagnostic::error(format!("`{mark}` has no meaning in a pattern"))
+                            .label(span, "unknown mark")
+                            .help(
+                                "`@` is the piece, `*` a cell that it reaches, and `.` one that \
+                                 it does not",
+                            ),
+                    );
                 }
             }
             column += 1;

@@ -17,7 +17,8 @@ impl Lowerer<'_> {
                 Statement::Trait(_) | Statement::Close | Statement::Broken(_)
             )
         {
-            let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `mounted`, `cost NUMBER`, `links NUMBER` and `size NUMBER`; is a `}` missing above?";
+            let help = "the traits are `reaches SHAPE`, `solid`, `stacks`, `mounted`, `cost \
+                        NUMBER`, `links NUMBER` and `size NUMBER`; is a `}` missing above?";
             self.report(
                 Diagnostic::error("only traits can stand in a kind's braces")
                     .label(span, "not a trait")

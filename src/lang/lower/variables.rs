@@ -7,7 +7,8 @@ use crate::lang::syntax::ast::{self, Name};
 
 impl Lowerer<'_> {
     pub fn assignment(&mut self, name: Name, value: &ast::Value) -> Option<Action> {
-        let (value, slot) = (self.value(value), self.assign(name, Holds::Number)?);
+        let value = self.value(value);
+        let slot = self.assign(name, Holds::Number)?;
         Some(match (self.setting(name), value?) {
             (Some(setting), _) => Action::Let(slot, self.literal(setting)),
             (None, Value::Number(number)) => Action::Let(slot, number),
@@ -17,12 +18,13 @@ impl Lowerer<'_> {
 
     /// The value from the command line, if this is the scene's first `let` for it.
     pub fn setting(&mut self, name: Name) -> Option<i64> {
-        let value = self
+        if self.file.depth > 0 {
+            return None;
+        }
+        let &&(_, value) = self
             .settings
             .iter()
-            .find(|(variable, _)| variable == name.node)
-            .filter(|_| self.file.depth == 0)?
-            .1;
+            .find(|(variable, _)| variable == name.node)?;
         self.settings.retain(|(variable, _)| variable != name.node);
         Some(value)
     }

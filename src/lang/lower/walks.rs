@@ -6,7 +6,7 @@ use super::program::{Door, Parts, Region, SetOperator, Spanned, Steps, Value, Wa
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{self, RegionForm, WalkPhrase, Way};
 
-/// The regions that one is the union of, so that a report can name the one that was in the way.
+/// Splits a union into its regions, so that a report can name the one that was in the way.
 fn alternatives<'r, 'a>(region: &'r ast::Region<'a>) -> Vec<&'r ast::Region<'a>> {
     if let RegionForm::Parenthesised(inner) = &region.node {
         alternatives(inner)
@@ -28,10 +28,8 @@ impl Lowerer<'_> {
         Some(match phrase {
             WalkPhrase::Reachable => Region::Reachable(Box::new(self.walk(walk, true)?)),
             WalkPhrase::Within => {
-                let (steps, walk) = (
-                    self.bounded(walk.number.as_ref()?, &STEPS),
-                    self.walk(walk, false),
-                );
+                let steps = self.bounded(walk.number.as_ref()?, &STEPS);
+                let walk = self.walk(walk, false);
                 Region::Within(Box::new(walk?), steps?)
             }
             WalkPhrase::Route => {
@@ -44,10 +42,8 @@ impl Lowerer<'_> {
                         .help("a zone of that name is written `(every)`"),
                     );
                 }
-                let (lowered, to) = (
-                    self.walk(walk, false),
-                    self.spanned_region(walk.to.as_ref()?),
-                );
+                let lowered = self.walk(walk, false);
+                let to = self.spanned_region(walk.to.as_ref()?);
                 Region::Route(Box::new(lowered?), Box::new(to?))
             }
             WalkPhrase::LargestPart => Region::LargestPart(self.parts(walk)?),
@@ -56,10 +52,8 @@ impl Lowerer<'_> {
     }
 
     pub fn steps(&mut self, walk: &ast::Walk) -> Option<Value> {
-        let (lowered, to) = (
-            self.walk(walk, false),
-            self.spanned_region(walk.to.as_ref()?),
-        );
+        let lowered = self.walk(walk, false);
+        let to = self.spanned_region(walk.to.as_ref()?);
         let otherwise = self.optional(walk.number.as_ref(), Self::number)?;
         Some(Value::Steps(Box::new(Steps {
             walk: lowered?,
@@ -96,8 +90,10 @@ impl Lowerer<'_> {
                 .filter(|way| !matches!(way.node, Way::Opening { .. })),
         );
         let from = self.spanned_region(&walk.from);
-        let (mut through, mut avoiding, mut moving, mut doors) =
-            (None, Vec::new(), None, Vec::new());
+        let mut through = None;
+        let mut avoiding = Vec::new();
+        let mut moving = None;
+        let mut doors = Vec::new();
         for way in &walk.ways {
             match &way.node {
                 Way::Through(region) => through = self.spanned_region(region),
@@ -133,9 +129,9 @@ impl Lowerer<'_> {
 
     fn avoided(&mut self, region: &ast::Region) -> Option<Vec<Spanned<Region>>> {
         let parts = alternatives(region);
-        parts
-            .windows(2)
-            .for_each(|pair| self.refuse_misleading_pair(pair[0], SetOperator::Or, pair[1]));
+        for pair in parts.windows(2) {
+            self.refuse_misleading_pair(pair[0], SetOperator::Or, pair[1]);
+        }
         self.each(parts, Self::spanned_region)
     }
 

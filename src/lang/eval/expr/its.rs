@@ -1,4 +1,5 @@
-//! Works out `its`: the properties of the tile or object that a legend has matched, and exact arithmetic with them.
+//! Works out `its`: the properties of the tile or object that a legend has matched, and exact
+//! arithmetic with them.
 
 use std::rc::Rc;
 
@@ -30,13 +31,18 @@ pub struct Matched {
 
 /// Reads `12`, `-0.5` or `1e-3`.
 fn decimal(text: &str) -> Option<Fraction> {
-    let text =
-        Some(text.trim()).filter(|text| text.len() <= MAX_DIGITS && text.parse::<f64>().is_ok())?;
+    let text = text.trim();
+    if text.len() > MAX_DIGITS || text.parse::<f64>().is_err() {
+        return None;
+    }
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let exponent = i64::from(exponent.parse::<i16>().ok()?) - fraction.len() as i64;
-    let scale = BigInt::from(10)
-        .pow(Some(exponent.unsigned_abs() as u32).filter(|&power| power as usize <= MAX_DIGITS)?);
+    let power = exponent.unsigned_abs() as u32;
+    if power as usize > MAX_DIGITS {
+        return None;
+    }
+    let scale = BigInt::from(10).pow(power);
     let digits: BigInt = [whole, fraction].concat().parse().ok()?;
     Some(if exponent < 0 {
         Fraction::new(digits, scale)
@@ -132,7 +138,7 @@ impl Machine<'_> {
             return Diagnostic::error(format!("there is no property `{}` here", clip(name)))
                 .label(
                     span,
-                    "only the tiles and objects of a Tiled or LDtk file have properties",
+                    "only the tiles and objects of a level editor's file have properties",
                 )
                 .help(format!(
                     "give it a default, as in `its \"{}\" else {default}`",
@@ -154,19 +160,20 @@ impl Machine<'_> {
     }
 
     /// Rounds to the nearest whole number, and halves away from 0.
-    pub(super) fn rounded(&mut self, formula: &ExactNumber, span: Span) -> Flow<i64> {
+    pub(super) fn rounded(&mut self, number: &ExactNumber, span: Span) -> Flow<i64> {
         let too_large = |_| {
             Diagnostic::error("arithmetic overflow").label(span, "this does not fit in 64 bits")
         };
         Ok(self
-            .exact(formula)?
+            .exact(number)?
             .round()
             .to_integer()
             .try_into()
             .map_err(too_large)?)
     }
 
-    /// The greatest squared distance within a radius that keeps its decimals, or `None` if even 0 is not within it.
+    /// The greatest squared distance within a radius that keeps its decimals, or `None` if even 0
+    /// is not within it.
     pub(super) fn greatest_square(
         &mut self,
         radius: &ExactNumber,
@@ -184,9 +191,9 @@ impl Machine<'_> {
         Ok(above.div_floor(&radius.denom().pow(2)).try_into().ok())
     }
 
-    fn exact(&mut self, formula: &ExactNumber) -> Flow<Fraction> {
+    fn exact(&mut self, number: &ExactNumber) -> Flow<Fraction> {
         self.charge(OPERATION_WORK)?;
-        Ok(match formula {
+        Ok(match number {
             ExactNumber::Whole(number) => BigInt::from(self.number(*number)?).into(),
             ExactNumber::Its {
                 name: Some(name),

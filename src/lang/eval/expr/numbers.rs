@@ -8,6 +8,9 @@ use crate::lang::lower::program::{
 };
 use crate::lang::view::Coordinates;
 
+/// What one step of arithmetic costs.
+const OPERATOR_WORK: u64 = 6;
+
 fn overflow(span: Span, sum: String) -> Diagnostic {
     Diagnostic::error("arithmetic overflow")
         .label(span, format!("{sum} does not fit in 64 bits"))
@@ -49,7 +52,7 @@ impl<'a> Machine<'a> {
     }
 
     fn tree(&mut self, tree: &Tree) -> Flow<i64> {
-        self.owed += 6;
+        self.owed += OPERATOR_WORK;
         match *tree {
             Tree::Large(value) => Ok(value),
             Tree::Bounded(number, bounds, span) => Ok(bounds.check(self.number(number)?, span)?),
@@ -65,7 +68,7 @@ impl<'a> Machine<'a> {
                 result.ok_or_else(|| overflow(span, format!("the opposite of {value}")).into())
             }
             Tree::Chain(first, ref rest) => {
-                self.owed += 6 * rest.len() as u64;
+                self.owed += OPERATOR_WORK * rest.len() as u64;
                 rest.iter()
                     .try_fold(self.number(first)?, |value, &(operator, operand, span)| {
                         Ok(apply(operator, value, self.number(operand)?, span)?)
@@ -112,16 +115,13 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn coordinates(&mut self, cell: &program::Cell) -> Flow<Coordinates> {
-        let (first, second) = (self.number(cell.first)?, self.number(cell.second)?);
-        Ok(Coordinates::new(
-            first,
-            second,
-            if let Some(third) = cell.third {
-                Some(self.number(third)?)
-            } else {
-                None
-            },
-        ))
+        let first = self.number(cell.first)?;
+        let second = self.number(cell.second)?;
+        let third = match cell.third {
+            Some(third) => Some(self.number(third)?),
+            None => None,
+        };
+        Ok(Coordinates::new(first, second, third))
     }
 
     /// A cell that must be on the board.
@@ -142,8 +142,10 @@ impl<'a> Machine<'a> {
         if written.numbers().len() < self.state.current.frame.dimensions
             && after.trim_start_matches(' ').starts_with('-')
         {
-            return error
-                .help("the `-` after it starts another cell; to subtract, put a space after it: `(1, $y - 1, 2)`");
+            return error.help(
+                "the `-` after it starts another cell; to subtract, put a space after it: `(1, $y \
+                 - 1, 2)`",
+            );
         }
         error
     }

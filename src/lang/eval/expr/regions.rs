@@ -1,4 +1,4 @@
-//! Turns a region of the program into one of the engine, checking it against the board.
+//! Repetition a region of the program into one of the engine, checking it against the board.
 
 use std::ops::RangeInclusive;
 
@@ -15,11 +15,18 @@ use crate::lang::lower::program::{
     self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId,
 };
 
-/// The engine's regions for one statement. Each zone is turned into one only once.
+/// What it costs to convert one node of a region, one of its boxes, and one kind after `by`.
+const NODE_WORK: u64 = 250;
+const BOX_WORK: u64 = 40;
+const KIND_WORK: u64 = 10;
+/// The memory that a node takes.
+const NODE_BYTES: u64 = 400;
+
+/// The engine's regions for one statement. Each zone is converted only once.
 #[derive(Default)]
 pub struct Regions {
     pub nodes: grid::Region,
-    /// The walks that they are made of, for the report of a failure.
+    /// The walks within the regions, for the report of a failure.
     pub walks: Vec<WalkRecord>,
     zones: FxHashMap<ZoneId, NodeId>,
     /// How many zones are being followed.
@@ -73,7 +80,8 @@ impl Regions {
             Compare::Greater => between(number + 1, u64::MAX.into()),
             Compare::AtLeast => between(number, u64::MAX.into()),
             Compare::NotEqual => {
-                let (any, equal) = (between(0, u64::MAX.into()), between(number, number));
+                let any = between(0, u64::MAX.into());
+                let equal = between(number, number);
                 self.nodes.except(any, equal)
             }
         }
@@ -81,7 +89,7 @@ impl Regions {
 }
 
 impl Machine<'_> {
-    /// `facing` is what the directions that turn are taken from.
+    /// One step in a direction. `ahead`, `left` and the like are relative to `facing`.
     pub fn step(&self, direction: Spanned<Direction>, facing: Facing) -> Result<Step, Diagnostic> {
         match direction.node {
             Direction::Compass(eighths) => Ok(Facing::new(eighths).step()),
@@ -120,7 +128,7 @@ impl Machine<'_> {
         }
     }
 
-    /// `span` is the statement's, or the region's own.
+    /// Adds a region to `out`. If there is no board yet, the error points at `span`.
     pub fn region(&mut self, region: &Region, span: Span, out: &mut Regions) -> Flow<NodeId> {
         self.state.current.frame.require(span)?;
         self.node(region, out)
@@ -163,11 +171,11 @@ impl Machine<'_> {
         Ok(out.nodes.given(board.footprints(&pieces, self.budget)?))
     }
 
-    /// It recurses as deep as the region is nested, so arms with many variables have functions of their own.
+    /// Recurses as deep as the region is nested, so long arms have their own methods.
     pub(super) fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
-        self.charge(250)?;
+        self.charge(NODE_WORK)?;
         self.budget
-            .hold(400 * out.nodes.size() as u64, Task::Sets)?;
+            .hold(NODE_BYTES * out.nodes.size() as u64, Task::Sets)?;
         Ok(match region {
             Region::Zone(zone, span) => self.zone(*zone, *span, out)?,
             Region::Shifted(inner, shift) => {
@@ -217,13 +225,15 @@ impl Machine<'_> {
         })
     }
 
-    /// Joins the operands of one operator by halves, so that a long chain costs little more than its parts.
+    /// Joins the operands of one operator by halves, so that a long chain costs little more than
+    /// its parts.
     fn balanced(&mut self, run: &[(SetOperator, Region)], out: &mut Regions) -> Flow<NodeId> {
         if let [(_, only)] = run {
             return self.node(only, out);
         }
         let (first, second) = run.split_at(run.len() / 2);
-        let (first, second) = (self.balanced(first, out)?, self.balanced(second, out)?);
+        let first = self.balanced(first, out)?;
+        let second = self.balanced(second, out)?;
         Ok(if run[0].0 == SetOperator::And {
             out.nodes.and(first, second)
         } else {
@@ -236,7 +246,7 @@ impl Machine<'_> {
         boxes: &[(program::Cell, Option<program::Cell>)],
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        self.charge(40 * boxes.len() as u64)?;
+        self.charge(BOX_WORK * boxes.len() as u64)?;
         let area = |(first, last): &(_, Option<_>)| {
             let first = self.cell(first)?;
             Ok(Area::between(
@@ -256,15 +266,14 @@ impl Machine<'_> {
         span: Span,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        let (frame, start) = (self.state.current.frame, self.number(first)?);
-        let numbers = [
-            start,
-            if last == first {
-                start
-            } else {
-                self.number(last)?
-            },
-        ];
+        let frame = self.state.current.frame;
+        let start = self.number(first)?;
+        let end = if last == first {
+            start
+        } else {
+            self.number(last)?
+        };
+        let numbers = [start, end];
         let axis = match line {
             Line::Layer => frame.require_layers(span).map(|()| LAYER)?,
             Line::Row => ROW,
@@ -275,7 +284,8 @@ impl Machine<'_> {
                 .index(axis, number)
                 .ok_or_else(|| frame.not_a_line(axis, number, span))
         });
-        let (first, last) = (first?, last?);
+        let first = first?;
+        let last = last?;
         Ok(out.nodes.boxes(&[frame
             .area()
             .with_range(axis, first.min(last)..first.max(last) + 1)]))
@@ -287,7 +297,7 @@ impl Machine<'_> {
         times: Option<(Compare, Num)>,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        self.charge(10 * by.len() as u64)?;
+        self.charge(KIND_WORK * by.len() as u64)?;
         let among = if by.is_empty() {
             Among::All
         } else {
@@ -317,7 +327,8 @@ impl Machine<'_> {
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))
                             .label(span, "nothing on this board is marked as this")
                             .help(format!(
-                                "`mark REGION as {name}` fills it, as does a map or an import that has such cells, below its legend; a new board empties it"
+                                "`mark REGION as {name}` fills it, as does a map or an import \
+                                 that has such cells, below its legend; a new board empties it"
                             ))
                     })?;
                 }

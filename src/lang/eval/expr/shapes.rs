@@ -1,4 +1,4 @@
-//! Turns a shape of the program into one of the engine, for one facing on one board.
+//! Repetition a shape of the program into one of the engine, for one facing on one board.
 
 use std::sync::Arc;
 
@@ -15,6 +15,15 @@ use crate::lang::view::facing_words;
 
 /// What working out the edges of a cone costs.
 const CONE_WORK: u64 = 30_000;
+/// What it costs to make a variant, and each of its rays.
+const VARIANT_WORK: u64 = 800;
+const RAY_WORK: u64 = 100;
+/// The memory that a variant's ray takes.
+const RAY_BYTES: u64 = 1000;
+/// What it costs to convert a node of a shape, to shift a figure, and to turn a pattern's cell.
+const NODE_WORK: u64 = 50;
+const SHIFT_WORK: u64 = 20;
+const PATTERN_CELL_WORK: u64 = 30;
 
 impl Machine<'_> {
     /// The variant of a piece that has its kind's own shape. `span` is where it is placed.
@@ -106,7 +115,7 @@ impl Machine<'_> {
         })
     }
 
-    /// `size` is that of the footprint as it lies on the board, whatever size the kind has.
+    /// The variant of a piece whose footprint lies on the board with `size`, instead of its kind's.
     pub fn sized_variant(
         &mut self,
         kind: KindId,
@@ -120,8 +129,8 @@ impl Machine<'_> {
         let traits = &self.program.kinds[kind as usize];
         // Each ray becomes one for each cell of an edge.
         let rays = shape.rays().len() as u64 * u64::from(size[ROW] + size[COLUMN] - 2);
-        self.budget.hold(1000 * rays, Task::Pieces)?;
-        self.charge(800 + 100 * rays)?;
+        self.budget.hold(RAY_BYTES * rays, Task::Pieces)?;
+        self.charge(VARIANT_WORK + RAY_WORK * rays)?;
         let links = match traits.links {
             Some(_) if let Some(squared) = self.links_in_factory(kind) => Some(squared),
             Some(Links::Whole(length)) => Some((2 * self.number(length)? as u128).pow(2)),
@@ -142,9 +151,9 @@ impl Machine<'_> {
         Ok(variant)
     }
 
-    /// It recurses as deep as the shape is nested, so arms with many variables have functions of their own.
+    /// Recurses as deep as the shape is nested, so long arms have their own methods.
     pub(super) fn shape(&mut self, shape: &Shape, facing: Facing, size: Cell) -> Flow<grid::Shape> {
-        self.charge(50)?;
+        self.charge(NODE_WORK)?;
         Ok(match shape {
             Shape::Shifted(inner, shift) => {
                 let by = stride(
@@ -152,7 +161,7 @@ impl Machine<'_> {
                     self.number(shift.distance)?,
                 );
                 let inner = self.shape(inner, facing, size)?;
-                self.charge(20 * inner.weight())?;
+                self.charge(SHIFT_WORK * inner.weight())?;
                 inner.shifted(by)
             }
             Shape::Chain(first, rest) => {
@@ -232,12 +241,18 @@ impl Machine<'_> {
 
     fn pattern(&mut self, pattern: &Spanned<Vec<[i64; 2]>>, facing: Facing) -> Flow<grid::Shape> {
         if facing.is_diagonal() {
-            return Err(Diagnostic::error(format!("a `pattern` cannot face {}", facing_words(facing)))
-                .label(pattern.span, "this turns only by quarter turns")
-                .help("face it north, east, south or west, or draw the diagonal form as a pattern of its own")
-                .into());
+            return Err(Diagnostic::error(format!(
+                "a `pattern` cannot face {}",
+                facing_words(facing)
+            ))
+            .label(pattern.span, "this turns only by quarter turns")
+            .help(
+                "face it north, east, south or west, or draw the diagonal form as a pattern of \
+                 its own",
+            )
+            .into());
         }
-        self.charge(30 * pattern.node.len() as u64)?;
+        self.charge(PATTERN_CELL_WORK * pattern.node.len() as u64)?;
         let [ahead, right] = [facing, facing.turned(2)].map(|way| way.step().map(i64::from));
         let turned =
             |&[row, column]: &[i64; 2]| [1, 2].map(|axis| column * ahead[axis] + row * right[axis]);

@@ -1,10 +1,12 @@
 //! Works out strings.
 
-use std::fmt::Write;
-
 use crate::engine::grid::Cell;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::TextPart;
+
+/// What it costs to write a part of a string, and each of its bytes.
+const PART_WORK: u64 = 10;
+const BYTE_WORK: u64 = 8;
 
 impl Machine<'_> {
     /// Adds a string to `text`. A wording's `$kind`, `$count` and `$level` are those of `cell`.
@@ -26,11 +28,15 @@ impl Machine<'_> {
                     text.push_str(kind.map_or("", |kind| self.kind_name(kind)));
                 }
                 TextPart::Count => {
-                    drop(write!(text, "{}", board.reaching(cell, self.budget)?.len()))
+                    let count = board.reaching(cell, self.budget)?.len();
+                    text.push_str(itoa::Buffer::new().format(count));
                 }
-                TextPart::Level => drop(write!(text, "{}", board.level(cell, self.budget)?)),
+                TextPart::Level => {
+                    let level = board.level(cell, self.budget)?;
+                    text.push_str(itoa::Buffer::new().format(level));
+                }
             }
-            self.charge(10 + 8 * (text.len() - before) as u64)?;
+            self.charge(PART_WORK + BYTE_WORK * (text.len() - before) as u64)?;
         }
         Ok(())
     }

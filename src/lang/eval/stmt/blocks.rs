@@ -7,6 +7,9 @@ use crate::lang::lower::program::{
     Branch, Expectation, Region, Spanned, Statement, Subject, Value,
 };
 
+/// What any condition costs at least.
+const CONDITION_WORK: u64 = 10;
+
 impl<'a> Machine<'a> {
     pub fn branches(&mut self, branches: &'a [Branch]) -> Flow {
         for Branch { condition, body } in branches {
@@ -21,7 +24,7 @@ impl<'a> Machine<'a> {
     }
 
     fn holds(&mut self, condition: &Expectation) -> Flow<bool> {
-        self.charge(10)?;
+        self.charge(CONDITION_WORK)?;
         self.state.current.is_asked_about |= !matches!(condition, Expectation::Compare(..));
         match condition {
             Expectation::Compare(left, compare, right) => {
@@ -60,10 +63,8 @@ impl<'a> Machine<'a> {
         let mut regions = Regions::default();
         let first = self.region(&subject.node, subject.span, &mut regions)?;
         let second = self.region(&wanted.node, wanted.span, &mut regions)?;
-        let (extra, missing) = (
-            regions.nodes.except(first, second),
-            regions.nodes.except(second, first),
-        );
+        let extra = regions.nodes.except(first, second);
+        let missing = regions.nodes.except(second, first);
         let mut is_empty = |node| {
             self.state
                 .current
@@ -100,16 +101,15 @@ impl<'a> Machine<'a> {
         .into())
     }
 
-    /// Runs a block, and prints all its lines as one. What it has printed before an error is not lost.
+    /// Runs a block, and prints all its lines as one. What it has printed before an error is not
+    /// lost.
     pub fn line(&mut self, body: &'a [Statement], span: Span) -> Flow {
         if self.state.line.is_some() {
             return self.hooks.block(self, body);
         }
         self.state.line = Some(String::new());
-        if let Some(generator) = self
-            .input
-            .generator()
-            .filter(|_| body.iter().any(|statement| statement.action.reads()))
+        if let Some(generator) = self.input.generator()
+            && body.iter().any(|statement| statement.action.reads())
         {
             generator.begin_line();
         }

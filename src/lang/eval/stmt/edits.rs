@@ -13,19 +13,18 @@ use crate::lang::view::{Coordinates, Frame};
 
 /// What it costs to place a piece, the look at its cell included.
 const PLACE_WORK: u64 = 30;
+/// What it costs to start a board, and to mark one cell.
+const BOARD_WORK: u64 = 1000;
+const MARK_WORK: u64 = 20;
 
 impl Machine<'_> {
     pub fn board(&mut self, board: &Board, span: Span) -> Flow {
         let size = self.coordinates(&board.size)?;
         let first = board.counts_from;
-        let low = board.from.as_ref().map_or(
-            Ok(Coordinates::new(
-                first,
-                first,
-                board.size.third.map(|_| first),
-            )),
-            |from| self.coordinates(from),
-        )?;
+        let low = match &board.from {
+            Some(from) => self.coordinates(from)?,
+            None => Coordinates::new(first, first, board.size.third.map(|_| first)),
+        };
         self.start_board(Frame::new(
             size,
             low,
@@ -38,11 +37,12 @@ impl Machine<'_> {
     /// Starts a new, empty board.
     pub fn start_board(&mut self, frame: Frame) -> Flow {
         self.state.start_board(frame);
-        self.charge(1000)
+        self.charge(BOARD_WORK)
     }
 
-    /// `span` is what an error points at.
-    // Inlined because a call would pass the cell through memory, which slows every turn of a loop that places pieces.
+    /// Places one piece. An error points at `span`.
+    // Inlined because a call would pass the cell through memory, which slows every iteration of a
+    // loop that places pieces.
     #[inline(always)]
     pub fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
         self.owed += PLACE_WORK + self.state.current.board.lookup_work();
@@ -86,8 +86,10 @@ impl Machine<'_> {
 
     #[cold]
     fn refused(&self, refusal: Refusal, piece: Piece, span: Span) -> Stop {
-        let (frame, board) = (&self.state.current.frame, &self.state.current.board);
-        let (design, footprint) = (board.design(&piece), board.footprint(&piece));
+        let frame = &self.state.current.frame;
+        let board = &self.state.current.board;
+        let design = board.design(&piece);
+        let footprint = board.footprint(&piece);
         let cannot = |why: &str| {
             format!(
                 "{} cannot stand at {}: {why}",
@@ -108,9 +110,17 @@ impl Machine<'_> {
                         plural(design.size[ROW].into(), "row")
                     ),
                 )
-                .help("a piece is placed by the lowest corner of its footprint, and all of that must be on the board"),
+                .help(
+                    "a piece is placed by the lowest corner of its footprint, and all of that \
+                     must be on the board",
+                ),
             Refusal::Wall => {
-                let wall = frame.written(footprint.cells().find(|&cell| board.is_wall(cell)).unwrap_or(piece.cell));
+                let wall = frame.written(
+                    footprint
+                        .cells()
+                        .find(|&cell| board.is_wall(cell))
+                        .unwrap_or(piece.cell),
+                );
                 Diagnostic::error(cannot(&if is_large {
                     format!("its cell {wall} is a wall")
                 } else {
@@ -121,9 +131,14 @@ impl Machine<'_> {
             }
             Refusal::Taken(other) => {
                 let taken = frame.written(footprint.meet(board.footprint(&other)).low);
-                let why = if is_large { format!("its cell {taken} is taken") } else { "the cell is taken".into() };
+                let why = if is_large {
+                    format!("its cell {taken} is taken")
+                } else {
+                    "the cell is taken".into()
+                };
                 self.in_the_way(cannot(&why), other, span).help(format!(
-                    "free it with `remove {taken}`; pieces share a cell only if each one's kind `stacks`"
+                    "free it with `remove {taken}`; pieces share a cell only if each one's kind \
+                     `stacks`"
                 ))
             }
         })
@@ -161,10 +176,8 @@ impl Machine<'_> {
             .barred_cells(variant, &mut out.nodes)
             .map_or(taken, |barred| out.nodes.or(taken, barred));
         let free = out.nodes.except(wanted, taken);
-        let (sites, size) = (
-            out.nodes.open(free),
-            self.state.current.board.design_of(variant).size,
-        );
+        let sites = out.nodes.open(free);
+        let size = self.state.current.board.design_of(variant).size;
         let corners = out.nodes.corners(sites, size);
         let corners = self
             .state
@@ -204,10 +217,8 @@ impl Machine<'_> {
             None
         };
         let mut out = Regions::default();
-        let (wanted, occupied) = (
-            self.region(region, span, &mut out)?,
-            out.nodes.standing(Among::All),
-        );
+        let wanted = self.region(region, span, &mut out)?;
+        let occupied = out.nodes.standing(Among::All);
         let doomed = out.nodes.and(wanted, occupied);
         let cells = self
             .state
@@ -222,7 +233,7 @@ impl Machine<'_> {
         if (marks, adding) == (Marks::Walls, true) {
             self.refuse_wall_on_piece(cell, span)?;
         }
-        self.owed += 20 + self.state.current.board.marking_work(marks);
+        self.owed += MARK_WORK + self.state.current.board.marking_work(marks);
         Ok(self
             .state
             .current
@@ -243,7 +254,8 @@ impl Machine<'_> {
         );
         Err(error
             .help(format!(
-                "free it with `remove {written}`, or build round the pieces with `wall REGION except occupied`"
+                "free it with `remove {written}`, or build round the pieces with `wall REGION \
+                 except occupied`"
             ))
             .into())
     }

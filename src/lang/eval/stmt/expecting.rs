@@ -13,8 +13,14 @@ use crate::lang::lower::program::{
 
 /// How many cells of each group are described.
 const EXAMPLES: usize = 5;
-/// How far the map goes round the first of them, in layers, rows and columns.
+/// How far the map extends round the first cell at fault, in layers, rows and columns.
 const MAP_RADII: [i128; 3] = [0, 3, 7];
+/// What it costs to record a verdict, and to compare a line of output.
+const VERDICT_WORK: u64 = 150;
+const OUTPUT_LINE_WORK: u64 = 20;
+/// What it costs to start a diff, and to compare a pair of its lines.
+const DIFF_WORK: u64 = 200_000;
+const DIFF_PAIR_WORK: u64 = 5;
 
 /// A failed expectation, with the cells at fault.
 pub struct Failure {
@@ -40,7 +46,8 @@ impl Failure {
 }
 
 impl Machine<'_> {
-    /// Counts an expectation. If it has failed, `explain` is called, unless nobody would see the result.
+    /// Counts an expectation. If it has failed, `explain` is called, unless nobody would see the
+    /// result.
     pub fn verdict(
         &mut self,
         span: Span,
@@ -48,7 +55,7 @@ impl Machine<'_> {
         explain: impl FnOnce(&mut Self) -> Flow<Failure>,
     ) -> Flow {
         self.reporter.outcome.expectations += 1;
-        self.charge(150)?;
+        self.charge(VERDICT_WORK)?;
         self.reporter.send(Event::Verdict { span, held })?;
         if held {
             return Ok(());
@@ -121,8 +128,9 @@ impl Machine<'_> {
         }
     }
 
-    /// Asking whether a zone is empty needs no warning that it is. `door and covered` still gets one, since an empty
-    /// `door` would let that pass unchecked.
+    /// Repetition off the warning about an empty zone where a statement asks whether that zone is
+    /// empty. `door and covered` keeps its warning, since an empty `door` would let it pass
+    /// unchecked.
     pub fn excuse_empty_zones(&mut self, region: &Region) {
         if let Region::Zone(_, span) = region {
             self.reporter.may_warn_at(*span);
@@ -131,10 +139,10 @@ impl Machine<'_> {
                 .iter()
                 .all(|(operator, _)| *operator == SetOperator::Or)
         {
-            rest.iter()
-                .map(|(_, part)| part)
-                .chain([&**first])
-                .for_each(|part| self.excuse_empty_zones(part));
+            self.excuse_empty_zones(first);
+            for (_, part) in rest {
+                self.excuse_empty_zones(part);
+            }
         }
     }
 
@@ -148,19 +156,19 @@ impl Machine<'_> {
         let mut regions = Regions::default();
         let first = self.region(&subject.node, subject.span, &mut regions)?;
         let second = self.region(&wanted.node, wanted.span, &mut regions)?;
-        let (extra, missing) = (
-            regions.nodes.except(first, second),
-            regions.nodes.except(second, first),
-        );
+        let extra = regions.nodes.except(first, second);
+        let missing = regions.nodes.except(second, first);
         let mut count = |node| {
             self.state
                 .current
                 .board
                 .count(&regions.nodes, node, self.budget)
         };
-        let (extras, others) = (count(extra)?, count(if exactly { missing } else { first })?);
+        let extras = count(extra)?;
+        let others = count(if exactly { missing } else { first })?;
         self.verdict(span, extras == 0 && (others == 0) == exactly, |this| {
-            let (sources, spans) = (&this.reporter.sources, [subject.span, wanted.span]);
+            let sources = &this.reporter.sources;
+            let spans = [subject.span, wanted.span];
             let failure = if exactly {
                 let [a, b] = spans.map(|span| format!("only in {}", quoted(sources, span)));
                 let failure = Failure::new(failures::not_exactly(sources, spans, extras, others));
@@ -191,10 +199,8 @@ impl Machine<'_> {
                 self.excuse_empty_zones(region);
             }
         }
-        let (a, b) = (
-            self.value(&left.node, left.span)?,
-            self.value(&right.node, right.span)?,
-        );
+        let a = self.value(&left.node, left.span)?;
+        let b = self.value(&right.node, right.span)?;
         let held = compare.holds(a.cmp(&b));
         if !held {
             self.reporter.sink.found(span, Found::Number(a));
@@ -283,7 +289,9 @@ impl Machine<'_> {
                 .map(|&cell| self.explainer().describe(cell))
                 .collect::<Result<Vec<_>, _>>()?;
             let more = count.saturating_sub(cells.len() as u64);
-            lines.extend((more > 0).then(|| format!("and {} more", grouped(more))));
+            if more > 0 {
+                lines.push(format!("and {} more", grouped(more)));
+            }
             if let Some(&first) = cells.first() {
                 centre.get_or_insert(first);
                 let note = if title.is_empty() {
@@ -318,7 +326,8 @@ impl Machine<'_> {
         Ok(diagnostic.note(view.with_brackets(&marked)))
     }
 
-    /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk is.
+    /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk
+    /// is.
     fn walk_notes(
         &mut self,
         regions: &mut Regions,
@@ -327,7 +336,9 @@ impl Machine<'_> {
         if regions.walks.is_empty() {
             return Ok(None);
         }
-        let (mut notes, mut fault, current) = (Vec::new(), None, &mut self.state.current);
+        let mut notes = Vec::new();
+        let mut fault = None;
+        let current = &mut self.state.current;
         for (node, count, title) in groups {
             let cells = current
                 .board
@@ -337,18 +348,20 @@ impl Machine<'_> {
                 .iter()
                 .map(|&cell| current.frame.written(cell).to_string())
                 .collect();
-            shown.extend(
-                count
-                    .checked_sub(cells.len() as u64 + 1)
-                    .map(|more| format!("and {} more", grouped(more + 1))),
-            );
+            let more = count.saturating_sub(cells.len() as u64);
+            if more > 0 {
+                shown.push(format!("and {} more", grouped(more)));
+            }
             let title = if title.is_empty() { "at fault" } else { title };
-            notes.extend(
-                (*count > 1 || groups.len() > 1).then(|| format!("{title}: {}", shown.join(" "))),
-            );
+            if *count > 1 || groups.len() > 1 {
+                notes.push(format!("{title}: {}", shown.join(" ")));
+            }
         }
-        let (frame, program, sources) = (&current.frame, self.program, &self.reporter.sources);
-        let (board, cache) = (&mut current.board, &mut current.walks);
+        let frame = &current.frame;
+        let program = self.program;
+        let sources = &self.reporter.sources;
+        let board = &mut current.board;
+        let cache = &mut current.walks;
         let explained = Walker {
             board,
             region: &mut regions.nodes,
@@ -375,7 +388,7 @@ impl Machine<'_> {
         let printed = self.state.printed.split_off(self.state.compared_from);
         let source = self.reporter.sources.get(block.source).clone();
         self.budget.spend(
-            printed.len() as u64 + 20 * wanted.len() as u64,
+            printed.len() as u64 + OUTPUT_LINE_WORK * wanted.len() as u64,
             Task::Printing,
         )?;
         let found = || lines(&printed).map(|(_, line)| line.trim_end_matches([' ', '\t']));
@@ -386,16 +399,16 @@ impl Machine<'_> {
             self.reporter.sink.found(span, Found::Output(&printed));
         }
         self.verdict(span, held, |this| {
-            this.charge(200_000)?;
+            this.charge(DIFF_WORK)?;
             let skipped = same.saturating_sub(3);
             let old: Vec<&str> = expected().skip(skipped).take(MAX_DIFFED_LINES).collect();
             let new: Vec<&str> = found().skip(skipped).take(MAX_DIFFED_LINES).collect();
-            this.charge(5 * (old.len() + new.len()).pow(2) as u64)?;
-            let failure = Diagnostic::failure("the output differs")
+            this.charge(DIFF_PAIR_WORK * (old.len() + new.len()).pow(2) as u64)?;
+            let mut failure = Diagnostic::failure("the output differs")
                 .label(span, format!("from line {} of the output on", same + 1));
-            let failure = wanted.get(same).into_iter().fold(failure, |failure, line| {
-                failure.label(*line, "the first line that differs")
-            });
+            if let Some(line) = wanted.get(same) {
+                failure = failure.label(*line, "the first line that differs");
+            }
             Ok(Failure::new(failure.note(diff(&old, &new))))
         })
     }

@@ -5,14 +5,17 @@ use smallvec::SmallVec;
 use crate::engine::grid::{Facing, Marks, Task};
 use crate::lang::diagnostic::{Diagnostic, Severity, Span};
 use crate::lang::eval::{Event, Flow, Machine, Stop};
-use crate::lang::lower::program::{Action, Legend, Loop, Scenario, Statement, Turns};
+use crate::lang::lower::program::{Action, Legend, Loop, Repetition, Scenario, Statement};
 
-/// What any statement, and any turn of a loop, costs at least.
+/// What any statement, and any iteration of a loop, costs at least.
 const STATEMENT_WORK: u64 = 8;
 
 /// Whether a statement gets anything out of the board.
 fn is_question(action: &Action) -> bool {
     use Action::{Ask, Count, Cover, Expect, LetValue, List, PrintValue, Show, Why};
+    if let Action::Loop(repeated) = action {
+        return matches!(repeated.repetition, Repetition::Cells(_));
+    }
     matches!(
         action,
         Ask(_)
@@ -24,7 +27,7 @@ fn is_question(action: &Action) -> bool {
             | Expect(_)
             | Cover(_)
             | LetValue(..)
-    ) || matches!(action, Action::Loop(repeated) if matches!(repeated.turns, Turns::Cells(_)))
+    )
 }
 
 impl<'a> Machine<'a> {
@@ -54,7 +57,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// The three statements that large scenes and inputs are made of are run here, and the rest out of line.
+    /// The three statements that large scenes and inputs are made of are run here, and the rest out
+    /// of line.
     #[inline(always)]
     fn statement(&mut self, Statement { action, span }: &'a Statement) -> Flow {
         if let Action::Read(prompt, readings) = action {
@@ -81,7 +85,8 @@ impl<'a> Machine<'a> {
                 Ok(())
             }
             Action::PlaceAt(stance, cells, origin) => {
-                // All the cells come first, since a value in one of them must not see the pieces on the others.
+                // All the cells come first, since a value in one of them must not see the pieces on
+                // the others.
                 let variant = self.variant(stance, span)?;
                 let places: SmallVec<[_; 4]> = cells
                     .iter()
@@ -151,21 +156,22 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Runs `body` for as long as `begin_turn`, which sets the loop's variables, gives true.
-    // The body is inlined because a call is a large part of a turn that only reads a cell and places a piece.
+    /// Runs `body` for as long as `advance`, which sets the loop's variables, gives true.
+    // The body is inlined because a call is a large part of an iteration that only reads a cell and
+    // places a piece.
     #[inline(never)]
-    fn take_turns(
+    fn iterate(
         &mut self,
         planned: u64,
         body: &'a [Statement],
-        mut begin_turn: impl FnMut(&mut Self) -> Flow<bool>,
+        mut advance: impl FnMut(&mut Self) -> Flow<bool>,
     ) -> Flow {
         let is_hooked = self.hooks.enter_loop(planned, body);
         self.budget.afford(
             planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)),
             Task::Statements,
         )?;
-        while begin_turn(self)? {
+        while advance(self)? {
             self.charge(STATEMENT_WORK)?;
             if is_hooked {
                 self.hooks.turn(self, body)
@@ -182,29 +188,26 @@ impl<'a> Machine<'a> {
     fn repeat(
         &mut self,
         Loop {
-            turns,
+            repetition,
             variables,
             body,
         }: &'a Loop,
         span: Span,
     ) -> Flow {
         let set = |this: &mut Self, values: &[i64]| {
-            variables
-                .iter()
-                .zip(values)
-                .for_each(|(variable, value)| this.state.slots[variable.node as usize] = *value)
-        };
-        match turns {
-            Turns::Repeat(count) => {
-                let mut turns = 0..self.number(*count)? as u64;
-                self.take_turns(turns.end, body, |_| Ok(turns.next().is_some()))
+            for (variable, value) in variables.iter().zip(values) {
+                this.state.slots[variable.node as usize] = *value;
             }
-            Turns::Numbers { first, last, step } => {
-                let (first, last, step) = (
-                    self.number(*first)?,
-                    self.number(*last)?,
-                    self.number(*step)?,
-                );
+        };
+        match repetition {
+            Repetition::Repeat(count) => {
+                let mut left = 0..self.number(*count)? as u64;
+                self.iterate(left.end, body, |_| Ok(left.next().is_some()))
+            }
+            Repetition::Numbers { first, last, step } => {
+                let first = self.number(*first)?;
+                let last = self.number(*last)?;
+                let step = self.number(*step)?;
                 let count = if first > last {
                     0
                 } else {
@@ -212,18 +215,19 @@ impl<'a> Machine<'a> {
                 };
                 let values = std::iter::successors(Some(first), |value| value.checked_add(step));
                 let mut values = values.take_while(|&value| value <= last);
-                self.take_turns(count, body, |this| {
+                self.iterate(count, body, |this| {
                     Ok(values.next().map(|value| set(this, &[value])).is_some())
                 })
             }
-            Turns::Until { words, at_most } => {
+            Repetition::Until { words, at_most } => {
                 let mut until = self.begin_until(words.as_ref(), *at_most)?;
-                self.take_turns(until.planned.unwrap_or(0), body, |this| {
-                    this.has_another_turn(&mut until, span)
+                self.iterate(until.planned.unwrap_or(0), body, |this| {
+                    this.has_another_iteration(&mut until, span)
                 })
             }
-            Turns::Cells(region) => {
-                let (cells, frame) = (self.cells(region, span)?, self.state.current.frame);
+            Repetition::Cells(region) => {
+                let cells = self.cells(region, span)?;
+                let frame = self.state.current.frame;
                 if variables.len() != frame.dimensions {
                     let named = variables[0].span.to(variables[variables.len() - 1].span);
                     let message = format!(
@@ -236,7 +240,7 @@ impl<'a> Machine<'a> {
                         .into());
                 }
                 let mut written = cells.iter().map(|cell| frame.written(cell));
-                let begin_turn = |this: &mut Self| {
+                let advance = |this: &mut Self| {
                     Ok(written
                         .next()
                         .map(|cell| set(this, cell.numbers()))
@@ -245,14 +249,14 @@ impl<'a> Machine<'a> {
                 self.state.looped_bytes += cells.bytes();
                 let ended = self
                     .pay(Task::Sets)
-                    .and_then(|()| self.take_turns(cells.count(), body, begin_turn));
+                    .and_then(|()| self.iterate(cells.count(), body, advance));
                 self.state.looped_bytes -= cells.bytes();
                 ended
             }
         }
     }
 
-    /// Adds to a stop what tells one turn of a loop from the others.
+    /// Adds to a stop what tells one iteration of a loop from the others.
     #[cold]
     fn within_loop(&mut self, mut stop: Stop, repeated: &Loop, span: Span) -> Stop {
         if let Stop::OverBudget(overrun) = &mut stop {
@@ -277,7 +281,8 @@ impl<'a> Machine<'a> {
                 .body
                 .iter()
                 .any(|statement| Some(statement.span) == self.last_read);
-            let (input, sources) = (self.input.last_place().0, &self.reporter.sources);
+            let input = self.input.last_place().0;
+            let sources = &self.reporter.sources;
             if reads
                 && !error
                     .labels
@@ -311,8 +316,9 @@ impl<'a> Machine<'a> {
         let ended = self.hooks.final_board(self, Some(name), ended);
         let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
         let settled = self.settle(ended);
-        part.into_iter()
-            .for_each(|part| self.budget.end_part(part, was_refused));
+        if let Some(part) = part {
+            self.budget.end_part(part, was_refused);
+        }
         self.owed += owed_outside;
         self.state.restore(snapshot)?;
         self.reporter.send(Event::ScenarioEnds).and(settled)

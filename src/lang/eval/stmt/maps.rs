@@ -16,22 +16,34 @@ use crate::lang::view::{AXIS_NAMES, Coordinates, Frame};
 const WALL: u8 = 1;
 const OTHER: u8 = 2;
 
+/// What it costs to make a key, and to add a legend to it.
+const KEY_WORK: u64 = 300;
+const LEGEND_WORK: u64 = 20;
+/// What it costs to measure a row, and each of its bytes.
+const ROW_WORK: u64 = 20;
+const ROW_BYTE_WORK: u64 = 2;
+/// What it costs to draw a cell, and to set aside a cell of a large piece.
+const CELL_WORK: u64 = 3;
+const LOOSE_CELL_WORK: u64 = 150;
+
 /// What each character of a map means, as the legends stand now.
-pub struct Key<'a> {
+pub struct MapKey<'a> {
     ascii: [Option<&'a Meaning>; 128],
     others: FxHashMap<char, &'a Meaning>,
     /// The variants of the characters that have been drawn.
     variants: FxHashMap<char, VariantId>,
-    /// The characters of pieces with several cells, which wait for `finish_map` to be grouped into blocks.
+    /// The characters of pieces with several cells, which wait for `finish_map` to be grouped into
+    /// blocks.
     loose: BTreeMap<Cell, (char, Span, Origin)>,
     /// For each byte, what `draw_row` must do about it.
     classes: [u8; 256],
-    /// The walls of the latest rows, in the layout of a bitmap over `drawn`. They are built together.
+    /// The walls of the latest rows, in the layout of a bitmap over `drawn`. They are built
+    /// together.
     walls: Vec<u64>,
     drawn: Area,
 }
 
-impl<'a> Key<'a> {
+impl<'a> MapKey<'a> {
     #[inline]
     fn meaning(&self, mark: char) -> Option<&'a Meaning> {
         self.ascii
@@ -55,8 +67,9 @@ impl<'a> Key<'a> {
         marks
     }
 
-    /// The visible characters for a generated map, the open ones first. A judge's maps have one character for each
-    /// thing, so a standard character (`*`, `.` or `#`) is left out if another one means the same.
+    /// The visible characters for a generated map, the open ones first. A judge's maps have one
+    /// character for each thing, so a standard character (`*`, `.` or `#`) is left out if
+    /// another one means the same.
     fn marks_to_draw(&self, legends: &[(Matcher, &Meaning)]) -> Vec<char> {
         let mut marks = self.marks();
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
@@ -113,19 +126,19 @@ pub fn lone_character(matcher: &Matcher) -> Option<char> {
 
 /// A row's text and its place in a source.
 #[derive(Clone, Copy)]
-pub struct Row<'t> {
+pub struct MapRow<'t> {
     pub text: &'t str,
     pub span: Span,
     pub origin: Origin,
 }
 
-/// With its layer and row within the map.
-type PlacedRow<'t> = (Row<'t>, [u32; 2]);
+/// A row, with the numbers of its layer and row within the map.
+type PlacedRow<'t> = (MapRow<'t>, [u32; 2]);
 
 impl<'a> Machine<'a> {
-    pub fn key(&mut self) -> Flow<Key<'a>> {
-        self.charge(300 + 20 * self.state.legends.len() as u64)?;
-        let mut key = Key {
+    pub fn key(&mut self) -> Flow<MapKey<'a>> {
+        self.charge(KEY_WORK + LEGEND_WORK * self.state.legends.len() as u64)?;
+        let mut key = MapKey {
             ascii: [None; 128],
             others: FxHashMap::default(),
             variants: FxHashMap::default(),
@@ -167,7 +180,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The characters for a generated map, each with the size of the block that it must come in.
-    pub fn marks_to_draw(&mut self, key: &Key) -> Flow<Vec<(char, Cell)>> {
+    pub fn marks_to_draw(&mut self, key: &MapKey) -> Flow<Vec<(char, Cell)>> {
         let marks = key.marks_to_draw(&self.state.legends);
         let sized = marks.into_iter().map(|mark| {
             let Some(Meaning::Piece(stance)) = key.meaning(mark) else {
@@ -187,16 +200,20 @@ impl<'a> Machine<'a> {
             .sources
             .get(spans.first().unwrap_or(&span).source)
             .clone();
-        let rows: Vec<Row> = spans
+        let rows: Vec<MapRow> = spans
             .iter()
             .zip(map.rows.clone())
-            .map(|(&span, origin)| Row {
+            .map(|(&span, origin)| MapRow {
                 text: &source.text[span.range()],
                 span,
                 origin,
             })
             .collect();
-        self.charge(rows.iter().map(|row| 20 + 2 * row.text.len() as u64).sum())?;
+        self.charge(
+            rows.iter()
+                .map(|row| ROW_WORK + ROW_BYTE_WORK * row.text.len() as u64)
+                .sum(),
+        )?;
         let (placed, size) = self.lay_out(&rows, &key, span)?;
         if self.state.current.frame.dimensions == 0 {
             let size = Coordinates::new(size[ROW].into(), size[COLUMN].into(), None);
@@ -240,8 +257,9 @@ impl<'a> Machine<'a> {
         self.finish_map(key)
     }
 
-    /// Builds the last walls, and places the pieces of several cells, each from a block of its character.
-    pub fn finish_map(&mut self, mut key: Key) -> Flow {
+    /// Builds the last walls, and places the pieces of several cells, each from a block of its
+    /// character.
+    pub fn finish_map(&mut self, mut key: MapKey) -> Flow {
         self.build_walls(&mut key)?;
         while let Some((corner, (mark, span, origin))) = key.loose.pop_first() {
             let variant = key.variants[&mark];
@@ -252,7 +270,8 @@ impl<'a> Machine<'a> {
                     .remove(cell)
                     .is_none_or(|(other, ..)| other != mark)
             }) {
-                let (name, frame) = (clip(self.kind_name(design.kind)), &self.state.current.frame);
+                let name = clip(self.kind_name(design.kind));
+                let frame = &self.state.current.frame;
                 let [rows, columns] = [(ROW, "row"), (COLUMN, "column")]
                     .map(|(axis, line)| plural(design.size[axis].into(), line));
                 let lack = if frame.area().contains(gap) {
@@ -263,7 +282,8 @@ impl<'a> Machine<'a> {
                 return Err(Diagnostic::error(format!("this `{mark}` is left over"))
                     .label(span, format!("a block that starts here {lack}"))
                     .help(format!(
-                        "each {name} is drawn as a block of {columns} and {rows}; blocks are taken in reading order"
+                        "each {name} is drawn as a block of {columns} and {rows}; blocks are \
+                         taken in reading order"
                     ))
                     .into());
             }
@@ -276,12 +296,15 @@ impl<'a> Machine<'a> {
     /// Gives each row its place, and the map its size.
     fn lay_out<'t>(
         &self,
-        rows: &[Row<'t>],
-        key: &Key,
+        rows: &[MapRow<'t>],
+        key: &MapKey,
         span: Span,
     ) -> Result<(Vec<PlacedRow<'t>>, Cell), Diagnostic> {
-        let (mut placed, mut size): (Vec<(Row, _)>, Cell) = (Vec::new(), [0; 3]);
-        let (mut layer, mut line, mut gap) = (0, 0, None);
+        let mut placed: Vec<PlacedRow> = Vec::new();
+        let mut size: Cell = [0; 3];
+        let mut layer = 0;
+        let mut line = 0;
+        let mut gap = None;
         for row in rows {
             let width = key.width(row.text) as u32;
             if width == 0 && self.state.current.frame.dimensions == 3 {
@@ -297,13 +320,22 @@ impl<'a> Machine<'a> {
                 (_, Some(gap)) => {
                     return Err(Diagnostic::error("a 2D map cannot have a blank line")
                         .label(gap, "this would start another layer")
-                        .help("take it out; for a map in layers, make a 3D board first, such as `grid 2x5x5`"));
+                        .help(
+                            "take it out; for a map in layers, make a 3D board first, such as \
+                             `grid 2x5x5`",
+                        ));
                 }
                 (Some((first, _)), _) if width != size[COLUMN] => {
                     return Err(Diagnostic::error("the rows of this map differ in length")
-                        .label(row.span, format!("this one has {}", plural(width.into(), "cell")))
+                        .label(
+                            row.span,
+                            format!("this one has {}", plural(width.into(), "cell")),
+                        )
                         .label(first.span, format!("the first has {}", size[COLUMN]))
-                        .help("spaces are ignored, unless a legend such as `legend \" \" open` gives them a meaning"));
+                        .help(
+                            "spaces are ignored, unless a legend such as `legend \" \" open` \
+                             gives them a meaning",
+                        ));
                 }
                 _ => {}
             }
@@ -320,7 +352,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Draws a row that fits, filling it up to `width` with spaces.
-    pub fn draw_row(&mut self, row: Row, first: Cell, width: u32, key: &mut Key) -> Flow {
+    pub fn draw_row(&mut self, row: MapRow, first: Cell, width: u32, key: &mut MapKey) -> Flow {
         if key.drawn.end != [first[LAYER] + 1, first[ROW], first[COLUMN] + width] {
             self.build_walls(key)?;
         }
@@ -347,16 +379,15 @@ impl<'a> Machine<'a> {
             &stand_ins
         };
         for (start, bytes) in (0..).step_by(64).zip(bytes.chunks(64)) {
-            let (mut walls, mut others) = (0, 0u64);
+            let mut walls = 0;
+            let mut others = 0u64;
             for class in bytes
                 .iter()
                 .rev()
                 .map(|&byte| key.classes[usize::from(byte)])
             {
-                (walls, others) = (
-                    walls << 1 | u64::from(class & WALL),
-                    others << 1 | u64::from(class / OTHER),
-                );
+                walls = walls << 1 | u64::from(class & WALL);
+                others = others << 1 | u64::from(class / OTHER);
             }
             key.walls.push(walls);
             for at in set_bit_indices(others).map(|bit| start + bit as usize) {
@@ -372,21 +403,21 @@ impl<'a> Machine<'a> {
                 self.draw_cell(
                     mark,
                     [first[LAYER], first[ROW], first[COLUMN] + at as u32],
-                    Row { span, ..row },
+                    MapRow { span, ..row },
                     key,
                 )?;
             }
         }
-        self.charge(3 * u64::from(width))
+        self.charge(CELL_WORK * u64::from(width))
     }
 
-    /// The span of `row` is the character's own.
+    /// Draws one character, whose place in the source is given as the span of the row.
     fn draw_cell(
         &mut self,
         mark: char,
         cell: Cell,
-        Row { span, origin, .. }: Row,
-        key: &mut Key,
+        MapRow { span, origin, .. }: MapRow,
+        key: &mut MapKey,
     ) -> Flow {
         match key.meaning(mark) {
             Some(Meaning::Open) => {}
@@ -401,7 +432,7 @@ impl<'a> Machine<'a> {
                 if self.state.current.board.design_of(variant).size == ONE_CELL {
                     self.place(cell, variant, origin, span)?;
                 } else {
-                    self.owed += 150;
+                    self.owed += LOOSE_CELL_WORK;
                     key.loose.insert(cell, (mark, span, origin));
                 }
             }
@@ -410,11 +441,9 @@ impl<'a> Machine<'a> {
         self.charge(0)
     }
 
-    fn build_walls(&mut self, key: &mut Key) -> Flow {
-        let (area, words) = (
-            std::mem::take(&mut key.drawn),
-            std::mem::take(&mut key.walls),
-        );
+    fn build_walls(&mut self, key: &mut MapKey) -> Flow {
+        let area = std::mem::take(&mut key.drawn);
+        let words = std::mem::take(&mut key.walls);
         if words.iter().any(|&word| word != 0) {
             self.state.current.board.mark(
                 Marks::Walls,
@@ -427,7 +456,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn no_legend(mark: char, key: &Key, span: Span) -> Diagnostic {
+fn no_legend(mark: char, key: &MapKey, span: Span) -> Diagnostic {
     let shown = if mark.escape_debug().len() == 1 || mark.is_ascii_graphic() {
         format!("`{mark}`")
     } else {
@@ -449,14 +478,11 @@ fn no_legend(mark: char, key: &Key, span: Span) -> Diagnostic {
                 .take(40)
                 .map(|mark| format!("`{mark}`"))
                 .collect();
+            let known = known.join(" ");
+            let escape = if matches!(mark, '"' | '\\') { "\\" } else { "" };
             format!(
-                "give it one above, such as `legend \"{}\" wall`; so far these have one: {}",
-                if matches!(mark, '"' | '\\') {
-                    format!("\\{mark}")
-                } else {
-                    mark.to_string()
-                },
-                known.join(" ")
+                "give it one above, such as `legend \"{escape}{mark}\" wall`; so far these have \
+                 one: {known}"
             )
         }
     };

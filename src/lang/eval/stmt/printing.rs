@@ -10,6 +10,11 @@ use crate::lang::lower::program::{self, Region, State, Subject, TextPart, View};
 /// What an answer costs to print in any format, and each of its bytes.
 const ANSWER_WORK: u64 = 200;
 const BYTE_WORK: u64 = 4;
+/// What it costs to answer `ask`, and `why`.
+const ASK_WORK: u64 = 60;
+const WHY_WORK: u64 = 2000;
+/// How much work of printing may be owed before the budget is charged.
+const MAX_OWED: u64 = 1 << 15;
 
 impl Machine<'_> {
     /// Prints what `write` adds to an empty text.
@@ -35,7 +40,7 @@ impl Machine<'_> {
         }
         self.owed += ANSWER_WORK + BYTE_WORK * text.len() as u64;
         self.reporter.buffer = text;
-        if self.owed < 1 << 15 {
+        if self.owed < MAX_OWED {
             Ok(())
         } else {
             self.pay(Task::Printing)
@@ -63,7 +68,7 @@ impl Machine<'_> {
 
     fn cell_state(&mut self, cell: Cell) -> Flow<State> {
         let board = &mut self.state.current.board;
-        self.owed += 60 + board.lookup_work();
+        self.owed += ASK_WORK + board.lookup_work();
         Ok(if board.is_wall(cell) {
             State::Wall
         } else if board.occupant(cell, self.budget)?.is_some() {
@@ -101,11 +106,10 @@ impl Machine<'_> {
         };
         pieces.sort_by_key(|piece| piece.cell);
         pieces.iter().try_for_each(|piece| {
-            let (current, program) = (&self.state.current, self.program);
-            let (name, written) = (
-                &program.kinds[current.board.design(piece).kind as usize].name,
-                current.frame.written(piece.cell),
-            );
+            let current = &self.state.current;
+            let program = self.program;
+            let name = &program.kinds[current.board.design(piece).kind as usize].name;
+            let written = current.frame.written(piece.cell);
             self.answer(
                 Answer {
                     cell: Some(written),
@@ -194,7 +198,7 @@ impl Machine<'_> {
             cell: Some(self.state.current.frame.written(cell)),
             ..Answer::new(span, "why")
         };
-        self.charge(2000)?;
+        self.charge(WHY_WORK)?;
         self.answer(answer, |this, text| {
             Ok(this.explainer().why(cell, span, text)?)
         })

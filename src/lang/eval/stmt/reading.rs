@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::maps::{Key, Row};
+use super::maps::{MapKey, MapRow};
 use crate::engine::grid::Cell;
 use crate::engine::grid::geometry::COLUMN;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
@@ -10,6 +10,13 @@ use crate::lang::eval::{Flow, InputFault, Machine, Stop};
 use crate::lang::lower::packs_declaring;
 use crate::lang::lower::program::{KindNames, Num, Origin, Reading, Text};
 use crate::lang::syntax::words::{name_key, with_name_key};
+
+/// What it costs to read a value, to look a kind up, and to read a row of a map.
+const VALUE_WORK: u64 = 20;
+const KIND_WORK: u64 = 100;
+const ROW_WORK: u64 = 100;
+/// What it costs to offer one kind to a generator of inputs.
+const OFFERED_KIND_WORK: u64 = 10;
 
 impl Machine<'_> {
     /// Where the input was last read.
@@ -20,10 +27,10 @@ impl Machine<'_> {
 
     #[inline]
     pub fn begin_read(&mut self, prompt: Option<&Text>, span: Span) -> Flow {
-        let prompt = prompt
-            .filter(|_| self.input.is_interactive())
-            .map(|prompt| self.text(prompt))
-            .transpose()?;
+        let prompt = match prompt {
+            Some(prompt) if self.input.is_interactive() => Some(self.text(prompt)?),
+            Some(_) | None => None,
+        };
         self.input.begin(prompt.as_deref());
         self.last_read = Some(span);
         Ok(())
@@ -32,7 +39,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn read(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
         self.last_read = Some(span);
-        self.owed += 20 * readings.len() as u64;
+        self.owed += VALUE_WORK * readings.len() as u64;
         for (done, reading) in readings.iter().enumerate() {
             if let Reading::Number { slot, span, range } = reading
                 && let Some(value) = self.input.ready_number()
@@ -40,14 +47,15 @@ impl Machine<'_> {
                 let range = self.range(*range)?;
                 self.state.slots[*slot as usize] = self.within_range(value, range, *span)?;
             } else {
-                return self.read_with_care(prompt, &readings[done..], span);
+                return self.read_slowly(prompt, &readings[done..], span);
             }
         }
         Ok(())
     }
 
+    /// The general form of `read`, for a prompt, a kind, or a number that is not in the buffer yet.
     #[inline(never)]
-    fn read_with_care(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
+    fn read_slowly(&mut self, prompt: Option<&Text>, readings: &[Reading], span: Span) -> Flow {
         self.begin_read(prompt, span)?;
         for reading in readings {
             match *reading {
@@ -136,7 +144,7 @@ impl Machine<'_> {
                 .iter()
                 .map(|&kind| &*self.program.kinds[kind as usize].name)
                 .collect();
-            self.owed += 10 * ids.len() as u64;
+            self.owed += OFFERED_KIND_WORK * ids.len() as u64;
             if let Some(place) = generator.kind(&names) {
                 return Ok(ids[place].into());
             }
@@ -145,7 +153,7 @@ impl Machine<'_> {
             Ok(word) => word,
             Err(fault) => return Err(self.input_fault(fault, "a kind's name", span)),
         };
-        self.owed += 100;
+        self.owed += KIND_WORK;
         if let Some(&kind) = with_name_key(word, |key| kinds.get(key)) {
             return Ok(kind.into());
         }
@@ -210,15 +218,16 @@ impl Machine<'_> {
 
     pub fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
         self.state.current.frame.require(span)?;
-        let (mut key, board) = (self.key()?, self.state.current.frame.area());
+        let mut key = self.key()?;
+        let board = self.state.current.frame.area();
         self.last_read = Some(span);
-        let (width, mut known) = (board.length(COLUMN), None);
+        let width = board.length(COLUMN);
+        let mut known = None;
         if self.input.generator().is_some() {
             let marks = self.marks_to_draw(&key)?;
-            self.input
-                .generator()
-                .into_iter()
-                .for_each(|generator| generator.map(board.end, &marks));
+            if let Some(generator) = self.input.generator() {
+                generator.map(board.end, &marks);
+            }
         }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
             self.input.begin(None);
@@ -234,7 +243,7 @@ impl Machine<'_> {
                 .filter(|&id| std::sync::Arc::ptr_eq(self.reporter.sources.get(id), &source))
                 .unwrap_or_else(|| self.reporter.sources.add(source.clone()));
             known = Some(id);
-            let row = Row {
+            let row = MapRow {
                 text: &source.text[bytes.clone()],
                 span: Span::new(id, bytes),
                 origin,
@@ -251,7 +260,7 @@ impl Machine<'_> {
                         .into(),
                 );
             }
-            self.charge(100)?;
+            self.charge(ROW_WORK)?;
             self.draw_read_row(row, first, width, &mut key, span)?;
         }
         self.finish_map(key).map_err(|stop| {
@@ -262,10 +271,10 @@ impl Machine<'_> {
     /// Draws a row of the input for the statement at `span`.
     pub fn draw_read_row(
         &mut self,
-        row: Row,
+        row: MapRow,
         first: Cell,
         width: u32,
-        key: &mut Key,
+        key: &mut MapKey,
         span: Span,
     ) -> Flow {
         let drawn = self.draw_row(row, first, width, key);
@@ -276,10 +285,10 @@ impl Machine<'_> {
 
     pub fn check_input_is_used_up(&mut self) -> Flow {
         // After an error, the rest of a scenario's input is left over through no fault of its own.
-        let Some(read) = self
-            .last_read
-            .filter(|_| self.reporter.outcome.errors == 0 && !self.input.is_interactive())
-        else {
+        if self.reporter.outcome.errors > 0 || self.input.is_interactive() {
+            return Ok(());
+        }
+        let Some(read) = self.last_read else {
             return Ok(());
         };
         if self.input.word().is_err() {

@@ -1,8 +1,9 @@
-//! The forms of input that go by lines, or that run until something comes: `read grid`, `like` and `repeat until`.
+//! The forms of input that go by lines, or that run until something comes: `read grid`, `like` and
+//! `repeat until`.
 
 use std::ops::Range;
 
-use super::maps::Row;
+use super::maps::MapRow;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, grouped, plural};
 use crate::lang::eval::input::parse_number;
 use crate::lang::eval::{Flow, InputFault, Machine};
@@ -10,29 +11,34 @@ use crate::lang::lower::program::{FormPart, Num, ReadGrid, ReadLike, Reading, Sp
 use crate::lang::syntax::words::ascii_digit;
 use crate::lang::view::{Coordinates, Frame};
 
-/// The most turns and the longest sides that are generated where there is no `at most`.
+/// The most iterations and the longest sides that are generated where there is no `at most`.
 const GENERATED_WITHOUT_LIMIT: u64 = 20;
+/// What it costs to match a line with the form after `like`, and each of its bytes.
+const LIKE_WORK: u64 = 150;
+const LIKE_BYTE_WORK: u64 = 4;
+/// What it costs to read a row of a grid.
+const GRID_ROW_WORK: u64 = 100;
+/// What it costs to look for the words that end a loop.
+const UNTIL_WORK: u64 = 20;
 
 /// A `repeat until` that is running.
-pub struct Until {
-    /// Empty for `until end`.
+pub struct InputLoop {
+    /// The words that end the loop. They are empty for `until end`.
     words: String,
     at_most: Option<u64>,
-    /// How many turns there are to be, if the input is generated.
+    /// How many iterations there are to be, if the input is generated.
     pub planned: Option<u64>,
-    turns: u64,
-    /// How far the input had been read when the last turn began.
+    iterations: u64,
+    /// How far the input had been read when the last iteration began.
     position: Option<usize>,
 }
 
-/// The bytes of `line` that each reading gets, or else the byte at which the line departs from its form, and what was
-/// wanted there.
+/// Matches a line with the form after `like`, and returns the bytes of each value. The error holds
+/// the offset of the first mismatch, and what was wanted there.
 fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, String)> {
-    let (mut values, mut rest, parts) = (
-        vec![0..0; like.readings.len()],
-        line.trim_start(),
-        &like.form.node,
-    );
+    let mut values = vec![0..0; like.readings.len()];
+    let mut rest = line.trim_start();
+    let parts = &like.form.node;
     let at = |rest: &str| line.len() - rest.len();
     for (index, part) in parts.iter().enumerate() {
         let reading = match part {
@@ -76,7 +82,8 @@ fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, 
         if after.len() == rest.len() {
             return Err((at(rest), wanted.into()));
         }
-        (values[reading], rest) = (at(rest)..at(after), after);
+        values[reading] = at(rest)..at(after);
+        rest = after;
     }
     if rest.is_empty() {
         Ok(values)
@@ -99,7 +106,7 @@ impl Machine<'_> {
         }
         let (source, bytes) = self.input.last_place();
         let line = &source.text[bytes.clone()];
-        self.charge(150 + 4 * line.len() as u64)?;
+        self.charge(LIKE_WORK + LIKE_BYTE_WORK * line.len() as u64)?;
         let values = match_form(like, line).map_err(|(at, wanted)| {
             let place = self.input_span();
             Diagnostic::error("a line of the input does not have the form that is read")
@@ -137,7 +144,8 @@ impl Machine<'_> {
 
     /// Gives the generator the line for the values that it has just chosen.
     fn write_like(&mut self, like: &ReadLike) {
-        let (mut line, mut follows_value) = (String::new(), false);
+        let mut line = String::new();
+        let mut follows_value = false;
         for part in &like.form.node {
             match part {
                 FormPart::Plain(text) => line.push_str(text),
@@ -153,10 +161,9 @@ impl Machine<'_> {
             }
             follows_value = matches!(part, FormPart::Value(_));
         }
-        self.input
-            .generator()
-            .into_iter()
-            .for_each(|generator| generator.write_line(&line));
+        if let Some(generator) = self.input.generator() {
+            generator.write_line(&line);
+        }
     }
 
     pub fn read_grid(&mut self, grid: &ReadGrid, span: Span) -> Flow {
@@ -171,7 +178,7 @@ impl Machine<'_> {
             .as_ref()
             .map(|size| self.coordinates(size))
             .transpose()?;
-        // Turns rows and columns into the order of a size, and back.
+        // Converts rows and columns to the order of a size, and back.
         let ordered = |[first, second]: [i64; 2]| {
             if grid.is_x_first {
                 [second, first]
@@ -183,46 +190,54 @@ impl Machine<'_> {
         let mut key = self.key()?;
         self.begin_read(None, span)?;
         if self.input.generator().is_some() {
-            let (most, marks) = (
-                most.unwrap_or([GENERATED_WITHOUT_LIMIT as i64; 2]),
-                self.marks_to_draw(&key)?,
-            );
-            self.input
-                .generator()
-                .into_iter()
-                .for_each(|generator| generator.grid(most, &marks));
+            let most = most.unwrap_or([GENERATED_WITHOUT_LIMIT as i64; 2]);
+            let marks = self.marks_to_draw(&key)?;
+            if let Some(generator) = self.input.generator() {
+                generator.grid(most, &marks);
+            }
         }
         let lines = self
             .lines_of_grid()
             .map_err(|fault| self.input_fault(fault, "a grid", span))?;
-        let (source, id) = (self.input.last_place().0, self.input_span().source);
-        let row = |bytes: &Range<usize>| Row {
+        let source = self.input.last_place().0;
+        let id = self.input_span().source;
+        let row = |bytes: &Range<usize>| MapRow {
             text: &source.text[bytes.clone()],
             span: Span::new(id, bytes.clone()),
             origin: grid.origin,
         };
-        self.charge(lines.iter().map(|line| 100 + line.len() as u64).sum())?;
-        let (first, mut width) = (row(&lines[0]), 0);
+        self.charge(
+            lines
+                .iter()
+                .map(|line| GRID_ROW_WORK + line.len() as u64)
+                .sum(),
+        )?;
+        let first = row(&lines[0]);
+        let mut width = 0;
         for (number, row) in lines.iter().map(row).enumerate() {
             let cells = key.width(row.text) as u64;
             if number > 0 && cells != width && !key.draws_spaces() {
-                return Err(Diagnostic::error("the rows of the input's grid differ in length")
-                    .label(span, "this reads up to a blank line")
-                    .label(first.span, format!("the first row has {}", plural(width, "cell")))
-                    .label(row.span, format!("this one has {cells}"))
-                    .help(
-                        "if the grid is followed by more input without a blank line, give it a size and use `read map`",
-                    )
-                    .into());
+                return Err(
+                    Diagnostic::error("the rows of the input's grid differ in length")
+                        .label(span, "this reads up to a blank line")
+                        .label(
+                            first.span,
+                            format!("the first row has {}", plural(width, "cell")),
+                        )
+                        .label(row.span, format!("this one has {cells}"))
+                        .help(
+                            "if the grid is followed by more input without a blank line, give it \
+                             a size and use `read map`",
+                        )
+                        .into(),
+                );
             }
             width = width.max(cells);
         }
         let size = [lines.len() as i64, width as i64];
         let [across, down] = ordered(size);
-        if let Some((written, _)) = grid
-            .at_most
-            .zip(most)
-            .filter(|(_, most)| size[0] > most[0] || size[1] > most[1])
+        if let Some((written, most)) = grid.at_most.zip(most)
+            && (size[0] > most[0] || size[1] > most[1])
         {
             return Err(Diagnostic::error(format!(
                 "the input's grid is too large: it is {across} x {down}"
@@ -258,9 +273,11 @@ impl Machine<'_> {
         &mut self,
         words: Option<&Spanned<Text>>,
         at_most: Option<Num>,
-    ) -> Flow<Until> {
+    ) -> Flow<InputLoop> {
         let text = words.map_or(Ok(String::new()), |words| self.text(&words.node))?;
-        if let Some(words) = words.filter(|_| text.trim().is_empty()) {
+        if let Some(words) = words
+            && text.trim().is_empty()
+        {
             let error = Diagnostic::error("`repeat until` has no word to wait for")
                 .label(words.span, "this is blank");
             return Err(error
@@ -274,20 +291,21 @@ impl Machine<'_> {
             .input
             .generator()
             .map(|generator| generator.turns(at_most.unwrap_or(GENERATED_WITHOUT_LIMIT), &text));
-        Ok(Until {
+        Ok(InputLoop {
             words: text,
             at_most,
             planned,
-            turns: 0,
+            iterations: 0,
             position: None,
         })
     }
 
-    /// Tests the input before a turn, and takes the words that end the loop if they have come.
-    pub fn has_another_turn(&mut self, until: &mut Until, span: Span) -> Flow<bool> {
-        until.turns += 1;
+    /// Tests the input before an iteration, and takes the words that end the loop if they have
+    /// come.
+    pub fn has_another_iteration(&mut self, until: &mut InputLoop, span: Span) -> Flow<bool> {
+        until.iterations += 1;
         if let Some(generator) = self.input.generator() {
-            let is_over = Some(until.turns) > until.planned;
+            let is_over = Some(until.iterations) > until.planned;
             if is_over && !until.words.is_empty() {
                 generator.write_line(&until.words);
             }
@@ -300,7 +318,7 @@ impl Machine<'_> {
             .label(span, "each turn must take something from the input")
             .into());
         }
-        self.charge(20 + until.words.len() as u64)?;
+        self.charge(UNTIL_WORK + until.words.len() as u64)?;
         self.last_read.get_or_insert(span);
         let is_over = match self.input.take_words(&until.words) {
             Err(InputFault::Ended) if until.words.is_empty() => true,
@@ -313,7 +331,10 @@ impl Machine<'_> {
             }
             Ok(has_words) => has_words && !until.words.is_empty(),
         };
-        if let Some(most) = until.at_most.filter(|&most| !is_over && until.turns > most) {
+        if let Some(most) = until.at_most
+            && !is_over
+            && until.iterations > most
+        {
             let _ = self.input.word();
             return Err(Diagnostic::error(format!(
                 "the input goes on after {}",

@@ -10,7 +10,7 @@ pub struct Cover {
     /// What the variable takes if it is proven that there is no layout.
     pub otherwise: Option<Num>,
     pub is_pack: bool,
-    /// For `pieces on TERM` it is that term, and `targets_pieces` is set.
+    /// The region to cover. For `pieces on TERM` this is the term, and `targets_pieces` is set.
     pub region: Spanned<Region>,
     pub targets_pieces: bool,
     pub most: Option<Num>,

@@ -5,6 +5,7 @@ use crate::lang::lower::bounds::Bounds;
 use crate::lang::syntax::ast::{
     Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary,
 };
+
 /// Where a variable's value is kept.
 pub type Slot = u32;
 pub type KindId = u32;
@@ -12,7 +13,7 @@ pub type ZoneId = u32;
 /// An index into `Program::origins`.
 pub type Origin = u32;
 
-/// Small and flat, since a scene may hold millions.
+/// A number. The type is small and flat, since a scene may hold millions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Num {
     Small(i32),
@@ -21,6 +22,7 @@ pub enum Num {
     Tree(u32),
 }
 
+/// A number that does not fit in a `Num`.
 #[derive(Debug)]
 pub enum Tree {
     Large(i64),
@@ -36,7 +38,7 @@ pub enum Tree {
 #[derive(Debug)]
 pub enum ExactNumber {
     Whole(Num),
-    /// Without a name, it is `its rotation`.
+    /// A property of the matched thing, or `its rotation` if there is no name.
     Its {
         name: Option<Text>,
         default: Option<Box<ExactNumber>>,
@@ -53,7 +55,7 @@ pub enum Value {
     Networks(Vec<Spanned<KindRef>>),
     LevelAt(Cell),
     Steps(Box<Steps>),
-    /// How many there are.
+    /// The number of parts.
     Parts(Box<Parts>),
 }
 
@@ -115,11 +117,11 @@ pub enum Region {
 
 #[derive(Debug)]
 pub struct Walk {
-    /// Of its whole phrase.
+    /// The span of the whole phrase.
     pub span: Span,
     pub from: Spanned<Region>,
     pub through: Option<Spanned<Region>>,
-    /// The regions that the avoided cells are the union of.
+    /// The avoided regions. They are kept apart so that a report can name the one in the way.
     pub avoiding: Vec<Spanned<Region>>,
     pub moving: Option<Shape>,
     pub doors: Vec<Door>,

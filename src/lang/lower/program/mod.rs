@@ -1,7 +1,7 @@
 //! A scene with every name resolved, ready to run.
 //!
-//! Kinds, zones, legends and wordings are plain tables. Any variable in one was copied to a slot of its own where it
-//! was declared, so it keeps the value that it had there.
+//! Kinds, zones, legends and wordings are plain tables. Any variable in one was copied to a slot of
+//! its own where it was declared, so it keeps the value that it had there.
 
 mod board;
 mod cover;
@@ -51,7 +51,8 @@ impl Program {
     }
 }
 
-/// What the regions of `--in` and `--mark` mean where a scenario or the file ends, or why they mean nothing there.
+/// What the regions of `--in` and `--mark` mean where a scenario or the file ends, or why they mean
+/// nothing there.
 #[derive(Debug, Default)]
 pub struct Focus {
     pub region: Option<Spanned<Region>>,

@@ -13,11 +13,11 @@ pub struct Statement {
 #[derive(Debug)]
 pub enum Action {
     Board(Box<Board>),
-    /// From here on, the second kind stands wherever a pack names the first.
+    /// Replaces a pack's kind, the first, with the scene's own kind of that name.
     Replace(KindId, KindId),
     /// `place KIND at CELL` with nothing more, which is most of a large loop.
     PlaceOne(KindRef, Cell, Origin),
-    /// Many of those in a row, with plain numbers. Their origins follow one another from this one.
+    /// A run of `place KIND at CELL` with literal cells. Their origins count up from the given one.
     PlaceRun(Vec<Placing>, Origin),
     PlaceAt(Box<Stance>, Vec<Cell>, Origin),
     PlaceOn(Box<Stance>, Box<Region>, Origin),
@@ -51,7 +51,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// The blocks of statements that it holds.
+    /// The blocks nested in this statement.
     pub fn blocks_mut(&mut self) -> Vec<&mut [Statement]> {
         use Action::*;
         match self {
@@ -70,7 +70,7 @@ impl Action {
         }
     }
 
-    /// The statements of those blocks.
+    /// The statements directly inside this statement's blocks.
     pub fn inner(&self) -> impl Iterator<Item = &Statement> {
         use Action::*;
         let (body, branches): (&[Statement], &[Branch]) = match self {
@@ -88,7 +88,7 @@ impl Action {
             .chain(branches.iter().flat_map(|branch| &branch.body))
     }
 
-    /// Whether it is some form of `read`.
+    /// Whether this statement is some form of `read`.
     pub fn is_read(&self) -> bool {
         matches!(
             self,
@@ -96,14 +96,17 @@ impl Action {
         )
     }
 
-    /// Whether it, or a statement within it, can take from the input.
+    /// Whether this statement, or one within it, can take from the input.
     pub fn reads(&self) -> bool {
-        let is_until =
-            matches!(self, Self::Loop(repeated) if matches!(repeated.turns, Turns::Until { .. }));
-        self.is_read() || is_until || self.inner().any(|statement| statement.action.reads())
+        if let Self::Loop(repeated) = self
+            && let Repetition::Until { .. } = repeated.repetition
+        {
+            return true;
+        }
+        self.is_read() || self.inner().any(|statement| statement.action.reads())
     }
 
-    /// Whether it can add cells to a marked zone. The statements of a block answer for themselves.
+    /// Whether this statement can add cells to a marked zone, not counting its blocks.
     pub fn may_mark_zones(&self) -> bool {
         use Action::*;
         match self {
@@ -154,7 +157,8 @@ pub struct ReadGrid {
     pub origin: Origin,
 }
 
-/// An `if`, an `else if`, or an `else`, which has no condition. A condition is never an `Expectation::Output`.
+/// An `if`, an `else if`, or an `else`, which has no condition. A condition is never an
+/// `Expectation::Output`.
 #[derive(Debug)]
 pub struct Branch {
     pub condition: Option<Expectation>,
@@ -180,19 +184,20 @@ pub struct Scenario {
     /// From `scenario` to its `}`.
     pub extent: Span,
     pub body: Vec<Statement>,
-    /// The variables from outside that it sets, to be put back at its end.
+    /// The outer variables that the scenario sets. They are restored at its end.
     pub changes: Vec<Slot>,
 }
 
 #[derive(Debug)]
 pub struct Loop {
-    pub turns: Turns,
+    pub repetition: Repetition,
     pub variables: Vec<Spanned<Slot>>,
     pub body: Vec<Statement>,
 }
 
+/// How often a loop runs, and over what.
 #[derive(Debug)]
-pub enum Turns {
+pub enum Repetition {
     Repeat(Num),
     Numbers {
         first: Num,
@@ -200,7 +205,7 @@ pub enum Turns {
         step: Num,
     },
     Cells(Region),
-    /// Until the input has these words, or with none until it ends.
+    /// Until the input has these words. Without words, until the input ends.
     Until {
         words: Option<Spanned<Text>>,
         at_most: Option<Num>,

@@ -1,4 +1,5 @@
-//! Turns a `cover` or `pack` statement into a job, and warns of one that is unlikely to be what was meant.
+//! Repetition a `cover` or `pack` statement into a job, and warns of one that is unlikely to be
+//! what was meant.
 
 use crate::engine::cover::{Choice, Goal, Job, Plan};
 use crate::engine::grid::geometry::ONE_CELL;
@@ -12,37 +13,40 @@ use crate::lang::lower::program::{Cover, Num};
 /// Why the statement cannot add pieces like this, if it cannot.
 fn unfit(design: &Design, cover: &Cover) -> Option<Unfit> {
     let options = &cover.options;
-    match () {
-        () if options.linked && design.links.is_none() => Some(Unfit::NoLinks),
-        () if options.replacing && !design.solid => Some(Unfit::NotSolid),
-        () if options.replacing && design.size != ONE_CELL => Some(Unfit::Large),
-        () if options.replacing
-            && design
-                .shape
-                .origins()
-                .iter()
-                .any(|origin| origin.low != [0; 3]) =>
-        {
-            Some(Unfit::Shifted)
-        }
-        () if design.solid && !options.replacing && (options.apart || !cover.is_pack) => {
-            Some(Unfit::Solid)
-        }
-        () => None,
+    let is_shifted = || {
+        design
+            .shape
+            .origins()
+            .iter()
+            .any(|origin| origin.low != [0; 3])
+    };
+    if options.linked && design.links.is_none() {
+        Some(Unfit::NoLinks)
+    } else if options.replacing && !design.solid {
+        Some(Unfit::NotSolid)
+    } else if options.replacing && design.size != ONE_CELL {
+        Some(Unfit::Large)
+    } else if options.replacing && is_shifted() {
+        Some(Unfit::Shifted)
+    } else if design.solid && !options.replacing && (options.apart || !cover.is_pack) {
+        Some(Unfit::Solid)
+    } else {
+        None
     }
 }
 
 impl Machine<'_> {
-    /// Lowering sees to it that none of these numbers is negative.
+    /// The value of an option's number, which lowering has bounded below by 0.
     pub(super) fn amount(&mut self, number: Option<Num>) -> Flow<Option<u64>> {
         number
             .map(|number| self.number(number).map(i64::unsigned_abs))
             .transpose()
     }
 
-    /// Also gives the variant of each of the job's choices.
+    /// The job of a statement, and the variant of each of its choices.
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
-        let (mut out, options) = (Regions::default(), &cover.options);
+        let mut out = Regions::default();
+        let options = &cover.options;
         self.state
             .current
             .factory
@@ -59,7 +63,8 @@ impl Machine<'_> {
             .as_ref()
             .map(|term| self.region(&term.node, span, &mut out))
             .transpose()?;
-        let (mut choices, mut variants) = (Vec::new(), Vec::new());
+        let mut choices = Vec::new();
+        let mut variants = Vec::new();
         for listed in &cover.kinds {
             let id = self.kind(listed.node);
             let kind = &self.program.kinds[id as usize];
@@ -132,9 +137,10 @@ impl Machine<'_> {
             self.reporter
                 .warn_once(span, || words::no_targets(cover, has_cells))?;
         }
-        for choice in
-            (0..plan.job.choices.len()).filter(|_| cover.is_pack && !cover.options.any_facing)
-        {
+        if !cover.is_pack || cover.options.any_facing {
+            return Ok(());
+        }
+        for choice in 0..plan.job.choices.len() {
             let Design {
                 kind,
                 size: [layers, rows, columns],
@@ -143,7 +149,8 @@ impl Machine<'_> {
             if rows == columns || plan.fits_somewhere(choice) {
                 continue;
             }
-            let (region, sites) = (&mut plan.job.region, plan.job.sites);
+            let region = &mut plan.job.region;
+            let sites = plan.job.sites;
             let empty = region.empty();
             let allowed = region.and(sites, empty);
             let turned = region.corners(allowed, [layers, columns, rows]);

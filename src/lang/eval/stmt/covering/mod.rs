@@ -18,12 +18,13 @@ use crate::lang::explain::cover::{self as words, Score};
 use crate::lang::lower::program::{Cover, KindRef, Spanned};
 use crate::lang::syntax::words::COMPASS;
 
-struct Watch<'a> {
+/// Passes a search's progress to the monitor, and the monitor's wish to stop to the search.
+struct ProgressRelay<'a> {
     monitor: Option<Box<dyn SearchMonitor + 'a>>,
     score: Score,
 }
 
-impl Watcher for Watch<'_> {
+impl Watcher for ProgressRelay<'_> {
     fn should_stop(&mut self) -> bool {
         self.monitor
             .as_ref()
@@ -31,19 +32,17 @@ impl Watcher for Watch<'_> {
     }
 
     fn report(&mut self, standing: Standing) {
-        self.monitor
-            .as_ref()
-            .inspect(|monitor| monitor.show(&|| self.score.progress(standing)));
+        if let Some(monitor) = &self.monitor {
+            monitor.show(&|| self.score.progress(standing));
+        }
     }
 }
 
 impl Machine<'_> {
     pub fn cover(&mut self, cover: &Cover, span: Span) -> Flow {
         let (job, variants) = self.job(cover, span)?;
-        let (effort, seconds) = (
-            self.amount(cover.options.effort)?,
-            self.amount(cover.options.within)?,
-        );
+        let effort = self.amount(cover.options.effort)?;
+        let seconds = self.amount(cover.options.within)?;
         let monitor = self
             .options
             .monitor
@@ -52,13 +51,15 @@ impl Machine<'_> {
             Some(_) if seconds.is_some() && monitor.is_some() => Effort::exactly(u64::MAX),
             // Without a clock, a second is what the default search takes.
             Some(times) => Effort::exactly(times.saturating_mul(DEFAULT_WORK)),
-            // A large job is not charged for its longer search, so a loop of them must not all get one.
+            // A large job is not charged for its longer search, so a loop of them must not all get
+            // one.
             None => Effort {
                 grows: self.budget.left() >= WORK_LIMIT / 5 * 3,
                 ..Effort::DEFAULT
             },
         };
-        let (board, budget) = (&mut self.state.current.board, self.budget);
+        let board = &mut self.state.current.board;
+        let budget = self.budget;
         let refusal = |unplanned| match unplanned {
             Unplanned::TooLarge(size) => {
                 words::too_large(size, cover, budget.is_limited(), span).into()
@@ -85,8 +86,14 @@ impl Machine<'_> {
                 entries: plan.entries() as u64,
             },
         };
-        let finding = cover::search(&plan, board, effort, &mut Watch { monitor, score }, budget)
-            .map_err(refusal)?;
+        let finding = cover::search(
+            &plan,
+            board,
+            effort,
+            &mut ProgressRelay { monitor, score },
+            budget,
+        )
+        .map_err(refusal)?;
         self.warn_of_job(&mut plan, cover, span)?;
 
         let frame = self.state.current.frame;
@@ -188,17 +195,17 @@ impl Machine<'_> {
             "cover"
         };
         for addition in &solution.additions {
-            let (design, cell) = (
-                &plan.job.choices[addition.choice].design,
-                self.state.current.frame.written(addition.cell),
-            );
+            let design = &plan.job.choices[addition.choice].design;
+            let cell = self.state.current.frame.written(addition.cell);
             self.answer(
                 Answer {
                     cell: Some(cell),
                     ..Answer::new(span, statement)
                 },
                 |this, text| {
-                    text.extend(plan.job.replaces_walls.then(|| format!("open {cell}; ")));
+                    if plan.job.replaces_walls {
+                        let _ = write!(text, "open {cell}; ");
+                    }
                     let _ = write!(text, "place {} at {cell}", this.kind_name(design.kind));
                     if design.facing != Facing::EAST {
                         text.extend([" facing ", COMPASS[design.facing.eighths()]]);
