@@ -1,19 +1,27 @@
-//! The limit on a run's work and memory. It counts steps, not time, so a scene is refused on every machine or on none.
+//! The limit on a run's work and memory.
+//!
+//! Work is counted in steps, not in time, so a scene is refused on every machine or on none.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A unit of work is priced at about a nanosecond of one core. A fuzzer needs its runs to be short.
+/// A unit of work is about a nanosecond of one core. The limit is lower under a fuzzer, whose runs
+/// must be short.
 pub const WORK_LIMIT: u64 = if cfg!(fuzzing) {
     10_000_000
 } else {
     5_000_000_000
 };
-/// What a run may hold on to, and what one step may use for a while.
+/// The most memory that a run may keep from one statement to the next.
 const KEPT_BYTES: u64 = 2 << 30;
+/// The most memory that one operation may use while it runs.
 const SCRATCH_BYTES: u64 = 512 << 20;
-/// `tick` is called once in this many units.
+/// The `tick` callback runs once for this many units of work.
 const TICK: u64 = 1 << 24;
+/// A `Meter` passes its charges on to the budget when they add up to this many units.
+const METER_BATCH: u64 = 1 << 16;
+/// With less work than this left, another scenario is not worth starting.
+const MIN_USEFUL_WORK: u64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {
@@ -21,7 +29,7 @@ pub enum Resource {
     Memory,
 }
 
-/// What work is for. A refusal names the task that has cost most.
+/// What work is spent on. A refusal names the task that has cost most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     Statements,
@@ -46,22 +54,23 @@ pub struct OverBudget {
 
 pub type Budgeted<T> = Result<T, OverBudget>;
 
+/// Counts the work of a run, and refuses work or memory beyond the limits. Threads share it.
 pub struct Budget<'a> {
     work: AtomicU64,
     limit: AtomicU64,
-    /// What is left to hand out by `extend`.
+    /// The work that `extend` can still grant.
     reserve: AtomicU64,
-    /// The limit that each part starts with.
+    /// The limit of each part of the run, such as a scenario.
     allowance: u64,
-    /// The work of the parts that were refused.
+    /// The work spent by the parts that were refused.
     wasted: AtomicU64,
-    /// How many ticks have fallen in each task since the limit was last set, which samples where the work has gone.
+    /// The number of ticks in each task since the limit was last set. It shows where the work went.
     ticks: Mutex<Vec<(Task, u64)>>,
     tick: &'a (dyn Fn() + Sync),
 }
 
-/// Work that has a limit of its own, and is not charged to the work around it.
-pub struct Part {
+/// The state of the budget outside a part of the run, which `end_part` goes back to.
+pub struct OuterLimit {
     spent_before: u64,
     left_outside: u64,
 }
@@ -92,7 +101,7 @@ impl<'a> Budget<'a> {
             .saturating_sub(self.work.load(Relaxed))
     }
 
-    /// Refuses work that could not be paid for, without charging it.
+    /// Checks that `units` of work are within the limit, without charging them.
     pub fn afford(&self, units: u64, task: Task) -> Budgeted<()> {
         if units > self.left() && self.is_limited() {
             Err(OverBudget {
@@ -111,9 +120,9 @@ impl<'a> Budget<'a> {
     }
 
     fn charge(&self, units: u64, task: Task) {
-        if let count @ 1.. =
-            (self.work.fetch_add(units, Relaxed) % TICK).saturating_add(units) / TICK
-        {
+        let work_before = self.work.fetch_add(units, Relaxed);
+        let count = (work_before % TICK).saturating_add(units) / TICK;
+        if count > 0 {
             self.count_ticks(task, count);
             (self.tick)();
         }
@@ -132,7 +141,7 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// The task that has cost most, if the `units` that `latest` asks for are counted too.
+    /// The task that has cost most, counting the `units` that the `latest` task now asks for.
     #[cold]
     fn costliest(&self, latest: Task, units: u64) -> Task {
         let weight = |&(task, count): &(Task, u64)| {
@@ -150,7 +159,8 @@ impl<'a> Budget<'a> {
         self.work.load(Relaxed)
     }
 
-    /// Runs work that is worth having only if it costs no more than `allowance`, and charges what it did cost.
+    /// Runs optional work, and gives it up if it costs more than `allowance`. The work that was done
+    /// is charged in either case.
     pub fn trial<T>(&self, allowance: u64, work: impl FnOnce(&Budget) -> Budgeted<T>) -> Option<T> {
         let own = Budget::new(Some(allowance.min(self.left())), self.tick);
         let result = work(&own);
@@ -158,7 +168,7 @@ impl<'a> Budget<'a> {
         result.ok()
     }
 
-    /// Refuses scratch space that is too large. Even without a limit, an allocation that cannot succeed is refused.
+    /// Refuses too much scratch memory. Without a limit, only hopeless sizes are refused.
     pub fn hold(&self, bytes: u64, task: Task) -> Budgeted<()> {
         let most = if self.is_limited() {
             SCRATCH_BYTES
@@ -175,7 +185,7 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Refuses a run that holds on to too much in all.
+    /// Refuses a run that keeps too much memory in all.
     pub fn keep(&self, bytes: u64, task: Task) -> Budgeted<()> {
         if bytes > KEPT_BYTES && self.is_limited() {
             Err(OverBudget {
@@ -187,26 +197,32 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Starts work with a limit of its own. Once refused parts have taken long, all the rest share what is left, so
-    /// that a run full of them still ends soon.
-    pub fn begin_part(&self) -> Option<Part> {
-        let part = Some(Part {
+    /// Starts a part of the run, such as a scenario, with a work limit of its own.
+    ///
+    /// Returns `None` once refused parts have wasted much work. The later parts then share what is
+    /// left, so that the run still ends soon.
+    pub fn begin_part(&self) -> Option<OuterLimit> {
+        if !self.grants_parts() {
+            return None;
+        }
+        let outer = OuterLimit {
             spent_before: self.spent(),
             left_outside: self.left(),
-        });
-        part.filter(|_| self.grants_parts())
-            .inspect(|_| self.set_left(self.allowance))
+        };
+        self.set_left(self.allowance);
+        Some(outer)
     }
 
-    pub fn end_part(&self, part: Part, was_refused: bool) {
+    /// Ends a part of the run. Its work is not charged to the work around it.
+    pub fn end_part(&self, outer: OuterLimit, was_refused: bool) {
         if was_refused {
             self.wasted
-                .fetch_add(self.spent() - part.spent_before, Relaxed);
+                .fetch_add(self.spent() - outer.spent_before, Relaxed);
         }
         self.set_left(if self.grants_parts() {
-            part.left_outside
+            outer.left_outside
         } else {
-            part.left_outside.min(self.left())
+            outer.left_outside.min(self.left())
         });
     }
 
@@ -220,12 +236,13 @@ impl<'a> Budget<'a> {
             .store(self.spent().saturating_add(units), Relaxed);
     }
 
-    /// Grants a little more work, so that scenarios after a runaway one can still run. False once that is used up.
+    /// Grants half of the reserve, so that the scenarios after a runaway one can still run. Returns
+    /// false if too little work is left for that.
     pub fn extend(&self) -> bool {
         let grant = self.reserve.load(Relaxed) / 2;
         self.reserve.fetch_sub(grant, Relaxed);
         self.limit.fetch_add(grant, Relaxed);
-        self.left() > 1_000_000
+        self.left() > MIN_USEFUL_WORK
     }
 }
 
@@ -248,7 +265,7 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn add(&mut self, units: u64) -> Budgeted<()> {
         self.owed = self.owed.saturating_add(units);
-        if self.owed < 1 << 16 {
+        if self.owed < METER_BATCH {
             Ok(())
         } else {
             self.budget.spend(std::mem::take(&mut self.owed), self.task)

@@ -1,4 +1,4 @@
-//! Cells, boxes and steps. Every triple is layer, row, column, and the board starts at zero.
+//! Cells, boxes and steps. Every triple is layer, row and column, and each counts from zero.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -13,7 +13,7 @@ pub type Step = [i8; 3];
 /// A place or an offset that may lie far off the board. 128 bits hold any sum of shifts exactly.
 pub type Point = [i128; 3];
 
-/// The size of a piece that has one cell.
+/// The size of a piece that occupies a single cell.
 pub const ONE_CELL: Cell = [1; 3];
 
 /// The eight compass steps, clockwise from north.
@@ -72,7 +72,7 @@ impl Facing {
         self.0.is_multiple_of(45)
     }
 
-    /// Whether it is anything but north, east, south or west.
+    /// Returns true unless the facing is north, east, south or west.
     pub fn is_diagonal(self) -> bool {
         !self.0.is_multiple_of(90)
     }
@@ -111,6 +111,7 @@ impl<T: Copy + Ord> Area<T> {
         (0..3).any(|axis| self.low[axis] >= self.end[axis])
     }
 
+    /// The smallest box that holds both boxes.
     pub fn hull(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
@@ -168,7 +169,8 @@ impl Area {
     }
 
     pub fn with_range(mut self, axis: usize, range: Range<u32>) -> Self {
-        (self.low[axis], self.end[axis]) = (range.start, range.end);
+        self.low[axis] = range.start;
+        self.end[axis] = range.end;
         self
     }
 
@@ -176,7 +178,7 @@ impl Area {
         self.end[axis].saturating_sub(self.low[axis])
     }
 
-    /// How many rows it has in all its layers.
+    /// The number of rows in all layers together.
     pub fn rows(&self) -> u64 {
         u64::from(self.length(LAYER)) * u64::from(self.length(ROW))
     }
@@ -185,7 +187,7 @@ impl Area {
         self.rows().saturating_mul(self.length(COLUMN).into())
     }
 
-    /// The size of its bitmap.
+    /// The number of 64-bit words in a bitmap of the box.
     pub fn words(&self) -> u64 {
         self.rows()
             .saturating_mul(self.length(COLUMN).div_ceil(64).into())
@@ -201,6 +203,7 @@ impl Area {
             .then(|| point.map(|part| part as u32))
     }
 
+    /// The intersection of two boxes.
     pub fn meet(self, other: Self) -> Self {
         let low = from_fn(|axis| self.low[axis].max(other.low[axis]));
         let both = Self {
@@ -210,12 +213,12 @@ impl Area {
         if both.is_empty() { Self::EMPTY } else { both }
     }
 
-    /// Steps through cell faces from `cell` to the nearest cell of the box, if nothing is in the way.
+    /// The Manhattan distance from `cell` to the nearest cell of the box.
     pub fn distance(&self, cell: Cell) -> u64 {
         self.gap(Self::cell(cell))
     }
 
-    /// Likewise from the nearest cell of another box.
+    /// The Manhattan distance between the nearest cells of two boxes.
     pub fn gap(&self, other: Self) -> u64 {
         self.gaps(other).into_iter().map(u64::from).sum()
     }
@@ -245,7 +248,7 @@ impl Area {
         }
     }
 
-    /// Its cells in reading order.
+    /// The cells of the box, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let rows = self
             .range(LAYER)
@@ -291,7 +294,7 @@ impl Extent {
         }
     }
 
-    /// The part that lies in `window`.
+    /// The part of the extent that lies in `window`.
     pub fn within(self, window: Area) -> Area {
         let Self { low, end } = self.meet(window.extent());
         if (Self { low, end }).is_empty() {

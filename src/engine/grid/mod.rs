@@ -1,19 +1,20 @@
-//! The grid engine. It knows no text, span, file or kind name, has one axis order, and counts from zero.
+//! The grid engine. It knows no text, span, file or kind name.
 //!
-//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`, `cast`, `query`,
-//! `walk`.
+//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`,
+//! `cast`, `query`, `walk`.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board;
 mod budget;
 mod cast;
-mod costs;
+pub mod costs;
 pub mod geometry;
 mod query;
 mod region;
 mod set;
 mod shape;
 pub mod strategy;
+mod thresholds;
 mod walk;
 mod wires;
 

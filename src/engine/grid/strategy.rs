@@ -1,14 +1,20 @@
-//! Every choice between two ways to the same answer. Each goes by estimated cost, unless a test forces it.
+//! Every choice between two ways to the same answer.
+//!
+//! Each choice goes by estimated cost, unless a test forces a strategy.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::costs::*;
 use super::geometry::{Area, COLUMN, ROW};
+use super::thresholds::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    /// Finds the pieces near a small window through the indexes, and not by a look at each.
+    /// Finds the pieces near a small window through the index, without a pass over all pieces.
     Index,
+    /// Finds the pieces in a box by the tiles of their footprints, and not cell by cell.
+    Tiles,
+    /// Finds the piece on a cell by a search of the latest pieces, before they are indexed.
+    LateFiling,
     /// Paints on a bitmap.
     Bitmap,
     /// Paints by sweeping boxes into bands.
@@ -23,15 +29,13 @@ pub enum Strategy {
     Stretches,
     /// Counts long rays as segments, less the cells where they cross.
     Crossings,
-    /// Paints the whole board once, to look single cells up in.
+    /// Paints the whole board once, and looks single cells up in that painting.
     Cache,
     /// Keeps walls, zones and the cells of pieces without a bitmap of the board.
     Sparse,
     /// Keeps the cells of a region that is counted often, and works out only what edits touched.
     Tally,
-    /// Finds the nearest pieces through a k-d tree.
-    Tree,
-    /// Rules out empty cells by a Bloom filter, before any other look.
+    /// Rules out empty cells with a Bloom filter, before the index is asked.
     Filter,
     /// Follows a walk, and finds parts, a box at a time.
     WalkBoxes,
@@ -43,8 +47,10 @@ pub enum Strategy {
 
 use Strategy::*;
 
-const ALL: [Strategy; 16] = [
+const ALL: &[Strategy] = &[
     Index,
+    Tiles,
+    LateFiling,
     Bitmap,
     Sweep,
     Stamps,
@@ -55,34 +61,29 @@ const ALL: [Strategy; 16] = [
     Cache,
     Sparse,
     Tally,
-    Tree,
     Filter,
     WalkBoxes,
     WalkCells,
     WalkWindows,
 ];
 
-/// A bit for each strategy. They hold for the whole process, which only a test ever asks for.
+/// The forced strategies, a bit for each. They hold for the whole process; only tests set them.
 static FORCED: AtomicU32 = AtomicU32::new(0);
+/// The forced strategies that have run.
 static RAN: AtomicU32 = AtomicU32::new(0);
 
-/// Does `work` with the strategies in `names` taken wherever they apply, and says which of them ran.
+/// Does `work` with the strategies in `names` forced, and returns which of them ran.
 pub fn forcing<T>(names: &str, work: impl FnOnce() -> T) -> (T, Vec<Strategy>) {
-    let is_named =
-        |strategy: &&Strategy| names.split(',').any(|name| name == format!("{strategy:?}"));
-    FORCED.store(
-        ALL.iter()
-            .filter(is_named)
-            .map(|strategy| strategy.bit())
-            .sum(),
-        Relaxed,
-    );
-    (
-        work(),
-        ALL.into_iter()
-            .filter(|strategy| RAN.load(Relaxed) & strategy.bit() != 0)
-            .collect(),
-    )
+    let mut forced = 0;
+    for strategy in ALL {
+        if names.split(',').any(|name| name == format!("{strategy:?}")) {
+            forced |= strategy.bit();
+        }
+    }
+    FORCED.store(forced, Relaxed);
+    let result = work();
+    let has_run = |strategy: &Strategy| RAN.load(Relaxed) & strategy.bit() != 0;
+    (result, ALL.iter().copied().filter(has_run).collect())
 }
 
 impl Strategy {
@@ -95,7 +96,7 @@ impl Strategy {
         FORCED.load(Relaxed) & self.bit() != 0
     }
 
-    /// Each strategy calls this where it does its work.
+    /// Records that the strategy has run, so that a test which forces it can check that.
     #[inline]
     pub(super) fn runs(self) {
         if self.is_forced() {
@@ -104,28 +105,30 @@ impl Strategy {
     }
 }
 
-/// What counting a region under long rays involves.
+/// The size of the task of counting a region that long rays cover.
 #[derive(Default)]
 pub(super) struct RayJob {
     pub bounds: Area,
     pub pieces: u64,
-    /// The long rays, two opposite ones counting as one, and how many of those are diagonal.
+    /// The number of long rays. Two opposite rays count as one.
     pub rays: u64,
+    /// How many of the long rays are diagonal.
     pub diagonals: u64,
     /// The boxes of the walls and zones that the region names.
     pub stored_boxes: u64,
 }
 
-/// False if a scan of `bounds` is sure to be the quicker.
+/// Returns false if a scan of `bounds` is sure to be quicker than counting crossings.
 pub(super) fn may_use_crossings(bounds: Area) -> bool {
     Crossings.is_forced() || bounds.words() > CROSSING_START
 }
 
-/// Whether to count by the crossings of so many sets of rays, and not by a scan.
+/// Whether to count by the crossings of rays, and not by a scan. The region tells `sets` sets of
+/// rays apart.
 pub(super) fn uses_crossings(job: &RayJob, sets: u32) -> bool {
     let by_crossings =
         CROSSING_START + CROSSING_PIECE * (job.pieces + job.stored_boxes) * 3u64.pow(sets) / 3;
-    // A sweep carries each ray down past the others, and takes each cell of a diagonal by itself.
+    // A sweep carries each ray past all the others, and handles a diagonal cell by cell.
     let diagonal_cells = job
         .diagonals
         .saturating_mul(job.bounds.length(ROW).min(job.bounds.length(COLUMN)).into());
@@ -136,8 +139,10 @@ pub(super) fn uses_crossings(job: &RayJob, sets: u32) -> bool {
     Crossings.is_forced() || by_crossings < by_sweep.min(job.bounds.words())
 }
 
-/// How much may be spent on keeping a region's cells, once its counts have cost `spent`: `cost` the last time, and
-/// `tried` before the last try.
+/// The work budget for caching a region's cells, or `None` if caching would not pay yet.
+///
+/// The latest count of the region cost `cost`, and all its counts cost `spent`. They had cost
+/// `tried` at the last attempt to cache it.
 pub(super) fn tally_allowance(cost: u64, spent: u64, tried: u64) -> Option<u64> {
     let pays = cost >= CHEAP_COUNT && spent >= (4 * cost).max(3 * tried);
     if Tally.is_forced() {
@@ -147,16 +152,29 @@ pub(super) fn tally_allowance(cost: u64, spent: u64, tried: u64) -> Option<u64> 
     }
 }
 
-/// Whether to build a k-d tree of the pieces, which would have spared so many looks at one.
-pub(super) fn builds_tree(wasted: u64, pieces: u64) -> bool {
-    if Tree.is_forced() {
-        wasted > 0
-    } else {
-        pieces >= FEW_PIECES && wasted >= PASSES_FOR_TREE * pieces
-    }
+/// Whether to look for the nearest pieces by `lookups` in the index, and not among all `pieces`.
+pub(super) fn searches_nearby(lookups: u64, pieces: u64) -> bool {
+    Index.is_forced() || (pieces >= FEW_PIECES && lookups <= pieces / INDEXED_CELL)
 }
 
-/// How much a scan may spend on tracing its stretches, if that is worth a try. Its shapes span `rows` in all.
+/// Whether to search the `unfiled` pieces one by one, and not yet add them to the index. Earlier
+/// searches have passed over `searched` pieces.
+pub(super) fn postpones_filing(unfiled: usize, searched: usize) -> bool {
+    (LateFiling.is_forced() || unfiled > FILING_BATCH) && searched < SEARCHES_FOR_FILING * unfiled
+}
+
+/// Whether to find the single-cell pieces in a box by looking up each of its cells.
+pub(super) fn searches_by_cell(area: Area) -> bool {
+    !Tiles.is_forced() && area.volume() <= FEW_CELLS
+}
+
+/// Whether to find the pieces in a box by `lookups` of tiles, and not among all `pieces`.
+pub(super) fn searches_by_tile(lookups: u64, pieces: u64) -> bool {
+    Tiles.is_forced() || lookups <= pieces
+}
+
+/// The work budget for tracing the stretches of a scan, or `None` if that would not pay. The
+/// heights of the scan's `shapes` add up to `rows`.
 pub(super) fn stretches_allowance(work: u64, shapes: u64, rows: u64) -> Option<u64> {
     if Stretches.is_forced() {
         Some(u64::MAX / 2)
@@ -165,7 +183,7 @@ pub(super) fn stretches_allowance(work: u64, shapes: u64, rows: u64) -> Option<u
     }
 }
 
-/// How high to make the strips of a scan over so many rows, if it is worth cutting. None is lower than `least`.
+/// The height of a scan's strips, which is at least `least`, or `None` if one strip will do.
 pub(super) fn strip_height(
     rows: u64,
     work: u64,
@@ -180,8 +198,11 @@ pub(super) fn strip_height(
     }
 }
 
-/// Whether to find the pieces for a window by so many `lookups`. They all stand within `occupied`. For a larger window,
-/// filing them pays only after several `passes` over the list, which this counts.
+/// Whether to find the pieces for `window` by `lookups` in the index, and not by a pass over all
+/// `pieces`, which stand within `occupied`.
+///
+/// For a large window the index pays only when it is used several times, so this function counts
+/// in `passes` how often it would have helped.
 pub(super) fn uses_index(
     window: Area,
     lookups: u64,
@@ -198,7 +219,7 @@ pub(super) fn uses_index(
     Index.is_forced() || is_small || (is_selective && *passes > PASSES_FOR_INDEX)
 }
 
-/// Whether to paint on a bitmap, given what that and a sweep would cost.
+/// Whether to paint on a bitmap, given the estimated costs of a bitmap and of a sweep.
 pub(super) fn uses_bitmap(on_bitmap: u64, by_sweep: u64) -> bool {
     Bitmap.is_forced() || (!Sweep.is_forced() && on_bitmap < by_sweep)
 }
@@ -207,12 +228,14 @@ pub(super) fn uses_stamp(pieces: u32) -> bool {
     Stamps.is_forced() || pieces >= STAMP_PIECES
 }
 
-/// A map of rays pays if it is smaller than the list of their pieces, and most of the board is asked about.
+/// Whether to cast rays on a bitmap. That pays if the bitmap is smaller than the list of pieces,
+/// and the window is much of the board.
 pub(super) fn uses_ray_map(pieces: u32, board: Area, window: Area) -> bool {
     RayMaps.is_forced() || (board.words() <= pieces.into() && board.words() <= 4 * window.words())
 }
 
-/// How much may be spent on painting the board, once probes have cost `spent`, of which `tried` before the last try.
+/// The work budget for painting the whole board, or `None` if that would not pay yet. Probes have
+/// cost `spent`, and had cost `tried` at the last attempt.
 pub(super) fn cache_allowance(spent: u64, tried: u64) -> Option<u64> {
     if Cache.is_forced() {
         Some(u64::MAX / 2)
@@ -226,13 +249,14 @@ pub(super) fn uses_filter(board: Area) -> bool {
     board.words() > CACHED_WORDS || Filter.is_forced()
 }
 
-/// Whether so many stored things justify a bitmap of the whole board.
+/// Whether a set of `things` cells, boxes or pieces justifies a bitmap of the whole board.
 pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
     !Sparse.is_forced()
         && board.words() <= (WORDS_A_THING * things + FREE_WORDS).min(MAX_STORED_WORDS)
 }
 
-/// Whether to follow a box at a time a walk whose moves allow it. That never costs more than going cell by cell.
+/// Whether to follow a walk a box at a time, where its moves allow that. It never costs more than
+/// going cell by cell.
 pub(super) fn walks_by_boxes() -> bool {
     !WalkCells.is_forced()
 }
@@ -245,12 +269,13 @@ pub(super) fn first_window_radius() -> u64 {
     }
 }
 
-/// Whether a window is enough smaller than the board to be worth the risk of having to start again.
+/// Whether a window is so much smaller than the board that it is worth the risk of starting again.
 pub(super) fn walks_in_window(window: Area, board: Area) -> bool {
     WalkWindows.is_forced() || window.words().saturating_mul(WINDOW_SHARE) < board.words()
 }
 
-/// Whether the window round so many starts is far larger than windows of the size of `alone` round each would be.
+/// Whether to walk from each start separately. That pays if the `window` round all starts is far
+/// larger than one window of the size of `alone` for each.
 pub(super) fn splits_starts(window: Area, alone: Area, starts: u64) -> bool {
     let apart = alone
         .words()

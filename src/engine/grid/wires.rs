@@ -2,13 +2,17 @@
 
 use super::board::Board;
 use super::budget::{Budget, Budgeted, Meter, Task};
+use super::costs;
 use super::geometry::Area;
 use super::region::Among;
 
-/// A node of the tree with no more terminals than this is not split.
+/// The most terminals in a leaf of the tree.
 const LEAF: usize = 12;
+/// The memory that a search for networks takes for each terminal.
+const BYTES_PER_TERMINAL: u64 = 100;
 
-/// Where a piece's wires start, and how far they go. Lengths are in half cells, so that every centre is whole.
+/// Where a piece's wires start, and how far they go. Lengths are in half cells, so that every
+/// centre has whole coordinates.
 #[derive(Clone, Copy, Debug)]
 pub struct Terminal {
     pub centre: [i64; 3],
@@ -40,67 +44,64 @@ impl Terminal {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
-    /// The box round its centres, with both corners in it.
+struct TreeNode {
+    /// With `high`, the corners of the box round the centres of the node's terminals.
     low: [i64; 3],
     high: [i64; 3],
-    /// The longest range of its terminals that have not been taken, if there are any.
+    /// The longest range among the node's terminals that have not been taken, if there are any.
     longest_range: Option<u128>,
 }
 
-/// A k-d tree from which terminals are taken as a search meets them, so that none is looked at twice.
+/// A k-d tree of terminals. A search takes out the terminals that it finds, so none is found twice.
 pub struct TerminalTree<'a> {
     terminals: &'a [Terminal],
-    /// Node `n` has the children `2n + 1` and `2n + 2`, which hold the two halves of its part of `order`.
-    nodes: Vec<Node>,
+    /// Node `n` has the children `2n + 1` and `2n + 2`, which split its part of `order` in half.
+    nodes: Vec<TreeNode>,
     order: Vec<u32>,
+    /// The position of each terminal in `order`.
     places: Vec<u32>,
     is_taken: Vec<bool>,
+    /// The work done so far, which the caller takes and charges.
     pub work: u64,
 }
 
 impl<'a> TerminalTree<'a> {
     pub fn new(terminals: &'a [Terminal]) -> Self {
         let count = terminals.len();
-        let nodes = vec![Node::default(); 2 * count.div_ceil(LEAF).next_power_of_two()];
-        let (order, places, is_taken) = (
-            (0..count as u32).collect(),
-            vec![0; count],
-            vec![false; count],
-        );
         let mut tree = Self {
             terminals,
-            nodes,
-            order,
-            places,
-            is_taken,
+            nodes: vec![TreeNode::default(); 2 * count.div_ceil(LEAF).next_power_of_two()],
+            order: (0..count as u32).collect(),
+            places: vec![0; count],
+            is_taken: vec![false; count],
             work: 0,
         };
         tree.build(0, 0, count);
-        (0..)
-            .zip(&tree.order)
-            .for_each(|(place, &terminal)| tree.places[terminal as usize] = place);
+        for (place, &terminal) in (0..).zip(&tree.order) {
+            tree.places[terminal as usize] = place;
+        }
         tree
     }
 
     fn build(&mut self, node: usize, start: usize, end: usize) {
-        let (terminals, members) = (self.terminals, &mut self.order[start..end]);
-        let mut summary = Node {
+        let terminals = self.terminals;
+        let members = &mut self.order[start..end];
+        let mut summary = TreeNode {
             low: [i64::MAX; 3],
             high: [0; 3],
             longest_range: None,
         };
-        for Terminal {
-            centre,
-            squared_range,
-        } in members.iter().map(|&member| terminals[member as usize])
-        {
+        for &member in members.iter() {
+            let Terminal {
+                centre,
+                squared_range,
+            } = terminals[member as usize];
             summary.low = std::array::from_fn(|axis| summary.low[axis].min(centre[axis]));
             summary.high = std::array::from_fn(|axis| summary.high[axis].max(centre[axis]));
             summary.longest_range = summary.longest_range.max(Some(squared_range));
         }
         self.nodes[node] = summary;
-        self.work += 15 * members.len() as u64;
+        self.work += costs::TERMINAL_SORT * members.len() as u64;
         if members.len() > LEAF {
             let axis = (0..3)
                 .max_by_key(|&axis| summary.high[axis] - summary.low[axis])
@@ -129,8 +130,8 @@ impl<'a> TerminalTree<'a> {
         from: &Terminal,
         found: &mut Vec<u32>,
     ) {
-        self.work += 10;
-        let Node {
+        self.work += costs::TERMINAL_NODE;
+        let TreeNode {
             low,
             high,
             longest_range: Some(longest_range),
@@ -150,32 +151,30 @@ impl<'a> TerminalTree<'a> {
                 .longest_range
                 .max(self.nodes[2 * node + 2].longest_range);
         } else {
-            self.work += 4 * LEAF as u64;
+            self.work += costs::TERMINAL_TEST * LEAF as u64;
             for &member in &self.order[start..end] {
-                let (terminal, is_taken) = (
-                    &self.terminals[member as usize],
-                    &mut self.is_taken[member as usize],
-                );
+                let terminal = &self.terminals[member as usize];
+                let is_taken = &mut self.is_taken[member as usize];
                 if !*is_taken && from.links(terminal) {
                     *is_taken = true;
                     found.push(member);
                 }
-                longest_left = longest_left.max((!*is_taken).then_some(terminal.squared_range));
+                if !*is_taken {
+                    longest_left = longest_left.max(Some(terminal.squared_range));
+                }
             }
         }
         self.nodes[node].longest_range = longest_left;
     }
 
+    /// Returns a taken terminal to the tree, so that a search can find it again.
     pub fn put_back(&mut self, terminal: u32) {
         if !std::mem::take(&mut self.is_taken[terminal as usize]) {
             return;
         }
-        let (place, mut node, mut start, mut end) = (
-            self.places[terminal as usize] as usize,
-            0,
-            0,
-            self.order.len(),
-        );
+        let place = self.places[terminal as usize] as usize;
+        let mut node = 0;
+        let (mut start, mut end) = (0, self.order.len());
         let range = Some(self.terminals[terminal as usize].squared_range);
         loop {
             self.nodes[node].longest_range = self.nodes[node].longest_range.max(range);
@@ -189,14 +188,17 @@ impl<'a> TerminalTree<'a> {
                 (2 * node + 2, middle, end)
             };
         }
-        self.work += 40;
+        self.work += costs::TERMINAL_RETURN;
     }
 }
 
 impl Board {
-    /// How many networks the pieces form that are `among` these and take wires.
+    /// The number of networks formed by the pieces that `among` selects and that take wires.
     pub fn networks(&self, among: &Among, budget: &Budget) -> Budgeted<u64> {
-        budget.spend(15 * self.piece_count() as u64, Task::Pieces)?;
+        budget.spend(
+            costs::TERMINAL_LISTING * self.piece_count() as u64,
+            Task::Pieces,
+        )?;
         let wired = self
             .pieces()
             .filter(|piece| among.holds(self.design(piece)));
@@ -209,9 +211,12 @@ impl Board {
         Ok(networks(&terminals.collect::<Vec<_>>(), budget)?.len() as u64)
     }
 
-    /// The footprints at the ends of just enough wires to hold each network together.
+    /// A spanning tree of each network, as the footprints at the two ends of each wire.
     pub fn wires(&self, budget: &Budget) -> Budgeted<Vec<[Area; 2]>> {
-        budget.spend(15 * self.piece_count() as u64, Task::Pieces)?;
+        budget.spend(
+            costs::TERMINAL_LISTING * self.piece_count() as u64,
+            Task::Pieces,
+        )?;
         let wired = self
             .pieces()
             .filter_map(|piece| Some((self.footprint(piece), self.design(piece).links?)));
@@ -232,33 +237,34 @@ pub fn networks(terminals: &[Terminal], budget: &Budget) -> Budgeted<Vec<Vec<u32
     search_networks(terminals, budget, |_, _| {})
 }
 
-/// `link` is told of each terminal that is found, after the one from which it was.
+/// Finds the networks breadth first, and calls `link(from, to)` for each terminal that it reaches.
 fn search_networks(
     terminals: &[Terminal],
     budget: &Budget,
     mut link: impl FnMut(u32, u32),
 ) -> Budgeted<Vec<Vec<u32>>> {
-    budget.hold(100 * terminals.len() as u64, Task::Pieces)?;
-    let (mut tree, mut meter) = (
-        TerminalTree::new(terminals),
-        Meter::new(budget, Task::Pieces),
-    );
+    budget.hold(BYTES_PER_TERMINAL * terminals.len() as u64, Task::Pieces)?;
+    let mut tree = TerminalTree::new(terminals);
+    let mut meter = Meter::new(budget, Task::Pieces);
     let mut networks = Vec::new();
     for (seed, terminal) in terminals.iter().enumerate() {
         if tree.is_taken[seed] {
             continue;
         }
         // A terminal is linked to itself, so the seed is among the first that are taken.
-        let (mut members, mut next) = (Vec::new(), 0);
+        let mut members = Vec::new();
         tree.take_linked(terminal, &mut members);
-        members.iter().for_each(|&found| link(seed as u32, found));
+        for &found in &members {
+            link(seed as u32, found);
+        }
+        let mut next = 0;
         while let Some(&member) = members.get(next) {
             next += 1;
             let known = members.len();
             tree.take_linked(&terminals[member as usize], &mut members);
-            members[known..]
-                .iter()
-                .for_each(|&found| link(member, found));
+            for &found in &members[known..] {
+                link(member, found);
+            }
             meter.add(std::mem::take(&mut tree.work))?;
         }
         networks.push(members);
@@ -274,7 +280,8 @@ mod tests {
     fn networks_are_those_of_a_look_at_every_pair() {
         for seed in 0..60 {
             let mut random = fastrand::Rng::with_seed(seed);
-            let (count, layers) = (random.usize(..120), random.i64(1..6));
+            let count = random.usize(..120);
+            let layers = random.i64(1..6);
             let terminal = |_| Terminal {
                 centre: [random.i64(0..layers), random.i64(0..60), random.i64(0..60)],
                 squared_range: random.u128(..120),
@@ -282,13 +289,11 @@ mod tests {
             let terminals: Vec<Terminal> = (0..count).map(terminal).collect();
             let mut labels: Vec<usize> = (0..count).collect();
             for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                if let (true, kept, gone) =
-                    (terminals[a].links(&terminals[b]), labels[a], labels[b])
-                {
-                    labels
-                        .iter_mut()
-                        .filter(|label| **label == gone)
-                        .for_each(|label| *label = kept);
+                if terminals[a].links(&terminals[b]) {
+                    let (kept, gone) = (labels[a], labels[b]);
+                    for label in labels.iter_mut().filter(|label| **label == gone) {
+                        *label = kept;
+                    }
                 }
             }
             let found = networks(&terminals, &Budget::new(None, &|| ())).unwrap();

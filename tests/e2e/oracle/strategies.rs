@@ -135,9 +135,19 @@ fn tally() {
 }
 
 #[test]
-fn tree() {
+fn tiles() {
+    agrees_and_runs("Index,Tiles", &[FLAT, LAYERED]);
+}
+
+#[test]
+fn late_filing() {
+    assert!(agrees_forcing("LateFiling", 10, &Style { pieces: 40, ..FLAT }) >= 2);
+}
+
+#[test]
+fn nearest_pieces_through_the_index() {
     agrees_and_runs(
-        "Tree",
+        "Index",
         &[
             Style {
                 pieces: 30,

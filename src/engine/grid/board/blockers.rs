@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::faces::Faces;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::SHORT_SPREAD;
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, Point, Step};
 use crate::engine::grid::set::{Cells, Operator, Store};
+use crate::engine::grid::thresholds::SHORT_SPREAD;
 
 #[derive(Debug)]
 pub struct Blockers {
@@ -30,7 +31,8 @@ impl Blockers {
         self.walls.is_empty() && self.solids.is_empty() && self.faces.cells.is_empty()
     }
 
-    /// False only if no blocker lies within so many steps of a footprint, and outside it. Then a spread is a diamond.
+    /// Returns false only if no blocker outside `footprint` lies within `steps` of it. A spread from
+    /// there is then a plain diamond.
     pub fn any_within(&self, steps: u64, footprint: Area, budget: &Budget) -> Budgeted<bool> {
         let is_near = |area: Area| area.gap(footprint) <= steps && area.meet(footprint) != area;
         if self.faces.cells.meets(footprint, budget)? {
@@ -42,21 +44,24 @@ impl Blockers {
         {
             let within = |radius: u64| footprint.extent().grown(radius).within(self.board);
             if store.is_bitmap() && steps <= SHORT_SPREAD {
-                // Among so many blockers, a short spread is quicker to follow than to clear of suspicion.
-                budget.spend(30, Task::Spreading)?;
+                // Among dense blockers, following a short spread is quicker than an exact test.
+                budget.spend(costs::BITMAP_PEEK, Task::Spreading)?;
                 if store.meets(within(steps.min(1)), budget)?
                     || store.meets(within(steps), budget)?
                 {
                     return Ok(true);
                 }
-                budget.spend(3 * within(steps).words(), Task::Spreading)?;
+                budget.spend(
+                    costs::BITMAP_PEEK_WORD * within(steps).words(),
+                    Task::Spreading,
+                )?;
                 continue;
             }
             // Most pieces have a blocker close by, so the search starts small.
-            for radius in std::iter::successors(Some(steps.min(2)), |&radius| {
-                (radius < steps).then(|| steps.min(radius.saturating_mul(8)))
-            }) {
-                budget.spend(150, Task::Spreading)?;
+            let wider =
+                |&radius: &u64| (radius < steps).then(|| steps.min(radius.saturating_mul(8)));
+            for radius in std::iter::successors(Some(steps.min(2)), wider) {
+                budget.spend(costs::BLOCKER_SEARCH, Task::Spreading)?;
                 if store.view(within(radius), budget)?.boxes().any(is_near) {
                     return Ok(true);
                 }
@@ -65,7 +70,7 @@ impl Blockers {
         Ok(false)
     }
 
-    /// Those within `window`, but for those in `hole`.
+    /// The blockers within `window`, except those in `hole`.
     pub fn without(&self, hole: Area, window: Area, budget: &Budget) -> Budgeted<Self> {
         let mut rest = Self::new(self.board);
         rest.walls.set(self.view(window, budget)?, true, budget)?;
@@ -73,7 +78,7 @@ impl Blockers {
         Ok(rest)
     }
 
-    /// The cell that a shape which can be stopped is cast from, unless that is off the board or a wall.
+    /// The cell at `point`, if a ray, sight or spread can start there: on the board, and no wall.
     pub fn origin(&self, point: Point) -> Option<Cell> {
         self.board
             .cell_at(point)
@@ -106,23 +111,19 @@ impl Blockers {
         )
     }
 
-    /// How many of `most` cells in a line, starting with `from`, come before the first blocker.
+    /// The number of clear cells in a line from `from` to the first blocker, up to `most`.
     #[inline]
     pub fn clear_run(&self, from: Cell, step: Step, most: u32, meter: &mut Meter) -> Budgeted<u32> {
-        // Looking in growing stretches keeps a long search of one set from passing a near blocker in the other.
+        // Walls and solids are searched in growing stretches, so that a long search of the walls
+        // does not run far past a solid that is near.
         let mut stretch = if self.solids.is_empty() || self.walls.is_empty() {
             most
         } else {
             most.min(16)
         };
         loop {
-            let clear = self.solids.run(
-                from,
-                step,
-                self.walls.run(from, step, stretch, false, meter)?,
-                false,
-                meter,
-            )?;
+            let before_wall = self.walls.run(from, step, stretch, false, meter)?;
+            let clear = self.solids.run(from, step, before_wall, false, meter)?;
             if clear < stretch || stretch == most {
                 return Ok(clear);
             }
@@ -130,7 +131,7 @@ impl Blockers {
         }
     }
 
-    /// How many of `most` cells in a line, starting with `from`, are blockers of the same sort as that one.
+    /// The length of the line of walls, or of solids, that starts at `from`, up to `most`.
     pub fn blocked_run(
         &self,
         from: Cell,
@@ -138,9 +139,8 @@ impl Blockers {
         most: u32,
         meter: &mut Meter,
     ) -> Budgeted<u32> {
-        Ok(self
-            .walls
-            .run(from, step, most, true, meter)?
-            .max(self.solids.run(from, step, most, true, meter)?))
+        let walls = self.walls.run(from, step, most, true, meter)?;
+        let solids = self.solids.run(from, step, most, true, meter)?;
+        Ok(walls.max(solids))
     }
 }

@@ -8,6 +8,7 @@ use super::index::Index;
 use super::pieces::{Piece, Pieces};
 use super::undo::Savepoint;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::region::{Marks, NodeId, Region, RegionBounds};
 use crate::engine::grid::set::Store;
@@ -15,6 +16,9 @@ use crate::engine::grid::shape::{Design, Shape, VariantId};
 
 pub const MAX_SIDE: u32 = 3_000_000_000;
 pub const MAX_CELLS: u64 = 9_000_000_000_000_000_000;
+/// The estimated memory of a variant with a simple shape, and of each further part of a shape.
+const VARIANT_BYTES: u64 = 900;
+const SHAPE_PART_BYTES: u64 = 500;
 
 #[derive(Debug)]
 pub struct Board {
@@ -26,7 +30,7 @@ pub struct Board {
     pub(in crate::engine::grid) revision: u64,
     pub(super) zones: FxHashMap<u32, Store>,
     pub(super) savepoint: Option<Savepoint>,
-    /// Memory in variants, zones and the log, which would take long to add up each time.
+    /// The memory of variants, zones and the undo log. It is a running total, to save adding it up.
     pub(super) other_bytes: u64,
 }
 
@@ -34,10 +38,9 @@ impl Board {
     /// Each side is from 1 to `MAX_SIDE`, and their product at most `MAX_CELLS`.
     pub fn new(size: Cell) -> Self {
         let area = Area::sized(size);
-        let (blockers, index) = (Blockers::new(area), Index::new(area));
         Self {
-            blockers,
-            index,
+            blockers: Blockers::new(area),
+            index: Index::new(area),
             pieces: Pieces::default(),
             caches: Caches::default(),
             revision: 0,
@@ -51,7 +54,7 @@ impl Board {
         self.blockers.board
     }
 
-    /// About how much memory it holds.
+    /// An estimate of the board's memory.
     pub fn bytes(&self) -> u64 {
         let stores = self.blockers.walls.bytes()
             + self.blockers.solids.bytes()
@@ -59,19 +62,19 @@ impl Board {
         self.other_bytes
             + stores
             + self.index.bytes()
-            + self.index.neighbours.bytes()
             + self.caches.bytes()
             + size_of_val(&self.pieces.list[..]) as u64
     }
 
+    /// The id that all pieces of this design share.
     pub fn variant(&mut self, design: Design, budget: &Budget) -> Budgeted<VariantId> {
         let weight = design.shape.weight();
-        budget.spend(60 * weight, Task::Pieces)?;
+        budget.spend(costs::VARIANT_LOOKUP * weight, Task::Pieces)?;
         let (id, is_new) = self.pieces.intern(design, self.blockers.board);
         if is_new {
             self.index.learn(&self.pieces.variants[id as usize]);
-            self.other_bytes += 900 + 500 * (weight - 1);
-            budget.spend(500 * weight, Task::Pieces)?;
+            self.other_bytes += VARIANT_BYTES + SHAPE_PART_BYTES * (weight - 1);
+            budget.spend(costs::NEW_VARIANT * weight, Task::Pieces)?;
         }
         Ok(id)
     }
@@ -130,7 +133,7 @@ impl Board {
         self.blockers.walls.contains(cell)
     }
 
-    /// What a look at the walls and solids on one cell costs, which callers in a hurry pay for themselves.
+    /// The cost of `is_blocked`. It is left to the caller to charge, so that hot loops can batch it.
     #[inline]
     pub fn lookup_work(&self) -> u64 {
         self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()

@@ -1,4 +1,6 @@
-//! Cells that light treats as partly filled, such as slabs: whether it passes between two depends on the faces that meet.
+//! Cells that are partly filled, such as slabs.
+//!
+//! Whether light passes between two such cells depends on the faces that meet.
 
 use rustc_hash::FxHashMap;
 
@@ -6,19 +8,19 @@ use crate::engine::grid::budget::{Budget, Budgeted};
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::{Cells, Store};
 
-/// What is covered of one side of a cell, as 16 × 16 bits. Two sides that meet number their bits alike.
+/// The filled part of one side of a cell, as 16 × 16 bits. Facing sides use the same bit order.
 pub type Face = [u64; 4];
 /// For each axis, the side towards lower numbers and the side towards higher ones.
 pub type Sides = [[Face; 2]; 3];
 
-/// Light enters a cell with faces even if it is a wall or holds a solid piece. A step is barred where two faces
-/// together cover their square.
+/// The partly filled cells of a board. Light enters such a cell even if it is a wall or holds a
+/// solid piece. A step is barred where the two faces together fill their square.
 #[derive(Debug)]
 pub struct Faces {
-    /// The cells that have their faces still. A wall or a solid piece that comes or goes takes them away.
+    /// The partly filled cells. A cell leaves this set when a wall or a solid on it comes or goes.
     pub cells: Store,
     sides: Vec<Sides>,
-    /// Each cell's place in `sides`.
+    /// For each cell, the index of its faces in `sides`.
     of_cell: FxHashMap<Cell, u16>,
 }
 
@@ -31,7 +33,7 @@ impl Faces {
         }
     }
 
-    /// Each cell comes with its place in `sides`.
+    /// Each of `cells` comes with the index of its faces in `sides`.
     pub fn new(
         board: Area,
         sides: Vec<Sides>,
@@ -60,7 +62,7 @@ impl Faces {
         self.bar_if([a, b], |cell| self.cells.contains(cell))
     }
 
-    /// As `bar`, for a caller that has a quicker way to tell whether one of the two cells is in `cells`.
+    /// Like `bar`, for a caller with a quicker test of whether a cell is partly filled.
     pub fn bar_if(&self, [a, b]: [Cell; 2], has_faces: impl Fn(Cell) -> bool) -> bool {
         let axis = (0..3).find(|&axis| a[axis] != b[axis]).unwrap_or(0);
         let face = |cell: Cell, side: usize| {

@@ -1,25 +1,20 @@
 //! Finds pieces by cell, by what they reach nearby, and by the lines of their long rays.
 //!
-//! Placing a piece touches no index. Each catches up with the list when it is next asked.
+//! Placing a piece touches no table. Each table catches up with the list when it is next asked.
 
 use smallvec::SmallVec;
 
-use super::nearest::Neighbours;
 use super::occupancy::Occupancy;
 use super::pieces::{PieceId, Pieces};
-use super::spatial_hash::{FAR_BEHIND, Key, SpatialHash, tile_lookups};
+use super::spatial_hash::{Key, SpatialHash, tile_lookups};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::search_work;
+use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::{Axis, Lines};
 use crate::engine::grid::shape::Variant;
+use crate::engine::grid::strategy::{self, Strategy};
 
-/// Filing many pieces by cell costs as much as searching through them about this often, so that is done first.
-const SEARCHES_FOR_FILING: usize = 12;
-/// A box of up to so many cells is searched cell by cell, which the bitmap of occupied cells makes quick.
-const FEW_CELLS: u64 = 4096;
-
-/// The positions of the chains.
+/// Positions in `Index::tables`. From `BY_LINE` on, there is a table for each axis.
 const BY_CELL: usize = 0;
 const BY_FOOTPRINT: usize = 1;
 const BY_REACH: usize = 2;
@@ -28,40 +23,39 @@ const BY_LINE: usize = 3;
 #[derive(Debug)]
 pub struct Index {
     board: Area,
-    chains: [SpatialHash; 8],
-    pub neighbours: Neighbours,
-    /// How often every piece was looked at for a question that the chains would have made quick.
+    tables: [SpatialHash; 8],
+    /// How often a query passed over all pieces where the tables would have been quicker.
     pub needless_passes: u32,
     occupancy: Occupancy,
-    /// How many pieces have been passed over in searches of the list.
+    /// How many unfiled pieces have been passed over in searches of the list.
     searched: usize,
-    /// The axes of long rays, with how far from the piece they are cast.
+    /// The axes of the long rays in use, each with the offset from the piece to the ray's start.
     ray_offsets: Vec<(Axis, [i64; 3])>,
 }
 
 impl Index {
     pub fn new(board: Area) -> Self {
-        let key = |at: usize| {
-            [Key::Cell, Key::Footprint, Key::Reach]
-                .get(at)
-                .copied()
-                .unwrap_or_else(|| Key::Line(Lines::new(Axis::ALL[at - BY_LINE], board)))
+        let key = |at: usize| match at {
+            BY_CELL => Key::Cell,
+            BY_FOOTPRINT => Key::Footprint,
+            BY_REACH => Key::Reach,
+            _ => Key::Line(Lines::new(Axis::ALL[at - BY_LINE], board)),
         };
         Self {
             board,
-            chains: std::array::from_fn(|at| SpatialHash::new(key(at), board)),
+            tables: std::array::from_fn(|at| SpatialHash::new(key(at), board)),
             occupancy: Occupancy::new(board),
             searched: 0,
-            neighbours: Neighbours::default(),
             needless_passes: 0,
             ray_offsets: Vec::new(),
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        self.chains.iter().map(SpatialHash::bytes).sum::<u64>() + self.occupancy.bytes()
+        self.tables.iter().map(SpatialHash::bytes).sum::<u64>() + self.occupancy.bytes()
     }
 
+    /// Notes the long rays of a new variant.
     pub fn learn(&mut self, variant: &Variant) {
         for (offset, ray) in &variant.rays {
             let entry = (
@@ -75,19 +69,22 @@ impl Index {
     }
 
     pub fn unlink(&mut self, id: PieceId) {
-        self.chains.iter_mut().for_each(|chains| chains.unlink(id));
+        for table in &mut self.tables {
+            table.unlink(id);
+        }
     }
 
     pub fn relink(&mut self, id: PieceId) {
-        self.chains.iter_mut().for_each(|chains| chains.relink(id));
+        for table in &mut self.tables {
+            table.relink(id);
+        }
     }
 
     /// Forgets the pieces from `first` on, as if they had just been placed.
     pub fn rewind(&mut self, first: usize, pieces: &Pieces) {
-        self.neighbours.rewind(first);
-        self.chains
-            .iter_mut()
-            .for_each(|chains| chains.rewind(first, pieces));
+        for table in &mut self.tables {
+            table.rewind(first, pieces);
+        }
         self.occupancy.rewind(first);
     }
 
@@ -115,21 +112,23 @@ impl Index {
         if pieces.large > 0 {
             return Ok(self.within(Area::cell(cell), pieces, budget)?.pop());
         }
-        let filed = self.chains[BY_CELL].filed();
-        let behind = pieces.list.len() - filed;
-        if behind > FAR_BEHIND && self.searched < SEARCHES_FOR_FILING * behind {
+        let filed = self.tables[BY_CELL].filed();
+        let unfiled = pieces.list.len() - filed;
+        if strategy::postpones_filing(unfiled, self.searched) {
+            Strategy::LateFiling.runs();
             let found = pieces.list[filed..]
                 .iter()
                 .rposition(|piece| piece.cell == cell && piece.is_live());
-            self.searched += behind - found.unwrap_or(0);
-            budget.spend(2 * (behind - found.unwrap_or(0)) as u64, Task::Pieces)?;
+            let passed = unfiled - found.unwrap_or(0);
+            self.searched += passed;
+            budget.spend(costs::PIECE_CELL_TEST * passed as u64, Task::Pieces)?;
             if let Some(at) = found {
                 return Ok(Some((filed + at) as PieceId));
             }
         } else {
-            self.chains[BY_CELL].catch_up(pieces, budget)?;
+            self.tables[BY_CELL].catch_up(pieces, budget)?;
         }
-        Ok(self.chains[BY_CELL].on(cell, pieces).next())
+        Ok(self.tables[BY_CELL].on(cell, pieces).next())
     }
 
     /// The pieces that have a cell in a box, in the order placed.
@@ -152,38 +151,38 @@ impl Index {
         pieces: &Pieces,
         budget: &Budget,
     ) -> Budgeted<SmallVec<[PieceId; 4]>> {
-        let (mut ids, mut meter) = (
-            SmallVec::<[PieceId; 4]>::new(),
-            Meter::new(budget, Task::Pieces),
-        );
+        let mut ids = SmallVec::<[PieceId; 4]>::new();
+        let mut meter = Meter::new(budget, Task::Pieces);
         let is_there = |&id: &PieceId| !pieces.footprint(pieces.get(id)).meet(area).is_empty();
-        if pieces.large == 0 && area.volume() <= FEW_CELLS {
-            self.chains[BY_CELL].catch_up(pieces, budget)?;
+        if pieces.large == 0 && strategy::searches_by_cell(area) {
+            self.tables[BY_CELL].catch_up(pieces, budget)?;
             for cell in area.cells() {
-                meter.add(30)?;
+                meter.add(costs::CELL_LOOKUP)?;
                 if self.occupancy.may_hold(cell, pieces, budget)? {
-                    ids.extend(self.chains[BY_CELL].on(cell, pieces));
+                    ids.extend(self.tables[BY_CELL].on(cell, pieces));
                 }
             }
-        } else if tile_lookups(area) > pieces.list.len() as u64 {
-            meter.add(10 * pieces.list.len() as u64)?;
-            ids.extend(pieces.iter().map(|(id, _)| id).filter(is_there));
-        } else {
-            let chains = &mut self.chains[BY_FOOTPRINT];
-            chains.catch_up(pieces, budget)?;
-            chains.any_tile(area, |tile| {
+        } else if strategy::searches_by_tile(tile_lookups(area), pieces.list.len() as u64) {
+            Strategy::Tiles.runs();
+            let table = &mut self.tables[BY_FOOTPRINT];
+            table.catch_up(pieces, budget)?;
+            table.any_tile(area, |tile| {
                 let mut looks = 1;
-                ids.extend(chains.chain(tile).inspect(|_| looks += 1).filter(is_there));
-                meter.add(40 * looks).map(|()| false)
+                ids.extend(table.chain(tile).inspect(|_| looks += 1).filter(is_there));
+                meter.add(costs::TILE_LOOKUP * looks)?;
+                Ok(false)
             })?;
+        } else {
+            meter.add(costs::PIECE_BOX_TEST * pieces.list.len() as u64)?;
+            ids.extend(pieces.iter().map(|(id, _)| id).filter(is_there));
         }
-        meter.add(10 * ids.len() as u64)?;
+        meter.add(costs::PIECE_ID_SORT * ids.len() as u64)?;
         ids.sort_unstable();
         ids.dedup();
         Ok(ids)
     }
 
-    /// About how many keys a search for the pieces that reach `window` looks up.
+    /// An estimate of how many keys `reaching` looks up for `window`.
     pub fn lookups(&self, window: Area) -> u64 {
         let lines = |axis: Axis| {
             let mut sheets = Lines::new(axis, self.board).crossing(window);
@@ -196,25 +195,26 @@ impl Index {
             .fold(tile_lookups(window), u64::saturating_add)
     }
 
-    /// Must be called before `reaching`.
+    /// Brings the tables that `reaching` reads up to date. It must be called first.
     pub fn prepare_reach(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
-        self.chains[BY_REACH].catch_up(pieces, budget)?;
+        self.tables[BY_REACH].catch_up(pieces, budget)?;
         self.ray_offsets.iter().try_for_each(|(axis, _)| {
-            self.chains[BY_LINE + *axis as usize].catch_up(pieces, budget)
+            self.tables[BY_LINE + *axis as usize].catch_up(pieces, budget)
         })
     }
 
-    /// Visits every piece that reaches `window`, and some that do not, perhaps twice, until `visit` gives true.
+    /// Visits the pieces that might reach `window`, until `visit` returns true. A piece may be
+    /// visited twice.
     pub fn reaching(
         &self,
         window: Area,
         meter: &mut Meter,
         mut visit: impl FnMut(PieceId) -> Budgeted<bool>,
     ) -> Budgeted<bool> {
-        let mut search = |chains: &SpatialHash, key: u64| -> Budgeted<bool> {
-            let work = 20 + search_work(chains.filed() as u64) / 4;
+        let mut search = |table: &SpatialHash, key: u64| -> Budgeted<bool> {
+            let work = costs::HASH_ENTRY + search_work(table.filed() as u64) / 4;
             meter.add(work)?;
-            for id in chains.chain(key) {
+            for id in table.chain(key) {
                 meter.add(work)?;
                 if visit(id)? {
                     return Ok(true);
@@ -228,12 +228,12 @@ impl Index {
                 let anchor = lines.anchor(line);
                 if let Some(line) =
                     lines.through_point(std::array::from_fn(|axis| anchor[axis] - offset[axis]))
-                    && search(&self.chains[BY_LINE + axis as usize], line)?
+                    && search(&self.tables[BY_LINE + axis as usize], line)?
                 {
                     return Ok(true);
                 }
             }
         }
-        self.chains[BY_REACH].any_tile(window, |tile| search(&self.chains[BY_REACH], tile))
+        self.tables[BY_REACH].any_tile(window, |tile| search(&self.tables[BY_REACH], tile))
     }
 }

@@ -5,12 +5,13 @@ use super::contents::Board;
 use super::faces::{Faces, Sides};
 use super::undo::Change;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::region::Marks;
 use crate::engine::grid::set::{Cells, Store};
 
 impl Board {
-    /// What `mark_cell` costs, which callers in a hurry pay for themselves.
+    /// The cost of `mark_cell`. It is left to the caller to charge, so that hot loops can batch it.
     #[inline]
     pub fn marking_work(&self, marks: Marks) -> u64 {
         self.stored(marks).map_or(0, Store::lookup_work)
@@ -40,19 +41,20 @@ impl Board {
         Ok(result)
     }
 
-    /// Gives cells their faces, by their places in `sides`. This is for a new board, once its walls and pieces stand.
+    /// Makes `cells` partly filled. Each comes with the index of its faces in `sides`. This is for a
+    /// new board, after its walls and pieces have been put in.
     pub fn give_faces(
         &mut self,
         sides: Vec<Sides>,
         cells: &[(Cell, u16)],
         budget: &Budget,
     ) -> Budgeted<()> {
-        budget.spend(50 * cells.len() as u64, Task::Sets)?;
+        budget.spend(costs::FACED_CELL * cells.len() as u64, Task::Sets)?;
         self.blockers.faces = Faces::new(self.area(), sides, cells, budget)?;
         self.edit(Marks::Walls, self.area(), |_| Ok(()))
     }
 
-    /// Makes `cells`, which lie in `area`, the same all through.
+    /// Takes the faces from `cells`, which lie in `area`, so that none is partly filled any more.
     #[inline]
     pub(super) fn take_faces(
         &mut self,
@@ -69,7 +71,7 @@ impl Board {
         Ok(())
     }
 
-    /// Adds a cell to a stored set, or takes it away. The caller sees to it that no wall is built on a piece.
+    /// Adds a cell to the walls or a zone, or takes it away. The caller must not wall in a piece.
     #[inline]
     pub fn mark_cell(
         &mut self,
@@ -91,7 +93,7 @@ impl Board {
         Ok(())
     }
 
-    /// As `mark_cell`, for many.
+    /// Like `mark_cell`, for a set of cells.
     pub fn mark(
         &mut self,
         marks: Marks,

@@ -1,4 +1,4 @@
-//! A board and every change to it. A scenario is a savepoint in a log of changes, not a copy.
+//! A board and every change to it. A scenario is undone from a log, so the board is never copied.
 
 mod blockers;
 mod caches;

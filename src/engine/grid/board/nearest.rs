@@ -1,151 +1,70 @@
-//! Finds the pieces nearest to a cell, through a k-d tree once that has been asked often enough to pay for one.
+//! Finds the pieces nearest to a cell, by asking the index for ever larger boxes round it.
 
-use super::pieces::{PieceId, Pieces};
-use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use super::contents::Board;
+use super::pieces::{Piece, PieceId};
+use super::spatial_hash::tile_lookups;
+use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
-use crate::engine::grid::strategy::{Strategy, builds_tree};
+use crate::engine::grid::shape::Design;
+use crate::engine::grid::strategy::searches_nearby;
 
-/// A run of the tree has its root in the middle, and a half on either side.
-#[derive(Debug, Default)]
-pub struct Neighbours {
-    /// Each piece with the box round the footprints of the run whose root it is.
-    tree: Vec<(PieceId, Area)>,
-    /// How many pieces of the list the tree has taken in, or passed over as removed.
-    known: usize,
-    /// How many looks a new tree would have spared.
-    wasted: u64,
+/// The square of the straight distance from `cell` to the nearest cell of `area`.
+fn squared_distance(area: Area, cell: Cell) -> u128 {
+    let gaps = area.gaps(Area::cell(cell));
+    gaps.into_iter().map(|gap| u128::from(gap).pow(2)).sum()
 }
 
-/// The squared distance and the id of the nearest pieces so far, in order.
-type Best = Vec<(u128, PieceId)>;
-
-struct Search<'a> {
-    pieces: &'a Pieces,
-    cell: Cell,
-    most: usize,
-    best: Best,
-    meter: Meter<'a>,
-    dead: u64,
-}
-
-impl Search<'_> {
-    fn distance(&self, area: Area) -> u128 {
-        area.gaps(Area::cell(self.cell))
-            .into_iter()
-            .map(|gap| u128::from(u64::from(gap).pow(2)))
-            .sum()
-    }
-
-    fn consider(&mut self, id: PieceId) -> Budgeted<()> {
-        let piece = self.pieces.get(id);
-        let entry = (self.distance(self.pieces.footprint(piece)), id);
-        if !piece.is_live() {
-            self.dead += 1;
-        } else if self
-            .best
-            .get(self.most - 1)
-            .is_none_or(|worst| entry < *worst)
-        {
-            self.best
-                .insert(self.best.partition_point(|other| *other < entry), entry);
-            self.best.truncate(self.most);
-        }
-        self.meter.add(15)
-    }
-
-    fn descend(&mut self, run: &[(PieceId, Area)]) -> Budgeted<()> {
-        let distance = |this: &Self, run: &[(PieceId, Area)]| {
-            run.get(run.len() / 2).map(|root| this.distance(root.1))
-        };
-        let Some(least) = distance(self, run) else {
-            return Ok(());
-        };
-        self.meter.add(40)?;
-        if self
-            .best
-            .get(self.most - 1)
-            .is_some_and(|worst| least > worst.0)
-        {
-            return Ok(());
-        }
-        let middle = run.len() / 2;
-        self.consider(run[middle].0)?;
-        let mut halves = [&run[..middle], &run[middle + 1..]];
-        halves.sort_by_key(|half| distance(self, half));
-        halves.into_iter().try_for_each(|half| self.descend(half))
-    }
-}
-
-/// Each entry holds its piece's footprint beforehand.
-fn build(run: &mut [(PieceId, Area)]) {
-    if run.len() > 1 {
-        let (bounds, middle) = (
-            run.iter()
-                .fold(Area::EMPTY, |bounds, entry| bounds.hull(entry.1)),
-            run.len() / 2,
-        );
-        let axis = (0..3).max_by_key(|&axis| bounds.length(axis)).unwrap_or(0);
-        let (before, root, after) =
-            run.select_nth_unstable_by_key(middle, |entry| entry.1.low[axis]);
-        root.1 = bounds;
-        build(before);
-        build(after);
-    }
-}
-
-impl Neighbours {
-    /// The pieces from `first` on are about to get other ids.
-    pub fn rewind(&mut self, first: usize) {
-        if first < self.known {
-            *self = Self::default();
-        }
-    }
-
-    /// A piece that was removed is back. The tree lacks it if it was built in between.
-    pub fn revive(&mut self, id: PieceId) {
-        if self.tree.len() < self.known {
-            self.rewind(id as usize);
-        }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        size_of_val(&self.tree[..]) as u64
-    }
-
-    /// Up to `most` pieces, the nearest first, and of equals the earliest.
-    pub fn nearest(
+impl Board {
+    /// Up to `most` pieces whose design is wanted, the nearest to `cell` first. Of equally near
+    /// pieces, the one that was placed first comes first.
+    pub fn nearest_where(
         &mut self,
         cell: Cell,
         most: usize,
-        pieces: &Pieces,
+        is_wanted: impl Fn(&Design) -> bool,
         budget: &Budget,
-    ) -> Budgeted<Vec<PieceId>> {
-        if builds_tree(self.wasted, pieces.live as u64) {
-            Strategy::Tree.runs();
-            budget.spend(300 * pieces.list.len() as u64, Task::Pieces)?;
-            let tree = pieces
-                .iter()
-                .map(|(id, piece)| (id, pieces.footprint(piece)))
-                .collect();
-            *self = Self {
-                tree,
-                known: pieces.list.len(),
-                wasted: 0,
-            };
-            build(&mut self.tree);
-        }
-        let meter = Meter::new(budget, Task::Pieces);
-        let mut search = Search {
-            pieces,
-            cell,
-            most,
-            best: Vec::new(),
-            meter,
-            dead: 0,
+    ) -> Budgeted<Vec<Piece>> {
+        let mut radius = 2;
+        let ranked = loop {
+            let window = Area::cell(cell).extent().grown(radius).within(self.area());
+            let count = self.pieces.list.len() as u64;
+            if window == self.area() || !searches_nearby(tile_lookups(window), count) {
+                budget.spend(costs::PIECE_DISTANCE * count, Task::Pieces)?;
+                let all = self.pieces.iter().map(|(id, _)| id);
+                break self.rank_by_distance(all, cell, most, &is_wanted);
+            }
+            let ids = self.index.within(window, &self.pieces, budget)?;
+            budget.spend(costs::PIECE_DISTANCE * ids.len() as u64, Task::Pieces)?;
+            let ranked = self.rank_by_distance(ids, cell, most, &is_wanted);
+            // A piece outside the window is more than `radius` away.
+            let is_certain = |&(squared, _): &(u128, PieceId)| squared <= u128::from(radius).pow(2);
+            if ranked.len() == most && ranked.iter().all(is_certain) {
+                break ranked;
+            }
+            radius *= 2;
         };
-        (self.known..pieces.list.len()).try_for_each(|id| search.consider(id as PieceId))?;
-        search.descend(&self.tree)?;
-        self.wasted += (pieces.list.len() - self.known) as u64 + search.dead;
-        Ok(search.best.into_iter().map(|(_, id)| id).collect())
+        Ok(ranked.iter().map(|&(_, id)| *self.pieces.get(id)).collect())
+    }
+
+    /// The `most` nearest wanted pieces among `ids`, in order, each after its squared distance.
+    fn rank_by_distance(
+        &self,
+        ids: impl IntoIterator<Item = PieceId>,
+        cell: Cell,
+        most: usize,
+        is_wanted: impl Fn(&Design) -> bool,
+    ) -> Vec<(u128, PieceId)> {
+        let mut ranked = Vec::new();
+        for id in ids {
+            let piece = self.pieces.get(id);
+            let entry = (squared_distance(self.footprint(piece), cell), id);
+            let rank = ranked.partition_point(|other| *other < entry);
+            if rank < most && is_wanted(self.design(piece)) {
+                ranked.insert(rank, entry);
+                ranked.truncate(most);
+            }
+        }
+        ranked
     }
 }

@@ -1,4 +1,4 @@
-//! A quick test that rules out most empty cells, so that placing a piece seldom has to look one up.
+//! A quick test that rules out most empty cells, so that placing a piece seldom needs the index.
 
 use super::pieces::Pieces;
 use crate::engine::grid::budget::{Budget, Budgeted};
@@ -6,21 +6,23 @@ use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::Bits;
 use crate::engine::grid::strategy::{Strategy, stores_bitmap, uses_filter};
 
-/// A word of the filter is made for this many pieces. It then lets through about one empty cell in thirty.
+/// The filter has a word for this many pieces. About one empty cell in thirty then passes it.
 const PIECES_A_WORD: usize = 8;
 
-/// Where pieces have ever stood. Each part says how much of the list it has caught up with.
+/// A record of the cells on which pieces have ever stood.
 #[derive(Debug)]
 pub struct Occupancy {
     board: Area,
     bitmap: Option<Bits>,
+    /// How many pieces of the list the bitmap holds.
     in_bitmap: usize,
-    /// A Bloom filter of the corners of pieces. It fits a core's cache where the bitmap does not, or cannot be had.
+    /// A Bloom filter of the pieces' corners, for boards whose bitmap would not fit a core's cache.
     filter: Vec<u64>,
+    /// How many pieces of the list the filter holds.
     in_filter: usize,
 }
 
-/// The word of a filter of so many words, and four bits of it.
+/// The index of a cell's word in a filter of `words` words, and the cell's four bits in that word.
 #[inline(always)]
 fn filter_bits([layer, row, column]: Cell, words: usize) -> (usize, u64) {
     let key = (u64::from(row) << 32 | u64::from(column))
@@ -49,12 +51,13 @@ impl Occupancy {
         8 * (self.filter.len() as u64 + self.bitmap.as_ref().map_or(0, |bits| bits.area().words()))
     }
 
-    /// The pieces from `first` on are about to be others.
+    /// Forgets that the pieces from `first` on were recorded, since their ids are about to change.
     pub fn rewind(&mut self, first: usize) {
-        (self.in_bitmap, self.in_filter) = (self.in_bitmap.min(first), self.in_filter.min(first));
+        self.in_bitmap = self.in_bitmap.min(first);
+        self.in_filter = self.in_filter.min(first);
     }
 
-    /// False if surely no piece has a cell there.
+    /// Returns false only if no piece stands on the cell.
     #[inline(always)]
     pub fn may_hold(&mut self, cell: Cell, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
         if uses_filter(self.board) && !pieces.has_large_variant && !self.passes_filter(cell, pieces)
@@ -67,7 +70,7 @@ impl Occupancy {
             .is_none_or(|bits| bits.at(bits.position(cell))))
     }
 
-    /// Likewise for a box.
+    /// Returns false only if no piece has a cell in the box.
     #[inline]
     pub fn may_meet(&mut self, area: Area, pieces: &Pieces, budget: &Budget) -> Budgeted<bool> {
         Ok(self
@@ -78,10 +81,8 @@ impl Occupancy {
     #[inline(always)]
     fn passes_filter(&mut self, cell: Cell, pieces: &Pieces) -> bool {
         if pieces.list.len() >= PIECES_A_WORD * self.filter.len() {
-            (self.filter, self.in_filter) = (
-                vec![0; (pieces.list.len() / PIECES_A_WORD + 1).next_power_of_two()],
-                0,
-            );
+            self.filter = vec![0; (pieces.list.len() / PIECES_A_WORD + 1).next_power_of_two()];
+            self.in_filter = 0;
         }
         let words = self.filter.len();
         for piece in &pieces.list[std::mem::replace(&mut self.in_filter, pieces.list.len())..] {
@@ -92,7 +93,7 @@ impl Occupancy {
         self.filter[word] & bits == bits
     }
 
-    /// The bitmap, if the pieces are many enough to pay for one.
+    /// The up-to-date bitmap, if there are enough pieces to justify one.
     #[inline(always)]
     fn bitmap(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<Option<&Bits>> {
         if self.bitmap.is_none() && stores_bitmap(self.board, pieces.list.len() as u64) {
@@ -102,13 +103,14 @@ impl Occupancy {
             return Ok(None);
         };
         let behind = &pieces.list[std::mem::replace(&mut self.in_bitmap, pieces.list.len())..];
-        match pieces.has_large_variant {
-            true => behind
-                .iter()
-                .for_each(|piece| bits.fill(pieces.footprint(piece))),
-            false => behind
-                .iter()
-                .for_each(|piece| bits.set_at(bits.position(piece.cell))),
+        if pieces.has_large_variant {
+            for piece in behind {
+                bits.fill(pieces.footprint(piece));
+            }
+        } else {
+            for piece in behind {
+                bits.set_at(bits.position(piece.cell));
+            }
         }
         Ok(Some(bits))
     }

@@ -5,18 +5,19 @@ use rustc_hash::FxHashMap;
 use crate::engine::grid::geometry::{Area, Cell, ONE_CELL};
 use crate::engine::grid::shape::{Design, Variant, VariantId};
 
-/// A position in the list. It holds until the next removal.
+/// A position in the list of pieces. It is valid until the next removal.
 pub type PieceId = u32;
 
 const REMOVED: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
-    /// The lowest corner of its footprint.
+    /// The lowest corner of the piece's footprint.
     pub cell: Cell,
-    /// The caller's number for whatever placed it.
+    /// The caller's id for the statement that placed the piece.
     pub origin: u32,
-    /// Its variant, with `REMOVED` set if it is gone: a scenario's end may bring it back.
+    /// The piece's variant. A removed piece stays in the list with `REMOVED` set, since the end of a
+    /// scenario may bring it back.
     tag: u32,
 }
 
@@ -48,7 +49,7 @@ pub struct Pieces {
     pub bounds: Area,
     /// How many live pieces do not stack.
     pub exclusive: usize,
-    /// How many have several cells.
+    /// How many live pieces occupy several cells.
     pub large: usize,
     pub has_large_variant: bool,
 }
@@ -85,9 +86,9 @@ impl Pieces {
         (0..).zip(&self.list).filter(|(_, piece)| piece.is_live())
     }
 
-    /// Cuts some of its pieces into runs of one variant, and leaves out those that are gone.
+    /// Cuts a slice of pieces into runs of one variant, and leaves out the removed pieces.
     pub fn live_runs<'a>(&self, some: &'a [Piece]) -> impl Iterator<Item = &'a [Piece]> {
-        // When one variant has every piece, no tag needs to be read, which saves a pass over the list.
+        // If one variant has every piece, no tag needs to be read, which saves a pass.
         let are_all_alike = some
             .first()
             .is_some_and(|piece| self.variant_of(piece).live as usize == self.list.len());

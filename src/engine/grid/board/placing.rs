@@ -7,17 +7,22 @@ use super::contents::Board;
 use super::pieces::{Piece, PieceId};
 use super::undo::Change;
 use crate::engine::grid::budget::{Budget, Budgeted, OverBudget, Task};
-use crate::engine::grid::costs::PARALLEL_PIECES;
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::Cells;
 use crate::engine::grid::shape::{Design, KindId, Variant};
+use crate::engine::grid::thresholds::{INDEXED_CELL, PARALLEL_PIECES};
 
 pub const MAX_PIECES: usize = 50_000_000;
+/// The price of placing a piece includes checking a footprint of up to this many bitmap words.
+const SMALL_FOOTPRINT_WORDS: u64 = 8;
+/// The list is compacted when removed pieces outnumber live ones by more than this.
+const MAX_EXTRA_REMOVED: usize = 16;
 
 /// Why a piece cannot be placed.
 #[derive(Clone, Copy, Debug)]
 pub enum Refusal {
-    /// Part of its footprint is off the board.
+    /// Part of the piece's footprint is off the board.
     Outside,
     Wall,
     Taken(Piece),
@@ -73,8 +78,8 @@ impl Board {
         if footprint.meet(self.area()) != footprint {
             return Err(Refusal::Outside);
         }
-        if footprint.words() > 8 {
-            budget.spend(10 * footprint.words(), Task::Pieces)?;
+        if footprint.words() > SMALL_FOOTPRINT_WORDS {
+            budget.spend(costs::FOOTPRINT_WORD * footprint.words(), Task::Pieces)?;
         }
         if self.blockers.walls.meets(footprint, budget)? {
             return Err(Refusal::Wall);
@@ -104,8 +109,11 @@ impl Board {
         cells: &Cells,
         budget: &Budget,
     ) -> Budgeted<Vec<PieceId>> {
-        if cells.count() > self.pieces.list.len() as u64 / 16 {
-            budget.spend(30 * self.pieces.list.len() as u64, Task::Pieces)?;
+        if cells.count() > self.pieces.list.len() as u64 / INDEXED_CELL {
+            budget.spend(
+                costs::PIECE_SET_TEST * self.pieces.list.len() as u64,
+                Task::Pieces,
+            )?;
             let pieces = &self.pieces;
             let is_on = |&id: &PieceId| {
                 pieces.get(id).is_live() && cells.meets(pieces.footprint(pieces.get(id)))
@@ -119,7 +127,7 @@ impl Board {
         }
         let mut ids = Vec::new();
         for area in cells.boxes() {
-            budget.spend(60, Task::Pieces)?;
+            budget.spend(costs::BOX_LOOKUP, Task::Pieces)?;
             ids.extend(self.index.within(area, &self.pieces, budget)?);
         }
         ids.sort_unstable();
@@ -141,56 +149,54 @@ impl Board {
 
     fn take_away(&mut self, doomed: &[PieceId], budget: &Budget) -> Budgeted<()> {
         budget.spend(
-            (100 + self.lookup_work()) * doomed.len() as u64,
+            (costs::REMOVAL + self.lookup_work()) * doomed.len() as u64,
             Task::Pieces,
         )?;
         for &id in doomed {
-            let (piece, footprint) = (self.pieces.get(id), self.footprint(self.pieces.get(id)));
+            let piece = self.pieces.get(id);
+            let footprint = self.footprint(piece);
             if self.design(piece).solid {
                 self.take_faces(footprint, || Cells::of(footprint), budget)?;
             }
         }
         self.revision += 1;
-        let first_own = self
-            .savepoint
-            .as_ref()
-            .map_or(0, |savepoint| savepoint.pieces);
         for &id in doomed {
             self.index.unlink(id);
             self.set_live(id, false);
-            if let Some(savepoint) = self
-                .savepoint
-                .as_mut()
-                .filter(|_| (id as usize) < first_own)
+            if let Some(savepoint) = &mut self.savepoint
+                && (id as usize) < savepoint.pieces
             {
                 savepoint.changes.push(Change::Removed(id));
                 savepoint.live -= 1;
             }
         }
-        // From here on the work is paid for, and stopping half way would leave the solids wrong.
+        // The rest is already paid for, and a refusal half way would leave the solids wrong.
         let paid = Budget::new(None, &|| ());
-        doomed
-            .iter()
-            .try_for_each(|&id| self.unblock(*self.pieces.get(id), &paid))?;
-        let own = self.pieces.list.len() - first_own;
-        if own
-            > 2 * (self.pieces.live
-                - self
-                    .savepoint
-                    .as_ref()
-                    .map_or(0, |savepoint| savepoint.live))
-                + 16
-        {
-            self.index.rewind(first_own, &self.pieces);
+        for &id in doomed {
+            self.unblock(*self.pieces.get(id), &paid)?;
+        }
+        self.compact();
+        Ok(())
+    }
+
+    /// Drops removed pieces from the list once they are the majority. Pieces from before the
+    /// savepoint stay, since a rollback may bring them back.
+    fn compact(&mut self) {
+        let (first, live_before) = match &self.savepoint {
+            Some(savepoint) => (savepoint.pieces, savepoint.live),
+            None => (0, 0),
+        };
+        let live = self.pieces.live - live_before;
+        if self.pieces.list.len() - first > 2 * live + MAX_EXTRA_REMOVED {
+            self.index.rewind(first, &self.pieces);
             let kept: Vec<Piece> = self
                 .pieces
                 .list
-                .drain(first_own..)
+                .drain(first..)
                 .filter(Piece::is_live)
                 .collect();
             self.pieces.list.extend(kept);
         }
-        Ok(())
     }
 
     pub(super) fn set_live(&mut self, id: PieceId, live: bool) {
@@ -198,21 +204,23 @@ impl Board {
         self.pieces.set_live(id, live);
     }
 
-    /// Unblocks the cells of a piece that is gone, but for those where another solid piece is stacked.
+    /// Unblocks the cells of a removed piece, except where another solid piece is stacked.
     pub(super) fn unblock(&mut self, gone: Piece, budget: &Budget) -> Budgeted<()> {
-        let (Design { solid, stacks, .. }, footprint) = (self.design(&gone), self.footprint(&gone));
-        let (solid, stacks, solids) = (*solid, *stacks, &mut self.blockers.solids);
-        match footprint.volume() {
-            _ if !solid => return Ok(()),
-            1 if !solids.contains(gone.cell) => {}
-            1 => solids.toggle_cell(gone.cell, false, budget)?,
-            _ => drop(solids.set(Cells::of(footprint), false, budget)?),
+        let Design { solid, stacks, .. } = *self.design(&gone);
+        if !solid {
+            return Ok(());
         }
-        for id in if stacks {
-            self.index.within(footprint, &self.pieces, budget)?
-        } else {
-            Default::default()
-        } {
+        let footprint = self.footprint(&gone);
+        let solids = &mut self.blockers.solids;
+        if footprint.volume() > 1 {
+            solids.set(Cells::of(footprint), false, budget)?;
+        } else if solids.contains(gone.cell) {
+            solids.toggle_cell(gone.cell, false, budget)?;
+        }
+        if !stacks {
+            return Ok(());
+        }
+        for id in self.index.within(footprint, &self.pieces, budget)? {
             let other = *self.pieces.get(id);
             if self.design(&other).solid {
                 self.block(self.footprint(&other).meet(footprint), budget)?;

@@ -17,7 +17,7 @@ impl Board {
         });
     }
 
-    /// As `save`, inside a savepoint that may be there already. That one is set aside, to be given to `resume`.
+    /// Starts a nested savepoint. Returns the outer one, if any, which `resume` takes back.
     pub fn save_within(&mut self) -> Option<Savepoint> {
         let outer = self.savepoint.take();
         self.save();
@@ -42,27 +42,30 @@ impl Board {
         }
     }
 
-    /// Costs no more than the changes did, so it is not charged.
+    /// Undoes the changes since the savepoint. This is free, since it costs no more than they did.
     pub fn roll_back(&mut self) -> Budgeted<()> {
         let Some(savepoint) = self.savepoint.take() else {
             return Ok(());
         };
         let paid = &Budget::new(None, &|| ());
-        self.revision +=
-            u64::from(!savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len());
+        if !savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len() {
+            self.revision += 1;
+        }
         self.index.rewind(savepoint.pieces, &self.pieces);
         let mut solids = Vec::new();
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {
             let piece = *self.pieces.get(id);
             if piece.is_live() {
                 self.set_live(id, false);
-                solids.extend(Some(piece).filter(|piece| self.design(piece).solid));
+                if self.design(&piece).solid {
+                    solids.push(piece);
+                }
             }
         }
         self.pieces.list.truncate(savepoint.pieces);
-        solids
-            .into_iter()
-            .try_for_each(|piece| self.unblock(piece, paid))?;
+        for piece in solids {
+            self.unblock(piece, paid)?;
+        }
         for change in savepoint.changes.into_iter().rev() {
             self.other_bytes = self.other_bytes.saturating_sub(change.bytes());
             match change {
@@ -83,7 +86,6 @@ impl Board {
                 Change::Removed(id) => {
                     self.set_live(id, true);
                     self.index.relink(id);
-                    self.index.neighbours.revive(id);
                     let piece = *self.pieces.get(id);
                     if self.design(&piece).solid {
                         self.block(self.footprint(&piece), paid)?;

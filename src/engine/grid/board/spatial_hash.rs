@@ -1,25 +1,26 @@
-//! Pieces filed under keys, each key with a linked list of its own.
+//! A hash table from cells, tiles or lines to the pieces there.
 
 use super::pieces::{Piece, PieceId, Pieces};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::costs::search_work;
+use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use crate::engine::grid::set::Lines;
+use crate::engine::grid::thresholds::FILING_BATCH;
 
-/// With more pieces than this to file, they are filed in batches.
-pub const FAR_BEHIND: usize = 100;
 const NONE: PieceId = PieceId::MAX;
 /// Tiles are at least 2³ cells wide.
 const FINEST_TILES: u32 = 3;
+
+/// What a table files each piece under.
 #[derive(Clone, Copy, Debug)]
 pub enum Key {
-    /// The corner of its footprint.
+    /// The corner of the piece's footprint.
     Cell,
-    /// The tile of its footprint.
+    /// The tile of the piece's footprint.
     Footprint,
-    /// The tile of the box round what it reaches, long rays aside.
+    /// The tile of the box round the piece's reach, not counting long rays.
     Reach,
-    /// The line that it stands on, if it has a long ray that way.
+    /// The line that the piece stands on, if it has a long ray along that line.
     Line(Lines),
 }
 
@@ -29,7 +30,8 @@ fn cell_key(board: Area, cell: Cell) -> u64 {
         + u64::from(cell[COLUMN])
 }
 
-/// A box is filed under the tile of its lowest corner, among tiles that are at least as wide as the box.
+/// The base-2 logarithm of the width of the tiles that a box is filed under. Those are the smallest
+/// tiles that are as wide as the box, and the box belongs to the tile of its lowest corner.
 fn tile_scale(bounds: Area) -> u32 {
     let widest = (0..3)
         .map(|axis| u64::from(bounds.length(axis)))
@@ -37,7 +39,8 @@ fn tile_scale(bounds: Area) -> u32 {
     widest.next_power_of_two().ilog2().max(FINEST_TILES)
 }
 
-/// The keys of a square of 4 by 4 tiles are neighbours. Tiles may share a key, which costs only time.
+/// The key of a tile. A square of 4 × 4 tiles has consecutive keys. Two tiles may share a key,
+/// which costs only time.
 fn tile_key(board: Area, scale: u32, [layer, row, column]: Cell) -> u64 {
     let square = cell_key(board, [layer, row / 4, column / 4]);
     (square << 4 | u64::from(row % 4 * 4 + column % 4)) ^ u64::from(scale) << 58
@@ -59,37 +62,39 @@ fn tiles_near(window: Area, scale: u32, size: Cell) -> Area {
     )
 }
 
-/// At most about how many tiles a search of `window` looks at.
+/// An estimate of the most tiles that a search of `window` looks up.
 pub fn tile_lookups(window: Area) -> u64 {
     tiles_near(window, FINEST_TILES, [1 << FINEST_TILES; 3]).volume()
 }
 
-/// A piece's place in its chain.
+/// A piece's place in the doubly linked list of its bucket.
 #[derive(Clone, Copy, Debug)]
 struct Link {
     later: PieceId,
     earlier: PieceId,
-    /// Of its key. It is 0 for a piece that has no key.
+    /// The hash of the piece's key, or 0 if it has no key.
     hash: u32,
 }
 
-/// Sixteen neighbouring keys share a cache line of the table, since they are often looked up together.
+/// Sixteen consecutive keys hash to one cache line, since they are often looked up together.
 fn hash_of(key: u64) -> u32 {
     let mixed = u128::from(key >> 4) * 0x9E37_79B9_7F4A_7C15;
     let hash = (mixed as u64 ^ (mixed >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
     ((hash ^ key & 15) as u32).max(1)
 }
 
-/// A hash table of the live pieces, chained with the latest first. Filing a piece touches one word of the table, which
-/// for a million pieces takes a third of the time that a general map does.
+/// A chained hash table of the live pieces, with the latest piece first in each chain.
+///
+/// Filing a piece touches one word of the table. For a million pieces, that takes a third of the
+/// time that a general map does.
 #[derive(Debug)]
 pub struct SpatialHash {
     key: Key,
     board: Area,
     heads: Vec<PieceId>,
-    /// For each piece that has been filed or passed over.
+    /// A link for each piece of the list that the table has caught up with.
     links: Vec<Link>,
-    /// Each scale of tile in use, with the largest size of a box that is filed under one.
+    /// Each scale of tile in use, with the size of the largest box that is filed at that scale.
     scales: Vec<(u32, Cell)>,
 }
 
@@ -104,7 +109,7 @@ impl SpatialHash {
         }
     }
 
-    /// How many pieces of the list it has caught up with.
+    /// How many pieces of the list the table has caught up with.
     pub fn filed(&self) -> usize {
         self.links.len()
     }
@@ -132,7 +137,10 @@ impl SpatialHash {
     }
 
     fn tile_of_box(&mut self, bounds: Area) -> Option<u64> {
-        let scale = tile_scale(Some(bounds).filter(|bounds| !bounds.is_empty())?);
+        if bounds.is_empty() {
+            return None;
+        }
+        let scale = tile_scale(bounds);
         let size = std::array::from_fn(|axis| bounds.length(axis));
         match self.scales.iter_mut().find(|(known, _)| *known == scale) {
             Some((_, largest)) => {
@@ -143,7 +151,7 @@ impl SpatialHash {
         Some(tile_key(self.board, scale, tile_of(bounds.low, scale)))
     }
 
-    /// Visits the keys of the tiles whose boxes could meet `window`, until `visit` gives true.
+    /// Visits the keys of the tiles whose boxes could meet `window`, until `visit` returns true.
     #[inline]
     pub fn any_tile(
         &self,
@@ -175,9 +183,11 @@ impl SpatialHash {
     }
 
     fn file_the_rest(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
-        let (count, filed) = (pieces.list.len(), self.links.len());
-        // Pieces filed in batches share their cache misses.
-        let each = 20 + search_work(count as u64) / if count - filed > FAR_BEHIND { 8 } else { 4 };
+        let count = pieces.list.len();
+        let filed = self.links.len();
+        // Pieces filed in a batch share their cache misses.
+        let sharing = if count - filed > FILING_BATCH { 8 } else { 4 };
+        let each = costs::HASH_ENTRY + search_work(count as u64) / sharing;
         budget.spend(each * (count - filed) as u64, Task::Pieces)?;
         self.links.reserve(count - filed);
         for piece in &pieces.list[filed..] {
@@ -192,7 +202,8 @@ impl SpatialHash {
         if is_full {
             self.heads = vec![NONE; (count + filed).next_power_of_two()];
         }
-        for id in (if is_full { 0 } else { filed }..count).filter(|&id| pieces.list[id].is_live()) {
+        let first = if is_full { 0 } else { filed };
+        for id in (first..count).filter(|&id| pieces.list[id].is_live()) {
             if let hash @ 1.. = self.links[id].hash {
                 let bucket = self.bucket(hash);
                 let earlier = std::mem::replace(&mut self.heads[bucket], id as PieceId);
@@ -201,7 +212,7 @@ impl SpatialHash {
                     earlier,
                     hash,
                 };
-                // Without a branch on the head, whose load is slow, the next pieces need not wait for it.
+                // Loading the head is slow. With no branch on it, the next piece need not wait.
                 self.links[(earlier as usize).min(id)].later =
                     if earlier == NONE { NONE } else { id as PieceId };
             }
@@ -217,11 +228,11 @@ impl SpatialHash {
     }
 
     fn join(&mut self, bucket: usize, later: PieceId, earlier: PieceId) {
-        *if later == NONE {
-            &mut self.heads[bucket]
+        if later == NONE {
+            self.heads[bucket] = earlier;
         } else {
-            &mut self.links[later as usize].earlier
-        } = earlier;
+            self.links[later as usize].earlier = earlier;
+        }
         if earlier != NONE {
             self.links[earlier as usize].later = later;
         }
@@ -236,7 +247,7 @@ impl SpatialHash {
 
     pub fn relink(&mut self, id: PieceId) {
         if let Some(bucket) = self.filed_bucket(id) {
-            // Only the order within a cell means anything.
+            // Only the table of cells must keep its chains in order, to find the latest piece.
             let in_order = matches!(self.key, Key::Cell);
             let later = self
                 .in_bucket(bucket)
@@ -272,7 +283,7 @@ impl SpatialHash {
         })
     }
 
-    /// The pieces of a key, the latest first, and now and then one of another key.
+    /// The pieces filed under a key, the latest first, and any whose key has the same hash.
     #[inline]
     pub fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
         let hash = hash_of(key);

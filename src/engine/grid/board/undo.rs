@@ -15,7 +15,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// What it adds to `Board::other_bytes` while it is in the log.
+    /// What the change adds to `Board::other_bytes` while it is in the log.
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cell(..) => size_of::<Self>() as u64,
@@ -29,8 +29,9 @@ impl Change {
 
 #[derive(Debug)]
 pub struct Savepoint {
-    /// How long the list of pieces was, and how many of those are still live.
+    /// The length of the list of pieces when the savepoint was made.
     pub(super) pieces: usize,
+    /// How many of those pieces are still live.
     pub(super) live: usize,
     pub(super) changes: Vec<Change>,
 }

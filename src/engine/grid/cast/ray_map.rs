@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use crate::engine::grid::board::{Blockers, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::costs::PARALLEL_WORDS;
 use crate::engine::grid::geometry::{Area, Point, negated, stride};
 use crate::engine::grid::set::{Bits, Cells, Operator};
 use crate::engine::grid::shape::Ray;
 use crate::engine::grid::strategy::Strategy;
+use crate::engine::grid::thresholds::PARALLEL_WORDS;
 
 /// Pieces that have the same rays.
 pub struct RayMap {

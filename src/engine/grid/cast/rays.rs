@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use crate::engine::grid::board::{Blockers, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::PARALLEL_RAYS;
 use crate::engine::grid::geometry::{Area, Cell, Point, plus, point};
 use crate::engine::grid::set::{Axis, Lines, Segment, Segments, append, sort_by_pair};
 use crate::engine::grid::shape::Ray;
+use crate::engine::grid::thresholds::PARALLEL_RAYS;
 
 /// Both rays that leave one cell along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@
 
 use crate::engine::grid::board::{Board, Cache, Caches};
 use crate::engine::grid::budget::{Budget, Budgeted};
-use crate::engine::grid::costs::CHEAP_PROBE;
 use crate::engine::grid::geometry::Cell;
 use crate::engine::grid::strategy::{Strategy, cache_allowance};
+use crate::engine::grid::thresholds::CHEAP_PROBE;
 
 /// Looks a cell up in a cache if that is filled. Otherwise it probes the cell, and may then `paint` to fill the cache.
 pub fn recall<T: Default, A>(

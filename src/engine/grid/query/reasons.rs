@@ -32,13 +32,9 @@ impl Board {
         Ok(pieces)
     }
 
-    /// Up to `most` pieces, those with a cell nearest to `cell` first, and of equals the earliest.
+    /// Up to `most` pieces of any design, the nearest to `cell` first.
     pub fn nearest(&mut self, cell: Cell, most: usize, budget: &Budget) -> Budgeted<Vec<Piece>> {
-        let ids = self
-            .index
-            .neighbours
-            .nearest(cell, most, &self.pieces, budget)?;
-        Ok(ids.into_iter().map(|id| *self.pieces.get(id)).collect())
+        self.nearest_where(cell, most, |_| true, budget)
     }
 
     /// The level that just these pieces give a cell.

@@ -1,21 +1,21 @@
-//! Narrows a region's nodes to the boxes that matter, so that cost follows the question rather than the board.
+//! Bounding boxes for a region's nodes, so that cost follows the question and not the board.
 
 use super::graph::{Marks, Node, NodeId, Region};
 use crate::engine::grid::geometry::{Area, Point, negated, plus};
 
-/// A node that is shifted in more ways than this is not worth following.
+/// The most different shifts of one node that `shifts` lists.
 const MAX_SHIFTS: usize = 64;
 
 /// A region, with a box round each node that holds all of its cells.
 pub struct RegionBounds<'a> {
     pub region: &'a Region,
     board: Area,
-    /// Up to the root, which is the last.
+    /// The box of each node. The root's box is the last.
     bounds: Vec<Area>,
 }
 
 impl<'a> RegionBounds<'a> {
-    /// `stored` gives a box round a stored set.
+    /// `stored` gives the bounding box of the walls or of a zone.
     pub fn new(
         board: Area,
         region: &'a Region,
@@ -37,7 +37,7 @@ impl<'a> RegionBounds<'a> {
         this
     }
 
-    /// Takes in smaller boxes that have been found for some nodes, by their positions.
+    /// Shrinks the boxes. `found` may give a smaller box for the leaf at a position.
     pub fn narrow(&mut self, found: impl Fn(usize) -> Option<Area>) {
         for at in 0..self.bounds.len() {
             let bounds = |id: &NodeId| self.bounds[id.index()];
@@ -59,21 +59,24 @@ impl<'a> RegionBounds<'a> {
         self.bounds.last().copied().unwrap_or_default()
     }
 
-    /// What must be known of each node to know the root in `window`.
+    /// For each node, the box in which its cells are needed to work out the root within `window`.
     pub fn windows(&self, window: Area) -> Vec<Area> {
         let mut windows = vec![Area::EMPTY; self.bounds.len()];
         windows[self.bounds.len() - 1] = window;
         for at in (0..windows.len()).rev() {
-            let (node, own) = (&self.region.nodes[at], windows[at].meet(self.bounds[at]));
+            let node = &self.region.nodes[at];
+            let own = windows[at].meet(self.bounds[at]);
             windows[at] = own;
             let needed = own.extent().moved(negated(node.shift())).within(self.board);
-            node.children()
-                .for_each(|child| windows[child.index()] = windows[child.index()].hull(needed));
+            for child in node.children() {
+                windows[child.index()] = windows[child.index()].hull(needed);
+            }
         }
         windows
     }
 
-    /// For each node, how far its cells are moved on each way to the root. `None` if there are too many ways.
+    /// For each node, the total shift along each path from it to the root. Returns `None` if a node
+    /// has too many different shifts.
     pub fn shifts(&self) -> Option<Vec<Vec<Point>>> {
         let mut shifts: Vec<Vec<Point>> = vec![Vec::new(); self.bounds.len()];
         shifts.last_mut()?.push([0; 3]);
@@ -87,8 +90,9 @@ impl<'a> RegionBounds<'a> {
                 .iter()
                 .map(|&shift| plus(shift, node.shift()))
                 .collect();
-            node.children()
-                .for_each(|child| shifts[child.index()].extend(&passed));
+            for child in node.children() {
+                shifts[child.index()].extend(&passed);
+            }
         }
         Some(shifts)
     }

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use super::graph::{NodeId, Region};
 
 impl Region {
-    /// A region of just the nodes that `roots` are made of, and their numbers in it.
+    /// Copies `roots` and the nodes below them to a new region, and returns their ids there.
     pub(in crate::engine::grid) fn excerpt(&self, roots: &[NodeId]) -> (Self, Vec<NodeId>) {
-        let (mut excerpt, mut copies) = (Self::default(), FxHashMap::default());
+        let mut excerpt = Self::default();
+        let mut copies = FxHashMap::default();
         let mut waiting: Vec<NodeId> = roots.iter().rev().copied().collect();
         while let Some(&id) = waiting.last() {
             let node = &self.nodes[id.index()];
@@ -15,14 +16,15 @@ impl Region {
                 Some(child) => waiting.push(child),
                 None => {
                     let copy = excerpt.node(node.with_children(|child| copies[&child]));
-                    copies.extend(waiting.pop().map(|id| (id, copy)));
+                    copies.insert(id, copy);
+                    waiting.pop();
                 }
             }
         }
         (excerpt, roots.iter().map(|root| copies[root]).collect())
     }
 
-    /// What `root` would be if each of `flipped` had just the cells that it lacks.
+    /// A copy of `root` in which each of the `flipped` nodes is replaced by its complement.
     pub fn with_complements(&mut self, root: NodeId, flipped: &[NodeId]) -> NodeId {
         let mut copies: Vec<NodeId> = Vec::new();
         for id in self.ids(root) {

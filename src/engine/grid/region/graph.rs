@@ -1,4 +1,6 @@
-//! A region as a list of nodes, each made of earlier ones. Equal nodes are shared, so each is worked out once.
+//! A region as a list of nodes, each made from earlier nodes.
+//!
+//! Equal nodes are shared, so each is worked out once.
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -23,17 +25,17 @@ impl NodeId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Marks {
     Walls,
-    /// By the caller's number for it.
+    /// A zone, by the id that the caller gave it.
     Zone(u32),
 }
 
-/// Which pieces count.
+/// A selection of pieces.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Among {
     All,
-    /// Sorted.
+    /// The pieces of these kinds, which are sorted.
     Kinds(Arc<[KindId]>),
-    /// Those that do not stack.
+    /// The pieces that do not stack.
     Exclusive,
     Solid,
 }
@@ -55,24 +57,24 @@ impl Among {
     }
 }
 
-/// A set that has to be painted from the pieces. It may include walls.
+/// A set of cells that is painted from the pieces. It may include walls.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Painted {
     Standing(Among),
     Reached {
         among: Among,
         with_footprints: bool,
-        part: Part,
+        part: ShapePart,
     },
-    /// Reached by a number of pieces in this range, which starts at 1 or more.
+    /// The cells reached by a number of pieces in this range, which starts at 1 or more.
     Times(Among, RangeInclusive<u64>),
-    /// At this level or higher, which is 1 or more.
+    /// The cells whose light level is at least this, which is 1 or more.
     Lit(u64),
 }
 
-/// Counting by crossings takes what pieces reach apart.
+/// The part of each piece's shape to paint. Counting by crossings treats rays apart from the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum ShapePart {
     Whole,
     Rays,
     AllButRays,
@@ -83,7 +85,7 @@ impl Painted {
         Self::Reached {
             among,
             with_footprints: false,
-            part: Part::Whole,
+            part: ShapePart::Whole,
         }
     }
 
@@ -95,7 +97,7 @@ impl Painted {
     }
 }
 
-/// Cells that were worked out elsewhere. Two such sets are equal only if they are the same one.
+/// Cells that were worked out elsewhere. They are compared by identity, not by content.
 #[derive(Clone, Debug)]
 pub struct Given {
     pub cells: Arc<Cells>,
@@ -142,7 +144,7 @@ impl Region {
         })
     }
 
-    /// As `node`, but what changes nothing is left out: a double complement, a shift by 0, `and all`, and the like.
+    /// Adds a node, and drops an operation that changes nothing, such as a shift by 0 or `and all`.
     pub(in crate::engine::grid) fn simplified(&mut self, node: Node) -> NodeId {
         match node {
             Node::Not(inner) => self.not(inner),
@@ -159,7 +161,7 @@ impl Region {
         }
     }
 
-    /// Whether a node is plainly every cell, or plainly none.
+    /// Returns `Some(true)` for the node of all cells, and `Some(false)` for the node of none.
     fn constant(&self, id: NodeId) -> Option<bool> {
         let is_nothing = |node: &Node| matches!(node, Node::Boxes(boxes) if boxes.is_empty());
         let node = &self.nodes[id.index()];
@@ -190,7 +192,7 @@ impl Region {
         }))
     }
 
-    /// Whether a node is a given set that plainly has no cell.
+    /// Returns true if the node is a given set that is known to be empty.
     pub fn is_given_empty(&self, id: NodeId) -> bool {
         matches!(&self.nodes[id.index()], Node::Given(given) if given.cells.is_surely_empty())
     }
@@ -222,7 +224,8 @@ impl Region {
             .unwrap_or_else(|| self.node(Node::Or(a.min(b), a.max(b))))
     }
 
-    /// The operand that is the whole result, if one is, of an operator that the constant `neutral` does not change.
+    /// The operand that equals the result of `and` or `or`, if there is one. `neutral` is the
+    /// constant that the operator ignores: true for `and`, and false for `or`.
     fn joined(&self, a: NodeId, b: NodeId, neutral: bool) -> Option<NodeId> {
         let decides = |one: NodeId, other: NodeId| {
             self.constant(one)
@@ -242,7 +245,8 @@ impl Region {
                 let by =
                     std::array::from_fn(|other| if other == axis { -i128::from(more) } else { 0 });
                 let ahead = self.node(Node::Shifted(inner, by));
-                (inner, done) = (self.and(inner, ahead), done + more);
+                inner = self.and(inner, ahead);
+                done += more;
             }
         }
         inner
@@ -310,17 +314,15 @@ impl Region {
             Some(0) => self.all(),
             Some(level) => self.node(Node::Painted(Painted::Lit(level))),
         };
-        let (high_enough, too_high) = (
-            at_least(Some(*levels.start())),
-            at_least(levels.end().checked_add(1)),
-        );
+        let high_enough = at_least(Some(*levels.start()));
+        let too_high = at_least(levels.end().checked_add(1));
         let cells = self.except(high_enough, too_high);
         self.open(cells)
     }
 }
 
 impl Node {
-    /// How far it moves its children.
+    /// How far the node moves the cells of its children.
     pub(in crate::engine::grid) fn shift(&self) -> Point {
         if let Self::Shifted(_, by) = self {
             *by

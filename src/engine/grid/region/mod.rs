@@ -6,5 +6,5 @@ mod graph;
 mod normal;
 
 pub use bounds::RegionBounds;
-pub use graph::{Among, Marks, Node, NodeId, Painted, Part, Region};
+pub use graph::{Among, Marks, Node, NodeId, Painted, Region, ShapePart};
 pub use normal::normal_form;

@@ -1,13 +1,14 @@
 //! The normal form of a region on one board, so that speed does not depend on spelling.
 
-use super::graph::{Among, Marks, Node, NodeId, Painted, Part, Region};
+use super::graph::{Among, Marks, Node, NodeId, Painted, Region, ShapePart};
 use crate::engine::grid::geometry::Area;
 use crate::engine::grid::shape::Variant;
 
-/// With more variants than this, a look at each would cost more than a small question does.
+/// With more variants than this, checking which are on the board costs more than it saves.
 const MAX_VARIANTS: usize = 64;
 
-/// Leaves out what the root does not need, and what cannot matter on this board.
+/// Simplifies a region. It drops the nodes that the root does not need, and those that cannot
+/// matter on this board.
 pub fn normal_form(
     region: &Region,
     root: NodeId,
@@ -18,11 +19,12 @@ pub fn normal_form(
     let mut is_needed = vec![false; root.index() + 1];
     is_needed[root.index()] = true;
     for at in (0..is_needed.len()).rev() {
-        region.nodes[at]
-            .children()
-            .for_each(|child| is_needed[child.index()] |= is_needed[at]);
+        for child in region.nodes[at].children() {
+            is_needed[child.index()] |= is_needed[at];
+        }
     }
-    let (mut normal, mut ids) = (Region::default(), vec![root; is_needed.len()]);
+    let mut normal = Region::default();
+    let mut ids = vec![root; is_needed.len()];
     for (at, node) in region
         .nodes
         .iter()
@@ -59,7 +61,8 @@ pub fn normal_form(
     (normal, root)
 }
 
-/// `None` if no piece on the board counts. If all of them do, it no longer tells them apart.
+/// Simplifies the selection of pieces in `painted`. Returns `None` if it selects no piece on the
+/// board, and makes it `Among::All` if it selects every piece.
 fn for_live_pieces(mut painted: Painted, variants: &[Variant]) -> Option<Painted> {
     let counts = || {
         variants
@@ -67,7 +70,8 @@ fn for_live_pieces(mut painted: Painted, variants: &[Variant]) -> Option<Painted
             .filter(|variant| variant.live > 0)
             .map(|variant| painted.among().holds(&variant.design))
     };
-    let (any, all) = (counts().any(|counts| counts), counts().all(|counts| counts));
+    let any = counts().any(|counts| counts);
+    let all = counts().all(|counts| counts);
     if all
         && let Painted::Standing(among) | Painted::Reached { among, .. } | Painted::Times(among, _) =
             &mut painted
@@ -77,8 +81,9 @@ fn for_live_pieces(mut painted: Painted, variants: &[Variant]) -> Option<Painted
     any.then_some(painted)
 }
 
-/// Makes one painting of where pieces stand and what they reach, if the root (or, unless `holds`, its complement)
-/// leaves out both. `empty and uncovered` is the commonest question of all.
+/// Joins "no piece stands here" and "no piece reaches here" into one painting, if `root` asks for
+/// both. That is `empty and uncovered`, the commonest question. If `holds` is false, the complement
+/// of `root` is searched instead.
 fn painted_once(region: &mut Region, root: NodeId, holds: bool) -> Option<NodeId> {
     let mut conditions = conditions(region, root, holds);
     let denied = |&(id, holds): &(NodeId, bool)| match (&region.nodes[id.index()], holds) {
@@ -95,7 +100,7 @@ fn painted_once(region: &mut Region, root: NodeId, holds: bool) -> Option<NodeId
     conditions[reached].0 = region.node(Node::Painted(Painted::Reached {
         among,
         with_footprints: true,
-        part: Part::Whole,
+        part: ShapePart::Whole,
     }));
     let mut all = region.all();
     for (id, holds) in conditions {
@@ -108,26 +113,27 @@ fn painted_once(region: &mut Region, root: NodeId, holds: bool) -> Option<NodeId
     Some(if holds { all } else { region.not(all) })
 }
 
-/// Nodes that a cell must be in (true) or outside (false), all of them, for it to be in `root` or outside it.
+/// Splits "a cell is in `root`" into conditions that must all be met, or its negation if `holds` is
+/// false. Each condition is a node, with whether the cell must be in it.
 fn conditions(region: &Region, root: NodeId, holds: bool) -> Vec<(NodeId, bool)> {
-    let (mut is_wanted, mut found) = (vec![[false; 2]; root.index() + 1], Vec::new());
+    let mut is_wanted = vec![[false; 2]; root.index() + 1];
+    let mut found = Vec::new();
     is_wanted[root.index()][usize::from(holds)] = true;
     for (id, holds) in region
         .ids(root)
         .rev()
         .flat_map(|id| [(id, false), (id, true)])
     {
-        match (
-            is_wanted[id.index()][usize::from(holds)],
-            &region.nodes[id.index()],
-            holds,
-        ) {
-            (false, ..) => {}
-            (true, Node::Not(inner), _) => is_wanted[inner.index()][usize::from(!holds)] = true,
-            (true, Node::And(a, b), true) | (true, Node::Or(a, b), false) => [a, b]
-                .into_iter()
-                .for_each(|part| is_wanted[part.index()][usize::from(holds)] = true),
-            (true, ..) => found.push((id, holds)),
+        if !is_wanted[id.index()][usize::from(holds)] {
+            continue;
+        }
+        match (&region.nodes[id.index()], holds) {
+            (Node::Not(inner), _) => is_wanted[inner.index()][usize::from(!holds)] = true,
+            (Node::And(a, b), true) | (Node::Or(a, b), false) => {
+                is_wanted[a.index()][usize::from(holds)] = true;
+                is_wanted[b.index()][usize::from(holds)] = true;
+            }
+            _ => found.push((id, holds)),
         }
     }
     found

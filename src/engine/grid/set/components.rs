@@ -3,8 +3,8 @@
 use super::bands::{Band, Bands, Builder, touching};
 use super::union_find::UnionFind;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::PARALLEL_EDGES;
 use crate::engine::grid::geometry::Cell;
+use crate::engine::grid::thresholds::PARALLEL_EDGES;
 
 /// What two cells must share to be neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

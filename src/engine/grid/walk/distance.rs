@@ -6,10 +6,10 @@ use super::search::{Quantifier, Search};
 use super::stepper::afford;
 use super::walker::{Terrain, Walk, Walker};
 use crate::engine::grid::budget::Budgeted;
-use crate::engine::grid::costs::WIDEST_WINDOW_RADIUS;
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::Cells;
 use crate::engine::grid::strategy;
+use crate::engine::grid::thresholds::WIDEST_WINDOW_RADIUS;
 
 impl Walker<'_> {
     /// The cells that a walk gets to in at most so many steps.

@@ -7,11 +7,12 @@ use super::search::Search;
 use super::stepper::{Stepper, afford};
 use super::walker::{Terrain, Walker};
 use crate::engine::grid::budget::{Budgeted, Task};
-use crate::engine::grid::costs::{WIDEST_WINDOW_RADIUS, search_work};
+use crate::engine::grid::costs::search_work;
 use crate::engine::grid::geometry::{Area, Step, stride};
 use crate::engine::grid::region::{Node, NodeId};
 use crate::engine::grid::set::{Cells, Contact, Operator};
 use crate::engine::grid::strategy::{self, Strategy};
+use crate::engine::grid::thresholds::WIDEST_WINDOW_RADIUS;
 
 impl Walker<'_> {
     /// The box that goes `radius` cells round `centre`, or the whole board if that is not much larger.

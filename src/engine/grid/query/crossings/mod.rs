@@ -13,14 +13,14 @@ use rustc_hash::FxHashMap;
 use super::paint::gather;
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::PARALLEL_RAYS;
 use crate::engine::grid::geometry::{Area, COLUMN, Point, negated, plus, point, stride};
 use crate::engine::grid::query::scan::Scan;
-use crate::engine::grid::region::{Among, Node, NodeId, Painted, Part, Region};
+use crate::engine::grid::region::{Among, Node, NodeId, Painted, Region, ShapePart};
 use crate::engine::grid::set::{
     Axis, Bands, Lines, Operator, Segment, Segments, Store, append, merged, sort_by_pair,
 };
 use crate::engine::grid::strategy::{RayJob, Strategy, may_use_crossings, uses_crossings};
+use crate::engine::grid::thresholds::PARALLEL_RAYS;
 use overlap::cells_on;
 
 /// The work trebles with each set of rays that a region tells apart.
@@ -35,7 +35,7 @@ pub struct RaySet {
 }
 
 impl RaySet {
-    fn painted(&self, part: Part) -> Painted {
+    fn painted(&self, part: ShapePart) -> Painted {
         Painted::Reached {
             among: self.among.clone(),
             with_footprints: self.with_footprints,
@@ -49,7 +49,7 @@ impl RaySet {
         if source.is_empty() {
             return Ok(Segments::default());
         }
-        let mut segments = gather(board, &self.painted(Part::Rays), source, budget)?
+        let mut segments = gather(board, &self.painted(ShapePart::Rays), source, budget)?
             .fan
             .cast(budget)?;
         for (axis, segments) in Axis::ALL
@@ -203,7 +203,7 @@ fn supposing(
             .position(|set| (set.node, set.shift) == (id, shift))
         {
             Some(set) if inside >> set & 1 == 1 => supposed.all(),
-            Some(set) => supposed.node(Node::Painted(sets[set].painted(Part::AllButRays))),
+            Some(set) => supposed.node(Node::Painted(sets[set].painted(ShapePart::AllButRays))),
             None => supposed
                 .simplified(node.with_children(|child| ids[&(child, plus(shift, node.shift()))])),
         };

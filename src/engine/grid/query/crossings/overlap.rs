@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::costs::{PARALLEL_PAIRS, PARALLEL_ROWS};
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use crate::engine::grid::set::{Axis, Lines, Segment, Segments, sort_by_pair};
+use crate::engine::grid::thresholds::{PARALLEL_PAIRS, PARALLEL_ROWS};
 
 /// A segment within its layer. `key` is its row if it runs east, and else its column at row 0.
 #[derive(Clone, Copy)]

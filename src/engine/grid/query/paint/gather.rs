@@ -12,12 +12,12 @@ use super::by_row::Filing;
 use crate::engine::grid::board::{Board, Piece, PieceId};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::cast::{Beam, Fan, RayMap, Source};
-use crate::engine::grid::costs::PARALLEL_PIECES;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use crate::engine::grid::query::probe::candidates;
-use crate::engine::grid::region::{Painted, Part};
+use crate::engine::grid::region::{Painted, ShapePart};
 use crate::engine::grid::shape::{Figure, Shape, Variant, VariantId};
 use crate::engine::grid::strategy::{Strategy, uses_index, uses_ray_map, uses_stamp};
+use crate::engine::grid::thresholds::PARALLEL_PIECES;
 
 /// One piece to paint.
 #[derive(Clone, Copy, Debug)]
@@ -256,7 +256,8 @@ fn treatment(
         (Painted::Lit(_), _)
         | (
             Painted::Reached {
-                part: Part::Rays, ..
+                part: ShapePart::Rays,
+                ..
             },
             Some(_),
         ) => Shape::NOTHING,
@@ -274,7 +275,7 @@ fn treatment(
         ) => {
             let (body, rays_take_own_cell) = variant.body(*with_footprints);
             match part {
-                Part::Whole
+                ShapePart::Whole
                     if !variant.rays.is_empty() && uses_ray_map(live, board.area(), window) =>
                 {
                     treatment.ray_map = Some(out.ray_maps.len());
@@ -285,14 +286,14 @@ fn treatment(
                         budget,
                     )?);
                 }
-                Part::Whole | Part::Rays => {
+                ShapePart::Whole | ShapePart::Rays => {
                     treatment.beams = out
                         .fan
                         .learn(Beam::gather(&variant.rays, rays_take_own_cell));
                 }
-                Part::AllButRays => {}
+                ShapePart::AllButRays => {}
             }
-            if *part == Part::Rays {
+            if *part == ShapePart::Rays {
                 Shape::NOTHING
             } else {
                 body

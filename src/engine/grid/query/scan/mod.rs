@@ -8,10 +8,10 @@ mod value;
 use rayon::prelude::*;
 
 use crate::engine::grid::budget::{Budgeted, Task};
-use crate::engine::grid::costs::PARALLEL_STRIPS;
 use crate::engine::grid::geometry::{Area, LAYER, ROW};
 use crate::engine::grid::set::{Bands, Bits, Cells, Operator};
 use crate::engine::grid::strategy::Strategy;
+use crate::engine::grid::thresholds::PARALLEL_STRIPS;
 pub use nodes::Scan;
 use stretches::stretches;
 use strips::strips;
