@@ -1,6 +1,7 @@
 //! `scene run`.
 
-use std::io::{self, BufWriter};
+use std::cell::Cell;
+use std::io::{self, BufWriter, Write};
 
 use super::console::{Console, Ending, written};
 use super::progress::Progress;
@@ -9,6 +10,7 @@ use super::watch::Watch;
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::{self, Event, Sink};
 use crate::lang::load::Files;
+use crate::lang::lower::program::{Action, Statement};
 use crate::tools::report::{JsonLines, Text};
 
 /// Run a scene, and print its answers
@@ -47,22 +49,68 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let progress = Progress::new();
-    let out = BufWriter::with_capacity(1 << 14, progress.beside(io::stdout()));
+    let must_finish = Cell::new(false);
+    let out = Answers {
+        out: progress.beside(io::stdout()),
+        must_finish: &must_finish,
+    };
+    let out = BufWriter::with_capacity(1 << 14, out);
     match args.format {
         Format::Text => {
             let mut sink = Text::new(out, progress.beside(io::stderr()), console.style);
-            let code = run_into(&args.scene, files, &progress, &mut sink);
+            let code = run_into(&args.scene, files, &progress, &must_finish, &mut sink);
             written(sink.finish()).map(|()| code)
         }
         Format::Json => {
             let mut sink = JsonLines::new(out);
-            let code = run_into(&args.scene, files, &progress, &mut sink);
+            let code = run_into(&args.scene, files, &progress, &must_finish, &mut sink);
             written(sink.finish()).map(|()| code)
         }
     }
 }
 
-fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut dyn Sink) -> u8 {
+/// Whether a statement, or one within it, is there to pass or fail.
+fn has_verdict(statement: &Statement) -> bool {
+    matches!(statement.action, Action::Expect(_) | Action::Cover(_))
+        || statement.action.inner().any(has_verdict)
+}
+
+/// Standard output, whose reader may go away as `head` does. That ends the run, unless the exit
+/// code hangs on an expectation. Such a run goes on, and its answers are dropped.
+struct Answers<'a, W> {
+    out: W,
+    must_finish: &'a Cell<bool>,
+}
+
+impl<W> Answers<'_, W> {
+    fn is_harmless(&self, error: &io::Error) -> bool {
+        error.kind() == io::ErrorKind::BrokenPipe && self.must_finish.get()
+    }
+}
+
+impl<W: Write> Write for Answers<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.out.write(bytes) {
+            Err(error) if self.is_harmless(&error) => Ok(bytes.len()),
+            result => result,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self.out.flush() {
+            Err(error) if self.is_harmless(&error) => Ok(()),
+            result => result,
+        }
+    }
+}
+
+fn run_into(
+    args: &SceneArgs,
+    files: &dyn Files,
+    progress: &Progress,
+    must_finish: &Cell<bool>,
+    sink: &mut dyn Sink,
+) -> u8 {
     let options = args.tuning.limits.running(files, progress);
     let prepare = |scene| {
         Ok((
@@ -76,6 +124,7 @@ fn run_into(args: &SceneArgs, files: &dyn Files, progress: &Progress, sink: &mut
         .and_then(prepare)
     {
         Ok((turns, mut input, scene)) => {
+            must_finish.set(scene.program.statements.iter().any(has_verdict));
             eval::run_turns(&scene, &options, &mut input, sink, &(), turns.as_deref()).exit_code()
         }
         Err(error) => {

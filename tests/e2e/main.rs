@@ -37,6 +37,7 @@ mod stress;
 mod support;
 mod text;
 mod vast;
+mod verdicts;
 mod walks;
 mod watch;
 mod wires;

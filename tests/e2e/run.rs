@@ -48,24 +48,36 @@ fn colour_is_used_only_when_wanted() {
     ));
 }
 
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
+/// Runs a scene, and stops reading after the first bytes of its output.
+fn cut_short(scene: &str, format: &str) -> std::process::Output {
     let folder = Folder::new();
-    let mut command = folder.command(BINARY);
-    let mut child = command
-        .args(["run", "-e", "grid 3000x3000; list all"])
+    let mut child = folder
+        .command(BINARY)
+        .args(["run", "--format", format, "-e", scene])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child
-        .stdout
-        .take()
-        .unwrap()
-        .read_exact(&mut [0; 4])
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
+    let mut stdout = child.stdout.take().unwrap();
+    stdout.read_exact(&mut [0; 4]).unwrap();
+    drop(stdout);
+    child.wait_with_output().unwrap()
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let output = cut_short("grid 3000x3000; list all", "text");
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn a_closed_pipe_does_not_change_a_verdict() {
+    for format in ["text", "json"] {
+        for (expectation, code) in [("expect no wall", 0), ("repeat 1 { expect no all }", 1)] {
+            let output = cut_short(&format!("grid 200x200; list all; {expectation}"), format);
+            assert_eq!(output.status.code(), Some(code), "{expectation}, {format}");
+        }
+    }
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn what_is_missing_or_wrong_is_named() {
         .with("twice/2.out", "");
     stray
         .scene(&["check"])
-        .exits(0)
+        .exits(1)
         .says(&["2.out is not checked"]);
 }
 
@@ -92,13 +92,12 @@ fn samples_that_are_not_run_are_told_of() {
         .with("twice/secret/1.in", "4");
     folder
         .scene(&["check"])
-        .exits(0)
+        .exits(1)
         .says(&["secret are not checked"]);
     folder
         .with("twice.scene", "expect 1 = 1")
         .scene(&["check"])
-        .exits(0)
-        .says(&["has no `read`"]);
+        .is_refused(&["has no `read`"]);
 }
 
 #[test]

@@ -39,15 +39,50 @@ pub struct Checker<'a> {
     pub shard: Option<Shard>,
     pub only: Option<&'a str>,
     pub bless: bool,
+    pub deny_warnings: bool,
     pub limits: &'a Limits,
     pub options: &'a eval::Options<'a>,
     pub clock: Clock<'a>,
 }
 
+fn unread_samples(scene: &Path) -> Diagnostic {
+    let folder = folder_of(scene);
+    let message = format!(
+        "the samples in {} cannot be checked: {} has no `read`",
+        folder.display(),
+        scene.display()
+    );
+    Diagnostic::error(message)
+        .help("read their input, as in `read $n in 1..100`, or move them away")
+}
+
+/// Tells why the values that a run found are not to be trusted, if they are not.
+fn why_not_blessed(checked: &Checked) -> Option<&'static str> {
+    if checked.status() == Status::Error {
+        Some("it has an error")
+    } else if checked.cases.iter().any(Case::has_omission) {
+        Some("something was left out or guessed")
+    } else {
+        None
+    }
+}
+
 impl Checker<'_> {
     /// `position` says where the file comes among all the files of the run.
     pub fn check(&self, position: usize, target: &Target) -> Outcome {
-        let (file, path) = (target.to_string(), &*target.path);
+        let mut outcome = self.run_cases(position, target);
+        if self.deny_warnings {
+            outcome.checked.deny_warnings();
+            if let Some(blessed) = &mut outcome.blessed {
+                blessed.checked.deny_warnings();
+            }
+        }
+        outcome
+    }
+
+    fn run_cases(&self, position: usize, target: &Target) -> Outcome {
+        let file = target.to_string();
+        let path = &*target.path;
         let plain = |cases| Outcome {
             checked: Checked::new(&file, cases),
             blessed: None,
@@ -100,26 +135,21 @@ impl Checker<'_> {
                 blessed: None,
             };
         }
+        if holds_inputs(&folder_of(path)) {
+            return broken(&[unread_samples(path)]);
+        }
         let (cases, corrections) =
             check::check_scenarios(&scene, self.options, &selection, self.bless, self.clock);
         let mut outcome = plain(cases);
-        match outcome.checked.status() {
-            _ if corrections.is_empty() => {}
-            Status::Error => outcome.checked.warn(Diagnostic::warning(format!(
-                "{file} is not blessed: it has an error"
-            ))),
-            _ => outcome.blessed = self.bless(&scene, corrections, encoding, path, &selection),
+        if corrections.is_empty() {
+            return outcome;
         }
-        if holds_inputs(&folder_of(path)) {
-            let message = format!(
-                "the samples in {} are not checked: {file} has no `read`",
-                folder_of(path).display()
-            );
-            outcome
-                .blessed
-                .as_mut()
-                .map_or(&mut outcome.checked, |blessed| &mut blessed.checked)
-                .warn(Diagnostic::warning(message));
+        match why_not_blessed(&outcome.checked) {
+            Some(reason) => {
+                let message = format!("{file} is not blessed: {reason}");
+                outcome.checked.warn(Diagnostic::warning(message));
+            }
+            None => outcome.blessed = self.bless(&scene, corrections, encoding, path, &selection),
         }
         outcome
     }

@@ -52,7 +52,11 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     only: Option<String>,
 
-    /// Stop at the first case that does not pass
+    /// Make every warning fail its case
+    #[arg(long)]
+    deny_warnings: bool,
+
+    /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
 
@@ -138,6 +142,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
         shard: args.shard,
         only: args.only.as_deref(),
         bless: args.bless,
+        deny_warnings: args.deny_warnings,
         limits: &args.limits,
         options: &args.limits.running(files, &Unattended),
         clock: &|| began.elapsed(),
@@ -145,9 +150,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
     let mut files_left = scenes.len() as u64;
     let check = |position, target: &_| match checker.check(position, target) {
-        outcome if args.fail_fast && outcome.status() != Status::Passed => {
-            ControlFlow::Break(outcome)
-        }
+        outcome if args.fail_fast && outcome.status().is_failing() => ControlFlow::Break(outcome),
         outcome => ControlFlow::Continue(outcome),
     };
     workers::in_order(&scenes, jobs, check, |batch| {
@@ -235,7 +238,7 @@ impl Tally<'_> {
         if checked.cases.is_empty() {
             return ControlFlow::Continue(());
         }
-        let stops = self.args.fail_fast && checked.status() != Status::Passed;
+        let stops = self.args.fail_fast && checked.status().is_failing();
         if stops {
             checked.end_at_first_failure();
         }
@@ -270,7 +273,7 @@ impl Tally<'_> {
         };
         self.report(|reporter| reporter.summary(&summary).and_then(|()| reporter.flush()));
         written(self.written).map(|()| match summary.status {
-            Status::Passed => 0,
+            Status::Skipped | Status::Passed => 0,
             Status::Failed => 1,
             Status::Error => 2,
         })

@@ -89,7 +89,9 @@ pub fn samples_of(scene: &Path) -> Samples {
                 files[0].display(),
                 sibling("in")
             );
-            samples.warnings.push(Diagnostic::warning(message));
+            let omission =
+                Diagnostic::omission(message).help("add that input, or delete the answer");
+            samples.warnings.push(omission);
             continue;
         };
         let answer = ANSWER_ENDINGS
@@ -112,7 +114,7 @@ pub fn samples_of(scene: &Path) -> Samples {
             && !path.with_added_extension("scene").exists()
     };
     for deeper in others.into_iter().filter(is_left_out) {
-        let warning = Diagnostic::warning(format!(
+        let warning = Diagnostic::omission(format!(
             "the samples in {} are not checked",
             deeper.display()
         ));

@@ -77,8 +77,8 @@ pub trait Sink {
     /// Comes before the verdict on a failed comparison or `expect output`.
     fn found(&mut self, _expectation: Span, _found: Found) {}
 
-    /// An error that is not sent as an event, because too many diagnostics have been shown.
-    fn hidden_error(&mut self, _error: &Diagnostic, _sources: &Sources) {}
+    /// An error or a warning that is not sent as an event, because too many have been shown.
+    fn hidden(&mut self, _diagnostic: &Diagnostic, _sources: &Sources) {}
 
     /// An error that is not sent as an event, because the generated input that led to it is drawn again.
     fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}

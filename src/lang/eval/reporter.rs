@@ -22,6 +22,14 @@ pub struct Reporter<'a> {
     diagnostics: u64,
     /// The turn of `import each` that is running, and the warnings that are held back until all have run.
     turn: Option<(Turn, Unused)>,
+    scenario: Option<ScenarioWarnings>,
+}
+
+/// What the running scenario has warned of.
+#[derive(Default)]
+struct ScenarioWarnings {
+    places: Vec<Span>,
+    has_omission: bool,
 }
 
 impl<'a> Reporter<'a> {
@@ -36,15 +44,32 @@ impl<'a> Reporter<'a> {
             warned_at,
             diagnostics: 0,
             turn: None,
+            scenario: None,
         }
     }
 
     #[inline]
     pub(super) fn send(&mut self, event: Event) -> Flow {
+        match event {
+            Event::ScenarioBegins { .. } => self.scenario = Some(ScenarioWarnings::default()),
+            Event::ScenarioEnds => self.end_scenario(),
+            Event::Answer(_) | Event::Verdict { .. } | Event::Diagnostic(_) => {}
+        }
         if self.sink.event(event, &self.sources).is_break() {
             Err(Stop::Finished)
         } else {
             Ok(())
+        }
+    }
+
+    /// An omission fails each case that meets it, so a later scenario must hear of it again.
+    fn end_scenario(&mut self) {
+        if let Some(scenario) = self.scenario.take()
+            && scenario.has_omission
+        {
+            for place in &scenario.places {
+                self.warned_at.remove(place);
+            }
         }
     }
 
@@ -111,10 +136,13 @@ impl<'a> Reporter<'a> {
         });
         let diagnostic = named.as_ref().unwrap_or(diagnostic);
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
+        if let Some(scenario) = &mut self.scenario {
+            scenario.has_omission |= diagnostic.is_omission();
+        }
         let is_shown = self.has_room();
         self.diagnostics += 1;
-        if !is_shown && diagnostic.severity == Severity::Error {
-            self.sink.hidden_error(diagnostic, &self.sources);
+        if !is_shown && diagnostic.severity != Severity::Failure {
+            self.sink.hidden(diagnostic, &self.sources);
         }
         if is_shown {
             self.send(Event::Diagnostic(diagnostic))
@@ -125,7 +153,11 @@ impl<'a> Reporter<'a> {
 
     /// True the first time that it is asked about a place.
     pub(super) fn may_warn_at(&mut self, span: Span) -> bool {
-        self.warned_at.insert(span)
+        let is_first = self.warned_at.insert(span);
+        if is_first && let Some(scenario) = &mut self.scenario {
+            scenario.places.push(span);
+        }
+        is_first
     }
 
     /// Warns, unless that has been done for this place before.

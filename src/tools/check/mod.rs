@@ -4,11 +4,11 @@ mod bless;
 mod case;
 mod sample;
 mod scenarios;
+mod section;
 mod selection;
-mod turns;
 
 pub use bless::{Blessing, Correction, apply};
 pub use case::{Case, CaseKind, Checked, Clock, Finding, Status, Totals};
 pub use sample::check_sample;
+pub use scenarios::check_scenarios;
 pub use selection::{Selection, Shard, scenarios_at};
-pub use turns::check_scenarios;

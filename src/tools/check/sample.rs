@@ -18,7 +18,8 @@ pub fn check_sample(
     answer: Source,
     clock: Clock,
 ) -> Case {
-    let (began, answer) = (clock(), Arc::new(answer));
+    let began = clock();
+    let answer = Arc::new(answer);
     let mut comparer = Comparer {
         case: Case {
             expectations: 1,
@@ -31,6 +32,7 @@ pub fn check_sample(
         same: 0,
         rest: Vec::new(),
         printed_by: None,
+        first_failure: None,
     };
     eval::run(
         scene,
@@ -38,8 +40,14 @@ pub fn check_sample(
         &mut TextInput::of(&input.name, input.text),
         &mut comparer,
     );
+    if let Some(span) = comparer.first_failure
+        && !comparer.case.status().is_failing()
+    {
+        let failure = Case::unexplained_failure(span);
+        comparer.case.add(failure, None, &scene.sources);
+    }
     // After an error the output is cut short, which is no news.
-    if comparer.case.status != Status::Error {
+    if comparer.case.status() != Status::Error {
         comparer.conclude(&answer, scene.sources.clone());
     }
     Case {
@@ -52,7 +60,7 @@ pub fn check_sample(
 struct Comparer<'a> {
     case: Case,
     scenario: Option<String>,
-    /// With the offset of each line.
+    /// The lines of the answer, each with its offset.
     expected: Vec<(usize, &'a str)>,
     /// How many lines matched before any differed.
     same: usize,
@@ -60,6 +68,8 @@ struct Comparer<'a> {
     rest: Vec<String>,
     /// The statement that printed the first of them.
     printed_by: Option<Span>,
+    /// The first expectation of the scene that failed.
+    first_failure: Option<Span>,
 }
 
 impl Comparer<'_> {
@@ -76,7 +86,8 @@ impl Comparer<'_> {
     }
 
     fn conclude(&mut self, answer: &Arc<Source>, mut sources: Sources) {
-        let (wanted, end) = (self.expected.get(self.same), answer.text.trim_end().len());
+        let wanted = self.expected.get(self.same);
+        let end = answer.text.trim_end().len();
         if wanted.is_none() && self.rest.is_empty() {
             return;
         }
@@ -114,16 +125,16 @@ impl Comparer<'_> {
 impl Sink for Comparer<'_> {
     fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
         match event {
-            Event::Answer(answer) => answer
-                .text
-                .split('\n')
-                .for_each(|line| self.take(line.trim_end(), answer.span)),
-            Event::Verdict { held, .. } => {
+            Event::Answer(answer) => {
+                for line in answer.text.split('\n') {
+                    self.take(line.trim_end(), answer.span);
+                }
+            }
+            Event::Verdict { span, held } => {
                 self.case.expectations += 1;
-                self.case.status =
-                    self.case
-                        .status
-                        .max(if held { Status::Passed } else { Status::Failed });
+                if !held {
+                    self.first_failure.get_or_insert(span);
+                }
             }
             Event::Diagnostic(diagnostic) => {
                 self.case
@@ -135,8 +146,10 @@ impl Sink for Comparer<'_> {
         ControlFlow::Continue(())
     }
 
-    fn hidden_error(&mut self, error: &Diagnostic, sources: &Sources) {
-        self.case
-            .add(error.clone(), self.scenario.as_deref(), sources);
+    fn hidden(&mut self, diagnostic: &Diagnostic, sources: &Sources) {
+        if self.case.needs(diagnostic) {
+            let scenario = self.scenario.as_deref();
+            self.case.add(diagnostic.clone(), scenario, sources);
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::lang::lower::program::{Action, Scenario};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
-    /// It counts from 1.
+    /// Which shard this is, counted from 1.
     number: usize,
     count: usize,
 }
@@ -29,13 +29,6 @@ impl FromStr for Shard {
     }
 }
 
-impl Shard {
-    /// Things are dealt out in turn, which depends on nothing but the files.
-    pub(super) fn holds(self, position: usize) -> bool {
-        position % self.count + 1 == self.number
-    }
-}
-
 #[derive(Clone)]
 pub struct Selection<'a> {
     pub file: &'a str,
@@ -50,21 +43,28 @@ pub struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// `index` counts the file's samples, or its scenarios and then its top level. A case whose name is not yet known
-    /// passes the filter.
-    pub fn wants(&self, index: usize, name: Option<&str>) -> bool {
-        let matches = |(filter, name): (&str, &str)| {
-            format!("{}: {name}", self.file)
-                .to_lowercase()
-                .contains(&filter.to_lowercase())
-        };
+    /// Whether the shard holds the file's case or turn at `index`. They are dealt out like cards,
+    /// which depends on nothing but the files.
+    pub(super) fn is_in_shard(&self, index: usize) -> bool {
+        let position = self.position + index;
         self.shard
-            .is_none_or(|shard| shard.holds(self.position + index))
-            && self
-                .scenarios
-                .as_ref()
-                .is_none_or(|scenarios| scenarios.contains(&index))
-            && self.filter.zip(name).is_none_or(matches)
+            .is_none_or(|shard| position % shard.count + 1 == shard.number)
+    }
+
+    /// `index` counts the file's samples, or its scenarios and then its top level. A case whose
+    /// name is not yet known passes the filter.
+    pub fn wants(&self, index: usize, name: Option<&str>) -> bool {
+        let is_chosen = |chosen: &Vec<usize>| chosen.contains(&index);
+        self.is_in_shard(index)
+            && self.scenarios.as_ref().is_none_or(is_chosen)
+            && name.is_none_or(|name| self.passes_filter(name))
+    }
+
+    fn passes_filter(&self, name: &str) -> bool {
+        self.filter.is_none_or(|filter| {
+            let full_name = format!("{}: {name}", self.file);
+            full_name.to_lowercase().contains(&filter.to_lowercase())
+        })
     }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn scenarios(scene: &Lowered) -> impl Iterator<Item = &Scenario> {
         })
 }
 
-/// Whether a span lies in the scene's own text, which is the first source, and not in a file that it uses.
+/// Whether a span lies in the scene's own text, and not in a file that the scene uses.
 pub(super) fn is_own(span: Span) -> bool {
     span.source == SourceId::default()
 }

@@ -1,12 +1,13 @@
-//! Workflow commands of GitHub Actions. A user's text appears only inside one, escaped, so it cannot start another.
+//! Workflow commands of GitHub Actions. A user's text appears only inside a command, escaped, so it
+//! cannot start another.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Reporter, Summary, change, counts, rendered, word};
+use super::{NO_EXPECTATION, Reporter, Summary, change, counts, rendered, word};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, printable};
 use crate::lang::load::plain_path;
-use crate::tools::check::{Checked, Finding};
+use crate::tools::check::{Checked, Finding, Status};
 use crate::tools::report::render;
 
 pub struct Github<W>(pub W);
@@ -25,13 +26,12 @@ fn in_repository(path: &str) -> String {
 type Properties = Vec<(&'static str, String)>;
 
 /// The first place that lies in a real file, and not in a built-in pack.
-fn place(
-    Finding {
+fn place(finding: &Finding) -> Option<Properties> {
+    let Finding {
         diagnostic,
         sources,
         ..
-    }: &Finding,
-) -> Option<Properties> {
+    } = finding;
     let is_pack = |name: &str| name.starts_with('<') && name.ends_with('>');
     let span = diagnostic
         .labels
@@ -39,10 +39,8 @@ fn place(
         .map(|label| label.span)
         .find(|span| !is_pack(&sources.get(span.source).name))?;
     let source = sources.get(span.source);
-    let (start, end) = (
-        source.place(span.start as usize),
-        source.place(span.end as usize),
-    );
+    let start = source.place(span.start as usize);
+    let end = source.place(span.end as usize);
     let mut numbers = vec![("line", start.line), ("endLine", end.line)];
     // GitHub takes columns only within one line, and counts the last one in.
     if start.line == end.line {
@@ -92,6 +90,12 @@ impl<W: Write> Reporter for Github<W> {
             self.annotate("notice", &properties, &change(blessing))?;
         }
         for case in &checked.cases {
+            if case.status() == Status::Skipped {
+                let mut properties = vec![file()];
+                properties.extend(case.line.map(|line| ("line", line.to_string())));
+                properties.push(("title", case.name.clone()));
+                self.annotate("notice", &properties, &format!("skipped: {NO_EXPECTATION}"))?;
+            }
             for finding in &case.findings {
                 let level = if finding.diagnostic.severity == Severity::Warning {
                     "warning"
@@ -110,7 +114,7 @@ impl<W: Write> Reporter for Github<W> {
                 }
                 properties.push(("title", case.name.clone()));
                 self.annotate(level, &properties, &message)?;
-                // A pull request that breaks a level shows the map among its changes, and not the scene.
+                // A pull request that breaks a level has changed the map, and not the scene.
                 if let Some(map) = &finding.diagnostic.subject {
                     let properties = vec![
                         ("file", in_repository(&map.to_string_lossy())),

@@ -93,7 +93,7 @@ impl<W: Write> Reporter for Json<W> {
                 kind: case.kind,
                 name: &case.name,
                 turn: case.turn.as_deref(),
-                status: case.status,
+                status: case.status(),
                 expectations: case.expectations,
                 seconds: case.time.as_secs_f64(),
             })?;

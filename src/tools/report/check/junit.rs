@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rendered;
+use super::{NO_EXPECTATION, rendered};
 use crate::lang::diagnostic::Severity;
 use crate::tools::check::{Case, Checked, Status, Totals};
 use crate::tools::report::xml::Xml;
@@ -22,21 +22,18 @@ fn group(
     children: impl FnOnce(&mut Xml),
 ) {
     let mut totals = Totals::default();
-    files.iter().for_each(|checked| totals.add(checked));
-    let Totals {
-        cases,
-        failed,
-        errors,
-        ..
-    } = totals;
+    for checked in files {
+        totals.add(checked);
+    }
     let time = seconds(time);
     xml.parent(
         tag,
         &[
             ("name", &name),
-            ("tests", &cases),
-            ("failures", &failed),
-            ("errors", &errors),
+            ("tests", &totals.cases),
+            ("failures", &totals.failed),
+            ("errors", &totals.errors),
+            ("skipped", &totals.skipped),
             ("time", &time),
         ],
         children,
@@ -46,7 +43,9 @@ fn group(
 pub fn junit(files: &[Checked], time: Duration) -> Vec<u8> {
     let mut xml = Xml::new();
     group(&mut xml, "testsuites", "scene check", files, time, |xml| {
-        files.iter().for_each(|checked| suite(xml, checked))
+        for checked in files {
+            suite(xml, checked);
+        }
     });
     xml.finish()
 }
@@ -80,7 +79,8 @@ fn suite(xml: &mut Xml, checked: &Checked) {
     );
 }
 
-/// Jenkins splits a class name at its last dot into a package and a class, so `levels/vault.scene` is `levels.vault`.
+/// Jenkins splits a class name at its last dot into a package and a class, so `levels/vault.scene`
+/// becomes `levels.vault`.
 fn class_name(file: &str) -> String {
     let parts = file
         .strip_suffix(".scene")
@@ -94,7 +94,8 @@ fn class_name(file: &str) -> String {
 }
 
 fn test_case(xml: &mut Xml, file: &str, name: &str, case: &Case) {
-    let (time, class) = (seconds(case.time), class_name(file));
+    let time = seconds(case.time);
+    let class = class_name(file);
     let mut attributes: Vec<(&str, &dyn ToString)> = vec![
         ("name", &name),
         ("classname", &class),
@@ -107,11 +108,16 @@ fn test_case(xml: &mut Xml, file: &str, name: &str, case: &Case) {
         .iter()
         .map(|finding| rendered(finding, false))
         .collect();
-    let (tag, severity) = match case.status {
+    let (tag, severity) = match case.status() {
         Status::Passed if details.is_empty() => return xml.leaf("testcase", &attributes, ""),
-        Status::Passed => {
+        status @ (Status::Skipped | Status::Passed) => {
             return xml.parent("testcase", &attributes, |xml| {
-                xml.leaf("system-err", &[], &details)
+                if status == Status::Skipped {
+                    xml.leaf("skipped", &[("message", &NO_EXPECTATION)], "");
+                }
+                if !details.is_empty() {
+                    xml.leaf("system-err", &[], &details);
+                }
             });
         }
         Status::Failed => ("failure", Severity::Failure),

@@ -15,11 +15,12 @@ pub use text::Text;
 
 use super::render;
 use crate::lang::diagnostic::{Diagnostic, grouped, plural};
+use crate::lang::eval::{MAX_DIFFED_LINES, diff};
 use crate::tools::check::{Blessing, Checked, Finding, Status, Totals};
 
 pub struct Summary {
     pub totals: Totals,
-    /// Of the run as a whole, which may be in error when no case is.
+    /// The status of the run as a whole, which may be in error when no case is.
     pub status: Status,
     /// The files that `--fail-fast` left out.
     pub files_left: u64,
@@ -48,67 +49,54 @@ fn rendered(finding: &Finding, colour: bool) -> String {
 
 fn word(status: Status) -> &'static str {
     match status {
+        Status::Skipped => "skipped",
         Status::Passed => "ok",
         Status::Failed => "FAILED",
         Status::Error => "ERROR",
     }
 }
 
+/// Why a case is skipped.
+const NO_EXPECTATION: &str = "no expectation ran";
+
 /// Such as `7 passed, 1 failed; 12 expectations in 3 files; 0.01 s`.
-fn counts(
-    Summary {
-        totals,
-        files_left,
-        time,
-        ..
-    }: &Summary,
-) -> String {
-    let unless_zero = |count: u64, text: String| if count == 0 { String::new() } else { text };
-    format!(
-        "{} passed, {} failed{}; {} in {}{}{}; {:.2} s",
+fn counts(summary: &Summary) -> String {
+    let totals = &summary.totals;
+    let mut text = format!(
+        "{} passed, {} failed",
         grouped(totals.passed),
-        grouped(totals.failed),
-        unless_zero(
-            totals.errors,
-            format!(", {}", plural(totals.errors, "error"))
-        ),
-        plural(totals.expectations, "expectation"),
-        plural(totals.files, "file"),
-        unless_zero(
-            totals.blessed,
-            format!(", {} blessed", grouped(totals.blessed))
-        ),
-        unless_zero(
-            *files_left,
-            format!("; {} not checked", plural(*files_left, "file"))
-        ),
-        time.as_secs_f64(),
-    )
+        grouped(totals.failed)
+    );
+    if totals.errors > 0 {
+        text += &format!(", {}", plural(totals.errors, "error"));
+    }
+    if totals.skipped > 0 {
+        text += &format!(", {} skipped", grouped(totals.skipped));
+    }
+    let expectations = plural(totals.expectations, "expectation");
+    text += &format!("; {expectations} in {}", plural(totals.files, "file"));
+    if totals.blessed > 0 {
+        text += &format!(", {} blessed", grouped(totals.blessed));
+    }
+    if summary.files_left > 0 {
+        text += &format!("; {} not checked", plural(summary.files_left, "file"));
+    }
+    format!("{text}; {:.2} s", summary.time.as_secs_f64())
 }
 
-/// One line for a number, and a diff below it for a block.
-fn change(
-    Blessing {
-        is_output,
-        old,
-        new,
-        ..
-    }: &Blessing,
-) -> String {
-    if !is_output {
+/// What a blessing changed: one line for a number, and a diff below that line for a block.
+fn change(blessing: &Blessing) -> String {
+    /// How many equal lines lead up to the first that differs.
+    const CONTEXT: usize = 3;
+    let Blessing { old, new, .. } = blessing;
+    if !blessing.is_output {
         return format!("{old} is now {new}");
     }
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let same = old
-        .iter()
-        .zip(&new)
-        .take_while(|(old, new)| old == new)
-        .count()
-        .saturating_sub(3);
-    let [old, new] = [&old[same..], &new[same..]]
-        .map(|rest| &rest[..rest.len().min(crate::lang::eval::MAX_DIFFED_LINES)]);
-    format!(
-        "the block is rewritten\n{}",
-        crate::lang::eval::diff(old, new)
-    )
+    let pairs = old.lines().zip(new.lines());
+    let same = pairs.take_while(|(old, new)| old == new).count();
+    let [old, new] = [old, new].map(|text| {
+        let shown = text.lines().skip(same.saturating_sub(CONTEXT));
+        shown.take(MAX_DIFFED_LINES).collect::<Vec<_>>()
+    });
+    format!("the block is rewritten\n{}", diff(&old, &new))
 }

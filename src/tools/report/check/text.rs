@@ -4,16 +4,16 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
-use super::{Reporter, Summary, change, counts, rendered, word};
+use super::{NO_EXPECTATION, Reporter, Summary, change, counts, rendered, word};
 use crate::lang::diagnostic::{Diagnostic, Sources, clip, plural, printable};
-use crate::tools::check::{Checked, Status};
+use crate::tools::check::{Case, Checked, Status};
 use crate::tools::report::{Style, one_line, render};
 
 pub struct Text<O, E> {
     out: O,
     diagnostics: E,
     style: Style,
-    /// A line for each case that did not pass, to be shown again at the end of a long log.
+    /// A line for each failing case, to be shown again at the end of a long log.
     recap: String,
 }
 
@@ -37,14 +37,23 @@ impl<O: Write, E: Write> Text<O, E> {
     }
 
     fn badge(&self, status: Status) -> String {
-        self.painted(
-            word(status),
-            if status == Status::Passed {
-                AnsiColor::Green
-            } else {
-                AnsiColor::Red
-            },
-        )
+        let colour = match status {
+            Status::Skipped => AnsiColor::Yellow,
+            Status::Passed => AnsiColor::Green,
+            Status::Failed | Status::Error => AnsiColor::Red,
+        };
+        self.painted(word(status), colour)
+    }
+
+    /// A case's status, place and name.
+    fn case_line(&self, file: &str, case: &Case) -> String {
+        let line = case.line.map(|line| format!(":{line}")).unwrap_or_default();
+        // The path that starts the name of a turn's case is never cut.
+        let name = match case.turn {
+            Some(_) => one_line(&case.name),
+            None => one_line(&clip(&case.name)),
+        };
+        format!("{} {file}{line}  {name}", self.badge(case.status()))
     }
 
     fn show(&mut self, diagnostic: &str) -> io::Result<()> {
@@ -56,15 +65,11 @@ impl<O: Write, E: Write> Text<O, E> {
 
 impl<O: Write, E: Write> Reporter for Text<O, E> {
     fn file(&mut self, checked: &Checked) -> io::Result<()> {
-        let (file, cases) = (
-            one_line(&checked.file),
-            plural(checked.cases.len() as u64, "case"),
-        );
+        let file = one_line(&checked.file);
+        let cases = plural(checked.cases.len() as u64, "case");
         for blessing in &checked.blessings {
-            let (badge, change) = (
-                self.painted("blessed", AnsiColor::Yellow),
-                change(blessing).replace('\n', "\n          "),
-            );
+            let badge = self.painted("blessed", AnsiColor::Yellow);
+            let change = change(blessing).replace('\n', "\n          ");
             writeln!(
                 self.out,
                 "{badge} {file}:{}  {}",
@@ -78,17 +83,11 @@ impl<O: Write, E: Write> Reporter for Text<O, E> {
             self.badge(checked.status())
         )?;
         for case in &checked.cases {
-            if case.status != Status::Passed {
-                let line = case.line.map(|line| format!(":{line}")).unwrap_or_default();
-                self.recap += &format!(
-                    "{} {file}{line}  {}\n",
-                    self.badge(case.status),
-                    one_line(&if case.turn.is_some() {
-                        case.name.as_str().into()
-                    } else {
-                        clip(&case.name)
-                    })
-                );
+            if case.status().is_failing() {
+                self.recap += &(self.case_line(&file, case) + "\n");
+            } else if case.status() == Status::Skipped && checked.cases.len() > 1 {
+                let line = self.case_line(&file, case);
+                writeln!(self.out, "{line}: {NO_EXPECTATION}")?;
             }
             for finding in &case.findings {
                 self.show(&rendered(finding, self.style.colours_diagnostics))?;
