@@ -67,13 +67,34 @@ fn values_within_values_are_limited() {
             ")".repeat(depth)
         )
     };
-    run(&nested(8, "0,0")).prints("1\n");
-    run(&nested(9, "0,0")).is_refused(&["nesting limit of 8"]);
+    run(&nested(64, "0,0")).prints("1\n");
+    run(&nested(65, "0,0")).is_refused(&["nesting limit of 64"]);
     let negated = "not ".repeat(600);
     run(&format!(
         "grid 2x1; count {negated}row (count {negated}0,0)"
     ))
     .is_refused(&["depth limit"]);
+}
+
+/// A parser that read each parenthesis twice would never end these.
+#[test]
+fn a_mistake_in_deep_parentheses_is_found() {
+    let layers = [
+        ("row (count ", ")"),
+        ("((count ", "), 0)"),
+        ("(0,0 (count ", "),0)"),
+        ("row (level at (0, abs((count ", "))))"),
+        ("reachable from all moving (square (count ", "))"),
+    ];
+    for (before, after) in layers {
+        let depth = 64 / after.matches(')').count();
+        let start = format!("count {}", before.repeat(depth));
+        let place = format!(":1:{}", start.len() + 1);
+        let closed = format!("{start}?{}", after.repeat(depth));
+        run(&closed).is_refused(&[&place, "a region", "found `?`"]);
+        run(&start).is_refused(&["a region", "found the end"]);
+        run(&format!("{start}all")).is_refused(&["`)`", "found the end"]);
+    }
 }
 
 #[test]

@@ -16,36 +16,6 @@ const LONGEST_LINE: usize = 8 << 20;
 const QUOTES: &str = "\"\"\"";
 const SPACES: [char; 4] = [' ', '\t', '\u{A0}', '\u{3000}'];
 
-/// The parser may read what follows a `(` three times, as a number, a list of cells and a cell, so the cost of a value
-/// within a value multiplies. This is the most that it may come to: eight values directly within each other.
-const MAX_READINGS: usize = 3usize.pow(8);
-
-/// Whether the text after a `(` is a value that asks about the board.
-pub(super) fn starts_value(text: &str) -> bool {
-    let mut words = text
-        .split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'))
-        .filter(|word| !word.is_empty());
-    let mut next_is = |known: &[&str]| {
-        words
-            .next()
-            .is_some_and(|word| known.iter().any(|known| known.eq_ignore_ascii_case(word)))
-    };
-    let text = text.trim_start_matches(SPACES);
-    let is_count = text
-        .get(..5)
-        .is_some_and(|word| word.eq_ignore_ascii_case("count"));
-    text.starts_with(char::is_alphabetic)
-        && next_is(&["count", "level", "steps"])
-        && (is_count || next_is(&["at", "from"]))
-}
-
-fn has_several_values(line: &str) -> bool {
-    line.match_indices(['(', '（'])
-        .filter(|(at, mark)| starts_value(&line[at + mark.len()..]))
-        .nth(2)
-        .is_some()
-}
-
 #[derive(Debug)]
 pub struct Chunk {
     pub range: Range<usize>,
@@ -90,37 +60,28 @@ struct Skim {
 )]
 fn skim(start: usize, line: &str) -> Skim {
     let mut skim = Skim::default();
-    let many_parentheses = line.len() > MAX_NESTING
-        && (line.matches(['(', '（']).nth(MAX_NESTING).is_some() || has_several_values(line));
+    let many_parentheses =
+        line.len() > MAX_NESTING && line.matches(['(', '（']).nth(MAX_NESTING).is_some();
     if line.len() > LONGEST_LINE
         || !many_parentheses && !line.trim_end_matches(SPACES).ends_with(QUOTES)
     {
         return skim;
     }
-    // For each open parenthesis: how often its contents may be read, and how many have opened since the last value.
-    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut depth: usize = 0;
     for pair in Grammar::parse(Rule::skimmed, line)
         .into_iter()
         .flat_map(|pairs| pairs.flatten())
     {
         match pair.as_rule() {
-            Rule::broken => open.clear(),
+            Rule::broken => depth = 0,
             Rule::unclosed_block => skim.opens_block = true,
-            Rule::rparen => _ = open.pop(),
+            Rule::rparen => depth = depth.saturating_sub(1),
             Rule::lparen => {
-                let (span, (readings, since)) =
-                    (pair.as_span(), open.last().copied().unwrap_or((1, 0)));
-                let is_value = starts_value(&line[span.end()..]);
-                let inner = if is_value {
-                    (readings.saturating_mul(3 * (since + 1)), 0)
-                } else {
-                    (readings, since + 1)
-                };
-                if open.len() == MAX_NESTING || inner.0 > MAX_READINGS {
-                    skim.too_deep
-                        .get_or_insert(start + span.start()..start + span.end());
+                depth += 1;
+                if depth > MAX_NESTING && skim.too_deep.is_none() {
+                    let span = pair.as_span();
+                    skim.too_deep = Some(start + span.start()..start + span.end());
                 }
-                open.push(inner);
             }
             _ => {}
         }
@@ -176,7 +137,7 @@ pub fn chunks(text: &str) -> impl Iterator<Item = Chunk> {
                 parentheses += rest.matches(['(', '（']).count();
                 too_deep = too_deep.or(skimmed.too_deep);
             }
-            if too_deep.is_none() && parentheses > 2 {
+            if too_deep.is_none() && parentheses > MAX_NESTING {
                 too_deep = skim(statement_start, &text[statement_start..end]).too_deep;
             }
             if too_deep.is_some() {

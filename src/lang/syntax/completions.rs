@@ -1,7 +1,7 @@
 //! Asks the grammar what may be typed next at the end of a text.
 
 use super::chunks::chunks;
-use super::expected::{expected_in, keywords};
+use super::expected::{NO_TOKEN, expected_in, keywords};
 use super::grammar::Rule;
 use super::outline::{Class, Role, Token, outline};
 use super::words::COMPASS;
@@ -19,9 +19,6 @@ pub struct Completions {
     /// Within the string of a `say`, which has variables of its own.
     pub is_wording: bool,
 }
-
-/// No token starts with this, so the parser has to say what it wanted in its place.
-const NO_TOKEN: char = '\u{1}';
 
 pub fn completions(text: &str) -> Completions {
     let chunk = chunks(text).filter(|chunk| !chunk.range.is_empty()).last();

@@ -10,17 +10,61 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::{Grammar, Rule};
+use super::parentheses::inside;
 use super::words::{
     COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS,
 };
 
+/// No token starts with this character, so the parser has to say what it wanted in its place.
+pub const NO_TOKEN: char = '\u{1}';
+
+/// An offset at which a text stops making sense, and the rules that could have stood there.
+type Stop = (usize, Vec<Rule>);
+
 /// Where one statement stops making sense, and what could have stood there.
-pub fn expected_in(text: &str) -> (usize, Vec<Rule>) {
-    match Grammar::parse(Rule::lone, text).map_err(|error| (error.location, error.variant)) {
-        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => {
-            (at, positives)
+pub fn expected_in(text: &str) -> Stop {
+    let Some((mut at, mut expected)) = first_stop(Rule::lone, text) else {
+        return (0, Vec::new());
+    };
+    // A `(` that is never closed stops the parser. The search goes on after it, by every rule
+    // that its contents could have.
+    loop {
+        let rules: Vec<Rule> = expected.iter().copied().filter_map(inside).collect();
+        if rules.is_empty() {
+            break;
         }
-        _ => (0, Vec::new()),
+        let rest = format!("{}{NO_TOKEN}", &text[at..]);
+        let stops: Vec<Stop> = (rules.into_iter())
+            .filter_map(|rule| first_stop(rule, &rest))
+            .collect();
+        let furthest = stops.iter().map(|&(at, _)| at).max().unwrap_or(0);
+        at = text.len().min(at + furthest);
+        expected = (stops.into_iter())
+            .filter(|&(at, _)| at == furthest)
+            .flat_map(|(_, rules)| rules)
+            .collect();
+        expected.sort_unstable();
+        expected.dedup();
+    }
+    // The end of the contents is the place of their `)`.
+    if let Some(index) = expected.iter().position(|&rule| rule == Rule::EOI) {
+        expected[index] = Rule::rparen;
+        expected.sort_unstable();
+    }
+    (at, expected)
+}
+
+/// The first mistake in a text, or in a parenthesis that it closes.
+fn first_stop(rule: Rule, text: &str) -> Option<Stop> {
+    match Grammar::parse(rule, text).map_err(|error| (error.location, error.variant)) {
+        Ok(pairs) => pairs.flatten().find_map(|pair| {
+            let (at, expected) = first_stop(inside(pair.as_rule())?, pair.as_str())?;
+            Some((pair.as_span().start() + at, expected))
+        }),
+        Err((InputLocation::Pos(at), ErrorVariant::ParsingError { positives, .. })) => {
+            Some((at, positives))
+        }
+        Err(_) => None,
     }
 }
 
@@ -44,7 +88,7 @@ pub fn keywords(rule: Rule) -> Vec<String> {
     let words = match rule {
         Rule::shape | Rule::shape_term | Rule::lone_shape => SHAPES.to_vec(),
         Rule::region | Rule::region_term | Rule::term => REGIONS.to_vec(),
-        Rule::value | Rule::arithmetic | Rule::call => VALUES.to_vec(),
+        Rule::value | Rule::arithmetic | Rule::coordinates | Rule::call => VALUES.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
         Rule::grid_option => vec!["from", "as", "at"],
         Rule::by_property => vec!["property"],
@@ -66,6 +110,7 @@ pub fn describe(rule: Rule) -> Option<String> {
         | Rule::decimal
         | Rule::group
         | Rule::arithmetic
+        | Rule::coordinates
         | Rule::call
         | Rule::negation => "a number",
         Rule::value => "a value",

@@ -11,6 +11,7 @@ mod grammar;
 pub mod limits;
 mod mistakes;
 mod outline;
+mod parentheses;
 mod parse;
 mod skeletons;
 mod tree;

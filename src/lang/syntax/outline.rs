@@ -3,12 +3,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pest::Parser;
-use pest::iterators::Pair;
-
 use super::chunks::Chunk;
 use super::expected::{is_keyword_rule, keyword};
-use super::grammar::{Grammar, Rule};
+use super::grammar::Rule;
+use super::tree::{Pair, Pairs, parse_whole};
 use crate::lang::diagnostic::SourceId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,15 +68,11 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
     if chunk.too_long(SourceId::default()).is_some() {
         return entries;
     }
-    for pair in Grammar::parse(chunk.rule(), &text[chunk.range.clone()])
-        .into_iter()
-        .flatten()
-    {
+    let lines = &text[chunk.range.clone()];
+    for pair in Pairs::new(lines, parse_whole(chunk.rule(), lines).unwrap_or_default()) {
         let (rule, range) = (pair.as_rule(), range_of(&pair, chunk.range.start));
-        let mut tokens = Vec::new();
-        add_tokens(pair, rule, text, chunk.range.start, &mut tokens);
+        let mut tokens = tokens(pair, text, chunk.range.start);
         let role = match (rule, entries.last_mut()) {
-            (Rule::EOI, _) => break,
             (Rule::open, Some(opener)) => {
                 (opener.role, opener.range.end) = (Role::Opener, range.end);
                 opener.tokens.append(&mut tokens);
@@ -97,47 +91,61 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
     entries
 }
 
-fn range_of(pair: &Pair<Rule>, offset: usize) -> Range<usize> {
-    offset + pair.as_span().start()..offset + pair.as_span().end()
+fn range_of(pair: &Pair, offset: usize) -> Range<usize> {
+    offset + pair.range().start..offset + pair.range().end
 }
 
-/// The leaves of a pair, and between them each character that the grammar matches without naming it.
-fn add_tokens(pair: Pair<Rule>, within: Rule, text: &str, offset: usize, tokens: &mut Vec<Token>) {
-    let (rule, range) = (pair.as_rule(), range_of(&pair, offset));
-    let children = pair.into_inner();
-    if children.is_empty() {
-        return tokens.push(Token {
-            class: class(rule, &text[range.clone()]),
-            range,
-            within,
-        });
-    }
-    let add_unnamed = |gap: Range<usize>, tokens: &mut Vec<Token>| {
-        for (at, mark) in text[gap.clone()]
-            .char_indices()
-            .filter(|(_, mark)| !mark.is_whitespace())
-        {
-            let range = gap.start + at..gap.start + at + mark.len_utf8();
-            let class = if rule == Rule::string {
-                Class::Text
+/// The leaves of a pair, and between them each character that the grammar matches without naming
+/// it. This is no recursion, since highlighting also meets expressions past the depth limit.
+fn tokens(item: Pair, text: &str, offset: usize) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut at = range_of(&item, offset).start;
+    let mut next = Some(item);
+    // The pairs round the next one, each with the children that it has left.
+    let mut parents: Vec<(Pair, Pairs)> = Vec::new();
+    loop {
+        if let Some(pair) = next {
+            let range = range_of(&pair, offset);
+            let within = parents.last().map_or(&pair, |(parent, _)| parent).as_rule();
+            tokens.extend(unnamed_tokens(text, at..range.start, within));
+            let children = pair.clone().into_inner();
+            if children.is_empty() {
+                at = range.end;
+                tokens.push(Token {
+                    class: class(pair.as_rule(), &text[range.clone()]),
+                    range,
+                    within,
+                });
             } else {
-                class_by_look(mark)
-            };
-            tokens.push(Token {
-                class,
-                range,
-                within: rule,
-            });
+                at = range.start;
+                parents.push((pair, children));
+            }
+        } else if let Some((parent, _)) = parents.pop() {
+            let end = range_of(&parent, offset).end;
+            tokens.extend(unnamed_tokens(text, at..end, parent.as_rule()));
+            at = end;
+        } else {
+            return tokens;
         }
-    };
-    let mut at = range.start;
-    for child in children {
-        let inner = range_of(&child, offset);
-        add_unnamed(at..inner.start, tokens);
-        add_tokens(child, rule, text, offset, tokens);
-        at = inner.end;
+        next = parents.last_mut().and_then(|(_, children)| children.next());
     }
-    add_unnamed(at..range.end, tokens);
+}
+
+/// A token for each character in `gap`, other than white space.
+fn unnamed_tokens(text: &str, gap: Range<usize>, within: Rule) -> impl Iterator<Item = Token> {
+    let start = gap.start;
+    let marks = text[gap]
+        .char_indices()
+        .filter(|(_, mark)| !mark.is_whitespace());
+    marks.map(move |(at, mark)| Token {
+        class: if within == Rule::string {
+            Class::Text
+        } else {
+            class_by_look(mark)
+        },
+        range: start + at..start + at + mark.len_utf8(),
+        within,
+    })
 }
 
 #[expect(

@@ -1,7 +1,7 @@
 //! Parses one run of lines. Parsing always gives items and a list of errors.
 
 use super::build::{Builder, Parsed};
-use super::chunks::{Chunk, starts_value};
+use super::chunks::Chunk;
 use super::limits::MAX_NESTING;
 use super::skeletons::parse_lines;
 use super::tree::{Pairs, parse_whole};
@@ -11,16 +11,12 @@ use crate::lang::diagnostic::{Diagnostic, SourceId, Span};
 pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
     let mut builder = Builder::new(source, chunk.range.start);
     if let Some(at) = &chunk.too_deep {
-        let message = match starts_value(&text[at.end..]) {
-            true => {
-                "values in parentheses pass the nesting limit of 8, or fewer with other parentheses between them".into()
-            }
-            false => format!("parentheses pass the nesting limit of {MAX_NESTING}"),
-        };
         builder.parsed.errors.push(
-            Diagnostic::error(message)
-                .label(Span::new(source, at.clone()), "this one is too deep")
-                .help("name the inner parts with `let` or `zone`"),
+            Diagnostic::error(format!(
+                "parentheses pass the nesting limit of {MAX_NESTING}"
+            ))
+            .label(Span::new(source, at.clone()), "this one is too deep")
+            .help("name the inner parts with `let` or `zone`"),
         );
     }
     let text = &text[chunk.range.clone()];

@@ -4,9 +4,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use pest::Parser;
+use pest::error::ErrorVariant;
+use pest::iterators::Tokens;
+use pest::{Parser, Token};
 
 use super::grammar::{Grammar, Rule};
+use super::limits::MAX_NESTING;
+use super::parentheses::inside;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {
@@ -18,30 +22,86 @@ pub struct Node {
     pub size: u32,
 }
 
-/// `None` if the text nests too deeply for pest.
+/// Why the contents of a parenthesis have no nodes.
+enum Failure {
+    Mistake,
+    TooDeep,
+}
+
+/// Parses a run of statements, with the contents of their parentheses. A statement with a mistake
+/// in parentheses comes out as `broken`. Returns `None` if the text nests too deeply.
 pub fn parse_whole(rule: Rule, text: &str) -> Option<Vec<Node>> {
-    let (mut nodes, mut open) = (Vec::new(), Vec::new());
-    for token in Grammar::parse(rule, text).ok()?.tokens() {
-        match token {
-            pest::Token::Start { rule, pos } => {
-                open.push(nodes.len());
-                nodes.push(Node {
-                    rule,
-                    start: pos.pos() as u32,
-                    end: 0,
-                    size: 0,
-                });
-            }
-            pest::Token::End {
-                rule: Rule::EOI, ..
-            } => nodes.truncate(open.pop().unwrap_or_default()),
-            pest::Token::End { pos, .. } => {
-                let at = open.pop().unwrap_or_default();
-                (nodes[at].end, nodes[at].size) = (pos.pos() as u32, (nodes.len() - at) as u32);
+    let mut nodes = Vec::new();
+    let mut broken_end = 0;
+    for item in Grammar::parse(rule, text).ok()? {
+        let start = item.as_span().start();
+        // A broken statement takes its `{` with it.
+        if start < broken_end {
+            continue;
+        }
+        let first = nodes.len();
+        match add_nodes(item.tokens(), 0, 0, &mut nodes) {
+            Ok(()) => {}
+            Err(Failure::TooDeep) => return None,
+            Err(Failure::Mistake) => {
+                nodes.truncate(first);
+                let broken = Grammar::parse(Rule::broken, &text[start..]).ok()?;
+                add_nodes(broken.tokens(), start, 0, &mut nodes).ok()?;
+                broken_end = nodes.get(first)?.end as usize;
             }
         }
     }
     Some(nodes)
+}
+
+/// Adds the nodes of a text that starts at `offset`, within `depth` parentheses.
+fn add_nodes(
+    mut tokens: Tokens<Rule>,
+    offset: usize,
+    depth: usize,
+    nodes: &mut Vec<Node>,
+) -> Result<(), Failure> {
+    let mut open = Vec::new();
+    while let Some(token) = tokens.next() {
+        match token {
+            Token::Start {
+                rule: Rule::EOI, ..
+            } => _ = tokens.next(),
+            Token::Start { rule, pos: start } => {
+                if let Some(inside) = inside(rule)
+                    && let Some(Token::End { pos: end, .. }) = tokens.next()
+                {
+                    let contents = parse_contents(inside, start.span(&end).as_str(), depth)?;
+                    add_nodes(contents, offset + start.pos(), depth + 1, nodes)?;
+                    continue;
+                }
+                open.push(nodes.len());
+                nodes.push(Node {
+                    rule,
+                    start: (offset + start.pos()) as u32,
+                    end: 0,
+                    size: 0,
+                });
+            }
+            Token::End { pos, .. } => {
+                let index = open.pop().unwrap_or_default();
+                nodes[index].end = (offset + pos.pos()) as u32;
+                nodes[index].size = (nodes.len() - index) as u32;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn parse_contents(rule: Rule, text: &str, depth: usize) -> Result<Tokens<'_, Rule>, Failure> {
+    if depth == MAX_NESTING {
+        return Err(Failure::TooDeep);
+    }
+    match Grammar::parse(rule, text).map_err(|error| error.variant) {
+        Ok(pairs) => Ok(pairs.tokens()),
+        Err(ErrorVariant::ParsingError { .. }) => Err(Failure::Mistake),
+        Err(_) => Err(Failure::TooDeep),
+    }
 }
 
 struct Tree<'a> {

@@ -1,6 +1,7 @@
 //! Builds the statements that make a board, change it, or declare what may stand on it.
 
 use super::builder::*;
+use super::numbers::coordinates_in;
 
 impl<'a> Builder<'a> {
     pub fn board(&mut self, word: &Pair, parts: &mut Children<'a>) -> Option<Statement<'a>> {
@@ -53,7 +54,7 @@ impl<'a> Builder<'a> {
         let kind = self.kind_name(&parts.next()?)?;
         let (first, location) = match parts.next()?.as_rule() {
             Rule::kw_at => (
-                self.optional(parts.take(Rule::cell), Self::cell)?,
+                self.optional(take_cell(parts), Self::cell)?,
                 Location::At(self.cells(parts)?),
             ),
             Rule::kw_on => (None, Location::On(self.boxed_region(parts.next()?)?)),
@@ -77,15 +78,20 @@ impl<'a> Builder<'a> {
 
     pub fn cells(&mut self, parts: &mut Children<'a>) -> Option<Vec<Cell<'a>>> {
         let mut cells = Vec::new();
-        while let Some(part) = parts.0.peek() {
-            match part.as_rule() {
-                Rule::cell => cells.push(self.cell(part)?),
-                Rule::lparen | Rule::rparen => {}
-                _ => break,
+        loop {
+            if let Some(cell) = take_cell(parts) {
+                cells.push(self.cell(cell)?);
+            } else if let Some(list) = parts.take(Rule::enclosed_cells) {
+                for cell in list
+                    .into_inner()
+                    .filter(|part| part.as_rule() == Rule::cell)
+                {
+                    cells.push(self.cell(cell)?);
+                }
+            } else {
+                return Some(cells);
             }
-            parts.next();
         }
-        Some(cells)
     }
 
     pub fn stance(&mut self, parts: &mut Children<'a>) -> Option<Option<Stance<'a>>> {
@@ -118,6 +124,16 @@ impl<'a> Builder<'a> {
             Some(block) => Some(MapRows::Inline(self.block(&block))),
             None => self.text(parts.after_word()?).map(MapRows::File),
         }
+    }
+}
+
+/// The next child, if it is one cell.
+fn take_cell<'a>(parts: &mut Children<'a>) -> Option<Pair<'a>> {
+    let next = parts.0.peek()?;
+    if next.as_rule() == Rule::cell || coordinates_in(&next).is_some() {
+        parts.next()
+    } else {
+        None
     }
 }
 

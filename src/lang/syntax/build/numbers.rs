@@ -100,16 +100,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A cell or a size.
+    /// A size, or a cell with or without parentheses.
     pub fn cell(&mut self, pair: Pair<'a>) -> Option<Cell<'a>> {
         let span = self.span(&pair);
-        let is_number = |part: &Pair| {
-            !matches!(
-                part.as_rule(),
-                Rule::comma | Rule::by | Rule::lparen | Rule::rparen
-            )
-        };
-        let mut numbers = pair.into_inner().filter(is_number);
+        let is_number = |part: &Pair| !matches!(part.as_rule(), Rule::comma | Rule::by);
+        let mut numbers = coordinates_in(&pair)
+            .unwrap_or(pair)
+            .into_inner()
+            .filter(is_number);
         let (first, second) = (self.number(numbers.next()?)?, self.number(numbers.next()?)?);
         Some(Cell {
             span,
@@ -118,6 +116,13 @@ impl<'a> Builder<'a> {
             third: self.optional(numbers.next(), Self::number)?.map(Box::new),
         })
     }
+}
+
+/// The numbers between the parentheses of a pair, if it is one cell in parentheses.
+pub fn coordinates_in<'a>(pair: &Pair<'a>) -> Option<Pair<'a>> {
+    let mut parts = Children::of(pair.clone());
+    parts.take(Rule::lparen)?;
+    parts.take(Rule::coordinates)
 }
 
 fn binary(pair: &Pair) -> Option<Binary> {

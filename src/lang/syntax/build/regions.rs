@@ -1,6 +1,7 @@
 //! Builds regions.
 
 use super::builder::*;
+use super::numbers::coordinates_in;
 use super::operators::{by_precedence, set_operator};
 
 impl<'a> Builder<'a> {
@@ -49,17 +50,9 @@ impl<'a> Builder<'a> {
         })
         .collect();
         let core = parts.next()?;
-        let mut region = if core.as_rule() == Rule::lparen {
-            let inner = Box::new(self.nested_region(parts.next()?, depth)?);
-            Spanned {
-                span: self.span(&core).to(self.span(&parts.next()?)),
-                node: RegionForm::Parenthesised(inner),
-            }
-        } else {
-            Spanned {
-                span: self.span(&core),
-                node: self.region_core(core, depth)?,
-            }
+        let mut region = Spanned {
+            span: self.span(&core),
+            node: self.region_core(core, depth)?,
         };
         for shift in parts.0 {
             let span = region.span.to(self.span(&shift));
@@ -85,6 +78,12 @@ impl<'a> Builder<'a> {
     fn region_core(&mut self, pair: Pair<'a>, depth: usize) -> Option<RegionForm<'a>> {
         let mut parts = Children::of(pair.clone());
         Some(match pair.as_rule() {
+            Rule::enclosed_region if coordinates_in(&pair).is_some() => {
+                RegionForm::Boxes(vec![(self.cell(pair)?, None)])
+            }
+            Rule::enclosed_region => {
+                RegionForm::Parenthesised(Box::new(self.nested_region(parts.after_word()?, depth)?))
+            }
             Rule::boxes => {
                 let corners = |pair| {
                     let mut parts = Children::of(pair);

@@ -17,7 +17,6 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
         .count()
         > signs;
     let mut out = String::new();
-    let mut parentheses: Vec<Rule> = Vec::new();
     let (mut joins_next, mut was_in_string) = (true, false);
     for token in tokens {
         let written = &text[token.range.clone()];
@@ -26,20 +25,12 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
             (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
             (Class::Operator, Rule::negation, _) => (false, true),
             (Class::Punctuation, _, "..") => (true, true),
-            (Class::Punctuation, within, "(" | "（") => {
-                parentheses.push(within);
-                (within == Rule::call, true)
-            }
-            (Class::Punctuation, _, ")" | "）") => {
-                parentheses.pop();
-                (true, false)
-            }
+            (Class::Punctuation, within, "(" | "（") => (within == Rule::call, true),
+            (Class::Punctuation, _, ")" | "）") => (true, false),
             // `3,0` and `for $r,$c`, but `($r + 1, $c)` and `covered by A, B`.
-            (Class::Punctuation, within, "," | "，") => (
-                true,
-                within == Rule::for_cells
-                    || within == Rule::cell && parentheses.last() != Some(&Rule::cell),
-            ),
+            (Class::Punctuation, within, "," | "，") => {
+                (true, matches!(within, Rule::for_cells | Rule::cell))
+            }
             _ => (false, false),
         };
         if !joins_next && !joins_last {
