@@ -1,5 +1,6 @@
 //! Works out expressions.
 
+mod counted;
 mod its;
 mod numbers;
 mod regions;

@@ -1,7 +1,7 @@
 //! The `expect` statement, and what a failed one shows.
 
 use crate::engine::grid::geometry::Extent;
-use crate::engine::grid::{Area, Cell, Cells, NodeId, Task, Walker};
+use crate::engine::grid::{Cell, NodeId, Task, Walker};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped, lines};
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Event, Flow, Found, Machine};
@@ -28,6 +28,8 @@ pub struct Failure {
     pub regions: Regions,
     /// Each is a node of `regions`, its number of cells, and a title that may be empty.
     pub groups: Vec<(NodeId, u64, String)>,
+    /// The middle of the map, for a failure that shows one although no cell is at fault.
+    pub centre: Option<Cell>,
 }
 
 impl Failure {
@@ -36,6 +38,7 @@ impl Failure {
             diagnostic,
             regions: Regions::default(),
             groups: Vec::new(),
+            centre: None,
         }
     }
 
@@ -128,7 +131,7 @@ impl Machine<'_> {
         }
     }
 
-    /// Repetition off the warning about an empty zone where a statement asks whether that zone is
+    /// Turns off the warning about an empty zone where a statement asks whether that zone is
     /// empty. `door and covered` keeps its warning, since an empty `door` would let it pass
     /// unchecked.
     pub fn excuse_empty_zones(&mut self, region: &Region) {
@@ -209,57 +212,30 @@ impl Machine<'_> {
             let sources = &this.reporter.sources;
             // With a constant on the left, it is the right that was found.
             let is_backwards = this.is_constant(&left.node) && !this.is_constant(&right.node);
-            let sides @ [(subject, found), _] = if is_backwards {
+            let sides = if is_backwards {
                 [(right, b), (left, a)]
             } else {
                 [(left, a), (right, b)]
             };
-            let sides = sides.map(|(side, value)| (side.span, value));
+            let spans = sides.map(|(side, value)| (side.span, value));
             let mut failure =
-                Failure::new(failures::comparison(sources, sides, compare, is_backwards));
-            let numbers = [left, right].into_iter().filter_map(|side| {
-                if let Value::Number(number) = side.node {
-                    Some(number)
-                } else {
-                    None
+                Failure::new(failures::comparison(sources, spans, compare, is_backwards));
+            let mut values = Vec::new();
+            for (side, _) in sides {
+                let Value::Number(number) = side.node else {
+                    values.push((&side.node, side.span));
+                    continue;
+                };
+                for (value, span) in this.values_in(number).into_iter().take(EXAMPLES) {
+                    let label = format!("this is {}", this.value(value, span)?);
+                    failure.diagnostic = failure.diagnostic.label(span, label);
+                    values.push((value, span));
                 }
-            });
-            for (value, span) in numbers
-                .flat_map(|number| this.values_in(number))
-                .take(EXAMPLES)
-                .collect::<Vec<_>>()
-            {
-                failure.diagnostic = failure
-                    .diagnostic
-                    .label(span, format!("this is {}", this.value(value, span)?));
             }
-            let (root, count, title) = match &subject.node {
-                Value::Number(_) | Value::Parts(_) | Value::Networks(_) => return Ok(failure),
-                Value::Steps(steps) => {
-                    return this
-                        .fewest_steps(steps, &mut failure.regions)
-                        .map(|_| failure);
-                }
-                Value::Count(Subject::Cells(region)) => (
-                    this.region(region, span, &mut failure.regions)?,
-                    found as u64,
-                    "counted",
-                ),
-                Value::Count(Subject::Pieces(region)) => {
-                    let pieces = this.pieces_on(region, span)?;
-                    let corners: Vec<Area> =
-                        pieces.iter().map(|piece| Area::cell(piece.cell)).collect();
-                    let corners = Cells::union(corners, this.budget)?;
-                    let count = corners.count();
-                    (failure.regions.nodes.given(corners), count, "counted")
-                }
-                Value::LevelAt(cell) => (
-                    failure.regions.nodes.boxes(&[Area::cell(this.cell(cell)?)]),
-                    1,
-                    "",
-                ),
-            };
-            Ok(failure.with_cells(root, count, title))
+            match values.first() {
+                Some(&(value, span)) => this.with_cells_of_value(value, span, failure),
+                None => Ok(failure),
+            }
         })
     }
 
@@ -270,13 +246,13 @@ impl Machine<'_> {
             mut diagnostic,
             mut regions,
             mut groups,
+            mut centre,
         }: Failure,
     ) -> Flow<Diagnostic> {
         groups.retain(|(_, count, _)| *count > 0);
         if let Some(notes) = self.walk_notes(&mut regions, &groups)? {
             return Ok(notes.into_iter().fold(diagnostic, Diagnostic::note));
         }
-        let mut centre = None;
         for (node, count, title) in &groups {
             let cells = self.state.current.board.first_cells(
                 &regions.nodes,
