@@ -18,6 +18,52 @@ fn a_failure_shows_cells_and_a_map_and_the_scene_goes_on() {
 }
 
 #[test]
+fn a_failed_count_shows_a_map_wherever_it_stands() {
+    let board = "grid 2x4; wall column 2; zone door; mark 0,0 as door";
+    let fails = |expectation: &str, shown: &[&str]| {
+        run(&format!("{board}; {expectation}")).exits(1).says(shown);
+    };
+    let walls = "  0  .  . [#] .\n";
+    fails(
+        "expect count parts of open <= 1",
+        &["outside the largest part", "  0  .  .  # [.]\n"],
+    );
+    fails(
+        "expect count parts of wall = 2",
+        &["in the one part", walls],
+    );
+    fails("expect 10 * (count wall) < (count all)", &[walls]);
+    fails("let $n = 1; expect $n = count wall", &[walls]);
+    fails("expect count door and wall > 0", &["d is door"]);
+}
+
+#[test]
+fn a_failure_speaks_of_cover_only_if_a_piece_reaches_something() {
+    let ran = run("kind Coin; grid 1x2; place Coin at 0,1; expect no all");
+    ran.exits(1).says(&["0,0 is open\n", "0,1 holds Coin\n"]);
+}
+
+#[test]
+fn why_passes_over_pieces_that_reach_nothing_and_names_what_blocks_sight() {
+    let board =
+        "kind Crate solid; kind Guard reaches sight 9; grid 5x9; place Crate at 0,0 1,0 2,0";
+    run(&format!("{board}; why 1,1"))
+        .prints("1,1 is uncovered: no piece on the board reaches anything\n");
+    run(&format!(
+        "{board}; place Guard at 4,8; wall column 5; why 1,1"
+    ))
+    .prints(
+        "1,1 is uncovered. The nearest piece:
+  Guard at 4,8, placed on line 1: the wall at 3,5 is in the way
+",
+    );
+    run(&format!(
+        "{board}; place Guard at 4,0; why 3,1; place Crate at 4,2; why 4,5"
+    ))
+    .shows(&["Crate at 4,2 is in the way"]);
+}
+
+#[test]
 fn each_form_says_what_it_expected_and_found() {
     run("grid 3x3; expect no all").exits(1).says(&[
         "expected: no cell",

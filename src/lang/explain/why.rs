@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use crate::engine::grid::{
-    Board, Budget, Budgeted, Cell, KindId, Obstacle, Piece, Shape, Shortfall, Task,
+    Board, Budget, Budgeted, Cell, Design, KindId, Obstacle, Piece, Shape, Shortfall, Task,
 };
 use crate::lang::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
 use crate::lang::lower::program::Program;
@@ -96,6 +96,14 @@ impl Explainer<'_> {
             return Ok(format!("{} is a wall", self.frame.written(cell)));
         }
         let pieces = self.board.reaching(cell, self.budget)?;
+        // Where nothing could cover a cell, the scene is not about cover.
+        if pieces.is_empty() && self.nearest_with_reach(cell, 1)?.is_empty() {
+            let written = self.frame.written(cell);
+            return Ok(match self.occupant_name(cell)? {
+                Some(name) => format!("{written} holds {name}"),
+                None => format!("{written} is open"),
+            });
+        }
         let mut names: Vec<String> = pieces
             .iter()
             .take(MAX_NAMED)
@@ -153,10 +161,17 @@ impl Explainer<'_> {
         Ok(())
     }
 
+    /// The pieces nearest to a cell, leaving out those whose shape is empty.
+    fn nearest_with_reach(&mut self, cell: Cell, most: usize) -> Budgeted<Vec<Piece>> {
+        let has_reach = |design: &Design| design.shape != Shape::NOTHING;
+        self.board.nearest_where(cell, most, has_reach, self.budget)
+    }
+
     fn write_nearest(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
-        let nearest = self.board.nearest(cell, MAX_NEAREST, self.budget)?;
+        let nearest = self.nearest_with_reach(cell, MAX_NEAREST)?;
         text.push_str(match nearest.len() {
-            0 => ": there is no piece on the board",
+            0 if self.board.piece_count() == 0 => ": there is no piece on the board",
+            0 => ": no piece on the board reaches anything",
             1 => ". The nearest piece:",
             _ => ". The nearest pieces:",
         });
@@ -188,8 +203,7 @@ impl Explainer<'_> {
             }
             None => {}
         }
-        let shape = &self.board.design(piece).shape;
-        let spreads = shape.spread().is_some();
+        let spreads = self.board.design(piece).shape.spread().is_some();
         let footprint = self.board.footprint(piece);
         let is_hindered = self
             .board
@@ -197,9 +211,10 @@ impl Explainer<'_> {
         Ok(if is_hindered && spreads {
             self.obstacle_words(self.board.obstacle(piece, cell, self.budget)?)
         } else if is_hindered {
-            "a wall or a solid piece is in the way".into()
-        } else if *shape == Shape::NOTHING {
-            "it reaches nothing".into()
+            match self.board.blocker_of_sight(piece, cell, self.budget)? {
+                Some(blocker) => format!("{} is in the way", self.blocker_name(blocker)?),
+                None => "a wall or a solid piece is in the way".into(),
+            }
         } else if footprint.contains(cell) {
             "its shape leaves out its own cell".into()
         } else if spreads {

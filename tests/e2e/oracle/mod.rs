@@ -363,6 +363,12 @@ impl Writer {
         else {
             return Vec::new();
         };
+        // `why` passes over a piece whose shape is empty, and the model cannot always tell one.
+        let kinds = self.model.kinds.iter().map(|kind| &kind.shape);
+        let own = self.model.pieces.iter().flat_map(|piece| &piece.reaching);
+        if kinds.chain(own).any(may_be_empty) {
+            return Vec::new();
+        }
         self.line(format!("why {}", self.written(cell)));
         let squared = |other: Cell| {
             (0..3)
@@ -493,6 +499,16 @@ fn without_reasons(output: &str) -> String {
     lines
         .map(|line| line.strip_prefix("  ").map_or(line.to_owned(), name) + "\n")
         .collect()
+}
+
+fn may_be_empty(shape: &model::Shape) -> bool {
+    use model::Shape::{Combined, Disc, Light, Rays, Shifted};
+    match shape {
+        Light(0) | Disc(0, true) | Rays(_, 0) => true,
+        Shifted(inner, ..) => may_be_empty(inner),
+        Combined(first, _, second) => may_be_empty(first) && may_be_empty(second),
+        _ => false,
+    }
 }
 
 fn rounds() -> u64 {

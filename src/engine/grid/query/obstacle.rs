@@ -1,13 +1,16 @@
-//! What keeps a `spread` or `light` from a cell that it would reach on open ground.
+//! What keeps a `spread`, a `light` or a `sight` from a cell that it would reach on open ground.
 
 use rustc_hash::FxHashMap;
 
 use crate::engine::grid::board::{Board, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::geometry::{Area, Cell, FACES, walk};
+use crate::engine::grid::geometry::{Area, Cell, FACES, point, walk};
+use crate::engine::grid::shape::Figure;
 
 /// A search that has found this many cells gives up, and tells less.
 const MAX_SEARCHED: usize = 100_000;
+/// The work of finding the next cell on a line of sight.
+const LINE_WORK: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -128,4 +131,52 @@ pub fn obstacle(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Bu
     } else {
         Obstacle::LongWay
     })
+}
+
+impl Board {
+    /// The first wall or solid piece on the straight line from a piece with `sight` to a cell.
+    /// A very long line is followed only for its first `MAX_SEARCHED` cells.
+    pub fn blocker_of_sight(
+        &self,
+        piece: &Piece,
+        target: Cell,
+        budget: &Budget,
+    ) -> Budgeted<Option<Cell>> {
+        let Some(eye) = self.eye_nearest_to(piece, target) else {
+            return Ok(None);
+        };
+        let offset = [0, 1, 2].map(|axis| i64::from(target[axis]) - i64::from(eye[axis]));
+        let length = offset.iter().map(|part| part.abs()).fold(0, i64::max);
+        // A blocker that the line only grazes hides the target together with a second one.
+        let mut grazed = None;
+        for depth in (1..length).take(MAX_SEARCHED) {
+            budget.spend(LINE_WORK + 2 * self.lookup_work(), Task::Sight)?;
+            // The two are the same cell, unless the line runs exactly between them.
+            let [low, high] = [length - 1, length].map(|half| {
+                [0, 1, 2].map(|axis| {
+                    let moved = (2 * offset[axis] * depth + half).div_euclid(2 * length);
+                    (i64::from(eye[axis]) + moved) as u32
+                })
+            });
+            match [low, high].map(|cell| self.is_blocked(cell)) {
+                [true, true] => return Ok(Some(low)),
+                [true, false] => grazed = grazed.or(Some(low)),
+                [false, true] => grazed = grazed.or(Some(high)),
+                [false, false] => {}
+            }
+        }
+        Ok(grazed)
+    }
+
+    /// Of the cells that a piece's `sight` is cast from, the one nearest to `target`.
+    fn eye_nearest_to(&self, piece: &Piece, target: Cell) -> Option<Cell> {
+        let operands = self.design(piece).shape.operands();
+        let sight = operands
+            .into_iter()
+            .find(|shape| shape.any(&mut |figure| matches!(figure, Figure::Sight)))?;
+        let eyes = sight.origins().first()?.moved(point(piece.cell));
+        let eyes = eyes.within(self.area());
+        (!eyes.is_empty())
+            .then(|| [0, 1, 2].map(|axis| target[axis].clamp(eyes.low[axis], eyes.end[axis] - 1)))
+    }
 }

@@ -32,11 +32,6 @@ impl Board {
         Ok(pieces)
     }
 
-    /// Up to `most` pieces of any design, the nearest to `cell` first.
-    pub fn nearest(&mut self, cell: Cell, most: usize, budget: &Budget) -> Budgeted<Vec<Piece>> {
-        self.nearest_where(cell, most, |_| true, budget)
-    }
-
     /// The level that just these pieces give a cell.
     pub fn level_from<'a>(
         &self,
