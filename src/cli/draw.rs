@@ -11,10 +11,12 @@ use super::scene_args::SceneArgs;
 use super::turn_paths::paths_for_turns;
 use super::watch::Watch;
 use crate::lang::diagnostic::{Diagnostic, plural};
-use crate::lang::eval::{self, Turn};
+use crate::lang::eval::{self, Plan, Turn};
+use crate::lang::host::Host;
 use crate::lang::lower::program::View;
 use crate::lang::lower::{Lowered, RegionFlags};
-use crate::tools::draw::{Camera, Settings, Shot};
+use crate::lang::view::BoardView;
+use crate::tools::draw::{self, Settings};
 use crate::tools::report::{Style, Text, picture};
 
 /// Draw a scene's board as an SVG or PNG picture
@@ -78,27 +80,27 @@ pub fn run(args: &Args, console: &Console) -> Ending {
             marks: &args.marks,
         };
         let scene = args.scene.lower(files, &progress, focus)?;
-        let options = args.scene.tuning.limits.running(files, &progress);
-        let studio = Studio {
+        let host = args.scene.tuning.host(files, &progress);
+        let drawing = Drawing {
             args,
             scene: &scene,
-            options: &options,
+            host: &host,
             progress: &progress,
             console,
         };
-        let chosen = args.scene.turns(&scene, &options)?;
-        let turns = match eval::list_turns(&scene, &options)
+        let chosen = args.scene.turns(&scene, &host)?;
+        let turns = match eval::list_turns(&scene, &host)
             .ok()
             .filter(|_| scene.errors.is_empty())
         {
             Some(turns) if !turns.is_empty() => turns,
             // The run reports whatever keeps an `import each` from having turns.
-            _ if scene.program.import_each.is_some() => return Ok(studio.shoot(None)?.0),
-            _ => return studio.draw(None, &args.output),
+            _ if scene.program.import_each.is_some() => return Ok(drawing.run_scene(None)?.0),
+            _ => return drawing.draw(None, &args.output),
         };
         let chosen = chosen.unwrap_or_else(|| turns.clone());
         match (&chosen[..], has_ending(&args.output, &["svg", "png"])) {
-            ([only], true) => studio.draw(Some(only), &args.output),
+            ([only], true) => drawing.draw(Some(only), &args.output),
             (_, true) => Err(Diagnostic::error(format!(
                 "`import each` gives {}, so `-o` takes a folder",
                 plural(chosen.len() as u64, "picture")
@@ -108,7 +110,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
                 let paths =
                     paths_for_turns(&turns, &args.output, if args.png { "png" } else { "svg" });
                 let codes = chosen.iter().filter_map(|turn| {
-                    Some(console.exit_code(studio.draw(Some(turn), paths.get(&turn.name)?)))
+                    Some(console.exit_code(drawing.draw(Some(turn), paths.get(&turn.name)?)))
                 });
                 Ok(codes.max().unwrap_or(0))
             }
@@ -117,15 +119,15 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 }
 
 /// One run of the command, which may give several pictures.
-struct Studio<'a> {
+struct Drawing<'a> {
     args: &'a Args,
     scene: &'a Lowered,
-    options: &'a eval::Options<'a>,
+    host: &'a Host<'a>,
     progress: &'a Progress,
     console: &'a Console,
 }
 
-impl Studio<'_> {
+impl Drawing<'_> {
     fn draw(&self, turn: Option<&Turn>, path: &Path) -> Ending {
         let is_svg = has_ending(path, &["svg"]) && !self.args.png;
         if !is_svg && !has_ending(path, &["png"]) {
@@ -139,9 +141,9 @@ impl Studio<'_> {
                 "end its name in `.svg` or `.png`"
             }));
         }
-        let (code, shot) = self.shoot(turn)?;
-        let Some(shot) = shot else { return Ok(code) };
-        if self.args.levels && shot.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
+        let (code, drawn) = self.run_scene(turn)?;
+        let Some(drawn) = drawn else { return Ok(code) };
+        if self.args.levels && drawn.view.tiles().all(|tile| tile.value.unwrap_or(0) == 0) {
             let warning =
                 Diagnostic::warning("every cell is at level 0: only a `light` shape gives levels");
             self.console.show(
@@ -157,14 +159,14 @@ impl Studio<'_> {
             .and_then(Path::file_name)
             .map(|name| name.to_string_lossy());
         let name = turn.map(|turn| &*turn.name).or(scene.as_deref());
-        let title: Vec<&str> = [name, shot.scenario.as_deref()]
+        let title: Vec<&str> = [name, drawn.scenario.as_deref()]
             .into_iter()
             .flatten()
             .collect();
         let bytes = if is_svg {
-            picture::svg(&shot.view, &title)
+            picture::svg(&drawn.view, &title)
         } else {
-            png(&shot, &title, self.console)?
+            png(&drawn, &title, self.console)?
         };
         if path != self.args.output {
             // If the folder cannot be made, writing the file says why.
@@ -173,51 +175,66 @@ impl Studio<'_> {
         output::write(path, &bytes).map(|()| code)
     }
 
-    /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no shot.
-    fn shoot(&self, turn: Option<&Turn>) -> Result<(u8, Option<Shot>), Diagnostic> {
+    /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no picture.
+    fn run_scene(&self, turn: Option<&Turn>) -> Result<(u8, Option<Picture>), Diagnostic> {
         let Self {
             args,
             scene,
-            options,
+            host,
             progress,
             console,
         } = *self;
-        let mut input = args.scene.input(options.files, progress)?;
+        let mut input = args.scene.input(host.files, progress)?;
         let shown = match (args.counts, args.levels) {
             (true, _) => View::Counts,
             (_, true) => View::Levels,
             _ => View::Board,
         };
-        let camera = Camera::new(
-            args.scenario.clone(),
-            Settings {
-                shown,
-                by_kind: args.by_kind,
-                from_above: args.top,
-            },
-        );
-        let mut sink = Text::new(
-            io::sink(),
-            progress.beside(io::stderr()),
-            Style {
-                is_terminal: false,
-                ..console.style
-            },
-        );
-        let outcome = eval::run_turns(
-            scene,
-            options,
-            &mut input,
-            &mut sink,
-            &camera,
-            turn.map(std::slice::from_ref),
-        );
-        Ok((outcome.exit_code(), camera.into_shot()))
+        let settings = Settings {
+            shown,
+            by_kind: args.by_kind,
+            from_above: args.top,
+        };
+        let style = Style {
+            is_terminal: false,
+            ..console.style
+        };
+        let mut sink = Text::new(io::sink(), progress.beside(io::stderr()), style);
+        let plan = Plan {
+            turns: turn.map(std::slice::from_ref),
+            board: draw::board_choice(args.scenario.as_deref()),
+            ..Plan::default()
+        };
+        let finished = eval::run(scene, host, plan, &mut input, &mut sink);
+        let code = finished.outcome.exit_code();
+        let (0, Some(mut board)) = (finished.outcome.errors, finished.board) else {
+            return Ok((code, None));
+        };
+        match draw::view(&mut board, scene, host, settings, &mut sink) {
+            Ok(view) => Ok((
+                code,
+                Some(Picture {
+                    scenario: board.scenario,
+                    view,
+                }),
+            )),
+            Err(error) => {
+                progress.clear();
+                console.show(&error, &board.sources);
+                Ok((2, None))
+            }
+        }
     }
 }
 
-fn png(shot: &Shot, title: &[&str], console: &Console) -> Result<Vec<u8>, Diagnostic> {
-    let png = picture::png(&shot.view, title).ok_or_else(|| {
+/// What is to be drawn.
+struct Picture {
+    scenario: Option<String>,
+    view: BoardView,
+}
+
+fn png(drawn: &Picture, title: &[&str], console: &Console) -> Result<Vec<u8>, Diagnostic> {
+    let png = picture::png(&drawn.view, title).ok_or_else(|| {
         Diagnostic::error("this is too large for a PNG").help("draw a part, with `--in`")
     })?;
     if png.lacks_names {

@@ -8,10 +8,11 @@ use super::output;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
-use crate::formats::ExportFormat;
+use crate::formats::{self, Writer};
 use crate::lang::diagnostic::{Diagnostic, printable};
-use crate::lang::eval;
-use crate::tools::exporter::Exporter;
+use crate::lang::eval::{self, Plan};
+use crate::lang::load::Files;
+use crate::tools::export;
 use crate::tools::report::{Style, Text};
 
 /// Write the pieces that a scene adds, as a sheet or for a game
@@ -37,54 +38,65 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Ending {
-    let name = args.output.display().to_string();
-    let format = ExportFormat::of(&args.output).ok_or_else(|| {
-        Diagnostic::error(format!("cannot tell what kind of file {name} is"))
-            .help(format!("end its name in {}", ExportFormat::ENDINGS))
-    })?;
+    let writer = formats::writer_for(&args.output)?;
     args.watch.run(console, &Vec::new, |files| {
-        let progress = Progress::new();
-        let scene = args.scene.lower(files, &progress, Default::default())?;
-        let mut input = args.scene.input(files, &progress)?;
-        let exporter = Exporter::new(args.scenario.clone(), format, name.clone());
-        let mut sink = Text::new(
-            io::sink(),
-            progress.beside(io::stderr()),
-            Style {
-                is_terminal: false,
-                ..console.style
-            },
-        );
-        let options = args.scene.tuning.limits.running(files, &progress);
-        let turns = args
-            .scene
-            .turns(&scene, &options)?
-            .or_else(|| eval::list_turns(&scene, &options).ok());
-        let turns = turns.filter(|turns| !turns.is_empty() && scene.errors.is_empty());
-        if let Some(count @ 2..) = turns.as_ref().map(Vec::len) {
-            let error = Diagnostic::error(format!(
-                "`import each` gives {count} boards, and an export holds one"
-            ));
-            return Err(error.help("pick one with `--only PATH`"));
-        }
-        let code = eval::run_turns(
-            &scene,
-            &options,
-            &mut input,
-            &mut sink,
-            &exporter,
-            turns.as_deref(),
-        )
-        .exit_code();
-        progress.clear();
-        let line = match exporter.into_exported().filter(|_| code == 0) {
-            Some(exported) => {
-                output::write(&args.output, &exported.bytes)?;
-                format!("wrote {} to {name}; {}", exported.contents, exported.advice)
-            }
-            None => format!("{name} was not written"),
-        };
-        let _ = writeln!(io::stderr(), "{}", printable(&line));
-        Ok(code)
+        run_once(args, writer, files, console)
     })
+}
+
+fn run_once(args: &Args, writer: Writer, files: &dyn Files, console: &Console) -> Ending {
+    let progress = Progress::new();
+    let scene = args.scene.lower(files, &progress, Default::default())?;
+    let mut input = args.scene.input(files, &progress)?;
+    let host = args.scene.tuning.host(files, &progress);
+    let turns = match args.scene.turns(&scene, &host)? {
+        Some(chosen) => chosen,
+        // If the turns cannot be listed, the run says why.
+        None => eval::list_turns(&scene, &host).unwrap_or_default(),
+    };
+    if turns.len() > 1 && scene.errors.is_empty() {
+        let count = turns.len();
+        let message = format!("`import each` gives {count} boards, and an export holds one");
+        return Err(Diagnostic::error(message).help("pick one with `--only PATH`"));
+    }
+    let plan = Plan {
+        turns: (!turns.is_empty()).then_some(&turns),
+        board: export::board_choice(args.scenario.as_deref()),
+        ..Plan::default()
+    };
+    let style = Style {
+        is_terminal: false,
+        ..console.style
+    };
+    let mut sink = Text::new(io::sink(), progress.beside(io::stderr()), style);
+    let finished = eval::run(&scene, &host, plan, &mut input, &mut sink);
+    progress.clear();
+
+    let name = args.output.display().to_string();
+    let code = finished.outcome.exit_code();
+    let (0, Some(mut board)) = (code, finished.board) else {
+        return not_written(&name, code);
+    };
+    let exported = match export::write(&mut board, &scene, &host, writer, &name, &mut sink) {
+        Ok(exported) => exported,
+        Err(error) => {
+            console.show(&error, &board.sources);
+            return not_written(&name, 2);
+        }
+    };
+    output::write(&args.output, &exported.bytes)?;
+    tell(&format!(
+        "wrote {} to {name}; {}",
+        exported.contents, exported.advice
+    ));
+    Ok(0)
+}
+
+fn not_written(name: &str, code: u8) -> Ending {
+    tell(&format!("{name} was not written"));
+    Ok(code)
+}
+
+fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }

@@ -10,7 +10,7 @@ use super::disk::Disk;
 use super::progress::Progress;
 use super::scene_args::{Tuning, read_scene};
 use crate::lang::diagnostic::{Diagnostic, Sources, Span};
-use crate::lang::eval::Monitor;
+use crate::lang::host::Monitor;
 use crate::lang::lower::lower;
 use crate::tools::judge::{Case, Judge, Refusal, Remark};
 
@@ -111,13 +111,9 @@ impl JudgeArgs {
             text: String::from("reading the scene").into(),
         };
         let (source, path) = read_scene(&Disk, &self.file)?;
-        let scene = lower(
-            source,
-            path,
-            &self.tuning.lowering(&Disk, &|| status.tick()),
-        );
-        let options = self.tuning.limits.running(&Disk, &status);
-        let ended = Judge::new(&scene, &options).and_then(|judge| work(&judge, &status));
+        let host = self.tuning.host(&Disk, &status);
+        let scene = lower(source, path, &host);
+        let ended = Judge::new(&scene, &host).and_then(|judge| work(&judge, &status));
         status.progress.clear();
         Ok(ended.unwrap_or_else(|refusal| {
             refusal

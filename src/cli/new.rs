@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{Ending, print};
 use super::disk::Disk;
-use crate::tools::starter::scene_for;
+use crate::formats::starter_for;
 
 /// Print a scene to start from, for a build, a world, a level, a blueprint or a sheet
 #[derive(clap::Args)]
@@ -19,5 +19,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Ending {
-    print(scene_for(&args.file, &Disk)?).map(|()| 0)
+    print(starter_for(&args.file, &Disk)?).map(|()| 0)
 }

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::signals::CaughtCtrlC;
 use crate::lang::diagnostic::{Sources, Span, printable};
-use crate::lang::eval::{Monitor, SearchMonitor};
+use crate::lang::host::{Monitor, SearchMonitor};
 
 pub const PATIENCE: Duration = Duration::from_secs(1);
 

@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
 use crate::lang::diagnostic::Sources;
-use crate::lang::eval::{self, Event, Sink};
+use crate::lang::eval::{self, Event, Plan, Sink};
 use crate::lang::load::Files;
 use crate::lang::lower::program::{Action, Statement};
 use crate::tools::report::{JsonLines, Text};
@@ -111,10 +111,10 @@ fn run_into(
     must_finish: &Cell<bool>,
     sink: &mut dyn Sink,
 ) -> u8 {
-    let options = args.tuning.limits.running(files, progress);
+    let host = args.tuning.host(files, progress);
     let prepare = |scene| {
         Ok((
-            args.turns(&scene, &options)?,
+            args.turns(&scene, &host)?,
             args.input(files, progress)?,
             scene,
         ))
@@ -125,7 +125,12 @@ fn run_into(
     {
         Ok((turns, mut input, scene)) => {
             must_finish.set(scene.program.statements.iter().any(has_verdict));
-            eval::run_turns(&scene, &options, &mut input, sink, &(), turns.as_deref()).exit_code()
+            let plan = Plan {
+                turns: turns.as_deref(),
+                ..Plan::default()
+            };
+            let finished = eval::run(&scene, &host, plan, &mut input, sink);
+            finished.outcome.exit_code()
         }
         Err(error) => {
             let _ = sink.event(Event::Diagnostic(&error), &Sources::default());

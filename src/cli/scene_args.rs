@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::disk::read_standard_input;
 use super::progress::Progress;
 use super::walk::file_and_line;
-use crate::engine::grid::WORK_LIMIT;
+use crate::formats;
 use crate::lang::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
 use crate::lang::eval::{self, TextInput, Turn};
+use crate::lang::host::{Host, Monitor};
 use crate::lang::load::{self, Encoding, Files};
 use crate::lang::lower::{self, Lowered, RegionFlags};
 
@@ -41,7 +42,7 @@ pub struct Tuning {
     set: Vec<(String, i64)>,
 
     #[command(flatten)]
-    pub limits: Limits,
+    limits: Limits,
 }
 
 #[derive(clap::Args)]
@@ -65,41 +66,23 @@ fn setting(text: &str) -> Result<(String, i64), String> {
 }
 
 impl Limits {
-    pub fn running<'a>(
-        &self,
-        files: &'a dyn Files,
-        monitor: &'a dyn eval::Monitor,
-    ) -> eval::Options<'a> {
-        eval::Options {
-            files,
+    pub fn host<'a>(&self, files: &'a dyn Files, monitor: &'a dyn Monitor) -> Host<'a> {
+        let mut host = Host {
             monitor,
-            work_limit: (!self.no_limit).then_some(WORK_LIMIT),
+            ..formats::host(files)
+        };
+        if self.no_limit {
+            host.work_limit = None;
         }
-    }
-
-    pub fn lowering<'a>(
-        &self,
-        files: &'a dyn Files,
-        tick: &'a (dyn Fn() + Sync),
-    ) -> lower::Options<'a> {
-        lower::Options {
-            files,
-            settings: &[],
-            is_limited: !self.no_limit,
-            tick,
-        }
+        host
     }
 }
 
 impl Tuning {
-    pub fn lowering<'a>(
-        &'a self,
-        files: &'a dyn Files,
-        tick: &'a (dyn Fn() + Sync),
-    ) -> lower::Options<'a> {
-        lower::Options {
+    pub fn host<'a>(&'a self, files: &'a dyn Files, monitor: &'a dyn Monitor) -> Host<'a> {
+        Host {
             settings: &self.set,
-            ..self.limits.lowering(files, tick)
+            ..self.limits.host(files, monitor)
         }
     }
 }
@@ -146,25 +129,14 @@ impl SceneArgs {
             None => read_scene(files, self.file.as_deref().unwrap_or(Path::new("-")))?.0,
         };
         progress.clear();
-        let tick = || crate::lang::eval::Monitor::tick(progress);
-        let scene = lower::lower_with(
-            source,
-            self.path(),
-            &self.tuning.lowering(files, &tick),
-            focus,
-            None,
-        )
-        .0;
+        let host = self.tuning.host(files, progress);
+        let (scene, _) = lower::lower_with(source, self.path(), &host, focus, None);
         progress.follow(&scene.sources);
         Ok(scene)
     }
 
     /// The turns that `--only` picks, if it is given.
-    pub fn turns(
-        &self,
-        scene: &Lowered,
-        options: &eval::Options,
-    ) -> Result<Option<Vec<Turn>>, Diagnostic> {
+    pub fn turns(&self, scene: &Lowered, host: &Host) -> Result<Option<Vec<Turn>>, Diagnostic> {
         let Some(only) = self.only.as_ref().filter(|_| scene.errors.is_empty()) else {
             return Ok(None);
         };
@@ -174,12 +146,12 @@ impl SceneArgs {
             ));
         }
         // The run finds the same error, and can show its place.
-        let Ok(turns) = eval::list_turns(scene, options) else {
+        let Ok(turns) = eval::list_turns(scene, host) else {
             return Ok(None);
         };
         let (chosen, others): (Vec<_>, Vec<_>) = turns
             .into_iter()
-            .partition(|turn| turn.is_named(only, options.files));
+            .partition(|turn| turn.is_named(only, host.files));
         let (true, Some(first)) = (chosen.is_empty(), others.first()) else {
             return Ok(Some(chosen));
         };

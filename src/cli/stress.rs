@@ -11,7 +11,7 @@ use super::disk::note_input;
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::output::{self, spare};
 use crate::lang::diagnostic::{Diagnostic, grouped, plural, printable};
-use crate::lang::eval::Monitor;
+use crate::lang::host::Monitor;
 use crate::tools::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
 use crate::tools::report::{Failure, Finding, Symptom};
 

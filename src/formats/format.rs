@@ -1,64 +1,49 @@
-//! Which reader a file's name asks for, and what to do about the files that none reads.
+//! The trait that every format implements.
 
-use std::path::Path;
+use super::starter::Subject;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{BoardContents, Fault, Pack, Reader};
 
-use super::fault::Fault;
-use super::minecraft::refusal;
+/// File endings are in lower case, without the dot.
+pub trait Format: Sync {
+    /// The endings to name when a file has none that is known.
+    fn usual_endings(&self) -> &'static [&'static str];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Board(BoardFormat),
-    /// Several boards, of which `level` or `import each` picks.
-    Collection(CollectionFormat),
-    /// Pieces for the current board.
-    Sheet,
-}
+    /// The reader for a file with this ending, or the reason why this format's file is not read.
+    /// `None` leaves the file to the other formats.
+    fn reader(&self, ending: &str) -> Option<Result<Reader, Fault>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoardFormat {
-    /// Sponge or Litematica. The contents tell which, since such files often bear the wrong ending.
-    Schematic,
-    Region,
-    Tiled,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CollectionFormat {
-    Ldtk,
-    Factorio,
-}
-
-impl Format {
-    pub fn of(path: &Path) -> Result<Self, Fault> {
-        let ending = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
-        match ending.as_str() {
-            "schem" | "schematic" | "litematic" => Ok(Self::Board(BoardFormat::Schematic)),
-            "mca" => Ok(Self::Board(BoardFormat::Region)),
-            "tmx" | "tmj" | "json" => Ok(Self::Board(BoardFormat::Tiled)),
-            "ldtk" => Ok(Self::Collection(CollectionFormat::Ldtk)),
-            "txt" | "bp" => Ok(Self::Collection(CollectionFormat::Factorio)),
-            "ldtkl" => Err(Fault::new("it is one level of an LDtk project, without the names of its values")
-                .help("import the project's .ldtk file, and pick the level with `level \"NAME\"`")),
-            "csv" | "tsv" => Ok(Self::Sheet),
-            "mcr" => Err(refusal::old_world()),
-            "mcstructure" | "mcworld" | "mctemplate" | "ldb" => Err(refusal::bedrock()),
-            "nbt" => Err(refusal::structure()),
-            "dat" | "mcc" => Err(refusal::no_blocks()),
-            "tsx" | "tsj" | "tx" | "tj" | "world" | "tiled-project" => {
-                Err(Fault::new("it is one of Tiled's files, but not a map").help("import a .tmx or .tmj map"))
-            }
-            "xlsx" | "xls" | "ods" | "numbers" => {
-                Err(Fault::new("it is a spreadsheet's own format").help("save the sheet as CSV, and import that"))
-            }
-            "scene" => Err(Fault::new("it is a scene").help("run another scene file with `use`")),
-            _ => Err(Fault::new("its name does not tell its format").help(match ending.as_str() {
-                "" => "name the file with its ending, or the folder of a Minecraft world",
-                _ => "`import` reads .schem, .litematic, .mca, .tmx, .tmj, .ldtk, .txt, .bp, .csv and .tsv; `map from` reads a drawn map",
-            })),
-        }
+    /// The reader for a folder, if the format keeps one board in a folder of files.
+    fn folder_reader(&self) -> Option<Reader> {
+        None
     }
+
+    /// The scene that `scene new` prints for a file that `reader` or `folder_reader` has taken.
+    fn starter(&self, subject: &Subject, reader: Reader) -> Result<String, Diagnostic>;
+
+    fn pack(&self) -> Option<&'static Pack> {
+        None
+    }
+
+    /// The endings that `scene export` writes, each with its writer.
+    fn writers(&self) -> &'static [(&'static str, Writer)] {
+        &[]
+    }
+
+    /// What those endings are for, such as "a sheet".
+    fn written_for(&self) -> &'static str {
+        ""
+    }
+}
+
+/// Writes a board. It is also given the file's name, as the user wrote it.
+pub type Writer = fn(&BoardContents, &str) -> Result<Exported, Fault>;
+
+pub struct Exported {
+    pub bytes: Vec<u8>,
+    /// What the file holds, such as `3 pieces`.
+    pub contents: String,
+    /// A clause on how to use the file.
+    pub advice: String,
+    pub warnings: Vec<Fault>,
 }

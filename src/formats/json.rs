@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::error::Category;
 
-use super::fault::{Fault, Spot};
 use crate::lang::diagnostic::{Source, clip};
+use crate::lang::import::{Fault, Location};
 
 /// Parses `part`, which is a slice of the source's text.
 pub fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str) -> Result<T, Fault> {
@@ -30,7 +30,7 @@ pub fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str) -> Res
                 Fault::new(format!("it is not well-formed JSON: {cause}"))
             }
         };
-        fault.at(Spot::new(source, at..at + 1))
+        fault.at(Location::new(source, at..at + 1))
     })
 }
 

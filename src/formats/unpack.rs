@@ -2,8 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::allowance::Allowance;
-use super::fault::Fault;
+use crate::lang::import::{Allowance, Fault};
 
 /// Setting a decoder up costs about this many steps.
 const START_STEPS: u64 = 10_000;

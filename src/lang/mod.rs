@@ -3,6 +3,8 @@
 pub mod diagnostic;
 pub mod eval;
 pub mod explain;
+pub mod host;
+pub mod import;
 pub mod load;
 pub mod lower;
 pub mod syntax;

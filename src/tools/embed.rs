@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::engine::grid::WORK_LIMIT;
+use crate::formats;
 use crate::lang::diagnostic::{self, Source, Sources};
-use crate::lang::eval::{self, Event, Sink, TextInput};
+use crate::lang::eval::{self, Event, Plan, Sink, TextInput};
+use crate::lang::host::Host;
 use crate::lang::load::{Memory, within_limit};
 use crate::lang::{load, lower};
 use crate::tools::report;
@@ -124,25 +125,14 @@ impl Scene {
     }
 
     fn run_into(&self, scene: Source, input: Source, sink: &mut dyn Sink) -> u8 {
-        let options = lower::Options {
-            files: &self.files,
+        let host = Host {
             settings: &self.settings,
-            is_limited: true,
-            tick: &|| (),
+            ..formats::host(&self.files)
         };
-        let scene = lower::lower(scene, Some(Path::new(&self.name)), &options);
-        let options = eval::Options {
-            files: &self.files,
-            monitor: &(),
-            work_limit: Some(WORK_LIMIT),
-        };
-        eval::run(
-            &scene,
-            &options,
-            &mut TextInput::of(&input.name, input.text),
-            sink,
-        )
-        .exit_code()
+        let scene = lower::lower(scene, Some(Path::new(&self.name)), &host);
+        let mut input = TextInput::of(&input.name, input.text);
+        let finished = eval::run(&scene, &host, Plan::default(), &mut input, sink);
+        finished.outcome.exit_code()
     }
 }
 

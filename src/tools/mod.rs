@@ -3,10 +3,8 @@
 pub mod check;
 pub mod draw;
 pub mod embed;
-pub mod exporter;
+pub mod export;
 pub mod judge;
 pub mod lsp;
 pub mod playground;
 pub mod report;
-pub mod spotlight;
-pub mod starter;

@@ -186,6 +186,6 @@ fn what_cannot_be_formatted_is_refused() {
 #[test]
 fn the_packs_are_in_the_style() {
     Folder::new()
-        .scene(&["fmt", "--check", &format!("{ROOT}/src/lang/load/packs")])
+        .scene(&["fmt", "--check", &format!("{ROOT}/src/formats")])
         .prints("");
 }

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use scene::playground::{Host, Session};
+use scene::playground::{Browser, Session};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -18,7 +18,7 @@ unsafe extern "C" {
 
 struct Worker;
 
-impl Host for Worker {
+impl Browser for Worker {
     fn milliseconds(&self) -> f64 {
         now()
     }

@@ -6,9 +6,8 @@ use rayon::prelude::*;
 
 use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
-use crate::cli::scene_args::Limits;
 use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
-use crate::lang::eval;
+use crate::lang::host::Host;
 use crate::lang::load::{self, Encoding};
 use crate::lang::lower::{Lowered, lower};
 use crate::tools::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
@@ -40,8 +39,7 @@ pub struct Checker<'a> {
     pub only: Option<&'a str>,
     pub bless: bool,
     pub deny_warnings: bool,
-    pub limits: &'a Limits,
-    pub options: &'a eval::Options<'a>,
+    pub host: &'a Host<'a>,
     pub clock: Clock<'a>,
 }
 
@@ -87,7 +85,7 @@ impl Checker<'_> {
             checked: Checked::new(&file, cases),
             blessed: None,
         };
-        let (scene, encoding) = match load::read_source(self.options.files, path) {
+        let (scene, encoding) = match load::read_source(self.host.files, path) {
             Ok((source, encoding)) => (self.lower(source, path), encoding),
             Err(error) => return plain(vec![Case::broken_file(&[error], &Sources::default())]),
         };
@@ -139,7 +137,7 @@ impl Checker<'_> {
             return broken(&[unread_samples(path)]);
         }
         let (cases, corrections) =
-            check::check_scenarios(&scene, self.options, &selection, self.bless, self.clock);
+            check::check_scenarios(&scene, self.host, &selection, self.bless, self.clock);
         let mut outcome = plain(cases);
         if corrections.is_empty() {
             return outcome;
@@ -155,11 +153,7 @@ impl Checker<'_> {
     }
 
     fn lower(&self, source: Source, path: &Path) -> Lowered {
-        lower(
-            source,
-            Some(path),
-            &self.limits.lowering(self.options.files, &|| ()),
-        )
+        lower(source, Some(path), self.host)
     }
 
     /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.
@@ -182,7 +176,7 @@ impl Checker<'_> {
             );
             let scene = Some(self.lower(source, path)).filter(|scene| scene.errors.is_empty())?;
             let (cases, left) =
-                check::check_scenarios(&scene, self.options, selection, true, self.clock);
+                check::check_scenarios(&scene, self.host, selection, true, self.clock);
             Some((scene, cases, left))
         };
         let (mut scene, mut cases, left) = mend(scene, corrections)?;
@@ -228,11 +222,11 @@ impl Checker<'_> {
             let name = input.display().to_string();
             let run = || {
                 let read = |path: &Path| {
-                    load::read_source(self.options.files, path).map(|(source, _)| source)
+                    load::read_source(self.host.files, path).map(|(source, _)| source)
                 };
                 Ok(check::check_sample(
                     scene,
-                    self.options,
+                    self.host,
                     read(&input)?,
                     read(&answer?)?,
                     self.clock,

@@ -143,8 +143,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
         only: args.only.as_deref(),
         bless: args.bless,
         deny_warnings: args.deny_warnings,
-        limits: &args.limits,
-        options: &args.limits.running(files, &Unattended),
+        host: &args.limits.host(files, &Unattended),
         clock: &|| began.elapsed(),
     };
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());

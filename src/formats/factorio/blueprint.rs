@@ -10,11 +10,9 @@ use serde_json::value::RawValue;
 
 use super::object::{Object, items};
 use super::string;
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::json;
-use crate::formats::request::File;
 use crate::lang::diagnostic::Source;
+use crate::lang::import::{Allowance, Fault, File};
 
 const DEEPEST_BOOK: usize = 40;
 const BYTE_STEPS: u64 = 2;
@@ -49,7 +47,7 @@ fn parse<'a, T: Deserialize<'a>>(
 ) -> Result<T, Fault> {
     allowance.work(100 + BYTE_STEPS * part.len() as u64)?;
     json::parse(source, part).map_err(|fault| Fault {
-        spot: None,
+        location: None,
         ..fault
     })
 }

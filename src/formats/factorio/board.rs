@@ -1,22 +1,24 @@
 //! Lays a blueprint's entities out on a board.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
+use std::rc::Rc;
 
-use super::blueprint::{Blueprint, COPPER, Contents, Entity};
+use super::blueprint::{Blueprint, COPPER, Contents, Entity, blueprints};
 use super::entities::{self, Body, CollisionBox, touched_cells};
 use super::plan::{Given, Plan, Square, Taken, squares};
 use crate::engine::grid::Cells;
-use crate::formats::board::{IdleLegend, ImportedBoard};
-use crate::formats::fault::Fault;
-use crate::formats::level::inventory::{Bearer, Inventory};
-use crate::formats::request::{Host, Legend, Meaning, Request};
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
+use crate::lang::import::{
+    Allowance, Attachment, BarredCells, Bearer, Fault, File, IdleLegend, ImportedBoard, Inventory,
+    Legend, Level, Meaning, Request,
+};
 
 /// The game's world ends a million tiles from its centre.
 const FURTHEST: f64 = 4e6;
 const CELL_BYTES: u64 = 200;
 const MAX_COMPARED: usize = 300;
+/// The square of the length of a big pole's wires before 2.0, in half cells.
+const OLD_BIG_POLE_WIRES: u128 = 60 * 60;
 const POLES: [&str; 4] = ["Small-pole", "Medium-pole", "Big-pole", "Substation"];
 
 /// What an export needs to know of a board's blueprint.
@@ -29,17 +31,23 @@ pub struct ImportedBlueprint {
     pub(super) corners: Vec<Vec<Square>>,
     /// The numbers of the poles with a wire that an export could not replace.
     pub(super) wired: HashSet<u64>,
-    /// The cells under elevated rails.
-    pub under_rails: Cells,
 }
 
-impl ImportedBlueprint {
-    pub fn is_before_2(&self) -> bool {
-        self.contents.is_before_2
+impl Attachment for ImportedBlueprint {}
+
+/// The blueprints of a book, or the one blueprint of a file.
+pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<Level>, Fault> {
+    let mut levels = Vec::new();
+    for (name, blueprint) in blueprints(file, allowance)? {
+        let is_whole_file = !blueprint.is_in_book;
+        let mut level = Level::new(name, move |request| read(&blueprint, request));
+        level.is_whole_file = is_whole_file;
+        levels.push(level);
     }
+    Ok(levels)
 }
 
-pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoard, Fault> {
+fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let (allowance, legends) = (request.allowance, request.legends);
     let contents = blueprint.contents(allowance)?;
     let positions = contents
@@ -73,7 +81,7 @@ pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoar
         .iter()
         .map(|entity| by_name.get(&*entity.name).unwrap_or(&nothing))
         .collect();
-    refuse_unknown(&contents, &given, request.host)?;
+    refuse_unknown(&contents, &given, request)?;
 
     let (offset, special) = (grid_offset(&contents), ends_of_special_wires(&contents));
     let is_pole = |(entity, given): &(&Entity, &&Given)| {
@@ -138,18 +146,34 @@ pub fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoar
         power_switches(&contents).into_iter().collect(),
         idle_legends(&contents, legends),
     );
+    let under_rails = BarredCells {
+        kinds: &["Big-pole"],
+        cells: under_rails,
+        reason: "it would be under an elevated rail",
+        help: "every other pole fits there",
+    };
+    let mut wire_lengths = Vec::new();
+    if contents.is_before_2 {
+        wire_lengths.push(("Big-pole", OLD_BIG_POLE_WIRES));
+    }
     let imported = ImportedBlueprint {
         blueprint: blueprint.clone(),
         contents,
         offset,
         corners,
         wired,
-        under_rails,
     };
     Ok(ImportedBoard {
         warnings,
         idle,
-        blueprint: Some(Arc::new(imported)),
+        optional_zones: &["consumers", "wired", "inside"],
+        placing_help: Some(
+            "two entities of the blueprint overlap there, or a legend gives one a kind of the \
+             wrong size",
+        ),
+        barred: vec![under_rails],
+        wire_lengths,
+        attachment: Some(Rc::new(imported)),
         ..plan.finish(allowance)?
     })
 }
@@ -188,7 +212,11 @@ fn settle_overlaps(contents: &Contents, taken: &mut [Taken]) -> HashSet<Square> 
     standing
 }
 
-fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) -> Result<(), Fault> {
+fn refuse_unknown(
+    contents: &Contents,
+    given: &[&Given],
+    request: &mut Request,
+) -> Result<(), Fault> {
     let is_unknown = |(entity, given): &(&Entity, &&Given)| {
         given.main.is_none() && entities::body(&entity.name, false).is_none()
     };
@@ -206,7 +234,7 @@ fn refuse_unknown(contents: &Contents, given: &[&Given], host: &mut dyn Host) ->
     names
         .iter()
         .for_each(|name| inventory.add_name(Bearer::Entity, name));
-    host.surveyed(&inventory);
+    request.inventory = Some(inventory);
     let more = names
         .len()
         .checked_sub(MAX_COMPARED + 1)

@@ -11,10 +11,9 @@ use super::string;
 use super::wires::new_wires;
 use crate::engine::grid::Terminal;
 use crate::engine::grid::geometry::{COLUMN, ROW};
-use crate::formats::allowance::Allowance;
-use crate::formats::export::{Exported, FinalBoard, Placed};
-use crate::formats::fault::Fault;
+use crate::formats::format::Exported;
 use crate::lang::diagnostic::{clip, grouped, plural};
+use crate::lang::import::{Allowance, BoardContents, Fault, Placed};
 
 /// Before 2.0, a pole takes only so many copper wires to other poles.
 const MAX_OLD_WIRES: usize = 5;
@@ -37,7 +36,7 @@ struct Edit<'a> {
     wires: Vec<[u64; 2]>,
 }
 
-fn standing(board: &FinalBoard, piece: &Placed, is_added: bool) -> Result<Standing, Fault> {
+fn standing(board: &BoardContents, piece: &Placed, is_added: bool) -> Result<Standing, Fault> {
     let [_, y, x] = board.coordinates(piece.footprint.low);
     let name = || {
         name_of_kind(piece.kind)
@@ -65,8 +64,8 @@ fn standing(board: &FinalBoard, piece: &Placed, is_added: bool) -> Result<Standi
     })
 }
 
-pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
-    let imported = board.blueprint.ok_or_else(|| {
+pub fn write(board: &BoardContents, _name: &str) -> Result<Exported, Fault> {
+    let imported = board.attached::<ImportedBlueprint>().ok_or_else(|| {
         Fault::new("this board comes from no blueprint").help(
             "`use factorio` and `import` one; for a plain list of pieces, export to a .csv file",
         )
@@ -124,7 +123,7 @@ pub fn write(board: &FinalBoard) -> Result<Exported, Fault> {
         wires: Vec::new(),
     };
     // A blueprint that the scene has left alone keeps the networks that its author gave it.
-    let has_changed = board.is_linked || !edit.removed.is_empty() || !edit.added.is_empty();
+    let has_changed = board.has_linked_search || !edit.removed.is_empty() || !edit.added.is_empty();
     let is_split = has_changed && edit.add_wires(&poles, &contents.wires, allowance)?;
     let warning = is_split.then(|| {
         Fault::new(format!(

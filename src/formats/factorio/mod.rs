@@ -6,9 +6,65 @@ mod entities;
 mod export;
 mod object;
 mod plan;
+mod starter;
 mod string;
 mod wires;
 
-pub use blueprint::{Blueprint, blueprints};
-pub use board::{ImportedBlueprint, read};
-pub use export::write;
+use super::format::{Format, Writer};
+use super::starter::Subject;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{Fault, NeededPack, Pack, ReadFn, Reader};
+
+static PACK: Pack = Pack {
+    name: "factorio",
+    text: include_str!("factorio.scene"),
+    filled_kinds: &[
+        "Small-pole",
+        "Medium-pole",
+        "Big-pole",
+        "Substation",
+        "Beacon",
+        "Roboport",
+        "Machine",
+        "Obstacle",
+    ],
+    filled_zones: &["consumers", "wired", "inside"],
+};
+
+pub struct Factorio;
+
+impl Format for Factorio {
+    fn usual_endings(&self) -> &'static [&'static str] {
+        &["txt", "bp"]
+    }
+
+    fn reader(&self, ending: &str) -> Option<Result<Reader, Fault>> {
+        let advice = "If it is a sheet saved as text, rename it to end in .tsv; \
+                      `map from` reads a drawn map";
+        let reader = Reader {
+            read: ReadFn::Levels(board::levels),
+            needs: Some(NeededPack {
+                pack: &PACK,
+                file_is: "a Factorio blueprint",
+                advice: Some(advice),
+            }),
+        };
+        self.usual_endings().contains(&ending).then_some(Ok(reader))
+    }
+
+    fn starter(&self, subject: &Subject, _: Reader) -> Result<String, Diagnostic> {
+        starter::scene(subject)
+    }
+
+    fn pack(&self) -> Option<&'static Pack> {
+        Some(&PACK)
+    }
+
+    fn writers(&self) -> &'static [(&'static str, Writer)] {
+        &[("txt", export::write), ("bp", export::write)]
+    }
+
+    fn written_for(&self) -> &'static str {
+        "a Factorio blueprint"
+    }
+}

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use super::blueprint::{Contents, Entity};
 use super::entities::{self, Body};
 use crate::engine::grid::{Area, Cell, Cells};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Marking, Piece, Pieces};
-use crate::formats::fault::Fault;
-use crate::formats::request::{Legend, Meaning};
+use crate::lang::import::{
+    Adjustment, Allowance, Fault, ImportedBoard, Legend, Marking, Meaning, Piece, Pieces,
+};
 
 /// The board is so many cells larger on each side, which leaves room for poles round the edge.
 const MARGIN: i64 = 2;
@@ -151,7 +150,10 @@ impl Plan {
                 plan.place(piece, footprint)
             }
         };
-        let plain = |kind| Piece::Entity { kind, quality: 0 };
+        let plain = |kind| Piece::OfPack {
+            kind,
+            adjustment: Adjustment::None,
+        };
         let mut corners = Vec::new();
         for footprint in touched.filter(|_| !taken.is_elevated) {
             if !self.standing.contains(&footprint.0) {
@@ -172,9 +174,9 @@ impl Plan {
             put(
                 self,
                 given.main.map_or(
-                    Piece::Entity {
+                    Piece::OfPack {
                         kind,
-                        quality: entity.quality_level(),
+                        adjustment: quality_bonus(entity.quality_level()),
                     },
                     Piece::Legend,
                 ),
@@ -219,5 +221,16 @@ impl Plan {
             pieces: self.pieces.into_iter().map(pieces).collect(),
             ..ImportedBoard::default()
         })
+    }
+}
+
+/// Each level of a pole's quality adds one cell to its reach, and two to its wires.
+fn quality_bonus(level: u8) -> Adjustment {
+    match level {
+        0 => Adjustment::None,
+        _ => Adjustment::Longer {
+            reach: level,
+            wires: 2 * level,
+        },
     }
 }

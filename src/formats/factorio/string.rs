@@ -5,10 +5,8 @@ use std::io::Write;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
-use crate::formats::request::File;
 use crate::formats::unpack::{Packing, unpack};
+use crate::lang::import::{Allowance, Fault, File};
 
 /// The largest books that players share unpack to a fraction of this.
 const MAX_JSON_BYTES: u64 = 256 << 20;

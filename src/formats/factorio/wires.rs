@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use crate::engine::grid::Terminal;
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
+use crate::lang::import::{Allowance, Fault};
 
 const PAIR_STEPS: u64 = 10;
 const WIRE_BYTES: u64 = 64;

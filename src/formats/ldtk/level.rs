@@ -7,19 +7,17 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use super::project::{Level, Names, pay_for};
+use super::project::{ListedLevel, Names, pay_for};
 use super::schema::{self, Entity, Layer, Reference};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, ObjectProperties};
-use crate::formats::fault::{Fault, Spot};
 use crate::formats::json::{self, scalar};
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, centres_between};
-use crate::formats::level::inventory::{Bearer, Thing};
 use crate::formats::level::legends::{Legends, Matches, Roles};
-use crate::formats::level::properties::{Properties, Value};
-use crate::formats::request::Request;
 use crate::lang::diagnostic::{Source, clip, grouped, plural};
+use crate::lang::import::{
+    Allowance, Bearer, Fault, ImportedBoard, Location, ObjectProperties, Properties, PropertyValue,
+    Request, Thing,
+};
 
 const SQUARE_STEPS: u64 = 40;
 const OPEN_STEPS: u64 = 50_000;
@@ -28,7 +26,7 @@ const MAX_PIVOT: f64 = 1e6;
 /// What is kept for a field's value, or for a distinct value of a layer.
 const VALUE_BYTES: u64 = 256;
 
-pub fn read(level: &Level, request: &mut Request) -> Result<ImportedBoard, Fault> {
+pub fn read(level: &ListedLevel, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let text = &level.project.text[level.range.clone()];
     pay_for(text, request.allowance)?;
     let listed: schema::Level = json::parse(&level.project, text)?;
@@ -36,9 +34,8 @@ pub fn read(level: &Level, request: &mut Request) -> Result<ImportedBoard, Fault
         return draw(&listed, &level.project, &level.names, request);
     };
     request.allowance.work(OPEN_STEPS)?;
-    let at_level = |fault: Fault| fault.at(spot(&level.project, listed.identifier));
+    let at_level = |fault: Fault| fault.at(location(&level.project, listed.identifier));
     let file = request
-        .host
         .read_beside(&level.project.name, path)
         .map_err(|message| {
             at_level(Fault::new(message).help(
@@ -57,8 +54,8 @@ pub fn read(level: &Level, request: &mut Request) -> Result<ImportedBoard, Fault
     )
 }
 
-fn spot(source: &Arc<Source>, value: &RawValue) -> Spot {
-    Spot::new(source, json::range_in(source, value.get()))
+fn location(source: &Arc<Source>, value: &RawValue) -> Location {
+    Location::new(source, json::range_in(source, value.get()))
 }
 
 fn is_int_grid(layer: &&Layer) -> bool {
@@ -71,7 +68,7 @@ fn draw(
     names: &Names,
     request: &mut Request,
 ) -> Result<ImportedBoard, Fault> {
-    let (allowance, here) = (request.allowance, spot(source, level.identifier));
+    let (allowance, here) = (request.allowance, location(source, level.identifier));
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     let finest = layers
         .iter()
@@ -133,7 +130,7 @@ fn draw(
         }
     }
     let warnings = painter.entities(&entities)?;
-    request.host.surveyed(&painter.legends.inventory);
+    request.inventory = Some(painter.legends.inventory.clone());
     let mut board = painter
         .drawing
         .finish(&painter.legends, allowance)
@@ -158,17 +155,17 @@ fn fields(
                     level_iid,
                     ..
                 } if level_iid.as_deref().zip(level).is_none_or(|(a, b)| a == b) => {
-                    Value::Pointer(id.into())
+                    PropertyValue::Pointer(id.into())
                 }
                 Reference {
                     cx: Some(x),
                     cy: Some(y),
                     ..
-                } => Value::Square([x.into(), y.into()]),
-                Reference { .. } => Value::Record,
+                } => PropertyValue::Square([x.into(), y.into()]),
+                Reference { .. } => PropertyValue::Record,
             })
         }
-        text => Some(Value::Plain(scalar(text).into())),
+        text => Some(PropertyValue::Plain(scalar(text).into())),
     };
     let mut table = Vec::new();
     for (name, value) in entity
@@ -180,7 +177,7 @@ fn fields(
         let value = match serde_json::from_str::<Vec<&RawValue>>(value.get()) {
             Ok(items) => Some(items.into_iter().filter_map(item).collect::<Vec<_>>())
                 .filter(|items| !items.is_empty())
-                .map(Value::List),
+                .map(PropertyValue::List),
             Err(_) => item(value),
         };
         table.extend(value.map(|value| (name.as_str().into(), value)));
@@ -246,14 +243,14 @@ impl Painter<'_> {
     }
 
     fn int_grid(&mut self, layer: &Layer, named: &Matches) -> Result<(), Fault> {
-        let (spot, name) = (
-            spot(self.source, layer.identifier),
+        let (location, name) = (
+            location(self.source, layer.identifier),
             scalar(layer.identifier.get()),
         );
         let Some(values) = &layer.int_grid_csv else {
             return Err(Fault::new("this layer has no `intGridCsv`")
                 .help("save the project with LDtk 1.0 or later")
-                .at(spot));
+                .at(location));
         };
         if values.len() as u64 != u64::from(layer.columns) * u64::from(layer.rows) {
             let ([width, height], held) = (
@@ -263,7 +260,7 @@ impl Painter<'_> {
             return Err(Fault::damaged(format_args!(
                 "this layer is {width} x {height} squares, but holds {held}"
             ))
-            .at(spot));
+            .at(location));
         }
         let (side, properties, mut known) = (
             f64::from(layer.grid_size.get()),
@@ -307,7 +304,7 @@ impl Painter<'_> {
                     &cells,
                     roles,
                     &Origin {
-                        spot: &spot,
+                        location: &location,
                         describe: &describe,
                         properties: &properties,
                     },
@@ -319,8 +316,8 @@ impl Painter<'_> {
     }
 
     fn tiles(&mut self, layer: &Layer, named: &Matches) -> Result<(), Fault> {
-        let (spot, properties, mut known) = (
-            spot(self.source, layer.identifier),
+        let (location, properties, mut known) = (
+            location(self.source, layer.identifier),
             Rc::default(),
             HashMap::new(),
         );
@@ -348,7 +345,7 @@ impl Painter<'_> {
                 &cells,
                 roles,
                 &Origin {
-                    spot: &spot,
+                    location: &location,
                     describe: &describe,
                     properties: &properties,
                 },
@@ -395,25 +392,28 @@ impl Painter<'_> {
                     .properties
                     .properties
                     .get(name)
-                    .map_or(&[][..], Value::items);
+                    .map_or(&[][..], PropertyValue::items);
                 self.allowance
                     .work(SQUARE_STEPS * (1 + values.len() as u64))?;
                 for value in values {
                     match value {
-                        Value::Pointer(id) if ids.contains(&**id) => {
+                        PropertyValue::Pointer(id) if ids.contains(&**id) => {
                             let pointers = targets.entry(id).or_default();
                             pointers.extend((pointers.last() != Some(&name)).then_some(name));
                         }
-                        Value::Pointer(_) => {
-                            broken.add(&spot(self.source, placed.entity.identifier))
+                        PropertyValue::Pointer(_) => {
+                            broken.add(&location(self.source, placed.entity.identifier))
                         }
                         // Two fields may point at one square, which is still one thing.
-                        Value::Square(square)
+                        PropertyValue::Square(square)
                             if squares.insert((placed.layer.layer_def_uid, *square)) =>
                         {
                             self.square(placed, name, *square)?
                         }
-                        Value::Square(_) | Value::Plain(_) | Value::List(_) | Value::Record => {}
+                        PropertyValue::Square(_)
+                        | PropertyValue::Plain(_)
+                        | PropertyValue::List(_)
+                        | PropertyValue::Record => {}
                     }
                 }
             }
@@ -439,12 +439,12 @@ impl Painter<'_> {
         );
         let corners = self.corners(owner.layer, square.map(|at| at as f64 * side), [side; 2]);
         let describe = || format!("a point of the field `{}`", clip(field));
-        let spot = spot(self.source, owner.entity.identifier);
+        let location = location(self.source, owner.entity.identifier);
         self.rectangle(
             corners,
             &roles,
             &Origin {
-                spot: &spot,
+                location: &location,
                 describe: &describe,
                 properties: &Rc::default(),
             },
@@ -474,7 +474,7 @@ impl Painter<'_> {
         });
         let describe = || format!("the entity `{}`", clip(&scalar(entity.identifier.get())));
         let origin = Origin {
-            spot: &spot(self.source, entity.identifier),
+            location: &location(self.source, entity.identifier),
             describe: &describe,
             properties,
         };

@@ -5,11 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::schema::{self, Definitions};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::json;
-use crate::formats::request::File;
 use crate::lang::diagnostic::Source;
+use crate::lang::import::{Allowance, Fault, File};
 
 /// What it costs to parse a byte, and how much memory its value may take.
 const BYTE_STEPS: u64 = 4;
@@ -26,7 +24,7 @@ pub struct Names {
 
 /// A level that has not been parsed yet.
 #[derive(Clone)]
-pub struct Level {
+pub struct ListedLevel {
     pub(super) names: Arc<Names>,
     pub(super) project: Arc<Source>,
     pub(super) range: Range<usize>,
@@ -38,7 +36,7 @@ pub(super) fn pay_for(text: &str, allowance: &Allowance) -> Result<(), Fault> {
 }
 
 /// Each level with its name. Where several worlds have a level of one name, each has its world's name in front.
-pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, Level)>, Fault> {
+pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, ListedLevel)>, Fault> {
     let source = file.into_text("it", allowance)?;
     if !source.text.trim_start().starts_with('{') {
         return Err(Fault::new(
@@ -65,7 +63,7 @@ pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, Level)>,
         allowance.allocate(256 + world.len() as u64)?;
         let schema::Heading { identifier } = json::parse(&source, text.get())?;
         *counts.entry(identifier.clone()).or_default() += 1;
-        let level = Level {
+        let level = ListedLevel {
             names: Arc::clone(&names),
             project: Arc::clone(&source),
             range: json::range_in(&source, text.get()),

@@ -8,11 +8,10 @@ use super::figure::{Figure, Rectangle, Vec2, cell_under};
 use super::legends::{Legends, Roles};
 use crate::engine::grid::MAX_SIDE;
 use crate::engine::grid::{Area, Bits, Cell, Cells};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, Marking, ObjectProperties, Piece, Pieces};
-use crate::formats::fault::{Fault, Spot};
-use crate::formats::request::Request;
 use crate::lang::diagnostic::{grouped, plural};
+use crate::lang::import::{
+    Allowance, Fault, ImportedBoard, Location, Marking, ObjectProperties, Piece, Pieces, Request,
+};
 
 /// On a larger map a marking is kept as boxes, since such a map is mostly empty.
 const LARGEST_BITMAP: u64 = 1 << 23;
@@ -25,7 +24,7 @@ enum Gathered {
 
 /// A tile of a layer, or an object, as messages and `its` see it.
 pub struct Origin<'a> {
-    pub spot: &'a Spot,
+    pub location: &'a Location,
     /// Gives a phrase such as "the object `Pillar`".
     pub describe: &'a dyn Fn() -> String,
     pub properties: &'a Rc<ObjectProperties>,
@@ -34,15 +33,15 @@ pub struct Origin<'a> {
 /// Layers or objects that share one warning.
 #[derive(Default)]
 pub struct Tally {
-    first: Option<Spot>,
+    first: Option<Location>,
     last_start: Option<usize>,
     count: u64,
 }
 
 impl Tally {
-    pub fn add(&mut self, spot: &Spot) {
-        if self.last_start.replace(spot.range.start) != Some(spot.range.start) {
-            self.first.get_or_insert_with(|| spot.clone());
+    pub fn add(&mut self, location: &Location) {
+        if self.last_start.replace(location.range.start) != Some(location.range.start) {
+            self.first.get_or_insert_with(|| location.clone());
             self.count += 1;
         }
     }
@@ -66,7 +65,7 @@ pub struct Drawing {
     too_small: Tally,
     /// The cell whose wall is to be traced, and what has made it.
     traced: Option<Cell>,
-    wall_maker: Option<(String, Spot)>,
+    wall_maker: Option<(String, Location)>,
 }
 
 impl Drawing {
@@ -143,7 +142,7 @@ impl Drawing {
             })?;
         }
         if !takes_cells {
-            self.too_small.add(from.spot);
+            self.too_small.add(from.location);
         }
         Ok(())
     }
@@ -152,7 +151,7 @@ impl Drawing {
     fn clip(&mut self, cells: &Rectangle, from: &Origin) -> Option<[Cell; 2]> {
         let on_map = cells.within(&self.map);
         if !cells.is_empty() && on_map != *cells {
-            self.off_map.add(from.spot);
+            self.off_map.add(from.location);
         }
         let cell = |x: i64, y: i64| {
             [
@@ -185,7 +184,7 @@ impl Drawing {
             .is_some_and(|cell| Area::between(low, high).contains(cell))
             && markings.contains(&Marking::Walls)
         {
-            self.wall_maker = Some(((from.describe)(), from.spot.clone()));
+            self.wall_maker = Some(((from.describe)(), from.location.clone()));
         }
         for &marking in markings {
             let gathered = match self.markings.entry(marking) {
@@ -231,10 +230,12 @@ impl Drawing {
             Some(last) => last.cells.extend(area.cells()),
             None => {
                 allowance.allocate(2 * size_of::<Pieces>() as u64)?;
-                let (spot, properties) =
-                    (Some(from.spot.clone()), Some(Rc::clone(from.properties)));
+                let (location, properties) = (
+                    Some(from.location.clone()),
+                    Some(Rc::clone(from.properties)),
+                );
                 self.pieces.push(Pieces {
-                    spot,
+                    location,
                     properties,
                     ..Pieces::new(piece, area.cells().collect())
                 });
@@ -260,6 +261,7 @@ impl Drawing {
             Gathered::Boxes(boxes) => Cells::union(boxes, allowance.budget),
         };
         Ok(ImportedBoard {
+            can_trace_walls: true,
             lowest: [0, self.map.y.start, self.map.x.start],
             size: self.size,
             markings: self
@@ -282,7 +284,7 @@ fn is_from(pieces: &Pieces, origin: &Origin) -> bool {
         .as_ref()
         .is_some_and(|own| Rc::ptr_eq(own, origin.properties))
         && pieces
-            .spot
+            .location
             .as_ref()
-            .is_some_and(|spot| spot.range == origin.spot.range)
+            .is_some_and(|location| location.range == origin.location.range)
 }

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
+use crate::lang::import::{Allowance, Fault};
 
 /// x and y.
 pub type Vec2 = [f64; 2];

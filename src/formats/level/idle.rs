@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::inventory::{Bearer, Inventory};
-use crate::formats::board::IdleLegend;
-use crate::formats::fault::Fault;
-use crate::formats::request::Matcher;
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, printable};
+use crate::lang::import::{Bearer, Fault, IdleLegend, Inventory, Matcher};
 
 const MAX_LISTED: usize = 40;
 /// Only so many legends and names are searched for typos.

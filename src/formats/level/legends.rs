@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::inventory::{Bearer, Inventory, Thing};
-use super::properties::Value;
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{IdleLegend, Marking};
-use crate::formats::fault::Fault;
-use crate::formats::request::{Legend, Matcher, Meaning};
 use crate::lang::diagnostic::{clip, listed};
+use crate::lang::import::{
+    Allowance, Bearer, Fault, IdleLegend, Inventory, Legend, Marking, Matcher, Meaning,
+    PropertyValue, Thing,
+};
 
 const LOOK_UP_STEPS: u64 = 200;
 const TEST_STEPS: u64 = 30;
@@ -222,7 +220,8 @@ fn is_match(matcher: &Matcher, thing: &Thing, allowance: &Allowance) -> Result<b
             let Some(value) = thing.properties.get(name) else {
                 return Ok(false);
             };
-            let letters = |item: &Value| TEST_STEPS + item.text().map_or(0, str::len) as u64;
+            let letters =
+                |item: &PropertyValue| TEST_STEPS + item.text().map_or(0, str::len) as u64;
             allowance.work(value.items().iter().map(letters).sum())?;
             let has = |wanted: &str| value.items().iter().any(|item| item.text() == Some(wanted));
             wanted.as_deref().map_or_else(|| value.is_set(), has)

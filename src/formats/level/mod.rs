@@ -3,6 +3,5 @@
 pub mod drawing;
 pub mod figure;
 mod idle;
-pub mod inventory;
 pub mod legends;
-pub mod properties;
+pub mod starter;

@@ -2,6 +2,7 @@
 
 use super::canvas::Canvas;
 use crate::engine::grid::Cell;
+use crate::lang::import::Attachment;
 
 /// The file that a build came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,16 +27,16 @@ pub struct Build {
     pub(super) provenance: Provenance,
 }
 
-impl Build {
-    pub fn bytes(&self) -> u64 {
+impl Attachment for Build {
+    fn bytes(&self) -> u64 {
         self.canvas.bytes()
     }
 
     /// Such as `snow on grass_block`.
-    pub fn describe(&self, cell: Cell) -> String {
+    fn describe(&self, cell: Cell) -> Option<String> {
         let [own, below] = [0, -1].map(|layers| {
             crate::lang::diagnostic::clip(&self.canvas.beside(cell, [layers, 0, 0]).name)
         });
-        format!("{own} on {below}")
+        Some(format!("{own} on {below}"))
     }
 }

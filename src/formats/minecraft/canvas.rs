@@ -6,9 +6,8 @@ use super::blocks::Traits;
 use super::palette::Block;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, Bits, Cell};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::lang::diagnostic::grouped;
+use crate::lang::import::{Allowance, Fault};
 
 const BLOCK_STEPS: u64 = 4;
 

@@ -8,9 +8,8 @@ use super::palette::{Block, BlockLegends};
 use super::state::State;
 use super::{lz4, refusal};
 use crate::engine::grid::geometry::{COLUMN, Extent};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::unpack::{Packing, unpack_whole_or_not};
+use crate::lang::import::{Allowance, Fault};
 
 pub const SIDE: i64 = 16;
 const SECTION_BLOCKS: usize = 4096;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::chunk::SIDE;
 use super::refusal;
 use super::region::{CHUNKS_A_SIDE, region_named};
-use crate::formats::fault::Fault;
+use crate::lang::import::Fault;
 use crate::lang::load::Files;
 
 /// Where the blocks may be, from the folder that a scene names. The first is the Overworld from 26.1 on.

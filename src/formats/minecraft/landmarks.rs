@@ -3,10 +3,8 @@
 use fastnbt::Value;
 
 use super::nbt::Nbt;
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
-use crate::formats::request::File;
 use crate::formats::unpack::{Packing, unpack};
+use crate::lang::import::{Allowance, Fault, File};
 
 const MAX_BYTES: u64 = 16 << 20;
 

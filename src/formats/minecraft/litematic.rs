@@ -12,10 +12,8 @@ use super::refusal;
 use super::state::State;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Cell, MAX_SIDE};
-use crate::formats::board::ImportedBoard;
-use crate::formats::fault::Fault;
-use crate::formats::request::Request;
 use crate::lang::diagnostic::{clip, grouped};
+use crate::lang::import::{Fault, ImportedBoard, Request};
 
 /// The data version of 17w47a, the snapshot of 1.13 that gave blocks today's names.
 const FIRST_WITH_NAMED_STATES: i32 = 1451;

@@ -1,7 +1,6 @@
 //! The block stream of lz4-java, in which the game may pack a chunk. It is not the standard LZ4 frame.
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
+use crate::lang::import::{Allowance, Fault};
 
 const MAGIC: &[u8] = b"LZ4Block";
 const STORED: u8 = 0x10;

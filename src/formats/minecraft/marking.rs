@@ -13,10 +13,8 @@ use super::canvas::{Canvas, Segment};
 use super::palette::Block;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Bits, Cell, Cells, set_bit_indices};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, LightFaces, Marking, Piece, Pieces};
-use crate::formats::fault::Fault;
 use crate::lang::diagnostic::{clip, grouped, listed, plural};
+use crate::lang::import::{Allowance, Fault, ImportedBoard, LightFaces, Marking, Piece, Pieces};
 
 /// For each piece, zone or set of faces that a block adds.
 const MARK_STEPS: u64 = 8;
@@ -240,7 +238,9 @@ impl Canvas {
                     .collect(),
                 cells: faces,
             },
-            build: Some(Rc::new(Build {
+            has_layers: true,
+            optional_zones: &["floor-spots", "wall-spots"],
+            attachment: Some(Rc::new(Build {
                 canvas: self,
                 provenance,
             })),

@@ -8,9 +8,8 @@ use std::marker::PhantomData;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::lang::diagnostic::{clip, grouped};
+use crate::lang::import::{Allowance, Fault};
 
 /// The game's own limit.
 const DEEPEST: usize = 512;

@@ -5,11 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::blocks::{self, BARS_MOBS, GIVES_WAY, STOPS_FEET, Traits, WALL};
 use super::state::State;
-use crate::formats::allowance::Allowance;
-use crate::formats::board::Piece;
-use crate::formats::fault::Fault;
-use crate::formats::request::{Legend, Meaning};
 use crate::lang::diagnostic::{clip, nearest};
+use crate::lang::import::{Adjustment, Allowance, Fault, Legend, Meaning, Piece};
 use crate::lang::load::matches_wildcards;
 
 /// Looking one state up, or testing one legend against it, costs about this many steps.
@@ -36,9 +33,9 @@ impl Block {
 
     fn natural(name: &str, known: Option<Traits>) -> Self {
         let mut traits = known.unwrap_or(Traits::UNKNOWN);
-        let piece = (traits.light > 0).then(|| Piece::Light {
+        let piece = (traits.light > 0).then(|| Piece::OfPack {
             kind: blocks::kind(name, traits.has(WALL)),
-            level: traits.light,
+            adjustment: Adjustment::Light(traits.light),
         });
         traits.flags &= if piece.is_some() { !WALL } else { !0 };
         Self {
@@ -76,6 +73,10 @@ impl<'a> BlockLegends<'a> {
             let Some(text) = legend.matcher.name() else {
                 continue;
             };
+            // One character is a legend for a drawn map, and a lone `*` is no pattern.
+            if text.chars().count() == 1 {
+                continue;
+            }
             let (state, (is_seen, fits)) = (State::parse(text), Default::default());
             let list = if state.name.contains('*') {
                 &mut sorted.with_wildcards

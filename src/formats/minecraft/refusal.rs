@@ -1,6 +1,6 @@
 //! Minecraft files that are not read, each with what to do about it.
 
-use crate::formats::fault::Fault;
+use crate::lang::import::Fault;
 
 pub fn old_schematic() -> Fault {
     Fault::new("it is in the older .schematic format of MCEdit, from before Minecraft 1.13").help(

@@ -6,9 +6,8 @@ use rayon::prelude::*;
 
 use super::chunk::Chunk;
 use super::palette::BlockLegends;
-use crate::formats::fault::Fault;
-use crate::formats::request::{File, Request};
 use crate::lang::diagnostic::grouped;
+use crate::lang::import::{Fault, File, Request};
 
 const SECTOR: usize = 4096;
 const HEADER: usize = 2 * SECTOR;
@@ -122,7 +121,6 @@ fn read_external(file: &File, in_region: Place, request: &mut Request) -> Result
     })?;
     let [x, z] = [0, 1].map(|axis| region[axis] * CHUNKS_A_SIDE + in_region[axis]);
     let external = request
-        .host
         .read_beside(&file.name, &format!("c.{x}.{z}.mcc"))
         .map_err(|message| {
             Fault::new(format!("it is in a file of its own, and scene {message}"))

@@ -5,10 +5,8 @@ use serde::de::IgnoredAny;
 
 use super::nbt::{COMPOUND, Nbt};
 use super::{litematic, refusal, sponge};
-use crate::formats::board::ImportedBoard;
-use crate::formats::fault::Fault;
-use crate::formats::request::{File, Request};
 use crate::formats::unpack::{Packing, unpack};
+use crate::lang::import::{Fault, File, ImportedBoard, Request};
 
 /// Keys of the root that only one format has.
 #[derive(Deserialize)]

@@ -10,11 +10,8 @@ use super::canvas::{Canvas, volume};
 use super::nbt::{Compound, Nbt};
 use super::palette::BlockLegends;
 use super::state::State;
-use crate::formats::allowance::Allowance;
-use crate::formats::board::ImportedBoard;
-use crate::formats::fault::Fault;
-use crate::formats::request::Request;
 use crate::lang::diagnostic::{grouped, plural};
+use crate::lang::import::{Allowance, Fault, ImportedBoard, Request};
 
 const NEWEST_VERSION: i32 = 3;
 /// Far above the number of block states in any game, mods included.

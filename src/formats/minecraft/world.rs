@@ -11,12 +11,10 @@ use super::folder::{region_files, span_of};
 use super::palette::BlockLegends;
 use super::refusal;
 use super::region::{BATCH, CHUNKS_A_SIDE, Place, read_chunks};
-use super::selection::{LIGHT_MARGIN, Selection};
+use super::selection::{LIGHT_MARGIN, columns_of, corners_of, meets_chunk};
 use crate::engine::grid::geometry::{COLUMN, Extent, LAYER, ROW};
-use crate::formats::board::ImportedBoard;
-use crate::formats::fault::Fault;
-use crate::formats::request::{File, Request};
 use crate::lang::diagnostic::{grouped, plural};
+use crate::lang::import::{Fault, File, ImportedBoard, Request, Selection};
 use crate::lang::load;
 
 /// What opening a file costs, and what each chunk of the box costs even if there is none.
@@ -48,7 +46,7 @@ fn whole_region([x, z]: [i64; 2]) -> Corners {
 }
 
 fn with_margin(selection: Selection, request: &Request) -> Result<Corners, Fault> {
-    let [low, high] = selection.corners()?;
+    let [low, high] = corners_of(selection)?;
     let [rows, columns] =
         [ROW, COLUMN].map(|axis| (high[axis] - low[axis]) as u64 / SIDE as u64 + 3);
     request
@@ -81,19 +79,18 @@ fn read_part(
     );
     for (done, batch) in (0..).zip(places.chunks(BATCH)) {
         chunks.extend(read_chunks(file, batch, legends, request)?);
-        request
-            .host
-            .progress(done + 1, places.len().div_ceil(BATCH) as u64);
+        request.progress(done + 1, places.len().div_ceil(BATCH) as u64);
     }
     Ok(chunks)
 }
 
 /// Reads one region file without its neighbours. Its chunks say where it lies, whatever it is called.
 pub fn read_region(
-    file: &File,
+    file: File,
     selection: Option<Selection>,
     request: &mut Request,
 ) -> Result<ImportedBoard, Fault> {
+    let file = &file;
     let (mut unusable, no_legends) = (Chunks::new(), BlockLegends::default());
     let mut region = None;
     for place in places(whole_region([0, 0])) {
@@ -130,7 +127,7 @@ pub fn read_world(
     selection: Option<Selection>,
     request: &mut Request,
 ) -> Result<ImportedBoard, Fault> {
-    let regions = region_files(folder, request.host.files())?;
+    let regions = region_files(folder, request.files)?;
     let span = span_of(regions.keys().copied());
     let selection = selection.ok_or_else(|| {
         Fault::new("it is a whole world, of which only a part can be imported").help(format!(
@@ -150,8 +147,7 @@ pub fn read_world(
     {
         let name = path.display().to_string();
         let bytes = request
-            .host
-            .files()
+            .files
             .read(path)
             .map_err(|error| Fault::new(load::unreadable(&name, &error).message.clone()))?;
         request.allowance.work(FILE_STEPS + bytes.len() as u64)?;
@@ -264,7 +260,7 @@ fn assemble(
     warnings.extend(selection.and_then(|selection| {
         absent_chunks(
             &chunks,
-            places([low, high]).filter(|&place| selection.meets(place)),
+            places([low, high]).filter(|&place| meets_chunk(selection, place)),
         )
     }));
     let data_version = finished(&chunks)
@@ -273,7 +269,11 @@ fn assemble(
     drop(chunks);
     let inside = |layer: u32, row: u32| {
         let columns = selection.map_or(low[COLUMN]..high[COLUMN] + 1, |part| {
-            part.columns(low[LAYER] + i64::from(layer), low[ROW] + i64::from(row))
+            columns_of(
+                part,
+                low[LAYER] + i64::from(layer),
+                low[ROW] + i64::from(row),
+            )
         });
         if columns.is_empty() {
             0..0

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use csv::ByteRecord;
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::{Fault, Spot};
 use crate::lang::diagnostic::{Source, lines, listed};
+use crate::lang::import::{Allowance, Axes, Fault, Location};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is among this many lines that are not empty.
@@ -19,15 +18,6 @@ const TRIAL_BYTE_STEPS: u64 = 200;
 const LIKE_FACING: [&str; 6] = ["facing", "facings", "faces", "direction", "dir", "heading"];
 const WANTED: &str = "a header names `kind`, then `row` and `column` or else `x` and `y`; `layer` or `z` on a 3D board; and `facing`, \
      if wanted";
-
-/// The columns that give a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axes {
-    RowColumn,
-    RowColumnLayer,
-    Xy,
-    Xyz,
-}
 
 const SPELLINGS: [(Axes, &[&str]); 4] = [
     (Axes::RowColumnLayer, &["row", "column", "layer"]),
@@ -111,9 +101,9 @@ impl Header {
                     .unwrap_or(rest);
                 allowance.work(TRIAL_STEPS + TRIAL_BYTE_STEPS * read.len() as u64)?;
                 let range = start..start + read.trim_end_matches(['\r', '\n']).len();
-                let spot = Spot::new(source, range.clone());
-                if let Some(header) =
-                    Self::read(&record, range, delimiter).map_err(|fault| fault.at(spot.clone()))?
+                let location = Location::new(source, range.clone());
+                if let Some(header) = Self::read(&record, range, delimiter)
+                    .map_err(|fault| fault.at(location.clone()))?
                 {
                     return Ok(header);
                 }
@@ -122,7 +112,7 @@ impl Header {
                     .filter(|name| has(&record, name))
                     .count();
                 if nearest.as_ref().is_none_or(|(most, _)| known > *most) {
-                    nearest = Some((known, incomplete(&record, known).at(spot)));
+                    nearest = Some((known, incomplete(&record, known).at(location)));
                 }
             }
         }

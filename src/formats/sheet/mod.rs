@@ -2,211 +2,49 @@
 
 mod header;
 mod number;
+mod read;
+mod starter;
 mod write;
 
-use std::ops::Range;
-use std::sync::Arc;
+use super::format::{Format, Writer};
+use super::starter::Subject;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{Allowance, Fault, File, ReadFn, Reader, Table};
 
-use csv::ByteRecord;
+pub struct Spreadsheet;
 
-pub use self::header::Axes;
-use self::header::{Header, field, records};
-pub use self::write::write;
-use super::allowance::Allowance;
-use super::fault::{Fault, Spot};
-use super::request::File;
-use crate::lang::diagnostic::{Source, clip, lines};
-use crate::lang::load::{DecodeError, decode};
-
-const BYTE_STEPS: u64 = 5;
-const LINE_STEPS: u64 = 80;
-
-pub struct Sheet {
-    source: Arc<Source>,
-    header: Header,
-}
-
-pub struct Row<'a> {
-    pub kind: &'a str,
-    /// The numbers under the columns that `Axes` names, in its order. The third is 0 if there is no such column.
-    pub numbers: [i64; 3],
-    /// Empty if none is given.
-    pub facing: &'a str,
-    pub range: Range<usize>,
-    /// The first line within its quotes that looks like a row of its own.
-    pub swallowed: Option<Range<usize>>,
-}
-
-impl Sheet {
-    /// Pays for reading every row.
-    pub fn open(file: File, allowance: &Allowance) -> Result<Self, Fault> {
-        allowance.work(BYTE_STEPS * file.bytes.len() as u64)?;
-        allowance.allocate(3 * file.bytes.len() as u64)?;
-        let source = Arc::new(Source::new(file.name, text_of(file.bytes)?));
-        let text = source.text.as_bytes();
-        allowance.work(LINE_STEPS * memchr::memchr2_iter(b'\n', b'\r', text).count() as u64)?;
-        let header = Header::find(&source, allowance)?;
-        // All of the fields could be in one row.
-        allowance.allocate(
-            (2 * size_of::<usize>() * memchr::memchr_iter(header.delimiter, text).count()) as u64,
-        )?;
-        Ok(Self { source, header })
+impl Format for Spreadsheet {
+    fn usual_endings(&self) -> &'static [&'static str] {
+        &["csv", "tsv"]
     }
 
-    pub fn axes(&self) -> Axes {
-        self.header.axes
-    }
-
-    pub fn column_like_facing(&self) -> Option<&str> {
-        self.header.like_facing.as_deref()
-    }
-
-    pub fn header_spot(&self) -> Spot {
-        self.spot(self.header.range.clone())
-    }
-
-    fn spot(&self, range: Range<usize>) -> Spot {
-        Spot::new(&self.source, range)
-    }
-
-    pub fn rows(&self) -> Rows<'_> {
-        let body = &self.source.text[self.header.range.end..];
-        Rows {
-            sheet: self,
-            reader: records(body, self.header.delimiter),
-            record: ByteRecord::new(),
-        }
-    }
-}
-
-/// Excel's plain "CSV" is in the system's code page. Only a kind's name could be misread, and that is then unknown.
-fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(Fault::new("it is a workbook under another name")
-            .help("save the sheet as CSV, and import that"));
-    }
-    let spare = if str::from_utf8(&bytes).is_ok() {
-        Vec::new()
-    } else {
-        bytes.clone()
-    };
-    match decode(bytes) {
-        Ok((text, _)) => Ok(text),
-        Err(DecodeError::Legacy { .. }) => {
-            let bytes = spare.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&spare);
-            Ok(encoding_rs::WINDOWS_1252
-                .decode_without_bom_handling(bytes)
-                .0
-                .into_owned())
-        }
-        Err(error) => Err(Fault::not_text("it", &error)),
-    }
-}
-
-pub struct Rows<'a> {
-    sheet: &'a Sheet,
-    reader: csv::Reader<&'a [u8]>,
-    record: ByteRecord,
-}
-
-impl Rows<'_> {
-    /// The next row that names a piece. Empty rows and repeats of the header are passed over.
-    pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
-        let header = &self.sheet.header;
-        loop {
-            let Some(range) = self.next_record()? else {
-                return Ok(None);
-            };
-            let mut wanted = header
-                .numbers
-                .iter()
-                .map(|&(_, column)| column)
-                .chain([header.kind]);
-            if !wanted.all(|column| field(&self.record, column).is_empty())
-                && !header.is_repeated_by(&self.record)
-            {
-                return self
-                    .row(range.clone())
-                    .map(Some)
-                    .map_err(|fault| fault.at(self.sheet.spot(range)));
+    fn reader(&self, ending: &str) -> Option<Result<Reader, Fault>> {
+        Some(match ending {
+            "csv" | "tsv" => Ok(ReadFn::Table(open).into()),
+            "xlsx" | "xls" | "ods" | "numbers" => {
+                let fault = Fault::new("it is a spreadsheet's own format");
+                Err(fault.help("save the sheet as CSV, and import that"))
             }
-        }
-    }
-
-    fn next_record(&mut self) -> Result<Option<Range<usize>>, Fault> {
-        let offset = |reader: &csv::Reader<_>| {
-            self.sheet.header.range.end + reader.position().byte() as usize
-        };
-        let start = offset(&self.reader);
-        if !self
-            .reader
-            .read_byte_record(&mut self.record)
-            .map_err(Fault::damaged)?
-        {
-            return Ok(None);
-        }
-        let read = self
-            .sheet
-            .source
-            .text
-            .get(start..offset(&self.reader))
-            .unwrap_or_default();
-        let start = start + read.len() - read.trim_start_matches(['\r', '\n']).len();
-        let text = read.trim_matches(['\r', '\n']);
-        // A quote that is never closed would silently swallow every row below it.
-        if let Some(line_end) = memchr::memchr2(b'\r', b'\n', text.as_bytes())
-            && memchr::memchr_iter(b'"', text.as_bytes()).count() % 2 == 1
-        {
-            let fault =
-                Fault::new("a quote in this row is never closed").help("close it, or take it out");
-            return Err(fault.at(self.sheet.spot(start..start + line_end)));
-        }
-        Ok(Some(start..start + text.len()))
-    }
-
-    fn row(&self, range: Range<usize>) -> Result<Row<'_>, Fault> {
-        let header = &self.sheet.header;
-        let given = |name: &str, column| match field(&self.record, column) {
-            "" => Err(Fault::new(format!("this row has nothing under `{name}`"))),
-            text => Ok(text),
-        };
-        let kind = given("kind", header.kind)?;
-        let mut numbers = [0; 3];
-        for (number, &(name, column)) in numbers.iter_mut().zip(&header.numbers) {
-            let text = given(name, column)?;
-            *number = number::whole(text).map_err(|reason| {
-                Fault::new(format!("`{}` under `{name}` {reason}", clip(text)))
-            })?;
-        }
-        let facing = header
-            .facing
-            .map_or("", |column| field(&self.record, column));
-        Ok(Row {
-            kind,
-            numbers,
-            facing,
-            swallowed: self.swallowed_row(&range),
-            range,
+            _ => return None,
         })
     }
 
-    /// Two stray quotes, such as ditto marks, turn all the rows between them into one field.
-    fn swallowed_row(&self, record: &Range<usize>) -> Option<Range<usize>> {
-        let Sheet { source, header } = self.sheet;
-        let looks_like_row = |line: &str| {
-            let field = |column| {
-                line.split(char::from(header.delimiter))
-                    .nth(column)
-                    .unwrap_or_default()
-            };
-            header
-                .numbers
-                .iter()
-                .all(|&(_, column)| number::whole(field(column).trim_matches([' ', '"'])).is_ok())
-        };
-        let (start, line) = lines(&source.text[record.clone()])
-            .skip(1)
-            .find(|(_, line)| looks_like_row(line))?;
-        Some(record.start + start..record.start + start + line.len())
+    fn starter(&self, subject: &Subject, _: Reader) -> Result<String, Diagnostic> {
+        starter::scene(subject)
     }
+
+    fn writers(&self) -> &'static [(&'static str, Writer)] {
+        &[
+            ("csv", |board, name| write::write(board, b',', name)),
+            ("tsv", |board, name| write::write(board, b'\t', name)),
+        ]
+    }
+
+    fn written_for(&self) -> &'static str {
+        "a sheet"
+    }
+}
+
+fn open(file: File, allowance: &Allowance) -> Result<Box<dyn Table>, Fault> {
+    Ok(Box::new(read::Sheet::open(file, allowance)?))
 }

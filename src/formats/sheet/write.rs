@@ -1,12 +1,12 @@
 //! Writes pieces as a sheet that `import` reads back.
 
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::formats::export::{Exported, FinalBoard};
-use crate::formats::fault::Fault;
+use crate::formats::format::Exported;
 use crate::lang::diagnostic::plural;
+use crate::lang::import::{BoardContents, Fault};
 use crate::lang::view::facing_words;
 
-pub fn write(board: &FinalBoard, delimiter: u8, name: &str) -> Result<Exported, Fault> {
+pub fn write(board: &BoardContents, delimiter: u8, name: &str) -> Result<Exported, Fault> {
     let axes: &[(&str, usize)] = match (board.is_x_first, board.has_layers) {
         (false, false) => &[("row", ROW), ("column", COLUMN)],
         (false, true) => &[("layer", LAYER), ("row", ROW), ("column", COLUMN)],

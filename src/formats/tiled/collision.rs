@@ -3,9 +3,8 @@
 use super::element::Element;
 use super::projection::Projection;
 use super::shape::{ObjectShape, Placement};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::level::figure::{Figure, Vec2};
+use crate::lang::import::{Allowance, Fault};
 
 /// The shapes of one tile.
 #[derive(Clone)]

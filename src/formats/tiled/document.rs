@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::element::{Builder, Element};
 use super::{json, xml};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::{Fault, Spot};
-use crate::formats::request::{File, Request};
 use crate::lang::diagnostic::{Source, clip};
+use crate::lang::import::{Allowance, Fault, File, Location, Request};
 
 /// Finding and opening a file costs about this many steps.
 const OPEN_STEPS: u64 = 50_000;
@@ -34,17 +32,17 @@ impl Document {
     ) -> Result<Self, Fault> {
         request.allowance.work(OPEN_STEPS)?;
         let file = request
-            .host
             .read_beside(user.file_name(), path)
             .map_err(|message| {
                 Fault::new(message)
                     .help(format!(
                         "the map needs this {root}, though none of its images"
                     ))
-                    .at(user.spot())
+                    .at(user.location())
             })?;
         let subject = format!("its {root} `{}`", clip(path));
-        Self::decode(file, root, subject, request.allowance).map_err(|fault| fault.at(user.spot()))
+        Self::decode(file, root, subject, request.allowance)
+            .map_err(|fault| fault.at(user.location()))
     }
 
     fn decode(
@@ -72,11 +70,12 @@ impl Document {
             Some(b'{') => Some(json::parse(builder, self.root)?),
             _ => None,
         };
-        let spot = root
-            .as_ref()
-            .map_or_else(|| Spot::new(&self.source, start..start + 1), Element::spot);
+        let location = root.as_ref().map_or_else(
+            || Location::new(&self.source, start..start + 1),
+            Element::location,
+        );
         root.filter(|root| root.name == self.root).ok_or_else(|| {
-            Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(spot)
+            Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(location)
         })
     }
 }

@@ -5,10 +5,8 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::{Fault, Spot};
-use crate::formats::level::properties::{Properties, Value};
 use crate::lang::diagnostic::{Source, clip};
+use crate::lang::import::{Allowance, Fault, Location, Properties, PropertyValue};
 
 /// Far deeper than groups are ever nested.
 const DEEPEST: usize = 100;
@@ -53,7 +51,9 @@ impl<'a> Builder<'a, '_> {
         depth: usize,
     ) -> Result<Element<'a>, Fault> {
         if depth > DEEPEST {
-            return Err(Fault::damaged("it is nested too deep").at(Spot::new(self.source, range)));
+            return Err(
+                Fault::damaged("it is nested too deep").at(Location::new(self.source, range))
+            );
         }
         self.allowance.allocate(3 * size_of::<Element>() as u64)?;
         Ok(Element {
@@ -80,8 +80,8 @@ impl<'a> Builder<'a, '_> {
 }
 
 impl<'a> Element<'a> {
-    pub fn spot(&self) -> Spot {
-        Spot::new(self.source, self.range.clone())
+    pub fn location(&self) -> Location {
+        Location::new(self.source, self.range.clone())
     }
 
     pub fn file_name(&self) -> &str {
@@ -89,7 +89,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Fault {
-        Fault::damaged(cause).at(self.spot())
+        Fault::damaged(cause).at(self.location())
     }
 
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Element<'a>> {
@@ -123,15 +123,15 @@ impl<'a> Element<'a> {
     }
 
     /// The value of a property, or of an item of one. A text of several lines stands between the tags.
-    fn value(&self) -> Value {
+    fn value(&self) -> PropertyValue {
         let text = self.get("value").unwrap_or(&self.text);
         match self.get("type") {
-            Some("object") => Value::Pointer(text.into()),
-            Some("class") => Value::Record,
+            Some("object") => PropertyValue::Pointer(text.into()),
+            Some("class") => PropertyValue::Record,
             kind if kind == Some("list") || self.child("item").is_some() => {
-                Value::List(self.all("item").map(Self::value).collect())
+                PropertyValue::List(self.all("item").map(Self::value).collect())
             }
-            _ => Value::Plain(text.into()),
+            _ => PropertyValue::Plain(text.into()),
         }
     }
 

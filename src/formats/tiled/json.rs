@@ -7,8 +7,8 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::element::{Builder, Element, known};
-use crate::formats::fault::{Fault, Spot};
 use crate::formats::json::{self, scalar};
+use crate::lang::import::{Fault, Location};
 
 const MEMBER_STEPS: u64 = 100;
 
@@ -241,7 +241,7 @@ fn for_each<'a, 'b>(
     outcome?;
     walked.map_err(|_| {
         Fault::damaged("this should be a list")
-            .at(Spot::new(builder.source, range_of(builder, container)))
+            .at(Location::new(builder.source, range_of(builder, container)))
     })
 }
 

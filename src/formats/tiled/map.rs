@@ -12,16 +12,14 @@ use super::object::{Object, Objects};
 use super::projection::Projection;
 use super::tiles::{Patch, patches};
 use super::tileset::{TilesetFiles, Tilesets, unflipped};
-use crate::formats::allowance::Allowance;
-use crate::formats::board::{ImportedBoard, ObjectProperties};
-use crate::formats::fault::Fault;
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, cell_under};
-use crate::formats::level::inventory::{Bearer, Thing};
 use crate::formats::level::legends::{Legends, Matches};
-use crate::formats::level::properties::{Properties, Value};
-use crate::formats::request::{File, Request};
 use crate::lang::diagnostic::clip;
+use crate::lang::import::{
+    Allowance, Bearer, Fault, File, ImportedBoard, ObjectProperties, Properties, PropertyValue,
+    Request, Thing,
+};
 
 /// For each stretch of equal tiles.
 const RUN_STEPS: u64 = 30;
@@ -64,13 +62,13 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
     };
     walk.legends
         .number_tiles_by(tilesets.names(), "tileset", allowance)
-        .map_err(|fault| fault.at(map.spot()))?;
+        .map_err(|fault| fault.at(map.location()))?;
     walk.layers(&map, &Surroundings::default(), request)?;
     let Walk { legends, items, .. } = walk;
 
     let (targets, broken_pointers) = targets(&items, &legends.pointer_names(), allowance)?;
     let drawing =
-        Drawing::new(grid.reach(&items), request).map_err(|fault| fault.at(map.spot()))?;
+        Drawing::new(grid.reach(&items), request).map_err(|fault| fault.at(map.location()))?;
     let mut painter = Painter {
         grid: &grid,
         tilesets: &tilesets,
@@ -86,11 +84,11 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
             }
             Content::Tiles(patches, properties) => {
                 painter.tiles(item, patches, properties)?;
-                request.host.progress(done as u64 + 1, items.len() as u64);
+                request.progress(done as u64 + 1, items.len() as u64);
             }
         }
     }
-    request.host.surveyed(&painter.legends.inventory);
+    request.inventory = Some(painter.legends.inventory.clone());
     let mut board = painter.drawing.finish(&painter.legends, allowance)?;
     board.warnings.extend(broken_pointers);
     Ok(board)
@@ -126,16 +124,19 @@ fn targets<'a>(
                 .properties
                 .properties
                 .get(name)
-                .map_or(&[][..], Value::items);
+                .map_or(&[][..], PropertyValue::items);
             allowance.work(POINTER_STEPS * (1 + values.len() as u64))?;
             for value in values.iter().filter(|value| value.is_set()) {
                 match value {
-                    Value::Pointer(id) if ids.contains(&**id) => {
+                    PropertyValue::Pointer(id) if ids.contains(&**id) => {
                         let pointers = targets.entry(id).or_default();
                         pointers.extend((pointers.last() != Some(&name)).then_some(name));
                     }
-                    Value::Pointer(_) => broken.add(&element.spot()),
-                    Value::Plain(_) | Value::Square(_) | Value::List(_) | Value::Record => {}
+                    PropertyValue::Pointer(_) => broken.add(&element.location()),
+                    PropertyValue::Plain(_)
+                    | PropertyValue::Square(_)
+                    | PropertyValue::List(_)
+                    | PropertyValue::Record => {}
                 }
             }
         }
@@ -158,7 +159,7 @@ impl Grid {
             Some(other) => Some(format!("a {}", clip(other))),
             None => {
                 return Err(
-                    Fault::new("it is not a Tiled map: it names no orientation").at(map.spot())
+                    Fault::new("it is not a Tiled map: it names no orientation").at(map.location())
                 );
             }
         };
@@ -166,7 +167,7 @@ impl Grid {
             return Err(Fault::new(format!(
                 "it is {kind} map, and only orthogonal and isometric maps are read"
             ))
-            .at(map.spot()));
+            .at(map.location()));
         }
         let cell_size = map.pair("tilewidth", "tileheight")?;
         if cell_size.iter().any(|&side| side < 1.0) {
@@ -353,7 +354,7 @@ impl Painter<'_> {
         };
         let roles = self.legends.roles(&item.named, &thing, self.allowance)?;
         let origin = Origin {
-            spot: &item.element.spot(),
+            location: &item.element.location(),
             describe: &|| object.describe(item.element),
             properties,
         };
@@ -362,8 +363,11 @@ impl Painter<'_> {
     }
 
     fn tiles(&mut self, layer: &Item, patches: &[Patch], outer: &Properties) -> Result<(), Fault> {
-        let (allowance, spot, mut known) =
-            (self.allowance, layer.element.spot(), FxHashMap::default());
+        let (allowance, location, mut known) = (
+            self.allowance,
+            layer.element.location(),
+            FxHashMap::default(),
+        );
         for patch in patches {
             let numbers = patch.numbers(allowance)?;
             allowance.work(2 * numbers.len() as u64)?;
@@ -415,7 +419,7 @@ impl Painter<'_> {
                             &cells,
                             roles,
                             &Origin {
-                                spot: &spot,
+                                location: &location,
                                 describe: &describe,
                                 properties,
                             },

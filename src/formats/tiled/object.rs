@@ -8,12 +8,9 @@ use super::element::Element;
 use super::projection::Projection;
 use super::shape::{ObjectShape, Placement};
 use super::tileset::{Tile, TilesetFiles, Tilesets, unflipped};
-use crate::formats::board::ObjectProperties;
-use crate::formats::fault::Fault;
 use crate::formats::level::figure::{Figure, Vec2};
-use crate::formats::level::properties::Properties;
-use crate::formats::request::Request;
 use crate::lang::diagnostic::clip;
+use crate::lang::import::{Fault, ObjectProperties, Properties, Request};
 
 pub struct Object {
     pub name: Option<Rc<str>>,

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use super::element::{Element, pixels};
 use super::projection::Projection;
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::level::figure::{Figure, Vec2, extent};
+use crate::lang::import::{Allowance, Fault};
 
 #[derive(Clone, Default)]
 pub enum ObjectShape {

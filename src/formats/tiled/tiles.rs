@@ -4,10 +4,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 
 use super::element::{Element, whole};
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::unpack::{Packing, unpack};
 use crate::lang::diagnostic::{clip, grouped, plural};
+use crate::lang::import::{Allowance, Fault};
 
 const NUMBER_STEPS: u64 = 15;
 
@@ -73,7 +72,7 @@ impl Patch<'_> {
                 clip(other)
             ))),
         };
-        let numbers = numbers.map_err(|fault| fault.at(self.holder.spot()))?;
+        let numbers = numbers.map_err(|fault| fault.at(self.holder.location()))?;
         if numbers.len() as u64 != needed {
             return Err(self.wrong_count(&plural(numbers.len() as u64, "tile")));
         }

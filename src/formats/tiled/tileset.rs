@@ -6,11 +6,8 @@ use std::rc::Rc;
 use super::collision::Collision;
 use super::document::Document;
 use super::element::Element;
-use crate::formats::allowance::Allowance;
-use crate::formats::fault::Fault;
 use crate::formats::level::figure::Vec2;
-use crate::formats::level::properties::Properties;
-use crate::formats::request::{Matcher, Request};
+use crate::lang::import::{Allowance, Fault, Matcher, Properties, Request};
 
 /// The top four bits of a tile's number flip and turn its image.
 const FLIP_FLAGS: u32 = 0xF000_0000;

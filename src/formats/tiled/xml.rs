@@ -6,14 +6,14 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::element::{Builder, Element, known};
-use crate::formats::fault::{Fault, Spot};
 use crate::lang::diagnostic::clip;
+use crate::lang::import::{Fault, Location};
 
 const EVENT_STEPS: u64 = 50;
 
 pub fn parse<'a>(builder: &mut Builder<'a, '_>) -> Result<Element<'a>, Fault> {
     let source = builder.source;
-    let spot = |offset: u64| Spot::new(source, offset as usize..offset as usize + 1);
+    let location = |offset: u64| Location::new(source, offset as usize..offset as usize + 1);
     let mut reader = Reader::from_str(&source.text);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
@@ -22,7 +22,7 @@ pub fn parse<'a>(builder: &mut Builder<'a, '_>) -> Result<Element<'a>, Fault> {
         let start = reader.buffer_position() as usize;
         let event = reader
             .read_event()
-            .map_err(|error| malformed(&error).at(spot(reader.error_position())))?;
+            .map_err(|error| malformed(&error).at(location(reader.error_position())))?;
         match event {
             Event::Start(tag) => {
                 let range = start..reader.buffer_position() as usize;
@@ -38,7 +38,7 @@ pub fn parse<'a>(builder: &mut Builder<'a, '_>) -> Result<Element<'a>, Fault> {
             Event::Text(text) => add_text(open.last_mut(), text.into_inner()),
             Event::CData(text) => add_text(open.last_mut(), text.into_inner()),
             Event::Eof => {
-                let at = spot(source.text.trim_end().len().saturating_sub(1) as u64);
+                let at = location(source.text.trim_end().len().saturating_sub(1) as u64);
                 return Err(Fault::cut_off("it ends before its last element is closed").at(at));
             }
             _ => {}
@@ -68,10 +68,11 @@ fn element<'a>(
     let mut element =
         builder.element(known(tag.name().as_ref()).unwrap_or_default(), range, depth)?;
     for attribute in tag.attributes().with_checks(false) {
-        let attribute = attribute.map_err(|error| malformed(&error.into()).at(element.spot()))?;
+        let attribute =
+            attribute.map_err(|error| malformed(&error.into()).at(element.location()))?;
         if let Some(name) = known(attribute.key.as_ref()) {
             let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            let value = value.map_err(|error| malformed(&error).at(element.spot()))?;
+            let value = value.map_err(|error| malformed(&error).at(element.location()))?;
             builder.set(&mut element, name, &value)?;
         }
     }

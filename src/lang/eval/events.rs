@@ -1,9 +1,8 @@
 //! What a run tells the outside.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
-use super::{Turn, Unused};
+use super::turns::{Turn, Unused};
 use crate::lang::diagnostic::{Diagnostic, Sources, Span};
 use crate::lang::view::{BoardView, Coordinates};
 
@@ -84,31 +83,31 @@ pub trait Sink {
     fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}
 }
 
-/// Lets the outside follow a long run.
-pub trait Monitor: Sync {
-    /// A statement outside all loops begins.
-    fn reached(&self, _statement: Span) {}
+/// A sink that drops every event.
+pub struct NullSink;
 
-    /// Called many times a second while work goes on, from any thread.
-    fn tick(&self) {}
-
-    /// As `tick`, from a statement that knows how far it has come.
-    fn advanced(&self, _done: u64, _total: u64) {}
-
-    /// A `cover` begins, which is to stop after `_limit`. Its search ends when the answer is dropped.
-    /// A monitor without a clock answers `None`.
-    fn search(&self, _limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        None
+impl Sink for NullSink {
+    fn event(&mut self, _: Event, _: &Sources) -> ControlFlow<()> {
+        ControlFlow::Continue(())
     }
 }
 
-/// Lets the outside follow and end one search of `cover`.
-pub trait SearchMonitor {
-    fn should_stop(&self) -> bool;
-
-    /// `standing` tells the best layout and the bound so far.
-    fn show(&self, standing: &dyn Fn() -> String);
+/// The counts of a whole run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub expectations: u64,
+    pub failures: u64,
+    pub errors: u64,
+    /// In the units of the work limit.
+    pub work: u64,
 }
 
-/// Follows nothing.
-impl Monitor for () {}
+impl Outcome {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self { errors: 1.., .. } => 2,
+            Self { failures: 1.., .. } => 1,
+            _ => 0,
+        }
+    }
+}

@@ -3,11 +3,11 @@
 use super::Machine;
 use super::stmt::lone_character;
 use crate::engine::grid::Piece;
-use crate::formats::{FinalBoard, Placed};
+use crate::lang::import::{BoardContents, Placed};
 use crate::lang::lower::program::Meaning;
 
 impl Machine<'_> {
-    pub fn final_board(&self) -> FinalBoard<'_> {
+    pub(super) fn contents(&self) -> BoardContents<'_> {
         let (current, board) = (&self.state.current, &self.state.current.board);
         let placed = |piece: &Piece| {
             let design = board.design(piece);
@@ -25,23 +25,18 @@ impl Machine<'_> {
             .map(placed)
             .collect();
         added.sort_by_key(|piece| piece.footprint.low);
-        let legends = self
-            .state
-            .legends
-            .iter()
-            .rev()
-            .filter_map(|(matcher, meaning)| {
-                let Meaning::Piece(stance) = meaning else {
-                    return None;
-                };
-                Some((
-                    matcher
-                        .name()
-                        .filter(|_| lone_character(matcher).is_none())?,
-                    self.kind_name(self.kind(stance.kind)),
-                ))
-            });
-        FinalBoard {
+        let legends = self.legends().rev().filter_map(|(matcher, meaning)| {
+            let Meaning::Piece(stance) = meaning else {
+                return None;
+            };
+            Some((
+                matcher
+                    .name()
+                    .filter(|_| lone_character(matcher).is_none())?,
+                self.kind_name(self.kind(stance.kind)),
+            ))
+        });
+        BoardContents {
             lowest: current.frame.low,
             area: board.area(),
             is_wall: Box::new(|cell| board.is_wall(cell)),
@@ -50,12 +45,8 @@ impl Machine<'_> {
             added,
             imported: board.pieces().filter(is_imported).map(placed).collect(),
             legends: legends.collect(),
-            blueprint: current.factory.as_ref().map(|factory| &*factory.blueprint),
-            is_linked: current
-                .factory
-                .as_ref()
-                .is_some_and(|factory| factory.is_linked),
-            build: current.build.as_deref(),
+            attachment: current.rules.attachment.as_deref(),
+            has_linked_search: current.has_linked_search,
             budget: self.budget,
         }
     }

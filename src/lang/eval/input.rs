@@ -80,6 +80,23 @@ pub trait Generator {
     /// The values between these two are written on one line.
     fn begin_line(&mut self);
     fn end_line(&mut self);
+
+    /// A loop that reads begins. `reads_sizes` says whether its body makes a board or holds another
+    /// such loop.
+    fn enter_loop(&mut self, iterations: u64, reads_sizes: bool);
+    fn leave_loop(&mut self);
+    fn enter_iteration(&mut self);
+    fn leave_iteration(&mut self);
+
+    /// Whether values can be taken back here, which is so only inside a loop.
+    fn can_checkpoint(&self) -> bool;
+    /// Marks the point that `redraw` goes back to, until `drop_checkpoint`.
+    fn checkpoint(&mut self);
+    fn drop_checkpoint(&mut self);
+    /// Takes back the values since the checkpoint. Returns false if no other choice is left.
+    fn redraw(&mut self) -> bool;
+    /// Whether an iteration has begun with the words that end its `repeat until`.
+    fn has_written_last_words(&self) -> bool;
 }
 
 type Supply<'a> = Box<dyn FnMut(Option<&str>) -> Result<Option<String>, Diagnostic> + 'a>;

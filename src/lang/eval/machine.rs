@@ -1,76 +1,92 @@
 //! The interpreter itself, and its account of work.
 
+use super::events::Sink;
+use super::final_board::FinalBoard;
+use super::input::Input;
+use super::plan::Plan;
 use super::reporter::Reporter;
 use super::state::State;
-use super::{Flow, Hooks, Input, Options, Outcome, Sink, Stop, Turn};
+use super::stop::{Flow, Stop};
 use crate::engine::grid::{Budget, Task};
 use crate::lang::diagnostic::Span;
 use crate::lang::explain::{Explainer, limits};
+use crate::lang::host::Host;
+use crate::lang::import::Matcher;
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::Program;
+use crate::lang::lower::program::{Meaning, Program};
 
-/// One run of a program. Its methods for expressions are in `expr`, and those for statements in `stmt`.
-pub struct Machine<'a> {
+/// Small costs are added up, and charged to the budget when they reach this sum.
+const WORK_BATCH: u64 = 1 << 16;
+
+/// One run of a program. Its methods for expressions are in `expr`, and those for statements in
+/// `stmt`.
+pub(super) struct Machine<'a> {
     pub program: &'a Program,
+    pub host: &'a Host<'a>,
+    pub plan: Plan<'a>,
     /// All that statements change, apart from the input and the output.
-    pub state: State<'a>,
+    pub state: State,
     pub reporter: Reporter<'a>,
-    pub(super) options: &'a Options<'a>,
-    pub(super) hooks: &'a dyn Hooks,
-    pub(super) input: &'a mut dyn Input,
+    pub input: &'a mut dyn Input,
     /// The statement that last took from the input.
-    pub(super) last_read: Option<Span>,
+    pub last_read: Option<Span>,
     pub budget: &'a Budget<'a>,
     /// Work that is done, but not yet charged to the budget.
-    pub(super) owed: u64,
+    pub owed: u64,
+    /// The extent of the scenario whose board the plan asks for, once that scenario has begun.
+    pub chosen_scenario: Option<Span>,
+    pub chosen_board: Option<FinalBoard>,
+    /// The names of other scenarios that a user could choose.
+    pub other_scenarios: Vec<String>,
 }
 
 impl<'a> Machine<'a> {
     pub(super) fn new(
         scene: &'a Lowered,
-        options: &'a Options<'a>,
+        host: &'a Host<'a>,
+        plan: Plan<'a>,
         budget: &'a Budget<'a>,
         input: &'a mut dyn Input,
         sink: &'a mut dyn Sink,
-        hooks: &'a dyn Hooks,
     ) -> Self {
-        let (state, reporter) = (
-            State::new(scene.program.slots),
-            Reporter::new(sink, scene.sources.clone()),
-        );
         Self {
             program: &scene.program,
-            state,
-            reporter,
-            options,
-            hooks,
+            host,
+            plan,
+            state: State::new(scene.program.slots),
+            reporter: Reporter::new(sink, scene.sources.clone()),
             input,
             last_read: None,
             budget,
             owed: 0,
+            chosen_scenario: None,
+            chosen_board: None,
+            other_scenarios: Vec::new(),
         }
     }
 
-    pub(super) fn run(mut self, turns: Option<&[Turn]>) -> Outcome {
-        let (statements, each) = (&self.program.statements, self.program.each_import());
-        let (above, rest) = statements.split_at(each.map_or(statements.len(), |(at, _)| at));
-        let ended = self.statements(above).and_then(|()| {
-            each.map_or(Ok(()), |(_, import)| self.import_each(import, rest, turns))
-        });
-        let ended = ended.and_then(|()| self.check_input_is_used_up());
-        // Each turn has had a final board of its own.
-        let ended = if each.is_some() {
-            ended
+    /// The legends that have run, the earliest first.
+    pub(super) fn legends(&self) -> impl DoubleEndedIterator<Item = (&Matcher, &'a Meaning)> {
+        let table = &self.program.legends;
+        let legends = self.state.legends.iter();
+        legends.map(|(matcher, id)| (matcher, &table[*id as usize].meaning))
+    }
+
+    /// Runs a scenario or a turn, and settles how it ended. It has a limit on work of its own, unless
+    /// the whole run shares one.
+    pub(super) fn run_apart(&mut self, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let outer_limit = if self.plan.shares_work_limit {
+            None
         } else {
-            self.hooks.final_board(&mut self, None, ended)
+            self.budget.begin_part()
         };
-        // These fail only if nobody is listening, and then there is nobody to tell.
-        let _ = self.settle(ended);
-        let _ = self.reporter.report_hidden_diagnostics();
-        Outcome {
-            work: self.budget.spent().saturating_add(self.owed),
-            ..self.reporter.outcome
+        let ended = run(self);
+        let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
+        let settled = self.settle(ended);
+        if let Some(outer_limit) = outer_limit {
+            self.budget.end_part(outer_limit, was_refused);
         }
+        settled
     }
 
     /// Reports what ended a scenario or the file. It gives an error only if nothing more can run.
@@ -97,7 +113,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(super) fn charge(&mut self, units: u64) -> Flow {
         self.owed = self.owed.saturating_add(units);
-        if self.owed < 1 << 16 {
+        if self.owed < WORK_BATCH {
             Ok(())
         } else {
             self.pay(Task::Statements)
@@ -108,7 +124,7 @@ impl<'a> Machine<'a> {
     pub(super) fn pay(&mut self, task: Task) -> Flow {
         self.budget.spend(std::mem::take(&mut self.owed), task)?;
         self.budget.hold(
-            (self.state.printed.len() + self.state.line.as_ref().map_or(0, String::len)) as u64,
+            (self.state.printed.bytes() + self.state.line.as_ref().map_or(0, String::len)) as u64,
             Task::Printing,
         )?;
         Ok(self.budget.keep(

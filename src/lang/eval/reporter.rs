@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Event, Flow, Outcome, Sink, Stop, Turn, Unused};
+use super::events::{Event, Outcome, Sink};
+use super::stop::{Flow, Stop};
+use super::turns::{Turn, Unused};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span, grouped, plural};
 
 /// After this many failures, errors and warnings, a run only counts them.
@@ -94,6 +96,27 @@ impl<'a> Reporter<'a> {
         unused
     }
 
+    /// Names a turn in what is reported from now on, without telling the sink that one begins.
+    pub(super) fn resume_turn(&mut self, turn: Option<&Turn>) {
+        self.turn = turn.map(|turn| (turn.clone(), Unused::default()));
+    }
+
+    pub(super) fn turn(&self) -> Option<&Turn> {
+        self.turn.as_ref().map(|(turn, _)| turn)
+    }
+
+    /// Puts the name of the running turn before a message, unless the message has it already.
+    pub(super) fn naming_turn(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let diagnostic = diagnostic.clone();
+        match self.turn().map(Turn::label) {
+            Some(label) if !diagnostic.message.contains(&label) => {
+                let message = format!("{label}: {}", diagnostic.message);
+                diagnostic.reworded(message)
+            }
+            Some(_) | None => diagnostic,
+        }
+    }
+
     /// The value of `$file`.
     pub(super) fn turn_name(&self) -> &str {
         self.turn.as_ref().map_or("", |(turn, _)| &turn.name)
@@ -124,17 +147,7 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
-        let label = self
-            .turn
-            .as_ref()
-            .map(|(turn, _)| turn.label())
-            .filter(|label| !diagnostic.message.contains(label));
-        let named = label.map(|label| {
-            diagnostic
-                .clone()
-                .reworded(format!("{label}: {}", diagnostic.message))
-        });
-        let diagnostic = named.as_ref().unwrap_or(diagnostic);
+        let diagnostic = &self.naming_turn(diagnostic);
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);
         if let Some(scenario) = &mut self.scenario {
             scenario.has_omission |= diagnostic.is_omission();

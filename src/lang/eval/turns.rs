@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Options;
 use crate::engine::grid::Budget;
-use crate::formats::{self, Allowance, Fault, File, Format, Level};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip};
+use crate::lang::host::Host;
+use crate::lang::import::{Allowance, Fault, File, Level, ReadFn, distinct_names};
 use crate::lang::load::{Files, matching_files, plain_path};
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::Import;
@@ -53,26 +53,26 @@ fn slashed(path: &Path) -> String {
 }
 
 /// The turns of a scene in their order, or none if it has no `import each`.
-pub fn list_turns(scene: &Lowered, options: &Options) -> Result<Vec<Turn>, Diagnostic> {
+pub fn list_turns(scene: &Lowered, host: &Host) -> Result<Vec<Turn>, Diagnostic> {
     let Some((_, import)) = scene.program.each_import() else {
         return Ok(Vec::new());
     };
     turns_of(
         import,
         Path::new(&scene.sources.get(SourceId::default()).name),
-        options,
+        host,
     )
 }
 
 pub(super) fn turns_of(
     import: &Import,
     scene: &Path,
-    options: &Options,
+    host: &Host,
 ) -> Result<Vec<Turn>, Diagnostic> {
     let Some(pattern) = &import.each else {
         return Ok(Vec::new());
     };
-    let paths = matching_files(options.files, &pattern.folder, &pattern.text).map_err(|error| {
+    let paths = matching_files(host.files, &pattern.folder, &pattern.text).map_err(|error| {
         Diagnostic::error(format!(
             "cannot search for `{}`: {error}",
             clip(&pattern.text)
@@ -105,26 +105,24 @@ pub(super) fn turns_of(
                     level_name: None,
                     level: None,
                 },
-                options,
+                host,
             )
         })
         .collect())
 }
 
 /// A file that cannot be read keeps its one turn, which then reports the error.
-fn turns_in(file: Turn, options: &Options) -> Vec<Turn> {
-    let Ok(Format::Collection(format)) = Format::of(&file.path) else {
+fn turns_in(file: Turn, host: &Host) -> Vec<Turn> {
+    let reader = host.importer.reader(&file.path, false);
+    let Ok(ReadFn::Levels(list)) = reader.map(|reader| reader.read) else {
         return vec![file];
     };
-    let Ok(bytes) = options.files.read(&file.path) else {
+    let Ok(contents) = File::read(host.files, &file.path) else {
         return vec![file];
     };
-    let tick = || options.monitor.tick();
-    let (budget, name) = (
-        Budget::new(options.work_limit, &tick),
-        file.path.display().to_string(),
-    );
-    let levels = match formats::levels(format, File { name, bytes }, &Allowance::new(&budget)) {
+    let tick = || host.monitor.tick();
+    let budget = Budget::new(host.work_limit, &tick);
+    let levels = match list(contents, &Allowance::new(&budget)) {
         Ok(levels) => levels,
         Err(fault) => {
             return vec![Turn {
@@ -141,7 +139,7 @@ fn turns_in(file: Turn, options: &Options) -> Vec<Turn> {
         level_name,
         level: Some(Ok(level)),
     };
-    formats::distinct_names(&levels)
+    distinct_names(&levels)
         .into_iter()
         .zip(levels)
         .map(turn)

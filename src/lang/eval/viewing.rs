@@ -2,11 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expr::Regions;
 use super::stmt::lone_character;
 use super::{Flow, Machine};
-use crate::engine::grid::{self, Among, Area, Array3, Cells, Facing, Marks, Node, NodeId};
-use crate::lang::lower::program::{KindId, Meaning, Region, Spanned, View, ZoneId};
+use crate::engine::grid::{self, Among, Area, Array3, Cells, Facing, Marks, Node};
+use crate::lang::lower::program::{KindId, Meaning, View, ZoneId};
 use crate::lang::view::{BoardView, KindView, PieceView, Values};
 
 impl<'a> Machine<'a> {
@@ -54,26 +53,25 @@ impl<'a> Machine<'a> {
             Array3::new(area, budget)?,
             self.failed_cells(area)?,
         );
-        let (shown_pieces, kinds, zones, reaches, wires, heights) = Default::default();
         let mut view = BoardView {
             frame,
             area,
             walls,
             values,
-            pieces: shown_pieces,
             occupants,
-            kinds,
             failed,
-            zones,
-            reaches,
-            wires,
-            heights,
+            pieces: Vec::new(),
+            kinds: Default::default(),
+            zones: Vec::new(),
+            reaches: Vec::new(),
+            wires: Vec::new(),
+            heights: None,
         };
         self.add_to_view(&pieces, &mut view);
         Ok(view)
     }
 
-    /// The cells of `area` that expectations have failed on, if a hook has had them kept.
+    /// The cells of `area` that expectations have failed on, if the run has kept them.
     pub fn failed_cells(&self, area: Area) -> Flow<Cells> {
         let boxes = self
             .state
@@ -88,53 +86,26 @@ impl<'a> Machine<'a> {
         )?)
     }
 
-    /// The cells of `area` in a region that `build` puts together.
-    pub fn cells_in(
-        &mut self,
-        area: Area,
-        build: impl FnOnce(&mut grid::Region) -> NodeId,
-    ) -> Flow<Cells> {
-        let mut nodes = grid::Region::default();
-        let root = build(&mut nodes);
-        Ok(self
-            .state
-            .current
-            .board
-            .cells_in(&nodes, root, area, self.budget)?)
-    }
-
-    pub fn region_in(&mut self, area: Area, region: &Spanned<Region>) -> Flow<Cells> {
-        let mut regions = Regions::default();
-        let root = self.region(&region.node, region.span, &mut regions)?;
-        Ok(self
-            .state
-            .current
-            .board
-            .cells_in(&regions.nodes, root, area, self.budget)?)
-    }
-
-    /// The name, the legend's character and the cells in `area` of a zone, if it is a marked one and has any there.
+    /// The name of a marked zone, its legend's character and its cells in `area`, if it has any there.
     pub fn marked_zone_in(
         &mut self,
         area: Area,
         id: ZoneId,
     ) -> Flow<Option<(&'a str, Option<char>, Cells)>> {
-        if !self.state.current.board.has_any(Marks::Zone(id)) {
+        let board = &mut self.state.current.board;
+        if !board.has_any(Marks::Zone(id)) {
             return Ok(None);
         }
-        let cells = self.cells_in(area, |nodes| nodes.node(Node::Stored(Marks::Zone(id))))?;
-        let mut legends = self
-            .state
-            .legends
-            .iter()
+        let mut nodes = grid::Region::default();
+        let zone = nodes.node(Node::Stored(Marks::Zone(id)));
+        let cells = board.cells_in(&nodes, zone, area, self.budget)?;
+        let character = self
+            .legends()
             .rev()
-            .filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id));
-        let character = legends.find_map(|(text, _)| lone_character(text));
-        Ok((cells.count() > 0).then_some((
-            &*self.program.zones[id as usize].name,
-            character,
-            cells,
-        )))
+            .filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id))
+            .find_map(|(matcher, _)| lone_character(matcher));
+        let name = &*self.program.zones[id as usize].name;
+        Ok((cells.count() > 0).then_some((name, character, cells)))
     }
 
     pub fn kind_view(&self, kind: KindId, character: Option<char>) -> KindView {
@@ -181,7 +152,7 @@ impl<'a> Machine<'a> {
     /// The characters that legends give to kinds: for one facing, and for any.
     fn characters(&self) -> FxHashMap<(KindId, Option<Facing>), char> {
         let (mut characters, mut taken) = (FxHashMap::default(), FxHashSet::default());
-        for (text, meaning) in self.state.legends.iter().rev() {
+        for (text, meaning) in self.legends().rev() {
             // A character that has since been given another meaning would not read back as this piece.
             if let (Some(mark), Meaning::Piece(stance)) = (
                 lone_character(text).filter(|&mark| mark != '\n' && taken.insert(mark)),

@@ -4,8 +4,8 @@ use crate::engine::cover::{Job, Obstacle, Plan, Size};
 use crate::engine::grid::Area;
 use crate::engine::grid::geometry::ONE_CELL;
 use crate::engine::solve::{Loss, Standing};
-use crate::formats::Build;
 use crate::lang::diagnostic::{Diagnostic, Span, grouped, plural};
+use crate::lang::import::Attachment;
 use crate::lang::lower::program::Cover;
 use crate::lang::view::Frame;
 
@@ -171,11 +171,14 @@ pub fn too_large(job: Size, cover: &Cover, is_limited: bool, span: Span) -> Diag
     .help(format!("{advice}{lift}"))
 }
 
-/// Names the first few, each by its corner, and with its blocks if the board is a Minecraft build.
-fn named(lead: &str, areas: &[Area], frame: &Frame, build: Option<&Build>) -> String {
+/// Names the first few areas by their corners, each with what the board's file has there.
+fn named(lead: &str, areas: &[Area], frame: &Frame, file: Option<&dyn Attachment>) -> String {
     let name = |area: &Area| {
-        let blocks = build.map(|build| format!(" ({})", build.describe(area.low)));
-        format!("{}{}", frame.written(area.low), blocks.unwrap_or_default())
+        let corner = frame.written(area.low);
+        match file.and_then(|file| file.describe(area.low)) {
+            Some(contents) => format!("{corner} ({contents})"),
+            None => corner.to_string(),
+        }
     };
     let names: Vec<String> = areas.iter().take(MAX_NAMED_CELLS).map(name).collect();
     let more = (areas.len() > names.len())
@@ -231,7 +234,7 @@ pub fn impossible(
     plan: &Plan,
     obstacle: &Obstacle,
     frame: &Frame,
-    build: Option<&Build>,
+    file: Option<&dyn Attachment>,
     cover: &Cover,
 ) -> Diagnostic {
     let job = &plan.job;
@@ -275,7 +278,7 @@ pub fn impossible(
             let (count, them) = counted(targets, noun);
             proven(format!(": {count} out of reach"))
                 .label(region, why_out_of_reach(job, them))
-                .note(named("out of reach", targets, frame, build))
+                .note(named("out of reach", targets, frame, file))
                 .help(format!(
                     "allow more sites or kinds, leave {them} out with `except` or \
                      `where possible`, or use `cover most of`"
@@ -315,11 +318,16 @@ pub fn not_found(job: &Job, region: Span) -> Diagnostic {
         .help(format!("allow more sites, or {SEARCH_LONGER}"))
 }
 
-pub fn left_out(plan: &Plan, frame: &Frame, build: Option<&Build>, cover: &Cover) -> Diagnostic {
+pub fn left_out(
+    plan: &Plan,
+    frame: &Frame,
+    file: Option<&dyn Attachment>,
+    cover: &Cover,
+) -> Diagnostic {
     let (count, them) = counted(&plan.left_out, noun(cover));
     Diagnostic::warning(format!("{count} out of reach, and left out"))
         .label(cover.region.span, why_out_of_reach(&plan.job, them))
-        .note(named("out of reach", &plan.left_out, frame, build))
+        .note(named("out of reach", &plan.left_out, frame, file))
 }
 
 pub fn no_targets(cover: &Cover, has_cells: bool) -> Diagnostic {

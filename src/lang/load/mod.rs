@@ -1,9 +1,8 @@
-//! Getting text: decoding, the built-in packs, and the files that a scene names.
+//! Getting text: decoding, and the files that a scene names.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod decode;
 mod memory;
-mod packs;
 mod pattern;
 
 use std::io;
@@ -11,7 +10,6 @@ use std::path::{Component, Path, PathBuf};
 
 pub use decode::{DecodeError, Encoding, decode};
 pub use memory::{Memory, within_limit};
-pub use packs::{PACKS, Pack, pack};
 pub use pattern::{matches_wildcards, matching_files};
 
 use crate::lang::diagnostic::{Diagnostic, Source};

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
                     node: "torches",
                 })
             }),
-            ("use", Some(name)) if crate::lang::load::pack(name.node).is_some() => {
+            ("use", Some(name)) if self.host.importer.pack(name.node).is_some() => {
                 self.use_pack(name)
             }
             ("kind", Some(name)) if is_new(self, &name) => {

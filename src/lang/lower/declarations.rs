@@ -4,7 +4,9 @@ use super::bounds::{COST, SIZE};
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::open_block::{Inside, KindInProgress};
-use super::program::{Action, Heading, KindId, Legend, Meaning, Region, Stance, Zone, ZoneId};
+use super::program::{
+    Action, Heading, KindId, Legend, LegendId, Meaning, Region, Stance, Zone, ZoneId,
+};
 use super::scope::{Declaration, Symbol};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::syntax::ast::{self, KindName, Name, Trait};
@@ -230,10 +232,12 @@ impl Lowerer<'_> {
                 Meaning::Piece(stance?)
             }
         };
-        Some(Action::Legend(Box::new(Legend {
+        let legends = &mut self.out.program.legends;
+        legends.push(Legend {
             matcher: matcher?,
             meaning,
-        })))
+        });
+        Some(Action::Legend(legends.len() as LegendId - 1))
     }
 
     /// The zone that a legend marks. It is declared here, unless the file has that name already or

@@ -1,6 +1,7 @@
 //! Lowers whole texts: the scene, and the packs and files that it uses.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -9,13 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::index::Target;
 use super::lowerer::{File, Lowerer};
-use super::program::{Action, GamePack, Import, Map};
+use super::program::{Action, Import, Map, PackNames};
 use super::scope::{Symbol, Used};
 use crate::lang::diagnostic::{
     Cause, Diagnostic, Source, SourceId, Span, clip, lines, listed, nearest,
 };
-use crate::lang::load::{self, PACKS, Pack};
+use crate::lang::import::Pack;
+use crate::lang::load;
 use crate::lang::syntax::ast::{self, Name, TextPart};
+use crate::lang::syntax::words::name_key;
 use crate::lang::syntax::{self, Chunk, Parsed, limits::MAX_NESTING};
 
 /// In the units of the work limit: the cost of reading any byte, and the extra cost of one in a full statement.
@@ -55,7 +58,7 @@ fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
 impl Lowerer<'_> {
     pub fn charge(&mut self, work: u64, span: Span) -> bool {
         self.out.work += work;
-        if self.options.is_limited && self.out.work > MAX_WORK {
+        if self.host.work_limit.is_some() && self.out.work > MAX_WORK {
             self.give_up(
                 Diagnostic::error("this scene is too long to be read within the work limit")
                     .label(span, "the limit is passed here")
@@ -68,7 +71,10 @@ impl Lowerer<'_> {
 
     fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
         let start = Span::new(id, chunk.range.start..chunk.range.start);
-        if let Some(error) = chunk.too_long(id).filter(|_| self.options.is_limited) {
+        if let Some(error) = chunk
+            .too_long(id)
+            .filter(|_| self.host.work_limit.is_some())
+        {
             let help = format!(
                 "{}; `--no-limit` lifts the limit",
                 error.help.as_deref().unwrap_or_default()
@@ -108,7 +114,7 @@ impl Lowerer<'_> {
             for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MAX_CHUNKS_A_ROUND))
             {
                 if !self.has_given_up {
-                    (self.options.tick)();
+                    self.host.monitor.tick();
                     let lower = || self.lower_chunks(&std::mem::take(&mut ready));
                     ready = rayon::join(lower, || round.par_iter().map(parse).collect()).1;
                 }
@@ -170,11 +176,12 @@ impl Lowerer<'_> {
     }
 
     pub fn use_pack(&mut self, name: Name) {
-        let Some(pack) = load::pack(name.node) else {
-            let names = PACKS.each_ref().map(|pack| pack.name);
+        let Some(pack) = self.host.importer.pack(name.node) else {
+            let packs = self.host.importer.packs();
+            let names: Vec<&str> = packs.iter().map(|pack| pack.name).collect();
             let error = Diagnostic::error(format!("unknown pack `{}`", clip(name.node)))
                 .label(name.span, "not a built-in pack");
-            return self.report(match nearest(name.node, names) {
+            return self.report(match nearest(name.node, names.iter().copied()) {
                 Some(near) => error.did_you_mean(near),
                 None => error.help(format!(
                     "the packs are {}; a file's name goes in quotes",
@@ -207,7 +214,7 @@ impl Lowerer<'_> {
     }
 
     pub fn use_file(&mut self, name: &ast::Text) {
-        let (Some(path), files) = (self.path(name), self.options.files) else {
+        let (Some(path), files) = (self.path(name), self.host.files) else {
             return;
         };
         let file = File {
@@ -230,7 +237,7 @@ impl Lowerer<'_> {
                 .extend(block.node.iter().map(|row| row.span)),
             ast::MapRows::File(name) => {
                 let path = self.path(name)?;
-                let source = match load::read_source(self.options.files, &path) {
+                let source = match load::read_source(self.host.files, &path) {
                     Ok((source, _)) => source,
                     Err(error) => return self.refuse(error.label(name.span, "named here")),
                 };
@@ -259,11 +266,12 @@ impl Lowerer<'_> {
         let each = self.optional(import.is_each.then_some(name), |this, pattern| {
             this.import_each(pattern, span)
         });
-        let (path, kinds, minecraft) = (
-            self.path(name)?,
-            self.kind_names(span),
-            self.game_pack("minecraft", "spawnable", span),
-        );
+        let path = self.path(name)?;
+        let kinds = self.kind_names(span);
+        let packs = self.host.importer.packs().into_iter();
+        let packs = packs
+            .filter_map(|pack| self.pack_names(pack, span))
+            .collect();
         let part = self.optional(import.part.as_ref(), Self::world_part);
         Some(Action::Import(Box::new(Import {
             path,
@@ -273,28 +281,40 @@ impl Lowerer<'_> {
             span: name.span,
             origin: self.origin(span),
             kinds,
-            minecraft,
-            factorio: self.game_pack("factorio", "consumers", span),
+            packs,
         })))
     }
 
-    /// What a pack has declared, if it is in use. `witness` is one of its names.
-    fn game_pack(&mut self, name: &str, witness: &str, span: Span) -> Option<GamePack> {
-        let (pack, mut found) = (load::pack(name), GamePack::default());
-        self.scope.declared_by(witness, pack)?;
-        let names = self.scope.names().keys().len() as u64;
-        self.charge(NAME_WORK * names, span).then_some(())?;
-        for symbol in self
-            .scope
-            .names()
-            .keys()
-            .filter_map(|key| self.scope.declared_by(key, pack))
-        {
-            match symbol {
-                Symbol::Kind(id) => found.kinds.push(id),
-                Symbol::Zone(id) => found.zones.push(id),
-            }
+    /// Looks up the names that a reader fills. Each is the pack's own if the pack is in use, and
+    /// else the scene's, so that a copy of the pack works too. `None` if any is missing.
+    fn pack_names(&mut self, pack: &'static Pack, span: Span) -> Option<PackNames> {
+        let mut names = PackNames {
+            pack: pack.name,
+            kinds: BTreeMap::new(),
+            zones: BTreeMap::new(),
+        };
+        for &name in pack.filled_kinds {
+            let Symbol::Kind(kind) = self.filled_symbol(name, pack, span)? else {
+                return None;
+            };
+            names.kinds.insert(name, kind);
         }
-        Some(found)
+        for &name in pack.filled_zones {
+            let Symbol::Zone(zone) = self.filled_symbol(name, pack, span)? else {
+                return None;
+            };
+            if self.out.program.zones[zone as usize].region.is_some() {
+                return None;
+            }
+            names.zones.insert(name, zone);
+        }
+        Some(names)
+    }
+
+    fn filled_symbol(&mut self, name: &str, pack: &'static Pack, span: Span) -> Option<Symbol> {
+        self.charge(NAME_WORK, span);
+        let key = name_key(name);
+        let of_pack = self.scope.declared_by(&key, Some(pack));
+        of_pack.or_else(|| self.scope.declared_by(&key, None))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::lang::diagnostic::{SourceId, Span};
-use crate::lang::load::Pack;
+use crate::lang::import::Pack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {

@@ -8,18 +8,9 @@ use super::open_block::OpenBlock;
 use super::program::{Action, Origin, Program, Statement, ZoneId};
 use super::scope::Scope;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
-use crate::lang::load::{Files, Pack};
+use crate::lang::host::Host;
+use crate::lang::import::Pack;
 use crate::lang::syntax::limits::MAX_ERRORS;
-
-pub struct Options<'a> {
-    pub files: &'a dyn Files,
-    /// Values that replace those of the file's first `let` for each of these variables.
-    pub settings: &'a [(String, i64)],
-    /// Whether to refuse a text that would take too long, or too much memory, to read.
-    pub is_limited: bool,
-    /// Called now and then while a long text is read.
-    pub tick: &'a (dyn Fn() + Sync),
-}
 
 #[derive(Default)]
 pub struct Lowered {
@@ -44,7 +35,7 @@ pub struct File {
 
 /// The state of lowering. A method that returns `None` has reported an error.
 pub struct Lowerer<'a> {
-    pub options: &'a Options<'a>,
+    pub host: &'a Host<'a>,
     pub out: Lowered,
     pub scope: Scope,
     pub blocks: Vec<OpenBlock>,

@@ -32,16 +32,17 @@ mod walks;
 use std::path::Path;
 
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
+use crate::lang::host::Host;
 pub use focus::RegionFlags;
 use index::Index;
+pub use lowerer::Lowered;
 use lowerer::{File, Lowerer};
-pub use lowerer::{Lowered, Options};
 pub use names::packs_declaring;
 use scope::{Scope, Used};
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
-pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered {
-    lower_with(source, path, options, RegionFlags::default(), None).0
+pub fn lower(source: Source, path: Option<&Path>, host: &Host) -> Lowered {
+    lower_with(source, path, host, RegionFlags::default(), None).0
 }
 
 /// With a `focus` it also fills `Program::focuses`, and with an `index` it records what an editor
@@ -49,17 +50,17 @@ pub fn lower(source: Source, path: Option<&Path>, options: &Options) -> Lowered 
 pub fn lower_with(
     source: Source,
     path: Option<&Path>,
-    options: &Options,
+    host: &Host,
     focus: RegionFlags,
     index: Option<Index>,
 ) -> (Lowered, Index) {
     let mut lowerer = Lowerer {
-        options,
+        host,
         out: Lowered::default(),
         scope: Scope::default(),
         blocks: Vec::new(),
         file: File::default(),
-        settings: options.settings.iter().rev().collect(),
+        settings: host.settings.iter().rev().collect(),
         focus: focus.sources(),
         is_declaring: false,
         is_in_legend: false,
@@ -71,7 +72,7 @@ pub fn lower_with(
     lowerer
         .scope
         .used
-        .extend(path.map(|path| Used::File(options.files.identity(path))));
+        .extend(path.map(|path| Used::File(host.files.identity(path))));
     let name = source.name.clone();
     let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).into();
     lowerer.lower_file(

@@ -4,7 +4,7 @@ use super::lowerer::Lowerer;
 use super::program::{Action, KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
-use crate::lang::load::{PACKS, Pack};
+use crate::lang::import::{Importer, Pack};
 use crate::lang::syntax::ast::{KindName, Name, Opener, Statement};
 use crate::lang::syntax::words::{
     PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key,
@@ -26,9 +26,10 @@ pub enum Wanted {
 }
 
 /// The names of the packs that have a kind or zone with this `name_key`.
-pub fn packs_declaring(key: &str) -> Vec<&'static str> {
-    PACKS
-        .iter()
+pub fn packs_declaring(key: &str, importer: &dyn Importer) -> Vec<&'static str> {
+    importer
+        .packs()
+        .into_iter()
         .filter(|pack| declares(pack, key))
         .map(|pack| pack.name)
         .collect()
@@ -157,7 +158,7 @@ impl Lowerer<'_> {
                 .chain(words),
         );
         let key = name_key(name.node);
-        let packs: Vec<_> = packs_declaring(&key)
+        let packs: Vec<_> = packs_declaring(&key, self.host.importer)
             .iter()
             .map(|pack| format!("`use {pack}`"))
             .collect();

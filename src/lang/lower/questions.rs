@@ -1,7 +1,7 @@
 //! Lowers the statements that ask, print and expect.
 
 use super::lowerer::Lowerer;
-use super::program::{Action, Expectation, KindRef, Spanned, State, TextPart, View};
+use super::program::{Action, Expectation, KindRef, Spanned, State, TextPart, View, WordingId};
 use super::scope::Holds;
 use crate::lang::syntax::ast;
 
@@ -14,10 +14,10 @@ impl Lowerer<'_> {
     }
 
     pub fn say(&mut self, state: State, text: &ast::Text) -> Option<Action> {
-        Some(Action::Say(
-            state,
-            self.declaring(|this| this.wording(text))?,
-        ))
+        let wording = self.declaring(|this| this.wording(text))?;
+        let wordings = &mut self.out.program.wordings;
+        wordings.push(wording);
+        Some(Action::Say(state, wordings.len() as WordingId - 1))
     }
 
     pub fn print_value(&mut self, value: &ast::Value) -> Option<Action> {

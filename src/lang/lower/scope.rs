@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{KindId, KindNames, Slot, ZoneId};
 use crate::lang::diagnostic::Span;
-use crate::lang::load::Pack;
+use crate::lang::import::Pack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::case::{Case, CaseKind, Clock, Status};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, lines};
-use crate::lang::eval::{self, Event, MAX_DIFFED_LINES, Sink, TextInput, diff};
+use crate::lang::eval::{self, Event, MAX_DIFFED_LINES, Plan, Sink, TextInput, diff};
+use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
 
 /// How many equal lines lead up to the first that differs.
@@ -13,7 +14,7 @@ const CONTEXT: usize = 3;
 
 pub fn check_sample(
     scene: &Lowered,
-    options: &eval::Options,
+    host: &Host,
     input: Source,
     answer: Source,
     clock: Clock,
@@ -36,7 +37,8 @@ pub fn check_sample(
     };
     eval::run(
         scene,
-        options,
+        host,
+        Plan::default(),
         &mut TextInput::of(&input.name, input.text),
         &mut comparer,
     );

@@ -9,22 +9,23 @@ use super::section::{Section, SectionResult};
 use super::selection::{Selection, scenarios};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{self, Turn, Unused};
+use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
 
 /// Gives the cases in their order. With `is_blessing`, also gives what would mend the failures.
 pub fn check_scenarios(
     scene: &Lowered,
-    options: &eval::Options,
+    host: &Host,
     selection: &Selection,
     is_blessing: bool,
     clock: Clock,
 ) -> (Vec<Case>, Vec<Correction>) {
-    let turns = match eval::list_turns(scene, options) {
+    let turns = match eval::list_turns(scene, host) {
         Ok(turns) => turns,
         Err(error) => return (vec![Case::broken_file(&[error], &scene.sources)], vec![]),
     };
     let is_named = |turn: &Turn| match selection.only {
-        Some(only) => turn.is_named(only, options.files),
+        Some(only) => turn.is_named(only, host.files),
         None => true,
     };
     if selection.only.is_some() && !turns.iter().any(is_named) {
@@ -48,13 +49,13 @@ pub fn check_scenarios(
     if chosen.is_empty() && !above.is_wanted() {
         return Default::default();
     }
-    let mut whole = above.check(options, is_blessing, clock);
+    let mut whole = above.check(host, is_blessing, clock);
     let is_broken = |case: &Case| case.kind == CaseKind::TopLevel && case.status() == Status::Error;
     if !whole.cases.first().is_some_and(is_broken) {
         let results = chosen
             .par_iter()
             .with_max_len(1)
-            .map(|section| section.check(options, is_blessing, clock));
+            .map(|section| section.check(host, is_blessing, clock));
         add_turns(&mut whole, results.collect(), turns.len(), scene);
     }
     (whole.cases, whole.corrections)

@@ -10,7 +10,8 @@ use super::bless::{Correction, Corrector};
 use super::case::{Case, CaseKind, Clock, Status};
 use super::selection::{Selection, is_own};
 use crate::lang::diagnostic::{Diagnostic, Sources, Span, plural};
-use crate::lang::eval::{self, Event, Found, Sink, TextInput, Turn, Unused};
+use crate::lang::eval::{self, Event, Found, Plan, Sink, TextInput, Turn, Unused};
+use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Action, Scenario, TextPart};
 
@@ -99,7 +100,7 @@ impl<'a> Section<'a> {
         }
     }
 
-    pub fn check(&self, options: &eval::Options, is_blessing: bool, clock: Clock) -> SectionResult {
+    pub fn check(&self, host: &Host, is_blessing: bool, clock: Clock) -> SectionResult {
         let scene = self.scene;
         let mut collector = CaseCollector {
             section: self,
@@ -117,7 +118,11 @@ impl<'a> Section<'a> {
         };
         let turns = self.turn.map_or(&[][..], std::slice::from_ref);
         let mut input = TextInput::of("<no input>", String::new());
-        eval::run_turns(scene, options, &mut input, &mut collector, &(), Some(turns));
+        let plan = Plan {
+            turns: Some(turns),
+            ..Plan::default()
+        };
+        eval::run(scene, host, plan, &mut input, &mut collector);
         collector.switch_to(0, &scene.sources);
         if !collector.is_listening {
             return SectionResult::default();

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Settings;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
 use crate::engine::grid::{Among, Area, Array3, Cells, Node, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
-use crate::lang::eval::{Flow, Machine};
+use crate::lang::eval::{Flow, Inspector};
 use crate::lang::lower::program::{Action, Origin, Region, Spanned, Statement, View, ZoneId};
 use crate::lang::view::{BoardView, Frame};
 
@@ -19,6 +18,14 @@ const SLAB_CELLS: u64 = 1 << 22;
 /// More zones or kinds than this could not be told apart.
 const MAX_ZONES: usize = 42;
 const MAX_REACHES: usize = 64;
+
+/// What a picture is to show.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub shown: View,
+    pub by_kind: bool,
+    pub from_above: bool,
+}
 
 /// A name, a legend's character, and cells.
 type Zone = (String, Option<char>, Cells);
@@ -35,12 +42,12 @@ fn lowest_layer(area: Area) -> Area {
 }
 
 pub fn compose(
-    machine: &mut Machine,
+    inspector: &mut Inspector,
     settings: Settings,
     part: Spanned<Area>,
     marks: &[Spanned<Region>],
 ) -> Flow<BoardView> {
-    let (frame, mut area) = (machine.state.current.frame, part.node);
+    let (frame, mut area) = (inspector.frame(), part.node);
     if settings.from_above {
         frame
             .require_layers(frame.span)
@@ -49,17 +56,20 @@ pub fn compose(
     if !fits(lowest_layer(area)) || area.volume() > MAX_CELLS_FROM_ABOVE {
         return Err(too_large(&frame, area, part.span).into());
     }
-    let (failed, mut zones) = (machine.failed_cells(area)?, marked_zones(machine, area)?);
+    let (failed, mut zones) = (
+        inspector.failed_cells(area)?,
+        marked_zones(inspector, area)?,
+    );
     let own_zones = zones.len();
     for mark in marks {
         zones.push((
-            machine.reporter.sources.text(mark.span).into(),
+            inspector.sources().text(mark.span).into(),
             None,
-            machine.region_in(area, mark)?,
+            inspector.region_in(area, mark)?,
         ));
     }
     if area.length(LAYER) > 1 {
-        let open = machine.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
+        let open = inspector.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
         let seen = zones
             .iter()
             .map(|zone| &zone.2)
@@ -84,24 +94,24 @@ pub fn compose(
         )
         .label(part.span, format!("{} cells", grouped(area.volume())))
         .help("ask for that with `--top`, or draw some layers with `--in 'layer A..B'`");
-        machine.reporter.report(&warning)?;
+        inspector.report(&warning)?;
     }
     let mut view = if settings.from_above || !fits(area) {
-        let pieces = machine.cells_in(area, |nodes| nodes.standing(Among::All))?;
+        let pieces = inspector.cells_in(area, |nodes| nodes.standing(Among::All))?;
         let [own, marked] = [&zones[..own_zones], &zones[own_zones..]]
             .map(|zones| zones.iter().map(|zone| &zone.2).collect());
         from_above(
-            machine,
+            inspector,
             settings.shown,
             area,
             [own, marked, vec![&pieces], vec![&failed]],
         )?
     } else {
-        machine.view(settings.shown, area)?
+        inspector.view(settings.shown, area)?
     };
-    view.failed = view.showing(failed, machine.budget)?;
+    view.failed = view.showing(failed, inspector.budget())?;
     for (at, (name, character, cells)) in zones.into_iter().enumerate() {
-        let cells = view.showing(cells, machine.budget)?;
+        let cells = view.showing(cells, inspector.budget())?;
         // A mark stays in the key even if it has no cell, since that may be what the user wants to know.
         if view
             .zones
@@ -113,14 +123,14 @@ pub fn compose(
         }
     }
     if settings.by_kind {
-        add_reaches(machine, area, &mut view)?;
+        add_reaches(inspector, area, &mut view)?;
     }
-    view.wires = machine.state.current.board.wires(machine.budget)?;
+    view.wires = inspector.wires()?;
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
     let mut searches = BTreeSet::new();
-    machine
-        .program
+    inspector
+        .program()
         .statements
         .iter()
         .for_each(|statement| find_searches(statement, &mut searches));
@@ -131,16 +141,16 @@ pub fn compose(
 }
 
 /// A pack's zones can fill a whole world, so they are drawn only if the scene names them.
-fn marked_zones(machine: &mut Machine, area: Area) -> Flow<Vec<Zone>> {
+fn marked_zones(inspector: &mut Inspector, area: Area) -> Flow<Vec<Zone>> {
     let mut zones = Vec::new();
-    for (id, zone) in (0 as ZoneId..).zip(&machine.program.zones) {
+    for (id, zone) in (0 as ZoneId..).zip(&inspector.program().zones) {
         if zone.is_mentioned
-            && let Some((name, character, cells)) = machine.marked_zone_in(area, id)?
+            && let Some((name, character, cells)) = inspector.marked_zone_in(area, id)?
         {
             if zones.len() == MAX_ZONES {
                 let warning =
                     Diagnostic::warning(format!("only the first {MAX_ZONES} zones are drawn"));
-                machine.reporter.report(
+                inspector.report(
                     &warning
                         .label(zone.span, "this is the first that is left out")
                         .help("add it with `--mark`"),
@@ -163,24 +173,24 @@ fn find_searches(statement: &Statement, origins: &mut BTreeSet<Origin>) {
         .for_each(|inner| find_searches(inner, origins));
 }
 
-fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow {
-    let board = &machine.state.current.board;
-    machine
-        .budget
+fn add_reaches(inspector: &mut Inspector, area: Area, view: &mut BoardView) -> Flow {
+    let board = inspector.board();
+    inspector
+        .budget()
         .spend(10 * board.piece_count() as u64, Task::Pieces)?;
     let kinds: BTreeSet<_> = board
         .pieces()
         .map(|piece| board.design(piece).kind)
         .collect();
     for kind in kinds {
-        let cells = machine.cells_in(area, |nodes| {
+        let cells = inspector.cells_in(area, |nodes| {
             nodes.covered(Among::kinds(vec![kind]), 1..=u64::MAX)
         })?;
-        let cells = view.showing(cells, machine.budget)?;
+        let cells = view.showing(cells, inspector.budget())?;
         if cells.count() > 0 {
             view.kinds
                 .entry(kind)
-                .or_insert_with(|| machine.kind_view(kind, None));
+                .or_insert_with(|| inspector.kind_view(kind));
             view.reaches.push((kind, cells));
         }
         if view.reaches.len() > MAX_REACHES {
@@ -199,24 +209,24 @@ fn add_reaches(machine: &mut Machine, area: Area, view: &mut BoardView) -> Flow 
 
 /// Each column shows its highest cell from the last of the `ranks` that has any there, or else its highest floor.
 fn from_above(
-    machine: &mut Machine,
+    inspector: &mut Inspector,
     shown: View,
     area: Area,
     ranks: [Vec<&Cells>; 4],
 ) -> Flow<BoardView> {
     let (flat, base) = (lowest_layer(area), area.low[LAYER]);
-    let floor = machine.cells_in(area, |nodes| {
+    let floor = inspector.cells_in(area, |nodes| {
         let (walls, bottom) = (nodes.walls(), nodes.boxes(&[flat]));
         let on_a_wall = nodes.node(Node::Shifted(walls, stride(UP, 1)));
         let grounded = nodes.or(on_a_wall, bottom);
         nodes.open(grounded)
     })?;
-    let mut best = Array3::<(usize, u32)>::new(flat, machine.budget)?;
+    let mut best = Array3::<(usize, u32)>::new(flat, inspector.budget())?;
     for (rank, sets) in (1..).zip([vec![&floor]].into_iter().chain(ranks)) {
         for part in sets.into_iter().flat_map(Cells::boxes) {
             let columns = part.with_range(LAYER, flat.range(LAYER));
-            machine
-                .budget
+            inspector
+                .budget()
                 .spend(10 + 2 * columns.volume(), Task::Sets)?;
             columns.cells().for_each(|column| {
                 *best.at(column) = best.get(column).max((rank, part.end[LAYER] - 1))
@@ -226,16 +236,16 @@ fn from_above(
     // Only the slabs that some column shows are worked out, and only as far as those columns go.
     let thickness = (SLAB_CELLS / flat.volume()).max(1) as u32;
     let mut slabs = vec![Area::EMPTY; area.length(LAYER).div_ceil(thickness) as usize];
-    let mut heights = Array3::new(flat, machine.budget)?;
+    let mut heights = Array3::new(flat, inspector.budget())?;
     for column @ [_, row, across] in flat.cells() {
         let height = best.get(column).1.max(base);
         let slab = &mut slabs[((height - base) / thickness) as usize];
         (*heights.at(column), *slab) = (height, slab.hull(Area::cell([height, row, across])));
     }
-    let mut view = machine.view(shown, flat)?;
+    let mut view = inspector.view(shown, flat)?;
     view.look_from_above(heights);
     for slab in slabs.into_iter().filter(|slab| !slab.is_empty()) {
-        view.copy_from(machine.view(shown, slab)?);
+        view.copy_from(inspector.view(shown, slab)?);
     }
     Ok(view)
 }

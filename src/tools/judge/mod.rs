@@ -5,22 +5,19 @@ mod compare;
 mod picker;
 mod preview;
 mod ranges;
-mod redraw;
 mod rng;
 mod search;
 mod shrink;
 mod steps;
 mod transcript;
 
-use std::cell::RefCell;
-
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::lang::eval::{self, Outcome, TextInput};
+use crate::lang::eval::{self, Input, Outcome, Plan, TextInput};
+use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
 use author::{Draft, GeneratedInput, InputGenerator};
 pub use compare::{Comparison, Difference};
 use picker::Picker;
-use redraw::Redraw;
 pub use shrink::{Trial, shrink};
 use steps::Step;
 use transcript::Transcript;
@@ -65,12 +62,12 @@ impl From<Diagnostic> for Refusal {
 
 pub struct Judge<'a> {
     scene: &'a Lowered,
-    options: &'a eval::Options<'a>,
+    host: &'a Host<'a>,
 }
 
 impl<'a> Judge<'a> {
     /// Refuses a scene that has errors, reads nothing, or reads a number without a range.
-    pub fn new(scene: &'a Lowered, options: &'a eval::Options<'a>) -> Result<Self, Refusal> {
+    pub fn new(scene: &'a Lowered, host: &'a Host<'a>) -> Result<Self, Refusal> {
         let diagnostics = if scene.errors.is_empty() {
             ranges::faults(scene)
         } else {
@@ -82,14 +79,20 @@ impl<'a> Judge<'a> {
                 sources: scene.sources.clone(),
             });
         }
-        Ok(Self { scene, options })
+        Ok(Self { scene, host })
     }
 
-    fn options(&self, work_limit: Option<u64>) -> eval::Options<'a> {
-        eval::Options {
+    fn run(
+        &self,
+        input: &mut dyn Input,
+        transcript: &mut Transcript,
+        work_limit: Option<u64>,
+    ) -> Outcome {
+        let host = Host {
             work_limit,
-            ..*self.options
-        }
+            ..*self.host
+        };
+        eval::run(self.scene, &host, Plan::default(), input, transcript).outcome
     }
 
     /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
@@ -100,23 +103,10 @@ impl<'a> Judge<'a> {
         picker: Option<&mut Picker>,
         work_limit: Option<u64>,
     ) -> (Draft, Outcome, Option<Remark>) {
-        let (author, mut transcript) = (
-            RefCell::new(InputGenerator::new(kept, picker)),
-            Transcript::default(),
-        );
-        let (mut input, options) = (GeneratedInput::new(&author), self.options(work_limit));
-        let outcome = eval::run_with_hooks(
-            self.scene,
-            &options,
-            &mut input,
-            &mut transcript,
-            &Redraw(&author),
-        );
-        (
-            author.into_inner().finish(),
-            outcome,
-            transcript.range_warning,
-        )
+        let mut input = GeneratedInput::new(InputGenerator::new(kept, picker));
+        let mut transcript = Transcript::default();
+        let outcome = self.run(&mut input, &mut transcript, work_limit);
+        (input.author.finish(), outcome, transcript.range_warning)
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.
@@ -126,12 +116,7 @@ impl<'a> Judge<'a> {
             ..Transcript::default()
         };
         let mut input = TextInput::of("<made-up input>", input.to_owned());
-        let outcome = eval::run(
-            self.scene,
-            &self.options(work_limit),
-            &mut input,
-            &mut transcript,
-        );
+        let outcome = self.run(&mut input, &mut transcript, work_limit);
         (transcript, outcome)
     }
 
@@ -140,7 +125,7 @@ impl<'a> Judge<'a> {
         if outcome.exit_code() != 0 {
             return Err(draft);
         }
-        match self.answer(&draft.text, self.options.work_limit) {
+        match self.answer(&draft.text, self.host.work_limit) {
             (
                 Transcript {
                     output: Some(output),

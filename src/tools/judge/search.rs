@@ -23,11 +23,11 @@ impl Judge<'_> {
     /// The same seed always gives the same case.
     pub fn generate(&self, seed: u64) -> Result<Case, Refusal> {
         let (mut picker, mut kept, mut work_limit) =
-            (Picker::new(seed), Vec::new(), self.options.work_limit);
+            (Picker::new(seed), Vec::new(), self.host.work_limit);
         let (mut attempts, mut waste, mut lowerings, mut shortest) = (0, 0u64, 0, None::<String>);
         let (mut range_warning, mut was_too_large) = (None, false);
         while attempts < MAX_ATTEMPTS && lowerings <= MAX_LOWERINGS {
-            self.options.monitor.tick();
+            self.host.monitor.tick();
             picker.restart();
             let (draft, outcome, own_range_warning) =
                 self.draft(&kept, Some(&mut picker), work_limit);
@@ -88,7 +88,7 @@ impl Judge<'_> {
         );
         for _ in 0..GUIDED_ATTEMPTS {
             picker.restart();
-            let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.options.work_limit);
+            let (draft, outcome, _) = self.draft(&kept, Some(&mut picker), self.host.work_limit);
             let mut draft = match self.confirm(draft, outcome) {
                 Ok(case) => return Some(case).filter(|case| case.values() >= small.values()),
                 Err(draft) => draft,
@@ -175,27 +175,22 @@ fn worth_keeping(mut draft: Draft, attempts: u64, picker: &mut Picker) -> Vec<St
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats;
+    use crate::lang::host::Host;
     use crate::lang::load::{self, Memory};
-    use crate::lang::{eval, lower};
+    use crate::lang::lower;
 
     /// The input of the seed with the largest sizes, guided by that of a seed with small ones.
     /// Through the program, a scene gets this far only after seconds of wasted work.
     fn guided_input(text: &str) -> String {
         let files = &Memory::default();
         let (source, _) = load::source("test.scene", Ok(text.into())).unwrap();
-        let options = lower::Options {
-            files,
-            settings: &[],
-            is_limited: true,
-            tick: &|| (),
-        };
-        let scene = lower::lower(source, None, &options);
-        let options = eval::Options {
-            files,
-            monitor: &(),
+        let host = Host {
             work_limit: None,
+            ..formats::host(files)
         };
-        let judge = Judge::new(&scene, &options).ok().unwrap();
+        let scene = lower::lower(source, None, &host);
+        let judge = Judge::new(&scene, &host).ok().unwrap();
         let small = judge.generate(2).ok().unwrap();
         let large = judge.guided(5, &small).unwrap();
         assert!(large.values() > small.values());

@@ -135,7 +135,7 @@ impl Shrinker<'_> {
         let (draft, outcome, _) = self.judge.draft(
             steps,
             None,
-            self.judge.options.work_limit.map(|limit| limit.min(enough)),
+            self.judge.host.work_limit.map(|limit| limit.min(enough)),
         );
         let is_promising = complexity(&draft.steps) < complexity(&self.best.steps)
             && self.tried.insert(FxBuildHasher.hash_one(&draft.text));

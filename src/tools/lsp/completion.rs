@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::positions;
 use super::workspace::{Document, Workspace, lower_text};
-use crate::lang::load::PACKS;
+use crate::formats;
 use crate::lang::lower::index::Sort;
 use crate::lang::syntax::completions;
 use crate::lang::syntax::words::{STATEMENTS, TRAITS};
@@ -58,8 +58,8 @@ pub fn complete(
         };
         is_wanted.then(|| (scene.sources.text(span), icon, detail))
     });
-    let packs = PACKS
-        .iter()
+    let packs = formats::all_packs()
+        .into_iter()
         .filter(|_| next.packs)
         .map(|pack| (pack.name, Icon::Module, "pack"));
     let filled_in = ["$kind", "$count", "$level"]

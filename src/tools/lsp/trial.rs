@@ -6,8 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::workspace::OWN;
+use crate::formats;
 use crate::lang::diagnostic::{Cause, Sources, Span};
-use crate::lang::eval::{self, Event, Hooks, Monitor, SearchMonitor, Sink, TextInput};
+use crate::lang::eval::{self, Event, Plan, Sink, TextInput};
+use crate::lang::host::{Host, Monitor, SearchMonitor};
 use crate::lang::load::Files;
 use crate::lang::lower::Lowered;
 
@@ -34,13 +36,6 @@ struct Watch(Mutex<Progress>);
 impl Watch {
     fn with<T>(&self, look: impl FnOnce(&mut Progress) -> T) -> T {
         look(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-impl Hooks for Watch {
-    /// An editor waits for the whole run, however many scenarios it has.
-    fn limits_each_scenario(&self) -> bool {
-        false
     }
 }
 
@@ -102,10 +97,15 @@ impl Sink for Relay<'_> {
 /// Gives the statement at which the budget ran out, if it did.
 pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Span> {
     let watch = Watch::default();
-    let options = eval::Options {
-        files,
+    let host = Host {
         monitor: &watch,
         work_limit: Some(scene.work + WORK),
+        ..formats::host(files)
+    };
+    // An editor waits for the whole run, however many scenarios it has.
+    let plan = Plan {
+        shares_work_limit: true,
+        ..Plan::default()
     };
     let (mut input, mut relay) = (
         TextInput::of("<no input>", String::new()),
@@ -114,6 +114,6 @@ pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Spa
             listener,
         },
     );
-    eval::run_with_hooks(scene, &options, &mut input, &mut relay, &watch);
+    eval::run(scene, &host, plan, &mut input, &mut relay);
     watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
 }

@@ -8,6 +8,7 @@ use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change, Uri};
 use rustc_hash::FxHashSet;
 
 use super::{file_uri, positions};
+use crate::formats;
 use crate::lang::diagnostic::{Source, SourceId, Sources, Span};
 use crate::lang::load::{DirEntry, Files, read_source};
 use crate::lang::lower::index::Index;
@@ -102,16 +103,10 @@ impl Files for Buffers<'_> {
 
 pub fn lower_text(text: &str, path: Option<&Path>, files: &dyn Files) -> (Lowered, Index) {
     let source = Source::new(path.map_or("<unsaved>".into(), Path::to_string_lossy), text);
-    let options = lower::Options {
-        files,
-        settings: &[],
-        is_limited: true,
-        tick: &|| {},
-    };
     lower::lower_with(
         source,
         path,
-        &options,
+        &formats::host(files),
         Default::default(),
         Some(Index::default()),
     )

@@ -6,8 +6,9 @@ use super::edits::{self, Change, Tool};
 use super::host::Disk;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, Cell};
+use crate::formats;
 use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::eval::{Flow, KeptBoard, Machine};
+use crate::lang::eval::{FinalBoard, Flow, Inspector, NullSink};
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Spanned, View};
 use crate::lang::view::{BoardView, Coordinates};
@@ -62,25 +63,21 @@ pub struct Picture {
 
 pub struct Viewer {
     scene: Lowered,
-    board: KeptBoard,
-    /// The extent of the scenario that has left the board.
-    scenario: Option<Span>,
+    board: FinalBoard,
     view: Option<BoardView>,
 }
 
 /// The part of the board that is drawn.
-fn window(machine: &Machine, sight: &Sight) -> Flow<Area> {
-    let frame = machine.state.current.frame;
+fn window(inspector: &Inspector, sight: &Sight) -> Flow<Area> {
+    let frame = inspector.frame();
     let centre = match sight
         .centre
         .as_deref()
         .map(str::trim)
         .filter(|text| !text.is_empty())
     {
-        None => machine
-            .state
-            .current
-            .board
+        None => inspector
+            .board()
             .pieces()
             .next()
             .map_or([0; 3], |piece| piece.cell),
@@ -137,11 +134,10 @@ fn window(machine: &Machine, sight: &Sight) -> Flow<Area> {
 }
 
 impl Viewer {
-    pub fn new(scene: Lowered, board: KeptBoard, scenario: Option<Span>) -> Self {
+    pub fn new(scene: Lowered, board: FinalBoard) -> Self {
         Self {
             scene,
             board,
-            scenario,
             view: None,
         }
     }
@@ -152,16 +148,17 @@ impl Viewer {
         disk: &Disk,
         svg: &mut Vec<u8>,
     ) -> Result<Picture, Diagnostic> {
-        let (window, view) = self
-            .board
-            .visit(&self.scene, &disk.options(&()), |machine| {
+        let (window, view) = self.board.inspect(
+            &self.scene,
+            &formats::host(disk),
+            &mut NullSink,
+            |inspector| {
                 let shown = match sight.ground {
                     Ground::Covered | Ground::Kinds => View::Board,
                     Ground::Counts => View::Counts,
                     Ground::Levels => View::Levels,
                 };
-                let from_above =
-                    machine.state.current.frame.dimensions == 3 && sight.layer.is_none();
+                let from_above = inspector.frame().dimensions == 3 && sight.layer.is_none();
                 let settings = Settings {
                     shown,
                     by_kind: matches!(sight.ground, Ground::Kinds),
@@ -169,10 +166,11 @@ impl Viewer {
                 };
                 let part = Spanned {
                     span: Span::NOWHERE,
-                    node: window(machine, sight)?,
+                    node: window(inspector, sight)?,
                 };
-                Ok((part.node, compose(machine, settings, part, &[])?))
-            })?;
+                Ok((part.node, compose(inspector, settings, part, &[])?))
+            },
+        )?;
         let (bytes, size, panels) = picture::svg_with_places(&view, sight.is_dark);
         *svg = bytes;
         let (frame, [first, last]) = (view.frame, view.frame.corners());
@@ -183,7 +181,7 @@ impl Viewer {
                     .iter()
                     .any(|known| known.eq_ignore_ascii_case(&kind.name));
             kinds.extend(
-                (is_new && edits::is_visible(&self.scene, kind.span, self.scenario))
+                (is_new && edits::is_visible(&self.scene, kind.span, self.board.scenario_extent))
                     .then(|| kind.name.clone()),
             );
         }
@@ -244,11 +242,11 @@ impl Viewer {
         } else {
             format!("\nIt lies in {}.", zones.join(", "))
         };
-        let (cell, mut text) = (view.shown_cell(cell), String::new());
-        self.board
-            .visit(&self.scene, &disk.options(&()), |machine| {
-                Ok(machine.explainer().why(cell, Span::NOWHERE, &mut text)?)
-            })?;
+        let cell = view.shown_cell(cell);
+        let why = |inspector: &mut Inspector| inspector.why(cell);
+        let text = self
+            .board
+            .inspect(&self.scene, &formats::host(disk), &mut NullSink, why)?;
         Ok(text.lines().take(40).collect::<Vec<_>>().join("\n") + &zones)
     }
 
@@ -286,7 +284,7 @@ impl Viewer {
         };
         Ok(edits::change(
             &self.scene.sources,
-            self.scenario,
+            self.board.scenario_extent,
             undoing.as_deref(),
             &doing,
         ))

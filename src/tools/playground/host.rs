@@ -8,11 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::engine::grid::WORK_LIMIT;
-use crate::lang::eval::{Monitor, Options, SearchMonitor};
+use crate::lang::host::{Monitor, SearchMonitor};
 use crate::lang::load::{DirEntry, Files, entries_among, plain_path};
 
-pub trait Host: Sync {
+pub trait Browser: Sync {
     /// The time since some fixed moment.
     fn milliseconds(&self) -> f64;
 
@@ -21,12 +20,12 @@ pub trait Host: Sync {
 
 /// The files that the user has dropped. Each is read only when a scene needs it, since a world has many.
 pub struct Disk {
-    host: &'static dyn Host,
+    host: &'static dyn Browser,
     paths: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Disk {
-    pub fn new(host: &'static dyn Host) -> Self {
+    pub fn new(host: &'static dyn Browser) -> Self {
         Self {
             host,
             paths: Mutex::default(),
@@ -44,14 +43,6 @@ impl Disk {
             .map(|path| plain_path(Path::new(path)))
             .collect();
         paths.len()
-    }
-
-    pub fn options<'a>(&'a self, monitor: &'a dyn Monitor) -> Options<'a> {
-        Options {
-            files: self,
-            monitor,
-            work_limit: Some(WORK_LIMIT),
-        }
     }
 
     pub fn timer(&self, rounds: u32) -> Timer {
@@ -94,7 +85,7 @@ impl Files for Disk {
 /// Ends each search after so many rounds. A busy worker cannot be told to stop, so the page runs a scene with ever more
 /// rounds, and shows each result. Rounds are counted and not timed, so the result that was shown can be made again.
 pub struct Timer {
-    host: &'static dyn Host,
+    host: &'static dyn Browser,
     /// It is lowered to the rounds of a search whose `within` has run out.
     pub rounds: AtomicU32,
     pub has_cut_short: AtomicBool,

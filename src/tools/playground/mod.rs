@@ -17,8 +17,8 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::tools::lsp::Server;
 use board::{Sight, Viewer};
 use edits::Tool;
+pub use host::Browser;
 use host::Disk;
-pub use host::Host;
 use running::Job;
 
 #[derive(Deserialize)]
@@ -67,7 +67,7 @@ pub struct Session {
 
 impl Session {
     /// A worker has one session for its whole life, so what that needs is never freed.
-    pub fn new(host: &'static dyn Host) -> Self {
+    pub fn new(host: &'static dyn Browser) -> Self {
         let disk = Box::leak(Box::new(Disk::new(host)));
         Self {
             disk,
@@ -100,7 +100,7 @@ impl Session {
         Ok(match request {
             Request::Files { paths } => json!(disk.set_paths(&paths)),
             Request::New { path } => {
-                json!(crate::tools::starter::scene_for(Path::new(&path), disk)?)
+                json!(crate::formats::starter_for(Path::new(&path), disk)?)
             }
             Request::Run { job } => {
                 // The old board goes first, since two large ones may not fit.

@@ -1,22 +1,19 @@
 //! Runs the editor's text, and keeps the board that the user wants to see.
 
-use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
 use super::board::Viewer;
-use super::host::{Disk, Timer};
+use super::host::Disk;
 use super::listing::{Entry, Listing};
-use crate::engine::grid::Area;
-use crate::formats::ExportFormat;
-use crate::lang::diagnostic::{Diagnostic, Source, Span};
-use crate::lang::eval::{self, Flow, Hooks, KeptBoard, Machine, Outcome, Stop, TextInput, Turn};
-use crate::lang::lower::program::Scenario;
-use crate::lang::lower::{self, Lowered};
-use crate::tools::draw::MAX_SEARCHED_CELLS;
-use crate::tools::exporter::Exporter;
+use crate::formats;
+use crate::lang::diagnostic::{Diagnostic, Source};
+use crate::lang::eval::{self, BoardChoice, Finished, NullSink, Plan, TextInput, Turn};
+use crate::lang::host::Host;
+use crate::lang::lower::{Lowered, lower};
+use crate::tools::{draw, export};
 
 const NAME: &str = "main.scene";
 const MAX_CHOICES: usize = 500;
@@ -55,197 +52,134 @@ pub struct Report {
     turn: Option<String>,
 }
 
-/// Takes the board at the end of the file. With a scenario, the file ends where that does.
-#[derive(Default)]
-struct Keeper {
-    scenario: Option<String>,
-    extent: Cell<Option<Span>>,
-    /// Those that have left a board.
-    scenarios: RefCell<Vec<String>>,
-    board: RefCell<Option<KeptBoard>>,
-}
-
-impl Hooks for Keeper {
-    fn scenario<'a>(&self, machine: &mut Machine<'a>, scenario: &'a Scenario, name: &str) -> Flow {
-        match self.scenario.as_deref().map(|wanted| wanted == name) {
-            Some(true) => {
-                self.extent.set(Some(scenario.extent));
-                machine.statements(&scenario.body).and(Err(Stop::Abandoned))
-            }
-            Some(false) if machine.program.first_read.is_none() => Ok(()),
-            Some(false) | None => machine.run_scenario(scenario, name),
-        }
-    }
-
-    fn failed(&self, machine: &mut Machine) -> Flow<Option<Area>> {
-        Ok(Some(machine.state.current.frame.area())
-            .filter(|board| board.volume() <= MAX_SEARCHED_CELLS))
-    }
-
-    fn final_board(&self, machine: &mut Machine, scenario: Option<&str>, ended: Flow) -> Flow {
-        let mut scenarios = self.scenarios.borrow_mut();
-        match scenario {
-            _ if machine.state.current.frame.dimensions == 0 => {}
-            Some(name)
-                if scenarios.len() < MAX_CHOICES
-                    && !scenarios.iter().any(|known| known == name) =>
-            {
-                scenarios.push(name.into())
-            }
-            None if self.board.borrow().is_none() => {
-                _ = self.board.replace(Some(machine.keep_board()))
-            }
-            Some(_) | None => {}
-        }
-        ended
-    }
-}
-
 impl Job {
-    fn lower(&self, disk: &Disk) -> Lowered {
-        let options = lower::Options {
-            files: disk,
-            settings: &[],
-            is_limited: true,
-            tick: &|| (),
-        };
-        lower::lower(
+    fn lower(&self, host: &Host) -> Lowered {
+        lower(
             Source::new(NAME, self.text.as_str()),
             Some(Path::new(NAME)),
-            &options,
+            host,
         )
     }
 
-    /// All turns of its `import each`, and the place of the chosen one.
-    fn turns(&self, scene: &Lowered, disk: &Disk) -> (Vec<Turn>, usize) {
-        let turns = eval::list_turns(scene, &disk.options(&())).unwrap_or_default();
-        let chosen = turns
+    /// The turn that the user has chosen, or else the first, as a list for a plan.
+    fn chosen_turn<'a>(&self, turns: &'a [Turn]) -> Option<&'a [Turn]> {
+        let named = turns
             .iter()
-            .position(|turn| Some(&turn.name) == self.turn.as_ref());
-        (turns, chosen.unwrap_or(0))
+            .find(|turn| Some(&turn.name) == self.turn.as_ref());
+        named.or(turns.first()).map(std::slice::from_ref)
     }
 
-    fn run(
-        &self,
-        scene: &Lowered,
-        disk: &Disk,
-        timer: &Timer,
-        hooks: &dyn Hooks,
-        turn: Option<&Turn>,
-    ) -> (Listing, Outcome) {
-        let (mut input, mut listing) = (
-            TextInput::of("input", self.input.clone()),
-            Listing::default(),
-        );
-        let outcome = eval::run_turns(
-            scene,
-            &disk.options(timer),
-            &mut input,
-            &mut listing,
-            hooks,
-            turn.map(std::slice::from_ref),
-        );
-        (listing, outcome)
+    fn run(&self, scene: &Lowered, host: &Host, plan: Plan) -> (Listing, Finished) {
+        let mut input = TextInput::of("input", self.input.clone());
+        let mut listing = Listing::default();
+        let finished = eval::run(scene, host, plan, &mut input, &mut listing);
+        (listing, finished)
     }
 }
 
 pub fn run(job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
-    let (scene, timer, mut keeper) = (job.lower(disk), disk.timer(job.rounds), Keeper::default());
-    let (
-        listing,
-        Outcome {
-            expectations,
-            failures,
-            errors,
-            ..
-        },
-    ) = job.run(&scene, disk, &timer, &keeper, None);
-    let (scenarios, (turns, chosen)) = (keeper.scenarios.take(), job.turns(&scene, disk));
-    let fallback = scenarios
-        .first()
-        .filter(|_| keeper.board.borrow().is_none());
-    let scenario = job
-        .scenario
-        .as_ref()
-        .filter(|wanted| scenarios.contains(wanted))
-        .or(fallback)
-        .cloned();
-    if scenario.is_some() || chosen > 0 {
-        // The first run has undone that board, so the part that makes it runs again.
-        keeper = Keeper {
-            scenario: scenario.clone(),
-            ..Keeper::default()
+    let timer = disk.timer(job.rounds);
+    let host = Host {
+        monitor: &timer,
+        ..formats::host(disk)
+    };
+    let scene = job.lower(&host);
+    let whole = Plan {
+        board: BoardChoice::Last,
+        ..Plan::default()
+    };
+    let (listing, finished) = job.run(&scene, &host, whole);
+    let Finished {
+        outcome,
+        mut board,
+        scenarios,
+    } = finished;
+
+    let turns = eval::list_turns(&scene, &host).unwrap_or_default();
+    let turn = job.chosen_turn(&turns);
+    let scenario = match &job.scenario {
+        Some(wanted) if scenarios.contains(wanted) => Some(wanted.clone()),
+        _ if board.is_none() => scenarios.first().cloned(),
+        _ => None,
+    };
+    if scenario.is_some() || turns.len() > 1 {
+        // The first run has undone the wanted board, so the part that makes it runs again.
+        drop(board);
+        let part = Plan {
+            turns: turn,
+            board: draw::board_choice(scenario.as_deref()),
+            ..Plan::default()
         };
-        job.run(&scene, disk, &timer, &keeper, turns.get(chosen));
+        board = job.run(&scene, &host, part).1.board;
     }
     let report = Report {
         listing,
-        expectations,
-        failures,
-        errors,
+        expectations: outcome.expectations,
+        failures: outcome.failures,
+        errors: outcome.errors,
         has_run: scene.errors.is_empty(),
-        has_board: keeper.board.borrow().is_some(),
+        has_board: board.is_some(),
         reads_input: scene.program.first_read.is_some(),
         is_cut_short: timer.has_cut_short.load(Relaxed),
         rounds: timer.rounds.load(Relaxed),
         scenarios,
         scenario,
-        turn: turns.get(chosen).map(|turn| turn.name.clone()),
+        turn: turn.map(|turn| turn[0].name.clone()),
         turns: turns
             .into_iter()
             .take(MAX_CHOICES)
             .map(|turn| turn.name)
             .collect(),
     };
-    (
-        report,
-        keeper
-            .board
-            .into_inner()
-            .map(|board| Viewer::new(scene, board, keeper.extent.get())),
-    )
+    (report, board.map(|board| Viewer::new(scene, board)))
 }
 
-/// Gives a sentence on what was written, and how to use it.
+/// Returns a sentence on what was written, and how to use it.
 pub fn export(
     job: &Job,
     name: String,
     disk: &Disk,
     bytes: &mut Vec<u8>,
 ) -> Result<String, Diagnostic> {
-    let format = ExportFormat::of(Path::new(&name))
-        .ok_or_else(|| Diagnostic::error("there is no such format"))?;
-    let (scene, exporter) = (
-        job.lower(disk),
-        Exporter::new(job.scenario.clone(), format, name),
-    );
-    let (turns, chosen) = job.turns(&scene, disk);
-    let (listing, outcome) = job.run(
-        &scene,
-        disk,
-        &disk.timer(job.rounds),
-        &exporter,
-        turns.get(chosen),
-    );
-    let Some(exported) = exporter
-        .into_exported()
-        .filter(|_| outcome.exit_code() == 0)
-    else {
-        let fault = listing.entries.into_iter().find_map(|entry| match entry {
-            Entry::Diagnostic {
-                severity: "error" | "failure",
-                message,
-                help,
-                ..
-            } => Some((message, help)),
-            _ => None,
-        });
-        let (message, help) = fault.unwrap_or_default();
-        return Err(help.into_iter().fold(
-            Diagnostic::error(format!("nothing was exported: {message}")),
-            Diagnostic::help,
-        ));
+    let writer = formats::writer_for(Path::new(&name))?;
+    let timer = disk.timer(job.rounds);
+    let host = Host {
+        monitor: &timer,
+        ..formats::host(disk)
     };
+    let scene = job.lower(&host);
+    let turns = eval::list_turns(&scene, &host).unwrap_or_default();
+    let plan = Plan {
+        turns: job.chosen_turn(&turns),
+        board: export::board_choice(job.scenario.as_deref()),
+        ..Plan::default()
+    };
+    let (listing, finished) = job.run(&scene, &host, plan);
+    let (0, Some(mut board)) = (finished.outcome.exit_code(), finished.board) else {
+        return Err(nothing_exported(first_fault(listing)));
+    };
+    let exported = export::write(&mut board, &scene, &host, writer, &name, &mut NullSink);
+    let exported = exported.map_err(nothing_exported)?;
     *bytes = exported.bytes;
     Ok(format!("{}; {}", exported.contents, exported.advice))
+}
+
+fn first_fault(listing: Listing) -> Diagnostic {
+    let fault = listing.entries.into_iter().find_map(|entry| match entry {
+        Entry::Diagnostic {
+            severity: "error" | "failure",
+            message,
+            help,
+            ..
+        } => Some((message, help)),
+        _ => None,
+    });
+    let (message, help) = fault.unwrap_or_default();
+    help.into_iter()
+        .fold(Diagnostic::error(message), Diagnostic::help)
+}
+
+fn nothing_exported(cause: Diagnostic) -> Diagnostic {
+    let message = format!("nothing was exported: {}", cause.message);
+    cause.reworded(message)
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::engine::grid::Cell;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::formats::export::{FinalBoard, Placed};
-use crate::formats::fault::Fault;
 use crate::formats::minecraft::blocks::{self, HOLDS_ANY, Traits, WALL};
+use crate::formats::minecraft::build::Build;
 use crate::formats::minecraft::spots::{ABOVE, BELOW, WALL_FACINGS, holds};
 use crate::formats::minecraft::state::State;
 use crate::lang::diagnostic::clip;
+use crate::lang::import::{BoardContents, Fault, Placed};
 
 const BLOCKS_OF_KINDS: [(&str, &str); 7] = [
     ("Torch", "torch"),
@@ -22,7 +22,7 @@ const BLOCKS_OF_KINDS: [(&str, &str); 7] = [
 ];
 
 /// The state for each cell, such as `minecraft:wall_torch[facing=east]`. Of stacked pieces, the last is taken.
-pub fn added_blocks(board: &FinalBoard) -> Result<BTreeMap<Cell, String>, Fault> {
+pub fn added_blocks(board: &BoardContents) -> Result<BTreeMap<Cell, String>, Fault> {
     let named = board
         .added
         .iter()
@@ -60,7 +60,7 @@ pub fn added_blocks(board: &FinalBoard) -> Result<BTreeMap<Cell, String>, Fault>
 }
 
 /// The block for a piece's kind, without `minecraft:`.
-fn block_of<'a>(piece: &Placed, board: &'a FinalBoard) -> Result<&'a str, Fault> {
+fn block_of<'a>(piece: &Placed, board: &'a BoardContents) -> Result<&'a str, Fault> {
     let kind = clip(piece.kind);
     if piece.footprint.volume() > 1 {
         return Err(Fault::new(format!(
@@ -111,14 +111,14 @@ fn is_block_state(text: &str) -> bool {
 }
 
 /// The imported block at an offset from a cell, unless the scene has built a wall there or taken one away.
-fn standing(board: &FinalBoard, cell: Cell, offset: [i32; 3]) -> Traits {
+fn standing(board: &BoardContents, cell: Cell, offset: [i32; 3]) -> Traits {
     let beside = [LAYER, ROW, COLUMN].map(|axis| cell[axis].wrapping_add_signed(offset[axis]));
     let is_wall = board.area.contains(beside) && (board.is_wall)(beside);
     let cube = Traits {
         flags: HOLDS_ANY,
         ..Traits::AIR
     };
-    match board.build.map(|build| {
+    match board.attached::<Build>().map(|build| {
         (
             build.canvas.beside(cell, offset).traits,
             build.canvas.missing.contains(beside),

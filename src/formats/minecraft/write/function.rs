@@ -1,18 +1,18 @@
 //! Writes a function for a data pack, with a `setblock` for each added block.
 
 use super::blocks::added_blocks;
-use crate::formats::export::{Exported, FinalBoard};
-use crate::formats::fault::Fault;
-use crate::formats::minecraft::build::Container;
+use crate::formats::format::Exported;
+use crate::formats::minecraft::build::{Build, Container};
 use crate::lang::diagnostic::{grouped, plural};
+use crate::lang::import::{BoardContents, Fault};
 
 /// By default, the game stops a function after so many commands.
 const MAX_COMMANDS: u64 = 65_536;
 
-pub fn write_function(board: &FinalBoard) -> Result<Exported, Fault> {
+pub fn write_function(board: &BoardContents, _name: &str) -> Result<Exported, Fault> {
     let blocks = added_blocks(board)?;
     let is_world = board
-        .build
+        .attached::<Build>()
         .is_some_and(|build| build.provenance.container == Container::World);
     let place = if is_world {
         "with all of the area loaded"

@@ -6,9 +6,9 @@ use fastnbt::LongArray;
 use serde::Serialize;
 
 use super::overlay::Overlay;
-use crate::formats::export::{Exported, FinalBoard};
-use crate::formats::fault::Fault;
+use crate::formats::format::Exported;
 use crate::formats::minecraft::state::State;
+use crate::lang::import::{BoardContents, Fault};
 
 /// Litematica refuses a version newer than its own, and this is that of its release for 1.13.
 const VERSION: i32 = 5;
@@ -80,7 +80,7 @@ fn block_states(overlay: &Overlay) -> LongArray {
     LongArray::new(longs)
 }
 
-pub fn write_litematic(board: &FinalBoard, file: &str) -> Result<Exported, Fault> {
+pub fn write_litematic(board: &BoardContents, file: &str) -> Result<Exported, Fault> {
     let overlay = Overlay::of(board)?;
     let [position, size] =
         [overlay.offset, overlay.size.map(u32::cast_signed)].map(|[x, y, z]| Vector { x, y, z });

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::blocks::added_blocks;
 use crate::engine::grid::Area;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::formats::export::{Exported, FinalBoard};
-use crate::formats::fault::Fault;
-use crate::formats::minecraft::build::Container;
+use crate::formats::format::Exported;
+use crate::formats::minecraft::build::{Build, Container};
 use crate::lang::diagnostic::plural;
+use crate::lang::import::{BoardContents, Fault};
 
 /// Neither format leaves air out, and no program would load more than this.
 const MAX_BLOCKS: u64 = 1 << 29;
@@ -33,10 +33,10 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn of(board: &FinalBoard) -> Result<Self, Fault> {
+    pub fn of(board: &BoardContents) -> Result<Self, Fault> {
         let (added, provenance) = (
             added_blocks(board)?,
-            board.build.map(|build| build.provenance),
+            board.attached::<Build>().map(|build| build.provenance),
         );
         let is_world =
             provenance.is_some_and(|provenance| provenance.container == Container::World);

@@ -6,8 +6,8 @@ use fastnbt::{ByteArray, IntArray};
 use serde::Serialize;
 
 use super::overlay::Overlay;
-use crate::formats::export::{Exported, FinalBoard};
-use crate::formats::fault::Fault;
+use crate::formats::format::Exported;
+use crate::lang::import::{BoardContents, Fault};
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -53,7 +53,7 @@ fn block_data(overlay: &Overlay) -> ByteArray {
     ByteArray::new(bytes)
 }
 
-pub fn write_sponge(board: &FinalBoard, file: &str) -> Result<Exported, Fault> {
+pub fn write_sponge(board: &BoardContents, file: &str) -> Result<Exported, Fault> {
     let overlay = Overlay::of(board)?;
     let ([width, height, length], [x, y, z]) = (
         overlay.size.map(|side| (side as u16).cast_signed()),

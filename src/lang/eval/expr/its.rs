@@ -1,15 +1,13 @@
 //! Works out `its`: the properties of the tile or object that a legend has matched, and exact
 //! arithmetic with them.
 
-use std::rc::Rc;
-
 use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::engine::grid::Facing;
-use crate::formats::{ObjectProperties, Value};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::lang::eval::{Flow, Machine};
+use crate::lang::import::PropertyValue;
 use crate::lang::lower::program::{Binary, ExactNumber, Heading, Num, Text, Unary};
 use crate::lang::syntax::words::COMPASS;
 
@@ -21,13 +19,6 @@ const MAX_BITS: u64 = 1 << 13;
 const OPERATION_WORK: u64 = 1000;
 /// The words for north, east, south and west on a screen.
 const ON_SCREEN: [&str; 4] = ["up", "right", "down", "left"];
-
-/// The tile or object for which a legend's piece is being worked out.
-pub struct Matched {
-    pub properties: Rc<ObjectProperties>,
-    /// The properties that `its` has asked for. `None` stands for the rotation.
-    pub asked: Vec<Option<String>>,
-}
 
 /// Reads `12`, `-0.5` or `1e-3`.
 fn decimal(text: &str) -> Option<Fraction> {
@@ -55,14 +46,14 @@ fn is_negative(number: &Fraction) -> bool {
     *number.numer() < BigInt::ZERO
 }
 
-fn wrong_sort(name: &str, value: &Value, wanted: &str, span: Span) -> Diagnostic {
+fn wrong_sort(name: &str, value: &PropertyValue, wanted: &str, span: Span) -> Diagnostic {
     let found = match value {
-        Value::Plain(text) if text.is_empty() => "empty".into(),
-        Value::Plain(text) => format!("`{}`", clip(text)),
-        Value::Pointer(_) => "a pointer to an object".into(),
-        Value::Square(_) => "a point".into(),
-        Value::List(_) => "a list".into(),
-        Value::Record => "a value with members of its own".into(),
+        PropertyValue::Plain(text) if text.is_empty() => "empty".into(),
+        PropertyValue::Plain(text) => format!("`{}`", clip(text)),
+        PropertyValue::Pointer(_) => "a pointer to an object".into(),
+        PropertyValue::Square(_) => "a point".into(),
+        PropertyValue::List(_) => "a list".into(),
+        PropertyValue::Record => "a value with members of its own".into(),
     };
     Diagnostic::error(format!(
         "the property `{}` is {found}, which is not {wanted}",
@@ -127,7 +118,7 @@ impl Machine<'_> {
         }
     }
 
-    fn property(&mut self, name: &str) -> Option<Value> {
+    fn property(&mut self, name: &str) -> Option<PropertyValue> {
         let matched = self.state.matched.as_mut()?;
         matched.asked.push(Some(name.into()));
         matched.properties.properties.get(name).cloned()
@@ -237,7 +228,7 @@ impl Machine<'_> {
             (None, Some(default)) => self.exact(default),
             (None, None) => Err(self.missing(&name, "0", span).into()),
             (Some(value), _) => {
-                let number = if let Value::Plain(text) = &value {
+                let number = if let PropertyValue::Plain(text) = &value {
                     decimal(text)
                 } else {
                     None

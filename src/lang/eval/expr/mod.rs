@@ -8,5 +8,4 @@ mod shapes;
 mod text;
 mod walks;
 
-pub use its::Matched;
 pub use regions::Regions;

@@ -314,14 +314,8 @@ impl Machine<'_> {
         let node = match (&zone.region, out.zones.get(&id)) {
             (_, Some(&known)) => known,
             (None, _) => {
-                let is_filled_by_import = self.state.current.spots.contains(&id)
-                    || self
-                        .state
-                        .current
-                        .factory
-                        .as_ref()
-                        .is_some_and(|factory| factory.zones.contains(&id));
-                if !is_filled_by_import && !self.state.current.board.has_any(Marks::Zone(id)) {
+                let is_optional = self.state.current.rules.optional_zones.contains(&id);
+                if !is_optional && !self.state.current.board.has_any(Marks::Zone(id)) {
                     self.reporter.warn_of_empty_zone(span, || {
                         let name = clip(&zone.name);
                         Diagnostic::warning(format!("the zone `{name}` has no cells"))

@@ -29,7 +29,7 @@ impl Machine<'_> {
     /// The variant of a piece that has its kind's own shape. `span` is where it is placed.
     #[inline(always)]
     pub fn plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        match self.state.current.last_variant {
+        match self.state.current.variants.last {
             Some((last, variant)) if last == (kind, facing) => Ok(variant),
             Some(_) | None => self.other_plain_variant(kind, facing, span),
         }
@@ -37,9 +37,15 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn other_plain_variant(&mut self, kind: KindId, facing: Facing, span: Span) -> Flow<VariantId> {
-        let known = self.state.current.variants.get(&(kind, facing)).copied();
+        let known = self
+            .state
+            .current
+            .variants
+            .known
+            .get(&(kind, facing))
+            .copied();
         let variant = known.map_or_else(|| self.new_plain_variant(kind, facing, span), Ok)?;
-        self.state.current.last_variant = Some(((kind, facing), variant));
+        self.state.current.variants.last = Some(((kind, facing), variant));
         Ok(variant)
     }
 
@@ -55,7 +61,11 @@ impl Machine<'_> {
                 error.label_first(span, format!("placing {} here", self.kind_name(kind)))
             })
         })?;
-        self.state.current.variants.insert((kind, facing), variant);
+        self.state
+            .current
+            .variants
+            .known
+            .insert((kind, facing), variant);
         Ok(variant)
     }
 
@@ -132,7 +142,9 @@ impl Machine<'_> {
         self.budget.hold(RAY_BYTES * rays, Task::Pieces)?;
         self.charge(VARIANT_WORK + RAY_WORK * rays)?;
         let links = match traits.links {
-            Some(_) if let Some(squared) = self.links_in_factory(kind) => Some(squared),
+            Some(_) if let Some(squared) = self.state.current.rules.wire_length(kind) => {
+                Some(squared)
+            }
             Some(Links::Whole(length)) => Some((2 * self.number(length)? as u128).pow(2)),
             Some(Links::Squared(squared)) => Some(squared),
             None => None,

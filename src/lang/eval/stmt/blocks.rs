@@ -17,7 +17,7 @@ impl<'a> Machine<'a> {
                 .as_ref()
                 .map_or(Ok(true), |condition| self.holds(condition))?
             {
-                return self.hooks.block(self, body);
+                return self.block(body);
             }
         }
         Ok(())
@@ -105,7 +105,7 @@ impl<'a> Machine<'a> {
     /// lost.
     pub fn line(&mut self, body: &'a [Statement], span: Span) -> Flow {
         if self.state.line.is_some() {
-            return self.hooks.block(self, body);
+            return self.block(body);
         }
         self.state.line = Some(String::new());
         if let Some(generator) = self.input.generator()
@@ -113,7 +113,7 @@ impl<'a> Machine<'a> {
         {
             generator.begin_line();
         }
-        let ended = self.hooks.block(self, body);
+        let ended = self.block(body);
         if let Some(generator) = self.input.generator() {
             generator.end_line();
         }

@@ -46,8 +46,8 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn place(&mut self, cell: Cell, variant: VariantId, origin: Origin, span: Span) -> Flow {
         self.owed += PLACE_WORK + self.state.current.board.lookup_work();
-        if self.state.current.factory.is_some() {
-            self.refuse_under_rails(cell, variant, span)?;
+        if !self.state.current.rules.barred.is_empty() {
+            self.refuse_if_barred(cell, variant, span)?;
         }
         let piece = Piece::new(cell, variant, origin);
         self.state

@@ -4,7 +4,7 @@ use crate::engine::grid::geometry::Extent;
 use crate::engine::grid::{Cell, NodeId, Task, Walker};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped, lines};
 use crate::lang::eval::expr::Regions;
-use crate::lang::eval::{Event, Flow, Found, Machine};
+use crate::lang::eval::{Event, Flow, Found, Machine, Stop};
 use crate::lang::explain::failures::{self, MAX_DIFFED_LINES, diff, quoted};
 use crate::lang::explain::walks::Investigator;
 use crate::lang::lower::program::{
@@ -64,7 +64,11 @@ impl Machine<'_> {
             return Ok(());
         }
         self.reporter.outcome.failures += 1;
-        let window = self.hooks.failed(self)?;
+        if self.input.generator().is_some() {
+            // An input that fails an expectation is not valid, so there is nothing to explain.
+            return Err(Stop::Abandoned);
+        }
+        let window = self.failure_window();
         let is_reported = self.reporter.count_failure_at(span);
         let is_shown = is_reported && self.reporter.has_room();
         let failure = if is_shown || window.is_some() {
@@ -361,7 +365,7 @@ impl Machine<'_> {
     }
 
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {
-        let printed = self.state.printed.split_off(self.state.compared_from);
+        let printed = self.state.printed.take_uncompared();
         let source = self.reporter.sources.get(block.source).clone();
         self.budget.spend(
             printed.len() as u64 + OUTPUT_LINE_WORK * wanted.len() as u64,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::engine::grid::{Facing, Marks, Task};
 use crate::lang::diagnostic::{Diagnostic, Severity, Span};
 use crate::lang::eval::{Event, Flow, Machine, Stop};
-use crate::lang::lower::program::{Action, Legend, Loop, Repetition, Scenario, Statement};
+use crate::lang::lower::program::{Action, LegendId, Loop, Repetition, Scenario, Statement};
 
 /// What any statement, and any iteration of a loop, costs at least.
 const STATEMENT_WORK: u64 = 8;
@@ -34,7 +34,7 @@ impl<'a> Machine<'a> {
     /// Runs statements that stand outside all loops.
     pub fn statements(&mut self, statements: &'a [Statement]) -> Flow {
         statements.iter().try_for_each(|statement| {
-            self.options.monitor.reached(statement.span);
+            self.host.monitor.reached(statement.span);
             self.body(std::slice::from_ref(statement))
         })
     }
@@ -103,9 +103,9 @@ impl<'a> Machine<'a> {
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
-            Action::Legend(legend) => self.legend(legend, span),
+            Action::Legend(legend) => self.legend(*legend, span),
             Action::Say(state, wording) => {
-                self.state.wordings[*state as usize] = Some(wording);
+                self.state.wordings[*state as usize] = Some(*wording);
                 Ok(())
             }
             Action::Map(map) => self.map(map, span),
@@ -134,7 +134,7 @@ impl<'a> Machine<'a> {
             Action::ReadMap(origin) => self.read_map(*origin, span),
             Action::Scenario(scenario) => self
                 .text(&scenario.name)
-                .and_then(|name| self.hooks.scenario(self, scenario, &name)),
+                .and_then(|name| self.scenario(scenario, &name)),
             Action::Loop(repeated) => self
                 .repeat(repeated, span)
                 .map_err(|stop| self.within_loop(stop, repeated, span)),
@@ -143,8 +143,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn legend(&mut self, legend: &'a Legend, span: Span) -> Flow {
-        let matcher = self.matcher(&legend.matcher)?;
+    fn legend(&mut self, id: LegendId, span: Span) -> Flow {
+        let matcher = self.matcher(&self.program.legends[id as usize].matcher)?;
         if matcher.name() == Some("\n") {
             self.reporter.warn_once(span, || {
                 Diagnostic::warning("a line break cannot be a map's character")
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
                     .help("give the legend a character that can be seen")
             })?;
         }
-        self.state.legends.push((matcher, &legend.meaning));
+        self.state.legends.push((matcher, id));
         Ok(())
     }
 
@@ -166,21 +166,21 @@ impl<'a> Machine<'a> {
         body: &'a [Statement],
         mut advance: impl FnMut(&mut Self) -> Flow<bool>,
     ) -> Flow {
-        let is_hooked = self.hooks.enter_loop(planned, body);
+        let is_generated = self.begin_generated_loop(planned, body);
         self.budget.afford(
             planned.saturating_mul(STATEMENT_WORK * (1 + body.len() as u64)),
             Task::Statements,
         )?;
         while advance(self)? {
             self.charge(STATEMENT_WORK)?;
-            if is_hooked {
-                self.hooks.turn(self, body)
+            if is_generated {
+                self.generated_iteration(body)
             } else {
                 self.inlined_body(body)
             }?;
         }
-        if is_hooked {
-            self.hooks.leave_loop();
+        if is_generated {
+            self.end_generated_loop();
         }
         Ok(())
     }
@@ -303,22 +303,14 @@ impl<'a> Machine<'a> {
         self.reporter.report_hidden_failures()?;
         self.reporter.send(Event::ScenarioBegins { name })?;
         let snapshot = self.state.snapshot(scenario.changes.iter().copied());
-        self.state.compared_from = self.state.printed.len();
-        let part = self
-            .hooks
-            .limits_each_scenario()
-            .then(|| self.budget.begin_part())
-            .flatten();
+        self.state.printed.skip_all();
         let owed_outside = std::mem::take(&mut self.owed);
-        let ended = self
-            .statements(&scenario.body)
-            .and_then(|()| self.pay(Task::Statements));
-        let ended = self.hooks.final_board(self, Some(name), ended);
-        let was_refused = matches!(ended, Err(Stop::OverBudget(_)));
-        let settled = self.settle(ended);
-        if let Some(part) = part {
-            self.budget.end_part(part, was_refused);
-        }
+        let settled = self.run_apart(|this| {
+            let ended = this
+                .statements(&scenario.body)
+                .and_then(|()| this.pay(Task::Statements));
+            this.end_scenario(name, ended)
+        });
         self.owed += owed_outside;
         self.state.restore(snapshot)?;
         self.reporter.send(Event::ScenarioEnds).and(settled)

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
 use crate::engine::grid::{Area, Bits, Cell, Cells, Marks, VariantId, set_bit_indices};
-use crate::formats::Matcher;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{Map, Meaning, Origin};
+use crate::lang::import::Matcher;
+use crate::lang::lower::program::{LegendId, Map, Meaning, Origin};
 use crate::lang::view::{AXIS_NAMES, Coordinates, Frame};
 
 /// Bits for the classes of a map's characters. An open cell has neither.
@@ -70,7 +70,7 @@ impl<'a> MapKey<'a> {
     /// The visible characters for a generated map, the open ones first. A judge's maps have one
     /// character for each thing, so a standard character (`*`, `.` or `#`) is left out if
     /// another one means the same.
-    fn marks_to_draw(&self, legends: &[(Matcher, &Meaning)]) -> Vec<char> {
+    fn marks_to_draw(&self, legends: &[(Matcher, LegendId)]) -> Vec<char> {
         let mut marks = self.marks();
         marks.retain(|mark| !mark.is_whitespace() && !mark.is_control());
         let is_open = |mark| matches!(self.meaning(mark), Some(Meaning::Open));
@@ -153,10 +153,8 @@ impl<'a> Machine<'a> {
             ('*', &Meaning::Open),
         ];
         let legends = self
-            .state
-            .legends
-            .iter()
-            .filter_map(|(text, meaning)| Some((lone_character(text)?, *meaning)));
+            .legends()
+            .filter_map(|(text, meaning)| Some((lone_character(text)?, meaning)));
         for (mark, meaning) in defaults.into_iter().chain(legends) {
             match key.ascii.get_mut(mark as usize) {
                 Some(entry) => *entry = Some(meaning),

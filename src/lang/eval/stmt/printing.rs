@@ -31,7 +31,7 @@ impl Machine<'_> {
             line.extend([&text, "\n"]);
         } else {
             if self.program.checks_output {
-                self.state.printed.extend([&text, "\n"]);
+                self.state.printed.push_line(&text);
             }
             self.reporter.send(Event::Answer(&Answer {
                 text: &text,
@@ -88,7 +88,8 @@ impl Machine<'_> {
             ..Answer::new(span, "ask")
         };
         self.answer(answer, |this, text| {
-            match (this.state.wordings[state as usize], state) {
+            let wording = this.state.wordings[state as usize];
+            match (wording.map(|id| &this.program.wordings[id as usize]), state) {
                 (Some(wording), _) => this.write_text(wording, cell, text),
                 (_, State::Occupied) => this.write_text(&[TextPart::Occupant], cell, text),
                 (_, State::Wall | State::Covered | State::Uncovered) => {

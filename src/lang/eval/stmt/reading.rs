@@ -117,7 +117,7 @@ impl Machine<'_> {
     /// Help for a word of an input or a sheet that is none of `kinds`.
     pub fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
         let mut names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
-        let packs = packs_declaring(&name_key(word));
+        let packs = packs_declaring(&name_key(word), self.host.importer);
         match nearest(word, names.iter().copied()) {
             _ if packs.len() > 1 => format!(
                 "the packs {} both declare it: use exactly one of them above, or declare your own",

@@ -101,14 +101,19 @@ pub struct Import {
     pub span: Span,
     pub origin: Origin,
     pub kinds: KindNames,
-    /// `None` unless that pack is in use.
-    pub minecraft: Option<GamePack>,
-    pub factorio: Option<GamePack>,
+    /// One for each pack that a reader fills, if the scene has all the names that it needs.
+    pub packs: Vec<PackNames>,
 }
 
-/// What a game's file fills.
-#[derive(Debug, Default)]
-pub struct GamePack {
-    pub kinds: Vec<KindId>,
-    pub zones: Vec<ZoneId>,
+/// What the names that a pack's reader fills mean at one point of a scene.
+#[derive(Debug)]
+pub struct PackNames {
+    pub pack: &'static str,
+    pub kinds: BTreeMap<&'static str, KindId>,
+    pub zones: BTreeMap<&'static str, ZoneId>,
 }
+
+/// An index into `Program::legends`.
+pub type LegendId = u32;
+/// An index into `Program::wordings`.
+pub type WordingId = u32;

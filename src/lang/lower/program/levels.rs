@@ -44,7 +44,7 @@ pub enum LevelChoice {
     Numbered(Num),
 }
 
-/// The part of a Minecraft world to import. Each cell is its x, y and z.
+/// The part of a world to import. Each cell is its x, y and z.
 #[derive(Debug)]
 pub enum WorldPart {
     Sphere { radius: Num, centre: [Num; 3] },

@@ -25,6 +25,8 @@ pub struct Program {
     pub slots: u32,
     pub kinds: Vec<Kind>,
     pub zones: Vec<Zone>,
+    pub legends: Vec<Legend>,
+    pub wordings: Vec<Text>,
     /// The places in the text that put pieces on a board.
     pub origins: Vec<Span>,
     /// Whether printed lines must be kept for an `expect output`.

@@ -1,6 +1,5 @@
 //! An author as the scene sees it: an input.
 
-use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -9,14 +8,14 @@ use crate::engine::grid::{Cell, MAX_SIDE};
 use crate::lang::diagnostic::Source;
 use crate::lang::eval::{Generator, Input, InputFault, TextInput};
 
-pub struct GeneratedInput<'a, 'b> {
-    author: &'a RefCell<InputGenerator<'b>>,
+pub struct GeneratedInput<'a> {
+    pub author: InputGenerator<'a>,
     /// The rows of the last map, for the scene to read.
     rows: TextInput<'static>,
 }
 
-impl<'a, 'b> GeneratedInput<'a, 'b> {
-    pub fn new(author: &'a RefCell<InputGenerator<'b>>) -> Self {
+impl<'a> GeneratedInput<'a> {
+    pub fn new(author: InputGenerator<'a>) -> Self {
         Self {
             author,
             rows: TextInput::of("", String::new()),
@@ -24,22 +23,19 @@ impl<'a, 'b> GeneratedInput<'a, 'b> {
     }
 }
 
-impl Input for GeneratedInput<'_, '_> {
+impl Input for GeneratedInput<'_> {
     fn is_interactive(&self) -> bool {
         false
     }
 
     fn begin(&mut self, _: Option<&str>) {
-        let pen = &mut self.author.borrow_mut().pen;
+        let pen = &mut self.author.pen;
         pen.is_read_begun = false;
         pen.continues_line &= pen.line_has_text.is_some();
     }
 
     fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
-        self.author
-            .borrow_mut()
-            .number(range)
-            .ok_or(InputFault::Ended)
+        self.author.number(range).ok_or(InputFault::Ended)
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {
@@ -59,7 +55,7 @@ impl Input for GeneratedInput<'_, '_> {
     }
 
     fn position(&self) -> usize {
-        self.author.borrow().draft.text.len()
+        self.author.draft.text.len()
     }
 
     fn point_at(&mut self, _: Range<usize>) {}
@@ -73,27 +69,24 @@ impl Input for GeneratedInput<'_, '_> {
     }
 }
 
-impl Generator for GeneratedInput<'_, '_> {
+impl Generator for GeneratedInput<'_> {
     fn kind(&mut self, names: &[&str]) -> Option<usize> {
-        self.author.borrow_mut().kind(names)
+        self.author.kind(names)
     }
 
     fn map(&mut self, size: Cell, marks: &[(char, Cell)]) {
-        self.rows = TextInput::of("", self.author.borrow_mut().map(size, marks));
+        self.rows = TextInput::of("", self.author.map(size, marks));
     }
 
     fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]) {
-        let [rows, width] = most.map(|most| {
-            self.author
-                .borrow_mut()
-                .size(1, most.clamp(1, MAX_SIDE.into())) as u32
-        });
+        let [rows, width] =
+            most.map(|most| self.author.size(1, most.clamp(1, MAX_SIDE.into())) as u32);
         self.map([1, rows, width], marks);
-        self.author.borrow_mut().pen.follows_grid = true;
+        self.author.pen.follows_grid = true;
     }
 
     fn turns(&mut self, most: u64, words: &str) -> u64 {
-        let mut author = self.author.borrow_mut();
+        let author = &mut self.author;
         let (words, depth): (Vec<String>, _) = (
             words.split_whitespace().map(Into::into).collect(),
             author.loops.len(),
@@ -109,11 +102,11 @@ impl Generator for GeneratedInput<'_, '_> {
     }
 
     fn withhold_values(&mut self) {
-        self.author.borrow_mut().pen.is_withholding = true;
+        self.author.pen.is_withholding = true;
     }
 
     fn write_line(&mut self, line: &str) {
-        let mut author = self.author.borrow_mut();
+        let author = &mut self.author;
         author.pen.continues_line &= author.pen.line_has_text.is_some();
         author.append(line);
         // `like` takes all the rest of its line, but the last words of a `repeat until` do not.
@@ -121,16 +114,52 @@ impl Generator for GeneratedInput<'_, '_> {
     }
 
     fn begin_line(&mut self) {
-        let pen = &mut self.author.borrow_mut().pen;
+        let pen = &mut self.author.pen;
         (pen.line_has_text, pen.continues_line) = (Some(false), false);
     }
 
     fn end_line(&mut self) {
-        let mut author = self.author.borrow_mut();
+        let author = &mut self.author;
         // A row of no values is still a line, which a program that reads by lines will ask for.
         if author.pen.line_has_text == Some(false) {
             author.append("");
         }
         author.pen.line_has_text = None;
+    }
+
+    fn enter_loop(&mut self, iterations: u64, reads_sizes: bool) {
+        self.author.enter_loop(iterations, reads_sizes);
+    }
+
+    fn leave_loop(&mut self) {
+        self.author.leave_loop();
+    }
+
+    fn enter_iteration(&mut self) {
+        self.author.enter_turn();
+    }
+
+    fn leave_iteration(&mut self) {
+        self.author.leave_turn();
+    }
+
+    fn can_checkpoint(&self) -> bool {
+        self.author.can_checkpoint()
+    }
+
+    fn checkpoint(&mut self) {
+        self.author.checkpoint();
+    }
+
+    fn drop_checkpoint(&mut self) {
+        self.author.drop_checkpoint();
+    }
+
+    fn redraw(&mut self) -> bool {
+        self.author.redraw()
+    }
+
+    fn has_written_last_words(&self) -> bool {
+        self.author.has_written_last_words()
     }
 }

@@ -47,11 +47,7 @@ impl Machine<'_> {
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
         let mut out = Regions::default();
         let options = &cover.options;
-        self.state
-            .current
-            .factory
-            .iter_mut()
-            .for_each(|factory| factory.is_linked |= options.linked);
+        self.state.current.has_linked_search |= options.linked;
         let cells = self.region(&cover.region.node, span, &mut out)?;
         let sites = match &options.sites {
             Some(sites) => self.region(&sites.node, span, &mut out)?,
@@ -124,7 +120,12 @@ impl Machine<'_> {
         if !plan.left_out.is_empty() {
             let current = &self.state.current;
             self.reporter.warn_once(cover.region.span, || {
-                words::left_out(plan, &current.frame, current.build.as_deref(), cover)
+                words::left_out(
+                    plan,
+                    &current.frame,
+                    current.rules.attachment.as_deref(),
+                    cover,
+                )
             })?;
         }
         if !cover.is_pack && plan.targets == 0 && !plan.job.linked {

@@ -13,8 +13,9 @@ use crate::engine::grid::{
 use crate::engine::solve::{DEFAULT_WORK, Effort, Standing, Watcher};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::expr::Regions;
-use crate::lang::eval::{Answer, Flow, Machine, SearchMonitor, Stop};
+use crate::lang::eval::{Answer, Flow, Machine, Stop};
 use crate::lang::explain::cover::{self as words, Score};
+use crate::lang::host::SearchMonitor;
 use crate::lang::lower::program::{Cover, KindRef, Spanned};
 use crate::lang::syntax::words::COMPASS;
 
@@ -43,10 +44,7 @@ impl Machine<'_> {
         let (job, variants) = self.job(cover, span)?;
         let effort = self.amount(cover.options.effort)?;
         let seconds = self.amount(cover.options.within)?;
-        let monitor = self
-            .options
-            .monitor
-            .search(seconds.map(Duration::from_secs));
+        let monitor = self.host.monitor.search(seconds.map(Duration::from_secs));
         let effort = match seconds.or(effort) {
             Some(_) if seconds.is_some() && monitor.is_some() => Effort::exactly(u64::MAX),
             // Without a clock, a second is what the default search takes.
@@ -111,7 +109,7 @@ impl Machine<'_> {
                     &plan,
                     &obstacle,
                     &frame,
-                    self.state.current.build.as_deref(),
+                    self.state.current.rules.attachment.as_deref(),
                     cover,
                 ),
                 obstacle.areas(),

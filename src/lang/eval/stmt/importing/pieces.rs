@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Job;
+use super::job::ImportJob;
 use crate::engine::grid::geometry::{COLUMN, ROW, plus, point, stride};
 use crate::engine::grid::{Cell, Facing, MAX_PIECES, VariantId};
-use crate::formats::{ObjectProperties, Piece, Pieces};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
-use crate::lang::eval::expr::Matched;
+use crate::lang::eval::state::Matched;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::limits;
-use crate::lang::lower::program::{KindRef, Meaning, Num, Shape, SizedShape, Stance};
+use crate::lang::import::{Adjustment, ImportedBoard, ObjectProperties, Piece, Pieces};
+use crate::lang::lower::program::{KindId, KindRef, Meaning, Num, Shape, SizedShape, Stance};
 use crate::lang::view::facing_words;
 
 /// The properties that most likely say which way a thing looks.
@@ -46,7 +46,7 @@ impl<T: Into<Stop>> From<T> for Misplaced {
 
 /// What a legend makes of one thing.
 #[derive(Clone)]
-struct Made {
+struct MadeVariant {
     variant: VariantId,
     /// What `its` asked for to find the facing.
     asked_for_facing: Rc<[Option<String>]>,
@@ -58,22 +58,28 @@ impl Machine<'_> {
     /// `meanings` are those of the legends that the reader was given.
     pub(super) fn place_all(
         &mut self,
-        all: Vec<Pieces>,
+        board: &ImportedBoard,
         meanings: &[&Meaning],
-        job: Job,
+        job: ImportJob,
     ) -> Result<(), Misplaced> {
-        if all.iter().map(|pieces| pieces.cells.len()).sum::<usize>() > MAX_PIECES {
+        if board
+            .pieces
+            .iter()
+            .map(|pieces| pieces.cells.len())
+            .sum::<usize>()
+            > MAX_PIECES
+        {
             return Err(limits::too_many_pieces(job.statement).into());
         }
         let (mut designs, mut warned) = (FxHashMap::default(), FxHashSet::default());
-        for pieces in &all {
+        for pieces in &board.pieces {
             let span = pieces
-                .spot
+                .location
                 .clone()
-                .map_or(job.statement, |spot| self.span_of(spot));
+                .map_or(job.statement, |location| self.span_of(location));
             // A design that asks nothing of its thing is filed under no thing, and serves them all.
             let keys = [None, pieces.properties.as_ref().map(Rc::as_ptr)]
-                .map(|thing| (pieces.piece, thing));
+                .map(|thing| (pieces.piece, pieces.size, thing));
             let design = match keys.iter().find_map(|key| designs.get(key)).cloned() {
                 Some(known) => known,
                 None => {
@@ -97,9 +103,13 @@ impl Machine<'_> {
                         .label(job.statement, "imported here")
                 })?;
             }
-            pieces.cells.iter().try_for_each(|&cell| {
-                self.place_imported(cell, pieces, design.variant, span, job)
-            })?;
+            for &cell in &pieces.cells {
+                let site = match pieces.centre {
+                    Some(centre) => self.centred(centre, design.variant, span)?,
+                    None => cell,
+                };
+                self.place_imported(site, design.variant, board.placing_help, span, job)?;
+            }
         }
         Ok(())
     }
@@ -109,8 +119,8 @@ impl Machine<'_> {
         pieces: &Pieces,
         meanings: &[&Meaning],
         span: Span,
-        job: Job,
-    ) -> Flow<Option<Made>> {
+        job: ImportJob,
+    ) -> Flow<Option<MadeVariant>> {
         match pieces.piece {
             Piece::Legend(index) => {
                 let Meaning::Piece(stance) = meanings[index] else {
@@ -120,7 +130,7 @@ impl Machine<'_> {
                     properties,
                     asked: Vec::new(),
                 });
-                let design = self.design_by_legend(stance, span);
+                let design = self.design_by_legend(stance, pieces.size, span);
                 self.state.matched = None;
                 let at_thing = |error: Diagnostic| {
                     if error.span() == Some(span) {
@@ -131,22 +141,13 @@ impl Machine<'_> {
                 };
                 design.map(Some).map_err(|stop| stop.map_error(at_thing))
             }
-            Piece::Entity { .. } => Ok(None),
-            Piece::Light { kind, level } => {
-                let mut of_pack = job
-                    .import
-                    .minecraft
-                    .iter()
-                    .flat_map(|pack| pack.kinds.iter().copied());
-                let kind = of_pack
-                    .find(|&id| self.kind_name(id) == kind)
-                    .map(|id| self.kind(KindRef::OfPack(id)));
-                let light = Shape::Sized(SizedShape::Light, Num::Small(level.into()));
-                let variant = kind
-                    .map(|kind| self.variant_reaching(kind, Facing::EAST, Some(&light)))
-                    .transpose()?;
-                Ok(variant.map(|variant| Made {
-                    variant,
+            Piece::OfPack { kind, adjustment } => {
+                let Some(kind) = job.kind(kind) else {
+                    return Ok(None);
+                };
+                let kind = self.kind(KindRef::OfPack(kind));
+                Ok(Some(MadeVariant {
+                    variant: self.adjusted_variant(kind, pieces.size, adjustment)?,
                     asked_for_facing: Rc::default(),
                     asked: Rc::default(),
                 }))
@@ -154,7 +155,55 @@ impl Machine<'_> {
         }
     }
 
-    fn design_by_legend(&mut self, stance: &Stance, span: Span) -> Flow<Made> {
+    /// `size` is the width and height that the file gives the piece, if it gives any.
+    fn adjusted_variant(
+        &mut self,
+        kind: KindId,
+        size: Option<[u32; 2]>,
+        adjustment: Adjustment,
+    ) -> Flow<VariantId> {
+        let size = match size {
+            Some([width, height]) => [1, height, width],
+            None => self.turned_size(kind, Facing::EAST)?,
+        };
+        let traits = &self.program.kinds[kind as usize];
+        match (adjustment, &traits.shape) {
+            (Adjustment::Light(level), _) => {
+                let light = Shape::Sized(SizedShape::Light, Num::Small(level.into()));
+                self.sized_variant(kind, Facing::EAST, size, Some(&light))
+            }
+            (
+                Adjustment::Longer { reach, wires },
+                &Some(Shape::Sized(SizedShape::Square, radius)),
+            ) if traits.links.is_some() => {
+                let radius = self.number(radius)?.saturating_add(reach.into());
+                let radius = Num::Small(radius.try_into().unwrap_or(i32::MAX));
+                let square = Shape::Sized(SizedShape::Square, radius);
+                let variant = self.sized_variant(kind, Facing::EAST, size, Some(&square))?;
+                self.with_longer_wires(variant, wires)
+            }
+            (Adjustment::None | Adjustment::Longer { .. }, shape) => {
+                self.sized_variant(kind, Facing::EAST, size, shape.as_ref())
+            }
+        }
+    }
+
+    fn with_longer_wires(&mut self, variant: VariantId, cells: u8) -> Flow<VariantId> {
+        let board = &mut self.state.current.board;
+        let mut design = board.design_of(variant).clone();
+        let half_cells = 2 * u128::from(cells);
+        design.links = design
+            .links
+            .map(|squared| (squared.isqrt() + half_cells).saturating_pow(2));
+        Ok(board.variant(design, self.budget)?)
+    }
+
+    fn design_by_legend(
+        &mut self,
+        stance: &Stance,
+        size: Option<[u32; 2]>,
+        span: Span,
+    ) -> Flow<MadeVariant> {
         let facing = self.facing(&stance.facing)?;
         let asked = |this: &Self| {
             this.state
@@ -164,49 +213,64 @@ impl Machine<'_> {
                 .collect::<Rc<[_]>>()
         };
         let asked_for_facing = asked(self);
-        let variant = self.turned_variant(stance, facing, span)?;
-        Ok(Made {
+        let variant = match size {
+            None => self.turned_variant(stance, facing, span)?,
+            Some([width, height]) => {
+                let kind = self.kind(stance.kind);
+                let of_kind = self.program.kinds[kind as usize].shape.as_ref();
+                let shape = stance.reaching.as_ref().or(of_kind);
+                self.sized_variant(kind, facing, [1, height, width], shape)?
+            }
+        };
+        Ok(MadeVariant {
             variant,
             asked_for_facing,
             asked: asked(self),
         })
     }
 
+    /// `drawn` is where the file has the piece, and `help` is the reader's own for a misplaced one.
     fn place_imported(
         &mut self,
-        cell: Cell,
-        pieces: &Pieces,
+        drawn: Cell,
         variant: VariantId,
+        help: Option<&str>,
         span: Span,
-        job: Job,
+        job: ImportJob,
     ) -> Result<(), Misplaced> {
-        let drawn = pieces
-            .centre
-            .map_or(Ok(cell), |centre| self.centred(centre, variant, span))?;
         let site = self.mounted_site(drawn, variant);
-        let Err(stop) = self
-            .place(site, variant, job.import.origin, span)
-            .and_then(|()| self.charge(0))
-        else {
+        let placed = self.place(site, variant, job.import.origin, span);
+        let Err(stop) = placed.and_then(|()| self.charge(0)) else {
             return Ok(());
         };
-        let (design, wall) = (
-            self.state.current.board.design_of(variant),
-            self.wall_under(site, variant),
-        );
+        let wall = self.wall_under(site, variant);
         // The usual advice is to clear the cell first, but this board has only just been made.
-        let help = match (self.program.kinds[design.kind as usize].mounted && self.wall_under(drawn, variant).is_some(), wall) {
-            (true, _) => {
-                let (drawn, facing) = (self.state.current.frame.written(drawn), facing_words(design.facing));
-                format!("it is drawn in the wall at {drawn} and faces {facing}, but a `mounted` piece needs a free cell ahead of it")
-            }
-            (false, Some(_)) => "move it in the map; or if it hangs on that wall, give its kind the trait `mounted`".into(),
-            (false, None) => "move it in the map: a piece lies wholly on the board, and pieces share a cell only if their kinds have `stacks`".into(),
+        let help = match help {
+            Some(help) => help.into(),
+            None => self.advice_for_editor(drawn, variant, wall.is_some()),
         };
-        Err(Misplaced {
-            stop: stop.map_error(|error| error.help(help)),
-            wall,
-        })
+        let stop = stop.map_error(|error| error.help(help));
+        Err(Misplaced { stop, wall })
+    }
+
+    fn advice_for_editor(&self, drawn: Cell, variant: VariantId, is_in_wall: bool) -> String {
+        let design = self.state.current.board.design_of(variant);
+        let is_mounted = self.program.kinds[design.kind as usize].mounted;
+        if is_mounted && self.wall_under(drawn, variant).is_some() {
+            let drawn = self.state.current.frame.written(drawn);
+            let facing = facing_words(design.facing);
+            return format!(
+                "it is drawn in the wall at {drawn} and faces {facing}, but a `mounted` piece \
+                 needs a free cell ahead of it"
+            );
+        }
+        let advice = if is_in_wall {
+            "move it in the map; or if it hangs on that wall, give its kind the trait `mounted`"
+        } else {
+            "move it in the map: a piece lies wholly on the board, and pieces share a cell only if \
+             their kinds have `stacks`"
+        };
+        advice.into()
     }
 
     /// The corner of a footprint that is centred on an object. Of two equally near places it takes the later.
@@ -264,7 +328,7 @@ impl Machine<'_> {
 }
 
 /// A warning, if the thing seems to say which way it looks, and its legend takes its facing from elsewhere.
-fn ignored_facing(thing: &ObjectProperties, design: &Made) -> Option<Diagnostic> {
+fn ignored_facing(thing: &ObjectProperties, design: &MadeVariant) -> Option<Diagnostic> {
     let is_turned = thing.rotation % 360.0 != 0.0;
     let has = |asked: &Option<String>| {
         asked

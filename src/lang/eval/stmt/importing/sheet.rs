@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Job;
+use super::job::ImportJob;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Cell, Facing, Marks};
-use crate::formats::{Axes, Sheet};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::lang::eval::stmt::lone_character;
 use crate::lang::eval::{Flow, Machine, Stop};
+use crate::lang::import::{Axes, Table};
 use crate::lang::lower::program::{KindId, KindNames, Meaning};
 use crate::lang::syntax::words::{COMPASS, TURNS, name_key};
 
@@ -19,8 +19,8 @@ const INITIALS: [&str; 8] = ["n", "ne", "e", "se", "s", "sw", "w", "nw"];
 type Legends<'a> = FxHashMap<String, Vec<&'a Meaning>>;
 
 impl Machine<'_> {
-    pub(super) fn place_rows(&mut self, sheet: &Sheet, job: Job) -> Flow {
-        let header = self.span_of(sheet.header_spot());
+    pub(super) fn place_rows(&mut self, sheet: &dyn Table, job: ImportJob) -> Flow {
+        let header = self.span_of(sheet.header_location());
         let axes = self.sheet_axes(sheet.axes(), header)?;
         if let Some(name) = sheet.column_like_facing() {
             let warning = Diagnostic::warning(format!("the column `{}` is ignored", clip(name)));
@@ -164,7 +164,7 @@ fn swallowed_row(swallowed: Span, quoting: Span) -> Diagnostic {
         .help("take the quotes out if they are ditto marks or inches; a spreadsheet saves such a mark as `\"\"\"\"`")
 }
 
-fn first_row_at(sheet: &Sheet, numbers: [i64; 3]) -> Option<std::ops::Range<usize>> {
+fn first_row_at(sheet: &dyn Table, numbers: [i64; 3]) -> Option<std::ops::Range<usize>> {
     let mut rows = sheet.rows();
     while let Some(row) = rows.next_row().ok()? {
         if row.numbers == numbers {

@@ -1,63 +1,40 @@
 //! Files that hold several boards.
 
-use super::allowance::Allowance;
+use std::sync::Arc;
+
 use super::board::ImportedBoard;
 use super::fault::Fault;
-use super::format::CollectionFormat;
-use super::request::{File, Request};
-use super::{factorio, ldtk};
+use super::request::Request;
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 
 const MAX_LISTED: usize = 30;
 
-/// One board of a file. It shares what has been parsed with the others, so reading them all parses the file once.
+type ReadLevel = dyn Fn(&mut Request) -> Result<ImportedBoard, Fault> + Send + Sync;
+
+/// One board of a file. The levels of a file share what has been parsed, so it is parsed once.
 #[derive(Clone)]
 pub struct Level {
     /// Empty if it has none.
     pub name: String,
-    content: Content,
-}
-
-#[derive(Clone)]
-enum Content {
-    Ldtk(ldtk::Level),
-    Factorio(factorio::Blueprint),
-}
-
-/// The boards of a file, in its own order. There is at least one.
-pub fn levels(
-    format: CollectionFormat,
-    file: File,
-    allowance: &Allowance,
-) -> Result<Vec<Level>, Fault> {
-    Ok(match format {
-        CollectionFormat::Factorio => {
-            let pages = factorio::blueprints(file, allowance)?.into_iter();
-            pages
-                .map(|(name, page)| Level {
-                    name,
-                    content: Content::Factorio(page),
-                })
-                .collect()
-        }
-        CollectionFormat::Ldtk => {
-            let levels = ldtk::levels(file, allowance)?.into_iter();
-            levels
-                .map(|(name, level)| Level {
-                    name,
-                    content: Content::Ldtk(level),
-                })
-                .collect()
-        }
-    })
+    /// Whether the file is this one board, and not a collection that happens to hold one.
+    pub is_whole_file: bool,
+    read: Arc<ReadLevel>,
 }
 
 impl Level {
-    pub fn read(&self, request: &mut Request) -> Result<ImportedBoard, Fault> {
-        match &self.content {
-            Content::Factorio(blueprint) => factorio::read(blueprint, request),
-            Content::Ldtk(level) => ldtk::read(level, request),
+    pub fn new(
+        name: String,
+        read: impl Fn(&mut Request) -> Result<ImportedBoard, Fault> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            is_whole_file: false,
+            read: Arc::new(read),
         }
+    }
+
+    pub fn read(&self, request: &mut Request) -> Result<ImportedBoard, Fault> {
+        (self.read)(request)
     }
 }
 
@@ -142,10 +119,10 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
     })
 }
 
-/// Names that tell levels apart. A level without a name of its own goes by its number, and a blueprint that is
-/// in no book needs none.
+/// Names that tell levels apart. A level without a name of its own goes by its number, and one that
+/// is a whole file needs none.
 pub fn distinct_names(levels: &[Level]) -> Vec<Option<String>> {
-    if matches!(levels, [Level { content: Content::Factorio(alone), .. }] if !alone.is_in_book) {
+    if matches!(levels, [only] if only.is_whole_file) {
         return vec![None];
     }
     let mut counts = std::collections::HashMap::<&str, usize>::new();

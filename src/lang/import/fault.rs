@@ -8,13 +8,13 @@ use crate::lang::load::DecodeError;
 
 /// A place in a text file. Binary files name their places in the message.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct Location {
     pub source: Arc<Source>,
     pub range: Range<usize>,
 }
 
-impl Spot {
-    pub(super) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+impl Location {
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let snap = |offset| source.text.floor_char_boundary(offset);
         Self {
             source: Arc::clone(source),
@@ -23,37 +23,38 @@ impl Spot {
     }
 }
 
-/// An error or a warning. The message is a clause that follows the imported file's name, and calls that file "it".
+/// An error or a warning about a file. The message is a clause that follows the file's name, and
+/// calls that file "it".
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub message: String,
     pub help: Option<String>,
-    pub spot: Option<Spot>,
+    pub location: Option<Location>,
     pub cause: Option<Cause>,
     /// Whether a limit was passed, so that no reader may skip the part and go on.
-    pub(super) is_limit: bool,
+    pub is_limit: bool,
 }
 
 impl Fault {
-    pub(super) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
             help: None,
-            spot: None,
+            location: None,
             cause: None,
             is_limit: false,
         }
     }
 
-    pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
+    pub fn damaged(cause: impl std::fmt::Display) -> Self {
         Self::new(format!("it is damaged: {cause}"))
     }
 
-    pub(super) fn cut_off(cause: impl std::fmt::Display) -> Self {
+    pub fn cut_off(cause: impl std::fmt::Display) -> Self {
         Self::new(format!("it is cut off: {cause}")).help("copy or save the file again")
     }
 
-    pub(super) fn help(self, help: impl Into<String>) -> Self {
+    pub fn help(self, help: impl Into<String>) -> Self {
         Self {
             help: Some(help.into()),
             ..self
@@ -61,22 +62,22 @@ impl Fault {
     }
 
     /// Gives the fault a place, unless it has a closer one already.
-    pub(super) fn at(self, spot: Spot) -> Self {
+    pub fn at(self, location: Location) -> Self {
         Self {
-            spot: self.spot.or(Some(spot)),
+            location: self.location.or(Some(location)),
             ..self
         }
     }
 
     /// Names the part of a binary file that holds the fault.
-    pub(super) fn in_part(self, part: impl std::fmt::Display) -> Self {
+    pub fn in_part(self, part: impl std::fmt::Display) -> Self {
         Self {
             message: format!("{} (in {part})", self.message),
             ..self
         }
     }
 
-    pub(super) fn not_text(subject: &str, error: &DecodeError) -> Self {
+    pub fn not_text(subject: &str, error: &DecodeError) -> Self {
         Self::new(format!("{subject} {error}")).help(error.help())
     }
 }

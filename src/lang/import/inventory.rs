@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::properties::Properties;
 use crate::lang::diagnostic::clip;
 
-/// So many properties of a thing, and so many values of a property, are noted.
+/// The most properties that are noted of one thing, and the most values of one property.
 const MAX_PROPERTIES: usize = 300;
 const MAX_VALUES: usize = 40;
 
@@ -45,7 +45,7 @@ impl Bearer {
 /// All that legends can match of a tile or an object, besides its names.
 pub struct Thing<'a> {
     pub properties: &'a Properties,
-    /// The name of its tileset or IntGrid layer, and its ID there.
+    /// The name of the tileset or layer that numbers it, and its ID there.
     pub tile: Option<(&'a str, i64)>,
     /// Whether its collision shapes hold its centre, if it has any.
     pub collides: Option<bool>,

@@ -1,24 +1,24 @@
-//! The custom properties of a tile or an object, which LDtk calls fields.
+//! The custom properties of a tile or an object.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum PropertyValue {
     /// A number, a truth value or a text, as the file spells it.
     Plain(Box<str>),
     /// The ID of an object.
     Pointer(Box<str>),
     /// The x and y of a square of the owner's layer.
     Square([i64; 2]),
-    List(Vec<Value>),
+    List(Vec<PropertyValue>),
     /// A value with members of its own, which no legend can ask for.
     Record,
 }
 
-impl Value {
+impl PropertyValue {
     /// The items of a list, or else the value itself.
-    pub fn items(&self) -> &[Value] {
+    pub fn items(&self) -> &[PropertyValue] {
         if let Self::List(items) = self {
             items
         } else {
@@ -45,14 +45,14 @@ impl Value {
     }
 }
 
-pub type Table = BTreeMap<Box<str>, Value>;
+pub type PropertyTable = BTreeMap<Box<str>, PropertyValue>;
 
 /// A thing's own properties, over those that it inherits.
 #[derive(Clone, Debug, Default)]
-pub struct Properties(Vec<Rc<Table>>);
+pub struct Properties(Vec<Rc<PropertyTable>>);
 
 impl Properties {
-    pub(in crate::formats) fn new(table: Table) -> Self {
+    pub fn new(table: PropertyTable) -> Self {
         Self(if table.is_empty() {
             Vec::new()
         } else {
@@ -61,11 +61,11 @@ impl Properties {
     }
 
     /// These, with `weaker` for the names that they lack.
-    pub(in crate::formats) fn over(&self, weaker: &Self) -> Self {
+    pub fn over(&self, weaker: &Self) -> Self {
         Self([&self.0[..], &weaker.0].concat())
     }
 
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&PropertyValue> {
         self.0.iter().find_map(|table| table.get(name))
     }
 
@@ -78,7 +78,15 @@ impl Properties {
     }
 
     /// How many tables a look-up may search.
-    pub(in crate::formats) fn depth(&self) -> u64 {
+    pub fn depth(&self) -> u64 {
         self.0.len() as u64
     }
+}
+
+/// What a legend's `its` can ask of a tile or an object.
+#[derive(Debug, Default)]
+pub struct ObjectProperties {
+    pub properties: Properties,
+    /// An object's rotation, in degrees clockwise.
+    pub rotation: f64,
 }

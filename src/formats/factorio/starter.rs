@@ -1,8 +1,9 @@
 //! A scene for a Factorio blueprint, which lays its poles out anew.
 
-use super::subject::{Subject, is_writable, quoted};
-use crate::formats::{self, Bearer, CollectionFormat};
+use super::board::levels;
+use crate::formats::starter::{Subject, is_writable, quoted};
 use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{Bearer, distinct_names};
 
 const MAX_OFFERED: usize = 20;
 
@@ -16,9 +17,9 @@ count pieces on (consumers except powered)
 pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
     let file = subject.file()?;
     let pages = subject
-        .survey(|request| formats::levels(CollectionFormat::Factorio, file, request.allowance))
+        .survey(|request| levels(file, request.allowance))
         .0?;
-    let names = formats::distinct_names(&pages);
+    let names = distinct_names(&pages);
     let import = |at: usize| {
         let is_label = |name: &&String| **name == pages[at].name && is_writable(name);
         let page = names[at]

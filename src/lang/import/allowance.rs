@@ -1,4 +1,5 @@
-//! How a reader draws on the run's budget. It asks before it loops or allocates, so no header is taken on trust.
+//! A reader's share of the run's budget. A reader asks before it loops or allocates, so no size in
+//! a file is taken on trust.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -12,7 +13,7 @@ const MAX_UNPACKED: u64 = 1 << 30;
 
 /// The run's budget, with the bytes that one import may still allocate and unpack.
 pub struct Allowance<'a> {
-    pub(super) budget: &'a Budget<'a>,
+    pub budget: &'a Budget<'a>,
     memory: AtomicU64,
     unpacked: AtomicU64,
 }
@@ -36,12 +37,12 @@ impl<'a> Allowance<'a> {
         }
     }
 
-    pub(super) fn work(&self, steps: u64) -> Result<(), Fault> {
+    pub fn work(&self, steps: u64) -> Result<(), Fault> {
         Ok(self.budget.spend(steps, Task::Statements)?)
     }
 
     /// Memory is work too: it has to be cleared or filled.
-    pub(super) fn allocate(&self, bytes: u64) -> Result<(), Fault> {
+    pub fn allocate(&self, bytes: u64) -> Result<(), Fault> {
         if take(&self.memory, bytes) {
             self.work(bytes / 2)
         } else {
@@ -50,7 +51,7 @@ impl<'a> Allowance<'a> {
     }
 
     /// An empty bitmap of a whole board.
-    pub(super) fn bitmap(&self, size: Cell) -> Result<Bits, Fault> {
+    pub fn bitmap(&self, size: Cell) -> Result<Bits, Fault> {
         let area = Area::sized(size);
         self.allocate(area.words().saturating_mul(8))?;
         // A run without limits may ask for more than any machine has.
@@ -62,11 +63,11 @@ impl<'a> Allowance<'a> {
         Ok(Bits::from_words(area, vec![0; length]))
     }
 
-    pub(super) fn left_to_unpack(&self) -> u64 {
+    pub fn left_to_unpack(&self) -> u64 {
         self.unpacked.load(Relaxed)
     }
 
-    pub(super) fn unpack(&self, bytes: u64) -> Result<(), Fault> {
+    pub fn unpack(&self, bytes: u64) -> Result<(), Fault> {
         if !take(&self.unpacked, bytes) {
             let fault = Fault {
                 is_limit: true,

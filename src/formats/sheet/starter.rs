@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::roles::Namer;
-use super::subject::{Subject, is_writable, quoted};
-use crate::formats::{Axes, Sheet};
+use super::read::Sheet;
+use crate::formats::starter::roles::Namer;
+use crate::formats::starter::{Subject, is_writable, quoted};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::load::PACKS;
+use crate::lang::import::{Axes, Table};
 use crate::lang::syntax::words::name_key;
 
 /// A board of up to so many cells is shown.
@@ -81,7 +81,10 @@ pub fn scene(subject: &Subject) -> Result<String, Diagnostic> {
             if names.is_empty() { "= 0" } else { "> 0" }
         ))
     };
-    let packs = PACKS.iter().filter(|_| !names.is_empty());
+    if names.is_empty() {
+        return scene(&declarations(&names), 0);
+    }
+    let packs = subject.host.importer.packs().into_iter();
     let mut by_pack = packs.flat_map(|pack| [0, MARGIN].map(|margin| (pack.name, margin)));
     by_pack
         .find_map(|(pack, margin)| scene(&format!("use {pack}\n"), margin).ok())

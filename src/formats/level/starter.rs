@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::roles::{Namer, Role, role_of, words};
-use super::subject::{Subject, is_writable, quoted};
-use crate::formats::{self, Bearer, Format, Inventory};
+use crate::formats::starter::roles::{Namer, Role, role_of, words};
+use crate::formats::starter::{Subject, is_writable, quoted};
 use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{Bearer, Inventory, ReadFn, Reader};
 
 /// So many of each sort of name are offered in comments.
 const MAX_OFFERED: usize = 12;
@@ -51,8 +51,8 @@ struct Candidate {
     role: Option<Role>,
 }
 
-pub fn scene(subject: &Subject, format: Format) -> Result<String, Diagnostic> {
-    let (inventory, count) = survey(subject, format)?;
+pub fn scene(subject: &Subject, reader: Reader) -> Result<String, Diagnostic> {
+    let (inventory, count) = survey(subject, reader)?;
     let groups = candidates(&inventory);
     let import = format!(
         "import {}{}",
@@ -73,7 +73,7 @@ pub fn scene(subject: &Subject, format: Format) -> Result<String, Diagnostic> {
             } else {
                 " # for a whole folder: import each \"maps/*.tmx\""
             };
-            let advice = if matches!(format, Format::Board(_)) {
+            let advice = if matches!(reader.read, ReadFn::Board(_)) {
                 advice
             } else {
                 ""
@@ -90,22 +90,20 @@ pub fn scene(subject: &Subject, format: Format) -> Result<String, Diagnostic> {
 }
 
 /// What all the file's levels hold, and how many there are.
-fn survey(subject: &Subject, format: Format) -> Result<(Inventory, usize), Diagnostic> {
+fn survey(subject: &Subject, reader: Reader) -> Result<(Inventory, usize), Diagnostic> {
     let file = subject.file()?;
-    let surveys = match format {
-        Format::Collection(format) => {
-            let levels = subject
-                .survey(|request| formats::levels(format, file, request.allowance))
-                .0?;
+    let surveys = match reader.read {
+        ReadFn::Levels(list) => {
+            let levels = subject.survey(|request| list(file, request.allowance)).0?;
             levels
                 .iter()
                 .map(|level| subject.survey(|request| level.read(request)))
                 .collect()
         }
-        Format::Board(format) => {
-            vec![subject.survey(|request| formats::read_board(format, file, None, request))]
+        ReadFn::Board(read) => {
+            vec![subject.survey(|request| read(file, request))]
         }
-        Format::Sheet => Vec::new(),
+        ReadFn::World(_) | ReadFn::WorldFolder(_) | ReadFn::Table(_) => Vec::new(),
     };
     let (mut all, count) = (Inventory::default(), surveys.len());
     for (read, inventory) in surveys {

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::engine::grid::{Budget, WORK_LIMIT};
-use crate::formats::{Allowance, Fault, File, Host, Inventory, Request};
+use crate::engine::grid::Budget;
 use crate::lang::diagnostic::{Diagnostic, Severity, Source, Sources, printable};
-use crate::lang::eval::{self, Event, Sink, TextInput};
-use crate::lang::load::{Files, unreadable};
-use crate::lang::lower;
+use crate::lang::eval::{self, Event, Plan, Sink, TextInput};
+use crate::lang::host::Host;
+use crate::lang::import::{Allowance, Fault, File, Inventory, Request};
+use crate::lang::lower::lower;
 
 pub struct Subject<'a> {
     pub path: &'a Path,
-    pub files: &'a dyn Files,
+    pub host: Host<'a>,
 }
 
 /// What came of running a scene.
@@ -53,39 +53,6 @@ impl Sink for Trial {
     }
 }
 
-/// Gives readers their files, and keeps what they find.
-struct InventoryHost<'a> {
-    files: &'a dyn Files,
-    inventory: Option<Inventory>,
-}
-
-fn read(files: &dyn Files, path: &Path) -> Result<File, Diagnostic> {
-    let name = path.display().to_string();
-    Ok(File {
-        bytes: files
-            .read(path)
-            .map_err(|error| unreadable(&name, &error))?,
-        name,
-    })
-}
-
-impl Host for InventoryHost<'_> {
-    fn read_beside(&mut self, origin: &str, path: &str) -> Result<File, String> {
-        read(self.files, &Path::new(origin).with_file_name("").join(path))
-            .map_err(|error| error.message.clone())
-    }
-
-    fn files(&self) -> &dyn Files {
-        self.files
-    }
-
-    fn progress(&mut self, _: u64, _: u64) {}
-
-    fn surveyed(&mut self, inventory: &Inventory) {
-        self.inventory = Some(inventory.clone());
-    }
-}
-
 /// A text as a string of the language.
 pub fn quoted(text: &str) -> String {
     format!(
@@ -114,7 +81,7 @@ impl Subject<'_> {
     }
 
     pub fn file(&self) -> Result<File, Diagnostic> {
-        read(self.files, self.path)
+        File::read(self.host.files, self.path)
     }
 
     pub fn error(&self, fault: Fault) -> Diagnostic {
@@ -131,45 +98,24 @@ impl Subject<'_> {
         &self,
         read: impl FnOnce(&mut Request) -> Result<T, Fault>,
     ) -> (Result<T, Diagnostic>, Option<Inventory>) {
-        let (budget, mut host) = (
-            Budget::new(Some(WORK_LIMIT), &|| ()),
-            InventoryHost {
-                files: self.files,
-                inventory: None,
-            },
-        );
-        let read = read(&mut Request {
+        let budget = Budget::new(self.host.work_limit, &|| ());
+        let mut request = Request {
             legends: &[],
-            host: &mut host,
+            files: self.host.files,
+            on_progress: &|_, _| (),
             allowance: &Allowance::new(&budget),
             traced_wall: None,
-        });
-        (read.map_err(|fault| self.error(fault)), host.inventory)
+            inventory: None,
+        };
+        let result = read(&mut request).map_err(|fault| self.error(fault));
+        (result, request.inventory)
     }
 
     pub fn try_out(&self, scene: &str) -> Trial {
-        let (files, mut trial) = (self.files, Trial::default());
-        let scene = lower::lower(
-            Source::new("<new>", scene),
-            None,
-            &lower::Options {
-                files,
-                settings: &[],
-                is_limited: true,
-                tick: &|| (),
-            },
-        );
-        let options = eval::Options {
-            files,
-            monitor: &(),
-            work_limit: Some(WORK_LIMIT),
-        };
-        eval::run(
-            &scene,
-            &options,
-            &mut TextInput::of("<no input>", String::new()),
-            &mut trial,
-        );
+        let scene = lower(Source::new("<new>", scene), None, &self.host);
+        let mut input = TextInput::of("<no input>", String::new());
+        let mut trial = Trial::default();
+        eval::run(&scene, &self.host, Plan::default(), &mut input, &mut trial);
         trial
     }
 

@@ -1,8 +1,10 @@
 //! A scene for a Minecraft build or world, which lights every cell where a mob could spawn.
 
-use super::subject::Subject;
-use crate::formats::{self, BoardFormat, File, Marking};
+use super::landmarks::landmarks;
+use super::world::read_region;
+use crate::formats::starter::Subject;
 use crate::lang::diagnostic::Diagnostic;
+use crate::lang::import::{File, Marking};
 
 /// Mobs spawn up to 128 blocks from a player. This is as much of that as one search covers in a few seconds.
 const RADIUS: u32 = 32;
@@ -33,7 +35,7 @@ pub fn for_build(subject: &Subject) -> Result<String, Diagnostic> {
 pub fn for_region(subject: &Subject) -> Result<String, Diagnostic> {
     let file = subject.file()?;
     let board = subject
-        .survey(|request| formats::read_board(BoardFormat::Region, file, None, request))
+        .survey(|request| read_region(file, None, request))
         .0?;
     let spawnable = board
         .markings
@@ -49,11 +51,11 @@ pub fn for_region(subject: &Subject) -> Result<String, Diagnostic> {
 
 pub fn for_world(subject: &Subject) -> Result<String, Diagnostic> {
     // The folder may be that of a dimension or of its regions, some way below the world's own.
-    let folder = subject.files.identity(subject.path);
+    let folder = subject.host.files.identity(subject.path);
     let read = |above: &std::path::Path| {
         let path = above.join("level.dat");
         Some(File {
-            bytes: subject.files.read(&path).ok()?,
+            bytes: subject.host.files.read(&path).ok()?,
             name: path.display().to_string(),
         })
     };
@@ -65,7 +67,7 @@ pub fn for_world(subject: &Subject) -> Result<String, Diagnostic> {
         .help("name a world's folder in `saves`, or one file, such as a map or a region's .mca"));
     };
     let places = subject
-        .survey(|request| formats::landmarks(&file, request.allowance))
+        .survey(|request| landmarks(&file, request.allowance))
         .0?;
     let mut scenes = places
         .iter()

@@ -1,0 +1,109 @@
+//! The list of formats, and the choice of one by a file's name.
+
+use std::path::Path;
+
+use super::format::{Format, Writer};
+use super::packs::PACKS;
+use super::starter::Subject;
+use super::{factorio, ldtk, minecraft, sheet, tiled};
+use crate::lang::diagnostic::{Diagnostic, listed};
+use crate::lang::host::Host;
+use crate::lang::import::{Fault, Importer, Pack, Reader};
+use crate::lang::load::Files;
+
+/// A new format needs one line here.
+const FORMATS: &[&dyn Format] = &[
+    &minecraft::Minecraft,
+    &tiled::Tiled,
+    &ldtk::Ldtk,
+    &factorio::Factorio,
+    &sheet::Spreadsheet,
+];
+
+struct AllFormats;
+
+impl Importer for AllFormats {
+    fn packs(&self) -> Vec<&'static Pack> {
+        all_packs()
+    }
+
+    fn reader(&self, path: &Path, is_folder: bool) -> Result<Reader, Fault> {
+        format_of(path, is_folder).map(|(_, reader)| reader)
+    }
+}
+
+pub fn all_packs() -> Vec<&'static Pack> {
+    let of_formats = FORMATS.iter().filter_map(|format| format.pack());
+    PACKS.iter().chain(of_formats).collect()
+}
+
+/// A host that knows every format and pack, with the usual limits.
+pub fn host(files: &dyn Files) -> Host<'_> {
+    Host::new(files, &AllFormats)
+}
+
+/// A scene to start from. It names the file by `path`, so it belongs where `path` starts from.
+pub fn starter_for(path: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
+    let subject = Subject {
+        path,
+        host: host(files),
+    };
+    let is_folder = files.list(path).is_ok();
+    let (format, reader) = format_of(path, is_folder).map_err(|fault| subject.error(fault))?;
+    format.starter(&subject, reader)
+}
+
+/// The writer that a file's ending asks for.
+pub fn writer_for(path: &Path) -> Result<Writer, Diagnostic> {
+    let ending = ending_of(path);
+    let mut writers = FORMATS.iter().flat_map(|format| format.writers());
+    if let Some(&(_, writer)) = writers.find(|(own, _)| *own == ending) {
+        return Ok(writer);
+    }
+    let writable = FORMATS.iter().filter(|format| !format.writers().is_empty());
+    let choices: Vec<String> = writable.map(|format| written_endings(*format)).collect();
+    let message = format!("cannot tell what kind of file {} is", path.display());
+    Err(Diagnostic::error(message).help(format!("end its name in {}", choices.join("; or "))))
+}
+
+fn written_endings(format: &dyn Format) -> String {
+    let endings = format.writers().iter();
+    let endings: Vec<String> = endings.map(|(ending, _)| format!("`.{ending}`")).collect();
+    format!("{} for {}", listed(&endings, "or"), format.written_for())
+}
+
+fn ending_of(path: &Path) -> String {
+    let ending = path.extension().unwrap_or_default();
+    ending.to_string_lossy().to_lowercase()
+}
+
+fn format_of(path: &Path, is_folder: bool) -> Result<(&'static dyn Format, Reader), Fault> {
+    let ending = ending_of(path);
+    for &format in FORMATS {
+        let reader = if is_folder {
+            format.folder_reader()
+        } else {
+            format.reader(&ending).transpose()?
+        };
+        if let Some(reader) = reader {
+            return Ok((format, reader));
+        }
+    }
+    Err(unknown_ending(&ending))
+}
+
+fn unknown_ending(ending: &str) -> Fault {
+    if ending == "scene" {
+        return Fault::new("it is a scene").help("run another scene file with `use`");
+    }
+    let fault = Fault::new("its name does not tell its format");
+    if ending.is_empty() {
+        return fault.help("name the file with its ending, or the folder of a Minecraft world");
+    }
+    let endings = FORMATS.iter().flat_map(|format| format.usual_endings());
+    let endings: Vec<String> = endings.map(|ending| format!(".{ending}")).collect();
+    let endings = listed(&endings, "and");
+    fault.help(format!(
+        "`import` reads {endings}; `map from` reads a drawn map"
+    ))
+}

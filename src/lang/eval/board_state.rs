@@ -1,0 +1,147 @@
+//! A board, with all else that is lost when a new board is started.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::engine::grid::{
+    Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
+};
+use crate::lang::import::{Attachment, BarredCells};
+use crate::lang::lower::program::{KindId, Origin, ZoneId};
+use crate::lang::view::{Frame, ShownFacings};
+
+pub struct BoardState {
+    pub board: Board,
+    pub frame: Frame,
+    /// The file that the board was imported from.
+    pub file: Option<PathBuf>,
+    pub rules: ImportedRules,
+    /// The origins of the `import` statements that have put pieces on the board.
+    pub imports: FxHashSet<Origin>,
+    /// Whether a `linked` search has counted on the pieces being wired, even if it added none.
+    pub has_linked_search: bool,
+    /// The cells of each failed expectation, if the run is to hand back a board.
+    pub failed: Vec<Cells>,
+    pub is_asked_about: bool,
+    pub variants: VariantCache,
+    pub facings: ShownFacings,
+    pub walks: WalkCache,
+    /// How many snapshots can bring this board back.
+    pub snapshots: usize,
+}
+
+/// What the file that a board came from says about it. Only that `import` writes these.
+#[derive(Default)]
+pub struct ImportedRules {
+    /// The zones that may be empty without a warning.
+    pub optional_zones: Vec<ZoneId>,
+    /// Empty cells, each set with the kinds that cannot stand on it.
+    pub barred: Vec<(Vec<KindId>, BarredCells)>,
+    /// Kinds whose wires have another length here, with the square of that length in half cells.
+    pub wire_lengths: Vec<(KindId, u128)>,
+    pub attachment: Option<Rc<dyn Attachment>>,
+}
+
+impl ImportedRules {
+    pub fn barred_to(&self, kind: KindId) -> impl Iterator<Item = &BarredCells> {
+        let for_kind = self
+            .barred
+            .iter()
+            .filter(move |(kinds, _)| kinds.contains(&kind));
+        for_kind.map(|(_, cells)| cells)
+    }
+
+    pub fn wire_length(&self, kind: KindId) -> Option<u128> {
+        let found = self.wire_lengths.iter().find(|(own, _)| *own == kind);
+        found.map(|&(_, squared)| squared)
+    }
+}
+
+/// The variants of pieces that have their kind's own shape.
+#[derive(Default)]
+pub struct VariantCache {
+    pub known: FxHashMap<(KindId, Facing), VariantId>,
+    /// The entry that was used last. A loop mostly places one sort of piece.
+    pub last: Option<((KindId, Facing), VariantId)>,
+}
+
+/// A moment that a `BoardState` can go back to.
+pub struct BoardSnapshot {
+    outer_savepoint: Option<Savepoint>,
+    has_linked_search: bool,
+    failed: usize,
+}
+
+impl BoardState {
+    pub fn new(frame: Frame) -> Self {
+        Self {
+            board: Board::new(frame.size),
+            frame,
+            file: None,
+            rules: ImportedRules::default(),
+            imports: FxHashSet::default(),
+            has_linked_search: false,
+            failed: Vec::new(),
+            is_asked_about: false,
+            variants: VariantCache::default(),
+            facings: ShownFacings::default(),
+            walks: WalkCache::default(),
+            snapshots: 0,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let attachment = self.rules.attachment.as_deref();
+        self.board.bytes() + attachment.map_or(0, Attachment::bytes)
+    }
+
+    /// Whether a new board would throw this one away, with contents that nothing has looked at.
+    pub fn would_be_wasted(&self) -> bool {
+        let has_contents =
+            self.file.is_some() || self.board.piece_count() > 0 || self.board.has_any(Marks::Walls);
+        has_contents && !self.is_asked_about && self.snapshots == 0
+    }
+
+    pub fn snapshot(&mut self) -> BoardSnapshot {
+        self.snapshots += 1;
+        BoardSnapshot {
+            outer_savepoint: self.board.save_within(),
+            has_linked_search: self.has_linked_search,
+            failed: self.failed.len(),
+        }
+    }
+
+    pub fn go_back_to(&mut self, snapshot: &BoardSnapshot) -> Result<(), OverBudget> {
+        // Every field is named, so that a new one does not compile until it is dealt with here.
+        let Self {
+            board,
+            has_linked_search,
+            failed,
+            variants,
+            // These are fixed when the board is made.
+            frame: _,
+            file: _,
+            rules: _,
+            // These stay true: an origin or a variant means the same after its pieces are gone.
+            imports: _,
+            facings: _,
+            // Each entry is checked against the board before it is used.
+            walks: _,
+            // A question inside a scenario still counts afterwards.
+            is_asked_about: _,
+            snapshots: _,
+        } = self;
+        *has_linked_search = snapshot.has_linked_search;
+        failed.truncate(snapshot.failed);
+        // A kind that is declared again may have another shape.
+        *variants = VariantCache::default();
+        board.roll_back()
+    }
+
+    pub fn release(&mut self, snapshot: BoardSnapshot) {
+        self.board.resume(snapshot.outer_savepoint);
+        self.snapshots -= 1;
+    }
+}

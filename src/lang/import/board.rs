@@ -1,0 +1,135 @@
+//! The one description of a board that every reader gives.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::fault::{Fault, Location};
+use super::properties::ObjectProperties;
+use crate::engine::grid::{Cell, Cells, Sides};
+
+/// Kinds and zones go by the names that the reader's `Pack` lists.
+#[derive(Default)]
+pub struct ImportedBoard {
+    /// The file's own coordinates of the lowest cell, as layer, row and column.
+    pub lowest: [i64; 3],
+    pub size: Cell,
+    pub has_layers: bool,
+    pub markings: Vec<(Marking, Cells)>,
+    /// The zones that may well be empty, so that using an empty one gives no warning.
+    pub optional_zones: &'static [&'static str],
+    /// They are placed after the walls are built.
+    pub pieces: Vec<Pieces>,
+    /// The help for a piece that cannot be placed, if moving it in an editor is not the way out.
+    pub placing_help: Option<&'static str>,
+    /// The cells that are barred to the pieces which the scene adds.
+    pub barred: Vec<BarredCells>,
+    /// Kinds whose wires have another length on this board, each with the square of that length
+    /// in half cells.
+    pub wire_lengths: Vec<(&'static str, u128)>,
+    pub faces: LightFaces,
+    pub warnings: Vec<Fault>,
+    pub idle: Vec<IdleLegend>,
+    pub attachment: Option<Rc<dyn Attachment>>,
+    /// Whether a second reading with `Request::traced_wall` would fill `wall_maker`.
+    pub can_trace_walls: bool,
+    /// What made the wall at `Request::traced_wall`, and where that is in the file.
+    pub wall_maker: Option<(String, Location)>,
+}
+
+/// What a format keeps of a file for as long as its board lasts. Its writer takes it back.
+pub trait Attachment: Any {
+    /// About how much memory it holds, if that should count toward the run's limit.
+    fn bytes(&self) -> u64 {
+        0
+    }
+
+    /// What the file has at a cell, in a few words.
+    fn describe(&self, _cell: Cell) -> Option<String> {
+        None
+    }
+}
+
+/// Empty cells on which some kinds cannot stand.
+pub struct BarredCells {
+    pub kinds: &'static [&'static str],
+    pub cells: Cells,
+    /// Completes "the piece cannot stand there: ".
+    pub reason: &'static str,
+    pub help: &'static str,
+}
+
+/// The cells that stop light at only some of their faces.
+#[derive(Default)]
+pub struct LightFaces {
+    pub sides: Vec<Sides>,
+    /// Each such cell, with its index in `sides`.
+    pub cells: Vec<(Cell, u16)>,
+}
+
+/// A legend that matches nothing in a level.
+pub struct IdleLegend {
+    pub index: usize,
+    /// A warning, if the legend seems meant for something that the level has.
+    pub warning: Option<Fault>,
+}
+
+/// What a set of cells is on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Marking {
+    Walls,
+    /// The marked zone of this name in the reader's pack.
+    OfPack(&'static str),
+    /// The zone of the legend with this index.
+    Zone(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Piece {
+    /// The kind of this name in the reader's pack.
+    OfPack {
+        kind: &'static str,
+        adjustment: Adjustment,
+    },
+    /// The piece of the legend with this index.
+    Legend(usize),
+}
+
+/// How a piece in a file differs from its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Adjustment {
+    None,
+    /// It reaches `light` of this level.
+    Light(u8),
+    /// If its kind has wires and reaches a `square`, both grow by these numbers of cells.
+    Longer {
+        reach: u8,
+        wires: u8,
+    },
+}
+
+/// Pieces that are alike.
+#[derive(Debug)]
+pub struct Pieces {
+    pub piece: Piece,
+    pub cells: Vec<Cell>,
+    /// The width and height of each, if the file gives them a size of their own.
+    pub size: Option<[u32; 2]>,
+    /// For an object, how many columns and rows its centre is from the board's lowest corner.
+    pub centre: Option<[f64; 2]>,
+    pub properties: Option<Rc<ObjectProperties>>,
+    /// The object or layer that they come from.
+    pub location: Option<Location>,
+}
+
+impl Pieces {
+    pub fn new(piece: Piece, cells: Vec<Cell>) -> Self {
+        Self {
+            piece,
+            cells,
+            size: None,
+            centre: None,
+            properties: None,
+            location: None,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! A file that lists pieces, one in each row.
+
+use std::ops::Range;
+
+use super::fault::{Fault, Location};
+
+/// The columns that give a row's cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axes {
+    RowColumn,
+    RowColumnLayer,
+    Xy,
+    Xyz,
+}
+
+pub trait Table {
+    fn axes(&self) -> Axes;
+
+    fn header_location(&self) -> Location;
+
+    /// The name of a column that is ignored, although it seems meant to turn the pieces.
+    fn column_like_facing(&self) -> Option<&str>;
+
+    fn rows(&self) -> Box<dyn Rows + '_>;
+}
+
+pub trait Rows {
+    /// The next row that names a piece.
+    fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault>;
+}
+
+pub struct Row<'a> {
+    pub kind: &'a str,
+    /// The numbers under the columns that `Axes` names, in its order. A missing third is 0.
+    pub numbers: [i64; 3],
+    /// Empty if none is given.
+    pub facing: &'a str,
+    /// The row's bytes in the file.
+    pub range: Range<usize>,
+    /// The first line within this row's quotes that looks like a row of its own.
+    pub swallowed: Option<Range<usize>>,
+}
