@@ -1,3 +1,4 @@
+# Checks each push to main, and then publishes its playground.
 name: Playground
 
 on:
@@ -13,7 +14,11 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  check:
+    uses: ./.github/workflows/check.yml
+
   build:
+    needs: check
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4

@@ -1,22 +1,23 @@
-# Tests every push on three systems, and attaches a program for each to the release of a tag such as v0.2.0.
-name: Test and release
+# Checks a tag such as v0.2.0, and attaches a program for each of three systems to its release.
+name: Release
 
 on:
   push:
-    branches: [main]
     tags: ["v*"]
-  pull_request:
 
 permissions:
   contents: read
 
 jobs:
+  check:
+    uses: ./.github/workflows/check.yml
+
   build:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
@@ -28,9 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      - run: cargo test --locked
       - name: Build and pack the program
-        if: github.ref_type == 'tag'
         run: |
           cargo install --locked --path . --target "$TARGET" --root installed
           mkdir packed "scene-$TARGET"
@@ -41,14 +40,12 @@ jobs:
             tar czf "packed/scene-$TARGET.tar.gz" "scene-$TARGET"
           fi
       - uses: actions/upload-artifact@v4
-        if: github.ref_type == 'tag'
         with:
           name: ${{ matrix.target }}
           path: packed/*
 
   release:
-    if: github.ref_type == 'tag'
-    needs: build
+    needs: [check, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
