@@ -237,3 +237,80 @@ fn semantic_tokens_cover_blocks_strings_and_broken_statements() {
          map=keyword \"\"\"=string  #.=string \"\"\"=string place=keyword 火=type at=keyword"
     );
 }
+
+const DEFINITIONS: &str = "# The cells close by.\n# Walls are in the way.\nzone near(place, $n) = within $n steps of place\n\
+    shape ring = square 1 except self\nway king = moving ring\nkind Guard reaches ring\n\
+    # Both must hold.\nrule fair(red) {\n  if no red { print 1 }\n  print 2\n}\n";
+
+#[test]
+fn completion_offers_each_sort_of_definition_where_it_fits() {
+    let mut editor = Editor::new();
+    let mut offers =
+        |text: &str| at_bar(&mut editor, "completion", &format!("{DEFINITIONS}{text}"));
+    for (text, wanted, unwanted) in [
+        ("count |", "near", "ring king fair place"),
+        ("kind A reaches |", "ring", "near king Guard"),
+        ("count reachable from 0,0 by |", "king", "ring near Guard"),
+        ("count reachable from 0,0 moving |", "ring", "king"),
+        ("fa|", "fair", "near ring"),
+        ("fair(near(|", "near Guard", "ring"),
+        ("count near(wall, |", "count", "king"),
+        ("zone z(spot, $far) = near(|", "spot $far", "red"),
+        ("rule r(spot) { remove |", "spot", "red"),
+        ("shape |", "", "Guard ring"),
+    ] {
+        let items = offers(text);
+        let has = |word: &str| {
+            items
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|item| item["label"] == word)
+        };
+        assert!(
+            wanted.split_whitespace().all(has) && !unwanted.split(' ').any(has),
+            "{text}: {items}"
+        );
+    }
+    let items = offers("count ne|");
+    let near = items
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|item| item["label"] == "near")
+        .unwrap();
+    assert_eq!(near["detail"], "zone near(place, $n)");
+    assert_eq!(
+        near["documentation"],
+        "The cells close by.\nWalls are in the way."
+    );
+}
+
+#[test]
+fn definitions_are_shown_with_their_comments_and_found() {
+    for (text, shown, line) in [
+        (
+            "count ne|ar(wall, 1)",
+            "# Walls are in the way.\nzone near(place, $n) = within",
+            2,
+        ),
+        (
+            "kind A reaches ri|ng",
+            "```scene\nshape ring = square 1 except self\n```",
+            3,
+        ),
+        (
+            "count reachable from 0,0 by ki|ng",
+            "way king = moving ring",
+            4,
+        ),
+        ("count Gu|ard", "* @ *", 5),
+        ("fa|ir(all)", "  print 2\n}", 7),
+        ("rule r(spot) {\nremove sp|ot }", "rule r(spot) {", 11),
+    ] {
+        let text = format!("{DEFINITIONS}{text}");
+        assert!(hover(&text).contains(shown), "{text}: {}", hover(&text));
+        let found = at_bar(&mut Editor::new(), "definition", &text);
+        assert_eq!(corners(&found["range"])[0], line, "{text}");
+    }
+}

@@ -7,6 +7,7 @@ mod check_formats;
 mod conditions;
 mod cover;
 mod cover_oracle;
+mod definitions;
 mod diagnostics;
 mod docs;
 mod draw;

@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::engine::grid::{
     Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
 };
+use crate::lang::diagnostic::Span;
+use crate::lang::explain::origins::CalledOrigins;
 use crate::lang::import::{Attachment, BarredCells};
 use crate::lang::lower::program::{KindId, Origin, ZoneId};
 use crate::lang::view::{Frame, ShownFacings};
@@ -20,6 +22,9 @@ pub struct BoardState {
     pub rules: ImportedRules,
     /// The origins of the `import` statements that have put pieces on the board.
     pub imports: FxHashSet<Origin>,
+    pub origins: CalledOrigins,
+    /// The `read grid` that made the board, and the first row in its input.
+    pub grid_input: Option<(Span, Span)>,
     /// Whether a `linked` search has counted on the pieces being wired, even if it added none.
     pub has_linked_search: bool,
     /// The cells of each failed expectation, if the run is to hand back a board.
@@ -82,6 +87,8 @@ impl BoardState {
             file: None,
             rules: ImportedRules::default(),
             imports: FxHashSet::default(),
+            origins: CalledOrigins::default(),
+            grid_input: None,
             has_linked_search: false,
             failed: Vec::new(),
             is_asked_about: false,
@@ -123,9 +130,11 @@ impl BoardState {
             // These are fixed when the board is made.
             frame: _,
             file: _,
+            grid_input: _,
             rules: _,
             // These stay true: an origin or a variant means the same after its pieces are gone.
             imports: _,
+            origins: _,
             facings: _,
             // Each entry is checked against the board before it is used.
             walks: _,

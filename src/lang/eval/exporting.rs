@@ -18,7 +18,11 @@ impl Machine<'_> {
                 links: design.links,
             }
         };
-        let is_imported = |piece: &&Piece| current.imports.contains(&piece.origin);
+        let is_imported = |piece: &&Piece| {
+            current
+                .imports
+                .contains(&current.origins.statement(self.program, piece.origin))
+        };
         let mut added: Vec<Placed> = board
             .pieces()
             .filter(|piece| !is_imported(piece))

@@ -1,5 +1,6 @@
 //! The interpreter itself, and its account of work.
 
+use super::calls::CallStack;
 use super::events::Sink;
 use super::final_board::FinalBoard;
 use super::input::Input;
@@ -13,7 +14,7 @@ use crate::lang::explain::{Explainer, limits};
 use crate::lang::host::Host;
 use crate::lang::import::Matcher;
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::{Meaning, Program};
+use crate::lang::lower::program::{Loop, Meaning, Program};
 
 /// Small costs are added up, and charged to the budget when they reach this sum.
 const WORK_BATCH: u64 = 1 << 16;
@@ -27,6 +28,9 @@ pub(super) struct Machine<'a> {
     /// All that statements change, apart from the input and the output.
     pub state: State,
     pub reporter: Reporter<'a>,
+    pub calls: CallStack<'a>,
+    /// The loops that are running, each with its opener. The outermost comes first.
+    pub loops: Vec<(&'a Loop, Span)>,
     pub input: &'a mut dyn Input,
     /// The statement that last took from the input.
     pub last_read: Option<Span>,
@@ -57,6 +61,8 @@ impl<'a> Machine<'a> {
             reporter: Reporter::new(sink, scene.sources.clone()),
             input,
             last_read: None,
+            calls: CallStack::default(),
+            loops: Vec::new(),
             budget,
             owed: 0,
             chosen_scenario: None,
@@ -145,6 +151,7 @@ impl<'a> Machine<'a> {
             frame,
             facings,
             program: self.program,
+            origins: &current.origins,
             sources,
             budget: self.budget,
         }

@@ -2,6 +2,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board_state;
+mod calls;
 mod choosing;
 mod events;
 mod exporting;
@@ -18,6 +19,7 @@ mod run;
 mod state;
 mod stmt;
 mod stop;
+mod trace;
 mod turns;
 mod viewing;
 

@@ -13,15 +13,16 @@ fn is_read(statement: &Statement) -> bool {
 }
 
 fn needs_sizes(Statement { action, .. }: &Statement) -> bool {
-    match matches!(action, Action::Loop(_)) {
-        true => action.reads(),
-        false => {
-            matches!(
-                action,
-                Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_)
-            ) || action.inner().any(needs_sizes)
-        }
+    if let Action::Loop(_) = action {
+        return action.reads();
     }
+    if let Action::Run(_, effects) = action {
+        return effects.makes_board;
+    }
+    matches!(
+        action,
+        Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_)
+    ) || action.inner().any(needs_sizes)
 }
 
 /// Whether it reads nothing, and changes no more than variables, the current board and the end of the output.
@@ -29,6 +30,7 @@ fn can_be_undone(statement: &Statement) -> bool {
     match &statement.action {
         Action::Read(..) | Action::ReadLike(_) | Action::ReadMap(_) | Action::ReadGrid(_) => false,
         Action::Board(_) | Action::Map(_) | Action::Import(_) => false,
+        Action::Run(_, effects) => !effects.makes_board && !effects.compares_output,
         Action::Expect(expectation) => !matches!(**expectation, Expectation::Output(..)),
         action @ (Action::Loop(_) | Action::If(_) | Action::Line(_)) => {
             !action.reads() && action.inner().all(can_be_undone)
@@ -54,6 +56,7 @@ fn can_be_undone(statement: &Statement) -> bool {
         | Action::Cover(_)
         | Action::Let(..)
         | Action::LetValue(..)
+        | Action::Bind(_)
         | Action::Scenario(_) => true,
     }
 }

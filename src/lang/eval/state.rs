@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::board_state::{BoardSnapshot, BoardState};
 use super::printed::{Printed, PrintedMark};
 use super::stop::Flow;
 use crate::lang::import::{Matcher, ObjectProperties};
-use crate::lang::lower::program::{KindId, LegendId, Slot, WordingId};
+use crate::lang::lower::program::{CallId, KindId, LegendId, Slot, WordingId};
 use crate::lang::view::Frame;
 
 pub struct State {
@@ -15,6 +17,8 @@ pub struct State {
     set_aside: Vec<BoardState>,
     /// The value of each variable.
     pub slots: Vec<i64>,
+    /// The calls that declarations have bound.
+    pub bound_calls: FxHashMap<CallId, Rc<Instance>>,
     /// The legends that have run, each with what it matches. The earliest comes first.
     pub legends: Vec<(Matcher, LegendId)>,
     /// What `say` has set, for each state of a cell.
@@ -26,8 +30,16 @@ pub struct State {
     pub line: Option<String>,
     /// What `its` speaks of, while an imported piece is worked out.
     pub matched: Option<Matched>,
-    /// The memory in the regions of the loops that are running.
+    /// The memory in the regions of the loops and rules that are running.
     pub looped_bytes: u64,
+}
+
+/// The numbers of one call, and of the calls within it that depend on them.
+#[derive(Clone, Default)]
+pub struct Instance {
+    /// The number arguments, and then the local numbers.
+    pub numbers: Vec<i64>,
+    pub calls: Vec<Rc<Instance>>,
 }
 
 /// The tile or object for which a legend's piece is being worked out.
@@ -56,6 +68,7 @@ impl State {
             current: BoardState::new(Frame::NONE),
             set_aside: Vec::new(),
             slots: vec![0; slots as usize],
+            bound_calls: FxHashMap::default(),
             legends: Vec::new(),
             wordings: [None; 4],
             replaced: Vec::new(),
@@ -83,6 +96,7 @@ impl State {
     pub fn detach(&mut self) -> Self {
         let mut detached = Self {
             slots: self.slots.clone(),
+            bound_calls: self.bound_calls.clone(),
             legends: self.legends.clone(),
             wordings: self.wordings,
             replaced: self.replaced.clone(),
@@ -124,6 +138,8 @@ impl State {
             // The statement that sets one of these also puts it back, however it ends.
             matched: _,
             looped_bytes: _,
+            // A call is used only below its declaration, which binds it each time that it runs.
+            bound_calls: _,
         } = self;
         if let Some(board) = set_aside.drain(snapshot.set_aside..).next() {
             *current = board;

@@ -136,7 +136,7 @@ impl<'a> Machine<'a> {
                 footprint,
                 facing: current.facings.of(piece, &current.board),
                 character,
-                origin: piece.origin,
+                origin: current.origins.statement(self.program, piece.origin),
                 is_found: false,
             });
             footprint

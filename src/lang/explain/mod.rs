@@ -3,6 +3,7 @@
 pub mod cover;
 pub mod failures;
 pub mod limits;
+pub mod origins;
 pub mod walks;
 mod why;
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use super::origins::CalledOrigins;
 use crate::engine::grid::{
     Board, Budget, Budgeted, Cell, Design, KindId, Obstacle, Piece, Shape, Shortfall, Task,
 };
@@ -14,6 +15,8 @@ use crate::lang::view::{Frame, ShownFacings, facing_words};
 const MAX_NEAREST: usize = 3;
 /// How many of the pieces that reach a cell its one-line description names.
 const MAX_NAMED: usize = 2;
+/// How many of the calls that placed a piece are named, besides the outermost.
+const MAX_CALLS: usize = 3;
 /// The work of writing one line about a piece.
 const STORY_WORK: u64 = 1500;
 
@@ -23,6 +26,7 @@ pub struct Explainer<'a> {
     pub frame: &'a Frame,
     pub facings: &'a ShownFacings,
     pub program: &'a Program,
+    pub origins: &'a CalledOrigins,
     pub sources: &'a Sources,
     pub budget: &'a Budget<'a>,
 }
@@ -47,24 +51,33 @@ impl Explainer<'_> {
         if let Some(facing) = self.facings.of(piece, self.board) {
             story.extend([" facing ", &facing_words(facing)]);
         }
-        let placed = self.program.origins[piece.origin as usize];
-        let _ = write!(
-            story,
-            ", placed on line {}",
-            self.sources.place(placed).line
-        );
-        if placed.source != asked_at.source {
-            // The path starts at the scene's folder, so that an `expect output` holds wherever
-            // the scene is run from.
-            let [scene, file] = [SourceId::default(), placed.source]
-                .map(|id| Path::new(&self.sources.get(id).name));
-            let file = scene
-                .parent()
-                .and_then(|folder| file.strip_prefix(folder).ok())
-                .unwrap_or(file);
-            let _ = write!(story, " of {}", file.display());
+        let statement = self.origins.statement(self.program, piece.origin);
+        let placed = self.program.origins[statement as usize];
+        story.extend([", placed on ", &self.line_name(placed, asked_at)]);
+        let calls = self.origins.calls(self.program, piece.origin);
+        for (index, &call) in calls.iter().enumerate() {
+            if index < MAX_CALLS || index + 1 == calls.len() {
+                story.extend([", called from ", &self.line_name(call, asked_at)]);
+            }
         }
         story
+    }
+
+    /// Such as `line 4`, or `line 4 of rooms.scene` if that is not the file that asks.
+    fn line_name(&self, span: Span, asked_at: Span) -> String {
+        let line = self.sources.place(span).line;
+        if span.source == asked_at.source {
+            return format!("line {line}");
+        }
+        // The path starts at the scene's folder, so that an `expect output` holds wherever
+        // the scene is run from.
+        let [scene, file] =
+            [SourceId::default(), span.source].map(|id| Path::new(&self.sources.get(id).name));
+        let file = scene
+            .parent()
+            .and_then(|folder| file.strip_prefix(folder).ok())
+            .unwrap_or(file);
+        format!("line {line} of {}", file.display())
     }
 
     /// Such as `2,2 holds Sunflower and is covered`, without saying by what.

@@ -38,6 +38,7 @@ impl Lowerer<'_> {
             }
             Opener::If(condition) => return self.open_branch(Vec::new(), Some(condition), span),
             Opener::Else(condition) => return self.open_else(condition.as_ref(), span),
+            Opener::Rule(signature) => return self.open_rule(signature, span),
             Opener::Line => return self.open_block(span, Inside::Line(Vec::new())),
             Opener::Until(words, at_most) => {
                 (self.until(words.as_ref(), at_most.as_ref(), span), &[][..])
@@ -169,6 +170,7 @@ impl Lowerer<'_> {
         self.has_closed_if = matches!(inside, Inside::If(..));
         match inside {
             Inside::Kind(kind) => self.declare_kind(kind),
+            Inside::Rule(rule) => self.close_rule(rule),
             Inside::Scenario(mut scenario, _) => {
                 self.offer_kinds_of_packs(&mut scenario.body);
                 self.scope.end_names(start);
@@ -195,7 +197,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Reports a declaration that stands in a loop, an `if` or a `line`. Lowering goes on either
+    /// Reports a declaration that stands in a loop, a rule, an `if` or a `line`. Lowering goes on either
     /// way.
     pub fn outside_loops(&mut self, keyword: &str, span: Span) -> &mut Self {
         let mut blocks = self.blocks[self.file.outer_blocks..].iter();
@@ -233,19 +235,24 @@ impl Lowerer<'_> {
                 .position(|block| block.bars_declarations().is_some())
                 .unwrap_or(self.blocks.len()),
         );
+        let defining = self.defining.take();
         lower(self);
+        self.defining = defining;
         self.blocks.extend(loops);
     }
 
-    /// Notes that a variable is set, so that a scenario can put it back.
+    /// Notes that a variable is set, so that a scenario can put it back, also after calling a rule.
     pub fn note_change(&mut self, slot: Slot) {
-        if let Some(OpenBlock {
-            inside: Inside::Scenario(scenario, first_own),
-            ..
-        }) = self.blocks.first_mut()
-            && slot < *first_own
-        {
-            scenario.changes.push(slot);
+        for block in &mut self.blocks {
+            if let Inside::Scenario(scenario, first_slot) = &mut block.inside
+                && slot < *first_slot
+            {
+                scenario.changes.push(slot);
+            } else if let Inside::Rule(open) = &mut block.inside
+                && slot < open.first_slot
+            {
+                open.rule.changes.push(slot);
+            }
         }
     }
 }

@@ -1,16 +1,17 @@
 //! Lowers the statements that declare something: kinds, zones and legends.
 
 use super::bounds::{COST, SIZE};
+use super::index::Sort;
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::open_block::{Inside, KindInProgress};
 use super::program::{
     Action, Heading, KindId, Legend, LegendId, Meaning, Region, Stance, Zone, ZoneId,
 };
-use super::scope::{Declaration, Symbol};
+use super::scope::Symbol;
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::syntax::ast::{self, KindName, Name, Trait};
-use crate::lang::syntax::words::{is_reserved, name_key};
+use crate::lang::syntax::words::name_key;
 
 pub const EAST: u8 = 2;
 
@@ -73,7 +74,13 @@ impl Lowerer<'_> {
         match block.as_mut().map(|block| &mut block.inside) {
             Some(Inside::Kind(kind)) => self.add_trait(kind, given, span),
             Some(Inside::Broken(_)) => {}
-            Some(Inside::Scenario(..) | Inside::Loop(_) | Inside::If(..) | Inside::Line(_))
+            Some(
+                Inside::Scenario(..)
+                | Inside::Rule(_)
+                | Inside::Loop(_)
+                | Inside::If(..)
+                | Inside::Line(_),
+            )
             | None => self.report(
                 Diagnostic::error("this trait belongs to no kind")
                     .label(span, "outside a kind's braces")
@@ -91,66 +98,12 @@ impl Lowerer<'_> {
         self.declare_kind(kind);
     }
 
-    pub fn zone(&mut self, name: Name, region: Option<&ast::Region>) {
-        // Declaring an empty marked zone again would only cut it off from its legends, or from
-        // `import`.
-        if region.is_some() || !self.is_unmarked_zone(name) {
-            let lower =
-                |this: &mut Self, region| this.region(region).unwrap_or(Region::Boxes(Vec::new()));
-            let region = self.declaring(|this| region.map(|region| lower(this, region)));
-            self.declare_zone(name, region);
+    /// The statement `zone NAME`.
+    pub fn marked_zone_declaration(&mut self, name: Name) {
+        // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
+        if !self.is_unmarked_zone(name) {
+            self.declare_zone(name, None);
         }
-    }
-
-    fn declare(&mut self, symbol: Symbol) {
-        let (name, span) = self.name_and_span(symbol);
-        let key = name_key(name);
-        let shown = clip(name).into_owned();
-        if is_reserved(&key) {
-            return self.report(
-                Diagnostic::error(format!(
-                    "`{shown}` is a word of the language, so it cannot be a name"
-                ))
-                .label(span, "reserved")
-                .help(format!("pick another name, such as `my-{shown}`")),
-            );
-        }
-        match (self.scope.declared_by(&key, self.file.pack), symbol) {
-            (None, _) | (Some(Symbol::Zone(_)), Symbol::Zone(_)) => {}
-            (Some(earlier), _) => {
-                return self.report(
-                    Diagnostic::error(format!("`{shown}` is declared twice"))
-                        .label(span, "again here")
-                        .label(self.name_and_span(earlier).1, "first here")
-                        .help(
-                            "kinds and zones share their names, and letter case does not tell \
-                             names apart",
-                        ),
-                );
-            }
-        }
-        for other in self.scope.names().get(&key).to_vec() {
-            match (
-                symbol,
-                other.symbol,
-                self.file.pack.is_some(),
-                other.pack.is_some(),
-            ) {
-                (Symbol::Kind(own), Symbol::Kind(packs), false, true)
-                | (Symbol::Kind(packs), Symbol::Kind(own), true, false) => {
-                    self.emit(span, Action::Replace(packs, own));
-                }
-                _ => {}
-            }
-        }
-        self.mention_symbol(span, symbol);
-        self.scope.declare(
-            &key,
-            Declaration {
-                symbol,
-                pack: self.file.pack,
-            },
-        );
     }
 
     pub fn declare_kind(&mut self, open: KindInProgress) {
@@ -161,7 +114,7 @@ impl Lowerer<'_> {
     pub fn declare_zone(&mut self, name: Name, region: Option<Region>) -> ZoneId {
         // A zone that only names another zone still adds a level of recursion.
         let depth = region.as_ref().map_or(0, |region| {
-            self.depth(region) + usize::from(matches!(region, Region::Zone(..)))
+            self.deepest + usize::from(matches!(region, Region::Zone(..)))
         });
         self.out.program.zones.push(Zone {
             name: name.node.into(),
@@ -184,18 +137,20 @@ impl Lowerer<'_> {
     }
 
     pub fn marked_zone(&mut self, name: Name) -> Option<ZoneId> {
-        let Symbol::Zone(id) = self.symbol(name, Wanted::Zone)? else {
-            return None;
-        };
-        let zone = &self.out.program.zones[id as usize];
-        if zone.region.is_none() {
+        let symbol = self.symbol(name, Wanted::Only(Sort::Zone))?;
+        if let Symbol::Zone(id) = symbol
+            && self.out.program.zones[id as usize].region.is_none()
+        {
             return Some(id);
         }
         let shown = clip(name.node);
         self.refuse(
             Diagnostic::error(format!("`{shown}` is not a marked zone"))
                 .label(name.span, "cells cannot be added to it")
-                .label(zone.span, "its cells follow from this region")
+                .label(
+                    self.name_and_span(symbol).1,
+                    "its cells follow from this region",
+                )
                 .help(format!(
                     "declare it as `zone {shown}` with no `=`, or extend it with `zone {shown} = \
                      {shown} or …`"
@@ -249,7 +204,7 @@ impl Lowerer<'_> {
             .is_some();
         let is_marked = match self.find(name.node) {
             Ok(Symbol::Zone(id)) => self.out.program.zones[id as usize].region.is_none(),
-            Ok(Symbol::Kind(_)) | Err(_) => false,
+            Ok(_) | Err(_) => false,
         };
         if is_own || is_marked {
             self.marked_zone(name)

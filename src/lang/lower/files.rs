@@ -123,7 +123,11 @@ impl Lowerer<'_> {
         self.lower_chunks(&ready);
         self.index_text(id);
         self.close_unclosed_blocks();
-        self.file = outer;
+        let file = std::mem::replace(&mut self.file, outer);
+        self.file.first_action = self.file.first_action.or(file.first_action);
+        self.uses
+            .first_actions
+            .extend(file.identity.zip(file.first_action));
     }
 
     fn lower_chunks(&mut self, chunks: &[Parsed]) {
@@ -153,6 +157,9 @@ impl Lowerer<'_> {
         source: impl FnOnce() -> Result<Source, Diagnostic>,
     ) {
         if self.scope.used.contains(&used) {
+            self.uses
+                .repeated
+                .extend(file.identity.map(|identity| (identity, span)));
             return;
         }
         if self.file.depth >= MAX_NESTING {
@@ -217,11 +224,13 @@ impl Lowerer<'_> {
         let (Some(path), files) = (self.path(name), self.host.files) else {
             return;
         };
+        let identity = files.identity(&path);
         let file = File {
+            identity: Some(identity.clone()),
             folder: path.parent().map(Into::into).unwrap_or_default(),
             ..File::default()
         };
-        self.use_once(Used::File(files.identity(&path)), name.span, file, || {
+        self.use_once(Used::File(identity), name.span, file, || {
             Ok(load::read_source(files, &path)?.0)
         });
     }

@@ -5,11 +5,33 @@ use std::path::PathBuf;
 use crate::lang::diagnostic::{SourceId, Span};
 use crate::lang::import::Pack;
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
     Kind,
     Zone,
+    Shape,
+    Field,
+    Way,
+    Rule,
+    /// A region parameter.
+    Parameter,
     Variable,
+}
+
+impl Sort {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Kind => "kind",
+            Self::Zone => "zone",
+            Self::Shape => "shape",
+            Self::Field => "field",
+            Self::Way => "way",
+            Self::Rule => "rule",
+            Self::Parameter => "parameter",
+            Self::Variable => "variable",
+        }
+    }
 }
 
 #[derive(Debug)]

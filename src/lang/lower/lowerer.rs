@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::index::Index;
 use super::open_block::OpenBlock;
+use super::open_definition::OpenDefinition;
 use super::program::{Action, Origin, Program, Statement, ZoneId};
+use super::repeated_uses::Uses;
 use super::scope::Scope;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::lang::host::Host;
@@ -26,6 +28,10 @@ pub struct Lowered {
 #[derive(Default)]
 pub struct File {
     pub folder: PathBuf,
+    /// What tells the file from others, if the text is from a file.
+    pub identity: Option<PathBuf>,
+    /// The first statement that does more than declare, here or in a file used from here.
+    pub first_action: Option<Span>,
     pub pack: Option<&'static Pack>,
     /// How many `use` statements led here.
     pub depth: usize,
@@ -46,6 +52,13 @@ pub struct Lowerer<'a> {
     /// Whether a declaration is being lowered. Its variables must keep the values that they have
     /// now.
     pub is_declaring: bool,
+    /// The definition whose body is being lowered.
+    pub defining: Option<Box<OpenDefinition>>,
+    /// How deep the part that is being lowered lies in its expression.
+    pub depth: usize,
+    /// The greatest depth in the body of the definition so far.
+    pub deepest: usize,
+    pub uses: Uses,
     /// Whether `its` may stand here.
     pub is_in_legend: bool,
     /// The zones from this id on are still empty: no statement so far could have marked them.
@@ -91,6 +104,9 @@ impl Lowerer<'_> {
     pub fn emit(&mut self, span: Span, action: Action) {
         if action.may_mark_zones() {
             self.first_unmarked = self.out.program.zones.len() as ZoneId;
+        }
+        if self.defining.is_some() {
+            self.note_in_rule(&action, span);
         }
         self.body().push(Statement { span, action });
     }

@@ -19,11 +19,7 @@ impl Lowerer<'_> {
     }
 
     fn sort_and_span(&self, symbol: Symbol) -> (Sort, Span) {
-        let sort = match symbol {
-            Symbol::Kind(_) => Sort::Kind,
-            Symbol::Zone(_) => Sort::Zone,
-        };
-        (sort, self.name_and_span(symbol).1)
+        (self.sort(symbol), self.name_and_span(symbol).1)
     }
 
     #[inline]
@@ -35,8 +31,13 @@ impl Lowerer<'_> {
     }
 
     #[inline]
+    pub fn mention_declared(&mut self, span: Span, sort: Sort, declared: Span) {
+        self.mention(span, |_| Target::Declared(sort, declared));
+    }
+
+    #[inline]
     pub fn mention_variable(&mut self, span: Span, declared: Span) {
-        self.mention(span, |_| Target::Declared(Sort::Variable, declared));
+        self.mention_declared(span, Sort::Variable, declared);
     }
 
     /// Records the known names of a statement that does not parse, since it may be half typed.
@@ -78,6 +79,10 @@ impl Lowerer<'_> {
             index
                 .visible
                 .extend(variables.map(|variable| (Sort::Variable, variable.span)));
+            let parameters = self.defining.iter().flat_map(|open| &open.regions);
+            index
+                .visible
+                .extend(parameters.map(|(_, span)| (Sort::Parameter, *span)));
             index.ends_within_kind = self
                 .blocks
                 .last()

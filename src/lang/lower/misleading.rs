@@ -14,9 +14,8 @@ fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
     match &region.node {
         Not(inner) | Beside(inner) | Edge(inner) | PiecesOn(inner) => last_words(inner),
         Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
-        Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Shifted(..) | Parenthesised(_) => {
-            region
-        }
+        Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Call(_) | Shifted(..)
+        | Parenthesised(_) => region,
         Covered { .. } | Walk(..) => region,
     }
 }

@@ -6,8 +6,12 @@ mod blocks;
 mod board;
 mod bounds;
 mod broken;
+mod calls;
+mod captures;
 mod cover;
 mod declarations;
+mod definitions;
+mod depth;
 mod files;
 mod focus;
 pub mod index;
@@ -18,11 +22,14 @@ mod lowerer;
 mod mentions;
 mod misleading;
 mod names;
+mod namespace;
 mod numbers;
 mod open_block;
+mod open_definition;
 pub mod program;
 mod questions;
 mod regions;
+mod repeated_uses;
 mod scope;
 mod shapes;
 mod statements;
@@ -63,6 +70,10 @@ pub fn lower_with(
         settings: host.settings.iter().rev().collect(),
         focus: focus.sources(),
         is_declaring: false,
+        defining: None,
+        depth: 0,
+        deepest: 0,
+        uses: Default::default(),
         is_in_legend: false,
         first_unmarked: 0,
         has_closed_if: false,
@@ -79,9 +90,11 @@ pub fn lower_with(
         source,
         File {
             folder,
+            identity: path.map(|path| host.files.identity(path)),
             ..File::default()
         },
     );
+    lowerer.refuse_idle_uses();
     lowerer.lower_focus(None);
     let mut statements = std::mem::take(&mut lowerer.out.program.statements);
     lowerer.offer_kinds_of_packs(&mut statements);

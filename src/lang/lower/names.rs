@@ -1,13 +1,15 @@
 //! Looks up names and variables, and says what may have been meant when there is none.
 
+use super::calls::call_form;
+use super::index::Sort;
 use super::lowerer::Lowerer;
-use super::program::{Action, KindNames, KindRef, Num, Slot};
+use super::program::{KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
 use crate::lang::import::{Importer, Pack};
 use crate::lang::syntax::ast::{KindName, Name, Opener, Statement};
 use crate::lang::syntax::words::{
-    PHRASES, REGIONS, is_reserved, name_key, variable_key, with_name_key,
+    PHRASES, REGIONS, SHAPES, STATEMENTS, is_reserved, name_key, variable_key, with_name_key,
 };
 use crate::lang::syntax::{chunks, parse_chunk};
 
@@ -20,12 +22,27 @@ const KIND_LIST_WORK: u64 = 300;
 /// What a name has to be where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    Kind,
-    Zone,
+    Only(Sort),
     Region,
 }
 
-/// The names of the packs that have a kind or zone with this `name_key`.
+impl Wanted {
+    fn accepts(self, sort: Sort) -> bool {
+        match self {
+            Self::Only(wanted) => sort == wanted,
+            Self::Region => matches!(sort, Sort::Kind | Sort::Zone | Sort::Parameter),
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Only(sort) => sort.word(),
+            Self::Region => "region",
+        }
+    }
+}
+
+/// The names of the packs that declare a name with this `name_key`.
 pub fn packs_declaring(key: &str, importer: &dyn Importer) -> Vec<&'static str> {
     importer
         .packs()
@@ -45,8 +62,14 @@ fn declares(pack: &Pack, key: &str) -> bool {
 }
 
 fn declared_name<'a>(statement: &Statement<'a>) -> Option<Name<'a>> {
-    if let Statement::Kind(name, _) | Statement::Zone(name, _) = statement {
+    if let Statement::Kind(name, _) | Statement::MarkedZone(name) = statement {
         Some(*name)
+    } else if let Statement::Define(definition) = statement {
+        Some(definition.signature.name)
+    } else if let Statement::Opener(opener) = statement
+        && let Opener::Rule(signature) = &**opener
+    {
+        Some(signature.name)
     } else if let Statement::Opener(opener) = statement
         && let Opener::Kind(name) = **opener
     {
@@ -57,54 +80,41 @@ fn declared_name<'a>(statement: &Statement<'a>) -> Option<Name<'a>> {
 }
 
 impl Lowerer<'_> {
-    pub fn name_and_span(&self, symbol: Symbol) -> (&str, Span) {
-        let program = &self.out.program;
-        match symbol {
-            Symbol::Kind(id) => (
-                &program.kinds[id as usize].name,
-                program.kinds[id as usize].span,
-            ),
-            Symbol::Zone(id) => (
-                &program.zones[id as usize].name,
-                program.zones[id as usize].span,
-            ),
-        }
-    }
-
     fn can_afford_suggestions(&self, candidates: usize) -> bool {
         candidates * self.out.errors.len() < MAX_COMPARISONS
     }
 
     pub fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
-        with_name_key(name, |key| match self.file.pack {
-            None => self.scope.resolve(key),
-            pack => self.scope.declared_by(key, pack).ok_or(&[][..]),
+        with_name_key(name, |key| {
+            if let Some(open) = &self.defining
+                && let Some(index) = open.regions.iter().position(|(own, _)| own == key)
+            {
+                return Ok(Symbol::Parameter(index as u32));
+            }
+            match self.file.pack {
+                None => self.scope.resolve(key),
+                pack => self.scope.declared_by(key, pack).ok_or(&[][..]),
+            }
         })
     }
 
     pub fn symbol(&mut self, name: Name, wanted: Wanted) -> Option<Symbol> {
         let shown = || clip(name.node);
-        let error = match (self.find(name.node), wanted) {
-            (Ok(symbol @ Symbol::Zone(_)), Wanted::Kind)
-            | (Ok(symbol @ Symbol::Kind(_)), Wanted::Zone) => {
-                let (is, is_not) = if wanted == Wanted::Kind {
-                    ("zone", "kind")
-                } else {
-                    ("kind", "zone")
-                };
-                Diagnostic::error(format!("`{}` is a {is}, not a {is_not}", shown()))
-                    .label(name.span, format!("a {is_not} is needed here"))
-                    .label(
-                        self.name_and_span(symbol).1,
-                        format!("declared as a {is} here"),
-                    )
-            }
-            (Ok(symbol), _) => {
+        let error = match self.find(name.node) {
+            Ok(symbol) if wanted.accepts(self.sort(symbol)) => {
                 self.mention_symbol(name.span, symbol);
                 return Some(symbol);
             }
-            (Err([]), _) => self.unknown_name(name, wanted),
-            (Err(declarations), _) => {
+            Ok(symbol) => self.wrong_sort(name, symbol, wanted),
+            Err([]) => {
+                let key = name_key(name.node);
+                if self.scope.excused.contains(&key) && !is_reserved(&key) {
+                    return None;
+                }
+                self.scope.unknown.entry(key).or_insert(name.span);
+                self.unknown_name(name, wanted)
+            }
+            Err(declarations) => {
                 let shown = shown();
                 let packs: Vec<&str> = declarations
                     .iter()
@@ -124,33 +134,77 @@ impl Lowerer<'_> {
         self.refuse(error)
     }
 
+    fn wrong_sort(&self, name: Name, symbol: Symbol, wanted: Wanted) -> Diagnostic {
+        let sort = self.sort(symbol);
+        let shown = clip(name.node);
+        let [is, is_not] = [sort.word(), wanted.word()];
+        let error = Diagnostic::error(format!("`{shown}` is a {is}, not a {is_not}"))
+            .label(name.span, format!("a {is_not} is needed here"))
+            .label(
+                self.name_and_span(symbol).1,
+                format!("declared as a {is} here"),
+            );
+        let form = if let Symbol::Defined(id) = symbol {
+            call_form(self.definition(id))
+        } else {
+            shown.into_owned()
+        };
+        let help = match sort {
+            Sort::Kind | Sort::Zone | Sort::Variable => return error,
+            Sort::Parameter => {
+                "a region parameter is only cells: it cannot be marked, or stand for anything else"
+                    .into()
+            }
+            Sort::Shape => format!(
+                "a shape stands after `reaches`, `reaching`, `moving` or `around`, as in `reaches {form}`"
+            ),
+            Sort::Field => format!(
+                "a field gives each cell a number; for a region, write `cells where {form} > 0`"
+            ),
+            Sort::Way => format!("a way stands in a walk, as in `reachable from REGION by {form}`"),
+            Sort::Rule => format!("a rule is run by a statement of its own, `{form}`"),
+        };
+        error.help(help)
+    }
+
     fn unknown_name(&self, name: Name, wanted: Wanted) -> Diagnostic {
         let shown = clip(name.node);
+        if let Some(open) = &self.defining
+            && name_key(&open.name) == name_key(name.node)
+        {
+            return Diagnostic::error(format!("`{shown}` is used in its own definition")).label(name.span, "not declared above").label(open.span, "it is known only below this definition").help("nothing can call itself; to do something again and again, write `repeat NUMBER` or `repeat until stable`");
+        }
         let (what, declaration) = match wanted {
-            Wanted::Kind => ("kind", format!("`kind {shown}`")),
-            Wanted::Zone => ("zone", format!("`zone {shown}`")),
             Wanted::Region => ("name", format!("`kind {shown}` or `zone {shown} = …`")),
+            Wanted::Only(Sort::Rule) => ("rule", format!("`rule {shown} {{ … }}`")),
+            Wanted::Only(sort @ (Sort::Shape | Sort::Way)) => {
+                (sort.word(), format!("`{} {shown} = …`", sort.word()))
+            }
+            Wanted::Only(sort) => (sort.word(), format!("`{} {shown}`", sort.word())),
         };
         let error = Diagnostic::error(format!("unknown {what} `{shown}`"))
             .label(name.span, "not declared above");
         let keys = self.scope.names().keys();
         let is_affordable = self.can_afford_suggestions(keys.len());
-        let fits = |symbol: &Symbol| {
-            !matches!(
-                (symbol, wanted),
-                (Symbol::Kind(_), Wanted::Zone) | (Symbol::Zone(_), Wanted::Kind)
-            )
-        };
+        let fits = |symbol: &Symbol| wanted.accepts(self.sort(*symbol));
+        let parameters = self
+            .defining
+            .iter()
+            .flat_map(|open| 0..open.regions.len() as u32)
+            .map(Symbol::Parameter);
         let symbols = keys
             .take_while(|_| is_affordable)
             .filter_map(|key| self.scope.resolve(key).ok())
+            .chain(parameters)
             .filter(fits);
         let stands_alone = |word: &&str| PHRASES.iter().all(|(first, _)| first != word);
-        let words = REGIONS
-            .iter()
-            .copied()
-            .filter(|_| wanted == Wanted::Region)
-            .filter(stands_alone);
+        let words = match wanted {
+            Wanted::Region => REGIONS,
+            Wanted::Only(Sort::Shape) => SHAPES,
+            Wanted::Only(Sort::Rule) => STATEMENTS,
+            Wanted::Only(_) => &[],
+        };
+        let words = words.iter().copied().filter(stands_alone);
         let near = nearest(
             name.node,
             symbols
@@ -187,16 +241,20 @@ impl Lowerer<'_> {
             _ if !self.scope.variables.get(name.node).is_empty() => {
                 error.did_you_mean(&format!("${shown}"))
             }
+            _ if wanted == Wanted::Only(Sort::Shape) => error.help(format!(
+                "the shapes are {}; or declare it first, with {declaration}",
+                listed(SHAPES, "and")
+            )),
             _ => error.help(format!("declare it first, with {declaration}")),
         }
     }
 
     pub fn kind(&mut self, name: KindName) -> Option<KindRef> {
         match name {
-            KindName::Named(name) => match self.symbol(name, Wanted::Kind)? {
+            KindName::Named(name) => match self.symbol(name, Wanted::Only(Sort::Kind))? {
                 Symbol::Kind(id) if self.file.pack.is_some() => Some(KindRef::OfPack(id)),
                 Symbol::Kind(id) => Some(KindRef::Fixed(id)),
-                Symbol::Zone(_) => None,
+                Symbol::Zone(_) | Symbol::Defined(_) | Symbol::Parameter(_) => None,
             },
             KindName::Variable(name) => {
                 let slot = self.variable_holding(name, Holds::Kind)?;
@@ -262,7 +320,7 @@ impl Lowerer<'_> {
         )
     }
 
-    fn new_slot(&mut self) -> Slot {
+    pub fn new_slot(&mut self) -> Slot {
         self.out.program.slots += 1;
         self.out.program.slots - 1
     }
@@ -293,23 +351,5 @@ impl Lowerer<'_> {
         }
         self.variable_holding(name, holds)
             .inspect(|&slot| self.note_change(slot))
-    }
-
-    /// The slot to read `value` from. Within a declaration, the value is copied to a new slot now.
-    pub fn captured(&mut self, value: Num, span: Span) -> Slot {
-        if let (Num::Slot(slot), false) = (value, self.is_declaring) {
-            return slot;
-        }
-        let slot = self.new_slot();
-        self.emit(span, Action::Let(slot, value));
-        slot
-    }
-
-    /// Lowers a part of a declaration, whose variables keep the values that they have now.
-    pub fn declaring<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.is_declaring = true;
-        let lowered = lower(self);
-        self.is_declaring = false;
-        lowered
     }
 }

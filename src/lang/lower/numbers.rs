@@ -4,7 +4,7 @@ use super::bounds::Bounds;
 use super::lowerer::Lowerer;
 use super::program::{Cell, KindRef, Num, Text, TextPart, Tree, Value};
 use super::scope::Holds;
-use crate::lang::diagnostic::Span;
+
 use crate::lang::syntax::ast::{self, Arithmetic, Spanned};
 
 impl Lowerer<'_> {
@@ -18,37 +18,40 @@ impl Lowerer<'_> {
     }
 
     fn arithmetic(&mut self, number: &ast::Number) -> Option<Num> {
+        // Only a local of a definition is worked out from within the call that needs it.
+        let levels = usize::from(self.is_declaring);
+        self.deeper(levels, number.span, |this| this.arithmetic_form(number))
+    }
+
+    fn arithmetic_form(&mut self, number: &ast::Number) -> Option<Num> {
         let tree = match &number.node {
             Arithmetic::Literal(value) => return Some(self.literal(*value)),
             Arithmetic::Variable(name) => {
-                return self
-                    .variable_holding(
-                        Spanned {
-                            span: number.span,
-                            node: name,
-                        },
-                        Holds::Number,
-                    )
-                    .map(Num::Slot);
+                let name = Spanned {
+                    span: number.span,
+                    node: *name,
+                };
+                let slot = self.variable_holding(name, Holds::Number)?;
+                match self
+                    .defining
+                    .as_ref()
+                    .and_then(|open| open.number_parameter(slot))
+                {
+                    Some(parameter) => parameter,
+                    None => return Some(Num::Slot(slot)),
+                }
             }
-            Arithmetic::Value(value) => {
-                // A declaration captures the whole number, so the parts of a value need no
-                // capturing of their own.
-                let was_declaring = std::mem::take(&mut self.is_declaring);
-                let value = self.value(value);
-                self.is_declaring = was_declaring;
-                Tree::Value(Box::new(value?), number.span)
-            }
+            Arithmetic::Value(value) => Tree::Value(Box::new(self.value(value)?), number.span),
             Arithmetic::Its(_) => return self.rounded(number, None),
             Arithmetic::Unary(operator, operand) => {
-                Tree::Unary(*operator, self.arithmetic(operand)?, number.span)
+                Tree::Unary(*operator, self.operand(operand)?, number.span)
             }
             Arithmetic::Chain(first, rest) => {
-                let start = self.arithmetic(first);
+                let start = self.operand(first);
                 let rest = self.each(rest, |this, (operator, operand)| {
                     Some((
                         *operator,
-                        this.arithmetic(operand)?,
+                        this.operand(operand)?,
                         first.span.to(operand.span),
                     ))
                 });
@@ -58,20 +61,16 @@ impl Lowerer<'_> {
         Some(self.tree(tree))
     }
 
-    fn captured_number(&mut self, number: Num, span: Span) -> Num {
-        if self.is_declaring && !matches!(number, Num::Small(_)) {
-            Num::Slot(self.captured(number, span))
-        } else {
-            number
-        }
-    }
-
     pub fn number(&mut self, number: &ast::Number) -> Option<Num> {
         if number.node.has_its() {
             return self.rounded(number, None);
         }
-        self.arithmetic(number)
-            .map(|lowered| self.captured_number(lowered, number.span))
+        self.operand(number)
+    }
+
+    /// Lowers a number that is known to hold no `its`.
+    fn operand(&mut self, number: &ast::Number) -> Option<Num> {
+        self.capturing(number.span, |this| this.arithmetic(number))
     }
 
     pub fn bounded(&mut self, number: &ast::Number, bounds: &'static Bounds) -> Option<Num> {
@@ -84,9 +83,10 @@ impl Lowerer<'_> {
         if number.node.has_its() {
             return self.rounded(number, Some(bounds));
         }
-        let lowered = self.arithmetic(number)?;
-        let checked = self.tree(Tree::Bounded(lowered, bounds, number.span));
-        Some(self.captured_number(checked, number.span))
+        self.capturing(number.span, |this| {
+            let lowered = this.arithmetic(number)?;
+            Some(this.tree(Tree::Bounded(lowered, bounds, number.span)))
+        })
     }
 
     pub fn cell(&mut self, cell: &ast::Cell) -> Option<Cell> {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::{Branch, Kind, Loop, Num, Scenario, Slot, Statement};
+use super::open_definition::OpenDefinition;
+use super::program::{Branch, Kind, Loop, Num, Rule, Scenario, Slot, Statement};
 use super::scope::ScopeStart;
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Name;
@@ -17,6 +18,7 @@ pub enum Inside {
     Kind(KindInProgress),
     /// A scenario, and the first slot that belongs to it.
     Scenario(Scenario, Slot),
+    Rule(OpenRule),
     Loop(Loop),
     /// The earlier branches of an `if`, and the one that is open.
     If(Vec<Branch>, Branch),
@@ -29,6 +31,7 @@ impl OpenBlock {
     pub fn body(&mut self) -> Option<&mut Vec<Statement>> {
         match &mut self.inside {
             Inside::Kind(_) => None,
+            Inside::Rule(open) => Some(&mut open.rule.statements),
             Inside::Scenario(Scenario { body, .. }, _)
             | Inside::Loop(Loop { body, .. })
             | Inside::If(_, Branch { body, .. })
@@ -41,11 +44,21 @@ impl OpenBlock {
     pub fn bars_declarations(&self) -> Option<&'static str> {
         match self.inside {
             Inside::Loop(_) => Some("loop"),
+            Inside::Rule(_) => Some("rule"),
             Inside::If(..) => Some("`if`"),
             Inside::Line(_) => Some("`line`"),
             Inside::Kind(_) | Inside::Scenario(..) | Inside::Broken(_) => None,
         }
     }
+}
+
+/// A rule whose `}` has not come yet.
+pub struct OpenRule {
+    pub rule: Rule,
+    /// The first slot that belongs to the rule.
+    pub first_slot: Slot,
+    /// The definition that was open outside the rule, which only a scene with an error has.
+    pub outer: Option<Box<OpenDefinition>>,
 }
 
 pub struct KindInProgress {

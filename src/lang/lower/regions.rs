@@ -7,16 +7,24 @@ use super::program::{Cell, Compare, Direction, Num, Region, Shift, Spanned, Subj
 use super::scope::Symbol;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::syntax::ast::{self, KindName, RegionForm};
-use crate::lang::syntax::limits::MAX_DEPTH;
 
 impl Lowerer<'_> {
     pub fn region(&mut self, region: &ast::Region) -> Option<Region> {
-        let lowered = self.region_form(region)?;
-        if self.depth(&lowered) > MAX_DEPTH {
-            self.refuse(Diagnostic::too_deep(MAX_DEPTH, region.span))
-        } else {
-            Some(lowered)
-        }
+        // A region without operands adds nothing to the depth.
+        let is_flat = matches!(
+            region.node,
+            RegionForm::Boxes(_)
+                | RegionForm::Lines(..)
+                | RegionForm::Word(_)
+                | RegionForm::Covered { .. }
+                | RegionForm::Level(..)
+                | RegionForm::Named(_)
+                | RegionForm::Call(_)
+                | RegionForm::Parenthesised(_)
+        );
+        self.deeper(usize::from(!is_flat), region.span, |this| {
+            this.region_form(region)
+        })
     }
 
     /// Lowers what is counted, listed or covered. A whole region of `pieces on` means the pieces
@@ -37,32 +45,6 @@ impl Lowerer<'_> {
 
     pub fn boxed_region(&mut self, region: &ast::Region) -> Option<Box<Region>> {
         self.region(region).map(Box::new)
-    }
-
-    /// How deeply a region is nested, counting the zones that it names.
-    pub fn depth(&self, region: &Region) -> usize {
-        match region {
-            Region::Zone(zone, _) => self.out.program.zones[*zone as usize].depth,
-            Region::Shifted(inner, _)
-            | Region::Beside(inner)
-            | Region::Edge(inner)
-            | Region::PiecesOn(inner)
-            | Region::Not(inner) => 1 + self.depth(inner),
-            Region::Reachable(walk) | Region::Within(walk, _) => 1 + self.deepest(walk.terms()),
-            Region::Route(walk, to) => 1 + self.deepest(walk.terms().chain([&to.node])),
-            Region::LargestPart(parts) | Region::FirstCellsOfParts(parts) => {
-                1 + self.depth(&parts.of)
-            }
-            Region::Chain(first, rest) => {
-                1 + self.deepest(rest.iter().map(|(_, part)| part).chain([&**first]))
-            }
-            Region::Boxes(_) | Region::Lines(..) | Region::Word(_) | Region::Covered { .. } => 0,
-            Region::Level(..) | Region::Kind(_) => 0,
-        }
-    }
-
-    fn deepest<'r>(&self, regions: impl Iterator<Item = &'r Region>) -> usize {
-        regions.map(|region| self.depth(region)).max().unwrap_or(0)
     }
 
     pub fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
@@ -92,27 +74,33 @@ impl Lowerer<'_> {
             RegionForm::Level(compare, level) => self
                 .number(level)
                 .map(|level| Region::Level(*compare, level)),
-            RegionForm::Named(name) => self.named_region(*name),
+            RegionForm::Named(KindName::Named(name)) => self.named_region(&ast::Call {
+                span: name.span,
+                name: *name,
+                arguments: Vec::new(),
+            }),
+            RegionForm::Named(variable @ KindName::Variable(_)) => {
+                self.kind(*variable).map(Region::Kind)
+            }
+            RegionForm::Call(call) => self.named_region(call),
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
             RegionForm::Beside(inner) => self
-                .region_form(inner)
+                .region(inner)
                 .map(|inner| Region::Beside(Box::new(inner))),
             RegionForm::Edge(inner) => self
-                .region_form(inner)
+                .region(inner)
                 .map(|inner| Region::Edge(Box::new(inner))),
             RegionForm::PiecesOn(inner) => self
-                .region_form(inner)
+                .region(inner)
                 .map(|inner| Region::PiecesOn(Box::new(inner))),
             RegionForm::Walk(phrase, walk) => self.walk_region(*phrase, walk),
-            RegionForm::Not(inner) => self
-                .region_form(inner)
-                .map(|inner| Region::Not(Box::new(inner))),
-            RegionForm::Parenthesised(inner) => self.region_form(inner),
+            RegionForm::Not(inner) => self.region(inner).map(|inner| Region::Not(Box::new(inner))),
+            RegionForm::Parenthesised(inner) => self.region(inner),
             RegionForm::Chain(first, rest) => {
                 self.refuse_misleading(first, rest);
-                let first = self.region_form(first);
+                let first = self.region(first);
                 let rest = self.each(rest, |this, (operator, part)| {
-                    Some((*operator, this.region_form(part)?))
+                    Some((*operator, this.region(part)?))
                 });
                 Some(Region::Chain(Box::new(first?), rest?))
             }
@@ -142,18 +130,23 @@ impl Lowerer<'_> {
         })
     }
 
-    fn named_region(&mut self, written: KindName) -> Option<Region> {
-        if let KindName::Named(name) = written
-            && let Symbol::Zone(zone) = self.symbol(name, Wanted::Region)?
-        {
-            self.out.program.zones[zone as usize].is_mentioned |= self.file.pack.is_none();
-            return Some(Region::Zone(zone, name.span));
+    fn named_region(&mut self, call: &ast::Call) -> Option<Region> {
+        match self.symbol(call.name, Wanted::Region)? {
+            Symbol::Defined(id) => self.call_of(id, call).map(Region::Call),
+            symbol if !call.arguments.is_empty() => self.refuse(self.wrong_count(symbol, call)),
+            Symbol::Kind(_) => self.kind(KindName::Named(call.name)).map(Region::Kind),
+            Symbol::Parameter(index) => Some(Region::Parameter(index)),
+            Symbol::Zone(id) => {
+                let zone = &mut self.out.program.zones[id as usize];
+                zone.is_mentioned |= self.file.pack.is_none();
+                let depth = zone.depth;
+                self.deeper(depth, call.span, |_| Some(Region::Zone(id, call.span)))
+            }
         }
-        self.kind(written).map(Region::Kind)
     }
 
     fn shifted_region(&mut self, inner: &ast::Region, shift: &ast::Shift) -> Option<Region> {
-        let inner = self.region_form(inner);
+        let inner = self.region(inner);
         let lowered = self.shift(shift);
         if let Direction::Turn(_) = shift.direction.node {
             return self.refuse(

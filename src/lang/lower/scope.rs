@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::program::{KindId, KindNames, Slot, ZoneId};
+use super::program::{DefinitionId, KindId, KindNames, Slot, ZoneId};
 use crate::lang::diagnostic::Span;
 use crate::lang::import::Pack;
 
@@ -13,6 +13,9 @@ use crate::lang::import::Pack;
 pub enum Symbol {
     Kind(KindId),
     Zone(ZoneId),
+    Defined(DefinitionId),
+    /// The nth region parameter of the definition that is being lowered.
+    Parameter(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +103,10 @@ pub struct Scope {
     /// Variables whose block has ended, to say so when one is named.
     pub ended: FxHashMap<String, Span>,
     pub used: Vec<Used>,
+    /// The names that statements with a syntax error seem to define. Their uses are not reported.
+    pub excused: FxHashSet<String>,
+    /// Where each unknown name was first used, to say so if it is declared further down.
+    pub unknown: FxHashMap<String, Span>,
     kind_names: Option<KindNames>,
 }
 

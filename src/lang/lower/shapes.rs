@@ -3,8 +3,10 @@
 use num_bigint::BigUint;
 
 use super::bounds::{ANGLE, LIGHT, LINKS, RADIUS, STEPS};
+use super::index::Sort;
 use super::lowerer::Lowerer;
-use super::program::{Links, Radius, Shape, SizedShape, Spanned};
+use super::program::{Body, Links, Radius, Shape, SizedShape, Spanned};
+use super::scope::Symbol;
 use crate::lang::diagnostic::{Diagnostic, Span, plural};
 use crate::lang::syntax::ast::{self, ShapeForm};
 
@@ -16,6 +18,7 @@ impl Lowerer<'_> {
         match &shape.node {
             ShapeForm::Own => Some(Shape::Own),
             ShapeForm::All => Some(Shape::All),
+            ShapeForm::Named(call) => self.named_shape(call),
             ShapeForm::Sized(figure, size) => {
                 let bounds = match figure {
                     SizedShape::Square | SizedShape::Diamond => &RADIUS,
@@ -50,23 +53,40 @@ impl Lowerer<'_> {
                 let last = self.cell(&corners[1]);
                 Some(Shape::Box(Box::new([first?, last?])))
             }
-            ShapeForm::Shifted(inner, shift) => {
-                let inner = self.shape_part(inner);
-                let shift = self.shift(shift);
+            ShapeForm::Shifted(inner, shift) => self.nested(shape.span, |this| {
+                let inner = this.shape_part(inner);
+                let shift = this.shift(shift);
                 Some(Shape::Shifted(Box::new(inner?), shift?))
-            }
-            ShapeForm::Chain(first, rest) => {
-                let first = self.shape_part(first);
-                let rest = self.each(rest, |this, (operator, part)| {
+            }),
+            ShapeForm::Chain(first, rest) => self.nested(shape.span, |this| {
+                let first = this.shape_part(first);
+                let rest = this.each(rest, |this, (operator, part)| {
                     Some((*operator, this.shape_part(part)?))
                 });
                 Some(Shape::Chain(Box::new(first?), rest?))
-            }
+            }),
         }
     }
 
+    fn named_shape(&mut self, call: &ast::Call) -> Option<Shape> {
+        let call = self.call(call, Sort::Shape)?;
+        let turns = matches!(self.called_body(call), Body::Shape(named) if named.turns);
+        Some(Shape::Call { call, turns })
+    }
+
+    /// `spread` or `light`, if a shape is one of these, or names one.
+    pub fn flooding_word(&self, shape: &ast::Shape) -> Option<&'static str> {
+        if let ShapeForm::Named(call) = &shape.node
+            && let Ok(Symbol::Defined(id)) = self.find(call.name.node)
+            && let Body::Shape(named) = &self.definition(id).body
+        {
+            return named.flooding_word;
+        }
+        shape.node.flooding_word()
+    }
+
     fn shape_part(&mut self, shape: &ast::Shape) -> Option<Shape> {
-        let Some(word) = shape.node.flooding_word() else {
+        let Some(word) = self.flooding_word(shape) else {
             return self.shape(shape);
         };
         self.refuse(

@@ -8,6 +8,7 @@ use crate::lang::syntax::ast::{Item, Statement};
 impl Lowerer<'_> {
     pub fn item(&mut self, item: &Item) {
         let span = item.span;
+        self.note_action(item);
         if self
             .blocks
             .last()
@@ -35,11 +36,13 @@ impl Lowerer<'_> {
                     .outside_loops("kind", span)
                     .one_line_kind(*name, given.as_deref());
             }
-            Statement::Zone(name, region) => {
+            Statement::MarkedZone(name) => {
                 return self
                     .outside_loops("zone", span)
-                    .zone(*name, region.as_deref());
+                    .marked_zone_declaration(*name);
             }
+            Statement::Define(definition) => return self.define(definition, span),
+            Statement::Run(call) => self.rule_call(call),
             Statement::UsePack(name) => {
                 return self
                     .outside_loops("use", span)

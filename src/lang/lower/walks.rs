@@ -1,10 +1,13 @@
 //! Lowers walks, and the parts of a region.
 
 use super::bounds::STEPS;
+use super::index::Sort;
 use super::lowerer::Lowerer;
-use super::program::{Door, Parts, Region, SetOperator, Spanned, Steps, Value, Walk};
-use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::syntax::ast::{self, RegionForm, WalkPhrase, Way};
+use super::program::{
+    Body, Door, Parts, Region, SetOperator, Spanned, Steps, Value, Walk, Way, WaySort,
+};
+use crate::lang::diagnostic::{Diagnostic, Span, clip};
+use crate::lang::syntax::ast::{self, RegionForm, WalkPhrase};
 
 /// Splits a union into its regions, so that a report can name the one that was in the way.
 fn alternatives<'r, 'a>(region: &'r ast::Region<'a>) -> Vec<&'r ast::Region<'a>> {
@@ -64,67 +67,106 @@ impl Lowerer<'_> {
     }
 
     pub fn parts(&mut self, phrase: &ast::Walk) -> Option<Box<Parts>> {
-        for way in phrase
-            .ways
-            .iter()
-            .filter(|way| !matches!(way.node, Way::Moving(_)))
-        {
-            self.report(
+        let Walk { from, ways, .. } = self.walk(phrase, true)?;
+        let sorts = self.distinct_sorts(&ways);
+        if let Some(way) = sorts.iter().find(|way| way.node != WaySort::Moving) {
+            return self.refuse(
                 Diagnostic::error("the parts of a region take only `moving`")
                     .label(way.span, "this is for a walk")
                     .help("narrow the region itself, as in `parts of (open except water)`"),
             );
         }
-        let Walk { from, moving, .. } = self.walk(phrase, true)?;
-        Some(Box::new(Parts {
-            of: from.node,
-            moving,
-        }))
+        Some(Box::new(Parts { of: from, ways }))
     }
 
     fn walk(&mut self, walk: &ast::Walk, may_open_doors: bool) -> Option<Walk> {
-        let errors = self.out.errors.len();
-        self.refuse_repeated_options(
-            walk.ways
-                .iter()
-                .filter(|way| !matches!(way.node, Way::Opening { .. })),
-        );
         let from = self.spanned_region(&walk.from);
-        let mut through = None;
-        let mut avoiding = Vec::new();
-        let mut moving = None;
-        let mut doors = Vec::new();
-        for way in &walk.ways {
-            match &way.node {
-                Way::Through(region) => through = self.spanned_region(region),
-                Way::Avoiding(region) => avoiding = self.avoided(region).unwrap_or_default(),
-                Way::Moving(shape) => {
-                    moving = self.refuse_flooding(shape).and_then(|()| self.shape(shape))
-                }
-                Way::Opening {
-                    door,
-                    key,
-                    needs_every_key,
-                } if may_open_doors => {
-                    let both = self.spanned_region(door).zip(self.spanned_region(key));
-                    doors.extend(both.map(|(cells, key)| Door {
-                        cells,
-                        key,
-                        needs_every_key: *needs_every_key,
-                    }));
-                }
-                Way::Opening { .. } => self.report(misplaced_door(way.span)),
-            }
+        let ways = self.ways(&walk.ways)?;
+        let sorts = self.distinct_sorts(&ways);
+        if !may_open_doors && let Some(door) = sorts.iter().find(|way| way.node == WaySort::Opening)
+        {
+            return self.refuse(misplaced_door(door.span));
         }
-        let walk = Walk {
+        Some(Walk {
             span: walk.span,
             from: from?,
-            through,
-            avoiding,
-            moving,
-            doors,
-        };
-        (self.out.errors.len() == errors).then_some(walk)
+            ways,
+        })
+    }
+
+    /// Lowers the ways of a walk, or of a definition.
+    pub fn ways(&mut self, ways: &[Spanned<ast::Way>]) -> Option<Vec<Spanned<Way>>> {
+        let ways = self.each(ways, |this, way| {
+            Some(Spanned {
+                span: way.span,
+                node: this.way(&way.node)?,
+            })
+        })?;
+        let sorts = self.sorts(&ways);
+        for once in [WaySort::Through, WaySort::Moving] {
+            let mut given = sorts.iter().filter(|way| way.node == once);
+            if let (Some(first), Some(again)) = (given.next(), given.next()) {
+                let message = format!(
+                    "`{}` repeats an option",
+                    clip(self.out.sources.text(again.span))
+                );
+                return self.refuse(Diagnostic::error(message).label(again.span, "again here").label(first.span, "first here").help("a walk has only one `through` and one `moving`, counting those that `by` brings"));
+            }
+        }
+        Some(ways)
+    }
+
+    fn way(&mut self, way: &ast::Way) -> Option<Way> {
+        Some(match way {
+            ast::Way::Through(region) => Way::Through(self.spanned_region(region)?),
+            ast::Way::Avoiding(region) => Way::Avoiding(self.avoided(region)?),
+            ast::Way::Moving(shape) => {
+                self.refuse_flooding(shape)?;
+                Way::Moving(self.shape(shape)?)
+            }
+            ast::Way::Opening {
+                door,
+                key,
+                needs_every_key,
+            } => {
+                let cells = self.spanned_region(door);
+                let key = self.spanned_region(key);
+                Way::Opening(Door {
+                    cells: cells?,
+                    key: key?,
+                    needs_every_key: *needs_every_key,
+                })
+            }
+            ast::Way::By(call) => Way::By(self.call(call, Sort::Way)?),
+        })
+    }
+
+    /// The sort of each way. A `by` has each sort that its definition holds.
+    fn sorts(&self, ways: &[Spanned<Way>]) -> Vec<Spanned<WaySort>> {
+        let mut sorts = Vec::new();
+        for Spanned { span, node: way } in ways {
+            let own: &[WaySort] = match way {
+                Way::Through(_) => &[WaySort::Through],
+                Way::Avoiding(_) => &[WaySort::Avoiding],
+                Way::Moving(_) => &[WaySort::Moving],
+                Way::Opening(_) => &[WaySort::Opening],
+                Way::By(call) if let Body::Ways(_, inner) = self.called_body(*call) => inner,
+                Way::By(_) => &[],
+            };
+            sorts.extend(own.iter().map(|&node| Spanned { span: *span, node }));
+        }
+        sorts
+    }
+
+    /// The first way of each sort.
+    pub fn distinct_sorts(&self, ways: &[Spanned<Way>]) -> Vec<Spanned<WaySort>> {
+        let mut distinct: Vec<Spanned<WaySort>> = Vec::new();
+        for way in self.sorts(ways) {
+            if distinct.iter().all(|earlier| earlier.node != way.node) {
+                distinct.push(way);
+            }
+        }
+        distinct
     }
 
     fn avoided(&mut self, region: &ast::Region) -> Option<Vec<Spanned<Region>>> {
@@ -136,7 +178,7 @@ impl Lowerer<'_> {
     }
 
     fn refuse_flooding(&mut self, shape: &ast::Shape) -> Option<()> {
-        let Some(word) = shape.node.flooding_word() else {
+        let Some(word) = self.flooding_word(shape) else {
             return Some(());
         };
         self.refuse(

@@ -12,12 +12,37 @@ pub struct Completions {
     pub keywords: Vec<String>,
     pub kinds: bool,
     pub zones: bool,
+    pub shapes: bool,
+    pub ways: bool,
+    pub fields: bool,
+    /// The region parameters of the definition that is being typed.
+    pub parameters: Vec<String>,
     pub packs: bool,
     pub variables: bool,
     /// Within a string, where only a `$` starts a name.
     pub is_quoted: bool,
     /// Within the string of a `say`, which has variables of its own.
     pub is_wording: bool,
+}
+
+/// The keywords that a new name follows.
+const DECLARING: [&str; 6] = ["kind", "zone", "shape", "way", "field", "rule"];
+
+/// The names between the parentheses of a statement such as `zone near(place, $n) = …`.
+fn region_parameters(text: &str, tokens: &[Token]) -> Vec<String> {
+    let written = |token: &Token| &text[token.range.clone()];
+    let [keyword, _, parenthesis, rest @ ..] = tokens else {
+        return Vec::new();
+    };
+    let is_definition = DECLARING.contains(&written(keyword).to_ascii_lowercase().as_str());
+    if !is_definition || !matches!(written(parenthesis), "(" | "（") {
+        return Vec::new();
+    }
+    rest.iter()
+        .take_while(|token| !matches!(written(token), ")" | "）"))
+        .filter(|token| token.class == Class::Name)
+        .map(|token| written(token).to_owned())
+        .collect()
 }
 
 pub fn completions(text: &str) -> Completions {
@@ -69,6 +94,7 @@ pub fn completions(text: &str) -> Completions {
     let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
     let name_after = name_after.as_deref();
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
+    let is_new_name = name_after.is_some_and(|word| DECLARING.contains(&word) || word == "(");
     let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
     let takes_its = is_word(&entry.tokens[0], "legend")
@@ -84,7 +110,12 @@ pub fn completions(text: &str) -> Completions {
             .chain(takes_its.then(|| "its".into()))
             .collect(),
         is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),
-        kinds: region || !matches!(name_after, None | Some("use" | "kind" | "zone" | "as")),
+        kinds: region
+            || (name_after.is_some() && !is_new_name && !matches!(name_after, Some("use" | "as"))),
+        shapes: expects(&[Rule::shape, Rule::shape_term, Rule::lone_shape]),
+        ways: is_word(last, "by") && expects(&[Rule::reference]),
+        fields: false,
+        parameters: region_parameters(text, &entry.tokens),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),
         variables: region

@@ -10,6 +10,7 @@
 #[grammar = "../grammar/walks.pest"]
 #[grammar = "../grammar/shapes.pest"]
 #[grammar = "../grammar/numbers.pest"]
+#[grammar = "../grammar/definitions.pest"]
 #[grammar = "../grammar/parentheses.pest"]
 #[grammar = "../grammar/tokens.pest"]
 #[grammar = "../grammar/keywords.pest"]

@@ -10,7 +10,8 @@ use super::grammar::{Grammar, Rule};
 pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend",
     "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say", "expect",
-    "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack",
+    "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack", "shape", "way",
+    "rule",
 ];
 pub const TRAITS: &[&str] = &[
     "reaches", "solid", "stacks", "mounted", "cost", "size", "links",
@@ -25,7 +26,7 @@ pub const REGIONS: &[&str] = &[
     "beside", "edge", "reachable", "within", "route", "largest",
 ];
 pub const VALUES: &[&str] = &["count", "level", "steps", "min", "max", "abs"];
-pub const WAYS: &[&str] = &["through", "avoiding", "moving", "opening"];
+pub const WAYS: &[&str] = &["through", "avoiding", "moving", "opening", "by"];
 /// The phrases whose first word is also a free name, by that word.
 pub const PHRASES: &[(&str, &str)] = &[
     ("reachable", "reachable from REGION"),

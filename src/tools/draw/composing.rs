@@ -6,7 +6,7 @@ use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
 use crate::engine::grid::{Among, Area, Array3, Cells, Node, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
 use crate::lang::eval::{Flow, Inspector};
-use crate::lang::lower::program::{Action, Origin, Region, Spanned, Statement, View, ZoneId};
+use crate::lang::lower::program::{Action, Body, Origin, Region, Spanned, Statement, View, ZoneId};
 use crate::lang::view::{BoardView, Frame};
 
 /// What one picture can show: a whole Minecraft region file's layer, or its whole height.
@@ -129,11 +129,13 @@ pub fn compose(
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
     let mut searches = BTreeSet::new();
-    inspector
-        .program()
-        .statements
-        .iter()
-        .for_each(|statement| find_searches(statement, &mut searches));
+    let program = inspector.program();
+    find_searches(&program.statements, &mut searches);
+    for definition in &program.definitions {
+        if let Body::Rule(rule) = &definition.body {
+            find_searches(&rule.statements, &mut searches);
+        }
+    }
     view.pieces
         .iter_mut()
         .for_each(|piece| piece.is_found = searches.contains(&piece.origin));
@@ -163,14 +165,14 @@ fn marked_zones(inspector: &mut Inspector, area: Area) -> Flow<Vec<Zone>> {
     Ok(zones)
 }
 
-fn find_searches(statement: &Statement, origins: &mut BTreeSet<Origin>) {
-    if let Action::Cover(cover) = &statement.action {
-        origins.insert(cover.origin);
+fn find_searches(statements: &[Statement], origins: &mut BTreeSet<Origin>) {
+    let mut pending: Vec<&Statement> = statements.iter().collect();
+    while let Some(statement) = pending.pop() {
+        if let Action::Cover(cover) = &statement.action {
+            origins.insert(cover.origin);
+        }
+        pending.extend(statement.action.inner());
     }
-    statement
-        .action
-        .inner()
-        .for_each(|inner| find_searches(inner, origins));
 }
 
 fn add_reaches(inspector: &mut Inspector, area: Area, view: &mut BoardView) -> Flow {

@@ -4,9 +4,10 @@ use gen_lsp_types::{self as lsp, CompletionItemKind as Icon};
 use rustc_hash::FxHashSet;
 use unicode_normalization::char::is_combining_mark;
 
-use super::positions;
 use super::workspace::{Document, Workspace, lower_text};
+use super::{declaration, positions};
 use crate::formats;
+use crate::lang::diagnostic::{Source, Span};
 use crate::lang::lower::index::Sort;
 use crate::lang::syntax::completions;
 use crate::lang::syntax::words::{STATEMENTS, TRAITS};
@@ -33,6 +34,63 @@ fn word_start(text: &str) -> usize {
         .map_or(text.len(), |letter| start + letter)
 }
 
+/// A word that may be typed.
+struct Offer<'a> {
+    word: &'a str,
+    icon: Icon,
+    detail: String,
+    comment: Option<String>,
+}
+
+impl<'a> Offer<'a> {
+    fn new(word: &'a str, icon: Icon, detail: &str) -> Self {
+        Self {
+            word,
+            icon,
+            detail: detail.into(),
+            comment: None,
+        }
+    }
+
+    fn of_declared(source: &'a Source, name: Span, sort: Sort, icon: Icon) -> Self {
+        let mut offer = Self::new(&source.text[name.range()], icon, sort.word());
+        if let Some(signature) = declaration::signature(source, name) {
+            offer.detail.extend([" ", signature]);
+        }
+        let comment = declaration::comment_above(source, name);
+        if !comment.is_empty() {
+            let lines: Vec<&str> = comment
+                .iter()
+                .map(|line| line.trim_start_matches('#').trim_start())
+                .collect();
+            offer.comment = Some(lines.join("\n"));
+        }
+        offer
+    }
+
+    /// `typed` is the start of the word, which lies in `range`.
+    fn into_item(self, typed: &str, range: lsp::Range) -> lsp::CompletionItem {
+        // The editor has most likely typed the closing brace already.
+        let new_text = if typed.starts_with("${") {
+            self.word.replacen('$', "${", 1)
+        } else {
+            self.word.to_owned()
+        };
+        lsp::CompletionItem {
+            label: self.word.into(),
+            kind: Some(self.icon),
+            detail: Some(self.detail),
+            documentation: self.comment.map(lsp::Documentation::String),
+            filter_text: Some(new_text.clone()),
+            text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
+                range,
+                new_text,
+            })),
+            ..Default::default()
+        }
+    }
+}
+
 pub fn complete(
     workspace: &Workspace,
     document: &Document,
@@ -50,57 +108,72 @@ pub fn complete(
         &workspace.files_for(document),
     );
 
-    let names = index.visible.iter().filter_map(|&(sort, span)| {
-        let (is_wanted, icon, detail) = match sort {
-            Sort::Kind => (next.kinds, Icon::Class, "kind"),
-            Sort::Zone => (next.zones, Icon::Constant, "zone"),
-            Sort::Variable => (next.variables, Icon::Variable, "variable"),
-        };
-        is_wanted.then(|| (scene.sources.text(span), icon, detail))
-    });
-    let packs = formats::all_packs()
-        .into_iter()
-        .filter(|_| next.packs)
-        .map(|pack| (pack.name, Icon::Module, "pack"));
-    let filled_in = ["$kind", "$count", "$level"]
-        .into_iter()
-        .filter(|_| next.is_wording);
-    let names = filled_in
-        .map(|name| (name, Icon::Variable, "filled in for each answer"))
-        .chain(names);
-    let starters = if index.ends_within_kind {
-        TRAITS
-    } else {
-        STATEMENTS
-    };
-    let starters = starters.iter().copied().filter(|_| next.starts_statement);
-    let keywords = starters
-        .chain(next.keywords.iter().map(String::as_str))
-        .map(|word| (word, Icon::Keyword, "keyword"));
-
-    let range = positions::range(&document.source, before.len()..cursor);
-    let mut seen = FxHashSet::default();
-    let offers = names.chain(packs).chain(keywords);
-    let offers = offers
-        .filter(|(word, ..)| (!wants_variable || word.starts_with('$')) && seen.insert(*word));
-    let item = |(word, icon, detail): (&str, Icon, &str)| {
-        // The editor has most likely typed the closing brace already.
-        let new_text = if typed.starts_with("${") {
-            word.replacen('$', "${", 1)
-        } else {
-            word.to_owned()
-        };
-        lsp::CompletionItem {
-            label: word.into(),
-            kind: Some(icon),
-            detail: Some(detail.into()),
-            filter_text: Some(new_text.clone()),
-            text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
-                range,
-                new_text,
-            })),
-            ..Default::default()
+    let mut offers = Vec::new();
+    if next.is_wording {
+        for word in ["$kind", "$count", "$level"] {
+            offers.push(Offer::new(
+                word,
+                Icon::Variable,
+                "filled in for each answer",
+            ));
         }
-    };
-    offers.map(item).collect()
+    }
+    if next.zones {
+        for word in &next.parameters {
+            offers.push(Offer::new(word, Icon::Variable, "parameter"));
+        }
+    }
+    let starts_statement = next.starts_statement && !index.ends_within_kind;
+    for &(sort, name) in &index.visible {
+        let (is_wanted, icon) = match sort {
+            Sort::Kind => (next.kinds, Icon::Class),
+            Sort::Zone => (next.zones, Icon::Constant),
+            Sort::Shape => (next.shapes, Icon::Struct),
+            Sort::Field => (next.fields, Icon::Field),
+            Sort::Way => (next.ways, Icon::Interface),
+            Sort::Rule => (starts_statement, Icon::Function),
+            Sort::Parameter => (next.zones, Icon::Variable),
+            Sort::Variable => (next.variables, Icon::Variable),
+        };
+        if is_wanted {
+            offers.push(Offer::of_declared(
+                scene.sources.get(name.source),
+                name,
+                sort,
+                icon,
+            ));
+        }
+    }
+    if next.packs {
+        for pack in formats::all_packs() {
+            offers.push(Offer::new(pack.name, Icon::Module, "pack"));
+        }
+    }
+    if next.starts_statement {
+        let starters = if index.ends_within_kind {
+            TRAITS
+        } else {
+            STATEMENTS
+        };
+        offers.extend(
+            starters
+                .iter()
+                .map(|word| Offer::new(word, Icon::Keyword, "keyword")),
+        );
+    }
+    offers.extend(
+        next.keywords
+            .iter()
+            .map(|word| Offer::new(word, Icon::Keyword, "keyword")),
+    );
+
+    let mut seen = FxHashSet::default();
+    offers.retain(|offer| {
+        (!wants_variable || offer.word.starts_with('$')) && seen.insert(offer.word)
+    });
+    let range = positions::range(&document.source, before.len()..cursor);
+    offers
+        .into_iter()
+        .map(|offer| offer.into_item(typed, range))
+        .collect()
 }

@@ -9,7 +9,7 @@ use crate::lang::lower::index::{Sort, Target};
 use crate::lang::syntax::{Class, chunks, is_keyword, outline};
 
 /// Only the protocol's standard types, which every theme has a colour for.
-const TYPES: [&str; 10] = [
+const TYPES: [&str; 12] = [
     "keyword",
     "enumMember",
     "type",
@@ -20,6 +20,8 @@ const TYPES: [&str; 10] = [
     "string",
     "comment",
     "operator",
+    "function",
+    "parameter",
 ];
 
 pub fn legend() -> lsp::SemanticTokensLegend {
@@ -35,7 +37,13 @@ fn token_type(class: Class, written: &str, target: Option<&Target>) -> Option<u3
         (Class::Direction, _) => "enumMember",
         // A statement that does not parse has only names.
         (Class::Name, None) if is_keyword(written) => "keyword",
-        (Class::Name, Some(Target::Declared(Sort::Zone, _))) => "property",
+        (Class::Name, Some(Target::Declared(sort, _))) => match sort {
+            Sort::Kind => "type",
+            Sort::Zone | Sort::Field => "property",
+            Sort::Shape | Sort::Way | Sort::Rule => "function",
+            Sort::Parameter => "parameter",
+            Sort::Variable => "variable",
+        },
         (Class::Name, Some(Target::Pack(_))) => "namespace",
         (Class::Name, _) => "type",
         (Class::Variable, _) => "variable",

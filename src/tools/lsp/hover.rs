@@ -1,14 +1,12 @@
 //! What the name under the cursor stands for: its declaration, and where that is.
 
-use std::ops::Range;
-
 use gen_lsp_types as lsp;
 
 use super::workspace::{Document, OWN, Workspace};
-use super::{positions, reach};
+use super::{declaration, positions, reach};
 use crate::lang::diagnostic::{Span, lines};
 use crate::lang::lower::index::{Index, Sort, Target};
-use crate::lang::syntax::{Role, chunks, format, outline};
+use crate::lang::syntax::format;
 
 const MAX_LINES: usize = 40;
 const MAX_COLUMNS: usize = 200;
@@ -52,13 +50,15 @@ pub fn hover(workspace: &Workspace, document: &Document, cursor: usize) -> Optio
     let value = match *target {
         Target::Declared(sort, name) => {
             let source = scene.sources.get(name.source);
-            let extent = declaration(&source.text, name.start as usize, sort)?;
+            let extent = declaration::extent(&source.text, name, sort)?;
             let written = &source.text[extent.clone()];
-            let mut parts = vec![fenced(
-                "scene",
-                format(written, OWN).as_deref().unwrap_or(written),
-            )];
-            parts.extend((name.source != OWN).then(|| format!("From `{}`.", source.name)));
+            let formatted = format(written, OWN);
+            let mut shown = declaration::comment_above(source, name);
+            shown.push(formatted.as_deref().unwrap_or(written));
+            let mut parts = vec![fenced("scene", &shown.join("\n"))];
+            if name.source != OWN {
+                parts.push(format!("From `{}`.", source.name));
+            }
             if sort == Sort::Kind {
                 let drawing = reach::draw(
                     source,
@@ -82,18 +82,6 @@ pub fn hover(workspace: &Workspace, document: &Document, cursor: usize) -> Optio
         }),
         range: Some(positions::range(&document.source, span.range())),
     })
-}
-
-/// The statement that holds the name at `offset`; for a kind, with its braces and what is in them.
-fn declaration(text: &str, offset: usize, sort: Sort) -> Option<Range<usize>> {
-    let chunks = chunks(text).skip_while(|chunk| chunk.range.end <= offset);
-    let mut entries = chunks.flat_map(|chunk| outline(text, &chunk));
-    let first = entries.find(|entry| offset < entry.range.end)?;
-    let has_traits = sort == Sort::Kind && first.role == Role::Opener;
-    let close = has_traits
-        .then(|| entries.find(|entry| entry.role == Role::Close))
-        .flatten();
-    Some(first.range.start..close.map_or(first.range.end, |close| close.range.end))
 }
 
 fn fenced(language: &str, text: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod client;
 mod completion;
+mod declaration;
 mod diagnostics;
 mod file_uri;
 mod highlight;

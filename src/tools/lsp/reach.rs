@@ -36,9 +36,14 @@ pub fn draw(
     let is_box = tokens
         .iter()
         .any(|token| written[token.range.clone()] == *"..");
-    // Variables get their values from all that stands above.
-    let has_variables = tokens.iter().any(|token| token.class == Class::Variable);
-    let above = if has_variables {
+    // Variables and named shapes get their meaning from what stands above. The first name is the kind's own.
+    let is_name = |class| matches!(class, Class::Variable | Class::Name);
+    let has_names = tokens
+        .iter()
+        .filter(|token| is_name(token.class))
+        .nth(1)
+        .is_some();
+    let above = if has_names {
         &source.text[..declaration.end]
     } else {
         written

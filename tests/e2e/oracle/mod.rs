@@ -3,6 +3,7 @@
 //! `strategies.rs` forces each of the engine's strategies on small boards. The styles here leave the choice to the
 //! engine, at sizes where it differs. `ORACLE_ROUNDS=50` makes a longer run.
 
+mod definitions;
 mod model;
 mod phrases;
 mod problems;

@@ -48,7 +48,7 @@ impl Machine<'_> {
 
     /// The cells outside the largest part, or all cells if there is only one part, with a title.
     fn stray_parts(&mut self, parts: &Parts, out: &mut Regions) -> Flow<(NodeId, &'static str)> {
-        let all = self.node(&parts.of, out)?;
+        let all = self.node(&parts.of.node, out)?;
         let largest = self.largest_part(parts, out)?;
         let stray = out.nodes.except(all, largest);
         Ok(if self.count_of_node(stray, out)? > 0 {

@@ -55,6 +55,7 @@ impl<'a> Machine<'a> {
         self.owed += OPERATOR_WORK;
         match *tree {
             Tree::Large(value) => Ok(value),
+            Tree::Local(index) => Ok(self.calls.local(index)),
             Tree::Bounded(number, bounds, span) => Ok(bounds.check(self.number(number)?, span)?),
             Tree::Value(ref value, span) => self.value(value, span),
             Tree::Rounded(ref formula, span) => self.rounded(formula, span),
@@ -83,7 +84,7 @@ impl<'a> Machine<'a> {
             return Vec::new();
         };
         match &self.program.trees[tree as usize] {
-            Tree::Large(_) | Tree::Rounded(..) => Vec::new(),
+            Tree::Large(_) | Tree::Rounded(..) | Tree::Local(_) => Vec::new(),
             Tree::Value(value, span) => vec![(value, *span)],
             Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.values_in(*inner),
             Tree::Chain(first, rest) => [*first]
@@ -105,7 +106,7 @@ impl<'a> Machine<'a> {
         };
         match &self.program.trees[tree as usize] {
             Tree::Large(_) => true,
-            Tree::Value(..) | Tree::Rounded(..) => false,
+            Tree::Value(..) | Tree::Rounded(..) | Tree::Local(_) => false,
             Tree::Bounded(inner, ..) | Tree::Unary(_, inner, _) => self.has_no_variable(*inner),
             Tree::Chain(first, rest) => {
                 self.has_no_variable(*first) && rest.iter().all(|part| self.has_no_variable(part.1))

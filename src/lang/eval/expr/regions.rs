@@ -12,7 +12,8 @@ use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::explain::walks::WalkRecord;
 use crate::lang::lower::program::{
-    self, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator, Spanned, ZoneId,
+    self, Body, CallId, Compare, Direction, KindRef, Line, Num, Region, RegionWord, SetOperator,
+    Spanned, ZoneId,
 };
 
 /// What it costs to convert one node of a region, one of its boxes, and one kind after `by`.
@@ -29,6 +30,8 @@ pub struct Regions {
     /// The walks within the regions, for the report of a failure.
     pub walks: Vec<WalkRecord>,
     zones: FxHashMap<ZoneId, NodeId>,
+    /// The region arguments that have been converted, by their call's serial and their number.
+    pub arguments: FxHashMap<(u64, u32), NodeId>,
     /// How many zones are being followed.
     depth: usize,
 }
@@ -172,11 +175,13 @@ impl Machine<'_> {
     }
 
     /// Recurses as deep as the region is nested, so long arms have their own methods.
-    pub(super) fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
+    pub fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(NODE_WORK)?;
         self.budget
             .hold(NODE_BYTES * out.nodes.size() as u64, Task::Sets)?;
         Ok(match region {
+            Region::Call(call) => self.zone_call(*call, out)?,
+            Region::Parameter(index) => self.parameter(*index, out)?,
             Region::Zone(zone, span) => self.zone(*zone, *span, out)?,
             Region::Shifted(inner, shift) => {
                 let by = stride(
@@ -307,6 +312,15 @@ impl Machine<'_> {
         Ok(out.compared(compare, self.number(times)?, |nodes, times| {
             nodes.covered(among.clone(), times)
         }))
+    }
+
+    fn zone_call(&mut self, call: CallId, out: &mut Regions) -> Flow<NodeId> {
+        self.in_call(call, |this, body| {
+            let Body::Zone(region) = body else {
+                return Ok(out.nodes.nothing());
+            };
+            this.node(region, out)
+        })
     }
 
     fn zone(&mut self, id: ZoneId, span: Span, out: &mut Regions) -> Flow<NodeId> {

@@ -9,7 +9,8 @@ use crate::engine::grid::{
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{
-    Direction, KindId, Links, Num, Radius, SetOperator, Shape, SizedShape, Spanned, Stance,
+    Body, CallId, Direction, KindId, Links, Num, Radius, SetOperator, Shape, SizedShape, Spanned,
+    Stance,
 };
 use crate::lang::view::facing_words;
 
@@ -20,6 +21,8 @@ const VARIANT_WORK: u64 = 800;
 const RAY_WORK: u64 = 100;
 /// The memory that a variant's ray takes.
 const RAY_BYTES: u64 = 1000;
+/// The memory that a figure of a shape takes, with the copies that a variant makes of it.
+const FIGURE_BYTES: u64 = 400;
 /// What it costs to convert a node of a shape, to shift a figure, and to turn a pattern's cell.
 const NODE_WORK: u64 = 50;
 const SHIFT_WORK: u64 = 20;
@@ -188,6 +191,7 @@ impl Machine<'_> {
                 };
                 grid::Shape::Chain(first, rest.iter().map(part).collect::<Flow<_>>()?)
             }
+            Shape::Call { call, .. } => self.shape_call(*call, facing, size)?,
             Shape::Own => Figure::Square(0).into(),
             Shape::All => Figure::Box(self.state.current.frame.area()).into(),
             Shape::Box(corners) => Figure::Box(Area::between(
@@ -206,6 +210,20 @@ impl Machine<'_> {
             Shape::Rays(directions, length) => self.rays(directions, *length, facing)?,
             Shape::Pattern(pattern) => self.pattern(pattern, facing)?,
         })
+    }
+
+    fn shape_call(&mut self, call: CallId, facing: Facing, size: Cell) -> Flow<grid::Shape> {
+        let shape = self.in_call(call, |this, body| {
+            let Body::Shape(named) = body else {
+                return Ok(grid::Shape::NOTHING);
+            };
+            this.shape(&named.shape, facing, size)
+        })?;
+        // Shapes that name one another many times can grow far beyond their text.
+        let weight = shape.weight();
+        self.charge(weight)?;
+        self.budget.hold(FIGURE_BYTES * weight, Task::Pieces)?;
+        Ok(shape)
     }
 
     fn sized(&mut self, figure: SizedShape, size: Num, facing: Facing) -> Flow<grid::Shape> {

@@ -6,7 +6,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::eval::stmt::Failure;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::walks::{self, Asked, WalkRecord};
-use crate::lang::lower::program::{Num, Parts, Region, Spanned, Steps, Walk};
+use crate::lang::lower::program::{Body, Num, Parts, Region, Spanned, Steps, Walk, Way};
 
 impl<'a> Machine<'a> {
     pub fn walker<'w>(&'w mut self, region: &'w mut grid::Region) -> Walker<'w> {
@@ -27,57 +27,79 @@ impl<'a> Machine<'a> {
 
     /// The engine's form of a walk, with the places of its terms. What it is asked is filled in by `record`.
     fn walk(&mut self, walk: &Walk, out: &mut Regions) -> Flow<WalkRecord> {
-        let from = self.term(&walk.from.node, out)?;
-        let through = walk
-            .through
-            .as_ref()
-            .map(|through| self.term(&through.node, out))
-            .transpose()?;
-        let avoided = walk
-            .avoiding
-            .iter()
-            .map(|part| Ok((self.term(&part.node, out)?, part.span)));
-        let avoided: Vec<(NodeId, Span)> = avoided.collect::<Flow<_>>()?;
-        let avoiding = avoided
-            .iter()
-            .map(|(node, _)| *node)
-            .reduce(|a, b| out.nodes.or(a, b));
-        let moving = walk
-            .moving
-            .as_ref()
-            .map(|shape| self.shape(shape, Facing::EAST, [1; 3]))
-            .transpose()?;
-        let mut doors = Vec::new();
-        for door in &walk.doors {
-            let (cells, key) = (
-                self.term(&door.cells.node, out)?,
-                self.term(&door.key.node, out)?,
-            );
-            doors.push(grid::Door {
-                cells,
-                key,
-                needs_every_key: door.needs_every_key,
-            });
-        }
-        Ok(WalkRecord {
+        self.walk_from(&walk.from, &walk.ways, out)
+    }
+
+    fn walk_from(
+        &mut self,
+        from: &Spanned<Region>,
+        ways: &[Spanned<Way>],
+        out: &mut Regions,
+    ) -> Flow<WalkRecord> {
+        let mut record = WalkRecord {
             walk: grid::Walk {
-                from,
-                through,
-                avoiding,
-                moving,
-                doors,
+                from: self.term(&from.node, out)?,
+                through: None,
+                avoiding: None,
+                moving: None,
+                doors: Vec::new(),
             },
-            from: walk.from.span,
-            through: walk.through.as_ref().map(|through| through.span),
-            avoided,
-            doors: walk
-                .doors
-                .iter()
-                .map(|door| [door.cells.span, door.key.span])
-                .collect(),
+            from: self.calls.written(from),
+            through: None,
+            avoided: Vec::new(),
+            doors: Vec::new(),
             asked: Asked::Reach,
             cells: None,
-        })
+        };
+        self.add_ways(ways, &mut record, out)?;
+        Ok(record)
+    }
+
+    fn add_ways(
+        &mut self,
+        ways: &[Spanned<Way>],
+        record: &mut WalkRecord,
+        out: &mut Regions,
+    ) -> Flow {
+        for way in ways {
+            match &way.node {
+                Way::Through(region) => {
+                    record.walk.through = Some(self.term(&region.node, out)?);
+                    record.through = Some(self.calls.written(region));
+                }
+                Way::Avoiding(regions) => {
+                    for region in regions {
+                        let cells = self.term(&region.node, out)?;
+                        let avoided = record
+                            .walk
+                            .avoiding
+                            .map_or(cells, |earlier| out.nodes.or(earlier, cells));
+                        record.walk.avoiding = Some(avoided);
+                        record.avoided.push((cells, self.calls.written(region)));
+                    }
+                }
+                Way::Moving(shape) => {
+                    record.walk.moving = Some(self.shape(shape, Facing::EAST, [1; 3])?)
+                }
+                Way::Opening(door) => {
+                    record.walk.doors.push(grid::Door {
+                        cells: self.term(&door.cells.node, out)?,
+                        key: self.term(&door.key.node, out)?,
+                        needs_every_key: door.needs_every_key,
+                    });
+                    record
+                        .doors
+                        .push([&door.cells, &door.key].map(|term| self.calls.written(term)));
+                }
+                Way::By(call) => self.in_call(*call, |this, body| {
+                    let Body::Ways(ways, _) = body else {
+                        return Ok(());
+                    };
+                    this.add_ways(ways, record, out)
+                })?,
+            }
+        }
+        Ok(())
     }
 
     /// Keeps a walk for the report of a failure. If it got nowhere, that may be for want of a start.
@@ -132,7 +154,7 @@ impl<'a> Machine<'a> {
         let cells = self.walker(&mut out.nodes).route(&record.walk, goal)?;
         self.record_cells(
             record,
-            Asked::To(goal, to.span, Quantifier::Any),
+            Asked::To(goal, self.calls.written(to), Quantifier::Any),
             cells,
             out,
         )
@@ -154,7 +176,7 @@ impl<'a> Machine<'a> {
             .walker(&mut out.nodes)
             .steps(&record.walk, goal, quantifier)?;
         let record = WalkRecord {
-            asked: Asked::To(goal, steps.to.span, quantifier),
+            asked: Asked::To(goal, self.calls.written(&steps.to), quantifier),
             ..record
         };
         self.record(record, matches!(found, None | Some(0)), out)
@@ -181,15 +203,8 @@ impl<'a> Machine<'a> {
 
     /// The region of which the parts are wanted, and the moves that join them.
     fn parts(&mut self, parts: &Parts, out: &mut Regions) -> Flow<(NodeId, Option<grid::Shape>)> {
-        let of = self.term(&parts.of, out)?;
-        Ok((
-            of,
-            parts
-                .moving
-                .as_ref()
-                .map(|shape| self.shape(shape, Facing::EAST, [1; 3]))
-                .transpose()?,
-        ))
+        let walk = self.walk_from(&parts.of, &parts.ways, out)?.walk;
+        Ok((walk.from, walk.moving))
     }
 
     pub(super) fn count_parts(&mut self, parts: &Parts, span: Span) -> Flow<u64> {

@@ -37,6 +37,7 @@ impl Machine<'_> {
     /// Starts a new, empty board.
     pub fn start_board(&mut self, frame: Frame) -> Flow {
         self.state.start_board(frame);
+        self.calls.forget_cells();
         self.charge(BOARD_WORK)
     }
 
@@ -49,6 +50,11 @@ impl Machine<'_> {
         if !self.state.current.rules.barred.is_empty() {
             self.refuse_if_barred(cell, variant, span)?;
         }
+        let origin = if self.calls.frames.is_empty() {
+            origin
+        } else {
+            self.called_origin(origin)
+        };
         let piece = Piece::new(cell, variant, origin);
         self.state
             .current
@@ -146,16 +152,21 @@ impl Machine<'_> {
 
     fn in_the_way(&self, message: String, piece: Piece, span: Span) -> Diagnostic {
         let name = clip(self.kind_name(self.state.current.board.design(&piece).kind));
-        let placed = self.program.origins[piece.origin as usize];
+        let origins = &self.state.current.origins;
+        let placed = self.program.origins[origins.statement(self.program, piece.origin) as usize];
         let earlier =
             if placed.source == span.source && placed.range().contains(&span.range().start) {
                 "earlier "
             } else {
                 ""
             };
-        Diagnostic::error(message)
+        let error = Diagnostic::error(message)
             .label(span, format!("{name} stands there"))
-            .label(placed, format!("it was placed {earlier}here"))
+            .label(placed, format!("it was placed {earlier}here"));
+        match origins.calls(self.program, piece.origin).last() {
+            Some(&call) => error.label(call, "by this call"),
+            None => error,
+        }
     }
 
     pub fn place_on(

@@ -91,7 +91,8 @@ impl Machine<'_> {
             self.state.current.failed.push(cells);
         }
         let diagnostic = if is_shown {
-            self.with_examples(failure)?
+            let diagnostic = self.with_examples(failure)?;
+            self.traced(diagnostic)
         } else {
             failure.diagnostic
         };

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::engine::grid::{Facing, Marks, Task};
-use crate::lang::diagnostic::{Diagnostic, Severity, Span};
-use crate::lang::eval::{Event, Flow, Machine, Stop};
+use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::eval::{Event, Flow, Machine};
 use crate::lang::lower::program::{Action, LegendId, Loop, Repetition, Scenario, Statement};
 
 /// What any statement, and any iteration of a loop, costs at least.
@@ -127,6 +127,8 @@ impl<'a> Machine<'a> {
                 self.state.slots[*slot as usize] = self.value(value, span)?;
                 Ok(())
             }
+            Action::Bind(call) => self.bind(*call),
+            Action::Run(call, _) => self.run_rule(*call),
             Action::ReadLike(like) => self.read_like(like, span),
             Action::ReadGrid(grid) => self.read_grid(grid, span),
             Action::If(branches) => self.branches(branches),
@@ -135,9 +137,12 @@ impl<'a> Machine<'a> {
             Action::Scenario(scenario) => self
                 .text(&scenario.name)
                 .and_then(|name| self.scenario(scenario, &name)),
-            Action::Loop(repeated) => self
-                .repeat(repeated, span)
-                .map_err(|stop| self.within_loop(stop, repeated, span)),
+            Action::Loop(repeated) => {
+                self.loops.push((repeated, span));
+                let ended = self.repeat(repeated, span);
+                self.loops.pop();
+                ended.map_err(|stop| self.within_loop(stop, repeated, span))
+            }
             // `statement` runs these.
             Action::Read(..) | Action::PlaceOne(..) | Action::Let(..) => Ok(()),
         }
@@ -254,45 +259,6 @@ impl<'a> Machine<'a> {
                 ended
             }
         }
-    }
-
-    /// Adds to a stop what tells one iteration of a loop from the others.
-    #[cold]
-    fn within_loop(&mut self, mut stop: Stop, repeated: &Loop, span: Span) -> Stop {
-        if let Stop::OverBudget(overrun) = &mut stop {
-            overrun.outermost_loop = Some(span);
-        }
-        stop.map_error(|mut error| {
-            let is_in_body = error
-                .span()
-                .is_some_and(|at| at.source != span.source || at.start >= span.end);
-            if error.severity != Severity::Error || !is_in_body {
-                return error;
-            }
-            if let [first, .., last] | [first @ last] = repeated.variables[..] {
-                let values = repeated
-                    .variables
-                    .iter()
-                    .map(|variable| self.state.slots[variable.node as usize].to_string());
-                let label = format!("on the turn with {}", values.collect::<Vec<_>>().join(","));
-                error = error.label(first.span.to(last.span), label);
-            }
-            let reads = repeated
-                .body
-                .iter()
-                .any(|statement| Some(statement.span) == self.last_read);
-            let input = self.input.last_place().0;
-            let sources = &self.reporter.sources;
-            if reads
-                && !error
-                    .labels
-                    .iter()
-                    .any(|label| std::sync::Arc::ptr_eq(sources.get(label.span.source), &input))
-            {
-                error = error.label(self.input_span(), "the input was read up to here");
-            }
-            error
-        })
     }
 
     /// Runs a scenario if the sink wants it, and then undoes all that it has changed.

@@ -253,6 +253,7 @@ impl Machine<'_> {
             span,
             span,
         )?)?;
+        self.state.current.grid_input = Some((span, first.span));
         for (number, row) in (0..).zip(lines.iter().map(row)) {
             self.draw_read_row(row, [0, number, 0], width as u32, &mut key, span)?;
         }

@@ -1,5 +1,7 @@
 //! Numbers, strings, regions and shapes, and the indexes that they hold in place of names.
 
+use std::collections::BTreeSet;
+
 use crate::lang::diagnostic::Span;
 use crate::lang::lower::bounds::Bounds;
 use crate::lang::syntax::ast::{
@@ -10,6 +12,8 @@ use crate::lang::syntax::ast::{
 pub type Slot = u32;
 pub type KindId = u32;
 pub type ZoneId = u32;
+/// An index into `Program::calls`.
+pub type CallId = u32;
 /// An index into `Program::origins`.
 pub type Origin = u32;
 
@@ -26,6 +30,8 @@ pub enum Num {
 #[derive(Debug)]
 pub enum Tree {
     Large(i64),
+    /// A number argument or a local of the definition that holds it.
+    Local(u32),
     Unary(Unary, Num, Span),
     /// Each span runs from the start of the chain to the end of that operand.
     Chain(Num, Box<[(Binary, Num, Span)]>),
@@ -102,6 +108,9 @@ pub enum Region {
     Level(Compare, Num),
     Kind(KindRef),
     Zone(ZoneId, Span),
+    Call(CallId),
+    /// The nth region parameter of the definition that holds it.
+    Parameter(u32),
     Shifted(Box<Region>, Shift),
     Beside(Box<Region>),
     Edge(Box<Region>),
@@ -120,23 +129,26 @@ pub struct Walk {
     /// The span of the whole phrase.
     pub span: Span,
     pub from: Spanned<Region>,
-    pub through: Option<Spanned<Region>>,
-    /// The avoided regions. They are kept apart so that a report can name the one in the way.
-    pub avoiding: Vec<Spanned<Region>>,
-    pub moving: Option<Shape>,
-    pub doors: Vec<Door>,
+    pub ways: Vec<Spanned<Way>>,
 }
 
-impl Walk {
-    pub fn terms(&self) -> impl Iterator<Item = &Region> {
-        let doors = self.doors.iter().flat_map(|door| [&door.cells, &door.key]);
-        [&self.from]
-            .into_iter()
-            .chain(&self.through)
-            .chain(&self.avoiding)
-            .chain(doors)
-            .map(|term| &term.node)
-    }
+#[derive(Debug)]
+pub enum Way {
+    Through(Spanned<Region>),
+    /// The regions of a union are kept apart, so that a report can name the one in the way.
+    Avoiding(Vec<Spanned<Region>>),
+    Moving(Shape),
+    Opening(Door),
+    By(CallId),
+}
+
+/// What decides where a way may stand, and with which others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WaySort {
+    Through,
+    Avoiding,
+    Moving,
+    Opening,
 }
 
 #[derive(Debug)]
@@ -157,8 +169,8 @@ pub struct Steps {
 
 #[derive(Debug)]
 pub struct Parts {
-    pub of: Region,
-    pub moving: Option<Shape>,
+    pub of: Spanned<Region>,
+    pub ways: Vec<Spanned<Way>>,
 }
 
 #[derive(Debug)]
@@ -186,8 +198,42 @@ pub enum Shape {
     /// Rows and columns from the piece, which faces east.
     Pattern(Spanned<Vec<[i64; 2]>>),
     Box(Box<[Cell; 2]>),
+    Call {
+        call: CallId,
+        turns: bool,
+    },
     Shifted(Box<Shape>, Shift),
     Chain(Box<Shape>, Vec<(SetOperator, Shape)>),
+}
+
+impl Shape {
+    /// Whether a piece would reach other cells if it were turned.
+    pub fn turns(&self) -> bool {
+        let is_relative = |direction: Direction| matches!(direction, Direction::Turn(_));
+        match self {
+            Self::Call { turns, .. } => *turns,
+            Self::Sized(SizedShape::Cone, _) => true,
+            Self::Rays(directions, _) => directions
+                .iter()
+                .any(|direction| is_relative(direction.node)),
+            Self::Pattern(offsets) => {
+                let cells: BTreeSet<_> = offsets.node.iter().collect();
+                cells
+                    .iter()
+                    .any(|[row, column]| !cells.contains(&[*column, -row]))
+            }
+            Self::Shifted(inner, shift) => is_relative(shift.direction.node) || inner.turns(),
+            Self::Chain(first, rest) => {
+                first.turns() || rest.iter().any(|(_, shape)| shape.turns())
+            }
+            Self::Own
+            | Self::All
+            | Self::Sized(..)
+            | Self::Disc(_)
+            | Self::Sight(_)
+            | Self::Box(_) => false,
+        }
+    }
 }
 
 #[derive(Debug)]

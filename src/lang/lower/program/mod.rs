@@ -5,6 +5,7 @@
 
 mod board;
 mod cover;
+mod definitions;
 mod expressions;
 mod levels;
 mod statements;
@@ -16,7 +17,7 @@ pub use crate::lang::syntax::ast::{
     Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary,
     View,
 };
-pub use {board::*, cover::*, expressions::*, levels::*, statements::*};
+pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -25,6 +26,8 @@ pub struct Program {
     pub slots: u32,
     pub kinds: Vec<Kind>,
     pub zones: Vec<Zone>,
+    pub definitions: Vec<Definition>,
+    pub calls: Vec<Call>,
     pub legends: Vec<Legend>,
     pub wordings: Vec<Text>,
     /// The places in the text that put pieces on a board.

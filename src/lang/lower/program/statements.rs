@@ -10,6 +10,13 @@ pub struct Statement {
     pub action: Action,
 }
 
+impl Statement {
+    /// Whether the statement at `span` is this one, or stands within its blocks.
+    pub fn holds(&self, span: Span) -> bool {
+        self.span == span || self.action.inner().any(|inner| inner.holds(span))
+    }
+}
+
 #[derive(Debug)]
 pub enum Action {
     Board(Box<Board>),
@@ -40,6 +47,10 @@ pub enum Action {
     Cover(Box<Cover>),
     Let(Slot, Num),
     LetValue(Slot, Box<Value>),
+    /// Works out the numbers of a call that stands in a declaration.
+    Bind(CallId),
+    /// Runs a rule.
+    Run(CallId, Effects),
     Read(Option<Box<Text>>, Vec<Reading>),
     ReadLike(Box<ReadLike>),
     ReadMap(Origin),
@@ -65,8 +76,8 @@ impl Action {
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
             | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
             | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | ReadLike(_)
-            | ReadMap(_) | ReadGrid(_) => Vec::new(),
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Run(..)
+            | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
         }
     }
 
@@ -81,8 +92,8 @@ impl Action {
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
             | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
             | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Read(..) | ReadLike(_)
-            | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Run(..)
+            | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
         };
         body.iter()
             .chain(branches.iter().flat_map(|branch| &branch.body))
@@ -96,14 +107,17 @@ impl Action {
         )
     }
 
+    /// Whether this statement takes from the input, not counting its blocks.
+    pub fn takes_input(&self) -> bool {
+        if let Self::Loop(repeated) = self {
+            return matches!(repeated.repetition, Repetition::Until { .. });
+        }
+        self.is_read()
+    }
+
     /// Whether this statement, or one within it, can take from the input.
     pub fn reads(&self) -> bool {
-        if let Self::Loop(repeated) = self
-            && let Repetition::Until { .. } = repeated.repetition
-        {
-            return true;
-        }
-        self.is_read() || self.inner().any(|statement| statement.action.reads())
+        self.takes_input() || self.inner().any(|statement| statement.action.reads())
     }
 
     /// Whether this statement can add cells to a marked zone, not counting its blocks.
@@ -111,11 +125,38 @@ impl Action {
         use Action::*;
         match self {
             Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
+            Run(_, effects) => effects.marks_zones,
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
             | Remove(_) | Wall(_) | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_)
             | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_)
-            | Let(..) | LetValue(..) | Read(..) | Scenario(_) | Loop(_) | ReadLike(_) | If(_)
-            | Line(_) => false,
+            | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_) | Loop(_) | ReadLike(_)
+            | If(_) | Line(_) => false,
+        }
+    }
+}
+
+/// What a rule's block may do, also through other rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effects {
+    pub marks_zones: bool,
+    /// Whether the block holds a board statement, a `map` or an `import`.
+    pub makes_board: bool,
+    pub compares_output: bool,
+}
+
+impl Effects {
+    /// Adds the effects of a statement, not counting its blocks.
+    pub fn add(&mut self, action: &Action) {
+        self.marks_zones |= action.may_mark_zones();
+        self.makes_board |= matches!(
+            action,
+            Action::Board(_) | Action::Map(_) | Action::Import(_)
+        );
+        if let Action::Expect(expectation) = action {
+            self.compares_output |= matches!(**expectation, Expectation::Output(..));
+        } else if let Action::Run(_, inner) = action {
+            self.makes_board |= inner.makes_board;
+            self.compares_output |= inner.compares_output;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Numbers, cells, regions and shapes. They share a file because each may hold the others.
 
-use super::tokens::*;
+use super::{definitions::Call, tokens::*};
 use crate::lang::diagnostic::Span;
 pub type Number<'a> = Spanned<Arithmetic<'a>>;
 pub type Region<'a> = Spanned<RegionForm<'a>>;
@@ -93,6 +93,8 @@ pub enum RegionForm<'a> {
     Level(Compare, Number<'a>),
     /// A kind or a zone.
     Named(KindName<'a>),
+    /// A zone with arguments.
+    Call(Box<Call<'a>>),
     Shifted(Box<Region<'a>>, Shift<'a>),
     Beside(Box<Region<'a>>),
     Edge(Box<Region<'a>>),
@@ -133,6 +135,7 @@ pub enum Way<'a> {
     Through(Region<'a>),
     Avoiding(Region<'a>),
     Moving(Shape<'a>),
+    By(Box<Call<'a>>),
     Opening {
         door: Region<'a>,
         needs_every_key: bool,
@@ -168,6 +171,7 @@ pub enum ShapeForm<'a> {
     Sight(Option<Radius<'a>>),
     Rays(Vec<Spanned<Direction>>, Option<Number<'a>>),
     Pattern(Block<'a>),
+    Named(Box<Call<'a>>),
     Box(Box<[Cell<'a>; 2]>),
     Shifted(Box<Shape<'a>>, Shift<'a>),
     /// Worked out from left to right.

@@ -2,9 +2,10 @@
 
 mod board;
 mod cover;
+mod definitions;
 mod expressions;
 mod levels;
 mod statements;
 mod tokens;
 
-pub use {board::*, cover::*, expressions::*, levels::*, statements::*, tokens::*};
+pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*, tokens::*};

@@ -1,6 +1,6 @@
 //! Statements, and the openers of blocks.
 
-use super::{board::*, cover::*, expressions::*, levels::*, tokens::*};
+use super::{board::*, cover::*, definitions::*, expressions::*, levels::*, tokens::*};
 
 pub type Item<'a> = Spanned<Statement<'a>>;
 
@@ -16,7 +16,10 @@ pub enum Statement<'a> {
     Remove(Box<Region<'a>>),
     Wall(Box<Region<'a>>),
     Open(Box<Region<'a>>),
-    Zone(Name<'a>, Option<Box<Region<'a>>>),
+    MarkedZone(Name<'a>),
+    Define(Box<Definition<'a>>),
+    /// The call of a rule.
+    Run(Box<Call<'a>>),
     Mark(Box<Region<'a>>, Name<'a>),
     Legend(Box<Matcher<'a>>, Box<Meaning<'a>>),
     Map(MapRows<'a>, Option<Box<Cell<'a>>>),
@@ -56,6 +59,7 @@ impl Statement<'_> {
 pub enum Opener<'a> {
     Kind(Name<'a>),
     Scenario(Text<'a>),
+    Rule(Signature<'a>),
     Repeat(Number<'a>),
     /// With the words that end it, or none for `until end`, and the number of `at most`.
     Until(Option<Text<'a>>, Option<Number<'a>>),

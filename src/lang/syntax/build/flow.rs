@@ -87,6 +87,7 @@ impl<'a> Builder<'a> {
                 Opener::Else(Some(self.expectation(parts)?))
             }
             Rule::else_ => Opener::Else(None),
+            Rule::rule_definition => Opener::Rule(self.signature(parts)?),
             Rule::line_block => Opener::Line,
             Rule::repeat if parts.take(Rule::kw_until).is_some() => {
                 let words = parts.next().filter(|end| end.as_rule() == Rule::string);

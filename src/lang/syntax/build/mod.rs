@@ -10,6 +10,7 @@
 mod board;
 mod builder;
 mod cover;
+mod definitions;
 mod flow;
 mod levels;
 mod numbers;

@@ -57,7 +57,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `inside` is the value between the parentheses.
-    fn group(&mut self, inside: Pair<'a>, depth: usize) -> Option<Arithmetic<'a>> {
+    pub fn group(&mut self, inside: Pair<'a>, depth: usize) -> Option<Arithmetic<'a>> {
         if let Some(arithmetic) = Children::of(inside.clone()).take(Rule::arithmetic) {
             return Some(self.factor(arithmetic, depth)?.node);
         }

@@ -22,7 +22,7 @@ impl<'a> Builder<'a> {
         self.region(pair).map(Box::new)
     }
 
-    fn nested_region(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
+    pub fn nested_region(&mut self, pair: Pair<'a>, depth: usize) -> Option<Region<'a>> {
         let operands = self.operands(pair, set_operator, |this, term| {
             this.region_term(term, depth)
         })?;
@@ -143,6 +143,7 @@ impl<'a> Builder<'a> {
             Rule::largest_part => {
                 RegionForm::Walk(WalkPhrase::LargestPart, self.walk(&pair, depth)?)
             }
+            Rule::zone_call => RegionForm::Call(self.call(pair, depth)?),
             Rule::kw_all => RegionForm::Word(RegionWord::All),
             Rule::kw_wall => RegionForm::Word(RegionWord::Wall),
             Rule::kw_open => RegionForm::Word(RegionWord::Open),

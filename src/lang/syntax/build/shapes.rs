@@ -49,6 +49,7 @@ impl<'a> Builder<'a> {
             Rule::kw_spread => SizedShape::Spread,
             Rule::kw_light => SizedShape::Light,
             Rule::kw_self => return Some(ShapeForm::Own),
+            Rule::named_shape => return self.call(first, depth).map(ShapeForm::Named),
             Rule::kw_all => return Some(ShapeForm::All),
             Rule::kw_disc => {
                 return Some(ShapeForm::Disc {

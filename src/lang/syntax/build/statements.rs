@@ -91,10 +91,11 @@ impl<'a> Builder<'a> {
             Rule::walls if word.as_rule() == Rule::kw_open => {
                 Statement::Open(self.boxed_region(parts.next()?)?)
             }
-            Rule::zone => Statement::Zone(
-                self.name(&parts.next()?),
-                self.optional(parts.after_word(), Self::boxed_region)?,
-            ),
+            Rule::zone => self.zone(parts)?,
+            Rule::shape_definition | Rule::way_definition => {
+                self.definition(word.as_rule(), parts)?
+            }
+            Rule::rule_call => Statement::Run(self.call(pair, 0)?),
             Rule::mark => Statement::Mark(
                 self.boxed_region(parts.next()?)?,
                 self.name(&parts.after_word()?),

@@ -13,10 +13,7 @@ impl<'a> Builder<'a> {
         for part in pair.clone().into_inner() {
             match part.as_rule() {
                 Rule::term => terms.push(self.walk_term(part, phrase, depth)?),
-                Rule::way => ways.push(Spanned {
-                    span: self.span(&part),
-                    node: self.way(part, phrase, depth)?,
-                }),
+                Rule::way => ways.push(self.spanned_way(part, phrase, depth)?),
                 Rule::kw_every => every = Some(self.span(&part)),
                 Rule::int | Rule::variable | Rule::group => number = Some(self.number(part)?),
                 rule if is_keyword_rule(rule) => {}
@@ -34,12 +31,25 @@ impl<'a> Builder<'a> {
         }))
     }
 
+    pub fn spanned_way(
+        &mut self,
+        pair: Pair<'a>,
+        phrase: Option<&Pair<'a>>,
+        depth: usize,
+    ) -> Option<Spanned<Way<'a>>> {
+        Some(Spanned {
+            span: self.span(&pair),
+            node: self.way(pair, phrase, depth)?,
+        })
+    }
+
     fn way(&mut self, pair: Pair<'a>, phrase: Option<&Pair<'a>>, depth: usize) -> Option<Way<'a>> {
         let mut parts = Children::of(pair);
         Some(match parts.next()?.as_rule() {
             Rule::kw_through => Way::Through(self.walk_term(parts.next()?, phrase, depth)?),
             Rule::kw_avoiding => Way::Avoiding(self.walk_term(parts.next()?, phrase, depth)?),
             Rule::kw_moving => Way::Moving(self.lone_shape(parts.next()?, phrase, depth)?),
+            Rule::kw_by => Way::By(self.call(parts.next()?, depth)?),
             Rule::kw_opening => Way::Opening {
                 door: self.walk_term(parts.next()?, phrase, depth)?,
                 needs_every_key: parts

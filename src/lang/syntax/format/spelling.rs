@@ -25,7 +25,10 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
             (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
             (Class::Operator, Rule::negation, _) => (false, true),
             (Class::Punctuation, _, "..") => (true, true),
-            (Class::Punctuation, within, "(" | "（") => (within == Rule::call, true),
+            (Class::Punctuation, within, "(" | "（") => (
+                matches!(within, Rule::call | Rule::arguments | Rule::parameters),
+                true,
+            ),
             (Class::Punctuation, _, ")" | "）") => (true, false),
             // `3,0` and `for $r,$c`, but `($r + 1, $c)` and `covered by A, B`.
             (Class::Punctuation, within, "," | "，") => {
