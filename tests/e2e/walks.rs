@@ -1,6 +1,6 @@
 //! Walks: what a failed one shows, what is refused, and what they cost. tests/scenes/walks.scene has their meanings.
 
-use crate::support::{Folder, run, run_with_input};
+use crate::support::{BINARY, Folder, Ran, run, run_with_input};
 
 const LEVEL: &str = r#"kind Rock solid; kind Camera reaches diamond 1
 legend "s" zone spawn; legend "e" zone exit; legend "k" zone key; legend "D" zone door; legend "~" zone water
@@ -331,4 +331,38 @@ fn walks_in_loops_cost_what_they_visit() {
             .collect::<String>(),
     )
     .prints("6000\n");
+}
+
+#[test]
+fn sight_from_a_small_room_costs_what_it_shows() {
+    // The room's corridor bends twice, and then opens on the rest of the board.
+    run("grid 100_000x100_000; wall 0,0..9,9; open 0,0..2,2 2,3..2,6 3,6..6,6 6,7..6,9
+        count within 1 step of 0,0 moving sight
+        count within 1 step of 0,0 moving (sight except square 1)
+        wall 6,9; count reachable from 0,0 moving sight 5000
+        print steps from 0,0 to 2,6 moving sight")
+    .prints("11\n8\n19\n2\n");
+}
+
+#[test]
+fn windows_do_not_change_what_is_seen() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut scene = String::from("grid 40x40\n");
+    for shape in ["sight", "sight 9", "((sight except square 2) or ray east)"].repeat(4) {
+        scene += "open all\n";
+        for _ in 0..random.usize(300..1100) {
+            scene += &format!("wall {},{}\n", random.u8(..40), random.u8(..40));
+        }
+        for steps in [1, 1, 1, 2, 2, 3] {
+            let start = format!("{},{}", random.u8(..40), random.u8(..40));
+            scene += &format!("open {start}\n");
+            scene += &format!("count within {steps} steps of {start} moving {shape}\n");
+        }
+    }
+    let folder = Folder::new().with("case.scene", &scene);
+    let mut command = folder.command(BINARY);
+    command.args(["run", "case.scene"]).env("SCENE_STRATEGIES", "WalkWindows");
+    let in_windows = Ran::of(&mut command, b"");
+    in_windows.exits(0).says(&["strategies that ran: [WalkWindows]"]);
+    assert_eq!(in_windows.stdout, run(&scene).exits(0).stdout);
 }

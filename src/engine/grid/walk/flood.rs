@@ -40,13 +40,16 @@ impl Walker<'_> {
         let area = moves.surroundings(window, board);
         Strategy::WalkCells.runs();
         afford(area, moves, self.budget)?;
-        let stepper = Stepper::new(
+        let mut stepper = Stepper::new(
             area,
             &self.cells_in(terrain.enterable, area)?,
             moves,
             board,
             self.budget,
         )?;
+        if moves.sees_far_from(window) {
+            stepper.fence_in(self.budget)?;
+        }
         let landable =
             (terrain.landable != terrain.enterable).then(|| self.cells_in(terrain.landable, area));
         Search::new(

@@ -5,8 +5,8 @@ use std::array::from_fn;
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted};
 use crate::engine::grid::cast::Caster;
-use crate::engine::grid::geometry::{Area, Cell, Extent, FACES, Point, point};
-use crate::engine::grid::set::Contact;
+use crate::engine::grid::geometry::{Area, COLUMN, Cell, Extent, FACES, Point, ROW, point};
+use crate::engine::grid::set::{Contact, Operator};
 use crate::engine::grid::shape::{Figure, Ray, Shape};
 
 /// A shape with more cells than this is cast from each cell, a run at a time, and not tried offset by offset.
@@ -93,22 +93,64 @@ impl Moves {
         })
     }
 
-    /// A box round the cells that decide where a step from `window` leads, as far as a ray's first cell outside it.
+    /// Returns true if a move by sight can go further than `surroundings` allows for. The search must
+    /// then notice a line of sight that leaves the surroundings.
+    pub fn sees_far_from(&self, window: Area) -> bool {
+        self.shapes.iter().any(|shape| sees_beyond(shape, horizon(window)))
+    }
+
+    /// A box round the cells that decide where a step from `window` leads. A ray is followed to its
+    /// first cell outside the window, and sight to the window's horizon.
     pub fn surroundings(&self, window: Area, board: Area) -> Area {
         let mut reach = Extent::around([0; 3], point(self.stride()));
         for shape in &self.shapes {
             if is_anchored(shape) {
                 return board;
             }
-            reach = shape
-                .origins()
-                .into_iter()
-                .fold(reach.hull(shape.extent([0; 3])), Extent::hull);
+            let extent = if sees_beyond(shape, horizon(window)) {
+                horizon(window)
+            } else {
+                shape.extent([0; 3])
+            };
+            reach = shape.origins().into_iter().fold(reach.hull(extent), Extent::hull);
+        }
+        if self.sees_far_from(window) {
+            // This leaves room for the stepper's fence, where it is in no other move's way.
+            reach = reach.hull(reach.moved([0, -1, -1])).hull(reach.moved([0, 1, 1]));
         }
         reach
             .moved(point(window.low))
             .hull(reach.moved(point(window.end.map(|end| end - 1))))
             .within(board)
+    }
+}
+
+/// The offsets to which sight is followed from a cell of `window`. They grow with the window.
+fn horizon(window: Area) -> Extent {
+    let radius = i128::from(window.length(ROW).max(window.length(COLUMN)));
+    Extent::around([0; 3], [0, radius, radius])
+}
+
+/// Returns true if the shape goes beyond `horizon`, but only to cells that the walker sees.
+fn sees_beyond(shape: &Shape, horizon: Extent) -> bool {
+    let extent = shape.extent([0; 3]);
+    let own_cell = Extent::around([0; 3], [0; 3]);
+    extent.meet(horizon) != extent
+        && is_in_sight(shape)
+        && shape.origins().iter().all(|&origin| origin == own_cell)
+        && !shape.any(&mut |figure| matches!(figure, Figure::Spread { .. }))
+}
+
+/// Returns true if every cell of the shape is a cell of one of its `sight` figures.
+fn is_in_sight(shape: &Shape) -> bool {
+    match shape {
+        Shape::Figure(_, figure) => *figure == Figure::Sight,
+        Shape::Swept(..) => false,
+        Shape::Chain(first, rest) => rest.iter().fold(is_in_sight(first), |so_far, (operator, next)| match operator {
+            Operator::And => so_far || is_in_sight(next),
+            Operator::Except => so_far,
+            Operator::Or | Operator::Xor => so_far && is_in_sight(next),
+        }),
     }
 }
 

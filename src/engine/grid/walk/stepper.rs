@@ -8,9 +8,9 @@ use super::moves::Moves;
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task};
 use crate::engine::grid::cast::Caster;
-use crate::engine::grid::geometry::{Area, COLUMN, Cell, negated, point};
+use crate::engine::grid::geometry::{Area, COLUMN, Cell, ROW, negated, point};
 use crate::engine::grid::set::{Bits, Cells, Operator};
-use crate::engine::grid::shape::Shape;
+use crate::engine::grid::shape::{Figure, Shape};
 
 /// The position of a cell's bit in a `Stepper`'s bitmaps.
 pub type Position = u32;
@@ -28,6 +28,8 @@ pub struct Stepper {
     shapes: Vec<Shape>,
     /// The cells that may not be entered, for the shapes.
     blockers: Blockers,
+    /// The enterable cells on the area's rim that `fence_in` has made blockers.
+    fence: Option<Cells>,
 }
 
 /// Refuses a box that is too large to be searched cell by cell.
@@ -95,9 +97,33 @@ impl Stepper {
             rays,
             shapes: moves.shapes.clone(),
             blockers,
+            fence: None,
         };
         stepper.enterable = stepper.bitmap(enterable.clone(), budget)?;
         Ok(stepper)
+    }
+
+    /// Blocks sight at the rim of the area, except along the edges of the board.
+    ///
+    /// Sight shows every blocker that it touches. So a line of sight that would leave the area now
+    /// shows an enterable cell of the rim. Landing there tells the search that its window is too small.
+    pub fn fence_in(&mut self, budget: &Budget) -> Budgeted<()> {
+        let (area, board) = (self.area, self.blockers.board);
+        let mut sides = Vec::new();
+        for axis in [ROW, COLUMN] {
+            if area.low[axis] > board.low[axis] {
+                sides.push(area.with_range(axis, area.low[axis]..area.low[axis] + 1));
+            }
+            if area.end[axis] < board.end[axis] {
+                sides.push(area.with_range(axis, area.end[axis] - 1..area.end[axis]));
+            }
+        }
+        if !sides.is_empty() {
+            let rim = Cells::union(sides, budget)?;
+let enterable_rim = self.blockers.solids.set(rim, true, budget)?;
+self.fence = Some(Cells::Bands(enterable_rim.into_bands(budget)?));
+}
+    Ok(())
     }
 
     pub fn blank(&self, budget: &Budget) -> Budgeted<Bits> {
@@ -145,6 +171,22 @@ impl Stepper {
         from_fn(|axis| self.area.low[axis] + within[axis] - self.border[axis])
     }
 
+    /// A cell of the fence that can be seen from a position, if there is one.
+    fn fence_in_sight(&self, from: Position, budget: &Budget) -> Budgeted<Option<Cell>> {
+        let Some(fence) = &self.fence else {
+            return Ok(None);
+        };
+        let caster = Caster { blockers: &self.blockers, budget };
+        let mut seen = None;
+        caster.cast(&Figure::Sight.into(), self.cell(from), self.area, &mut |area| {
+            if seen.is_none() && fence.meets(area) {
+                seen = fence.clip(area, budget)?.iter().next();
+            }
+            Ok(())
+        })?;
+        Ok(seen)
+    }
+
     pub fn has_rays(&self) -> bool {
         !self.rays.is_empty()
     }
@@ -172,6 +214,11 @@ impl Stepper {
                 }
             }
             meter.add(4 + 3 * u64::from(steps))?;
+        }
+        if let Some(gap) = self.fence_in_sight(from, budget)? {
+            let position = self.enterable.position(self.padded(gap));
+            land(position..position + 1);
+            return Ok(());
         }
         for shape in &self.shapes {
             meter.add(100)?;
