@@ -336,11 +336,13 @@ fn walks_in_loops_cost_what_they_visit() {
 #[test]
 fn sight_from_a_small_room_costs_what_it_shows() {
     // The room's corridor bends twice, and then opens on the rest of the board.
-    run("grid 100_000x100_000; wall 0,0..9,9; open 0,0..2,2 2,3..2,6 3,6..6,6 6,7..6,9
+    run(
+        "grid 100_000x100_000; wall 0,0..9,9; open 0,0..2,2 2,3..2,6 3,6..6,6 6,7..6,9
         count within 1 step of 0,0 moving sight
         count within 1 step of 0,0 moving (sight except square 1)
         wall 6,9; count reachable from 0,0 moving sight 5000
-        print steps from 0,0 to 2,6 moving sight")
+        print steps from 0,0 to 2,6 moving sight",
+    )
     .prints("11\n8\n19\n2\n");
 }
 
@@ -361,8 +363,12 @@ fn windows_do_not_change_what_is_seen() {
     }
     let folder = Folder::new().with("case.scene", &scene);
     let mut command = folder.command(BINARY);
-    command.args(["run", "case.scene"]).env("SCENE_STRATEGIES", "WalkWindows");
+    command
+        .args(["run", "case.scene"])
+        .env("SCENE_STRATEGIES", "WalkWindows");
     let in_windows = Ran::of(&mut command, b"");
-    in_windows.exits(0).says(&["strategies that ran: [WalkWindows]"]);
+    in_windows
+        .exits(0)
+        .says(&["strategies that ran: [WalkWindows]"]);
     assert_eq!(in_windows.stdout, run(&scene).exits(0).stdout);
 }

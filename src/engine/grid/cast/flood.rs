@@ -1,22 +1,26 @@
-//! Spreading round blockers: one search from all sources, those with the most steps left going first.
+//! Spreading round blockers.
+//!
+//! One breadth-first search serves all sources. A source joins it when the search has as many steps
+//! left as that source has.
 
 use std::cmp::Reverse;
 
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::{Bits, Cells, Operator};
 
 /// A bitmap up to this size is always worth making.
 const SMALL_WORDS: u64 = 1 << 21;
-/// How far a search on a larger frame is first allowed to go: walls may well end it long before its steps do.
+/// On a larger bitmap, a search is first limited to this many steps, since walls may end it early.
 const FIRST_TRY: u64 = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Source {
     pub cell: Cell,
     pub steps: u64,
-    /// Whether it is light, which minds the faces of cells.
+    /// Whether the source is a light, which the faces of partly filled cells can stop.
     pub shines: bool,
 }
 
@@ -33,7 +37,7 @@ impl Source {
 
 #[derive(Clone, Copy)]
 pub struct Flood<'a> {
-    /// Only cells in here are of interest, though the way to them may lead outside.
+    /// The cells of interest. The way to them may lead outside the window.
     pub window: Area,
     pub blockers: &'a Blockers,
     pub budget: &'a Budget<'a>,
@@ -57,8 +61,8 @@ impl Flood<'_> {
         }
     }
 
-    /// Visits the cells of the window that are reached, with the steps left there. A cell may be visited again with
-    /// fewer.
+    /// Visits the reached cells of the window, each with the steps left there. A cell may be visited
+    /// again with fewer steps.
     pub fn steps_left(
         self,
         sources: Vec<Source>,
@@ -83,9 +87,9 @@ impl Flood<'_> {
         });
         // Without faces, light spreads as anything else does, so one search serves both.
         let has_faces = !self.blockers.faces.cells.is_empty();
-        sources
-            .iter_mut()
-            .for_each(|source| source.shines &= has_faces);
+        for source in &mut sources {
+            source.shines &= has_faces;
+        }
         sources.sort_by_key(|source| source.shines);
         let mut held = 0;
         sources
@@ -103,7 +107,7 @@ impl Flood<'_> {
             .within(self.blockers.board)
     }
 
-    /// Searches sources that lie close together in one bitmap, and splits those that do not.
+    /// Searches from sources that lie close together in one bitmap. Distant sources are split first.
     fn cluster(
         self,
         sources: &mut [Source],
@@ -116,8 +120,10 @@ impl Flood<'_> {
                 hull.hull(self.frame(source, most))
             })
         };
-        self.budget
-            .spend(100 + 60 * sources.len() as u64, Task::Spreading)?;
+        self.budget.spend(
+            costs::FLOOD + costs::FLOOD_SOURCE * sources.len() as u64,
+            Task::Spreading,
+        )?;
         let whole = hull(sources, u64::MAX);
         let mut most = if whole.words() <= SMALL_WORDS {
             u64::MAX
@@ -186,8 +192,8 @@ impl Flood<'_> {
         Ok(())
     }
 
-    /// Gives `None` if the search would leave `frame` for another part of `whole`. `is_barred` is given the two
-    /// cells of a step, and their positions in a bitmap of `frame`.
+    /// The cells of `frame` that are reached, or `None` if the search would leave `frame` for another
+    /// part of `whole`. `is_barred` takes the two cells of a step, and their positions in the bitmap.
     fn search(
         self,
         sources: &[Source],
@@ -197,12 +203,12 @@ impl Flood<'_> {
         visit: &mut impl FnMut(Cell, u64),
     ) -> Budgeted<Option<Bits>> {
         let blocked = blocked.as_bits(frame, self.budget)?;
-        let (mut closed, pitch) = (
-            blocked.as_ref().clone(),
-            blocked.pitch().map(|pitch| pitch as usize),
-        );
-        let (mut front, mut next): (Vec<Cell>, Vec<Cell>) = (Vec::new(), Vec::new());
-        let (mut waiting, mut left) = (sources.iter().peekable(), 0);
+        let mut closed = blocked.as_ref().clone();
+        let pitch = blocked.pitch().map(|pitch| pitch as usize);
+        let mut front: Vec<Cell> = Vec::new();
+        let mut next: Vec<Cell> = Vec::new();
+        let mut waiting = sources.iter().peekable();
+        let mut left = 0;
         let mut meter = Meter::new(self.budget, Task::Spreading);
         loop {
             match waiting.peek() {
@@ -214,12 +220,14 @@ impl Flood<'_> {
                 closed.set_at(closed.position(source.cell));
                 front.push(source.cell);
             }
-            meter.add(20 + 14 * front.len() as u64)?;
-            front.iter().for_each(|&cell| visit(cell, left));
+            meter.add(costs::FLOOD_STEP + costs::FLOOD_CELL * front.len() as u64)?;
+            for &cell in &front {
+                visit(cell, left);
+            }
             if left == 0 {
                 break;
             }
-            // Every neighbour is written down, and only an open one is kept. A branch on that would be mispredicted.
+            // Every neighbour is written, and kept only if it is open. A branch would mispredict.
             next.resize(next.len().max(6 * front.len()), [0; 3]);
             let mut kept = 0;
             for cell in front.drain(..) {
@@ -252,9 +260,9 @@ impl Flood<'_> {
             left -= 1;
         }
         closed.zip(Operator::Except, &blocked);
-        sources
-            .iter()
-            .for_each(|source| closed.set_at(closed.position(source.cell)));
+        for source in sources {
+            closed.set_at(closed.position(source.cell));
+        }
         Ok(Some(closed))
     }
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{
     Area, COLUMN, Cell, Extent, LAYER, Point, ROW, plus, point, walk,
 };
@@ -18,16 +19,17 @@ pub use flood::{Flood, Source};
 pub use ray_map::RayMap;
 pub use rays::{Beam, Fan};
 
-/// Takes disjoint boxes.
+/// A callback that receives a set of cells as disjoint boxes.
 pub type Paint<'a> = dyn FnMut(Area) -> Budgeted<()> + 'a;
 
+/// Works out what a shape reaches among blockers.
 #[derive(Clone, Copy)]
 pub struct Caster<'a> {
     pub blockers: &'a Blockers,
     pub budget: &'a Budget<'a>,
 }
 
-/// As `u64::isqrt`, which would take two fifths of the time of counting under large discs.
+/// The integer square root. `u64::isqrt` would take two fifths of the time of counting large discs.
 #[inline]
 fn root(square: u64) -> u64 {
     // Rounding may lift a float to the next whole number, but never drops it below one.
@@ -35,7 +37,7 @@ fn root(square: u64) -> u64 {
     guess - u64::from(guess * guess > square)
 }
 
-/// The greatest column offset within a ball, in the row at these offsets from its centre.
+/// The greatest column offset within a disc or diamond, in the row at these offsets from its centre.
 #[inline]
 fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     match *figure {
@@ -64,7 +66,7 @@ fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     }
 }
 
-/// Paints each row of a figure that nothing stops, stretched over all of `origins`. The boxes may overlap.
+/// Paints each row of a figure that nothing stops, as cast from all of `origins`. Boxes may overlap.
 fn stretched_rows(
     figure: &Figure,
     origins: Extent,
@@ -76,10 +78,8 @@ fn stretched_rows(
             ..i128::from(window.end[axis]) - origins.low[axis]
     };
     let mut run = |layer: i128, row: i128, columns: Range<i128>| {
-        let (low, end) = (
-            plus(origins.low, [layer, row, columns.start]),
-            plus(origins.end, [layer, row, columns.end - 1]),
-        );
+        let low = plus(origins.low, [layer, row, columns.start]);
+        let end = plus(origins.end, [layer, row, columns.end - 1]);
         if columns.is_empty() {
             Ok(())
         } else {
@@ -124,7 +124,7 @@ impl Caster<'_> {
         }
     }
 
-    /// As `cast`, for a piece of one cell that is to take the place of the wall at `piece`.
+    /// Like `cast`, for a one-cell piece that will replace the wall at `piece`.
     pub fn cast_from_wall(
         self,
         shape: &Shape,
@@ -155,9 +155,9 @@ impl Caster<'_> {
         .cast(shape, piece, window, paint)
     }
 
-    /// The same cells as a set.
+    /// The cells that `cast` would paint, as a set.
     pub fn reach(self, shape: &Shape, piece: Cell, window: Area) -> Budgeted<Bands> {
-        self.budget.spend(150, Task::Painting)?;
+        self.budget.spend(costs::REACH_SET, Task::Painting)?;
         let window = shape.extent(point(piece)).within(window);
         let alternatives = shape.alternatives();
         match (shape, alternatives.len()) {
@@ -169,8 +169,10 @@ impl Caster<'_> {
             ),
             _ => {
                 let mut sweep = Sweep::new(self.budget);
-                self.budget
-                    .spend(50 * alternatives.len() as u64, Task::Painting)?;
+                self.budget.spend(
+                    costs::REACH_SET_PART * alternatives.len() as u64,
+                    Task::Painting,
+                )?;
                 alternatives.into_iter().try_for_each(|part| {
                     self.cast(part, piece, window, &mut |area| sweep.add(area))
                 })?;
@@ -199,7 +201,7 @@ impl Caster<'_> {
         }
     }
 
-    /// `window` lies within the figure's extent.
+    /// Paints a figure that is cast from `origin`. `window` must lie within the figure's extent.
     fn figure(
         self,
         figure: &Figure,
@@ -230,7 +232,8 @@ impl Caster<'_> {
                 let shown = runs[first..]
                     .iter()
                     .take_while(|run| i128::from(run.row) < offset(ROW, window.end[ROW]));
-                self.budget.spend(2 * runs.len() as u64, Task::Painting)?;
+                self.budget
+                    .spend(costs::PATTERN_RUN * runs.len() as u64, Task::Painting)?;
                 shown.into_iter().try_for_each(|each| {
                     let row = (origin[ROW] + i128::from(each.row)) as u32;
                     run(
@@ -241,7 +244,8 @@ impl Caster<'_> {
                 })
             }
             Figure::Cone(cone) => {
-                self.budget.spend(60 * window.rows(), Task::Painting)?;
+                self.budget
+                    .spend(costs::CONE_ROW * window.rows(), Task::Painting)?;
                 window.range(ROW).try_for_each(|row| {
                     cone.columns(offset(ROW, row))
                         .into_iter()
@@ -278,8 +282,10 @@ impl Caster<'_> {
                 {
                     return paint(window);
                 }
-                self.budget
-                    .spend(window.rows().saturating_mul(8), Task::Painting)?;
+                self.budget.spend(
+                    window.rows().saturating_mul(costs::DISC_ROW),
+                    Task::Painting,
+                )?;
                 for layer in window.range(LAYER) {
                     for row in window.range(ROW) {
                         if let Some(half) =
@@ -308,7 +314,8 @@ impl Caster<'_> {
         flood.cells(sources.collect())?.boxes().try_for_each(paint)
     }
 
-    /// Paints what a simple shape reaches from any cell of a footprint. `window` lies within the extent of that.
+    /// Paints what a simple shape reaches from any cell of a footprint. `window` must lie within the
+    /// extent of that reach.
     fn swept(
         self,
         simple: &Shape,
@@ -326,7 +333,7 @@ impl Caster<'_> {
             }
             Shape::Figure(offset, figure) if !matches!(figure, Figure::Ray(_) | Figure::Sight) => {
                 self.budget.spend(
-                    60 * (window.rows() + u64::from(footprint.length(ROW))),
+                    costs::FOOTPRINT_ROW * (window.rows() + u64::from(footprint.length(ROW))),
                     Task::Painting,
                 )?;
                 stretched_rows(figure, footprint.extent().moved(*offset), window, |area| {
@@ -347,7 +354,8 @@ impl Caster<'_> {
                     blockers: others.as_ref().unwrap_or(self.blockers),
                     ..self
                 };
-                self.budget.spend(60 * footprint.volume(), Task::Painting)?;
+                self.budget
+                    .spend(costs::FOOTPRINT_CELL * footprint.volume(), Task::Painting)?;
                 footprint.cells().try_for_each(|cell| {
                     caster.cast(simple, cell, window, &mut |area| sweep.add(area))
                 })?;
@@ -392,7 +400,8 @@ impl Caster<'_> {
                 walk(from, ray.step, last),
             ));
         }
-        self.budget.spend(5 * u64::from(last - first), Task::Rays)?;
+        self.budget
+            .spend(costs::DIAGONAL_CELL * u64::from(last - first), Task::Rays)?;
         (first..=last).try_for_each(|steps| paint(Area::cell(walk(from, ray.step, steps))))
     }
 }

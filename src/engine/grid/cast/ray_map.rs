@@ -1,12 +1,13 @@
 //! The rays of pieces that crowd a board, cast all at once by shifting a bitmap of those pieces.
 //!
-//! That takes time by the size of the board, and not by the number of rays. With a piece on every fifth cell, it takes
-//! a third or more off a whole run.
+//! The time depends on the size of the board, and not on the number of rays. With a piece on every
+//! fifth cell, this saves a third or more of a whole run.
 
 use rayon::prelude::*;
 
 use crate::engine::grid::board::{Blockers, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Point, negated, stride};
 use crate::engine::grid::set::{Bits, Cells, Operator};
 use crate::engine::grid::shape::Ray;
@@ -35,12 +36,12 @@ impl RayMap {
     }
 
     pub fn add(&mut self, pieces: &[Piece]) {
-        pieces
-            .iter()
-            .for_each(|piece| self.corners.set_at(self.corners.position(piece.cell)));
+        for piece in pieces {
+            self.corners.set_at(self.corners.position(piece.cell));
+        }
     }
 
-    /// The cells of the window that the rays of all the maps reach, the blockers that end them included.
+    /// The cells of the window that the rays of all maps reach, with the blockers that end them.
     pub fn cast(
         maps: &[Self],
         blockers: &Blockers,
@@ -95,7 +96,7 @@ impl RayMap {
         Ok(reached)
     }
 
-    /// The cells at an offset from the corners, but for those that are off the board or walls.
+    /// The cells at an offset from the pieces' corners, except those off the board or on walls.
     fn origins(&self, offset: Point, blockers: &Blockers, budget: &Budget) -> Budgeted<Bits> {
         let board = blockers.board;
         let staying = board.extent().moved(negated(offset)).within(board);
@@ -130,17 +131,19 @@ fn occluded_fill(origins: &Bits, ray: Ray, clear: &Bits, budget: &Budget) -> Bud
     let mut passable = clear.shifted_within(apart, &entered);
     let mut strides_left = ray.length.saturating_sub(1);
     while strides_left > 0 && passable.count() > 0 {
-        // One stride or two leave an even number, and every shorter length is still a sum of those taken.
+        // Taking one or two strides leaves an even number, which the doubled stride can cover. Each
+        // shorter length is still a sum of strides that were taken.
         let strides = 2 - strides_left % 2;
-        budget.spend(40 + u64::from(1 + strides) * board.words(), Task::Rays)?;
+        budget.spend(
+            costs::BITMAP_START + u64::from(1 + strides) * board.words(),
+            Task::Rays,
+        )?;
         for _ in 0..strides {
             reached.zip(Operator::Or, &reached.shifted_within(apart, &passable));
         }
-        (passable, apart, strides_left) = (
-            passable.shifted_within(apart, &passable),
-            2 * apart,
-            (strides_left - strides) / 2,
-        );
+        passable = passable.shifted_within(apart, &passable);
+        apart *= 2;
+        strides_left = (strides_left - strides) / 2;
     }
     Ok(reached)
 }

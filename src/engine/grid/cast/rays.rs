@@ -1,4 +1,4 @@
-//! The union of many rays, as segments of lines. Rays on one line share the search for the blocker that ends them.
+//! The union of many rays, as segments of lines. Rays on one line share the search for a blocker.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::engine::grid::board::{Blockers, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, Point, plus, point};
 use crate::engine::grid::set::{Axis, Lines, Segment, Segments, append, sort_by_pair};
 use crate::engine::grid::shape::Ray;
@@ -16,8 +17,9 @@ use crate::engine::grid::thresholds::PARALLEL_RAYS;
 pub struct Beam {
     axis: Axis,
     offset: Point,
-    /// Against the axis's way, and with it.
+    /// The lengths of the backward ray and of the forward ray.
     lengths: [u32; 2],
+    /// Whether the cell that the rays start from is painted too.
     takes_origin: bool,
 }
 
@@ -60,7 +62,7 @@ pub struct Fan<'a> {
     window: Area,
     lines: [Lines; 5],
     beams: Vec<Beam>,
-    /// For each axis.
+    /// The starts of the beams along each axis.
     starts: [Vec<Start>; 5],
     count: usize,
 }
@@ -78,7 +80,7 @@ impl<'a> Fan<'a> {
         }
     }
 
-    /// Gives the numbers by which `add` knows these beams.
+    /// Registers beams, and returns the ids by which `add` knows them.
     pub fn learn(&mut self, beams: Vec<Beam>) -> Range<u32> {
         let first = self.beams.len() as u32;
         self.beams.extend(beams);
@@ -89,14 +91,15 @@ impl<'a> Fan<'a> {
         self.count += pieces.len() * beams.len();
         for beam in beams {
             let Beam { axis, offset, .. } = self.beams[beam as usize];
-            let (lines, coordinate, is_unshifted) = (
-                self.lines[axis as usize],
-                axis.coordinate(),
-                offset == [0; 3],
-            );
-            let origin = |piece: &Piece| match is_unshifted {
-                true => Some(piece.cell),
-                false => self.blockers.origin(plus(point(piece.cell), offset)),
+            let lines = self.lines[axis as usize];
+            let coordinate = axis.coordinate();
+            let is_unshifted = offset == [0; 3];
+            let origin = |piece: &Piece| {
+                if is_unshifted {
+                    Some(piece.cell)
+                } else {
+                    self.blockers.origin(plus(point(piece.cell), offset))
+                }
             };
             let start = |from: Cell| Start {
                 line: lines.through(from),
@@ -109,7 +112,7 @@ impl<'a> Fan<'a> {
 
     /// The cells of the window that the rays reach, the blockers that end them included.
     pub fn cast(mut self, budget: &Budget) -> Budgeted<Segments> {
-        budget.spend(60 * self.count as u64, Task::Rays)?;
+        budget.spend(costs::BEAM * self.count as u64, Task::Rays)?;
         let starts = std::mem::take(&mut self.starts);
         let cast = |(starts, lines): (Vec<Start>, Lines)| self.cast_axis(starts, lines, budget);
         let axes: Budgeted<Vec<_>> = if self.count < PARALLEL_RAYS {
@@ -159,7 +162,7 @@ struct LineCaster<'a> {
     fan: &'a Fan<'a>,
     lines: Lines,
     meter: Meter<'a>,
-    /// What is reached of the current line.
+    /// The reached stretches of the current line.
     found: Vec<Range<u32>>,
     segments: Vec<Segment>,
 }
@@ -175,7 +178,7 @@ impl<'a> LineCaster<'a> {
         }
     }
 
-    /// `starts` are all those of one line, in order.
+    /// Casts the beams of one line. `starts` are all of them, in order.
     fn cast(&mut self, starts: &[Start]) -> Budgeted<()> {
         let Some(&Start { line, .. }) = starts.first() else {
             return Ok(());
@@ -201,7 +204,8 @@ impl<'a> LineCaster<'a> {
         Ok(())
     }
 
-    /// `starts` come in the order that the rays travel. Positions are mirrored for the backward ones.
+    /// Casts the rays of one direction. `starts` come in the order that the rays travel. Positions
+    /// are negated for backward rays, so that they always grow.
     #[inline]
     fn cast_one_way<'s>(
         &mut self,
@@ -224,8 +228,9 @@ impl<'a> LineCaster<'a> {
             -i64::from(inside.start)
         };
         // The furthest cell that a ray has reached, and whether a blocker stands there.
-        let (mut reached, mut stopped) = (i64::MIN, false);
-        // The origin after which every cell up to that one is reached.
+        let mut reached = i64::MIN;
+        let mut stopped = false;
+        // The start after which every cell up to `reached` is reached.
         let mut since = i64::MIN;
         for start in starts {
             let from = sign * i64::from(start.position);
@@ -235,12 +240,15 @@ impl<'a> LineCaster<'a> {
                 found.push(start.position..start.position + 1);
             }
             if from >= reached {
-                (since, reached, stopped) = (from, from, false);
+                since = from;
+                reached = from;
+                stopped = false;
             }
             if stopped || wanted <= reached {
                 continue;
             }
-            let (first, most) = (reached + 1, (wanted - reached) as u32);
+            let first = reached + 1;
+            let most = (wanted - reached) as u32;
             let clear = if fan.blockers.is_empty() {
                 most
             } else {
@@ -251,7 +259,8 @@ impl<'a> LineCaster<'a> {
                     meter,
                 )?
             };
-            (reached, stopped) = (wanted.min(first + i64::from(clear)), clear < most);
+            reached = wanted.min(first + i64::from(clear));
+            stopped = clear < most;
             found.push(if forward {
                 first as u32..reached as u32 + 1
             } else {

@@ -1,13 +1,14 @@
 //! Symmetric shadowcasting, as Albert Ford defines it, with exact slopes.
 //!
-//! Each quarter of the view is scanned a line of cells at a time, going outward. A floor cell is seen if its centre is
-//! in the light, and a blocker if any of it is.
+//! Each quarter of the view is scanned outward, a line of cells at a time. A floor cell is seen if
+//! its centre is in the light, and a blocker if any part of it is.
 
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, ROW, Step};
 
-/// Sideways over outward, the latter positive.
+/// A fraction: the sideways distance over the outward distance, which is positive.
 #[derive(Clone, Copy)]
 struct Slope(i64, i64);
 
@@ -29,7 +30,7 @@ impl Slope {
         Self(-self.0, self.1)
     }
 
-    /// Where it is at this depth, plus `halves` half cells, rounded down.
+    /// The sideways position of the slope at this depth, plus `halves` half cells, rounded down.
     fn floor(self, depth: i64, halves: i64) -> i64 {
         match self
             .0
@@ -67,7 +68,8 @@ impl Quarter {
         )
     }
 
-    /// Reveals runs of cells, as depth, first side, last side and whether they are blockers.
+    /// Calls `reveal` for each run of seen cells, with its depth, its first and last sideways
+    /// offset, and whether the cells are blockers.
     fn scan(
         &self,
         window: Area,
@@ -100,9 +102,10 @@ impl Quarter {
             let last = (-end.mirrored().floor(depth, 1)).min(board_right);
             let centres = (-start.mirrored().floor(depth, 0), end.floor(depth, 0));
             let mut side = first;
-            meter.add(25)?;
+            meter.add(costs::SIGHT_LINE)?;
             while side <= last {
-                let (cell, most) = (self.cell(depth, side), (last - side + 1) as u32);
+                let cell = self.cell(depth, side);
+                let most = (last - side + 1) as u32;
                 let clear = i64::from(blockers.clear_run(cell, along, most, meter)?);
                 if clear == 0 {
                     let blocked = i64::from(blockers.blocked_run(cell, along, most, meter)?);
@@ -122,15 +125,12 @@ impl Quarter {
                     } else {
                         start
                     };
-                    beams.push((
-                        depth + 1,
-                        start,
-                        if side + clear > last {
-                            end
-                        } else {
-                            Slope::edge(side + clear, depth)
-                        },
-                    ));
+                    let end = if side + clear > last {
+                        end
+                    } else {
+                        Slope::edge(side + clear, depth)
+                    };
+                    beams.push((depth + 1, start, end));
                 }
                 side += clear;
             }
@@ -156,12 +156,12 @@ pub fn cast(
     }
     let mut meter = Meter::new(budget, Task::Sight);
     let mut paint = |area: Area| {
-        Some(area.meet(window))
-            .filter(|area| !area.is_empty())
-            .map_or(Ok(()), &mut *paint)
+        let area = area.meet(window);
+        if area.is_empty() { Ok(()) } else { paint(area) }
     };
     paint(Area::cell(from))?;
-    // Two quarters share each diagonal. They agree on its floor, which the first takes, but not on its blockers.
+    // Two quarters share each diagonal. They agree on its floor cells, which the first quarter
+    // paints. They may see different blockers on it, so those are collected and painted once.
     let mut diagonal_blockers = Vec::new();
     for (outward, sideways, sign) in [
         (ROW, COLUMN, -1),
@@ -180,10 +180,11 @@ pub fn cast(
             blockers,
             &mut meter,
             |depth, first, last, blocked| {
-                let on_diagonal = [first, last]
-                    .into_iter()
-                    .filter(|side| blocked && side.abs() == depth);
-                diagonal_blockers.extend(on_diagonal.map(|side| quarter.cell(depth, side)));
+                for side in [first, last] {
+                    if blocked && side.abs() == depth {
+                        diagonal_blockers.push(quarter.cell(depth, side));
+                    }
+                }
                 let widest = if blocked || outward == COLUMN {
                     depth - 1
                 } else {

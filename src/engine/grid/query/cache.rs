@@ -1,7 +1,8 @@
-//! Keeps a run of hard questions between two edits cheap.
+//! Keeps many questions about single cells cheap between two edits.
 //!
-//! Single cells are answered from nearby pieces, which can mean a long search, as round the walls of a maze. When that
-//! has cost as much as painting the whole board, the board is painted and cached.
+//! A probe answers for one cell from the pieces near it, which can take a long search, as round the
+//! walls of a maze. When probes have cost as much as painting the whole board, the board is painted
+//! and the painting is cached.
 
 use crate::engine::grid::board::{Board, Cache, Caches};
 use crate::engine::grid::budget::{Budget, Budgeted};
@@ -9,7 +10,8 @@ use crate::engine::grid::geometry::Cell;
 use crate::engine::grid::strategy::{Strategy, cache_allowance};
 use crate::engine::grid::thresholds::CHEAP_PROBE;
 
-/// Looks a cell up in a cache if that is filled. Otherwise it probes the cell, and may then `paint` to fill the cache.
+/// Looks a cell up in a cache. If the cache is empty, it probes the cell, and fills the cache with
+/// `paint` once that pays.
 pub fn recall<T: Default, A>(
     board: &mut Board,
     cache: fn(&mut Caches) -> &mut Cache<T>,
@@ -29,7 +31,7 @@ pub fn recall<T: Default, A>(
         Strategy::Cache.runs();
         return Ok(look_up(whole, cell));
     }
-    // An index that has to catch up does so only once, so that is no part of a probe's cost.
+    // The index catches up only once, so that work does not count as the probe's.
     board.index.prepare_reach(&board.pieces, budget)?;
     let before = budget.spent();
     let answer = probe(board, cell, budget)?;

@@ -1,4 +1,4 @@
-//! The questions that a board answers. Those about many cells go to the strategy that is estimated to cost least.
+//! The questions that a board answers. Each goes to the strategy with the least estimated cost.
 
 mod cache;
 mod crossings;
@@ -15,6 +15,7 @@ pub use reasons::Shortfall;
 use crate::engine::grid::board::{Blockers, Board, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use crate::engine::grid::cast::{Caster, Flood};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, ROW};
 use crate::engine::grid::region::{Among, NodeId, Painted, Region, normal_form};
 use crate::engine::grid::set::{Array3, Cells};
@@ -22,6 +23,11 @@ use crate::engine::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
 use probe::Spreads;
 use scan::Scan;
+
+/// `first_cells` searches a box of up to this many cells in one go.
+const MAX_CELLS_AT_ONCE: u64 = 1 << 32;
+/// `counts` sweeps about this many boxes at a time, to bound its memory.
+const BOXES_A_STRIP: u64 = 1 << 20;
 
 impl Board {
     pub fn caster<'a>(&'a self, budget: &'a Budget<'a>) -> Caster<'a> {
@@ -63,7 +69,7 @@ impl Board {
         Scan::new(self, &region, root, window, budget)?.cells()
     }
 
-    /// Up to `most` cells of a region, to show as examples. On a vast board only the top rows are searched.
+    /// Up to `most` cells of a region, as examples. Of a vast board, only the top rows are searched.
     pub fn first_cells(
         &mut self,
         region: &Region,
@@ -72,7 +78,7 @@ impl Board {
         budget: &Budget,
     ) -> Budgeted<Vec<Cell>> {
         let bounds = self.bounded(region, root).bounds();
-        let mut rows = if bounds.volume() <= 1 << 32 {
+        let mut rows = if bounds.volume() <= MAX_CELLS_AT_ONCE {
             bounds.length(ROW)
         } else {
             1
@@ -114,7 +120,7 @@ impl Board {
         )
     }
 
-    /// A wall has no level, even if light crosses it.
+    /// The light level of a cell. A wall has level 0, even if light crosses it.
     pub fn level(&mut self, cell: Cell, budget: &Budget) -> Budgeted<u64> {
         if self.is_wall(cell) {
             return Ok(0);
@@ -134,7 +140,10 @@ impl Board {
     /// The pieces that have a cell in a box, in the order placed.
     pub fn pieces_in(&mut self, window: Area, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let Some(ids) = shortlist(self, &Painted::Standing(Among::All), window, budget)? else {
-            budget.spend(6 * self.pieces.list.len() as u64, Task::Pieces)?;
+            budget.spend(
+                costs::PIECE_LISTING * self.pieces.list.len() as u64,
+                Task::Pieces,
+            )?;
             return Ok(self
                 .pieces()
                 .filter(|piece| !window.meet(self.footprint(piece)).is_empty())
@@ -153,7 +162,7 @@ impl Board {
             .collect())
     }
 
-    /// Likewise for a region, of which only what lies among the pieces is worked out.
+    /// The pieces that have a cell in a region. The region is worked out only where pieces stand.
     pub fn pieces_on_region(
         &mut self,
         region: &mut Region,
@@ -175,16 +184,13 @@ impl Board {
         Cells::of_boxes(pieces.iter().map(|piece| self.footprint(piece)), budget)
     }
 
-    /// How many pieces reach each cell of a box. A wall's figure means nothing.
+    /// How many pieces reach each cell of a box. The numbers on walls mean nothing.
     pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Array3<u32>> {
-        let (mut field, query) = (
-            Array3::new(window, budget)?,
-            Painted::Times(Among::All, 1..=u64::MAX),
-        );
+        let mut field = Array3::new(window, budget)?;
+        let query = Painted::Times(Among::All, 1..=u64::MAX);
         let painting = Painting::new(self, &query, window, budget)?;
-        // A few rows at a time, so that the boxes of a busy board need not all be held at once.
-        let rows =
-            (u64::from(window.length(ROW)) / (painting.load.boxes >> 20).max(1)).max(1) as u32;
+        let strips = (painting.load.boxes / BOXES_A_STRIP).max(1);
+        let rows = (u64::from(window.length(ROW)) / strips).max(1) as u32;
         for top in window.range(ROW).step_by(rows as usize) {
             let strip = window.with_range(ROW, top..top.saturating_add(rows).min(window.end[ROW]));
             painting
@@ -194,10 +200,13 @@ impl Board {
         Ok(field)
     }
 
-    /// The level of each cell of a box. A wall's figure means nothing.
+    /// The light level of each cell of a box. The numbers on walls mean nothing.
     pub fn levels(&mut self, window: Area, budget: &Budget) -> Budgeted<Array3<u64>> {
         let mut field = Array3::<u64>::new(window, budget)?;
-        budget.spend(8 * self.pieces.list.len() as u64, Task::Pieces)?;
+        budget.spend(
+            costs::LIGHT_LISTING * self.pieces.list.len() as u64,
+            Task::Pieces,
+        )?;
         let Spreads { clear, hindered } = Spreads::of_lights(self, self.pieces(), window, budget)?;
         for (sources, blockers) in [(clear, &Blockers::new(window)), (hindered, &self.blockers)] {
             Flood {

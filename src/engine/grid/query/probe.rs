@@ -3,6 +3,7 @@
 use crate::engine::grid::board::{Board, Piece, PieceId};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::cast::{Caster, Flood, Source};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell};
 
 pub fn reaches(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<bool> {
@@ -12,7 +13,7 @@ pub fn reaches(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Bud
     {
         return Ok(false);
     }
-    budget.spend(25 * variant.shape.weight(), Task::Pieces)?;
+    budget.spend(costs::REACH_TEST * variant.shape.weight(), Task::Pieces)?;
     Caster {
         blockers: &board.blockers,
         budget,
@@ -23,8 +24,10 @@ pub fn reaches(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Bud
 /// The sources of the spreads that could reach a window.
 #[derive(Default)]
 pub struct Spreads {
-    /// Those that nothing is in the way of, each moved to the nearest cells of the window.
+    /// The sources with no blocker in reach. Each is moved to the nearest cells of the window, with
+    /// the steps that it has left there.
     pub clear: Vec<Source>,
+    /// The sources that a blocker may hinder.
     pub hindered: Vec<Source>,
 }
 
@@ -62,7 +65,7 @@ impl Spreads {
         )
     }
 
-    /// Of those pieces that give light.
+    /// The sources of those among `pieces` that give light.
     pub fn of_lights<'a>(
         board: &Board,
         pieces: impl Iterator<Item = &'a Piece>,
@@ -78,7 +81,7 @@ impl Spreads {
         Ok(spreads)
     }
 
-    /// The most steps that any of them has left, if the window is this one cell.
+    /// The most steps that any source has left at `cell`, which must be the whole window.
     fn steps_left(self, board: &Board, cell: Cell, budget: &Budget) -> Budgeted<Option<u64>> {
         let mut most = self.clear.iter().map(|source| source.steps).max();
         if !self.hindered.is_empty() {

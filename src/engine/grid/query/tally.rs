@@ -1,4 +1,6 @@
-//! Keeps a region that is counted again and again up to date, by working out only what the edits in between touched.
+//! Keeps a region that is counted again and again up to date.
+//!
+//! The region's cells are cached, and only the boxes that edits have touched are worked out anew.
 
 use std::borrow::Cow;
 
@@ -7,6 +9,7 @@ use super::scan::Scan;
 use crate::engine::grid::board::{Board, Edit, Piece, Tally};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::cast::Caster;
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, point};
 use crate::engine::grid::region::{NodeId, Region};
 use crate::engine::grid::set::{Cells, Operator, Store};
@@ -15,6 +18,8 @@ use crate::engine::grid::strategy::{Strategy, tally_allowance};
 
 /// How many regions are remembered at once.
 const MAX_TALLIES: usize = 4;
+/// Two touched boxes are updated as one if the box round both has at most this many cells.
+const MAX_JOINED_CELLS: u64 = 1024;
 
 /// Counts a region in normal form from its tally, or else `afresh`.
 pub fn count(
@@ -24,7 +29,8 @@ pub fn count(
     afresh: impl FnOnce(&mut Board) -> Budgeted<u64>,
     budget: &Budget,
 ) -> Budgeted<u64> {
-    let (nodes, tallies) = (&region.nodes[..=root.index()], &mut board.caches.tallies);
+    let nodes = &region.nodes[..=root.index()];
+    let tallies = &mut board.caches.tallies;
     let known = tallies
         .iter()
         .position(|tally| tally.nodes == nodes)
@@ -33,8 +39,9 @@ pub fn count(
         nodes: nodes.to_vec(),
         ..Tally::default()
     });
-    let (before, edits) = (budget.spent(), std::mem::take(&mut tally.edits));
-    // Each update may cost what the count that it spares would, and what earlier ones left unspent.
+    let before = budget.spent();
+    let edits = std::mem::take(&mut tally.edits);
+    // An update may cost as much as the count that it saves, plus what earlier updates saved.
     tally.credit = tally.credit.saturating_add(tally.cost);
     tally.cells = tally.cells.take().and_then(|mut cells| {
         budget
@@ -56,23 +63,20 @@ pub fn count(
         tally.cost = budget.spent() - before;
         tally.spent += tally.cost;
         if let Some(allowance) = tally_allowance(tally.cost, tally.spent, tally.tried) {
-            (tally.tried, tally.credit) = (tally.spent, allowance);
+            tally.tried = tally.spent;
+            tally.credit = allowance;
             tally.cells = budget.trial(allowance, |budget| {
+                let found = Scan::new(board, region, root, board.area(), budget)?.cells()?;
                 let mut cells = Store::new(board.area());
-                cells
-                    .set(
-                        Scan::new(board, region, root, board.area(), budget)?.cells()?,
-                        true,
-                        budget,
-                    )
-                    .map(|_| cells)
+                cells.set(found, true, budget)?;
+                Ok(cells)
             });
         }
         count
     };
     let tallies = &mut board.caches.tallies;
     if tallies.len() == MAX_TALLIES {
-        // The one that has cost least is the least loss.
+        // The tally that has cost least is the smallest loss.
         let cheapest = (0..tallies.len()).min_by_key(|&at| tallies[at].spent);
         tallies.remove(cheapest.unwrap_or(0));
     }
@@ -80,6 +84,7 @@ pub fn count(
     Ok(count)
 }
 
+/// Brings the cached `cells` of a region up to date with `edits`.
 fn update(
     cells: &mut Store,
     edits: &[Edit],
@@ -110,10 +115,8 @@ fn update(
     windows.sort_unstable_by_key(|window| (window.low, window.end));
     windows.dedup();
     for window in windows.into_iter().filter(|window| !window.is_empty()) {
-        let (old, new) = (
-            cells.view(window, budget)?,
-            Scan::new(board, region, root, window, budget)?.cells()?,
-        );
+        let old = cells.view(window, budget)?;
+        let new = Scan::new(board, region, root, window, budget)?.cells()?;
         for (from, to, adding) in [(&old, &new, false), (&new, &old, true)] {
             let changed = Cells::zip(Cow::Borrowed(from), Operator::Except, to, window, budget)?;
             if changed.count() > 0 {
@@ -124,21 +127,28 @@ fn update(
     Ok(())
 }
 
-/// Boxes that hold every cell where the edits could have changed what stands, is marked or is reached.
+/// Boxes that hold every cell where the edits could change what stands, is marked or is reached.
 fn touched(edits: &[Edit], board: &mut Board, budget: &Budget) -> Budgeted<Vec<Area>> {
-    let (mut boxes, mut pieces, mut blockers) = (Vec::new(), Vec::new(), Vec::new());
+    let mut boxes = Vec::new();
+    let mut pieces = Vec::new();
+    let mut blockers = Vec::new();
     for edit in edits {
         match *edit {
             Edit::Zone(area) => boxes.push(area),
             Edit::Walls(area) => blockers.push(area),
             Edit::Piece(piece) => {
                 pieces.push(piece);
-                blockers.extend(board.design(&piece).solid.then(|| board.footprint(&piece)));
+                if board.design(&piece).solid {
+                    blockers.push(board.footprint(&piece));
+                }
             }
         }
     }
     if !blockers.is_empty() {
-        budget.spend(10 * board.pieces.variants.len() as u64, Task::Pieces)?;
+        budget.spend(
+            costs::VARIANT_TEST * board.pieces.variants.len() as u64,
+            Task::Pieces,
+        )?;
         if board
             .pieces
             .variants
@@ -166,8 +176,8 @@ fn touched(edits: &[Edit], board: &mut Board, budget: &Budget) -> Budgeted<Vec<A
     Ok([boxes, blockers].concat())
 }
 
-/// Adds a box for each of a piece's long rays, and one for all the rest of it. While `blockers_stand` as they did,
-/// only what is really reached counts.
+/// Adds a box for each of a piece's long rays, and one for the rest of its shape. If no blocker has
+/// changed, so that `blockers_stand`, the boxes hold only what the piece really reaches.
 fn add_reach(
     piece: &Piece,
     blockers_stand: bool,
@@ -175,15 +185,10 @@ fn add_reach(
     boxes: &mut Vec<Area>,
     budget: &Budget,
 ) -> Budgeted<()> {
-    let (variant, caster) = (
-        board.pieces.variant_of(piece),
-        Caster {
-            blockers: &board.blockers,
-            budget,
-        },
-    );
+    let variant = board.pieces.variant_of(piece);
+    let caster = board.caster(budget);
     let bounds = |shape: &Shape| {
-        budget.spend(100, Task::Pieces)?;
+        budget.spend(costs::REACH_BOUNDS, Task::Pieces)?;
         if !blockers_stand || !shape.any(&mut Figure::can_be_stopped) {
             return Ok(shape.extent(point(piece.cell)).within(board.area()));
         }
@@ -195,14 +200,15 @@ fn add_reach(
         Ok(hull)
     };
     let mut near = board.footprint(piece).hull(bounds(&variant.near.shape)?);
-    for &(offset, ray) in variant
-        .rays
-        .iter()
-        .filter(|_| variant.long_axes.contains(&true))
-    {
+    let has_long_rays = variant.long_axes.contains(&true);
+    let rays = if has_long_rays {
+        &variant.rays[..]
+    } else {
+        &[]
+    };
+    for &(offset, ray) in rays {
         let ray = bounds(&Shape::Figure(offset, Figure::Ray(ray)))?;
-        // Each box has a price of its own, so small ones are better joined.
-        if near.hull(ray).volume() <= 1024 {
+        if near.hull(ray).volume() <= MAX_JOINED_CELLS {
             near = near.hull(ray)
         } else {
             boxes.push(ray)

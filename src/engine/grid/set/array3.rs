@@ -1,6 +1,7 @@
 //! A number for each cell of a box.
 
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 
 #[derive(Debug, Default)]
@@ -15,7 +16,7 @@ impl<T: Copy + Default> Array3<T> {
             area.volume().saturating_mul(size_of::<T>() as u64),
             Task::Sets,
         )?;
-        budget.spend(area.volume() * 4, Task::Sets)?;
+        budget.spend(costs::ARRAY_CELL * area.volume(), Task::Sets)?;
         Ok(Self {
             area,
             values: vec![T::default(); area.volume() as usize],

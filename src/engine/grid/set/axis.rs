@@ -1,4 +1,4 @@
-//! The five families of lines that rays run along, and how a board's cells are numbered on them.
+//! The five directions of the lines that rays run along, and how those lines are numbered.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ impl Axis {
         [[0, 0, 1], [0, 1, 0], [0, 1, 1], [0, 1, -1], [1, 0, 0]][self as usize]
     }
 
-    /// The axis of a step, and whether the step goes the axis's way.
+    /// The axis of a step, and whether the step goes forward along it.
     pub fn of(step: Step) -> (Self, bool) {
         let axis = match step {
             [0, 0, _] => Self::East,
@@ -48,8 +48,8 @@ impl Axis {
     }
 }
 
-/// The lines of one axis on one board. A line's number is its sheet (the layer, or the row for `Up`) and its place
-/// in that sheet.
+/// Numbers the lines of one axis on one board. The lines lie in sheets: layers, or rows for `Up`. A
+/// line's number is made from its sheet and its place in that sheet.
 #[derive(Clone, Copy, Debug)]
 pub struct Lines {
     pub axis: Axis,
@@ -89,7 +89,7 @@ impl Lines {
         sheet as u64 * self.per_sheet + place as u64
     }
 
-    /// The line through a place that may be off the board, if it has a number.
+    /// The line through a point that may be off the board, if that line has a number.
     pub fn through_point(&self, point: [i64; 3]) -> Option<u64> {
         let (sheet, place) = self.sheet_and_place(point);
         let place = u64::try_from(place)
@@ -132,10 +132,8 @@ impl Lines {
         let (anchor, step) = (self.anchor(line), self.axis.step());
         let (mut first, mut end) = (0, i64::MAX);
         for axis in 0..3 {
-            let (low, past) = (
-                i64::from(area.low[axis]) - anchor[axis],
-                i64::from(area.end[axis]) - anchor[axis],
-            );
+            let low = i64::from(area.low[axis]) - anchor[axis];
+            let past = i64::from(area.end[axis]) - anchor[axis];
             (first, end) = match step[axis] {
                 0 if low <= 0 && past > 0 => continue,
                 0 => return 0..0,

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::search_work;
+use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
+
+/// The edges of a set fit a core's own cache if there are at most this many.
+const CACHED_EDGES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
@@ -44,7 +47,8 @@ pub struct Slab {
     pub bands: Range<u32>,
 }
 
-/// Equal layers make a slab, and its equal rows a band. A band's edges are the columns where runs start and end.
+/// Equal neighbouring layers make a slab, and equal neighbouring rows of a slab make a band. A
+/// band's edges are the columns where its runs start and end.
 #[derive(Clone, Debug, Default)]
 pub struct Bands {
     pub(super) slabs: Vec<Slab>,
@@ -96,8 +100,8 @@ fn overlay<'a, T>(
         let end = change(&next_a).min(change(&next_b));
         visit(
             at..end,
-            a.first().filter(|_| next_a.start <= at),
-            b.first().filter(|_| next_b.start <= at),
+            if next_a.start <= at { a.first() } else { None },
+            if next_b.start <= at { b.first() } else { None },
         )?;
         a = &a[usize::from(next_a.end == end)..];
         b = &b[usize::from(next_b.end == end)..];
@@ -107,13 +111,12 @@ fn overlay<'a, T>(
 }
 
 fn zip_edges(operator: Operator, a: &[u32], b: &[u32], out: &mut Vec<u32>) {
-    let (mut i, mut j, mut inside) = (0, 0, false);
+    let (mut i, mut j) = (0, 0);
+    let mut inside = false;
     while i < a.len() && j < b.len() {
         let column = a[i].min(b[j]);
-        (i, j) = (
-            i + usize::from(a[i] == column),
-            j + usize::from(b[j] == column),
-        );
+        i += usize::from(a[i] == column);
+        j += usize::from(b[j] == column);
         if operator.on(i % 2 == 1, j % 2 == 1) != inside {
             inside = !inside;
             out.push(column);
@@ -127,11 +130,12 @@ fn zip_edges(operator: Operator, a: &[u32], b: &[u32], out: &mut Vec<u32>) {
     }
 }
 
-/// Builds a set in reading order: a row's edges, then `end_rows`; a layer's rows, then `end_layers`.
+/// Builds a set in reading order. Call `end_rows` after adding a row's edges, and `end_layers` after
+/// a layer's last row.
 #[derive(Default)]
-pub struct Builder(Bands);
+pub struct BandsBuilder(Bands);
 
-impl Builder {
+impl BandsBuilder {
     pub fn edges(&mut self) -> &mut Vec<u32> {
         &mut self.0.edges
     }
@@ -160,13 +164,11 @@ impl Builder {
     }
 
     pub fn end_layers(&mut self, layers: Range<u32>) {
-        let (new, set) = (
-            Slab {
-                layers,
-                bands: self.open_bands(),
-            },
-            &mut self.0,
-        );
+        let new = Slab {
+            layers,
+            bands: self.open_bands(),
+        };
+        let set = &mut self.0;
         let Some(first) = set.bands_of(&new).first() else {
             return;
         };
@@ -201,7 +203,7 @@ impl Builder {
 
 impl Bands {
     pub fn of(area: Area) -> Self {
-        let mut out = Builder::default();
+        let mut out = BandsBuilder::default();
         if !area.is_empty() {
             out.edges().extend([area.low[COLUMN], area.end[COLUMN]]);
             out.end_rows(area.range(ROW));
@@ -310,9 +312,14 @@ impl Bands {
     }
 
     pub fn clip(&self, window: Area, budget: &Budget) -> Budgeted<Self> {
-        let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
+        let mut out = BandsBuilder::default();
+        let mut meter = Meter::new(budget, Task::Sets);
         let [layers, rows, columns] = [LAYER, ROW, COLUMN].map(|axis| window.range(axis));
-        let cache_misses = if self.edges.len() > 1 << 18 { 5 } else { 1 };
+        let cache_misses = if self.edges.len() > CACHED_EDGES {
+            5
+        } else {
+            1
+        };
         let slabs = if window.is_empty() {
             &[][..]
         } else {
@@ -326,7 +333,9 @@ impl Bands {
                     .partition_point(|&edge| edge < columns.end)
                     .next_multiple_of(2);
                 meter.add(
-                    20 + cache_misses * search_work(edges.len() as u64) + (last - first) as u64,
+                    costs::CLIPPED_BAND
+                        + cache_misses * search_work(edges.len() as u64)
+                        + (last - first) as u64,
                 )?;
                 out.edges().extend(
                     edges[first..last]
@@ -335,13 +344,13 @@ impl Bands {
                 );
                 out.end_rows(meet(&band.rows, &rows));
             }
-            meter.add(100 + 2 * search_work(self.bands.len() as u64))?;
+            meter.add(costs::CLIPPED_SLAB + 2 * search_work(self.bands.len() as u64))?;
             out.end_layers(meet(&slab.layers, &layers));
         }
         Ok(out.finish())
     }
 
-    /// Adds a set that lies below this one, in the same single layer.
+    /// Adds a set whose rows all come after this set's. Both must lie in the same single layer.
     pub fn append(&mut self, below: &Self) {
         let offset = self.edges.len() as u32;
         let moved = |band: &Band| Band {
@@ -361,39 +370,38 @@ impl Bands {
     /// Moves a set that the caller knows will stay on the board.
     pub fn translate(&mut self, by: Point) {
         let moved = |at: u32, axis: usize| at.wrapping_add(by[axis] as u32);
-        self.slabs.iter_mut().for_each(|slab| {
-            slab.layers = moved(slab.layers.start, LAYER)..moved(slab.layers.end, LAYER)
-        });
-        self.bands
-            .iter_mut()
-            .for_each(|band| band.rows = moved(band.rows.start, ROW)..moved(band.rows.end, ROW));
-        self.edges
-            .iter_mut()
-            .for_each(|edge| *edge = moved(*edge, COLUMN));
+        for slab in &mut self.slabs {
+            slab.layers = moved(slab.layers.start, LAYER)..moved(slab.layers.end, LAYER);
+        }
+        for band in &mut self.bands {
+            band.rows = moved(band.rows.start, ROW)..moved(band.rows.end, ROW);
+        }
+        for edge in &mut self.edges {
+            *edge = moved(*edge, COLUMN);
+        }
     }
 
     pub fn zip(&self, operator: Operator, other: &Self, budget: &Budget) -> Budgeted<Self> {
-        let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
-        meter.add(150)?;
+        let mut out = BandsBuilder::default();
+        let mut meter = Meter::new(budget, Task::Sets);
+        meter.add(costs::BANDS_ZIP)?;
         overlay(
             &self.slabs,
             &other.slabs,
             |slab| &slab.layers,
             |layers, a, b| {
-                let (a, b) = (
-                    a.map_or(&[][..], |a| self.bands_of(a)),
-                    b.map_or(&[][..], |b| other.bands_of(b)),
-                );
+                let a = a.map_or(&[][..], |a| self.bands_of(a));
+                let b = b.map_or(&[][..], |b| other.bands_of(b));
                 overlay(
                     a,
                     b,
                     |band| &band.rows,
                     |rows, a, b| {
-                        let (a, b) = (
-                            a.map_or(&[][..], |a| self.edges_of(a)),
-                            b.map_or(&[][..], |b| other.edges_of(b)),
-                        );
-                        meter.add(25 + 3 * (a.len() + b.len()) as u64)?;
+                        let a = a.map_or(&[][..], |a| self.edges_of(a));
+                        let b = b.map_or(&[][..], |b| other.edges_of(b));
+                        meter.add(
+                            costs::ZIPPED_BAND + costs::ZIPPED_EDGE * (a.len() + b.len()) as u64,
+                        )?;
                         zip_edges(operator, a, b, out.edges());
                         out.end_rows(rows);
                         budget.hold(2 * out.bytes(), Task::Sets)

@@ -1,14 +1,16 @@
-//! A set of cells as a bitmap over one box, for where the set is too busy for bands.
+//! A set of cells as a bitmap over one box. It suits sets whose outline is too long for bands.
 
 use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::bands::{Bands, Builder, Operator};
+use super::bands::{Bands, BandsBuilder, Operator};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW};
 
-/// Rows lie in reading order, each in whole words with its lowest column in bit 0. Spare bits are zero.
+/// Rows lie in reading order. Each takes whole words, with its lowest column in bit 0, and its
+/// spare bits are zero.
 #[derive(Clone, Debug)]
 pub struct Bits {
     area: Area,
@@ -27,37 +29,38 @@ fn ones(words: &[u64]) -> u64 {
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
-    words
-        .iter_mut()
-        .zip(others)
-        .for_each(|(word, &other)| *word = operator.on(*word, other));
+    for (word, &other) in words.iter_mut().zip(others) {
+        *word = operator.on(*word, other);
+    }
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn or_rotated(words: &mut [u64], others: &[u64], turn: u32, mask: u64) {
-    words
-        .iter_mut()
-        .zip(others)
-        .for_each(|(word, other)| *word |= other.rotate_left(turn) & mask);
+fn or_rotated(words: &mut [u64], others: &[u64], rotation: u32, mask: u64) {
+    for (word, other) in words.iter_mut().zip(others) {
+        *word |= other.rotate_left(rotation) & mask;
+    }
 }
 
 /// The positions of the bits that are set in a word, lowest first.
 #[inline]
 pub fn set_bit_indices(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
-        (word != 0)
-            .then(|| word.trailing_zeros())
-            .inspect(|_| word &= word - 1)
+        if word == 0 {
+            return None;
+        }
+        let lowest = word.trailing_zeros();
+        word &= word - 1;
+        Some(lowest)
     })
 }
 
 /// The words that hold a box's part of one row.
 struct RowWords {
     first: usize,
-    /// How many words further on the last one is.
+    /// The distance from the first word to the last.
     further: usize,
-    /// The box's bits in the first word and in the last. `tail` is empty if those are one word, so that small boxes
-    /// need no branch on whether they straddle two.
+    /// The masks of the box's bits in the first and the last word. If those are one word, `tail` is
+    /// empty, so that small boxes need no branch on whether they span two words.
     head: u64,
     tail: u64,
 }
@@ -79,11 +82,7 @@ fn find(words: &[u64], from: usize, end: usize, wanted: bool) -> usize {
 impl Bits {
     pub fn new(area: Area, budget: &Budget) -> Budgeted<Self> {
         budget.hold(area.words().saturating_mul(8), Task::Sets)?;
-        // A large bitmap is fresh memory, which costs far more than the cache does.
-        budget.spend(
-            40 + area.words() * if area.words() > 1 << 20 { 5 } else { 1 },
-            Task::Sets,
-        )?;
+        budget.spend(costs::bitmap(area), Task::Sets)?;
         Ok(Self::from_words(area, vec![0; area.words() as usize]))
     }
 
@@ -162,24 +161,27 @@ impl Bits {
         find(&self.words, positions.start, positions.end, !set) == positions.end
     }
 
-    /// Sets the bits of masks, each of which starts some words after `position` and lies in one row. No mask has a
-    /// bit beyond its lowest `width`.
+    /// Sets the bits of `masks`. Each mask starts the given number of words after `position`, lies
+    /// in one row, and has no bit beyond its lowest `width`.
     #[inline(always)]
     pub fn set_masks_at(&mut self, position: usize, masks: &[(usize, u64)], width: u32) {
-        let (words, shift) = (&mut self.words[position / 64..], (position % 64) as u32);
+        let words = &mut self.words[position / 64..];
+        let shift = (position % 64) as u32;
         if shift + width <= 64 {
-            return masks
-                .iter()
-                .for_each(|&(word, mask)| words[word] |= mask << shift);
+            for &(word, mask) in masks {
+                words[word] |= mask << shift;
+            }
+            return;
         }
         let low_bits = u64::MAX << shift;
         for &(word, mask) in masks {
-            let turned = mask.rotate_left(shift);
+            let rotated = mask.rotate_left(shift);
             match &mut words[word..] {
                 [first, second, ..] => {
-                    (*first, *second) = (*first | turned & low_bits, *second | turned & !low_bits)
+                    *first |= rotated & low_bits;
+                    *second |= rotated & !low_bits;
                 }
-                [last] => *last |= turned,
+                [last] => *last |= rotated,
                 [] => {}
             }
         }
@@ -190,7 +192,7 @@ impl Bits {
         self.area.contains(cell) && self.at(self.position(cell))
     }
 
-    /// For the top row of a box within this one.
+    /// The words of the top row of `area` in one layer. `area` must lie within the bitmap.
     #[inline(always)]
     fn row_words_of(&self, area: Area, layer: u32) -> RowWords {
         let start = self.position([layer, area.low[ROW], area.low[COLUMN]]);
@@ -228,14 +230,15 @@ impl Bits {
         })
     }
 
-    /// How many of the next `most` cells in a row, from `position` on, are as that one is.
+    /// The length of the run of equal bits that starts at `position`, up to `most`.
     pub fn run_at(&self, position: usize, most: usize) -> usize {
         find(&self.words, position, position + most, !self.at(position)) - position
     }
 
-    /// As `run_at`, towards lower columns.
+    /// Like `run_at`, towards lower columns.
     pub fn run_back_at(&self, position: usize, most: usize) -> usize {
-        let (flip, mut length) = (if self.at(position) { u64::MAX } else { 0 }, 0);
+        let flip = if self.at(position) { u64::MAX } else { 0 };
+        let mut length = 0;
         while length < most {
             let at = position - length;
             let word = (self.words[at / 64] ^ flip) << (63 - at % 64);
@@ -262,9 +265,9 @@ impl Bits {
                 change(&mut words[0], head);
                 change(&mut words[further], tail);
                 if further > 1 {
-                    words[1..further]
-                        .iter_mut()
-                        .for_each(|word| change(word, u64::MAX));
+                    for word in &mut words[1..further] {
+                        change(word, u64::MAX);
+                    }
                 }
             }
         }
@@ -306,7 +309,8 @@ impl Bits {
                     | u128::from(*other.words.get(from / 64 + 1).unwrap_or(&0)) << 64;
                 self.words[to / 64] ^=
                     ((pair >> (from % 64)) as u64 & u64::MAX >> (64 - taken)) << (to % 64);
-                (from, to) = (from + taken, to + taken);
+                from += taken;
+                to += taken;
             }
         }
     }
@@ -314,7 +318,7 @@ impl Bits {
     /// The same cells, as far as they lie in `area`, in a bitmap over `area`.
     pub fn reframed(&self, area: Area, budget: &Budget) -> Budgeted<Self> {
         let mut bits = Self::new(area, budget)?;
-        budget.spend(2 * area.words() + 4 * area.rows(), Task::Sets)?;
+        budget.spend(costs::bitmap_copy(area), Task::Sets)?;
         bits.toggle_bits(self);
         Ok(bits)
     }
@@ -329,8 +333,8 @@ impl Bits {
         };
     }
 
-    /// Shifts every bit `by` positions on, and keeps those that land in `mask`. A bit that passes the end of a row or
-    /// layer wraps into the next, so the mask must leave such places out.
+    /// Shifts every bit by `by` positions, and keeps those that land in `mask`. A bit that passes
+    /// the end of a row or layer wraps into the next, so the mask must leave such places out.
     pub fn shifted_within(&self, by: i64, mask: &Self) -> Self {
         let (whole, part) = (by.div_euclid(64), by.rem_euclid(64) as u32);
         let mut shifted = Self::from_words(self.area, vec![0; self.words.len()]);
@@ -348,7 +352,8 @@ impl Bits {
 
     pub fn row_runs(&self, layer: u32, row: u32) -> impl Iterator<Item = Range<u32>> {
         let first = self.position([layer, row, self.area.low[COLUMN]]);
-        let (mut at, end) = (first, first + self.area.length(COLUMN) as usize);
+        let end = first + self.area.length(COLUMN) as usize;
+        let mut at = first;
         let column = move |position: usize| self.area.low[COLUMN] + (position - first) as u32;
         std::iter::from_fn(move || {
             let start = find(&self.words, at, end, true);
@@ -369,9 +374,11 @@ impl Bits {
         })
     }
 
-    /// Adds the columns where the runs of a row start and end. Those are the bits that differ from the one before.
+    /// Adds the columns where the runs of a row start and end: the bits that differ from the bit
+    /// before.
     fn add_edges(&self, layer: u32, row: u32, edges: &mut Vec<u32>) {
-        let (first, mut carry) = (self.position([layer, row, self.area.low[COLUMN]]) / 64, 0);
+        let first = self.position([layer, row, self.area.low[COLUMN]]) / 64;
+        let mut carry = 0;
         for (column, &word) in (self.area.low[COLUMN]..)
             .step_by(64)
             .zip(&self.words[first..first + self.row_words])
@@ -383,16 +390,21 @@ impl Bits {
                 edge
             }));
         }
-        edges.extend((carry == 1).then_some(self.area.end[COLUMN]));
+        if carry == 1 {
+            edges.push(self.area.end[COLUMN]);
+        }
     }
 
     pub fn to_bands(&self, budget: &Budget) -> Budgeted<Bands> {
-        let (mut out, mut meter) = (Builder::default(), Meter::new(budget, Task::Sets));
+        let mut out = BandsBuilder::default();
+        let mut meter = Meter::new(budget, Task::Sets);
         for layer in self.area.range(LAYER) {
             for row in self.area.range(ROW) {
                 let before = out.edges().len();
                 self.add_edges(layer, row, out.edges());
-                meter.add((10 + self.row_words + 2 * (out.edges().len() - before)) as u64)?;
+                let found = (out.edges().len() - before) as u64;
+                meter
+                    .add(costs::BITMAP_ROW + self.row_words as u64 + costs::BITMAP_EDGE * found)?;
                 out.end_rows(row..row + 1);
                 budget.hold(2 * out.bytes(), Task::Sets)?;
             }

@@ -1,4 +1,4 @@
-//! A set of cells in whichever of the two forms suits it.
+//! A set of cells, as bands or as a bitmap.
 
 use std::borrow::Cow;
 
@@ -8,6 +8,7 @@ use super::bands::{Bands, Operator};
 use super::bits::Bits;
 use super::sweep::Sweep;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, Point};
 use crate::engine::grid::strategy::stores_bitmap;
 
@@ -35,7 +36,7 @@ impl Cells {
         sweep.union().map(Self::Bands)
     }
 
-    /// As `union`, but on a bitmap if the boxes lie close together.
+    /// Like `union`, but makes a bitmap if the boxes lie close together.
     pub fn of_boxes(areas: impl Iterator<Item = Area> + Clone, budget: &Budget) -> Budgeted<Self> {
         let (frame, count) = areas
             .clone()
@@ -46,15 +47,20 @@ impl Cells {
             return Self::union(areas, budget);
         }
         budget.spend(
-            areas.clone().map(|area| 10 + 3 * area.words()).sum(),
+            areas
+                .clone()
+                .map(|area| costs::LISTED_BOX + costs::LISTED_WORD * area.words())
+                .sum(),
             Task::Sets,
         )?;
         let mut bits = Bits::new(frame, budget)?;
-        areas.for_each(|area| bits.fill(area));
+        for area in areas {
+            bits.fill(area);
+        }
         Ok(Self::Bits(bits))
     }
 
-    /// True only if that is plain to see, without a search.
+    /// Returns true if the set is known to be empty. A bitmap is not searched, and gives false.
     pub fn is_surely_empty(&self) -> bool {
         matches!(self, Self::Bands(bands) if bands.is_empty())
     }
@@ -80,7 +86,7 @@ impl Cells {
         }
     }
 
-    /// Whether it has a cell in a box.
+    /// Whether the set has a cell in a box.
     #[inline]
     pub fn meets(&self, area: Area) -> bool {
         match self {
@@ -132,7 +138,7 @@ impl Cells {
         }
     }
 
-    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    /// The cells in `window`. If the result is a bitmap, it is over exactly that box.
     pub fn clip(&self, window: Area, budget: &Budget) -> Budgeted<Self> {
         match self {
             Self::Bands(bands) => bands.clip(window, budget).map(Self::Bands),
@@ -181,17 +187,17 @@ impl Cells {
             Self::Bands(bands) => bands.boxes().try_for_each(|area| {
                 target.toggle(area);
                 let shared = area.meet(target.area());
-                meter.add(10 + 3 * shared.rows() + shared.words() / 2)
+                meter.add(costs::toggle(shared))
             }),
             Self::Bits(bits) => {
                 target.toggle_bits(bits);
                 let shared = bits.area().meet(target.area());
-                meter.add(4 * shared.rows() + 2 * shared.words())
+                meter.add(costs::bitmap_copy(shared))
             }
         }
     }
 
-    /// Combines two sets that lie in `window`, as `clip` gives them.
+    /// Combines two sets that lie in `window`. A bitmap must be over exactly that box.
     pub fn zip(
         this: Cow<Self>,
         operator: Operator,
@@ -209,7 +215,7 @@ impl Cells {
             Cow::Owned(Self::Bits(bits)) if bits.area() == window => bits,
             this @ (Cow::Owned(_) | Cow::Borrowed(_)) => this.as_bits(window, budget)?.into_owned(),
         };
-        budget.spend(40 + window.words(), Task::Sets)?;
+        budget.spend(costs::BITMAP_START + window.words(), Task::Sets)?;
         bits.zip(operator, other.as_bits(window, budget)?.as_ref());
         Ok(Self::Bits(bits))
     }

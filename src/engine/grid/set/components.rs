@@ -1,8 +1,9 @@
-//! The connected parts of a set, found a box at a time, so that the cost follows its outline and not its area.
+//! The connected parts of a set. They are found a box at a time, so cost follows the set's outline.
 
-use super::bands::{Band, Bands, Builder, touching};
+use super::bands::{Band, Bands, BandsBuilder, touching};
 use super::union_find::UnionFind;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::Cell;
 use crate::engine::grid::thresholds::PARALLEL_EDGES;
 
@@ -17,25 +18,29 @@ pub enum Contact {
 impl Bands {
     /// Joins the boxes that touch. They are numbered in the order of `boxes`.
     pub fn components(&self, contact: Contact, budget: &Budget) -> Budgeted<UnionFind> {
-        let (mut parts, slack) = (
-            UnionFind::new(self.size(), budget)?,
-            u32::from(contact == Contact::Corners),
-        );
-        let (mut meter, mut contacts) = (Meter::new(budget, Task::Walking), Vec::<[u32; 2]>::new());
+        let mut parts = UnionFind::new(self.size(), budget)?;
+        let slack = u32::from(contact == Contact::Corners);
+        let mut meter = Meter::new(budget, Task::Walking);
+        let mut contacts = Vec::<[u32; 2]>::new();
         let mut neighbours = self.neighbouring_bands(slack);
         loop {
-            let (mut batch, mut edges) = (Vec::new(), 0);
+            let mut batch = Vec::new();
+            let mut edges = 0;
             while edges < PARALLEL_EDGES
                 && let Some(pair) = neighbours.next()
             {
                 let own = pair.iter().map(|band| band.edges.len()).sum::<usize>();
-                meter.add(10 + 3 * own as u64)?;
+                meter.add(costs::BAND_PAIR + costs::BAND_PAIR_EDGE * own as u64)?;
                 batch.push(pair);
                 edges += own;
             }
             // One thread finds the contacts of a batch while another joins those of the last.
             let find = || self.contacts(&batch, edges, slack);
-            let mut join = || contacts.iter().for_each(|&[a, b]| parts.join(a, b));
+            let mut join = || {
+                for &[a, b] in &contacts {
+                    parts.join(a, b);
+                }
+            };
             (contacts, ()) = if edges >= PARALLEL_EDGES {
                 rayon::join(find, join)
             } else {
@@ -70,14 +75,15 @@ impl Bands {
         }))
     }
 
-    /// The numbers of the boxes that touch, in pairs of bands that have so many edges in all.
+    /// The pairs of boxes that touch, within `pairs` of bands that have `edges` edges in all.
     fn contacts(&self, pairs: &[[&Band; 2]], edges: usize, slack: u32) -> Vec<[u32; 2]> {
-        let (mut contacts, mut found) = (vec![[0; 2]; edges / 2], 0);
+        let mut contacts = vec![[0; 2]; edges / 2];
+        let mut found = 0;
         for [a, b] in pairs {
             let (first, second) = (self.edges_of(a), self.edges_of(b));
             let (mut i, mut j) = (0, 0);
             while i + 1 < first.len() && j + 1 < second.len() {
-                // Every pair is written down, and only one that touches is kept. A branch would be mispredicted.
+                // Every pair is written, and kept only if it touches. A branch would mispredict.
                 contacts[found] = [
                     (a.edges.start + i as u32) / 2,
                     (b.edges.start + j as u32) / 2,
@@ -86,7 +92,8 @@ impl Bands {
                     (first[i] < second[j + 1] + slack) & (second[j] < first[i + 1] + slack),
                 );
                 let first_ends_sooner = usize::from(first[i + 1] <= second[j + 1]);
-                (i, j) = (i + 2 * first_ends_sooner, j + 2 - 2 * first_ends_sooner);
+                i += 2 * first_ends_sooner;
+                j += 2 - 2 * first_ends_sooner;
             }
         }
         contacts.truncate(found);
@@ -104,15 +111,20 @@ impl Bands {
     /// The boxes whose numbers pass a test.
     pub fn filter(&self, mut keeps: impl FnMut(u32) -> bool, budget: &Budget) -> Budgeted<Self> {
         budget.spend(
-            100 + 6 * self.size() + 10 * self.bands.len() as u64,
+            costs::FILTER
+                + costs::FILTERED_BOX * self.size()
+                + costs::FILTERED_BAND * self.bands.len() as u64,
             Task::Sets,
         )?;
-        let mut out = Builder::default();
+        let mut out = BandsBuilder::default();
         for slab in &self.slabs {
             for band in self.bands_of(slab) {
                 let runs = (band.edges.start / 2..).zip(self.edges_of(band).chunks_exact(2));
-                runs.filter(|(number, _)| keeps(*number))
-                    .for_each(|(_, run)| out.edges().extend_from_slice(run));
+                for (number, run) in runs {
+                    if keeps(number) {
+                        out.edges().extend_from_slice(run);
+                    }
+                }
                 out.end_rows(band.rows.clone());
             }
             out.end_layers(slab.layers.clone());

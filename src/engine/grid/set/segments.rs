@@ -31,7 +31,8 @@ pub fn append(segments: &mut Vec<Segment>, segment: Segment) {
 
 /// The union of two lists of segments that are each in order.
 pub fn merged(a: impl Iterator<Item = Segment>, b: impl Iterator<Item = Segment>) -> Vec<Segment> {
-    let (mut a, mut all) = (a.peekable(), Vec::new());
+    let mut a = a.peekable();
+    let mut all = Vec::new();
     for next in b {
         while let Some(earlier) =
             a.next_if(|segment| (segment.line, segment.start) <= (next.line, next.start))
@@ -40,6 +41,8 @@ pub fn merged(a: impl Iterator<Item = Segment>, b: impl Iterator<Item = Segment>
         }
         append(&mut all, next);
     }
-    a.for_each(|segment| append(&mut all, segment));
+    for segment in a {
+        append(&mut all, segment);
+    }
     all
 }

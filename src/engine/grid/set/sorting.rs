@@ -1,6 +1,6 @@
 //! Sorts by a line and a position on it, which is much of the work on a large board.
 
-/// With fewer items than this, comparing them is quicker than counting digits.
+/// With fewer items than this, a comparison sort is quicker than a radix sort.
 const FEW: usize = 512;
 
 pub fn sort_by_pair<T>(items: &mut [T], key: impl Fn(&T) -> (u64, u32)) {

@@ -1,8 +1,9 @@
-//! A set of cells that is edited often and asked about between edits: the walls, the solid pieces, a marked zone.
+//! A set of cells that is edited often and read between edits, such as the walls or a zone.
 //!
-//! Every edit is a toggle, so doing it again undoes it. The set starts as a few generations of bands, merged like the
-//! digits of a counter, and turns into a bitmap of the whole board once it is busy enough to pay for one. Single
-//! cells wait in a hash set until something needs them in order, so a long run of edits is sorted only once.
+//! Every edit is a toggle, so repeating it undoes it. The set starts as a few generations of bands,
+//! which are merged like the digits of a binary counter. It becomes a bitmap of the whole board
+//! once it is large enough to justify one. Single cells wait in a hash set until they are needed in
+//! order, so a long run of edits is sorted only once.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -15,14 +16,14 @@ use super::bands::{Bands, Operator};
 use super::bits::Bits;
 use super::cells::Cells;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::costs::search_work;
+use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, Cell, Step, walk};
 use crate::engine::grid::strategy::{Strategy, stores_bitmap};
 
 /// Up to this many loose cells are looked at one by one.
 const MAX_LOOSE_CELLS: usize = 32;
-/// What it costs to note a loose cell, and to sort it later.
-const LOOSE_CELL_WORK: u64 = 120;
+/// The memory of a loose cell. A set's size is measured in such cells to see if it needs a bitmap.
+const LOOSE_CELL_BYTES: u64 = 24;
 /// A box that more lines than this run through is not listed line by line.
 const MAX_LINES: u64 = 64;
 
@@ -36,7 +37,7 @@ struct ByLine {
 impl ByLine {
     fn new(bands: &Bands, lines: Lines) -> Self {
         let mut index = Self::default();
-        // Listing boxes by line must not take much more room than the boxes do.
+        // With many boxes, the list by line must not take much more memory than the boxes do.
         let most = if bands.size() < 1 << 16 { MAX_LINES } else { 4 };
         for area in bands.boxes() {
             let mut sheets = lines.crossing(area);
@@ -94,13 +95,13 @@ impl Generation {
 #[derive(Debug, Default)]
 struct Loose {
     cells: FxHashSet<Cell>,
-    /// The same cells, once they are many and have been needed in order.
+    /// The same cells as a generation, once there are many and they have been needed in order.
     sorted: OnceLock<Box<Generation>>,
 }
 
 impl Loose {
     fn to_bands(&self) -> Bands {
-        // They were paid for as they came, and take less room as bands than they do here.
+        // The cells were paid for when they were added, and take less memory as bands.
         let paid = &Budget::new(None, &|| ());
         let cells = Cells::union(self.cells.iter().map(|&cell| Area::cell(cell)), paid);
         cells
@@ -117,19 +118,14 @@ impl Loose {
                 .sorted
                 .get_or_init(|| Box::new(Generation::new(self.to_bands())))
         });
-        (
-            sorted,
-            self.cells
-                .iter()
-                .copied()
-                .take(if are_many { 0 } else { MAX_LOOSE_CELLS }),
-        )
+        let listed = if are_many { 0 } else { MAX_LOOSE_CELLS };
+        (sorted, self.cells.iter().copied().take(listed))
     }
 }
 
 #[derive(Debug)]
 enum Form {
-    /// A cell is in the set if an odd number of these hold it.
+    /// A cell is in the set if an odd number of the generations and loose cells hold it.
     Sparse {
         generations: Vec<Generation>,
         loose: Loose,
@@ -144,7 +140,7 @@ pub struct Store {
     count: u64,
     /// A box round every cell that was ever in the set.
     bounds: Area,
-    /// How often it has been edited.
+    /// The number of edits so far.
     revision: u64,
 }
 
@@ -178,7 +174,7 @@ impl Store {
         self.count
     }
 
-    /// About how many boxes its cells make.
+    /// An estimate of how many boxes the set consists of.
     pub fn boxes(&self) -> u64 {
         match &self.form {
             Form::Sparse { generations, loose } => {
@@ -203,7 +199,7 @@ impl Store {
                     .iter()
                     .map(|generation| generation.bands.bytes())
                     .sum::<u64>()
-                    + 24 * loose.cells.len() as u64
+                    + LOOSE_CELL_BYTES * loose.cells.len() as u64
             }
             Form::Dense(bits) => 8 * bits.area().words(),
         }
@@ -226,7 +222,7 @@ impl Store {
         }
     }
 
-    /// Whether it has a cell in a box.
+    /// Whether the set has a cell in a box.
     #[inline]
     pub fn meets(&self, area: Area, budget: &Budget) -> Budgeted<bool> {
         match &self.form {
@@ -236,7 +232,7 @@ impl Store {
         }
     }
 
-    /// Adds cells, or takes them away, whether or not it has them. Gives those that changed.
+    /// Adds or removes cells, which may already be in that state. Returns the cells that changed.
     pub fn set(&mut self, cells: Cells, adding: bool, budget: &Budget) -> Budgeted<Cells> {
         let window = cells.frame();
         let held = self.view(window, budget)?;
@@ -256,25 +252,24 @@ impl Store {
     #[inline]
     pub fn lookup_work(&self) -> u64 {
         match &self.form {
-            _ if self.count == 0 => 5,
+            _ if self.count == 0 => costs::STORE_LOOKUP,
             Form::Sparse { generations, loose } => {
-                generations
-                    .iter()
-                    .map(|generation| 10 + search_work(generation.bands.size()))
-                    .sum::<u64>()
-                    + 5
-                    + search_work(loose.cells.len() as u64) / 8
+                let search = |generation: &Generation| {
+                    costs::GENERATION_LOOKUP + search_work(generation.bands.size())
+                };
+                let in_generations: u64 = generations.iter().map(search).sum();
+                costs::STORE_LOOKUP + in_generations + search_work(loose.cells.len() as u64) / 8
             }
-            Form::Dense(_) => 4,
+            Form::Dense(_) => costs::BIT_LOOKUP,
         }
     }
 
     /// Adds a cell that is not in the set, or takes away one that is.
     pub fn toggle_cell(&mut self, cell: Cell, adding: bool, budget: &Budget) -> Budgeted<()> {
         if let Form::Sparse { loose, .. } = &self.form {
-            budget.spend(LOOSE_CELL_WORK, Task::Sets)?;
+            budget.spend(costs::LOOSE_CELL, Task::Sets)?;
             let wants_bitmap = loose.cells.len() % MAX_LOOSE_CELLS == 0
-                && stores_bitmap(self.board, self.bytes() / 24);
+                && stores_bitmap(self.board, self.bytes() / LOOSE_CELL_BYTES);
             if wants_bitmap || loose.sorted.get().is_some() {
                 let bands = loose
                     .sorted
@@ -286,7 +281,11 @@ impl Store {
         match &mut self.form {
             Form::Dense(bits) if adding => bits.set_at(bits.position(cell)),
             Form::Dense(bits) => drop(bits.take_at(bits.position(cell))),
-            Form::Sparse { loose, .. } => _ = loose.cells.insert(cell) || loose.cells.remove(&cell),
+            Form::Sparse { loose, .. } => {
+                if !loose.cells.insert(cell) {
+                    loose.cells.remove(&cell);
+                }
+            }
         }
         self.count = if adding {
             self.count + 1
@@ -311,7 +310,8 @@ impl Store {
         Ok(())
     }
 
-    /// Changes nothing if it fails.
+    /// Toggles `cells`, or changes nothing if it is refused. If `holds_loose`, they are the loose
+    /// cells, which are then cleared.
     fn absorb(&mut self, cells: &Cells, holds_loose: bool, budget: &Budget) -> Budgeted<()> {
         let bytes = self.bytes() + cells.bytes();
         match &mut self.form {
@@ -319,24 +319,28 @@ impl Store {
                 budget.spend(cells.bytes() + cells.count() / 64, Task::Sets)?;
                 cells.toggle_in(bits, &Budget::new(None, &|| ()))
             }
-            Form::Sparse { generations, loose } if stores_bitmap(self.board, bytes / 24) => {
+            Form::Sparse { generations, loose }
+                if stores_bitmap(self.board, bytes / LOOSE_CELL_BYTES) =>
+            {
                 let mut bits = cells.as_bits(self.board, budget)?.into_owned();
-                generations
+                for area in generations
                     .iter()
                     .flat_map(|generation| generation.bands.boxes())
-                    .for_each(|area| bits.toggle(area));
-                loose
-                    .cells
-                    .iter()
-                    .filter(|_| !holds_loose)
-                    .for_each(|&cell| bits.toggle(Area::cell(cell)));
+                {
+                    bits.toggle(area);
+                }
+                if !holds_loose {
+                    for &cell in &loose.cells {
+                        bits.toggle(Area::cell(cell));
+                    }
+                }
                 self.form = Form::Dense(bits);
                 Ok(())
             }
             Form::Sparse { generations, loose } => {
                 Strategy::Sparse.runs();
-                let (mut bands, mut kept) =
-                    (cells.as_bands(budget)?.into_owned(), generations.len());
+                let mut bands = cells.as_bands(budget)?.into_owned();
+                let mut kept = generations.len();
                 while kept > 0 && generations[kept - 1].bands.size() <= 2 * bands.size() {
                     kept -= 1;
                     bands = bands.zip(Operator::Xor, &generations[kept].bands, budget)?;
@@ -351,7 +355,7 @@ impl Store {
         }
     }
 
-    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    /// The cells in `window`. If the result is a bitmap, it is over exactly that box.
     pub fn view(&self, window: Area, budget: &Budget) -> Budgeted<Cells> {
         match &self.form {
             _ if self.count == 0 || self.bounds.meet(window).is_empty() => Ok(Cells::default()),
@@ -378,7 +382,8 @@ impl Store {
         }
     }
 
-    /// How many of `most` cells in a line, starting with `from`, are all in the set (if `held`) or all outside it.
+    /// The length of the line of cells from `from`, up to `most`, that are all in the set if `held`,
+    /// and all outside it if not.
     pub fn run(
         &self,
         from: Cell,
@@ -393,7 +398,8 @@ impl Store {
         let (generations, (sorted, loose)) = match &self.form {
             Form::Sparse { generations, loose } => (generations, loose.split()),
             Form::Dense(bits) => {
-                let (start, pitch) = (bits.position(from), bits.pitch());
+                let start = bits.position(from);
+                let pitch = bits.pitch();
                 let apart = (0..3)
                     .map(|axis| isize::from(step[axis]) * pitch[axis])
                     .sum::<isize>();
@@ -404,48 +410,50 @@ impl Store {
                         Bits::run_back_at
                     };
                     let length = run(bits, start, most as usize) as u32;
-                    return meter.add(5 + u64::from(length / 64)).map(|()| length);
+                    meter.add(costs::BIT_RUN + u64::from(length / 64))?;
+                    return Ok(length);
                 }
                 let same = |&steps: &u32| {
                     bits.at(start.wrapping_add_signed(steps as isize * apart)) == held
                 };
                 let length = (0..most).take_while(same).count() as u32;
-                return meter.add(5 + 2 * u64::from(length)).map(|()| length);
+                meter.add(costs::BIT_RUN + costs::BIT_RUN_CELL * u64::from(length))?;
+                return Ok(length);
             }
         };
         let (axis, forward) = Axis::of(step);
         let lines = Lines::new(axis, self.board);
-        let (line, mut length) = (lines.through(from), 0);
+        let line = lines.through(from);
+        let mut length = 0;
         while length < most && self.contains(walk(from, step, length)) == held {
             let position = walk(from, step, length)[axis.coordinate()];
             let mut to_next_edge = most - length;
             let mut consider = |range: Range<u32>| {
-                for edge in [range.start, range.end]
-                    .into_iter()
-                    .filter(|_| !range.is_empty())
-                {
-                    match forward {
-                        true if edge > position => to_next_edge = to_next_edge.min(edge - position),
-                        false if edge <= position => {
-                            to_next_edge = to_next_edge.min(position - edge + 1)
-                        }
-                        _ => {}
+                if range.is_empty() {
+                    return;
+                }
+                for edge in [range.start, range.end] {
+                    if forward && edge > position {
+                        to_next_edge = to_next_edge.min(edge - position);
+                    } else if !forward && edge <= position {
+                        to_next_edge = to_next_edge.min(position - edge + 1);
                     }
                 }
             };
-            loose
-                .clone()
-                .filter(|&cell| lines.through(cell) == line)
-                .for_each(|cell| consider(lines.inside(line, Area::cell(cell))));
+            for cell in loose.clone().filter(|&cell| lines.through(cell) == line) {
+                consider(lines.inside(line, Area::cell(cell)));
+            }
             for generation in generations.iter().chain(sorted) {
                 let index = generation.by_line[axis as usize]
                     .get_or_init(|| ByLine::new(&generation.bands, lines));
                 meter.add(
-                    50 + 2 * search_work(generation.bands.size()) + 8 * index.large.len() as u64,
+                    costs::LINE_LOOKUP
+                        + 2 * search_work(generation.bands.size())
+                        + costs::LINE_BOX * index.large.len() as u64,
                 )?;
                 index.near(lines, line, position).for_each(&mut consider);
             }
-            meter.add(60)?;
+            meter.add(costs::LINE_STRETCH)?;
             length += to_next_edge;
         }
         Ok(length)

@@ -1,25 +1,28 @@
-//! Turns boxes that may overlap into bands, by sweeping down the rows and keeping count of how deep they lie.
+//! Turns boxes that may overlap into bands.
+//!
+//! A sweep goes down the rows and keeps track of each column's depth: how many boxes lie over it.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::bands::{Bands, Builder};
+use super::bands::{Bands, BandsBuilder};
 use super::sorting::sort_by_pair;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, LAYER, ROW};
 
 /// A column, and by how much the depth changes there.
-type Change = (u32, i32);
+type DepthChange = (u32, i32);
 
-/// The boxes of one layer. Most are one row high, and those are kept in a form that is cheaper to sort.
+/// The boxes of one layer. Most are one row high, and are kept in a form that is quicker to sort.
 #[derive(Clone, Default)]
-struct Sheet {
-    /// Row, first column, end column.
+struct LayerBoxes {
+    /// The row, first column and end column of each box that is one row high.
     flat: Vec<[u32; 3]>,
-    /// From this row on, this change holds.
-    corners: Vec<(u32, Change)>,
+    /// The corners of the taller boxes. Each is a row, and a change that holds from that row on.
+    corners: Vec<(u32, DepthChange)>,
 }
 
-impl Sheet {
+impl LayerBoxes {
     #[inline]
     fn add(&mut self, area: Area) {
         let (rows, columns) = (area.range(ROW), area.range(COLUMN));
@@ -32,35 +35,39 @@ impl Sheet {
         }
     }
 
-    /// Visits each stretch of equal rows with its changes, in order. Unless `exact`, depths above 1 may be lost.
+    /// Visits each stretch of equal rows with its changes, in order. Unless `exact` is set, a depth
+    /// above 1 may be reported as less.
     fn rows(
         mut self,
         exact: bool,
         meter: &mut Meter,
-        visit: &mut impl FnMut(Range<u32>, &[Change]) -> Budgeted<()>,
+        visit: &mut impl FnMut(Range<u32>, &[DepthChange]) -> Budgeted<()>,
     ) -> Budgeted<()> {
         sort_by_pair(&mut self.flat, |&[row, column, _]| (row.into(), column));
         sort_by_pair(&mut self.corners, |&(row, (column, _))| {
             (row.into(), column)
         });
         let (mut flat, mut corners) = (&self.flat[..], &self.corners[..]);
-        let [mut standing, mut passing, mut merged]: [Vec<Change>; 3] = Default::default();
-        let next_row = |flat: &[[u32; 3]], corners: &[(u32, Change)]| {
+        // The changes of the tall boxes that cross the current row, and those of its flat boxes.
+        let mut standing: Vec<DepthChange> = Vec::new();
+        let mut passing: Vec<DepthChange> = Vec::new();
+        let mut merged: Vec<DepthChange> = Vec::new();
+        let next_row = |flat: &[[u32; 3]], corners: &[(u32, DepthChange)]| {
             flat.first()
                 .map_or(u32::MAX, |run| run[0])
                 .min(corners.first().map_or(u32::MAX, |corner| corner.0))
         };
         let mut row = next_row(flat, corners);
         while row != u32::MAX {
-            let turning = corners.iter().take_while(|corner| corner.0 == row).count();
-            if turning > 0 {
+            let in_row = corners.iter().take_while(|corner| corner.0 == row).count();
+            if in_row > 0 {
                 merge(
                     &standing,
-                    corners[..turning].iter().map(|corner| corner.1),
+                    corners[..in_row].iter().map(|corner| corner.1),
                     &mut merged,
                 );
                 std::mem::swap(&mut standing, &mut merged);
-                corners = &corners[turning..];
+                corners = &corners[in_row..];
             }
             passing.clear();
             while let [[on, start, end], rest @ ..] = flat
@@ -72,7 +79,7 @@ impl Sheet {
                 }
                 flat = rest;
             }
-            meter.add(12 + 6 * standing.len() as u64)?;
+            meter.add(costs::SWEPT_ROW + costs::CARRIED_EDGE * standing.len() as u64)?;
             let next = next_row(flat, corners);
             if passing.is_empty() {
                 visit(row..next, &standing)?;
@@ -93,10 +100,10 @@ impl Sheet {
     }
 }
 
-/// Merges sorted changes. Those in one column are summed and dropped if they cancel, which keeps the list short.
-fn merge(mut a: &[Change], b: impl Iterator<Item = Change>, out: &mut Vec<Change>) {
+/// Merges two sorted lists of changes. Changes in one column are summed, and dropped if they cancel.
+fn merge(mut a: &[DepthChange], b: impl Iterator<Item = DepthChange>, out: &mut Vec<DepthChange>) {
     out.clear();
-    let mut push = |change: Change| match out.last_mut() {
+    let mut push = |change: DepthChange| match out.last_mut() {
         Some(last) if last.0 == change.0 && last.1 + change.1 == 0 => drop(out.pop()),
         Some(last) if last.0 == change.0 => last.1 += change.1,
         _ => out.push(change),
@@ -114,8 +121,9 @@ fn merge(mut a: &[Change], b: impl Iterator<Item = Change>, out: &mut Vec<Change
 }
 
 pub struct Sweep<'a> {
-    /// The layers of the first box, and all boxes in just those layers: on a flat board, every box.
-    first: Option<(Range<u32>, Sheet)>,
+    /// The layers of the first box, and all boxes with just those layers. On a flat board, that is
+    /// every box.
+    first: Option<(Range<u32>, LayerBoxes)>,
     others: Vec<Area>,
     bytes: u64,
     meter: Meter<'a>,
@@ -140,7 +148,7 @@ impl<'a> Sweep<'a> {
         }
         match self
             .first
-            .get_or_insert_with(|| (area.range(LAYER), Sheet::default()))
+            .get_or_insert_with(|| (area.range(LAYER), LayerBoxes::default()))
         {
             (layers, sheet) if *layers == area.range(LAYER) => sheet.add(area),
             _ => self.others.push(area),
@@ -148,13 +156,13 @@ impl<'a> Sweep<'a> {
         let weight = if area.length(ROW) == 1 { 1 } else { 4 };
         self.bytes += 32 * weight;
         self.budget.hold(self.bytes, Task::Painting)?;
-        self.meter.add(30 * weight)
+        self.meter.add(costs::SWEPT_ITEM * weight)
     }
 
     /// Visits each stretch of equal layers with its boxes.
     fn sheets(
         mut self,
-        mut visit: impl FnMut(Range<u32>, Sheet, &mut Meter) -> Budgeted<()>,
+        mut visit: impl FnMut(Range<u32>, LayerBoxes, &mut Meter) -> Budgeted<()>,
     ) -> Budgeted<()> {
         let Some((first_layers, first)) = self.first.take() else {
             return Ok(());
@@ -171,7 +179,8 @@ impl<'a> Sweep<'a> {
         cuts.extend([first_layers.start, first_layers.end]);
         cuts.sort_unstable();
         cuts.dedup();
-        let (mut waiting, mut active) = (self.others.iter().peekable(), Vec::new());
+        let mut waiting = self.others.iter().peekable();
+        let mut active = Vec::new();
         for cut in cuts.windows(2) {
             active.extend(std::iter::from_fn(|| {
                 waiting.next_if(|area| area.low[LAYER] <= cut[0])
@@ -180,11 +189,15 @@ impl<'a> Sweep<'a> {
             let mut sheet = if first_layers.contains(&cut[0]) {
                 first.clone()
             } else {
-                Sheet::default()
+                LayerBoxes::default()
             };
-            active.iter().for_each(|area| sheet.add(**area));
-            self.meter
-                .add(100 + 30 * (sheet.flat.len() + sheet.corners.len()) as u64)?;
+            for &&area in &active {
+                sheet.add(area);
+            }
+            self.meter.add(
+                costs::SWEPT_LAYER
+                    + costs::SWEPT_ITEM * (sheet.flat.len() + sheet.corners.len()) as u64,
+            )?;
             visit(cut[0]..cut[1], sheet, &mut self.meter)?;
         }
         Ok(())
@@ -196,10 +209,13 @@ impl<'a> Sweep<'a> {
 
     /// The cells under a number of boxes that is in `depths`, which starts at 1 or more.
     pub fn deep(self, depths: RangeInclusive<u64>) -> Budgeted<Bands> {
-        let (mut out, budget, exact) = (Builder::default(), self.budget, depths != (1..=u64::MAX));
+        let mut out = BandsBuilder::default();
+        let budget = self.budget;
+        let exact = depths != (1..=u64::MAX);
         self.sheets(|layers, sheet, meter| {
             sheet.rows(exact, meter, &mut |rows, changes| {
-                let (mut depth, mut inside) = (0, false);
+                let mut depth = 0;
+                let mut inside = false;
                 for &(column, change) in changes {
                     depth += change;
                     if depths.contains(&(depth as u64)) != inside {

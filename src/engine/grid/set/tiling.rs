@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 
 use super::cells::Cells;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
-use crate::engine::grid::geometry::{COLUMN, Cell, LAYER, ROW};
+use crate::engine::grid::costs;
+use crate::engine::grid::geometry::{COLUMN, Cell, ROW};
 
-/// Goes through `corners` in reading order, and takes each whose box of `size` overlaps none taken before.
+/// Takes each of `corners`, in reading order, whose box of `size` overlaps no box taken before.
 pub fn tiling(corners: &Cells, size: Cell, budget: &Budget) -> Budgeted<Vec<Cell>> {
-    let (mut taken, mut meter) = (Vec::new(), Meter::new(budget, Task::Pieces));
-    // For the first column of each recent box, its layer and the row that it ends before.
+    let mut taken = Vec::new();
+    let mut meter = Meter::new(budget, Task::Pieces);
+    // Maps the first column of each recent box to its layer and its end row.
     let mut recent: BTreeMap<u32, (u32, u32)> = BTreeMap::new();
     for run in corners.runs() {
-        let (layer, row, mut column) = (run.low[LAYER], run.low[ROW], run.low[COLUMN]);
+        let [layer, row, mut column] = run.low;
         while column < run.end[COLUMN] {
-            meter.add(100)?;
+            meter.add(costs::TILING_STEP)?;
             match recent
                 .range(column.saturating_sub(size[COLUMN] - 1)..column + size[COLUMN])
                 .next_back()

@@ -1,9 +1,10 @@
 //! Disjoint groups of numbers. Each group is known by its least member.
 
 use crate::engine::grid::budget::{Budget, Budgeted, OverBudget, Resource, Task};
+use crate::engine::grid::costs;
 
 pub struct UnionFind {
-    /// None is greater than its child.
+    /// The parent of each number, which is never greater than the number itself.
     parents: Vec<u32>,
     groups: u64,
 }
@@ -12,7 +13,10 @@ impl UnionFind {
     /// Each number below `size` starts in a group of its own.
     pub fn new(size: u64, budget: &Budget) -> Budgeted<Self> {
         budget.hold(size.saturating_mul(8), Task::Walking)?;
-        budget.spend(50 + 2 * size, Task::Walking)?;
+        budget.spend(
+            costs::UNION_FIND + costs::UNION_FIND_MEMBER * size,
+            Task::Walking,
+        )?;
         let end = u32::try_from(size).map_err(|_| OverBudget {
             resource: Resource::Memory,
             task: Task::Walking,

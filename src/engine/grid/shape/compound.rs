@@ -6,11 +6,11 @@ use crate::engine::grid::set::Operator;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
-    /// A figure, cast from this far off the piece.
+    /// A figure, cast from this offset from the piece.
     Figure(Point, Figure),
     /// A simple shape, cast from every cell of a footprint of this size.
     Swept(Box<Shape>, Cell),
-    /// Worked out from left to right.
+    /// Shapes joined by operators, which apply from left to right.
     Chain(Box<Shape>, Vec<(Operator, Shape)>),
 }
 
@@ -82,7 +82,7 @@ impl Shape {
         }
     }
 
-    /// The simple shapes that its operators combine.
+    /// The simple shapes that the shape's operators combine.
     pub fn operands(&self) -> Vec<&Self> {
         let Self::Chain(first, rest) = self else {
             return vec![self];
@@ -94,7 +94,7 @@ impl Shape {
             .collect()
     }
 
-    /// Where the parts that can be stopped are cast from, as boxes of offsets from the piece.
+    /// The cells from which rays, sight and spreads start, as boxes of offsets from the piece.
     pub fn origins(&self) -> Vec<Extent> {
         match self {
             Self::Figure(offset, figure) => Vec::from_iter(
@@ -115,7 +115,7 @@ impl Shape {
         }
     }
 
-    /// Whether it lies the same way round every piece, which a box of the board does not.
+    /// Returns true if the shape moves with its piece, so that no part is a fixed box of the board.
     pub fn follows_piece(&self) -> bool {
         !self.any(&mut |figure| matches!(figure, Figure::Box(area) if !area.is_empty()))
     }
@@ -129,7 +129,7 @@ impl Shape {
         }
     }
 
-    /// Its rays, with where each is cast from, leaving out those after an `except`.
+    /// The shape's rays with the offsets of their starts, leaving out any after an `except`.
     pub fn rays(&self) -> Vec<(Point, Ray)> {
         match self {
             Self::Figure(offset, Figure::Ray(ray)) => vec![(*offset, *ray)],
@@ -147,7 +147,7 @@ impl Shape {
         }
     }
 
-    /// How many parts it has, a pattern counting for its runs.
+    /// A measure of the shape's size, for prices: its number of parts, and more for a long pattern.
     pub fn weight(&self) -> u64 {
         match self {
             Self::Figure(_, Figure::Pattern(runs)) => 1 + runs.len() as u64 / 4,
@@ -174,7 +174,7 @@ impl Shape {
         }
     }
 
-    /// A box round all that it can reach from a piece at `place`.
+    /// A box round all that the shape can reach from a piece at `place`.
     pub fn extent(&self, place: Point) -> Extent {
         match self {
             Self::Figure(offset, figure) => figure.extent(plus(place, *offset)),
@@ -192,7 +192,7 @@ impl Shape {
         }
     }
 
-    /// About how many boxes it is cast as, in a window of this size.
+    /// An estimate of how many boxes casting the shape gives, in a window of this size.
     pub fn boxes(&self, window: Area) -> u64 {
         match self {
             Self::Figure(_, figure) => figure.boxes(window),

@@ -6,8 +6,8 @@ use num_bigint::BigInt;
 
 use crate::engine::grid::geometry::{COLUMN, Extent, Facing, ROW};
 
-/// Edges are known to this many binary places: far finer than the closest that a cell of the largest board can come
-/// to one without lying on it. Edges that do pass through cells, at multiples of 45°, are exact.
+/// The precision of a cone's edges, in binary places. No cell of the largest board comes that close
+/// to an edge without lying on it. Edges at multiples of 45°, which do meet cells, are exact.
 const PLACES: u32 = 90;
 const PI_DIGITS: &str = "314159265358979323846264338327950288419716939937510";
 
@@ -19,7 +19,7 @@ struct HalfPlane {
 }
 
 impl HalfPlane {
-    /// The half that lies towards a bearing, given in half degrees clockwise from north.
+    /// The half plane that lies towards a bearing, which is in half degrees clockwise from north.
     fn towards(bearing: i32) -> Self {
         let bearing = bearing.rem_euclid(720);
         if bearing % 90 == 0 {
@@ -47,7 +47,7 @@ impl HalfPlane {
     }
 }
 
-/// By their power series, in fixed point with guard digits.
+/// The sine and cosine of an angle, by their power series, in fixed point with guard digits.
 fn sine_and_cosine(half_degrees: i32) -> (i128, i128) {
     const GUARD: u32 = 40;
     let pi = PI_DIGITS
@@ -55,10 +55,8 @@ fn sine_and_cosine(half_degrees: i32) -> (i128, i128) {
         .fold(BigInt::ZERO, |value, digit| value * 10 + (digit - b'0'));
     let angle = ((pi * half_degrees) << (PLACES + GUARD))
         / (BigInt::from(10).pow(PI_DIGITS.len() as u32 - 1) * 360);
-    let (mut term, mut sums) = (
-        BigInt::from(1) << (PLACES + GUARD),
-        [BigInt::ZERO, BigInt::ZERO],
-    );
+    let mut term = BigInt::from(1) << (PLACES + GUARD);
+    let mut sums = [BigInt::ZERO, BigInt::ZERO];
     for power in 0..90 {
         sums[power % 2] += if power % 4 < 2 {
             term.clone()
@@ -74,14 +72,17 @@ fn sine_and_cosine(half_degrees: i32) -> (i128, i128) {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cone {
     sides: [HalfPlane; 2],
-    /// A cone of up to 180° is where both sides and this hold; a wider one is where either side does.
+    /// A cone of up to 180° is the intersection of both sides with this half plane. A wider cone has
+    /// `None` here, and is the union of its sides.
     ahead: Option<HalfPlane>,
 }
 
 impl Cone {
     /// `degrees` is the whole angle, from 0 to 360.
     pub fn new(facing: Facing, degrees: u16) -> Self {
-        let (bearing, half) = (2 * (i32::from(facing.degrees()) + 90), i32::from(degrees));
+        // Both are in half degrees.
+        let bearing = 2 * (i32::from(facing.degrees()) + 90);
+        let half = i32::from(degrees);
         let sides = [
             HalfPlane::towards(bearing - half + 180),
             HalfPlane::towards(bearing + half - 180),
@@ -92,7 +93,7 @@ impl Cone {
         }
     }
 
-    /// The offsets that it holds in a row, as two disjoint ranges in order. `row` is within ±2³⁴.
+    /// The cone's column offsets in a row, as two disjoint ranges in order. `row` is within ±2³⁴.
     pub fn columns(&self, row: i128) -> [Range<i128>; 2] {
         let [a, b] = self.sides.map(|side| side.columns(row));
         match self.ahead.map(|ahead| ahead.columns(row)) {

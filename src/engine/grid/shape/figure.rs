@@ -1,4 +1,4 @@
-//! The simple shapes, already turned to their piece's facing: what they are and how far they can reach.
+//! The simple shapes, already rotated to their piece's facing, and how far each can reach.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub struct PatternRun {
 pub enum Figure {
     Square(u64),
     Diamond(u64),
-    /// Holds the greatest squared distance.
+    /// The cells up to this squared distance.
     Disc(u128),
     Cone(Arc<Cone>),
     /// Disjoint runs in reading order.
@@ -26,7 +26,7 @@ pub enum Figure {
     Box(Area),
     Ray(Ray),
     Sight,
-    /// If `shines`, it gives its own cell the level `steps + 1`.
+    /// A `spread`, or a `light` if it `shines`. A light gives its own cell the level `steps + 1`.
     Spread {
         steps: u64,
         shines: bool,
@@ -36,12 +36,12 @@ pub enum Figure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ray {
     pub step: Step,
-    /// `u32::MAX` reaches the edge of any board.
+    /// The most steps. `u32::MAX` reaches the edge of any board.
     pub length: u32,
 }
 
 impl Figure {
-    /// From the offsets, as row and column, of the cells that it reaches.
+    /// A pattern that reaches the cells at these offsets of row and column.
     pub fn pattern(mut offsets: Vec<[i64; 2]>) -> Self {
         offsets.sort_unstable();
         let runs = offsets.chunk_by(|a, b| a[0] == b[0] && a[1] + 1 == b[1]);
@@ -90,7 +90,7 @@ impl Figure {
         }
     }
 
-    /// About how many boxes it is cast as, in a window of this size.
+    /// An estimate of how many boxes casting the figure gives, in a window of this size.
     pub fn boxes(&self, window: Area) -> u64 {
         let extent = self.extent([0; 3]);
         let along = |axis: usize| {

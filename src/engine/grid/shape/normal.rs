@@ -1,4 +1,6 @@
-//! The normal form of a shape: a union of parts that are as plain as can be, so that speed does not depend on spelling.
+//! The normal form of a shape: a union of the simplest possible parts.
+//!
+//! Speed then does not depend on how a scene spells the shape.
 
 use rustc_hash::FxHashSet;
 
@@ -11,8 +13,9 @@ use crate::engine::grid::set::Operator;
 const MAX_PAIRS: usize = 1 << 14;
 
 pub fn normal_form(shape: &Shape, board: Area) -> Shape {
-    let (mut parts, mut seen) = (parts(shape, board), FxHashSet::default());
+    let mut parts = parts(shape, board);
     if parts.len() > 1 {
+        let mut seen = FxHashSet::default();
         parts.retain(|part| seen.insert(part.clone()));
     }
     let all = Shape::from(Figure::Box(board));
@@ -23,7 +26,7 @@ pub fn normal_form(shape: &Shape, board: Area) -> Shape {
     }
 }
 
-/// The shapes that it is the union of.
+/// Simple shapes whose union is `shape`.
 fn parts(shape: &Shape, board: Area) -> Vec<Shape> {
     match shape {
         Shape::Figure(_, Figure::Box(area)) if area.is_empty() => Vec::new(),
@@ -47,7 +50,8 @@ fn parts(shape: &Shape, board: Area) -> Vec<Shape> {
     }
 }
 
-/// Applies `and` or `except` to each part for which the result is plain. The others stay together under the operator.
+/// Applies `and` or `except` to each part for which the result is a simple shape. The other parts
+/// stay together under the operator.
 fn restricted(
     parts: Vec<Shape>,
     operator: Operator,
@@ -55,18 +59,22 @@ fn restricted(
     board: Area,
 ) -> Vec<Shape> {
     let is_short = parts.len().saturating_mul(others.len()) <= MAX_PAIRS;
-    let (mut plain, mut hard) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut hard = Vec::new();
     for part in parts {
         let shared = || others.iter().map(|other| shared(&part, other, board));
         if !is_short {
             hard.push(part);
         } else if shared().any(|shared| shared.as_ref() == Some(&part)) {
-            plain.extend((operator == Operator::And).then_some(part));
+            if operator == Operator::And {
+                plain.push(part);
+            }
         } else if shared().all(|shared| shared == Some(Shape::NOTHING)) {
-            plain.extend((operator == Operator::Except).then_some(part));
-        } else if let Some(shared) = shared()
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| operator == Operator::And)
+            if operator == Operator::Except {
+                plain.push(part);
+            }
+        } else if operator == Operator::And
+            && let Some(shared) = shared().collect::<Option<Vec<_>>>()
         {
             plain.extend(
                 shared
@@ -77,7 +85,7 @@ fn restricted(
             hard.push(part);
         }
     }
-    // Carrying on an earlier chain, and putting it first, keeps a long run of operators from nesting deeply.
+    // An earlier chain is continued and put first, so that many operators do not nest deeply.
     let mut hard = hard.into_iter();
     let (first, mut rest) = match hard.next() {
         None => return plain,
@@ -92,7 +100,7 @@ fn restricted(
     plain
 }
 
-/// The cells that two shapes both reach, if that is a plain shape on any board.
+/// The intersection of two shapes, if it is a simple shape whatever stands on the board.
 fn shared(a: &Shape, b: &Shape, board: Area) -> Option<Shape> {
     let one_way = |a: &Shape, b: &Shape| match (a, b) {
         (_, Shape::Figure(_, Figure::Box(area))) if *area == board => Some(a.clone()),
@@ -126,7 +134,8 @@ fn shared(a: &Shape, b: &Shape, board: Area) -> Option<Shape> {
         .or_else(|| are_apart()?.then_some(Shape::NOTHING))
 }
 
-/// How many steps of a ray lie in a figure that is cast from the same cell, if they are the first ones.
+/// How many first steps of a ray lie in a figure that is cast from the same cell. Returns `None` if
+/// later steps might lie in the figure again.
 fn steps_inside(ray: Ray, figure: &Figure) -> Option<u128> {
     let axes = ray.step.iter().filter(|part| **part != 0).count() as u128;
     match *figure {

@@ -1,4 +1,6 @@
-//! The shape of a piece of several cells: each simple shape is cast from every cell, and then the operators apply.
+//! The shape of a piece that occupies several cells.
+//!
+//! Each simple shape is cast from every cell of the footprint, and then the operators apply.
 
 use super::compound::Shape;
 use super::figure::{Figure, Ray};
@@ -10,7 +12,7 @@ impl Shape {
         Self::from(Figure::Square(0)).swept(size)
     }
 
-    /// Takes all of it as one simple shape, as a `sight` with a radius is.
+    /// Sweeps the whole shape as one simple shape, as is needed for `sight` with a radius.
     pub fn swept_whole(self, size: Cell) -> Self {
         if size == ONE_CELL {
             self
@@ -19,7 +21,7 @@ impl Shape {
         }
     }
 
-    /// What this shape becomes for a piece of `size`. All of its shifts must have been made.
+    /// The shape for a piece of `size`. The shape must not be shifted afterwards.
     pub fn swept(self, size: Cell) -> Self {
         match self {
             _ if size == ONE_CELL => self,
@@ -38,8 +40,8 @@ impl Shape {
     }
 }
 
-/// A footprint does not stop its own rays, so those from its leading edges go furthest. The rest add only the cells of
-/// the footprint that have another behind them.
+/// A ray swept over a footprint. A piece does not stop its own rays, so those from its leading edges
+/// go furthest. The other rays add only cells of the footprint.
 fn leading_rays(ray: Ray, size: Cell) -> Shape {
     if ray.length == 0 {
         return Shape::NOTHING;

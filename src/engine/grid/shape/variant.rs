@@ -1,4 +1,4 @@
-//! What pieces that are alike share: a kind, a facing and a shape, taken apart for the indexes and the painter.
+//! What similar pieces share: a kind, a facing and a shape, prepared for the index and for painting.
 
 use super::compound::Shape;
 use super::figure::{Figure, Ray};
@@ -10,20 +10,21 @@ use crate::engine::grid::set::Axis;
 pub type KindId = u32;
 pub type VariantId = u32;
 
-/// A longer ray is found by its line, and a shorter one by the box round it.
+/// The index finds a ray that is longer than this by its line, and a shorter one by its box.
 const SHORT_RAY: u32 = 32;
 
+/// All that defines a piece, apart from its position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Design {
     pub kind: KindId,
     pub facing: Facing,
-    /// The layers, rows and columns of its footprint, as it faces.
+    /// The layers, rows and columns of the footprint, after rotation to the facing.
     pub size: Cell,
-    /// Cast from the footprint's lowest corner, and already swept over the footprint.
+    /// The shape, already swept over the footprint. It is cast from the footprint's lowest corner.
     pub shape: Shape,
     pub solid: bool,
     pub stacks: bool,
-    /// If it takes wires, the square of the longest, in half cells.
+    /// The squared length of the longest wire, in half cells, if the piece takes wires.
     pub links: Option<u128>,
 }
 
@@ -35,7 +36,7 @@ impl Design {
     }
 }
 
-/// A shape with the box round it worked out ahead, where that is the same for every piece.
+/// A shape with its bounding box worked out ahead, if that box moves with the piece.
 #[derive(Clone, Debug)]
 pub struct BoundedShape {
     pub shape: Shape,
@@ -52,7 +53,8 @@ impl BoundedShape {
         }
     }
 
-    /// The lowest and the end offsets from the piece, unless part of the shape is a box of the board.
+    /// The corners of the bounding box, as offsets from the piece. Returns `None` if part of the
+    /// shape is a fixed box of the board.
     pub fn offsets(&self) -> Option<[[i64; 3]; 2]> {
         self.offsets
     }
@@ -74,24 +76,25 @@ impl BoundedShape {
     }
 }
 
+/// A design, with what has been worked out from it for one board.
 #[derive(Debug)]
 pub struct Variant {
     pub design: Design,
     /// The normal form of the design's shape.
     pub shape: Shape,
-    /// The rays that the shape is a union of, each with where it is cast from.
+    /// The rays among the parts of the shape's union, each with the offset of its start.
     pub rays: Vec<(Point, Ray)>,
-    /// The rest of the shape.
+    /// The parts of the shape that are not rays.
     body: Vec<Shape>,
     /// The shape without its long rays.
     pub near: BoundedShape,
     /// For each axis, whether a long ray runs along it.
     pub long_axes: [bool; 5],
-    /// The steps of its `spread` or `light`, and whether it is the latter.
+    /// The steps of the shape's `spread` or `light`, and whether it is a light.
     pub spread: Option<(u64, bool)>,
-    /// Whether a blocker outside the box round a part of its shape could change that part.
+    /// Whether a blocker outside the bounding box of a part of the shape could change that part.
     pub is_stopped_from_afar: bool,
-    /// Whether it has several cells.
+    /// Whether the footprint has several cells.
     pub is_large: bool,
     /// How many such pieces are on the board.
     pub live: u32,
@@ -100,8 +103,10 @@ pub struct Variant {
 impl Variant {
     pub fn new(design: Design, board: Area) -> Self {
         let shape = normal_form(&design.shape, board);
-        let (mut rays, mut body, mut near, mut long_axes) =
-            (Vec::new(), Vec::new(), Vec::new(), [false; 5]);
+        let mut rays = Vec::new();
+        let mut body = Vec::new();
+        let mut near = Vec::new();
+        let mut long_axes = [false; 5];
         for part in shape.alternatives() {
             let Shape::Figure(offset, Figure::Ray(ray)) = part else {
                 body.push(part.clone());
@@ -121,7 +126,8 @@ impl Variant {
                 .into_iter()
                 .any(|origin| !part.follows_piece() || extent.meet(origin) != origin)
         });
-        let (near, spread) = (BoundedShape::new(Shape::union(near)), shape.spread());
+        let near = BoundedShape::new(Shape::union(near));
+        let spread = shape.spread();
         Self {
             is_large: design.size != ONE_CELL,
             design,
@@ -136,10 +142,13 @@ impl Variant {
         }
     }
 
-    /// The shape without its rays, and with the footprint if that is wanted. The piece's own cell is left to the rays
-    /// if it can be, since that joins opposite ones into one segment; the second value says so.
+    /// The shape without its rays, and with the footprint if that is wanted.
+    ///
+    /// The second value is true if the piece's own cell is left for the rays to paint. That joins
+    /// opposite rays into one segment.
     pub fn body(&self, with_footprint: bool) -> (Shape, bool) {
-        let (mut body, own_cell) = (self.body.clone(), Shape::from(Figure::Square(0)));
+        let mut body = self.body.clone();
+        let own_cell = Shape::from(Figure::Square(0));
         if with_footprint && !self.shape.surely_reaches_footprint(self.design.size) {
             body.push(Shape::footprint(self.design.size));
         }

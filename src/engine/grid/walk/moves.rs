@@ -96,7 +96,9 @@ impl Moves {
     /// Returns true if a move by sight can go further than `surroundings` allows for. The search must
     /// then notice a line of sight that leaves the surroundings.
     pub fn sees_far_from(&self, window: Area) -> bool {
-        self.shapes.iter().any(|shape| sees_beyond(shape, horizon(window)))
+        self.shapes
+            .iter()
+            .any(|shape| sees_beyond(shape, horizon(window)))
     }
 
     /// A box round the cells that decide where a step from `window` leads. A ray is followed to its
@@ -112,11 +114,16 @@ impl Moves {
             } else {
                 shape.extent([0; 3])
             };
-            reach = shape.origins().into_iter().fold(reach.hull(extent), Extent::hull);
+            reach = shape
+                .origins()
+                .into_iter()
+                .fold(reach.hull(extent), Extent::hull);
         }
         if self.sees_far_from(window) {
             // This leaves room for the stepper's fence, where it is in no other move's way.
-            reach = reach.hull(reach.moved([0, -1, -1])).hull(reach.moved([0, 1, 1]));
+            reach = reach
+                .hull(reach.moved([0, -1, -1]))
+                .hull(reach.moved([0, 1, 1]));
         }
         reach
             .moved(point(window.low))
@@ -146,11 +153,14 @@ fn is_in_sight(shape: &Shape) -> bool {
     match shape {
         Shape::Figure(_, figure) => *figure == Figure::Sight,
         Shape::Swept(..) => false,
-        Shape::Chain(first, rest) => rest.iter().fold(is_in_sight(first), |so_far, (operator, next)| match operator {
-            Operator::And => so_far || is_in_sight(next),
-            Operator::Except => so_far,
-            Operator::Or | Operator::Xor => so_far && is_in_sight(next),
-        }),
+        Shape::Chain(first, rest) => rest.iter().fold(
+            is_in_sight(first),
+            |so_far, (operator, next)| match operator {
+                Operator::And => so_far || is_in_sight(next),
+                Operator::Except => so_far,
+                Operator::Or | Operator::Xor => so_far && is_in_sight(next),
+            },
+        ),
     }
 }
 

@@ -120,10 +120,10 @@ impl Stepper {
         }
         if !sides.is_empty() {
             let rim = Cells::union(sides, budget)?;
-let enterable_rim = self.blockers.solids.set(rim, true, budget)?;
-self.fence = Some(Cells::Bands(enterable_rim.into_bands(budget)?));
-}
-    Ok(())
+            let enterable_rim = self.blockers.solids.set(rim, true, budget)?;
+            self.fence = Some(Cells::Bands(enterable_rim.into_bands(budget)?));
+        }
+        Ok(())
     }
 
     pub fn blank(&self, budget: &Budget) -> Budgeted<Bits> {
@@ -176,14 +176,22 @@ self.fence = Some(Cells::Bands(enterable_rim.into_bands(budget)?));
         let Some(fence) = &self.fence else {
             return Ok(None);
         };
-        let caster = Caster { blockers: &self.blockers, budget };
+        let caster = Caster {
+            blockers: &self.blockers,
+            budget,
+        };
         let mut seen = None;
-        caster.cast(&Figure::Sight.into(), self.cell(from), self.area, &mut |area| {
-            if seen.is_none() && fence.meets(area) {
-                seen = fence.clip(area, budget)?.iter().next();
-            }
-            Ok(())
-        })?;
+        caster.cast(
+            &Figure::Sight.into(),
+            self.cell(from),
+            self.area,
+            &mut |area| {
+                if seen.is_none() && fence.meets(area) {
+                    seen = fence.clip(area, budget)?.iter().next();
+                }
+                Ok(())
+            },
+        )?;
         Ok(seen)
     }
 

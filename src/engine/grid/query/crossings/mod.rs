@@ -1,7 +1,7 @@
 //! Counts a region under long rays on a board too large to paint.
 //!
-//! The region is worked out as if the rays were everywhere, and as if they were nowhere. Both are plain sets, and the
-//! answer follows from how many of their cells the rays do lie on.
+//! The region is worked out once as if the rays were everywhere, and once as if they were nowhere.
+//! Both results are plain sets. The count follows from how many of their cells lie on rays.
 
 mod overlap;
 
@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::paint::gather;
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Point, negated, plus, point, stride};
 use crate::engine::grid::query::scan::Scan;
 use crate::engine::grid::region::{Among, Node, NodeId, Painted, Region, ShapePart};
@@ -26,7 +27,7 @@ use overlap::cells_on;
 /// The work trebles with each set of rays that a region tells apart.
 const MAX_SETS: usize = 5;
 
-/// The rays of one painted node, as they are moved on one way to the root.
+/// The rays of one painted node, with the shift along one path from that node to the root.
 pub struct RaySet {
     node: NodeId,
     shift: Point,
@@ -44,22 +45,21 @@ impl RaySet {
     }
 
     fn cast(&self, board: &mut Board, window: Area, budget: &Budget) -> Budgeted<Segments> {
-        let (area, shift) = (board.area(), self.shift);
-        let source = window.extent().moved(negated(shift)).within(area);
+        let area = board.area();
+        let source = window.extent().moved(negated(self.shift)).within(area);
         if source.is_empty() {
             return Ok(Segments::default());
         }
         let mut segments = gather(board, &self.painted(ShapePart::Rays), source, budget)?
             .fan
             .cast(budget)?;
-        for (axis, segments) in Axis::ALL
-            .into_iter()
-            .zip(&mut segments)
-            .filter(|_| shift != [0; 3])
-        {
+        if self.shift == [0; 3] {
+            return Ok(segments);
+        }
+        for (axis, segments) in Axis::ALL.into_iter().zip(&mut segments) {
             let lines = Lines::new(axis, area);
             for segment in segments {
-                let first = plus(point(lines.cell(segment.line, segment.start)), shift)
+                let first = plus(point(lines.cell(segment.line, segment.start)), self.shift)
                     .map(|part| part as u32);
                 let start = first[axis.coordinate()];
                 *segment = Segment {
@@ -73,7 +73,7 @@ impl RaySet {
     }
 }
 
-/// The rays that are to be counted by their crossings. None, if a scan would do as well.
+/// The sets of rays to count by their crossings. The list is empty if a scan would do as well.
 pub fn ray_sets(
     board: &Board,
     region: &Region,
@@ -86,12 +86,12 @@ pub fn ray_sets(
         pieces: board.piece_count() as u64,
         ..RayJob::default()
     };
-    let (mut sets, shifts) = (
-        Vec::new(),
-        may_use_crossings(job.bounds)
-            .then(|| bounded.shifts())
-            .flatten(),
-    );
+    let mut sets = Vec::new();
+    let shifts = if may_use_crossings(job.bounds) {
+        bounded.shifts()
+    } else {
+        None
+    };
     for (node, shifts) in region
         .ids(root)
         .zip(shifts.unwrap_or_default())
@@ -108,7 +108,10 @@ pub fn ray_sets(
         else {
             continue;
         };
-        budget.spend(10 * board.pieces.variants.len() as u64, Task::Pieces)?;
+        budget.spend(
+            costs::VARIANT_TEST * board.pieces.variants.len() as u64,
+            Task::Pieces,
+        )?;
         let mut rays = [0u64; 5];
         for variant in board
             .pieces
@@ -116,16 +119,13 @@ pub fn ray_sets(
             .iter()
             .filter(|variant| among.holds(&variant.design))
         {
-            (0..5).for_each(|axis| {
-                rays[axis] += u64::from(variant.long_axes[axis]) * u64::from(variant.live)
-            });
+            for (count, &is_long) in rays.iter_mut().zip(&variant.long_axes) {
+                *count += u64::from(is_long) * u64::from(variant.live);
+            }
         }
         if rays != [0; 5] && sets.len() + shifts.len() <= MAX_SETS {
-            let diagonals = rays[Axis::Southeast as usize] + rays[Axis::Southwest as usize];
-            (job.rays, job.diagonals) = (
-                job.rays + rays.iter().sum::<u64>(),
-                job.diagonals + diagonals,
-            );
+            job.rays += rays.iter().sum::<u64>();
+            job.diagonals += rays[Axis::Southeast as usize] + rays[Axis::Southwest as usize];
             let set = |shift| RaySet {
                 node,
                 shift,
@@ -151,7 +151,8 @@ pub fn count(
 ) -> Budgeted<u64> {
     Strategy::Crossings.runs();
     let bounded = board.bounded(region, root);
-    let (window, shifts) = (bounded.bounds(), bounded.shifts().unwrap_or_default());
+    let window = bounded.bounds();
+    let shifts = bounded.shifts().unwrap_or_default();
     let rays: Vec<Segments> = sets
         .iter()
         .map(|set| set.cast(board, window, budget))
@@ -165,7 +166,7 @@ pub fn count(
         let holes = Scan::new(board, &supposed, outside, bounds, budget)?.cells()?;
         let holes = holes.as_bands(budget)?;
         let cells = bounds.volume() - holes.count();
-        // By inclusion and exclusion, the cells on exactly those sets follow from the cells that avoid a union.
+        // The cells on exactly the sets of `inside`, by inclusion and exclusion.
         for allowed in (0..=inside).filter(|allowed| cells > 0 && allowed & !inside == 0) {
             let avoided: Vec<&Segments> = (0..sets.len())
                 .filter(|set| allowed >> set & 1 == 0)
@@ -192,7 +193,8 @@ fn supposing(
     sets: &[RaySet],
     inside: usize,
 ) -> (Region, NodeId) {
-    let (mut supposed, mut ids) = (Region::default(), FxHashMap::default());
+    let mut supposed = Region::default();
+    let mut ids = FxHashMap::default();
     for (id, &shift) in region
         .ids(root)
         .flat_map(|id| shifts[id.index()].iter().map(move |shift| (id, shift)))
@@ -241,9 +243,10 @@ fn cells_under(
     if holes.count() == 0 && bounds == board {
         return cells_on(segments, board, budget);
     }
-    // Scattered holes, such as the pieces' own cells, are quicker to count in and take off than to cut out of every line.
+    // Scattered holes, such as the pieces' own cells, are added as segments and then subtracted.
+    // That is quicker than cutting them out of every line.
     if holes.count() <= 2 * holes.size() {
-        budget.spend(100 * holes.count(), Task::Sets)?;
+        budget.spend(costs::HOLE * holes.count(), Task::Sets)?;
         let mut within: Segments = std::array::from_fn(|axis| {
             let trim = |segment: &Segment| {
                 let inside = if bounds == board {
@@ -295,15 +298,18 @@ fn clip_along(
     board: Area,
     budget: &Budget,
 ) -> Budgeted<Vec<Segment>> {
-    // A line enters or leaves the set where the set differs from itself moved one step: on its rim, which is thin.
+    // A line enters or leaves the set where the set differs from itself moved by one step. That
+    // rim is thin.
     let step = stride(lines.axis.step(), 1);
     let mut moved = cells.clip(board.extent().moved(negated(step)).within(board), budget)?;
     moved.translate(step);
-    let (mut turns, mut meter) = (Vec::<(u64, u32)>::new(), Meter::new(budget, Task::Sets));
+    // The line and position of each place where a line enters or leaves the set.
+    let mut borders = Vec::<(u64, u32)>::new();
+    let mut meter = Meter::new(budget, Task::Sets);
     for rim in cells.zip(Operator::Xor, &moved, budget)?.boxes() {
-        meter.add(60)?;
+        meter.add(costs::RIM_BOX)?;
         if rim.volume() <= 2 {
-            turns.extend(
+            borders.extend(
                 rim.cells()
                     .map(|cell| (lines.through(cell), cell[lines.axis.coordinate()])),
             );
@@ -314,24 +320,25 @@ fn clip_along(
         let end = sheets.next_back().map_or(first.end, |last| last.end);
         let near = &segments[segments.partition_point(|segment| segment.line < first.start)
             ..segments.partition_point(|segment| segment.line < end)];
-        meter.add(40 * near.len() as u64)?;
+        meter.add(costs::RIM_SEGMENT * near.len() as u64)?;
         for line in near
             .chunk_by(|a, b| a.line == b.line)
             .map(|on_line| on_line[0].line)
         {
-            turns.extend(lines.inside(line, rim).map(|position| (line, position)));
+            borders.extend(lines.inside(line, rim).map(|position| (line, position)));
         }
-        budget.hold(32 * turns.len() as u64, Task::Sets)?;
+        budget.hold(32 * borders.len() as u64, Task::Sets)?;
     }
-    sort_by_pair(&mut turns, |turn| *turn);
-    let (mut turns, mut clipped) = (&turns[..], Vec::with_capacity(segments.len()));
+    sort_by_pair(&mut borders, |border| *border);
+    let mut borders = &borders[..];
+    let mut clipped = Vec::with_capacity(segments.len());
     for on_line in segments.chunk_by(|a, b| a.line == b.line) {
         let line = on_line[0].line;
-        turns = &turns[turns.iter().take_while(|turn| turn.0 < line).count()..];
-        let own = &turns[..turns.iter().take_while(|turn| turn.0 == line).count()];
+        borders = &borders[borders.iter().take_while(|border| border.0 < line).count()..];
+        let own = &borders[..borders.iter().take_while(|border| border.0 == line).count()];
         let mut stretches = own
             .chunks(2)
-            .map(|pair| pair[0].1..pair.get(1).map_or(u32::MAX, |turn| turn.1))
+            .map(|pair| pair[0].1..pair.get(1).map_or(u32::MAX, |border| border.1))
             .peekable();
         for segment in on_line {
             while let Some(stretch) = stretches

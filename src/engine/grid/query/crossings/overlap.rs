@@ -3,35 +3,35 @@
 use rayon::prelude::*;
 
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use crate::engine::grid::set::{Axis, Lines, Segment, Segments, sort_by_pair};
 use crate::engine::grid::thresholds::{PARALLEL_PAIRS, PARALLEL_ROWS};
 
 /// A segment within its layer. `key` is its row if it runs east, and else its column at row 0.
 #[derive(Clone, Copy)]
-struct Flat {
+struct FlatSegment {
     key: i64,
     start: u32,
     end: u32,
 }
 
-fn with_keys(segments: &[Flat], first: i64, last: i64) -> &[Flat] {
+fn with_keys(segments: &[FlatSegment], first: i64, last: i64) -> &[FlatSegment] {
     let segments = &segments[segments.partition_point(|flat| flat.key < first)..];
     &segments[..segments.partition_point(|flat| flat.key <= last)]
 }
 
-/// Counts of things by rank, with quick sums over a range of ranks.
+/// A Fenwick tree: a count for each rank, with quick sums of the counts below a rank.
 struct Fenwick(Vec<i32>);
 
 impl Fenwick {
-    /// From the count of each rank, after an unused first entry.
+    /// Builds the tree from the count of each rank. The first entry of `counts` is unused.
     fn of(mut counts: Vec<i32>) -> Self {
         for at in 1..counts.len() {
-            let (parent, count) = (at + (at & at.wrapping_neg()), counts[at]);
-            counts
-                .get_mut(parent)
-                .into_iter()
-                .for_each(|sum| *sum += count);
+            let parent = at + (at & at.wrapping_neg());
+            if parent < counts.len() {
+                counts[parent] += counts[at];
+            }
         }
         Self(counts)
     }
@@ -52,13 +52,14 @@ impl Fenwick {
     }
 }
 
-/// Crossings of rows with columns, by a sweep: there can be far too many to visit.
-fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
+/// Counts the crossings of rows with columns by a sweep, since there can be too many to visit.
+fn square_crossings(across: &[FlatSegment], down: &[FlatSegment]) -> u64 {
     let (Some(first), Some(last)) = (across.first(), across.last()) else {
         return 0;
     };
-    let (mut columns, mut open): (Vec<u32>, Vec<i32>) = (Vec::new(), vec![0]);
-    // A row, and a column's rank with whether it starts or ends there.
+    let mut columns: Vec<u32> = Vec::new();
+    let mut open: Vec<i32> = vec![0];
+    // Each event is a row, and a column's rank with a low bit that is set if it starts there.
     let mut events: Vec<(u32, u32)> = Vec::new();
     for flat in down
         .iter()
@@ -74,11 +75,15 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
         } else {
             events.push((flat.start, rank << 1 | 1))
         }
-        events.extend((i64::from(flat.end) <= last.key).then_some((flat.end, rank << 1)));
+        if i64::from(flat.end) <= last.key {
+            events.push((flat.end, rank << 1));
+        }
     }
     sort_by_pair(&mut events, |&(row, _)| (row.into(), 0));
-    let (mut events, mut open) = (events.into_iter().peekable(), Fenwick::of(open));
-    let (mut crossings, mut latest) = (0, 0);
+    let mut events = events.into_iter().peekable();
+    let mut open = Fenwick::of(open);
+    let mut crossings = 0;
+    let mut latest = 0;
     for flat in across {
         while let Some((_, event)) = events.next_if(|(row, _)| i64::from(*row) <= flat.key) {
             open.add((event >> 1) as usize, if event & 1 == 1 { 1 } else { -1 });
@@ -90,7 +95,7 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
                     && (rank == 0 || is_left(rank - 1))
                     && (rank == columns.len() || !is_left(rank))
             };
-            // Most segments reach an edge, or start just after the one before, which spares a search.
+            // Most segments reach an edge or start just after the last, which saves a search.
             let guess = [0, columns.len(), latest + 1, latest]
                 .into_iter()
                 .find(is_rank);
@@ -103,16 +108,17 @@ fn square_crossings(across: &[Flat], down: &[Flat]) -> u64 {
 }
 
 /// One layer's segments.
-struct Sheet {
-    across: Vec<Flat>,
-    down: Vec<Flat>,
-    southeast: Vec<Flat>,
-    southwest: Vec<Flat>,
+struct LayerSegments {
+    across: Vec<FlatSegment>,
+    down: Vec<FlatSegment>,
+    southeast: Vec<FlatSegment>,
+    southwest: Vec<FlatSegment>,
 }
 
-impl Sheet {
-    /// The earlier families' segments that a diagonal could cross. Its column moves by `slope` with each row.
-    fn rivals(&self, diagonal: &Flat, slope: i64) -> [&[Flat]; 3] {
+impl LayerSegments {
+    /// The rows, columns and opposite diagonals that a diagonal could cross. The diagonal's column
+    /// moves by `slope` with each row.
+    fn rivals(&self, diagonal: &FlatSegment, slope: i64) -> [&[FlatSegment]; 3] {
         let (top, bottom) = (i64::from(diagonal.start), i64::from(diagonal.end) - 1);
         let (a, b) = (diagonal.key + slope * top, diagonal.key + slope * bottom);
         let opposed = if slope > 0 {
@@ -131,10 +137,10 @@ impl Sheet {
         ]
     }
 
-    /// How many cells of a diagonal are on a segment of an earlier family. Three or four may meet in one cell.
-    fn shared_cells(&self, diagonal: &Flat, slope: i64, rows: &mut Vec<i64>) -> u64 {
+    /// How many cells of a diagonal lie on one of its rivals. Several may meet in one cell.
+    fn shared_cells(&self, diagonal: &FlatSegment, slope: i64, rows: &mut Vec<i64>) -> u64 {
         let [across, down, opposed] = self.rivals(diagonal, slope);
-        let holds = |flat: &Flat, position: i64| {
+        let holds = |flat: &FlatSegment, position: i64| {
             i64::from(flat.start) <= position && position < flat.end.into()
         };
         rows.clear();
@@ -153,7 +159,7 @@ impl Sheet {
                 .filter(|&(flat, twice)| twice % 2 == 0 && holds(flat, twice / 2))
                 .map(|(_, twice)| twice / 2),
         );
-        // Each family's rows are already in order, and this sort merges such runs.
+        // Each direction's rows are already in order, and this sort merges such runs.
         rows.sort();
         rows.dedup();
         rows.len() as u64
@@ -171,12 +177,12 @@ impl Sheet {
             .flat_map(|&(flat, slope)| self.rivals(flat, slope))
             .map(|rivals| rivals.len() as u64)
             .sum();
-        budget.spend(6 * pairs, Task::Crossings)?;
+        budget.spend(costs::SEGMENT_PAIR * pairs, Task::Crossings)?;
         budget.spend(
-            150 * (self.across.len() + self.down.len() + diagonals.len()) as u64,
+            costs::CROSSED_SEGMENT * (self.across.len() + self.down.len() + diagonals.len()) as u64,
             Task::Rays,
         )?;
-        let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&Flat, i64)| {
+        let shared = |rows: &mut Vec<i64>, &(flat, slope): &(&FlatSegment, i64)| {
             self.shared_cells(flat, slope, rows)
         };
         let mut rows = Vec::new();
@@ -188,7 +194,7 @@ impl Sheet {
         } else {
             diagonals.par_iter().map_init(Vec::new, shared).sum()
         };
-        let squarely = |across: &[Flat]| square_crossings(across, &self.down);
+        let squarely = |across: &[FlatSegment]| square_crossings(across, &self.down);
         let squarely: u64 = match self.across.len() {
             ..PARALLEL_ROWS => squarely(&self.across),
             many => self.across.par_chunks(many.div_ceil(2)).map(squarely).sum(),
@@ -222,11 +228,13 @@ fn lying_on(segments: &[Vec<Segment>], lines: &[Lines], mut cells: Vec<Cell>) ->
     (before - cells.len()) as u64
 }
 
+/// The number of cells that lie on at least one of the segments.
 pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u64> {
     let lines = Axis::ALL.map(|axis| Lines::new(axis, board));
     let layer_of = |axis: usize, segment: &Segment| lines[axis].anchor(segment.line)[LAYER] as u32;
     let mut rest: [&[Segment]; 4] = std::array::from_fn(|axis| &segments[axis][..]);
-    let (mut layers, mut overlap) = (Vec::new(), 0);
+    let mut layers = Vec::new();
+    let mut overlap = 0;
     while let Some(layer) = (0..4)
         .filter_map(|axis| Some(layer_of(axis, rest[axis].first()?)))
         .min()
@@ -239,14 +247,14 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u
                 lines[axis].anchor(segment.line)[if axis == 0 { ROW } else { COLUMN }]
             };
             own.iter()
-                .map(|segment| Flat {
+                .map(|segment| FlatSegment {
                     key: key(segment),
                     start: segment.start,
                     end: segment.end,
                 })
                 .collect()
         });
-        overlap += Sheet {
+        overlap += LayerSegments {
             across,
             down,
             southeast,
@@ -259,7 +267,10 @@ pub fn cells_on(segments: &Segments, board: Area, budget: &Budget) -> Budgeted<u
     for upright in &segments[Axis::Up as usize] {
         let passed = &layers[layers.partition_point(|&layer| layer < upright.start)
             ..layers.partition_point(|&layer| layer < upright.end)];
-        budget.spend(20 + 100 * passed.len() as u64, Task::Rays)?;
+        budget.spend(
+            costs::UPRIGHT + costs::UPRIGHT_LAYER * passed.len() as u64,
+            Task::Rays,
+        )?;
         let cells = passed
             .iter()
             .map(|&layer| lines[Axis::Up as usize].cell(upright.line, layer));

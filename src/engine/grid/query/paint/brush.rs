@@ -1,4 +1,4 @@
-//! How one variant's pieces are painted in one scan.
+//! How the pieces of one variant are painted in one scan.
 
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted};
@@ -11,16 +11,17 @@ use crate::engine::grid::strategy::Strategy;
 /// A shape of more boxes than this is cast by its formula for each piece.
 const MAX_STAMP_BOXES: u64 = 4096;
 
-/// A small shape that nothing can stop, cast once.
+/// The boxes of a small shape that nothing can stop. It is cast once, and copied to each piece.
 #[derive(Debug)]
 struct Stamp {
-    /// The lowest corner of the box round it, from the piece.
+    /// The lowest corner of the shape's bounding box, as an offset from the piece.
     corner: [i64; 3],
     size: Cell,
-    /// From that corner.
+    /// The shape's boxes, measured from `corner`.
     boxes: Vec<Area>,
 }
 
+/// A shape to paint, with its stamp if it has one.
 #[derive(Debug)]
 pub struct Brush {
     pub bounded: BoundedShape,
@@ -29,17 +30,18 @@ pub struct Brush {
 
 /// A stamp laid out for one bitmap.
 pub struct Stencil {
-    /// Up to 64 cells of a row each, with how many words after the stamp's corner they start.
+    /// Each mask holds up to 64 cells of a row, after its distance in words from the stamp's corner.
     masks: Vec<(usize, u64)>,
     width: u32,
-    /// Where a piece stands whose stamp is in the bitmap's own corner, and how much further it could.
+    /// The position of a piece whose stamp starts at the bitmap's lowest corner.
     first: [i64; 3],
+    /// How far beyond `first` a piece can stand, with its stamp still inside the bitmap.
     leeway: Cell,
     pitch: [usize; 3],
 }
 
 impl Brush {
-    /// A stamp pays only if `is_common`.
+    /// A stamp is made only if the shape `is_common`.
     pub fn new(shape: Shape, is_common: bool, board: Area, budget: &Budget) -> Budgeted<Self> {
         let bounded = BoundedShape::new(shape);
         let stamp = if is_common {
@@ -61,7 +63,7 @@ impl Brush {
         )
     }
 
-    /// Paints disjoint boxes.
+    /// Paints what a piece reaches within `window`, as disjoint boxes.
     #[inline]
     pub fn paint(
         &self,
@@ -111,10 +113,8 @@ impl Brush {
             part.with_range(COLUMN, low / 64..end.div_ceil(64))
                 .cells()
                 .map(move |[layer, row, word]| {
-                    let (head, tail) = (
-                        low.saturating_sub(64 * word),
-                        (64 * word + 64).saturating_sub(end),
-                    );
+                    let head = low.saturating_sub(64 * word);
+                    let tail = (64 * word + 64).saturating_sub(end);
                     let row_start = layer as usize * pitch[LAYER] + row as usize * pitch[ROW];
                     (
                         row_start / 64 + word as usize,
@@ -135,7 +135,7 @@ impl Brush {
 }
 
 impl Stencil {
-    /// Paints a piece without any clipping, if all of its stamp lies in the bitmap.
+    /// Paints a piece if its whole stamp lies in the bitmap, and returns whether it did.
     #[inline]
     pub fn paint(&self, piece: Cell, bits: &mut Bits) -> bool {
         let mut base = 0;
@@ -153,10 +153,10 @@ impl Stencil {
 
 impl Stamp {
     fn new(bounded: &BoundedShape, board: Area, budget: &Budget) -> Budgeted<Option<Self>> {
-        let Some([low, end]) = bounded
-            .offsets()
-            .filter(|_| !bounded.shape.any(&mut Figure::can_be_stopped))
-        else {
+        if bounded.shape.any(&mut Figure::can_be_stopped) {
+            return Ok(None);
+        }
+        let Some([low, end]) = bounded.offsets() else {
             return Ok(None);
         };
         // No offset longer than the board matters, which also keeps a flat board's stamps flat.

@@ -1,11 +1,12 @@
-//! Things filed roughly by their top row, so that each strip of a scan finds its own without a look at the rest.
+//! Files items by their top row, so that each strip of a scan looks only at the items near it.
 
 use std::ops::Range;
 
-const THINGS_A_BUCKET: usize = 256;
+const ITEMS_A_BUCKET: usize = 256;
 const MAX_BUCKETS: usize = 1024;
-/// So many things are sorted within a core's own cache. Adding each to a list for its bucket would miss it.
-const THINGS_A_BATCH: usize = 1 << 13;
+/// Items are sorted in batches of this size, which fit a core's own cache. A list for each bucket
+/// would not.
+const ITEMS_A_BATCH: usize = 1 << 13;
 
 /// Cuts rows into buckets of equal height.
 #[derive(Clone, Copy, Debug)]
@@ -22,18 +23,18 @@ impl Buckets {
     }
 }
 
-/// Things of like height, so that a few tall ones do not widen the search for all.
+/// Items of similar height. Tall items are kept apart, so that they do not widen every search.
 #[derive(Debug)]
 struct Shelf<T> {
-    /// Each with its bucket.
+    /// Each item with its bucket.
     unsorted: Vec<(T, u32)>,
     tallest: u32,
 }
 
-/// Things of one shelf, sorted by bucket.
+/// Items from one shelf, sorted by bucket.
 #[derive(Debug)]
 struct Batch<T> {
-    things: Vec<T>,
+    items: Vec<T>,
     /// Where each bucket starts, and then where the last one ends.
     starts: Vec<u32>,
     tallest: u32,
@@ -43,21 +44,21 @@ impl<T: Copy> Shelf<T> {
     /// Empties the shelf by a counting sort.
     fn sort(&mut self, buckets: Buckets) -> Batch<T> {
         let mut starts = vec![0; buckets.last as usize + 2];
-        self.unsorted
-            .iter()
-            .for_each(|&(_, bucket)| starts[bucket as usize] += 1);
+        for &(_, bucket) in &self.unsorted {
+            starts[bucket as usize] += 1;
+        }
         let mut end = 0;
         for start in &mut starts {
             end += *start;
             *start = end;
         }
-        let mut things: Vec<T> = self.unsorted.iter().map(|&(thing, _)| thing).collect();
-        for (thing, bucket) in self.unsorted.drain(..).rev() {
+        let mut items: Vec<T> = self.unsorted.iter().map(|&(item, _)| item).collect();
+        for (item, bucket) in self.unsorted.drain(..).rev() {
             starts[bucket as usize] -= 1;
-            things[starts[bucket as usize] as usize] = thing;
+            items[starts[bucket as usize] as usize] = item;
         }
         Batch {
-            things,
+            items,
             starts,
             tallest: self.tallest,
         }
@@ -72,9 +73,9 @@ pub struct Filing<T> {
 }
 
 impl<T: Copy> Filing<T> {
-    /// For about `count` things that mostly start within `rows`.
+    /// Prepares for about `count` items, most of which start within `rows`.
     pub fn new(count: usize, rows: Range<u32>) -> Self {
-        let wanted = (count / THINGS_A_BUCKET).clamp(1, MAX_BUCKETS) as u64;
+        let wanted = (count / ITEMS_A_BUCKET).clamp(1, MAX_BUCKETS) as u64;
         let height_bits = (rows.len() as u64)
             .div_ceil(wanted)
             .next_power_of_two()
@@ -101,7 +102,7 @@ impl<T: Copy> Filing<T> {
         }
     }
 
-    /// An empty one, whose things can be appended to this.
+    /// An empty filing with the same buckets, so that its result can be appended to this one.
     pub fn another(&self) -> Self {
         Self::with_buckets(self.filed.buckets)
     }
@@ -110,21 +111,22 @@ impl<T: Copy> Filing<T> {
         self.filed.batches.extend(other.batches);
     }
 
-    /// Files a thing that starts at `top` and is at most `height` rows high.
+    /// Files an item that starts at row `top` and is at most `height` rows high.
     #[inline(always)]
-    pub fn push(&mut self, thing: T, top: u32, height: u32) {
-        self.filer(height)(thing, top);
+    pub fn push(&mut self, item: T, top: u32, height: u32) {
+        self.filer(height)(item, top);
     }
 
-    /// As `push`, for many things of one height.
+    /// Returns a function like `push`, for many items of one height.
     #[inline(always)]
     pub fn filer(&mut self, height: u32) -> impl FnMut(T, u32) {
         let shelf = &mut self.shelves[height.max(1).ilog2() as usize / 2];
         shelf.tallest = shelf.tallest.max(height);
-        let (buckets, batches) = (self.filed.buckets, &mut self.filed.batches);
-        move |thing, top| {
-            shelf.unsorted.push((thing, buckets.of(top)));
-            if shelf.unsorted.len() == THINGS_A_BATCH {
+        let buckets = self.filed.buckets;
+        let batches = &mut self.filed.batches;
+        move |item, top| {
+            shelf.unsorted.push((item, buckets.of(top)));
+            if shelf.unsorted.len() == ITEMS_A_BATCH {
                 batches.push(shelf.sort(buckets));
             }
         }
@@ -149,21 +151,14 @@ pub struct ByRow<T> {
 }
 
 impl<T> ByRow<T> {
-    /// Everything that touches these rows, and some more, in batches.
+    /// Slices that hold every item that touches `rows`, and some that do not.
     pub fn near(&self, rows: Range<u32>) -> impl Iterator<Item = &[T]> {
-        let near = self.batches.iter().map(
-            move |Batch {
-                      things,
-                      starts,
-                      tallest,
-                  }| {
-                let first = self
-                    .buckets
-                    .of(rows.start.saturating_sub(tallest.saturating_sub(1)));
-                &things[starts[first as usize] as usize
-                    ..starts[self.buckets.of(rows.end - 1) as usize + 1] as usize]
-            },
-        );
-        near.filter(|things| !things.is_empty())
+        let near = self.batches.iter().map(move |batch| {
+            let top = rows.start.saturating_sub(batch.tallest.saturating_sub(1));
+            let start = batch.starts[self.buckets.of(top) as usize];
+            let end = batch.starts[self.buckets.of(rows.end - 1) as usize + 1];
+            &batch.items[start as usize..end as usize]
+        });
+        near.filter(|items| !items.is_empty())
     }
 }

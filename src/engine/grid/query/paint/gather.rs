@@ -1,6 +1,6 @@
-//! Collects the pieces that matter to a query within a window, and sorts out how each is to be painted.
+//! Collects the pieces that matter within a window, and decides how each is to be painted.
 
-use std::collections::hash_map::Entry;
+use std::collections::hash_map;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -12,6 +12,7 @@ use super::by_row::Filing;
 use crate::engine::grid::board::{Board, Piece, PieceId};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::cast::{Beam, Fan, RayMap, Source};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, Extent, LAYER, ROW};
 use crate::engine::grid::query::probe::candidates;
 use crate::engine::grid::region::{Painted, ShapePart};
@@ -19,14 +20,14 @@ use crate::engine::grid::shape::{Figure, Shape, Variant, VariantId};
 use crate::engine::grid::strategy::{Strategy, uses_index, uses_ray_map, uses_stamp};
 use crate::engine::grid::thresholds::PARALLEL_PIECES;
 
-/// One piece to paint.
+/// A piece to paint, and the index of its brush.
 #[derive(Clone, Copy, Debug)]
 pub struct Dab {
     pub piece: Cell,
     pub brush: u32,
 }
 
-/// A brush, and how much one stroke of it can paint of the window.
+/// A brush, with the size of what it paints for one piece and the number of pieces that use it.
 #[derive(Debug)]
 pub struct Tool {
     pub brush: Brush,
@@ -34,16 +35,18 @@ pub struct Tool {
     pub uses: u64,
 }
 
+/// How the pieces of one variant are painted.
 #[derive(Default)]
 struct Treatment {
     brush: Option<u32>,
-    /// Its rays are either beams of the fan or on a map.
+    /// The variant's rays are either these beams of the fan, or on this ray map.
     beams: Range<u32>,
     ray_map: Option<usize>,
-    /// The steps of a spread, if a blocker may be in its way. Then the brush is only for the pieces that have none.
+    /// The steps of a spread that blockers may hinder. The brush then paints only unhindered pieces.
     spread: Option<u64>,
 }
 
+/// The pieces of a painting, sorted by the way in which they are painted.
 pub struct Gathered<'a> {
     pub tools: Vec<Tool>,
     pub dabs: Filing<Dab>,
@@ -57,12 +60,14 @@ pub struct Gathered<'a> {
 impl Gathered<'_> {
     fn add_dabs(&mut self, pieces: &[Piece], brush: u32, window: Area) {
         let tool = &mut self.tools[brush as usize];
-        let (bounded, height) = (&tool.brush.bounded, tool.size.length(ROW));
+        let bounded = &tool.brush.bounded;
+        let height = tool.size.length(ROW);
         let Some([low, end]) = bounded.offsets() else {
             for piece in pieces {
                 let bounds = bounded.bounds(piece.cell, window);
                 if !bounds.is_empty() {
-                    (tool.uses, self.frame) = (tool.uses + 1, self.frame.hull(bounds));
+                    tool.uses += 1;
+                    self.frame = self.frame.hull(bounds);
                     self.dabs.push(
                         Dab {
                             piece: piece.cell,
@@ -84,9 +89,11 @@ impl Gathered<'_> {
         };
         let near = near.within(Area::sized([u32::MAX; 3]));
         let file = move |pieces: &[Piece], dabs: &mut Filing<Dab>| {
-            let (mut taken, mut uses, mut push) = (Area::EMPTY, 0, dabs.filer(height));
+            let mut taken = Area::EMPTY;
+            let mut uses = 0;
+            let mut push = dabs.filer(height);
             for &Piece { cell, .. } in pieces {
-                // Nearly every piece lies among those before it, so this one test does for both.
+                // `taken` lies within `near`, so nearly every piece needs only this one test.
                 if !taken.contains(cell) {
                     if !near.contains(cell) {
                         continue;
@@ -109,25 +116,30 @@ impl Gathered<'_> {
                 (file(half, &mut dabs), dabs.finish())
             });
             let (filed, dabs): (Vec<_>, Vec<_>) = halves.unzip();
-            dabs.into_iter().for_each(|dabs| self.dabs.append(dabs));
+            for half in dabs {
+                self.dabs.append(half);
+            }
             filed.into()
         };
         for (taken, uses) in filed.into_iter().filter(|(_, uses)| *uses > 0) {
             let [first, last] =
                 [taken.low, taken.end.map(|end| end - 1)].map(|cell| bounded.bounds(cell, window));
-            (tool.uses, self.frame) = (tool.uses + uses, self.frame.hull(first).hull(last));
+            tool.uses += uses;
+            self.frame = self.frame.hull(first).hull(last);
         }
     }
 }
 
-/// The pieces to look at for a small window, from the indexes; `None` if a look at every piece is quicker.
+/// The pieces that matter in a small window, from the index. Returns `None` if a pass over all
+/// pieces is quicker.
 pub fn shortlist(
     board: &mut Board,
     query: &Painted,
     window: Area,
     budget: &Budget,
 ) -> Budgeted<Option<Vec<PieceId>>> {
-    let (pieces, lookups) = (board.pieces.list.len() as u64, board.index.lookups(window));
+    let pieces = board.pieces.list.len() as u64;
+    let lookups = board.index.lookups(window);
     if !uses_index(
         window,
         lookups,
@@ -164,7 +176,10 @@ pub fn gather<'a>(
 ) -> Budgeted<Gathered<'a>> {
     let shortlist = shortlist(board, query, window, budget)?;
     let count = shortlist.as_ref().map_or(board.pieces.list.len(), Vec::len);
-    budget.spend(25 * count as u64 + 300, Task::Pieces)?;
+    budget.spend(
+        costs::GATHER + costs::GATHERED_PIECE * count as u64,
+        Task::Pieces,
+    )?;
     let dabs = Filing::new(count, board.pieces.bounds.meet(window).range(ROW));
     let mut out = Gathered {
         tools: Vec::new(),
@@ -183,8 +198,8 @@ pub fn gather<'a>(
         .live_runs(listed.as_ref().unwrap_or(&board.pieces.list))
     {
         let treatment = match treatments.entry(alike[0].variant()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(treatment(
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(new) => new.insert(treatment(
                 board,
                 board.pieces.variant_of(&alike[0]),
                 count,
@@ -199,11 +214,12 @@ pub fn gather<'a>(
             (treatment.spread, board.pieces.variant_of(&alike[0]).spread)
         {
             for (piece, footprint) in alike.iter().map(|piece| (piece, board.footprint(piece))) {
-                match window.gap(footprint) <= steps
+                if window.gap(footprint) <= steps
                     && board.blockers.any_within(steps, footprint, budget)?
                 {
-                    true => out.sources.extend(Source::all(footprint, steps, shines)),
-                    false => unhindered.push(*piece),
+                    out.sources.extend(Source::all(footprint, steps, shines));
+                } else {
+                    unhindered.push(*piece);
                 }
             }
             budget.hold(size_of_val(&out.sources[..]) as u64, Task::Spreading)?;
@@ -241,8 +257,12 @@ fn treatment(
     budget: &Budget,
 ) -> Budgeted<Treatment> {
     let live = variant.live.min(pieces as u32);
-    let (mut treatment, size) = (Treatment::default(), variant.design.size);
-    budget.spend(100 + 60 * variant.shape.weight(), Task::Pieces)?;
+    let mut treatment = Treatment::default();
+    let size = variant.design.size;
+    budget.spend(
+        costs::TREATMENT + costs::TREATMENT_PART * variant.shape.weight(),
+        Task::Pieces,
+    )?;
     let mut spreading = |steps: u64| {
         treatment.spread = (!board.blockers.is_empty()).then_some(steps);
         Shape::from(Figure::Diamond(steps)).swept(size)
@@ -261,7 +281,7 @@ fn treatment(
             },
             Some(_),
         ) => Shape::NOTHING,
-        // Each piece must be cast by itself to be counted, which with no blocker at all is the same for each.
+        // To be counted, each piece is cast separately. With no blockers, that is a diamond.
         (Painted::Times(..), Some((steps, _))) if board.blockers.is_empty() => spreading(steps),
         (Painted::Times(..), _) => variant.shape.clone(),
         (Painted::Reached { .. }, Some((steps, _))) => spreading(steps),
@@ -301,7 +321,7 @@ fn treatment(
         }
     };
     if shape != Shape::NOTHING {
-        budget.spend(240 * shape.weight(), Task::Pieces)?;
+        budget.spend(costs::BRUSH_PART * shape.weight(), Task::Pieces)?;
         let brush = Brush::new(shape, uses_stamp(live), board.area(), budget)?;
         let size =
             match brush.bounded.offsets() {

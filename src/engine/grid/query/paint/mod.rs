@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::cast::{Caster, Flood, RayMap};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, ROW, walk};
 use crate::engine::grid::region::Painted;
 use crate::engine::grid::set::{Axis, Bits, Cells, Lines, Operator, Sweep};
@@ -20,7 +21,7 @@ use by_row::{ByRow, Filing};
 use gather::{Dab, Gathered, Tool};
 pub use gather::{gather, shortlist};
 
-/// A piece of a ray.
+/// A straight run of cells that rays reach.
 #[derive(Clone, Copy, Debug)]
 struct Stroke {
     from: Cell,
@@ -52,12 +53,13 @@ impl Stroke {
     }
 }
 
-/// Estimates of what a painting takes, to choose its canvas and the strips of a scan.
+/// The estimated size of a painting, from which its method and the strips of a scan are chosen.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Load {
-    pub things: u64,
+    /// The number of pieces and strokes.
+    pub shapes: u64,
     pub boxes: u64,
-    /// The heights of all that is painted, added up. Each strip that a thing crosses has to look at it.
+    /// The sum of their heights.
     pub rows: u64,
     /// Words of a bitmap that the painting would touch.
     words: u64,
@@ -70,7 +72,7 @@ impl Load {
         let sum = |sum: u64, each: u64| sum.saturating_add(each.saturating_mul(uses));
         let tall = if size.rows() > boxes { boxes } else { 0 };
         *self = Self {
-            things: sum(self.things, 1),
+            shapes: sum(self.shapes, 1),
             boxes: sum(self.boxes, boxes),
             rows: sum(self.rows, size.length(ROW).into()),
             words: sum(self.words, words),
@@ -94,16 +96,19 @@ impl Load {
     }
 }
 
+/// What pieces stand on or reach within a window, ready to be painted a strip at a time.
 pub struct Painting {
     tools: Vec<Tool>,
     dabs: ByRow<Dab>,
     strokes: ByRow<Stroke>,
-    /// What is worked out for all pieces at once: floods, and the rays on a `RayMap`.
+    /// The cells that were worked out for all pieces at once: floods, and rays on a `RayMap`.
     filled: Cells,
+    /// If set, only the cells that a number of pieces in this range reach are wanted.
     times: Option<RangeInclusive<u64>>,
     /// A box round the dabs and strokes.
     pub frame: Area,
     pub load: Load,
+    /// Whether a bitmap is quicker than a sweep.
     pub is_dense: bool,
 }
 
@@ -123,14 +128,14 @@ impl Painting {
             sources,
         } = gather(board, query, window, budget)?;
         let mut load = Load::default();
-        tools.iter().for_each(|tool| {
+        for tool in &tools {
             load.add(
                 tool.uses,
                 tool.brush.boxes(tool.size),
                 tool.size,
                 tool.size.words(),
-            )
-        });
+            );
+        }
         let segments = fan.cast(budget)?;
         let mut strokes = Filing::new(segments.iter().map(Vec::len).sum(), window.range(ROW));
         for (axis, segments) in Axis::ALL.into_iter().zip(segments) {
@@ -182,12 +187,12 @@ impl Painting {
         })
     }
 
-    /// A box round all of its cells.
+    /// A box round all cells of the painting.
     pub fn bounds(&self) -> Area {
         self.frame.hull(self.filled.frame())
     }
 
-    /// About how much work it is to paint it all.
+    /// The estimated work of painting everything.
     pub fn work(&self) -> u64 {
         if self.is_dense {
             self.load.on_bitmap(self.frame)
@@ -205,9 +210,10 @@ impl Painting {
                 .sum::<u64>()
     }
 
-    /// The cells in `window`. A bitmap that comes back is over exactly that box.
+    /// The cells in `window`. If the result is a bitmap, it is over exactly that box.
     pub fn paint(&self, window: Area, caster: Caster) -> Budgeted<Cells> {
-        let (frame, budget) = (self.frame.meet(window), caster.budget);
+        let frame = self.frame.meet(window);
+        let budget = caster.budget;
         let painted = match &self.times {
             _ if frame.is_empty() => Cells::default(),
             Some(times) => Cells::Bands(self.sweep(frame, caster)?.deep(times.clone())?),
@@ -229,8 +235,8 @@ impl Painting {
         )
     }
 
-    /// What it is made of within `window`: each piece with its shape, each stroke of a ray by its ends, and the
-    /// cells that are filled.
+    /// The parts of the painting within `window`: each piece with its shape, the ends of each
+    /// stroke, and the cells that are already filled.
     pub fn parts(
         &self,
         window: Area,
@@ -260,7 +266,7 @@ impl Painting {
         paint: &mut impl FnMut(Area) -> Budgeted<()>,
     ) -> Budgeted<()> {
         for strokes in self.strokes.near(window.range(ROW)) {
-            budget.spend(8 * strokes.len() as u64, Task::Painting)?;
+            budget.spend(costs::STROKE * strokes.len() as u64, Task::Painting)?;
             strokes
                 .iter()
                 .try_for_each(|stroke| stroke.paint(window, paint))?;
@@ -276,7 +282,7 @@ impl Painting {
         for dabs in self.dabs.near(window.range(ROW)) {
             caster
                 .budget
-                .spend(20 * dabs.len() as u64, Task::Painting)?;
+                .spend(costs::DAB * dabs.len() as u64, Task::Painting)?;
             dabs.iter().try_for_each(|dab| {
                 self.tools[dab.brush as usize]
                     .brush
@@ -294,7 +300,7 @@ impl Painting {
         let mut stencils = rustc_hash::FxHashMap::default();
         let fill = |bits: &mut Bits, meter: &mut Meter, area: Area| {
             bits.fill(area);
-            meter.add(4 + 2 * area.rows() + area.words() / 4)
+            meter.add(costs::fill(area))
         };
         for alike in self
             .dabs
@@ -315,13 +321,13 @@ impl Painting {
                 if stencil.is_some_and(|stencil| stencil.paint(dab.piece, &mut bits)) {
                     stencilled += 1;
                 } else {
-                    meter.add(20)?;
+                    meter.add(costs::DAB)?;
                     brush.paint(dab.piece, window, caster, &mut |area| {
                         fill(&mut bits, &mut meter, area)
                     })?;
                 }
             }
-            meter.add(stencilled * (4 + 2 * size.rows() + size.words() / 4))?;
+            meter.add(stencilled * costs::fill(*size))?;
         }
         self.paint_strokes(window, caster.budget, &mut |area| {
             fill(&mut bits, &mut meter, area)

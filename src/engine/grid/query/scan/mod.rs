@@ -1,9 +1,11 @@
-//! Works out a region within a window: in strips of rows, side by side when there is enough to do.
+//! Works out a region within a window, in strips of rows. Many strips are shared among threads.
 
+mod node_cells;
 mod nodes;
 mod stretches;
 mod strips;
-mod value;
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
@@ -17,9 +19,10 @@ use stretches::stretches;
 use strips::strips;
 
 const STRETCHES_A_BATCH: usize = 256;
-/// So few rows can be worked out whole, without being cut into strips.
+/// Stretches of up to this many rows in all are worked out whole, without being cut into strips.
 const FEW_ROWS: u64 = 1 << 14;
 
+/// Maps `work` over `parts`, on threads if there are enough parts.
 fn each<S: Sync, T: Send>(
     parts: &[S],
     work: impl Fn(&S) -> Budgeted<T> + Sync,
@@ -32,7 +35,7 @@ fn each<S: Sync, T: Send>(
 }
 
 impl Scan<'_> {
-    /// The stretches of the window, each with its number of cells, if that is the quicker way.
+    /// The stretches of the window with their numbers of cells, or `None` if strips are quicker.
     fn counted_stretches(&self) -> Budgeted<Option<Vec<(Area, u64)>>> {
         let Some(stretches) = stretches(self) else {
             return Ok(None);
@@ -49,10 +52,8 @@ impl Scan<'_> {
             } else {
                 row(stretch.end[ROW] - 1)?
             };
-            Ok((
-                *stretch,
-                ((first + last) * u128::from(stretch.length(ROW)) / 2) as u64,
-            ))
+            let cells = (first + last) * u128::from(stretch.length(ROW)) / 2;
+            Ok((*stretch, cells as u64))
         };
         let batches: Vec<&[Area]> = stretches.chunks(STRETCHES_A_BATCH).collect();
         Ok(Some(
@@ -75,7 +76,8 @@ impl Scan<'_> {
     }
 
     pub fn cells(&self) -> Budgeted<Cells> {
-        let (budget, held) = (self.budget, std::sync::atomic::AtomicU64::new(0));
+        let budget = self.budget;
+        let held = AtomicU64::new(0);
         let filled = |stretches: Vec<(Area, u64)>| {
             stretches
                 .into_iter()
@@ -91,24 +93,21 @@ impl Scan<'_> {
             .map_or_else(|| strips(self), Ok)?;
         let mut parts = each(&strips, |strip| {
             let cells = self.strip(*strip)?.into_cells(budget)?;
-            budget.hold(
-                held.fetch_add(cells.bytes(), std::sync::atomic::Ordering::Relaxed),
-                Task::Sets,
-            )?;
+            budget.hold(held.fetch_add(cells.bytes(), Ordering::Relaxed), Task::Sets)?;
             Ok(cells)
         })?;
         if parts.len() > 1 && self.window.words() <= held.into_inner() / 4 {
             let mut bits = Bits::new(self.window, budget)?;
-            parts
-                .iter()
-                .try_for_each(|part| part.toggle_in(&mut bits, budget))?;
+            for part in &parts {
+                part.toggle_in(&mut bits, budget)?;
+            }
             return Ok(Cells::Bits(bits));
         }
         if parts.len() > 1 && self.window.length(LAYER) == 1 {
             let mut bands = Bands::default();
-            parts
-                .into_iter()
-                .try_for_each(|part| part.as_bands(budget).map(|part| bands.append(&part)))?;
+            for part in parts {
+                bands.append(&part.into_bands(budget)?);
+            }
             return Ok(Cells::Bands(bands));
         }
         while parts.len() > 1 {

@@ -1,21 +1,23 @@
-//! A region made ready to be worked out within a window, and the working out of one strip of it.
+//! Prepares the nodes of a region for a window, and works out one strip of that window.
 
+use std::sync::Arc;
+
+use super::node_cells::NodeCells;
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, ROW, negated};
 use crate::engine::grid::query::paint::Painting;
 use crate::engine::grid::region::{Node, NodeId, Region, RegionBounds};
 use crate::engine::grid::set::Cells;
 
-use std::sync::Arc;
-
-use super::value::Value;
-
+/// What has been prepared for a node that has no children.
 pub enum Leaf {
     Fixed(Arc<Cells>),
     Painted(Box<Painting>),
 }
 
+/// A region that is ready to be worked out within a window.
 pub struct Scan<'a> {
     pub board: &'a Board,
     pub bounded: RegionBounds<'a>,
@@ -32,10 +34,14 @@ impl<'a> Scan<'a> {
         window: Area,
         budget: &'a Budget<'a>,
     ) -> Budgeted<Self> {
-        budget.spend(200 + 60 * root.index() as u64, Task::Sets)?;
+        budget.spend(
+            costs::SCAN + costs::SCAN_NODE * root.index() as u64,
+            Task::Sets,
+        )?;
         let mut bounded = board.bounded(region, root);
         let window = window.meet(bounded.bounds());
-        let (mut leaves, mut held) = (Vec::new(), 0);
+        let mut leaves = Vec::new();
+        let mut held = 0;
         for (node, window) in region.nodes.iter().zip(bounded.windows(window)) {
             leaves.push(match node {
                 _ if window.is_empty() => None,
@@ -57,7 +63,8 @@ impl<'a> Scan<'a> {
                 | Node::Shifted(..) => None,
             });
         }
-        // What is painted may prove to be small. Narrowing by only a little would cost a copy of each bitmap.
+        // A painting may prove to be small. A box that is only a little smaller is not used, since
+        // each bitmap would have to be copied to fit it.
         bounded.narrow(|at| match &leaves[at] {
             Some(Leaf::Painted(painting)) => {
                 Some(painting.bounds()).filter(|bounds| bounds.words() <= window.words() / 2)
@@ -83,19 +90,24 @@ impl<'a> Scan<'a> {
         })
     }
 
-    pub fn strip(&self, strip: Area) -> Budgeted<Value> {
-        let (nodes, budget) = (&self.bounded.region.nodes, self.budget);
+    /// The cells of the region in one strip of the window.
+    pub fn strip(&self, strip: Area) -> Budgeted<NodeCells> {
+        let nodes = &self.bounded.region.nodes;
+        let budget = self.budget;
         let windows = self.bounded.windows(strip);
-        budget.spend(150 * windows.len() as u64, Task::Sets)?;
+        budget.spend(costs::STRIP_NODE * windows.len() as u64, Task::Sets)?;
         let mut uses = vec![0u32; windows.len()];
         for (node, _) in nodes
             .iter()
             .zip(&windows)
             .filter(|(_, window)| !window.is_empty())
         {
-            node.children().for_each(|child| uses[child.index()] += 1);
+            for child in node.children() {
+                uses[child.index()] += 1;
+            }
         }
-        let (mut values, mut held): (Vec<Option<Value>>, u64) = (vec![None; windows.len()], 0);
+        let mut values: Vec<Option<NodeCells>> = vec![None; windows.len()];
+        let mut held = 0;
         for (at, &window) in windows
             .iter()
             .enumerate()
@@ -110,20 +122,22 @@ impl<'a> Scan<'a> {
                     slot.clone()
                 };
                 value.map_or_else(
-                    || Ok(Value::nothing(window)),
+                    || Ok(NodeCells::nothing(window)),
                     |value| value.fit(window, budget),
                 )
             };
             let value = match (&nodes[at], &self.leaves[at]) {
-                (_, Some(Leaf::Fixed(cells))) => Value::new(cells.clip(window, budget)?, window),
+                (_, Some(Leaf::Fixed(cells))) => {
+                    NodeCells::new(cells.clip(window, budget)?, window)
+                }
                 (_, Some(Leaf::Painted(painting))) => {
-                    Value::new(painting.paint(window, self.board.caster(budget))?, window)
+                    NodeCells::new(painting.paint(window, self.board.caster(budget))?, window)
                 }
                 // A lone box fills its window.
                 (Node::Boxes(_) | Node::Given(_) | Node::Painted(_), None) => {
-                    Value::nothing(window).not()
+                    NodeCells::nothing(window).not()
                 }
-                (Node::Stored(marks), _) => Value::new(
+                (Node::Stored(marks), _) => NodeCells::new(
                     self.board
                         .stored(*marks)
                         .map_or(Ok(Cells::default()), |store| store.view(window, budget))?,
@@ -143,7 +157,7 @@ impl<'a> Scan<'a> {
                             .moved(negated(*by))
                             .within(self.board.area()),
                     )?;
-                    budget.spend(value.bytes() / 4, Task::Sets)?;
+                    budget.spend(costs::SHIFT_WORD * value.bytes() / 8, Task::Sets)?;
                     value.moved(*by, window)
                 }
             };
@@ -154,20 +168,20 @@ impl<'a> Scan<'a> {
         Ok(values
             .pop()
             .flatten()
-            .unwrap_or_else(|| Value::nothing(Area::EMPTY)))
+            .unwrap_or_else(|| NodeCells::nothing(Area::EMPTY)))
     }
 
+    /// The sum of `measure` over all paintings.
     pub fn total(&self, measure: impl Fn(&Painting) -> u64) -> u64 {
         self.paintings().map(measure).fold(0, u64::saturating_add)
     }
 
-    /// How many rows of a node it may take to work out one row of the region.
+    /// The most rows of any node that are needed to work out one row of the region.
     pub fn halo(&self) -> u64 {
         let mut offsets = vec![None::<(i128, i128)>; self.leaves.len()];
-        offsets
-            .last_mut()
-            .into_iter()
-            .for_each(|root| *root = Some((0, 0)));
+        if let Some(root) = offsets.last_mut() {
+            *root = Some((0, 0));
+        }
         let mut halo = 1;
         for (at, node) in self.bounded.region.nodes[..offsets.len()]
             .iter()
@@ -187,7 +201,7 @@ impl<'a> Scan<'a> {
         halo
     }
 
-    /// The window in parts, each starting at one of these rows or at its top.
+    /// Cuts the window into strips that start at its top and at each of `rows`.
     pub fn cut_at(&self, mut rows: Vec<u32>) -> Vec<Area> {
         rows.extend([self.window.low[ROW], self.window.end[ROW]]);
         rows.sort_unstable();

@@ -1,14 +1,15 @@
 //! Cuts a scan's window into stretches of rows whose number of cells changes at a steady rate.
 //!
-//! Boxes, diamonds and rays have straight sides, upright or at 45°. Between the rows where a side starts, ends or
-//! meets another, a region made of them is a set of trapezia, so its first and last row give the count of all between.
-//! Anything with another outline has a cut at each of its rows.
+//! Boxes, diamonds and rays have straight sides, upright or at 45°. Between the rows where a side
+//! starts, ends or meets another, a region made of them is a set of trapezia. The first and last
+//! row of such a stretch then give the count of the whole. Any other outline is cut at every row.
 
 use std::ops::Range;
 
 use super::nodes::{Leaf, Scan};
 use crate::engine::grid::budget::{Budget, Budgeted, OverBudget, Resource, Task};
 use crate::engine::grid::cast::Caster;
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, Point, ROW, plus, point, walk};
 use crate::engine::grid::query::paint::Painting;
 use crate::engine::grid::region::Node;
@@ -16,23 +17,21 @@ use crate::engine::grid::set::Cells;
 use crate::engine::grid::shape::{Figure, Shape};
 use crate::engine::grid::strategy::stretches_allowance;
 
-/// What one row of a stretch costs: for each thing that is painted, and for each node of the region.
-const THING_WORK: u64 = 60;
-const NODE_WORK: u64 = 200;
-
-/// Where runs of cells start or end, over some rows: at `column + slope * row`.
+/// A straight side of a shape. In each of its rows, runs start or end at `column + slope * row`.
 struct Side {
     rows: Range<i128>,
     column: i128,
     slope: i128,
 }
 
+/// Collects the sides of everything in a region, and the rows at which stretches start.
 struct Tracing<'a> {
     sides: Vec<Side>,
     cuts: Vec<i128>,
-    /// Where the node being traced appears in the region, from where it is.
+    /// The shifts with which the current node appears in the region.
     shifts: &'a [Point],
     budget: &'a Budget<'a>,
+    /// The estimated work that each cut adds to the scan.
     cut_work: u64,
 }
 
@@ -61,21 +60,21 @@ impl Tracing<'_> {
                 slope,
             });
         }
-        self.cut(rows.start..rows.start + 1)
-            .and_then(|()| self.cut(rows.end..rows.end + 1))
+        self.cut(rows.start..rows.start + 1)?;
+        self.cut(rows.end..rows.end + 1)
     }
 
     fn area(&mut self, area: Area) -> Budgeted<()> {
         let rows = area.low[ROW].into()..area.end[ROW].into();
-        self.side(rows.clone(), area.low[COLUMN].into(), 0)
-            .and_then(|()| self.side(rows, area.end[COLUMN].into(), 0))
+        self.side(rows.clone(), area.low[COLUMN].into(), 0)?;
+        self.side(rows, area.end[COLUMN].into(), 0)
     }
 
     fn cells(&mut self, cells: &Cells) -> Budgeted<()> {
         cells.boxes().try_for_each(|area| self.area(area))
     }
 
-    /// A line of cells, by its two ends.
+    /// Adds the sides of a line of cells, which is given by its two ends.
     fn stroke(&mut self, mut ends: [Cell; 2]) -> Budgeted<()> {
         ends.sort_unstable();
         let [top, bottom] = ends.map(point);
@@ -160,8 +159,10 @@ impl Tracing<'_> {
     }
 
     fn cut_where_sides_meet(&mut self) -> Budgeted<()> {
-        self.budget
-            .spend(3 * (self.sides.len() as u64).pow(2), Task::Painting)?;
+        self.budget.spend(
+            costs::SIDE_PAIR * (self.sides.len() as u64).pow(2),
+            Task::Painting,
+        )?;
         for (at, a) in self.sides.iter().enumerate() {
             for b in self.sides[..at].iter().filter(|b| b.slope != a.slope) {
                 let (gap, closing) = if a.slope > b.slope {
@@ -170,10 +171,9 @@ impl Tracing<'_> {
                     (a.column - b.column, b.slope - a.slope)
                 };
                 let last_before = gap >> (closing - 1);
-                self.cuts.extend(
-                    (a.rows.contains(&last_before) && b.rows.contains(&last_before))
-                        .then_some(last_before + 1),
-                );
+                if a.rows.contains(&last_before) && b.rows.contains(&last_before) {
+                    self.cuts.push(last_before + 1);
+                }
             }
             self.budget.afford(
                 (self.cuts.len() as u64).saturating_mul(self.cut_work),
@@ -184,35 +184,29 @@ impl Tracing<'_> {
     }
 }
 
-/// `None` if painting every row would be about as quick.
+/// The stretches of a scan's window, or `None` if painting every row would be about as quick.
 pub fn stretches(scan: &Scan) -> Option<Vec<Area>> {
-    let (work, things) = (
-        scan.total(Painting::work),
-        scan.total(|painting| painting.load.things),
-    );
-    let allowance = stretches_allowance(work, things, scan.total(|painting| painting.load.rows))?;
+    let work = scan.total(Painting::work);
+    let shapes = scan.total(|painting| painting.load.shapes);
+    let allowance = stretches_allowance(work, shapes, scan.total(|painting| painting.load.rows))?;
     scan.budget
-        .trial(allowance, |budget| cuts(scan, things, budget))
+        .trial(allowance, |budget| cuts(scan, shapes, budget))
         .map(|cuts| scan.cut_at(cuts))
 }
 
-fn cuts(scan: &Scan, things: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
-    let (nodes, windows) = (
-        &scan.bounded.region.nodes,
-        scan.bounded.windows(scan.window),
-    );
+fn cuts(scan: &Scan, shapes: u64, budget: &Budget) -> Budgeted<Vec<u32>> {
+    let nodes = &scan.bounded.region.nodes;
+    let windows = scan.bounded.windows(scan.window);
     let is_flat = windows.iter().all(|window| window.length(LAYER) <= 1);
-    let shifts = scan
-        .bounded
-        .shifts()
-        .filter(|_| is_flat)
-        .ok_or(OverBudget {
+    let (Some(shifts), true) = (scan.bounded.shifts(), is_flat) else {
+        return Err(OverBudget {
             resource: Resource::Work,
             task: Task::Painting,
-        })?;
-    // Sides share their cuts about four to one, and a stretch has two rows to work out.
-    let cut_work = (THING_WORK * things).saturating_mul(scan.halo()) / 2
-        + NODE_WORK * windows.len() as u64 / 2;
+        });
+    };
+    // About four sides share each cut, and a stretch has two rows to work out.
+    let cut_work = (costs::STRETCH_SHAPE * shapes).saturating_mul(scan.halo()) / 2
+        + costs::STRETCH_NODE * windows.len() as u64 / 2;
     let mut tracing = Tracing {
         sides: Vec::new(),
         cuts: Vec::new(),

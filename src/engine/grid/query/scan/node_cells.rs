@@ -7,15 +7,16 @@ use crate::engine::grid::budget::{Budget, Budgeted};
 use crate::engine::grid::geometry::{Area, Point};
 use crate::engine::grid::set::{Cells, Operator};
 
-/// A node's cells within its window. A complement is only noted, since most are undone or merely counted.
+/// A node's cells within its window. A complement is kept as a flag, since most complements are
+/// undone again or only counted.
 #[derive(Clone)]
-pub struct Value {
+pub struct NodeCells {
     cells: Rc<Cells>,
     inverted: bool,
     window: Area,
 }
 
-impl Value {
+impl NodeCells {
     pub fn new(cells: Cells, window: Area) -> Self {
         Self {
             cells: Rc::new(cells),
@@ -32,7 +33,7 @@ impl Value {
         self.cells.bytes()
     }
 
-    /// Moves it by `by`, which takes its window to `window`.
+    /// Moves the cells by `by`, which must take their window to `window`.
     pub fn moved(mut self, by: Point, window: Area) -> Self {
         Rc::make_mut(&mut self.cells).translate(by);
         Self { window, ..self }
@@ -66,7 +67,7 @@ impl Value {
         )
     }
 
-    /// The same cells in another window. Outside its own, a value has none.
+    /// The same cells in another window. There are no cells outside the old window.
     pub fn fit(self, window: Area, budget: &Budget) -> Budgeted<Self> {
         if window == self.window {
             Ok(self)
@@ -94,7 +95,8 @@ impl Value {
                 });
             }
         }
-        let (window, inverted) = (self.window, self.inverted && other.inverted);
+        let window = self.window;
+        let inverted = self.inverted && other.inverted;
         let (first, operator, second) = match (self.inverted, other.inverted) {
             (false, false) => (self, Operator::And, other),
             (false, true) => (self, Operator::Except, other),
