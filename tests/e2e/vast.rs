@@ -150,3 +150,27 @@ fn large_pieces_on_a_vast_board() {
     let each = 500 * (N - 1010) + 504 * 1004 - 2 * 500;
     counts(scene, &[1_000_000, 2 * each, N - 1010, 2]);
 }
+
+/// A pass over the blocks for each bomb would exceed the work limit.
+#[test]
+fn an_edit_near_one_piece_does_not_pass_over_the_others() {
+    run(
+        "kind Block solid; kind Bomb reaches ray north south east west
+        grid 400x400; place Block on all
+        for $r in 1..50 { for $c in 1..50 {
+          remove ($r * 4, $c * 4); place Bomb at ($r * 4, $c * 4)
+          remove Bomb or (Block and covered)
+        } }
+        count Block",
+    )
+    .prints(&format!("{}\n", 400 * 400 - 5 * 50 * 50));
+}
+
+#[test]
+fn pieces_that_reach_nested_boxes() {
+    // Each box is taller and narrower than the last, and all but the widest lie in the final one.
+    let scene = "kind Corner stacks
+        for $i in 1..30_000 { place Corner at 0,0 reaching 0,0..($i * 1000, 50_000 - $i) }
+        place Corner at 0,0 reaching 0,0..(30_000_000, 49_998); count covered";
+    counts(scene, &[30_000_001 * 49_999 + 1001]);
+}

@@ -227,7 +227,7 @@ pub const DAB: u64 = 20;
 pub const STROKE: u64 = 8;
 /// Testing one node of a region at one cell.
 pub const NODE_TEST: u64 = 10;
-/// Listing one box of what a piece stands on or reaches, or testing a cell against that box.
+/// Testing a cell against one box that a piece stands on or reaches.
 pub const LISTED_REACH: u64 = 2;
 
 // Counting rays by their crossings.

@@ -19,6 +19,10 @@ pub enum Strategy {
     Bitmap,
     /// Paints by sweeping boxes into bands.
     Sweep,
+    /// Sweeps boxes in batches, and merges the results.
+    Merging,
+    /// Tests the cells that a few pieces stand on or reach, and scans nothing else.
+    Pointwise,
     /// Casts a shape once, and copies it to each piece.
     Stamps,
     /// Casts rays by shifting a bitmap of their pieces, and not a line at a time.
@@ -53,6 +57,8 @@ const ALL: &[Strategy] = &[
     LateFiling,
     Bitmap,
     Sweep,
+    Merging,
+    Pointwise,
     Stamps,
     RayMaps,
     Strips,
@@ -222,6 +228,52 @@ pub(super) fn uses_index(
 /// Whether to paint on a bitmap, given the estimated costs of a bitmap and of a sweep.
 pub(super) fn uses_bitmap(on_bitmap: u64, by_sweep: u64) -> bool {
     Bitmap.is_forced() || (!Sweep.is_forced() && on_bitmap < by_sweep)
+}
+
+/// The work budget for merging the boxes of a window, or `None` if a sweep is sure to be quick. Of
+/// the `tall` boxes, an average row crosses `per_row`, and the window has `rows` rows.
+pub(super) fn merging_allowance(per_row: u64, rows: u32, tall: u64) -> Option<u64> {
+    if Merging.is_forced() {
+        return Some(u64::MAX / 2);
+    }
+    // This is about a tenth of the work of the sweep, which is little to lose.
+    let allowance = per_row.saturating_mul(tall.saturating_mul(2).min(rows.into()));
+    (per_row >= CROWDED_ROW).then_some(allowance)
+}
+
+/// How many boxes are swept together before they are merged with others.
+pub(super) fn merged_batch() -> u64 {
+    if Merging.is_forced() { 2 } else { MERGED_BATCH }
+}
+
+/// Returns false if a scan of so many pieces is quick, or their variants are too many to sort out.
+pub(super) fn may_test_cells(pieces: u64, variants: u64) -> bool {
+    Pointwise.is_forced() || (pieces >= MANY_PIECES && variants <= pieces / RARE_SHARE)
+}
+
+/// Whether to list the cells of `count` pieces, where a scan would look at `scanned` pieces.
+pub(super) fn are_few_pieces(count: u64, scanned: u64) -> bool {
+    if Pointwise.is_forced() {
+        count <= 2 + scanned / 2
+    } else {
+        count <= scanned / RARE_SHARE
+    }
+}
+
+/// Counts in `passes` a pass over the pieces that the index could save. Returns true once such
+/// passes have cost as much as building the index.
+pub(super) fn index_pays(passes: &mut u32) -> bool {
+    *passes = passes.saturating_add(1);
+    Pointwise.is_forced() || *passes > PASSES_FOR_INDEX
+}
+
+/// The work budget for testing cells one by one, where a scan would look at `scanned` pieces.
+pub(super) fn pointwise_allowance(scanned: u64) -> u64 {
+    if Pointwise.is_forced() {
+        u64::MAX / 2
+    } else {
+        scanned.saturating_mul(POINTWISE_WORK)
+    }
 }
 
 pub(super) fn uses_stamp(pieces: u32) -> bool {

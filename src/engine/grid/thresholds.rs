@@ -21,6 +21,16 @@ pub const SEARCHES_FOR_FILING: usize = 12;
 pub const FILING_BATCH: usize = 100;
 /// A box of up to this many cells is searched for pieces cell by cell.
 pub const FEW_CELLS: u64 = 4096;
+/// With fewer pieces than this, a scan is as quick as sorting out which cells to test.
+pub const MANY_PIECES: u64 = 256;
+/// Pieces are few if a scan would look at this many times as many.
+pub const RARE_SHARE: u64 = 64;
+/// The most work for testing cells one by one, for each piece that a scan would look at.
+pub const POINTWISE_WORK: u64 = 8;
+/// If an average row crosses this many tall boxes, merging them is worth a try.
+pub const CROWDED_ROW: u64 = 512;
+/// This many boxes are swept together before they are merged with others.
+pub const MERGED_BATCH: u64 = 32;
 /// Casting a stamp costs about as much as casting this many pieces.
 pub const STAMP_PIECES: u32 = 4;
 

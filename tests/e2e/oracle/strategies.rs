@@ -177,3 +177,13 @@ fn filter() {
         );
     }
 }
+
+#[test]
+fn merging() {
+    agrees_and_runs("Sweep,Merging", &[FLAT, LAYERED, RAYS]);
+}
+
+#[test]
+fn pointwise() {
+    agrees_and_runs("Pointwise", &[FLAT, LAYERED, RAYS]);
+}

@@ -1,29 +1,30 @@
-//! Finds pieces by cell, by what they reach nearby, and by the lines of their long rays.
+//! Finds pieces by cell, by variant, by what they reach nearby, and by the lines of their long rays.
 //!
 //! Placing a piece touches no table. Each table catches up with the list when it is next asked.
 
 use smallvec::SmallVec;
 
 use super::occupancy::Occupancy;
-use super::pieces::{PieceId, Pieces};
+use super::pieces::{Piece, PieceId, Pieces};
 use super::spatial_hash::{Key, SpatialHash, tile_lookups};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::set::{Axis, Lines};
-use crate::engine::grid::shape::Variant;
+use crate::engine::grid::shape::{Variant, VariantId};
 use crate::engine::grid::strategy::{self, Strategy};
 
 /// Positions in `Index::tables`. From `BY_LINE` on, there is a table for each axis.
 const BY_CELL: usize = 0;
 const BY_FOOTPRINT: usize = 1;
 const BY_REACH: usize = 2;
-const BY_LINE: usize = 3;
+const BY_VARIANT: usize = 3;
+const BY_LINE: usize = 4;
 
 #[derive(Debug)]
 pub struct Index {
     board: Area,
-    tables: [SpatialHash; 8],
+    tables: [SpatialHash; BY_LINE + Axis::ALL.len()],
     /// How often a query passed over all pieces where the tables would have been quicker.
     pub needless_passes: u32,
     occupancy: Occupancy,
@@ -38,6 +39,7 @@ impl Index {
         let key = |at: usize| match at {
             BY_CELL => Key::Cell,
             BY_FOOTPRINT => Key::Footprint,
+            BY_VARIANT => Key::Variant,
             BY_REACH => Key::Reach,
             _ => Key::Line(Lines::new(Axis::ALL[at - BY_LINE], board)),
         };
@@ -180,6 +182,23 @@ impl Index {
         ids.sort_unstable();
         ids.dedup();
         Ok(ids)
+    }
+
+    /// Brings the table that `of_variant` reads up to date. It must be called first.
+    pub fn prepare_variants(&mut self, pieces: &Pieces, budget: &Budget) -> Budgeted<()> {
+        self.tables[BY_VARIANT].catch_up(pieces, budget)
+    }
+
+    /// The live pieces of a variant, in no particular order.
+    pub fn of_variant<'a>(
+        &self,
+        variant: VariantId,
+        pieces: &'a Pieces,
+    ) -> impl Iterator<Item = &'a Piece> {
+        let chain = self.tables[BY_VARIANT].chain(variant.into());
+        chain
+            .map(|id| pieces.get(id))
+            .filter(move |piece| piece.variant() == variant)
     }
 
     /// An estimate of how many keys `reaching` looks up for `window`.

@@ -20,6 +20,8 @@ pub enum Key {
     Footprint,
     /// The tile of the box round the piece's reach, not counting long rays.
     Reach,
+    /// The piece's variant.
+    Variant,
     /// The line that the piece stands on, if it has a long ray along that line.
     Line(Lines),
 }
@@ -129,6 +131,7 @@ impl SpatialHash {
             Key::Cell => Some(cell_key(self.board, piece.cell)),
             Key::Line(lines) => pieces.variant_of(piece).long_axes[lines.axis as usize]
                 .then(|| lines.through(piece.cell)),
+            Key::Variant => Some(piece.variant().into()),
             Key::Footprint => self.tile_of_box(pieces.footprint(piece)),
             Key::Reach => {
                 self.tile_of_box(pieces.variant_of(piece).near.bounds(piece.cell, self.board))

@@ -4,6 +4,7 @@ mod cache;
 mod crossings;
 mod obstacle;
 mod paint;
+mod pointwise;
 mod probe;
 mod reasons;
 mod scan;
@@ -21,6 +22,7 @@ use crate::engine::grid::region::{Among, NodeId, Painted, Region, normal_form};
 use crate::engine::grid::set::{Array3, Cells};
 use crate::engine::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
+use pointwise::Finding;
 use probe::Spreads;
 use scan::Scan;
 
@@ -45,11 +47,17 @@ impl Board {
 
     pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<u64> {
         let (region, root) = self.normal_form(region, root);
-        let afresh = |board: &mut Self| match crossings::ray_sets(board, &region, root, budget)? {
-            sets if sets.is_empty() => {
-                Scan::new(board, &region, root, board.area(), budget)?.count()
+        let afresh = |board: &mut Self| {
+            let window = match pointwise::find(board, &region, root, board.area(), budget)? {
+                Finding::Cells(cells) => return Ok(cells.count()),
+                Finding::Within(window) => window,
+            };
+            let sets = crossings::ray_sets(board, &region, root, budget)?;
+            if sets.is_empty() {
+                Scan::new(board, &region, root, window, budget)?.count()
+            } else {
+                crossings::count(board, &region, root, &sets, budget)
             }
-            sets => crossings::count(board, &region, root, &sets, budget),
         };
         tally::count(self, &region, root, afresh, budget)
     }
@@ -66,7 +74,10 @@ impl Board {
         budget: &Budget,
     ) -> Budgeted<Cells> {
         let (region, root) = self.normal_form(region, root);
-        Scan::new(self, &region, root, window, budget)?.cells()
+        match pointwise::find(self, &region, root, window, budget)? {
+            Finding::Cells(cells) => Ok(cells),
+            Finding::Within(window) => Scan::new(self, &region, root, window, budget)?.cells(),
+        }
     }
 
     /// Up to `most` cells of a region, as examples. Of a vast board, only the top rows are searched.

@@ -8,7 +8,6 @@ use super::probe::candidates;
 use super::scan::Scan;
 use crate::engine::grid::board::{Board, Edit, Piece, Tally};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::cast::Caster;
 use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, point};
 use crate::engine::grid::region::{NodeId, Region};

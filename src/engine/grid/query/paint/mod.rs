@@ -13,9 +13,9 @@ use crate::engine::grid::cast::{Caster, Flood, RayMap};
 use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, ROW, walk};
 use crate::engine::grid::region::Painted;
-use crate::engine::grid::set::{Axis, Bits, Cells, Lines, Operator, Sweep};
+use crate::engine::grid::set::{Axis, Bands, Bits, Cells, Lines, MergedUnion, Operator, Sweep};
 use crate::engine::grid::shape::Shape;
-use crate::engine::grid::strategy::{Strategy, uses_bitmap};
+use crate::engine::grid::strategy::{Strategy, merging_allowance, uses_bitmap};
 use crate::engine::grid::thresholds::SWEPT_BOX;
 use by_row::{ByRow, Filing};
 use gather::{Dab, Gathered, Tool};
@@ -65,6 +65,8 @@ pub struct Load {
     words: u64,
     /// Boxes more than a row high, which a sweep has to carry from row to row.
     tall: u64,
+    /// The sum of the heights of the shapes that have such boxes.
+    tall_rows: u64,
 }
 
 impl Load {
@@ -77,6 +79,7 @@ impl Load {
             rows: sum(self.rows, size.length(ROW).into()),
             words: sum(self.words, words),
             tall: sum(self.tall, tall),
+            tall_rows: sum(self.tall_rows, tall.min(1) * u64::from(size.length(ROW))),
         };
     }
 
@@ -217,7 +220,7 @@ impl Painting {
         let painted = match &self.times {
             _ if frame.is_empty() => Cells::default(),
             Some(times) => Cells::Bands(self.sweep(frame, caster)?.deep(times.clone())?),
-            None if !self.is_dense => Cells::Bands(self.sweep(frame, caster)?.union()?),
+            None if !self.is_dense => Cells::Bands(self.union(frame, caster)?),
             None if window.words() <= 2 * frame.words() => {
                 Cells::Bits(self.bitmap(window, caster)?)
             }
@@ -274,23 +277,48 @@ impl Painting {
         Ok(())
     }
 
-    /// Every box that is painted in `window`, ready to be swept.
-    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Budgeted<Sweep<'a>> {
-        Strategy::Sweep.runs();
-        let mut sweep = Sweep::new(caster.budget);
-        let mut paint = |area| sweep.add(area);
+    /// Paints every box in `window`. The boxes of different pieces may overlap.
+    fn paint_boxes(
+        &self,
+        window: Area,
+        caster: Caster,
+        paint: &mut impl FnMut(Area) -> Budgeted<()>,
+    ) -> Budgeted<()> {
         for dabs in self.dabs.near(window.range(ROW)) {
             caster
                 .budget
                 .spend(costs::DAB * dabs.len() as u64, Task::Painting)?;
-            dabs.iter().try_for_each(|dab| {
-                self.tools[dab.brush as usize]
-                    .brush
-                    .paint(dab.piece, window, caster, &mut paint)
-            })?;
+            for dab in dabs {
+                let brush = &self.tools[dab.brush as usize].brush;
+                brush.paint(dab.piece, window, caster, paint)?;
+            }
         }
-        self.paint_strokes(window, caster.budget, &mut paint)?;
+        self.paint_strokes(window, caster.budget, paint)
+    }
+
+    /// Every box that is painted in `window`, ready to be swept.
+    pub fn sweep<'a>(&self, window: Area, caster: Caster<'a>) -> Budgeted<Sweep<'a>> {
+        Strategy::Sweep.runs();
+        let mut sweep = Sweep::new(caster.budget);
+        self.paint_boxes(window, caster, &mut |area| sweep.add(area))?;
         Ok(sweep)
+    }
+
+    /// The union of the boxes in `window`. Where many tall boxes share rows, merging is tried first.
+    fn union(&self, window: Area, caster: Caster) -> Budgeted<Bands> {
+        let merge = |budget: &Budget| {
+            let mut union = MergedUnion::new(budget);
+            let caster = Caster { budget, ..caster };
+            self.paint_boxes(window, caster, &mut |area| union.add(area))?;
+            union.finish()
+        };
+        let per_row = self.load.tall_rows / u64::from(self.frame.length(ROW));
+        if let Some(allowance) = merging_allowance(per_row, window.length(ROW), self.load.tall)
+            && let Some(union) = caster.budget.trial(allowance, merge)
+        {
+            return Ok(union);
+        }
+        self.sweep(window, caster)?.union()
     }
 
     fn bitmap(&self, window: Area, caster: Caster) -> Budgeted<Bits> {
