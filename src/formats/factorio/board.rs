@@ -10,7 +10,7 @@ use crate::engine::grid::Cells;
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 use crate::lang::import::{
     Allowance, Attachment, BarredCells, Bearer, Fault, File, IdleLegend, ImportedBoard, Inventory,
-    Legend, Level, Meaning, Request,
+    Legend, Level, Meaning, Request, is_likely_typo,
 };
 
 /// The game's world ends a million tiles from its centre.
@@ -142,10 +142,8 @@ fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoard, F
         under_rails.map(|&square| plan.area((square, [1; 2]))),
         allowance.budget,
     )?;
-    let (warnings, idle) = (
-        power_switches(&contents).into_iter().collect(),
-        idle_legends(&contents, legends),
-    );
+    let mut warnings = Vec::from_iter(power_switches(&contents));
+    let idle = idle_legends(&contents, legends, &mut warnings);
     let under_rails = BarredCells {
         kinds: &["Big-pole"],
         cells: under_rails,
@@ -369,34 +367,34 @@ fn power_switches(contents: &Contents) -> Option<Fault> {
     )
 }
 
-fn idle_legends(contents: &Contents, legends: &[Legend]) -> Vec<IdleLegend> {
-    let present: BTreeSet<&str> = contents
-        .entities
-        .iter()
-        .map(|entity| &*entity.name)
-        .collect();
-    let mut known: Vec<&str> = entities::names().collect();
-    known.extend(present.iter().take(MAX_COMPARED));
-    let typo = |name: &str| {
-        let near = nearest(name, known.iter().copied()).filter(|near| *near != name)?;
-        Some(
-            Fault::new(format!("no entity has the name `{}`", clip(name)))
-                .help(format!("did you mean `legend \"{near}\"`?")),
-        )
-    };
-    let idle = legends.iter().enumerate().filter_map(|(index, legend)| {
-        Some((
-            index,
-            legend
-                .matcher
-                .name()
-                .filter(|name| !present.contains(name))?,
-        ))
-    });
-    idle.take(MAX_COMPARED)
-        .map(|(index, name)| IdleLegend {
-            index,
-            warning: typo(name),
-        })
-        .collect()
+/// A legend that misses an entity of the blueprint by a typo goes into `warnings` instead.
+fn idle_legends(
+    contents: &Contents,
+    legends: &[Legend],
+    warnings: &mut Vec<Fault>,
+) -> Vec<IdleLegend> {
+    let entities = contents.entities.iter();
+    let present: BTreeSet<&str> = entities.map(|entity| &*entity.name).collect();
+    let names = legends.iter().map(|legend| legend.matcher.name());
+    let named: HashSet<&str> = names.clone().flatten().collect();
+    let mut idle = Vec::new();
+    for (index, name) in names.enumerate().take(MAX_COMPARED) {
+        let Some(name) = name.filter(|name| !present.contains(name)) else {
+            continue;
+        };
+        let mut warning = None;
+        if entities::body(name, false).is_none() {
+            let message = format!("no entity has the name `{}`", clip(name));
+            let help = |near: &str| format!("did you mean `legend \"{near}\"`?");
+            let mut unmatched = present.iter().filter(|other| !named.contains(*other));
+            if let Some(near) = unmatched.find(|other| is_likely_typo(name, other)) {
+                warnings.push(Fault::omission(message).help(help(near)));
+                continue;
+            }
+            let near = nearest(name, entities::names());
+            warning = near.map(|near| Fault::new(message).help(help(near)));
+        }
+        idle.push(IdleLegend { index, warning });
+    }
+    idle
 }

@@ -125,6 +125,7 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
         Container::Litematic(litematic.version),
         litematic.minecraft_data_version,
     );
+    let typos = legends.typos(&canvas.palette);
     canvas.into_board(
         Provenance {
             container,
@@ -132,7 +133,7 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
             offset,
         },
         None,
-        legends.typos(),
+        typos,
         allowance,
     )
 }

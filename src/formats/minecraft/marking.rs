@@ -275,7 +275,7 @@ fn unknown_blocks(names: &BTreeSet<&str>) -> Option<Fault> {
         plural(names.len() as u64, "unknown block"),
         listed(&shown, "and")
     );
-    Some(Fault::new(message).help(format!(
+    Some(Fault::omission(message).help(format!(
         "each is taken as a wall that mobs can spawn on. A legend says otherwise: `legend \"{example}\" open`, \
          or `wall`, or a kind that shines"
     )))

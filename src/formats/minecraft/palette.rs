@@ -158,14 +158,15 @@ impl<'a> BlockLegends<'a> {
         Ok(block)
     }
 
-    /// Once every palette is read, warns of the legends that miss by a mistake. Others may be meant for other files.
-    pub fn typos(&self) -> Vec<Fault> {
+    /// Warns of the legends that miss by a mistake. Others may be meant for other files. `palette`
+    /// holds every block that has been read.
+    pub fn typos(&self, palette: &[Block]) -> Vec<Fault> {
         let all = self.by_block.values().flatten().chain(&self.with_wildcards);
         let mut idle: Vec<_> = all.filter(|legend| !legend.fits.load(Relaxed)).collect();
         idle.sort_by_key(|legend| legend.index);
         idle.into_iter()
             .take(MAX_COMPARED)
-            .filter_map(BlockLegend::typo)
+            .filter_map(|legend| legend.typo(palette))
             .collect()
     }
 }
@@ -221,7 +222,15 @@ impl BlockLegend<'_> {
         block.is_unknown = false;
     }
 
-    fn typo(&self) -> Option<Fault> {
+    fn typo(&self, palette: &[Block]) -> Option<Fault> {
+        // A wrong name leaves something out only if the file has the block that it is meant for.
+        let warning = |meant: &str, message: String| {
+            if palette.iter().any(|block| &*block.name == meant) {
+                Fault::omission(message)
+            } else {
+                Fault::new(message)
+            }
+        };
         let name = clip(self.state.name);
         if self.is_seen.load(Relaxed) {
             let properties = self
@@ -231,14 +240,17 @@ impl BlockLegend<'_> {
                 .copied()
                 .collect::<Vec<_>>()
                 .join(",");
-            let warning = Fault::new(format!(
+            let warning = Fault::omission(format!(
                 "no `{name}` in it has the properties `{}`",
                 clip(&properties)
             ));
-            return Some(warning.help("the game's debug screen, F3, shows a block's properties"));
+            return Some(warning.help(format!(
+                "the game's debug screen, F3, shows a block's properties; \
+                 `legend \"{name}\"` matches it in every state"
+            )));
         }
         if name.starts_with('#') {
-            let warning = Fault::new(format!(
+            let warning = Fault::omission(format!(
                 "`{name}` is a tag, and a legend matches only the names of blocks"
             ));
             return Some(
@@ -246,15 +258,14 @@ impl BlockLegend<'_> {
             );
         }
         if let Some(new) = blocks::renamed(self.state.name) {
-            let warning = Fault::new(format!(
-                "no block in it is called `{name}`, which is a former name of `{new}`"
-            ));
-            return Some(warning.help(format!("write `legend \"{new}\"`")));
+            let message =
+                format!("no block in it is called `{name}`, which is a former name of `{new}`");
+            return Some(warning(new, message).help(format!("write `legend \"{new}\"`")));
         }
         let near = nearest(self.state.name, blocks::names())
             .filter(|near| *near != self.state.name && !name.contains('*'))?;
         Some(
-            Fault::new(format!("no block is called `{name}`"))
+            warning(near, format!("no block is called `{name}`"))
                 .help(format!("did you mean `legend \"{near}\"`?")),
         )
     }

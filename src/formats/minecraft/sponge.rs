@@ -146,7 +146,8 @@ fn draw(
     let indexes = varints(data).map(|id| index_of_id.get(id).copied().unwrap_or(usize::MAX));
     let mut canvas = Canvas::new(size, allowance)?;
     canvas.paint(([0; 3], size), &palette, indexes, allowance)?;
-    canvas.into_board(provenance, None, legends.typos(), allowance)
+    let typos = legends.typos(&canvas.palette);
+    canvas.into_board(provenance, None, typos, allowance)
 }
 
 /// Ids may have gaps, which get an index that no palette has.

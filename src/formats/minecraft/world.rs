@@ -255,8 +255,12 @@ fn assemble(
                 .fill(Extent { low: start, end }.within(canvas.area()));
         }
     }
-    let mut warnings = legends.typos();
-    warnings.extend(flawed_chunks(&chunks));
+    let mut warnings = legends.typos(&canvas.palette);
+    let asked = match selection {
+        Some(selection) => corners_of(selection)?,
+        None => [low, high],
+    };
+    warnings.extend(flawed_chunks(&chunks, asked));
     warnings.extend(selection.and_then(|selection| {
         absent_chunks(
             &chunks,
@@ -292,7 +296,34 @@ fn assemble(
     })
 }
 
-fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
+/// The largest box on one side of `asked` whose board has no old or damaged chunk, as an `import`
+/// writes it.
+fn sound_part(chunks: &Chunks, asked: Corners) -> Option<String> {
+    let is_flawed = |chunk: &Chunk| matches!(chunk, Chunk::Old | Chunk::Damaged(_));
+    let flawed = chunks.iter().filter(|(_, chunk)| is_flawed(chunk));
+    let mut boxes = Vec::new();
+    for (index, axis) in [COLUMN, ROW].into_iter().enumerate() {
+        let starts = flawed.clone().map(|(place, _)| place[index] * SIDE);
+        let mut before = asked;
+        before[1][axis] = asked[1][axis].min(starts.clone().min()? - 1 - LIGHT_MARGIN);
+        let mut after = asked;
+        after[0][axis] = asked[0][axis].max(starts.max()? + SIDE + LIGHT_MARGIN);
+        boxes.extend([before, after]);
+    }
+    boxes.retain(|[low, high]| low[ROW] <= high[ROW] && low[COLUMN] <= high[COLUMN]);
+    let area =
+        |[low, high]: &Corners| (high[ROW] - low[ROW] + 1) * (high[COLUMN] - low[COLUMN] + 1);
+    let corners = boxes.into_iter().max_by_key(area)?;
+    let [low, high] = corners.map(|[y, z, x]| format!("{x},{y},{z}"));
+    Some(format!("in {low}..{high}"))
+}
+
+/// `asked` is the box round the part that the scene asks for.
+fn flawed_chunks(chunks: &Chunks, asked: Corners) -> Vec<Fault> {
+    let or_less = match sound_part(chunks, asked) {
+        Some(part) => format!("; or import only `{part}`"),
+        None => format!("; or import a part that is more than {LIGHT_MARGIN} blocks away"),
+    };
     let count = |test: fn(&Place, &Chunk) -> bool| {
         Some(
             chunks
@@ -317,7 +348,8 @@ fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
             "it has {} from before Minecraft 1.18, taken as walls",
             plural(count, "chunk")
         );
-        warnings.push(Fault::new(message).help(refusal::UPGRADE_WORLD));
+        warnings
+            .push(Fault::omission(message).help(format!("{}{or_less}", refusal::UPGRADE_WORLD)));
     }
     let mut damaged = chunks.iter().filter_map(|(place, chunk)| {
         if let Chunk::Damaged(fault) = chunk {
@@ -337,14 +369,9 @@ fn flawed_chunks(chunks: &Chunks) -> Vec<Fault> {
             fault.message,
             others.unwrap_or_default()
         );
-        warnings.push(
-            Fault::new(message).help(
-                fault
-                    .help
-                    .as_deref()
-                    .unwrap_or("if the game was saving at the time, run the scene again"),
-            ),
-        );
+        let usual = "if the game was saving at the time, run the scene again";
+        let help = fault.help.as_deref().unwrap_or(usual);
+        warnings.push(Fault::omission(message).help(format!("{help}{or_less}")));
     }
     warnings
 }

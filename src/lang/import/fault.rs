@@ -46,6 +46,19 @@ impl Fault {
         }
     }
 
+    /// A warning that something in the file was left out or guessed. It fails its case under
+    /// `scene check`, so its help must say what settles it.
+    pub fn omission(message: impl Into<String>) -> Self {
+        Self {
+            cause: Some(Cause::Omission),
+            ..Self::new(message)
+        }
+    }
+
+    pub fn is_omission(&self) -> bool {
+        self.cause == Some(Cause::Omission)
+    }
+
     pub fn damaged(cause: impl std::fmt::Display) -> Self {
         Self::new(format!("it is damaged: {cause}"))
     }

@@ -12,6 +12,7 @@ mod levels;
 mod properties;
 mod request;
 mod table;
+mod typo;
 
 pub use allowance::Allowance;
 pub use board::{
@@ -26,3 +27,4 @@ pub use levels::{Choice, Level, choose, distinct_names};
 pub use properties::{ObjectProperties, Properties, PropertyValue};
 pub use request::{File, KindFacts, Legend, Matcher, Meaning, Request, Selection};
 pub use table::{Axes, Row, Rows, Table};
+pub use typo::is_likely_typo;

@@ -20,9 +20,13 @@ impl ShownFacings {
         }
     }
 
+    pub fn has_turning_shape(&self, variant: VariantId) -> bool {
+        self.0.contains(&variant)
+    }
+
     pub fn of(&self, piece: &Piece, board: &Board) -> Option<Facing> {
         let facing = board.design(piece).facing;
-        (facing != Facing::EAST || self.0.contains(&piece.variant())).then_some(facing)
+        (facing != Facing::EAST || self.has_turning_shape(piece.variant())).then_some(facing)
     }
 }
 

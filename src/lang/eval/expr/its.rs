@@ -42,6 +42,18 @@ fn decimal(text: &str) -> Option<Fraction> {
     })
 }
 
+/// The eighth turns clockwise from north that a property's value names.
+pub fn direction_named(text: &str) -> Option<u8> {
+    let word = text.trim().replace([' ', '-', '_'], "");
+    let among = |words: &[&str]| {
+        words
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(&word))
+    };
+    let eighths = among(&COMPASS).or_else(|| among(&ON_SCREEN).map(|quarters| 2 * quarters))?;
+    Some(eighths as u8)
+}
+
 fn is_negative(number: &Fraction) -> bool {
     *number.numer() < BigInt::ZERO
 }
@@ -78,32 +90,20 @@ impl Machine<'_> {
                 .map(Facing::new)
                 .ok_or_else(|| self.missing(&name, "east", span))?);
         };
-        let word = value
-            .text()
-            .unwrap_or_default()
-            .trim()
-            .replace([' ', '-', '_'], "");
-        let among = |words: &[&str]| {
-            words
-                .iter()
-                .position(|known| known.eq_ignore_ascii_case(&word))
-        };
-        let eighths = among(&COMPASS).or_else(|| among(&ON_SCREEN).map(|quarters| 2 * quarters));
-        Ok(eighths
-            .map(|eighths| Facing::new(eighths as u8))
-            .ok_or_else(|| {
-                let help = match value.text().and_then(decimal) {
-                    Some(_) => format!(
-                        "for an angle, write `facing its \"{}\" degrees`",
-                        clip(&name)
-                    ),
-                    None => format!(
-                        "a direction is {}",
-                        listed(&[&COMPASS[..], &ON_SCREEN].concat(), "or")
-                    ),
-                };
-                wrong_sort(&name, &value, "a direction", span).help(help)
-            })?)
+        let eighths = value.text().and_then(direction_named);
+        Ok(eighths.map(Facing::new).ok_or_else(|| {
+            let help = match value.text().and_then(decimal) {
+                Some(_) => format!(
+                    "for an angle, write `facing its \"{}\" degrees`",
+                    clip(&name)
+                ),
+                None => format!(
+                    "a direction is {}",
+                    listed(&[&COMPASS[..], &ON_SCREEN].concat(), "or")
+                ),
+            };
+            wrong_sort(&name, &value, "a direction", span).help(help)
+        })?)
     }
 
     /// A legend's facing, unless it depends on what the legend matches.

@@ -8,4 +8,5 @@ mod shapes;
 mod text;
 mod walks;
 
+pub use its::direction_named;
 pub use regions::Regions;

@@ -6,7 +6,7 @@ use super::job::ImportJob;
 use super::pieces::Misplaced;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Cell, Cells, Marks, Task};
-use crate::lang::diagnostic::Diagnostic;
+use crate::lang::diagnostic::{Cause, Diagnostic};
 use crate::lang::eval::stmt::lone_character;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::import::{
@@ -47,7 +47,7 @@ impl<'a> Machine<'a> {
         self.warn_of_wasted_board(job)?;
         self.start_imported_board(&mut board, &meanings, job)
             .map_err(|stop| job.trace(stop))?;
-        let Err(Misplaced { mut stop, wall }) = self.place_all(&board, &meanings, job) else {
+        let Err(Misplaced { mut stop, wall }) = self.place_all(&board, &live, job) else {
             return self.finish_imported_board(board, job);
         };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
@@ -203,17 +203,22 @@ impl<'a> Machine<'a> {
     }
 
     fn report_warnings(&mut self, board: &mut ImportedBoard, job: ImportJob) -> Flow {
-        if !self.reporter.may_warn_at(job.statement) {
-            return Ok(());
-        }
         for legend in board.idle.drain(..) {
             let warning = legend.warning.map(|fault| self.import_warning(fault, job));
             self.reporter
                 .report_unused((job.statement, legend.index), warning)?;
         }
-        for fault in board.warnings.drain(..) {
-            let warning = self.import_warning(fault, job);
-            self.reporter.report(&warning)?;
+        // An `import` in a loop warns once, and once more if a later file has an omission.
+        let (omissions, others) = board.warnings.drain(..).partition(Fault::is_omission);
+        let groups: [(Vec<Fault>, _); 2] = [(omissions, job.import.span), (others, job.statement)];
+        for (faults, place) in groups {
+            if faults.is_empty() || !self.reporter.may_warn_at(place) {
+                continue;
+            }
+            for fault in faults {
+                let warning = self.import_warning(fault, job);
+                self.reporter.report(&warning)?;
+            }
         }
         Ok(())
     }
@@ -224,8 +229,11 @@ impl<'a> Machine<'a> {
         if !self.state.current.would_be_wasted() || earlier == job.statement {
             return Ok(());
         }
-        self.reporter.warn_once(job.import.span, || {
+        // If that board came from a file, a whole level goes unchecked.
+        let cause = self.state.current.file.as_ref().map(|_| Cause::Omission);
+        self.reporter.warn_once(earlier, || {
             Diagnostic::warning("this `import` discards a board that nothing has asked about")
+                .caused_by(cause)
                 .label(job.statement, "this starts a new board")
                 .label(earlier, "so this one is never used")
                 .help(

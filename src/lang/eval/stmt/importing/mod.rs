@@ -3,6 +3,7 @@
 mod barred;
 mod board;
 mod each;
+mod facing;
 mod file;
 mod job;
 mod legends;

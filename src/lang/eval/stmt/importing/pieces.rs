@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::facing::{Asked, ignored_facing};
 use super::job::ImportJob;
 use crate::engine::grid::geometry::{COLUMN, ROW, plus, point, stride};
 use crate::engine::grid::{Cell, Facing, MAX_PIECES, VariantId};
@@ -11,22 +12,9 @@ use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::state::Matched;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::limits;
-use crate::lang::import::{Adjustment, ImportedBoard, ObjectProperties, Piece, Pieces};
+use crate::lang::import::{Adjustment, ImportedBoard, Matcher, Piece, Pieces};
 use crate::lang::lower::program::{KindId, KindRef, Meaning, Num, Shape, SizedShape, Stance};
 use crate::lang::view::facing_words;
-
-/// The properties that most likely say which way a thing looks.
-const LIKE_FACING: [&str; 9] = [
-    "facing",
-    "angle",
-    "direction",
-    "dir",
-    "heading",
-    "rotation",
-    "orientation",
-    "faces",
-    "looks",
-];
 
 /// Why the pieces could not be placed.
 pub struct Misplaced {
@@ -48,18 +36,15 @@ impl<T: Into<Stop>> From<T> for Misplaced {
 #[derive(Clone)]
 struct MadeVariant {
     variant: VariantId,
-    /// What `its` asked for to find the facing.
-    asked_for_facing: Rc<[Option<String>]>,
-    /// All that it asked for. A property such as `angle` may be the width of a cone, and then says nothing of the facing.
-    asked: Rc<[Option<String>]>,
+    asked: Rc<Asked>,
 }
 
 impl Machine<'_> {
-    /// `meanings` are those of the legends that the reader was given.
+    /// `legends` are those that the reader was given.
     pub(super) fn place_all(
         &mut self,
         board: &ImportedBoard,
-        meanings: &[&Meaning],
+        legends: &[(Matcher, &Meaning)],
         job: ImportJob,
     ) -> Result<(), Misplaced> {
         if board
@@ -71,7 +56,8 @@ impl Machine<'_> {
         {
             return Err(limits::too_many_pieces(job.statement).into());
         }
-        let (mut designs, mut warned) = (FxHashMap::default(), FxHashSet::default());
+        let mut designs = FxHashMap::default();
+        let mut warned = FxHashSet::default();
         for pieces in &board.pieces {
             let span = pieces
                 .location
@@ -83,19 +69,18 @@ impl Machine<'_> {
             let design = match keys.iter().find_map(|key| designs.get(key)).cloned() {
                 Some(known) => known,
                 None => {
-                    let Some(design) = self.design(pieces, meanings, span, job)? else {
+                    let Some(design) = self.design(pieces, legends, span, job)? else {
                         continue;
                     };
                     designs
-                        .entry(keys[usize::from(!design.asked.is_empty())])
+                        .entry(keys[usize::from(!design.asked.in_all.is_empty())])
                         .or_insert(design)
                         .clone()
                 }
             };
-            if let Some(hint) = pieces
-                .properties
-                .as_ref()
-                .and_then(|own| ignored_facing(own, &design))
+            if let (Some(thing), Piece::Legend(index)) = (&pieces.properties, pieces.piece)
+                && self.facing_matters(design.variant)
+                && let Some(hint) = ignored_facing(thing, &legends[index].0, &design.asked)
                 && warned.insert(pieces.piece)
             {
                 self.reporter.warn_once(span, || {
@@ -117,13 +102,13 @@ impl Machine<'_> {
     fn design(
         &mut self,
         pieces: &Pieces,
-        meanings: &[&Meaning],
+        legends: &[(Matcher, &Meaning)],
         span: Span,
         job: ImportJob,
     ) -> Flow<Option<MadeVariant>> {
         match pieces.piece {
             Piece::Legend(index) => {
-                let Meaning::Piece(stance) = meanings[index] else {
+                let Meaning::Piece(stance) = legends[index].1 else {
                     return Ok(None);
                 };
                 self.state.matched = pieces.properties.clone().map(|properties| Matched {
@@ -148,7 +133,6 @@ impl Machine<'_> {
                 let kind = self.kind(KindRef::OfPack(kind));
                 Ok(Some(MadeVariant {
                     variant: self.adjusted_variant(kind, pieces.size, adjustment)?,
-                    asked_for_facing: Rc::default(),
                     asked: Rc::default(),
                 }))
             }
@@ -210,9 +194,9 @@ impl Machine<'_> {
                 .matched
                 .iter()
                 .flat_map(|matched| matched.asked.clone())
-                .collect::<Rc<[_]>>()
+                .collect()
         };
-        let asked_for_facing = asked(self);
+        let for_facing = asked(self);
         let variant = match size {
             None => self.turned_variant(stance, facing, span)?,
             Some([width, height]) => {
@@ -224,8 +208,10 @@ impl Machine<'_> {
         };
         Ok(MadeVariant {
             variant,
-            asked_for_facing,
-            asked: asked(self),
+            asked: Rc::new(Asked {
+                for_facing,
+                in_all: asked(self),
+            }),
         })
     }
 
@@ -299,6 +285,15 @@ impl Machine<'_> {
             })
     }
 
+    /// Whether a piece would take or reach other cells if it faced another way.
+    pub(super) fn facing_matters(&self, variant: VariantId) -> bool {
+        let current = &self.state.current;
+        let design = current.board.design_of(variant);
+        current.facings.has_turning_shape(variant)
+            || design.size[ROW] != design.size[COLUMN]
+            || self.program.kinds[design.kind as usize].mounted
+    }
+
     fn wall_under(&self, corner: Cell, variant: VariantId) -> Option<Cell> {
         let board = &self.state.current.board;
         board
@@ -325,57 +320,4 @@ impl Machine<'_> {
             .flatten()
             .unwrap_or(cell)
     }
-}
-
-/// A warning, if the thing seems to say which way it looks, and its legend takes its facing from elsewhere.
-fn ignored_facing(thing: &ObjectProperties, design: &MadeVariant) -> Option<Diagnostic> {
-    let is_turned = thing.rotation % 360.0 != 0.0;
-    let has = |asked: &Option<String>| {
-        asked
-            .as_ref()
-            .map_or(is_turned, |name| thing.properties.get(name).is_some())
-    };
-    if design.asked_for_facing.iter().any(has) {
-        return None;
-    }
-    let is_like_facing = |name: &&str| {
-        LIKE_FACING
-            .iter()
-            .any(|like| like.eq_ignore_ascii_case(name))
-    };
-    let is_unread = |name: &&str| {
-        !design
-            .asked
-            .iter()
-            .any(|asked| asked.as_deref() == Some(name))
-    };
-    let (what, phrase) = match thing
-        .properties
-        .names()
-        .take(300)
-        .filter(is_like_facing)
-        .find(is_unread)
-    {
-        Some(name) => {
-            let is_number = thing
-                .properties
-                .get(name)?
-                .text()
-                .is_some_and(|text| text.parse::<f64>().is_ok());
-            (
-                format!("this has the property `{name}`"),
-                format!("its \"{name}\"{}", if is_number { " degrees" } else { "" }),
-            )
-        }
-        None if is_turned => (
-            format!("this object is turned by {} degrees", thing.rotation),
-            "its rotation degrees".into(),
-        ),
-        None => return None,
-    };
-    Some(
-        Diagnostic::warning(format!("{what}, which its legend ignores")).help(format!(
-            "to turn the piece that way, add `facing {phrase}` to the legend"
-        )),
-    )
 }

@@ -22,14 +22,7 @@ impl Machine<'_> {
     pub(super) fn place_rows(&mut self, sheet: &dyn Table, job: ImportJob) -> Flow {
         let header = self.span_of(sheet.header_location());
         let axes = self.sheet_axes(sheet.axes(), header)?;
-        if let Some(name) = sheet.column_like_facing() {
-            let warning = Diagnostic::warning(format!("the column `{}` is ignored", clip(name)));
-            self.reporter.warn_once(job.statement, || {
-                warning
-                    .label(header, "this header")
-                    .help("to turn the pieces, name it `facing`")
-            })?;
-        }
+        let mut ignored_column = sheet.column_like_facing();
         let mut legends = Legends::default();
         for (matcher, meaning) in self.live_legends()? {
             let Some(name) = matcher.name() else { continue };
@@ -69,6 +62,12 @@ impl Machine<'_> {
             if meanings.is_none() {
                 let kind = self.kind_in_row(row.kind, &job.import.kinds, &legends, span)?;
                 variant = Some(self.plain_variant(kind, facing.unwrap_or(Facing::EAST), span)?);
+            }
+            if variant.is_some_and(|variant| self.facing_matters(variant))
+                && let Some(name) = ignored_column.take()
+            {
+                self.reporter
+                    .warn_once(job.statement, || ignored_facing_column(name, header))?;
             }
             if let Some(Err(stop)) = variant.map(|variant| {
                 self.place(
@@ -157,8 +156,14 @@ impl Machine<'_> {
     }
 }
 
+fn ignored_facing_column(name: &str, header: Span) -> Diagnostic {
+    Diagnostic::omission(format!("the column `{}` is ignored", clip(name)))
+        .label(header, "this header")
+        .help("to turn the pieces, name it `facing`; if it means something else, name it `note`")
+}
+
 fn swallowed_row(swallowed: Span, quoting: Span) -> Diagnostic {
-    Diagnostic::warning("this looks like a row, but is left out: it lies between two quotes")
+    Diagnostic::omission("this looks like a row, but is left out: it lies between two quotes")
         .label(swallowed, "this is read as part of a field, as is every line up to the next `\"`")
         .label(quoting, "a `\"` opens that field in this row")
         .help("take the quotes out if they are ditto marks or inches; a spreadsheet saves such a mark as `\"\"\"\"`")
