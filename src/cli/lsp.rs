@@ -8,6 +8,7 @@ use lsp_server::Message;
 
 use super::console::{Console, Ending, written};
 use super::disk::Disk;
+use super::project::{AllowRead, Project};
 use crate::lang::diagnostic::{Diagnostic, Sources, clip};
 use crate::lang::load::{DirEntry, Files, MAX_FILE_BYTES};
 use crate::tools::lsp::Server;
@@ -21,6 +22,9 @@ pub struct Args {
     /// Changes nothing; some editors always pass it
     #[arg(long, hide = true)]
     stdio: bool,
+
+    #[command(flatten)]
+    allow_read: AllowRead,
 }
 
 /// Reading a pipe or a device could wait for ever, or take the editor's own messages.
@@ -94,7 +98,7 @@ fn send(messages: Vec<Message>) -> Result<(), Diagnostic> {
 }
 
 /// As the protocol asks, the exit code is 1 if the editor leaves without `shutdown`.
-pub fn run(console: &Console) -> Ending {
+pub fn run(args: &Args, console: &Console) -> Ending {
     // Messages are read ahead, so that a burst of changes is checked only once.
     let (sender, inbox) = mpsc::channel();
     std::thread::spawn(move || {
@@ -102,7 +106,11 @@ pub fn run(console: &Console) -> Ending {
         std::iter::from_fn(|| receive(&mut input).transpose())
             .try_for_each(|message| sender.send(message))
     });
-    let mut server = Server::new(&OrdinaryFiles);
+    let fence = |scene: Option<&Path>, path: &Path| {
+        let scene = scene.unwrap_or(Path::new("."));
+        Project::of([scene], &args.allow_read).admit(path)
+    };
+    let mut server = Server::new(&OrdinaryFiles).fenced(&fence);
     loop {
         let waiting = inbox.try_recv().ok();
         if waiting.is_none() {

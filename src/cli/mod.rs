@@ -18,6 +18,7 @@ mod man;
 mod new;
 mod output;
 mod progress;
+mod project;
 mod run;
 mod scene_args;
 mod signals;
@@ -87,7 +88,7 @@ fn dispatch() -> u8 {
         Command::New(args) => new::run(args),
         Command::Example(args) => example::run(args),
         Command::Fmt(args) => fmt::run(args, &console),
-        Command::Lsp(_) => lsp::run(&console),
+        Command::Lsp(args) => lsp::run(args, &console),
         Command::Completions(args) => completions::run(args, Cli::command()),
         Command::Man(_) => man::run(Cli::command()),
     };

@@ -32,6 +32,7 @@ mod oracle;
 mod outputs;
 mod pack;
 mod pre_commit;
+mod project;
 mod run;
 mod samples;
 mod stress;

@@ -62,14 +62,12 @@ fn what_is_not_a_scene_is_named() {
             .scene(&["run", "a.scene"])
             .is_refused(&["a.scene", cause]);
     };
-    refuses(b"lawn 5x10\n# \xcd\xe3\xb6\xb9\n", "GBK");
-    refuses(b"# caf\xe9 noir\n", "Windows-1252");
-    refuses(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file");
-    refuses(
-        &utf16(SCENE, u16::to_le_bytes),
-        "UTF-16 without a byte order mark",
-    );
-    refuses(b"\xff\xfel\0a", "cut-off UTF-16");
+    let at_line = |line| format!("is not UTF-8 text, at line {line}");
+    refuses(b"lawn 5x10\n# \xcd\xe3\xb6\xb9\n", &at_line(2));
+    refuses(b"\n\n# caf\xe9 noir\n", &at_line(3));
+    refuses(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", &at_line(1));
+    refuses(&utf16(SCENE, u16::to_le_bytes), &at_line(1));
+    refuses(b"\xff\xfel\0a", "save it as UTF-8");
     Folder::new()
         .scene(&["run", "gone.scene"])
         .is_refused(&["gone.scene", "no such file"]);

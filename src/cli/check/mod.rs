@@ -14,11 +14,12 @@ use super::console::{Console, Ending, written};
 use super::disk::note_input;
 use super::output::{self, rewrite, spare};
 use super::progress::Unattended;
+use super::project::{AllowRead, Project};
 use super::scene_args::Limits;
 use super::watch::Watch;
 use super::workers;
 use crate::lang::diagnostic::{Diagnostic, Sources, clip};
-use crate::lang::load::Files;
+use crate::lang::load::{Fenced, Files};
 use crate::tools::check::{Case, Checked, Shard, Status, Totals};
 use crate::tools::report::check::{Github, Json, Reporter, Summary, Text, junit};
 use file::{Blessed, Checker, Outcome};
@@ -77,6 +78,9 @@ pub struct Args {
     bless: bool,
 
     #[command(flatten)]
+    allow_read: AllowRead,
+
+    #[command(flatten)]
     limits: Limits,
 
     #[command(flatten)]
@@ -117,10 +121,18 @@ pub fn run(args: &Args, console: &Console) -> Ending {
 }
 
 fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
-    let (began, out) = (
-        Instant::now(),
-        BufWriter::with_capacity(1 << 14, io::stdout()),
-    );
+    let began = Instant::now();
+    let Targets {
+        scenes,
+        errors,
+        named,
+    } = Targets::find(&args.paths);
+    let project = Project::of(named.iter().map(PathBuf::as_path), &args.allow_read);
+    let files = &Fenced {
+        files,
+        admit: |path: &Path| project.admit(path),
+    };
+    let out = BufWriter::with_capacity(1 << 14, io::stdout());
     let reporter: Box<dyn Reporter> = match args.format {
         Format::Text => Box::new(Text::new(out, io::stderr(), console.style)),
         Format::Json => Box::new(Json(out)),
@@ -128,13 +140,13 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     };
     let mut tally = Tally {
         args,
+        project: &project,
         reporter,
         totals: Totals::default(),
         errors: Vec::new(),
         kept: Vec::new(),
         written: Ok(()),
     };
-    let Targets { scenes, errors } = Targets::find(&args.paths);
     errors.into_iter().for_each(|error| tally.error(error));
 
     let checker = Checker {
@@ -188,6 +200,7 @@ fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
 /// Takes the outcomes in order, reports them and adds them up.
 struct Tally<'a> {
     args: &'a Args,
+    project: &'a Project<'a>,
     reporter: Box<dyn Reporter>,
     totals: Totals,
     /// The errors that belong to no case.
@@ -218,6 +231,19 @@ impl Tally<'_> {
         }
     }
 
+    /// Writes a blessed text, and returns how the file fares with it.
+    fn save(&self, path: &Path, blessed: Blessed) -> Result<Checked, Diagnostic> {
+        if !self.project.owns(path) {
+            let message = format!(
+                "{} is not blessed: it is outside the project",
+                path.display()
+            );
+            return Err(Diagnostic::error(message).help("bless it in its own project"));
+        }
+        rewrite(path, &blessed.old, &blessed.new)?;
+        Ok(blessed.checked)
+    }
+
     /// A blessed file is written only here, so that `--fail-fast` never leaves a change untold.
     fn file(
         &mut self,
@@ -227,9 +253,7 @@ impl Tally<'_> {
             blessed,
         }: Outcome,
     ) -> ControlFlow<()> {
-        match blessed
-            .map(|Blessed { old, new, checked }| rewrite(path, &old, &new).map(|()| checked))
-        {
+        match blessed.map(|blessed| self.save(path, blessed)) {
             Some(Ok(after)) => checked = after,
             Some(Err(error)) => self.error(error),
             None => {}

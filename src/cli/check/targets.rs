@@ -27,6 +27,8 @@ impl Display for Target {
 pub struct Targets {
     pub scenes: Vec<Target>,
     pub errors: Vec<Diagnostic>,
+    /// The files and folders that the command line names, which decide what the project is.
+    pub named: Vec<PathBuf>,
 }
 
 enum Part {
@@ -48,7 +50,8 @@ fn part_named(path: &Path) -> Option<(PathBuf, Part)> {
 
 impl Targets {
     pub fn find(paths: &[PathBuf]) -> Self {
-        let (mut places, mut named) = (Vec::new(), Vec::new());
+        let mut places = Vec::new();
+        let mut named = Vec::new();
         for path in paths {
             match part_named(path) {
                 Some(place) => places.push(place),
@@ -61,11 +64,15 @@ impl Targets {
             find_scenes(&named).scenes
         };
         named.extend(places.iter().map(|(file, _)| file.clone()));
+        if named.is_empty() {
+            named.push(".".into());
+        }
         let Found { scenes, errors } = find_scenes(&named);
         let target = |path: PathBuf| {
             let is_meant =
                 |file: &Path| !whole.contains(&path) && Disk.identity(file) == Disk.identity(&path);
-            let (mut lines, mut samples) = (Vec::new(), Vec::new());
+            let mut lines = Vec::new();
+            let mut samples = Vec::new();
             for (_, part) in places.iter().filter(|(file, _)| is_meant(file)) {
                 match part {
                     Part::Line(line) => lines.push(*line),
@@ -81,6 +88,7 @@ impl Targets {
         Self {
             scenes: scenes.into_iter().map(target).collect(),
             errors,
+            named,
         }
     }
 

@@ -9,7 +9,7 @@ use super::header::{Header, field, records};
 use super::number;
 use crate::lang::diagnostic::{Source, clip, lines};
 use crate::lang::import::{Allowance, Axes, Fault, File, Location, Row, Rows, Table};
-use crate::lang::load::{DecodeError, decode};
+use crate::lang::load::decode_lossy;
 
 const BYTE_STEPS: u64 = 5;
 const LINE_STEPS: u64 = 80;
@@ -69,22 +69,7 @@ fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
         return Err(Fault::new("it is a workbook under another name")
             .help("save the sheet as CSV, and import that"));
     }
-    let spare = if str::from_utf8(&bytes).is_ok() {
-        Vec::new()
-    } else {
-        bytes.clone()
-    };
-    match decode(bytes) {
-        Ok((text, _)) => Ok(text),
-        Err(DecodeError::Legacy { .. }) => {
-            let bytes = spare.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&spare);
-            Ok(encoding_rs::WINDOWS_1252
-                .decode_without_bom_handling(bytes)
-                .0
-                .into_owned())
-        }
-        Err(error) => Err(Fault::not_text("it", &error)),
-    }
+    decode_lossy(&bytes).map_err(|error| Fault::not_text("it", &error))
 }
 
 struct SheetRows<'a> {

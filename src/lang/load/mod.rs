@@ -2,13 +2,15 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod decode;
+mod fenced;
 mod memory;
 mod pattern;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-pub use decode::{DecodeError, Encoding, decode};
+pub use decode::{DecodeError, Encoding, decode, decode_lossy};
+pub use fenced::Fenced;
 pub use memory::{Memory, within_limit};
 pub use pattern::{matches_wildcards, matching_files};
 

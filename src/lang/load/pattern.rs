@@ -1,11 +1,12 @@
 //! Finds the files that a pattern with `*` and `**` names.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use super::{DirEntry, Files};
 
-/// A pattern that leads through so many files and folders is taken for a mistake.
+/// A pattern that leads through this many files and folders is taken for a mistake.
 const MAX_ENTRIES: usize = 1_000_000;
 
 /// Whether a name fits a pattern in which `*` stands for any run of characters.
@@ -26,9 +27,18 @@ pub fn matches_wildcards(pattern: &str, name: &str) -> bool {
         .is_some()
 }
 
-/// For a file's name, no `*` matches a leading dot.
+/// Matches the name of a file or a folder. A leading `*` does not match a hidden name.
 fn fits(name: &str, pattern: &str) -> bool {
     matches_wildcards(pattern, name) && !(pattern.starts_with('*') && name.starts_with('.'))
+}
+
+/// Matches the name of a file, whose ending may be in any letter case.
+fn fits_file(name: &str, pattern: &str) -> bool {
+    let lower_ending = |text: &str| match text.rsplit_once('.') {
+        Some((stem, ending)) => format!("{stem}.{}", ending.to_lowercase()),
+        None => text.to_owned(),
+    };
+    fits(name, pattern) || fits(&lower_ending(name), &lower_ending(pattern))
 }
 
 struct PatternSearch<'a> {
@@ -65,39 +75,47 @@ impl PatternSearch<'_> {
         Ok(entries)
     }
 
-    /// The folders, and all below them. A link is not entered, since it may lead round in a circle.
-    fn below(&mut self, mut folders: Vec<PathBuf>) -> io::Result<Vec<PathBuf>> {
-        let mut found = std::collections::BTreeSet::new();
-        while let Some(folder) = folders.pop() {
-            if found.insert(folder.clone()) {
-                let entries = self
-                    .list(&folder)?
-                    .into_iter()
-                    .filter(|entry| entry.is_folder && !entry.is_link);
-                let visible = entries.filter(|entry| fits(&entry.name.to_string_lossy(), "*"));
-                folders.extend(visible.map(|entry| folder.join(entry.name)));
+    /// The folders, and all below them. Links are followed last, so that a folder which can be
+    /// reached in several ways is found once, under its own name.
+    fn below(&mut self, folders: Vec<PathBuf>) -> io::Result<Vec<PathBuf>> {
+        let mut waiting = VecDeque::from(folders);
+        let mut seen = BTreeSet::new();
+        let mut found = Vec::new();
+        while let Some(folder) = waiting.pop_front() {
+            if !seen.insert(self.files.identity(&Path::new(".").join(&folder))) {
+                continue;
             }
+            for entry in self.list(&folder)? {
+                if !entry.is_folder || !fits(&entry.name.to_string_lossy(), "*") {
+                    continue;
+                }
+                if entry.is_link {
+                    waiting.push_back(folder.join(entry.name));
+                } else {
+                    waiting.push_front(folder.join(entry.name));
+                }
+            }
+            found.push(folder);
         }
-        Ok(found.into_iter().collect())
+        Ok(found)
     }
 
+    /// The folders or the files in `folders` whose names fit the pattern.
     fn within(
         &mut self,
         folders: &[PathBuf],
         pattern: &str,
         wants_folders: bool,
     ) -> io::Result<Vec<PathBuf>> {
+        let fits = if wants_folders { fits } else { fits_file };
         let mut found = Vec::new();
         for folder in folders {
-            let entries = self
-                .list(folder)?
-                .into_iter()
-                .filter(|entry| entry.is_folder == wants_folders);
-            found.extend(
-                entries
-                    .filter(|entry| fits(&entry.name.to_string_lossy(), pattern))
-                    .map(|entry| folder.join(entry.name)),
-            );
+            for entry in self.list(folder)? {
+                if entry.is_folder == wants_folders && fits(&entry.name.to_string_lossy(), pattern)
+                {
+                    found.push(folder.join(entry.name));
+                }
+            }
         }
         Ok(found)
     }
@@ -108,19 +126,18 @@ pub fn matching_files(files: &dyn Files, folder: &Path, pattern: &str) -> io::Re
     if !pattern.contains('*') {
         return Ok(vec![folder.join(pattern)]);
     }
-    let (mut search, mut found) = (
-        PatternSearch {
-            files,
-            entries_seen: 0,
-        },
-        vec![folder.to_owned()],
-    );
+    let mut search = PatternSearch {
+        files,
+        entries_seen: 0,
+    };
+    let mut found = vec![folder.to_owned()];
     let mut parts = Path::new(pattern)
         .components()
         .filter(|part| *part != Component::CurDir)
         .peekable();
     while let Some(part) = parts.next() {
-        let (text, is_last) = (part.as_os_str().to_string_lossy(), parts.peek().is_none());
+        let text = part.as_os_str().to_string_lossy();
+        let is_last = parts.peek().is_none();
         if text.starts_with("**") {
             found = search.below(found)?;
         }

@@ -111,11 +111,8 @@ pub fn while_typing(workspace: &Workspace, document: &Document) -> Vec<lsp::Diag
 
 /// What `scene run` would report. Like it, this sees other files as they are on disk, whatever their buffers hold.
 pub fn on_save(workspace: &Workspace, document: &Document) -> Vec<lsp::Diagnostic> {
-    let (scene, index) = lower_text(
-        &document.source.text,
-        document.path.as_deref(),
-        workspace.disk,
-    );
+    let disk = workspace.disk_for(document);
+    let (scene, index) = lower_text(&document.source.text, document.path.as_deref(), &disk);
     let translator = Translator {
         workspace,
         document,
@@ -125,7 +122,7 @@ pub fn on_save(workspace: &Workspace, document: &Document) -> Vec<lsp::Diagnosti
     if !found.is_empty() || scene.program.first_read.is_some() {
         return found;
     }
-    let cut_short_at = trial::run(&scene, workspace.disk, &mut |event, sources, statement| {
+    let cut_short_at = trial::run(&scene, &disk, &mut |event, sources, statement| {
         if let Event::Diagnostic(diagnostic) = event {
             found.push(translator.translate(diagnostic, sources, statement));
         }

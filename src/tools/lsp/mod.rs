@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use crate::lang::load::Files;
 use client::Client;
-use workspace::{Document, Workspace};
+use workspace::{Document, Fence, Workspace};
 
 const DID_CHANGE: &str = "textDocument/didChange";
 
@@ -79,6 +79,12 @@ impl<'a> Server<'a> {
             workspace: Workspace::new(disk),
             outbox: Vec::new(),
         }
+    }
+
+    /// Limits the files that scenes may read.
+    pub fn fenced(mut self, fence: Fence<'a>) -> Self {
+        self.workspace.fence = fence;
+        self
     }
 
     pub fn is_shut_down(&self) -> bool {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{file_uri, positions};
 use crate::formats;
 use crate::lang::diagnostic::{Source, SourceId, Sources, Span};
-use crate::lang::load::{DirEntry, Files, read_source};
+use crate::lang::load::{DirEntry, Fenced, Files, read_source};
 use crate::lang::lower::index::Index;
 use crate::lang::lower::{self, Lowered};
 use crate::lang::syntax::format;
@@ -64,8 +64,12 @@ impl Document {
     }
 }
 
+/// Says whether the scene at the first path, if it has one, may read the second.
+pub type Fence<'a> = &'a (dyn Fn(Option<&Path>, &Path) -> io::Result<()> + Sync);
+
 pub struct Workspace<'a> {
-    pub disk: &'a dyn Files,
+    disk: &'a dyn Files,
+    pub fence: Fence<'a>,
     documents: Vec<Document>,
     /// The documents whose published diagnostics are out of date.
     stale: Vec<Uri>,
@@ -87,13 +91,13 @@ impl Files for Buffers<'_> {
             .unwrap_or_else(PoisonError::into_inner)
             .insert(identity);
         open.map_or_else(
-            || self.workspace.disk.read(path),
+            || self.workspace.disk_for(self.reader).read(path),
             |document| Ok(document.source.text.clone().into()),
         )
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
-        self.workspace.disk.list(folder)
+        self.workspace.disk_for(self.reader).list(folder)
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
@@ -116,6 +120,7 @@ impl<'a> Workspace<'a> {
     pub fn new(disk: &'a dyn Files) -> Self {
         Self {
             disk,
+            fence: &|_, _| Ok(()),
             documents: Vec::new(),
             stale: Vec::new(),
         }
@@ -230,6 +235,14 @@ impl<'a> Workspace<'a> {
 
     pub fn take_stale(&mut self) -> Vec<Uri> {
         std::mem::take(&mut self.stale)
+    }
+
+    /// The part of the disk that a document may read.
+    pub fn disk_for<'s>(&'s self, reader: &'s Document) -> impl Files + 's {
+        Fenced {
+            files: self.disk,
+            admit: |path: &Path| (self.fence)(reader.path.as_deref(), path),
+        }
     }
 
     /// Open documents, and the disk for all other files.
