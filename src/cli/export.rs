@@ -7,6 +7,7 @@ use super::console::{Console, Ending};
 use super::output;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
+use super::signals;
 use super::watch::Watch;
 use crate::formats::{self, Writer};
 use crate::lang::diagnostic::{Diagnostic, printable};
@@ -69,7 +70,9 @@ fn run_once(args: &Args, writer: Writer, files: &dyn Files, console: &Console) -
         ..console.style
     };
     let mut sink = Text::new(io::sink(), progress.beside(io::stderr()), style);
+    let was_pressed_before = signals::has_caught_ctrl_c();
     let finished = eval::run(&scene, &host, plan, &mut input, &mut sink);
+    let is_interrupted = signals::has_caught_ctrl_c() && !was_pressed_before;
     progress.clear();
 
     let name = args.output.display().to_string();
@@ -77,6 +80,12 @@ fn run_once(args: &Args, writer: Writer, files: &dyn Files, console: &Console) -
     let (0, Some(mut board)) = (code, finished.board) else {
         return not_written(&name, code);
     };
+    if is_interrupted && args.output.is_file() {
+        let message = format!("the search was interrupted, so {name} is left as it was");
+        let help = "to keep the best layout of a short search, give `cover` the option \
+                    `within 5 seconds`, or export to a new file";
+        return Err(Diagnostic::error(message).help(help));
+    }
     let exported = match export::write(&mut board, &scene, &host, writer, &name, &mut sink) {
         Ok(exported) => exported,
         Err(error) => {

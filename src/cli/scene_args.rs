@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::disk::read_standard_input;
+use super::disk::{note_input, read_standard_input};
 use super::progress::Progress;
 use super::walk::file_and_line;
 use crate::formats;
@@ -132,6 +132,10 @@ impl SceneArgs {
         let host = self.tuning.host(files, progress);
         let (scene, _) = lower::lower_with(source, self.path(), &host, focus, None);
         progress.follow(&scene.sources);
+        // A file that only a skipped scenario imports is never read, and must still be kept.
+        for path in &scene.named_files {
+            note_input(path);
+        }
         Ok(scene)
     }
 
@@ -149,6 +153,9 @@ impl SceneArgs {
         let Ok(turns) = eval::list_turns(scene, host) else {
             return Ok(None);
         };
+        for turn in &turns {
+            note_input(&turn.path);
+        }
         let (chosen, others): (Vec<_>, Vec<_>) = turns
             .into_iter()
             .partition(|turn| turn.is_named(only, host.files));

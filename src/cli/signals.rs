@@ -65,6 +65,11 @@ fn hang_up() -> Option<c_int> {
 /// Only the first Ctrl-C is caught by a search, so that a second always ends the program.
 static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
 
+/// Whether Ctrl-C has ended a search.
+pub fn has_caught_ctrl_c() -> bool {
+    WAS_PRESSED.load(SeqCst)
+}
+
 /// While this lives, Ctrl-C is noted and does not end the program.
 pub struct CaughtCtrlC(Option<signal_hook::SigId>);
 

@@ -13,6 +13,12 @@ pub trait Format: Sync {
     /// `None` leaves the file to the other formats.
     fn reader(&self, ending: &str) -> Option<Result<Reader, Fault>>;
 
+    /// The reader for a `.json` file with these contents, if they show that it is this format's.
+    /// This is asked before `reader`.
+    fn reader_for_json(&self, _bytes: &[u8]) -> Option<Reader> {
+        None
+    }
+
     /// The reader for a folder, if the format keeps one board in a folder of files.
     fn folder_reader(&self) -> Option<Reader> {
         None

@@ -27,8 +27,8 @@ impl Importer for AllFormats {
         all_packs()
     }
 
-    fn reader(&self, path: &Path, is_folder: bool) -> Result<Reader, Fault> {
-        format_of(path, is_folder).map(|(_, reader)| reader)
+    fn reader(&self, path: &Path, is_folder: bool, files: &dyn Files) -> Result<Reader, Fault> {
+        format_of(path, is_folder, files).map(|(_, reader)| reader)
     }
 }
 
@@ -49,7 +49,8 @@ pub fn starter_for(path: &Path, files: &dyn Files) -> Result<String, Diagnostic>
         host: host(files),
     };
     let is_folder = files.list(path).is_ok();
-    let (format, reader) = format_of(path, is_folder).map_err(|fault| subject.error(fault))?;
+    let (format, reader) =
+        format_of(path, is_folder, files).map_err(|fault| subject.error(fault))?;
     format.starter(&subject, reader)
 }
 
@@ -77,8 +78,21 @@ fn ending_of(path: &Path) -> String {
     ending.to_string_lossy().to_lowercase()
 }
 
-fn format_of(path: &Path, is_folder: bool) -> Result<(&'static dyn Format, Reader), Fault> {
+fn format_of(
+    path: &Path,
+    is_folder: bool,
+    files: &dyn Files,
+) -> Result<(&'static dyn Format, Reader), Fault> {
     let ending = ending_of(path);
+    if ending == "json"
+        && let Ok(bytes) = files.read(path)
+    {
+        for &format in FORMATS {
+            if let Some(reader) = format.reader_for_json(&bytes) {
+                return Ok((format, reader));
+            }
+        }
+    }
     for &format in FORMATS {
         let reader = if is_folder {
             format.folder_reader()

@@ -19,13 +19,17 @@ fn a_sheet_holds_the_added_pieces_in_the_boards_own_numbering() {
     assert_eq!(
         export(&folder, scene, &["new.csv"])
             .exits(0)
-            .says(&["wrote 2 pieces to new.csv", "import \"new.csv\""])
+            .says(&[
+                "wrote 3 pieces to new.csv",
+                "is proven optimal",
+                "import \"new.csv\""
+            ])
             .stdout,
         ""
     );
     assert_eq!(
         read_to_string(folder.path().join("new.csv")).unwrap(),
-        "kind,x,y,facing\nGun,4,2,west\nGun,5,4,north\n"
+        "kind,x,y,facing\nGun,1,1,east\nGun,4,2,west\nGun,5,4,north\n"
     );
 }
 
@@ -114,4 +118,53 @@ fn a_scenario_is_picked_as_for_a_picture() {
     export(&folder, scene, &["one.tsv", "--scenario", "Ome"])
         .exits(2)
         .says(&["did you mean \"One\""]);
+}
+
+#[test]
+fn a_change_that_a_sheet_cannot_hold_is_an_error() {
+    let folder = Folder::new().with("a.schem", crate::import::house());
+    let glow = "kind Glow { reaches light 3; solid }; grid 2x3; wall row 1";
+    let house = "use minecraft; import \"a.schem\"";
+    for (scene, change) in [
+        (
+            "grid 5x5; place Gun at 2,2 reaching square 1".into(),
+            "the Gun at 2,2 has a `reaching`",
+        ),
+        (
+            format!("{glow}; cover all with Glow replacing row 1"),
+            "the wall at 1,1 was opened",
+        ),
+        (
+            format!("{house}; open 0,0,0"),
+            "the wall at 0,0,0 was opened",
+        ),
+        (
+            format!("{house}; remove Lantern"),
+            "the Lantern at 1,1,1 was removed",
+        ),
+    ] {
+        export(&folder, &scene, &["out.csv"]).is_refused(&[change]);
+        assert!(!folder.path().join("out.csv").exists());
+    }
+    let drawn = "grid 3x3; wall all; open row 1; place Gun at 1,0 reaching ray ahead";
+    export(&folder, drawn, &["out.csv"]).exits(0);
+}
+
+#[test]
+fn a_file_that_only_a_skipped_scenario_names_is_not_overwritten() {
+    let folder = Folder::new().with("old.csv", "kind,x,y\n");
+    let scene = "grid 2x2; place Gun at 0,0; scenario \"other\" { import \"old.csv\" }";
+    export(&folder, scene, &["old.csv"]).is_refused(&["would overwrite old.csv"]);
+    assert_eq!(
+        read_to_string(folder.path().join("old.csv")).unwrap(),
+        "kind,x,y\n"
+    );
+}
+
+#[test]
+fn an_export_says_when_its_layout_is_not_proven() {
+    let scene = "kind Lamp reaches disc 3; grid 45x45; cover all with Lamp within 1 seconds";
+    export(&Folder::new(), scene, &["out.csv"])
+        .exits(0)
+        .says(&["not proven optimal"]);
 }

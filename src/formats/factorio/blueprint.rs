@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::entities::{self, Point};
 use super::object::{Object, items};
 use super::string;
 use crate::formats::json;
@@ -27,7 +28,7 @@ pub struct Blueprint {
     pub is_in_book: bool,
 }
 
-/// A blueprint, a book or a planner. A blueprint has only the label of these members, and a book only the list.
+/// The members that are needed of a list's item, of a blueprint and of a book.
 #[derive(Deserialize)]
 struct Item<'a> {
     #[serde(borrow)]
@@ -52,42 +53,41 @@ fn parse<'a, T: Deserialize<'a>>(
     })
 }
 
+/// Whether a file is the plain JSON of a blueprint or a book.
+pub fn is_plain_json(bytes: &[u8]) -> bool {
+    let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    // The key is looked for first, so that a large file of another format is not parsed twice.
+    memchr::memmem::find(bytes, b"\"blueprint").is_some()
+        && serde_json::from_slice::<Item>(bytes)
+            .is_ok_and(|item| item.blueprint.is_some() || item.blueprint_book.is_some())
+}
+
 /// Each blueprint with its label, in the order of their books. Planners are skipped.
 pub fn blueprints(file: File, allowance: &Allowance) -> Result<Vec<(String, Blueprint)>, Fault> {
     let name = file.name.clone();
     let json = Arc::new(Source::new(name, string::decode(file, allowance)?));
-    let (mut found, mut waiting) = (Vec::new(), vec![(&*json.text, 0)]);
+    let mut found = Vec::new();
+    let mut waiting = vec![(&*json.text, 0)];
     while let Some((text, depth)) = waiting.pop() {
         let item: Item = parse(&json, text, allowance)?;
         if let Some(text) = item.blueprint.map(RawValue::get) {
             allowance.allocate(256)?;
+            let label = parse::<Item>(&json, text, allowance)?.label;
             let blueprint = Blueprint {
                 json: Arc::clone(&json),
                 range: json::range_in(&json, text),
                 is_in_book: depth > 0,
             };
-            found.push((
-                parse::<Item>(&json, text, allowance)?
-                    .label
-                    .unwrap_or_default(),
-                blueprint,
-            ));
-        } else if let Some(pages) = item
-            .blueprint_book
-            .map(|book| parse::<Item>(&json, book.get(), allowance))
-            .transpose()?
-            .and_then(|book| book.blueprints)
+            found.push((label.unwrap_or_default(), blueprint));
+        } else if let Some(book) = item.blueprint_book
+            && let Some(pages) = parse::<Item>(&json, book.get(), allowance)?.blueprints
         {
             if depth == DEEPEST_BOOK {
                 return Err(Fault::damaged("its books are nested too deep"));
             }
             allowance.allocate(pages.get().len() as u64)?;
-            waiting.extend(
-                items(pages.get())
-                    .into_iter()
-                    .rev()
-                    .map(|page| (page, depth + 1)),
-            );
+            let pages = items(pages.get())?.into_iter().rev();
+            waiting.extend(pages.map(|page| (page, depth + 1)));
         }
     }
     if found.is_empty() {
@@ -98,10 +98,17 @@ pub fn blueprints(file: File, allowance: &Allowance) -> Result<Vec<(String, Blue
     Ok(found)
 }
 
-#[derive(Deserialize)]
+/// The game writes a position as an object or as a list of two, and both are read.
+#[derive(Clone, Copy, Deserialize)]
 pub struct Position {
-    pub x: f64,
-    pub y: f64,
+    x: f64,
+    y: f64,
+}
+
+impl Position {
+    pub fn point(self) -> Point {
+        [self.x, self.y]
+    }
 }
 
 #[derive(Deserialize)]
@@ -115,6 +122,15 @@ pub struct Entity {
     #[serde(default)]
     pub orientation: f64,
     pub quality: Option<String>,
+    /// For an underground belt, `input` or `output`.
+    #[serde(rename = "type")]
+    pub end: Option<String>,
+    /// Whether the entity is flipped from left to right.
+    #[serde(default)]
+    pub mirror: bool,
+    /// Where an inserter that a mod has adjusted picks up and drops, measured from its position.
+    pub pickup_position: Option<Position>,
+    pub drop_position: Option<Position>,
     #[serde(default)]
     neighbours: Value,
     #[serde(default)]
@@ -125,8 +141,9 @@ pub struct Entity {
 pub struct Contents {
     pub is_before_2: bool,
     pub entities: Vec<Entity>,
-    /// The x and y of each floor tile.
-    pub tiles: Vec<[f64; 2]>,
+    pub tiles: Vec<Tile>,
+    /// The width and height of the grid that the blueprint snaps to.
+    pub snap_grid: Option<Position>,
     /// As version 2.0 lists them: an entity's number and its connector, for each end.
     pub wires: Vec<[u64; 4]>,
 }
@@ -135,6 +152,8 @@ pub struct Contents {
 struct Outer<'a> {
     #[serde(default)]
     version: u64,
+    #[serde(rename = "snap-to-grid")]
+    snap_grid: Option<Position>,
     #[serde(borrow)]
     entities: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -143,9 +162,12 @@ struct Outer<'a> {
     wires: Option<&'a RawValue>,
 }
 
+/// A piece of flooring.
 #[derive(Deserialize)]
-struct Tile {
-    position: Position,
+pub struct Tile {
+    #[serde(default)]
+    pub name: String,
+    pub position: Position,
 }
 
 impl Blueprint {
@@ -154,23 +176,20 @@ impl Blueprint {
     }
 
     /// The JSON of a string that holds this blueprint alone, with `text` in place of its own.
-    pub fn wrapped(&self, text: String) -> String {
+    pub fn wrapped(&self, text: String) -> Result<String, Fault> {
         let mut outer = if self.is_in_book {
             Object::default()
         } else {
-            Object::parse(&self.json.text)
+            Object::parse(&self.json.text)?
         };
         outer.set("blueprint", Some(text));
-        outer.to_string()
+        Ok(outer.to_string())
     }
 
     pub fn contents(&self, allowance: &Allowance) -> Result<Contents, Fault> {
         allowance.allocate(8 * self.range.len() as u64)?;
         let outer: Outer = parse(&self.json, self.text(), allowance)?;
-        let (entities, tiles): (Vec<Entity>, Vec<Tile>) = (
-            self.list(outer.entities, allowance)?,
-            self.list(outer.tiles, allowance)?,
-        );
+        let entities: Vec<Entity> = self.list(outer.entities, allowance)?;
         let mut numbers = HashSet::new();
         if let Some(twice) = entities
             .iter()
@@ -182,17 +201,14 @@ impl Blueprint {
             )));
         }
         let mut wires: Vec<[u64; 4]> = self.list(outer.wires, allowance)?;
-        entities
-            .iter()
-            .for_each(|entity| entity.add_old_wires(&mut wires));
-        let tiles = tiles
-            .into_iter()
-            .map(|tile| [tile.position.x, tile.position.y])
-            .collect();
+        for entity in &entities {
+            entity.add_old_wires(&mut wires);
+        }
         Ok(Contents {
             is_before_2: outer.version >> 48 < 2,
             entities,
-            tiles,
+            tiles: self.list(outer.tiles, allowance)?,
+            snap_grid: outer.snap_grid,
             wires,
         })
     }
@@ -208,7 +224,41 @@ impl Blueprint {
     }
 }
 
+impl Contents {
+    /// The numbers of the power switches.
+    pub fn switches(&self) -> HashSet<u64> {
+        let switches = self.entities.iter().filter(|entity| entity.is_switch());
+        switches.map(|entity| entity.entity_number).collect()
+    }
+
+    /// The two ends of each copper wire that runs between poles.
+    pub fn pole_wires(&self) -> Vec<[u64; 2]> {
+        let switches = self.switches();
+        let copper = self
+            .wires
+            .iter()
+            .filter(|[_, from, _, to]| [*from, *to] == [COPPER; 2]);
+        let ends = copper.map(|&[a, _, b, _]| [a, b]);
+        ends.filter(|ends| !ends.iter().any(|end| switches.contains(end)))
+            .collect()
+    }
+
+    pub fn is_space_platform(&self) -> bool {
+        let needs_space = |entity: &Entity| {
+            entities::building(&entity.name).is_some_and(|building| building.needs_space)
+        };
+        self.tiles
+            .iter()
+            .any(|tile| tile.name == "space-platform-foundation")
+            || self.entities.iter().any(needs_space)
+    }
+}
+
 impl Entity {
+    pub fn is_switch(&self) -> bool {
+        self.name == "power-switch"
+    }
+
     /// Before 2.0, each entity lists its own wires. Red and green are not told apart here.
     fn add_old_wires(&self, wires: &mut Vec<[u64; 4]>) {
         let neighbours = self
@@ -238,13 +288,5 @@ impl Entity {
     /// Clockwise from north. Before 2.0, a direction counts in eighths.
     pub fn sixteenths(&self, is_before_2: bool) -> usize {
         (usize::from(self.direction) << usize::from(is_before_2)) % 16
-    }
-
-    pub fn quality_level(&self) -> u8 {
-        let levels = [("uncommon", 1), ("rare", 2), ("epic", 3), ("legendary", 5)];
-        levels
-            .into_iter()
-            .find(|(name, _)| self.quality.as_deref() == Some(name))
-            .map_or(0, |(_, level)| level)
     }
 }

@@ -1,39 +1,60 @@
 //! Lays a blueprint's entities out on a board.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::PACK;
+use super::barred::barred_cells;
 use super::blueprint::{Blueprint, COPPER, Contents, Entity, blueprints};
-use super::entities::{self, Body, CollisionBox, touched_cells};
-use super::plan::{Given, Plan, Square, Taken, squares};
-use crate::engine::grid::Cells;
-use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
+use super::legends::{Given, idle_legends, match_entities, refuse_unknown};
+use super::plan::{Plan, Presence};
+use super::poles::{OLD_BIG_POLE_WIRES, Pole};
+use super::snapping::Tiling;
+use super::taken::{Grid, Rectangle, Square, Taken, settle_overlaps, square_at};
+use crate::engine::grid::{Cell, Cells, Operator};
 use crate::lang::import::{
-    Allowance, Attachment, BarredCells, Bearer, Fault, File, IdleLegend, ImportedBoard, Inventory,
-    Legend, Level, Meaning, Request, is_likely_typo,
+    Allowance, Attachment, Fault, File, ImportedBoard, Level, Marking, Request,
 };
 
 /// The game's world ends a million tiles from its centre.
 const FURTHEST: f64 = 4e6;
 const CELL_BYTES: u64 = 200;
-const MAX_COMPARED: usize = 300;
-/// The square of the length of a big pole's wires before 2.0, in half cells.
-const OLD_BIG_POLE_WIRES: u128 = 60 * 60;
-const POLES: [&str; 4] = ["Small-pole", "Medium-pole", "Big-pole", "Substation"];
 
-/// What an export needs to know of a board's blueprint.
+/// What an export and the starter need to know of a board's blueprint.
 pub struct ImportedBlueprint {
-    pub(super) blueprint: Blueprint,
-    pub(super) contents: Contents,
-    /// How far the blueprint's grid lies from whole numbers. That is 0 since version 1.0.
-    pub(super) offset: [f64; 2],
-    /// For each entity, the corners of the pieces that stand for it. It is gone once they all are.
-    pub(super) corners: Vec<Vec<Square>>,
+    pub blueprint: Blueprint,
+    pub contents: Contents,
+    pub grid: Grid,
+    /// One for each entity.
+    pub presences: Vec<Presence>,
     /// The numbers of the poles with a wire that an export could not replace.
-    pub(super) wired: HashSet<u64>,
+    pub wired: HashSet<u64>,
+    /// Whether the blueprint is meant to be built in copies side by side.
+    pub is_tiled: bool,
+    /// A cell of each power switch.
+    switches: Vec<Cell>,
 }
 
-impl Attachment for ImportedBlueprint {}
+impl Attachment for ImportedBlueprint {
+    fn network_dividers(&self) -> Vec<(Cell, &'static str)> {
+        self.switches
+            .iter()
+            .map(|&cell| (cell, "power switch"))
+            .collect()
+    }
+}
+
+/// An entity, with what has been worked out about it.
+pub struct Laid<'a> {
+    pub entity: &'a Entity,
+    pub given: Given,
+    pub taken: Taken,
+    /// Whether it is a pole of the game, or has a kind with `links`.
+    pub is_pole: bool,
+    /// Whether it is a pole with a red or green wire, or a wire to a power switch.
+    pub is_wired: bool,
+}
 
 /// The blueprints of a book, or the one blueprint of a file.
 pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<Level>, Fault> {
@@ -48,353 +69,156 @@ pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<Level>, Fault> {
 }
 
 fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoard, Fault> {
-    let (allowance, legends) = (request.allowance, request.legends);
+    let allowance = request.allowance;
     let contents = blueprint.contents(allowance)?;
-    let positions = contents
-        .entities
+    refuse_far_positions(&contents)?;
+    let grid = Grid::of(&contents);
+    let (entities, standing) = lay_out(&contents, grid, request)?;
+    let inside = box_round(&contents, &entities, grid)?;
+    let mut plan = Plan::new(inside, standing);
+    let presences = entities
         .iter()
-        .map(|entity| [entity.position.x, entity.position.y])
-        .chain(contents.tiles.iter().copied());
-    if positions.flatten().any(|number| number.abs() > FURTHEST) {
+        .map(|laid| plan.add(laid, request.legends))
+        .collect();
+    if contents.is_space_platform() {
+        plan.mark(Marking::OfPack("on-platform"), plan.bounds);
+    }
+    let tiling = Tiling::of(&contents, inside);
+    let mut snap_cell = Cells::of(plan.area(plan.bounds));
+    if let Some(tiling) = &tiling {
+        for pole in tiling.links(&entities, grid, allowance)? {
+            plan.mark(Marking::OfPack("snap-links"), pole);
+        }
+        snap_cell = room_of_copy(tiling, &entities, &plan, allowance)?;
+    }
+    let barred = barred_cells(&entities, grid, &plan, request)?;
+    let mut warnings = Vec::new();
+    let idle = idle_legends(&contents, request.legends, &mut warnings);
+
+    let wired = entities.iter().filter(|laid| laid.is_wired);
+    let switches = entities.iter().filter(|laid| laid.entity.is_switch());
+    let switches = switches.filter_map(|laid| laid.taken.squares().next());
+    let mut wire_lengths = Vec::new();
+    if contents.is_before_2 {
+        wire_lengths.push(("Big-pole", u128::from(OLD_BIG_POLE_WIRES).pow(2)));
+    }
+    let imported = ImportedBlueprint {
+        blueprint: blueprint.clone(),
+        grid,
+        presences,
+        wired: wired.map(|laid| laid.entity.entity_number).collect(),
+        is_tiled: tiling.is_some(),
+        switches: switches
+            .map(|square| plan.area(Rectangle::single(square)).low)
+            .collect(),
+        contents,
+    };
+    let mut board = plan.finish(allowance)?;
+    board
+        .markings
+        .push((Marking::OfPack("snap-cell"), snap_cell));
+    Ok(ImportedBoard {
+        warnings,
+        idle,
+        optional_zones: PACK.filled_zones,
+        placing_help: Some(
+            "a legend gives an entity of the blueprint a kind that cannot stand there",
+        ),
+        barred,
+        wire_lengths,
+        attachment: Some(Rc::new(imported)),
+        ..board
+    })
+}
+
+fn refuse_far_positions(contents: &Contents) -> Result<(), Fault> {
+    let of_entities = contents.entities.iter().map(|entity| entity.position);
+    let mut positions = of_entities.chain(contents.tiles.iter().map(|tile| tile.position));
+    if positions.any(|position| position.point().iter().any(|at| at.abs() > FURTHEST)) {
         return Err(Fault::damaged(
             "something in it lies beyond the edge of the game's world",
         ));
     }
-    let mut by_name = HashMap::<&str, Given>::new();
-    for (index, legend) in legends.iter().enumerate() {
-        let Some(given) = legend
-            .matcher
-            .name()
-            .map(|name| by_name.entry(name).or_default())
-        else {
-            continue;
-        };
-        if legend.meaning == Meaning::Zone {
-            given.zones.push(index)
-        } else {
-            given.main = Some(index)
-        }
-    }
-    let nothing = Given::default();
-    let given: Vec<&Given> = contents
-        .entities
-        .iter()
-        .map(|entity| by_name.get(&*entity.name).unwrap_or(&nothing))
-        .collect();
-    refuse_unknown(&contents, &given, request)?;
-
-    let (offset, special) = (grid_offset(&contents), ends_of_special_wires(&contents));
-    let is_pole = |(entity, given): &(&Entity, &&Given)| {
-        matches!(entities::body(&entity.name, false), Some(Body::Piece { kind, .. }) if POLES.contains(kind))
-            || given
-                .main
-                .is_some_and(|index| legends[index].kind.has_links)
-    };
-    let poles = contents
-        .entities
-        .iter()
-        .zip(&given)
-        .filter(is_pole)
-        .map(|(entity, _)| entity.entity_number);
-    let wired: HashSet<u64> = poles.filter(|number| special.contains(number)).collect();
-    let take = |(entity, given): (&Entity, &&Given)| {
-        let taken = taken_by(
-            entity,
-            contents.is_before_2,
-            offset,
-            given.main.map(|index| &legends[index]),
-        );
-        let cells = taken.touched.len() as u64
-            + taken.footprint.map_or(0, |(_, [width, height])| {
-                u64::from(width) * u64::from(height)
-            });
-        allowance
-            .allocate(
-                CELL_BYTES
-                    * (4 + cells + given.zones.len() as u64 * (1 + taken.touched.len() as u64)),
-            )
-            .map(|()| taken)
-    };
-    let mut taken: Vec<Taken> = contents
-        .entities
-        .iter()
-        .zip(&given)
-        .map(take)
-        .collect::<Result<_, _>>()?;
-    let mut plan = Plan::round(&contents, &taken, offset)?;
-    let mut corners = Vec::new();
-    plan.standing = settle_overlaps(&contents, &mut taken);
-    for ((entity, given), taken) in contents.entities.iter().zip(&given).zip(&taken) {
-        corners.push(plan.add(
-            entity,
-            contents.is_before_2,
-            taken,
-            given,
-            wired.contains(&entity.entity_number),
-            legends,
-        ));
-    }
-    let under_rails = taken
-        .iter()
-        .filter(|taken| taken.is_elevated)
-        .flat_map(|taken| &taken.touched);
-    let under_rails = Cells::union(
-        under_rails.map(|&square| plan.area((square, [1; 2]))),
-        allowance.budget,
-    )?;
-    let mut warnings = Vec::from_iter(power_switches(&contents));
-    let idle = idle_legends(&contents, legends, &mut warnings);
-    let under_rails = BarredCells {
-        kinds: &["Big-pole"],
-        cells: under_rails,
-        reason: "it would be under an elevated rail",
-        help: "every other pole fits there",
-    };
-    let mut wire_lengths = Vec::new();
-    if contents.is_before_2 {
-        wire_lengths.push(("Big-pole", OLD_BIG_POLE_WIRES));
-    }
-    let imported = ImportedBlueprint {
-        blueprint: blueprint.clone(),
-        contents,
-        offset,
-        corners,
-        wired,
-    };
-    Ok(ImportedBoard {
-        warnings,
-        idle,
-        optional_zones: &["consumers", "wired", "inside"],
-        placing_help: Some(
-            "two entities of the blueprint overlap there, or a legend gives one a kind of the \
-             wrong size",
-        ),
-        barred: vec![under_rails],
-        wire_lengths,
-        attachment: Some(Rc::new(imported)),
-        ..plan.finish(allowance)?
-    })
+    Ok(())
 }
 
-/// Gives the cells of all footprints. An obstacle that overlaps something, as a signal on an elevated rail may, is left
-/// with the cells that are free.
-fn settle_overlaps(contents: &Contents, taken: &mut [Taken]) -> HashSet<Square> {
-    let is_obstacle = |entity: &Entity| {
-        matches!(
-            entities::body(&entity.name, false),
-            Some(Body::Piece {
-                kind: "Obstacle",
-                ..
-            })
-        )
-    };
-    let (obstacles, others): (Vec<_>, Vec<_>) = contents
-        .entities
-        .iter()
-        .zip(taken)
-        .partition(|(entity, _)| is_obstacle(entity));
-    let mut standing: HashSet<Square> = others
-        .iter()
-        .filter_map(|(_, taken)| taken.footprint)
-        .flat_map(squares)
-        .collect();
-    for (_, taken) in obstacles {
-        let overlapping = taken
-            .footprint
-            .take_if(|&mut footprint| squares(footprint).any(|square| standing.contains(&square)));
-        taken
-            .touched
-            .extend(overlapping.into_iter().flat_map(squares));
-        standing.extend(taken.footprint.into_iter().flat_map(squares));
-    }
-    standing
-}
-
-fn refuse_unknown(
-    contents: &Contents,
-    given: &[&Given],
+/// Also gives the cells of all footprints.
+fn lay_out<'a>(
+    contents: &'a Contents,
+    grid: Grid,
     request: &mut Request,
-) -> Result<(), Fault> {
-    let is_unknown = |(entity, given): &(&Entity, &&Given)| {
-        given.main.is_none() && entities::body(&entity.name, false).is_none()
-    };
-    let names: BTreeSet<&str> = contents
-        .entities
-        .iter()
-        .zip(given)
-        .filter(is_unknown)
-        .map(|(entity, _)| &*entity.name)
-        .collect();
-    let Some(first) = names.first() else {
-        return Ok(());
-    };
-    let mut inventory = Inventory::default();
-    names
-        .iter()
-        .for_each(|name| inventory.add_name(Bearer::Entity, name));
-    request.inventory = Some(inventory);
-    let more = names
-        .len()
-        .checked_sub(MAX_COMPARED + 1)
-        .map(|more| format!("{} more", grouped(more as u64 + 1)));
-    let quoted: Vec<_> = names
-        .iter()
-        .take(MAX_COMPARED)
-        .map(|name| format!("`{}`", clip(name)))
-        .chain(more)
-        .collect();
-    Err(Fault::new(format!("it has entities that the game without mods does not: {}", listed(&quoted, "and"))).help(format!(
-        "give each a kind of its size, as in `kind Modded size 3; legend \"{0}\" Modded`. If it needs power, add `legend \"{0}\" zone consumers`",
-        clip(first)
-    )))
-}
-
-fn turned_size([width, height]: [u32; 2], sixteenths: usize) -> [u32; 2] {
-    if sixteenths % 8 == 4 {
-        [height, width]
-    } else {
-        [width, height]
+) -> Result<(Vec<Laid<'a>>, HashSet<Square>), Fault> {
+    let all_given = match_entities(contents, request)?;
+    refuse_unknown(contents, &all_given, request)?;
+    let legend_of = |given: &Given| given.main.map(|index| &request.legends[index]);
+    let mut all_taken = Vec::new();
+    for (entity, given) in contents.entities.iter().zip(&all_given) {
+        let taken = grid.taken_by(entity, legend_of(given));
+        let cells = taken.touched.len() as u64 + taken.footprint.map_or(0, Rectangle::cell_count);
+        let marks = cells.saturating_mul(1 + given.zones.len() as u64);
+        request
+            .allowance
+            .allocate(marks.saturating_add(4).saturating_mul(CELL_BYTES))?;
+        all_taken.push(taken);
     }
-}
-
-/// Old blueprints are centred on any point, so their grid is taken to be the one that most entities keep to.
-fn grid_offset(contents: &Contents) -> [f64; 2] {
-    let mut votes = [0; 2];
-    for entity in &contents.entities {
-        let Some(Body::Piece { size, .. }) = entities::body(&entity.name, contents.is_before_2)
-        else {
-            continue;
-        };
-        let size = turned_size(*size, entity.sixteenths(contents.is_before_2));
-        for (axis, centre) in [entity.position.x, entity.position.y]
-            .into_iter()
-            .enumerate()
-        {
-            votes[axis] += if (centre - f64::from(size[axis]) / 2.0).rem_euclid(1.0) == 0.5 {
-                1
-            } else {
-                -1
-            };
-        }
+    let standing = settle_overlaps(contents, &mut all_taken)?;
+    let special = ends_of_special_wires(contents);
+    let mut entities = Vec::new();
+    for ((entity, given), taken) in contents.entities.iter().zip(all_given).zip(all_taken) {
+        let has_links = legend_of(&given).is_some_and(|legend| legend.kind.has_links);
+        let is_pole = has_links || Pole::of(entity).is_some();
+        entities.push(Laid {
+            entity,
+            given,
+            taken,
+            is_pole,
+            is_wired: is_pole && special.contains(&entity.entity_number),
+        });
     }
-    votes.map(|votes: i64| if votes > 0 { -0.5 } else { 0.0 })
-}
-
-fn taken_by(
-    entity: &Entity,
-    is_before_2: bool,
-    offset: [f64; 2],
-    legend: Option<&Legend>,
-) -> Taken {
-    let (position, sixteenths) = (
-        [entity.position.x - offset[0], entity.position.y - offset[1]],
-        entity.sixteenths(is_before_2),
-    );
-    let centred = |size| {
-        let size = turned_size(size, sixteenths);
-        Some((
-            [0, 1].map(|axis| (position[axis] - f64::from(size[axis]) / 2.0 + 0.5).floor() as i64),
-            size,
-        ))
-    };
-    let touched = |boxes: &[CollisionBox], turns: f64| {
-        let (sine, cosine) = (turns * std::f64::consts::TAU).sin_cos();
-        let turned = boxes
-            .iter()
-            .map(|corners| corners.map(|[x, y]| [x * cosine - y * sine, x * sine + y * cosine]));
-        turned
-            .flat_map(|corners| touched_cells(corners, position))
-            .collect()
-    };
-    match entities::body(&entity.name, is_before_2) {
-        _ if legend.is_some_and(|legend| legend.meaning == Meaning::Open) => Taken::default(),
-        None => Taken {
-            footprint: centred(
-                legend.map_or([1; 2], |legend| legend.kind.size.map(|side| side.max(1))),
-            ),
-            ..Taken::default()
-        },
-        Some(Body::Nothing) => Taken::default(),
-        Some(Body::Loose(boxes)) => Taken {
-            touched: touched(boxes, entity.orientation % 1.0),
-            ..Taken::default()
-        },
-        Some(Body::Track { is_elevated, boxes }) => Taken {
-            footprint: None,
-            touched: touched(&boxes[sixteenths / 2], 0.0),
-            is_elevated: *is_elevated,
-        },
-        Some(Body::Piece { size, overhang, .. }) => Taken {
-            footprint: centred(*size),
-            touched: touched(overhang, sixteenths as f64 / 16.0),
-            is_elevated: false,
-        },
-    }
+    Ok((entities, standing))
 }
 
 /// The entities with a red or green wire, or a wire to a power switch.
 fn ends_of_special_wires(contents: &Contents) -> HashSet<u64> {
-    let switches = contents
-        .entities
-        .iter()
-        .filter(|entity| entity.name == "power-switch");
-    let switches: HashSet<u64> = switches.map(|entity| entity.entity_number).collect();
+    let switches = contents.switches();
     let special = contents.wires.iter().filter(|[a, from, b, to]| {
         [*from, *to] != [COPPER; 2] || switches.contains(a) || switches.contains(b)
     });
     special.flat_map(|&[a, _, b, _]| [a, b]).collect()
 }
 
-fn power_switches(contents: &Contents) -> Option<Fault> {
-    let mut switches = contents
-        .entities
+fn box_round(contents: &Contents, entities: &[Laid], grid: Grid) -> Result<Rectangle, Fault> {
+    let of_entities = entities.iter().flat_map(|laid| laid.taken.squares());
+    let of_tiles = contents
+        .tiles
         .iter()
-        .filter(|entity| entity.name == "power-switch");
-    let (first, others) = (&switches.next()?.position, switches.count() as u64);
-    let others = if others > 0 {
-        format!(", and {}", plural(others, "other"))
-    } else {
-        String::new()
+        .map(|tile| square_at(tile.position.point()));
+    // A blueprint of trains alone takes no cell.
+    let anywhere = || {
+        Some(Rectangle::single(square_at(
+            grid.centre(contents.entities.first()?),
+        )))
     };
-    let message = format!(
-        "it has a power switch at {},{}{others}",
-        first.x.floor(),
-        first.y.floor()
-    );
-    Some(
-        Fault::new(message)
-            .help("`linked` and an export may join its two sides into one network: check those wires in the game"),
-    )
+    let found = Rectangle::round(of_entities.chain(of_tiles)).or_else(anywhere);
+    found.ok_or_else(|| Fault::new("this blueprint is empty"))
 }
 
-/// A legend that misses an entity of the blueprint by a typo goes into `warnings` instead.
-fn idle_legends(
-    contents: &Contents,
-    legends: &[Legend],
-    warnings: &mut Vec<Fault>,
-) -> Vec<IdleLegend> {
-    let entities = contents.entities.iter();
-    let present: BTreeSet<&str> = entities.map(|entity| &*entity.name).collect();
-    let names = legends.iter().map(|legend| legend.matcher.name());
-    let named: HashSet<&str> = names.clone().flatten().collect();
-    let mut idle = Vec::new();
-    for (index, name) in names.enumerate().take(MAX_COMPARED) {
-        let Some(name) = name.filter(|name| !present.contains(name)) else {
-            continue;
-        };
-        let mut warning = None;
-        if entities::body(name, false).is_none() {
-            let message = format!("no entity has the name `{}`", clip(name));
-            let help = |near: &str| format!("did you mean `legend \"{near}\"`?");
-            let mut unmatched = present.iter().filter(|other| !named.contains(*other));
-            if let Some(near) = unmatched.find(|other| is_likely_typo(name, other)) {
-                warnings.push(Fault::omission(message).help(help(near)));
-                continue;
-            }
-            let near = nearest(name, entities::names());
-            warning = near.map(|near| Fault::new(message).help(help(near)));
-        }
-        idle.push(IdleLegend { index, warning });
-    }
-    idle
+/// The blueprint's own cell of its grid, without what the neighbouring copies put there.
+fn room_of_copy(
+    tiling: &Tiling,
+    entities: &[Laid],
+    plan: &Plan,
+    allowance: &Allowance,
+) -> Result<Cells, Fault> {
+    let cell = plan.area(tiling.cell(plan.bounds));
+    let taken = plan.cells(tiling.taken_by_copies(entities).into_iter(), allowance)?;
+    let taken = taken.clip(cell, allowance.budget)?;
+    let whole = Cow::Owned(Cells::of(cell));
+    Ok(Cells::zip(
+        whole,
+        Operator::Except,
+        &taken,
+        cell,
+        allowance.budget,
+    )?)
 }

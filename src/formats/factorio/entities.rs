@@ -3,16 +3,32 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// Four corners, each an x and a y from an entity's position.
-pub type CollisionBox = [[f64; 2]; 4];
+/// An x and a y.
+pub type Point = [f64; 2];
+/// Four corners, each measured from an entity's position.
+pub type CollisionBox = [Point; 4];
+
+/// An entity that stands on the grid, as it faces north.
+#[derive(Default)]
+pub struct Building {
+    /// The kind of the pack that stands for it.
+    pub kind: &'static str,
+    /// Its width and height.
+    pub size: [u32; 2],
+    /// Its collision box, if that can take other cells than `size` says.
+    pub boxes: Vec<CollisionBox>,
+    /// The points where it picks items up, drops them or passes them on.
+    pub item_points: Vec<Point>,
+    /// Further such points, for the output end of an underground belt.
+    pub exits: Vec<Point>,
+    /// Whether it is too tall to stand under an elevated rail.
+    pub is_tall: bool,
+    /// Whether it can stand only on a space platform.
+    pub needs_space: bool,
+}
 
 pub enum Body {
-    /// One piece of a kind of the pack, with its width and height as it faces north, and any box that sticks out.
-    Piece {
-        kind: &'static str,
-        size: [u32; 2],
-        overhang: Vec<CollisionBox>,
-    },
+    Building(Building),
     /// Something off the grid, such as a car.
     Loose(Vec<CollisionBox>),
     /// A rail, a ramp or a support, with its boxes for each eighth of a turn.
@@ -23,15 +39,15 @@ pub enum Body {
     Nothing,
 }
 
+fn points(text: &str) -> Option<Vec<Point>> {
+    let numbers = text.split(',').map(|number| number.parse().ok());
+    let numbers: Vec<f64> = numbers.collect::<Option<_>>()?;
+    Some(numbers.as_chunks().0.to_vec())
+}
+
 fn boxes(text: &str) -> Option<Vec<CollisionBox>> {
-    let one = |text: &str| {
-        let numbers: Vec<f64> = text
-            .split(',')
-            .map(|number| number.parse().ok())
-            .collect::<Option<_>>()?;
-        numbers.as_chunks().0.try_into().ok()
-    };
-    text.split_terminator('+').map(one).collect()
+    let corners = |text| points(text)?.try_into().ok();
+    text.split_terminator('+').map(corners).collect()
 }
 
 fn parse(line: &'static str) -> Option<(&'static str, Body)> {
@@ -45,12 +61,22 @@ fn parse(line: &'static str) -> Option<(&'static str, Body)> {
             boxes: words.next()?.split('/').map(boxes).collect::<Option<_>>()?,
         },
         kind => {
-            let size = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
-            Body::Piece {
+            let mut building = Building {
                 kind,
-                size,
-                overhang: boxes(words.next().unwrap_or_default())?,
+                size: [words.next()?.parse().ok()?, words.next()?.parse().ok()?],
+                ..Building::default()
+            };
+            for word in words {
+                match word.split_once('=').unwrap_or((word, "")) {
+                    ("box", text) => building.boxes = boxes(text)?,
+                    ("clear", text) => building.item_points = points(text)?,
+                    ("exit", text) => building.exits = points(text)?,
+                    ("tall", _) => building.is_tall = true,
+                    ("space", _) => building.needs_space = true,
+                    _ => return None,
+                }
             }
+            Body::Building(building)
         }
     };
     Some((name, body))
@@ -73,19 +99,26 @@ pub fn body(name: &str, is_before_2: bool) -> Option<&'static Body> {
     })
 }
 
+pub fn building(name: &str) -> Option<&'static Building> {
+    match TABLE.get(name)? {
+        Body::Building(building) => Some(building),
+        Body::Loose(_) | Body::Track { .. } | Body::Nothing => None,
+    }
+}
+
 pub fn names() -> impl Iterator<Item = &'static str> {
     TABLE.keys().copied()
 }
 
 /// The entity that a kind of the pack stands for, if there is only one.
 pub fn name_of_kind(wanted: &str) -> Option<&'static str> {
-    let is_of_kind =
-        |body: &Body| matches!(body, Body::Piece { kind, .. } if kind.eq_ignore_ascii_case(wanted));
-    let mut names = TABLE
-        .iter()
-        .filter(|(_, body)| is_of_kind(body))
-        .map(|(name, _)| *name);
-    names.next().filter(|_| names.next().is_none())
+    let is_of_kind = |name: &&str| {
+        building(name).is_some_and(|building| building.kind.eq_ignore_ascii_case(wanted))
+    };
+    match names().filter(is_of_kind).collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        _ => None,
+    }
 }
 
 /// The cells that share some area with a box round `position`.

@@ -1,13 +1,19 @@
-//! Factorio's blueprint strings. A board is in the blueprint's own coordinates, with a margin round it.
+//! Factorio's blueprint strings. A board is in the blueprint's own coordinates, with a margin.
 
+mod barred;
 mod blueprint;
 mod board;
 mod entities;
 mod export;
+mod legends;
 mod object;
 mod plan;
+mod poles;
+mod rewrite;
+mod snapping;
 mod starter;
 mod string;
+mod taken;
 mod wires;
 
 use super::format::{Format, Writer};
@@ -28,28 +34,41 @@ static PACK: Pack = Pack {
         "Machine",
         "Obstacle",
     ],
-    filled_zones: &["consumers", "wired", "inside"],
+    filled_zones: &[
+        "consumers",
+        "wired",
+        "inside",
+        "on-platform",
+        "snap-cell",
+        "snap-links",
+    ],
+};
+
+static READER: Reader = Reader {
+    read: ReadFn::Levels(board::levels),
+    needs: Some(NeededPack {
+        pack: &PACK,
+        file_is: "a Factorio blueprint",
+        advice: Some(
+            "If it is a sheet saved as text, rename it to end in .tsv; \
+             if it is a plain grid, add `as grid`",
+        ),
+    }),
 };
 
 pub struct Factorio;
 
 impl Format for Factorio {
     fn usual_endings(&self) -> &'static [&'static str] {
-        &["txt", "bp"]
+        &["txt", "bp", "blueprint"]
     }
 
     fn reader(&self, ending: &str) -> Option<Result<Reader, Fault>> {
-        let advice = "If it is a sheet saved as text, rename it to end in .tsv; \
-                      `map from` reads a drawn map";
-        let reader = Reader {
-            read: ReadFn::Levels(board::levels),
-            needs: Some(NeededPack {
-                pack: &PACK,
-                file_is: "a Factorio blueprint",
-                advice: Some(advice),
-            }),
-        };
-        self.usual_endings().contains(&ending).then_some(Ok(reader))
+        self.usual_endings().contains(&ending).then_some(Ok(READER))
+    }
+
+    fn reader_for_json(&self, bytes: &[u8]) -> Option<Reader> {
+        blueprint::is_plain_json(bytes).then_some(READER)
     }
 
     fn starter(&self, subject: &Subject, _: Reader) -> Result<String, Diagnostic> {
@@ -61,7 +80,11 @@ impl Format for Factorio {
     }
 
     fn writers(&self) -> &'static [(&'static str, Writer)] {
-        &[("txt", export::write), ("bp", export::write)]
+        &[
+            ("txt", export::write),
+            ("bp", export::write),
+            ("blueprint", export::write),
+        ]
     }
 
     fn written_for(&self) -> &'static str {

@@ -27,7 +27,8 @@ pub fn decode(file: File, allowance: &Allowance) -> Result<String, Fault> {
     let Some(letters) = letters.strip_prefix('0') else {
         return Err(
             Fault::new("it is not a blueprint string, which starts with `0`").help(format!(
-                "{COPY_AGAIN}; if it is a sheet saved as text, rename it to end in .tsv"
+                "{COPY_AGAIN}; if it is a sheet saved as text, rename it to end in .tsv; \
+                 if it is a plain grid, add `as grid`"
             )),
         );
     };
@@ -45,7 +46,7 @@ pub fn decode(file: File, allowance: &Allowance) -> Result<String, Fault> {
             Fault::damaged(cause).help("the file must hold one blueprint string, and nothing else")
         );
     }
-    // A string that is cut off may end anywhere in a group of four letters. Unpacking then names the cause.
+    // A string that is cut off may end inside a group of four letters. Unpacking names that cause.
     let whole_groups = || {
         STANDARD
             .decode(&letters[..letters.len() / 4 * 4])
@@ -70,12 +71,11 @@ pub fn decode(file: File, allowance: &Allowance) -> Result<String, Fault> {
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
-pub fn encode(json: &str) -> String {
+pub fn encode(json: &str) -> Result<String, Fault> {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
-    // Writing to memory cannot fail.
     let packed = encoder
         .write_all(json.as_bytes())
         .and_then(|()| encoder.finish())
-        .unwrap_or_default();
-    format!("0{}\n", STANDARD.encode(packed))
+        .map_err(|error| Fault::new(format!("it cannot be packed: {error}")))?;
+    Ok(format!("0{}\n", STANDARD.encode(packed)))
 }

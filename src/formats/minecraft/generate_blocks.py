@@ -45,6 +45,8 @@ LEVEL_WHEN_LIT = {
 SHAPED = """*_slab *_stairs *_shelf snow dirt_path farmland piston sticky_piston piston_head daylight_detector
     enchanting_table end_portal_frame lectern stonecutter *sculk_sensor sculk_shrieker"""
 NEVER_A_FLOOR = "*glass *_trapdoor *copper_grate bedrock barrier ice frosted_ice scaffolding"
+# The game lets these hold a torch, but its light would melt them.
+MELTS = "ice frosted_ice"
 FLOOR_THOUGH_BRIGHT = "jack_o_lantern redstone_lamp"
 FLUIDS = "water lava bubble_column kelp kelp_plant seagrass tall_seagrass"
 # The game spawns nothing in a source of redstone power, on rails, or in what would hurt the mob.
@@ -145,7 +147,7 @@ def traits(block: dict[str, Any], state: State, collision: Shape, faces: dict[in
     }
     for letter, axis, side in SIDES:
         needed = MIDDLE_OF_FACE if axis == 1 else WHOLE_FACE
-        flags[letter] = face(support, axis, side) & needed == needed
+        flags[letter] = face(support, axis, side) & needed == needed and not among(name, MELTS)
     masks = [face(outline if is_shaped else (), axis, side) for _, axis, side in SIDES]
     numbers = ",".join(str(faces.setdefault(mask, len(faces))) for mask in masks)
     letters = "".join(letter for letter, holds in flags.items() if holds)

@@ -7,6 +7,7 @@ use crate::lang::import::{BoardContents, Fault};
 use crate::lang::view::facing_words;
 
 pub fn write(board: &BoardContents, delimiter: u8, name: &str) -> Result<Exported, Fault> {
+    refuse_other_changes(board)?;
     let axes: &[(&str, usize)] = match (board.is_x_first, board.has_layers) {
         (false, false) => &[("row", ROW), ("column", COLUMN)],
         (false, true) => &[("layer", LAYER), ("row", ROW), ("column", COLUMN)],
@@ -42,4 +43,17 @@ pub fn write(board: &BoardContents, delimiter: u8, name: &str) -> Result<Exporte
         advice: format!("`import \"{name}\"` puts them on a board again"),
         warnings: Vec::new(),
     })
+}
+
+/// A sheet only adds pieces to the board that it is imported on.
+fn refuse_other_changes(board: &BoardContents) -> Result<(), Fault> {
+    let change = if let Some(cell) = board.opened_walls.iter().next() {
+        format!("the wall at {} was opened", (board.written)(cell))
+    } else if let Some(piece) = board.removed.first() {
+        format!("{} was removed", board.describe(piece))
+    } else {
+        return Ok(());
+    };
+    let fault = Fault::new(format!("{change}, and a sheet can only add pieces"));
+    Err(fault.help("export to a game's own format, or keep the lines that `scene run` prints"))
 }

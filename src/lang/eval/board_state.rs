@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::exporting::Original;
 use crate::engine::grid::{
     Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
 };
 use crate::lang::diagnostic::Span;
 use crate::lang::explain::origins::CalledOrigins;
-use crate::lang::import::{Attachment, BarredCells};
-use crate::lang::lower::program::{KindId, Origin, ZoneId};
+use crate::lang::import::{Attachment, BarredCells, Searches};
+use crate::lang::lower::program::{KindId, ZoneId};
 use crate::lang::view::{Frame, ShownFacings};
 
 pub struct BoardState {
@@ -20,13 +21,10 @@ pub struct BoardState {
     /// The file that the board was imported from.
     pub file: Option<PathBuf>,
     pub rules: ImportedRules,
-    /// The origins of the `import` statements that have put pieces on the board.
-    pub imports: FxHashSet<Origin>,
     pub origins: CalledOrigins,
     /// The `read grid` that made the board, and the first row in its input.
     pub grid_input: Option<(Span, Span)>,
-    /// Whether a `linked` search has counted on the pieces being wired, even if it added none.
-    pub has_linked_search: bool,
+    pub searches: Searches,
     /// The cells of each failed expectation, if the run is to hand back a board.
     pub failed: Vec<Cells>,
     pub is_asked_about: bool,
@@ -42,11 +40,13 @@ pub struct BoardState {
 pub struct ImportedRules {
     /// The zones that may be empty without a warning.
     pub optional_zones: Vec<ZoneId>,
-    /// Empty cells, each set with the kinds that cannot stand on it.
-    pub barred: Vec<(Vec<KindId>, BarredCells)>,
+    /// Sets of cells, each with the kinds that cannot stand on it. `None` stands for all kinds.
+    pub barred: Vec<(Option<Vec<KindId>>, BarredCells)>,
     /// Kinds whose wires have another length here, with the square of that length in half cells.
     pub wire_lengths: Vec<(KindId, u128)>,
     pub attachment: Option<Rc<dyn Attachment>>,
+    /// The board as it was imported, if the run is to hand back a board.
+    pub original: Option<Original>,
 }
 
 impl ImportedRules {
@@ -54,7 +54,7 @@ impl ImportedRules {
         let for_kind = self
             .barred
             .iter()
-            .filter(move |(kinds, _)| kinds.contains(&kind));
+            .filter(move |(kinds, _)| kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind)));
         for_kind.map(|(_, cells)| cells)
     }
 
@@ -75,7 +75,7 @@ pub struct VariantCache {
 /// A moment that a `BoardState` can go back to.
 pub struct BoardSnapshot {
     outer_savepoint: Option<Savepoint>,
-    has_linked_search: bool,
+    searches: Searches,
     failed: usize,
 }
 
@@ -86,10 +86,9 @@ impl BoardState {
             frame,
             file: None,
             rules: ImportedRules::default(),
-            imports: FxHashSet::default(),
             origins: CalledOrigins::default(),
             grid_input: None,
-            has_linked_search: false,
+            searches: Searches::default(),
             failed: Vec::new(),
             is_asked_about: false,
             variants: VariantCache::default(),
@@ -115,7 +114,7 @@ impl BoardState {
         self.snapshots += 1;
         BoardSnapshot {
             outer_savepoint: self.board.save_within(),
-            has_linked_search: self.has_linked_search,
+            searches: self.searches,
             failed: self.failed.len(),
         }
     }
@@ -124,7 +123,7 @@ impl BoardState {
         // Every field is named, so that a new one does not compile until it is dealt with here.
         let Self {
             board,
-            has_linked_search,
+            searches,
             failed,
             variants,
             // These are fixed when the board is made.
@@ -133,7 +132,6 @@ impl BoardState {
             grid_input: _,
             rules: _,
             // These stay true: an origin or a variant means the same after its pieces are gone.
-            imports: _,
             origins: _,
             facings: _,
             // Each entry is checked against the board before it is used.
@@ -142,7 +140,7 @@ impl BoardState {
             is_asked_about: _,
             snapshots: _,
         } = self;
-        *has_linked_search = snapshot.has_linked_search;
+        *searches = snapshot.searches;
         failed.truncate(snapshot.failed);
         // A kind that is declared again may have another shape.
         *variants = VariantCache::default();

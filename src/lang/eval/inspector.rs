@@ -76,7 +76,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// The board as a writer needs it.
-    pub fn contents(&self) -> BoardContents<'_> {
+    pub fn contents(&mut self) -> Flow<BoardContents<'_>> {
         self.machine.contents()
     }
 

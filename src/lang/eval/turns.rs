@@ -113,7 +113,7 @@ pub(super) fn turns_of(
 
 /// A file that cannot be read keeps its one turn, which then reports the error.
 fn turns_in(file: Turn, host: &Host) -> Vec<Turn> {
-    let reader = host.importer.reader(&file.path, false);
+    let reader = host.importer.reader(&file.path, false, host.files);
     let Ok(ReadFn::Levels(list)) = reader.map(|reader| reader.read) else {
         return vec![file];
     };

@@ -47,15 +47,29 @@ pub trait Attachment: Any {
     fn describe(&self, _cell: Cell) -> Option<String> {
         None
     }
+
+    /// A cell of each piece that must keep two networks apart, with what that piece is called.
+    fn network_dividers(&self) -> Vec<(Cell, &'static str)> {
+        Vec::new()
+    }
 }
 
-/// Empty cells on which some kinds cannot stand.
+/// Cells on which some kinds cannot stand, even where they are empty.
 pub struct BarredCells {
-    pub kinds: &'static [&'static str],
+    pub kinds: BarredKinds,
     pub cells: Cells,
     /// Completes "the piece cannot stand there: ".
     pub reason: &'static str,
     pub help: &'static str,
+}
+
+pub enum BarredKinds {
+    All,
+    Listed {
+        of_pack: Vec<&'static str>,
+        /// The indexes of legends that name a kind.
+        of_legends: Vec<usize>,
+    },
 }
 
 /// The cells that stop light at only some of their faces.

@@ -8,13 +8,15 @@ use super::fault::Fault;
 use super::levels::Level;
 use super::request::{File, Request, Selection};
 use super::table::Table;
+use crate::lang::load::Files;
 
 /// Gives the language its built-in packs, and a reader for each file that `import` names.
 pub trait Importer: Sync {
     fn packs(&self) -> Vec<&'static Pack>;
 
-    /// Chooses a reader by the file's name. The error says why no reader takes such a file.
-    fn reader(&self, path: &Path, is_folder: bool) -> Result<Reader, Fault>;
+    /// Chooses a reader by the file's name, and by its contents where formats share an ending. The
+    /// error says why no reader takes such a file.
+    fn reader(&self, path: &Path, is_folder: bool, files: &dyn Files) -> Result<Reader, Fault>;
 
     fn pack(&self, name: &str) -> Option<&'static Pack> {
         let mut packs = self.packs().into_iter();

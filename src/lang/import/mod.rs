@@ -16,10 +16,10 @@ mod typo;
 
 pub use allowance::Allowance;
 pub use board::{
-    Adjustment, Attachment, BarredCells, IdleLegend, ImportedBoard, LightFaces, Marking, Piece,
-    Pieces,
+    Adjustment, Attachment, BarredCells, BarredKinds, IdleLegend, ImportedBoard, LightFaces,
+    Marking, Piece, Pieces,
 };
-pub use contents::{BoardContents, Placed};
+pub use contents::{BoardContents, Placed, Searches};
 pub use fault::{Fault, Location};
 pub use importer::{Importer, NeededPack, Pack, ReadFn, Reader};
 pub use inventory::{Bearer, Inventory, Thing};

@@ -217,6 +217,7 @@ impl Lowerer<'_> {
         });
         let path = self.file.folder.join(parts?.concat());
         self.mention(name.span, |_| Target::File(path.clone()));
+        self.out.named_files.push(path.clone());
         Some(path)
     }
 

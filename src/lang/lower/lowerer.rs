@@ -20,6 +20,8 @@ pub struct Lowered {
     pub program: Program,
     pub sources: Sources,
     pub errors: Vec<Diagnostic>,
+    /// The files that `use`, `map from` and `import` name, whether or not those statements run.
+    pub named_files: Vec<PathBuf>,
     /// What reading the scene cost, in the units of the work limit.
     pub work: u64,
 }

@@ -7,10 +7,10 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::minecraft_files::zlib;
-use super::{holds, refused, warns};
+use super::{holds, refused};
 use crate::support::{Folder, Ran};
 
-const OLD: u64 = 1 << 48 | 1 << 32;
+pub const OLD: u64 = 1 << 48 | 1 << 32;
 pub const NEW: u64 = 2 << 48;
 
 pub fn string(json: &Value) -> String {
@@ -32,17 +32,17 @@ pub fn blueprint(version: u64, entities: &[(&str, f64, f64, Value)]) -> Value {
     json!({ "blueprint": { "item": "blueprint", "version": version, "entities": (1..).zip(entities).map(entity).collect::<Vec<_>>() } })
 }
 
-fn scene(above: &str, below: &str) -> String {
+pub fn scene(above: &str, below: &str) -> String {
     format!("use factorio\n{above}\nimport \"a.txt\"\n{below}\n")
 }
 
 #[track_caller]
-fn shows(json: &Value, above: &str, below: &str) {
+pub fn shows(json: &Value, above: &str, below: &str) {
     holds(&[("a.txt", string(json).as_bytes())], &scene(above, below));
 }
 
 /// Also gives the JSON of what was written, or null.
-fn export(json: &Value, scene: &str) -> (Ran, Value) {
+pub fn export(json: &Value, scene: &str) -> (Ran, Value) {
     let folder = Folder::new()
         .with("a.txt", string(json))
         .with("a.scene", scene);
@@ -108,7 +108,7 @@ fn a_rail_takes_the_cells_that_nothing_else_does() {
 }
 
 #[test]
-fn only_a_big_pole_cannot_stand_under_an_elevated_rail() {
+fn of_the_poles_only_the_big_one_cannot_stand_under_an_elevated_rail() {
     let bridge = blueprint(
         NEW,
         &[
@@ -352,13 +352,16 @@ fn an_export_changes_only_what_the_scene_did() {
         let entities = expected["blueprint"]["entities"].as_array_mut().unwrap();
         entities.drain(1..3);
         let pole = |number, x| json!({ "entity_number": number, "name": "medium-electric-pole", "position": { "x": x, "y": 0.5 } });
-        entities.extend([pole(6, 9.5), pole(7, 18.5)]);
+        entities.extend([pole(4, 9.5), pole(5, 18.5)]);
+        entities[1]["entity_number"] = 2.into();
+        entities[2]["entity_number"] = 3.into();
         if version == OLD {
-            [(0, json!([6])), (3, json!([1, 7])), (4, json!([6]))]
-                .into_iter()
-                .for_each(|(at, list)| entities[at]["neighbours"] = list);
+            entities[0]["connections"]["1"]["red"][0]["entity_id"] = 2.into();
+            entities[0]["neighbours"] = json!([4]);
+            entities[3]["neighbours"] = json!([1, 5]);
+            entities[4]["neighbours"] = json!([4]);
         } else {
-            expected["blueprint"]["wires"] = json!([[1, 1, 4, 1], [1, 5, 6, 5], [6, 5, 7, 5]]);
+            expected["blueprint"]["wires"] = json!([[1, 1, 2, 1], [1, 5, 4, 5], [4, 5, 5, 5]]);
         }
         assert_eq!(json, expected);
     }
@@ -434,7 +437,7 @@ fn an_export_that_would_lose_something_is_refused() {
 }
 
 #[test]
-fn a_power_switch_gets_a_warning_and_keeps_its_poles() {
+fn a_power_switch_keeps_its_poles() {
     let entities = [
         (
             "power-switch",
@@ -444,10 +447,10 @@ fn a_power_switch_gets_a_warning_and_keeps_its_poles() {
         ),
         ("substation", 5.0, 1.0, Value::Null),
     ];
-    warns(
-        &[("a.txt", string(&blueprint(OLD, &entities)).as_bytes())],
-        &scene("", "expect wired is exactly Substation"),
-        &["power switch"],
+    shows(
+        &blueprint(OLD, &entities),
+        "",
+        "expect wired is exactly Substation",
     );
 }
 

@@ -66,13 +66,12 @@ fn a_torch_stands_where_it_can_and_else_faces_away_from_its_wall() {
 }
 
 #[test]
-fn what_the_scene_builds_or_digs_counts_as_support() {
+fn what_the_scene_places_or_digs_counts_as_support() {
     let folder = with_yard();
-    let built =
-        "import \"a.schem\"; wall 4,1,4; place Glowstone at 4,1,0; place Torch at 4,2,4 4,2,0";
+    let built = "import \"a.schem\"; place Glowstone at 4,1,0; place Torch at 4,2,0";
     assert_eq!(
         commands(&folder, built),
-        ["~4 ~1 ~0 glowstone", "~4 ~2 ~0 torch", "~4 ~2 ~4 torch"]
+        ["~4 ~1 ~0 glowstone", "~4 ~2 ~0 torch"]
     );
     assert_eq!(
         commands(&folder, "grid 3x3 as x,y; place Torch at 2,1"),
@@ -164,13 +163,14 @@ fn an_overlay_keeps_the_builds_origin_and_data_version() {
                 &|_| "air",
             ))),
         );
-    for build in ["a.schem", "a.litematic"] {
+    // Litematica puts a `.schem` at 0,0,0, whatever its offset.
+    for (build, x, z) in [("a.schem", 0, 0), ("a.litematic", -3, 7)] {
         for name in ["t.schem", "t.litematic"] {
             export(&folder, &format!("import \"{build}\""), name).exits(0);
         }
         assert_eq!(
             field(&folder, "t.litematic", &["Regions", "t", "Position"]),
-            nbt!({ "x": -3, "y": 0, "z": 7 })
+            nbt!({ "x": x, "y": 0, "z": z })
         );
         assert_eq!(
             field(&folder, "t.schem", &["Metadata"]),
@@ -209,4 +209,91 @@ fn a_worlds_overlay_is_the_box_round_the_added_blocks() {
         field(&folder, "t.schem", &["Offset"]),
         Value::IntArray(IntArray::new(vec![-7, 5, 2]))
     );
+}
+
+/// A floor with a torch at 1,1,2, a chest at 3,1,2 and ice at 4,0,4.
+fn with_room() -> Folder {
+    let room = |place: [i32; 3]| match place {
+        [4, 0, 4] => "ice",
+        [_, 0, _] => "stone",
+        [1, 1, 2] => "torch",
+        [3, 1, 2] => "chest",
+        _ => "air",
+    };
+    Folder::new().with("a.schem", schem([5, 4, 5], &room))
+}
+
+#[test]
+fn a_change_that_the_file_cannot_hold_is_an_error() {
+    let folder = with_room();
+    for (change, name, cause) in [
+        (
+            "wall 0,1,0; place Torch at 0,2,0",
+            "t.mcfunction",
+            "the wall that the scene built at 0,1,0",
+        ),
+        (
+            "remove Torch",
+            "t.litematic",
+            "the Torch at 1,1,2 was removed",
+        ),
+        ("open 0,0,0", "t.schem", "the wall at 0,0,0 was opened"),
+        ("open 1,0,2", "t.mcfunction", "may hold the Torch at 1,1,2"),
+        (
+            "place Torch at 3,1,2",
+            "t.schem",
+            "would destroy the `chest`",
+        ),
+        (
+            "place Torch at 0,1,0 reaching light 15",
+            "t.schem",
+            "`reaching`",
+        ),
+        ("place Torch at 4,1,4", "t.schem", "nothing would hold"),
+    ] {
+        export(&folder, &format!("import \"a.schem\"; {change}"), name).is_refused(&[cause]);
+        assert!(!folder.path().join(name).exists());
+    }
+}
+
+#[test]
+fn a_function_takes_blocks_away_and_holds_the_pieces_of_a_sheet() {
+    let folder = with_room().with("more.csv", "kind,x,y,z\nTorch,0,1,0\n");
+    assert_eq!(
+        commands(
+            &folder,
+            "import \"a.schem\"; remove Torch; open 1,0,2; import \"more.csv\""
+        ),
+        ["~1 ~1 ~2 air", "~1 ~0 ~2 air", "~0 ~1 ~0 torch"]
+    );
+    let replaced = "import \"a.schem\"; remove Torch; place Lantern at 1,1,2";
+    export(&folder, replaced, "t.litematic").exits(0);
+    export(&folder, replaced, "Lamps.mcfunction")
+        .exits(0)
+        .says(&["lower-case"]);
+}
+
+#[test]
+fn an_overlay_is_filled_with_structure_voids_where_worldedit_skips_them() {
+    for (version, filling) in [(3700, "minecraft:air"), (3837, "minecraft:structure_void")] {
+        let Value::Compound(mut root) = sponge(2, [5, 4, 5], &yard) else {
+            unreachable!()
+        };
+        root.insert("DataVersion".into(), Value::Int(version));
+        let folder = Folder::new().with("a.schem", gzip(&nbt_bytes(&Value::Compound(root))));
+        export(
+            &folder,
+            "import \"a.schem\"; place Torch at 0,1,0",
+            "t.schem",
+        )
+        .exits(0);
+        let palette = [
+            (filling.into(), Value::Int(0)),
+            ("minecraft:torch".into(), Value::Int(1)),
+        ];
+        assert_eq!(
+            field(&folder, "t.schem", &["Palette"]),
+            Value::Compound(palette.into())
+        );
+    }
 }

@@ -70,17 +70,11 @@ fn a_sheet_gets_a_board_and_its_kinds() {
 
 #[test]
 fn a_blueprint_gets_the_whole_job() {
-    let page = blueprint(
-        NEW,
-        &[
-            ("lab", 1.5, 1.5, ().into()),
-            ("mod-belt", 5.5, 0.5, ().into()),
-        ],
-    );
+    let page = blueprint(NEW, &[("lab", 1.5, 1.5, ().into())]);
     let book =
         serde_json::json!({ "blueprint_book": { "blueprints": [blueprint(NEW, &[]), page] } });
     let (new, ran) = started(&Folder::new().with("book.txt", string(&book)), "book.txt");
-    new.shows(&["\nimport \"book.txt\" level 2\n", "legend \"mod-belt\""]);
+    new.shows(&["\nimport \"book.txt\" level 2\n"]);
     ran.shows(&["place Medium-pole", "# cost 1, optimal\n0\n"]);
 }
 

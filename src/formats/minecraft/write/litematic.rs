@@ -69,43 +69,39 @@ struct Entry<'a> {
 fn block_states(overlay: &Overlay) -> LongArray {
     let bits = overlay.palette.len().next_power_of_two().ilog2().max(2) as usize;
     let mut longs = vec![0; (overlay.volume() as u64 * bits as u64).div_ceil(64) as usize];
-    for (&(place, index), bit) in overlay
-        .blocks
-        .iter()
-        .flat_map(|block| (0..bits).map(move |bit| (block, bit)))
-    {
-        let at = place as u64 * bits as u64 + bit as u64;
-        longs[(at / 64) as usize] |= ((index >> bit & 1) as i64) << (at % 64);
+    for &(place, index) in &overlay.blocks {
+        for bit in 0..bits {
+            let at = place as u64 * bits as u64 + bit as u64;
+            longs[(at / 64) as usize] |= ((index >> bit & 1) as i64) << (at % 64);
+        }
     }
     LongArray::new(longs)
 }
 
 pub fn write_litematic(board: &BoardContents, file: &str) -> Result<Exported, Fault> {
     let overlay = Overlay::of(board)?;
-    let [position, size] =
-        [overlay.offset, overlay.size.map(u32::cast_signed)].map(|[x, y, z]| Vector { x, y, z });
+    // Litematica passes over the offset of a `.schem`, and puts such a build at 0,0,0.
+    let offset = if overlay.is_for_sponge {
+        [0; 3]
+    } else {
+        overlay.offset
+    };
+    let vector = |[x, y, z]: [i32; 3]| Vector { x, y, z };
+    let size = vector(overlay.size.map(u32::cast_signed));
     let entries = overlay.palette.iter().map(|state| Entry {
         name: state.split('[').next().unwrap_or(state),
         properties: State::parse(state).properties,
     });
-    let (
-        name,
-        [
-            entities,
-            tile_entities,
-            pending_block_ticks,
-            pending_fluid_ticks,
-        ],
-    ) = (&overlay.title(file), Default::default());
+    let name = &overlay.title(file);
     let region = Region {
-        position,
+        position: vector(offset),
         size,
         block_state_palette: entries.collect(),
         block_states: block_states(&overlay),
-        entities,
-        tile_entities,
-        pending_block_ticks,
-        pending_fluid_ticks,
+        entities: Vec::new(),
+        tile_entities: Vec::new(),
+        pending_block_ticks: Vec::new(),
+        pending_fluid_ticks: Vec::new(),
     };
     let metadata = Metadata {
         name,

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::blocks::added_blocks;
+use super::blocks::Changes;
 use crate::engine::grid::Area;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::format::Exported;
@@ -14,8 +14,9 @@ use crate::lang::import::{BoardContents, Fault};
 
 /// Neither format leaves air out, and no program would load more than this.
 const MAX_BLOCKS: u64 = 1 << 29;
-/// For a build that does not say, that of 1.13.2; with no build, that of 1.16.5, which has every light of the pack.
+/// That of 1.13.2, for a build that does not say.
 const OLDEST_DATA_VERSION: i32 = 1631;
+/// That of 1.16.5, which has every light of the pack, for a board that comes from no build.
 const PLAIN_DATA_VERSION: i32 = 2586;
 
 pub struct Overlay {
@@ -23,23 +24,27 @@ pub struct Overlay {
     pub size: [u32; 3],
     /// Where its lowest corner lies from the point that it is pasted at.
     pub offset: [i32; 3],
+    /// Whether the build came from a `.schem`.
+    pub is_for_sponge: bool,
     /// Where that corner is in its world, if it is for one.
     pub corner: Option<[i64; 3]>,
     pub data_version: i32,
     /// Block states, with air first.
     pub palette: Vec<String>,
-    /// Each block's place among all, with x running fastest and then z, and its place in the palette. In order.
+    /// Each block's index in the box, with x running fastest and then z, and its index in the
+    /// palette. They are sorted.
     pub blocks: Vec<(usize, usize)>,
 }
 
 impl Overlay {
     pub fn of(board: &BoardContents) -> Result<Self, Fault> {
-        let (added, provenance) = (
-            added_blocks(board)?,
-            board.attached::<Build>().map(|build| build.provenance),
-        );
-        let is_world =
-            provenance.is_some_and(|provenance| provenance.container == Container::World);
+        let Changes { added, cleared } = Changes::of(board)?;
+        if let Some(change) = cleared.values().next() {
+            let fault = Fault::new(format!("{change}, and an overlay can only add blocks"));
+            return Err(fault.help("export a .mcfunction instead, which can take blocks away"));
+        }
+        let provenance = board.attached::<Build>().map(|build| build.provenance);
+        let is_world = provenance.is_some_and(|own| own.container == Container::World);
         let round_added = added.keys().copied().map(Area::cell).reduce(Area::hull);
         let area = if is_world {
             round_added.unwrap_or(Area::cell([0; 3]))
@@ -55,35 +60,28 @@ impl Overlay {
             .help("export a .mcfunction instead, which holds only the added blocks"));
         }
         let mut palette = vec!["minecraft:air".to_owned()];
-        let place = |(cell, state): ([u32; 3], String)| {
+        let mut blocks = Vec::new();
+        for (cell, state) in added {
             let at = (0..3).fold(0, |at, axis| {
                 at * area.length(axis) as usize + (cell[axis] - area.low[axis]) as usize
             });
-            let index = palette
-                .iter()
-                .position(|known| *known == state)
-                .unwrap_or(palette.len());
-            palette.extend((index == palette.len()).then_some(state));
-            (at, index)
-        };
-        let (blocks, [y, z, x]) = (
-            added.into_iter().map(place).collect(),
-            board.coordinates(area.low),
-        );
+            let known = palette.iter().position(|known| *known == state);
+            blocks.push((at, known.unwrap_or(palette.len())));
+            if known.is_none() {
+                palette.push(state);
+            }
+        }
         let data_version = provenance.map_or(PLAIN_DATA_VERSION, |provenance| {
-            provenance
-                .data_version
-                .filter(|&version| version > 0)
-                .unwrap_or(OLDEST_DATA_VERSION)
+            let saved = provenance.data_version.filter(|&version| version > 0);
+            saved.unwrap_or(OLDEST_DATA_VERSION)
         });
-        let (offset, corner) = (
-            provenance.map_or([0; 3], |provenance| provenance.offset),
-            is_world.then_some([x, y, z]),
-        );
+        let [y, z, x] = board.coordinates(area.low);
         Ok(Self {
             size,
-            offset,
-            corner,
+            offset: provenance.map_or([0; 3], |provenance| provenance.offset),
+            is_for_sponge: provenance
+                .is_some_and(|own| matches!(own.container, Container::Sponge(_))),
+            corner: is_world.then_some([x, y, z]),
             data_version,
             palette,
             blocks,

@@ -1,4 +1,4 @@
-//! Writes an overlay for WorldEdit, in version 2 of the Sponge format, which more tools read than version 3.
+//! Writes an overlay for WorldEdit, in version 2 of the Sponge format, which most tools read.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,10 @@ use serde::Serialize;
 use super::overlay::Overlay;
 use crate::formats::format::Exported;
 use crate::lang::import::{BoardContents, Fault};
+
+/// The data version of 1.20.5. Every WorldEdit for that game or a later one is at least 7.3, which
+/// skips structure voids when it pastes. Older ones would paste them, even with `-a`.
+const FIRST_TO_SKIP_VOIDS: i32 = 3837;
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
@@ -39,7 +43,8 @@ struct Metadata {
 
 /// A number for each block, seven bits a byte, the lowest first.
 fn block_data(overlay: &Overlay) -> ByteArray {
-    let (mut bytes, mut written) = (Vec::with_capacity(overlay.volume()), 0);
+    let mut bytes = Vec::with_capacity(overlay.volume());
+    let mut written = 0;
     for &(place, mut index) in &overlay.blocks {
         bytes.resize(bytes.len() + place - written, 0);
         while index >= 0x80 {
@@ -54,11 +59,13 @@ fn block_data(overlay: &Overlay) -> ByteArray {
 }
 
 pub fn write_sponge(board: &BoardContents, file: &str) -> Result<Exported, Fault> {
-    let overlay = Overlay::of(board)?;
-    let ([width, height, length], [x, y, z]) = (
-        overlay.size.map(|side| (side as u16).cast_signed()),
-        overlay.offset,
-    );
+    let mut overlay = Overlay::of(board)?;
+    let has_voids = overlay.data_version >= FIRST_TO_SKIP_VOIDS;
+    if has_voids {
+        overlay.palette[0] = "minecraft:structure_void".into();
+    }
+    let [width, height, length] = overlay.size.map(|side| (side as u16).cast_signed());
+    let [x, y, z] = overlay.offset;
     let root = Schematic {
         version: 2,
         data_version: overlay.data_version,
@@ -87,7 +94,7 @@ pub fn write_sponge(board: &BoardContents, file: &str) -> Result<Exported, Fault
             .collect(),
         block_data: block_data(&overlay),
     };
-    let advice = match overlay.corner {
+    let mut advice = match overlay.corner {
         Some([x, y, z]) => {
             format!("its lowest corner is {x},{y},{z}: `//schem load` it, then `//paste -a -o`")
         }
@@ -95,5 +102,8 @@ pub fn write_sponge(board: &BoardContents, file: &str) -> Result<Exported, Fault
             "`//schem load` it, stand where you would paste the build, then `//paste -a`".into()
         }
     };
+    if !has_voids {
+        advice += ". Without `-a`, its air erases what is there";
+    }
     overlay.exported(&root, "Schematic", advice)
 }

@@ -1,4 +1,4 @@
-//! Repetition a `cover` or `pack` statement into a job, and warns of one that is unlikely to be
+//! Turns a `cover` or `pack` statement into a job, and warns of one that is unlikely to be
 //! what was meant.
 
 use crate::engine::cover::{Choice, Goal, Job, Plan};
@@ -47,7 +47,10 @@ impl Machine<'_> {
     pub(super) fn job(&mut self, cover: &Cover, span: Span) -> Flow<(Job, Vec<VariantId>)> {
         let mut out = Regions::default();
         let options = &cover.options;
-        self.state.current.has_linked_search |= options.linked;
+        if options.linked {
+            self.refuse_if_unlinkable(span)?;
+            self.state.current.searches.any_linked = true;
+        }
         let cells = self.region(&cover.region.node, span, &mut out)?;
         let sites = match &options.sites {
             Some(sites) => self.region(&sites.node, span, &mut out)?,

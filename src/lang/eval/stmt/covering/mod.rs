@@ -170,6 +170,13 @@ impl Machine<'_> {
         if !cover::verify(plan, solution, &mut self.state.current.board, self.budget)? {
             return Err(words::not_borne_out(span).into());
         }
+        if let Some(first) = solution.additions.first() {
+            let searches = &mut self.state.current.searches;
+            *searches.all_proven.get_or_insert(true) &= solution.bound == solution.loss;
+            if plan.job.replaces_walls {
+                searches.replaced_wall.get_or_insert(first.cell);
+            }
+        }
         let Some(slot) = cover.into else {
             return self.print_layout(plan, solution, score, span);
         };

@@ -1,10 +1,37 @@
-//! Keeps new pieces off the cells that an imported file bars to them.
+//! What an imported file forbids: new pieces on barred cells, and wires that join all networks.
 
+use super::job::ImportJob;
 use crate::engine::grid::{self, Cell, NodeId, VariantId};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
-use crate::lang::eval::Machine;
+use crate::lang::eval::{Flow, Machine};
+use crate::lang::import::{BarredCells, BarredKinds};
+use crate::lang::lower::program::{KindRef, Meaning};
 
 impl Machine<'_> {
+    /// `meanings` are those of the legends that the reader was given.
+    pub(super) fn bar_cells(&mut self, barred: BarredCells, meanings: &[&Meaning], job: ImportJob) {
+        if barred.cells.count() == 0 {
+            return;
+        }
+        let kinds = match &barred.kinds {
+            BarredKinds::All => None,
+            BarredKinds::Listed {
+                of_pack,
+                of_legends,
+            } => {
+                let of_pack = of_pack.iter().filter_map(|name| job.kind(name));
+                let mut kinds: Vec<KindRef> = of_pack.map(KindRef::OfPack).collect();
+                for &index in of_legends {
+                    if let Meaning::Piece(stance) = meanings[index] {
+                        kinds.push(stance.kind);
+                    }
+                }
+                Some(kinds.into_iter().map(|kind| self.kind(kind)).collect())
+            }
+        };
+        self.state.current.rules.barred.push((kinds, barred));
+    }
+
     /// The cells that a new piece may not take, although they are empty.
     pub fn barred_cells(&self, variant: VariantId, region: &mut grid::Region) -> Option<NodeId> {
         let current = &self.state.current;
@@ -38,5 +65,24 @@ impl Machine<'_> {
         Err(Diagnostic::error(message)
             .label(span, "it is placed here")
             .help(barred.help))
+    }
+
+    /// Refuses a `linked` search while a piece stands that must keep two networks apart.
+    pub fn refuse_if_unlinkable(&mut self, span: Span) -> Flow {
+        let current = &mut self.state.current;
+        let Some(attachment) = &current.rules.attachment else {
+            return Ok(());
+        };
+        for (cell, name) in attachment.network_dividers() {
+            if current.board.occupant(cell, self.budget)?.is_some() {
+                let written = current.frame.written(cell);
+                let message =
+                    format!("`linked` would join the two sides of the {name} at {written}");
+                let help = "leave `linked` out, or `remove` that piece first";
+                let error = Diagnostic::error(message).label(span, "this asks for one network");
+                return Err(error.help(help).into());
+            }
+        }
+        Ok(())
     }
 }

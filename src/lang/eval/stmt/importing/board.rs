@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
         self.start_imported_board(&mut board, &meanings, job)
             .map_err(|stop| job.trace(stop))?;
         let Err(Misplaced { mut stop, wall }) = self.place_all(&board, &live, job) else {
-            return self.finish_imported_board(board, job);
+            return self.finish_imported_board(board, &meanings, job);
         };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
         if wall.is_some()
@@ -145,7 +145,6 @@ impl<'a> Machine<'a> {
             self.mark_imported(marking, cells, meanings, job)?;
         }
         let current = &mut self.state.current;
-        current.imports.insert(job.import.origin);
         current.file = Some(job.path.into());
         current.rules.attachment = board.attachment.as_ref().map(Rc::clone);
         let zones = board.optional_zones.iter();
@@ -184,22 +183,21 @@ impl<'a> Machine<'a> {
     }
 
     /// Adds what holds only once the file's own pieces stand.
-    fn finish_imported_board(&mut self, board: ImportedBoard, job: ImportJob) -> Flow {
+    fn finish_imported_board(
+        &mut self,
+        board: ImportedBoard,
+        meanings: &[&Meaning],
+        job: ImportJob,
+    ) -> Flow {
         for barred in board.barred {
-            let of_pack = barred.kinds.iter().filter_map(|name| job.kind(name));
-            let kinds = of_pack
-                .map(|kind| self.kind(KindRef::OfPack(kind)))
-                .collect();
-            if barred.cells.count() > 0 {
-                self.state.current.rules.barred.push((kinds, barred));
-            }
+            self.bar_cells(barred, meanings, job);
         }
         let faces = board.faces;
         if !faces.cells.is_empty() {
             let board = &mut self.state.current.board;
             board.give_faces(faces.sides, &faces.cells, self.budget)?;
         }
-        Ok(())
+        self.remember_original()
     }
 
     fn report_warnings(&mut self, board: &mut ImportedBoard, job: ImportJob) -> Flow {

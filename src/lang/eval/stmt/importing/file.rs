@@ -34,7 +34,6 @@ impl Machine<'_> {
                 let file = self.open(job)?;
                 self.state.current.frame.require(job.statement)?;
                 let table = self.with_allowance(job, |allowance| open(file, allowance))?;
-                self.state.current.imports.insert(job.import.origin);
                 return self
                     .place_rows(&*table, job)
                     .map_err(|stop| job.trace(stop));
@@ -46,7 +45,10 @@ impl Machine<'_> {
     /// The file's reader, if that can do all that the statement asks.
     fn reader(&mut self, job: ImportJob) -> Flow<Reader> {
         let is_folder = job.import.level.is_none() && self.names_folder(job);
-        let reader = self.host.importer.reader(job.path, is_folder);
+        let reader = self
+            .host
+            .importer
+            .reader(job.path, is_folder, self.host.files);
         let read = reader.as_ref().ok().map(|reader| reader.read);
         let is_world = matches!(read, Some(ReadFn::World(_) | ReadFn::WorldFolder(_)));
         if job.import.part.is_some() && !is_world {
