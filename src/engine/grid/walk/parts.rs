@@ -2,14 +2,67 @@
 
 use std::cmp::Reverse;
 
+use super::cache::Question;
+use super::graph::GraphParts;
 use super::moves::Moves;
+use super::walker::Walker;
+use super::ways::{Walked, Ways};
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::cast::Caster;
 use crate::engine::grid::costs::search_work;
 use crate::engine::grid::geometry::{Area, COLUMN, Cell};
+use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Bands, Cells, Operator, UnionFind};
 use crate::engine::grid::strategy::{self, Strategy};
+
+enum Parts {
+    Plain(PlainParts),
+    Graph(Box<GraphParts>),
+}
+
+/// In these questions, the ways hold only shapes and slopes, and take no portal.
+impl Walker<'_> {
+    fn parts(&mut self, of: NodeId, ways: &Ways) -> Walked<Parts> {
+        let board = self.board.area();
+        let cells = self.cells_in(of, board)?;
+        if self.is_plain(ways) || cells.count() == 0 {
+            let moves = self.moves(ways.moving.as_ref())?;
+            Ok(Parts::Plain(PlainParts::new(cells, moves, board, self.budget)?))
+        } else {
+            Ok(Parts::Graph(Box::new(self.graph_parts(of, &cells, ways)?)))
+        }
+    }
+
+    pub fn count_parts(&mut self, of: NodeId, ways: &Ways) -> Walked<u64> {
+        let key = self.key(Question::PartCount, &[of], ways)?;
+        self.cached_number(key, |this| {
+            Ok(match this.parts(of, ways)? {
+                Parts::Plain(parts) => parts.count(),
+                Parts::Graph(parts) => parts.count(),
+            })
+        })
+    }
+
+    pub fn largest_part(&mut self, of: NodeId, ways: &Ways) -> Walked<NodeId> {
+        let key = self.key(Question::LargestPart, &[of], ways)?;
+        self.cached_cells(key, |this| {
+            Ok(match this.parts(of, ways)? {
+                Parts::Plain(parts) => parts.largest(this.budget)?,
+                Parts::Graph(parts) => parts.largest(this.budget)?,
+            })
+        })
+    }
+
+    /// The first cell of each part, in reading order.
+    pub fn first_cells_of_parts(&mut self, of: NodeId, ways: &Ways) -> Walked<NodeId> {
+        let cells = match self.parts(of, ways)? {
+            Parts::Plain(parts) => parts.first_cells(self.budget)?,
+            Parts::Graph(parts) => parts.first_cells(self.budget)?,
+        };
+        Ok(self.region.given(cells))
+    }
+}
 
 /// What is joined into parts, in reading order.
 enum Members {
@@ -17,13 +70,13 @@ enum Members {
     Cells(Vec<Cell>),
 }
 
-pub struct Parts {
+struct PlainParts {
     members: Members,
     groups: UnionFind,
 }
 
-impl Parts {
-    pub fn new(cells: Cells, moves: Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
+impl PlainParts {
+    fn new(cells: Cells, moves: Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
         let mut moves = moves.with_short_rays(board);
         // A step joins two cells whichever way it leads.
         moves.jumps.extend(
@@ -80,12 +133,12 @@ impl Parts {
         })
     }
 
-    pub fn count(&self) -> u64 {
+    fn count(&self) -> u64 {
         self.groups.groups()
     }
 
     /// The first cell of each part.
-    pub fn first_cells(self, budget: &Budget) -> Budgeted<Cells> {
+    fn first_cells(self, budget: &Budget) -> Budgeted<Cells> {
         let labels = self.groups.into_labels();
         let firsts = (0..)
             .zip(self.members.boxes())
@@ -97,7 +150,7 @@ impl Parts {
     }
 
     /// The part with the most cells; of equals, the first.
-    pub fn largest(self, budget: &Budget) -> Budgeted<Cells> {
+    fn largest(self, budget: &Budget) -> Budgeted<Cells> {
         let labels = self.groups.into_labels();
         budget.spend(8 * labels.len() as u64, Task::Walking)?;
         let mut sizes = vec![0u64; labels.len()];

@@ -1,122 +1,208 @@
 //! The cells that a walk can get to, with its doors opened as their keys are found.
 
 use super::cache::Question;
+use super::graph::Flooded;
 use super::moves::Moves;
 use super::walker::{Terrain, Walk, Walker};
+use super::ways::{PortalUse, Walked};
 use crate::engine::grid::budget::{Budgeted, Task};
+use crate::engine::grid::geometry::Area;
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::Cells;
+use crate::engine::grid::strategy::{self, Strategy};
+
+/// What copying one node of a region costs.
+const NODE_WORK: u64 = 60;
 
 /// Where a walk with doors ends up.
 pub struct Outcome {
     pub cells: Cells,
-    /// With the doors as they are left.
-    pub terrain: Terrain,
     /// The numbers of the doors that stay shut.
     pub shut: Vec<usize>,
 }
 
 impl Walker<'_> {
-    pub fn reachable(&mut self, walk: &Walk) -> Budgeted<NodeId> {
-        let terrain = self.terrain(walk);
-        let mut roots = vec![terrain.starts, terrain.enterable];
+    pub fn reachable(&mut self, walk: &Walk) -> Walked<NodeId> {
+        let terrain = self.terrain(walk).without_dead_ends();
+        let mut others = Vec::new();
         if !walk.doors.is_empty() {
-            roots.extend([
-                self.blocked(),
-                walk.avoiding.unwrap_or_else(|| self.region.nothing()),
-            ]);
-            roots.extend(walk.doors.iter().flat_map(|door| [door.cells, door.key]));
+            others.push(self.blocked());
+            others.push(walk.avoiding.unwrap_or_else(|| self.region.nothing()));
+            others.extend(walk.doors.iter().flat_map(|door| [door.cells, door.key]));
         }
-        let question =
-            Question::Reach(walk.doors.iter().map(|door| door.needs_every_key).collect());
-        let key = self.key(question, &roots, walk.moving.as_ref())?;
-        self.cached_cells(key, |this| {
-            Ok(this
-                .open_doors(walk, &this.moves(walk.moving.as_ref())?)?
-                .cells)
+        let needs_every_key = walk.doors.iter().map(|door| door.needs_every_key);
+        let question = Question::Reach(needs_every_key.collect());
+        let key = self.walk_key(question, walk, terrain, &others)?;
+        self.cached_cells(key, |this| Ok(this.reach(walk)?.cells))
+    }
+
+    /// The plain flood works on a board of any size, but starts again after each door or portal.
+    /// With many of those, the general search is the quicker if its window can be afforded.
+    pub(super) fn reach(&mut self, walk: &Walk) -> Walked<Outcome> {
+        let ways = &walk.ways;
+        let portals = match ways.portals {
+            PortalUse::Never => 0,
+            PortalUse::Optional | PortalUse::Forced => self.board.inner_portals().count(),
+        };
+        let is_forced_on = ways.portals == PortalUse::Forced && portals > 0;
+        if !ways.is_uniform() || is_forced_on || !strategy::walks_plainly() {
+            return self.reach_by_graph(walk);
+        }
+        if !strategy::walks_in_rounds(walk.doors.len() + portals)
+            && let Some(outcome) = self.trial(|this| this.reach_by_graph(walk))
+        {
+            return Ok(outcome);
+        }
+        Ok(self.reach_in_rounds(walk)?)
+    }
+
+    fn reach_by_graph(&mut self, walk: &Walk) -> Walked<Outcome> {
+        Strategy::WalkGraph.runs();
+        let mut landable = self.terrain(walk).enterable;
+        if let Some(doors) = self.door_cells(walk, 0..walk.doors.len()) {
+            let keys: Vec<NodeId> = walk.doors.iter().map(|door| door.key).collect();
+            let watched = self.union(&keys).map_or(doors, |keys| self.region.or(doors, keys));
+            let watched = self.not_avoided(watched, walk);
+            landable = self.region.or(landable, watched);
+        }
+        let Flooded { entered, shut, .. } = self.flood_with_doors(walk, landable)?;
+        Ok(Outcome {
+            cells: entered,
+            shut,
         })
     }
 
-    /// Walks again whenever a door has opened, since that may also let a ray go further from a cell already passed.
-    pub(super) fn open_doors(&mut self, walk: &Walk, moves: &Moves) -> Budgeted<Outcome> {
-        let mut terrain = self.terrain(walk);
-        let mut shut: Vec<usize> = (0..walk.doors.len()).collect();
-        let with_doors = self.door_cells(walk, &shut).map(|doors| {
+    pub(super) fn flood_with_doors(&mut self, walk: &Walk, landable: NodeId) -> Walked<Flooded> {
+        let all_shut: Vec<usize> = (0..walk.doors.len()).collect();
+        let terrain = Terrain {
+            starts: self.terrain(walk).starts,
+            enterable: self.enterable_while_shut(walk, &all_shut),
+            landable,
+        };
+        self.flood_graph(walk, terrain)
+    }
+
+    /// The cells that may be entered while the doors of these numbers are shut, and the rest open.
+    pub(super) fn enterable_while_shut(&mut self, walk: &Walk, shut: &[usize]) -> NodeId {
+        let mut enterable = self.terrain(walk).enterable;
+        if let Some(doors) = self.door_cells(walk, 0..walk.doors.len()) {
             let doors = self.not_avoided(doors, walk);
-            self.region.or(terrain.enterable, doors)
-        });
+            enterable = self.region.or(enterable, doors);
+        }
+        match self.door_cells(walk, shut.iter().copied()) {
+            Some(doors) => self.region.except(enterable, doors),
+            None => enterable,
+        }
+    }
+
+    /// Walks again whenever a door has opened or a portal has been met, since a door may also let a
+    /// ray go further from a cell that has been passed.
+    fn reach_in_rounds(&mut self, walk: &Walk) -> Budgeted<Outcome> {
+        let moves = self.moves(walk.ways.moving.as_ref())?;
+        let own_starts = self.terrain(walk).starts;
+        let mut shut: Vec<usize> = (0..walk.doors.len()).collect();
+        let mut landings: Vec<Area> = Vec::new();
         loop {
-            if let Some(all) = with_doors {
-                terrain.enterable = self
-                    .door_cells(walk, &shut)
-                    .map_or(all, |shut| self.region.except(all, shut));
-            }
-            let cells = self.flood(terrain, moves)?;
-            if shut.is_empty() {
-                return Ok(Outcome {
-                    cells,
-                    terrain,
-                    shut,
-                });
-            }
-            // What one round has reached is of no use to the next, so it goes in a copy of the region.
-            self.budget
-                .spend(60 * self.region.size() as u64, Task::Walking)?;
-            let mut round = Walker {
-                region: &mut self.region.clone(),
-                board: self.board,
-                cache: self.cache,
-                ..*self
+            let enterable = self.enterable_while_shut(walk, &shut);
+            let landed = self.region.boxes(&landings);
+            let landed = self.region.and(landed, enterable);
+            let terrain = Terrain {
+                starts: self.region.or(own_starts, landed),
+                enterable,
+                landable: enterable,
             };
-            let reached = round.region.given(cells.clone());
-            let found = round.found(walk, reached, terrain.enterable, moves)?;
-            let still_shut = round.still_shut(walk, &shut, found)?;
-            if still_shut.len() == shut.len() {
-                return Ok(Outcome {
-                    cells,
-                    terrain,
-                    shut,
-                });
+            let cells = self.flood(terrain, &moves)?;
+            let known_landings = landings.len();
+            landings = self.landings_of_portals(walk, &cells)?;
+            let still_shut = self.still_shut(walk, &shut, &cells, enterable, &moves, &landings)?;
+            if still_shut.len() == shut.len() && landings.len() == known_landings {
+                return Ok(Outcome { cells, shut });
             }
             shut = still_shut;
         }
     }
 
-    pub(super) fn door_cells(&mut self, walk: &Walk, doors: &[usize]) -> Option<NodeId> {
-        doors
-            .iter()
-            .map(|&door| walk.doors[door].cells)
-            .reduce(|a, b| self.region.or(a, b))
+    /// The landing of each portal that the walk can take from `reached`.
+    fn landings_of_portals(&self, walk: &Walk, reached: &Cells) -> Budgeted<Vec<Area>> {
+        let mut landings = Vec::new();
+        if walk.ways.portals != PortalUse::Never {
+            for (from, to) in self.board.inner_portals() {
+                self.budget.spend(NODE_WORK + from.bytes(), Task::Walking)?;
+                if from.boxes().any(|area| reached.meets(area)) {
+                    landings.push(Area::cell(to));
+                }
+            }
+        }
+        Ok(landings)
     }
 
-    /// The cells that are reached, and the walls and solid pieces one step from them, which may be levers.
-    pub(super) fn found(
+    pub(super) fn door_cells(
         &mut self,
         walk: &Walk,
-        reached: NodeId,
-        enterable: NodeId,
-        moves: &Moves,
-    ) -> Budgeted<NodeId> {
-        let blocked = self.blocked();
-        let levers = self.not_avoided(blocked, walk);
-        let pulled = self.landings(reached, enterable, levers, moves)?;
-        Ok(self.region.or(reached, pulled))
+        doors: impl Iterator<Item = usize>,
+    ) -> Option<NodeId> {
+        let cells: Vec<NodeId> = doors.map(|door| walk.doors[door].cells).collect();
+        self.union(&cells)
     }
 
-    fn still_shut(&mut self, walk: &Walk, shut: &[usize], found: NodeId) -> Budgeted<Vec<usize>> {
+    /// Joins regions by halves, so that a long list costs little more than its parts.
+    fn union(&mut self, regions: &[NodeId]) -> Option<NodeId> {
+        if regions.len() < 2 {
+            return regions.first().copied();
+        }
+        let (first, second) = regions.split_at(regions.len() / 2);
+        let first = self.union(first)?;
+        let second = self.union(second)?;
+        Some(self.region.or(first, second))
+    }
+
+    /// Those of the `shut` doors whose keys a round has not found.
+    fn still_shut(
+        &mut self,
+        walk: &Walk,
+        shut: &[usize],
+        reached: &Cells,
+        enterable: NodeId,
+        moves: &Moves,
+        portal_landings: &[Area],
+    ) -> Budgeted<Vec<usize>> {
+        if shut.is_empty() {
+            return Ok(Vec::new());
+        }
+        // What one round has reached is of no use to the next, so it goes in a copy of the region.
+        self.budget
+            .spend(NODE_WORK * self.region.size() as u64, Task::Walking)?;
+        let mut round = Walker {
+            region: &mut self.region.clone(),
+            board: self.board,
+            cache: self.cache,
+            ..*self
+        };
+        let reached = round.region.given(reached.clone());
+        let levers = round.levers(walk);
+        let stepped_on = round.landings(reached, enterable, levers, moves)?;
+        let landed_on = round.region.boxes(portal_landings);
+        let landed_on = round.region.and(landed_on, levers);
+        let pulled = round.region.or(stepped_on, landed_on);
+        let found = round.region.or(reached, pulled);
         let mut still_shut = Vec::new();
         for &number in shut {
             let door = walk.doors[number];
-            // It stays shut if some of its key is missing, or if none has been found.
-            let telling = if door.needs_every_key {
-                self.region.not(found)
+            let stays_shut = if door.needs_every_key {
+                let missing = round.region.except(door.key, found);
+                round.has_cells(missing)?
             } else {
-                found
+                let held = round.region.and(door.key, found);
+                !round.has_cells(held)?
             };
-            let keys = self.region.and(door.key, telling);
-            let has_any = self.cells_in(keys, self.board.area())?.count() > 0;
-            still_shut.extend((has_any == door.needs_every_key).then_some(number));
+            if stays_shut {
+                still_shut.push(number);
+            }
         }
         Ok(still_shut)
+    }
+
+    pub(super) fn has_cells(&mut self, node: NodeId) -> Budgeted<bool> {
+        Ok(self.cells_in(node, self.board.area())?.count() > 0)
     }
 }

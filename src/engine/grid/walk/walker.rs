@@ -2,23 +2,40 @@
 
 use super::cache::{Answer, Key, Question, WalkCache};
 use super::moves::Moves;
-use super::parts::Parts;
+use super::ways::{Jump, PortalUse, Walked, Ways};
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Task, WORK_LIMIT};
 use crate::engine::grid::geometry::Area;
 use crate::engine::grid::region::{Among, NodeId, Region};
 use crate::engine::grid::set::Cells;
 use crate::engine::grid::shape::Shape;
+use crate::engine::grid::strategy;
 
-#[derive(Clone, Debug)]
+const KEY_WORK: u64 = 300;
+const KEY_NODE_WORK: u64 = 80;
+const KEY_FIGURE_WORK: u64 = 40;
+
+#[derive(Clone)]
 pub struct Walk {
     pub from: NodeId,
     /// By default, the open cells without a solid piece.
     pub through: Option<NodeId>,
     pub avoiding: Option<NodeId>,
-    /// By default, a step through a face.
-    pub moving: Option<Shape>,
+    pub ways: Ways,
     pub doors: Vec<Door>,
+}
+
+impl Walk {
+    /// A walk through the open cells without a solid piece.
+    pub fn new(from: NodeId, ways: Ways) -> Self {
+        Self {
+            from,
+            through: None,
+            avoiding: None,
+            ways,
+            doors: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,17 +49,32 @@ pub struct Door {
 #[derive(Clone, Copy)]
 pub struct Terrain {
     pub starts: NodeId,
-    /// The cells that it goes on from.
+    /// The cells that the walk goes on from.
     pub enterable: NodeId,
     /// The cells that a step may land on, which include the enterable ones.
     pub landable: NodeId,
 }
 
-/// Answers questions about walks whose regions are nodes of `region`. A set of cells comes back as a new node.
+impl Terrain {
+    /// The terrain for a question with no goal, where a step lands only on a cell that it enters.
+    pub fn without_dead_ends(self) -> Self {
+        Self {
+            landable: self.enterable,
+            ..self
+        }
+    }
+
+    pub fn roots(self) -> [NodeId; 3] {
+        [self.starts, self.enterable, self.landable]
+    }
+}
+
+/// Answers questions about walks whose regions are nodes of `region`. A set of cells comes back as
+/// a new node.
 pub struct Walker<'a> {
     pub board: &'a mut Board,
     pub region: &'a mut Region,
-    /// It must belong to this board.
+    /// The cache must belong to this board.
     pub cache: &'a mut WalkCache,
     pub budget: &'a Budget<'a>,
 }
@@ -56,26 +88,40 @@ impl Walker<'_> {
         self.board.cells_in(self.region, node, window, self.budget)
     }
 
-    /// Does work that is worth having only if it leaves most of the budget.
-    pub fn trial<T>(&mut self, work: impl FnOnce(&mut Walker) -> Budgeted<T>) -> Option<T> {
-        let Self {
-            board,
-            region,
-            cache,
-            budget,
-        } = self;
-        budget.trial(budget.left().min(WORK_LIMIT) / 4, |budget| {
-            work(&mut Walker {
-                board,
-                region,
-                cache,
+    /// Does work that is worth having only if it succeeds and leaves most of the budget.
+    pub fn trial<T>(&mut self, work: impl FnOnce(&mut Walker) -> Walked<T>) -> Option<T> {
+        self.trial_within(self.budget.left().min(WORK_LIMIT) / 4, work)
+    }
+
+    /// Does work that is worth having only if it succeeds and costs no more than `allowance`.
+    pub(super) fn trial_within<T>(
+        &mut self,
+        allowance: u64,
+        work: impl FnOnce(&mut Walker) -> Walked<T>,
+    ) -> Option<T> {
+        let outcome = self.budget.trial(allowance, |budget| {
+            Ok(work(&mut Walker {
+                board: self.board,
+                region: self.region,
+                cache: self.cache,
                 budget,
-            })
-        })
+            }))
+        });
+        outcome?.ok()
     }
 
     pub(super) fn moves(&self, shape: Option<&Shape>) -> Budgeted<Moves> {
         Moves::new(shape, self.board.area(), self.budget)
+    }
+
+    /// Returns true if the board has a portal that these ways could take.
+    pub(super) fn meets_portals(&self, ways: &Ways) -> bool {
+        ways.portals != PortalUse::Never && self.board.inner_portals().next().is_some()
+    }
+
+    /// Returns true if the plain searches can follow these ways, and the general one is not needed.
+    pub(super) fn is_plain(&self, ways: &Ways) -> bool {
+        ways.is_uniform() && !self.meets_portals(ways) && strategy::walks_plainly()
     }
 
     /// Walls, and the cells of solid pieces.
@@ -90,46 +136,81 @@ impl Walker<'_> {
     }
 
     pub(super) fn not_avoided(&mut self, cells: NodeId, walk: &Walk) -> NodeId {
-        walk.avoiding
-            .map_or(cells, |avoided| self.region.except(cells, avoided))
+        match walk.avoiding {
+            Some(avoided) => self.region.except(cells, avoided),
+            None => cells,
+        }
+    }
+
+    /// The cells where a key counts as found from one step away.
+    pub(super) fn levers(&mut self, walk: &Walk) -> NodeId {
+        let blocked = self.blocked();
+        self.not_avoided(blocked, walk)
+    }
+
+    /// The cells that are a floor for the cell north of them.
+    pub(super) fn supports(&mut self, walk: &Walk, jump: Jump) -> NodeId {
+        let enterable = self.terrain(walk).enterable;
+        let mut supports = self.region.not(enterable);
+        for cells in jump.platforms.into_iter().chain(jump.ladders) {
+            supports = self.region.or(supports, cells);
+        }
+        if let Some(doors) = self.door_cells(walk, 0..walk.doors.len()) {
+            supports = self.region.except(supports, doors);
+        }
+        self.not_avoided(supports, walk)
     }
 
     /// The terrain of a walk, as if it had no doors.
     pub(super) fn terrain(&mut self, walk: &Walk) -> Terrain {
-        let (walls, blocked) = (self.region.walls(), self.blocked());
+        let walls = self.region.walls();
         let open = self.region.not(walls);
-        let (enterable, landable) = match walk.through {
-            None => (self.region.not(blocked), open),
-            Some(through) => (through, self.region.or(open, through)),
+        let blocked = self.blocked();
+        let enterable = walk.through.unwrap_or_else(|| self.region.not(blocked));
+        let landable = match walk.through {
+            Some(through) => self.region.or(open, through),
+            None => open,
         };
-        let [enterable, landable] =
-            [enterable, landable].map(|cells| self.not_avoided(cells, walk));
+        let landable = self.not_avoided(landable, walk);
         Terrain {
             starts: self.region.and(walk.from, landable),
-            enterable,
+            enterable: self.not_avoided(enterable, walk),
             landable,
         }
     }
 
-    pub(super) fn key(
-        &self,
-        question: Question,
-        roots: &[NodeId],
-        moving: Option<&Shape>,
-    ) -> Budgeted<Key> {
-        let key = Key::new(question, self.region, roots, moving, self.board);
-        self.budget.spend(
-            300 + 80 * key.size() + moving.map_or(0, |shape| 40 * shape.weight()),
-            Task::Walking,
-        )?;
+    pub(super) fn key(&self, question: Question, roots: &[NodeId], ways: &Ways) -> Budgeted<Key> {
+        let key = Key::new(question, self.region, roots, ways, self.board);
+        let work = KEY_WORK + KEY_NODE_WORK * key.size() + KEY_FIGURE_WORK * ways.weight();
+        self.budget.spend(work, Task::Walking)?;
         Ok(key)
+    }
+
+    /// The key of a question about a walk over `terrain`, which depends on `others` too.
+    pub(super) fn walk_key(
+        &mut self,
+        question: Question,
+        walk: &Walk,
+        terrain: Terrain,
+        others: &[NodeId],
+    ) -> Budgeted<Key> {
+        let mut roots = [&terrain.roots(), others].concat();
+        if let Some(jump) = walk.ways.jump {
+            roots.push(self.supports(walk, jump));
+        }
+        self.key(question, &roots, &walk.ways)
+    }
+
+    /// The key of the search that all questions about the steps over `terrain` share.
+    pub(super) fn search_key(&mut self, walk: &Walk, terrain: Terrain) -> Budgeted<Key> {
+        self.walk_key(Question::Search, walk, terrain, &[])
     }
 
     pub(super) fn cached_cells(
         &mut self,
         key: Key,
-        find: impl FnOnce(&mut Self) -> Budgeted<Cells>,
-    ) -> Budgeted<NodeId> {
+        find: impl FnOnce(&mut Self) -> Walked<Cells>,
+    ) -> Walked<NodeId> {
         let (id, bytes) = if let Some(Answer::Cells(node, bytes)) = self.cache.take(&key) {
             (self.region.node(node), bytes)
         } else {
@@ -137,59 +218,31 @@ impl Walker<'_> {
             let bytes = cells.bytes();
             (self.region.given(cells), bytes)
         };
-        self.cache.put(
-            key,
-            Answer::Cells(self.region.nodes[id.index()].clone(), bytes),
-        );
+        let node = self.region.nodes[id.index()].clone();
+        self.cache.put(key, Answer::Cells(node, bytes));
         Ok(id)
     }
 
-    fn cached_number(
+    pub(super) fn cached_number(
         &mut self,
         key: Key,
-        find: impl FnOnce(&mut Self) -> Budgeted<u64>,
-    ) -> Budgeted<u64> {
-        let number = if let Some(Answer::Number(number)) = self.cache.take(&key) {
-            number
-        } else {
-            find(self)?
+        find: impl FnOnce(&mut Self) -> Walked<u64>,
+    ) -> Walked<u64> {
+        let number = match self.cache.take(&key) {
+            Some(Answer::Number(number)) => number,
+            _ => find(self)?,
         };
         self.cache.put(key, Answer::Number(number));
         Ok(number)
     }
 
-    /// Whether its `from` region has cells, and yet the walk may start on none of them.
-    pub fn lacks_start(&mut self, walk: &Walk) -> Budgeted<bool> {
+    /// Returns true if the walk's `from` region has cells, and yet it may start on none of them.
+    pub fn lacks_start(&mut self, walk: &Walk) -> Walked<bool> {
         let starts = self.terrain(walk).starts;
-        let key = self.key(Question::LacksStart, &[walk.from, starts], None)?;
-        Ok(self.cached_number(key, |this| {
+        let key = self.key(Question::LacksStart, &[walk.from, starts], &Ways::default())?;
+        let lacks = self.cached_number(key, |this| {
             Ok((this.count(starts)? == 0 && this.count(walk.from)? > 0).into())
-        })? == 1)
-    }
-
-    fn parts(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<Parts> {
-        let board = self.board.area();
-        Parts::new(
-            self.cells_in(of, board)?,
-            self.moves(moving)?,
-            board,
-            self.budget,
-        )
-    }
-
-    pub fn count_parts(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<u64> {
-        let key = self.key(Question::PartCount, &[of], moving)?;
-        self.cached_number(key, |this| Ok(this.parts(of, moving)?.count()))
-    }
-
-    pub fn largest_part(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<NodeId> {
-        let key = self.key(Question::LargestPart, &[of], moving)?;
-        self.cached_cells(key, |this| this.parts(of, moving)?.largest(this.budget))
-    }
-
-    /// The first cell of each part, in reading order.
-    pub fn first_cells_of_parts(&mut self, of: NodeId, moving: Option<&Shape>) -> Budgeted<NodeId> {
-        let cells = self.parts(of, moving)?.first_cells(self.budget)?;
-        Ok(self.region.given(cells))
+        })?;
+        Ok(lacks == 1)
     }
 }

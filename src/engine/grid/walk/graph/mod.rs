@@ -23,5 +23,5 @@ mod sweep;
 mod uncounted;
 
 pub use parts::GraphParts;
-pub use questions::{CountsToGoal, WindowSearch};
+pub use questions::{CountsToGoal, Flooded, WindowSearch};
 pub use route::{Leg, Motion};
