@@ -35,12 +35,10 @@ pub enum Hindrance {
 pub struct ShortLeap {
     pub from: Cell,
     pub to: Cell,
-    /// What the jump would have to gain in height alone, if that can be enough.
-    pub higher: Option<u64>,
-    /// What it would have to gain in width alone.
-    pub wider: Option<u64>,
-    /// What it would have to gain in each, if neither alone is enough.
-    pub both: Option<u64>,
+    pub jump: Jump,
+    /// The least higher jump and the least wider one that would do, the nearer first. If there is
+    /// neither, it is one that is both.
+    pub enough: [Option<Jump>; 2],
 }
 
 /// The walk that failed, with its doors at rest and no costs, and what is known about it.
@@ -255,7 +253,7 @@ impl Walker<'_> {
         if let Some(ladders) = jump.ladders {
             footings = self.region.or(footings, ladders);
         }
-        let Some((_, stronger)) = self.gains_to_reach(&case.walk, jump, case.goal)? else {
+        let [Some(stronger), _] = self.jumps_to_reach(&case.walk, jump, case.goal)? else {
             return Ok(None);
         };
         let take_offs = self.region.and(case.reached, footings);
@@ -271,48 +269,37 @@ impl Walker<'_> {
                 let mut one_leap = case.walk.clone();
                 one_leap.from = self.region.boxes(&[Area::cell(legs[0].from)]);
                 let landing = self.region.boxes(&[Area::cell(leg.to)]);
-                let gains = self.gains_to_reach(&one_leap, jump, landing)?;
-                return Ok(gains.map(|([higher, wider, both], _)| ShortLeap {
+                let enough = self.jumps_to_reach(&one_leap, jump, landing)?;
+                return Ok(enough[0].map(|_| ShortLeap {
                     from: legs[0].from,
                     to: leg.to,
-                    higher,
-                    wider,
-                    both,
+                    jump,
+                    enough,
                 }));
             }
         }
         Ok(None)
     }
 
-    /// The least gains in height, in width and else in both with which a walk gets to `goal`, and
-    /// the jump with the least of them.
-    fn gains_to_reach(
-        &mut self,
-        walk: &Walk,
-        jump: Jump,
-        goal: NodeId,
-    ) -> Walked<Option<([Option<u64>; 3], Jump)>> {
-        let stronger = |[high, across]: [u64; 2], gain: u64| Jump {
-            high: jump.high.saturating_add(high * gain),
-            across: jump.across.saturating_add(across * gain),
-            ..jump
-        };
+    /// The jumps with which a walk would get to `goal`, as `ShortLeap::enough` lists them.
+    fn jumps_to_reach(&mut self, walk: &Walk, jump: Jump, goal: NodeId) -> Walked<[Option<Jump>; 2]> {
         let board = self.board.area();
         let most = u64::from(board.length(ROW).max(board.length(COLUMN))).min(MAX_GAIN);
-        let mut gains = [None; 3];
-        let mut least: Option<(u64, Jump)> = None;
-        for (slot, share) in gains.iter_mut().zip([[1, 0], [0, 1], [1, 1]]) {
-            if share == [1, 1] && least.is_some() {
-                break;
-            }
-            *slot = least_passing(most, |gain| self.arrives(walk, stronger(share, gain), goal))?;
-            if let Some(gain) = *slot
-                && least.is_none_or(|(least, _)| gain < least)
-            {
-                least = Some((gain, stronger(share, gain)));
-            }
+        let mut least_with = |higher: u64, wider: u64| -> Walked<Option<(u64, Jump)>> {
+            let stronger = |gain: u64| Jump {
+                high: jump.high + higher * gain,
+                across: jump.across + wider * gain,
+                ..jump
+            };
+            let gain = least_passing(most, |gain| self.arrives(walk, stronger(gain), goal))?;
+            Ok(gain.map(|gain| (gain, stronger(gain))))
+        };
+        let mut found: Vec<_> = least_with(1, 0)?.into_iter().chain(least_with(0, 1)?).collect();
+        if found.is_empty() {
+            found.extend(least_with(1, 1)?);
         }
-        Ok(least.map(|(_, jump)| (gains, jump)))
+        found.sort_by_key(|&(gain, _)| gain);
+        Ok([0, 1].map(|rank| found.get(rank).map(|&(_, jump)| jump)))
     }
 
     /// Returns true if a walk with this jump enters a cell of `goal`, or ends on one.

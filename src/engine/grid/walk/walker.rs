@@ -120,7 +120,7 @@ impl Walker<'_> {
     }
 
     /// Returns true if the plain searches can follow these ways, and the general one is not needed.
-    pub(super) fn is_plain(&self, ways: &Ways) -> bool {
+    pub fn is_plain(&self, ways: &Ways) -> bool {
         ways.is_uniform() && !self.meets_portals(ways) && strategy::walks_plainly()
     }
 

@@ -1,142 +1,80 @@
-//! Finds the walk that made an expectation fail, and tells what became of it.
+//! Tells what became of the walk that made an expectation fail.
 
-use super::map::{Marking, WalkMap, frame};
+use super::investigator::{Investigator, Story};
+use super::map::WalkMap;
 use super::record::{Asked, WalkRecord};
-use crate::engine::grid::{Area, Budgeted, Cell, NodeId, Quantifier, Stoppage, Walk, Walker};
-use crate::lang::diagnostic::{Sources, Span, clip, plural};
+use crate::engine::grid::{Area, Budgeted, Cell, Hindrance, Motion, NodeId, Quantifier, Walked};
+use crate::lang::diagnostic::{grouped, plural};
 use crate::lang::explain::failures::quoted;
-use crate::lang::lower::program::Program;
-use crate::lang::view::Frame;
 
 /// How many obstacles are named, where a door's key lies behind another.
 const MAX_OBSTACLES: usize = 3;
-
-pub struct Investigator<'a, 'w> {
-    pub walker: &'a mut Walker<'w>,
-    pub frame: &'a Frame,
-    pub program: &'a Program,
-    pub sources: &'a Sources,
-}
-
-/// What has been found out about one walk.
-struct Story<'r> {
-    record: &'r WalkRecord,
-    stoppage: Stoppage,
-    sentences: Vec<String>,
-    goal: Option<Cell>,
-    route: Option<NodeId>,
-    obstacles: Vec<Cell>,
-}
+/// How many of the portals on a walk are named.
+const MAX_PORTALS: usize = 3;
 
 impl Investigator<'_, '_> {
-    /// The words and the map for a failure, if one of `records` is its cause. `fault` is the region that should have
-    /// had no cell, and its first.
+    /// The words and the map for a failure, if one of `records` is its cause. `fault` is the region
+    /// that should have had no cell, and its first.
     pub fn explain(
         &mut self,
         records: &[WalkRecord],
         fault: Option<(NodeId, Cell)>,
-    ) -> Budgeted<Option<(String, WalkMap)>> {
-        let Some((record, cell)) = self.culprit(records, fault)? else {
+    ) -> Walked<Option<(String, WalkMap)>> {
+        let Some((record, mut cell)) = self.culprit(records, fault)? else {
             return Ok(None);
         };
-        let stoppage = self.walker.stoppage(&record.walk)?;
+        let mut record = record.clone();
+        let mut from = quoted(self.sources, record.spans.from);
+        if let Asked::LeadingInto = record.asked {
+            // What is told is the walk from the cell at fault.
+            let Some(start) = cell.take().or(fault.map(|(_, cell)| cell)) else {
+                return Ok(None);
+            };
+            record.asked = Asked::To(record.walk.from, record.spans.from, Quantifier::Any);
+            record.walk.from = self.walker.region.boxes(&[Area::cell(start)]);
+            from = self.frame.written(start).to_string();
+        }
         let mut story = Story {
+            stoppage: self.walker.stoppage(&record.walk)?,
             record,
-            stoppage,
+            from,
             sentences: Vec::new(),
             goal: cell,
             route: None,
+            legs: Vec::new(),
+            dearest: None,
             obstacles: Vec::new(),
+            short_leap: None,
         };
-        let (from, start) = (
-            quoted(self.sources, record.from),
-            self.first(story.stoppage.starts)?,
-        );
-        match (start, record.asked, cell) {
-            (None, ..) => {
-                story
-                    .sentences
-                    .push(format!("No walk can start on {from}."));
-                if let Some(cell) = self.first(record.walk.from)? {
-                    let (obstacle, _) = self.name_obstacle(&story, cell)?;
-                    story
-                        .sentences
-                        .push(format!("It is stopped at once by {obstacle}."));
-                    story.obstacles.push(cell);
-                }
-            }
+        let start = self.first(story.stoppage.starts)?;
+        match (start, story.record.asked, cell) {
+            (None, ..) => self.stay(&mut story)?,
             (_, _, Some(cell)) => self.follow(&mut story, cell)?,
             (_, Asked::To(goal, span, quantifier), None) => {
-                match self.telling_goal(&story, goal, quantifier)? {
-                    Some(cell) => self.follow(&mut story, cell)?,
-                    None => story
-                        .sentences
-                        .push(format!("{} has no cell.", quoted(self.sources, span))),
+                if let Some(cell) = self.telling_goal(&story, goal, quantifier)? {
+                    self.follow(&mut story, cell)?;
+                } else {
+                    let goal = quoted(self.sources, span);
+                    story.sentences.push(format!("{goal} has no cell."));
                 }
             }
-            (_, Asked::Reach | Asked::Within(_), None) => {
-                story.sentences.push(self.extent(&story)? + ".")
+            (_, Asked::Reach | Asked::Within(_) | Asked::LeadingInto, None) => {
+                story.sentences.push(self.extent(&story)? + ".");
             }
         }
         let map = self.map(&story, start)?;
         Ok(Some((story.sentences.join("\n"), map)))
     }
 
-    fn first(&mut self, node: NodeId) -> Budgeted<Option<Cell>> {
-        Ok(self
-            .walker
-            .board
-            .first_cells(self.walker.region, node, 1, self.walker.budget)?
-            .pop())
-    }
-
-    fn holds(&mut self, node: NodeId, cell: Cell) -> Budgeted<bool> {
-        Ok(self.walker.cells_in(node, Area::cell(cell))?.contains(cell))
-    }
-
-    /// The walk to tell of, and the cell that it should or should not have got to.
-    fn culprit<'r>(
-        &mut self,
-        records: &'r [WalkRecord],
-        fault: Option<(NodeId, Cell)>,
-    ) -> Budgeted<Option<(&'r WalkRecord, Option<Cell>)>> {
-        let is_own_cause = |record: &&WalkRecord| match (record.asked, record.cells, fault) {
-            (_, None, _) => true,
-            (Asked::To(..), Some(route), _) if self.walker.region.is_given_empty(route) => true,
-            (_, Some(cells), Some((fault, _))) => cells == fault,
-            (_, Some(cells), None) => self.walker.region.is_given_empty(cells),
-        };
-        if let Some(record) = records.iter().find(is_own_cause) {
-            return Ok(Some((record, None)));
+    /// Tells why a walk has no start.
+    fn stay(&mut self, story: &mut Story) -> Budgeted<()> {
+        story.sentences.push(format!("No walk can start on {}.", story.from));
+        if let Some(cell) = self.first(story.record.walk.from)? {
+            let obstacle = self.name_obstacle(story, cell)?.words;
+            story.sentences.push(format!("It is stopped at once by {obstacle}."));
+            story.obstacles.push(cell);
         }
-        let Some((fault, cell)) = fault else {
-            return Ok(None);
-        };
-        let mut lacking = Vec::new();
-        for (record, cells) in records
-            .iter()
-            .filter_map(|record| Some((record, record.cells?)))
-        {
-            // A walk is to blame if the cell would not be at fault, had the walk gone the other way.
-            let otherwise = self.walker.region.with_complements(fault, &[cells]);
-            if !self.holds(otherwise, cell)? {
-                return Ok(Some((
-                    record,
-                    Some(cell).filter(|_| !matches!(record.asked, Asked::To(..))),
-                )));
-            } else if !self.holds(cells, cell)? && !matches!(record.asked, Asked::To(..)) {
-                lacking.push((record, cells));
-            }
-        }
-        let otherwise = self.walker.region.with_complements(
-            fault,
-            &lacking.iter().map(|pair| pair.1).collect::<Vec<_>>(),
-        );
-        Ok(if self.holds(otherwise, cell)? {
-            None
-        } else {
-            lacking.first().map(|(record, _)| (*record, Some(cell)))
-        })
+        Ok(())
     }
 
     /// The cell of a goal that decides the number of steps, or that shows why there is none.
@@ -145,230 +83,150 @@ impl Investigator<'_, '_> {
         story: &Story,
         goal: NodeId,
         quantifier: Quantifier,
-    ) -> Budgeted<Option<Cell>> {
-        let (
-            walk,
-            Stoppage {
-                reached, dead_ends, ..
-            },
-        ) = (&story.record.walk, &story.stoppage);
+    ) -> Walked<Option<Cell>> {
+        let walk = &story.record.walk;
+        let stoppage = &story.stoppage;
         let others = match (self.walker.steps(walk, goal, quantifier)?, quantifier) {
-            (None, _) => self.walker.region.or(*reached, *dead_ends),
-            (Some(_), Quantifier::Any) => self
-                .walker
-                .route(walk, goal)
-                .map(|route| self.walker.region.not(route))?,
+            (None, _) => self.walker.region.or(stoppage.reached, stoppage.dead_ends),
+            (Some(_), Quantifier::Any) => {
+                let route = self.walker.route(walk, goal)?;
+                self.walker.region.not(route)
+            }
             (Some(0), Quantifier::Every) => self.walker.region.nothing(),
-            (Some(steps), Quantifier::Every) => self.walker.landed_within(walk, steps - 1)?,
+            (Some(steps), Quantifier::Every) => self.walker.landed_within(walk, steps as u64 - 1)?,
         };
         let telling = self.walker.region.except(goal, others);
-        self.first(telling)
+        Ok(self.first(telling)?)
     }
 
     fn extent(&mut self, story: &Story) -> Budgeted<String> {
-        let from = quoted(self.sources, story.record.from);
-        let (cells, limit) = match (story.record.asked, story.record.cells, story.goal) {
-            (Asked::Within(steps), Some(cells), None) => {
-                (cells, format!(" within {}", plural(steps, "step")))
-            }
-            _ => (story.stoppage.reached, String::new()),
-        };
-        Ok(format!(
-            "The walk from {from} reaches {}{limit}",
-            plural(self.walker.count(cells)?, "cell")
-        ))
+        let mut cells = story.stoppage.reached;
+        let mut limit = String::new();
+        if let (Asked::Within(steps), Some(answer), None) =
+            (story.record.asked, story.record.cells, story.goal)
+        {
+            cells = answer;
+            limit = format!(" within {}", story.length(steps));
+        }
+        let count = plural(self.walker.count(cells)?, "cell");
+        Ok(format!("The walk from {} reaches {count}{limit}", story.from))
     }
 
     /// Tells how the walk gets to a cell, or why it does not.
-    fn follow(&mut self, story: &mut Story, goal: Cell) -> Budgeted<()> {
-        let (record, written) = (story.record, self.frame.written(goal));
+    fn follow(&mut self, story: &mut Story, goal: Cell) -> Walked<()> {
         story.goal = Some(goal);
-        let may_end_there =
-            matches!(record.asked, Asked::To(..)) && self.holds(story.stoppage.dead_ends, goal)?;
+        let may_end_there = matches!(story.record.asked, Asked::To(..))
+            && self.holds(story.stoppage.dead_ends, goal)?;
         if may_end_there || self.holds(story.stoppage.reached, goal)? {
-            return self.arrive(story, goal);
+            self.arrive(story, goal);
+            return Ok(());
         }
-        story
-            .sentences
-            .push(format!("{}, but not {written}.", self.extent(story)?));
-        let (mut target, mut subject) = (goal, "It is stopped".to_owned());
+        let extent = self.extent(story)?;
+        story.sentences.push(format!("{extent}, but not {}.", self.frame.written(goal)));
+        let mut target = goal;
+        let mut subject = "It is stopped".to_owned();
         for _ in 0..MAX_OBSTACLES {
-            let Some(cell) = self
-                .walker
-                .obstacle(&record.walk, &story.stoppage, target)?
-            else {
-                story.sentences.push(format!(
-                    "No series of its moves leads to {}.",
-                    self.frame.written(target)
-                ));
+            let Some(key) = self.tell_hindrances(story, target, &subject)? else {
                 break;
             };
-            let (obstacle, key) = self.name_obstacle(story, cell)?;
-            if story.obstacles.contains(&cell) {
-                story.sentences.push(format!(
-                    "That key, at {}, lies behind the door.",
-                    self.frame.written(target)
-                ));
-                break;
-            }
-            story.sentences.push(format!("{subject} by {obstacle}."));
-            story.obstacles.push(cell);
-            let Some(key) = key else { break };
-            (target, subject) = (
-                key,
-                format!("That key, at {}, is cut off", self.frame.written(key)),
-            );
+            target = key;
+            subject = format!("That key, at {}, is cut off", self.frame.written(key));
         }
         Ok(())
     }
 
-    fn arrive(&mut self, story: &mut Story, goal: Cell) -> Budgeted<()> {
-        let record = story.record;
-        let through = Some(story.stoppage.enterable)
-            .filter(|_| !record.doors.is_empty())
-            .or(record.walk.through);
-        let (walk, to) = (
-            Walk {
-                through,
-                doors: Vec::new(),
-                ..record.walk.clone()
-            },
-            self.walker.region.boxes(&[Area::cell(goal)]),
-        );
-        let traced = self.walker.trial(|walker| {
-            Ok((
-                walker.steps(&walk, to, Quantifier::Any)?,
-                walker.route(&walk, to)?,
-            ))
-        });
-        let length = match (traced.and_then(|(steps, _)| steps), record.asked) {
-            (Some(steps), Asked::Within(most)) if steps > most => {
-                format!(" only after {}", plural(steps, "step"))
+    /// Tells what keeps the walk from `target`. If that is a door, gives a key that is not found.
+    fn tell_hindrances(
+        &mut self,
+        story: &mut Story,
+        target: Cell,
+        subject: &str,
+    ) -> Walked<Option<Cell>> {
+        let written = self.frame.written(target);
+        let hindrances = self.walker.hindrances(&story.record.walk, &story.stoppage, target)?;
+        if hindrances.is_empty() {
+            story.sentences.push(format!("No series of its moves leads to {written}."));
+        }
+        let mut key = None;
+        for (number, hindrance) in hindrances.into_iter().enumerate() {
+            let named = self.name_hindrance(story, hindrance)?;
+            if number == 0 && story.obstacles.contains(&named.cell) {
+                story.sentences.push(format!("That key, at {written}, lies behind the door."));
+                return Ok(None);
             }
-            (Some(steps), _) if record.doors.is_empty() => format!(" in {}", plural(steps, "step")),
+            let subject = if number == 0 { subject } else { "Another way is barred" };
+            story.sentences.push(format!("{subject} by {}.", named.words));
+            if let Hindrance::Leap(leap) = hindrance {
+                story.short_leap = Some(leap);
+            } else {
+                story.obstacles.push(named.cell);
+            }
+            key = named.key;
+        }
+        Ok(key)
+    }
+
+    fn arrive(&mut self, story: &mut Story, goal: Cell) {
+        let walk = self.walker.with_doors_at_rest(&story.record.walk, &story.stoppage);
+        let to = self.walker.region.boxes(&[Area::cell(goal)]);
+        let steps = self.walker.trial(|walker| walker.steps(&walk, to, Quantifier::Any));
+        let length = match (steps.flatten().map(|steps| steps as u64), story.record.asked) {
+            (Some(steps), Asked::Within(most)) if steps > most => {
+                format!(" only after {}", story.length(steps))
+            }
+            (Some(steps), _) if story.record.walk.doors.is_empty() => {
+                let word = if walk.ways.cost.is_some() { "at" } else { "in" };
+                format!(" {word} {}", story.length(steps))
+            }
             _ => String::new(),
         };
-        story.route = traced.map(|(_, route)| route);
-        let (from, goal) = (quoted(self.sources, record.from), self.frame.written(goal));
-        story
-            .sentences
-            .push(format!("The walk from {from} gets to {goal}{length}."));
-        Ok(())
+        let goal = self.frame.written(goal);
+        story.sentences.push(format!("The walk from {} gets to {goal}{length}.", story.from));
+        if steps.is_none() {
+            return;
+        }
+        story.route = self.walker.trial(|walker| walker.route(&walk, to));
+        if !self.walker.is_plain(&walk.ways) {
+            let legs = self.walker.trial(|walker| walker.itinerary(&walk, to));
+            story.legs = legs.unwrap_or_default();
+            self.tell_legs(story);
+        }
     }
 
-    /// Why a cell may not be entered. If it is a door, also gives a cell of its key that has not been found.
-    fn name_obstacle(&mut self, story: &Story, cell: Cell) -> Budgeted<(String, Option<Cell>)> {
-        let (record, at) = (story.record, self.frame.written(cell));
-        let name = |span: Span| quoted(self.sources, span);
-        for &(node, span) in &record.avoided {
-            if self.holds(node, cell)? {
-                return Ok((format!("{} at {at}, which it avoids", name(span)), None));
-            }
+    /// Names the portals that a walk takes, and its dearest step.
+    fn tell_legs(&self, story: &mut Story) {
+        let at = |cell| self.frame.written(cell);
+        let portals = story.legs.iter().filter(|leg| leg.motion == Motion::Portal);
+        let mut portals: Vec<String> = portals
+            .map(|leg| format!("from {} to {}", at(leg.from), at(leg.to)))
+            .collect();
+        if portals.len() > MAX_PORTALS {
+            let more = portals.drain(MAX_PORTALS..).count();
+            portals.push(format!("{} more", grouped(more as u64)));
         }
-        for &number in &story.stoppage.shut {
-            let (door, [door_name, key_name]) =
-                (record.walk.doors[number], record.doors[number].map(name));
-            if self.holds(door.cells, cell)? {
-                let missing = self.walker.region.except(door.key, story.stoppage.found);
-                let key = self.first(missing)?;
-                let fate = match key {
-                    None => "has no cell",
-                    Some(_) if door.needs_every_key => "is not all within reach",
-                    Some(_) => "is out of reach",
-                };
-                return Ok((
-                    format!("the door {door_name} at {at}, whose key {key_name} {fate}"),
-                    key,
-                ));
-            }
+        if !portals.is_empty() {
+            let portals = portals.join(", then ");
+            story.sentences.push(format!("It takes the portal {portals}."));
         }
-        let board = &mut *self.walker.board;
-        let obstacle = match (
-            board.is_wall(cell),
-            record.through,
-            board.occupant(cell, self.walker.budget)?,
-        ) {
-            (true, ..) => format!("the wall at {at}"),
-            (_, Some(through), _) => format!("{at}, which is not {}", name(through)),
-            (_, _, Some(piece)) if board.design(&piece).solid => {
-                format!(
-                    "the solid {} at {at}",
-                    clip(&self.program.kinds[board.design(&piece).kind as usize].name)
-                )
-            }
-            _ => format!("a solid piece at {at}"),
-        };
-        Ok((obstacle, None))
+        if story.record.walk.ways.cost.is_some()
+            && let Some(&dearest) = story.legs.iter().rev().max_by_key(|leg| leg.cost)
+            && story.legs.iter().any(|leg| leg.cost < dearest.cost)
+        {
+            let cell = at(dearest.to);
+            let cost = grouped(dearest.cost);
+            story.sentences.push(format!("Its dearest step ends on {cell}, and costs {cost}."));
+            story.dearest = Some(dearest.to);
+        }
     }
+}
 
-    fn map(&mut self, story: &Story, start: Option<Cell>) -> Budgeted<WalkMap> {
-        let (walk, stoppage, region) = (
-            &story.record.walk,
-            &story.stoppage,
-            &mut *self.walker.region,
-        );
-        let places = || {
-            story
-                .obstacles
-                .iter()
-                .copied()
-                .chain(story.goal)
-                .chain(start)
-        };
-        let focus = places().next().unwrap_or_default();
-        let area = frame(
-            focus,
-            places().map(Area::cell).fold(Area::cell(focus), Area::hull),
-            self.frame.area(),
-        );
-        let shut = || stoppage.shut.iter().map(|&door| walk.doors[door]);
-        let doors = shut().map(|door| door.cells).reduce(|a, b| region.or(a, b));
-        let keys = shut()
-            .map(|door| door.key)
-            .reduce(|a, b| region.or(a, b))
-            .map(|keys| region.except(keys, stoppage.found));
-        let is_limited =
-            matches!(story.record.asked, Asked::Within(_)) && story.obstacles.is_empty();
-        let reached = story
-            .record
-            .cells
-            .filter(|_| is_limited)
-            .unwrap_or(stoppage.reached);
-        let layers = [
-            ('@', "start", Some(stoppage.starts), true),
-            (
-                '!',
-                "goal",
-                story.goal.map(|goal| region.boxes(&[Area::cell(goal)])),
-                true,
-            ),
-            ('+', "shut door", doors, true),
-            ('?', "key not found", keys, true),
-            ('o', "shortest walks", story.route, false),
-            ('*', "reached", Some(reached), false),
-            ('~', "avoided", walk.avoiding, false),
-            (
-                '-',
-                "not `through`",
-                walk.through.map(|through| region.not(through)),
-                false,
-            ),
-        ];
-        let mut markings = Vec::new();
-        for (character, meaning, node, hides_contents) in layers {
-            if let Some(node) = node {
-                markings.push(Marking {
-                    character,
-                    meaning,
-                    cells: self.walker.cells_in(node, area)?,
-                    hides_contents,
-                });
-            }
+impl Story {
+    /// A count of steps, or a cost if the walk has `costing`.
+    fn length(&self, count: u64) -> String {
+        if self.record.walk.ways.cost.is_some() {
+            format!("a cost of {}", grouped(count))
+        } else {
+            plural(count, "step")
         }
-        Ok(WalkMap {
-            area,
-            markings,
-            obstacles: story.obstacles.clone(),
-        })
     }
 }

@@ -32,7 +32,7 @@ pub struct Leg {
     pub from: Cell,
     pub to: Cell,
     pub motion: Motion,
-    /// What the leg adds to the walk's count. A slide's whole cost is on its first leg.
+    /// What the leg adds to the walk's count. A step of several legs has its cost on the last.
     pub cost: u64,
 }
 
@@ -123,11 +123,17 @@ impl CheapestFirst<StepGraph> {
         let mut came_from: FxHashMap<State, Option<(State, u64)>> =
             waiting.iter().map(|&start| (start, None)).collect();
         let mut account = Account::new(budget);
-        let mut legs = Vec::new();
+        let mut legs: Vec<Leg> = Vec::new();
         while let Some(mut state) = waiting.pop_front() {
             if goals.contains(&state.position) {
+                let mut last_of_step = 0;
                 while let Some((before, cost)) = came_from[&state] {
-                    legs.push(self.leg(before, state, cost));
+                    legs.push(self.leg(before, state));
+                    legs[last_of_step].cost += cost;
+                    let is_leaping = self.graph.ground.jump.is_some() && before.mode != IN_PORTAL;
+                    if before.mode == STANDING || is_leaping {
+                        last_of_step = legs.len();
+                    }
                     state = before;
                 }
                 break;
@@ -144,7 +150,7 @@ impl CheapestFirst<StepGraph> {
         Ok(legs)
     }
 
-    fn leg(&self, from: State, to: State, cost: u64) -> Leg {
+    fn leg(&self, from: State, to: State) -> Leg {
         let ground = &self.graph.ground;
         let offset = ground.layout.offset(from.position, to.position);
         let is_next_door = offset.iter().map(|part| part.abs()).sum::<i64>() == 1;
@@ -165,7 +171,7 @@ impl CheapestFirst<StepGraph> {
             from: ground.layout.cell(from.position),
             to: ground.layout.cell(to.position),
             motion,
-            cost,
+            cost: 0,
         }
     }
 }
