@@ -209,7 +209,7 @@ fn sentences_with_two_readings_are_refused() {
             &["can be read in two ways"],
         ),
         (
-            "count reachable from spawn avoiding water avoiding key",
+            "count reachable from spawn through water through key",
             &["repeats an option"],
         ),
         (

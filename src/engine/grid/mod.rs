@@ -18,7 +18,7 @@ mod thresholds;
 mod walk;
 mod wires;
 
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint, Sides};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Portal, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use geometry::{Area, Cell, Facing};
@@ -26,5 +26,8 @@ pub use query::{Obstacle, Shortfall};
 pub use region::{Among, Marks, Node, NodeId, Region};
 pub use set::{Array3, Bits, Cells, Operator, set_bit_indices, tiling};
 pub use shape::{Cone, Design, Figure, KindId, Ray, Shape, VariantId};
-pub use walk::{Door, Quantifier, Stoppage, Walk, WalkCache, Walker};
+pub use walk::{
+    Door, Gait, Hindrance, Jump, Leg, Motion, PortalUse, Quantifier, ShortLeap, Slope, Stoppage,
+    Walk, WalkCache, WalkError, Walked, Walker, Ways,
+};
 pub use wires::{Terminal, TerminalTree, networks};

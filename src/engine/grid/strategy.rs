@@ -47,6 +47,14 @@ pub enum Strategy {
     WalkCells,
     /// Follows a walk in a window round its starts, which grows when the walk leaves it.
     WalkWindows,
+    /// Follows even a plain walk by the general search.
+    WalkGraph,
+    /// Follows a leap a step at a time, also where no steps are counted.
+    WalkSteps,
+    /// Floods again after each door or portal, however many there are.
+    WalkRounds,
+    /// Answers the walks to one goal by one search back from that goal.
+    WalkBack,
 }
 
 use Strategy::*;
@@ -71,6 +79,10 @@ const ALL: &[Strategy] = &[
     WalkBoxes,
     WalkCells,
     WalkWindows,
+    WalkGraph,
+    WalkSteps,
+    WalkRounds,
+    WalkBack,
 ];
 
 /// The forced strategies, a bit for each. They hold for the whole process; only tests set them.
@@ -311,6 +323,36 @@ pub(super) fn stores_bitmap(board: Area, things: u64) -> bool {
 /// going cell by cell.
 pub(super) fn walks_by_boxes() -> bool {
     !WalkCells.is_forced()
+}
+
+/// Whether a plain walk is left to the searches that are made for plain walks.
+pub(super) fn walks_plainly() -> bool {
+    !WalkGraph.is_forced()
+}
+
+/// Whether to flood again after each of so many doors and portals, and not by the general search.
+pub(super) fn walks_in_rounds(doors_and_portals: usize) -> bool {
+    WalkRounds.is_forced() || doors_and_portals <= MAX_WALK_ROUNDS
+}
+
+/// Whether to follow a whole leap at once, where no steps are counted.
+pub(super) fn walks_by_leaps() -> bool {
+    !WalkSteps.is_forced()
+}
+
+/// Whether to try a search back from a goal. The searches forwards to that goal have cost `spent`,
+/// and had cost `tried` when the last search back was given up.
+pub(super) fn walks_back(spent: u64, tried: u64) -> bool {
+    WalkBack.is_forced() || spent > FIRST_WALK_BACK.max(3 * tried)
+}
+
+/// The work budget for a search back from a goal, after searches forwards that have cost `spent`.
+pub(super) fn walk_back_allowance(spent: u64) -> u64 {
+    if WalkBack.is_forced() {
+        u64::MAX / 2
+    } else {
+        spent.saturating_mul(2)
+    }
 }
 
 pub(super) fn first_window_radius() -> u64 {

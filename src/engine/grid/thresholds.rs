@@ -80,3 +80,7 @@ pub const WIDEST_WINDOW_RADIUS: u64 = 4096;
 pub const WINDOW_SHARE: u64 = 10;
 /// Setting up one more window costs as much as this many words of a bitmap.
 pub const SPLIT_WALK: u64 = 2000;
+/// With more doors and portals than this, one general search beats a plain flood after each.
+pub const MAX_WALK_ROUNDS: usize = 8;
+/// The searches to one goal must have cost this much before a search back from it is tried.
+pub const FIRST_WALK_BACK: u64 = 200_000;

@@ -14,5 +14,6 @@ const fn pack(name: &'static str, text: &'static str) -> Pack {
 pub static PACKS: &[Pack] = &[
     pack("lawn", include_str!("lawn.scene")),
     pack("torches", include_str!("torches.scene")),
+    pack("levels", include_str!("levels.scene")),
     pack("stardew", include_str!("stardew.scene")),
 ];

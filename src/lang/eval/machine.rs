@@ -34,6 +34,8 @@ pub(super) struct Machine<'a> {
     pub input: &'a mut dyn Input,
     /// The statement that last took from the input.
     pub last_read: Option<Span>,
+    /// Whether an `expect` is being worked out.
+    pub is_expecting: bool,
     pub budget: &'a Budget<'a>,
     /// Work that is done, but not yet charged to the budget.
     pub owed: u64,
@@ -61,6 +63,7 @@ impl<'a> Machine<'a> {
             reporter: Reporter::new(sink, scene.sources.clone()),
             input,
             last_read: None,
+            is_expecting: false,
             calls: CallStack::default(),
             loops: Vec::new(),
             budget,

@@ -20,6 +20,8 @@ const fn at_least(least: i64, what: &'static str) -> Bounds {
 
 pub static RADIUS: Bounds = at_least(0, "a radius");
 pub static STEPS: Bounds = at_least(0, "a number of steps");
+pub static JUMP_HEIGHT: Bounds = at_least(1, "the height of a jump");
+pub static JUMP_WIDTH: Bounds = at_least(0, "the width of a jump");
 pub static LIGHT: Bounds = at_least(0, "a light's level");
 pub static ANGLE: Bounds = Bounds {
     what: "a cone's angle",

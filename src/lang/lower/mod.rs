@@ -35,6 +35,7 @@ mod shapes;
 mod statements;
 mod variables;
 mod walks;
+mod ways;
 
 use std::path::Path;
 

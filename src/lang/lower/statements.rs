@@ -61,6 +61,7 @@ impl Lowerer<'_> {
             Statement::Remove(region) => self.boxed_region(region).map(Action::Remove),
             Statement::Wall(region) => self.boxed_region(region).map(Action::Wall),
             Statement::Open(region) => self.boxed_region(region).map(Action::Open),
+            Statement::Portal(from, to) => self.portal(from, to, span),
             Statement::Mark(region, zone) => self.mark(region, *zone),
             Statement::Map(rows, at) => self.map(rows, at.as_deref()),
             Statement::Import(name) => self.import(name, span),

@@ -178,6 +178,7 @@ pub const FORMS: &[(&str, &str)] = &[
         "`way NAME = WAY...`, as in `way careful(place) = avoiding place`",
     ),
     ("rule", "`rule NAME { … }`, or `rule NAME(place, $n) { … }`"),
+    ("portal", "`portal from REGION to CELL`"),
     ("mark", "`mark REGION as NAME`"),
     (
         "legend",

@@ -11,7 +11,7 @@ pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend",
     "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say", "expect",
     "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack", "shape", "way",
-    "rule",
+    "rule", "portal",
 ];
 pub const TRAITS: &[&str] = &[
     "reaches", "solid", "stacks", "mounted", "cost", "size", "links",
@@ -23,15 +23,19 @@ pub const SHAPES: &[&str] = &[
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
     "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
-    "beside", "edge", "reachable", "within", "route", "largest",
+    "beside", "edge", "reachable", "within", "route", "largest", "leading", "portal",
 ];
 pub const VALUES: &[&str] = &["count", "level", "steps", "min", "max", "abs"];
-pub const WAYS: &[&str] = &["through", "avoiding", "moving", "opening", "by"];
+pub const WAYS: &[&str] = &[
+    "through", "avoiding", "moving", "opening", "sliding", "jumping", "climbing", "standing",
+    "taking", "without", "by",
+];
 /// The phrases whose first word is also a free name, by that word.
 pub const PHRASES: &[(&str, &str)] = &[
     ("reachable", "reachable from REGION"),
     ("within", "within NUMBER steps of REGION"),
     ("route", "route from REGION to REGION"),
+    ("leading", "leading into REGION"),
     ("largest", "largest part of REGION"),
     ("parts", "count parts of REGION"),
     ("networks", "count networks of KIND"),

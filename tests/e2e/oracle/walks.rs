@@ -102,8 +102,9 @@ impl Writer {
             } else {
                 self.term(depth)
             };
-            let ((key_text, key), needs_every_key) =
-                (self.term(depth), self.random.usize(..3) == 0);
+            let (key_text, key) = self.term(depth);
+            // With `every`, a door whose key has no cell is an error.
+            let needs_every_key = self.random.usize(..3) == 0 && key.contains(&true);
             ways.push(format!(
                 " opening {door} with {}{key_text}",
                 if needs_every_key { "every " } else { "" }

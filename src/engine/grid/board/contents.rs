@@ -6,6 +6,7 @@ use super::blockers::Blockers;
 use super::caches::Caches;
 use super::index::Index;
 use super::pieces::{Piece, Pieces};
+use super::portals::Portals;
 use super::undo::Savepoint;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::costs;
@@ -29,6 +30,7 @@ pub struct Board {
     /// Grows with every change that could alter what is covered.
     pub(in crate::engine::grid) revision: u64,
     pub(super) zones: FxHashMap<u32, Store>,
+    pub(super) portals: Portals,
     pub(super) savepoint: Option<Savepoint>,
     /// The memory of variants, zones and the undo log. It is a running total, to save adding it up.
     pub(super) other_bytes: u64,
@@ -45,6 +47,7 @@ impl Board {
             caches: Caches::default(),
             revision: 0,
             zones: FxHashMap::default(),
+            portals: Portals::default(),
             savepoint: None,
             other_bytes: 0,
         }
@@ -61,6 +64,7 @@ impl Board {
             + self.blockers.faces.bytes();
         self.other_bytes
             + stores
+            + self.portals.bytes()
             + self.index.bytes()
             + self.caches.bytes()
             + size_of_val(&self.pieces.list[..]) as u64

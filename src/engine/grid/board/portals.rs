@@ -73,7 +73,11 @@ impl Portals {
     fn push(&mut self, portal: Portal) {
         match portal.only_start() {
             Some(start) => _ = self.narrow.insert((start, portal.to)),
-            None => self.wide.entry(portal.to).or_default().push(self.list.len()),
+            None => self
+                .wide
+                .entry(portal.to)
+                .or_default()
+                .push(self.list.len()),
         }
         self.bytes += portal.bytes();
         self.list.push(portal);

@@ -13,6 +13,7 @@ impl Board {
         self.savepoint = Some(Savepoint {
             pieces: self.pieces.list.len(),
             live: self.pieces.live,
+            portals: self.portals().len(),
             changes: Vec::new(),
         });
     }
@@ -51,6 +52,7 @@ impl Board {
         if !savepoint.changes.is_empty() || savepoint.pieces != self.pieces.list.len() {
             self.revision += 1;
         }
+        self.portals.truncate(savepoint.portals);
         self.index.rewind(savepoint.pieces, &self.pieces);
         let mut solids = Vec::new();
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {

@@ -33,5 +33,7 @@ pub struct Savepoint {
     pub(super) pieces: usize,
     /// How many of those pieces are still live.
     pub(super) live: usize,
+    /// How many portals there were.
+    pub(super) portals: usize,
     pub(super) changes: Vec<Change>,
 }

@@ -120,7 +120,8 @@ impl Walker<'_> {
             _ => Box::new(self.counts_to_goal(walk, from_goal, from_goal.starts)?),
         };
         let starts = self.cells_in(starts, self.board.area())?;
-        self.budget.spend(START_WORK.saturating_mul(starts.count()), Task::Walking)?;
+        self.budget
+            .spend(START_WORK.saturating_mul(starts.count()), Task::Walking)?;
         let least = counts.least(&starts);
         self.cache.put(key, Answer::CountsToGoal(counts));
         Ok(least)

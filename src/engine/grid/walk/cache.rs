@@ -86,7 +86,11 @@ impl Key {
         for (node, copy) in ways.regions_mut().zip(&all_roots[roots.len()..]) {
             *node = *copy;
         }
-        let mut revisions: Vec<u64> = excerpt.nodes.iter().map(|node| revision(node, board)).collect();
+        let mut revisions: Vec<u64> = excerpt
+            .nodes
+            .iter()
+            .map(|node| revision(node, board))
+            .collect();
         if ways.portals != PortalUse::Never {
             revisions.push(board.portal_revision());
         }
@@ -180,12 +184,19 @@ pub struct WalkCache {
 impl WalkCache {
     pub(super) fn holds(&self, key: &Key) -> bool {
         let recurring = self.recurring.get(&key.fingerprint);
-        self.recent.iter().chain(recurring).any(|entry| entry.key == *key)
+        self.recent
+            .iter()
+            .chain(recurring)
+            .any(|entry| entry.key == *key)
     }
 
     /// Removes the answer about a key's topic, and gives it if it is still good.
     pub(super) fn take(&mut self, key: &Key) -> Option<Answer> {
-        let entry = match self.recent.iter().position(|entry| entry.key.has_topic_of(key)) {
+        let entry = match self
+            .recent
+            .iter()
+            .position(|entry| entry.key.has_topic_of(key))
+        {
             Some(index) => self.recent.remove(index),
             None => {
                 let entry = self.recurring.remove(&key.fingerprint)?;

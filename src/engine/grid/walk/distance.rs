@@ -51,7 +51,12 @@ impl Walker<'_> {
     }
 
     /// The fewest steps to any cell of `to`, or to every one. `None` if there is no such walk.
-    pub fn steps(&mut self, walk: &Walk, to: NodeId, quantifier: Quantifier) -> Walked<Option<i64>> {
+    pub fn steps(
+        &mut self,
+        walk: &Walk,
+        to: NodeId,
+        quantifier: Quantifier,
+    ) -> Walked<Option<i64>> {
         let terrain = self.terrain(walk);
         let goal = self.region.and(to, terrain.landable);
         let key = self.search_key(walk, terrain)?;
@@ -148,7 +153,9 @@ impl Walker<'_> {
                 None
             };
             if steps.is_some() || !search.has_escaped() {
-                let answer = steps.map(|steps| finish(&search, goals, steps)).transpose()?;
+                let answer = steps
+                    .map(|steps| finish(&search, goals, steps))
+                    .transpose()?;
                 self.cache.put(question.key, Answer::Search(search, radius));
                 return Ok(answer);
             }

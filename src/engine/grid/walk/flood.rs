@@ -16,7 +16,7 @@ use crate::engine::grid::thresholds::WIDEST_WINDOW_RADIUS;
 
 impl Walker<'_> {
     /// The box that goes `radius` cells round `centre`, or the whole board if that is not much larger.
-    fn window(&self, centre: Area, radius: u64) -> Area {
+    pub(super) fn window(&self, centre: Area, radius: u64) -> Area {
         let (board, window) = (
             self.board.area(),
             centre.extent().grown(radius).within(self.board.area()),

@@ -130,7 +130,10 @@ impl Walker<'_> {
             ..Walk::new(case.walk.from, case.walk.ways.clone())
         };
         // Only what is avoided and stays impassable is still no floor.
-        eased.avoiding = case.walk.avoiding.map(|avoided| self.region.except(avoided, passable));
+        eased.avoiding = case
+            .walk
+            .avoiding
+            .map(|avoided| self.region.except(avoided, passable));
         for leg in self.itinerary(&eased, case.goal)? {
             if !self.holds(case.enterable, leg.to)? && !self.holds(case.reached, leg.to)? {
                 return Ok(Some(match leg.motion {
@@ -177,7 +180,9 @@ impl Walker<'_> {
     }
 
     fn is_portal_start(&self, cell: Cell) -> bool {
-        self.board.inner_portals().any(|(from, _)| from.contains(cell))
+        self.board
+            .inner_portals()
+            .any(|(from, _)| from.contains(cell))
     }
 
     /// Why a walk does not take a step from a cell that it reaches. `portal` is the latest start of
@@ -185,7 +190,9 @@ impl Walker<'_> {
     fn reason_against(
         &mut self,
         case: &Case,
-        Leg { from, to, motion, .. }: Leg,
+        Leg {
+            from, to, motion, ..
+        }: Leg,
         portal: Option<Cell>,
     ) -> Walked<Option<Hindrance>> {
         let ways = &case.walk.ways;
@@ -237,7 +244,10 @@ impl Walker<'_> {
         let board = self.board.area();
         let reached = self.cells_in(case.reached, board)?;
         let leading = self.cells_in(leading, board)?;
-        let mut arriving = self.board.inner_portals().filter(|&(_, to)| reached.contains(to));
+        let mut arriving = self
+            .board
+            .inner_portals()
+            .filter(|&(_, to)| reached.contains(to));
         Ok(arriving.find_map(|(from, to)| {
             let area = from.boxes().find(|&area| leading.meets(area))?;
             let starts = leading.clip(area, self.budget).ok()?;
@@ -247,9 +257,16 @@ impl Walker<'_> {
     }
 
     /// The leap that takes the walk on, with the least gain to its jump that gets it to the goal.
-    fn short_leap(&mut self, case: &Case, jump: Jump, leading: NodeId) -> Walked<Option<ShortLeap>> {
+    fn short_leap(
+        &mut self,
+        case: &Case,
+        jump: Jump,
+        leading: NodeId,
+    ) -> Walked<Option<ShortLeap>> {
         let supports = self.supports(&case.walk, jump);
-        let mut footings = self.region.node(Node::Shifted(supports, stride(FACES[0], 1)));
+        let mut footings = self
+            .region
+            .node(Node::Shifted(supports, stride(FACES[0], 1)));
         if let Some(ladders) = jump.ladders {
             footings = self.region.or(footings, ladders);
         }
@@ -282,7 +299,12 @@ impl Walker<'_> {
     }
 
     /// The jumps with which a walk would get to `goal`, as `ShortLeap::enough` lists them.
-    fn jumps_to_reach(&mut self, walk: &Walk, jump: Jump, goal: NodeId) -> Walked<[Option<Jump>; 2]> {
+    fn jumps_to_reach(
+        &mut self,
+        walk: &Walk,
+        jump: Jump,
+        goal: NodeId,
+    ) -> Walked<[Option<Jump>; 2]> {
         let board = self.board.area();
         let most = u64::from(board.length(ROW).max(board.length(COLUMN))).min(MAX_GAIN);
         let mut least_with = |higher: u64, wider: u64| -> Walked<Option<(u64, Jump)>> {
@@ -294,7 +316,10 @@ impl Walker<'_> {
             let gain = least_passing(most, |gain| self.arrives(walk, stronger(gain), goal))?;
             Ok(gain.map(|gain| (gain, stronger(gain))))
         };
-        let mut found: Vec<_> = least_with(1, 0)?.into_iter().chain(least_with(0, 1)?).collect();
+        let mut found: Vec<_> = least_with(1, 0)?
+            .into_iter()
+            .chain(least_with(0, 1)?)
+            .collect();
         if found.is_empty() {
             found.extend(least_with(1, 1)?);
         }

@@ -27,6 +27,7 @@ pub use cache::WalkCache;
 pub use graph::{Leg, Motion};
 pub use hindrances::{Hindrance, ShortLeap};
 pub use obstacles::Stoppage;
+pub use operand::Operand;
 pub use search::Quantifier;
 pub use walker::{Door, Walk, Walker};
 pub use ways::{Gait, Jump, PortalUse, Slope, WalkError, Walked, Ways};

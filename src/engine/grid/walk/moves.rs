@@ -77,6 +77,10 @@ impl Moves {
         }
     }
 
+    pub fn has_only_jumps(&self) -> bool {
+        self.rays.is_empty() && self.shapes.is_empty()
+    }
+
     /// How far a jump, or one step of a ray, goes along each axis.
     pub fn stride(&self) -> Cell {
         let offsets = || {

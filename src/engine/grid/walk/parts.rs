@@ -28,7 +28,12 @@ impl Walker<'_> {
         let cells = self.cells_in(of, board)?;
         if self.is_plain(ways) || cells.count() == 0 {
             let moves = self.moves(ways.moving.as_ref())?;
-            Ok(Parts::Plain(PlainParts::new(cells, moves, board, self.budget)?))
+            Ok(Parts::Plain(PlainParts::new(
+                cells,
+                moves,
+                board,
+                self.budget,
+            )?))
         } else {
             Ok(Parts::Graph(Box::new(self.graph_parts(of, &cells, ways)?)))
         }

@@ -61,7 +61,9 @@ impl Walker<'_> {
         let mut landable = self.terrain(walk).enterable;
         if let Some(doors) = self.door_cells(walk, 0..walk.doors.len()) {
             let keys: Vec<NodeId> = walk.doors.iter().map(|door| door.key).collect();
-            let watched = self.union(&keys).map_or(doors, |keys| self.region.or(doors, keys));
+            let watched = self
+                .union(&keys)
+                .map_or(doors, |keys| self.region.or(doors, keys));
             let watched = self.not_avoided(watched, walk);
             landable = self.region.or(landable, watched);
         }
@@ -98,6 +100,7 @@ impl Walker<'_> {
     /// Walks again whenever a door has opened or a portal has been met, since a door may also let a
     /// ray go further from a cell that has been passed.
     fn reach_in_rounds(&mut self, walk: &Walk) -> Budgeted<Outcome> {
+        Strategy::WalkRounds.runs();
         let moves = self.moves(walk.ways.moving.as_ref())?;
         let own_starts = self.terrain(walk).starts;
         let mut shut: Vec<usize> = (0..walk.doors.len()).collect();
@@ -202,7 +205,7 @@ impl Walker<'_> {
         Ok(still_shut)
     }
 
-    pub(super) fn has_cells(&mut self, node: NodeId) -> Budgeted<bool> {
+    pub fn has_cells(&mut self, node: NodeId) -> Budgeted<bool> {
         Ok(self.cells_in(node, self.board.area())?.count() > 0)
     }
 }

@@ -7,6 +7,7 @@ mod regions;
 mod shapes;
 mod text;
 mod walks;
+mod ways;
 
 pub use its::direction_named;
 pub use regions::Regions;

@@ -44,17 +44,6 @@ impl Regions {
         zones
     }
 
-    fn word(&mut self, word: RegionWord) -> NodeId {
-        match word {
-            RegionWord::All => self.nodes.all(),
-            RegionWord::Wall => self.nodes.walls(),
-            RegionWord::Open => self.nodes.covered(Among::All, 0..=u64::MAX),
-            RegionWord::Occupied => self.nodes.standing(Among::All),
-            RegionWord::Empty => self.nodes.empty(),
-            RegionWord::Uncovered => self.nodes.covered(Among::All, 0..=0),
-        }
-    }
-
     /// The cells of `inner` that have a face neighbour outside it, or off the board.
     fn edge(&mut self, inner: NodeId, dimensions: usize) -> NodeId {
         let surrounded = FACES[..2 * dimensions].iter().fold(inner, |cells, &face| {
@@ -201,6 +190,7 @@ impl Machine<'_> {
             Region::Reachable(walk) => self.reachable(walk, out)?,
             Region::Within(walk, steps) => self.within(walk, *steps, out)?,
             Region::Route(walk, to) => self.route(walk, to, out)?,
+            Region::LeadingInto(walk) => self.leading_into(walk, out)?,
             Region::LargestPart(parts) => self.largest_part(parts, out)?,
             Region::FirstCellsOfParts(parts) => self.first_cells_of_parts(parts, out)?,
             Region::Not(inner) => self.node(inner, out).map(|inner| out.nodes.not(inner))?,
@@ -221,12 +211,26 @@ impl Machine<'_> {
             Region::Lines(line, first, last, span) => {
                 self.lines(*line, [*first, *last], *span, out)?
             }
-            Region::Word(word) => out.word(*word),
+            Region::Word(word) => self.word(*word, &mut out.nodes)?,
             Region::Covered { by, times } => self.covered(by, *times, out)?,
             Region::Level(compare, level) => {
                 out.compared(*compare, self.number(*level)?, grid::Region::level)
             }
             Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
+        })
+    }
+
+    fn word(&mut self, word: RegionWord, nodes: &mut grid::Region) -> Flow<NodeId> {
+        let board = &mut self.state.current.board;
+        Ok(match word {
+            RegionWord::All => nodes.all(),
+            RegionWord::Wall => nodes.walls(),
+            RegionWord::Open => nodes.covered(Among::All, 0..=u64::MAX),
+            RegionWord::Occupied => nodes.standing(Among::All),
+            RegionWord::Empty => nodes.empty(),
+            RegionWord::Uncovered => nodes.covered(Among::All, 0..=0),
+            RegionWord::PortalStarts => nodes.given(board.portal_starts(self.budget)?),
+            RegionWord::PortalEnds => nodes.given(board.portal_ends(self.budget)?),
         })
     }
 

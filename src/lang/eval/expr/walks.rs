@@ -1,14 +1,14 @@
 //! Works out walks, and the parts of a region.
 
 use super::Regions;
-use crate::engine::grid::{self, Facing, NodeId, Quantifier, Walker};
+use crate::engine::grid::{self, NodeId, PortalUse, Quantifier, Walked, Walker, Ways};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::stmt::Failure;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::walks::{self, Asked, WalkRecord};
-use crate::lang::lower::program::{Body, Num, Parts, Region, Spanned, Steps, Walk, Way};
+use crate::lang::lower::program::{Num, Parts, Region, Spanned, Steps, Walk};
 
-impl<'a> Machine<'a> {
+impl Machine<'_> {
     pub fn walker<'w>(&'w mut self, region: &'w mut grid::Region) -> Walker<'w> {
         let current = &mut self.state.current;
         Walker {
@@ -19,129 +19,61 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A walk within a term is not kept for a failure's report, which tells only of the outermost.
-    fn term(&mut self, term: &Region, out: &mut Regions) -> Flow<NodeId> {
-        let walks = out.walks.len();
-        self.node(term, out).inspect(|_| out.walks.truncate(walks))
-    }
-
-    /// The engine's form of a walk, with the places of its terms. What it is asked is filled in by `record`.
-    fn walk(&mut self, walk: &Walk, out: &mut Regions) -> Flow<WalkRecord> {
-        self.walk_from(&walk.from, &walk.ways, out)
-    }
-
-    fn walk_from(
-        &mut self,
-        from: &Spanned<Region>,
-        ways: &[Spanned<Way>],
-        out: &mut Regions,
-    ) -> Flow<WalkRecord> {
-        let mut record = WalkRecord {
-            walk: grid::Walk {
-                from: self.term(&from.node, out)?,
-                through: None,
-                avoiding: None,
-                moving: None,
-                doors: Vec::new(),
-            },
-            from: self.calls.written(from),
-            through: None,
-            avoided: Vec::new(),
-            doors: Vec::new(),
-            asked: Asked::Reach,
-            cells: None,
+    /// Warns if a walk's first term has cells, and yet the walk may start on none of them. Such a
+    /// walk would let an `expect` pass unchecked, so there the warning fails the case.
+    fn warn_of_no_start(&mut self, walk: &Walk, record: &WalkRecord, out: &mut Regions) -> Flow {
+        if walk.is_in_pack
+            || !self.ask_walker(record, out, |walker, walk| walker.lacks_start(walk))?
+        {
+            return Ok(());
+        }
+        let warning = walks::no_start(&self.reporter.sources, record, self.is_expecting);
+        // An earlier warning from outside an `expect` must not hide the one that fails the case.
+        let place = if self.is_expecting {
+            walk.span
+        } else {
+            record.spans.from
         };
-        self.add_ways(ways, &mut record, out)?;
-        Ok(record)
+        self.reporter.warn_once(place, || warning)
     }
 
-    fn add_ways(
+    /// Works out a region by a walk, and keeps the walk for the report of a failure.
+    fn walked_cells(
         &mut self,
-        ways: &[Spanned<Way>],
-        record: &mut WalkRecord,
-        out: &mut Regions,
-    ) -> Flow {
-        for way in ways {
-            match &way.node {
-                Way::Through(region) => {
-                    record.walk.through = Some(self.term(&region.node, out)?);
-                    record.through = Some(self.calls.written(region));
-                }
-                Way::Avoiding(regions) => {
-                    for region in regions {
-                        let cells = self.term(&region.node, out)?;
-                        let avoided = record
-                            .walk
-                            .avoiding
-                            .map_or(cells, |earlier| out.nodes.or(earlier, cells));
-                        record.walk.avoiding = Some(avoided);
-                        record.avoided.push((cells, self.calls.written(region)));
-                    }
-                }
-                Way::Moving(shape) => {
-                    record.walk.moving = Some(self.shape(shape, Facing::EAST, [1; 3])?)
-                }
-                Way::Opening(door) => {
-                    record.walk.doors.push(grid::Door {
-                        cells: self.term(&door.cells.node, out)?,
-                        key: self.term(&door.key.node, out)?,
-                        needs_every_key: door.needs_every_key,
-                    });
-                    record
-                        .doors
-                        .push([&door.cells, &door.key].map(|term| self.calls.written(term)));
-                }
-                Way::By(call) => self.in_call(*call, |this, body| {
-                    let Body::Ways(ways, _) = body else {
-                        return Ok(());
-                    };
-                    this.add_ways(ways, record, out)
-                })?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Keeps a walk for the report of a failure. If it got nowhere, that may be for want of a start.
-    fn record(&mut self, record: WalkRecord, got_nowhere: bool, out: &mut Regions) -> Flow {
-        if got_nowhere && self.walker(&mut out.nodes).lacks_start(&record.walk)? {
-            let warning = walks::no_start(&self.reporter.sources, &record);
-            self.reporter.warn_once(record.from, || warning)?;
-        }
-        out.walks.push(record);
-        Ok(())
-    }
-
-    fn record_cells(
-        &mut self,
-        record: WalkRecord,
+        walk: &Walk,
+        mut record: WalkRecord,
         asked: Asked,
-        cells: NodeId,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        let got_nowhere = out.nodes.is_given_empty(cells);
-        self.record(
-            WalkRecord {
-                asked,
-                cells: Some(cells),
-                ..record
-            },
-            got_nowhere,
-            out,
-        )
-        .map(|()| cells)
+        let cells = self.ask_walker(&record, out, |walker, walk| match asked {
+            Asked::Reach => walker.reachable(walk),
+            Asked::Within(steps) => walker.within(walk, steps),
+            Asked::To(goal, ..) => walker.route(walk, goal),
+            Asked::LeadingInto => walker.leading_into(walk),
+        })?;
+        record.asked = asked;
+        record.cells = Some(cells);
+        if out.nodes.is_given_empty(cells) {
+            self.warn_of_no_start(walk, &record, out)?;
+        }
+        out.walks.push(record);
+        Ok(cells)
     }
 
     pub(super) fn reachable(&mut self, walk: &Walk, out: &mut Regions) -> Flow<NodeId> {
-        let record = self.walk(walk, out)?;
-        let cells = self.walker(&mut out.nodes).reachable(&record.walk)?;
-        self.record_cells(record, Asked::Reach, cells, out)
+        let record = self.walk_from(&walk.from, &walk.ways, out)?;
+        self.walked_cells(walk, record, Asked::Reach, out)
+    }
+
+    pub(super) fn leading_into(&mut self, walk: &Walk, out: &mut Regions) -> Flow<NodeId> {
+        let record = self.walk_from(&walk.from, &walk.ways, out)?;
+        self.walked_cells(walk, record, Asked::LeadingInto, out)
     }
 
     pub(super) fn within(&mut self, walk: &Walk, steps: Num, out: &mut Regions) -> Flow<NodeId> {
-        let (steps, record) = (self.number(steps)? as u64, self.walk(walk, out)?);
-        let cells = self.walker(&mut out.nodes).within(&record.walk, steps)?;
-        self.record_cells(record, Asked::Within(steps), cells, out)
+        let steps = self.number(steps)? as u64;
+        let record = self.walk_from(&walk.from, &walk.ways, out)?;
+        self.walked_cells(walk, record, Asked::Within(steps), out)
     }
 
     pub(super) fn route(
@@ -150,44 +82,39 @@ impl<'a> Machine<'a> {
         to: &Spanned<Region>,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        let (record, goal) = (self.walk(walk, out)?, self.term(&to.node, out)?);
-        let cells = self.walker(&mut out.nodes).route(&record.walk, goal)?;
-        self.record_cells(
-            record,
-            Asked::To(goal, self.calls.written(to), Quantifier::Any),
-            cells,
-            out,
-        )
+        let record = self.walk_from(&walk.from, &walk.ways, out)?;
+        let goal = self.term(&to.node, out)?;
+        let asked = Asked::To(goal, self.calls.written(to), Quantifier::Any);
+        self.walked_cells(walk, record, asked, out)
     }
 
     /// `None` if there is no such walk.
-    pub fn fewest_steps(&mut self, steps: &Steps, out: &mut Regions) -> Flow<Option<u64>> {
-        self.state.current.frame.require(steps.walk.span)?;
-        let (record, goal) = (
-            self.walk(&steps.walk, out)?,
-            self.term(&steps.to.node, out)?,
-        );
+    pub fn fewest_steps(&mut self, steps: &Steps, out: &mut Regions) -> Flow<Option<i64>> {
+        let walk = &steps.walk;
+        self.state.current.frame.require(walk.span)?;
+        let mut record = self.walk_from(&walk.from, &walk.ways, out)?;
+        let goal = self.term(&steps.to.node, out)?;
         let quantifier = if steps.to_every {
             Quantifier::Every
         } else {
             Quantifier::Any
         };
-        let found = self
-            .walker(&mut out.nodes)
-            .steps(&record.walk, goal, quantifier)?;
-        let record = WalkRecord {
-            asked: Asked::To(goal, self.calls.written(&steps.to), quantifier),
-            ..record
-        };
-        self.record(record, matches!(found, None | Some(0)), out)
-            .map(|()| found)
+        record.asked = Asked::To(goal, self.calls.written(&steps.to), quantifier);
+        let found = self.ask_walker(&record, out, |walker, walk| {
+            walker.steps(walk, goal, quantifier)
+        })?;
+        if matches!(found, None | Some(0)) {
+            self.warn_of_no_start(walk, &record, out)?;
+        }
+        out.walks.push(record);
+        Ok(found)
     }
 
     /// With no walk and no `else`, it counts as a failed expectation, and the scenario stops.
     pub(super) fn steps(&mut self, steps: &Steps) -> Flow<i64> {
         let mut regions = Regions::default();
         match (self.fewest_steps(steps, &mut regions)?, steps.otherwise) {
-            (Some(found), _) => Ok(found as i64),
+            (Some(found), _) => Ok(found),
             (None, Some(otherwise)) => self.number(otherwise),
             (None, None) => {
                 self.verdict(steps.walk.span, false, |this| {
@@ -201,26 +128,28 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The region of which the parts are wanted, and the moves that join them.
-    fn parts(&mut self, parts: &Parts, out: &mut Regions) -> Flow<(NodeId, Option<grid::Shape>)> {
-        let walk = self.walk_from(&parts.of, &parts.ways, out)?.walk;
-        Ok((walk.from, walk.moving))
+    /// Puts a question about the parts of a region to the engine. No portal joins two parts.
+    fn ask_of_parts<T>(
+        &mut self,
+        parts: &Parts,
+        out: &mut Regions,
+        ask: impl FnOnce(&mut Walker, NodeId, &Ways) -> Walked<T>,
+    ) -> Flow<T> {
+        let mut record = self.walk_from(&parts.of, &parts.ways, out)?;
+        record.walk.ways.portals = PortalUse::Never;
+        self.ask_walker(&record, out, |walker, walk| {
+            ask(walker, walk.from, &walk.ways)
+        })
     }
 
     pub(super) fn count_parts(&mut self, parts: &Parts, span: Span) -> Flow<u64> {
         self.state.current.frame.require(span)?;
-        let mut out = Regions::default();
-        let (of, moving) = self.parts(parts, &mut out)?;
-        Ok(self
-            .walker(&mut out.nodes)
-            .count_parts(of, moving.as_ref())?)
+        let out = &mut Regions::default();
+        self.ask_of_parts(parts, out, |walker, of, ways| walker.count_parts(of, ways))
     }
 
     pub(super) fn largest_part(&mut self, parts: &Parts, out: &mut Regions) -> Flow<NodeId> {
-        let (of, moving) = self.parts(parts, out)?;
-        Ok(self
-            .walker(&mut out.nodes)
-            .largest_part(of, moving.as_ref())?)
+        self.ask_of_parts(parts, out, |walker, of, ways| walker.largest_part(of, ways))
     }
 
     pub(super) fn first_cells_of_parts(
@@ -228,9 +157,8 @@ impl<'a> Machine<'a> {
         parts: &Parts,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        let (of, moving) = self.parts(parts, out)?;
-        Ok(self
-            .walker(&mut out.nodes)
-            .first_cells_of_parts(of, moving.as_ref())?)
+        self.ask_of_parts(parts, out, |walker, of, ways| {
+            walker.first_cells_of_parts(of, ways)
+        })
     }
 }

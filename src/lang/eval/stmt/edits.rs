@@ -8,7 +8,7 @@ use crate::lang::diagnostic::{Diagnostic, Span, clip, plural};
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::limits;
-use crate::lang::lower::program::{Board, Origin, Placing, Region, Stance};
+use crate::lang::lower::program::{Board, Origin, Placing, Portal, Region, Stance};
 use crate::lang::view::{Coordinates, Frame};
 
 /// What it costs to place a piece, the look at its cell included.
@@ -39,6 +39,14 @@ impl Machine<'_> {
         self.state.start_board(frame);
         self.calls.forget_cells();
         self.charge(BOARD_WORK)
+    }
+
+    pub fn portal(&mut self, portal: &Portal, span: Span) -> Flow {
+        let from = self.cells(&portal.from, span)?;
+        let to = self.cell(&portal.to)?;
+        let board = &mut self.state.current.board;
+        board.add_portal(from, Some(to), portal.origin, self.budget)?;
+        self.pay(Task::Sets)
     }
 
     /// Places one piece. An error points at `span`.

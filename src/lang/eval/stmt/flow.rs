@@ -103,6 +103,7 @@ impl<'a> Machine<'a> {
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
+            Action::Portal(portal) => self.portal(portal, span),
             Action::Legend(legend) => self.legend(*legend, span),
             Action::Say(state, wording) => {
                 self.state.wordings[*state as usize] = Some(*wording);
@@ -121,7 +122,12 @@ impl<'a> Machine<'a> {
             Action::PrintValue(value) => self
                 .value(value, span)
                 .and_then(|value| self.print_number(value, "print", span)),
-            Action::Expect(expectation) => self.expect(expectation, span),
+            Action::Expect(expectation) => {
+                self.is_expecting = true;
+                let ended = self.expect(expectation, span);
+                self.is_expecting = false;
+                ended
+            }
             Action::Cover(cover) => self.cover(cover, span),
             Action::LetValue(slot, value) => {
                 self.state.slots[*slot as usize] = self.value(value, span)?;

@@ -15,7 +15,11 @@ pub struct NamedHindrance {
 }
 
 impl Investigator<'_, '_> {
-    pub(super) fn name_hindrance(&mut self, story: &Story, hindrance: Hindrance) -> Budgeted<NamedHindrance> {
+    pub(super) fn name_hindrance(
+        &mut self,
+        story: &Story,
+        hindrance: Hindrance,
+    ) -> Budgeted<NamedHindrance> {
         let spans = &story.record.spans;
         let frame = self.frame;
         let at = |cell| frame.written(cell);
@@ -29,7 +33,10 @@ impl Investigator<'_, '_> {
             }
             Hindrance::Gait(from, to, gait) => {
                 let gait = quoted(self.sources, spans.gaits[gait]);
-                (format!("{gait}, which has no step {}", stretch(from, to)), to)
+                (
+                    format!("{gait}, which has no step {}", stretch(from, to)),
+                    to,
+                )
             }
             Hindrance::Slope(from, to, slope, rise) => {
                 let slope = quoted(self.sources, spans.slopes[slope]);
@@ -38,27 +45,45 @@ impl Investigator<'_, '_> {
                     0 => "is level".to_owned(),
                     _ => format!("falls by {}", -rise),
                 };
-                (format!("{slope}: the step {} {change}", stretch(from, to)), to)
+                (
+                    format!("{slope}: the step {} {change}", stretch(from, to)),
+                    to,
+                )
             }
             Hindrance::Slide(from, to) => {
                 let passing = format!("it passes {}, but cannot stop there", at(from));
-                (format!("its own sliding: {passing} to step to {}", at(to)), to)
+                (
+                    format!("its own sliding: {passing} to step to {}", at(to)),
+                    to,
+                )
             }
             Hindrance::ForcedPortal(start, to) => {
                 let portal = format!("the portal at {}", at(start));
-                (format!("{portal}, which takes it away before it gets to {}", at(to)), to)
+                (
+                    format!("{portal}, which takes it away before it gets to {}", at(to)),
+                    to,
+                )
             }
             Hindrance::UnusedPortal(from, to) => {
                 let portal = format!("the portal {}", stretch(from, to));
-                (format!("`without portals`, since the way on is {portal}"), to)
+                (
+                    format!("`without portals`, since the way on is {portal}"),
+                    to,
+                )
             }
             Hindrance::OneWayPortal(landing, start) => {
                 let portal = format!("the portal {}", stretch(start, landing));
                 (format!("{portal}, which has no way back"), start)
             }
             Hindrance::Leap(leap) => {
-                let words = format!("the leap {}, which falls short", stretch(leap.from, leap.to));
-                (format!("{words}.\nThe jump would have to be {}", lack(leap)), leap.to)
+                let words = format!(
+                    "the leap {}, which falls short",
+                    stretch(leap.from, leap.to)
+                );
+                (
+                    format!("{words}.\nThe jump would have to be {}", lack(leap)),
+                    leap.to,
+                )
             }
         };
         Ok(NamedHindrance {
@@ -91,7 +116,10 @@ impl Investigator<'_, '_> {
                     Some(_) => "is out of reach",
                 };
                 let [door, key_name] = spans.doors[number].map(name);
-                return named(format!("the door {door} at {at}, whose key {key_name} {fate}"), key);
+                return named(
+                    format!("the door {door} at {at}, whose key {key_name} {fate}"),
+                    key,
+                );
             }
         }
         let board = &mut *self.walker.board;
@@ -112,7 +140,10 @@ impl Investigator<'_, '_> {
 /// How much higher or wider a jump would have to be for a leap.
 fn lack(leap: ShortLeap) -> String {
     let option = |enough: &Jump| {
-        let gain = match (enough.high - leap.jump.high, enough.across - leap.jump.across) {
+        let gain = match (
+            enough.high - leap.jump.high,
+            enough.across - leap.jump.across,
+        ) {
             (higher, 0) => format!("{higher} higher"),
             (0, wider) => format!("{wider} wider"),
             (higher, wider) => format!("{higher} higher and {wider} wider"),

@@ -34,7 +34,9 @@ pub(super) struct Story {
 impl Investigator<'_, '_> {
     pub(super) fn first(&mut self, node: NodeId) -> Budgeted<Option<Cell>> {
         let walker = &mut *self.walker;
-        let mut cells = walker.board.first_cells(walker.region, node, 1, walker.budget)?;
+        let mut cells = walker
+            .board
+            .first_cells(walker.region, node, 1, walker.budget)?;
         Ok(cells.pop())
     }
 

@@ -10,14 +10,21 @@ type Layer = (char, &'static str, Option<NodeId>);
 
 impl Investigator<'_, '_> {
     pub(super) fn map(&mut self, story: &Story, start: Option<Cell>) -> Budgeted<WalkMap> {
-        let leap_ends = story.short_leap.iter().flat_map(|leap| [leap.to, leap.from]);
+        let leap_ends = story
+            .short_leap
+            .iter()
+            .flat_map(|leap| [leap.to, leap.from]);
         let mut places: Vec<Cell> = leap_ends.chain(story.obstacles.iter().copied()).collect();
         places.extend(story.goal.into_iter().chain(start));
         let focus = places.first().copied().unwrap_or_default();
-        let wanted = places.into_iter().map(Area::cell).fold(Area::cell(focus), Area::hull);
+        let wanted = places
+            .into_iter()
+            .map(Area::cell)
+            .fold(Area::cell(focus), Area::hull);
         let area = frame(focus, wanted, self.frame.area());
         let mut markings = Vec::new();
-        for (layers, hides_contents) in [(self.landmarks(story), true), (self.floor(story)?, false)] {
+        for (layers, hides_contents) in [(self.landmarks(story), true), (self.floor(story)?, false)]
+        {
             for (character, meaning, node) in layers {
                 if let Some(node) = node {
                     markings.push(Marking {
@@ -40,7 +47,12 @@ impl Investigator<'_, '_> {
     fn landmarks(&mut self, story: &Story) -> Vec<Layer> {
         let stoppage = &story.stoppage;
         let region = &mut *self.walker.region;
-        let shut = || stoppage.shut.iter().map(|&door| story.record.walk.doors[door]);
+        let shut = || {
+            stoppage
+                .shut
+                .iter()
+                .map(|&door| story.record.walk.doors[door])
+        };
         let doors = shut().map(|door| door.cells).reduce(|a, b| region.or(a, b));
         let keys = shut().map(|door| door.key).reduce(|a, b| region.or(a, b));
         let keys = keys.map(|keys| region.except(keys, stoppage.found));
@@ -48,8 +60,16 @@ impl Investigator<'_, '_> {
         vec![
             ('@', "start", Some(stoppage.starts)),
             ('!', "goal", one(story.goal)),
-            ('^', "leaps from here", one(story.short_leap.map(|leap| leap.from))),
-            ('x', "falls short of here", one(story.short_leap.map(|leap| leap.to))),
+            (
+                '^',
+                "leaps from here",
+                one(story.short_leap.map(|leap| leap.from)),
+            ),
+            (
+                'x',
+                "falls short of here",
+                one(story.short_leap.map(|leap| leap.to)),
+            ),
             ('$', "dearest step", one(story.dearest)),
             ('+', "shut door", doors),
             ('?', "key not found", keys),
@@ -79,7 +99,11 @@ impl Investigator<'_, '_> {
             ('=', "`standing on`", jump.and_then(|jump| jump.platforms)),
             ('*', "reached", Some(reached)),
             ('~', "avoided", walk.avoiding),
-            ('-', "not `through`", walk.through.map(|through| walker.region.not(through))),
+            (
+                '-',
+                "not `through`",
+                walk.through.map(|through| walker.region.not(through)),
+            ),
         ])
     }
 }

@@ -8,5 +8,5 @@ mod markings;
 mod record;
 mod story;
 
-pub use record::{Asked, WalkRecord, WalkSpans, no_start, no_walk};
 pub use investigator::Investigator;
+pub use record::{Asked, WalkRecord, WalkSpans, keyless_door, no_start, no_walk};

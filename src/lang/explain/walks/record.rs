@@ -1,7 +1,7 @@
 //! What is kept of a walk in case an expectation fails, and the messages that need only that.
 
 use crate::engine::grid::{self, NodeId, Quantifier};
-use crate::lang::diagnostic::{Diagnostic, Sources, Span};
+use crate::lang::diagnostic::{Diagnostic, Sources, Span, clip};
 use crate::lang::explain::failures::quoted;
 use crate::lang::lower::program::Steps;
 
@@ -55,24 +55,56 @@ pub enum Asked {
     LeadingInto,
 }
 
-pub fn no_start(sources: &Sources, record: &WalkRecord) -> Diagnostic {
+/// The warning for a walk that may use none of the cells of its first term.
+pub fn no_start(sources: &Sources, record: &WalkRecord, is_in_expectation: bool) -> Diagnostic {
     let spans = &record.spans;
-    let (cause, advice) = if spans.avoided.is_empty() {
-        (
-            "a wall",
-            "`through` lets a walk start on the walls that it holds, and `beside` gives the cells \
-             next to them",
-        )
-    } else {
-        (
-            "avoided, or a wall",
-            "a walk starts on no avoided cell, and on no wall that `through` does not hold",
-        )
+    let verb = match record.asked {
+        Asked::LeadingInto => "end",
+        Asked::Reach | Asked::Within(_) | Asked::To(..) => "start",
     };
-    let from = quoted(sources, spans.from);
-    Diagnostic::warning(format!("no walk can start on {from}"))
-        .label(spans.from, format!("each of these cells is {cause}"))
-        .help(advice)
+    let (cause, advice) = if spans.avoided.is_empty() {
+        let advice = format!(
+            "`through` lets a walk {verb} on the walls that it holds, and `beside` gives the \
+             cells next to them"
+        );
+        ("a wall", advice)
+    } else {
+        let advice = format!(
+            "a walk {verb}s on no avoided cell, and on no wall that `through` does not hold"
+        );
+        ("avoided, or a wall", advice)
+    };
+    let message = format!("no walk can {verb} on {}", quoted(sources, spans.from));
+    let label = format!("each of these cells is {cause}");
+    if !is_in_expectation {
+        return Diagnostic::warning(message)
+            .label(spans.from, label)
+            .help(advice);
+    }
+    let term = sources.text(spans.from);
+    let mut narrowed = format!("{term} except wall");
+    for &(_, avoided) in &spans.avoided {
+        narrowed += &format!(" except ({})", sources.text(avoided));
+    }
+    Diagnostic::omission(message)
+        .label(spans.from, label)
+        .help(format!(
+            "{advice}; if the walk is meant to get nowhere, write `({})` here",
+            clip(&narrowed)
+        ))
+}
+
+/// The error for a door that `every` would open, since its key has no cell.
+pub fn keyless_door(sources: &Sources, [door_span, key_span]: [Span; 2]) -> Diagnostic {
+    let door = quoted(sources, door_span);
+    let key = quoted(sources, key_span);
+    let key_text = clip(sources.text(key_span));
+    Diagnostic::error(format!("the door {door} has cells, but its key {key} has none"))
+        .label(key_span, "with no key to find, the door would stand open")
+        .help(format!(
+            "add the key to the level; if it may be missing, check this under `if count {key_text} > 0`, \
+             or write `with {key_text}`, which keeps the door shut without one"
+        ))
 }
 
 /// The failure of a `steps from` that has no walk and no `else`.

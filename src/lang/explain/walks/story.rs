@@ -68,10 +68,14 @@ impl Investigator<'_, '_> {
 
     /// Tells why a walk has no start.
     fn stay(&mut self, story: &mut Story) -> Budgeted<()> {
-        story.sentences.push(format!("No walk can start on {}.", story.from));
+        story
+            .sentences
+            .push(format!("No walk can start on {}.", story.from));
         if let Some(cell) = self.first(story.record.walk.from)? {
             let obstacle = self.name_obstacle(story, cell)?.words;
-            story.sentences.push(format!("It is stopped at once by {obstacle}."));
+            story
+                .sentences
+                .push(format!("It is stopped at once by {obstacle}."));
             story.obstacles.push(cell);
         }
         Ok(())
@@ -93,7 +97,9 @@ impl Investigator<'_, '_> {
                 self.walker.region.not(route)
             }
             (Some(0), Quantifier::Every) => self.walker.region.nothing(),
-            (Some(steps), Quantifier::Every) => self.walker.landed_within(walk, steps as u64 - 1)?,
+            (Some(steps), Quantifier::Every) => {
+                self.walker.landed_within(walk, steps as u64 - 1)?
+            }
         };
         let telling = self.walker.region.except(goal, others);
         Ok(self.first(telling)?)
@@ -109,7 +115,10 @@ impl Investigator<'_, '_> {
             limit = format!(" within {}", story.length(steps));
         }
         let count = plural(self.walker.count(cells)?, "cell");
-        Ok(format!("The walk from {} reaches {count}{limit}", story.from))
+        Ok(format!(
+            "The walk from {} reaches {count}{limit}",
+            story.from
+        ))
     }
 
     /// Tells how the walk gets to a cell, or why it does not.
@@ -122,7 +131,9 @@ impl Investigator<'_, '_> {
             return Ok(());
         }
         let extent = self.extent(story)?;
-        story.sentences.push(format!("{extent}, but not {}.", self.frame.written(goal)));
+        story
+            .sentences
+            .push(format!("{extent}, but not {}.", self.frame.written(goal)));
         let mut target = goal;
         let mut subject = "It is stopped".to_owned();
         for _ in 0..MAX_OBSTACLES {
@@ -143,19 +154,31 @@ impl Investigator<'_, '_> {
         subject: &str,
     ) -> Walked<Option<Cell>> {
         let written = self.frame.written(target);
-        let hindrances = self.walker.hindrances(&story.record.walk, &story.stoppage, target)?;
+        let hindrances = self
+            .walker
+            .hindrances(&story.record.walk, &story.stoppage, target)?;
         if hindrances.is_empty() {
-            story.sentences.push(format!("No series of its moves leads to {written}."));
+            story
+                .sentences
+                .push(format!("No series of its moves leads to {written}."));
         }
         let mut key = None;
         for (number, hindrance) in hindrances.into_iter().enumerate() {
             let named = self.name_hindrance(story, hindrance)?;
             if number == 0 && story.obstacles.contains(&named.cell) {
-                story.sentences.push(format!("That key, at {written}, lies behind the door."));
+                story
+                    .sentences
+                    .push(format!("That key, at {written}, lies behind the door."));
                 return Ok(None);
             }
-            let subject = if number == 0 { subject } else { "Another way is barred" };
-            story.sentences.push(format!("{subject} by {}.", named.words));
+            let subject = if number == 0 {
+                subject
+            } else {
+                "Another way is barred"
+            };
+            story
+                .sentences
+                .push(format!("{subject} by {}.", named.words));
             if let Hindrance::Leap(leap) = hindrance {
                 story.short_leap = Some(leap);
             } else {
@@ -167,10 +190,17 @@ impl Investigator<'_, '_> {
     }
 
     fn arrive(&mut self, story: &mut Story, goal: Cell) {
-        let walk = self.walker.with_doors_at_rest(&story.record.walk, &story.stoppage);
+        let walk = self
+            .walker
+            .with_doors_at_rest(&story.record.walk, &story.stoppage);
         let to = self.walker.region.boxes(&[Area::cell(goal)]);
-        let steps = self.walker.trial(|walker| walker.steps(&walk, to, Quantifier::Any));
-        let length = match (steps.flatten().map(|steps| steps as u64), story.record.asked) {
+        let steps = self
+            .walker
+            .trial(|walker| walker.steps(&walk, to, Quantifier::Any));
+        let length = match (
+            steps.flatten().map(|steps| steps as u64),
+            story.record.asked,
+        ) {
             (Some(steps), Asked::Within(most)) if steps > most => {
                 format!(" only after {}", story.length(steps))
             }
@@ -181,7 +211,10 @@ impl Investigator<'_, '_> {
             _ => String::new(),
         };
         let goal = self.frame.written(goal);
-        story.sentences.push(format!("The walk from {} gets to {goal}{length}.", story.from));
+        story.sentences.push(format!(
+            "The walk from {} gets to {goal}{length}.",
+            story.from
+        ));
         if steps.is_none() {
             return;
         }
@@ -206,7 +239,9 @@ impl Investigator<'_, '_> {
         }
         if !portals.is_empty() {
             let portals = portals.join(", then ");
-            story.sentences.push(format!("It takes the portal {portals}."));
+            story
+                .sentences
+                .push(format!("It takes the portal {portals}."));
         }
         if story.record.walk.ways.cost.is_some()
             && let Some(&dearest) = story.legs.iter().rev().max_by_key(|leg| leg.cost)
@@ -214,7 +249,9 @@ impl Investigator<'_, '_> {
         {
             let cell = at(dearest.to);
             let cost = grouped(dearest.cost);
-            story.sentences.push(format!("Its dearest step ends on {cell}, and costs {cost}."));
+            story.sentences.push(format!(
+                "Its dearest step ends on {cell}, and costs {cost}."
+            ));
             story.dearest = Some(dearest.to);
         }
     }

@@ -1,6 +1,6 @@
 //! Definitions, and the calls of them.
 
-use super::{expressions::*, statements::*};
+use super::{expressions::*, statements::*, walks::*};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Spanned;
 

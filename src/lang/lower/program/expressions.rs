@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::walks::{Parts, Steps, Walk};
 use crate::lang::diagnostic::Span;
 use crate::lang::lower::bounds::Bounds;
 use crate::lang::syntax::ast::{
@@ -117,60 +118,13 @@ pub enum Region {
     Reachable(Box<Walk>),
     Within(Box<Walk>, Num),
     Route(Box<Walk>, Box<Spanned<Region>>),
+    /// The first term of the walk is its goal.
+    LeadingInto(Box<Walk>),
     LargestPart(Box<Parts>),
     FirstCellsOfParts(Box<Parts>),
     PiecesOn(Box<Region>),
     Not(Box<Region>),
     Chain(Box<Region>, Vec<(SetOperator, Region)>),
-}
-
-#[derive(Debug)]
-pub struct Walk {
-    /// The span of the whole phrase.
-    pub span: Span,
-    pub from: Spanned<Region>,
-    pub ways: Vec<Spanned<Way>>,
-}
-
-#[derive(Debug)]
-pub enum Way {
-    Through(Spanned<Region>),
-    /// The regions of a union are kept apart, so that a report can name the one in the way.
-    Avoiding(Vec<Spanned<Region>>),
-    Moving(Shape),
-    Opening(Door),
-    By(CallId),
-}
-
-/// What decides where a way may stand, and with which others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WaySort {
-    Through,
-    Avoiding,
-    Moving,
-    Opening,
-}
-
-#[derive(Debug)]
-pub struct Door {
-    pub cells: Spanned<Region>,
-    pub key: Spanned<Region>,
-    pub needs_every_key: bool,
-}
-
-#[derive(Debug)]
-pub struct Steps {
-    pub walk: Walk,
-    pub to: Spanned<Region>,
-    pub to_every: bool,
-    /// The number after `else`.
-    pub otherwise: Option<Num>,
-}
-
-#[derive(Debug)]
-pub struct Parts {
-    pub of: Spanned<Region>,
-    pub ways: Vec<Spanned<Way>>,
 }
 
 #[derive(Debug)]

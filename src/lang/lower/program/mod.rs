@@ -9,6 +9,7 @@ mod definitions;
 mod expressions;
 mod levels;
 mod statements;
+mod walks;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ pub use crate::lang::syntax::ast::{
     Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary,
     View,
 };
-pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*};
+pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*, walks::*};
 
 #[derive(Debug, Default)]
 pub struct Program {

@@ -1,6 +1,6 @@
 //! Statements, and the blocks that hold them.
 
-use super::{board::*, cover::*, expressions::*};
+use super::{board::*, cover::*, expressions::*, walks::Portal};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::{Compare, Spanned, State, View};
 
@@ -32,6 +32,7 @@ pub enum Action {
     Wall(Box<Region>),
     Open(Box<Region>),
     Mark(Box<Region>, ZoneId),
+    Portal(Box<Portal>),
     Legend(LegendId),
     Map(Box<Map>),
     Import(Box<Import>),
@@ -74,10 +75,10 @@ impl Action {
                 .collect(),
             Line(body) => vec![body],
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
-            | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Run(..)
-            | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_)
+            | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_)
+            | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_)
+            | Run(..) | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
         }
     }
 
@@ -90,10 +91,10 @@ impl Action {
             If(branches) => (&[], branches),
             Line(body) => (body, &[]),
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_) | Import(_)
-            | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_)
-            | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Run(..)
-            | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_)
+            | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_)
+            | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_)
+            | Run(..) | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
         };
         body.iter()
             .chain(branches.iter().flat_map(|branch| &branch.body))
@@ -127,10 +128,10 @@ impl Action {
             Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
             Run(_, effects) => effects.marks_zones,
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Remove(_) | Wall(_) | Open(_) | Legend(_) | Ask(_) | Count(_) | List(_)
-            | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_)
-            | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_) | Loop(_) | ReadLike(_)
-            | If(_) | Line(_) => false,
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Legend(_) | Ask(_) | Count(_)
+            | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..) | Expect(_)
+            | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_) | Loop(_)
+            | ReadLike(_) | If(_) | Line(_) => false,
         }
     }
 }

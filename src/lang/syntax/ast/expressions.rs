@@ -73,6 +73,8 @@ pub enum RegionWord {
     Occupied,
     Empty,
     Uncovered,
+    PortalStarts,
+    PortalEnds,
 }
 
 #[derive(Debug)]
@@ -111,6 +113,7 @@ pub enum WalkPhrase {
     Reachable,
     Within,
     Route,
+    LeadingInto,
     LargestPart,
     /// What `for … in parts of` goes through.
     FirstCellsOfParts,
@@ -134,7 +137,17 @@ pub struct Walk<'a> {
 pub enum Way<'a> {
     Through(Region<'a>),
     Avoiding(Region<'a>),
-    Moving(Shape<'a>),
+    /// With the term after `from`, if there is one.
+    Moving(Shape<'a>, Option<Region<'a>>),
+    Sliding(Region<'a>),
+    Jumping {
+        high: Number<'a>,
+        across: Number<'a>,
+    },
+    Climbing(Region<'a>),
+    Standing(Region<'a>),
+    TakingPortals,
+    WithoutPortals,
     By(Box<Call<'a>>),
     Opening {
         door: Region<'a>,

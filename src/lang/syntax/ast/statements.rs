@@ -20,6 +20,7 @@ pub enum Statement<'a> {
     Define(Box<Definition<'a>>),
     /// The call of a rule.
     Run(Box<Call<'a>>),
+    Portal(Box<Region<'a>>, Box<Cell<'a>>),
     Mark(Box<Region<'a>>, Name<'a>),
     Legend(Box<Matcher<'a>>, Box<Meaning<'a>>),
     Map(MapRows<'a>, Option<Box<Cell<'a>>>),

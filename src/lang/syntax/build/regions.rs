@@ -140,6 +140,13 @@ impl<'a> Builder<'a> {
             Rule::reachable => RegionForm::Walk(WalkPhrase::Reachable, self.walk(&pair, depth)?),
             Rule::within_steps => RegionForm::Walk(WalkPhrase::Within, self.walk(&pair, depth)?),
             Rule::route => RegionForm::Walk(WalkPhrase::Route, self.walk(&pair, depth)?),
+            Rule::leading_into => {
+                RegionForm::Walk(WalkPhrase::LeadingInto, self.walk(&pair, depth)?)
+            }
+            Rule::portal_cells => RegionForm::Word(match parts.after_word()?.as_rule() {
+                Rule::kw_starts => RegionWord::PortalStarts,
+                _ => RegionWord::PortalEnds,
+            }),
             Rule::largest_part => {
                 RegionForm::Walk(WalkPhrase::LargestPart, self.walk(&pair, depth)?)
             }

@@ -96,6 +96,10 @@ impl<'a> Builder<'a> {
                 self.definition(word.as_rule(), parts)?
             }
             Rule::rule_call => Statement::Run(self.call(pair, 0)?),
+            Rule::portal => Statement::Portal(
+                self.boxed_region(parts.after_word()?)?,
+                Box::new(self.cell(parts.after_word()?)?),
+            ),
             Rule::mark => Statement::Mark(
                 self.boxed_region(parts.next()?)?,
                 self.name(&parts.after_word()?),

@@ -9,7 +9,10 @@ impl<'a> Builder<'a> {
     pub fn walk(&mut self, pair: &Pair<'a>, depth: usize) -> Option<Box<Walk<'a>>> {
         // Only a region can be put in parentheses and then joined to another.
         let phrase = Some(pair).filter(|pair| !matches!(pair.as_rule(), Rule::steps | Rule::parts));
-        let (mut terms, mut ways, mut every, mut number) = (Vec::new(), Vec::new(), None, None);
+        let mut terms = Vec::new();
+        let mut ways = Vec::new();
+        let mut every = None;
+        let mut number = None;
         for part in pair.clone().into_inner() {
             match part.as_rule() {
                 Rule::term => terms.push(self.walk_term(part, phrase, depth)?),
@@ -48,7 +51,23 @@ impl<'a> Builder<'a> {
         Some(match parts.next()?.as_rule() {
             Rule::kw_through => Way::Through(self.walk_term(parts.next()?, phrase, depth)?),
             Rule::kw_avoiding => Way::Avoiding(self.walk_term(parts.next()?, phrase, depth)?),
-            Rule::kw_moving => Way::Moving(self.lone_shape(parts.next()?, phrase, depth)?),
+            Rule::kw_climbing => Way::Climbing(self.walk_term(parts.next()?, phrase, depth)?),
+            Rule::kw_sliding => Way::Sliding(self.walk_term(parts.after_word()?, phrase, depth)?),
+            Rule::kw_standing => {
+                Way::Standing(self.walk_term(parts.after_word()?, phrase, depth)?)
+            }
+            Rule::kw_moving => Way::Moving(
+                self.lone_shape(parts.next()?, phrase, depth)?,
+                self.optional(parts.after_word(), |this, term| {
+                    this.walk_term(term, phrase, depth)
+                })?,
+            ),
+            Rule::kw_jumping => Way::Jumping {
+                high: self.number(parts.next()?)?,
+                across: self.number(parts.after_word()?)?,
+            },
+            Rule::kw_taking => Way::TakingPortals,
+            Rule::kw_without => Way::WithoutPortals,
             Rule::kw_by => Way::By(self.call(parts.next()?, depth)?),
             Rule::kw_opening => Way::Opening {
                 door: self.walk_term(parts.next()?, phrase, depth)?,

@@ -65,7 +65,10 @@ impl<G: Graph> CheapestFirst<G> {
     /// The least count known of a walk that enters a cell, or ends on it.
     pub fn count_landing(&self, position: Position) -> Option<u64> {
         let blocked = self.count(State::new(position, BLOCKED));
-        self.count_entering(position).into_iter().chain(blocked).min()
+        self.count_entering(position)
+            .into_iter()
+            .chain(blocked)
+            .min()
     }
 
     /// The states that have been found, with their counts.

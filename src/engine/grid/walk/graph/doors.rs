@@ -55,10 +55,14 @@ impl Walker<'_> {
         let mut positions = |this: &mut Self, node: NodeId| -> Budgeted<Vec<Position>> {
             // A region with many doors is large, and each of them is a small part of it.
             let (excerpt, roots) = this.region.excerpt(&[node]);
-            let cells = this.board.cells_in(&excerpt, roots[0], layout.area, this.budget)?;
+            let cells = this
+                .board
+                .cells_in(&excerpt, roots[0], layout.area, this.budget)?;
             entries += cells.count();
-            this.budget.hold(3 * HASHED_STATE_BYTES * entries, Task::Walking)?;
-            this.budget.spend(CELL_WORK * cells.count(), Task::Walking)?;
+            this.budget
+                .hold(3 * HASHED_STATE_BYTES * entries, Task::Walking)?;
+            this.budget
+                .spend(CELL_WORK * cells.count(), Task::Walking)?;
             Ok(layout.positions_of(&cells).collect())
         };
         let levers = self.levers(walk);

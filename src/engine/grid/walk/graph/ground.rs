@@ -16,7 +16,7 @@ use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Cells, Operator};
 use crate::engine::grid::shape::Shape;
 use crate::engine::grid::walk::moves::Moves;
-use crate::engine::grid::walk::operand::{Operand, Values};
+use crate::engine::grid::walk::operand::Values;
 use crate::engine::grid::walk::walker::{Terrain, Walk, Walker};
 use crate::engine::grid::walk::ways::{Jump, PortalUse, Slope, WalkError};
 
@@ -60,7 +60,12 @@ pub struct Ground {
 
 impl Walker<'_> {
     /// The tables for the steps from the cells of `window`.
-    pub(super) fn ground(&mut self, walk: &Walk, terrain: Terrain, window: Area) -> Budgeted<Ground> {
+    pub(super) fn ground(
+        &mut self,
+        walk: &Walk,
+        terrain: Terrain,
+        window: Area,
+    ) -> Budgeted<Ground> {
         let ways = &walk.ways;
         let board = self.board.area();
         let mut gaits = vec![self.moves(ways.moving.as_ref())?];
@@ -68,9 +73,16 @@ impl Walker<'_> {
             gaits.push(self.moves(Some(&gait.shape))?);
         }
         let mut area = window;
-        let mut border = if ways.jump.is_some() { [0, 1, 1] } else { [0; 3] };
+        let mut border = if ways.jump.is_some() {
+            [0, 1, 1]
+        } else {
+            [0; 3]
+        };
         for moves in &gaits {
             area = area.hull(moves.surroundings(window, board));
+            if moves.sees_far_from(window) {
+                area = board;
+            }
             border = from_fn(|axis| border[axis].max(moves.stride()[axis]));
         }
         let layout = Layout::new(area, border, self.budget)?;
@@ -92,11 +104,11 @@ impl Walker<'_> {
         };
         self.paint_flags(&mut ground, walk, terrain)?;
         for slope in &ways.slopes {
-            let heights = self.values(&slope.height, &layout)?;
+            let heights = self.values(&slope.height, layout.area)?;
             ground.slopes.push((slope.clone(), heights));
         }
         if let Some(cost) = &ways.cost {
-            ground.costs = Some(self.values(cost, &layout)?);
+            ground.costs = Some(self.values(cost, layout.area)?);
         }
         if ways.portals != PortalUse::Never {
             self.add_portals(&mut ground)?;
@@ -109,14 +121,6 @@ impl Walker<'_> {
             ground.blockers.solids.toggle(&closed, true, self.budget)?;
         }
         Ok(ground)
-    }
-
-    fn values(&mut self, operand: &Operand, layout: &Layout) -> Budgeted<Values> {
-        let mut values = Values::new(layout.positions(), self.budget)?;
-        self.each_row_of_values(operand, layout.area, |first, numbers, undefined| {
-            values.set_row(layout.position(first) as usize, numbers, undefined)
-        })?;
-        Ok(values)
     }
 
     fn gait_numbers(&mut self, walk: &Walk, layout: &Layout) -> Budgeted<Vec<u32>> {
@@ -173,8 +177,10 @@ impl Walker<'_> {
             }
             let starts = from.clip(ground.window, self.budget)?;
             entries += starts.count();
-            self.budget.hold(2 * HASHED_STATE_BYTES * entries, Task::Walking)?;
-            self.budget.spend(PORTAL_WORK * starts.count(), Task::Walking)?;
+            self.budget
+                .hold(2 * HASHED_STATE_BYTES * entries, Task::Walking)?;
+            self.budget
+                .spend(PORTAL_WORK * starts.count(), Task::Walking)?;
             let landing = if layout.area.contains(to) {
                 layout.position(to)
             } else {

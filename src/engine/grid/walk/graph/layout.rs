@@ -96,7 +96,13 @@ impl Layout {
     }
 
     /// Sets `flag` in the slot of each of `cells`, which lie in the area.
-    pub fn paint(&self, cells: &Cells, flag: u8, slots: &mut [u8], budget: &Budget) -> Budgeted<()> {
+    pub fn paint(
+        &self,
+        cells: &Cells,
+        flag: u8,
+        slots: &mut [u8],
+        budget: &Budget,
+    ) -> Budgeted<()> {
         if cells.is_surely_empty() {
             return Ok(());
         }
@@ -120,7 +126,9 @@ impl Layout {
         for row in self.rows(self.area) {
             for first in row.clone().step_by(64) {
                 let positions = first..row.end.min(first + 64);
-                words.push(positions.rfold(0, |word, at| word << 1 | u64::from(test(at as Position))));
+                words.push(
+                    positions.rfold(0, |word, at| word << 1 | u64::from(test(at as Position))),
+                );
             }
         }
         if words.iter().all(|&word| word == 0) {

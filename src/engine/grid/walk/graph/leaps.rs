@@ -51,7 +51,8 @@ impl Parabola {
     }
 
     fn gain(jump: Jump, before: [u32; 2], after: [u32; 2]) -> u32 {
-        let [before, after] = [before, after].map(|[north, south]| Self::allowance(jump, north, south));
+        let [before, after] =
+            [before, after].map(|[north, south]| Self::allowance(jump, north, south));
         u32::try_from(after - before).map_or(MAX_SLACK, |gain| gain.min(MAX_SLACK))
     }
 
@@ -153,7 +154,11 @@ impl Leaps {
         account.meter.add(PHASE_WORK)?;
         let at = from.position;
         let phase = self.phase(from.mode);
-        let Phase { north, south, slack } = phase;
+        let Phase {
+            north,
+            south,
+            slack,
+        } = phase;
         if let Some(slack) = slack.checked_sub(1) {
             for to in [at - 1, at + 1] {
                 self.step(ground, to, Phase { slack, ..phase }, visit)?;
@@ -212,7 +217,11 @@ impl Leaps {
         if state.mode < FIRST_MOVING_MODE {
             return false;
         }
-        let Phase { north, south, slack } = self.phase(state.mode);
+        let Phase {
+            north,
+            south,
+            slack,
+        } = self.phase(state.mode);
         match self.most_slack.entry([state.position, north, south]) {
             Entry::Occupied(best) if best.get().0 >= slack => best.get().1 < count,
             entry @ (Entry::Occupied(_) | Entry::Vacant(_)) => {

@@ -38,7 +38,8 @@ impl Walker<'_> {
         let layout = graph.ground.layout;
         let mut groups = UnionFind::new(layout.positions() as u64, self.budget)?;
         let mut account = Account::new(self.budget);
-        self.budget.spend(JOIN_WORK * cells.count(), Task::Walking)?;
+        self.budget
+            .spend(JOIN_WORK * cells.count(), Task::Walking)?;
         for from in layout.positions_of(cells) {
             let join = |to: State, _| groups.join(from, to.position);
             graph

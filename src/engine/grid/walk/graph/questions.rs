@@ -49,7 +49,9 @@ impl CountsToGoal {
 
     pub fn least(&self, starts: &Cells) -> Option<u64> {
         let positions = self.layout.positions_of(starts);
-        positions.filter_map(|start| self.counts[start as usize]).min()
+        positions
+            .filter_map(|start| self.counts[start as usize])
+            .min()
     }
 }
 
@@ -312,7 +314,8 @@ impl Walker<'_> {
     ) -> Walked<ReverseGraph> {
         let starts = self.positions(terrain.landable, layout)?.into_iter();
         let goal = self.positions(goal, layout)?.into_iter();
-        ReverseGraph::new(graph, starts, goal, keeps_costs, self.budget).map_err(Halt::without_escape)
+        ReverseGraph::new(graph, starts, goal, keeps_costs, self.budget)
+            .map_err(Halt::without_escape)
     }
 
     /// The cells from which a walk leads to `goal`, which has cells, all of them landable.

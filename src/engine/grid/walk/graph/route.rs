@@ -49,7 +49,10 @@ impl CheapestFirst<StepGraph> {
             .found()
             .filter(|&(state, count)| count <= least && state.mode != PASSING)
             .collect();
-        budget.spend(self.bytes() / 4 + SORT_WORK * states.len() as u64, Task::Walking)?;
+        budget.spend(
+            self.bytes() / 4 + SORT_WORK * states.len() as u64,
+            Task::Walking,
+        )?;
         states.sort_unstable_by_key(|&(_, count)| Reverse(count));
         let mut is_on_route = StateTable::new(&self.graph, budget)?;
         let mut account = Account::new(budget);
@@ -74,7 +77,9 @@ impl CheapestFirst<StepGraph> {
             while let Some(state) = marked.pop() {
                 if !std::mem::replace(is_on_route.slot(state), true) {
                     let first = free_steps.partition_point(|&(to, _)| to < state);
-                    let steps = free_steps[first..].iter().take_while(|(to, _)| *to == state);
+                    let steps = free_steps[first..]
+                        .iter()
+                        .take_while(|(to, _)| *to == state);
                     marked.extend(steps.map(|&(_, from)| from));
                 }
             }

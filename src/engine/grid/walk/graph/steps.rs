@@ -176,7 +176,12 @@ impl StepGraph {
 
     /// A slide is priced where it stops. It is known to go on from `first`.
     #[inline]
-    fn cost_of_slide(&self, first: Position, stride: Stride, account: &mut Account) -> Searched<u64> {
+    fn cost_of_slide(
+        &self,
+        first: Position,
+        stride: Stride,
+        account: &mut Account,
+    ) -> Searched<u64> {
         if !self.ground.has_costs() {
             return Ok(1);
         }

@@ -188,7 +188,11 @@ fn enter(ground: &Ground, to: Position, visit: &mut impl FnMut(State, u64)) -> S
         }
         ground.take_optional_portals(to, visit)?;
     }
-    let mode = if ground.is_footing(to) { STANDING } else { PASSING };
+    let mode = if ground.is_footing(to) {
+        STANDING
+    } else {
+        PASSING
+    };
     visit(State::new(to, mode), 0);
     Ok(true)
 }
