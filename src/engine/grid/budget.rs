@@ -42,6 +42,7 @@ pub enum Task {
     Spreading,
     Walking,
     Sets,
+    Fields,
     Covering,
     Searching,
 }

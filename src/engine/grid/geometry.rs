@@ -248,6 +248,13 @@ impl Area {
         }
     }
 
+    /// The first cell of each row, in reading order.
+    pub fn row_starts(self) -> impl Iterator<Item = Cell> {
+        let column = self.low[COLUMN];
+        self.range(LAYER)
+            .flat_map(move |layer| self.range(ROW).map(move |row| [layer, row, column]))
+    }
+
     /// The cells of the box, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let rows = self

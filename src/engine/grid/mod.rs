@@ -1,13 +1,15 @@
 //! The grid engine. It knows no text, span, file or kind name.
 //!
-//! Each folder imports only those before it in this order: `set`, `shape`, `region`, `board`,
-//! `cast`, `query`, `walk`.
+//! Each folder imports only those before it in this order: `set`, `field`, `shape`, `region`,
+//! `board`, `cast`, `query`, `formula`, `walk`.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board;
 mod budget;
 mod cast;
 pub mod costs;
+mod field;
+mod formula;
 pub mod geometry;
 mod query;
 mod region;
@@ -21,6 +23,11 @@ mod wires;
 pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Portal, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
+pub use field::{Field, FieldId, Fields, Interval, Numbers};
+pub use formula::{
+    Around, Binary, Calculated, Calculator, Expr, ExprId, Fault, Formula, FormulaCache, FormulaKey,
+    GivenField, Operand, Problem, Reducer, Unary, Values,
+};
 pub use geometry::{Area, Cell, Facing};
 pub use query::{Obstacle, Shortfall};
 pub use region::{Among, Marks, Node, NodeId, Region};

@@ -55,6 +55,14 @@ pub enum Strategy {
     WalkRounds,
     /// Answers the walks to one goal by one search back from that goal.
     WalkBack,
+    /// Works a formula out at one cell after another.
+    Probes,
+    /// Works a formula out on blocks of cells, which are tiny if this is forced.
+    Blocks,
+    /// Works a formula out only where it can differ from its usual value.
+    Support,
+    /// Slides the boxes and lines of a shape over an array, and does not add up its rows.
+    Slides,
 }
 
 use Strategy::*;
@@ -83,6 +91,10 @@ const ALL: &[Strategy] = &[
     WalkSteps,
     WalkRounds,
     WalkBack,
+    Probes,
+    Blocks,
+    Support,
+    Slides,
 ];
 
 /// The forced strategies, a bit for each. They hold for the whole process; only tests set them.
@@ -376,4 +388,30 @@ pub(super) fn splits_starts(window: Area, alone: Area, starts: u64) -> bool {
         .saturating_add(SPLIT_WALK)
         .saturating_mul(starts);
     starts > 1 && (WalkWindows.is_forced() || window.words() > apart)
+}
+
+/// Whether to work out a formula of `size` expressions at each of `cells` cells by itself.
+pub(super) fn probes_formula(size: u64, cells: u64) -> bool {
+    let is_cheap = size.saturating_mul(cells) <= MAX_PROBED_EXPRS;
+    size <= MAX_PROBED_EXPRS && !Blocks.is_forced() && (is_cheap || Probes.is_forced())
+}
+
+/// The size of one array of a block of a formula.
+pub(super) fn block_bytes() -> u64 {
+    if Blocks.is_forced() { 16 } else { BLOCK_BYTES }
+}
+
+/// The work budget for finding where a formula differs from its usual value, or `None` if it is
+/// quick to work out at all `cells` cells.
+pub(super) fn support_allowance(cells: u64) -> Option<u64> {
+    if Support.is_forced() {
+        Some(u64::MAX / 2)
+    } else {
+        (cells >= MANY_FORMULA_CELLS).then_some(cells / CELLS_A_SUPPORT_UNIT)
+    }
+}
+
+/// Whether to slide a shape's parts over an array, given the passes that each method takes.
+pub(super) fn uses_slides(by_slides: u64, by_rows: u64) -> bool {
+    Slides.is_forced() || by_slides < by_rows
 }

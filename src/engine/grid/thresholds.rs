@@ -84,3 +84,12 @@ pub const SPLIT_WALK: u64 = 2000;
 pub const MAX_WALK_ROUNDS: usize = 8;
 /// The searches to one goal must have cost this much before a search back from it is tried.
 pub const FIRST_WALK_BACK: u64 = 200_000;
+
+/// Probing this many expressions costs as much as setting up the blocks of a formula.
+pub const MAX_PROBED_EXPRS: u64 = 200;
+/// A formula's arrays of this size stay in a core's own cache.
+pub const BLOCK_BYTES: u64 = 1 << 16;
+/// For fewer cells than this, finding where a formula is unusual would save little.
+pub const MANY_FORMULA_CELLS: u64 = 1 << 16;
+/// That search may cost one unit of work for this many cells that it could spare.
+pub const CELLS_A_SUPPORT_UNIT: u64 = 16;

@@ -45,7 +45,7 @@ impl<'a> Machine<'a> {
         let walls = bits(walls)?;
         let values = match shown {
             View::Board => Values::Covered(bits(covered)?),
-            View::Counts => Values::Counts(current.board.counts(area, budget)?),
+            View::Counts => Values::Counts(current.board.counts(Among::All, area, budget)?),
             View::Levels => Values::Levels(current.board.levels(area, budget)?),
         };
         let (frame, occupants, failed) = (

@@ -59,6 +59,10 @@ pub fn over_budget(over: OverBudget, statement: Option<Span>, around: Option<Spa
             "`cover` searches too often",
             "a search with `effort 1` or `within` is not counted",
         ),
+        Task::Fields => (
+            "its formulas are worked out for too many cells",
+            "name the cells that matter, as in `set NAME on REGION` or `sum of NAME in REGION`",
+        ),
         Task::Sets => (
             "its regions are too large and too ragged, or worked out too often",
             "ask about a smaller box",

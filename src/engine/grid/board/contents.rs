@@ -10,8 +10,9 @@ use super::portals::Portals;
 use super::undo::Savepoint;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::costs;
+use crate::engine::grid::field::{Field, FieldId, Fields};
 use crate::engine::grid::geometry::{Area, Cell};
-use crate::engine::grid::region::{Marks, NodeId, Region, RegionBounds};
+use crate::engine::grid::region::{Marks, Node, NodeId, Region, RegionBounds};
 use crate::engine::grid::set::Store;
 use crate::engine::grid::shape::{Design, Shape, VariantId};
 
@@ -31,6 +32,9 @@ pub struct Board {
     pub(in crate::engine::grid) revision: u64,
     pub(super) zones: FxHashMap<u32, Store>,
     pub(super) portals: Portals,
+    pub(super) fields: Fields,
+    /// The highest level that any variant gives.
+    brightest_light: u64,
     pub(super) savepoint: Option<Savepoint>,
     /// The memory of variants, zones and the undo log. It is a running total, to save adding it up.
     pub(super) other_bytes: u64,
@@ -48,6 +52,8 @@ impl Board {
             revision: 0,
             zones: FxHashMap::default(),
             portals: Portals::default(),
+            fields: Fields::default(),
+            brightest_light: 0,
             savepoint: None,
             other_bytes: 0,
         }
@@ -64,6 +70,7 @@ impl Board {
             + self.blockers.faces.bytes();
         self.other_bytes
             + stores
+            + self.fields.bytes()
             + self.portals.bytes()
             + self.index.bytes()
             + self.caches.bytes()
@@ -76,7 +83,11 @@ impl Board {
         budget.spend(costs::VARIANT_LOOKUP * weight, Task::Pieces)?;
         let (id, is_new) = self.pieces.intern(design, self.blockers.board);
         if is_new {
-            self.index.learn(&self.pieces.variants[id as usize]);
+            let variant = &self.pieces.variants[id as usize];
+            self.index.learn(variant);
+            if let Some((steps, true)) = variant.spread {
+                self.brightest_light = self.brightest_light.max(steps + 1);
+            }
             self.other_bytes += VARIANT_BYTES + SHAPE_PART_BYTES * (weight - 1);
             budget.spend(costs::NEW_VARIANT * weight, Task::Pieces)?;
         }
@@ -148,6 +159,38 @@ impl Board {
             Marks::Walls => Some(&self.blockers.walls),
             Marks::Zone(zone) => self.zones.get(&zone),
         }
+    }
+
+    /// A number that changes whenever the cells of a node may have, apart from its children's.
+    pub(in crate::engine::grid) fn revision_of(&self, node: &Node) -> u64 {
+        match node {
+            Node::Stored(marks) => self.stored(*marks).map_or(0, Store::revision),
+            Node::Painted(_) => self.revision,
+            Node::Boxes(_)
+            | Node::Given(_)
+            | Node::Not(_)
+            | Node::And(..)
+            | Node::Or(..)
+            | Node::Shifted(..) => 0,
+        }
+    }
+
+    /// No cell has a higher level than this.
+    pub(in crate::engine::grid) fn brightest_light(&self) -> u64 {
+        self.brightest_light
+    }
+
+    pub fn fields(&self) -> &Fields {
+        &self.fields
+    }
+
+    pub fn field_mut(&mut self, id: FieldId, budget: &Budget) -> Budgeted<&mut Field> {
+        self.fields.field_mut(id, self.blockers.board, budget)
+    }
+
+    /// Makes a field 0 everywhere.
+    pub fn clear_field(&mut self, id: FieldId, budget: &Budget) -> Budgeted<()> {
+        self.fields.clear(id, budget)
     }
 
     pub fn has_any(&self, marks: Marks) -> bool {

@@ -15,6 +15,7 @@ impl Board {
             live: self.pieces.live,
             portals: self.portals().len(),
             changes: Vec::new(),
+            fields: self.fields.clone(),
         });
     }
 
@@ -53,6 +54,7 @@ impl Board {
             self.revision += 1;
         }
         self.portals.truncate(savepoint.portals);
+        self.fields = savepoint.fields;
         self.index.rewind(savepoint.pieces, &self.pieces);
         let mut solids = Vec::new();
         for id in savepoint.pieces as PieceId..self.pieces.list.len() as PieceId {

@@ -1,6 +1,7 @@
 //! The log of changes that lets a scenario be undone without a copy of the board.
 
 use super::pieces::PieceId;
+use crate::engine::grid::field::Fields;
 use crate::engine::grid::geometry::Cell;
 use crate::engine::grid::region::Marks;
 use crate::engine::grid::set::Cells;
@@ -36,4 +37,5 @@ pub struct Savepoint {
     /// How many portals there were.
     pub(super) portals: usize,
     pub(super) changes: Vec<Change>,
+    pub(super) fields: Fields,
 }

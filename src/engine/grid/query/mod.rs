@@ -196,9 +196,9 @@ impl Board {
     }
 
     /// How many pieces reach each cell of a box. The numbers on walls mean nothing.
-    pub fn counts(&mut self, window: Area, budget: &Budget) -> Budgeted<Array3<u32>> {
+    pub fn counts(&mut self, among: Among, window: Area, budget: &Budget) -> Budgeted<Array3<u32>> {
         let mut field = Array3::new(window, budget)?;
-        let query = Painted::Times(Among::All, 1..=u64::MAX);
+        let query = Painted::Times(among, 1..=u64::MAX);
         let painting = Painting::new(self, &query, window, budget)?;
         let strips = (painting.load.boxes / BOXES_A_STRIP).max(1);
         let rows = (u64::from(window.length(ROW)) / strips).max(1) as u32;

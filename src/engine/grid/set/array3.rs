@@ -2,9 +2,9 @@
 
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::costs;
-use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
+use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW, Step};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Array3<T> {
     area: Area,
     values: Vec<T>,
@@ -23,7 +23,59 @@ impl<T: Copy + Default> Array3<T> {
         })
     }
 
-    fn position(&self, cell: Cell) -> usize {
+    /// The caller pays for the work and the memory.
+    pub fn filled(area: Area, value: T) -> Self {
+        Self::from_values(area, vec![value; area.volume() as usize])
+    }
+
+    /// `values` has one number for each cell, in reading order.
+    pub fn from_values(area: Area, values: Vec<T>) -> Self {
+        debug_assert_eq!(area.volume(), values.len() as u64);
+        Self { area, values }
+    }
+
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Array3<U> {
+        Array3 {
+            area: self.area,
+            values: self.values.into_iter().map(convert).collect(),
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        self.area
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
+    /// The numbers of `length` cells of a row, from `start` on.
+    #[inline]
+    pub fn run(&self, start: Cell, length: usize) -> &[T] {
+        &self.values[self.position(start)..][..length]
+    }
+
+    #[inline]
+    pub fn run_mut(&mut self, start: Cell, length: usize) -> &mut [T] {
+        let position = self.position(start);
+        &mut self.values[position..][..length]
+    }
+
+    /// How far a step that goes forwards in reading order moves among the values. It is at least 1,
+    /// also where the box is too narrow for such a step.
+    pub fn pitch(&self, step: Step) -> usize {
+        let pitch = [LAYER, ROW, COLUMN].into_iter().fold(0, |pitch, axis| {
+            pitch * i64::from(self.area.length(axis)) + i64::from(step[axis])
+        });
+        pitch.max(1) as usize
+    }
+
+    #[inline]
+    pub fn position(&self, cell: Cell) -> usize {
         [LAYER, ROW, COLUMN].into_iter().fold(0, |at, axis| {
             at * self.area.length(axis) as usize + (cell[axis] - self.area.low[axis]) as usize
         })

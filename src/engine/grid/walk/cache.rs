@@ -89,7 +89,7 @@ impl Key {
         let mut revisions: Vec<u64> = excerpt
             .nodes
             .iter()
-            .map(|node| revision(node, board))
+            .map(|node| board.revision_of(node))
             .collect();
         if ways.portals != PortalUse::Never {
             revisions.push(board.portal_revision());
@@ -121,19 +121,6 @@ impl Key {
         let mut hasher = FxHasher::default();
         (self.fingerprint, &self.revisions).hash(&mut hasher);
         hasher.finish()
-    }
-}
-
-fn revision(node: &Node, board: &Board) -> u64 {
-    match node {
-        Node::Stored(marks) => board.stored(*marks).map_or(0, |store| store.revision()),
-        Node::Painted(_) => board.revision,
-        Node::Boxes(_)
-        | Node::Given(_)
-        | Node::Not(_)
-        | Node::And(..)
-        | Node::Or(..)
-        | Node::Shifted(..) => 0,
     }
 }
 
