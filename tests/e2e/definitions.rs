@@ -125,7 +125,7 @@ fn a_failure_gives_its_calls_and_loops() {
                  rule sweep { for $r,$c in row 1 { clear(($r, $c), 4700 + 11) } }\n\
                  sweep()";
     run(scene).exits(1).says(&[
-        ":3:41",
+        ":3:51",
         "spot = (1,37), $n = 4711",
         "on the turn with 1,37",
         "on the turn with 5",
@@ -153,7 +153,7 @@ fn a_failure_gives_its_place_in_the_input() {
     run_with_input("repeat until end { read grid; expect no wall }", grids)
         .exits(1)
         .says(&[":57:1", "the grid begins here"]);
-    run_with_input("repeat 3 { line { read $n }; expect $n < 9 }", "1\n20\n3\n")
+    run_with_input("repeat 3 { read $n; expect $n < 9 }", "1\n20\n3\n")
         .exits(1)
         .says(&[":2:1", "read up to here"]);
 }
@@ -196,25 +196,32 @@ fn arguments_are_worked_out_once_however_often_they_stand() {
 }
 
 #[test]
-fn calls_that_multiply_are_held_to_the_limits() {
-    for (first, next, last) in [
-        ("rule r { }", "rule r { r(); r() }", "r()"),
+fn calls_that_multiply_count_against_the_work_limit() {
+    // The loop is refused unless nearly the whole limit is left, so no test has to use it all up.
+    let needs_all = "for $i in 0..307_000_000 { let $x = 1 / 0 }";
+    for (first, next, last, doublings) in [
+        ("rule r { }", "rule r { r(); r() }", "r()", 20),
         (
             "zone z(a) = a",
             "zone z(a) = z(a) or z(not a)",
-            "count z(wall)",
+            "let $n = count z(wall)",
+            15,
         ),
         (
             "shape s = self",
             "shape s = s or s shifted east",
             "kind K reaches s; place K at 0,0",
+            17,
         ),
     ] {
-        let scene = format!(
-            "grid 3x3\n{first}\n{}{last}",
-            format!("{next}\n").repeat(70)
-        );
-        run(&scene).is_refused(&["limit"]);
+        let doubled = |times| {
+            let definitions = format!("{next}\n").repeat(times);
+            run(&format!(
+                "grid 3x3\n{first}\n{definitions}{last}\n{needs_all}"
+            ))
+        };
+        doubled(3).is_refused(&["division by zero"]);
+        doubled(doublings).is_refused(&["limit"]);
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::lsp_client::{Editor, corners};
 
 /// Asks at the `|` of a text.
-fn at_bar(editor: &mut Editor, method: &str, text: &str) -> Value {
+pub fn at_bar(editor: &mut Editor, method: &str, text: &str) -> Value {
     let before: Vec<&str> = text[..text.find('|').unwrap()].split('\n').collect();
     let place = [
         before.len() - 1,
@@ -133,7 +133,10 @@ fn hover_shows_zones_variables_and_packs() {
         "```scene\nlet $n = 4\n```"
     );
     assert!(hover("use star|dew").contains("kind Scarecrow"));
-    assert_eq!(at_bar(&mut Editor::new(), "hover", "sh|ow"), Value::Null);
+    assert_eq!(
+        at_bar(&mut Editor::new(), "hover", "print 1|2"),
+        Value::Null
+    );
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod language;
 mod limits;
 mod lsp_client;
 mod lsp_diagnostics;
+mod lsp_keywords;
 mod lsp_protocol;
 mod lsp_requests;
 mod oracle;

@@ -95,6 +95,11 @@ pub fn completions(text: &str) -> Completions {
     let name_after = name_after.as_deref();
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
     let is_new_name = name_after.is_some_and(|word| DECLARING.contains(&word) || word == "(");
+    let mut earlier = entry.tokens.iter().rev().skip(1);
+    let by_names_kinds = earlier
+        .next()
+        .is_some_and(|token| is_word(token, "covered") || is_word(token, "counts"));
+    let is_way = name_after == Some("by") && !by_names_kinds;
     let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
     let takes_its = is_word(&entry.tokens[0], "legend")
@@ -111,9 +116,12 @@ pub fn completions(text: &str) -> Completions {
             .collect(),
         is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),
         kinds: region
-            || (name_after.is_some() && !is_new_name && !matches!(name_after, Some("use" | "as"))),
+            || (name_after.is_some()
+                && !is_new_name
+                && !is_way
+                && !matches!(name_after, Some("use" | "as"))),
         shapes: expects(&[Rule::shape, Rule::shape_term, Rule::lone_shape]),
-        ways: is_word(last, "by") && expects(&[Rule::reference]),
+        ways: is_way,
         fields: false,
         parameters: region_parameters(text, &entry.tokens),
         zones: region || matches!(name_after, Some("zone" | "as")),

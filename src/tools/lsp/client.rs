@@ -1,7 +1,7 @@
 //! Fits answers to what the editor says that it supports.
 //!
-//! An editor that says nothing at all about a feature gets that feature whole, since small clients often send no
-//! capabilities. One that describes a feature gets only the parts that it names.
+//! An editor that says nothing at all about a feature gets that feature whole, since small clients
+//! often send no capabilities. One that describes a feature gets only the parts that it names.
 
 use serde_json::{Value, json};
 
@@ -26,6 +26,13 @@ fn remove(object: &mut Value, key: &str) -> Option<Value> {
     object.as_object_mut()?.remove(key)
 }
 
+/// The text of some Markdown content, for an editor that shows only plain text.
+fn without_fences(content: &Value) -> String {
+    let lines = content["value"].as_str().unwrap_or_default().lines();
+    let kept: Vec<&str> = lines.filter(|line| !line.starts_with("```")).collect();
+    kept.join("\n")
+}
+
 impl Client {
     /// `params` are those of `initialize`.
     pub fn new(params: &Value) -> Self {
@@ -43,21 +50,26 @@ impl Client {
             _ if value.is_null() => {}
             "textDocument/hover" => self.fit_hover(&mut value["contents"]),
             "textDocument/completion" => {
-                items(&mut value).for_each(|item| self.fit_completion(item))
+                for item in items(&mut value) {
+                    self.fit_completion(item);
+                }
             }
             // Without literals an action must be a command, and this server has none.
             "textDocument/codeAction" if self.lacks("codeAction", "codeActionLiteralSupport") => {
                 value = json!([])
             }
             "textDocument/codeAction" => {
-                items(&mut value).for_each(|action| self.fit_action(action))
+                for action in items(&mut value) {
+                    self.fit_action(action);
+                }
             }
             "textDocument/publishDiagnostics" => {
                 if self.lacks("publishDiagnostics", "versionSupport") {
                     remove(&mut value, "version");
                 }
-                items(&mut value["diagnostics"])
-                    .for_each(|diagnostic| self.fit_diagnostic(diagnostic));
+                for diagnostic in items(&mut value["diagnostics"]) {
+                    self.fit_diagnostic(diagnostic);
+                }
             }
             _ => {}
         }
@@ -66,26 +78,27 @@ impl Client {
 
     fn fit_hover(&self, contents: &mut Value) {
         if self.0["hover"].is_object() && !lists(&self.0["hover"]["contentFormat"], "markdown") {
-            let lines = contents["value"]
-                .as_str()
-                .unwrap_or_default()
-                .lines()
-                .filter(|line| !line.starts_with("```"));
-            *contents =
-                json!({ "kind": "plaintext", "value": lines.collect::<Vec<_>>().join("\n") });
+            *contents = json!({ "kind": "plaintext", "value": without_fences(contents) });
         }
     }
 
     fn fit_completion(&self, item: &mut Value) {
-        let (completion, kind) = (
-            &self.0["completion"],
-            item["kind"].as_u64().unwrap_or(TEXT_KIND),
-        );
+        let completion = &self.0["completion"];
+        if !completion.is_object() {
+            return;
+        }
+        let kind = item["kind"].as_u64().unwrap_or(TEXT_KIND);
         let known = &completion["completionItemKind"]["valueSet"];
-        if completion.is_object()
-            && !(lists(known, kind) || known.is_null() && kind <= LAST_BASIC_KIND)
-        {
+        let is_known = lists(known, kind) || known.is_null() && kind <= LAST_BASIC_KIND;
+        if !is_known {
             remove(item, "kind");
+        }
+        let formats = &completion["completionItem"]["documentationFormat"];
+        if let Some(documentation) = item.get_mut("documentation")
+            && documentation.is_object()
+            && !lists(formats, "markdown")
+        {
+            *documentation = without_fences(documentation).into();
         }
     }
 
@@ -93,7 +106,9 @@ impl Client {
         if self.lacks("codeAction", "isPreferredSupport") {
             remove(action, "isPreferred");
         }
-        items(&mut action["diagnostics"]).for_each(|diagnostic| self.fit_diagnostic(diagnostic));
+        for diagnostic in items(&mut action["diagnostics"]) {
+            self.fit_diagnostic(diagnostic);
+        }
     }
 
     /// The other places of a diagnostic become lines of its message.
@@ -104,14 +119,10 @@ impl Client {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
             let mut message = text(&diagnostic["message"]);
             for place in items(&mut related) {
-                let (uri, line) = (
-                    text(&place["location"]["uri"]),
-                    &place["location"]["range"]["start"]["line"],
-                );
-                let (file, line) = (
-                    uri.rsplit('/').next().unwrap_or_default(),
-                    line.as_u64().unwrap_or(0) + 1,
-                );
+                let uri = text(&place["location"]["uri"]);
+                let file = uri.rsplit('/').next().unwrap_or_default();
+                let start = &place["location"]["range"]["start"];
+                let line = start["line"].as_u64().unwrap_or(0) + 1;
                 message += &format!("\n{file}:{line}: {}", text(&place["message"]));
             }
             diagnostic["message"] = message.into();

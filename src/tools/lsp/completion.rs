@@ -4,6 +4,7 @@ use gen_lsp_types::{self as lsp, CompletionItemKind as Icon};
 use rustc_hash::FxHashSet;
 use unicode_normalization::char::is_combining_mark;
 
+use super::keywords::{Usage, last_keywords};
 use super::workspace::{Document, Workspace, lower_text};
 use super::{declaration, positions};
 use crate::formats;
@@ -39,7 +40,7 @@ struct Offer<'a> {
     word: &'a str,
     icon: Icon,
     detail: String,
-    comment: Option<String>,
+    documentation: Option<lsp::Documentation>,
 }
 
 impl<'a> Offer<'a> {
@@ -48,8 +49,26 @@ impl<'a> Offer<'a> {
             word,
             icon,
             detail: detail.into(),
-            comment: None,
+            documentation: None,
         }
+    }
+
+    /// `before` are the keywords that the statement holds so far.
+    fn of_keyword(keyword: &'a str, before: &[String]) -> Self {
+        let mut offer = Self::new(keyword, Icon::Keyword, "keyword");
+        let usage = Usage {
+            before,
+            keyword,
+            after: None,
+        };
+        if let Some(description) = usage.describe() {
+            offer.detail = description.form.into();
+            offer.documentation = Some(lsp::Documentation::MarkupContent(lsp::MarkupContent {
+                kind: lsp::MarkupKind::Markdown,
+                value: description.markdown,
+            }));
+        }
+        offer
     }
 
     fn of_declared(source: &'a Source, name: Span, sort: Sort, icon: Icon) -> Self {
@@ -63,7 +82,7 @@ impl<'a> Offer<'a> {
                 .iter()
                 .map(|line| line.trim_start_matches('#').trim_start())
                 .collect();
-            offer.comment = Some(lines.join("\n"));
+            offer.documentation = Some(lsp::Documentation::String(lines.join("\n")));
         }
         offer
     }
@@ -80,7 +99,7 @@ impl<'a> Offer<'a> {
             label: self.word.into(),
             kind: Some(self.icon),
             detail: Some(self.detail),
-            documentation: self.comment.map(lsp::Documentation::String),
+            documentation: self.documentation,
             filter_text: Some(new_text.clone()),
             text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
                 range,
@@ -98,7 +117,8 @@ pub fn complete(
 ) -> Vec<lsp::CompletionItem> {
     let text = &document.source.text[..cursor];
     let (before, typed) = text.split_at(word_start(text));
-    let (next, wants_variable) = (completions(before), typed.starts_with('$'));
+    let next = completions(before);
+    let wants_variable = typed.starts_with('$');
     if next.is_quoted && !wants_variable {
         return Vec::new();
     }
@@ -155,16 +175,13 @@ pub fn complete(
         } else {
             STATEMENTS
         };
-        offers.extend(
-            starters
-                .iter()
-                .map(|word| Offer::new(word, Icon::Keyword, "keyword")),
-        );
+        offers.extend(starters.iter().map(|word| Offer::of_keyword(word, &[])));
     }
+    let written = last_keywords(before);
     offers.extend(
         next.keywords
             .iter()
-            .map(|word| Offer::new(word, Icon::Keyword, "keyword")),
+            .map(|word| Offer::of_keyword(word, &written)),
     );
 
     let mut seen = FxHashSet::default();

@@ -64,7 +64,8 @@ fn units(text: &str) -> u32 {
 }
 
 pub fn tokens(workspace: &Workspace, document: &Document) -> lsp::SemanticTokens {
-    let (text, index) = (&document.source.text, workspace.lower(document).1);
+    let text = &document.source.text;
+    let (_, index) = workspace.lower(document);
     let targets: FxHashMap<_, _> = index
         .mentions
         .iter()

@@ -7,6 +7,8 @@ mod diagnostics;
 mod file_uri;
 mod highlight;
 mod hover;
+mod keywords;
+mod manual;
 mod positions;
 mod reach;
 mod trial;
@@ -91,7 +93,8 @@ impl<'a> Server<'a> {
         self.phase == Phase::ShutDown
     }
 
-    /// Gives the messages to send. The diagnostics of a change wait for `catch_up`, or for a message of another sort.
+    /// Returns the messages to send. The diagnostics of a change wait for `catch_up`, or for a
+    /// message of another sort.
     pub fn receive(&mut self, message: Message) -> Vec<Message> {
         if !matches!(&message, Message::Notification(notice) if notice.method == DID_CHANGE) {
             self.outbox = self.catch_up();
@@ -128,7 +131,7 @@ impl<'a> Server<'a> {
         std::mem::take(&mut self.outbox)
     }
 
-    /// For work that has no response to carry its failure.
+    /// Does work that has no response to carry its failure, and logs such a failure.
     fn attempt(&mut self, what: &str, work: impl FnOnce(&mut Self) -> Result<(), Refusal>) {
         if let Err((_, cause)) = guarded(|| work(self)) {
             self.notify(
@@ -178,10 +181,9 @@ impl<'a> Server<'a> {
                     .text_document
                     .uri;
                 let users = self.workspace.saved_users_of(&saved);
-                [saved]
-                    .into_iter()
-                    .chain(users)
-                    .for_each(|uri| self.publish(uri, diagnostics::on_save));
+                for uri in [saved].into_iter().chain(users) {
+                    self.publish(uri, diagnostics::on_save);
+                }
             }
             _ => {}
         }
@@ -191,7 +193,8 @@ impl<'a> Server<'a> {
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
-                (self.phase, self.client) = (Phase::Running, Client::new(&params));
+                self.phase = Phase::Running;
+                self.client = Client::new(&params);
                 Ok(capabilities())
             }
             (Phase::Starting, _) => Err((

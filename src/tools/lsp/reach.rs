@@ -1,4 +1,4 @@
-//! A small drawing of what a kind reaches. The engine makes it, by running a scene that places one piece.
+//! A small drawing of what a kind reaches, made by running a scene that places one piece.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,7 +11,8 @@ use crate::lang::load::Files;
 use crate::lang::syntax::{Class, chunks, outline};
 use crate::lang::view::BoardView;
 
-/// How far from the piece the drawing goes. The board is a cell larger, to tell whether the reach goes on.
+/// How far from the piece the drawing goes. The board is a cell larger, to tell whether the reach
+/// goes on.
 const RADIUS: u32 = 8;
 const CENTRE: u32 = RADIUS + 1;
 const SIDE: u32 = 2 * CENTRE + 1;
@@ -36,7 +37,11 @@ pub fn draw(
     let is_box = tokens
         .iter()
         .any(|token| written[token.range.clone()] == *"..");
-    // Variables and named shapes get their meaning from what stands above. The first name is the kind's own.
+    if is_box {
+        return None;
+    }
+    // Variables and named shapes get their meaning from what stands above. The first name is the
+    // kind's own.
     let is_name = |class| matches!(class, Class::Variable | Class::Name);
     let has_names = tokens
         .iter()
@@ -56,9 +61,7 @@ pub fn draw(
     let mut scenes = ["", "}"]
         .into_iter()
         .map(|end| lower_text(&[&text, end].concat(), Some(Path::new(&source.name)), files).0);
-    let scene = scenes
-        .find(|scene| scene.errors.is_empty())
-        .filter(|_| !is_box)?;
+    let scene = scenes.find(|scene| scene.errors.is_empty())?;
     let mut drawing = None;
     trial::run(&scene, files, &mut |event, _, _| match event {
         Event::Answer(answer)

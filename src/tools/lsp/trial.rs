@@ -15,11 +15,11 @@ use crate::lang::lower::Lowered;
 
 /// A twentieth of what `scene run` allows.
 const WORK: u64 = crate::engine::grid::WORK_LIMIT / 20;
-/// `effort` and `within` lift the work limit, so searches are also held to so many of their short rounds.
-const ROUNDS_A_SEARCH: u32 = 30;
-const ROUNDS_IN_ALL: u32 = 300;
+/// `effort` and `within` lift the work limit, so searches are also limited in their short rounds.
+const MAX_ROUNDS_PER_SEARCH: u32 = 30;
+const MAX_ROUNDS: u32 = 300;
 
-/// Is given each event, with the latest statement of the scene's own text that had begun by then.
+/// Takes each event, with the latest statement of the scene's own text that had begun by then.
 pub type Listener<'a> = &'a mut dyn FnMut(Event, &Sources, Span);
 
 #[derive(Default)]
@@ -49,25 +49,25 @@ impl Monitor for Watch {
     }
 
     fn search(&self, _: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search {
+        Some(Box::new(RoundCounter {
             watch: self,
             rounds: Cell::new(0),
         }))
     }
 }
 
-struct Search<'a> {
+struct RoundCounter<'a> {
     watch: &'a Watch,
     rounds: Cell<u32>,
 }
 
-impl SearchMonitor for Search<'_> {
+impl SearchMonitor for RoundCounter<'_> {
     fn should_stop(&self) -> bool {
         self.rounds.update(|rounds| rounds + 1);
         self.watch.with(|progress| {
             progress.rounds += 1;
             progress.is_cut_short |=
-                self.rounds.get() > ROUNDS_A_SEARCH || progress.rounds > ROUNDS_IN_ALL;
+                self.rounds.get() > MAX_ROUNDS_PER_SEARCH || progress.rounds > MAX_ROUNDS;
             progress.is_cut_short
         })
     }
@@ -107,13 +107,11 @@ pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Spa
         shares_work_limit: true,
         ..Plan::default()
     };
-    let (mut input, mut relay) = (
-        TextInput::of("<no input>", String::new()),
-        Relay {
-            watch: &watch,
-            listener,
-        },
-    );
+    let mut input = TextInput::of("<no input>", String::new());
+    let mut relay = Relay {
+        watch: &watch,
+        listener,
+    };
     eval::run(scene, &host, plan, &mut input, &mut relay);
     watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
 }

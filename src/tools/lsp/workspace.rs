@@ -21,7 +21,7 @@ pub const OWN: SourceId = Span::NOWHERE.source;
 pub struct Document {
     pub uri: Uri,
     pub version: i32,
-    /// `None` for one that has never been saved.
+    /// `None` for a document that has never been saved.
     pub path: Option<PathBuf>,
     pub source: Source,
     /// A byte order mark that the editor left in the text is held as a space, which is as wide.
@@ -48,7 +48,7 @@ impl Document {
             .contains(identity)
     }
 
-    /// `None` if it has syntax errors.
+    /// The edits that format the document, or `None` if it has syntax errors.
     pub fn formatting(&self) -> Option<Vec<lsp::TextEdit>> {
         let body = usize::from(self.has_mark)..self.source.text.len();
         let text = &self.source.text[body.clone()];
@@ -201,12 +201,13 @@ impl<'a> Workspace<'a> {
         })
     }
 
-    /// Marks a document as stale. Those that use it keep the results of their last run, unless they see a change.
+    /// Marks a document as stale. The documents that use it keep the results of their last run,
+    /// unless they see a change.
     fn touch(&mut self, uri: &Uri, changes_text: bool) {
-        let identity = self
-            .get(uri)
-            .filter(|_| changes_text)
-            .and_then(|document| self.identity(document));
+        let identity = match self.get(uri) {
+            Some(document) if changes_text => self.identity(document),
+            _ => None,
+        };
         for document in &self.documents {
             let is_touched = document.uri == *uri
                 || identity
