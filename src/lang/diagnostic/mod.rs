@@ -17,10 +17,10 @@ pub enum Severity {
     Warning,
 }
 
-/// The sorts of diagnostic that some caller treats apart.
+/// The sorts of diagnostic that a caller handles in a special way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// A run with more work allowed might not have had it.
+    /// The limit on work was passed.
     WorkLimit,
     /// A cell is off the board, or a number overflows.
     OutOfRange,
@@ -42,7 +42,7 @@ pub struct Diagnostic(Box<Details>);
 pub struct Details {
     pub severity: Severity,
     pub message: String,
-    /// The first label is where the diagnostic is; the others may lie in other sources.
+    /// The first label gives the diagnostic its place. The others may lie in other sources.
     pub labels: Vec<Label>,
     /// Lines shown as they are, such as a map or a diff.
     pub notes: Vec<String>,
@@ -50,7 +50,7 @@ pub struct Details {
     /// Text that mends the fault when put in place of the first label's span.
     pub fix: Option<String>,
     pub cause: Option<Cause>,
-    /// The imported file whose board it is about.
+    /// The imported file whose board the diagnostic is about.
     pub subject: Option<PathBuf>,
 }
 
@@ -98,9 +98,13 @@ impl Diagnostic {
     }
 
     pub fn too_deep(limit: usize, span: Span) -> Self {
-        Self::error(format!("this expression passes the depth limit of {}", grouped(limit as u64)))
+        let limit = grouped(limit as u64);
+        Self::error(format!("this expression passes the depth limit of {limit}"))
             .label(span, "too deep, counting the zones that it names")
-            .help("a flat chain such as `a or b or c` has no depth, and `mark` adds to a zone without nesting it")
+            .help(
+                "a flat chain such as `a or b or c` has no depth, and `mark` adds to a zone \
+                 without nesting it",
+            )
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
@@ -128,8 +132,9 @@ impl Diagnostic {
         self
     }
 
+    /// Sets the way out. A placeholder such as REGION in it gets an example.
     pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.0.help = Some(text.into());
+        self.0.help = Some(wording::with_examples(text.into()));
         self
     }
 

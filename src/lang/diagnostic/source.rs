@@ -28,11 +28,18 @@ impl Span {
         }
     }
 
+    /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Span) -> Self {
         Self {
             end: last.end,
             ..self
         }
+    }
+
+    /// The span of these bytes, which are counted from this span's start.
+    pub fn part(self, bytes: std::ops::Range<usize>) -> Self {
+        let start = self.start as usize;
+        Self::new(self.source, start + bytes.start..start + bytes.end)
     }
 
     pub fn range(self) -> std::ops::Range<usize> {
@@ -54,21 +61,18 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let start = at;
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        at += length
-            + if rest[length..].starts_with("\r\n") {
-                2
-            } else {
-                1
-            };
+        let line_end = 1 + usize::from(rest[length..].starts_with("\r\n"));
+        at += length + line_end;
         Some((start, &rest[..length]))
     })
 }
 
-/// Characters are counted ahead in steps of this many bytes, so that a column on a long line is found quickly.
+/// The index counts characters up to every multiple of this many bytes, so that a column on a long
+/// line is found quickly.
 const STRIDE: usize = 256;
 
 #[derive(Debug)]
-struct Index {
+struct LineIndex {
     line_starts: Vec<u32>,
     characters_before_stride: Vec<u32>,
 }
@@ -77,7 +81,7 @@ struct Index {
 pub struct Source {
     pub name: String,
     pub text: String,
-    index: OnceLock<Index>,
+    index: OnceLock<LineIndex>,
 }
 
 fn characters(bytes: &[u8]) -> usize {
@@ -93,7 +97,7 @@ impl Source {
         }
     }
 
-    fn index(&self) -> &Index {
+    fn index(&self) -> &LineIndex {
         self.index.get_or_init(|| {
             let mut line_starts: Vec<u32> =
                 lines(&self.text).map(|(start, _)| start as u32).collect();
@@ -104,7 +108,7 @@ impl Source {
                 *sum += characters(chunk) as u32;
                 Some(*sum)
             });
-            Index {
+            LineIndex {
                 line_starts,
                 characters_before_stride: std::iter::once(0).chain(sums).collect(),
             }
@@ -138,11 +142,8 @@ impl Source {
                 .map_or(self.text.len(), |&at| at as usize)
         };
         let start = offset(line.saturating_sub(1));
-        start
-            ..start
-                + self.text[start..offset(line)]
-                    .trim_end_matches(['\n', '\r'])
-                    .len()
+        let text = self.text[start..offset(line)].trim_end_matches(['\n', '\r']);
+        start..start + text.len()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A text as its statements and their tokens, for the formatter and for editors. The grammar tells them apart.
+//! A text as its statements and their tokens, for the formatter and for editors.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -12,15 +12,15 @@ use crate::lang::diagnostic::SourceId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Statement,
-    /// With its `{`.
+    /// The opener of a block, with its `{`.
     Opener,
     Close,
     Comment,
 }
 
-/// Only spaces, line ends and `;` stand between two entries.
+/// A statement, a brace or a comment. Only spaces, line ends and `;` stand between two of these.
 #[derive(Debug)]
-pub struct Entry {
+pub struct OutlineItem {
     pub role: Role,
     pub range: Range<usize>,
     pub tokens: Vec<Token>,
@@ -45,7 +45,7 @@ pub enum Class {
 pub struct Token {
     pub class: Class,
     pub range: Range<usize>,
-    /// The rule that it is a part of.
+    /// The rule of the token's parent.
     pub(super) within: Rule,
 }
 
@@ -61,20 +61,22 @@ pub fn is_keyword(word: &str) -> bool {
     WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// The entries of one of the runs of lines that `chunks` cut `text` into. A broken statement has tokens too,
-/// but a run with a line past the memory limit has no entries.
-pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+/// The items of one of the `chunks` of `text`. A broken statement has tokens too, but a chunk with
+/// a line past the memory limit has no items.
+pub fn outline(text: &str, chunk: &Chunk) -> Vec<OutlineItem> {
+    let mut items: Vec<OutlineItem> = Vec::new();
     if chunk.too_long(SourceId::default()).is_some() {
-        return entries;
+        return items;
     }
     let lines = &text[chunk.range.clone()];
     for pair in Pairs::new(lines, parse_whole(chunk.rule(), lines).unwrap_or_default()) {
-        let (rule, range) = (pair.as_rule(), range_of(&pair, chunk.range.start));
+        let rule = pair.as_rule();
+        let range = range_of(&pair, chunk.range.start);
         let mut tokens = tokens(pair, text, chunk.range.start);
-        let role = match (rule, entries.last_mut()) {
+        let role = match (rule, items.last_mut()) {
             (Rule::open, Some(opener)) => {
-                (opener.role, opener.range.end) = (Role::Opener, range.end);
+                opener.role = Role::Opener;
+                opener.range.end = range.end;
                 opener.tokens.append(&mut tokens);
                 continue;
             }
@@ -82,13 +84,13 @@ pub fn outline(text: &str, chunk: &Chunk) -> Vec<Entry> {
             (Rule::comment, _) => Role::Comment,
             _ => Role::Statement,
         };
-        entries.push(Entry {
+        items.push(OutlineItem {
             role,
             range,
             tokens,
         });
     }
-    entries
+    items
 }
 
 fn range_of(pair: &Pair, offset: usize) -> Range<usize> {

@@ -1,4 +1,4 @@
-//! Parses one run of lines. Parsing always gives items and a list of errors.
+//! Parses one chunk of a text. Parsing always gives items and a list of errors.
 
 use super::build::{Builder, Parsed};
 use super::chunks::Chunk;
@@ -7,7 +7,7 @@ use super::skeletons::parse_lines;
 use super::tree::{Pairs, parse_whole};
 use crate::lang::diagnostic::{Diagnostic, SourceId, Span};
 
-/// Parses one of the runs of lines that `chunks` cut `text` into. Spans count from the start of `text`.
+/// Parses one of the `chunks` of `text`. Spans count from the start of `text`.
 pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed<'a> {
     let mut builder = Builder::new(source, chunk.range.start);
     if let Some(at) = &chunk.too_deep {
@@ -20,26 +20,25 @@ pub fn parse_chunk<'a>(text: &'a str, source: SourceId, chunk: &Chunk) -> Parsed
         );
     }
     let text = &text[chunk.range.clone()];
-    let by_lines =
-        chunk.too_deep.is_none() && memchr::memmem::find(text.as_bytes(), b"\"\"\"").is_none();
-    match if by_lines {
+    let is_parsed = chunk.too_deep.is_none();
+    let has_block = memchr::memmem::find(text.as_bytes(), b"\"\"\"").is_some();
+    let matched = if is_parsed && !has_block {
         parse_lines(text)
     } else {
         parse_whole(chunk.rule(), text).map(|nodes| (nodes, 0))
-    } {
-        Some((nodes, parsed_bytes)) => {
-            Pairs::new(text, nodes).for_each(|pair| builder.item(pair, chunk.too_deep.is_none()));
-            builder.parsed.statement_bytes = builder.parsed.statement_bytes.max(parsed_bytes);
-        }
-        // Recovery takes any text, so only pest's own guard against a full stack can end up here.
-        None => builder.parsed.errors.push(
-            Diagnostic::error("this text nests too deeply to be read")
-                .label(Span::new(source, chunk.range.clone()), ""),
-        ),
+    };
+    // Recovery takes any text, so only a guard against a full stack can refuse one.
+    let Some((nodes, parsed_bytes)) = matched else {
+        let error = Diagnostic::error("this text nests too deeply to be read");
+        let whole = Span::new(source, chunk.range.clone());
+        builder.parsed.errors.push(error.label(whole, ""));
+        return builder.parsed;
+    };
+    for pair in Pairs::new(text, nodes) {
+        builder.item(pair, is_parsed);
     }
-    builder.parsed.statement_bytes = builder
-        .parsed
-        .statement_bytes
-        .saturating_sub(chunk.block_bytes);
-    builder.parsed
+    let mut parsed = builder.parsed;
+    let bytes = parsed.statement_bytes.max(parsed_bytes);
+    parsed.statement_bytes = bytes.saturating_sub(chunk.block_bytes);
+    parsed
 }

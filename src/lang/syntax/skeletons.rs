@@ -1,7 +1,8 @@
 //! Parses each form of line only once.
 //!
-//! A generated scene repeats a few lines over and over, with other numbers in them. The grammar never tells one run of
-//! digits from another, so a line parses just as its skeleton does, which has a single `0` for each such run.
+//! A generated scene repeats a few lines over and over, with other numbers in them. The grammar
+//! never tells one run of digits from another, so a line parses just as its skeleton does, which
+//! has a single `0` for each such run.
 
 use rustc_hash::FxHashMap;
 
@@ -10,35 +11,40 @@ use super::tree::{Node, parse_whole};
 use crate::lang::diagnostic::lines;
 
 /// A longer line is parsed as it is. Every index into a shorter one fits a byte.
-const LONGEST_LINE: usize = 255;
+const MAX_LINE_BYTES: usize = 255;
 
 struct Skeleton {
-    bytes: [u8; LONGEST_LINE + 1],
-    /// For each byte, and for the end, where it lies in the line.
-    offsets: [u8; LONGEST_LINE + 1],
+    bytes: [u8; MAX_LINE_BYTES + 1],
+    /// The offset in the line of each byte of the skeleton, and of its end.
+    offsets: [u8; MAX_LINE_BYTES + 1],
     length: u8,
 }
 
 impl Skeleton {
-    /// Digits come in runs of any length, so this is written without a branch on them.
+    /// Makes the skeleton of a line. A branch on digits would be mispredicted, so there is none.
     fn fill(&mut self, line: &[u8]) {
-        let (mut length, mut is_in_run, mut last) = (0u8, false, 0);
+        let mut length = 0u8;
+        let mut is_in_run = false;
+        let mut last = 0;
         for (offset, &byte) in line.iter().enumerate() {
             let is_digit = byte.is_ascii_digit();
             self.bytes[usize::from(length)] = if is_digit { b'0' } else { byte };
             self.offsets[usize::from(length)] = offset as u8;
             length += u8::from(!(is_digit & is_in_run));
             // An escape in a string takes just one character.
-            (is_in_run, last) = (is_digit & (last != b'\\'), byte);
+            is_in_run = is_digit & (last != b'\\');
+            last = byte;
         }
-        (self.length, self.offsets[usize::from(length)]) = (length, line.len() as u8);
+        self.length = length;
+        self.offsets[usize::from(length)] = line.len() as u8;
     }
 }
 
-/// The nodes of a text that has no `"""` block, and how many of its bytes pest had to parse. `None` if it nests too
-/// deeply for pest.
+/// The nodes of a text that has no `"""` block, and how many of its bytes pest had to parse.
+/// Returns `None` if the text nests too deeply.
 pub fn parse_lines(text: &str) -> Option<(Vec<Node>, usize)> {
-    let (mut nodes, mut parsed_bytes) = (Vec::with_capacity(text.len() / 2), 0);
+    let mut nodes = Vec::with_capacity(text.len() / 2);
+    let mut parsed_bytes = 0;
     let mut skeleton = Skeleton {
         bytes: [0; _],
         offsets: [0; _],
@@ -46,7 +52,7 @@ pub fn parse_lines(text: &str) -> Option<(Vec<Node>, usize)> {
     };
     let mut known: FxHashMap<Box<[u8]>, Vec<Node>> = FxHashMap::default();
     for (start, line) in lines(text) {
-        if line.len() > LONGEST_LINE {
+        if line.len() > MAX_LINE_BYTES {
             let moved = |node: Node| Node {
                 start: node.start + start as u32,
                 end: node.end + start as u32,

@@ -1,5 +1,5 @@
-//! What pest has matched, as one flat list of nodes. It is read as pest's own pairs are, but costs less to walk, and can
-//! be filled from lines that were parsed before.
+//! What pest has matched, as one flat list of nodes. The list is read as pest's own pairs are, but
+//! costs less to walk, and can be filled from lines that were parsed before.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub struct Node {
     /// Byte offsets in the text.
     pub start: u32,
     pub end: u32,
-    /// How many nodes it has, itself included. Its children follow it in the list.
+    /// The number of nodes in its subtree, itself included. Its children follow it in the list.
     pub size: u32,
 }
 
@@ -133,7 +133,7 @@ impl<'a> Pair<'a> {
         &self.tree.text[self.range()]
     }
 
-    /// The whole text that its offsets count in.
+    /// The whole text that the pair's offsets count in.
     pub fn get_input(&self) -> &'a str {
         self.tree.text
     }
@@ -147,11 +147,11 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// Pairs that lie side by side.
+/// Sibling pairs.
 #[derive(Clone)]
 pub struct Pairs<'a> {
     tree: Rc<Tree<'a>>,
-    /// Of those pairs, and of all that they hold.
+    /// The indexes of the pairs and of all their descendants.
     indexes: Range<u32>,
 }
 

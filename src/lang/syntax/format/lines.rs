@@ -6,25 +6,27 @@ use unicode_width::UnicodeWidthStr;
 
 use super::spelling::{INDENT, spell};
 use crate::lang::syntax::grammar::Rule;
-use crate::lang::syntax::outline::{Entry, Role};
+use crate::lang::syntax::outline::{OutlineItem, Role};
 
 /// Statements share a line only within this many columns.
 const WIDTH: usize = 120;
 
-struct Part<'a> {
+/// A statement, a brace or a comment, as it is to be written.
+struct Segment<'a> {
     role: Role,
     text: String,
     depth: usize,
-    /// How many line ends stand before it, and of which sort.
+    /// How many line ends stand before the segment.
     breaks: usize,
+    /// The characters of those line ends.
     line_end: &'a str,
-    /// For an opener, the index of its `}`; for any other part, its own.
+    /// The index of an opener's `}`. Any other segment has its own index here.
     last: usize,
-    /// Whether it is `} else … {`. That is one part, and lies within the block of its `if`.
+    /// Whether this is `} else … {`, which is one segment within the block of its `if`.
     is_else: bool,
 }
 
-impl Part<'_> {
+impl Segment<'_> {
     fn opens(&self) -> bool {
         self.role == Role::Opener || self.is_else
     }
@@ -34,9 +36,10 @@ pub struct Lines<'a> {
     text: &'a str,
     /// How much of the text has been added.
     at: usize,
-    /// The latest one seen.
+    /// The latest line end in the text.
     line_end: &'a str,
-    parts: Vec<Part<'a>>,
+    segments: Vec<Segment<'a>>,
+    /// The index of the opener of each open block.
     open: Vec<usize>,
     /// The opener of the block that was closed last.
     closed: usize,
@@ -53,119 +56,129 @@ impl<'a> Lines<'a> {
             text,
             at: 0,
             line_end: first_line_end(text).unwrap_or("\n"),
-            parts: Vec::new(),
+            segments: Vec::new(),
             open: Vec::new(),
             closed: 0,
         }
     }
 
-    /// Adds an entry on the line where it was written.
-    pub fn add(&mut self, entry: &Entry) {
-        let gap = &self.text[std::mem::replace(&mut self.at, entry.range.end)..entry.range.start];
+    /// Adds an item on the line where it was written.
+    pub fn add(&mut self, item: &OutlineItem) {
+        let gap = &self.text[std::mem::replace(&mut self.at, item.range.end)..item.range.start];
         self.line_end = first_line_end(gap).unwrap_or(self.line_end);
-        let index = self.parts.len();
-        let starts_with_else = entry
+        let index = self.segments.len();
+        let starts_with_else = item
             .tokens
             .first()
             .is_some_and(|first| first.within == Rule::else_);
-        if let Some(close) = self.parts.last_mut().filter(|_| starts_with_else) {
+        if starts_with_else && let Some(close) = self.segments.last_mut() {
             close
                 .text
-                .extend([" ", &spell(self.text, &entry.tokens, self.open.len())]);
+                .extend([" ", &spell(self.text, &item.tokens, self.open.len())]);
             close.is_else = true;
             return self.open.push(self.closed);
         }
-        if let Some(opener) = self.open.pop_if(|_| entry.role == Role::Close) {
+        if item.role == Role::Close
+            && let Some(opener) = self.open.pop()
+        {
             self.closed = opener;
-            self.parts[opener].last = index;
+            self.segments[opener].last = index;
         }
-        self.parts.push(Part {
-            role: entry.role,
-            text: spell(self.text, &entry.tokens, self.open.len()),
+        self.segments.push(Segment {
+            role: item.role,
+            text: spell(self.text, &item.tokens, self.open.len()),
             depth: self.open.len(),
             breaks: gap.matches(['\n', '\r']).count() - gap.matches("\r\n").count(),
             line_end: self.line_end,
             last: index,
             is_else: false,
         });
-        if entry.role == Role::Opener {
+        if item.role == Role::Opener {
             self.open.push(index);
         }
     }
 
     /// Drops needless blank lines, and breaks the lines that hold too much.
     pub fn rearrange(&mut self) {
+        self.drop_blank_lines();
+        for opener in 0..self.segments.len() {
+            self.spread_block(opener);
+        }
+        let mut start = 0;
+        for end in 1..=self.segments.len() {
+            let next = self.segments.get(end);
+            if next.is_none_or(|next| next.breaks > 0 || next.role == Role::Comment) {
+                self.fit(start..end);
+                start = end;
+            }
+        }
+    }
+
+    fn drop_blank_lines(&mut self) {
         let mut follows_opener = true;
-        for (index, part) in self.parts.iter_mut().enumerate() {
-            let most = if follows_opener || part.role == Role::Close {
+        for (index, segment) in self.segments.iter_mut().enumerate() {
+            let most = if follows_opener || segment.role == Role::Close {
                 usize::from(index > 0)
             } else {
                 2
             };
-            part.breaks = part.breaks.min(most);
-            let is_trailing_comment = part.role == Role::Comment && part.breaks == 0 && index > 0;
-            follows_opener = part.opens() || follows_opener && is_trailing_comment;
+            segment.breaks = segment.breaks.min(most);
+            let is_trailing_comment =
+                segment.role == Role::Comment && segment.breaks == 0 && index > 0;
+            follows_opener = segment.opens() || follows_opener && is_trailing_comment;
         }
-        for opener in 0..self.parts.len() {
-            let close = self.parts[opener].last;
-            if self.parts[opener + 1..=close]
-                .iter()
-                .any(|part| part.breaks > 0)
-            {
-                [opener, opener + 1, close, close + 1]
-                    .into_iter()
-                    .for_each(|index| self.break_before(index));
-                for index in opener + 1..close {
-                    if self.parts[index].is_else
-                        && self.parts[index].depth == self.parts[opener].depth
-                    {
-                        [index, index + 1]
-                            .into_iter()
-                            .for_each(|index| self.break_before(index));
-                    }
-                }
-            }
+    }
+
+    /// Gives the braces of a block lines of their own, if the block has a line break anywhere.
+    fn spread_block(&mut self, opener: usize) {
+        let close = self.segments[opener].last;
+        let inside = &self.segments[opener + 1..=close];
+        if inside.iter().all(|segment| segment.breaks == 0) {
+            return;
         }
-        let mut start = 0;
-        for end in 1..=self.parts.len() {
-            if self
-                .parts
-                .get(end)
-                .is_none_or(|part| part.breaks > 0 || part.role == Role::Comment)
-            {
-                self.fit(std::mem::replace(&mut start, end)..end);
+        let depth = self.segments[opener].depth;
+        for index in opener..=close {
+            let segment = &self.segments[index];
+            if index == opener || index == close || segment.is_else && segment.depth == depth {
+                self.break_before(index);
+                self.break_before(index + 1);
             }
         }
     }
 
-    /// A comment stays on the line of what it follows.
+    /// Starts a new line at a segment. A comment stays on the line of what it follows.
     fn break_before(&mut self, index: usize) {
-        if let Some(part) = self
-            .parts
-            .get_mut(index)
-            .filter(|part| index > 0 && part.role != Role::Comment)
+        if index > 0
+            && let Some(segment) = self.segments.get_mut(index)
+            && segment.role != Role::Comment
         {
-            part.breaks = part.breaks.max(1);
+            segment.breaks = segment.breaks.max(1);
         }
     }
 
-    /// Breaks a line that is too wide or holds a `"""` block: between its statements, or else within its braces.
+    /// Breaks a line that is too wide or holds a `"""` block. The breaks go between its statements,
+    /// or else within its braces.
     fn fit(&mut self, line: Range<usize>) {
         if line.len() < 2 {
             return;
         }
-        let (first, parts) = (&self.parts[line.start], &self.parts[line.clone()]);
-        let rest: usize = parts
+        let first = &self.segments[line.start];
+        let segments = &self.segments[line.clone()];
+        let rest: usize = segments
             .windows(2)
             .map(|pair| joint(&pair[0], &pair[1]).len() + pair[1].text.width())
             .sum();
         let is_narrow = INDENT.len() * first.depth + first.text.width() + rest <= WIDTH;
-        if is_narrow && !parts.iter().any(|part| part.text.contains(['\n', '\r'])) {
+        if is_narrow
+            && !segments
+                .iter()
+                .any(|segment| segment.text.contains(['\n', '\r']))
+        {
             return;
         }
         let mut index = line.start + usize::from(first.last + 1 == line.end);
         while index < line.end {
-            let next = self.parts[index].last + 1;
+            let next = self.segments[index].last + 1;
             self.break_before(index);
             self.fit(index..next);
             index = next;
@@ -175,25 +188,25 @@ impl<'a> Lines<'a> {
     pub fn finish(self) -> String {
         let mut out = String::with_capacity(self.text.len());
         let mut previous = None;
-        for part in &self.parts {
-            match previous.replace(part) {
-                Some(previous) if part.breaks == 0 => out.push_str(joint(previous, part)),
+        for segment in &self.segments {
+            match previous.replace(segment) {
+                Some(previous) if segment.breaks == 0 => out.push_str(joint(previous, segment)),
                 _ => {
-                    out.extend(std::iter::repeat_n(part.line_end, part.breaks));
-                    out.extend(std::iter::repeat_n(INDENT, part.depth));
+                    out.extend(std::iter::repeat_n(segment.line_end, segment.breaks));
+                    out.extend(std::iter::repeat_n(INDENT, segment.depth));
                 }
             }
-            out.push_str(&part.text);
+            out.push_str(&segment.text);
         }
-        out.extend(
-            previous.map(|_| first_line_end(&self.text[self.at..]).unwrap_or(self.line_end)),
-        );
+        if previous.is_some() {
+            out.push_str(first_line_end(&self.text[self.at..]).unwrap_or(self.line_end));
+        }
         out
     }
 }
 
-/// What stands between two parts of one line.
-fn joint(left: &Part, right: &Part) -> &'static str {
+/// What stands between two segments of one line.
+fn joint(left: &Segment, right: &Segment) -> &'static str {
     match (left.opens(), right.role) {
         (true, Role::Close) => "",
         (true, _) | (_, Role::Close | Role::Comment) => " ",

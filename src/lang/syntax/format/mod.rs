@@ -1,4 +1,5 @@
-//! The formatter: one style, which keeps every comment, the rows of every block, the line ends and the meaning.
+//! The formatter. It has one style, and keeps every comment, the rows of every block, the line
+//! ends and the meaning.
 
 mod lines;
 mod spelling;
@@ -15,20 +16,22 @@ pub fn format(text: &str, source: SourceId) -> Result<String, Vec<Diagnostic>> {
     let chunks: Vec<Chunk> = chunks(text).collect();
     let may_depend_on_lines = check_syntax(text, source, &chunks)?;
     let mut lines = Lines::new(text);
-    chunks
-        .iter()
-        .flat_map(|chunk| outline(text, chunk))
-        .for_each(|entry| lines.add(&entry));
+    for item in chunks.iter().flat_map(|chunk| outline(text, chunk)) {
+        lines.add(&item);
+    }
     if !may_depend_on_lines {
         lines.rearrange();
     }
     Ok(lines.finish())
 }
 
-/// Finds the syntax errors. Otherwise tells whether an `expect output` may hold the line numbers that `why` prints.
+/// Returns the syntax errors, or else whether an `expect output` may hold the line numbers that
+/// `why` prints.
 fn check_syntax(text: &str, source: SourceId, chunks: &[Chunk]) -> Result<bool, Vec<Diagnostic>> {
-    let (mut errors, mut open) = (Vec::new(), Vec::<Span>::new());
-    let (mut asks_why, mut expects_output) = (false, false);
+    let mut errors = Vec::new();
+    let mut open: Vec<Span> = Vec::new();
+    let mut asks_why = false;
+    let mut expects_output = false;
     for chunk in chunks {
         errors.extend(chunk.too_long(source));
         if chunk.too_long(source).is_some() || errors.len() >= MAX_ERRORS {
@@ -38,7 +41,9 @@ fn check_syntax(text: &str, source: SourceId, chunks: &[Chunk]) -> Result<bool, 
         errors.append(&mut parsed.errors);
         for item in parsed.items {
             asks_why |= matches!(item.node, Statement::Why(_));
-            expects_output |= matches!(&item.node, Statement::Expect(what) if matches!(**what, Expectation::Output(_)));
+            if let Statement::Expect(expectation) = &item.node {
+                expects_output |= matches!(**expectation, Expectation::Output(_));
+            }
             if item.node.opens_block() && open.len() == MAX_NESTING {
                 errors.push(limits::too_deep(item.span));
                 return Err(errors);

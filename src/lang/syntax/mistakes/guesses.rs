@@ -1,0 +1,127 @@
+//! What newcomers commonly guess, each with the language's own form.
+
+use super::pattern;
+
+/// Where a guess stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guess {
+    /// It is a statement that does not parse.
+    Statement,
+    /// It is an undeclared name in place of a region.
+    Region,
+    /// It is an undeclared name in place of a shape.
+    Shape,
+}
+
+use Guess::{Region, Shape, Statement};
+
+/// Each guess is a pattern, as pattern.rs describes them, and its advice. The first match counts.
+#[rustfmt::skip]
+const GUESSES: &[(Guess, &str, &str)] = &[
+    // Other words for a statement.
+    (Statement, "put|add|spawn|drop|insert|create NAME ...", "write `place {1} {2}`"),
+    (Statement, "put|add|spawn|drop|insert", "pieces are put down with `place Torch at 3,0`"),
+    (Statement, "assert|check|require|ensure|verify|test|assume ...", "write `expect {1}`"),
+    (Statement, "input|scan|scanf|cin|get|gets|readln", "input is taken with `read $n`"),
+    (Statement, "board|field|matrix|table|room|size NUMBER", "a board is made with `grid 8x8`"),
+    (Statement, "board|matrix", "a board is made with `grid 8x8`"),
+    (Statement, "cout|echo|output|write|writeln|printf|println|puts|log|return|answer",
+        "write `print $n`, or `count covered` for a number of cells"),
+    (Statement, "delete|del|erase|clear|destroy|kill|take",
+        "pieces are taken away with `remove 3,0`, and walls with `open 3,0`"),
+    (Statement, "move|push|shift|rotate|turn",
+        "a piece cannot be moved or turned: `remove` it, and `place` it again"),
+    (Statement, "walls|block|obstacle|fill", "walls are built with `wall 2,3`"),
+    (Statement, "draw|display|render|plot", "`show` prints the board; `scene draw` makes a picture"),
+    (Statement, "query|is", "`ask 2,3` says whether a cell is covered"),
+    (Statement, "include|load", "write `use NAME` for a pack, or `import \"FILE\"` for a level"),
+    (Statement, "piece|unit|type|class|struct", "a kind is declared as `kind Lamp reaches disc 3`"),
+    (Statement, "region|area", "cells are named with `zone top = row 0`"),
+    (Statement, "def|define|fn|func|function|macro|proc",
+        "a block is named with `rule NAME { … }`, and a region with `zone NAME = …`"),
+    (Statement, "solve|minimize|minimise|optimize|optimise",
+        "`cover open with Torch` searches for the fewest pieces"),
+    // Loops and blocks.
+    (Statement, "break|continue|exit|stop|goto",
+        "a loop cannot be left early: end it with `repeat until $n = 3 { … }`, or skip a part \
+         with `if`"),
+    (Statement, "while|until|loop|do",
+        "there is no `while`: loop with `repeat 5 { … }`, `repeat until $n = 3 { … }` or `for`"),
+    (Statement, "elif|elseif|elsif", "write `else if`"),
+    (Statement, "foreach", "write `for $r,$c in row 0 { … }`"),
+    (Statement, "for ... range|to|(", "write `for $i in 1..5 { … }`, which includes both ends"),
+    (Statement, "repeat NUMBER HERE times", "write `repeat {1} { … }`"),
+    (Statement, "end|endif|fi|done END", "a block ends with `}`"),
+    (Statement, "if|for|repeat|else ... HERE then|do|:", "a block stands between `{` and `}`"),
+    (Statement, "{", "a `{` stands on the line of its `kind`, `scenario`, `if`, `repeat` or `for`"),
+    (Statement, "and|or|except|facing|reaching",
+        "a statement ends with its line; join this to the line above"),
+    // Variables.
+    (Statement, "let? VARIABLE + = ...", "write `let {1} = {1} + {2}`"),
+    (Statement, "let? VARIABLE - = ...", "write `let {1} = {1} - {2}`"),
+    (Statement, "let? VARIABLE * = ...", "write `let {1} = {1} * {2}`"),
+    (Statement, "let? VARIABLE + +", "write `let {1} = {1} + 1`"),
+    (Statement, "let? VARIABLE - -", "write `let {1} = {1} - 1`"),
+    (Statement, "let? NAME + =|+", "add to a variable with `let ${1} = ${1} + 1`"),
+    (Statement, "var|int|const|long|set? VARIABLE =", "set a variable with `let {1} = …`"),
+    (Statement, "var|int|const|long NAME", "set a variable with `let ${1} = …`"),
+    (Statement, "NAME = ...", "write `let ${1} = {2}` for a number, or `zone {1} = …` for cells"),
+    (Statement, "read VARIABLE HERE VARIABLE", "variables are parted by commas: `read {1}, {2}`"),
+    // Phrases with a word too many or too few.
+    (Statement, "wall at|on ...", "write `wall {1}`"),
+    (Statement, "open at|on ...", "write `open {1}`"),
+    (Statement, "remove at|on|from ...", "write `remove {1}`"),
+    (Statement, "remove NAME at|on|from|in ...",
+        "write `remove {2}`, which takes whatever stands there"),
+    (Statement, "ask at ...", "write `ask {1}`"),
+    (Statement, "place NAME HERE NUMBER , ...", "write `place {1} at {2},{3}`"),
+    (Statement, "expect NUMBER , NUMBER HERE NAME END", "write `expect {1},{2} is {3}`"),
+    (Statement, "expect NAME HERE NAME END", "write `expect {1} is {2}`"),
+    (Statement, "expect|if ... HERE are", "write `is`, as in `expect row 0 is covered`"),
+    (Statement, "count|list NAME HERE cells|squares|tiles END", "a region needs no noun: `{1}`"),
+    (Statement, "count|list ... HERE in|on|at", "regions are narrowed with `and`: `wall and row 0`"),
+    (Statement, "print count END", "say what to count, as in `print count covered`"),
+    (Statement, "print NAME END",
+        "for a region, write `count {1}` or `list {1}`; text goes in quotes, `print \"{1}\"`; \
+         and a variable starts with `$`"),
+    (Statement, "print ... HERE ,", "several values go in one string, as in `print \"$a $b\"`"),
+    (Statement, "grid|lawn|world NAME|VARIABLE x? NAME|VARIABLE? END",
+        "a size is written `5x10`, or with variables and spaces: `$n x $m`"),
+    (Statement, "grid|lawn|world NUMBER HERE by|NUMBER|END", "a size is written like `5x10`"),
+    // Marks from other languages.
+    (Statement, "... HERE ^", "there are no powers: write 10^9 out, as `1_000_000_000`"),
+    (Statement, "... NUMBER * * NUMBER", "there are no powers: write 10^9 out, as `1_000_000_000`"),
+    (Statement, "... HERE e3|e4|e5|e6|e7|e8|e9|e12|e18", "write 1e9 out, as `1_000_000_000`"),
+    (Statement, "... HERE &", "write `and`"),
+    (Statement, "... HERE |", "write `or`"),
+    (Statement, "... HERE !", "write `not`, as in `not covered`, or `no`, as in `expect no dark`"),
+    (Statement, "... HERE [", "a cell is written `2,3`, and a range `1..5`"),
+    (Statement, "/|-", "a comment starts with `#`"),
+    // Other words for a region.
+    (Region, "attacked|threatened|hit|lit|bright|visible|seen|watched|guarded|protected|reached",
+        "the cells that pieces reach are `covered`"),
+    (Region, "unattacked|unlit|unseen|hidden|unguarded|unprotected|unreached",
+        "the open cells that no piece reaches are `uncovered`"),
+    (Region, "blocked|obstacle|obstacles", "the walls are `wall`"),
+    (Region, "free|vacant|blank|unoccupied", "the open cells without a piece are `empty`"),
+    (Region, "everything|everywhere|board|grid|cells", "the whole board is `all`"),
+    (Region, "border|boundary|edges|perimeter", "the board's outer cells are `edge of all`"),
+    (Region, "neighbours|neighbors|adjacent", "the cells next to a region are `beside Torch`"),
+    // Other words for a shape.
+    (Shape, "knight|king|queen|rook|bishop|pawn",
+        "`use chess` declares the chessmen as kinds, and `pattern` draws any other shape"),
+    (Shape, "circle|radius|range|sphere|ball|round", "a round shape is `disc 3`"),
+    (Shape, "box|rect|rectangle|area|cube", "write `square 2`, or a box such as `-1,0..1,4`"),
+    (Shape, "line|beam|laser|row|column|diagonal", "a line is `ray east`, or `ray east west 5`"),
+    (Shape, "cross|plus", "a cross is `diamond 1`, or `ray north south east west`"),
+];
+
+/// The advice for a text that is a common guess. `stop` is the offset at which it went wrong.
+pub fn advice(place: Guess, text: &str, stop: usize) -> Option<String> {
+    let tokens = pattern::tokens(text, stop)?;
+    let mut guesses = GUESSES.iter().filter(|guess| guess.0 == place);
+    guesses.find_map(|&(_, pattern, advice)| {
+        let captures = pattern::captures(pattern, &tokens)?;
+        Some(pattern::fill(advice, text, &captures))
+    })
+}
