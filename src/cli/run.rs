@@ -1,16 +1,16 @@
 //! `scene run`.
 
 use std::cell::Cell;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::console::{Console, Ending, written};
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
-use crate::lang::diagnostic::Sources;
+use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::eval::{self, Event, Plan, Sink};
 use crate::lang::load::Files;
-use crate::lang::lower::program::{Action, Statement};
+use crate::lang::lower::program::Effects;
 use crate::tools::report::{JsonLines, Text};
 
 /// Run a scene, and print its answers
@@ -69,10 +69,10 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     }
 }
 
-/// Whether a statement, or one within it, is there to pass or fail.
-fn has_verdict(statement: &Statement) -> bool {
-    matches!(statement.action, Action::Expect(_) | Action::Cover(_))
-        || statement.action.inner().any(has_verdict)
+/// The warning for a scene that would leave a terminal blank.
+fn asks_nothing() -> Diagnostic {
+    Diagnostic::warning("this scene asks and expects nothing, so it prints nothing")
+        .help("add a question, such as `show`, `count covered` or `ask 2,3`, or an `expect`")
 }
 
 /// Standard output, whose reader may go away as `head` does. That ends the run, unless the exit
@@ -124,13 +124,19 @@ fn run_into(
         .and_then(prepare)
     {
         Ok((turns, mut input, scene)) => {
-            must_finish.set(scene.program.statements.iter().any(has_verdict));
+            let effects = Effects::of(&scene.program.statements);
+            must_finish.set(effects.has_verdict);
             let plan = Plan {
                 turns: turns.as_deref(),
                 ..Plan::default()
             };
             let finished = eval::run(&scene, &host, plan, &mut input, sink);
-            finished.outcome.exit_code()
+            let code = finished.outcome.exit_code();
+            let is_silent = code == 0 && !effects.has_verdict && !effects.prints;
+            if is_silent && io::stdout().is_terminal() {
+                let _ = sink.event(Event::Diagnostic(&asks_nothing()), &scene.sources);
+            }
+            code
         }
         Err(error) => {
             let _ = sink.event(Event::Diagnostic(&error), &Sources::default());

@@ -95,7 +95,6 @@ fn common_slips_of_syntax_are_explained() {
         ("print hello", &["in quotes"]),
         ("print 2 * count all", &["parentheses of its own"]),
         ("let $r = 1; count row $r+1", &["needs parentheses"]),
-        ("repeat min(1, 2) { }", &["`(min(…))`"]),
         (
             "world 2x2; cover all with Torch or Glowstone",
             &["`with A, B`"],

@@ -15,5 +15,6 @@ pub static PACKS: &[Pack] = &[
     pack("lawn", include_str!("lawn.scene")),
     pack("torches", include_str!("torches.scene")),
     pack("levels", include_str!("levels.scene")),
+    pack("chess", include_str!("chess.scene")),
     pack("stardew", include_str!("stardew.scene")),
 ];

@@ -34,6 +34,13 @@ pub struct Label {
     pub text: String,
 }
 
+/// An edit that mends a fault, which an editor can apply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub span: Span,
+    pub text: String,
+}
+
 /// Boxed, so that a `Result` on a hot path stays one word wide.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
@@ -47,8 +54,7 @@ pub struct Details {
     /// Lines shown as they are, such as a map or a diff.
     pub notes: Vec<String>,
     pub help: Option<String>,
-    /// Text that mends the fault when put in place of the first label's span.
-    pub fix: Option<String>,
+    pub fix: Option<Fix>,
     pub cause: Option<Cause>,
     /// The imported file whose board the diagnostic is about.
     pub subject: Option<PathBuf>,
@@ -139,9 +145,19 @@ impl Diagnostic {
     }
 
     /// Offers `name` in place of what the first label marks.
-    pub fn did_you_mean(mut self, name: &str) -> Self {
-        self.0.fix = Some(name.to_owned());
-        self.help(format!("did you mean `{name}`?"))
+    pub fn did_you_mean(self, name: &str) -> Self {
+        let error = self.help(format!("did you mean `{name}`?"));
+        match error.span() {
+            Some(span) => error.with_fix(span, name),
+            None => error,
+        }
+    }
+
+    /// Lets an editor put `text` in place of `span`.
+    pub fn with_fix(mut self, span: Span, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.0.fix = Some(Fix { span, text });
+        self
     }
 
     pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {

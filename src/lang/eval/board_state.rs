@@ -149,6 +149,8 @@ impl BoardState {
 
     pub fn release(&mut self, snapshot: BoardSnapshot) {
         self.board.resume(snapshot.outer_savepoint);
+        // The savepoint has kept removed pieces in the list.
+        self.board.compact();
         self.snapshots -= 1;
     }
 }

@@ -1,5 +1,7 @@
 //! The interpreter itself, and its account of work.
 
+use std::sync::Arc;
+
 use super::calls::CallStack;
 use super::events::Sink;
 use super::final_board::FinalBoard;
@@ -74,11 +76,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The legends that have run, the earliest first.
-    pub(super) fn legends(&self) -> impl DoubleEndedIterator<Item = (&Matcher, &'a Meaning)> {
+    /// The legends that have run, each with all of its meanings. The earliest comes first.
+    pub(super) fn whole_legends(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (&Matcher, &'a [Arc<Meaning>])> {
         let table = &self.program.legends;
         let legends = self.state.legends.iter();
-        legends.map(|(matcher, id)| (matcher, &table[*id as usize].meaning))
+        legends.map(|(matcher, id)| (matcher, &table[*id as usize].meanings[..]))
+    }
+
+    /// Each meaning of each legend that has run. The earliest comes first.
+    pub(super) fn legends(&self) -> impl DoubleEndedIterator<Item = (&Matcher, &'a Meaning)> {
+        self.whole_legends().flat_map(|(matcher, meanings)| {
+            meanings.iter().map(move |meaning| (matcher, &**meaning))
+        })
     }
 
     /// Runs a scenario or a turn, and settles how it ended. It has a limit on work of its own, unless

@@ -44,6 +44,7 @@ fn can_be_undone(statement: &Statement) -> bool {
         | Action::Wall(_)
         | Action::Open(_)
         | Action::Mark(..)
+        | Action::Unmark(..)
         | Action::Portal(_)
         | Action::Legend(_)
         | Action::Ask(_)

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::board_state::{BoardSnapshot, BoardState};
 use super::printed::{Printed, PrintedMark};
 use super::stop::Flow;
+use crate::engine::grid::{Budget, Budgeted};
 use crate::lang::import::{Matcher, ObjectProperties};
 use crate::lang::lower::program::{CallId, KindId, LegendId, Slot, WordingId};
 use crate::lang::view::Frame;
@@ -49,11 +50,17 @@ pub struct Matched {
     pub asked: Vec<Option<String>>,
 }
 
+/// The part of a snapshot that is about the board. On its own, it must be given to `release_board`.
+pub struct BoardMoment {
+    snapshot: BoardSnapshot,
+    /// Where the board will be in `set_aside`, if another one replaces it.
+    set_aside: usize,
+}
+
 /// A moment that a `State` can go back to. Lists only grow while a snapshot is open, so it keeps
 /// just their lengths. It must be given to `restore` or to `release`, the latest snapshot first.
 pub struct Snapshot {
-    board: BoardSnapshot,
-    set_aside: usize,
+    board: BoardMoment,
     slots: Vec<(Slot, i64)>,
     legends: usize,
     wordings: [Option<WordingId>; 4],
@@ -110,8 +117,7 @@ impl State {
     /// `slots` are the variables that may change before the snapshot is closed.
     pub fn snapshot(&mut self, slots: impl Iterator<Item = Slot>) -> Snapshot {
         Snapshot {
-            board: self.current.snapshot(),
-            set_aside: self.set_aside.len(),
+            board: self.board_moment(),
             slots: slots
                 .map(|slot| (slot, self.slots[slot as usize]))
                 .collect(),
@@ -141,10 +147,10 @@ impl State {
             // A call is used only below its declaration, which binds it each time that it runs.
             bound_calls: _,
         } = self;
-        if let Some(board) = set_aside.drain(snapshot.set_aside..).next() {
+        if let Some(board) = set_aside.drain(snapshot.board.set_aside..).next() {
             *current = board;
         }
-        current.go_back_to(&snapshot.board)?;
+        current.go_back_to(&snapshot.board.snapshot)?;
         for &(slot, value) in &snapshot.slots {
             slots[slot as usize] = value;
         }
@@ -161,11 +167,34 @@ impl State {
 
     /// Keeps everything since the snapshot.
     pub fn release(&mut self, snapshot: Snapshot) {
-        let set_aside = self.set_aside.get_mut(snapshot.set_aside);
+        self.release_board(snapshot.board);
+        self.printed.release(snapshot.printed);
+    }
+
+    pub fn board_moment(&mut self) -> BoardMoment {
+        BoardMoment {
+            snapshot: self.current.snapshot(),
+            set_aside: self.set_aside.len(),
+        }
+    }
+
+    /// Whether the board differs from the one of the latest moment that is still open.
+    pub fn board_has_changed(&mut self, moment: &BoardMoment, budget: &Budget) -> Budgeted<bool> {
+        let Some(replaced) = self.set_aside.get_mut(moment.set_aside) else {
+            return self.current.board.has_changed(budget);
+        };
+        if !replaced.frame.has_same_cells(&self.current.frame) {
+            return Ok(true);
+        }
+        replaced.go_back_to(&moment.snapshot)?;
+        Ok(!replaced.board.holds_same_as(&self.current.board, budget)?)
+    }
+
+    pub fn release_board(&mut self, moment: BoardMoment) {
+        let set_aside = self.set_aside.get_mut(moment.set_aside);
         set_aside
             .unwrap_or(&mut self.current)
-            .release(snapshot.board);
+            .release(moment.snapshot);
         self.set_aside.retain(|board| board.snapshots > 0);
-        self.printed.release(snapshot.printed);
     }
 }

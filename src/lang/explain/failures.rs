@@ -34,6 +34,13 @@ pub fn not_empty(sources: &Sources, region: Span, count: u64) -> Diagnostic {
     expected_and_found(failure, "no cell", &found)
 }
 
+/// `expect some REGION`.
+pub fn empty(sources: &Sources, region: Span) -> Diagnostic {
+    let failure = Diagnostic::failure(format!("{} has no cell", quoted(sources, region)))
+        .label(region, "this is empty");
+    expected_and_found(failure, "at least one cell", "no cell")
+}
+
 /// `expect A is exactly B`, with the number of cells that only A has and that only B has.
 pub fn not_exactly(
     sources: &Sources,

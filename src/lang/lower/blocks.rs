@@ -40,9 +40,7 @@ impl Lowerer<'_> {
             Opener::Else(condition) => return self.open_else(condition.as_ref(), span),
             Opener::Rule(signature) => return self.open_rule(signature, span),
             Opener::Line => return self.open_block(span, Inside::Line(Vec::new())),
-            Opener::Until(words, at_most) => {
-                (self.until(words.as_ref(), at_most.as_ref(), span), &[][..])
-            }
+            Opener::Until(end, at_most) => (self.until(end, at_most.as_ref(), span), &[][..]),
             Opener::Repeat(count) => (
                 self.bounded(count, &REPEATS).map(Repetition::Repeat),
                 &[][..],
@@ -101,10 +99,10 @@ impl Lowerer<'_> {
     fn open_branch(
         &mut self,
         earlier: Vec<Branch>,
-        condition: Option<&ast::Expectation>,
+        condition: Option<&ast::Condition>,
         span: Span,
     ) {
-        let condition = condition.and_then(|condition| self.expectation(condition));
+        let condition = condition.and_then(|condition| Some(self.condition(condition)?.node));
         self.open_block(
             span,
             Inside::If(
@@ -119,7 +117,7 @@ impl Lowerer<'_> {
 
     /// Continues the `if` that has just been closed. The grammar ensures that a `}` precedes
     /// `else`.
-    fn open_else(&mut self, condition: Option<&ast::Expectation>, span: Span) {
+    fn open_else(&mut self, condition: Option<&ast::Condition>, span: Span) {
         let can_go_on = |last: &mut Statement| {
             let Action::If(branches) = &last.action else {
                 return false;

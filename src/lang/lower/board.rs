@@ -2,7 +2,9 @@
 
 use super::declarations::EAST;
 use super::lowerer::Lowerer;
-use super::program::{Action, Board, Cell, Heading, KindRef, Placing, Spanned, Stance};
+use super::program::{
+    Action, Board, Cell, Heading, KindRef, Placing, Region, Spanned, Stance, ZoneId,
+};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{self, BoardWord, KindName, Location, Name};
 
@@ -127,9 +129,15 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn mark(&mut self, region: &ast::Region, zone: Name) -> Option<Action> {
+    /// Lowers a `mark` or an `unmark`.
+    pub fn marking(
+        &mut self,
+        region: &ast::Region,
+        zone: Name,
+        action: fn(Box<Region>, ZoneId) -> Action,
+    ) -> Option<Action> {
         let region = self.boxed_region(region);
         let zone = self.marked_zone(zone);
-        Some(Action::Mark(region?, zone?))
+        Some(action(region?, zone?))
     }
 }

@@ -29,7 +29,6 @@ pub static ANGLE: Bounds = Bounds {
     most: 360,
 };
 pub static TILE: Bounds = at_least(0, "the number of a tile");
-pub static SHIFT: Bounds = at_least(0, "the distance of a shift");
 pub static LINKS: Bounds = at_least(0, "the length of a wire");
 pub static COST: Bounds = at_least(1, "a cost");
 pub static SIZE: Bounds = Bounds {

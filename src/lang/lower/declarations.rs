@@ -1,17 +1,14 @@
-//! Lowers the statements that declare something: kinds, zones and legends.
+//! Lowers the statements that declare something: kinds and zones.
 
 use super::bounds::{COST, SIZE};
 use super::index::Sort;
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::open_block::{Inside, KindInProgress};
-use super::program::{
-    Action, Heading, KindId, Legend, LegendId, Meaning, Region, Stance, Zone, ZoneId,
-};
+use super::program::{Heading, KindId, Region, Stance, Zone, ZoneId};
 use super::scope::Symbol;
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::syntax::ast::{self, KindName, Name, Trait};
-use crate::lang::syntax::words::name_key;
 
 pub const EAST: u8 = 2;
 
@@ -146,7 +143,7 @@ impl Lowerer<'_> {
         let shown = clip(name.node);
         self.refuse(
             Diagnostic::error(format!("`{shown}` is not a marked zone"))
-                .label(name.span, "cells cannot be added to it")
+                .label(name.span, "its cells cannot be marked or unmarked")
                 .label(
                     self.name_and_span(symbol).1,
                     "its cells follow from this region",
@@ -172,44 +169,5 @@ impl Lowerer<'_> {
             facing: facing?,
             reaching: reaching?,
         })
-    }
-
-    pub fn legend(&mut self, matcher: &ast::Matcher, meaning: &ast::Meaning) -> Option<Action> {
-        let matcher = self.matcher(matcher);
-        let meaning = match meaning {
-            ast::Meaning::Wall => Meaning::Wall,
-            ast::Meaning::Open => Meaning::Open,
-            ast::Meaning::Zone(name) => Meaning::Zone(self.legend_zone(*name)?),
-            ast::Meaning::Piece(kind, stance) => {
-                self.is_in_legend = true;
-                let stance = self.stance(*kind, stance.as_deref());
-                self.is_in_legend = false;
-                Meaning::Piece(stance?)
-            }
-        };
-        let legends = &mut self.out.program.legends;
-        legends.push(Legend {
-            matcher: matcher?,
-            meaning,
-        });
-        Some(Action::Legend(legends.len() as LegendId - 1))
-    }
-
-    /// The zone that a legend marks. It is declared here, unless the file has that name already or
-    /// a pack has it as a marked zone.
-    fn legend_zone(&mut self, name: Name) -> Option<ZoneId> {
-        let is_own = self
-            .scope
-            .declared_by(&name_key(name.node), self.file.pack)
-            .is_some();
-        let is_marked = match self.find(name.node) {
-            Ok(Symbol::Zone(id)) => self.out.program.zones[id as usize].region.is_none(),
-            Ok(_) | Err(_) => false,
-        };
-        if is_own || is_marked {
-            self.marked_zone(name)
-        } else {
-            Some(self.declare_zone(name, None))
-        }
     }
 }

@@ -1,8 +1,7 @@
 //! Lowers the statements that read input.
 
-use super::bounds::REPEATS;
 use super::lowerer::Lowerer;
-use super::program::{Action, FormPart, ReadGrid, ReadLike, Reading, Repetition, Spanned};
+use super::program::{Action, FormPart, ReadGrid, ReadLike, ReadMap, Reading, Spanned};
 use super::scope::Holds;
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::syntax::ast::{self, GridOption, TextPart};
@@ -26,9 +25,12 @@ impl Lowerer<'_> {
         Some(Action::Read(prompt?.map(Box::new), readings?))
     }
 
-    pub fn read_map(&mut self, span: Span) -> Action {
+    pub fn read_map(&mut self, alphabet: Option<&ast::Text>, span: Span) -> Option<Action> {
         self.out.program.first_read.get_or_insert(span);
-        Action::ReadMap(self.origin(span))
+        Some(Action::ReadMap(Box::new(ReadMap {
+            alphabet: self.optional(alphabet, Self::spanned_text)?,
+            origin: self.origin(span),
+        })))
     }
 
     fn reading(&mut self, reading: &ast::Reading) -> Option<Reading> {
@@ -148,6 +150,7 @@ impl Lowerer<'_> {
         self.out.program.first_read.get_or_insert(span);
         self.refuse_repeated_options(options);
         let mut grid = ReadGrid {
+            alphabet: None,
             from: None,
             is_x_first: false,
             at_most: None,
@@ -157,6 +160,7 @@ impl Lowerer<'_> {
             let is_flat = match &option.node {
                 GridOption::From(cell) | GridOption::AtMost(cell) => cell.third.is_none(),
                 GridOption::Axes(axes) => *axes == 2,
+                GridOption::Of(_) => true,
             };
             if !is_flat {
                 let error = Diagnostic::error("`read grid` makes a 2D board")
@@ -166,31 +170,12 @@ impl Lowerer<'_> {
                 );
             }
             match &option.node {
+                GridOption::Of(text) => grid.alphabet = Some(self.spanned_text(text)?),
                 GridOption::From(cell) => grid.from = Some(self.cell(cell)?),
                 GridOption::AtMost(size) => grid.at_most = Some(self.cell(size)?),
                 GridOption::Axes(_) => grid.is_x_first = true,
             }
         }
         Some(Action::ReadGrid(Box::new(grid)))
-    }
-
-    pub fn until(
-        &mut self,
-        words: Option<&ast::Text>,
-        at_most: Option<&ast::Number>,
-        span: Span,
-    ) -> Option<Repetition> {
-        self.out.program.first_read.get_or_insert(span);
-        let words = self.optional(words, |this, words| {
-            Some(Spanned {
-                span: words.span,
-                node: this.text(words)?,
-            })
-        });
-        let at_most = self.optional(at_most, |this, most| this.bounded(most, &REPEATS));
-        Some(Repetition::Until {
-            words: words?,
-            at_most: at_most?,
-        })
     }
 }

@@ -15,7 +15,7 @@ fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
         Not(inner) | Beside(inner) | Edge(inner) | PiecesOn(inner) => last_words(inner),
         Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
         Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Call(_) | Shifted(..)
-        | Parenthesised(_) => region,
+        | Mirrored(..) | Parenthesised(_) => region,
         Covered { .. } | Walk(..) => region,
     }
 }

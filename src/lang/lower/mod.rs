@@ -1,4 +1,4 @@
-//! Repetition syntax into a program: names become numbers, and every error that needs no board is
+//! Turns syntax into a program: names become numbers, and every error that needs no board is
 //! found.
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -8,6 +8,7 @@ mod bounds;
 mod broken;
 mod calls;
 mod captures;
+mod conditions;
 mod cover;
 mod declarations;
 mod definitions;
@@ -17,6 +18,7 @@ mod focus;
 pub mod index;
 mod input;
 mod later_packs;
+mod legends;
 mod levels;
 mod lowerer;
 mod mentions;
@@ -33,6 +35,7 @@ mod repeated_uses;
 mod scope;
 mod shapes;
 mod statements;
+mod unknown;
 mod variables;
 mod walks;
 mod ways;
@@ -45,8 +48,9 @@ pub use focus::RegionFlags;
 use index::Index;
 pub use lowerer::Lowered;
 use lowerer::{File, Lowerer};
-pub use names::packs_declaring;
+pub use names::Wanted;
 use scope::{Scope, Used};
+pub use unknown::{kinds_here, packs_declaring};
 
 /// `path` is where the text is from, if it is from a file. Other files are found relative to it.
 pub fn lower(source: Source, path: Option<&Path>, host: &Host) -> Lowered {

@@ -1,20 +1,13 @@
-//! Looks up names and variables, and says what may have been meant when there is none.
+//! Looks up names and variables.
 
 use super::calls::call_form;
 use super::index::Sort;
 use super::lowerer::Lowerer;
 use super::program::{KindNames, KindRef, Num, Slot};
 use super::scope::{Declaration, Holds, Symbol, Variable};
-use crate::lang::diagnostic::{Diagnostic, SourceId, Span, clip, listed, nearest};
-use crate::lang::import::{Importer, Pack};
-use crate::lang::syntax::ast::{KindName, Name, Opener, Statement};
-use crate::lang::syntax::words::{
-    PHRASES, REGIONS, SHAPES, STATEMENTS, is_reserved, name_key, variable_key, with_name_key,
-};
-use crate::lang::syntax::{chunks, parse_chunk};
-
-/// How many pairs of a wrong name and a candidate may be compared, for all errors together.
-const MAX_COMPARISONS: usize = 2_000_000;
+use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
+use crate::lang::syntax::ast::{KindName, Name};
+use crate::lang::syntax::words::{is_reserved, name_key, variable_key, with_name_key};
 
 /// What it costs, for each name in scope, to list the kinds.
 const KIND_LIST_WORK: u64 = 300;
@@ -27,7 +20,7 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    fn accepts(self, sort: Sort) -> bool {
+    pub fn accepts(self, sort: Sort) -> bool {
         match self {
             Self::Only(wanted) => sort == wanted,
             Self::Region => matches!(sort, Sort::Kind | Sort::Zone | Sort::Parameter),
@@ -42,48 +35,7 @@ impl Wanted {
     }
 }
 
-/// The names of the packs that declare a name with this `name_key`.
-pub fn packs_declaring(key: &str, importer: &dyn Importer) -> Vec<&'static str> {
-    importer
-        .packs()
-        .into_iter()
-        .filter(|pack| declares(pack, key))
-        .map(|pack| pack.name)
-        .collect()
-}
-
-fn declares(pack: &Pack, key: &str) -> bool {
-    let items = chunks(pack.text)
-        .flat_map(|chunk| parse_chunk(pack.text, SourceId::default(), &chunk).items);
-    pack.text.to_lowercase().contains(key)
-        && items
-            .filter_map(|item| declared_name(&item.node))
-            .any(|name| name_key(name.node) == key)
-}
-
-fn declared_name<'a>(statement: &Statement<'a>) -> Option<Name<'a>> {
-    if let Statement::Kind(name, _) | Statement::MarkedZone(name) = statement {
-        Some(*name)
-    } else if let Statement::Define(definition) = statement {
-        Some(definition.signature.name)
-    } else if let Statement::Opener(opener) = statement
-        && let Opener::Rule(signature) = &**opener
-    {
-        Some(signature.name)
-    } else if let Statement::Opener(opener) = statement
-        && let Opener::Kind(name) = **opener
-    {
-        Some(name)
-    } else {
-        None
-    }
-}
-
 impl Lowerer<'_> {
-    fn can_afford_suggestions(&self, candidates: usize) -> bool {
-        candidates * self.out.errors.len() < MAX_COMPARISONS
-    }
-
     pub fn find(&self, name: &str) -> Result<Symbol, &[Declaration]> {
         with_name_key(name, |key| {
             if let Some(open) = &self.defining
@@ -165,88 +117,6 @@ impl Lowerer<'_> {
             Sort::Rule => format!("a rule is run by a statement of its own, `{form}`"),
         };
         error.help(help)
-    }
-
-    fn unknown_name(&self, name: Name, wanted: Wanted) -> Diagnostic {
-        let shown = clip(name.node);
-        if let Some(open) = &self.defining
-            && name_key(&open.name) == name_key(name.node)
-        {
-            return Diagnostic::error(format!("`{shown}` is used in its own definition")).label(name.span, "not declared above").label(open.span, "it is known only below this definition").help("nothing can call itself; to do something again and again, write `repeat NUMBER` or `repeat until stable`");
-        }
-        let (what, declaration) = match wanted {
-            Wanted::Region => ("name", format!("`kind {shown}` or `zone {shown} = …`")),
-            Wanted::Only(Sort::Rule) => ("rule", format!("`rule {shown} {{ … }}`")),
-            Wanted::Only(sort @ (Sort::Shape | Sort::Way)) => {
-                (sort.word(), format!("`{} {shown} = …`", sort.word()))
-            }
-            Wanted::Only(sort) => (sort.word(), format!("`{} {shown}`", sort.word())),
-        };
-        let error = Diagnostic::error(format!("unknown {what} `{shown}`"))
-            .label(name.span, "not declared above");
-        let keys = self.scope.names().keys();
-        let is_affordable = self.can_afford_suggestions(keys.len());
-        let fits = |symbol: &Symbol| wanted.accepts(self.sort(*symbol));
-        let parameters = self
-            .defining
-            .iter()
-            .flat_map(|open| 0..open.regions.len() as u32)
-            .map(Symbol::Parameter);
-        let symbols = keys
-            .take_while(|_| is_affordable)
-            .filter_map(|key| self.scope.resolve(key).ok())
-            .chain(parameters)
-            .filter(fits);
-        let stands_alone = |word: &&str| PHRASES.iter().all(|(first, _)| first != word);
-        let words = match wanted {
-            Wanted::Region => REGIONS,
-            Wanted::Only(Sort::Shape) => SHAPES,
-            Wanted::Only(Sort::Rule) => STATEMENTS,
-            Wanted::Only(_) => &[],
-        };
-        let words = words.iter().copied().filter(stands_alone);
-        let near = nearest(
-            name.node,
-            symbols
-                .map(|symbol| self.name_and_span(symbol).0)
-                .chain(words),
-        );
-        let key = name_key(name.node);
-        let packs: Vec<_> = packs_declaring(&key, self.host.importer)
-            .iter()
-            .map(|pack| format!("`use {pack}`"))
-            .collect();
-        match (packs, near) {
-            _ if is_reserved(&key) => error.help(match key.as_str() {
-                "wall" | "open" => format!(
-                    "`{key}` is no {what}: walls are built with `wall REGION`, and taken away \
-                     with `open REGION`"
-                ),
-                "empty" => format!("`empty` is no {what}: a legend for plain floor is `open`"),
-                _ => format!("`{key}` is a word of the language, not a {what}"),
-            }),
-            (packs, _) if !packs.is_empty() => error.help(format!(
-                "a pack declares it: put {} above",
-                listed(&packs, "or")
-            )),
-            _ if let Some((_, form)) = PHRASES
-                .iter()
-                .find(|(word, _)| *word == key && wanted == Wanted::Region) =>
-            {
-                error.help(format!(
-                    "the phrase is `{form}`; or declare the name first, with {declaration}"
-                ))
-            }
-            (_, Some(near)) => error.did_you_mean(near),
-            _ if !self.scope.variables.get(name.node).is_empty() => {
-                error.did_you_mean(&format!("${shown}"))
-            }
-            _ if wanted == Wanted::Only(Sort::Shape) => error.help(format!(
-                "the shapes are {}; or declare it first, with {declaration}",
-                listed(SHAPES, "and")
-            )),
-            _ => error.help(format!("declare it first, with {declaration}")),
-        }
     }
 
     pub fn kind(&mut self, name: KindName) -> Option<KindRef> {

@@ -140,6 +140,13 @@ impl Lowerer<'_> {
         self.each(&text.node, Self::text_part)
     }
 
+    pub fn spanned_text(&mut self, text: &ast::Text) -> Option<Spanned<Text>> {
+        Some(Spanned {
+            span: text.span,
+            node: self.text(text)?,
+        })
+    }
+
     pub fn wording(&mut self, text: &ast::Text) -> Option<Text> {
         self.each(&text.node, |this, part| match part {
             ast::TextPart::Variable(Spanned { node: "kind", .. }) => Some(TextPart::Occupant),

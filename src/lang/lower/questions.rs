@@ -1,7 +1,7 @@
-//! Lowers the statements that ask, print and expect.
+//! Lowers the statements that ask and print.
 
 use super::lowerer::Lowerer;
-use super::program::{Action, Expectation, KindRef, Spanned, State, TextPart, View, WordingId};
+use super::program::{Action, KindRef, Spanned, State, TextPart, View, WordingId};
 use super::scope::Holds;
 use crate::lang::syntax::ast;
 
@@ -44,40 +44,5 @@ impl Lowerer<'_> {
             .filter(|variable| variable.holds == Holds::Kind)?;
         self.mention_variable(*span, variable.span);
         Some(KindRef::Slot(variable.slot))
-    }
-
-    pub fn expectation(&mut self, expectation: &ast::Expectation) -> Option<Expectation> {
-        Some(match expectation {
-            ast::Expectation::Is {
-                subject,
-                exactly,
-                wanted,
-            } => {
-                let subject = self.spanned_region(subject);
-                let wanted = self.spanned_region(wanted);
-                Expectation::Is {
-                    subject: subject?,
-                    exactly: *exactly,
-                    wanted: wanted?,
-                }
-            }
-            ast::Expectation::No(region) => Expectation::No(self.spanned_region(region)?),
-            ast::Expectation::Compare(left, compare, right) => {
-                let [left, right] = [left, right].map(|value| {
-                    Some(Spanned {
-                        span: value.span,
-                        node: self.value(&value.node)?,
-                    })
-                });
-                Expectation::Compare(left?, *compare, right?)
-            }
-            ast::Expectation::Output(block) => {
-                self.out.program.checks_output = true;
-                Expectation::Output(
-                    block.span,
-                    block.node.iter().map(|line| line.span).collect(),
-                )
-            }
-        })
     }
 }

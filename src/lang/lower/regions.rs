@@ -1,6 +1,5 @@
 //! Lowers regions.
 
-use super::bounds::SHIFT;
 use super::lowerer::Lowerer;
 use super::names::Wanted;
 use super::program::{Cell, Compare, Direction, Num, Region, Shift, Spanned, Subject};
@@ -48,15 +47,10 @@ impl Lowerer<'_> {
     }
 
     pub fn shift(&mut self, shift: &ast::Shift) -> Option<Shift> {
-        let distance = shift
-            .distance
-            .as_ref()
-            .map_or(Some(Num::Small(1)), |distance| {
-                self.bounded(distance, &SHIFT)
-            })?;
+        let distance = self.optional(shift.distance.as_ref(), Self::number)?;
         Some(Shift {
             direction: shift.direction,
-            distance,
+            distance: distance.unwrap_or(Num::Small(1)),
         })
     }
 
@@ -84,6 +78,7 @@ impl Lowerer<'_> {
             }
             RegionForm::Call(call) => self.named_region(call),
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
+            RegionForm::Mirrored(inner, direction) => self.mirrored(inner, *direction),
             RegionForm::Beside(inner) => self
                 .region(inner)
                 .map(|inner| Region::Beside(Box::new(inner))),
@@ -143,6 +138,26 @@ impl Lowerer<'_> {
                 self.deeper(depth, call.span, |_| Some(Region::Zone(id, call.span)))
             }
         }
+    }
+
+    fn mirrored(&mut self, inner: &ast::Region, direction: Spanned<Direction>) -> Option<Region> {
+        let inner = self.region(inner);
+        let is_along_axis = match direction.node {
+            Direction::Compass(eighths) => eighths % 2 == 0,
+            Direction::Up | Direction::Down => true,
+            Direction::Turn(_) => false,
+        };
+        if !is_along_axis {
+            return self.refuse(
+                Diagnostic::error("a region can be mirrored only along the board's axes")
+                    .label(direction.span, "this runs along none of them")
+                    .help(
+                        "`mirrored east` reverses the columns, `mirrored south` the rows and \
+                         `mirrored up` the layers; write two of them for a half turn",
+                    ),
+            );
+        }
+        Some(Region::Mirrored(Box::new(inner?), direction))
     }
 
     fn shifted_region(&mut self, inner: &ast::Region, shift: &ast::Shift) -> Option<Region> {

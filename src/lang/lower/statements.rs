@@ -49,9 +49,9 @@ impl Lowerer<'_> {
                     .before_loops(|this| this.use_pack(*name));
             }
             Statement::UseFile(name) => return self.outside_loops("use", span).use_file(name),
-            Statement::Legend(text, meaning) => self
+            Statement::Legend(legend) => self
                 .outside_loops("legend", span)
-                .declaring(|this| this.legend(text, meaning)),
+                .declaring(|this| this.legend(legend)),
             Statement::Say(state, text) => self.outside_loops("say", span).say(*state, text),
             Statement::Board(board) => self.board(board),
             Statement::PlaceLiteral(kind, cell) => return self.place_literal(*kind, cell, span),
@@ -62,7 +62,8 @@ impl Lowerer<'_> {
             Statement::Wall(region) => self.boxed_region(region).map(Action::Wall),
             Statement::Open(region) => self.boxed_region(region).map(Action::Open),
             Statement::Portal(from, to) => self.portal(from, to, span),
-            Statement::Mark(region, zone) => self.mark(region, *zone),
+            Statement::Mark(region, zone) => self.marking(region, *zone, Action::Mark),
+            Statement::Unmark(region, zone) => self.marking(region, *zone, Action::Unmark),
             Statement::Map(rows, at) => self.map(rows, at.as_deref()),
             Statement::Import(name) => self.import(name, span),
             Statement::Ask(cells) => self.each(cells, Self::cell).map(Action::Ask),
@@ -83,7 +84,7 @@ impl Lowerer<'_> {
                 self.read_like(prompt.as_ref(), readings, form, span)
             }
             Statement::ReadGrid(options) => self.read_grid(options, span),
-            Statement::ReadMap => Some(self.read_map(span)),
+            Statement::ReadMap(alphabet) => self.read_map(alphabet.as_ref(), span),
         };
         if let Some(action) = action {
             self.emit(span, action);

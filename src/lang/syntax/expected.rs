@@ -90,7 +90,9 @@ pub fn keywords(rule: Rule) -> Vec<String> {
         Rule::region | Rule::region_term | Rule::term => REGIONS.to_vec(),
         Rule::value | Rule::arithmetic | Rule::coordinates | Rule::call => VALUES.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
-        Rule::grid_option => vec!["from", "as", "at"],
+        Rule::grid_option => vec!["of", "from", "as", "at"],
+        Rule::meaning => vec!["wall", "open", "zone"],
+        Rule::mirror => vec!["mirrored"],
         Rule::by_property => vec!["property"],
         Rule::by_tile => vec!["tile"],
         Rule::by_target => vec!["target"],
@@ -118,6 +120,7 @@ pub fn describe(rule: Rule) -> Option<String> {
         Rule::name | Rule::reference => "a name",
         Rule::cell | Rule::box_ => "a cell",
         Rule::size => "a size",
+        Rule::meaning => "`wall`, `open`, `zone` or a kind",
         Rule::region | Rule::region_term | Rule::term | Rule::boxes | Rule::free_name => "a region",
         Rule::shape | Rule::shape_term | Rule::lone_shape | Rule::named_shape => "a shape",
         Rule::direction => "a direction",
@@ -180,6 +183,7 @@ pub const FORMS: &[(&str, &str)] = &[
     ("rule", "`rule NAME { … }`, or `rule NAME(place, $n) { … }`"),
     ("portal", "`portal from REGION to CELL`"),
     ("mark", "`mark REGION as NAME`"),
+    ("unmark", "`unmark REGION as NAME`"),
     (
         "legend",
         "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND",
@@ -198,7 +202,7 @@ pub const FORMS: &[(&str, &str)] = &[
     ),
     (
         "expect",
-        "`expect REGION is REGION`, `expect no REGION`, `expect VALUE = VALUE` or `expect output BLOCK`",
+        "`expect REGION is REGION`, `expect no REGION`, `expect some REGION`, `expect VALUE = VALUE` or `expect output BLOCK`",
     ),
     ("scenario", "`scenario \"NAME\" { … }`"),
     (
@@ -220,7 +224,7 @@ pub const FORMS: &[(&str, &str)] = &[
     ("line", "`line { … }`"),
     (
         "repeat",
-        "`repeat NUMBER { … }`, `repeat until end { … }` or `repeat until \"0 0\" { … }`",
+        "`repeat 5 { … }`, `repeat until $n = 3 { … }`, `repeat until stable { … }`, or for input `repeat until end { … }`",
     ),
     (
         "for",

@@ -4,6 +4,7 @@
 #[grammar = "../grammar/scene.pest"]
 #[grammar = "../grammar/board.pest"]
 #[grammar = "../grammar/questions.pest"]
+#[grammar = "../grammar/conditions.pest"]
 #[grammar = "../grammar/cover.pest"]
 #[grammar = "../grammar/flow.pest"]
 #[grammar = "../grammar/regions.pest"]

@@ -6,12 +6,13 @@ use pest::Parser;
 use unicode_normalization::UnicodeNormalization;
 
 use super::grammar::{Grammar, Rule};
+pub use super::mistakes::{Guess, advice_on_name};
 
 pub const STATEMENTS: &[&str] = &[
-    "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "legend",
-    "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say", "expect",
-    "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack", "shape", "way",
-    "rule", "portal",
+    "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "unmark",
+    "legend", "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say",
+    "expect", "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack", "shape",
+    "way", "rule", "portal",
 ];
 pub const TRAITS: &[&str] = &[
     "reaches", "solid", "stacks", "mounted", "cost", "size", "links",

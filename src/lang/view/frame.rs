@@ -213,6 +213,12 @@ impl Frame {
         )
     }
 
+    /// Whether two boards have the same cells, and write them alike.
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        let cells = |frame: &Self| (frame.dimensions, frame.axes, frame.low, frame.size);
+        cells(self) == cells(other)
+    }
+
     /// Says why `cell` gave `None`.
     #[cold]
     pub fn not_a_cell(&self, written: Coordinates, span: Span) -> Diagnostic {

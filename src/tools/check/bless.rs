@@ -8,7 +8,7 @@ use super::selection::is_own;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped, lines};
 use crate::lang::eval::Found;
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::{Action, Compare, Expectation, Statement};
+use crate::lang::lower::program::{Action, Compare, Comparison, Condition, Expectation, Statement};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const MAX_REFUSALS: usize = 20;
@@ -67,7 +67,13 @@ impl<'a> Corrector<'a> {
 
     fn try_to_correct(&mut self, statement: Span, found: Found) -> Result<(), &'static str> {
         let (bytes, text, old, new) = match (self.expectations.get(&statement), found) {
-            (Some(Expectation::Compare(_, Compare::Equal, right)), Found::Number(number)) => {
+            (Some(Expectation::Holds(condition)), Found::Number(number))
+                if let Condition::Compare(Comparison {
+                    compare: Compare::Equal,
+                    right,
+                    ..
+                }) = &condition.node =>
+            {
                 let (bytes, old) = literal(self.sources, right.span).ok_or(OTHER_FORM)?;
                 let new = spelled_like(old, number);
                 (bytes, new.clone(), old.to_owned(), new)

@@ -4,7 +4,7 @@ use gen_lsp_types::{self as lsp, CodeActionKind, DiagnosticSeverity};
 
 use super::workspace::{Document, OWN, Workspace, lower_text};
 use super::{positions, trial};
-use crate::lang::diagnostic::{Diagnostic, Label, Severity, Sources, Span};
+use crate::lang::diagnostic::{Diagnostic, Label, Severity, Sources, Span, clip};
 use crate::lang::eval::Event;
 use crate::lang::lower::Lowered;
 use crate::lang::lower::index::Index;
@@ -157,12 +157,10 @@ pub fn fixes(
         index: &index,
     };
     let action = |error: &Diagnostic| {
-        let (span, fix) = error
-            .span()
-            .filter(|span| span.source == OWN)
-            .zip(error.fix.as_deref())?;
+        let fix = error.fix.as_ref().filter(|fix| fix.span.source == OWN)?;
+        let (span, fix) = (fix.span, &fix.text);
         let diagnostic = translator.translate(error, &scene.sources, span);
-        let range = diagnostic.range;
+        let range = positions::range(&document.source, span.range());
         if range.end.line < asked.range.start.line || asked.range.end.line < range.start.line {
             return None;
         }
@@ -178,7 +176,7 @@ pub fn fixes(
             vec![lsp::TextEdit { range, new_text }],
         )];
         Some(lsp::CodeAction {
-            title: format!("Change to `{fix}`"),
+            title: format!("Change to `{}`", clip(fix)),
             kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![diagnostic]),
             is_preferred: Some(true),

@@ -2,6 +2,7 @@
 
 mod blockers;
 mod caches;
+mod changes;
 mod contents;
 mod faces;
 mod index;

@@ -67,6 +67,10 @@ impl Pieces {
         (id, true)
     }
 
+    pub fn id_of(&self, design: &Design) -> Option<VariantId> {
+        self.interned.get(design).copied()
+    }
+
     #[inline]
     pub fn get(&self, id: PieceId) -> &Piece {
         &self.list[id as usize]

@@ -181,7 +181,7 @@ impl Board {
 
     /// Drops removed pieces from the list once they are the majority. Pieces from before the
     /// savepoint stay, since a rollback may bring them back.
-    fn compact(&mut self) {
+    pub fn compact(&mut self) {
         let (first, live_before) = match &self.savepoint {
             Some(savepoint) => (savepoint.pieces, savepoint.live),
             None => (0, 0),

@@ -50,7 +50,7 @@ pub struct Portals {
 
 impl Portals {
     /// Returns true if every step of a portal that has starts is there already.
-    fn hold(&self, portal: &Portal, budget: &Budget) -> Budgeted<bool> {
+    pub(super) fn hold(&self, portal: &Portal, budget: &Budget) -> Budgeted<bool> {
         let mut new = portal.from.as_bands(budget)?.into_owned();
         for &index in self.wide.get(&portal.to).into_iter().flatten() {
             let old = self.list[index].from.as_bands(budget)?;

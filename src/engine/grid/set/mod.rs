@@ -7,6 +7,7 @@ mod bits;
 mod cells;
 mod components;
 mod merging;
+mod mirroring;
 mod segments;
 mod sorting;
 mod store;

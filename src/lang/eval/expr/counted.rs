@@ -58,12 +58,12 @@ impl Machine<'_> {
         })
     }
 
-    fn count_of_node(&mut self, node: NodeId, regions: &Regions) -> Flow<u64> {
+    pub fn count_of_node(&mut self, node: NodeId, regions: &Regions) -> Flow<u64> {
         let board = &mut self.state.current.board;
         Ok(board.count(&regions.nodes, node, self.budget)?)
     }
 
-    fn first_cell_of_named_zones(&mut self, regions: &mut Regions) -> Flow<Option<Cell>> {
+    pub fn first_cell_of_named_zones(&mut self, regions: &mut Regions) -> Flow<Option<Cell>> {
         let board = &mut self.state.current.board;
         for zone in regions.named_zones() {
             let node = regions.nodes.node(Node::Stored(Marks::Zone(zone)));

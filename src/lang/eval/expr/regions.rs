@@ -1,4 +1,4 @@
-//! Repetition a region of the program into one of the engine, checking it against the board.
+//! Turns a region of the program into one of the engine, checking it against the board.
 
 use std::ops::RangeInclusive;
 
@@ -163,6 +163,21 @@ impl Machine<'_> {
         Ok(out.nodes.given(board.footprints(&pieces, self.budget)?))
     }
 
+    fn mirrored(
+        &mut self,
+        inner: &Region,
+        direction: Spanned<Direction>,
+        out: &mut Regions,
+    ) -> Flow<NodeId> {
+        let step = self.step(direction, Facing::EAST)?;
+        let axis = step.iter().position(|&part| part != 0).unwrap_or(COLUMN);
+        let inner = self.node(inner, out)?;
+        let board = &mut self.state.current.board;
+        let cells = board.cells(&out.nodes, inner, self.budget)?;
+        let image = cells.mirrored(axis, board.area().length(axis), self.budget)?;
+        Ok(out.nodes.given(image))
+    }
+
     /// Recurses as deep as the region is nested, so long arms have their own methods.
     pub fn node(&mut self, region: &Region, out: &mut Regions) -> Flow<NodeId> {
         self.charge(NODE_WORK)?;
@@ -180,6 +195,7 @@ impl Machine<'_> {
                 let inner = self.node(inner, out)?;
                 out.nodes.node(Node::Shifted(inner, by))
             }
+            Region::Mirrored(inner, direction) => self.mirrored(inner, *direction, out)?,
             Region::Beside(inner) => self.node(inner, out).map(|inner| out.nodes.beside(inner))?,
             Region::Edge(inner) => self
                 .node(inner, out)

@@ -1,368 +1,245 @@
-//! The `expect` statement, and what a failed one shows.
+//! The `expect` statement, and the words and cells of each sort of failure.
 
-use crate::engine::grid::geometry::Extent;
-use crate::engine::grid::{Cell, NodeId, Task, Walker};
-use crate::lang::diagnostic::{Diagnostic, Span, grouped, lines};
+use super::conditions::{Decider, Difference};
+use super::verdicts::{EXAMPLES, Failure};
+use crate::engine::grid::{NodeId, Task};
+use crate::lang::diagnostic::{Diagnostic, Span, clip, lines};
 use crate::lang::eval::expr::Regions;
-use crate::lang::eval::{Event, Flow, Found, Machine, Stop};
+use crate::lang::eval::{Flow, Found, Machine};
 use crate::lang::explain::failures::{self, MAX_DIFFED_LINES, diff, quoted};
-use crate::lang::explain::walks::Investigator;
 use crate::lang::lower::program::{
-    Compare, Expectation, Num, Region, SetOperator, Spanned, Subject, Value, View,
+    Compare, Comparison, Condition, Expectation, Inclusion, Num, Region, Spanned, Subject, Value,
 };
 
-/// How many cells of each group are described.
-const EXAMPLES: usize = 5;
-/// How far the map extends round the first cell at fault, in layers, rows and columns.
-const MAP_RADII: [i128; 3] = [0, 3, 7];
-/// What it costs to record a verdict, and to compare a line of output.
-const VERDICT_WORK: u64 = 150;
+/// What it costs to compare a line of output.
 const OUTPUT_LINE_WORK: u64 = 20;
 /// What it costs to start a diff, and to compare a pair of its lines.
 const DIFF_WORK: u64 = 200_000;
 const DIFF_PAIR_WORK: u64 = 5;
 
-/// A failed expectation, with the cells at fault.
-pub struct Failure {
-    pub diagnostic: Diagnostic,
-    pub regions: Regions,
-    /// Each is a node of `regions`, its number of cells, and a title that may be empty.
-    pub groups: Vec<(NodeId, u64, String)>,
-    /// The middle of the map, for a failure that shows one although no cell is at fault.
-    pub centre: Option<Cell>,
+/// A region whose cells have been counted.
+struct CountedRegion {
+    regions: Regions,
+    root: NodeId,
+    count: u64,
 }
 
-impl Failure {
-    pub fn new(diagnostic: Diagnostic) -> Self {
-        Self {
-            diagnostic,
-            regions: Regions::default(),
-            groups: Vec::new(),
-            centre: None,
-        }
-    }
-
-    pub fn with_cells(mut self, node: NodeId, count: u64, title: &str) -> Self {
-        self.groups.push((node, count, title.into()));
-        self
-    }
+/// An `is` whose cells have been counted.
+struct CountedDifference {
+    difference: Difference,
+    extra: u64,
+    /// For `is exactly` the cells that are missing, and for `is` all cells of the subject.
+    others: u64,
 }
 
 impl Machine<'_> {
-    /// Counts an expectation. If it has failed, `explain` is called, unless nobody would see the
-    /// result.
-    pub fn verdict(
-        &mut self,
-        span: Span,
-        held: bool,
-        explain: impl FnOnce(&mut Self) -> Flow<Failure>,
-    ) -> Flow {
-        self.reporter.outcome.expectations += 1;
-        self.charge(VERDICT_WORK)?;
-        self.reporter.send(Event::Verdict { span, held })?;
-        if held {
-            return Ok(());
-        }
-        self.reporter.outcome.failures += 1;
-        if self.input.generator().is_some() {
-            // An input that fails an expectation is not valid, so there is nothing to explain.
-            return Err(Stop::Abandoned);
-        }
-        let window = self.failure_window();
-        let is_reported = self.reporter.count_failure_at(span);
-        let is_shown = is_reported && self.reporter.has_room();
-        let failure = if is_shown || window.is_some() {
-            explain(self)?
-        } else {
-            Failure::new(Diagnostic::failure(""))
-        };
-        for (window, (node, ..)) in failure
-            .groups
-            .iter()
-            .filter_map(|group| Some((window?, group)))
-        {
-            let cells = self.state.current.board.cells_in(
-                &failure.regions.nodes,
-                *node,
-                window,
-                self.budget,
-            )?;
-            self.charge(cells.bytes())?;
-            self.state.current.failed.push(cells);
-        }
-        let diagnostic = if is_shown {
-            let diagnostic = self.with_examples(failure)?;
-            self.traced(diagnostic)
-        } else {
-            failure.diagnostic
-        };
-        let diagnostic = diagnostic.about(self.state.current.file.as_deref());
-        if is_reported {
-            self.reporter.report(&diagnostic)
-        } else {
-            Ok(())
-        }
-    }
-
     pub fn expect(&mut self, expectation: &Expectation, span: Span) -> Flow {
         match expectation {
-            Expectation::Is {
-                subject,
-                exactly,
-                wanted,
-            } => self.expect_is(subject, *exactly, wanted, span),
-            Expectation::No(region) => {
-                self.excuse_empty_zones(&region.node);
-                let mut regions = Regions::default();
-                let root = self.region(&region.node, region.span, &mut regions)?;
-                let count = self
-                    .state
-                    .current
-                    .board
-                    .count(&regions.nodes, root, self.budget)?;
-                self.verdict(span, count == 0, |this| {
-                    let failure = Failure::new(failures::not_empty(
-                        &this.reporter.sources,
-                        region.span,
-                        count,
-                    ));
-                    Ok(Failure { regions, ..failure }.with_cells(root, count, ""))
-                })
-            }
-            Expectation::Compare(left, compare, right) => {
-                self.expect_comparison(left, *compare, right, span)
-            }
+            Expectation::Holds(condition) => self.expect_condition(&condition.node, span),
             Expectation::Output(block, lines) => self.expect_output(*block, lines, span),
         }
     }
 
-    /// Turns off the warning about an empty zone where a statement asks whether that zone is
-    /// empty. `door and covered` keeps its warning, since an empty `door` would let it pass
-    /// unchecked.
-    pub fn excuse_empty_zones(&mut self, region: &Region) {
-        if let Region::Zone(_, span) = region {
-            self.reporter.may_warn_at(*span);
-        } else if let Region::Chain(first, rest) = region
-            && rest
-                .iter()
-                .all(|(operator, _)| *operator == SetOperator::Or)
-        {
-            self.excuse_empty_zones(first);
-            for (_, part) in rest {
-                self.excuse_empty_zones(part);
+    fn expect_condition(&mut self, condition: &Condition, span: Span) -> Flow {
+        match condition {
+            Condition::Is(inclusion) => {
+                let counted = self.counted_difference(inclusion)?;
+                let held = counted.extra == 0 && (counted.others == 0) == inclusion.exactly;
+                self.verdict(span, held, |this| Ok(this.failed_is(inclusion, counted)))
+            }
+            Condition::No(region) => {
+                self.excuse_empty_zones(&region.node);
+                let counted = self.counted_region(region)?;
+                self.verdict(span, counted.count == 0, |this| {
+                    Ok(this.failed_no(region, counted))
+                })
+            }
+            Condition::Some(region) => {
+                let held = self.holds(condition)?;
+                self.verdict(span, held, |this| this.failed_some(region))
+            }
+            Condition::Compare(comparison) => self.expect_comparison(comparison, span),
+            Condition::Not(_) | Condition::Joined(..) => {
+                let mut deciders = Vec::new();
+                let held = self.decide(condition, &mut deciders)?;
+                self.verdict(span, held, |this| this.failed_parts(&deciders))
             }
         }
     }
 
-    fn expect_is(
-        &mut self,
-        subject: &Spanned<Region>,
-        exactly: bool,
-        wanted: &Spanned<Region>,
-        span: Span,
-    ) -> Flow {
+    /// Explains the first part at fault in full, and each further one in a line.
+    fn failed_parts(&mut self, deciders: &[Decider]) -> Flow<Failure> {
+        let mut failure = self.failed_part(&deciders[0])?;
+        let part = self.part_at_fault(&deciders[0]);
+        let mut diagnostic = failure.diagnostic;
+        let message = format!("{part}: {}", diagnostic.message);
+        diagnostic = diagnostic.reworded(message);
+        for decider in deciders.iter().skip(1).take(EXAMPLES) {
+            let other = self.failed_part(decider)?.diagnostic;
+            let label = format!("this part does not help: {}", other.message);
+            diagnostic = diagnostic.label(decider.part.span, label);
+        }
+        failure.diagnostic = diagnostic;
+        Ok(failure)
+    }
+
+    fn part_at_fault(&self, decider: &Decider) -> String {
+        let part = clip(self.reporter.sources.text(decider.part.span));
+        if decider.holds {
+            format!("the part `not ({part})` fails")
+        } else {
+            format!("the part `{part}` fails")
+        }
+    }
+
+    /// A part that holds is at fault only under a `not`, and fails as its opposite would.
+    fn failed_part(&mut self, &Decider { part, holds }: &Decider) -> Flow<Failure> {
+        match (&part.node, holds) {
+            (Condition::No(region), false) | (Condition::Some(region), true) => {
+                let counted = self.counted_region(region)?;
+                Ok(self.failed_no(region, counted))
+            }
+            (Condition::Some(region), false) | (Condition::No(region), true) => {
+                self.failed_some(region)
+            }
+            (Condition::Compare(comparison), _) => {
+                let values = self.sides(comparison)?;
+                let compare = comparison.compare;
+                let wanted = if holds { compare.opposite() } else { compare };
+                self.failed_comparison(comparison, wanted, values)
+            }
+            (Condition::Is(inclusion), false) => {
+                let counted = self.counted_difference(inclusion)?;
+                Ok(self.failed_is(inclusion, counted))
+            }
+            (Condition::Is(_) | Condition::Not(_) | Condition::Joined(..), _) => {
+                let failure = Diagnostic::failure("what it denies is true");
+                Ok(Failure::new(failure.label(part.span, "this holds")))
+            }
+        }
+    }
+
+    fn counted_region(&mut self, region: &Spanned<Region>) -> Flow<CountedRegion> {
         let mut regions = Regions::default();
-        let first = self.region(&subject.node, subject.span, &mut regions)?;
-        let second = self.region(&wanted.node, wanted.span, &mut regions)?;
-        let extra = regions.nodes.except(first, second);
-        let missing = regions.nodes.except(second, first);
-        let mut count = |node| {
-            self.state
-                .current
-                .board
-                .count(&regions.nodes, node, self.budget)
-        };
-        let extras = count(extra)?;
-        let others = count(if exactly { missing } else { first })?;
-        self.verdict(span, extras == 0 && (others == 0) == exactly, |this| {
-            let sources = &this.reporter.sources;
-            let spans = [subject.span, wanted.span];
-            let failure = if exactly {
-                let [a, b] = spans.map(|span| format!("only in {}", quoted(sources, span)));
-                let failure = Failure::new(failures::not_exactly(sources, spans, extras, others));
-                failure
-                    .with_cells(extra, extras, &a)
-                    .with_cells(missing, others, &b)
-            } else {
-                Failure::new(failures::not_every(sources, spans, extras, others))
-                    .with_cells(extra, extras, "")
-            };
-            Ok(Failure { regions, ..failure })
+        let root = self.region(&region.node, region.span, &mut regions)?;
+        let count = self.count_of_node(root, &regions)?;
+        Ok(CountedRegion {
+            regions,
+            root,
+            count,
         })
     }
 
-    fn expect_comparison(
-        &mut self,
-        left: &Spanned<Value>,
-        compare: Compare,
-        right: &Spanned<Value>,
-        span: Span,
-    ) -> Flow {
+    fn failed_no(&self, region: &Spanned<Region>, counted: CountedRegion) -> Failure {
+        let diagnostic = failures::not_empty(&self.reporter.sources, region.span, counted.count);
+        let failure = Failure {
+            regions: counted.regions,
+            ..Failure::new(diagnostic)
+        };
+        failure.with_cells(counted.root, counted.count, "")
+    }
+
+    fn failed_some(&mut self, region: &Spanned<Region>) -> Flow<Failure> {
+        let mut failure = Failure::new(failures::empty(&self.reporter.sources, region.span));
+        self.region(&region.node, region.span, &mut failure.regions)?;
+        let centre = self.first_cell_of_named_zones(&mut failure.regions)?;
+        failure.centre = Some(centre.unwrap_or_default());
+        Ok(failure)
+    }
+
+    fn counted_difference(&mut self, inclusion: &Inclusion) -> Flow<CountedDifference> {
+        let difference = self.difference(inclusion)?;
+        let others = if inclusion.exactly {
+            difference.missing
+        } else {
+            difference.subject
+        };
+        Ok(CountedDifference {
+            extra: self.count_of_node(difference.extra, &difference.regions)?,
+            others: self.count_of_node(others, &difference.regions)?,
+            difference,
+        })
+    }
+
+    fn failed_is(&self, inclusion: &Inclusion, counted: CountedDifference) -> Failure {
+        let CountedDifference {
+            difference,
+            extra,
+            others,
+        } = counted;
+        let sources = &self.reporter.sources;
+        let spans = [inclusion.subject.span, inclusion.wanted.span];
+        let failure = if inclusion.exactly {
+            let [first, second] = spans.map(|span| format!("only in {}", quoted(sources, span)));
+            Failure::new(failures::not_exactly(sources, spans, extra, others))
+                .with_cells(difference.extra, extra, &first)
+                .with_cells(difference.missing, others, &second)
+        } else {
+            let diagnostic = failures::not_every(sources, spans, extra, others);
+            Failure::new(diagnostic).with_cells(difference.extra, extra, "")
+        };
+        Failure {
+            regions: difference.regions,
+            ..failure
+        }
+    }
+
+    fn expect_comparison(&mut self, comparison: &Comparison, span: Span) -> Flow {
+        let Comparison {
+            left,
+            compare,
+            right,
+        } = comparison;
         for (side, other) in [(left, right), (right, left)] {
-            if let (
-                Value::Count(Subject::Cells(region) | Subject::Pieces(region)),
-                Value::Number(Num::Small(0)),
-            ) = (&side.node, &other.node)
+            if let Value::Count(Subject::Cells(region) | Subject::Pieces(region)) = &side.node
+                && let Value::Number(Num::Small(0)) = other.node
             {
                 self.excuse_empty_zones(region);
             }
         }
-        let a = self.value(&left.node, left.span)?;
-        let b = self.value(&right.node, right.span)?;
-        let held = compare.holds(a.cmp(&b));
+        let values = self.sides(comparison)?;
+        let held = compare.holds(values[0].cmp(&values[1]));
         if !held {
-            self.reporter.sink.found(span, Found::Number(a));
+            self.reporter.sink.found(span, Found::Number(values[0]));
         }
         self.verdict(span, held, |this| {
-            let sources = &this.reporter.sources;
-            // With a constant on the left, it is the right that was found.
-            let is_backwards = this.is_constant(&left.node) && !this.is_constant(&right.node);
-            let sides = if is_backwards {
-                [(right, b), (left, a)]
-            } else {
-                [(left, a), (right, b)]
-            };
-            let spans = sides.map(|(side, value)| (side.span, value));
-            let mut failure =
-                Failure::new(failures::comparison(sources, spans, compare, is_backwards));
-            let mut values = Vec::new();
-            for (side, _) in sides {
-                let Value::Number(number) = side.node else {
-                    values.push((&side.node, side.span));
-                    continue;
-                };
-                for (value, span) in this.values_in(number).into_iter().take(EXAMPLES) {
-                    let label = format!("this is {}", this.value(value, span)?);
-                    failure.diagnostic = failure.diagnostic.label(span, label);
-                    values.push((value, span));
-                }
-            }
-            match values.first() {
-                Some(&(value, span)) => this.with_cells_of_value(value, span, failure),
-                None => Ok(failure),
-            }
+            this.failed_comparison(comparison, *compare, values)
         })
     }
 
-    /// Adds the first cells of each group, and a map round the very first.
-    fn with_examples(
+    /// The failure for two `values` that do not compare as `wanted`.
+    fn failed_comparison(
         &mut self,
-        Failure {
-            mut diagnostic,
-            mut regions,
-            mut groups,
-            mut centre,
-        }: Failure,
-    ) -> Flow<Diagnostic> {
-        groups.retain(|(_, count, _)| *count > 0);
-        if let Some(notes) = self.walk_notes(&mut regions, &groups)? {
-            return Ok(notes.into_iter().fold(diagnostic, Diagnostic::note));
+        Comparison { left, right, .. }: &Comparison,
+        wanted: Compare,
+        values: [i64; 2],
+    ) -> Flow<Failure> {
+        // With a constant on the left, it is the right that was found.
+        let is_backwards = self.is_constant(&left.node) && !self.is_constant(&right.node);
+        let mut sides = [(left, values[0]), (right, values[1])];
+        if is_backwards {
+            sides.reverse();
         }
-        for (node, count, title) in &groups {
-            let cells = self.state.current.board.first_cells(
-                &regions.nodes,
-                *node,
-                EXAMPLES,
-                self.budget,
-            )?;
-            let mut lines = cells
-                .iter()
-                .map(|&cell| self.explainer().describe(cell))
-                .collect::<Result<Vec<_>, _>>()?;
-            let more = count.saturating_sub(cells.len() as u64);
-            if more > 0 {
-                lines.push(format!("and {} more", grouped(more)));
-            }
-            if let Some(&first) = cells.first() {
-                centre.get_or_insert(first);
-                let note = if title.is_empty() {
-                    lines.join("\n")
-                } else {
-                    format!("{title}:\n  {}", lines.join("\n  "))
-                };
-                diagnostic = diagnostic.note(note);
-            }
-        }
-        let Some(centre) = centre else {
-            return Ok(diagnostic);
-        };
-        let area = Extent::around(centre.map(i128::from), MAP_RADII)
-            .within(self.state.current.frame.area());
-        let mut marked: Vec<Cell> = Vec::new();
-        for (node, ..) in &groups {
-            marked.extend(
-                self.state
-                    .current
-                    .board
-                    .cells_in(&regions.nodes, *node, area, self.budget)?
-                    .iter(),
-            );
-        }
-        let mut view = self.view(View::Board, area)?;
-        for zone in regions.named_zones() {
-            if let Some((name, character, cells)) = self.marked_zone_in(area, zone)? {
-                view.add_zone(name, character, cells);
-            }
-        }
-        Ok(diagnostic.note(view.with_brackets(&marked)))
-    }
-
-    /// The cells at fault, what became of the walk that is to blame, and its map. `None` if no walk
-    /// is.
-    fn walk_notes(
-        &mut self,
-        regions: &mut Regions,
-        groups: &[(NodeId, u64, String)],
-    ) -> Flow<Option<Vec<String>>> {
-        if regions.walks.is_empty() {
-            return Ok(None);
-        }
-        let mut notes = Vec::new();
-        let mut fault = None;
-        let current = &mut self.state.current;
-        for (node, count, title) in groups {
-            let cells = current
-                .board
-                .first_cells(&regions.nodes, *node, EXAMPLES, self.budget)?;
-            fault = fault.or(cells.first().map(|&cell| (*node, cell)));
-            let mut shown: Vec<String> = cells
-                .iter()
-                .map(|&cell| current.frame.written(cell).to_string())
-                .collect();
-            let more = count.saturating_sub(cells.len() as u64);
-            if more > 0 {
-                shown.push(format!("and {} more", grouped(more)));
-            }
-            let title = if title.is_empty() { "at fault" } else { title };
-            if *count > 1 || groups.len() > 1 {
-                notes.push(format!("{title}: {}", shown.join(" ")));
-            }
-        }
-        let frame = &current.frame;
-        let program = self.program;
+        let spans = sides.map(|(side, value)| (side.span, value));
         let sources = &self.reporter.sources;
-        let board = &mut current.board;
-        let cache = &mut current.walks;
-        let explained = Walker {
-            board,
-            region: &mut regions.nodes,
-            cache,
-            budget: self.budget,
-        }
-        .trial(|walker| {
-            Investigator {
-                walker,
-                frame,
-                program,
-                sources,
+        let mut diagnostic = failures::comparison(sources, spans, wanted, is_backwards);
+        let mut questions = Vec::new();
+        for (side, _) in sides {
+            let Value::Number(number) = side.node else {
+                questions.push((&side.node, side.span));
+                continue;
+            };
+            for (value, span) in self.values_in(number).into_iter().take(EXAMPLES) {
+                let label = format!("this is {}", self.value(value, span)?);
+                diagnostic = diagnostic.label(span, label);
+                questions.push((value, span));
             }
-            .explain(&regions.walks, fault)
-        });
-        let Some((story, map)) = explained.flatten() else {
-            return Ok(None);
-        };
-        notes.extend([story, map.draw(&self.view(View::Board, map.area)?)]);
-        Ok(Some(notes))
+        }
+        let failure = Failure::new(diagnostic);
+        match questions.first() {
+            Some(&(value, span)) => self.with_cells_of_value(value, span, failure),
+            None => Ok(failure),
+        }
     }
 
     fn expect_output(&mut self, block: Span, wanted: &[Span], span: Span) -> Flow {

@@ -104,7 +104,8 @@ impl<'a> Machine<'a> {
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
             Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
             Action::Portal(portal) => self.portal(portal, span),
-            Action::Legend(legend) => self.legend(*legend, span),
+            Action::Unmark(region, zone) => self.mark(Marks::Zone(*zone), region, false, span),
+            Action::Legend(ids) => ids.clone().try_for_each(|id| self.legend(id, span)),
             Action::Say(state, wording) => {
                 self.state.wordings[*state as usize] = Some(*wording);
                 Ok(())
@@ -139,7 +140,7 @@ impl<'a> Machine<'a> {
             Action::ReadGrid(grid) => self.read_grid(grid, span),
             Action::If(branches) => self.branches(branches),
             Action::Line(body) => self.line(body, span),
-            Action::ReadMap(origin) => self.read_map(*origin, span),
+            Action::ReadMap(map) => self.read_map(map, span),
             Action::Scenario(scenario) => self
                 .text(&scenario.name)
                 .and_then(|name| self.scenario(scenario, &name)),
@@ -171,7 +172,7 @@ impl<'a> Machine<'a> {
     // The body is inlined because a call is a large part of an iteration that only reads a cell and
     // places a piece.
     #[inline(never)]
-    fn iterate(
+    pub(super) fn iterate(
         &mut self,
         planned: u64,
         body: &'a [Statement],
@@ -230,7 +231,11 @@ impl<'a> Machine<'a> {
                     Ok(values.next().map(|value| set(this, &[value])).is_some())
                 })
             }
-            Repetition::Until { words, at_most } => {
+            Repetition::UntilTrue { condition, at_most } => {
+                self.repeat_until_true(condition, *at_most, body, span)
+            }
+            Repetition::UntilStable { at_most } => self.repeat_until_stable(*at_most, body, span),
+            Repetition::UntilInput { words, at_most } => {
                 let mut until = self.begin_until(words.as_ref(), *at_most)?;
                 self.iterate(until.planned.unwrap_or(0), body, |this| {
                     this.has_another_iteration(&mut until, span)

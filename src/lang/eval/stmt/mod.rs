@@ -1,15 +1,19 @@
 //! Runs statements. `flow` sends each to the file for its family.
 
 mod blocks;
+mod conditions;
 mod covering;
 mod edits;
 mod expecting;
 mod flow;
 mod importing;
+mod map_key;
 mod maps;
 mod printing;
 mod reading;
 mod reading_lines;
+mod until;
+mod verdicts;
 
-pub use expecting::Failure;
-pub use maps::lone_character;
+pub use map_key::lone_character;
+pub use verdicts::Failure;

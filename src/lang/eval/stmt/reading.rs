@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::maps::{MapKey, MapRow};
+use super::maps::{MapInProgress, MapRow};
 use crate::engine::grid::Cell;
 use crate::engine::grid::geometry::COLUMN;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
 use crate::lang::eval::{Flow, InputFault, Machine, Stop};
-use crate::lang::lower::packs_declaring;
-use crate::lang::lower::program::{KindNames, Num, Origin, Reading, Text};
+use crate::lang::lower::index::Sort;
+use crate::lang::lower::program::{KindNames, Num, ReadMap, Reading, Text};
+use crate::lang::lower::{Wanted, kinds_here, packs_declaring};
 use crate::lang::syntax::words::{name_key, with_name_key};
 
 /// What it costs to read a value, to look a kind up, and to read a row of a map.
@@ -116,8 +117,12 @@ impl Machine<'_> {
 
     /// Help for a word of an input or a sheet that is none of `kinds`.
     pub fn kind_advice(&self, word: &str, kinds: &KindNames) -> String {
-        let mut names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
-        let packs = packs_declaring(&name_key(word), self.host.importer);
+        let names: Vec<&str> = kinds.values().map(|&kind| self.kind_name(kind)).collect();
+        let packs = packs_declaring(
+            &name_key(word),
+            Wanted::Only(Sort::Kind),
+            self.host.importer,
+        );
         match nearest(word, names.iter().copied()) {
             _ if packs.len() > 1 => format!(
                 "the packs {} both declare it: use exactly one of them above, or declare your own",
@@ -125,15 +130,7 @@ impl Machine<'_> {
             ),
             Some(near) => format!("did you mean `{near}`?"),
             None if names.is_empty() => "no kind is declared above this statement".into(),
-            None => {
-                if names.len() > 12 {
-                    names.splice(11.., ["others"]);
-                }
-                format!(
-                    "the kinds here are {}",
-                    listed(&names.into_iter().map(clip).collect::<Vec<_>>(), "and")
-                )
-            }
+            None => kinds_here(names),
         }
     }
 
@@ -216,15 +213,15 @@ impl Machine<'_> {
         })
     }
 
-    pub fn read_map(&mut self, origin: Origin, span: Span) -> Flow {
+    pub fn read_map(&mut self, map: &ReadMap, span: Span) -> Flow {
         self.state.current.frame.require(span)?;
-        let mut key = self.key()?;
+        let mut drawing = self.begin_map(map.alphabet.as_ref())?;
         let board = self.state.current.frame.area();
         self.last_read = Some(span);
         let width = board.length(COLUMN);
         let mut known = None;
         if self.input.generator().is_some() {
-            let marks = self.marks_to_draw(&key)?;
+            let marks = self.marks_to_draw(&drawing.key)?;
             if let Some(generator) = self.input.generator() {
                 generator.map(board.end, &marks);
             }
@@ -246,10 +243,10 @@ impl Machine<'_> {
             let row = MapRow {
                 text: &source.text[bytes.clone()],
                 span: Span::new(id, bytes),
-                origin,
+                origin: map.origin,
             };
-            let cells = key.width(row.text) as u64;
-            if cells > width.into() || (cells < width.into() && !key.draws_spaces()) {
+            let cells = drawing.key.width(row.text) as u64;
+            if cells > width.into() || (cells < width.into() && !drawing.key.draws_spaces) {
                 return Err(
                     Diagnostic::error("a row of the input's map does not fit the board")
                         .label(
@@ -261,9 +258,9 @@ impl Machine<'_> {
                 );
             }
             self.charge(ROW_WORK)?;
-            self.draw_read_row(row, first, width, &mut key, span)?;
+            self.draw_read_row(row, first, width, &mut drawing, span)?;
         }
-        self.finish_map(key).map_err(|stop| {
+        self.finish_map(drawing).map_err(|stop| {
             stop.map_error(|error| error.label_first(span, "in the map that this reads"))
         })
     }
@@ -274,10 +271,10 @@ impl Machine<'_> {
         row: MapRow,
         first: Cell,
         width: u32,
-        key: &mut MapKey,
+        drawing: &mut MapInProgress,
         span: Span,
     ) -> Flow {
-        let drawn = self.draw_row(row, first, width, key);
+        let drawn = self.draw_row(row, first, width, drawing);
         drawn.map_err(|stop| {
             stop.map_error(|error| error.label_first(span, "in the map that this reads"))
         })

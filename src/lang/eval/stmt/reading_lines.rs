@@ -187,11 +187,11 @@ impl Machine<'_> {
             }
         };
         let most = limit.map(|limit| ordered([limit.numbers()[0], limit.numbers()[1]]));
-        let mut key = self.key()?;
+        let mut drawing = self.begin_map(grid.alphabet.as_ref())?;
         self.begin_read(None, span)?;
         if self.input.generator().is_some() {
             let most = most.unwrap_or([GENERATED_WITHOUT_LIMIT as i64; 2]);
-            let marks = self.marks_to_draw(&key)?;
+            let marks = self.marks_to_draw(&drawing.key)?;
             if let Some(generator) = self.input.generator() {
                 generator.grid(most, &marks);
             }
@@ -215,8 +215,8 @@ impl Machine<'_> {
         let first = row(&lines[0]);
         let mut width = 0;
         for (number, row) in lines.iter().map(row).enumerate() {
-            let cells = key.width(row.text) as u64;
-            if number > 0 && cells != width && !key.draws_spaces() {
+            let cells = drawing.key.width(row.text) as u64;
+            if number > 0 && cells != width && !drawing.key.draws_spaces {
                 return Err(
                     Diagnostic::error("the rows of the input's grid differ in length")
                         .label(span, "this reads up to a blank line")
@@ -255,9 +255,9 @@ impl Machine<'_> {
         )?)?;
         self.state.current.grid_input = Some((span, first.span));
         for (number, row) in (0..).zip(lines.iter().map(row)) {
-            self.draw_read_row(row, [0, number, 0], width as u32, &mut key, span)?;
+            self.draw_read_row(row, [0, number, 0], width as u32, &mut drawing, span)?;
         }
-        self.finish_map(key)
+        self.finish_map(drawing)
     }
 
     /// The bytes of each line up to a blank one or the end. There is at least one.

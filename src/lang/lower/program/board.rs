@@ -78,10 +78,19 @@ pub enum Meaning {
     Piece(Stance),
 }
 
+impl Meaning {
+    /// Whether this says what a cell holds. A legend has at most one such meaning.
+    pub fn fills_cell(&self) -> bool {
+        matches!(self, Self::Wall | Self::Open | Self::Piece(_))
+    }
+}
+
 #[derive(Debug)]
 pub struct Legend {
     pub matcher: Matcher,
-    pub meaning: Meaning,
+    /// The meaning that fills the cell, if there is one, and then the others. The legends of a
+    /// range of characters share them.
+    pub meanings: Vec<Arc<Meaning>>,
 }
 
 #[derive(Debug)]

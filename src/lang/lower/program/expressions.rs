@@ -113,6 +113,7 @@ pub enum Region {
     /// The nth region parameter of the definition that holds it.
     Parameter(u32),
     Shifted(Box<Region>, Shift),
+    Mirrored(Box<Region>, Spanned<Direction>),
     Beside(Box<Region>),
     Edge(Box<Region>),
     Reachable(Box<Walk>),

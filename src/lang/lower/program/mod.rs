@@ -4,6 +4,7 @@
 //! its own where it was declared, so it keeps the value that it had there.
 
 mod board;
+mod conditions;
 mod cover;
 mod definitions;
 mod expressions;
@@ -15,10 +16,13 @@ use std::collections::BTreeMap;
 
 use crate::lang::diagnostic::{Diagnostic, Span};
 pub use crate::lang::syntax::ast::{
-    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, State, Unary,
-    View,
+    Binary, Compare, Connective, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned,
+    State, Unary, View,
 };
-pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*, walks::*};
+pub use {
+    board::*, conditions::*, cover::*, definitions::*, expressions::*, levels::*, statements::*,
+    walks::*,
+};
 
 #[derive(Debug, Default)]
 pub struct Program {

@@ -1,8 +1,10 @@
 //! Statements, and the blocks that hold them.
 
-use super::{board::*, cover::*, expressions::*, walks::Portal};
+use std::ops::Range;
+
+use super::{board::*, conditions::*, cover::*, expressions::*, walks::Portal};
 use crate::lang::diagnostic::Span;
-use crate::lang::syntax::ast::{Compare, Spanned, State, View};
+use crate::lang::syntax::ast::{Spanned, State, View};
 
 #[derive(Debug)]
 pub struct Statement {
@@ -33,7 +35,8 @@ pub enum Action {
     Open(Box<Region>),
     Mark(Box<Region>, ZoneId),
     Portal(Box<Portal>),
-    Legend(LegendId),
+    Unmark(Box<Region>, ZoneId),
+    Legend(Range<LegendId>),
     Map(Box<Map>),
     Import(Box<Import>),
     Ask(Vec<Cell>),
@@ -54,7 +57,7 @@ pub enum Action {
     Run(CallId, Effects),
     Read(Option<Box<Text>>, Vec<Reading>),
     ReadLike(Box<ReadLike>),
-    ReadMap(Origin),
+    ReadMap(Box<ReadMap>),
     ReadGrid(Box<ReadGrid>),
     Scenario(Box<Scenario>),
     Loop(Box<Loop>),
@@ -75,10 +78,11 @@ impl Action {
                 .collect(),
             Line(body) => vec![body],
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_)
-            | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_)
-            | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_)
-            | Run(..) | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Unmark(..) | Legend(_)
+            | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..)
+            | LetValue(..) | Bind(_) | Run(..) | Read(..) | ReadLike(_) | ReadMap(_)
+            | ReadGrid(_) => Vec::new(),
         }
     }
 
@@ -91,10 +95,11 @@ impl Action {
             If(branches) => (&[], branches),
             Line(body) => (body, &[]),
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Legend(_) | Map(_)
-            | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_)
-            | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_)
-            | Run(..) | Read(..) | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Unmark(..) | Legend(_)
+            | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
+            | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..)
+            | LetValue(..) | Bind(_) | Run(..) | Read(..) | ReadLike(_) | ReadMap(_)
+            | ReadGrid(_) => (&[], &[]),
         };
         body.iter()
             .chain(branches.iter().flat_map(|branch| &branch.body))
@@ -111,7 +116,7 @@ impl Action {
     /// Whether this statement takes from the input, not counting its blocks.
     pub fn takes_input(&self) -> bool {
         if let Self::Loop(repeated) = self {
-            return matches!(repeated.repetition, Repetition::Until { .. });
+            return matches!(repeated.repetition, Repetition::UntilInput { .. });
         }
         self.is_read()
     }
@@ -128,10 +133,10 @@ impl Action {
             Mark(..) | Map(_) | ReadMap(_) | ReadGrid(_) | Import(_) => true,
             Run(_, effects) => effects.marks_zones,
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
-            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Legend(_) | Ask(_) | Count(_)
-            | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..) | Expect(_)
-            | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_) | Loop(_)
-            | ReadLike(_) | If(_) | Line(_) => false,
+            | Portal(_) | Remove(_) | Wall(_) | Open(_) | Unmark(..) | Legend(_) | Ask(_)
+            | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..)
+            | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_)
+            | Loop(_) | ReadLike(_) | If(_) | Line(_) => false,
         }
     }
 }
@@ -143,9 +148,24 @@ pub struct Effects {
     /// Whether the block holds a board statement, a `map` or an `import`.
     pub makes_board: bool,
     pub compares_output: bool,
+    /// Whether the block holds a statement that can pass or fail.
+    pub has_verdict: bool,
+    /// Whether the block holds a statement that prints.
+    pub prints: bool,
 }
 
 impl Effects {
+    /// The effects of some statements and of their blocks.
+    pub fn of(statements: &[Statement]) -> Self {
+        let mut effects = Self::default();
+        let mut waiting: Vec<&Statement> = statements.iter().collect();
+        while let Some(Statement { action, .. }) = waiting.pop() {
+            effects.add(action);
+            waiting.extend(action.inner());
+        }
+        effects
+    }
+
     /// Adds the effects of a statement, not counting its blocks.
     pub fn add(&mut self, action: &Action) {
         self.marks_zones |= action.may_mark_zones();
@@ -153,11 +173,24 @@ impl Effects {
             action,
             Action::Board(_) | Action::Map(_) | Action::Import(_)
         );
+        self.has_verdict |= matches!(action, Action::Expect(_) | Action::Cover(_));
+        self.prints |= matches!(
+            action,
+            Action::Ask(_)
+                | Action::Count(_)
+                | Action::List(_)
+                | Action::Show(..)
+                | Action::Why(_)
+                | Action::PrintText(_)
+                | Action::PrintValue(_)
+        );
         if let Action::Expect(expectation) = action {
             self.compares_output |= matches!(**expectation, Expectation::Output(..));
         } else if let Action::Run(_, inner) = action {
             self.makes_board |= inner.makes_board;
             self.compares_output |= inner.compares_output;
+            self.has_verdict |= inner.has_verdict;
+            self.prints |= inner.prints;
         }
     }
 }
@@ -192,32 +225,27 @@ pub enum FormPart {
 }
 
 #[derive(Debug)]
+pub struct ReadMap {
+    /// The characters that may occur.
+    pub alphabet: Option<Spanned<Text>>,
+    pub origin: Origin,
+}
+
+#[derive(Debug)]
 pub struct ReadGrid {
+    /// The characters that may occur.
+    pub alphabet: Option<Spanned<Text>>,
     pub from: Option<Cell>,
     pub is_x_first: bool,
     pub at_most: Option<Cell>,
     pub origin: Origin,
 }
 
-/// An `if`, an `else if`, or an `else`, which has no condition. A condition is never an
-/// `Expectation::Output`.
+/// An `if`, an `else if`, or an `else`, which has no condition.
 #[derive(Debug)]
 pub struct Branch {
-    pub condition: Option<Expectation>,
+    pub condition: Option<Condition>,
     pub body: Vec<Statement>,
-}
-
-#[derive(Debug)]
-pub enum Expectation {
-    Is {
-        subject: Spanned<Region>,
-        exactly: bool,
-        wanted: Spanned<Region>,
-    },
-    No(Spanned<Region>),
-    Compare(Spanned<Value>, Compare, Spanned<Value>),
-    /// The block, and each of its lines.
-    Output(Span, Vec<Span>),
 }
 
 #[derive(Debug)]
@@ -248,8 +276,16 @@ pub enum Repetition {
     },
     Cells(Region),
     /// Until the input has these words. Without words, until the input ends.
-    Until {
+    UntilInput {
         words: Option<Spanned<Text>>,
+        at_most: Option<Num>,
+    },
+    UntilTrue {
+        condition: Condition,
+        at_most: Option<Num>,
+    },
+    /// Until an iteration leaves the board as it found it.
+    UntilStable {
         at_most: Option<Num>,
     },
 }

@@ -56,6 +56,20 @@ pub struct Stance<'a> {
 }
 
 #[derive(Debug)]
+pub struct Legend<'a> {
+    pub subject: LegendSubject<'a>,
+    pub meanings: Vec<Spanned<Meaning<'a>>>,
+}
+
+/// What a legend gives its meanings to.
+#[derive(Debug)]
+pub enum LegendSubject<'a> {
+    Matcher(Matcher<'a>),
+    /// Every character from the first to the second.
+    Range(Text<'a>, Text<'a>),
+}
+
+#[derive(Debug)]
 pub enum Meaning<'a> {
     Wall,
     Open,

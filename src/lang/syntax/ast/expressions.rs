@@ -98,6 +98,7 @@ pub enum RegionForm<'a> {
     /// A zone with arguments.
     Call(Box<Call<'a>>),
     Shifted(Box<Region<'a>>, Shift<'a>),
+    Mirrored(Box<Region<'a>>, Spanned<Direction>),
     Beside(Box<Region<'a>>),
     Edge(Box<Region<'a>>),
     Walk(WalkPhrase, Box<Walk<'a>>),

@@ -1,6 +1,7 @@
 //! The syntax tree. Statements are flat: a block is its opener, then its items, then `Close`.
 
 mod board;
+mod conditions;
 mod cover;
 mod definitions;
 mod expressions;
@@ -8,4 +9,7 @@ mod levels;
 mod statements;
 mod tokens;
 
-pub use {board::*, cover::*, definitions::*, expressions::*, levels::*, statements::*, tokens::*};
+pub use {
+    board::*, conditions::*, cover::*, definitions::*, expressions::*, levels::*, statements::*,
+    tokens::*,
+};

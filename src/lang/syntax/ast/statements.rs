@@ -1,6 +1,8 @@
 //! Statements, and the openers of blocks.
 
-use super::{board::*, cover::*, definitions::*, expressions::*, levels::*, tokens::*};
+use super::{
+    board::*, conditions::*, cover::*, definitions::*, expressions::*, levels::*, tokens::*,
+};
 
 pub type Item<'a> = Spanned<Statement<'a>>;
 
@@ -22,7 +24,8 @@ pub enum Statement<'a> {
     Run(Box<Call<'a>>),
     Portal(Box<Region<'a>>, Box<Cell<'a>>),
     Mark(Box<Region<'a>>, Name<'a>),
-    Legend(Box<Matcher<'a>>, Box<Meaning<'a>>),
+    Unmark(Box<Region<'a>>, Name<'a>),
+    Legend(Box<Legend<'a>>),
     Map(MapRows<'a>, Option<Box<Cell<'a>>>),
     Import(Box<Import<'a>>),
     UsePack(Name<'a>),
@@ -41,7 +44,8 @@ pub enum Statement<'a> {
     Let(Name<'a>, Box<Value<'a>>),
     Read(Option<Text<'a>>, Vec<Reading<'a>>),
     ReadLike(Option<Text<'a>>, Vec<Reading<'a>>, Box<Text<'a>>),
-    ReadMap,
+    /// With the string after `of`.
+    ReadMap(Option<Text<'a>>),
     ReadGrid(Vec<Spanned<GridOption<'a>>>),
     Opener(Box<Opener<'a>>),
     Close,
@@ -62,11 +66,11 @@ pub enum Opener<'a> {
     Scenario(Text<'a>),
     Rule(Signature<'a>),
     Repeat(Number<'a>),
-    /// With the words that end it, or none for `until end`, and the number of `at most`.
-    Until(Option<Text<'a>>, Option<Number<'a>>),
-    If(Expectation<'a>),
+    /// With the number of `at most`.
+    Until(LoopEnd<'a>, Option<Number<'a>>),
+    If(Condition<'a>),
     /// With the condition of `else if`.
-    Else(Option<Expectation<'a>>),
+    Else(Option<Condition<'a>>),
     Line,
     ForNumbers {
         variable: Name<'a>,
@@ -86,18 +90,6 @@ pub struct Broken<'a> {
 }
 
 #[derive(Debug)]
-pub enum Expectation<'a> {
-    Is {
-        subject: Region<'a>,
-        exactly: bool,
-        wanted: Region<'a>,
-    },
-    No(Region<'a>),
-    Compare(Spanned<Value<'a>>, Compare, Spanned<Value<'a>>),
-    Output(Block<'a>),
-}
-
-#[derive(Debug)]
 pub enum Reading<'a> {
     Number(Name<'a>, Option<Box<[Number<'a>; 2]>>),
     Kind(Name<'a>),
@@ -105,6 +97,8 @@ pub enum Reading<'a> {
 
 #[derive(Debug)]
 pub enum GridOption<'a> {
+    /// The characters that may occur.
+    Of(Text<'a>),
     From(Cell<'a>),
     /// How many axes `as` names.
     Axes(usize),

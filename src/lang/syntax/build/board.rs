@@ -109,14 +109,30 @@ impl<'a> Builder<'a> {
         Some(stance)
     }
 
-    pub fn meaning(&mut self, parts: &mut Children<'a>) -> Option<Meaning<'a>> {
+    pub fn legend(&mut self, parts: &mut Children<'a>) -> Option<Legend<'a>> {
         let first = parts.next()?;
-        Some(match first.as_rule() {
+        let subject = if parts.take(Rule::dots).is_some() {
+            LegendSubject::Range(self.text(first)?, self.text(parts.next()?)?)
+        } else {
+            LegendSubject::Matcher(self.matcher(first)?)
+        };
+        let meanings = parts.0.by_ref().step_by(2).map(|pair| self.meaning(pair));
+        Some(Legend {
+            subject,
+            meanings: meanings.collect::<Option<_>>()?,
+        })
+    }
+
+    fn meaning(&mut self, pair: Pair<'a>) -> Option<Spanned<Meaning<'a>>> {
+        let parts = &mut Children::of(pair.clone());
+        let first = parts.next()?;
+        let meaning = match first.as_rule() {
             Rule::kw_wall => Meaning::Wall,
             Rule::kw_open => Meaning::Open,
             Rule::kw_zone => Meaning::Zone(self.name(&parts.next()?)),
             _ => Meaning::Piece(self.kind_name(&first)?, self.stance(parts)?.map(Box::new)),
-        })
+        };
+        Some(self.spanned(&pair, meaning))
     }
 
     pub fn rows(&mut self, parts: &mut Children<'a>) -> Option<MapRows<'a>> {

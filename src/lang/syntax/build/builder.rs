@@ -1,5 +1,7 @@
 //! The builder's state, and all that the files of the topics need.
 
+use std::ops::Range;
+
 use crate::lang::diagnostic::SourceId;
 pub use crate::lang::diagnostic::{Diagnostic, Span};
 pub use crate::lang::syntax::ast::*;
@@ -65,6 +67,11 @@ impl<'a> Builder<'a> {
             self.source,
             self.offset + pair.range().start..self.offset + pair.range().end,
         )
+    }
+
+    /// The bytes of a span in the text that is being built, which may be only a part of its source.
+    pub fn range_of(&self, span: Span) -> Range<usize> {
+        span.range().start - self.offset..span.range().end - self.offset
     }
 
     pub fn spanned<T>(&self, pair: &Pair, node: T) -> Spanned<T> {

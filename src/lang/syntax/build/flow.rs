@@ -14,7 +14,8 @@ impl<'a> Builder<'a> {
 
     pub fn read(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
         if parts.take(Rule::kw_map).is_some() {
-            return Some(Statement::ReadMap);
+            let alphabet = self.optional(parts.after_word(), Self::text)?;
+            return Some(Statement::ReadMap(alphabet));
         }
         if parts.take(Rule::kw_grid).is_some() {
             return parts
@@ -60,6 +61,7 @@ impl<'a> Builder<'a> {
     fn grid_option(&mut self, pair: Pair<'a>) -> Option<Spanned<GridOption<'a>>> {
         let last = pair.clone().into_inner().next_back()?;
         let option = match last.as_rule() {
+            Rule::string => GridOption::Of(self.text(last)?),
             Rule::cell => GridOption::From(self.cell(last)?),
             Rule::size => GridOption::AtMost(self.cell(last)?),
             Rule::axis_names => GridOption::Axes(last.as_str().split([',', '，']).count()),
@@ -78,23 +80,32 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn loop_end(&mut self, parts: &mut Children<'a>) -> Option<LoopEnd<'a>> {
+        if parts.take(Rule::kw_end).is_some() {
+            Some(LoopEnd::EndOfInput)
+        } else if parts.take(Rule::kw_stable).is_some() {
+            Some(LoopEnd::Stable)
+        } else if let Some(words) = parts.take(Rule::string) {
+            self.text(words).map(LoopEnd::Words)
+        } else {
+            self.condition(parts).map(LoopEnd::Holds)
+        }
+    }
+
     pub fn opener(&mut self, rule: Rule, parts: &mut Children<'a>) -> Option<Opener<'a>> {
         Some(match rule {
             Rule::kind_block => Opener::Kind(self.name(&parts.next()?)),
             Rule::scenario => Opener::Scenario(self.text(parts.next()?)?),
-            Rule::if_ => Opener::If(self.expectation(parts)?),
+            Rule::if_ => Opener::If(self.condition(parts)?),
             Rule::else_ if parts.take(Rule::kw_if).is_some() => {
-                Opener::Else(Some(self.expectation(parts)?))
+                Opener::Else(Some(self.condition(parts)?))
             }
             Rule::else_ => Opener::Else(None),
             Rule::rule_definition => Opener::Rule(self.signature(parts)?),
             Rule::line_block => Opener::Line,
             Rule::repeat if parts.take(Rule::kw_until).is_some() => {
-                let words = parts.next().filter(|end| end.as_rule() == Rule::string);
-                Opener::Until(
-                    self.optional(words, Self::text)?,
-                    self.optional(parts.0.next_back(), Self::number)?,
-                )
+                let end = self.loop_end(parts)?;
+                Opener::Until(end, self.optional(parts.0.next_back(), Self::number)?)
             }
             Rule::repeat => Opener::Repeat(self.number(parts.next()?)?),
             Rule::for_numbers => Opener::ForNumbers {

@@ -9,6 +9,7 @@
 
 mod board;
 mod builder;
+mod conditions;
 mod cover;
 mod definitions;
 mod flow;

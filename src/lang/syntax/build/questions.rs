@@ -1,4 +1,4 @@
-//! Builds the statements that ask, print and expect.
+//! Builds the statements that ask and print.
 
 use super::builder::*;
 
@@ -36,35 +36,5 @@ impl<'a> Builder<'a> {
             .into_iter()
             .find(|state| state.word().eq_ignore_ascii_case(word))?;
         Some(Statement::Say(state, self.text(parts.next()?)?))
-    }
-
-    pub fn expectation(&mut self, parts: &mut Children<'a>) -> Option<Expectation<'a>> {
-        let first = parts.next()?;
-        Some(match first.as_rule() {
-            Rule::kw_output => Expectation::Output(self.block(&parts.next()?)),
-            Rule::kw_no => Expectation::No(self.region(parts.next()?)?),
-            Rule::value => {
-                let mut value = |pair| {
-                    Some(Spanned {
-                        span: self.span(&pair),
-                        node: self.value(pair)?,
-                    })
-                };
-                Expectation::Compare(
-                    value(first)?,
-                    Self::compare(&parts.next()?)?,
-                    value(parts.next()?)?,
-                )
-            }
-            Rule::region => Expectation::Is {
-                subject: self.region(first)?,
-                exactly: parts
-                    .next()
-                    .and_then(|_| parts.take(Rule::kw_exactly))
-                    .is_some(),
-                wanted: self.region(parts.next()?)?,
-            },
-            _ => return None,
-        })
     }
 }

@@ -54,12 +54,15 @@ impl<'a> Builder<'a> {
             span: self.span(&core),
             node: self.region_core(core, depth)?,
         };
-        for shift in parts.0 {
-            let span = region.span.to(self.span(&shift));
-            region = Spanned {
-                span,
-                node: RegionForm::Shifted(Box::new(region), self.shift(shift)?),
+        for suffix in parts.0 {
+            let span = region.span.to(self.span(&suffix));
+            let inner = Box::new(region);
+            let node = if suffix.as_rule() == Rule::shift {
+                RegionForm::Shifted(inner, self.shift(suffix)?)
+            } else {
+                RegionForm::Mirrored(inner, self.direction(&Children::of(suffix).after_word()?)?)
             };
+            region = Spanned { span, node };
         }
         for prefix in prefixes.iter().rev() {
             let wrap = if prefix.as_rule() == Rule::kw_not {
@@ -163,5 +166,8 @@ impl<'a> Builder<'a> {
 }
 
 fn is_wrapper(rule: Rule) -> bool {
-    matches!(rule, Rule::kw_not | Rule::kw_beside | Rule::shift)
+    matches!(
+        rule,
+        Rule::kw_not | Rule::kw_beside | Rule::shift | Rule::mirror
+    )
 }

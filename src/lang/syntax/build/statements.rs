@@ -100,14 +100,16 @@ impl<'a> Builder<'a> {
                 self.boxed_region(parts.after_word()?)?,
                 Box::new(self.cell(parts.after_word()?)?),
             ),
-            Rule::mark => Statement::Mark(
-                self.boxed_region(parts.next()?)?,
-                self.name(&parts.after_word()?),
-            ),
-            Rule::legend => Statement::Legend(
-                Box::new(self.matcher(parts.next()?)?),
-                Box::new(self.meaning(parts)?),
-            ),
+            Rule::mark => {
+                let region = self.boxed_region(parts.next()?)?;
+                let zone = self.name(&parts.after_word()?);
+                if word.as_rule() == Rule::kw_mark {
+                    Statement::Mark(region, zone)
+                } else {
+                    Statement::Unmark(region, zone)
+                }
+            }
+            Rule::legend => Statement::Legend(Box::new(self.legend(parts)?)),
             Rule::map => Statement::Map(
                 self.rows(parts)?,
                 self.optional(parts.after_word(), Self::cell)?.map(Box::new),

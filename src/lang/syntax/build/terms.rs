@@ -27,7 +27,7 @@ impl<'a> Builder<'a> {
         match body
             .clone()
             .into_inner()
-            .find(|part| part.as_rule() == Rule::shift)
+            .find(|part| matches!(part.as_rule(), Rule::shift | Rule::mirror))
             .or_else(|| parts.next())
         {
             Some(overrun) => self.refuse_overrun(pair, &overrun, phrase),

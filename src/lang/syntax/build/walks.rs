@@ -18,7 +18,9 @@ impl<'a> Builder<'a> {
                 Rule::term => terms.push(self.walk_term(part, phrase, depth)?),
                 Rule::way => ways.push(self.spanned_way(part, phrase, depth)?),
                 Rule::kw_every => every = Some(self.span(&part)),
-                Rule::int | Rule::variable | Rule::group => number = Some(self.number(part)?),
+                Rule::int | Rule::variable | Rule::group | Rule::call => {
+                    number = Some(self.number(part)?)
+                }
                 rule if is_keyword_rule(rule) => {}
                 _ => return None,
             }

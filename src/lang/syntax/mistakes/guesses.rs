@@ -1,6 +1,7 @@
 //! What newcomers commonly guess, each with the language's own form.
 
 use super::pattern;
+use crate::lang::diagnostic::clip;
 
 /// Where a guess stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,12 +57,21 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "{", "a `{` stands on the line of its `kind`, `scenario`, `if`, `repeat` or `for`"),
     (Statement, "and|or|except|facing|reaching",
         "a statement ends with its line; join this to the line above"),
+    // Conditions.
+    (Statement, "if|expect not some|no ...", "`not` takes a condition in parentheses: `not (some wall)`"),
+    (Statement, "if|expect not ... =|<|>|!", "`not` takes a condition in parentheses: `not ($n = 3)`"),
+    (Statement, "if|expect any|exists NAME", "write `some {1}` to ask whether it has a cell"),
+    (Statement, "repeat while|forever", "write `repeat until $n = 3 { … }`, or `repeat until stable { … }`"),
+    (Statement, "repeat until no? changes|change|nothing|done|unchanged|fixpoint HERE",
+        "`repeat until stable { … }` ends after a turn that changes nothing"),
     // Variables.
     (Statement, "let? VARIABLE + = ...", "write `let {1} = {1} + {2}`"),
-    (Statement, "let? VARIABLE - = ...", "write `let {1} = {1} - {2}`"),
-    (Statement, "let? VARIABLE * = ...", "write `let {1} = {1} * {2}`"),
-    (Statement, "let? VARIABLE + +", "write `let {1} = {1} + 1`"),
-    (Statement, "let? VARIABLE - -", "write `let {1} = {1} - 1`"),
+    (Statement, "let? VARIABLE - = NUMBER END", "write `let {1} = {1} - {2}`"),
+    (Statement, "let? VARIABLE - = ...", "write `let {1} = {1} - ({2})`"),
+    (Statement, "let? VARIABLE * = NUMBER END", "write `let {1} = {1} * {2}`"),
+    (Statement, "let? VARIABLE * = ...", "write `let {1} = {1} * ({2})`"),
+    (Statement, "let? VARIABLE + + END", "write `let {1} = {1} + 1`"),
+    (Statement, "let? VARIABLE - - END", "write `let {1} = {1} - 1`"),
     (Statement, "let? NAME + =|+", "add to a variable with `let ${1} = ${1} + 1`"),
     (Statement, "var|int|const|long|set? VARIABLE =", "set a variable with `let {1} = …`"),
     (Statement, "var|int|const|long NAME", "set a variable with `let ${1} = …`"),
@@ -109,19 +119,42 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Region, "neighbours|neighbors|adjacent", "the cells next to a region are `beside Torch`"),
     // Other words for a shape.
     (Shape, "knight|king|queen|rook|bishop|pawn",
-        "`use chess` declares the chessmen as kinds, and `pattern` draws any other shape"),
+        "`use chess` has the chessmen, and shapes such as `knight-move`; `pattern` draws others"),
     (Shape, "circle|radius|range|sphere|ball|round", "a round shape is `disc 3`"),
     (Shape, "box|rect|rectangle|area|cube", "write `square 2`, or a box such as `-1,0..1,4`"),
     (Shape, "line|beam|laser|row|column|diagonal", "a line is `ray east`, or `ray east west 5`"),
     (Shape, "cross|plus", "a cross is `diamond 1`, or `ray north south east west`"),
 ];
 
+/// What a guess should have been.
+pub struct Advice {
+    pub help: String,
+    /// The whole text in the language's own form, if the advice spells that out.
+    pub rewritten: Option<String>,
+}
+
 /// The advice for a text that is a common guess. `stop` is the offset at which it went wrong.
-pub fn advice(place: Guess, text: &str, stop: usize) -> Option<String> {
+pub fn advice(place: Guess, text: &str, stop: usize) -> Option<Advice> {
     let tokens = pattern::tokens(text, stop)?;
     let mut guesses = GUESSES.iter().filter(|guess| guess.0 == place);
-    guesses.find_map(|&(_, pattern, advice)| {
+    guesses.find_map(|&(_, pattern, help)| {
         let captures = pattern::captures(pattern, &tokens)?;
-        Some(pattern::fill(advice, text, &captures))
+        let quoted: Vec<&str> = captures.into_iter().map(|bytes| &text[bytes]).collect();
+        let takes_all = pattern.ends_with("...") || pattern.ends_with("END");
+        let form = help
+            .strip_prefix("write `")
+            .and_then(|rest| rest.split('`').next());
+        Some(Advice {
+            help: pattern::fill(help, quoted.iter().map(|part| clip(part))),
+            rewritten: match form {
+                Some(form) if takes_all => Some(pattern::fill(form, &quoted)),
+                Some(_) | None => None,
+            },
+        })
     })
+}
+
+/// The advice for an undeclared name that is a common guess.
+pub fn advice_on_name(place: Guess, name: &str) -> Option<String> {
+    advice(place, name, 0).map(|advice| advice.help)
 }

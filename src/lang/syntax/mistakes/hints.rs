@@ -15,6 +15,7 @@ impl Mistake<'_> {
     pub fn hint(&self) -> Option<String> {
         let found = self.found.to_lowercase();
         (self.hint_on_arithmetic(&found))
+            .or_else(|| self.hint_on_joining())
             .or_else(|| self.hint_on_word(&found).map(String::from))
             .or_else(|| self.hint_on_expected())
             .or_else(|| self.form())
@@ -48,9 +49,6 @@ impl Mistake<'_> {
                 if self.wants_number() || self.expects(Rule::arithmetic) =>
             {
                 VALUE_IN_ARITHMETIC.into()
-            }
-            "min" | "max" | "abs" if self.wants_number() => {
-                format!("a function needs parentheses round it here: `({found}(…))`")
             }
             _ => return None,
         })
@@ -94,8 +92,27 @@ impl Mistake<'_> {
         })
     }
 
+    /// A region has taken the `and` or `or` that was to join two conditions.
+    fn hint_on_joining(&self) -> Option<String> {
+        let before = self.before.to_lowercase();
+        let words = before
+            .split([' ', '(', ')'])
+            .filter(|word| !word.is_empty());
+        let mut after_connective = words.skip_while(|word| !matches!(*word, "and" | "or"));
+        after_connective.next()?;
+        let starts_condition = after_connective.any(|word| word == "some")
+            || matches!(self.found_rule, Some(Rule::other))
+                && self.found.starts_with(['=', '<', '>', '!'])
+            || ["is", "no", "count"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(self.found));
+        (self.has_condition() && starts_condition).then(|| {
+            "each of several conditions stands in parentheses: `(no wall) and (some open)`".into()
+        })
+    }
+
     fn has_condition(&self) -> bool {
-        let keywords = ["expect", "if", "else"];
+        let keywords = ["expect", "if", "else", "repeat"];
         keywords.iter().any(|keyword| self.starts_with(keyword))
     }
 

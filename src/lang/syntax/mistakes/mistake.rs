@@ -14,6 +14,8 @@ pub struct Mistake<'a> {
     pub found: &'a str,
     pub after: &'a str,
     pub found_rule: Option<Rule>,
+    /// The span of the statement.
+    pub whole: Span,
     /// The span of `found`.
     pub span: Span,
     pub expected: Vec<Rule>,
@@ -37,6 +39,7 @@ impl<'a> Mistake<'a> {
             found,
             after: &statement[at + found.len()..],
             found_rule: culprit.map(|pair| pair.as_rule()),
+            whole,
             span: whole.part(at..at + found.len()),
             expected,
         }

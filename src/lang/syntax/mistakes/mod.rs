@@ -6,13 +6,14 @@ mod mistake;
 mod pattern;
 mod twins;
 
-use guesses::{Guess, advice};
+use guesses::advice;
+pub use guesses::{Guess, advice_on_name};
 use mistake::Mistake;
 use twins::ascii_twin;
 
 use super::expected::{describe, keywords};
 use super::grammar::Rule;
-use super::tree::Pair;
+use super::tree::{Pair, parse_whole};
 use super::words::{SHAPES, STATEMENTS, TRAITS, is_reserved};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 
@@ -40,13 +41,24 @@ pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
     }
 }
 
+fn parses(text: &str) -> bool {
+    let nodes = parse_whole(Rule::items, text);
+    nodes.is_some_and(|nodes| nodes.iter().all(|node| node.rule != Rule::broken))
+}
+
 impl Mistake<'_> {
     fn found_free_name(&self) -> bool {
         self.found_rule == Some(Rule::name) && !is_reserved(self.found)
     }
 
-    fn guessed(&self) -> Option<String> {
-        advice(Guess::Statement, self.statement, self.before.len())
+    /// The error with the advice for a common guess, or `None` if the statement is no such guess.
+    fn advised(&self, error: &Diagnostic) -> Option<Diagnostic> {
+        let advice = advice(Guess::Statement, self.statement, self.before.len())?;
+        let error = error.clone().help(advice.help);
+        Some(match advice.rewritten {
+            Some(text) if parses(&text) => error.with_fix(self.whole, text),
+            Some(_) | None => error,
+        })
     }
 
     /// The error for full-width or typographic characters in place of ASCII.
@@ -152,8 +164,8 @@ impl Mistake<'_> {
         let glued = (STATEMENTS.iter())
             .filter(|keyword| word.starts_with(**keyword))
             .max_by_key(|keyword| keyword.len());
-        if let Some(advice) = self.guessed() {
-            error.help(advice)
+        if let Some(advised) = self.advised(&error) {
+            advised
         } else if self.found_rule == Some(Rule::variable) {
             error.help(format!(
                 "set a variable with `let {} = …`",
@@ -197,8 +209,8 @@ impl Mistake<'_> {
         } else {
             self.error(format!("{expected}, found {found}"), &expected)
         };
-        if let Some(advice) = self.guessed() {
-            return error.help(advice);
+        if let Some(advised) = self.advised(&error) {
+            return advised;
         }
         let keywords: Vec<String> = self
             .expected

@@ -11,8 +11,6 @@
 
 use std::ops::Range;
 
-use crate::lang::diagnostic::clip;
-
 /// A longer statement is taken for no guess, which bounds the search.
 const MAX_TOKENS: usize = 100;
 
@@ -102,11 +100,11 @@ fn choice<'p>(choices: &'p str, token: &str) -> Option<&'p str> {
     })
 }
 
-/// Puts the captured parts of `text` in place of `{1}`, `{2}` and so on.
-pub fn fill(advice: &str, text: &str, captures: &[Range<usize>]) -> String {
+/// Puts the captured texts in place of `{1}`, `{2}` and so on.
+pub fn fill(advice: &str, captured: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut filled = advice.to_owned();
-    for (number, capture) in (1..).zip(captures) {
-        filled = filled.replace(&format!("{{{number}}}"), &clip(&text[capture.clone()]));
+    for (number, text) in (1..).zip(captured) {
+        filled = filled.replace(&format!("{{{number}}}"), text.as_ref());
     }
     filled
 }

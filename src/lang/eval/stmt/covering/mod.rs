@@ -5,7 +5,7 @@ mod job;
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::expecting::Failure;
+use super::verdicts::Failure;
 use crate::engine::cover::{self, Finding, Goal, Plan, Solution, Unplanned};
 use crate::engine::grid::{
     Among, Area, Cells, Facing, Marks, OverBudget, Resource, Task, VariantId, WORK_LIMIT,
