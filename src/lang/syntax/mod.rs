@@ -21,5 +21,5 @@ pub use build::Parsed;
 pub use chunks::{Chunk, chunks};
 pub use completions::completions;
 pub use format::format;
-pub use outline::{Class, Entry, Role, is_keyword, outline};
+pub use outline::{Class, OutlineItem, Role, is_keyword, outline};
 pub use parse::parse_chunk;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::manual::{self, Form, FormKeyword, Position, Row};
-use crate::lang::syntax::{Class, Entry, Role, chunks, is_keyword, outline};
+use crate::lang::syntax::{Class, OutlineItem, Role, chunks, is_keyword, outline};
 
 /// A comment in it names the table of the manual that the statements below it illustrate.
 const EXAMPLES: &str = include_str!("examples.scene");
@@ -151,7 +151,7 @@ fn agreement<'a>(
 }
 
 /// The keywords of a statement, and where they stand.
-fn keywords_of(text: &str, entry: &Entry) -> (Vec<String>, Vec<Range<usize>>) {
+fn keywords_of(text: &str, entry: &OutlineItem) -> (Vec<String>, Vec<Range<usize>>) {
     // A statement that does not parse has only names.
     let is_broken = entry
         .tokens
@@ -170,7 +170,7 @@ fn keywords_of(text: &str, entry: &Entry) -> (Vec<String>, Vec<Range<usize>>) {
 }
 
 /// The statement that holds an offset, or ends there.
-fn entry_at(text: &str, offset: usize) -> Option<Entry> {
+fn entry_at(text: &str, offset: usize) -> Option<OutlineItem> {
     let chunk = chunks(text)
         .take_while(|chunk| chunk.range.start <= offset)
         .filter(|chunk| !chunk.range.is_empty())
