@@ -48,10 +48,10 @@ fn slips(typed: &str, meant: &str) -> Option<usize> {
 /// Adds an example to a help text that speaks of a REGION or a TERM.
 pub fn with_examples(mut help: String) -> String {
     if help.contains("REGION") {
-        help.push_str("\na REGION is a set of cells, such as `2,3` or `row 1 except wall`");
+        help.push_str("; a REGION is a set of cells, such as `2,3` or `row 1 except wall`");
     }
     if help.contains("TERM") {
-        help.push_str("\na TERM is a region such as `row 1`, or one with operators in parentheses");
+        help.push_str("; a TERM is a region such as `row 1`, or one with operators in parentheses");
     }
     help
 }

@@ -149,6 +149,11 @@ impl Lowerer<'_> {
         if let Some(advice) = guessed {
             return error.help(advice);
         }
+        let declaration = if self.is_in_legend && wanted == Wanted::Only(Sort::Kind) {
+            format!("{declaration}; a legend can also say `zone {shown}`, `wall` or `open`")
+        } else {
+            declaration
+        };
         let known = match wanted {
             Wanted::Only(Sort::Shape) => format!("the shapes are {}", listed(SHAPES, "and")),
             Wanted::Only(Sort::Kind) if !declared.is_empty() => kinds_here(declared),

@@ -56,6 +56,9 @@ impl Board {
         if growth.values().any(|&cells| cells != 0) {
             return Ok(true);
         }
+        if !self.fields.same_as(&savepoint.fields, budget)? {
+            return Ok(true);
+        }
         let placed = self.pieces.list[savepoint.pieces..].iter();
         let placed = placed.filter(|piece| piece.is_live()).map(key).collect();
         Ok(!are_same_pieces(removed, placed, budget)?
@@ -88,7 +91,10 @@ impl Board {
                 return Ok(false);
             }
         }
-        if !self.has_portals_of(other, budget)? || !other.has_portals_of(self, budget)? {
+        if !self.fields.same_as(&other.fields, budget)?
+            || !self.has_portals_of(other, budget)?
+            || !other.has_portals_of(self, budget)?
+        {
             return Ok(false);
         }
         let their_variants: Vec<Option<VariantId>> = (self.pieces.variants.iter())

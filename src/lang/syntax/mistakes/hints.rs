@@ -4,11 +4,31 @@ use super::mistake::Mistake;
 use crate::lang::diagnostic::{clip, listed};
 use crate::lang::syntax::expected::{FORMS, keywords};
 use crate::lang::syntax::grammar::Rule;
-use crate::lang::syntax::words::{SHAPES, TRAITS, is_reserved};
+use crate::lang::syntax::words::{SHAPES, TRAITS, WAYS, is_reserved};
 
 const ARITHMETIC: &str = "arithmetic needs parentheses here, as in `($n - 1)`";
 const VALUE_IN_ARITHMETIC: &str =
     "in arithmetic, a value needs parentheses of its own, as in `(count dark) + 1`";
+const UNFINISHED_CONDITION: &str = "a condition compares numbers, as in `$n > 0`, or asks about \
+                                    cells, as in `some wall`, `no wall` or `2,3 is covered`";
+
+/// How each phrase that stands within a statement is written, by a word that only it has.
+const PHRASE_FORMS: &[(&str, &str)] = &[
+    (
+        "steps",
+        "`steps from 0,0 to 2,3`, or the region `within 5 steps of 0,0`",
+    ),
+    ("route", "`route from 0,0 to 2,3`"),
+    ("jumping", "`jumping 4 high 5 across`"),
+    ("sliding", "`sliding on ice`"),
+    ("standing", "`standing on platforms`"),
+    ("opening", "`opening doors with keys`"),
+    ("rising", "`rising <= 1 in height`"),
+    (
+        "mirrored",
+        "`mirrored east` for the columns, `south` for the rows and `up` for the layers",
+    ),
+];
 
 impl Mistake<'_> {
     /// The best advice, or else the form of the statement.
@@ -17,6 +37,7 @@ impl Mistake<'_> {
         (self.hint_on_arithmetic(&found))
             .or_else(|| self.hint_on_joining())
             .or_else(|| self.hint_on_word(&found).map(String::from))
+            .or_else(|| self.hint_on_phrase())
             .or_else(|| self.hint_on_expected())
             .or_else(|| self.form())
     }
@@ -92,23 +113,39 @@ impl Mistake<'_> {
         })
     }
 
-    /// A region has taken the `and` or `or` that was to join two conditions.
+    /// The words before the mistake, in lower case.
+    fn words_before(&self) -> impl DoubleEndedIterator<Item = String> {
+        let words = self
+            .before
+            .split(|c: char| c.is_whitespace() || matches!(c, '(' | ')'));
+        words.map(str::to_lowercase)
+    }
+
+    /// Advice for a condition whose `and` or `or` a region has taken.
     fn hint_on_joining(&self) -> Option<String> {
-        let before = self.before.to_lowercase();
-        let words = before
-            .split([' ', '(', ')'])
-            .filter(|word| !word.is_empty());
-        let mut after_connective = words.skip_while(|word| !matches!(*word, "and" | "or"));
-        after_connective.next()?;
-        let starts_condition = after_connective.any(|word| word == "some")
-            || matches!(self.found_rule, Some(Rule::other))
-                && self.found.starts_with(['=', '<', '>', '!'])
-            || ["is", "no", "count"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(self.found));
-        (self.has_condition() && starts_condition).then(|| {
-            "each of several conditions stands in parentheses: `(no wall) and (some open)`".into()
-        })
+        let mut words = self.words_before();
+        words.find(|word| word == "and" || word == "or")?;
+        let found = self.found.to_lowercase();
+        let is_in_condition = words.any(|word| word == "some")
+            || matches!(&*found, "is" | "no" | "count" | "=" | "<" | ">" | "!");
+        let hint = "each of several conditions stands in parentheses: `(no wall) and (some open)`";
+        (self.has_condition() && is_in_condition).then(|| hint.into())
+    }
+
+    /// Advice for a mistake in a walk, or in another phrase that is not yet complete.
+    fn hint_on_phrase(&self) -> Option<String> {
+        if self.expects(Rule::way) && self.found_rule == Some(Rule::name) {
+            let ways = listed(WAYS, "or");
+            return Some(format!(
+                "a way to walk starts with {ways}; a named one follows `by`"
+            ));
+        }
+        if self.expects_any(&[Rule::stop, Rule::kw_or, Rule::term]) {
+            return None;
+        }
+        let form_of = |word: String| PHRASE_FORMS.iter().find(|(own, _)| *own == word);
+        let (_, form) = self.words_before().rev().find_map(form_of)?;
+        Some(format!("the form is {form}"))
     }
 
     fn has_condition(&self) -> bool {
@@ -148,6 +185,10 @@ impl Mistake<'_> {
     }
 
     fn form(&self) -> Option<String> {
+        let is_cut_short = matches!(self.found, "" | "{" | ")");
+        if is_cut_short && self.has_condition() && self.expects_any(&[Rule::compare, Rule::kw_is]) {
+            return Some(UNFINISHED_CONDITION.into());
+        }
         if let Some((_, form)) = FORMS.iter().find(|(keyword, _)| self.starts_with(keyword)) {
             return Some(format!("the form is {form}"));
         }

@@ -183,14 +183,27 @@ impl Mistake<'_> {
         }
     }
 
+    /// Whether a rule is not worth naming among what was expected. A region can always go on, so
+    /// the ways to do that would hide the one word that is missing.
+    fn goes_without_saying(&self, rule: Rule) -> bool {
+        let follows_region = self.expects(Rule::kw_except);
+        let can_end = self.expects(Rule::stop);
+        let follows_cell = follows_region && self.expects(Rule::dots);
+        (rule == Rule::variable && self.expects_any(&[Rule::int, Rule::name]))
+            || (follows_region && matches!(rule, Rule::kw_shifted | Rule::kw_mirrored))
+            || (follows_region
+                && !can_end
+                && matches!(rule, Rule::kw_and | Rule::kw_or | Rule::kw_except))
+            || (follows_cell && matches!(rule, Rule::comma | Rule::dots | Rule::cell | Rule::box_))
+    }
+
     /// The words for everything that could have stood there, as one list.
     fn wanted(&self) -> String {
-        let is_variable_implied = self.expects_any(&[Rule::int, Rule::name]);
         let mut wanted: Vec<String> = Vec::new();
         for &rule in &self.expected {
-            if let Some(words) = describe(rule)
+            if !self.goes_without_saying(rule)
+                && let Some(words) = describe(rule)
                 && !wanted.contains(&words)
-                && !(rule == Rule::variable && is_variable_implied)
             {
                 wanted.push(words);
             }
