@@ -6,7 +6,7 @@ use super::blockers::Blockers;
 use super::caches::Caches;
 use super::index::Index;
 use super::pieces::{Piece, Pieces};
-use super::portals::Portals;
+use super::portal_list::Portals;
 use super::undo::Savepoint;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::costs;

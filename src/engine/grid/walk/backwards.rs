@@ -3,6 +3,7 @@
 
 use super::cache::{Answer, Key, Question};
 use super::distance::PlainQuestion;
+use super::graph::CountsToGoal;
 use super::moves::Moves;
 use super::search::Quantifier;
 use super::walker::{Terrain, Walk, Walker};
@@ -114,16 +115,17 @@ impl Walker<'_> {
             };
             return Ok(self.search_for(question, |_, _, steps| Ok(steps))?);
         }
-        let counts = match self.cache.take(&key) {
-            Some(Answer::CountsToGoal(counts)) => counts,
-            _ if self.count(from_goal.starts)? == 0 => return Ok(None),
-            _ => Box::new(self.counts_to_goal(walk, from_goal, from_goal.starts)?),
+        let counts = match self.cache.take_general::<CountsToGoal>(&key) {
+            Some(counts) => counts,
+            None if self.count(from_goal.starts)? == 0 => return Ok(None),
+            None => Box::new(self.counts_to_goal(walk, from_goal, from_goal.starts)?),
         };
         let starts = self.cells_in(starts, self.board.area())?;
         self.budget
             .spend(START_WORK.saturating_mul(starts.count()), Task::Walking)?;
         let least = counts.least(&starts);
-        self.cache.put(key, Answer::CountsToGoal(counts));
+        let bytes = counts.bytes();
+        self.cache.put(key, Answer::General(counts, bytes));
         Ok(least)
     }
 }

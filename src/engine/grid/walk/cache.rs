@@ -1,14 +1,14 @@
 //! Keeps walks, so that asking about one again costs nothing while what it depends on is unchanged.
 
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::graph::{CountsToGoal, WindowSearch};
-use super::operand::OperandKey;
 use super::search::Search;
 use super::ways::{PortalUse, Ways};
 use crate::engine::grid::board::Board;
+use crate::engine::grid::formula::FormulaKey;
 use crate::engine::grid::region::{Node, NodeId, Region};
 
 /// How many of the latest answers are kept, whether or not they have been asked for twice.
@@ -29,6 +29,7 @@ pub enum Question {
     Reach(Vec<bool>),
     Within(u64),
     Route,
+    StepCounts,
     LeadingInto,
     LacksStart,
     PartCount,
@@ -67,7 +68,7 @@ pub struct Key {
     topic: Topic,
     /// Numbers that change whenever the cells of a node, or the portals, may have.
     revisions: Vec<u64>,
-    operands: Vec<OperandKey>,
+    operands: Vec<FormulaKey>,
 }
 
 impl Key {
@@ -109,17 +110,21 @@ impl Key {
     }
 
     pub fn size(&self) -> u64 {
-        self.topic.nodes.len() as u64
+        let operands = self.operands.iter().map(FormulaKey::size);
+        self.topic.nodes.len() as u64 + operands.sum::<u64>()
     }
 
     fn has_topic_of(&self, other: &Self) -> bool {
-        self.fingerprint == other.fingerprint && self.topic == other.topic
+        let mut operands = self.operands.iter().zip(&other.operands);
+        self.fingerprint == other.fingerprint
+            && self.topic == other.topic
+            && operands.all(|(own, other)| own.is_for_same_formula(other))
     }
 
     /// A hash of the topic on the board as it is now.
     pub fn history_id(&self) -> u64 {
         let mut hasher = FxHasher::default();
-        (self.fingerprint, &self.revisions).hash(&mut hasher);
+        (self.fingerprint, &self.revisions, &self.operands).hash(&mut hasher);
         hasher.finish()
     }
 }
@@ -130,8 +135,8 @@ pub enum Answer {
     Number(u64),
     /// With how far its window goes round the starts.
     Search(Box<Search>, u64),
-    WindowSearch(Box<WindowSearch>),
-    CountsToGoal(Box<CountsToGoal>),
+    /// What the general search has found, and its size in bytes.
+    General(Box<dyn Any + Send>, u64),
 }
 
 struct Entry {
@@ -195,6 +200,14 @@ impl WalkCache {
         (entry.key == *key).then_some(entry.answer)
     }
 
+    /// As `take`, for an answer of the general search.
+    pub(super) fn take_general<T: Any>(&mut self, key: &Key) -> Option<Box<T>> {
+        match self.take(key)? {
+            Answer::General(answer, _) => answer.downcast().ok(),
+            Answer::Cells(..) | Answer::Number(_) | Answer::Search(..) => None,
+        }
+    }
+
     pub(super) fn put(&mut self, key: Key, answer: Answer) {
         let mut held = 0;
         let fitting = self.recent.iter().take(MAX_RECENT - 1).take_while(|entry| {
@@ -205,11 +218,9 @@ impl WalkCache {
             self.retire(entry);
         }
         let answer_bytes = match &answer {
-            Answer::Cells(_, bytes) => *bytes,
+            Answer::Cells(_, bytes) | Answer::General(_, bytes) => *bytes,
             Answer::Number(_) => 0,
             Answer::Search(search, _) => search.bytes(),
-            Answer::WindowSearch(search) => search.bytes(),
-            Answer::CountsToGoal(counts) => counts.bytes(),
         };
         let bytes = answer_bytes + NODE_BYTES * key.size();
         self.recent.insert(0, Entry { key, answer, bytes });

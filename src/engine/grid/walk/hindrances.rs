@@ -1,11 +1,13 @@
 //! Finds what keeps a walk from a goal, by easing its rules one at a time until it gets there.
 
 use super::graph::{Leg, Motion};
-use super::obstacles::Stoppage;
+use super::obstacles::{FailedWalk, Stoppage};
+use super::short_leap::ShortLeap;
 use super::walker::{Walk, Walker};
-use super::ways::{Gait, Jump, PortalUse, Walked, Ways};
-use crate::engine::grid::geometry::{Area, COLUMN, Cell, FACES, ROW, stride};
-use crate::engine::grid::region::{Node, NodeId};
+use super::ways::{Gait, PortalUse, Walked, Ways};
+use crate::engine::grid::budget::Budgeted;
+use crate::engine::grid::geometry::{Area, Cell};
+use crate::engine::grid::region::NodeId;
 use crate::engine::grid::shape::{Figure, Shape};
 
 /// Something that stops a walk. Where it names two cells, the walk reaches only the first.
@@ -28,25 +30,6 @@ pub enum Hindrance {
     /// A portal that leads from the second cell to the first.
     OneWayPortal(Cell, Cell),
     Leap(ShortLeap),
-}
-
-/// A leap that the walker cannot make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ShortLeap {
-    pub from: Cell,
-    pub to: Cell,
-    pub jump: Jump,
-    /// The least higher jump and the least wider one that would do, the nearer first. If there is
-    /// neither, it is one that is both.
-    pub enough: [Option<Jump>; 2],
-}
-
-/// The walk that failed, with its doors at rest and no costs, and what is known about it.
-struct Case {
-    walk: Walk,
-    reached: NodeId,
-    enterable: NodeId,
-    goal: NodeId,
 }
 
 impl Walker<'_> {
@@ -75,40 +58,43 @@ impl Walker<'_> {
         stoppage: &Stoppage,
         goal: Cell,
     ) -> Walked<Vec<Hindrance>> {
-        let mut case = Case {
+        let mut failed = FailedWalk {
             walk: self.with_doors_at_rest(walk, stoppage),
             reached: stoppage.reached,
             enterable: stoppage.enterable,
             goal: self.region.boxes(&[Area::cell(goal)]),
         };
-        case.walk.ways.cost = None;
+        failed.walk.ways.cost = None;
         if !stoppage.shut.is_empty() {
             let opened = self.enterable_while_shut(walk, &[]);
-            if let Some(door) = self.obstacle_among(&case, opened)? {
+            if let Some(door) = self.obstacle_among(&failed, opened)? {
                 return Ok(vec![door]);
             }
         }
         let leading = self.leading_into(&Walk {
-            from: case.goal,
-            ..case.walk.clone()
+            from: failed.goal,
+            ..failed.walk.clone()
         })?;
         let mut found = Vec::new();
-        found.extend(self.forbidden_step(&case, leading)?);
-        if let Some(jump) = case.walk.ways.jump {
-            found.extend(self.short_leap(&case, jump, leading)?.map(Hindrance::Leap));
+        found.extend(self.forbidden_step(&failed, leading)?);
+        if let Some(jump) = failed.walk.ways.jump {
+            found.extend(
+                self.short_leap(&failed, jump, leading)?
+                    .map(Hindrance::Leap),
+            );
         }
         let mut passable = self.unwalled(walk, stoppage);
-        if let Some(landings) = self.landings_from(case.reached)? {
+        if let Some(landings) = self.landings_from(failed.reached)? {
             passable = self.region.or(passable, landings);
         }
-        found.extend(self.obstacle_among(&case, passable)?);
+        found.extend(self.obstacle_among(&failed, passable)?);
         if found.is_empty() {
-            found.extend(self.one_way_portal(&case, leading)?);
+            found.extend(self.one_way_portal(&failed, leading)?);
         }
         Ok(found)
     }
 
-    fn holds(&mut self, node: NodeId, cell: Cell) -> Walked<bool> {
+    pub fn holds(&mut self, node: NodeId, cell: Cell) -> Budgeted<bool> {
         Ok(self.cells_in(node, Area::cell(cell))?.contains(cell))
     }
 
@@ -124,18 +110,22 @@ impl Walker<'_> {
     }
 
     /// The first cell in the way, on a shortest walk that may enter all of `passable`.
-    fn obstacle_among(&mut self, case: &Case, passable: NodeId) -> Walked<Option<Hindrance>> {
+    fn obstacle_among(
+        &mut self,
+        failed: &FailedWalk,
+        passable: NodeId,
+    ) -> Walked<Option<Hindrance>> {
         let mut eased = Walk {
             through: Some(passable),
-            ..Walk::new(case.walk.from, case.walk.ways.clone())
+            ..Walk::new(failed.walk.from, failed.walk.ways.clone())
         };
         // Only what is avoided and stays impassable is still no floor.
-        eased.avoiding = case
+        eased.avoiding = failed
             .walk
             .avoiding
             .map(|avoided| self.region.except(avoided, passable));
-        for leg in self.itinerary(&eased, case.goal)? {
-            if !self.holds(case.enterable, leg.to)? && !self.holds(case.reached, leg.to)? {
+        for leg in self.itinerary(&eased, failed.goal)? {
+            if !self.holds(failed.enterable, leg.to)? && !self.holds(failed.reached, leg.to)? {
                 return Ok(Some(match leg.motion {
                     Motion::Portal => Hindrance::BlockedPortal(leg.from, leg.to),
                     Motion::Step | Motion::Flight => Hindrance::Obstacle(leg.to),
@@ -147,14 +137,18 @@ impl Walker<'_> {
 
     /// The step that a gait, a slope, the ice or a rule about portals forbids, on the shortest way
     /// from what is reached to what leads to the goal.
-    fn forbidden_step(&mut self, case: &Case, leading: NodeId) -> Walked<Option<Hindrance>> {
-        let ways = &case.walk.ways;
+    fn forbidden_step(
+        &mut self,
+        failed: &FailedWalk,
+        leading: NodeId,
+    ) -> Walked<Option<Hindrance>> {
+        let ways = &failed.walk.ways;
         let usual = ways.moving.clone().unwrap_or(Figure::Diamond(1).into());
         let gaits = ways.gaits.iter().map(|gait| Gait {
             shape: Shape::union([gait.shape.clone(), usual.clone()]),
             from: gait.from,
         });
-        let mut eased = case.walk.clone();
+        let mut eased = failed.walk.clone();
         eased.ways = Ways {
             moving: ways.moving.clone(),
             gaits: gaits.collect(),
@@ -162,15 +156,15 @@ impl Walker<'_> {
             ..Ways::default()
         };
         // A leap cannot begin afresh on every cell that is reached.
-        let mut goal = case.goal;
+        let mut goal = failed.goal;
         if ways.jump.is_none() {
-            eased.from = case.reached;
-            goal = leading;
+            eased.from = failed.reached;
+            goal = self.region.except(leading, failed.reached);
         }
         let mut before = None;
         for leg in self.itinerary(&eased, goal)? {
-            if !self.holds(case.reached, leg.to)? {
-                return self.reason_against(case, leg, before);
+            if !self.holds(failed.reached, leg.to)? {
+                return self.reason_against(failed, leg, before);
             }
             if ways.portals == PortalUse::Forced && self.is_portal_start(leg.to) {
                 before = Some(leg.to);
@@ -189,23 +183,32 @@ impl Walker<'_> {
     /// a portal on the way there.
     fn reason_against(
         &mut self,
-        case: &Case,
+        failed: &FailedWalk,
         Leg {
             from, to, motion, ..
         }: Leg,
         portal: Option<Cell>,
     ) -> Walked<Option<Hindrance>> {
-        let ways = &case.walk.ways;
+        let ways = &failed.walk.ways;
         if motion == Motion::Portal && ways.portals == PortalUse::Never {
             return Ok(Some(Hindrance::UnusedPortal(from, to)));
         }
         if motion != Motion::Portal {
-            if let Some(gait) = self.gait_against(case, from, to)? {
+            if let Some(gait) = self.gait_against(failed, from, to)? {
                 return Ok(Some(Hindrance::Gait(from, to, gait)));
             }
             for (number, slope) in ways.slopes.iter().enumerate() {
-                let start = self.value_at(&slope.height, from)?;
-                let end = self.value_at(&slope.height, to)?;
+                let mut height = |cell| -> Budgeted<i64> {
+                    let values = slope.height.values(
+                        self.board,
+                        self.region,
+                        Area::cell(cell),
+                        self.budget,
+                    )?;
+                    Ok(values.numbers.get(cell))
+                };
+                let start = height(from)?;
+                let end = height(to)?;
                 if !slope.allows(start, end) {
                     let rise = i128::from(end) - i128::from(start);
                     return Ok(Some(Hindrance::Slope(from, to, number, rise)));
@@ -223,10 +226,10 @@ impl Walker<'_> {
     }
 
     /// The number of the gait that holds `from`, if it has no step to `to`.
-    fn gait_against(&mut self, case: &Case, from: Cell, to: Cell) -> Walked<Option<usize>> {
-        for (number, gait) in case.walk.ways.gaits.iter().enumerate().rev() {
+    fn gait_against(&mut self, failed: &FailedWalk, from: Cell, to: Cell) -> Walked<Option<usize>> {
+        for (number, gait) in failed.walk.ways.gaits.iter().enumerate().rev() {
             if self.holds(gait.from, from)? {
-                let mut one_step = case.walk.clone();
+                let mut one_step = failed.walk.clone();
                 one_step.from = self.region.boxes(&[Area::cell(from)]);
                 one_step.ways = Ways {
                     moving: Some(gait.shape.clone()),
@@ -240,9 +243,13 @@ impl Walker<'_> {
         Ok(None)
     }
 
-    fn one_way_portal(&mut self, case: &Case, leading: NodeId) -> Walked<Option<Hindrance>> {
+    fn one_way_portal(
+        &mut self,
+        failed: &FailedWalk,
+        leading: NodeId,
+    ) -> Walked<Option<Hindrance>> {
         let board = self.board.area();
-        let reached = self.cells_in(case.reached, board)?;
+        let reached = self.cells_in(failed.reached, board)?;
         let leading = self.cells_in(leading, board)?;
         let mut arriving = self
             .board
@@ -255,111 +262,4 @@ impl Walker<'_> {
             Some(Hindrance::OneWayPortal(to, start))
         }))
     }
-
-    /// The leap that takes the walk on, with the least gain to its jump that gets it to the goal.
-    fn short_leap(
-        &mut self,
-        case: &Case,
-        jump: Jump,
-        leading: NodeId,
-    ) -> Walked<Option<ShortLeap>> {
-        let supports = self.supports(&case.walk, jump);
-        let mut footings = self
-            .region
-            .node(Node::Shifted(supports, stride(FACES[0], 1)));
-        if let Some(ladders) = jump.ladders {
-            footings = self.region.or(footings, ladders);
-        }
-        let [Some(stronger), _] = self.jumps_to_reach(&case.walk, jump, case.goal)? else {
-            return Ok(None);
-        };
-        let take_offs = self.region.and(case.reached, footings);
-        let mut eased = case.walk.clone();
-        eased.from = self.region.or(case.walk.from, take_offs);
-        eased.ways.jump = Some(stronger);
-        let resting_places = self.region.or(footings, case.goal);
-        let onward = self.region.and(leading, resting_places);
-        let legs = self.itinerary(&eased, onward)?;
-        let beyond = self.region.except(resting_places, case.reached);
-        for leg in &legs {
-            if self.holds(beyond, leg.to)? {
-                let mut one_leap = case.walk.clone();
-                one_leap.from = self.region.boxes(&[Area::cell(legs[0].from)]);
-                let landing = self.region.boxes(&[Area::cell(leg.to)]);
-                let enough = self.jumps_to_reach(&one_leap, jump, landing)?;
-                return Ok(enough[0].map(|_| ShortLeap {
-                    from: legs[0].from,
-                    to: leg.to,
-                    jump,
-                    enough,
-                }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The jumps with which a walk would get to `goal`, as `ShortLeap::enough` lists them.
-    fn jumps_to_reach(
-        &mut self,
-        walk: &Walk,
-        jump: Jump,
-        goal: NodeId,
-    ) -> Walked<[Option<Jump>; 2]> {
-        let board = self.board.area();
-        let most = u64::from(board.length(ROW).max(board.length(COLUMN))).min(MAX_GAIN);
-        let mut least_with = |higher: u64, wider: u64| -> Walked<Option<(u64, Jump)>> {
-            let stronger = |gain: u64| Jump {
-                high: jump.high + higher * gain,
-                across: jump.across + wider * gain,
-                ..jump
-            };
-            let gain = least_passing(most, |gain| self.arrives(walk, stronger(gain), goal))?;
-            Ok(gain.map(|gain| (gain, stronger(gain))))
-        };
-        let mut found: Vec<_> = least_with(1, 0)?
-            .into_iter()
-            .chain(least_with(0, 1)?)
-            .collect();
-        if found.is_empty() {
-            found.extend(least_with(1, 1)?);
-        }
-        found.sort_by_key(|&(gain, _)| gain);
-        Ok([0, 1].map(|rank| found.get(rank).map(|&(_, jump)| jump)))
-    }
-
-    /// Returns true if a walk with this jump enters a cell of `goal`, or ends on one.
-    fn arrives(&mut self, walk: &Walk, jump: Jump, goal: NodeId) -> Walked<bool> {
-        let mut walk = walk.clone();
-        walk.ways.jump = Some(jump);
-        let terrain = self.terrain(&walk);
-        let flooded = self.flood_graph(&walk, terrain)?;
-        let goal = self.cells_in(goal, self.board.area())?;
-        let is_met = |area| flooded.entered.meets(area) || flooded.blocked.meets(area);
-        Ok(goal.boxes().any(is_met))
-    }
-}
-
-/// A jump that lacks more than this is not what is wrong with a level.
-const MAX_GAIN: u64 = 32;
-
-/// The least number from 1 to `most` that passes a test which all greater numbers pass too.
-fn least_passing(most: u64, mut passes: impl FnMut(u64) -> Walked<bool>) -> Walked<Option<u64>> {
-    let mut failing = 0;
-    let mut passing = 1;
-    while !passes(passing)? {
-        if passing >= most {
-            return Ok(None);
-        }
-        failing = passing;
-        passing = (2 * passing).min(most);
-    }
-    while passing - failing > 1 {
-        let middle = failing.midpoint(passing);
-        if passes(middle)? {
-            passing = middle;
-        } else {
-            failing = middle;
-        }
-    }
-    Ok(Some(passing))
 }

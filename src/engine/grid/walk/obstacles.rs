@@ -22,6 +22,14 @@ pub struct Stoppage {
     pub shut: Vec<usize>,
 }
 
+/// The walk that failed, with its doors at rest and no costs, and what is known about it.
+pub(super) struct FailedWalk {
+    pub walk: Walk,
+    pub reached: NodeId,
+    pub enterable: NodeId,
+    pub goal: NodeId,
+}
+
 impl Walker<'_> {
     /// How far a walk gets.
     pub fn stoppage(&mut self, walk: &Walk) -> Walked<Stoppage> {

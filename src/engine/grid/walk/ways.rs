@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::operand::Operand;
 use crate::engine::grid::budget::OverBudget;
+use crate::engine::grid::formula::Operand;
 use crate::engine::grid::geometry::Cell;
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::shape::Shape;

@@ -1,7 +1,7 @@
 //! What looks into a failed walk, and what it finds out.
 
 use super::record::WalkRecord;
-use crate::engine::grid::{Area, Budgeted, Cell, Leg, NodeId, ShortLeap, Stoppage, Walker};
+use crate::engine::grid::{Budgeted, Cell, Leg, NodeId, ShortLeap, Stoppage, Walker};
 use crate::lang::diagnostic::Sources;
 use crate::lang::lower::program::Program;
 use crate::lang::view::Frame;
@@ -41,6 +41,6 @@ impl Investigator<'_, '_> {
     }
 
     pub(super) fn holds(&mut self, node: NodeId, cell: Cell) -> Budgeted<bool> {
-        Ok(self.walker.cells_in(node, Area::cell(cell))?.contains(cell))
+        self.walker.holds(node, cell)
     }
 }

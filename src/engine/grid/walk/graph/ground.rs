@@ -8,15 +8,16 @@ use smallvec::SmallVec;
 
 use super::layout::{Layout, Position};
 use super::state::{Account, HASHED_STATE_BYTES, Halt, Searched};
+use super::values::ValueTable;
 use crate::engine::grid::board::Blockers;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::cast::Caster;
+use crate::engine::grid::formula::Operand;
 use crate::engine::grid::geometry::{Area, ROW};
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Cells, Operator};
 use crate::engine::grid::shape::Shape;
 use crate::engine::grid::walk::moves::Moves;
-use crate::engine::grid::walk::operand::Values;
 use crate::engine::grid::walk::walker::{Terrain, Walk, Walker};
 use crate::engine::grid::walk::ways::{Jump, PortalUse, Slope, WalkError};
 
@@ -48,8 +49,8 @@ pub struct Ground {
     pub gaits: Vec<Moves>,
     /// For each position, its index in `gaits`. The table is empty if there is only one.
     gait_numbers: Vec<u32>,
-    slopes: Vec<(Slope, Values)>,
-    costs: Option<Values>,
+    slopes: Vec<(Slope, ValueTable)>,
+    costs: Option<ValueTable>,
     pub has_ice: bool,
     pub jump: Option<Jump>,
     pub portal_use: PortalUse,
@@ -104,11 +105,11 @@ impl Walker<'_> {
         };
         self.paint_flags(&mut ground, walk, terrain)?;
         for slope in &ways.slopes {
-            let heights = self.values(&slope.height, layout.area)?;
+            let heights = self.values(&slope.height, &layout)?;
             ground.slopes.push((slope.clone(), heights));
         }
         if let Some(cost) = &ways.cost {
-            ground.costs = Some(self.values(cost, layout.area)?);
+            ground.costs = Some(self.values(cost, &layout)?);
         }
         if ways.portals != PortalUse::Never {
             self.add_portals(&mut ground)?;
@@ -121,6 +122,11 @@ impl Walker<'_> {
             ground.blockers.solids.toggle(&closed, true, self.budget)?;
         }
         Ok(ground)
+    }
+
+    fn values(&mut self, operand: &Operand, layout: &Layout) -> Budgeted<ValueTable> {
+        let values = operand.values(self.board, self.region, layout.area, self.budget)?;
+        ValueTable::new(&values, layout, self.budget)
     }
 
     fn gait_numbers(&mut self, walk: &Walk, layout: &Layout) -> Budgeted<Vec<u32>> {
@@ -264,7 +270,7 @@ impl Ground {
         let Some(costs) = &self.costs else {
             return Ok(1);
         };
-        match costs.get(position as usize) {
+        match costs.get(position) {
             Some(cost @ 0..) => Ok(cost as u64),
             faulty => Err(self.cost_error(position, faulty).into()),
         }
@@ -285,7 +291,7 @@ impl Ground {
         for (number, (slope, heights)) in self.slopes.iter().enumerate() {
             let height = |position: Position| {
                 heights
-                    .get(position as usize)
+                    .get(position)
                     .ok_or_else(|| WalkError::UndefinedHeight(self.layout.cell(position), number))
             };
             if !slope.allows(height(from)?, height(to)?) {
@@ -367,7 +373,7 @@ impl Ground {
 
     pub fn bytes(&self) -> u64 {
         let heights = self.slopes.iter().map(|(_, heights)| heights);
-        let values: u64 = heights.chain(&self.costs).map(Values::bytes).sum();
+        let values: u64 = heights.chain(&self.costs).map(ValueTable::bytes).sum();
         let landings = HASHED_STATE_BYTES * self.landings.len() as u64;
         (self.flags.len() + 4 * self.gait_numbers.len()) as u64 + values + landings
     }

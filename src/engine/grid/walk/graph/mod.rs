@@ -5,23 +5,28 @@
 //! begins and goes on for free, so a cell's count is always the least count of its states.
 //!
 //! `steps`, `sweep` and `reverse` are the graphs. `flood` and `cheapest` search any of them.
+//! `reach`, `counting` and `backwards` put a walker's questions to those searches.
 
+mod backwards;
 mod cheapest;
+mod counting;
 mod doors;
 mod flood;
 mod ground;
 mod layout;
 mod leaps;
 mod parts;
-mod questions;
 mod queue;
+mod reach;
 mod reverse;
 mod route;
 mod state;
 mod steps;
 mod sweep;
 mod uncounted;
+mod values;
 
+pub use backwards::CountsToGoal;
 pub use parts::GraphParts;
-pub use questions::{CountsToGoal, Flooded, WindowSearch};
+pub use reach::Flooded;
 pub use route::{Leg, Motion};
