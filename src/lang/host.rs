@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::engine::cover::Solution;
 use crate::engine::grid::WORK_LIMIT;
 use crate::lang::diagnostic::Span;
 use crate::lang::import::Importer;
@@ -55,6 +56,15 @@ pub trait SearchMonitor {
 
     /// `standing` tells the best layout and the bound so far.
     fn show(&self, standing: &dyn Fn() -> String);
+
+    /// What an earlier run of the same scene has found for this search, which is then not made.
+    /// The board still checks it.
+    fn known_solution(&self) -> Option<Solution> {
+        None
+    }
+
+    /// The search has ended with this layout.
+    fn found(&self, _solution: &Solution) {}
 }
 
 /// Follows nothing.

@@ -144,6 +144,11 @@ impl Diagnostic {
         self
     }
 
+    pub fn without_help(mut self) -> Self {
+        self.0.help = None;
+        self
+    }
+
     /// Offers `name` in place of what the first label marks.
     pub fn did_you_mean(self, name: &str) -> Self {
         let error = self.help(format!("did you mean `{name}`?"));

@@ -27,6 +27,8 @@ pub struct BoardState {
     pub searches: Searches,
     /// The cells of each failed expectation, if the run is to hand back a board.
     pub failed: Vec<Cells>,
+    /// Likewise, the region of each `cover`, with the cells that it had before its search.
+    pub targets: Vec<(Span, Cells)>,
     pub is_asked_about: bool,
     pub variants: VariantCache,
     pub facings: ShownFacings,
@@ -77,6 +79,7 @@ pub struct BoardSnapshot {
     outer_savepoint: Option<Savepoint>,
     searches: Searches,
     failed: usize,
+    targets: usize,
 }
 
 impl BoardState {
@@ -90,6 +93,7 @@ impl BoardState {
             grid_input: None,
             searches: Searches::default(),
             failed: Vec::new(),
+            targets: Vec::new(),
             is_asked_about: false,
             variants: VariantCache::default(),
             facings: ShownFacings::default(),
@@ -116,6 +120,7 @@ impl BoardState {
             outer_savepoint: self.board.save_within(),
             searches: self.searches,
             failed: self.failed.len(),
+            targets: self.targets.len(),
         }
     }
 
@@ -125,6 +130,7 @@ impl BoardState {
             board,
             searches,
             failed,
+            targets,
             variants,
             // These are fixed when the board is made.
             frame: _,
@@ -142,6 +148,7 @@ impl BoardState {
         } = self;
         *searches = snapshot.searches;
         failed.truncate(snapshot.failed);
+        targets.truncate(snapshot.targets);
         // A kind that is declared again may have another shape.
         *variants = VariantCache::default();
         board.roll_back()

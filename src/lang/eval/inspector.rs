@@ -1,5 +1,6 @@
 //! The questions that a tool can ask about a finished board.
 
+use super::characters::Drawn;
 use super::events::Sink;
 use super::expr::Regions;
 use super::final_board::FinalBoard;
@@ -7,7 +8,7 @@ use super::input::TextInput;
 use super::machine::Machine;
 use super::plan::Plan;
 use super::stop::{Flow, Stop};
-use crate::engine::grid::{self, Area, Board, Budget, Cell, Cells, NodeId};
+use crate::engine::grid::{self, Area, Board, Budget, Cell, Cells, Facing, NodeId};
 use crate::lang::diagnostic::{Diagnostic, Sources, Span};
 use crate::lang::explain::limits;
 use crate::lang::host::Host;
@@ -91,6 +92,21 @@ impl<'a> Inspector<'a> {
 
     pub fn kind_view(&self, kind: KindId) -> KindView {
         self.machine.kind_view(kind, None)
+    }
+
+    /// The layers, rows and columns of a kind's footprint.
+    pub fn turned_size(&mut self, kind: KindId, facing: Facing) -> Flow<Cell> {
+        self.machine.turned_size(kind, facing)
+    }
+
+    /// Every character that has a meaning in a map.
+    pub fn map_characters(&self) -> Vec<(char, Drawn)> {
+        self.machine.map_characters()
+    }
+
+    /// The region of each `cover` on this board, with the cells that it had before its search.
+    pub fn targets(&self) -> &[(Span, Cells)] {
+        &self.machine.state.current.targets
     }
 
     /// The footprints at the two ends of each wire.

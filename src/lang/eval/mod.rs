@@ -3,6 +3,7 @@
 
 mod board_state;
 mod calls;
+mod characters;
 mod choosing;
 mod events;
 mod exporting;
@@ -24,6 +25,7 @@ mod turns;
 mod viewing;
 
 pub use crate::lang::explain::failures::{MAX_DIFFED_LINES, diff};
+pub use characters::Drawn;
 pub use events::{Answer, Event, Found, NullSink, Outcome, Sink};
 pub use final_board::FinalBoard;
 pub use input::{Generator, Input, InputFault, TextInput};

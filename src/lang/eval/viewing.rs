@@ -58,6 +58,7 @@ impl<'a> Machine<'a> {
             area,
             walls,
             values,
+            top_of_scale: 0,
             occupants,
             failed,
             pieces: Vec::new(),

@@ -6,7 +6,9 @@ use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
 use crate::engine::grid::{Among, Area, Array3, Cells, Node, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
 use crate::lang::eval::{Flow, Inspector};
-use crate::lang::lower::program::{Action, Body, Origin, Region, Spanned, Statement, View, ZoneId};
+use crate::lang::lower::program::{
+    Action, Body, Origin, Program, Region, Spanned, Statement, View, ZoneId,
+};
 use crate::lang::view::{BoardView, Frame};
 
 /// What one picture can show: a whole Minecraft region file's layer, or its whole height.
@@ -41,11 +43,13 @@ fn lowest_layer(area: Area) -> Area {
     area.with_range(LAYER, area.low[LAYER]..area.low[LAYER] + 1)
 }
 
+/// `marks` and `marked_cells` are both drawn over the zones. The latter come with their names.
 pub fn compose(
     inspector: &mut Inspector,
     settings: Settings,
     part: Spanned<Area>,
     marks: &[Spanned<Region>],
+    marked_cells: Vec<(String, Cells)>,
 ) -> Flow<BoardView> {
     let (frame, mut area) = (inspector.frame(), part.node);
     if settings.from_above {
@@ -68,6 +72,11 @@ pub fn compose(
             inspector.region_in(area, mark)?,
         ));
     }
+    zones.extend(
+        marked_cells
+            .into_iter()
+            .map(|(name, cells)| (name, None, cells)),
+    );
     if area.length(LAYER) > 1 {
         let open = inspector.cells_in(area, |nodes| nodes.covered(Among::All, 0..=u64::MAX))?;
         let seen = zones
@@ -128,14 +137,7 @@ pub fn compose(
     view.wires = inspector.wires()?;
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
-    let mut searches = BTreeSet::new();
-    let program = inspector.program();
-    find_searches(&program.statements, &mut searches);
-    for definition in &program.definitions {
-        if let Body::Rule(rule) = &definition.body {
-            find_searches(&rule.statements, &mut searches);
-        }
-    }
+    let searches = search_origins(inspector.program());
     view.pieces
         .iter_mut()
         .for_each(|piece| piece.is_found = searches.contains(&piece.origin));
@@ -163,6 +165,18 @@ fn marked_zones(inspector: &mut Inspector, area: Area) -> Flow<Vec<Zone>> {
         }
     }
     Ok(zones)
+}
+
+/// The origins of the pieces that `cover` and `pack` place.
+pub fn search_origins(program: &Program) -> BTreeSet<Origin> {
+    let mut origins = BTreeSet::new();
+    find_searches(&program.statements, &mut origins);
+    for definition in &program.definitions {
+        if let Body::Rule(rule) = &definition.body {
+            find_searches(&rule.statements, &mut origins);
+        }
+    }
+    origins
 }
 
 fn find_searches(statements: &[Statement], origins: &mut BTreeSet<Origin>) {

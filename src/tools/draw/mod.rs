@@ -9,7 +9,7 @@ use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Focus, Spanned};
 use crate::lang::view::BoardView;
-pub use composing::{Settings, compose};
+pub use composing::{Settings, compose, search_origins};
 
 /// What a run must hand back for a picture.
 pub fn board_choice(scenario: Option<&str>) -> BoardChoice<'_> {
@@ -38,7 +38,7 @@ pub fn view(
             return Err(last.clone().into());
         }
         let part = part_to_draw(inspector, focus)?;
-        compose(inspector, settings, part, &focus.marks)
+        compose(inspector, settings, part, &focus.marks, Vec::new())
     })
 }
 

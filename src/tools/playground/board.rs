@@ -168,7 +168,10 @@ impl Viewer {
                     span: Span::NOWHERE,
                     node: window(inspector, sight)?,
                 };
-                Ok((part.node, compose(inspector, settings, part, &[])?))
+                Ok((
+                    part.node,
+                    compose(inspector, settings, part, &[], Vec::new())?,
+                ))
             },
         )?;
         let (bytes, size, panels) = picture::svg_with_places(&view, sight.is_dark);

@@ -22,8 +22,7 @@ impl Shades {
             highest: view
                 .tiles()
                 .filter_map(|tile| tile.value)
-                .max()
-                .unwrap_or(0),
+                .fold(view.top_of_scale, u64::max),
         }
     }
 

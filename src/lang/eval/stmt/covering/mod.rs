@@ -13,7 +13,7 @@ use crate::engine::grid::{
 use crate::engine::solve::{DEFAULT_WORK, Effort, Standing, Watcher};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::expr::Regions;
-use crate::lang::eval::{Answer, Flow, Machine, Stop};
+use crate::lang::eval::{Answer, BoardChoice, Flow, Machine, Stop};
 use crate::lang::explain::cover::{self as words, Score};
 use crate::lang::host::SearchMonitor;
 use crate::lang::lower::program::{Cover, KindRef, Spanned};
@@ -23,6 +23,25 @@ use crate::lang::syntax::words::COMPASS;
 struct ProgressRelay<'a> {
     monitor: Option<Box<dyn SearchMonitor + 'a>>,
     score: Score,
+}
+
+impl ProgressRelay<'_> {
+    /// A layout that the monitor knows, unless it has pieces that this job cannot have.
+    fn known_solution(&self, plan: &Plan, board: Area) -> Option<Solution> {
+        let solution = self.monitor.as_ref()?.known_solution()?;
+        let additions = &solution.additions;
+        let is_possible = additions.len() <= plan.entries()
+            && additions.iter().all(|addition| {
+                addition.choice < plan.job.choices.len() && board.contains(addition.cell)
+            });
+        is_possible.then_some(solution)
+    }
+
+    fn finish(self, finding: &Finding) {
+        if let (Some(monitor), Finding::Found(solution)) = (self.monitor, finding) {
+            monitor.found(solution);
+        }
+    }
 }
 
 impl Watcher for ProgressRelay<'_> {
@@ -84,14 +103,16 @@ impl Machine<'_> {
                 entries: plan.entries() as u64,
             },
         };
-        let finding = cover::search(
-            &plan,
-            board,
-            effort,
-            &mut ProgressRelay { monitor, score },
-            budget,
-        )
-        .map_err(refusal)?;
+        let mut relay = ProgressRelay { monitor, score };
+        let finding = match relay.known_solution(&plan, board.area()) {
+            Some(solution) => Finding::Found(solution),
+            None => cover::search(&plan, board, effort, &mut relay, budget).map_err(refusal)?,
+        };
+        relay.finish(&finding);
+        if self.plan.board != BoardChoice::None && plan.job.goal != Goal::Pack {
+            let cells = board.cells(&plan.job.region, plan.job.cells, budget)?;
+            self.state.current.targets.push((cover.region.span, cells));
+        }
         self.warn_of_job(&mut plan, cover, span)?;
 
         let frame = self.state.current.frame;
