@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
+use serde_json::value::RawValue;
 
 use crate::lang::diagnostic::{Source, clip};
 use crate::lang::import::{Fault, Location};
@@ -50,5 +52,55 @@ pub fn scalar(text: &str) -> Cow<'_, str> {
             serde_json::from_str(text).map_or(inside.into(), Cow::Owned)
         }
         inside => inside.unwrap_or(text).into(),
+    }
+}
+
+/// Visits an object's members, or a list's items with an empty key. They are not gathered first,
+/// since a file may hold any number of them. Returns false for a value that is neither.
+pub fn for_each_member<'a>(
+    container: &'a str,
+    mut visit: impl FnMut(&str, &'a RawValue) -> Result<(), Fault>,
+) -> Result<bool, Fault> {
+    let mut outcome = Ok(());
+    let members = Members(|key: &str, value| {
+        outcome = visit(key, value);
+        outcome.is_ok()
+    });
+    let walked = serde_json::Deserializer::from_str(container).deserialize_any(members);
+    outcome.map(|()| walked.is_ok())
+}
+
+/// Goes on while the function returns true.
+struct Members<F>(F);
+
+impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Members<F> {
+    fn visit<E: Error>(&mut self, key: &str, value: &'a RawValue) -> Result<(), E> {
+        if self.0(key, value) {
+            Ok(())
+        } else {
+            Err(E::custom("stopped"))
+        }
+    }
+}
+
+impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Visitor<'a> for Members<F> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
+        while let Some((key, value)) = members.next_entry::<&RawValue, _>()? {
+            self.visit(&scalar(key.get()), value)?;
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.visit("", item)?;
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod factorio;
 mod format;
+mod grid;
 mod json;
 mod ldtk;
 mod level;
@@ -10,8 +11,10 @@ mod packs;
 mod registry;
 mod sheet;
 mod starter;
+mod starting;
 mod tiled;
 mod unpack;
 
 pub use format::{Exported, Writer};
-pub use registry::{all_packs, host, starter_for, writer_for};
+pub use registry::{all_packs, host, writer_for};
+pub use starting::starter_for;

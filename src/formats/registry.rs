@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::format::{Format, Writer};
 use super::packs::PACKS;
-use super::starter::Subject;
-use super::{factorio, ldtk, minecraft, sheet, tiled};
+use super::{factorio, grid, ldtk, minecraft, sheet, tiled};
 use crate::lang::diagnostic::{Diagnostic, listed};
 use crate::lang::host::Host;
-use crate::lang::import::{Fault, Importer, Pack, Reader};
+use crate::lang::import::{Allowance, Fault, File, GridLayout, Importer, Level, Pack, Reader};
 use crate::lang::load::Files;
 
 /// A new format needs one line here.
@@ -16,6 +15,7 @@ const FORMATS: &[&dyn Format] = &[
     &minecraft::Minecraft,
     &tiled::Tiled,
     &ldtk::Ldtk,
+    &grid::PlainGrid,
     &factorio::Factorio,
     &sheet::Spreadsheet,
 ];
@@ -30,6 +30,15 @@ impl Importer for AllFormats {
     fn reader(&self, path: &Path, is_folder: bool, files: &dyn Files) -> Result<Reader, Fault> {
         format_of(path, is_folder, files).map(|(_, reader)| reader)
     }
+
+    fn grids(
+        &self,
+        file: File,
+        layout: &GridLayout,
+        allowance: &Allowance,
+    ) -> Result<Vec<Level>, Fault> {
+        grid::levels(file, layout, allowance)
+    }
 }
 
 pub fn all_packs() -> Vec<&'static Pack> {
@@ -40,18 +49,6 @@ pub fn all_packs() -> Vec<&'static Pack> {
 /// A host that knows every format and pack, with the usual limits.
 pub fn host(files: &dyn Files) -> Host<'_> {
     Host::new(files, &AllFormats)
-}
-
-/// A scene to start from. It names the file by `path`, so it belongs where `path` starts from.
-pub fn starter_for(path: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
-    let subject = Subject {
-        path,
-        host: host(files),
-    };
-    let is_folder = files.list(path).is_ok();
-    let (format, reader) =
-        format_of(path, is_folder, files).map_err(|fault| subject.error(fault))?;
-    format.starter(&subject, reader)
 }
 
 /// The writer that a file's ending asks for.
@@ -73,12 +70,12 @@ fn written_endings(format: &dyn Format) -> String {
     format!("{} for {}", listed(&endings, "or"), format.written_for())
 }
 
-fn ending_of(path: &Path) -> String {
+pub(super) fn ending_of(path: &Path) -> String {
     let ending = path.extension().unwrap_or_default();
     ending.to_string_lossy().to_lowercase()
 }
 
-fn format_of(
+pub(super) fn format_of(
     path: &Path,
     is_folder: bool,
     files: &dyn Files,
@@ -112,12 +109,15 @@ fn unknown_ending(ending: &str) -> Fault {
     }
     let fault = Fault::new("its name does not tell its format");
     if ending.is_empty() {
-        return fault.help("name the file with its ending, or the folder of a Minecraft world");
+        return fault.help(
+            "name the file with its ending, or the folder of a Minecraft world; for rows of \
+             characters, add `as grid`",
+        );
     }
     let endings = FORMATS.iter().flat_map(|format| format.usual_endings());
     let endings: Vec<String> = endings.map(|ending| format!(".{ending}")).collect();
     let endings = listed(&endings, "and");
     fault.help(format!(
-        "`import` reads {endings}; `map from` reads a drawn map"
+        "`import` reads {endings}; for rows of characters or numbers, add `as grid`"
     ))
 }

@@ -103,7 +103,10 @@ fn draw(
     };
 
     let mut entities = Vec::new();
-    for layer in layers {
+    // The topmost layer comes first.
+    for (depth, layer) in (0..).zip(layers) {
+        painter.drawing.set_height(-depth);
+        painter.legends.locate(&location(source, layer.identifier));
         let named = painter.legends.named(
             &Matches::default(),
             Bearer::Layer,
@@ -124,6 +127,7 @@ fn draw(
             entities.push(Placed {
                 entity,
                 layer,
+                depth,
                 named: painter.names_of(entity, &named)?,
                 properties,
             });
@@ -131,10 +135,8 @@ fn draw(
     }
     let warnings = painter.entities(&entities)?;
     request.inventory = Some(painter.legends.inventory.clone());
-    let mut board = painter
-        .drawing
-        .finish(&painter.legends, allowance)
-        .map_err(|fault| fault.at(here))?;
+    let mut board = painter.drawing.finish(&painter.legends, allowance)?;
+    board.unmatched = board.unmatched.map(|fault| fault.at(here));
     board.warnings.extend(warnings);
     Ok(board)
 }
@@ -149,7 +151,6 @@ fn fields(
         "null" => None,
         text if text.starts_with(['{', '[']) => {
             Some(match serde_json::from_str(text).unwrap_or_default() {
-                // What lies in another level cannot be matched here, but the field is still set.
                 Reference {
                     entity_iid: Some(id),
                     level_iid,
@@ -157,6 +158,10 @@ fn fields(
                 } if level_iid.as_deref().zip(level).is_none_or(|(a, b)| a == b) => {
                     PropertyValue::Pointer(id.into())
                 }
+                Reference {
+                    entity_iid: Some(id),
+                    ..
+                } => PropertyValue::PointerElsewhere(id.into()),
                 Reference {
                     cx: Some(x),
                     cy: Some(y),
@@ -189,6 +194,8 @@ fn fields(
 struct Placed<'a> {
     entity: &'a Entity<'a>,
     layer: &'a Layer<'a>,
+    /// How many layers lie over that one.
+    depth: i64,
     named: Matches,
     properties: Rc<ObjectProperties>,
 }
@@ -304,7 +311,7 @@ impl Painter<'_> {
                     &cells,
                     roles,
                     &Origin {
-                        location: &location,
+                        location: Some(&location),
                         describe: &describe,
                         properties: &properties,
                     },
@@ -345,7 +352,7 @@ impl Painter<'_> {
                 &cells,
                 roles,
                 &Origin {
-                    location: &location,
+                    location: Some(&location),
                     describe: &describe,
                     properties: &properties,
                 },
@@ -365,6 +372,8 @@ impl Painter<'_> {
     }
 
     fn names_of(&mut self, entity: &Entity, layer: &Matches) -> Result<Matches, Fault> {
+        self.legends
+            .locate(&location(self.source, entity.identifier));
         let tags = entity
             .tags
             .as_ref()
@@ -412,6 +421,7 @@ impl Painter<'_> {
                         }
                         PropertyValue::Square(_)
                         | PropertyValue::Plain(_)
+                        | PropertyValue::PointerElsewhere(_)
                         | PropertyValue::List(_)
                         | PropertyValue::Record => {}
                     }
@@ -444,7 +454,7 @@ impl Painter<'_> {
             corners,
             &roles,
             &Origin {
-                location: &location,
+                location: Some(&location),
                 describe: &describe,
                 properties: &Rc::default(),
             },
@@ -455,9 +465,11 @@ impl Painter<'_> {
         let Placed {
             entity,
             layer,
+            depth,
             named,
             properties,
         } = placed;
+        self.drawing.set_height(-depth);
         let thing = Thing {
             properties: &properties.properties,
             tile: None,
@@ -474,11 +486,42 @@ impl Painter<'_> {
         });
         let describe = || format!("the entity `{}`", clip(&scalar(entity.identifier.get())));
         let origin = Origin {
-            location: &location(self.source, entity.identifier),
+            location: Some(&location(self.source, entity.identifier)),
             describe: &describe,
             properties,
         };
-        self.rectangle(self.corners(layer, corner, size), &roles, &origin)
+        let corners = self.corners(layer, corner, size);
+        self.rectangle(corners, &roles, &origin)?;
+        let name = scalar(entity.identifier.get());
+        let names = [entity.iid.as_deref(), Some(&name), Some(&name)];
+        self.drawing
+            .add_landmark(names, centre_of(corners), &origin, self.allowance)?;
+        self.add_squares_as_landmarks(placed)
+    }
+
+    /// A portal can lead to the square of a Point, which goes by the ID `x,y`.
+    fn add_squares_as_landmarks(&mut self, owner: &Placed) -> Result<(), Fault> {
+        let properties = &owner.properties.properties;
+        let side = f64::from(owner.layer.grid_size.get());
+        let origin = Origin {
+            location: None,
+            describe: &String::new,
+            properties: &Rc::default(),
+        };
+        for value in properties.names().filter_map(|name| properties.get(name)) {
+            if let &PropertyValue::Square([x, y]) = value {
+                let corners =
+                    self.corners(owner.layer, [x as f64 * side, y as f64 * side], [side; 2]);
+                let id = format!("{x},{y}");
+                self.drawing.add_landmark(
+                    [Some(&id), None, None],
+                    centre_of(corners),
+                    &origin,
+                    self.allowance,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// It takes the cells whose centres it holds, or else the cell under its own centre.
@@ -488,7 +531,7 @@ impl Painter<'_> {
         roles: &Roles,
         origin: &Origin,
     ) -> Result<(), Fault> {
-        let centre = [0, 1].map(|axis| low[axis].midpoint(high[axis]));
+        let centre = centre_of([low, high]);
         let figure = match (0..2).any(|axis| centres_between(low[axis], high[axis]).is_empty()) {
             true => Figure::Point(centre),
             false => Figure::Polygon(vec![low, [high[0], low[1]], high, [low[0], high[1]]]),
@@ -496,4 +539,8 @@ impl Painter<'_> {
         self.drawing
             .add_object((centre, &[figure]), roles, origin, self.allowance)
     }
+}
+
+fn centre_of([low, high]: [Vec2; 2]) -> Vec2 {
+    [0, 1].map(|axis| low[axis].midpoint(high[axis]))
 }

@@ -50,6 +50,15 @@ impl Rectangle {
         }
     }
 
+    /// With one more cell on every side.
+    pub fn widened(&self) -> Self {
+        let widen = |side: &Range<i64>| side.start.saturating_sub(1)..side.end.saturating_add(1);
+        Self {
+            x: widen(&self.x),
+            y: widen(&self.y),
+        }
+    }
+
     pub fn within(&self, other: &Self) -> Self {
         Self {
             x: overlap(&self.x, &other.x),

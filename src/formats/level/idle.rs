@@ -1,4 +1,5 @@
-//! Says why a legend matches nothing. A wall that is missing for such a reason would otherwise let a level pass.
+//! Says why a legend matches nothing. A wall that is missing for such a reason would otherwise
+//! let a level pass.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +7,7 @@ use crate::lang::diagnostic::{clip, grouped, listed, nearest, printable};
 use crate::lang::import::{Bearer, Fault, IdleLegend, Inventory, Matcher};
 
 const MAX_LISTED: usize = 40;
-/// Only so many legends and names are searched for typos.
+/// How many legends get a hint, and how many names are searched for one.
 const MAX_COMPARED: usize = 300;
 
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
@@ -45,99 +46,88 @@ fn near<'a>(word: &str, names: impl Iterator<Item = &'a Box<str>>) -> Option<&'a
 }
 
 impl Inventory {
-    /// Levels may share their legends, so only one that nearly matches gets a warning.
-    pub fn explain<'a>(&self, idle: impl Iterator<Item = (usize, &'a Matcher)>) -> Vec<IdleLegend> {
-        let warning = |at, matcher| {
-            if at < MAX_COMPARED {
-                self.near_miss(matcher)
-            } else {
-                None
+    /// Levels may share their legends, so only one that is of the wrong sort gets a warning.
+    pub(super) fn explain(&self, idle: &[(usize, &Matcher)]) -> Vec<IdleLegend> {
+        let mut explained = Vec::new();
+        for &(index, matcher) in idle {
+            let mut warning = None;
+            if explained.len() < MAX_COMPARED {
+                warning = self.wrong_sort(matcher);
             }
-        };
-        idle.enumerate()
-            .map(|(at, (index, matcher))| IdleLegend {
-                index,
-                warning: warning(at, matcher),
-            })
-            .collect()
+            explained.push(IdleLegend { index, warning });
+        }
+        explained
     }
 
-    fn near_miss(&self, matcher: &Matcher) -> Option<Fault> {
-        let names = || self.names.iter().flatten();
+    /// An omission, if a legend of another sort would match what this one asks for.
+    fn wrong_sort(&self, matcher: &Matcher) -> Option<Fault> {
         let (lack, better) = match matcher {
-            Matcher::Name(name) => {
-                let typo = || {
-                    Some(format!(
-                        "\"{}\"",
-                        near(name, names()).filter(|_| name.chars().nth(1).is_some())?
-                    ))
-                };
-                (
-                    format!("the name `{}`", clip(name)),
-                    self.by_other_means(name).or_else(typo)?,
-                )
-            }
-            Matcher::Property { name, value } => match (self.properties.get(&**name), value) {
-                (Some(values), Some(value)) => {
-                    // One number is no typo of another.
-                    let near = near(value, values.iter()).filter(|_| value.parse::<f64>().is_err());
-                    let same = || {
-                        values.iter().find(|other| {
-                            value.parse::<f64>().is_ok_and(|n| other.parse() == Ok(n))
-                        })
-                    };
-                    let near = near.or_else(|| same().map(|same| &**same))?;
-                    (
-                        format!("`{}` as its `{}`", clip(value), clip(name)),
-                        format!("property \"{name}\" = \"{near}\""),
-                    )
-                }
-                (Some(_), None) => return None,
-                (None, _) => {
-                    let typo = near(name, self.properties.keys())
-                        .map(|near| format!("property \"{near}\""));
-                    let as_name = || {
-                        names()
-                            .any(|other| **other == **name)
-                            .then(|| format!("\"{name}\""))
-                    };
-                    (
-                        format!("the property `{}`", clip(name)),
-                        typo.or_else(as_name)?,
-                    )
-                }
-            },
-            Matcher::TargetOf(name) => {
-                let near = near(name, self.properties.keys()).filter(|near| near != name)?;
+            Matcher::Name(name) => (
+                format!("the name `{}`", clip(name)),
+                self.by_other_means(name)?,
+            ),
+            Matcher::Property { name, .. }
+                if !self.properties.contains_key(&**name)
+                    && self.names.iter().any(|names| names.contains(&**name)) =>
+            {
                 (
                     format!("the property `{}`", clip(name)),
-                    format!("target of \"{near}\""),
-                )
-            }
-            Matcher::Tiles { ids, of: Some(set) } if !self.tile_sets.contains(set) => {
-                let near = nearest(
-                    set,
-                    self.tile_sets.iter().map(String::as_str).take(MAX_COMPARED),
-                )?;
-                (
-                    format!("tiles of `{}`", clip(set)),
-                    format!("tile {} of \"{near}\"", ids.start()),
+                    format!("\"{name}\""),
                 )
             }
             Matcher::Collision if self.has_collision_shapes => {
-                let warning = Fault::new(
-                    "its tiles have collision shapes, but none holds the centre of a cell or an image",
+                let warning = Fault::omission(
+                    "its tiles have collision shapes, but none holds the centre of a cell or an \
+                     image",
                 );
                 return Some(warning.help(
-                    "a cell is wholly wall or wholly open, so match those tiles with `legend tile`",
+                    "a cell is wholly wall or wholly open, so match those tiles with `legend \
+                     tile`, in place of `legend collision`",
                 ));
             }
-            Matcher::Tiles { .. } | Matcher::Collision => return None,
+            Matcher::Property { .. }
+            | Matcher::TargetOf(_)
+            | Matcher::Tiles { .. }
+            | Matcher::Collision => return None,
         };
-        Some(
-            Fault::new(format!("nothing in it has {lack}"))
-                .help(format!("did you mean `legend {better}`?")),
-        )
+        let warning = Fault::omission(format!("nothing in it has {lack}"));
+        Some(warning.help(format!(
+            "did you mean `legend {better}`? If not, delete that legend"
+        )))
+    }
+
+    /// What would follow `legend` to match the most similar thing that the level has.
+    fn nearest_matcher(&self, matcher: &Matcher) -> Option<String> {
+        Some(match matcher {
+            Matcher::Name(name) => format!("\"{}\"", near(name, self.names.iter().flatten())?),
+            Matcher::Property { name, value } => match (self.properties.get(&**name), value) {
+                (Some(values), Some(value)) => {
+                    format!("property \"{name}\" = \"{}\"", near(value, values.iter())?)
+                }
+                (Some(_), None) => return None,
+                (None, _) => format!("property \"{}\"", near(name, self.properties.keys())?),
+            },
+            Matcher::TargetOf(name) => {
+                let near = near(name, self.properties.keys()).filter(|near| near != name)?;
+                format!("target of \"{near}\"")
+            }
+            Matcher::Tiles { ids, of: Some(set) } if !self.tile_sets.contains(set) => {
+                format!(
+                    "tile {} of \"{}\"",
+                    ids.start(),
+                    near(set, self.tiles.keys())?
+                )
+            }
+            Matcher::Tiles { .. } | Matcher::Collision => return None,
+        })
+    }
+
+    fn hint(&self, matcher: &Matcher) -> Option<String> {
+        if let Some(warning) = self.wrong_sort(matcher) {
+            return warning.help;
+        }
+        let better = self.nearest_matcher(matcher)?;
+        Some(format!("did you mean `legend {better}`?"))
     }
 
     /// The legend that would match a name as a property, as a property's value or as a tile's number.
@@ -146,7 +136,7 @@ impl Inventory {
             return Some(format!("property \"{name}\""));
         }
         if let Ok(id) = name.parse::<i64>() {
-            // The file counts from 1 where the editor counts from 0, and either number may have been copied.
+            // The file counts from 1 and the editor from 0, and either number may have been copied.
             let holding = |id: i64| {
                 self.tiles
                     .iter()
@@ -175,7 +165,7 @@ impl Inventory {
         }
     }
 
-    pub fn nothing_matches(&self, idle: Vec<IdleLegend>) -> Fault {
+    pub(super) fn nothing_matches(&self, idle: &[(usize, &Matcher)]) -> Fault {
         let by_name = self
             .names
             .iter()
@@ -198,7 +188,8 @@ impl Inventory {
             return Fault::new("no legend matches, since nothing in it has a name")
                 .help("name its layers in the editor");
         };
-        let help = idle.into_iter().find_map(|legend| legend.warning?.help);
+        let mut compared = idle.iter().take(MAX_COMPARED);
+        let help = compared.find_map(|(_, matcher)| self.hint(matcher));
         Fault::new(format!(
             "no legend matches a name in it. It has {}",
             self.listing()

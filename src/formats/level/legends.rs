@@ -1,22 +1,47 @@
 //! Matches the things of a level with the scene's legends.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 
+use super::names::NameIndex;
+use super::typos::{Strays, likely_typos};
 use crate::lang::diagnostic::{clip, listed};
 use crate::lang::import::{
-    Allowance, Bearer, Fault, IdleLegend, Inventory, Legend, Marking, Matcher, Meaning,
-    PropertyValue, Thing,
+    Allowance, Bearer, Fault, ImportedBoard, Inventory, Legend, Location, Marking, Matcher,
+    Meaning, PropertyValue, Thing,
 };
 
-const LOOK_UP_STEPS: u64 = 200;
 const TEST_STEPS: u64 = 30;
 
 /// The legends that match a thing, by their indexes.
 #[derive(Clone, Default)]
 pub struct Matches {
-    zones: Vec<usize>,
+    /// Those for zones, fields and portals.
+    added: Vec<usize>,
     /// The one that makes it a wall, open ground or a piece.
     main: Option<usize>,
+    /// The layers round it that no legend matches, as far out as the nearest name that one does.
+    stray_layers: Vec<Rc<(Box<str>, Option<Location>)>>,
+}
+
+impl Matches {
+    fn add(&mut self, index: usize, meaning: Meaning) {
+        match meaning {
+            Meaning::Zone => self.added.push(index),
+            Meaning::Wall | Meaning::Open | Meaning::Piece => {
+                self.main = self.main.max(Some(index));
+            }
+        }
+    }
+
+    /// Takes in the matches of a stronger name.
+    fn override_with(&mut self, inner: Self) {
+        if inner.main.is_some() || !inner.added.is_empty() {
+            self.stray_layers.clear();
+        }
+        self.added.extend(inner.added);
+        self.main = inner.main.or(self.main);
+    }
 }
 
 /// What a tile or an object is on the board.
@@ -25,43 +50,71 @@ pub struct Roles {
     pub markings: Vec<Marking>,
     /// The index of its piece's legend.
     pub piece: Option<usize>,
+    /// The indexes of its legends for fields and portals.
+    pub valued: Vec<usize>,
+    /// Whether an `open` legend has won.
+    pub is_open: bool,
 }
 
 impl Roles {
+    /// Whether there is nothing to draw.
     pub fn is_empty(&self) -> bool {
-        self.markings.is_empty() && self.piece.is_none()
+        self.markings.is_empty() && self.piece.is_none() && self.valued.is_empty()
     }
 }
 
 pub struct Legends<'a> {
     legends: &'a [Legend<'a>],
-    by_name: HashMap<&'a str, Vec<usize>>,
+    by_name: NameIndex<'a>,
     /// The indexes of those that match by something else.
     others: Vec<usize>,
+    /// The names of the properties that they ask for, as the scene spells them.
+    property_names: HashSet<&'a str>,
     matched: Vec<bool>,
+    /// Where the names that are being looked up stand in the file.
+    location: Option<Location>,
+    strays: Strays,
     pub inventory: Inventory,
 }
 
 impl<'a> Legends<'a> {
     pub fn new(legends: &'a [Legend<'a>], cell_pixels: f64) -> Self {
-        let (mut by_name, mut others) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        let mut others = Vec::new();
+        let mut property_names = HashSet::new();
         for (index, legend) in legends.iter().enumerate() {
-            legend
-                .matcher
-                .name()
-                .map_or(&mut others, |name| by_name.entry(name).or_default())
-                .push(index);
+            if legend.matcher.name().is_none() {
+                others.push(index);
+            }
+            if let Matcher::Property { name, .. } | Matcher::TargetOf(name) = legend.matcher {
+                property_names.insert(&**name);
+            }
         }
         Self {
             legends,
-            by_name,
+            by_name: NameIndex::lenient(legends),
             others,
+            property_names,
             matched: vec![false; legends.len()],
+            location: None,
+            strays: Strays::new(),
             inventory: Inventory {
                 cell_pixels,
                 ..Inventory::default()
             },
         }
+    }
+
+    /// Legends that match a name only by its very spelling.
+    pub fn exact(legends: &'a [Legend<'a>]) -> Self {
+        Self {
+            by_name: NameIndex::exact(legends),
+            ..Self::new(legends, 1.0)
+        }
+    }
+
+    /// Says where the names that follow stand in the file, for a report of a typo.
+    pub fn locate(&mut self, location: &Location) {
+        self.location = Some(location.clone());
     }
 
     /// The names of the properties that `legend target of` follows.
@@ -79,8 +132,8 @@ impl<'a> Legends<'a> {
         names
     }
 
-    /// Takes the level's tilesets, or whatever `noun` numbers its tiles, each with its name and the end of its IDs. A
-    /// legend needs `of` if several of them have its tiles.
+    /// Takes the level's tilesets, or whatever `noun` numbers its tiles, each with its name and the
+    /// end of its IDs. A legend needs `of` if several of them have its tiles.
     pub fn number_tiles_by(
         &mut self,
         sets: Vec<(String, i64)>,
@@ -113,8 +166,8 @@ impl<'a> Legends<'a> {
         Ok(())
     }
 
-    /// The matches of a thing with this name inside one with the matches `outer`. Zones add up; of `wall`, `open` and a
-    /// piece, the innermost wins.
+    /// The matches of a thing with this name inside one with the matches `outer`. Zones add up; of
+    /// `wall`, `open` and a piece, the innermost wins.
     pub fn named(
         &mut self,
         outer: &Matches,
@@ -122,23 +175,7 @@ impl<'a> Legends<'a> {
         name: Option<&str>,
         allowance: &Allowance,
     ) -> Result<Matches, Fault> {
-        allowance.allocate(size_of_val(&outer.zones[..]) as u64)?;
-        let mut matches = outer.clone();
-        let Some(name) = name else { return Ok(matches) };
-        allowance.work(LOOK_UP_STEPS + 4 * name.len() as u64)?;
-        let Some(indexes) = self.by_name.get(name) else {
-            self.inventory.add_name(bearer, name);
-            return Ok(matches);
-        };
-        allowance.allocate(size_of_val(&indexes[..]) as u64)?;
-        for &index in indexes {
-            self.matched[index] = true;
-            match self.legends[index].meaning {
-                Meaning::Zone => matches.zones.push(index),
-                Meaning::Wall | Meaning::Open | Meaning::Piece => matches.main = Some(index),
-            }
-        }
-        Ok(matches)
+        self.named_alike(outer, bearer, name.into_iter(), allowance)
     }
 
     /// As `named`, for names of one strength, such as tags. Among those, the latest legend wins.
@@ -149,87 +186,138 @@ impl<'a> Legends<'a> {
         names: impl Iterator<Item = &'n str>,
         allowance: &Allowance,
     ) -> Result<Matches, Fault> {
-        let (mut zones, mut main) = (outer.zones.clone(), None);
+        let inherited = outer.added.len() + outer.stray_layers.len();
+        allowance.allocate((size_of::<usize>() * inherited) as u64)?;
+        let mut matches = outer.clone();
+        let mut own = Matches::default();
         for name in names {
-            let own = self.named(&Matches::default(), bearer, Some(name), allowance)?;
-            zones.extend(own.zones);
-            main = main.max(own.main);
+            let indexes = self.by_name.matching(name, allowance)?;
+            allowance.allocate(size_of_val(&indexes[..]) as u64)?;
+            for &index in &indexes {
+                self.matched[index] = true;
+                own.add(index, self.legends[index].meaning);
+            }
+            if !indexes.is_empty() {
+                continue;
+            }
+            self.inventory.add_name(bearer, name);
+            // An empty layer `Guards` is no misspelt `Guard`, so a layer waits for its contents.
+            if matches!(bearer, Bearer::Layer) {
+                let layer = (name.into(), self.location.clone());
+                matches.stray_layers.push(Rc::new(layer));
+            } else if !self.strays.contains_key(name) {
+                self.strays.insert(name.into(), self.location.clone());
+            }
         }
-        Ok(Matches {
-            zones,
-            main: main.or(outer.main),
-        })
+        matches.override_with(own);
+        Ok(matches)
     }
 
-    /// Adds the legends that match by something else to those by name. Of the two sorts, the latest written wins.
+    /// Adds the legends that match by something else to those by name. Of the two sorts, the latest
+    /// written wins.
     pub fn roles(
         &mut self,
         named: &Matches,
         thing: &Thing,
         allowance: &Allowance,
     ) -> Result<Roles, Fault> {
-        let Matches {
-            mut zones,
-            mut main,
-        } = named.clone();
+        let mut matches = named.clone();
         allowance.work(TEST_STEPS * self.inventory.add_thing(thing))?;
         for &index in &self.others {
-            allowance.work(TEST_STEPS * (1 + thing.properties.depth()))?;
-            if is_match(self.legends[index].matcher, thing, allowance)? {
+            allowance.work(TEST_STEPS * (1 + 2 * thing.properties.depth()))?;
+            if self.is_match(self.legends[index].matcher, thing, allowance)? {
                 self.matched[index] = true;
-                match self.legends[index].meaning {
-                    Meaning::Zone => zones.push(index),
-                    Meaning::Wall | Meaning::Open | Meaning::Piece => main = main.max(Some(index)),
-                }
+                matches.add(index, self.legends[index].meaning);
+                matches.stray_layers.clear();
             }
         }
-        allowance.allocate((size_of::<Roles>() + size_of::<Marking>() * zones.len()) as u64)?;
-        let main_if = |meaning| main.filter(|&index| self.legends[index].meaning == meaning);
-        let walls = main_if(Meaning::Wall).map(|_| Marking::Walls);
-        Ok(Roles {
-            markings: zones.into_iter().map(Marking::Zone).chain(walls).collect(),
-            piece: main_if(Meaning::Piece),
+        for layer in &matches.stray_layers {
+            let (name, location) = &**layer;
+            allowance.work(TEST_STEPS + name.len() as u64)?;
+            if !self.strays.contains_key(name) {
+                self.strays.insert(name.clone(), location.clone());
+            }
+        }
+        let markings = size_of::<Marking>() * matches.added.len();
+        allowance.allocate((size_of::<Roles>() + markings) as u64)?;
+        Ok(self.roles_of(&matches))
+    }
+
+    fn roles_of(&self, matches: &Matches) -> Roles {
+        let mut roles = Roles::default();
+        let mut last_of_group = BTreeMap::new();
+        for &index in matches.added.iter().chain(&matches.main) {
+            let Legend { meaning, group, .. } = self.legends[index];
+            match (meaning, group) {
+                (Meaning::Zone, None) => roles.markings.push(Marking::Zone(index)),
+                (Meaning::Zone, Some(group)) => {
+                    let last = last_of_group.entry(group).or_insert(index);
+                    *last = index.max(*last);
+                }
+                (Meaning::Wall, _) => roles.markings.push(Marking::Walls),
+                (Meaning::Open, _) => roles.is_open = true,
+                (Meaning::Piece, _) => roles.piece = Some(index),
+            }
+        }
+        roles.valued.extend(last_of_group.into_values());
+        roles
+    }
+
+    fn is_match(
+        &self,
+        matcher: &Matcher,
+        thing: &Thing,
+        allowance: &Allowance,
+    ) -> Result<bool, Fault> {
+        Ok(match matcher {
+            Matcher::Name(_) => false,
+            Matcher::Property {
+                name,
+                value: wanted,
+            } => {
+                let Some((spelling, value)) = thing.properties.find(name) else {
+                    return Ok(false);
+                };
+                if spelling != name && self.property_names.contains(spelling) {
+                    return Ok(false);
+                }
+                let letters =
+                    |item: &PropertyValue| TEST_STEPS + item.text().map_or(0, str::len) as u64;
+                allowance.work(value.items().iter().map(letters).sum())?;
+                let has = |wanted| value.items().iter().any(|item| item.text() == Some(wanted));
+                wanted.as_deref().map_or_else(|| value.is_set(), has)
+            }
+            Matcher::Tiles { ids, of } => thing.tile.is_some_and(|(set, id)| {
+                ids.contains(&id) && of.as_ref().is_none_or(|of| of == set)
+            }),
+            Matcher::Collision => thing.collides == Some(true),
+            Matcher::TargetOf(name) => thing.target_of.contains(&&**name),
         })
     }
 
-    /// The legends that matched nothing, or an error if all are such.
-    pub fn finish(&self) -> Result<Vec<IdleLegend>, Fault> {
-        let idle = self
-            .legends
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| !self.matched[index]);
-        let idle = self
-            .inventory
-            .explain(idle.map(|(index, legend)| (index, legend.matcher)));
-        if self.matched.contains(&true) {
-            Ok(idle)
-        } else {
-            Err(self.inventory.nothing_matches(idle))
+    /// Tells the board of the legends that matched nothing, and of what they were likely meant for.
+    pub(super) fn report_idle(
+        &self,
+        board: &mut ImportedBoard,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
+        let numbered = self.legends.iter().enumerate();
+        let idle: Vec<(usize, &Matcher)> = numbered
+            .filter(|&(index, _)| !self.matched[index])
+            .map(|(index, legend)| (index, legend.matcher))
+            .collect();
+        let typos = likely_typos(
+            &idle,
+            self.legends,
+            &self.strays,
+            &self.inventory,
+            allowance,
+        )?;
+        board.warnings.extend(typos);
+        board.idle = self.inventory.explain(&idle);
+        if !self.matched.contains(&true) {
+            board.unmatched = Some(self.inventory.nothing_matches(&idle));
         }
+        Ok(())
     }
-}
-
-fn is_match(matcher: &Matcher, thing: &Thing, allowance: &Allowance) -> Result<bool, Fault> {
-    Ok(match matcher {
-        Matcher::Name(_) => false,
-        Matcher::Property {
-            name,
-            value: wanted,
-        } => {
-            let Some(value) = thing.properties.get(name) else {
-                return Ok(false);
-            };
-            let letters =
-                |item: &PropertyValue| TEST_STEPS + item.text().map_or(0, str::len) as u64;
-            allowance.work(value.items().iter().map(letters).sum())?;
-            let has = |wanted: &str| value.items().iter().any(|item| item.text() == Some(wanted));
-            wanted.as_deref().map_or_else(|| value.is_set(), has)
-        }
-        Matcher::Tiles { ids, of } => thing
-            .tile
-            .is_some_and(|(set, id)| ids.contains(&id) && of.as_ref().is_none_or(|of| of == set)),
-        Matcher::Collision => thing.collides == Some(true),
-        Matcher::TargetOf(name) => thing.target_of.contains(&&**name),
-    })
 }

@@ -1,7 +1,10 @@
-//! What the readers of level editors share: matching things with legends, and drawing them on a board.
+//! What the readers of levels share: matching things with legends, and drawing them on a board.
 
 pub mod drawing;
 pub mod figure;
 mod idle;
 pub mod legends;
+mod names;
 pub mod starter;
+mod thin;
+mod typos;

@@ -1,6 +1,6 @@
-//! What the formats' starters share. A starter runs the scene that it proposes, and keeps what works.
+//! What the formats' starters share. A starter tries scenes on its file, and keeps what works.
 
 pub mod roles;
 mod subject;
 
-pub use subject::{Subject, is_writable, quoted};
+pub use subject::{Subject, is_writable, quoted, quoted_path};

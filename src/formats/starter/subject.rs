@@ -2,17 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::engine::grid::Budget;
 use crate::lang::diagnostic::{Diagnostic, Severity, Source, Sources, printable};
-use crate::lang::eval::{self, Event, Plan, Sink, TextInput};
+use crate::lang::eval::{self, Event, Plan, Sink, TextInput, Turn};
 use crate::lang::host::Host;
-use crate::lang::import::{Allowance, Fault, File, Inventory, Request};
+use crate::lang::import::{Allowance, Fault, File, Inventory, Legend, Request, SharedCache};
 use crate::lang::lower::lower;
 
 pub struct Subject<'a> {
+    /// A file, the folder of a world, or a pattern.
     pub path: &'a Path,
+    /// What `path` names: itself, or the files that fit it.
+    pub files: &'a [PathBuf],
     pub host: Host<'a>,
 }
 
@@ -22,6 +25,8 @@ pub struct Trial {
     /// The first error outside the scenarios.
     pub error: Option<Diagnostic>,
     pub failed_scenarios: BTreeSet<String>,
+    /// The numbers that were printed, with a list for each turn.
+    numbers: Vec<Vec<i64>>,
     scenario: Option<String>,
 }
 
@@ -47,9 +52,17 @@ impl Sink for Trial {
                     }
                 }
             }
-            Event::Verdict { .. } | Event::Diagnostic(_) | Event::Answer(_) => {}
+            Event::Answer(answer) => match self.numbers.last_mut() {
+                Some(numbers) => numbers.extend(answer.value),
+                None => self.numbers.push(answer.value.into_iter().collect()),
+            },
+            Event::Verdict { .. } | Event::Diagnostic(_) => {}
         }
         ControlFlow::Continue(())
+    }
+
+    fn turn_begins(&mut self, _: &Turn, _: &Sources) {
+        self.numbers.push(Vec::new());
     }
 }
 
@@ -64,6 +77,13 @@ pub fn quoted(text: &str) -> String {
     )
 }
 
+pub fn quoted_path(path: &Path) -> String {
+    let slashed = path
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    quoted(slashed.trim_end_matches('/'))
+}
+
 /// Whether a scene can hold a name from a file, and a terminal show it.
 pub fn is_writable(name: &str) -> bool {
     !name.is_empty() && printable(name) == name
@@ -72,12 +92,20 @@ pub fn is_writable(name: &str) -> bool {
 impl Subject<'_> {
     /// The path as a string of the language.
     pub fn quoted(&self) -> String {
-        quoted(
-            self.path
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/")
-                .trim_end_matches('/'),
-        )
+        quoted_path(self.path)
+    }
+
+    pub fn is_pattern(&self) -> bool {
+        self.files != [self.path]
+    }
+
+    /// The subject that is one of this one's files.
+    pub fn part<'b>(&'b self, file: &'b PathBuf) -> Subject<'b> {
+        Subject {
+            path: file,
+            files: std::slice::from_ref(file),
+            host: self.host,
+        }
     }
 
     pub fn file(&self) -> Result<File, Diagnostic> {
@@ -93,15 +121,26 @@ impl Subject<'_> {
         fault.help.into_iter().fold(error, Diagnostic::help)
     }
 
-    /// Runs a reader with no legends. It also gives what a level holds, even if that reading is an error.
+    /// Runs a reader with no legends. It also gives what a level holds, even if that reading is an
+    /// error.
     pub fn survey<T>(
         &self,
         read: impl FnOnce(&mut Request) -> Result<T, Fault>,
     ) -> (Result<T, Diagnostic>, Option<Inventory>) {
+        self.survey_with(&[], &SharedCache::default(), read)
+    }
+
+    pub fn survey_with<T>(
+        &self,
+        legends: &[Legend],
+        cache: &SharedCache,
+        read: impl FnOnce(&mut Request) -> Result<T, Fault>,
+    ) -> (Result<T, Diagnostic>, Option<Inventory>) {
         let budget = Budget::new(self.host.work_limit, &|| ());
         let mut request = Request {
-            legends: &[],
+            legends,
             files: self.host.files,
+            cache,
             on_progress: &|_, _| (),
             allowance: &Allowance::new(&budget),
             traced_wall: None,
@@ -117,6 +156,15 @@ impl Subject<'_> {
         let mut trial = Trial::default();
         eval::run(&scene, &self.host, Plan::default(), &mut input, &mut trial);
         trial
+    }
+
+    /// The values of a scene that ends in an `import`, for each level in which all can be had.
+    pub fn measure(&self, scene: &str, values: &[impl AsRef<str>]) -> Vec<Vec<i64>> {
+        let print = |value: &str| format!("\nprint {value}");
+        let prints: String = values.iter().map(AsRef::as_ref).map(print).collect();
+        let mut levels = self.try_out(&format!("{scene}{prints}")).numbers;
+        levels.retain(|numbers| numbers.len() == values.len());
+        levels
     }
 
     /// Gives the scene back if it runs without an error.

@@ -10,6 +10,8 @@ use crate::lang::import::{Allowance, Fault, File, Location, Request};
 /// Finding and opening a file costs about this many steps.
 const OPEN_STEPS: u64 = 50_000;
 
+pub const PLAIN_GRID_HELP: &str = "if it holds rows of cells, add `as grid`, or `as grid at \"/KEY\"` for rows under a key of JSON";
+
 pub struct Document {
     source: Arc<Source>,
     /// The name of the element that it should hold.
@@ -75,7 +77,11 @@ impl Document {
             Element::location,
         );
         root.filter(|root| root.name == self.root).ok_or_else(|| {
-            Fault::new(format!("{} is not a Tiled {}", self.subject, self.root)).at(location)
+            let fault = Fault::new(format!("{} is not a Tiled {}", self.subject, self.root));
+            Fault {
+                help: (self.root == "map").then(|| PLAIN_GRID_HELP.into()),
+                ..fault.at(location)
+            }
         })
     }
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::element::{Builder, Element, known};
@@ -221,61 +220,20 @@ fn sort_layer<'a>(
     Ok(())
 }
 
-/// Visits an object's members, or a list's items with an empty key. They are not gathered first, since a file may
-/// hold any number of them.
+/// Visits an object's members, or a list's items with an empty key.
 fn for_each<'a, 'b>(
     builder: &mut Builder<'a, 'b>,
     container: &'a RawValue,
     mut visit: impl FnMut(&mut Builder<'a, 'b>, &str, &'a RawValue) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     builder.allowance.work(3 * container.get().len() as u64)?;
-    let mut outcome = Ok(());
-    let members = Members(|key: &str, value| {
-        outcome = builder
-            .allowance
-            .work(MEMBER_STEPS)
-            .and_then(|()| visit(builder, key, value));
-        outcome.is_ok()
-    });
-    let walked = serde_json::Deserializer::from_str(container.get()).deserialize_any(members);
-    outcome?;
-    walked.map_err(|_| {
-        Fault::damaged("this should be a list")
-            .at(Location::new(builder.source, range_of(builder, container)))
-    })
-}
-
-/// Goes on while the function returns true.
-struct Members<F>(F);
-
-impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Members<F> {
-    fn visit<E: Error>(&mut self, key: &str, value: &'a RawValue) -> Result<(), E> {
-        if self.0(key, value) {
-            Ok(())
-        } else {
-            Err(E::custom("stopped"))
-        }
+    let is_container = json::for_each_member(container.get(), |key, value| {
+        builder.allowance.work(MEMBER_STEPS)?;
+        visit(builder, key, value)
+    })?;
+    if is_container {
+        return Ok(());
     }
-}
-
-impl<'a, F: FnMut(&str, &'a RawValue) -> bool> Visitor<'a> for Members<F> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("an object or a list")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = members.next_entry::<&RawValue, _>()? {
-            self.visit(&scalar(key.get()), value)?;
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.visit("", item)?;
-        }
-        Ok(())
-    }
+    let location = Location::new(builder.source, range_of(builder, container));
+    Err(Fault::damaged("this should be a list").at(location))
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::document::Document;
+use super::classes::Classes;
+use super::document::{Document, PLAIN_GRID_HELP};
 use super::element::Element;
 use super::object::{Object, Objects};
 use super::projection::Projection;
@@ -14,7 +15,7 @@ use super::tiles::{Patch, patches};
 use super::tileset::{TilesetFiles, Tilesets, unflipped};
 use crate::formats::level::drawing::{Drawing, Origin, Tally};
 use crate::formats::level::figure::{Figure, Rectangle, Vec2, cell_under};
-use crate::formats::level::legends::{Legends, Matches};
+use crate::formats::level::legends::{Legends, Matches, Roles};
 use crate::lang::diagnostic::clip;
 use crate::lang::import::{
     Allowance, Bearer, Fault, File, ImportedBoard, ObjectProperties, Properties, PropertyValue,
@@ -57,6 +58,7 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
     let mut walk = Walk {
         grid: &grid,
         objects,
+        classes: Classes::of_map(map.file_name()),
         legends: Legends::new(request.legends, grid.projection.cell_size[1]),
         items: Vec::new(),
     };
@@ -64,7 +66,12 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
         .number_tiles_by(tilesets.names(), "tileset", allowance)
         .map_err(|fault| fault.at(map.location()))?;
     walk.layers(&map, &Surroundings::default(), request)?;
-    let Walk { legends, items, .. } = walk;
+    let Walk {
+        legends,
+        items,
+        classes,
+        ..
+    } = walk;
 
     let (targets, broken_pointers) = targets(&items, &legends.pointer_names(), allowance)?;
     let drawing =
@@ -74,6 +81,7 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
         tilesets: &tilesets,
         legends,
         drawing,
+        classes,
         allowance,
     };
     for (done, item) in items.iter().enumerate() {
@@ -83,7 +91,7 @@ pub fn read(file: File, request: &mut Request) -> Result<ImportedBoard, Fault> {
                 painter.object(item, object, target_of.map_or(&[], Vec::as_slice))?;
             }
             Content::Tiles(patches, properties) => {
-                painter.tiles(item, patches, properties)?;
+                painter.tiles(item, patches, properties, request)?;
                 request.progress(done as u64 + 1, items.len() as u64);
             }
         }
@@ -134,6 +142,7 @@ fn targets<'a>(
                     }
                     PropertyValue::Pointer(_) => broken.add(&element.location()),
                     PropertyValue::Plain(_)
+                    | PropertyValue::PointerElsewhere(_)
                     | PropertyValue::Square(_)
                     | PropertyValue::List(_)
                     | PropertyValue::Record => {}
@@ -158,9 +167,8 @@ impl Grid {
             Some("oblique") => Some("an oblique".into()),
             Some(other) => Some(format!("a {}", clip(other))),
             None => {
-                return Err(
-                    Fault::new("it is not a Tiled map: it names no orientation").at(map.location())
-                );
+                let fault = Fault::new("it is not a Tiled map: it names no orientation");
+                return Err(fault.help(PLAIN_GRID_HELP).at(map.location()));
             }
         };
         if let Some(kind) = unsupported {
@@ -234,6 +242,7 @@ struct Surroundings {
 struct Walk<'a, 'b> {
     grid: &'b Grid,
     objects: Objects<'b>,
+    classes: Classes,
     legends: Legends<'b>,
     items: Vec<Item<'a>>,
 }
@@ -250,6 +259,7 @@ impl<'a> Walk<'a, '_> {
             .iter()
             .filter(|child| matches!(child.name, "layer" | "objectgroup" | "group"))
         {
+            self.legends.locate(&layer.location());
             let named = self.legends.named(
                 &outer.named,
                 Bearer::Class,
@@ -260,14 +270,13 @@ impl<'a> Walk<'a, '_> {
                 self.legends
                     .named(&named, Bearer::Layer, layer.get("name"), request.allowance)?;
             let [x, y] = layer.pair("offsetx", "offsety")?;
-            let (properties, offset) = (
-                layer.properties().over(&outer.properties),
-                [outer.offset[0] + x, outer.offset[1] + y],
-            );
+            let defaults = self
+                .classes
+                .defaults(layer.get("class"), "layer", request)?;
             let inner = Surroundings {
                 named,
-                properties,
-                offset,
+                properties: layer.properties().over(&defaults).over(&outer.properties),
+                offset: [outer.offset[0] + x, outer.offset[1] + y],
             };
             match layer.name {
                 "group" => self.layers(layer, &inner, request)?,
@@ -300,9 +309,14 @@ impl<'a> Walk<'a, '_> {
         outer: &Surroundings,
         request: &mut Request,
     ) -> Result<(), Fault> {
-        let object = self
-            .objects
-            .read(element, outer.offset, &outer.properties, request)?;
+        let object = self.objects.read(
+            element,
+            outer.offset,
+            &outer.properties,
+            &mut self.classes,
+            request,
+        )?;
+        self.legends.locate(&element.location());
         let named = self.legends.named(
             &outer.named,
             Bearer::Class,
@@ -330,6 +344,7 @@ struct Painter<'a> {
     tilesets: &'a Tilesets,
     legends: Legends<'a>,
     drawing: Drawing,
+    classes: Classes,
     allowance: &'a Allowance<'a>,
 }
 
@@ -354,20 +369,32 @@ impl Painter<'_> {
         };
         let roles = self.legends.roles(&item.named, &thing, self.allowance)?;
         let origin = Origin {
-            location: &item.element.location(),
+            location: Some(&item.element.location()),
             describe: &|| object.describe(item.element),
             properties,
         };
         self.drawing
-            .add_object((*centre, figures), &roles, &origin, self.allowance)
+            .add_object((*centre, figures), &roles, &origin, self.allowance)?;
+        let names = [
+            item.element.get("id"),
+            object.name.as_deref(),
+            object.class.as_deref(),
+        ];
+        self.drawing
+            .add_landmark(names, *centre, &origin, self.allowance)
     }
 
-    fn tiles(&mut self, layer: &Item, patches: &[Patch], outer: &Properties) -> Result<(), Fault> {
-        let (allowance, location, mut known) = (
-            self.allowance,
-            layer.element.location(),
-            FxHashMap::default(),
-        );
+    fn tiles(
+        &mut self,
+        layer: &Item,
+        patches: &[Patch],
+        outer: &Properties,
+        request: &Request,
+    ) -> Result<(), Fault> {
+        let allowance = self.allowance;
+        let location = layer.element.location();
+        self.legends.locate(&location);
+        let mut known = FxHashMap::default();
         for patch in patches {
             let numbers = patch.numbers(allowance)?;
             allowance.work(2 * numbers.len() as u64)?;
@@ -383,53 +410,52 @@ impl Painter<'_> {
                     let (roles, properties) = match known.entry(run[0]) {
                         Entry::Occupied(entry) => entry.into_mut(),
                         Entry::Vacant(entry) => {
-                            let (tile, id) = self.tilesets.tile(number);
-                            let named = self.legends.named(
-                                &layer.named,
-                                Bearer::Class,
-                                tile.class.as_deref(),
-                                allowance,
-                            )?;
-                            let collides = tile.collides_in_layer(
-                                run[0],
-                                self.grid.projection.cell_size,
-                                allowance,
-                            )?;
-                            let properties = tile.properties.over(outer);
-                            allowance.allocate(TILE_BYTES + 8 * properties.depth())?;
-                            let thing = Thing {
-                                properties: &properties,
-                                tile: Some((&tile.tileset, id.into())),
-                                collides,
-                                target_of: &[],
-                            };
-                            let roles = self.legends.roles(&named, &thing, allowance)?;
-                            entry.insert((
-                                roles,
-                                Rc::new(ObjectProperties {
-                                    properties,
-                                    rotation: 0.0,
-                                }),
-                            ))
+                            entry.insert(self.tile_roles(run[0], layer, outer, request)?)
                         }
                     };
                     if !roles.is_empty() {
-                        let describe = || describe_tile(self.tilesets, number, layer.element);
-                        self.drawing.add_cells(
-                            &cells,
-                            roles,
-                            &Origin {
-                                location: &location,
-                                describe: &describe,
-                                properties,
-                            },
-                            allowance,
-                        )?;
+                        let origin = Origin {
+                            location: Some(&location),
+                            describe: &|| describe_tile(self.tilesets, number, layer.element),
+                            properties,
+                        };
+                        self.drawing.add_cells(&cells, roles, &origin, allowance)?;
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// `number` is that of a tile in the file, with the flags that flip it.
+    fn tile_roles(
+        &mut self,
+        number: u32,
+        layer: &Item,
+        outer: &Properties,
+        request: &Request,
+    ) -> Result<(Roles, Rc<ObjectProperties>), Fault> {
+        let allowance = self.allowance;
+        let (tile, id) = self.tilesets.tile(unflipped(number).unwrap_or(1));
+        let class = tile.class.as_deref();
+        let named = self
+            .legends
+            .named(&layer.named, Bearer::Class, class, allowance)?;
+        let defaults = self.classes.defaults(class, "tile", request)?;
+        let properties = tile.properties.over(&defaults).over(outer);
+        allowance.allocate(TILE_BYTES + 8 * properties.depth())?;
+        let thing = Thing {
+            properties: &properties,
+            tile: Some((&tile.tileset, id.into())),
+            collides: tile.collides_in_layer(number, self.grid.projection.cell_size, allowance)?,
+            target_of: &[],
+        };
+        let roles = self.legends.roles(&named, &thing, allowance)?;
+        let properties = ObjectProperties {
+            properties,
+            rotation: 0.0,
+        };
+        Ok((roles, Rc::new(properties)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tiled's orthogonal and isometric maps, in XML or JSON. A tile's column is its x, and its row its y.
 
+mod classes;
 mod collision;
 mod document;
 mod element;

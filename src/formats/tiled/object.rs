@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::classes::Classes;
 use super::document::Document;
 use super::element::Element;
 use super::projection::Projection;
@@ -143,6 +144,7 @@ impl<'a> Objects<'a> {
         element: &Element,
         offset: Vec2,
         outer: &Properties,
+        classes: &mut Classes,
         request: &mut Request,
     ) -> Result<Object, Fault> {
         let inherited = match element.get("template") {
@@ -171,14 +173,16 @@ impl<'a> Objects<'a> {
             mut properties,
             ..
         } = traits;
+        let has_own_class = class.is_some();
         if let Some((tile, _)) = &tile {
-            (class, properties) = (
-                class.or(tile.class.clone()),
-                properties.over(&tile.properties),
-            );
+            class = class.or(tile.class.clone());
+            properties = properties.over(&tile.properties);
         }
+        // A class that an object takes from its tile need only be usable for tiles.
+        let user = if has_own_class { "object" } else { "tile" };
+        let defaults = classes.defaults(class.as_deref(), user, request)?;
         let properties = Rc::new(ObjectProperties {
-            properties: properties.over(outer),
+            properties: properties.over(&defaults).over(outer),
             rotation: degrees,
         });
         Ok(Object {

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::exporting::Original;
 use crate::engine::grid::{
-    Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
+    Area, Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
 };
 use crate::lang::diagnostic::Span;
 use crate::lang::explain::origins::CalledOrigins;
-use crate::lang::import::{Attachment, BarredCells, Searches};
+use crate::lang::import::{Attachment, BarredCells, Location, Searches};
 use crate::lang::lower::program::{KindId, ZoneId};
 use crate::lang::view::{Frame, ShownFacings};
 
@@ -22,6 +22,8 @@ pub struct BoardState {
     pub file: Option<PathBuf>,
     pub rules: ImportedRules,
     pub origins: CalledOrigins,
+    /// The zones that a `mark` has run for, even if it gave them no cell.
+    pub marked_zones: Vec<ZoneId>,
     /// The `read grid` that made the board, and the first row in its input.
     pub grid_input: Option<(Span, Span)>,
     pub searches: Searches,
@@ -47,8 +49,18 @@ pub struct ImportedRules {
     /// Kinds whose wires have another length here, with the square of that length in half cells.
     pub wire_lengths: Vec<(KindId, u128)>,
     pub attachment: Option<Rc<dyn Attachment>>,
+    pub portals: Vec<PortalNote>,
     /// The board as it was imported, if the run is to hand back a board.
     pub original: Option<Original>,
+}
+
+/// Says in a failure which object of which file a portal is.
+pub struct PortalNote {
+    /// The cells where the portal starts, or the one where it lands.
+    pub areas: Vec<Area>,
+    pub location: Option<Location>,
+    /// Completes "3,2 is where ".
+    pub what: String,
 }
 
 impl ImportedRules {
@@ -77,6 +89,7 @@ pub struct VariantCache {
 /// A moment that a `BoardState` can go back to.
 pub struct BoardSnapshot {
     outer_savepoint: Option<Savepoint>,
+    marked_zones: usize,
     searches: Searches,
     failed: usize,
     targets: usize,
@@ -89,6 +102,7 @@ impl BoardState {
             frame,
             file: None,
             rules: ImportedRules::default(),
+            marked_zones: Vec::new(),
             origins: CalledOrigins::default(),
             grid_input: None,
             searches: Searches::default(),
@@ -118,6 +132,7 @@ impl BoardState {
         self.snapshots += 1;
         BoardSnapshot {
             outer_savepoint: self.board.save_within(),
+            marked_zones: self.marked_zones.len(),
             searches: self.searches,
             failed: self.failed.len(),
             targets: self.targets.len(),
@@ -128,6 +143,7 @@ impl BoardState {
         // Every field is named, so that a new one does not compile until it is dealt with here.
         let Self {
             board,
+            marked_zones,
             searches,
             failed,
             targets,
@@ -146,6 +162,7 @@ impl BoardState {
             is_asked_about: _,
             snapshots: _,
         } = self;
+        marked_zones.truncate(snapshot.marked_zones);
         *searches = snapshot.searches;
         failed.truncate(snapshot.failed);
         targets.truncate(snapshot.targets);

@@ -53,7 +53,7 @@ impl Machine<'_> {
         };
         match &**meaning {
             Meaning::Wall => Drawn::Wall,
-            Meaning::Open => Drawn::Open,
+            Meaning::Open | Meaning::Portal(_) => Drawn::Open,
             Meaning::Zone(zone) => Drawn::Zone(*zone),
             Meaning::Piece(stance) => match self.fixed_facing(&stance.facing) {
                 Some(facing) => Drawn::Piece {

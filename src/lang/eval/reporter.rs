@@ -134,18 +134,6 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub(super) fn warn_of_empty_zone(
-        &mut self,
-        span: Span,
-        warning: impl FnOnce() -> Diagnostic,
-    ) -> Flow {
-        if self.may_warn_at(span) {
-            self.report_unused((span, 0), Some(warning()))
-        } else {
-            Ok(())
-        }
-    }
-
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
         let diagnostic = &self.naming_turn(diagnostic);
         self.outcome.errors += u64::from(diagnostic.severity == Severity::Error);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::fault::{Fault, Location};
 use super::properties::ObjectProperties;
-use crate::engine::grid::{Cell, Cells, Sides};
+use crate::engine::grid::{Area, Cell, Cells, Sides};
 
 /// Kinds and zones go by the names that the reader's `Pack` lists.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct ImportedBoard {
     pub optional_zones: &'static [&'static str],
     /// They are placed after the walls are built.
     pub pieces: Vec<Pieces>,
+    /// Whether a piece with a `size` is drawn as a block of its cells, as it is in a `map`.
+    pub has_drawn_blocks: bool,
     /// The help for a piece that cannot be placed, if moving it in an editor is not the way out.
     pub placing_help: Option<&'static str>,
     /// The cells that are barred to the pieces which the scene adds.
@@ -29,6 +31,12 @@ pub struct ImportedBoard {
     pub faces: LightFaces,
     pub warnings: Vec<Fault>,
     pub idle: Vec<IdleLegend>,
+    /// The error to give if no legend matches in the other levels either, when none does here.
+    pub unmatched: Option<Fault>,
+    /// Of the patches on one cell, the topmost comes last.
+    pub patches: Vec<Patch>,
+    /// The objects that a portal can lead to, in the file's order.
+    pub landmarks: Vec<Landmark>,
     pub attachment: Option<Rc<dyn Attachment>>,
     /// Whether a second reading with `Request::traced_wall` would fill `wall_maker`.
     pub can_trace_walls: bool,
@@ -52,6 +60,17 @@ pub trait Attachment: Any {
     fn network_dividers(&self) -> Vec<(Cell, &'static str)> {
         Vec::new()
     }
+
+    /// Where the file has a cell.
+    fn place_of(&self, _cell: Cell) -> Option<CellPlace> {
+        None
+    }
+}
+
+pub enum CellPlace {
+    InText(Location),
+    /// For a file that has no lines. It completes "3,2 is ".
+    Phrase(String),
 }
 
 /// Cells on which some kinds cannot stand, even where they are empty.
@@ -83,8 +102,31 @@ pub struct LightFaces {
 /// A legend that matches nothing in a level.
 pub struct IdleLegend {
     pub index: usize,
-    /// A warning, if the legend seems meant for something that the level has.
+    /// A warning, if the legend seems meant for something that the level has. It is given only if
+    /// the legend matches nothing in the other levels either.
     pub warning: Option<Fault>,
+}
+
+/// The cells of an object or of like tiles, which a legend with a `group` has matched.
+pub struct Patch {
+    pub legend: usize,
+    pub areas: Vec<Area>,
+    pub properties: Rc<ObjectProperties>,
+    pub location: Option<Location>,
+    /// A phrase such as "the object `Gate`".
+    pub description: String,
+    pub class: Option<Box<str>>,
+}
+
+/// An object, by all that a property can call it.
+#[derive(Clone)]
+pub struct Landmark {
+    /// What a `PropertyValue::Pointer` to it holds.
+    pub id: Option<Box<str>>,
+    pub name: Option<Box<str>>,
+    pub class: Option<Box<str>>,
+    /// The x and y of the cell under its centre, in the file's own coordinates.
+    pub cell: [i64; 2],
 }
 
 /// What a set of cells is on the board.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::allowance::Allowance;
 use super::board::ImportedBoard;
 use super::fault::Fault;
+use super::grid_layout::GridLayout;
 use super::levels::Level;
 use super::request::{File, Request, Selection};
 use super::table::Table;
@@ -17,6 +18,14 @@ pub trait Importer: Sync {
     /// Chooses a reader by the file's name, and by its contents where formats share an ending. The
     /// error says why no reader takes such a file.
     fn reader(&self, path: &Path, is_folder: bool, files: &dyn Files) -> Result<Reader, Fault>;
+
+    /// The levels of a file that the scene calls a plain grid, whatever its name.
+    fn grids(
+        &self,
+        file: File,
+        layout: &GridLayout,
+        allowance: &Allowance,
+    ) -> Result<Vec<Level>, Fault>;
 
     fn pack(&self, name: &str) -> Option<&'static Pack> {
         let mut packs = self.packs().into_iter();

@@ -7,7 +7,7 @@ use crate::lang::diagnostic::clip;
 
 /// The most properties that are noted of one thing, and the most values of one property.
 const MAX_PROPERTIES: usize = 300;
-const MAX_VALUES: usize = 40;
+const MAX_VALUES: usize = 300;
 
 /// What bears a name.
 #[derive(Clone, Copy)]
@@ -67,6 +67,20 @@ pub struct Inventory {
     pub has_collision_shapes: bool,
     /// The side of a cell.
     pub cell_pixels: f64,
+    /// How each value of a plain grid is used.
+    pub values: BTreeMap<Box<str>, ValueUse>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ValueUse {
+    pub cells: u64,
+    /// How many of those lie on the edge of the board.
+    pub on_edge: u64,
+    /// How many levels have the value, and how many have it exactly once.
+    pub levels: u64,
+    pub levels_with_one: u64,
+    /// The sum over the levels of the x of its first cell.
+    pub first_columns: u64,
 }
 
 fn entry<'a, T: Default>(map: &'a mut BTreeMap<Box<str>, T>, key: &str) -> &'a mut T {
@@ -107,19 +121,25 @@ impl Inventory {
 
     /// Adds what another level of the same project holds.
     pub fn absorb(&mut self, other: Self) {
-        self.names
-            .iter_mut()
-            .zip(other.names)
-            .for_each(|(own, names)| own.extend(names));
-        other
-            .properties
-            .into_iter()
-            .for_each(|(name, values)| entry(&mut self.properties, &name).extend(values));
-        other
-            .tiles
-            .into_iter()
-            .for_each(|(set, ids)| entry(&mut self.tiles, &set).extend(ids));
+        for (own, names) in self.names.iter_mut().zip(other.names) {
+            own.extend(names);
+        }
+        for (name, values) in other.properties {
+            entry(&mut self.properties, &name).extend(values);
+        }
+        for (set, ids) in other.tiles {
+            entry(&mut self.tiles, &set).extend(ids);
+        }
+        for (value, used) in other.values {
+            let own = entry(&mut self.values, &value);
+            own.cells += used.cells;
+            own.on_edge += used.on_edge;
+            own.levels += used.levels;
+            own.levels_with_one += used.levels_with_one;
+            own.first_columns += used.first_columns;
+        }
         self.has_collision_shapes |= other.has_collision_shapes;
-        (self.tile_sets, self.cell_pixels) = (other.tile_sets, other.cell_pixels);
+        self.tile_sets = other.tile_sets;
+        self.cell_pixels = other.cell_pixels;
     }
 }

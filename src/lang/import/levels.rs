@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::board::ImportedBoard;
 use super::fault::Fault;
-use super::request::Request;
+use super::request::{File, Request};
 use crate::lang::diagnostic::{clip, grouped, listed, nearest, plural};
 
 const MAX_LISTED: usize = 30;
 
 type ReadLevel = dyn Fn(&mut Request) -> Result<ImportedBoard, Fault> + Send + Sync;
+
+/// Finds the levels of a file, in the file's own order.
+pub type ListLevels<'a> = dyn Fn(File, &Allowance) -> Result<Vec<Level>, Fault> + 'a;
 
 /// One board of a file. The levels of a file share what has been parsed, so it is parsed once.
 #[derive(Clone)]
@@ -119,18 +123,21 @@ pub fn choose(mut levels: Vec<Level>, choice: Option<&Choice>) -> Result<Level, 
     })
 }
 
-/// Names that tell levels apart. A level without a name of its own goes by its number, and one that
-/// is a whole file needs none.
+/// Names that tell levels apart. A level without a name of its own goes by its number, and one
+/// that is a whole file needs none.
 pub fn distinct_names(levels: &[Level]) -> Vec<Option<String>> {
     if matches!(levels, [only] if only.is_whole_file) {
         return vec![None];
     }
     let mut counts = std::collections::HashMap::<&str, usize>::new();
-    levels
-        .iter()
-        .for_each(|level| *counts.entry(&level.name).or_default() += 1);
-    let is_own =
-        |name: &str| !name.is_empty() && counts[name] == 1 && name.parse::<usize>().is_err();
+    for level in levels {
+        *counts.entry(&level.name).or_default() += 1;
+    }
+    // A name that is a number could be taken for the number of a level without a name.
+    let are_all_named = counts.len() == levels.len() && !counts.contains_key("");
+    let is_own = |name: &str| {
+        are_all_named || (!name.is_empty() && counts[name] == 1 && name.parse::<usize>().is_err())
+    };
     let name = |(number, level): (usize, &Level)| {
         Some(if is_own(&level.name) {
             level.name.clone()

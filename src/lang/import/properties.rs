@@ -9,6 +9,8 @@ pub enum PropertyValue {
     Plain(Box<str>),
     /// The ID of an object.
     Pointer(Box<str>),
+    /// The ID of an object in another level.
+    PointerElsewhere(Box<str>),
     /// The x and y of a square of the owner's layer.
     Square([i64; 2]),
     List(Vec<PropertyValue>),
@@ -47,17 +49,35 @@ impl PropertyValue {
 
 pub type PropertyTable = BTreeMap<Box<str>, PropertyValue>;
 
+/// What a name is compared by when letter case does not count. A name of one character has no
+/// such form, since it keeps its case.
+pub fn folded(name: &str) -> Option<String> {
+    name.chars().nth(1).map(|_| name.to_lowercase())
+}
+
+/// The properties that one object, tile, layer or class sets.
+#[derive(Debug)]
+struct OwnProperties {
+    values: PropertyTable,
+    /// The names that have a capital, by their folded forms.
+    spellings: BTreeMap<String, Box<str>>,
+}
+
 /// A thing's own properties, over those that it inherits.
 #[derive(Clone, Debug, Default)]
-pub struct Properties(Vec<Rc<PropertyTable>>);
+pub struct Properties(Vec<Rc<OwnProperties>>);
 
 impl Properties {
-    pub fn new(table: PropertyTable) -> Self {
-        Self(if table.is_empty() {
-            Vec::new()
-        } else {
-            vec![Rc::new(table)]
-        })
+    pub fn new(values: PropertyTable) -> Self {
+        if values.is_empty() {
+            return Self::default();
+        }
+        let with_capitals = values
+            .keys()
+            .filter(|name| name.contains(char::is_uppercase));
+        let spellings = with_capitals.filter_map(|name| Some((folded(name)?, name.clone())));
+        let spellings = spellings.collect();
+        Self(vec![Rc::new(OwnProperties { values, spellings })])
     }
 
     /// These, with `weaker` for the names that they lack.
@@ -66,14 +86,29 @@ impl Properties {
     }
 
     pub fn get(&self, name: &str) -> Option<&PropertyValue> {
-        self.0.iter().find_map(|table| table.get(name))
+        self.find(name).map(|(_, value)| value)
+    }
+
+    /// The property of this name, or else one whose name differs only in letter case. It comes with
+    /// its name as the file spells it.
+    pub fn find(&self, name: &str) -> Option<(&str, &PropertyValue)> {
+        let mut tables = self.0.iter();
+        let exact = tables.find_map(|own| own.values.get_key_value(name));
+        let (spelling, value) = exact.or_else(|| {
+            let folded = folded(name)?;
+            self.0.iter().find_map(|own| {
+                let spelling = own.spellings.get(&folded).map_or(&*folded, |name| name);
+                own.values.get_key_value(spelling)
+            })
+        })?;
+        Some((spelling, value))
     }
 
     /// A name may come more than once.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
-            .flat_map(|table| table.keys())
+            .flat_map(|own| own.values.keys())
             .map(|name| &**name)
     }
 

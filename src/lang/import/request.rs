@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::allowance::Allowance;
+use super::cache::SharedCache;
 use super::fault::Fault;
 use super::inventory::Inventory;
 use crate::engine::grid::Cell;
@@ -78,6 +79,9 @@ impl Matcher {
 pub struct Legend<'a> {
     pub matcher: &'a Matcher,
     pub meaning: Meaning,
+    /// For a zone whose cells get something that is worked out for each thing, such as a field's
+    /// number or a portal. Of the legends of one group that match a thing, only the last counts.
+    pub group: Option<u32>,
     pub kind: KindFacts<'a>,
 }
 
@@ -104,6 +108,8 @@ pub struct Request<'a> {
     /// refers to the legends by index.
     pub legends: &'a [Legend<'a>],
     pub files: &'a dyn Files,
+    /// For the files that many levels name, such as a set of tiles.
+    pub cache: &'a SharedCache,
     /// Takes how many parts of the file have been read, and how many there are.
     pub on_progress: &'a dyn Fn(u64, u64),
     pub allowance: &'a Allowance<'a>,

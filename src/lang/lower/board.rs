@@ -2,6 +2,7 @@
 
 use super::declarations::EAST;
 use super::lowerer::Lowerer;
+use super::open_block::Inside;
 use super::program::{
     Action, Board, Cell, Heading, KindRef, Placing, Region, Spanned, Stance, ZoneId,
 };
@@ -137,7 +138,14 @@ impl Lowerer<'_> {
         action: fn(Box<Region>, ZoneId) -> Action,
     ) -> Option<Action> {
         let region = self.boxed_region(region);
-        let zone = self.marked_zone(zone);
-        Some(action(region?, zone?))
+        let id = self.marked_zone(zone)?;
+        let is_in_loop = self
+            .blocks
+            .iter()
+            .any(|block| matches!(block.inside, Inside::Loop(_)));
+        let marked = &mut self.out.program.zones[id as usize];
+        marked.last_mark = Some(zone.span);
+        marked.is_marked_repeatedly |= is_in_loop || self.defining.is_some();
+        Some(action(region?, id))
     }
 }

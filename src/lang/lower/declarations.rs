@@ -119,6 +119,8 @@ impl Lowerer<'_> {
             region,
             depth,
             is_mentioned: self.file.pack.is_none(),
+            last_mark: None,
+            is_marked_repeatedly: false,
         });
         let id = self.out.program.zones.len() as ZoneId - 1;
         self.declare(Symbol::Zone(id));

@@ -269,12 +269,12 @@ impl Lowerer<'_> {
     }
 
     pub fn import(&mut self, import: &ast::Import, span: Span) -> Option<Action> {
-        let (name, level) = (
-            &import.path,
-            self.optional(import.level.as_ref(), Self::level_choice),
-        );
-        let each = self.optional(import.is_each.then_some(name), |this, pattern| {
-            this.import_each(pattern, span)
+        self.note_import(span);
+        let name = &import.path;
+        let level = self.optional(import.level_choice(), Self::level_choice);
+        let grid = self.optional(import.grid.as_ref(), Self::grid_layout);
+        let each = self.optional(import.is_each.then_some(import), |this, import| {
+            this.import_each(import, span)
         });
         let path = self.path(name)?;
         let kinds = self.kind_names(span);
@@ -286,6 +286,7 @@ impl Lowerer<'_> {
         Some(Action::Import(Box::new(Import {
             path,
             each: each?,
+            grid: grid?,
             level: level?,
             part: part?,
             span: name.span,

@@ -23,7 +23,9 @@ impl Lowerer<'_> {
                 let matcher = self.matcher(matcher);
                 let meanings = self.meanings(&legend.meanings)?;
                 let matcher = matcher?;
-                self.out.program.legends.push(Legend { matcher, meanings });
+                let lowered = Legend { matcher, meanings };
+                self.note_legend(&lowered, legend.meanings.last()?.span);
+                self.out.program.legends.push(lowered);
             }
             ast::LegendSubject::Range(low, high) => {
                 let characters = self.character_range(low, high);
@@ -117,6 +119,10 @@ impl Lowerer<'_> {
         match meaning {
             ast::Meaning::Wall => Some(Meaning::Wall),
             ast::Meaning::Open => Some(Meaning::Open),
+            ast::Meaning::Portal(portal) => {
+                let portal = self.optional(portal.as_deref(), Self::portal_legend)?;
+                Some(Meaning::Portal(portal.map(Box::new)))
+            }
             ast::Meaning::Zone(name) => self.legend_zone(*name).map(Meaning::Zone),
             ast::Meaning::Piece(kind, stance) => {
                 self.is_in_legend = true;

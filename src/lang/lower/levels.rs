@@ -3,7 +3,8 @@
 use super::bounds::{Bounds, RADIUS, TILE};
 use super::lowerer::Lowerer;
 use super::program::{
-    Direction, ExactNumber, Heading, LevelChoice, Matcher, Num, Pattern, Spanned, Tree, WorldPart,
+    Direction, ExactNumber, Heading, Landing, LevelChoice, Matcher, Num, Pattern, PortalLegend,
+    Spanned, Tree, WorldPart,
 };
 use crate::lang::diagnostic::{Diagnostic, Span, listed};
 use crate::lang::syntax::ast::{self, Arithmetic, TextPart};
@@ -47,6 +48,28 @@ impl Lowerer<'_> {
         })
     }
 
+    pub fn portal_legend(&mut self, portal: &ast::PortalLegend) -> Option<PortalLegend> {
+        let landing = match &portal.landing {
+            ast::Landing::Cell(cell) => {
+                self.is_in_legend = true;
+                let cell = self.cell(cell);
+                self.is_in_legend = false;
+                let cell = cell?;
+                if cell.third.is_some() {
+                    let error = Diagnostic::error("a cell of a level has two numbers");
+                    return self.refuse(error.label(cell.span, "write it as x,y"));
+                }
+                Landing::Cell(cell.first, cell.second)
+            }
+            ast::Landing::Object { property, default } => Landing::Object {
+                property: self.text(property)?,
+                default: self.optional(default.as_ref(), Self::text)?,
+            },
+        };
+        let level = self.optional(portal.level.as_ref(), Self::text)?;
+        Some(PortalLegend { landing, level })
+    }
+
     pub fn heading(&mut self, heading: &ast::Heading) -> Option<Heading> {
         Some(match heading {
             ast::Heading::Direction(direction) => Heading::Compass(self.compass(*direction)?),
@@ -81,7 +104,7 @@ impl Lowerer<'_> {
             return Some(());
         }
         self.refuse(
-            Diagnostic::error("`its` can stand only in a legend's `facing` or `reaching`")
+            Diagnostic::error("`its` can stand only in the meaning of a legend")
                 .label(span, "no tile or object is at hand here")
                 .help("for example: `legend \"Lamp\" Lamp reaching disc its \"range\"`"),
         )
@@ -175,7 +198,7 @@ impl Lowerer<'_> {
     }
 
     /// Notes an `import each`, which is to be the next statement of the file.
-    pub fn import_each(&mut self, pattern: &ast::Text, span: Span) -> Option<Pattern> {
+    pub fn import_each(&mut self, import: &ast::Import, span: Span) -> Option<Pattern> {
         let earlier = self.out.program.import_each.replace(span);
         if let Some(block) = self.blocks.last().map(|block| block.span) {
             return self.refuse(
@@ -195,16 +218,15 @@ impl Lowerer<'_> {
                     ),
             );
         }
-        let plain = pattern.node.iter().filter_map(|part| {
-            if let TextPart::Plain(text) = part {
-                Some(*text)
-            } else {
-                None
-            }
+        // `Lowerer::path` reports a variable in the pattern itself.
+        let plain = import.path.node.iter().filter_map(|part| match part {
+            TextPart::Plain(text) => Some(*text),
+            TextPart::Variable(_) => None,
         });
         Some(Pattern {
             folder: self.file.folder.clone(),
             text: plain.collect(),
+            exceptions: self.each(&import.exceptions, Self::fixed_text)?,
         })
     }
 }

@@ -41,6 +41,14 @@ pub struct File {
     pub outer_blocks: usize,
 }
 
+/// The legends that no `import` has followed so far.
+#[derive(Default)]
+pub struct LateLegends {
+    pub last_import: Option<Span>,
+    pub is_import_in_rule: bool,
+    pub legends: Vec<Span>,
+}
+
 /// The state of lowering. A method that returns `None` has reported an error.
 pub struct Lowerer<'a> {
     pub host: &'a Host<'a>,
@@ -63,6 +71,7 @@ pub struct Lowerer<'a> {
     pub uses: Uses,
     /// Whether `its` may stand here.
     pub is_in_legend: bool,
+    pub late: LateLegends,
     /// The zones from this id on are still empty: no statement so far could have marked them.
     pub first_unmarked: ZoneId,
     /// Whether the last block to be closed was an `if` or an `else`.

@@ -15,8 +15,10 @@ mod definitions;
 mod depth;
 mod files;
 mod focus;
+mod grids;
 pub mod index;
 mod input;
+mod late_legends;
 mod later_packs;
 mod legends;
 mod levels;
@@ -80,6 +82,7 @@ pub fn lower_with(
         deepest: 0,
         uses: Default::default(),
         is_in_legend: false,
+        late: Default::default(),
         first_unmarked: 0,
         has_closed_if: false,
         has_given_up: false,
@@ -100,6 +103,7 @@ pub fn lower_with(
         },
     );
     lowerer.refuse_idle_uses();
+    lowerer.refuse_late_legends();
     lowerer.lower_focus(None);
     let mut statements = std::mem::take(&mut lowerer.out.program.statements);
     lowerer.offer_kinds_of_packs(&mut statements);

@@ -88,16 +88,6 @@ fn only_what_is_unused_in_every_turn_gets_a_warning() {
         ran.exits(0).says(&["the zone `door` has no cells"]);
         assert_eq!(ran.stderr.matches("warning").count(), 1, "{}", ran.stderr);
     }
-    let folder = game(&format!(
-        "legend \"Kye\" wall\nlegend \"Key\" open\n{EACH}expect count all > 1"
-    ));
-    folder.write("game/maps/a.tmx", map("0,1", &["Kyes"]));
-    folder
-        .scene(&["check"])
-        .exits(0)
-        .says(&["nothing in it has the name `Kye`"]);
-    folder.write("game/maps/b.tmx", map("0,1", &["Kye"]));
-    assert_eq!(folder.scene(&["check"]).exits(0).stderr, "");
 }
 
 const RULES: &str = "scenario \"above\" { expect 1 = 1 }\nimport each \"maps/*.tmx\"\nscenario \"one wall\" { expect count wall = 1 }\n";

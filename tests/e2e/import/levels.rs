@@ -98,7 +98,7 @@ fn a_facing_that_is_ignored_gets_a_warning() {
     warns(
         &files(&guard("", &[("Angle", "30")])),
         &plain,
-        &["facing its \"Angle\" degrees"],
+        &["facing its \"Angle\" else 0 degrees"],
     );
     warns(
         &files(&guard("", &[("facing", "up")])),

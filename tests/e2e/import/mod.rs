@@ -2,13 +2,16 @@
 
 mod each;
 mod factorio;
+mod grids;
 mod levels;
 mod minecraft;
 mod minecraft_files;
 mod minecraft_rules;
 mod overlays;
+mod portals;
 mod sheets;
 mod starters;
+mod strict;
 mod tiled;
 mod world_folders;
 mod worlds;
@@ -94,7 +97,9 @@ fn other_files_are_named_with_what_to_do() {
     for (name, advice) in [
         ("a.xlsx", "save the sheet as CSV"),
         ("a.tsx", "not a map"),
-        ("a.png", ".litematic"),
+        ("a.gif", ".litematic"),
+        ("a.map", "as grid"),
+        ("a.json", "as grid"),
         ("a.txt", ".tsv"),
         ("World", "folder of a Minecraft world"),
     ] {

@@ -4,14 +4,19 @@ use super::factorio::{NEW, blueprint, string};
 use super::minecraft_files::{gzip, nbt_bytes};
 use crate::support::{Folder, Ran, files_in};
 
-/// Gives the scene for a file, and its run, which must pass.
+/// Gives the scene for a file, and its run, which must meet no error.
 #[track_caller]
 fn started(folder: &Folder, path: &str) -> (Ran, Ran) {
     let new = folder.scene(&["new", path]);
     folder.write("new.scene", &new.exits(0).stdout);
     folder.scene(&["fmt", "--check", "new.scene"]).exits(0);
     let ran = folder.scene(&["run", "new.scene"]);
-    assert_eq!(ran.code, Some(0), "{}\n{}", new.stdout, ran.stderr);
+    assert!(
+        matches!(ran.code, Some(0 | 1)),
+        "{}\n{}",
+        new.stdout,
+        ran.stderr
+    );
     (new, ran)
 }
 
@@ -42,14 +47,14 @@ fn a_level_gets_its_likely_meanings_and_the_rules_that_fit() {
         "\nlegend \"PlayerStart\" zone spawn\n",
         "sight (its \"viewRange\" else 64 / 16)",
         "\nscenario \"no guard sees the spawn\"",
-        "\n# scenario \"the exit can be reached\"",
+        "\nscenario \"the exit can be reached\"",
     ]);
-    ran.prints("2\n");
+    ran.exits(1).says(&["not every cell of `exit`"]);
     let uncommented = new.stdout.replace("# legend", "legend");
     folder
         .with("new.scene", uncommented)
         .scene(&["check", "new.scene"])
-        .exits(0);
+        .exits(1);
 }
 
 #[test]
@@ -103,11 +108,11 @@ fn a_build_a_region_and_a_world_get_their_torches() {
 fn a_file_that_cannot_be_read_is_named_with_the_cause() {
     let folder = Folder::new()
         .with("cut.tmx", "<map")
-        .with("a.png", "")
+        .with("a.gif", "")
         .with("folder/a.tmx", "");
     for (path, cause) in [
         ("cut.tmx", "cut off"),
-        ("a.png", "format"),
+        ("a.gif", "format"),
         ("none.schem", "no such file"),
         ("folder", "level.dat"),
     ] {

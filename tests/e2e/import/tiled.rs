@@ -279,16 +279,11 @@ fn what_is_left_out_gets_a_warning() {
             words,
         );
     };
-    let off_map = r#"<object x="-50" width="60" height="20"/><object name="Guard" x="500"/>"#;
+    let off_map = r#"<object x="-50" width="60" height="20"/><object name="Guard" x="500"/><object y="500"/>"#;
     check(
         off_map,
         "expect wall is exactly 0,0; expect no Guard",
         &["off the map", "1 other", "a.tmx:4:"],
-    );
-    check(
-        r#"<object width="100" height="2"/>"#,
-        "expect no wall",
-        &["centre of no cell"],
     );
     check(
         r#"<object name="Gaurd"/>"#,

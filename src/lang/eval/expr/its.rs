@@ -62,7 +62,9 @@ fn wrong_sort(name: &str, value: &PropertyValue, wanted: &str, span: Span) -> Di
     let found = match value {
         PropertyValue::Plain(text) if text.is_empty() => "empty".into(),
         PropertyValue::Plain(text) => format!("`{}`", clip(text)),
-        PropertyValue::Pointer(_) => "a pointer to an object".into(),
+        PropertyValue::Pointer(_) | PropertyValue::PointerElsewhere(_) => {
+            "a pointer to an object".into()
+        }
         PropertyValue::Square(_) => "a point".into(),
         PropertyValue::List(_) => "a list".into(),
         PropertyValue::Record => "a value with members of its own".into(),

@@ -1,6 +1,7 @@
 //! Works out expressions.
 
 mod counted;
+mod empty_zones;
 mod its;
 mod numbers;
 mod regions;

@@ -348,18 +348,7 @@ impl Machine<'_> {
         let node = match (&zone.region, out.zones.get(&id)) {
             (_, Some(&known)) => known,
             (None, _) => {
-                let is_optional = self.state.current.rules.optional_zones.contains(&id);
-                if !is_optional && !self.state.current.board.has_any(Marks::Zone(id)) {
-                    self.reporter.warn_of_empty_zone(span, || {
-                        let name = clip(&zone.name);
-                        Diagnostic::warning(format!("the zone `{name}` has no cells"))
-                            .label(span, "nothing on this board is marked as this")
-                            .help(format!(
-                                "`mark REGION as {name}` fills it, as does a map or an import \
-                                 that has such cells, below its legend; a new board empties it"
-                            ))
-                    })?;
-                }
+                self.warn_if_empty(id, span)?;
                 out.nodes.node(Node::Stored(Marks::Zone(id)))
             }
             (Some(region), _) => {

@@ -131,7 +131,7 @@ impl Machine<'_> {
         let key = self.term(&door.key.node, out)?;
         let spans = [&door.cells, &door.key].map(|term| self.calls.written(term));
         // A judge's input may well hold no key, but a level with none has most likely lost it.
-        if door.needs_every_key && self.last_read.is_none() {
+        if door.needs_every_key && !self.is_map_from_input() {
             let mut walker = self.walker(&mut out.nodes);
             if !walker.has_cells(key)? && walker.has_cells(cells)? {
                 let error = walks::keyless_door(&self.reporter.sources, spans);

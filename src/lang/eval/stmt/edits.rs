@@ -68,7 +68,13 @@ impl Machine<'_> {
             .current
             .board
             .place(piece, self.budget)
-            .map_err(|refusal| self.refused(refusal, piece, span))
+            .map_err(|refusal| self.refused_at_place(refusal, piece, span))
+    }
+
+    #[cold]
+    fn refused_at_place(&mut self, refusal: Refusal, piece: Piece, span: Span) -> Stop {
+        let stop = self.refused(refusal, piece, span);
+        stop.map_error(|error| self.with_place_of(piece.cell, error))
     }
 
     pub fn place_run(&mut self, run: &[Placing], first: Origin) -> Flow {
@@ -271,16 +277,21 @@ impl Machine<'_> {
             piece,
             span,
         );
-        Err(error
-            .help(format!(
-                "free it with `remove {written}`, or build round the pieces with `wall REGION \
+        let help = format!(
+            "free it with `remove {written}`, or build round the pieces with `wall REGION \
                  except occupied`"
-            ))
-            .into())
+        );
+        Err(self.with_place_of(cell, error.help(help)).into())
     }
 
     /// `wall`, `open` and `mark`.
     pub fn mark(&mut self, marks: Marks, region: &Region, adding: bool, span: Span) -> Flow {
+        let marked = &mut self.state.current.marked_zones;
+        if let Marks::Zone(zone) = marks
+            && !marked.contains(&zone)
+        {
+            marked.push(zone);
+        }
         if let Some(cell) = self.lone_cell(region)? {
             return self.mark_cell(marks, cell, adding, span);
         }

@@ -155,27 +155,34 @@ impl<'a> Machine<'a> {
                     .remove(cell)
                     .is_none_or(|(other, ..)| other != mark)
             }) {
-                let name = clip(self.kind_name(design.kind));
-                let frame = &self.state.current.frame;
-                let [rows, columns] = [(ROW, "row"), (COLUMN, "column")]
-                    .map(|(axis, line)| plural(design.size[axis].into(), line));
-                let lack = if frame.area().contains(gap) {
-                    format!("lacks {}", frame.written(gap))
-                } else {
-                    "would leave the board".into()
-                };
-                return Err(Diagnostic::error(format!("this `{mark}` is left over"))
-                    .label(span, format!("a block that starts here {lack}"))
-                    .help(format!(
-                        "each {name} is drawn as a block of {columns} and {rows}; blocks are \
-                         taken in reading order"
-                    ))
+                return Err(self
+                    .left_over(&format!("this `{mark}`"), variant, gap, span)
                     .into());
             }
             self.place(corner, variant, origin, span)?;
             self.charge(0)?;
         }
         Ok(())
+    }
+
+    /// The error for `what`, which begins a block of a large piece that lacks the cell `gap`.
+    pub fn left_over(&self, what: &str, variant: VariantId, gap: Cell, span: Span) -> Diagnostic {
+        let design = self.state.current.board.design_of(variant);
+        let name = clip(self.kind_name(design.kind));
+        let frame = &self.state.current.frame;
+        let [rows, columns] = [(ROW, "row"), (COLUMN, "column")]
+            .map(|(axis, line)| plural(design.size[axis].into(), line));
+        let lack = if frame.area().contains(gap) {
+            format!("lacks {}", frame.written(gap))
+        } else {
+            "would leave the board".into()
+        };
+        Diagnostic::error(format!("{what} is left over"))
+            .label(span, format!("a block that starts here {lack}"))
+            .help(format!(
+                "each {name} is drawn as a block of {columns} and {rows}; blocks are taken in \
+                 reading order"
+            ))
     }
 
     /// Gives each row its place, and the map its size.
@@ -316,7 +323,8 @@ impl<'a> Machine<'a> {
         };
         for meaning in meanings.iter() {
             match meaning {
-                Meaning::Open => {}
+                // Only an imported thing has the properties that say where a portal leads.
+                Meaning::Open | Meaning::Portal(_) => {}
                 Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
                 Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
                 Meaning::Piece(stance) => {

@@ -84,7 +84,14 @@ impl Machine<'_> {
             self.state.current.failed.push(cells);
         }
         let diagnostic = if is_shown {
-            let diagnostic = self.with_examples(failure)?;
+            let cells = self.cells_to_locate(&failure)?;
+            let mut diagnostic = self.with_examples(failure)?;
+            if let Some(&first) = cells.first() {
+                diagnostic = self.with_place_of(first, diagnostic);
+            }
+            for cell in cells {
+                diagnostic = self.with_portals_at(cell, diagnostic);
+            }
             self.traced(diagnostic)
         } else {
             failure.diagnostic
@@ -95,6 +102,18 @@ impl Machine<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// The first cells at fault, if the board is from a file that may tell where they are.
+    fn cells_to_locate(&mut self, failure: &Failure) -> Flow<Vec<Cell>> {
+        let current = &mut self.state.current;
+        let at_fault = failure.groups.iter().find(|(_, count, _)| *count > 0);
+        let (Some(&(node, ..)), Some(_)) = (at_fault, &current.file) else {
+            return Ok(Vec::new());
+        };
+        Ok(current
+            .board
+            .first_cells(&failure.regions.nodes, node, EXAMPLES, self.budget)?)
     }
 
     /// Adds the first cells of each group, and a map round the very first.

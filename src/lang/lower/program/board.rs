@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, ops::Range, path::PathBuf, sync::Arc};
 
 use super::{expressions::*, levels::*};
 use crate::lang::diagnostic::Span;
+use crate::lang::import::GridLayout;
 
 #[derive(Debug)]
 pub struct Board {
@@ -48,6 +49,18 @@ pub struct Zone {
     pub depth: usize,
     /// Whether the user's own text declares or names it, and not only a pack.
     pub is_mentioned: bool,
+    /// The last `mark` statement for it.
+    pub last_mark: Option<Span>,
+    /// Whether a loop or a rule marks it, which can then happen after any use.
+    pub is_marked_repeatedly: bool,
+}
+
+impl Zone {
+    /// Whether a `mark` statement may fill it after a use at this place.
+    pub fn is_marked_after(&self, used: Span) -> bool {
+        let is_later = |mark: Span| mark.source != used.source || mark.end >= used.end;
+        self.is_marked_repeatedly || self.last_mark.is_some_and(is_later)
+    }
 }
 
 /// Small, since a generated scene may be millions of these.
@@ -76,6 +89,8 @@ pub enum Meaning {
     Open,
     Zone(ZoneId),
     Piece(Stance),
+    /// `None` is `no portal`.
+    Portal(Option<Box<PortalLegend>>),
 }
 
 impl Meaning {
@@ -104,6 +119,7 @@ pub struct Map {
 pub struct Import {
     pub path: PathBuf,
     pub each: Option<Pattern>,
+    pub grid: Option<GridLayout>,
     pub level: Option<LevelChoice>,
     pub part: Option<WorldPart>,
     /// Of the file's name in the statement.

@@ -57,4 +57,32 @@ pub struct Pattern {
     /// The folder of the file that holds the statement, in which a `*` is only a character.
     pub folder: PathBuf,
     pub text: String,
+    /// The patterns after `except`.
+    pub exceptions: Vec<String>,
+}
+
+/// What follows `portal to` in a legend.
+#[derive(Debug)]
+pub struct PortalLegend {
+    pub landing: Landing,
+    /// The property that names the level.
+    pub level: Option<Text>,
+}
+
+impl PortalLegend {
+    /// A property can point at an object of another level, even with no `in`.
+    pub fn may_leave_level(&self) -> bool {
+        self.level.is_some() || matches!(self.landing, Landing::Object { .. })
+    }
+}
+
+#[derive(Debug)]
+pub enum Landing {
+    /// An x and a y.
+    Cell(Num, Num),
+    Object {
+        property: Text,
+        /// The name of an object, for a thing that lacks the property.
+        default: Option<Text>,
+    },
 }

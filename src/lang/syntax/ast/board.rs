@@ -72,6 +72,8 @@ pub enum LegendSubject<'a> {
 #[derive(Debug)]
 pub enum Meaning<'a> {
     Wall,
+    /// `None` is `no portal`.
+    Portal(Option<Box<PortalLegend<'a>>>),
     Open,
     Zone(Name<'a>),
     Piece(KindName<'a>, Option<Box<Stance<'a>>>),

@@ -32,11 +32,30 @@ pub enum Heading<'a> {
 pub struct Import<'a> {
     pub path: Text<'a>,
     pub is_each: bool,
+    /// The patterns after `except`.
+    pub exceptions: Vec<Text<'a>>,
+    pub grid: Option<GridForm<'a>>,
     pub level: Option<LevelChoice<'a>>,
     pub part: Option<Spanned<WorldPart<'a>>>,
 }
 
-/// The part of a Minecraft world to import.
+/// `as grid` or `as grids`, with what follows.
+#[derive(Debug)]
+pub struct GridForm<'a> {
+    pub is_collection: bool,
+    pub options: Vec<Spanned<ImportOption<'a>>>,
+}
+
+#[derive(Debug)]
+pub enum ImportOption<'a> {
+    At(Text<'a>),
+    PartedBy(Text<'a>),
+    Lines(Number<'a>, Number<'a>),
+    Skipping(Vec<Text<'a>>),
+    Level(LevelChoice<'a>),
+}
+
+/// The part of a world to import.
 #[derive(Debug)]
 pub enum WorldPart<'a> {
     Sphere {
@@ -51,4 +70,21 @@ pub enum WorldPart<'a> {
 pub enum LevelChoice<'a> {
     Named(Text<'a>),
     Numbered(Number<'a>),
+}
+
+/// What follows `portal to` in a legend.
+#[derive(Debug)]
+pub struct PortalLegend<'a> {
+    pub landing: Landing<'a>,
+    /// The property after `in its`.
+    pub level: Option<Text<'a>>,
+}
+
+#[derive(Debug)]
+pub enum Landing<'a> {
+    Cell(Cell<'a>),
+    Object {
+        property: Text<'a>,
+        default: Option<Text<'a>>,
+    },
 }

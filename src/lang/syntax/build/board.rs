@@ -128,6 +128,8 @@ impl<'a> Builder<'a> {
         let first = parts.next()?;
         let meaning = match first.as_rule() {
             Rule::kw_wall => Meaning::Wall,
+            Rule::portal_meaning => Meaning::Portal(Some(Box::new(self.portal_legend(first)?))),
+            Rule::no_portal => Meaning::Portal(None),
             Rule::kw_open => Meaning::Open,
             Rule::kw_zone => Meaning::Zone(self.name(&parts.next()?)),
             _ => Meaning::Piece(self.kind_name(&first)?, self.stance(parts)?.map(Box::new)),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{NO_EXPECTATION, Reporter, Summary, change, counts, rendered, word};
-use crate::lang::diagnostic::{Diagnostic, Severity, Sources, printable};
+use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span, printable};
 use crate::lang::load::plain_path;
 use crate::tools::check::{Checked, Finding, Status};
 use crate::tools::report::render;
@@ -27,17 +27,30 @@ type Properties = Vec<(&'static str, String)>;
 
 /// The first place that lies in a real file, and not in a built-in pack.
 fn place(finding: &Finding) -> Option<Properties> {
-    let Finding {
-        diagnostic,
-        sources,
-        ..
-    } = finding;
     let is_pack = |name: &str| name.starts_with('<') && name.ends_with('>');
-    let span = diagnostic
-        .labels
-        .iter()
-        .map(|label| label.span)
-        .find(|span| !is_pack(&sources.get(span.source).name))?;
+    let mut spans = finding.diagnostic.labels.iter().map(|label| label.span);
+    let span = spans.find(|span| !is_pack(&finding.sources.get(span.source).name))?;
+    Some(place_of(span, &finding.sources))
+}
+
+/// One place in each level that a finding is about. A pull request that breaks a level has changed
+/// the level, and not the scene.
+fn places_in_levels(finding: &Finding) -> Vec<Properties> {
+    let Some(level) = &finding.diagnostic.subject else {
+        return Vec::new();
+    };
+    let mut places = Vec::new();
+    for label in &finding.diagnostic.labels {
+        let name = Path::new(&finding.sources.get(label.span.source).name);
+        if name.extension() == level.extension() {
+            places.push(place_of(label.span, &finding.sources));
+        }
+    }
+    places.push(vec![("file", in_repository(&level.to_string_lossy()))]);
+    places
+}
+
+fn place_of(span: Span, sources: &Sources) -> Properties {
     let source = sources.get(span.source);
     let start = source.place(span.start as usize);
     let end = source.place(span.end as usize);
@@ -52,12 +65,10 @@ fn place(finding: &Finding) -> Option<Properties> {
     let numbers = numbers
         .into_iter()
         .map(|(key, number)| (key, number.to_string()));
-    Some(
-        [("file", in_repository(&source.name))]
-            .into_iter()
-            .chain(numbers)
-            .collect(),
-    )
+    [("file", in_repository(&source.name))]
+        .into_iter()
+        .chain(numbers)
+        .collect()
 }
 
 impl<W: Write> Github<W> {
@@ -114,13 +125,13 @@ impl<W: Write> Reporter for Github<W> {
                 }
                 properties.push(("title", case.name.clone()));
                 self.annotate(level, &properties, &message)?;
-                // A pull request that breaks a level has changed the map, and not the scene.
-                if let Some(map) = &finding.diagnostic.subject {
-                    let properties = vec![
-                        ("file", in_repository(&map.to_string_lossy())),
-                        ("title", case.name.clone()),
-                    ];
-                    self.annotate(level, &properties, &message)?;
+                let mut annotated = vec![properties[0].clone()];
+                for mut properties in places_in_levels(finding) {
+                    if !annotated.contains(&properties[0]) {
+                        annotated.push(properties[0].clone());
+                        properties.push(("title", case.name.clone()));
+                        self.annotate(level, &properties, &message)?;
+                    }
                 }
             }
         }

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use super::job::ImportJob;
+use super::legends::group_of;
 use super::pieces::Misplaced;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
-use crate::engine::grid::{Cell, Cells, Marks, Task};
+use crate::engine::grid::{Budget, Cell, Cells, Marks, Task};
 use crate::lang::diagnostic::{Cause, Diagnostic};
 use crate::lang::eval::stmt::lone_character;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::import::{
-    self, Allowance, Fault, File, ImportedBoard, KindFacts, Legend, Level, Marking, Request,
-    Selection,
+    self, Allowance, Fault, File, IdleLegend, ImportedBoard, KindFacts, Legend, Level, Marking,
+    Request, Selection, SharedCache,
 };
 use crate::lang::lower::program::{KindRef, Meaning, Num, WorldPart};
 use crate::lang::view::{Coordinates, Frame};
@@ -31,29 +32,41 @@ pub(super) enum BoardSource {
 impl<'a> Machine<'a> {
     pub(super) fn import_board(&mut self, source: &BoardSource, job: ImportJob) -> Flow {
         let mut live = self.live_legends()?;
-        // A pack's characters are for maps. One of the scene's own may also be the name of a layer.
-        live.retain(|(matcher, meaning)| lone_character(matcher).is_none() || !is_of_pack(meaning));
+        // A pack's characters are for maps and grids. The scene's own may also name a layer.
+        if job.import.grid.is_none() {
+            live.retain(|(matcher, meaning)| {
+                lone_character(matcher).is_none() || !is_of_pack(meaning)
+            });
+        }
         let meanings: Vec<_> = live.iter().map(|&(_, meaning)| meaning).collect();
         let mut legends = Vec::new();
         for (matcher, meaning) in &live {
             legends.push(Legend {
                 matcher,
                 meaning: plain(meaning),
+                group: group_of(meaning),
                 kind: self.kind_facts(meaning)?,
             });
         }
-        let mut board = self.read_board(source, &legends, None, job)?;
+        let mut board = self.read_board(source, &legends, None, self.budget, job)?;
+        if let Some(fault) = board.unmatched.take()
+            && !self.survey(&legends, &meanings, job)?.has_match
+        {
+            return Err(self.import_error(fault, job));
+        }
+        self.report_idle_legends(&mut board, &legends, &meanings, job)?;
         self.report_warnings(&mut board, job)?;
         self.warn_of_wasted_board(job)?;
         self.start_imported_board(&mut board, &meanings, job)
             .map_err(|stop| job.trace(stop))?;
         let Err(Misplaced { mut stop, wall }) = self.place_all(&board, &live, job) else {
+            self.make_portals(&board, &legends, &meanings, job)?;
             return self.finish_imported_board(board, &meanings, job);
         };
         // Nothing keeps track of what makes each wall, so the file is read again for this one.
         if wall.is_some()
             && board.can_trace_walls
-            && let Ok(traced) = self.read_board(source, &legends, wall, job)
+            && let Ok(traced) = self.read_board(source, &legends, wall, self.budget, job)
             && let Some((maker, location)) = traced.wall_maker
         {
             let span = self.span_of(location);
@@ -62,25 +75,30 @@ impl<'a> Machine<'a> {
         Err(job.trace(stop))
     }
 
-    fn read_board(
+    pub(super) fn read_board(
         &mut self,
         source: &BoardSource,
         legends: &[Legend],
         traced_wall: Option<Cell>,
+        budget: &Budget,
         job: ImportJob,
     ) -> Flow<ImportedBoard> {
         let host = self.host;
+        let own_cache = SharedCache::default();
         let request = &mut Request {
             legends,
             files: host.files,
+            cache: job.turn.map_or(&own_cache, |turn| &turn.family.cache),
             on_progress: &|done, total| host.monitor.advanced(done, total),
-            allowance: &Allowance::new(self.budget),
+            allowance: &Allowance::new(budget),
             traced_wall,
             inventory: None,
         };
         let board = match source {
-            BoardSource::File(read) => read(self.open(job)?, request),
-            BoardSource::World(read) => read(self.open(job)?, self.selection(job)?, request),
+            BoardSource::File(read) => read(self.open(job, budget)?, request),
+            BoardSource::World(read) => {
+                read(self.open(job, budget)?, self.selection(job)?, request)
+            }
             BoardSource::WorldFolder(read) => read(job.path, self.selection(job)?, request),
             BoardSource::Level(level) => level.read(request),
         };
@@ -169,7 +187,7 @@ impl<'a> Machine<'a> {
             Marking::OfPack(name) => job.zone(name).map(Marks::Zone),
             Marking::Zone(index) => match meanings[index] {
                 Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
-                Meaning::Wall | Meaning::Open | Meaning::Piece(_) => None,
+                Meaning::Wall | Meaning::Open | Meaning::Piece(_) | Meaning::Portal(_) => None,
             },
         };
         if let Some(marks) = marks {
@@ -200,12 +218,27 @@ impl<'a> Machine<'a> {
         self.remember_original()
     }
 
-    fn report_warnings(&mut self, board: &mut ImportedBoard, job: ImportJob) -> Flow {
-        for legend in board.idle.drain(..) {
-            let warning = legend.warning.map(|fault| self.import_warning(fault, job));
-            self.reporter
-                .report_unused((job.statement, legend.index), warning)?;
+    /// Moves the omissions about legends that are idle in every level to the board's warnings.
+    fn report_idle_legends(
+        &mut self,
+        board: &mut ImportedBoard,
+        legends: &[Legend],
+        meanings: &[&Meaning],
+        job: ImportJob,
+    ) -> Flow {
+        for IdleLegend { index, warning } in std::mem::take(&mut board.idle) {
+            if !warning.as_ref().is_some_and(Fault::is_omission) {
+                let warning = warning.map(|fault| self.import_warning(fault, job));
+                self.reporter
+                    .report_unused((job.statement, index), warning)?;
+            } else if !self.survey(legends, meanings, job)?.used.contains(&index) {
+                board.warnings.extend(warning);
+            }
         }
+        Ok(())
+    }
+
+    fn report_warnings(&mut self, board: &mut ImportedBoard, job: ImportJob) -> Flow {
         // An `import` in a loop warns once, and once more if a later file has an omission.
         let (omissions, others) = board.warnings.drain(..).partition(Fault::is_omission);
         let groups: [(Vec<Fault>, _); 2] = [(omissions, job.import.span), (others, job.statement)];
@@ -225,6 +258,11 @@ impl<'a> Machine<'a> {
     fn warn_of_wasted_board(&mut self, job: ImportJob) -> Flow {
         let earlier = self.state.current.frame.span;
         if !self.state.current.would_be_wasted() || earlier == job.statement {
+            return Ok(());
+        }
+        // A plain grid draws every cell, so it plainly replaces any walls.
+        let current = &self.state.current;
+        if job.import.grid.is_some() && current.file.is_none() && current.board.piece_count() == 0 {
             return Ok(());
         }
         // If that board came from a file, a whole level goes unchecked.
@@ -250,7 +288,7 @@ fn plain(meaning: &Meaning) -> import::Meaning {
     match meaning {
         Meaning::Wall => import::Meaning::Wall,
         Meaning::Open => import::Meaning::Open,
-        Meaning::Zone(_) => import::Meaning::Zone,
+        Meaning::Zone(_) | Meaning::Portal(_) => import::Meaning::Zone,
         Meaning::Piece(_) => import::Meaning::Piece,
     }
 }

@@ -4,9 +4,7 @@ use super::board::BoardSource;
 use super::job::ImportJob;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::import::{
-    self, Allowance, Choice, Fault, File, Level, NeededPack, ReadFn, Reader,
-};
+use crate::lang::import::{self, Allowance, Choice, Level, ListLevels, NeededPack, ReadFn, Reader};
 use crate::lang::lower::program::{Import, LevelChoice, PackNames};
 
 impl Machine<'_> {
@@ -21,6 +19,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn import_file(&mut self, mut job: ImportJob) -> Flow {
+        if let Some(source) = self.grid_source(job)? {
+            return self.import_board(&source, job);
+        }
         let reader = self.reader(job)?;
         if let Some(needed) = reader.needs {
             job.names = Some(pack_names(needed, job)?);
@@ -29,9 +30,9 @@ impl Machine<'_> {
             ReadFn::Board(read) => BoardSource::File(read),
             ReadFn::World(read) => BoardSource::World(read),
             ReadFn::WorldFolder(read) => BoardSource::WorldFolder(read),
-            ReadFn::Levels(list) => BoardSource::Level(self.chosen_level(list, job)?),
+            ReadFn::Levels(list) => BoardSource::Level(self.chosen_level(&list, job)?),
             ReadFn::Table(open) => {
-                let file = self.open(job)?;
+                let file = self.open(job, self.budget)?;
                 self.state.current.frame.require(job.statement)?;
                 let table = self.with_allowance(job, |allowance| open(file, allowance))?;
                 return self
@@ -40,6 +41,30 @@ impl Machine<'_> {
             }
         };
         self.import_board(&source, job)
+    }
+
+    /// Where the board comes from, if the file is a game's level and not a pack's file or a sheet.
+    pub(super) fn level_source(&mut self, job: ImportJob) -> Flow<Option<BoardSource>> {
+        if let Some(source) = self.grid_source(job)? {
+            return Ok(Some(source));
+        }
+        let reader = self.reader(job)?;
+        Ok(match reader.read {
+            _ if reader.needs.is_some() => None,
+            ReadFn::Board(read) => Some(BoardSource::File(read)),
+            ReadFn::Levels(list) => Some(BoardSource::Level(self.chosen_level(&list, job)?)),
+            ReadFn::World(_) | ReadFn::WorldFolder(_) | ReadFn::Table(_) => None,
+        })
+    }
+
+    /// Where the board comes from, if the statement says `as grid`.
+    fn grid_source(&mut self, job: ImportJob) -> Flow<Option<BoardSource>> {
+        let Some(layout) = &job.import.grid else {
+            return Ok(None);
+        };
+        let importer = self.host.importer;
+        let list = |file, allowance: &Allowance| importer.grids(file, layout, allowance);
+        Ok(Some(BoardSource::Level(self.chosen_level(&list, job)?)))
     }
 
     /// The file's reader, if that can do all that the statement asks.
@@ -53,7 +78,7 @@ impl Machine<'_> {
         let is_world = matches!(read, Some(ReadFn::World(_) | ReadFn::WorldFolder(_)));
         if job.import.part.is_some() && !is_world {
             // The likeliest cause is a wrong path to a world's folder, which this reports.
-            self.open(job)?;
+            self.open(job, self.budget)?;
             if read.is_some() {
                 return Err(has_no_parts(job).into());
             }
@@ -71,15 +96,11 @@ impl Machine<'_> {
         job.turn.is_none() && entries().is_ok_and(|entries| !entries.is_empty())
     }
 
-    fn chosen_level(
-        &mut self,
-        list: fn(File, &Allowance) -> Result<Vec<Level>, Fault>,
-        job: ImportJob,
-    ) -> Flow<Level> {
+    fn chosen_level(&mut self, list: &ListLevels, job: ImportJob) -> Flow<Level> {
         if let Some(listed) = job.turn.and_then(|turn| turn.level.clone()) {
             return listed.map_err(|fault| self.import_error(fault, job));
         }
-        let file = self.open(job)?;
+        let file = self.open(job, self.budget)?;
         let choice = match &job.import.level {
             None => None,
             Some(LevelChoice::Named(name)) => Some(Choice::Name(self.text(name)?)),

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::engine::grid::Task;
+use crate::engine::grid::{Budget, Cell, Task};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine, Stop, Turn};
-use crate::lang::import::{Allowance, Fault, File, Location};
+use crate::lang::import::{Allowance, CellPlace, Fault, File, Location};
 use crate::lang::lower::program::{Import, KindId, PackNames, ZoneId};
 
 /// What opening a file costs.
@@ -52,7 +52,7 @@ impl ImportJob<'_> {
 }
 
 impl Machine<'_> {
-    pub(super) fn open(&mut self, job: ImportJob) -> Flow<File> {
+    pub(super) fn open(&self, job: ImportJob, budget: &Budget) -> Flow<File> {
         let file = File::read(self.host.files, job.path).map_err(|error| {
             let error = error.label(job.import.span, "named here");
             if job.turn.is_none() && job.path.to_string_lossy().contains('*') {
@@ -61,7 +61,7 @@ impl Machine<'_> {
             error
         })?;
         let work = OPEN_WORK + file.bytes.len() as u64;
-        self.budget.spend(work, Task::Statements)?;
+        budget.spend(work, Task::Statements)?;
         Ok(file)
     }
 
@@ -92,6 +92,23 @@ impl Machine<'_> {
         match fault.help {
             Some(help) => diagnostic.help(help),
             None => diagnostic,
+        }
+    }
+
+    /// Adds where a cell stands in the file that the board came from, if the file tells.
+    pub fn with_place_of(&mut self, cell: Cell, diagnostic: Diagnostic) -> Diagnostic {
+        let current = &self.state.current;
+        let attachment = current.rules.attachment.as_deref();
+        let Some(place) = attachment.and_then(|attachment| attachment.place_of(cell)) else {
+            return diagnostic;
+        };
+        let written = current.frame.written(cell).to_string();
+        let diagnostic = diagnostic.about(current.file.as_deref());
+        match place {
+            CellPlace::InText(location) => {
+                diagnostic.label(self.span_of(location), format!("this is {written}"))
+            }
+            CellPlace::Phrase(phrase) => diagnostic.note(format!("{written} is {phrase}")),
         }
     }
 

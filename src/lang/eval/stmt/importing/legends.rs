@@ -11,6 +11,15 @@ const LEGEND_WORK: u64 = 300;
 const NAME_BYTE_WORK: u64 = 8;
 /// A legend that matches by something else is charged as if its name had this length.
 const UNNAMED_LENGTH: usize = 100;
+const PORTAL_GROUP: u32 = u32::MAX;
+
+/// Of the legends of one group that match a thing, only the last counts.
+pub(super) fn group_of(meaning: &Meaning) -> Option<u32> {
+    match meaning {
+        Meaning::Portal(_) => Some(PORTAL_GROUP),
+        Meaning::Wall | Meaning::Open | Meaning::Zone(_) | Meaning::Piece(_) => None,
+    }
+}
 
 impl<'a> Machine<'a> {
     /// Works out the strings and numbers of what a legend matches.
@@ -37,7 +46,8 @@ impl<'a> Machine<'a> {
         text.map(|text| self.text(text)).transpose()
     }
 
-    /// For each matcher, its zones and the latest of its other meanings. The oldest comes first.
+    /// For each matcher, its zones, the latest of each group, and the latest of its other meanings.
+    /// The oldest comes first.
     pub(super) fn live_legends(&mut self) -> Flow<Vec<(Matcher, &'a Meaning)>> {
         let work = |(matcher, _): (&Matcher, _)| {
             LEGEND_WORK + NAME_BYTE_WORK * matcher.name().map_or(UNNAMED_LENGTH, str::len) as u64
@@ -51,7 +61,7 @@ impl<'a> Machine<'a> {
             } else {
                 None
             };
-            if seen.insert((matcher, zone)) {
+            if seen.insert((matcher, zone, group_of(meaning))) {
                 live.push((matcher.clone(), meaning));
             }
         }

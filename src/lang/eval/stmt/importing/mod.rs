@@ -1,6 +1,7 @@
 //! The `import` statement: it hands a file to its reader, and builds what the reader describes.
 
 mod barred;
+mod blocks;
 mod board;
 mod each;
 mod facing;
@@ -8,4 +9,6 @@ mod file;
 mod job;
 mod legends;
 mod pieces;
+mod portals;
 mod sheet;
+mod survey;

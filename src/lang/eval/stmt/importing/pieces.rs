@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blocks::Blocks;
 use super::facing::{Asked, ignored_facing};
 use super::job::ImportJob;
-use crate::engine::grid::geometry::{COLUMN, ROW, plus, point, stride};
+use crate::engine::grid::geometry::{COLUMN, ONE_CELL, ROW, plus, point, stride};
 use crate::engine::grid::{Cell, Facing, MAX_PIECES, VariantId};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
 use crate::lang::eval::state::Matched;
@@ -58,6 +59,7 @@ impl Machine<'_> {
         }
         let mut designs = FxHashMap::default();
         let mut warned = FxHashSet::default();
+        let mut blocks = Blocks::default();
         for pieces in &board.pieces {
             let span = pieces
                 .location
@@ -88,6 +90,11 @@ impl Machine<'_> {
                         .label(job.statement, "imported here")
                 })?;
             }
+            let size = self.state.current.board.design_of(design.variant).size;
+            if board.has_drawn_blocks && size != ONE_CELL {
+                self.set_aside(pieces, design.variant, &mut blocks)?;
+                continue;
+            }
             for &cell in &pieces.cells {
                 let site = match pieces.centre {
                     Some(centre) => self.centred(centre, design.variant, span)?,
@@ -96,7 +103,7 @@ impl Machine<'_> {
                 self.place_imported(site, design.variant, board.placing_help, span, job)?;
             }
         }
-        Ok(())
+        Ok(self.place_blocks(blocks, job)?)
     }
 
     fn design(
@@ -259,7 +266,8 @@ impl Machine<'_> {
         advice.into()
     }
 
-    /// The corner of a footprint that is centred on an object. Of two equally near places it takes the later.
+    /// The corner of a footprint that is centred on an object. Of two equally near places it takes
+    /// the later.
     fn centred(
         &self,
         [x, y]: [f64; 2],

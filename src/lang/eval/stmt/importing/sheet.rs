@@ -50,7 +50,7 @@ impl Machine<'_> {
             for meaning in meanings.into_iter().flatten() {
                 self.charge(LEGEND_WORK)?;
                 match meaning {
-                    Meaning::Open => {}
+                    Meaning::Open | Meaning::Portal(_) => {}
                     Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
                     Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
                     Meaning::Piece(stance) => {
