@@ -195,10 +195,8 @@ impl Index {
         variant: VariantId,
         pieces: &'a Pieces,
     ) -> impl Iterator<Item = &'a Piece> {
-        let chain = self.tables[BY_VARIANT].chain(variant.into());
-        chain
-            .map(|id| pieces.get(id))
-            .filter(move |piece| piece.variant() == variant)
+        let ids = self.tables[BY_VARIANT].of_variant(variant);
+        ids.map(|id| pieces.get(id))
     }
 
     /// An estimate of how many keys `reaching` looks up for `window`.

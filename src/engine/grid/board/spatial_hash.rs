@@ -5,6 +5,7 @@ use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, COLUMN, Cell, LAYER, ROW};
 use crate::engine::grid::set::Lines;
+use crate::engine::grid::shape::VariantId;
 use crate::engine::grid::thresholds::FILING_BATCH;
 
 const NONE: PieceId = PieceId::MAX;
@@ -85,6 +86,12 @@ fn hash_of(key: u64) -> u32 {
     ((hash ^ key & 15) as u32).max(1)
 }
 
+/// Variants are numbered without gaps, so their numbers make a hash with no collisions. A collision
+/// would hide one rare piece in a chain of very many others.
+fn variant_hash(variant: VariantId) -> u32 {
+    variant + 1
+}
+
 /// A chained hash table of the live pieces, with the latest piece first in each chain.
 ///
 /// Filing a piece touches one word of the table. For a million pieces, that takes a third of the
@@ -126,17 +133,18 @@ impl SpatialHash {
     }
 
     #[inline]
-    fn key_of(&mut self, piece: &Piece, pieces: &Pieces) -> Option<u64> {
-        match self.key {
+    fn hash_of_piece(&mut self, piece: &Piece, pieces: &Pieces) -> u32 {
+        let key = match self.key {
             Key::Cell => Some(cell_key(self.board, piece.cell)),
             Key::Line(lines) => pieces.variant_of(piece).long_axes[lines.axis as usize]
                 .then(|| lines.through(piece.cell)),
-            Key::Variant => Some(piece.variant().into()),
+            Key::Variant => return variant_hash(piece.variant()),
             Key::Footprint => self.tile_of_box(pieces.footprint(piece)),
             Key::Reach => {
                 self.tile_of_box(pieces.variant_of(piece).near.bounds(piece.cell, self.board))
             }
-        }
+        };
+        key.map_or(0, hash_of)
     }
 
     fn tile_of_box(&mut self, bounds: Area) -> Option<u64> {
@@ -194,7 +202,7 @@ impl SpatialHash {
         budget.spend(each * (count - filed) as u64, Task::Pieces)?;
         self.links.reserve(count - filed);
         for piece in &pieces.list[filed..] {
-            let hash = self.key_of(piece, pieces).map_or(0, hash_of);
+            let hash = self.hash_of_piece(piece, pieces);
             self.links.push(Link {
                 later: NONE,
                 earlier: NONE,
@@ -289,7 +297,16 @@ impl SpatialHash {
     /// The pieces filed under a key, the latest first, and any whose key has the same hash.
     #[inline]
     pub fn chain(&self, key: u64) -> impl Iterator<Item = PieceId> {
-        let hash = hash_of(key);
+        self.with_hash(hash_of(key))
+    }
+
+    /// The pieces of a variant. The key must be `Key::Variant`.
+    pub fn of_variant(&self, variant: VariantId) -> impl Iterator<Item = PieceId> {
+        self.with_hash(variant_hash(variant))
+    }
+
+    #[inline]
+    fn with_hash(&self, hash: u32) -> impl Iterator<Item = PieceId> {
         self.in_bucket(self.bucket(hash))
             .filter(move |&id| self.links[id as usize].hash == hash)
     }
