@@ -1,4 +1,6 @@
-//! Bounds that follow from the size of a piece's reach alone, and so need no table.
+//! Lower bounds that follow from the size of a piece's reach alone, and so need no table.
+
+use std::array::from_fn;
 
 use super::buckets::Buckets;
 use super::model::{Catalogue, Choice, Goal};
@@ -6,11 +8,13 @@ use crate::engine::grid::geometry::{Extent, LAYER};
 use crate::engine::grid::{Area, Board, Budget, Budgeted, Cell, Figure, Operator, Shape};
 use crate::engine::solve::Loss;
 
-/// A shape is measured on an empty board of this size, from its middle.
+/// A shape is measured from the middle of an empty board of this size.
 const EMPTY_BOARD: Cell = [1 << 14, 1 << 24, 1 << 24];
+/// A shape is not measured if some part of it starts further than this from the piece.
+const MAX_ORIGIN_OFFSET: i128 = 1000;
 const MAX_MEASURING_WORK: u64 = 100_000_000;
 
-/// No layout loses less, given the most demands that a piece of each choice can serve.
+/// A lower bound on the loss, given the most demands that a piece of each choice can serve.
 pub fn area_bound(catalogue: Catalogue, most_served: &[u64]) -> Loss {
     let Catalogue { job, demands, .. } = catalogue;
     let widest = Loss::from(most_served.iter().copied().max().unwrap_or(0));
@@ -24,155 +28,148 @@ pub fn area_bound(catalogue: Catalogue, most_served: &[u64]) -> Loss {
             .zip(most_served)
             .filter(|&(_, &served)| served > 0)
     };
-    let at_best_rate = useful()
-        .map(|(choice, &served)| (needed * Loss::from(choice.cost)).div_ceil(served.into()))
-        .min();
-    let pieces = needed.div_ceil(widest.max(1)).max(far_apart(catalogue));
-    let cheapest = useful()
-        .map(|(choice, _)| Loss::from(choice.cost))
-        .min()
-        .unwrap_or(0);
-    let grain = useful()
-        .fold(0, |grain, (choice, _)| num_integer::gcd(grain, choice.cost))
-        .max(1);
-    at_best_rate
-        .unwrap_or(0)
-        .max(pieces * cheapest)
-        .next_multiple_of(grain.into())
+    let costs = || useful().map(|(choice, _)| Loss::from(choice.cost));
+    let cost_alone = |(choice, &served): (&Choice, &u64)| {
+        (needed * Loss::from(choice.cost)).div_ceil(served.into())
+    };
+    let by_rate = useful().map(cost_alone).min().unwrap_or(0);
+    let fewest_pieces = needed.div_ceil(widest.max(1)).max(far_apart(catalogue));
+    let by_count = fewest_pieces * costs().min().unwrap_or(0);
+    let granularity = costs().fold(0, num_integer::gcd).max(1);
+    by_rate.max(by_count).next_multiple_of(granularity)
 }
 
-/// The pieces needed by some targets that lie so far apart that no piece serves two of them.
+/// The number of pieces needed by a set of targets so far apart that no piece serves two of them.
 fn far_apart(catalogue: Catalogue) -> Loss {
     let Catalogue { job, demands, .. } = catalogue;
+    if job.targets_pieces {
+        return 0;
+    }
     let extents: Option<Vec<Extent>> = job.choices.iter().map(Choice::extent).collect();
-    let Some(extents) = extents.filter(|_| !job.targets_pieces) else {
+    let Some(extents) = extents else {
         return 0;
     };
-    let sides = std::array::from_fn(|axis| {
-        extents
+    let sides = from_fn(|axis| {
+        let lengths = extents
             .iter()
-            .map(|extent| extent.end[axis] - extent.low[axis])
-            .max()
-            .unwrap_or(1)
+            .map(|extent| extent.end[axis] - extent.low[axis]);
+        lengths.max().unwrap_or(1)
     });
-    let mut picked = Buckets::new(
-        sides,
-        std::array::from_fn(|axis| demands.bounds.length(axis).into()),
-    );
-    let (mut pieces, mut last) = (0, None);
+    let mut picked = Buckets::new(sides, from_fn(|axis| demands.bounds.length(axis).into()));
+    let mut pieces = 0;
+    // A picked target near the present one. It is often near the next as well, which saves a search.
+    let mut neighbour = None;
     for (number, target) in (0..).zip(&demands.targets) {
         let is_near = |other: u32| {
             let other = demands.targets[other as usize].area.low;
             (0..3).all(|axis| i128::from(other[axis].abs_diff(target.area.low[axis])) < sides[axis])
         };
-        let place = target.area.low.map(i64::from);
-        last = last.filter(|&last| is_near(last));
-        if last.is_none() {
-            picked.near(place, |other| {
-                last = last.or(Some(other).filter(|&other| is_near(other)))
-            });
+        if neighbour.is_some_and(is_near) {
+            continue;
         }
-        if last.is_none() {
-            picked.insert(place, number);
+        let point = target.area.low.map(i64::from);
+        neighbour = None;
+        picked.near(point, |other| {
+            if neighbour.is_none() && is_near(other) {
+                neighbour = Some(other);
+            }
+        });
+        if neighbour.is_none() {
+            picked.insert(point, number);
             pieces += Loss::from(target.lacks.max(1));
         }
     }
     pieces
 }
 
-/// For each choice, a number of demands that it cannot serve more of, wherever it stands.
+/// For each choice, an upper bound on the demands that one piece serves, wherever it stands.
 pub fn most_served_anywhere(catalogue: Catalogue) -> Vec<u64> {
     let Catalogue { job, demands, .. } = catalogue;
-    let (all, budget) = (
-        demands.needs.len() as u64,
-        Budget::new(Some(MAX_MEASURING_WORK), &|| ()),
-    );
-    let served = |choice: &Choice| {
-        let measure = |shape: &Shape, stands| {
-            most_cells(catalogue, choice, shape, stands, &budget)
-                .ok()
-                .flatten()
+    let all = demands.needs.len() as u64;
+    if job.targets_pieces {
+        // Any number of pieces may be stacked on one cell.
+        return vec![all; job.choices.len()];
+    }
+    let budget = Budget::new(Some(MAX_MEASURING_WORK), &|| ());
+    let most_served = |choice: &Choice| {
+        let measure = |shape: &Shape, with_footprint| {
+            most_cells(catalogue, choice, shape, with_footprint, &budget).ok()?
         };
-        let for_pieces = if job.times.is_some() || job.standing_counts() {
-            measure(&choice.design.shape, job.standing_counts())?
-        } else {
-            0
-        };
-        Some(
-            for_pieces
-                + job
-                    .level
-                    .map_or(Some(0), |level| measure(&choice.lighting(level), false))?,
-        )
+        let mut served = 0;
+        if job.times.is_some() || job.standing_counts() {
+            served += measure(&choice.design.shape, job.standing_counts())?;
+        }
+        if let Some(level) = job.level {
+            served += measure(&choice.lighting(level), false)?;
+        }
+        Some(served.min(all))
     };
-    // Targets that are pieces may be stacked on one cell.
     job.choices
         .iter()
-        .map(|choice| {
-            served(choice)
-                .filter(|_| !job.targets_pieces)
-                .map_or(all, |served| served.min(all))
-        })
+        .map(|choice| most_served(choice).unwrap_or(all))
         .collect()
 }
 
 /// The most cells that a shape reaches in the layers that hold targets, with nothing in its way.
+/// Returns `None` if the shape or the job is too large to measure.
 fn most_cells(
     catalogue: Catalogue,
     choice: &Choice,
     shape: &Shape,
-    stands: bool,
+    with_footprint: bool,
     budget: &Budget,
 ) -> Budgeted<Option<u64>> {
-    let (targets, sites) = (catalogue.demands.bounds, catalogue.sites.corners.bounds);
-    let is_far = |origin: &Extent| origin.low.iter().any(|part| part.abs() > 1000);
+    let targets = catalogue.demands.bounds;
+    let sites = catalogue.sites.corners.bounds;
+    let is_far = |origin: &Extent| origin.low.iter().any(|part| part.abs() > MAX_ORIGIN_OFFSET);
     let is_vast = (0..3).any(|axis| targets.hull(sites).length(axis) > EMPTY_BOARD[axis] / 16);
     if choice.extent().is_none() || shape.origins().iter().any(is_far) || is_vast {
         return Ok(None);
     }
     let middle = EMPTY_BOARD.map(|side| side / 2);
+    // The window holds every offset from a site to a target.
     let window = Area {
-        low: std::array::from_fn(|axis| middle[axis] + targets.low[axis] - (sites.end[axis] - 1)),
-        end: std::array::from_fn(|axis| middle[axis] + targets.end[axis] - sites.low[axis]),
+        low: from_fn(|axis| middle[axis] + targets.low[axis] - (sites.end[axis] - 1)),
+        end: from_fn(|axis| middle[axis] + targets.end[axis] - sites.low[axis]),
     };
-    let own = if stands {
+    let footprint = if with_footprint {
         choice.design.footprint(middle).meet(window)
     } else {
         Area::EMPTY
     };
+    let slot = |layer: u32| (layer - window.low[LAYER]) as usize;
     let mut by_layer = vec![0; window.length(LAYER) as usize];
-    own.range(LAYER)
-        .for_each(|layer| by_layer[(layer - window.low[LAYER]) as usize] = own.volume());
-    Board::new(EMPTY_BOARD).caster(budget).cast(
-        &unhindered(shape),
-        middle,
-        window,
-        &mut |area| {
-            for layer in area.range(LAYER) {
-                let slice = area.with_range(LAYER, layer..layer + 1);
-                by_layer[(layer - window.low[LAYER]) as usize] +=
-                    slice.volume() - slice.meet(own).volume();
-            }
-            Ok(())
-        },
-    )?;
-    let mut layers: Vec<u32> = catalogue
+    for layer in footprint.range(LAYER) {
+        by_layer[slot(layer)] = footprint.volume();
+    }
+    let mut count = |area: Area| {
+        for layer in area.range(LAYER) {
+            let slice = area.with_range(LAYER, layer..layer + 1);
+            by_layer[slot(layer)] += slice.volume() - slice.meet(footprint).volume();
+        }
+        Ok(())
+    };
+    Board::new(EMPTY_BOARD)
+        .caster(budget)
+        .cast(&unhindered(shape), middle, window, &mut count)?;
+    let mut target_layers: Vec<u32> = catalogue
         .demands
         .targets
         .iter()
         .map(|target| target.area.low[LAYER])
         .collect();
-    layers.dedup();
-    let from = |site: u32| {
+    target_layers.dedup();
+    let reached_from = |site_layer: u32| {
+        let layers = target_layers.iter();
         layers
-            .iter()
-            .map(|layer| by_layer[(middle[LAYER] + layer - site - window.low[LAYER]) as usize])
+            .map(|layer| by_layer[slot(middle[LAYER] + layer - site_layer)])
             .sum()
     };
-    Ok(sites.range(LAYER).map(from).max())
+    Ok(sites.range(LAYER).map(reached_from).max())
 }
 
-/// A shape that reaches, on an empty board, all that this one reaches on any. Walls can make an `except` take less away.
+/// A shape that reaches, on an empty board, all that `shape` reaches on any board. Walls can make an
+/// `except` take away less, so such parts are left out.
 fn unhindered(shape: &Shape) -> Shape {
     let Shape::Chain(first, rest) = shape else {
         return shape.clone();
@@ -180,9 +177,6 @@ fn unhindered(shape: &Shape) -> Shape {
     let kept = rest.iter().filter(|(operator, part)| {
         *operator != Operator::Except || !part.any(&mut Figure::can_be_stopped)
     });
-    Shape::Chain(
-        Box::new(unhindered(first)),
-        kept.map(|(operator, part)| (*operator, unhindered(part)))
-            .collect(),
-    )
+    let rest = kept.map(|(operator, part)| (*operator, unhindered(part)));
+    Shape::Chain(Box::new(unhindered(first)), rest.collect())
 }

@@ -1,129 +1,132 @@
-//! What `apart` forbids: that a new piece reaches a cell of another listed piece, or is reached by one.
+//! Finds what `apart` forbids: that a new piece reaches a cell of another listed piece, or is
+//! reached by such a piece.
 
+use super::costs;
 use super::model::{Catalogue, CellList, Run};
-use crate::engine::grid::{Area, Budget, Budgeted, Meter, OverBudget, Task};
+use crate::engine::grid::{Area, Board, Budget, Budgeted, Meter, OverBudget, Piece, Task};
 use crate::engine::solve::{Lists, cliques};
 
-/// Why a job gets no table.
-pub enum Untabled {
-    /// It would have about so many pairs.
-    Pairs(u64),
+/// Why a job's table could not be built.
+pub enum TableError {
+    /// Holds an estimate of the number of pairs.
+    TooManyPairs(u64),
     Casting(OverBudget),
 }
 
-impl From<OverBudget> for Untabled {
+impl From<OverBudget> for TableError {
     fn from(over: OverBudget) -> Self {
         Self::Casting(over)
     }
 }
 
-/// The cells of some footprints, and the footprints on each.
-pub struct Ground {
+/// Finds which of a list of footprints a cast hits. Results are positions in that list, in order.
+pub struct FootprintIndex {
     cells: CellList,
-    users: Lists,
+    /// The footprints on each of `cells`.
+    owners: Lists,
 }
 
-impl Ground {
+impl FootprintIndex {
     pub fn new(footprints: impl Iterator<Item = Area>) -> Self {
-        let (cells, users) = CellList::of_areas(footprints);
-        Self { cells, users }
+        let (cells, owners) = CellList::of_areas(footprints);
+        Self { cells, owners }
     }
 
-    /// The footprints that `cast` paints some cell of, in rising order. It is given the window to paint in.
-    pub fn hit(
+    /// The footprints that a piece on the board reaches.
+    pub fn hit_by_piece(
+        &self,
+        board: &Board,
+        piece: &Piece,
+        budget: &Budget,
+    ) -> Budgeted<Vec<u32>> {
+        let shape = &board.design(piece).shape;
+        self.hit(budget, |paint| {
+            board
+                .caster(budget)
+                .cast(shape, piece.cell, self.cells.bounds, paint)
+        })
+    }
+
+    /// The footprints that an entry would reach or overlap.
+    fn hit_by_entry(
+        &self,
+        catalogue: Catalogue,
+        entry: u32,
+        budget: &Budget,
+    ) -> Budgeted<Vec<u32>> {
+        let Catalogue { board, job, .. } = catalogue;
+        let piece = catalogue.addition(entry);
+        let shape = &job.choices[piece.choice].design.shape;
+        self.hit(budget, |paint| {
+            paint(job.footprint(piece))?;
+            job.cast(board, shape, piece.cell, self.cells.bounds, budget, paint)
+        })
+    }
+
+    fn hit(
         &self,
         budget: &Budget,
-        cast: impl FnOnce(Area, &mut dyn FnMut(Area) -> Budgeted<()>) -> Budgeted<()>,
+        cast: impl FnOnce(&mut dyn FnMut(Area) -> Budgeted<()>) -> Budgeted<()>,
     ) -> Budgeted<Vec<u32>> {
-        let (mut runs, mut cursor, mut meter) =
-            (Vec::<Run>::new(), 0, Meter::new(budget, Task::Covering));
-        cast(self.cells.bounds, &mut |area| {
-            meter.add(self.cells.runs_within(area, &mut cursor, &mut runs))
-        })?;
-        let mut hit: Vec<u32> = runs
-            .into_iter()
-            .flatten()
-            .flat_map(|cell| self.users.get(cell))
+        let mut runs = Vec::<Run>::new();
+        let mut cursor = 0;
+        let mut meter = Meter::new(budget, Task::Covering);
+        cast(&mut |area| meter.add(self.cells.runs_within(area, &mut cursor, &mut runs)))?;
+        let cells = runs.into_iter().flatten();
+        let mut hit: Vec<u32> = cells
+            .flat_map(|cell| self.owners.get(cell))
             .copied()
             .collect();
-        meter.add(60 + 10 * hit.len() as u64)?;
+        meter.add(costs::FOOTPRINT_HITS.of(hit.len()))?;
         hit.sort();
         hit.dedup();
         Ok(hit)
     }
 }
 
-fn hit_by_entry(
-    catalogue: Catalogue,
-    entry: u32,
-    ground: &Ground,
-    budget: &Budget,
-) -> Budgeted<Vec<u32>> {
-    let (job, piece) = (catalogue.job, catalogue.addition(entry));
-    ground.hit(budget, |window, paint| {
-        paint(job.footprint(piece))?;
-        job.cast(
-            catalogue.board,
-            (&job.choices[piece.choice].design.shape, piece.cell),
-            window,
-            budget,
-            paint,
-        )
-    })
-}
-
-/// For each entry, whether it reaches an old piece of the listed kinds or is reached by one.
+/// For each entry, whether it reaches an old piece of a listed kind, or is reached by one.
 pub fn with_old_pieces(catalogue: Catalogue, budget: &Budget) -> Budgeted<Vec<bool>> {
-    let (board, listed) = (catalogue.board, catalogue.job.listed());
-    let old = || {
-        board
-            .pieces()
-            .filter(|piece| listed.holds(board.design(piece)))
-    };
+    let board = catalogue.board;
+    let old: Vec<&Piece> = catalogue.job.listed_pieces(board).collect();
     let mut is_barred = vec![false; catalogue.count() as usize];
-    if old().next().is_none() {
+    if old.is_empty() {
         return Ok(is_barred);
     }
     let entries: Vec<u32> = (0..catalogue.count())
         .filter(|&entry| catalogue.fits(entry))
         .collect();
-    let ground = Ground::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
-    for piece in old() {
-        let hit = ground.hit(budget, |window, paint| {
-            board
-                .caster(budget)
-                .cast(&board.design(piece).shape, piece.cell, window, paint)
-        })?;
-        hit.into_iter()
-            .for_each(|at| is_barred[entries[at as usize] as usize] = true);
+    let of_entries = FootprintIndex::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
+    for piece in &old {
+        for at in of_entries.hit_by_piece(board, piece, budget)? {
+            is_barred[entries[at as usize] as usize] = true;
+        }
     }
-    let ground = Ground::new(old().map(|piece| board.footprint(piece)));
+    let of_old = FootprintIndex::new(old.iter().map(|piece| board.footprint(piece)));
     for entry in entries {
-        is_barred[entry as usize] = is_barred[entry as usize]
-            || !hit_by_entry(catalogue, entry, &ground, budget)?.is_empty();
+        if !is_barred[entry as usize] {
+            is_barred[entry as usize] = !of_old.hit_by_entry(catalogue, entry, budget)?.is_empty();
+        }
     }
     Ok(is_barred)
 }
 
-/// Cliques of positions in `entries`. Two entries are in a clique together just when they overlap or one reaches the other.
+/// Cliques of positions in `entries`. Two entries share a clique just when they overlap, or one
+/// reaches the other.
 pub fn among(
     catalogue: Catalogue,
     entries: &[u32],
     most_pairs: u64,
     budget: &Budget,
-) -> Result<Lists, Untabled> {
-    let ground = Ground::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
+) -> Result<Lists, TableError> {
+    let index = FootprintIndex::new(entries.iter().map(|&entry| catalogue.footprint(entry)));
     let mut reaches = Lists::default();
     for (at, &entry) in (0..).zip(entries) {
-        reaches.push(
-            hit_by_entry(catalogue, entry, &ground, budget)?
-                .into_iter()
-                .filter(|&other| other != at),
-        );
-        if reaches.total() as u64 > most_pairs {
-            return Err(Untabled::Pairs(
-                reaches.total() as u64 * entries.len() as u64 / u64::from(at + 1),
-            ));
+        let hit = index.hit_by_entry(catalogue, entry, budget)?;
+        reaches.push(hit.into_iter().filter(|&other| other != at));
+        let pairs = reaches.total() as u64;
+        if pairs > most_pairs {
+            let estimate = pairs * entries.len() as u64 / u64::from(at + 1);
+            return Err(TableError::TooManyPairs(estimate));
         }
     }
     let reached_by = reaches.transposed(entries.len());
@@ -133,11 +136,6 @@ pub fn among(
         both.dedup();
         both
     };
-    Ok(cliques(
-        &reaches
-            .iter()
-            .zip(reached_by.iter())
-            .map(either_way)
-            .collect(),
-    ))
+    let neighbours = reaches.iter().zip(reached_by.iter()).map(either_way);
+    Ok(cliques(&neighbours.collect()))
 }

@@ -1,17 +1,17 @@
-//! Starting layouts for open ground: the sparsest lattices on which copies of one piece's reach cover everything.
+//! Starting layouts for open ground: the sparsest lattices on which copies of one piece's reach
+//! cover everything.
 //!
 //! A local search seldom finds such a pattern over a large area, but readily mends its edges.
 
-/// A layer, a row and a column, counted from any origin.
-pub type Offset = [i64; 3];
+use super::Coords;
 
-/// How many cells the hunt for lattices may look at.
-const EFFORT: u64 = 20_000_000;
+/// The search for lattices stops after it has looked at this many cells.
+const MAX_WORK: u64 = 20_000_000;
 const MAX_LATTICES: usize = 8;
 const MAX_STARTS: usize = 256;
 
-/// Its points are `columns` apart in a row, and lie in every `rows`-th row, each moved `shear` further than the last.
-/// Each layer is the one below, moved by `lift` rows and columns.
+/// The points of a lattice are `columns` apart, in every `rows`-th row. Each such row is shifted by
+/// `shear` against the last. Each layer is the one below, shifted by `lift` rows and columns.
 #[derive(Clone, Copy)]
 struct Lattice {
     rows: i64,
@@ -21,7 +21,7 @@ struct Lattice {
 }
 
 impl Lattice {
-    /// Every lattice with one point to `area` cells.
+    /// Every lattice that has one point for each `area` cells of a layer.
     fn all(area: i64, layered: bool) -> impl Iterator<Item = Self> {
         let lifts = if layered { area } else { 1 };
         (1..=area)
@@ -44,48 +44,54 @@ impl Lattice {
     }
 
     /// Which of the lattice's `area` shifted copies holds the point.
-    fn class(self, [layer, row, column]: Offset) -> usize {
+    fn class(self, [layer, row, column]: Coords) -> usize {
         let (row, column) = (row - layer * self.lift[0], column - layer * self.lift[1]);
         let column = (column - row.div_euclid(self.rows) * self.shear).rem_euclid(self.columns);
         (row.rem_euclid(self.rows) * self.columns + column) as usize
     }
 
-    /// Every cell is covered `times` over if the reach holds that many cells of each class.
-    fn covers(self, reach: &[Offset], times: usize, effort: &mut u64) -> bool {
+    /// Returns true if copies of `reach` on the lattice cover every cell `times` times. They do if
+    /// the reach holds that many cells of each class.
+    fn covers(self, reach: &[Coords], times: usize, work: &mut u64) -> bool {
         let mut counts = vec![0; self.area()];
-        *effort += counts.len() as u64 / 32;
+        *work += counts.len() as u64 / 32;
         let mut spare = reach.len() - times * self.area();
-        reach.iter().all(|&cell| {
-            *effort += 1;
+        for &cell in reach {
+            *work += 1;
             let count = &mut counts[self.class(cell)];
             *count += 1;
-            *count <= times || spare.checked_sub(1).map(|left| spare = left).is_some()
-        })
+            if *count > times {
+                if spare == 0 {
+                    return false;
+                }
+                spare -= 1;
+            }
+        }
+        true
     }
 }
 
-fn sparsest(reach: &[Offset], times: usize) -> Vec<Lattice> {
+fn sparsest(reach: &[Coords], times: usize) -> Vec<Lattice> {
     let layered = reach.iter().any(|cell| cell[0] != reach[0][0]);
-    // In a scattered order, a lattice that overlaps too much gives itself away early.
+    // With the cells shuffled, a lattice that overlaps too much fails its test early.
     let mut reach = reach.to_vec();
     let mut random = fastrand::Rng::with_seed(0);
     reach.sort_by_cached_key(|_| random.u64(..));
-    let mut effort = 0;
+    let mut work = 0;
     let mut covering = |area: usize| {
         let mut found = Vec::new();
         for lattice in Lattice::all(area as i64, layered) {
-            if effort > EFFORT || found.len() == MAX_LATTICES {
+            if work > MAX_WORK || found.len() == MAX_LATTICES {
                 break;
             }
-            found.extend(
-                lattice
-                    .covers(&reach, times, &mut effort)
-                    .then_some(lattice),
-            );
+            if lattice.covers(&reach, times, &mut work) {
+                found.push(lattice);
+            }
         }
-        Some((area, found)).filter(|(_, found)| !found.is_empty())
+        (!found.is_empty()).then_some((area, found))
     };
-    // Long strides find some lattice before the effort is spent, and the areas passed over may then better it.
+    // Areas are tried in long strides, so that some lattice is found before the work is spent. The
+    // larger areas that the last strides skipped are tried after that.
     let most = reach.len() / times;
     let stride = most / 48 + 1;
     let Some((area, found)) = (2..=most).rev().step_by(stride).find_map(&mut covering) else {
@@ -96,9 +102,9 @@ fn sparsest(reach: &[Offset], times: usize) -> Vec<Lattice> {
         .fold(found, |_, (_, sparser)| sparser)
 }
 
-/// Sets of candidates that cover open ground `times` over. Each of `sites` is a candidate and where it stands, and all
-/// have the same `reach`, given from any origin.
-pub fn starts(reach: &[Offset], times: usize, sites: &[(u32, Offset)]) -> Vec<Vec<u32>> {
+/// Sets of entries that cover open ground `times` times. `sites` pairs each entry with its corner.
+/// All entries have the same `reach`, which may be given from any origin.
+pub fn starts(reach: &[Coords], times: usize, sites: &[(u32, Coords)]) -> Vec<Vec<u32>> {
     let mut starts = Vec::new();
     for lattice in sparsest(reach, times) {
         let mut copies = vec![Vec::new(); lattice.area()];
@@ -115,14 +121,14 @@ pub fn starts(reach: &[Offset], times: usize, sites: &[(u32, Offset)]) -> Vec<Ve
 mod tests {
     use super::*;
 
-    fn ball(layers: i64, radius: i64, holds: impl Fn(Offset) -> bool) -> Vec<Offset> {
+    fn ball(layers: i64, radius: i64, holds: impl Fn(Coords) -> bool) -> Vec<Coords> {
         let across = move || -radius..=radius;
         let cells = (-layers..=layers)
             .flat_map(|l| across().flat_map(move |r| across().map(move |c| [l, r, c])));
         cells.filter(|&cell| holds(cell)).collect()
     }
 
-    fn diamond(layers: i64, radius: i64) -> Vec<Offset> {
+    fn diamond(layers: i64, radius: i64) -> Vec<Coords> {
         ball(layers, radius, |cell| {
             cell.iter().map(|part| part.abs()).sum::<i64>() <= radius
         })
@@ -146,7 +152,7 @@ mod tests {
     #[test]
     fn every_start_covers_the_middle_often_enough() {
         let disc = ball(0, 4, |[_, row, column]| row * row + column * column <= 16);
-        let sites: Vec<(u32, Offset)> = (0..).zip(ball(0, 8, |_| true)).collect();
+        let sites: Vec<(u32, Coords)> = (0..).zip(ball(0, 8, |_| true)).collect();
         for times in 1..=3 {
             let starts = starts(&disc, times, &sites);
             assert!(starts.len() * times >= disc.len() * 3 / 4);

@@ -5,13 +5,14 @@ use crate::engine::grid::Area;
 use crate::engine::solve::Loss;
 
 pub struct Solution {
-    /// In reading order.
+    /// The new pieces, in reading order.
     pub additions: Vec<Addition>,
-    /// The cost, or the number of targets missed, or for `pack` how many fewer pieces there are than entries.
+    /// The cost, or the number of targets missed. For `pack`, the number of entries left unused.
     pub loss: Loss,
-    /// No layout loses less.
+    /// A lower bound on the loss of every layout.
     pub bound: Loss,
-    /// The cells of new pieces outside the preferred region, and whether it is proven that no best layout has fewer.
+    /// How many cells of new pieces lie outside the preferred region, and whether it is proven that
+    /// no best layout has fewer.
     pub off_preferred: Option<(u64, bool)>,
 }
 
@@ -38,7 +39,7 @@ pub enum Finding {
 }
 
 impl Obstacle {
-    /// The targets and old pieces that it is about.
+    /// The targets and old pieces that the obstacle names.
     pub fn areas(self) -> Vec<Area> {
         match self {
             Self::OutOfReach(targets) | Self::NoSite(targets) => targets,

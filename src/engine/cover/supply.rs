@@ -1,91 +1,56 @@
-//! Finds the targets that are out of reach, by casting from as few sites as will settle the question.
+//! Finds the targets that are out of reach, by casting from as few sites as will settle that.
 
-use super::model::{Catalogue, Run, merge};
+use std::mem::replace;
+
+use super::costs;
+use super::model::{Catalogue, Run, indices, merge, run_total};
 use crate::engine::grid::{Budget, Budgeted, Task};
 use crate::engine::solve::NONE;
 
 #[derive(Default)]
 pub struct Supply {
-    /// The targets that could not be done even if every site held each kind once, in the facing that is best for it.
+    /// The targets that could not be done even if every site held one piece of each kind.
     pub hopeless: Vec<u32>,
-    /// Those that too few sites can serve, since a site holds only one piece. They include the hopeless.
+    /// The targets that too few sites can serve, with one piece on each. These include the hopeless.
     pub short: Vec<u32>,
     /// For each demand, some entry that serves it, or `NONE`.
     pub witnesses: Vec<u32>,
-    /// How many pieces a careless layout has, in which each is put as near as it can be to some unmet demand.
-    pub careless_pieces: u64,
+    /// The size of a naive layout, which puts each piece as near as it can to some unmet demand.
+    pub naive_pieces: u64,
 }
 
-struct Survey<'a> {
-    catalogue: Catalogue<'a>,
-    budget: &'a Budget<'a>,
-    is_cast: Vec<bool>,
-    sites_left: usize,
-    /// For each demand, how many of the sites cast so far serve it, and how many pairs of such a site and a kind.
-    by_site: Vec<u32>,
-    by_kind: Vec<u32>,
-    witnesses: Vec<u32>,
-}
-
-/// Stops as soon as `careless_pieces` passes `most_pieces`, and then leaves the other fields empty.
+/// Stops as soon as `naive_pieces` passes `most_pieces`, and then leaves the other fields empty.
 pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budgeted<Supply> {
-    let (demands, corners) = (catalogue.demands, &catalogue.sites.corners);
-    let (count, sites) = (demands.needs.len(), corners.cells.len());
-    let (by_site, by_kind, witnesses) = (vec![0; count], vec![0; count], vec![NONE; count]);
-    let mut survey = Survey {
+    let demands = catalogue.demands;
+    let count = demands.needs.len();
+    let sites = catalogue.sites.corners.cells.len();
+    let mut survey = SiteSurvey {
         catalogue,
         budget,
         is_cast: vec![false; sites],
         sites_left: sites,
-        by_site,
-        by_kind,
-        witnesses,
+        by_site: vec![0; count],
+        by_kind: vec![0; count],
+        witnesses: vec![NONE; count],
     };
-    let mut careless_pieces = 0;
-    for (demand, &need) in (0..).zip(&demands.needs) {
-        let is_open =
-            |survey: &Survey| survey.by_site[demand as usize] < need && survey.sites_left > 0;
-        if !is_open(&survey) {
+    let mut naive_pieces = 0;
+    for demand in 0..count as u32 {
+        if !survey.is_open(demand) {
             continue;
         }
-        let lacking = need - survey.by_site[demand as usize];
-        let (target, mut around) = (demands.area(demand), Vec::new());
-        corners
-            .number(target.low)
-            .map_or(Ok(()), |site| survey.cast(site))?;
-        if is_open(&survey) {
-            catalogue.sites_around(demand, budget, &mut around)?;
+        let lacking = survey.lacking(demand);
+        survey.cast_around(demand)?;
+        if survey.lacking(demand) == 0 {
+            naive_pieces += u64::from(lacking);
         }
-        budget.spend(
-            around.iter().map(|run| run.len() as u64).sum(),
-            Task::Covering,
-        )?;
-        let mut around: Vec<u32> = around
-            .into_iter()
-            .flatten()
-            .filter(|&site| !survey.is_cast[site as usize])
-            .collect();
-        budget.spend(30 * around.len() as u64, Task::Covering)?;
-        around.sort_by_cached_key(|&site| target.distance(corners.cells[site as usize]));
-        for site in around {
-            if !is_open(&survey) {
-                break;
-            }
-            survey.cast(site)?;
-        }
-        careless_pieces += if survey.by_site[demand as usize] < need {
-            0
-        } else {
-            u64::from(lacking)
-        };
-        if careless_pieces > most_pieces {
+        if naive_pieces > most_pieces {
             return Ok(Supply {
-                careless_pieces,
+                naive_pieces,
                 ..Supply::default()
             });
         }
     }
-    let lacking = |supplies: &[u32]| {
+    let targets_short_of = |supplies: &[u32]| {
         let short = (0..count).filter(|&demand| supplies[demand] < demands.needs[demand]);
         let mut targets: Vec<u32> = short.map(|demand| demands.owners[demand]).collect();
         targets.sort_unstable();
@@ -93,38 +58,80 @@ pub fn supply(catalogue: Catalogue, most_pieces: u64, budget: &Budget) -> Budget
         targets
     };
     Ok(Supply {
-        hopeless: lacking(&survey.by_kind),
-        short: lacking(&survey.by_site),
+        hopeless: targets_short_of(&survey.by_kind),
+        short: targets_short_of(&survey.by_site),
         witnesses: survey.witnesses,
-        careless_pieces,
+        naive_pieces,
     })
 }
 
-impl Survey<'_> {
+struct SiteSurvey<'a> {
+    catalogue: Catalogue<'a>,
+    budget: &'a Budget<'a>,
+    is_cast: Vec<bool>,
+    sites_left: usize,
+    /// For each demand, how many of the sites cast so far serve it.
+    by_site: Vec<u32>,
+    /// For each demand, how many pairs of such a site and a kind serve it.
+    by_kind: Vec<u32>,
+    witnesses: Vec<u32>,
+}
+
+impl SiteSurvey<'_> {
+    /// How many more sites must be found to serve a demand.
+    fn lacking(&self, demand: u32) -> u32 {
+        self.catalogue.demands.needs[demand as usize].saturating_sub(self.by_site[demand as usize])
+    }
+
+    fn is_open(&self, demand: u32) -> bool {
+        self.lacking(demand) > 0 && self.sites_left > 0
+    }
+
+    /// Casts the sites round a demand, the nearest first, until enough of them serve it.
+    fn cast_around(&mut self, demand: u32) -> Budgeted<()> {
+        let corners = &self.catalogue.sites.corners;
+        let target = self.catalogue.demands.area(demand);
+        if let Some(own_site) = corners.number(target.low) {
+            self.cast(own_site)?;
+        }
+        if !self.is_open(demand) {
+            return Ok(());
+        }
+        let mut runs = Vec::new();
+        self.catalogue
+            .sites_around(demand, self.budget, &mut runs)?;
+        self.budget.spend(run_total(&runs), Task::Covering)?;
+        let sites = runs.into_iter().flatten();
+        let mut sites: Vec<u32> = sites.filter(|&site| !self.is_cast[site as usize]).collect();
+        self.budget
+            .spend(costs::SITE_SORT * sites.len() as u64, Task::Covering)?;
+        sites.sort_by_cached_key(|&site| target.distance(corners.cells[site as usize]));
+        for site in sites {
+            if !self.is_open(demand) {
+                break;
+            }
+            self.cast(site)?;
+        }
+        Ok(())
+    }
+
     fn cast(&mut self, site: u32) -> Budgeted<()> {
-        if std::mem::replace(&mut self.is_cast[site as usize], true) {
+        if replace(&mut self.is_cast[site as usize], true) {
             return Ok(());
         }
         self.sites_left -= 1;
         let catalogue = self.catalogue;
-        let kind = |entry: u32| {
-            catalogue.job.choices[catalogue.addition(entry).choice]
-                .design
-                .kind
-        };
-        let (entries, mut of_site, mut served): (Vec<u32>, Vec<Run>, _) =
-            (catalogue.on_site(site).collect(), Vec::new(), Vec::new());
-        for facings in entries.chunk_by(|&a, &b| kind(a) == kind(b)) {
+        let entries: Vec<u32> = catalogue.on_site(site).collect();
+        let mut of_site = Vec::new();
+        let mut served = Vec::new();
+        for facings in entries.chunk_by(|&a, &b| catalogue.kind(a) == catalogue.kind(b)) {
             let mut of_kind = Vec::new();
             for &entry in facings {
                 catalogue.served(entry, self.budget, &mut served)?;
-                self.budget.spend(
-                    served.iter().map(|run| run.len() as u64).sum(),
-                    Task::Covering,
-                )?;
-                served.iter().for_each(|run| {
-                    self.witnesses[run.start as usize..run.end as usize].fill(entry)
-                });
+                self.budget.spend(run_total(&served), Task::Covering)?;
+                for run in &served {
+                    self.witnesses[indices(run)].fill(entry);
+                }
                 of_kind.append(&mut served);
             }
             count_once(&mut of_kind, &mut self.by_kind);
@@ -135,11 +142,12 @@ impl Survey<'_> {
     }
 }
 
+/// Adds 1 to the count of each demand that lies in any of the runs.
 fn count_once(runs: &mut Vec<Run>, counts: &mut [u32]) {
     merge(runs);
-    runs.iter().for_each(|run| {
-        counts[run.start as usize..run.end as usize]
-            .iter_mut()
-            .for_each(|count| *count += 1)
-    });
+    for run in runs {
+        for count in &mut counts[indices(run)] {
+            *count += 1;
+        }
+    }
 }

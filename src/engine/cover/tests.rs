@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::search::{Method, search_by};
+use super::method::Method;
+use super::search::search_by;
 use super::*;
 use crate::engine::grid::{
     Area, Board, Budget, Design, Facing, Figure, Marks, Piece, Region, Shape,
@@ -19,11 +20,13 @@ impl Watcher for Unwatched {
     fn report(&mut self, _: Standing) {}
 }
 
-/// The loss and the bound of a layout that the board has confirmed, or `None` if it is proven that there is none.
+/// The loss and the bound of a verified layout, or `None` if the job is proven impossible.
 fn solved(seed: u64, method: Method) -> Option<(u128, u128)> {
-    let (mut random, budget) = (Rng::with_seed(seed), Budget::new(None, &|| ()));
+    let mut random = Rng::with_seed(seed);
+    let budget = Budget::new(None, &|| ());
     let size = [[1, 9, 11], [1, 4, 20], [3, 5, 6]][random.usize(..3)];
-    let (mut board, mut region) = (Board::new(size), Region::default());
+    let mut board = Board::new(size);
+    let mut region = Region::default();
     for cell in Area::sized(size).cells().filter(|_| random.u32(..8) == 0) {
         board.mark_cell(Marks::Walls, cell, true, &budget).unwrap();
     }
@@ -55,14 +58,12 @@ fn solved(seed: u64, method: Method) -> Option<(u128, u128)> {
             barred: None,
         });
     }
-    let (all, goal) = (
-        region.all(),
-        if random.u32(..3) == 0 {
-            Goal::Most(random.u64(1..4))
-        } else {
-            Goal::All
-        },
-    );
+    let all = region.all();
+    let goal = if random.u32(..3) == 0 {
+        Goal::Most(random.u64(1..4))
+    } else {
+        Goal::All
+    };
     let job = Job {
         goal,
         preferred: random

@@ -1,25 +1,28 @@
 //! Solves set cover and set packing over plain integers. This module knows no grid and no clock.
 //!
-//! Effort is counted in work units of about a nanosecond each, and the same effort always gives the same result.
+//! Effort is counted in units of work, each about a nanosecond. The same effort always gives the
+//! same result.
 
 mod bound;
 mod collections;
+mod costs;
 mod exact;
 mod local;
 mod occupants;
 mod pace;
 mod packing;
+mod portfolio;
 mod presolve;
 mod problem;
 mod search;
 #[cfg(test)]
 mod tests;
-mod workers;
 
-pub use collections::index_set::{IndexSet, draw};
+pub use collections::index_set::IndexSet;
 pub use collections::lists::{Lists, NONE};
-pub use local::annealing::accepts;
-pub use local::race::{Racer, race};
+pub use costs::Price;
+pub use local::race::race;
+pub use local::{LocalSearch, accepts};
 pub use occupants::Occupants;
 pub use pace::{DEFAULT_WORK, Effort, MappedWatcher, Outcome, Standing, Verdict, Watcher};
 pub use packing::{Packing, cliques, pack};

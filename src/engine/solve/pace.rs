@@ -5,7 +5,7 @@ use super::problem::{Layout, Loss};
 /// The default effort for an ordinary problem, which takes about a second on two cores.
 pub const DEFAULT_WORK: u64 = 2_000_000_000;
 
-/// A problem gets more than the usual work for each time that it holds this size, up to `MAX_SCALE` times as much.
+/// A problem of `n` times this size gets `n` times the usual work, up to `MAX_SCALE` times.
 const SIZE_PER_SCALE: u64 = 400_000;
 const MAX_SCALE: u64 = 4;
 
@@ -40,7 +40,7 @@ impl Effort {
         }
     }
 
-    /// For a step that others follow, which must end even if the search as a whole goes by the clock.
+    /// The effort for an early phase, which must end even if the whole search runs by the clock.
     pub fn bounded(self) -> Self {
         if self.work > u64::MAX / 1024 {
             Self::DEFAULT.scaled(2, 1)
@@ -49,12 +49,10 @@ impl Effort {
         }
     }
 
-    /// `size` is the work of one pass over the problem.
+    /// The effort for a problem over which one pass takes the work `size`.
     pub fn for_size(self, size: u64) -> Self {
-        self.scaled(
-            (size / SIZE_PER_SCALE).clamp(1, if self.grows { MAX_SCALE } else { 1 }),
-            1,
-        )
+        let max_scale = if self.grows { MAX_SCALE } else { 1 };
+        self.scaled((size / SIZE_PER_SCALE).clamp(1, max_scale), 1)
     }
 }
 
@@ -71,7 +69,7 @@ pub trait Watcher {
     fn report(&mut self, standing: Standing);
 }
 
-/// Tells another watcher a changed standing, for a step whose own numbers would mean nothing to it.
+/// Translates each standing for another watcher, in a phase that measures loss in its own way.
 pub struct MappedWatcher<'a, F>(pub &'a mut dyn Watcher, pub F);
 
 impl<F: Fn(Standing) -> Standing> Watcher for MappedWatcher<'_, F> {
@@ -86,7 +84,7 @@ impl<F: Fn(Standing) -> Standing> Watcher for MappedWatcher<'_, F> {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// No layout loses less than `bound`, so this one is optimal if it loses just that.
+    /// No layout loses less than `bound`, so `layout` is optimal if its loss is `bound`.
     Found {
         layout: Layout,
         bound: Loss,
@@ -113,13 +111,14 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// Rounds start short, so that an easy problem ends at once, and grow to a length that still lets a stop feel prompt.
+    /// Rounds start short, so that an easy problem ends at once.
     const FIRST_ROUND: u64 = 10_000;
+    /// Rounds double up to this length, which still lets a stop feel prompt.
     pub const LONGEST_ROUND: u64 = 25_000_000;
     /// Less work than this is not worth waking threads for.
     pub const THREADED_WORK: u64 = 500_000;
 
-    /// However much was `spent` on preparing, half the effort is left for improving on the first layout.
+    /// However much was `spent` on preparing, at least half the effort is left for the rounds.
     pub fn new(effort: Effort, spent: u64) -> Self {
         let limit = effort.work.max(spent.saturating_add(effort.work / 2));
         let patience = if effort.stops_early {
@@ -136,8 +135,9 @@ impl Pace {
         }
     }
 
-    /// The work for each worker in the next round, unless the search is over. A proof that is under way shows no
-    /// progress until it ends, so a search that `is_proving` does not stop early.
+    /// The work for each worker in the next round, or `None` if the search is over.
+    ///
+    /// A proof shows no progress until it ends, so a search that `is_proving` does not stop early.
     pub fn next_round(
         &mut self,
         spent: u64,
@@ -150,16 +150,13 @@ impl Pace {
         }
         let has_stalled =
             !is_proving && standing.best.is_some() && spent - self.improved_at > self.patience;
-        if spent >= self.limit
-            || has_stalled
-            || standing.best.is_some_and(|best| best <= standing.bound)
-        {
+        let is_proven = standing.best.is_some_and(|best| best <= standing.bound);
+        if spent >= self.limit || has_stalled || is_proven {
             return None;
         }
         watcher.report(standing);
-        let work = self
-            .round
-            .min((self.limit - spent).div_ceil(2).max(Self::FIRST_ROUND));
+        let left_for_each = (self.limit - spent).div_ceil(2);
+        let work = self.round.min(left_for_each.max(Self::FIRST_ROUND));
         self.round = (2 * self.round).min(Self::LONGEST_ROUND);
         (!watcher.should_stop()).then_some(work)
     }

@@ -1,17 +1,19 @@
-//! Runs the whole search. It reduces the problem, splits it into parts, and then works in rounds on every part that
-//! is not yet settled.
+//! Runs the whole search. The problem is reduced and split into subproblems, and then every
+//! subproblem that is not yet settled gets a share of each round.
 
 use rayon::prelude::*;
 
+use super::costs;
 use super::pace::{DEFAULT_WORK, Effort, Outcome, Pace, Standing, Verdict, Watcher};
+use super::portfolio::Portfolio;
 use super::presolve::reduce::Reduction;
-use super::presolve::split::{Part, split};
+use super::presolve::split::{Subproblem, split};
 use super::problem::{Layout, Loss, Problem};
-use super::workers::Workers;
 
-/// The reduction may always take this much work.
-const REDUCTION_WORK: u64 = DEFAULT_WORK / 4;
-/// The bytes that the exact searches of all parts may hold between them.
+/// The reduction is granted work in shares of this size.
+const REDUCTION_SHARE: u64 = DEFAULT_WORK / 4;
+const MAX_REDUCTION_WORK: u64 = 8 * REDUCTION_SHARE;
+/// The bytes that the exact searches of all subproblems may hold together.
 const MEMORY: usize = 192 << 20;
 
 /// What is known of a problem before the search.
@@ -19,11 +21,11 @@ const MEMORY: usize = 192 << 20;
 pub struct Hints {
     /// Sets of candidates that are worth building on. They need not be layouts.
     pub starts: Vec<Vec<u32>>,
-    /// No layout loses less.
+    /// A lower bound on the loss of every layout.
     pub bound: Loss,
 }
 
-/// Searches until it has a proof, has spent its effort, or is stopped.
+/// Searches until there is a proof, the effort is spent, or the watcher says to stop.
 pub fn solve(
     problem: &Problem,
     hints: &Hints,
@@ -31,64 +33,60 @@ pub fn solve(
     watcher: &mut dyn Watcher,
 ) -> Outcome {
     let reduction = reduced(problem, watcher);
-    if reduction.impossible {
+    if reduction.is_impossible {
         return Outcome {
             verdict: Verdict::Impossible,
             work: reduction.work,
         };
     }
-    let parts = split(&reduction, &hints.starts);
-    let targets_left: usize = parts
+    let subproblems = split(&reduction, &hints.starts);
+    let targets_left: usize = subproblems
         .iter()
-        .map(|part| part.problem.of_target.count())
+        .map(|sub| sub.problem.of_target.count())
         .sum();
-    let missed = (problem.of_target.count() - targets_left) as Loss * Loss::from(problem.miss());
-    let mut search = Search::new(
-        &parts,
-        (problem.cost(&reduction.taken) + missed) as i128,
-        hints.bound,
-    );
+    let targets_missed = (problem.of_target.count() - targets_left) as Loss;
+    let settled_loss = problem.cost(&reduction.taken) + targets_missed * Loss::from(problem.miss());
+    let mut scheduler = Scheduler::new(&subproblems, settled_loss as i128, hints.bound);
     // One core prepares while the other waits, so that work counts twice.
-    search.preparation_work = 2 * (reduction.work + 8 * problem.size());
-    search.run(effort, watcher);
-    search.outcome(|chosen| {
-        problem.trimmed(
-            chosen
-                .into_iter()
-                .chain(reduction.taken.iter().copied())
-                .collect(),
-        )
+    scheduler.preparation_work = 2 * (reduction.work + costs::SPLITTING_PASSES * problem.size());
+    scheduler.run(effort, watcher);
+    scheduler.outcome(|mut chosen| {
+        chosen.extend(&reduction.taken);
+        problem.trimmed(chosen)
     })
 }
 
-/// Past its first allowance, the reduction goes on for as long as each further share of work pays.
+/// Reduces a problem for as long as each share of work removes a sixteenth of the pairs.
 fn reduced<'a>(problem: &'a Problem, watcher: &mut dyn Watcher) -> Reduction<'a> {
     let mut reduction = Reduction::new(problem);
-    let (mut allowance, mut pairs) = (REDUCTION_WORK, problem.serves.total() as u64);
+    let mut granted = REDUCTION_SHARE;
+    let mut pairs = problem.serves.total() as u64;
     while reduction.advance(reduction.work + Pace::LONGEST_ROUND) && !watcher.should_stop() {
-        if reduction.work >= allowance {
-            let left = reduction.pairs();
-            if left > pairs - pairs / 16 || allowance >= 8 * REDUCTION_WORK {
+        if reduction.work >= granted {
+            let pairs_left = reduction.pairs();
+            if pairs_left > pairs - pairs / 16 || granted >= MAX_REDUCTION_WORK {
                 break;
             }
-            (allowance, pairs) = (allowance + REDUCTION_WORK, left);
+            granted += REDUCTION_SHARE;
+            pairs = pairs_left;
         }
     }
     reduction
 }
 
-pub(super) struct Search<'a> {
-    parts: Vec<Workers<'a>>,
-    /// What is added to the losses of the parts to give that of the whole.
+/// Shares each round's work among the subproblems, and adds up their results.
+pub(super) struct Scheduler<'a> {
+    portfolios: Vec<Portfolio<'a>>,
+    /// The loss of the whole problem, less the sum of the subproblems' losses.
     offset: i128,
     known_bound: Loss,
     pub preparation_work: u64,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(parts: &'a [Part], offset: i128, known_bound: Loss) -> Self {
+impl<'a> Scheduler<'a> {
+    pub fn new(subproblems: &'a [Subproblem], offset: i128, known_bound: Loss) -> Self {
         Self {
-            parts: parts.iter().map(Workers::new).collect(),
+            portfolios: subproblems.iter().map(Portfolio::new).collect(),
             offset,
             known_bound,
             preparation_work: 0,
@@ -96,76 +94,86 @@ impl<'a> Search<'a> {
     }
 
     fn work(&self) -> u64 {
-        self.preparation_work + self.parts.iter().map(|workers| workers.work).sum::<u64>()
+        let works = self.portfolios.iter().map(|portfolio| portfolio.work);
+        self.preparation_work + works.sum::<u64>()
     }
 
     fn standing(&self) -> Standing {
-        let whole = |parts: Loss| parts.saturating_add_signed(self.offset);
+        let of_whole = |sum: Loss| sum.saturating_add_signed(self.offset);
+        let best: Option<Loss> = self.portfolios.iter().map(Portfolio::loss).sum();
+        let bound = self
+            .portfolios
+            .iter()
+            .map(|portfolio| portfolio.bound)
+            .sum();
         Standing {
-            best: self
-                .parts
-                .iter()
-                .map(Workers::loss)
-                .sum::<Option<Loss>>()
-                .map(whole),
-            bound: whole(self.parts.iter().map(|workers| workers.bound).sum())
-                .max(self.known_bound),
+            best: best.map(of_whole),
+            bound: of_whole(bound).max(self.known_bound),
         }
     }
 
     fn is_impossible(&self) -> bool {
-        self.parts.iter().any(Workers::is_impossible)
+        self.portfolios.iter().any(Portfolio::is_impossible)
+    }
+
+    fn is_proving(&self) -> bool {
+        self.portfolios
+            .iter()
+            .all(|portfolio| portfolio.is_settled() || portfolio.is_near_a_proof())
     }
 
     pub fn run(&mut self, effort: Effort, watcher: &mut dyn Watcher) {
-        let size = self
-            .parts
+        let sizes = self
+            .portfolios
             .iter()
-            .map(|workers| workers.problem().size())
-            .sum();
-        let mut pace = Pace::new(effort.for_size(size), self.work());
-        while !self.is_impossible() {
-            let is_proving = self
-                .parts
-                .iter()
-                .all(|workers| workers.is_settled() || workers.is_near_a_proof());
-            let Some(work) = pace.next_round(self.work(), self.standing(), is_proving, watcher)
-            else {
-                return;
-            };
-            let mut open: Vec<&mut Workers> = self
-                .parts
-                .iter_mut()
-                .filter(|workers| !workers.is_settled())
-                .collect();
-            let total: u64 = open.iter().map(|workers| workers.problem().size()).sum();
-            let threaded = work >= Pace::THREADED_WORK;
-            let run = |workers: &mut &mut Workers| {
-                let share = workers.problem().size() as f64 / total as f64;
-                workers.round(
-                    (work as f64 * share) as u64 + 1,
-                    (MEMORY as f64 * share) as usize,
-                    threaded,
-                );
-            };
-            if threaded {
-                open.par_iter_mut().for_each(run)
-            } else {
-                open.iter_mut().for_each(run)
-            }
+            .map(|portfolio| portfolio.problem().size());
+        let mut pace = Pace::new(effort.for_size(sizes.sum()), self.work());
+        while !self.is_impossible()
+            && let Some(work) =
+                pace.next_round(self.work(), self.standing(), self.is_proving(), watcher)
+        {
+            self.round(work);
         }
     }
 
-    /// `complete` makes a layout of the whole problem from the candidates that the parts chose.
+    /// Shares `work` and the memory among the unsettled subproblems, by their sizes.
+    fn round(&mut self, work: u64) {
+        let mut open: Vec<&mut Portfolio> = self
+            .portfolios
+            .iter_mut()
+            .filter(|portfolio| !portfolio.is_settled())
+            .collect();
+        let total_size: u64 = open
+            .iter()
+            .map(|portfolio| portfolio.problem().size())
+            .sum();
+        let threaded = work >= Pace::THREADED_WORK;
+        let run = |portfolio: &mut &mut Portfolio| {
+            let share = portfolio.problem().size() as f64 / total_size as f64;
+            let own_work = (work as f64 * share) as u64 + 1;
+            let own_memory = (MEMORY as f64 * share) as usize;
+            portfolio.round(own_work, own_memory, threaded);
+        };
+        if threaded {
+            open.par_iter_mut().for_each(run)
+        } else {
+            open.iter_mut().for_each(run)
+        }
+    }
+
+    /// `complete` makes a layout of the whole problem from the subproblems' chosen candidates.
     pub fn outcome(&self, complete: impl FnOnce(Vec<u32>) -> Layout) -> Outcome {
         let Standing { best, bound } = self.standing();
-        let verdict = match best {
-            _ if self.is_impossible() => Verdict::Impossible,
-            Some(_) => Verdict::Found {
-                layout: complete(self.parts.iter().flat_map(Workers::chosen).collect()),
+        let verdict = if self.is_impossible() {
+            Verdict::Impossible
+        } else if best.is_some() {
+            let chosen = self.portfolios.iter().flat_map(Portfolio::chosen).collect();
+            Verdict::Found {
+                layout: complete(chosen),
                 bound,
-            },
-            None => Verdict::Unknown,
+            }
+        } else {
+            Verdict::Unknown
         };
         Outcome {
             verdict,

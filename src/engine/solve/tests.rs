@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::bound::duals::{Duals, Grain};
+use super::bound::duals::{Duals, Granularity};
 use super::exact::frontier_search::FrontierSearch;
 use super::exact::order::narrowest_order;
 use super::*;
@@ -91,7 +91,7 @@ fn judge(problem: &Problem, chosen: &[u32]) -> Option<Loss> {
                 .count() as Loss;
             Some(missed * Loss::from(quota.miss) + problem.cost(chosen))
         }
-        None if problem.served_by.indices().any(|demand| unmet(&demand)) => None,
+        None if problem.demands().any(|demand| unmet(&demand)) => None,
         None => Some(
             chosen
                 .iter()
@@ -141,8 +141,8 @@ fn tiny_problems_are_solved_and_proven() {
     for seed in 0..600 {
         let problem = tiny_problem(seed);
         let starts = [
-            problem.serves.indices().collect(),
-            problem.serves.indices().step_by(3).collect(),
+            problem.candidates().collect(),
+            problem.candidates().step_by(3).collect(),
         ];
         let mut recorder = Recorder::default();
         let verdict = solve(
@@ -192,9 +192,9 @@ fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
         let suggested: Vec<f64> = (0..24).map(|_| random.f64() * scale.max(1.0)).collect();
         let (demands, rents) = suggested.split_at(problem.needs.len());
         let duals = Duals::new(&problem, demands.iter().copied(), rents.iter().copied());
-        let grain = Grain::of(&problem);
+        let granularity = Granularity::of(&problem);
         assert!(
-            grain.round_up(duals.bound) <= optimum || optimum == problem.ceiling(),
+            granularity.round_up(duals.bound) <= optimum || optimum == problem.ceiling(),
             "seed {seed}"
         );
         for (width, to_beat) in [
@@ -208,7 +208,7 @@ fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
             };
             let mut search =
                 FrontierSearch::new(&problem, &narrowest_order(&problem), duals.clone(), width);
-            let bound = grain
+            let bound = granularity
                 .round_up(search.advance(u64::MAX, &mut best).unwrap())
                 .min(best.loss);
             assert!(bound <= optimum, "seed {seed}, width {width}");

@@ -1,14 +1,18 @@
-//! Makes a cover into one network. The smallest group is joined to the one that the cheapest relays lead to, again and
-//! again, so each search stays near its group however many sites there are.
+//! Adds relays to a cover until it is one network.
+//!
+//! The smallest group is joined, again and again, to the group that the cheapest relays lead to. So
+//! each search stays near its group, however many sites there are.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::iter::successors;
+use std::mem::take;
 
 use super::wiring::Wiring;
 use crate::engine::grid::TerminalTree;
 use crate::engine::solve::{Loss, NONE, Occupants, Problem};
 
-/// How often a chain of relays may turn out to get in its own way before the join is given up.
+/// The join is given up once this many chains of relays have turned out to overlap themselves.
 const MAX_RETRIES: usize = 200;
 
 struct Joiner<'a> {
@@ -18,12 +22,12 @@ struct Joiner<'a> {
     occupants: Occupants<'a>,
     /// The group of each terminal that is on the board, or `NONE`.
     groups: Vec<u32>,
-    /// The terminal that each was reached from in the last search.
+    /// For each terminal, the terminal from which the last search reached it.
     parents: Vec<u32>,
     is_banned: Vec<bool>,
 }
 
-/// Gives `chosen` with the relays added, or `None` if no way was found.
+/// Returns `chosen` with the relays added, or `None` if no way was found.
 pub fn join(
     wiring: &Wiring,
     problem: &Problem,
@@ -31,59 +35,46 @@ pub fn join(
     work: &mut u64,
 ) -> Option<Vec<u32>> {
     let count = wiring.terminals.len();
-    let (tree, occupants) = (
-        TerminalTree::new(&wiring.terminals),
-        Occupants::new(problem),
-    );
     let mut joiner = Joiner {
         wiring,
         problem,
-        tree,
-        occupants,
+        tree: TerminalTree::new(&wiring.terminals),
+        occupants: Occupants::new(problem),
         groups: vec![NONE; count],
         parents: vec![NONE; count],
         is_banned: vec![false; count],
     };
-    let mut members: Vec<Vec<u32>> = chosen
-        .iter()
-        .map(|&piece| vec![piece])
-        .chain(wiring.old_networks.iter().cloned())
-        .collect();
-    for (group, members) in (0..).zip(&members) {
-        members
-            .iter()
-            .for_each(|&member| joiner.groups[member as usize] = group);
+    for &piece in &chosen {
+        joiner.occupants.occupy(piece);
     }
-    chosen
-        .iter()
-        .for_each(|&piece| joiner.occupants.set(piece, piece));
-    let mut queue: BinaryHeap<_> = (0..)
-        .zip(&members)
-        .map(|(group, members)| Reverse((members.len(), group)))
-        .collect();
-    let (mut groups_left, mut retries) = (members.len(), 0);
+    // The terminals of each group. A group that has been joined to another is left empty.
+    let mut members: Vec<Vec<u32>> = chosen.iter().map(|&piece| vec![piece]).collect();
+    members.extend(wiring.old_networks.iter().cloned());
+    let mut smallest = BinaryHeap::new();
+    for (group, members) in (0..).zip(&members) {
+        joiner.assign(members, group);
+        smallest.push(Reverse((members.len(), group)));
+    }
+    let mut groups_left = members.len();
+    let mut retries = 0;
     while groups_left > 1 && retries < MAX_RETRIES {
-        let Reverse((size, group)): Reverse<(usize, u32)> = queue.pop()?;
+        let Reverse((size, group)) = smallest.pop()?;
         if size != members[group as usize].len() {
             continue;
         }
         let path = joiner.cheapest_path(&members[group as usize], group);
-        *work += std::mem::take(&mut joiner.tree.work);
+        *work += take(&mut joiner.tree.work);
         let (other, relays) = path?;
         if !joiner.place(&relays) {
             retries += 1;
-            queue.push(Reverse((size, group)));
+            smallest.push(Reverse((size, group)));
             continue;
         }
-        let joined: Vec<u32> = std::mem::take(&mut members[group as usize])
-            .into_iter()
-            .chain(relays.iter().copied())
-            .collect();
-        joined
-            .iter()
-            .for_each(|&member| joiner.groups[member as usize] = other);
+        let mut joined = take(&mut members[group as usize]);
+        joined.extend(&relays);
+        joiner.assign(&joined, other);
         members[other as usize].extend(joined);
-        queue.push(Reverse((members[other as usize].len(), other)));
+        smallest.push(Reverse((members[other as usize].len(), other)));
         chosen.extend(relays);
         groups_left -= 1;
     }
@@ -91,70 +82,83 @@ pub fn join(
 }
 
 impl Joiner<'_> {
-    /// The nearest other group, and the relays that lead there. Since it is the pieces that cost and not the wires, a
-    /// terminal is first met by its cheapest way, and can be taken from the tree.
+    fn assign(&mut self, terminals: &[u32], group: u32) {
+        for &terminal in terminals {
+            self.groups[terminal as usize] = group;
+        }
+    }
+
+    fn is_on_board(&self, terminal: u32) -> bool {
+        self.groups[terminal as usize] != NONE
+    }
+
+    fn overlap(&self, a: u32, b: u32) -> bool {
+        let sites = self.problem.uses.get(a);
+        self.problem
+            .uses
+            .get(b)
+            .iter()
+            .any(|site| sites.contains(site))
+    }
+
+    /// Finds the nearest other group and the relays that lead there, by Dijkstra's algorithm.
+    ///
+    /// Pieces have a cost and wires have none. So the first way to a terminal is the cheapest, and
+    /// the terminal can be taken out of the tree.
     fn cheapest_path(&mut self, members: &[u32], group: u32) -> Option<(u32, Vec<u32>)> {
         let mut queue: BinaryHeap<(Reverse<Loss>, u32)> =
             members.iter().map(|&member| (Reverse(0), member)).collect();
-        let (mut taken, mut found) = (Vec::new(), None);
+        let mut taken = Vec::new();
+        let mut found = None;
         while found.is_none()
             && let Some((Reverse(cost), from)) = queue.pop()
         {
             let first = taken.len();
             self.tree
                 .take_linked(&self.wiring.terminals[from as usize], &mut taken);
-            let is_relay = self.groups[from as usize] == NONE;
             for &next in &taken[first..] {
-                match self.groups[next as usize] {
-                    NONE if self.is_banned[next as usize] || !self.occupants.has_room(next) => {}
-                    NONE if is_relay
-                        && self
-                            .problem
-                            .uses
-                            .get(next)
-                            .iter()
-                            .any(|site| self.problem.uses.get(from).contains(site)) =>
-                    {
-                        self.tree.put_back(next);
+                if self.is_on_board(next) {
+                    let other = self.groups[next as usize];
+                    if other != group {
+                        found.get_or_insert((other, from));
                     }
-                    NONE => {
-                        self.parents[next as usize] = from;
-                        queue.push((
-                            Reverse(cost + Loss::from(self.problem.costs[next as usize])),
-                            next,
-                        ));
-                    }
-                    other if other != group => found = found.or(Some((other, from))),
-                    _ => {}
+                    continue;
                 }
+                if self.is_banned[next as usize] || !self.occupants.has_room(next) {
+                    continue;
+                }
+                if !self.is_on_board(from) && self.overlap(from, next) {
+                    // Another relay may still lead there.
+                    self.tree.put_back(next);
+                    continue;
+                }
+                self.parents[next as usize] = from;
+                let next_cost = cost + Loss::from(self.problem.costs[next as usize]);
+                queue.push((Reverse(next_cost), next));
             }
         }
-        taken
-            .into_iter()
-            .for_each(|terminal| self.tree.put_back(terminal));
+        for terminal in taken {
+            self.tree.put_back(terminal);
+        }
         let (other, last) = found?;
-        let way_back = std::iter::successors(Some(last), |&relay| {
+        let way_back = successors(Some(last), |&relay| {
             self.parents.get(relay as usize).copied()
         });
-        Some((
-            other,
-            way_back
-                .take_while(|&relay| self.groups[relay as usize] == NONE)
-                .collect(),
-        ))
+        let relays = way_back.take_while(|&terminal| !self.is_on_board(terminal));
+        Some((other, relays.collect()))
     }
 
-    /// Places all of the relays, or bans one that is in the way of another and places none.
+    /// Places all the relays. If one overlaps another, it is banned and none is placed.
     fn place(&mut self, relays: &[u32]) -> bool {
         for (placed, &relay) in relays.iter().enumerate() {
             if !self.occupants.has_room(relay) {
                 self.is_banned[relay as usize] = true;
-                relays[..placed]
-                    .iter()
-                    .for_each(|&relay| self.occupants.set(relay, NONE));
+                for &earlier in &relays[..placed] {
+                    self.occupants.vacate(earlier);
+                }
                 return false;
             }
-            self.occupants.set(relay, relay);
+            self.occupants.occupy(relay);
         }
         true
     }

@@ -1,37 +1,84 @@
-//! The wires of a layout that is always one network, and a quick test of whether a change would keep it so.
+//! The wires of a layout that is always one network, and a quick test of whether a change would keep
+//! it connected.
+
+use std::array::from_fn;
+use std::mem::replace;
 
 use super::wiring::Wiring;
 use crate::engine::cover::buckets::Buckets;
+use crate::engine::cover::{Coords, costs};
 use crate::engine::solve::NONE;
 
-/// A *node* is a new piece, or a whole network of old ones.
+/// A graph in which a *node* is a new piece, or a whole network of old pieces.
 pub struct Network<'a> {
     wiring: &'a Wiring<'a>,
+    /// The terminals that are on the board.
     placed: Buckets,
     /// The node of each terminal that is on the board, or `NONE`.
     nodes: Vec<u32>,
     neighbours: Vec<Vec<u32>>,
+    /// The numbers of removed nodes, which new nodes reuse.
     free_nodes: Vec<u32>,
-    /// The side of a test that each node was last found on.
+    /// For each node, the mark of the last `Wave` that reached it.
     marks: Vec<u64>,
     last_mark: u64,
-    sides: [Vec<u32>; 2],
+    /// The two waves of `holds_without`, kept for their memory.
+    waves: [Wave; 2],
     pub work: u64,
+}
+
+/// One side of a breadth-first search from two sides.
+#[derive(Default)]
+struct Wave {
+    mark: u64,
+    nodes: Vec<u32>,
+    /// How many of `nodes` have been visited.
+    visited: usize,
+}
+
+impl Wave {
+    fn start(&mut self, nodes: &[u32], mark: u64, marks: &mut [u64]) {
+        self.mark = mark;
+        self.visited = 0;
+        self.nodes.clear();
+        self.extend(nodes, marks);
+    }
+
+    fn extend(&mut self, nodes: &[u32], marks: &mut [u64]) {
+        for &node in nodes {
+            marks[node as usize] = self.mark;
+        }
+        self.nodes.extend(nodes);
+    }
+
+    fn next(&mut self) -> Option<u32> {
+        let node = *self.nodes.get(self.visited)?;
+        self.visited += 1;
+        Some(node)
+    }
+
+    /// Spreads to all `links` but `gone`. Returns true if that meets the wave marked `other_mark`.
+    #[inline]
+    fn spread(&mut self, links: &[u32], gone: u32, other_mark: u64, marks: &mut [u64]) -> bool {
+        let mut has_met = false;
+        for &node in links {
+            let mark = &mut marks[node as usize];
+            if node == gone || *mark == self.mark {
+                continue;
+            }
+            if *mark == other_mark {
+                has_met = true;
+            } else {
+                *mark = self.mark;
+                self.nodes.push(node);
+            }
+        }
+        has_met
+    }
 }
 
 impl<'a> Network<'a> {
     pub fn new(wiring: &'a Wiring<'a>) -> Self {
-        let designs = wiring
-            .catalogue
-            .job
-            .choices
-            .iter()
-            .map(|choice| &choice.design);
-        let range = designs
-            .filter_map(|design| design.links)
-            .max()
-            .unwrap_or(0)
-            .isqrt() as i128;
         let span = |axis: usize| {
             let centres = || {
                 wiring
@@ -39,48 +86,45 @@ impl<'a> Network<'a> {
                     .iter()
                     .map(|terminal| terminal.centre[axis])
             };
-            centres()
-                .max()
-                .unwrap_or(0)
-                .abs_diff(centres().min().unwrap_or(0))
+            let highest = centres().max().unwrap_or(0);
+            highest.abs_diff(centres().min().unwrap_or(0))
         };
         let count = wiring.old_networks.len();
         let mut network = Self {
             wiring,
-            placed: Buckets::new([range; 3], std::array::from_fn(span)),
+            placed: Buckets::new([wiring.longest_wire(); 3], from_fn(span)),
             nodes: vec![NONE; wiring.terminals.len()],
             neighbours: vec![Vec::new(); count],
             free_nodes: Vec::new(),
             marks: vec![0; count],
             last_mark: 0,
-            sides: Default::default(),
+            waves: Default::default(),
             work: 0,
         };
         for (node, members) in (0..).zip(&wiring.old_networks) {
             for &old in members {
                 network.nodes[old as usize] = node;
-                network
-                    .placed
-                    .insert(wiring.terminals[old as usize].centre, old);
+                network.placed.insert(network.centre(old), old);
             }
         }
         network
     }
 
-    /// Puts in `found` the nodes that a candidate would be linked to, other than that of the piece `leaving`.
+    fn centre(&self, terminal: u32) -> Coords {
+        self.wiring.terminals[terminal as usize].centre
+    }
+
+    /// Puts in `found` the nodes that a candidate would be linked to once the piece `leaving` is gone.
     pub fn links_of(&mut self, candidate: u32, leaving: u32, found: &mut Vec<u32>) {
         found.clear();
-        self.work += self
-            .placed
-            .near(self.wiring.terminals[candidate as usize].centre, |other| {
+        self.work += self.placed.near(self.centre(candidate), |other| {
+            if other != leaving && self.wiring.are_linked(candidate, other) {
                 let node = self.nodes[other as usize];
-                if other != leaving
-                    && self.wiring.are_linked(candidate, other)
-                    && !found.contains(&node)
-                {
+                if !found.contains(&node) {
                     found.push(node);
                 }
-            });
+            }
+        });
     }
 
     pub fn add(&mut self, candidate: u32, links: &[u32]) {
@@ -90,84 +134,71 @@ impl<'a> Network<'a> {
             self.marks.len() as u32 - 1
         });
         self.nodes[candidate as usize] = node;
-        self.placed
-            .insert(self.wiring.terminals[candidate as usize].centre, candidate);
+        self.placed.insert(self.centre(candidate), candidate);
         self.neighbours[node as usize].extend(links);
-        links
-            .iter()
-            .for_each(|&other| self.neighbours[other as usize].push(node));
-        self.work += 40 + 5 * links.len() as u64;
+        for &other in links {
+            self.neighbours[other as usize].push(node);
+        }
+        self.work += costs::NODE_ADDITION.of(links.len());
     }
 
     pub fn remove(&mut self, piece: u32) {
-        let node = std::mem::replace(&mut self.nodes[piece as usize], NONE);
-        self.placed
-            .remove(self.wiring.terminals[piece as usize].centre, piece);
+        let node = replace(&mut self.nodes[piece as usize], NONE);
+        self.placed.remove(self.centre(piece), piece);
         while let Some(other) = self.neighbours[node as usize].pop() {
-            self.work += 10 + self.neighbours[other as usize].len() as u64;
-            self.neighbours[other as usize].retain(|&linked| linked != node);
+            let links = &mut self.neighbours[other as usize];
+            self.work += costs::LINK_REMOVAL.of(links.len());
+            links.retain(|&linked| linked != node);
         }
         self.free_nodes.push(node);
-        self.work += 40;
+        self.work += costs::NODE_REMOVAL;
     }
 
-    /// Whether all stays one network if a piece goes, and another that has these `links` comes, if there is one. It
-    /// searches from both sides of each gap at once, and says no once it has looked at `most` nodes.
-    pub fn holds_without(&mut self, piece: u32, links: Option<&[u32]>, most: usize) -> bool {
+    /// Returns true if the network stays connected without `piece`. `new_links` are the links of a
+    /// piece that takes its place, if there is one.
+    ///
+    /// Each neighbour of the piece searches for the part that is known to be connected, which
+    /// searches too. The answer is false once `most_visits` nodes have been visited.
+    pub fn holds_without(
+        &mut self,
+        piece: u32,
+        new_links: Option<&[u32]>,
+        most_visits: usize,
+    ) -> bool {
         let gone = self.nodes[piece as usize];
         let old_links = &self.neighbours[gone as usize];
-        let [joined, cut_off] = &mut self.sides;
-        joined.clear();
-        joined.extend(links.unwrap_or(&old_links[..old_links.len().min(1)]));
+        let [connected, cut_off] = &mut self.waves;
+        let first_link = &old_links[..old_links.len().min(1)];
         self.last_mark += 1;
-        let (joined_mark, mut next_joined, mut seen) = (self.last_mark, 0, 0);
-        joined
-            .iter()
-            .for_each(|&node| self.marks[node as usize] = joined_mark);
-        for &start in old_links {
-            if self.marks[start as usize] == joined_mark {
+        connected.start(
+            new_links.unwrap_or(first_link),
+            self.last_mark,
+            &mut self.marks,
+        );
+        let mut visits = 0;
+        for &neighbour in old_links {
+            if self.marks[neighbour as usize] == connected.mark {
                 continue;
             }
             self.last_mark += 1;
-            self.marks[start as usize] = self.last_mark;
-            cut_off.clear();
-            cut_off.push(start);
-            let (mut next_cut_off, mut have_met) = (0, false);
-            while !have_met {
-                let sides = [
-                    (&mut *cut_off, &mut next_cut_off, self.last_mark),
-                    (&mut *joined, &mut next_joined, joined_mark),
-                ];
-                for (side, next, mark) in sides {
-                    let Some(&node) = side.get(*next).filter(|_| seen < most) else {
-                        return false;
-                    };
-                    (*next, seen) = (*next + 1, seen + 1);
-                    self.work += 10 + 4 * self.neighbours[node as usize].len() as u64;
-                    for &other in self.neighbours[node as usize]
-                        .iter()
-                        .filter(|&&other| other != gone)
-                    {
-                        match self.marks[other as usize] {
-                            found if found == mark => {}
-                            found if found == joined_mark || found == self.last_mark => {
-                                have_met = true
-                            }
-                            _ => {
-                                self.marks[other as usize] = mark;
-                                side.push(other);
-                            }
-                        }
-                    }
-                    if have_met {
-                        break;
-                    }
+            cut_off.start(&[neighbour], self.last_mark, &mut self.marks);
+            let (mut wave, mut other) = (&mut *cut_off, &mut *connected);
+            loop {
+                let Some(node) = wave.next() else {
+                    return false;
+                };
+                if visits == most_visits {
+                    return false;
                 }
+                visits += 1;
+                let links = &self.neighbours[node as usize];
+                self.work += costs::NODE_VISIT.of(links.len());
+                if wave.spread(links, gone, other.mark, &mut self.marks) {
+                    break;
+                }
+                (wave, other) = (other, wave);
             }
-            cut_off
-                .iter()
-                .for_each(|&node| self.marks[node as usize] = joined_mark);
-            joined.append(cut_off);
+            connected.extend(&cut_off.nodes, &mut self.marks);
         }
         true
     }

@@ -1,4 +1,5 @@
-//! The terminals of a linked job: one for each candidate, and after those one for each old piece that has wires.
+//! The terminals of a linked job: one for each candidate, and then one for each old piece that has
+//! wires.
 
 use rustc_hash::FxHashMap;
 
@@ -7,9 +8,9 @@ use crate::engine::grid::{Area, Budget, Budgeted, Cell, Terminal, networks};
 
 pub struct Wiring<'a> {
     pub catalogue: Catalogue<'a>,
-    /// The entry that each candidate is.
+    /// The entry of each candidate.
     pub entries: &'a [u32],
-    /// The candidate that each corner and choice is. The annealing looks one up for every move.
+    /// The candidate for each corner and choice. The annealing looks one up for every move.
     pub candidates: FxHashMap<(Cell, u32), u32>,
     pub terminals: Vec<Terminal>,
     /// The footprints of the old pieces.
@@ -21,38 +22,25 @@ pub struct Wiring<'a> {
 impl<'a> Wiring<'a> {
     pub fn new(catalogue: Catalogue<'a>, entries: &'a [u32], budget: &Budget) -> Budgeted<Self> {
         let Catalogue { board, job, .. } = catalogue;
-        let key = |entry: u32| {
-            (
-                catalogue.addition(entry).cell,
-                catalogue.addition(entry).choice as u32,
-            )
-        };
-        let candidates = entries.iter().copied().map(key).zip(0..).collect();
-        let range = |entry: u32| {
-            job.choices[catalogue.addition(entry).choice]
-                .design
-                .links
-                .unwrap_or(0)
-        };
-        let mut terminals: Vec<Terminal> = entries
-            .iter()
-            .map(|&entry| Terminal::new(catalogue.footprint(entry), range(entry)))
-            .collect();
+        let mut candidates = FxHashMap::default();
+        let mut terminals = Vec::with_capacity(entries.len());
+        for (candidate, &entry) in (0..).zip(entries) {
+            let addition = catalogue.addition(entry);
+            candidates.insert((addition.cell, addition.choice as u32), candidate);
+            let range = job.choices[addition.choice].design.links.unwrap_or(0);
+            terminals.push(Terminal::new(job.footprint(addition), range));
+        }
         let mut old_pieces = Vec::new();
         for piece in board.pieces() {
-            let design = board.design(piece);
-            terminals.extend(
-                design
-                    .links
-                    .map(|range| Terminal::new(design.footprint(piece.cell), range)),
-            );
-            old_pieces.extend(design.links.map(|_| design.footprint(piece.cell)));
+            if let Some(range) = board.design(piece).links {
+                terminals.push(Terminal::new(board.footprint(piece), range));
+                old_pieces.push(board.footprint(piece));
+            }
         }
         let mut old_networks = networks(&terminals[entries.len()..], budget)?;
-        old_networks
-            .iter_mut()
-            .flatten()
-            .for_each(|old| *old += entries.len() as u32);
+        for terminal in old_networks.iter_mut().flatten() {
+            *terminal += entries.len() as u32;
+        }
         Ok(Self {
             catalogue,
             entries,
@@ -63,7 +51,18 @@ impl<'a> Wiring<'a> {
         })
     }
 
+    pub fn is_old(&self, terminal: u32) -> bool {
+        terminal as usize >= self.entries.len()
+    }
+
     pub fn are_linked(&self, a: u32, b: u32) -> bool {
         self.terminals[a as usize].links(&self.terminals[b as usize])
+    }
+
+    /// The length of the longest wire that a new piece can have, in half cells.
+    pub fn longest_wire(&self) -> i128 {
+        let choices = self.catalogue.job.choices.iter();
+        let squared = choices.filter_map(|choice| choice.design.links).max();
+        squared.unwrap_or(0).isqrt() as i128
     }
 }

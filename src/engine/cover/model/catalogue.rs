@@ -1,13 +1,17 @@
-//! Numbers every piece that could be added, and works out what one would do only when asked.
+//! Numbers every piece that could be added. What a piece would serve is worked out on request.
 
 use super::cell_list::Run;
 use super::demands::Demands;
 use super::job::{Addition, Job};
-use super::sites::Sites;
-use crate::engine::grid::geometry::{Extent, ONE_CELL};
-use crate::engine::grid::{Area, Board, Budget, Budgeted, Cell, Cells, Figure, Shape, Task};
+use super::sites::{Sites, corners_reaching};
+use crate::engine::cover::Coords;
+use crate::engine::grid::geometry::ONE_CELL;
+use crate::engine::grid::{
+    Area, Board, Budget, Budgeted, Cell, Cells, Figure, KindId, Shape, Task,
+};
 
-/// An *entry* is a choice on a corner. Entries are numbered by corner and then by choice, whether they fit or not.
+/// An *entry* is a choice on a site, which is a possible corner of a footprint. Entries are numbered
+/// by site and then by choice, whether they fit or not.
 #[derive(Clone, Copy)]
 pub struct Catalogue<'a> {
     pub board: &'a Board,
@@ -30,9 +34,22 @@ impl Catalogue<'_> {
         self.sites.fits[entry as usize]
     }
 
-    /// The entries that fit on a corner, given by its number.
+    pub fn entry(&self, site: u32, choice: u32) -> u32 {
+        site * self.choices() + choice
+    }
+
+    /// The entries that fit on a site.
     pub fn on_site(&self, site: u32) -> impl Iterator<Item = u32> {
-        (site * self.choices()..(site + 1) * self.choices()).filter(|&entry| self.fits(entry))
+        (self.entry(site, 0)..self.entry(site + 1, 0)).filter(|&entry| self.fits(entry))
+    }
+
+    #[inline]
+    pub fn corner(&self, entry: u32) -> Coords {
+        self.addition(entry).cell.map(i64::from)
+    }
+
+    pub fn kind(&self, entry: u32) -> KindId {
+        self.job.choices[self.addition(entry).choice].design.kind
     }
 
     #[inline]
@@ -43,12 +60,12 @@ impl Catalogue<'_> {
         }
     }
 
-    /// The entry of a choice whose corner lies so far from a cell, if it fits there.
-    pub fn entry_beside(&self, cell: Cell, offset: [i64; 3], choice: usize) -> Option<u32> {
+    /// The entry of a choice whose corner lies at `offset` from a cell, if it fits there.
+    pub fn entry_beside(&self, cell: Cell, offset: Coords, choice: usize) -> Option<u32> {
         let [layer, row, column] =
             std::array::from_fn(|axis| u32::try_from(i64::from(cell[axis]) + offset[axis]).ok());
-        let entry =
-            self.sites.corners.number([layer?, row?, column?])? * self.choices() + choice as u32;
+        let site = self.sites.corners.number([layer?, row?, column?])?;
+        let entry = self.entry(site, choice as u32);
         self.fits(entry).then_some(entry)
     }
 
@@ -60,7 +77,7 @@ impl Catalogue<'_> {
         self.job.choices[(entry % self.choices()) as usize].cost
     }
 
-    /// How many cells of its footprint lie outside the preferred region.
+    /// How many cells of an entry's footprint lie outside the preferred region.
     pub fn off_preferred(&self, entry: u32) -> u64 {
         self.preferred.map_or(0, |preferred| {
             self.footprint(entry)
@@ -76,46 +93,42 @@ impl Catalogue<'_> {
             .served(self.board, self.job, self.addition(entry), budget, runs)
     }
 
-    /// Puts in `runs` the numbers of corners, among which are all those of the entries that serve this demand.
+    /// Appends to `runs` every site that could serve a demand, and perhaps some that could not.
     pub fn sites_around(&self, demand: u32, budget: &Budget, runs: &mut Vec<Run>) -> Budgeted<()> {
-        let (corners, target, mut cursor) = (&self.sites.corners, self.demands.area(demand), 0);
+        let corners = &self.sites.corners;
+        let target = self.demands.area(demand);
+        let mut cursor = 0;
         let mut visit =
             |area: Area| budget.spend(corners.runs_within(area, &mut cursor, runs), Task::Covering);
-        // Spreading goes both ways alike, and in a cave it reaches far fewer sites than the box round it holds.
-        if let Some(shape) = self.common_spread().filter(|_| target.volume() == 1) {
-            return self
-                .board
-                .caster(budget)
-                .cast(shape, target.low, corners.bounds, &mut visit);
+        // Spreading is symmetric, and in a cave it reaches far fewer sites than its box holds.
+        if target.volume() == 1
+            && let Some(shape) = self.common_spread()
+        {
+            let caster = self.board.caster(budget);
+            return caster.cast(shape, target.low, corners.bounds, &mut visit);
         }
-        visit(self.job.extent().map_or(corners.bounds, |extent| {
-            let Extent { low, end } = target.extent();
-            let low = std::array::from_fn(|axis| low[axis] - (extent.end[axis] - 1));
-            Extent {
-                low,
-                end: std::array::from_fn(|axis| end[axis] - extent.low[axis]),
-            }
-            .within(corners.bounds)
-        }))
+        visit(match self.job.extent() {
+            Some(extent) => corners_reaching(target, extent).within(corners.bounds),
+            None => corners.bounds,
+        })
     }
 
-    /// The longest shape, if every choice is a piece of one cell that only spreads from where it stands.
+    /// The longest shape, if every choice is a one-cell piece that only spreads from its own cell.
     fn common_spread(&self) -> Option<&Shape> {
-        // Light and `spread` pass different cells, so neither holds the other.
-        let (mut longest, mut are_lights) = (None, None);
+        let mut longest: Option<(u64, &Shape)> = None;
+        let mut are_lights = None;
         for design in self.job.choices.iter().map(|choice| &choice.design) {
             let Shape::Figure([0, 0, 0], Figure::Spread { steps, shines }) = design.shape else {
                 return None;
             };
-            if design.size != ONE_CELL
-                || self.job.replaces_walls
-                || *are_lights.get_or_insert(shines) != shines
-            {
+            // Light and `spread` pass through different cells, so neither holds the other.
+            let is_mixed = *are_lights.get_or_insert(shines) != shines;
+            if design.size != ONE_CELL || self.job.replaces_walls || is_mixed {
                 return None;
             }
-            longest = longest
-                .filter(|&(most, _)| most >= steps)
-                .or(Some((steps, &design.shape)));
+            if longest.is_none_or(|(most, _)| steps > most) {
+                longest = Some((steps, &design.shape));
+            }
         }
         longest.map(|(_, shape)| shape)
     }

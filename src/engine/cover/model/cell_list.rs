@@ -1,16 +1,27 @@
-//! Numbers a set of cells in reading order, so that the part of it in a box is a few runs of numbers.
+//! Numbers a set of cells in reading order, so that its cells in a box form a few runs of numbers.
 
 use std::ops::Range;
 
+use crate::engine::cover::costs;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, Cell};
 use crate::engine::solve::Lists;
 
+/// Consecutive numbers of cells, sites or demands.
 pub type Run = Range<u32>;
+
+pub fn indices(run: &Run) -> Range<usize> {
+    run.start as usize..run.end as usize
+}
+
+/// The sum of the lengths of some runs.
+pub fn run_total(runs: &[Run]) -> u64 {
+    runs.iter().map(|run| run.len() as u64).sum()
+}
 
 /// Sorts runs, and joins those that touch.
 pub fn merge(runs: &mut Vec<Run>) {
-    // The stable sort is quick on stretches that are in order already.
+    // The stable sort is quick on a list whose parts are in order already.
     runs.sort_by_key(|run| run.start);
     runs.dedup_by(|next, run| {
         let touches = next.start <= run.end;
@@ -23,8 +34,8 @@ pub fn merge(runs: &mut Vec<Run>) {
 
 /// Cells that lie side by side in a row.
 #[derive(Clone, Copy)]
-struct Stretch {
-    /// The layer and the row.
+struct RowSpan {
+    /// The layer in the high half, and the row in the low half.
     line: u64,
     start: u32,
     end: u32,
@@ -39,16 +50,19 @@ fn line(cell: Cell) -> u64 {
 pub struct CellList {
     pub cells: Vec<Cell>,
     pub bounds: Area,
-    stretches: Vec<Stretch>,
+    spans: Vec<RowSpan>,
 }
 
 impl CellList {
     /// `cells` are in reading order, and none comes twice.
     pub fn new(cells: Vec<Cell>) -> Self {
-        let (mut stretches, mut bounds, mut first_number) = (Vec::new(), Area::EMPTY, 0);
+        let mut spans = Vec::new();
+        let mut bounds = Area::EMPTY;
+        let mut first_number = 0;
         for run in cells.chunk_by(|a, b| line(*a) == line(*b) && a[COLUMN] + 1 == b[COLUMN]) {
-            let (start, length) = (run[0][COLUMN], run.len() as u32);
-            stretches.push(Stretch {
+            let start = run[0][COLUMN];
+            let length = run.len() as u32;
+            spans.push(RowSpan {
                 line: line(run[0]),
                 start,
                 end: start + length,
@@ -60,7 +74,7 @@ impl CellList {
         Self {
             cells,
             bounds,
-            stretches,
+            spans,
         }
     }
 
@@ -72,68 +86,65 @@ impl CellList {
             .collect();
         pairs.sort_unstable();
         let groups = || pairs.chunk_by(|a, b| a.0 == b.0);
-        (
-            Self::new(groups().map(|group| group[0].0).collect()),
-            groups()
-                .map(|group| group.iter().map(|pair| pair.1))
-                .collect(),
-        )
+        let cells = groups().map(|group| group[0].0).collect();
+        let owners = groups().map(|group| group.iter().map(|&(_, owner)| owner));
+        (Self::new(cells), owners.collect())
     }
 
     pub fn number(&self, cell: Cell) -> Option<u32> {
         let at = self
-            .stretches
-            .partition_point(|stretch| (stretch.line, stretch.end) <= (line(cell), cell[COLUMN]));
-        let stretch = self
-            .stretches
-            .get(at)
-            .filter(|stretch| stretch.line == line(cell))?;
-        Some(stretch.first_number + cell[COLUMN].checked_sub(stretch.start)?)
+            .spans
+            .partition_point(|span| (span.line, span.end) <= (line(cell), cell[COLUMN]));
+        let span = self.spans.get(at).filter(|span| span.line == line(cell))?;
+        Some(span.first_number + cell[COLUMN].checked_sub(span.start)?)
     }
 
-    /// The first stretch that ends after this cell. It gallops from `near`, since boxes mostly come in reading order.
+    /// The position of the first span that ends after a cell. The search gallops from `near`, since
+    /// boxes mostly come in reading order.
     fn seek(&self, near: usize, cell: Cell) -> usize {
-        let is_before =
-            |stretch: &Stretch| (stretch.line, stretch.end) <= (line(cell), cell[COLUMN]);
-        let (mut low, mut high, mut stride) = (near, near, 1);
-        while low > 0 && !is_before(&self.stretches[low - 1]) {
-            (low, high, stride) = (low.saturating_sub(stride), low - 1, 4 * stride);
+        let is_before = |span: &RowSpan| (span.line, span.end) <= (line(cell), cell[COLUMN]);
+        let (mut low, mut high) = (near, near);
+        let mut stride = 1;
+        while low > 0 && !is_before(&self.spans[low - 1]) {
+            high = low - 1;
+            low = low.saturating_sub(stride);
+            stride *= 4;
         }
-        while self.stretches.get(high).is_some_and(is_before) {
-            (low, high, stride) = (
-                high + 1,
-                (high + stride).min(self.stretches.len()),
-                4 * stride,
-            );
+        while self.spans.get(high).is_some_and(is_before) {
+            low = high + 1;
+            high = (high + stride).min(self.spans.len());
+            stride *= 4;
         }
-        low + self.stretches[low..high].partition_point(is_before)
+        low + self.spans[low..high].partition_point(is_before)
     }
 
-    /// Appends the runs that lie in a box, and gives the work that it took. It leaps over what lies outside, so a vast
-    /// box over few cells costs little. `cursor` may be anything from 0 to what an earlier call left there.
+    /// Appends the runs that lie in a box, and returns the work that this took.
+    ///
+    /// Empty rows are skipped, so a vast box over few cells costs little. `cursor` is a hint for the
+    /// search: 0, or the value that an earlier call left there.
     pub fn runs_within(&self, area: Area, cursor: &mut usize, runs: &mut Vec<Run>) -> u64 {
-        let (mut next, mut work) = (area.low, 0);
+        let mut next = area.low;
+        let mut work = 0;
         while next[LAYER] < area.end[LAYER] && !area.is_empty() {
             *cursor = self.seek(*cursor, next);
-            work += 15;
-            while let Some(stretch) = self.stretches.get(*cursor)
-                && stretch.line == line(next)
-                && stretch.start < area.end[COLUMN]
+            work += costs::ROW_SEEK;
+            while let Some(span) = self.spans.get(*cursor)
+                && span.line == line(next)
+                && span.start < area.end[COLUMN]
             {
                 let number = |column: u32| {
-                    stretch.first_number
-                        + (column.clamp(stretch.start, stretch.end) - stretch.start)
+                    span.first_number + (column.clamp(span.start, span.end) - span.start)
                 };
                 runs.push(number(area.low[COLUMN])..number(area.end[COLUMN]));
-                (*cursor, work) = (*cursor + 1, work + 8);
+                *cursor += 1;
+                work += costs::RUN;
             }
-            let Some(stretch) = self.stretches.get(*cursor) else {
+            let Some(span) = self.spans.get(*cursor) else {
                 break;
             };
-            let (layer, row) = (
-                (stretch.line >> 32) as u32,
-                stretch.line as u32 + u32::from(stretch.line == line(next)),
-            );
+            // The search goes on in the row of the next span, or in the row after a finished one.
+            let layer = (span.line >> 32) as u32;
+            let row = span.line as u32 + u32::from(span.line == line(next));
             next = match row.max(area.low[ROW]) {
                 row if row < area.end[ROW] => [layer, row, area.low[COLUMN]],
                 _ => [layer + 1, area.low[ROW], area.low[COLUMN]],

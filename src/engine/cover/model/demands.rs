@@ -1,7 +1,9 @@
-//! The targets that are not yet done, and what each still demands: pieces that reach it, light, or both.
+//! The targets that are not yet done, and their demands. A target demands pieces that reach it, or
+//! light, or both.
 
-use super::cell_list::{CellList, Run, merge};
+use super::cell_list::{CellList, Run, merge, run_total};
 use super::job::{Addition, Job};
+use crate::engine::cover::costs;
 use crate::engine::grid::{Area, Board, Budget, Budgeted, Cells, Meter, NodeId, Shape, Task};
 use crate::engine::solve::Lists;
 
@@ -9,12 +11,13 @@ use crate::engine::solve::Lists;
 #[derive(Clone, Copy)]
 pub struct Target {
     pub area: Area,
-    /// How many more pieces must reach it.
+    /// How many more pieces must reach the target.
     pub lacks: u32,
     pub is_unlit: bool,
 }
 
-/// The demands for pieces are numbered first and those for light after them, each in the order of their targets.
+/// The demands for pieces are numbered first, and then the demands for light. Each group is in the
+/// order of its targets.
 pub struct Demands {
     pub targets: Vec<Target>,
     /// For each demand, the position of its target.
@@ -22,14 +25,16 @@ pub struct Demands {
     pub needs: Vec<u32>,
     /// A box round all the targets.
     pub bounds: Area,
+    /// The cells of the targets that demand pieces.
     unreached: CellList,
     /// Where the targets are pieces, the demands on each cell of `unreached`.
     on_cell: Option<Lists>,
+    /// The cells of the targets that demand light.
     unlit: CellList,
 }
 
 impl Demands {
-    /// Targets that are cells are in reading order.
+    /// Targets that are cells must be in reading order.
     pub fn new(targets: Vec<Target>, are_pieces: bool) -> Self {
         let numbered = || (0..).zip(&targets);
         let for_pieces = || numbered().filter(|(_, target)| target.lacks > 0);
@@ -76,15 +81,11 @@ impl Demands {
     ) -> Budgeted<()> {
         let choice = &job.choices[piece.choice];
         let cast = |shape: &Shape, cells: &CellList, runs: &mut Vec<Run>| {
-            let (mut meter, mut cursor) = (Meter::new(budget, Task::Covering), 0);
-            meter.add(60)?;
-            job.cast(
-                board,
-                (shape, piece.cell),
-                cells.bounds,
-                budget,
-                &mut |area| meter.add(cells.runs_within(area, &mut cursor, runs)),
-            )
+            let mut meter = Meter::new(budget, Task::Covering);
+            meter.add(costs::CAST)?;
+            let mut cursor = 0;
+            let mut paint = |area| meter.add(cells.runs_within(area, &mut cursor, runs));
+            job.cast(board, shape, piece.cell, cells.bounds, budget, &mut paint)
         };
         served.clear();
         if !self.unreached.cells.is_empty() {
@@ -96,19 +97,18 @@ impl Demands {
         }
         self.cells_to_demands(served, budget)?;
         if let Some(level) = job.level {
-            let (first, offset) = (
-                served.len(),
-                (self.needs.len() - self.unlit.cells.len()) as u32,
-            );
+            let first_run = served.len();
+            let first_demand = (self.needs.len() - self.unlit.cells.len()) as u32;
             cast(&choice.lighting(level), &self.unlit, served)?;
-            served[first..]
-                .iter_mut()
-                .for_each(|run| *run = run.start + offset..run.end + offset);
+            for run in &mut served[first_run..] {
+                *run = run.start + first_demand..run.end + first_demand;
+            }
         }
         merge(served);
         Ok(())
     }
 
+    /// Turns runs of `unreached` into runs of demands. They differ only if the targets are pieces.
     fn cells_to_demands(&self, runs: &mut Vec<Run>, budget: &Budget) -> Budgeted<()> {
         let Some(on_cell) = &self.on_cell else {
             return Ok(());
@@ -119,7 +119,7 @@ impl Demands {
             .flat_map(|cell| on_cell.get(cell))
             .map(|&demand| demand..demand + 1)
             .collect();
-        budget.spend(15 * runs.len() as u64, Task::Covering)
+        budget.spend(costs::PIECE_DEMAND * runs.len() as u64, Task::Covering)
     }
 }
 
@@ -128,50 +128,44 @@ fn capped(need: u64) -> u32 {
     need.min(i32::MAX as u64) as u32
 }
 
-/// Takes from each target what the listed pieces on the board do for it. All of `targets` lack some.
+/// Sets what each target lacks to `times`, less the listed pieces on the board that reach it. Every
+/// target must have `lacks` above 0 beforehand.
 fn count_old_pieces(
     board: &Board,
     job: &Job,
     targets: Vec<Target>,
     budget: &Budget,
 ) -> Budgeted<Vec<Target>> {
-    let (listed, mut demands, mut runs) = (
-        job.listed(),
-        Demands::new(targets, job.targets_pieces),
-        Vec::new(),
-    );
-    let (mut lacks, mut meter) = (
-        vec![job.times.unwrap_or(1); demands.needs.len()],
-        Meter::new(budget, Task::Covering),
-    );
-    budget.spend(60 * board.piece_count() as u64, Task::Covering)?;
-    for piece in board
-        .pieces()
-        .filter(|piece| listed.holds(board.design(piece)))
-    {
-        let (cells, mut cursor) = (&demands.unreached, 0);
-        board.caster(budget).cast(
-            &board.design(piece).shape,
-            piece.cell,
-            cells.bounds,
-            &mut |area| meter.add(cells.runs_within(area, &mut cursor, &mut runs)),
-        )?;
+    let mut demands = Demands::new(targets, job.targets_pieces);
+    let mut lacks = vec![job.times.unwrap_or(1); demands.needs.len()];
+    let mut meter = Meter::new(budget, Task::Covering);
+    let mut runs = Vec::new();
+    budget.spend(
+        costs::OLD_PIECE * board.piece_count() as u64,
+        Task::Covering,
+    )?;
+    for piece in job.listed_pieces(board) {
+        let cells = &demands.unreached;
+        let shape = &board.design(piece).shape;
+        let mut cursor = 0;
+        let mut paint = |area| meter.add(cells.runs_within(area, &mut cursor, &mut runs));
+        board
+            .caster(budget)
+            .cast(shape, piece.cell, cells.bounds, &mut paint)?;
         demands.cells_to_demands(&mut runs, budget)?;
         merge(&mut runs);
-        meter.add(runs.iter().map(|run| run.len() as u64).sum())?;
-        runs.drain(..)
-            .flatten()
-            .for_each(|demand| lacks[demand as usize] = lacks[demand as usize].saturating_sub(1));
+        meter.add(run_total(&runs))?;
+        for demand in runs.drain(..).flatten() {
+            lacks[demand as usize] = lacks[demand as usize].saturating_sub(1);
+        }
     }
-    demands
-        .targets
-        .iter_mut()
-        .zip(lacks)
-        .for_each(|(target, lacks)| target.lacks = capped(lacks));
+    for (target, lacks) in demands.targets.iter_mut().zip(lacks) {
+        target.lacks = capped(lacks);
+    }
     Ok(demands.targets)
 }
 
-/// `undone` holds the cells of the node `pending`, none of which is done.
+/// Makes a target of each cell in `undone`, which holds the cells of the node `pending`.
 pub fn undone_cells(
     board: &mut Board,
     job: &mut Job,
@@ -181,10 +175,8 @@ pub fn undone_cells(
 ) -> Budgeted<Vec<Target>> {
     let (reached, lit) = (job.reached(), job.lit());
     let [unreached, unlit] = [reached, lit].map(|done| job.region.except(pending, done));
-    let (unreached, unlit) = (
-        board.cells(&job.region, unreached, budget)?,
-        board.cells(&job.region, unlit, budget)?,
-    );
+    let unreached = board.cells(&job.region, unreached, budget)?;
+    let unlit = board.cells(&job.region, unlit, budget)?;
     let is_counted = job.times > Some(1);
     let target = |cell| Target {
         area: Area::cell(cell),
@@ -218,7 +210,8 @@ pub fn undone_pieces(
         targets = count_old_pieces(board, job, targets, budget)?;
         targets.retain(|target| target.lacks > 0);
     } else {
-        let (cells, reached) = (job.region.boxes(footprints), job.reached());
+        let cells = job.region.boxes(footprints);
+        let reached = job.reached();
         let done = job.region.and(cells, reached);
         let done = board.cells(&job.region, done, budget)?;
         targets.retain(|target| !target.area.cells().any(|cell| done.contains(cell)));

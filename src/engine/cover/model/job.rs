@@ -2,11 +2,14 @@
 
 use crate::engine::grid::geometry::{Extent, ONE_CELL};
 use crate::engine::grid::{
-    Among, Area, Board, Budget, Budgeted, Caster, Cell, Design, Figure, NodeId, Region, Shape,
+    Among, Area, Board, Budget, Budgeted, Caster, Cell, Design, Figure, NodeId, Piece, Region,
+    Shape,
 };
 
-/// A kind, turned one way, that may be added. No new piece changes what another reaches: it is not solid, or it takes the
-/// place of a wall, or its reach does not matter.
+/// A kind that may be added, with one facing.
+///
+/// No new piece changes what another reaches. Either it is not solid, or it takes the place of a
+/// wall, or reach does not matter to the job.
 pub struct Choice {
     pub design: Design,
     pub cost: u64,
@@ -15,7 +18,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// The cells to which it gives at least `level`.
+    /// The shape of the cells that such a piece lights to at least `level`.
     pub fn lighting(&self, level: u64) -> Shape {
         let Some((steps, true)) = self.design.shape.spread() else {
             return Shape::NOTHING;
@@ -34,15 +37,14 @@ impl Choice {
         }
     }
 
-    /// A box round the offsets from its corner that it stands on or reaches, unless it reaches a fixed box of the board.
+    /// A box round what such a piece stands on or reaches, as offsets from its corner. Returns `None`
+    /// if part of its shape is a fixed box of the board.
     pub fn extent(&self) -> Option<Extent> {
-        let Design { shape, .. } = &self.design;
-        shape.follows_piece().then(|| {
-            self.design
-                .footprint([0; 3])
-                .extent()
-                .hull(shape.extent([0; 3]))
-        })
+        let shape = &self.design.shape;
+        let footprint = self.design.footprint([0; 3]).extent();
+        shape
+            .follows_piece()
+            .then(|| footprint.hull(shape.extent([0; 3])))
     }
 }
 
@@ -51,7 +53,7 @@ impl Choice {
 pub struct Addition {
     /// The lowest corner of its footprint.
     pub cell: Cell,
-    /// Its position in the job's choices.
+    /// A position in the job's choices.
     pub choice: usize,
 }
 
@@ -59,10 +61,20 @@ pub struct Addition {
 pub enum Goal {
     /// Every target is done, at the least cost.
     All,
-    /// The most targets are done, by at most so many pieces.
+    /// The most targets are done, by at most this number of pieces.
     Most(u64),
     /// The most pieces are added. There are no targets.
     Pack,
+}
+
+impl Goal {
+    /// The most pieces that may be added, if that is limited.
+    pub fn quota(self) -> Option<u64> {
+        match self {
+            Self::Most(pieces) => Some(pieces),
+            Self::All | Self::Pack => None,
+        }
+    }
 }
 
 pub struct Job {
@@ -73,12 +85,14 @@ pub struct Job {
     /// Whether the targets are the pieces on `cells`, and not those cells themselves.
     pub targets_pieces: bool,
     pub sites: NodeId,
-    /// Whether new pieces take the place of the walls of `sites`, and do not stand on its empty cells.
+    /// Whether new pieces replace the walls of `sites`, instead of standing on its empty cells.
     pub replaces_walls: bool,
     pub preferred: Option<NodeId>,
-    /// The facings of a kind stand together, the plainest first.
+    /// The facings of one kind are next to each other, with the default facing first.
     pub choices: Vec<Choice>,
+    /// How many pieces must reach each target.
     pub times: Option<u64>,
+    /// The light level that each target must have.
     pub level: Option<u64>,
     pub apart: bool,
     pub linked: bool,
@@ -101,6 +115,7 @@ impl Job {
             .footprint(addition.cell)
     }
 
+    /// Selects the kinds that the statement lists.
     pub fn listed(&self) -> Among {
         Among::kinds(
             self.choices
@@ -110,6 +125,15 @@ impl Job {
         )
     }
 
+    /// The pieces on the board that are of a listed kind.
+    pub fn listed_pieces<'a>(&self, board: &'a Board) -> impl Iterator<Item = &'a Piece> + use<'a> {
+        let listed = self.listed();
+        board
+            .pieces()
+            .filter(move |piece| listed.holds(board.design(piece)))
+    }
+
+    /// Whether a target is done by a piece that only stands on it.
     pub fn standing_counts(&self) -> bool {
         self.times.is_none() && self.level.is_none()
     }
@@ -127,7 +151,8 @@ impl Job {
     pub fn cast(
         &self,
         board: &Board,
-        (shape, corner): (&Shape, Cell),
+        shape: &Shape,
+        corner: Cell,
         window: Area,
         budget: &Budget,
         paint: &mut dyn FnMut(Area) -> Budgeted<()>,
@@ -140,14 +165,12 @@ impl Job {
         cast(board.caster(budget), shape, corner, window, paint)
     }
 
-    /// The cells that the listed kinds have done their part for.
+    /// The cells that enough listed pieces reach, or stand on where that counts.
     pub fn reached(&mut self) -> NodeId {
         let listed = self.listed();
         if self.standing_counts() {
-            let (covered, standing) = (
-                self.region.covered(listed.clone(), 1..=u64::MAX),
-                self.region.standing(listed),
-            );
+            let covered = self.region.covered(listed.clone(), 1..=u64::MAX);
+            let standing = self.region.standing(listed);
             return self.region.or(covered, standing);
         }
         self.region

@@ -7,7 +7,7 @@ mod job;
 mod sites;
 
 pub use catalogue::Catalogue;
-pub use cell_list::{CellList, Run, merge};
+pub use cell_list::{CellList, Run, indices, merge, run_total};
 pub use demands::{Demands, Target, undone_cells, undone_pieces};
 pub use job::{Addition, Choice, Goal, Job};
 pub use sites::{Sites, useful_sites};

@@ -1,13 +1,14 @@
-//! Where a new piece may stand and could be of use. On a vast board that is only near the targets.
+//! Finds where a new piece may stand and could be of use, which is only near the targets.
 
 use super::cell_list::CellList;
 use super::job::{Choice, Goal, Job};
+use crate::engine::cover::costs;
 use crate::engine::grid::geometry::Extent;
 use crate::engine::grid::{Area, Board, Budget, Budgeted, Cell, Cells, NodeId, Task};
 
-/// A linked job takes every allowed site if there are no more than this. Otherwise it keeps near its targets.
+/// A linked job takes every allowed site as a possible relay, unless there are more than this.
 const MAX_RELAY_SITES: u64 = 1_000_000;
-/// How far from its targets and old pieces such a job looks for sites, beyond the reach of its pieces.
+/// A larger job takes the sites in a box round its targets and old pieces, with this margin.
 const RELAY_MARGIN: u64 = 40;
 
 /// The cells that can be the corner of a new piece.
@@ -22,17 +23,50 @@ pub struct Sites {
     pub is_barren: bool,
 }
 
-/// What decides where a choice fits: its size, and the cells that are barred to it.
-type Need = (Cell, Option<NodeId>);
+impl Sites {
+    /// Makes no choice fit on the corners that pass a test.
+    pub fn bar(&mut self, is_barred: impl Fn(Cell) -> bool) {
+        let choices = self.fits.len() / self.corners.cells.len().max(1);
+        for (site, &corner) in self.corners.cells.iter().enumerate() {
+            if is_barred(corner) {
+                self.fits[site * choices..][..choices].fill(false);
+            }
+        }
+    }
 
-fn need(choice: &Choice) -> Need {
+    /// A box round the footprints of all entries. It may stick out of the board.
+    pub fn footprint_bounds(&self, job: &Job) -> Area {
+        let corners = self.corners.bounds;
+        let furthest = job
+            .choices
+            .iter()
+            .map(|choice| choice.design.footprint(corners.end));
+        furthest.fold(corners, Area::hull)
+    }
+}
+
+/// A box round the corners from which a piece with this `extent` could reach `target`.
+pub fn corners_reaching(target: Area, extent: Extent) -> Extent {
+    let Extent { low, end } = target.extent();
+    Extent {
+        low: std::array::from_fn(|axis| low[axis] - (extent.end[axis] - 1)),
+        end: std::array::from_fn(|axis| end[axis] - extent.low[axis]),
+    }
+}
+
+/// What decides where a choice fits: its size, and the cells that are barred to it.
+type FitKey = (Cell, Option<NodeId>);
+
+fn fit_key(choice: &Choice) -> FitKey {
     (choice.design.size, choice.barred)
 }
 
 /// The corners, before they are listed one by one.
 pub struct SiteSets {
+    /// The corners where some choice fits.
     pub any: Cells,
-    by_need: Vec<(Need, Cells)>,
+    /// The corners for each key. This is empty if all choices have the same key.
+    by_key: Vec<(FitKey, Cells)>,
     lacks_relays: bool,
     is_barren: bool,
 }
@@ -40,16 +74,16 @@ pub struct SiteSets {
 impl SiteSets {
     pub fn listed(self, job: &Job) -> Sites {
         let corners = CellList::new(self.any.iter().collect());
-        let set_of = |need: Need| {
-            self.by_need
+        let set_of = |fit_key: FitKey| {
+            self.by_key
                 .iter()
-                .find(|(own, _)| *own == need)
+                .find(|(own, _)| *own == fit_key)
                 .map(|(_, cells)| cells)
         };
         let sets: Vec<_> = job
             .choices
             .iter()
-            .map(|choice| set_of(need(choice)))
+            .map(|choice| set_of(fit_key(choice)))
             .collect();
         let fits_at = |&corner: &Cell| {
             sets.iter()
@@ -78,42 +112,26 @@ pub fn useful_sites(
     };
     let allowed = job.region.and(job.sites, ground);
     let lacks_relays = job.linked && board.count(&job.region, allowed, budget)? > MAX_RELAY_SITES;
-    let near = match job.extent() {
-        Some(extent) if job.goal != Goal::Pack && (lacks_relays || !job.linked) => {
-            let corners_for = |cells: Area| {
-                let Extent { low, end } = cells.extent();
-                let low = std::array::from_fn(|axis| low[axis] - (extent.end[axis] - 1));
-                Extent {
-                    low,
-                    end: std::array::from_fn(|axis| end[axis] - extent.low[axis]),
-                }
-                .within(board.area())
-            };
-            let mut boxes: Vec<Area> = targets.iter().copied().map(corners_for).collect();
-            if job.linked {
-                let old = board
-                    .pieces()
-                    .filter(|piece| board.design(piece).links.is_some())
-                    .map(|piece| Area::cell(piece.cell));
-                let hull = boxes.into_iter().chain(old).fold(Area::EMPTY, Area::hull);
-                boxes = vec![hull.extent().grown(RELAY_MARGIN).within(board.area())];
-            }
-            budget.spend(40 * boxes.len() as u64, Task::Covering)?;
-            job.region.boxes(&boxes)
-        }
-        _ => job.region.all(),
+    let keeps_near = job.goal != Goal::Pack && (lacks_relays || !job.linked);
+    let near = if keeps_near && let Some(extent) = job.extent() {
+        let boxes = boxes_near(board, job, targets, extent);
+        budget.spend(costs::SITE_BOX * boxes.len() as u64, Task::Covering)?;
+        job.region.boxes(&boxes)
+    } else {
+        job.region.all()
     };
-    let mut needs: Vec<Need> = job.choices.iter().map(need).collect();
-    needs.sort_unstable();
-    needs.dedup();
-    let (mut anywhere, mut by_need) = (job.region.nothing(), Vec::new());
-    for &(size, barred) in &needs {
+    let mut keys: Vec<FitKey> = job.choices.iter().map(fit_key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    let mut anywhere = job.region.nothing();
+    let mut by_key = Vec::new();
+    for &(size, barred) in &keys {
         let allowed = barred.map_or(allowed, |barred| job.region.except(allowed, barred));
         let fitting = job.region.corners(allowed, size);
         let useful = job.region.and(near, fitting);
         anywhere = job.region.or(anywhere, fitting);
-        if needs.len() > 1 {
-            by_need.push(((size, barred), board.cells(&job.region, useful, budget)?));
+        if keys.len() > 1 {
+            by_key.push(((size, barred), board.cells(&job.region, useful, budget)?));
         }
     }
     let any = job.region.and(near, anywhere);
@@ -122,8 +140,25 @@ pub fn useful_sites(
         any.count() == 0 && !targets.is_empty() && board.count(&job.region, anywhere, budget)? == 0;
     Ok(SiteSets {
         any,
-        by_need,
+        by_key,
         lacks_relays,
         is_barren,
     })
+}
+
+/// Boxes that hold every corner from which a piece with this `extent` could reach a target. For a
+/// linked job, there is one box, with room for relays.
+fn boxes_near(board: &Board, job: &Job, targets: &[Area], extent: Extent) -> Vec<Area> {
+    let boxes = targets
+        .iter()
+        .map(|&target| corners_reaching(target, extent).within(board.area()));
+    if !job.linked {
+        return boxes.collect();
+    }
+    let wired = board
+        .pieces()
+        .filter(|piece| board.design(piece).links.is_some());
+    let old = wired.map(|piece| Area::cell(piece.cell));
+    let hull = boxes.chain(old).fold(Area::EMPTY, Area::hull);
+    vec![hull.extent().grown(RELAY_MARGIN).within(board.area())]
 }

@@ -1,319 +1,245 @@
 //! One worker of the sliding search.
 //!
-//! For the least cost, it drops a piece whenever every demand is met, and slides the others towards the hole. Demands
-//! that stay unmet grow heavier, so the hole wanders until it closes. Under a quota it anneals.
+//! To find the least cost, the worker drops a piece whenever every demand is met, and slides other
+//! pieces towards the hole. Demands that stay unmet grow heavier, so the hole wanders until it
+//! closes. Under a quota, the worker anneals instead.
 
-use super::field::Field;
-use crate::engine::cover::model::{Catalogue, Goal};
-use crate::engine::grid::geometry::Extent;
-use crate::engine::grid::{Budget, Cell};
-use crate::engine::solve::{Layout, Loss, NONE, Racer, accepts, draw};
+use std::array::from_fn;
 
-/// What the first layout may cost, and so may the trial of the lattices.
+use super::SlidingJob;
+use super::coverage::Coverage;
+use super::greedy::MAX_TRIES;
+use crate::engine::cover::model::{Catalogue, Choice};
+use crate::engine::cover::{Coords, costs};
+use crate::engine::grid::{Area, Cell};
+use crate::engine::solve::{Layout, LocalSearch, Loss, NONE, accepts};
+
+/// The work that the first layout may take. No further start is tried after this much.
 const GREEDY_WORK: u64 = 500_000_000;
-const MAX_GREEDY_TRIES: u64 = 64;
+/// This many of the pieces nearest to a hole try to slide towards it.
 const NEAREST_PIECES: usize = 3;
-/// How many pieces are weighed when one must go.
-const DROP_SAMPLE: usize = 128;
-/// How many steps each of the nearest pieces tries.
+/// Each of those pieces tries this many steps.
 const STEPS_TRIED: u32 = 3;
-/// After so many raises of the weights, they decay, and a piece may leap.
+/// This many pieces are compared when one must be dropped.
+const DROP_SAMPLE: usize = 128;
+/// The weights decay each time that they have been raised this often.
 const RAISES_PER_DECAY: u64 = 1000;
+/// A piece may leap to a hole each time that the weights have been raised this often.
 const RAISES_PER_LEAP: u64 = 200;
-
-pub struct Setting<'a> {
-    pub catalogue: Catalogue<'a>,
-    /// For each demand, some entry that serves it, or `NONE`.
-    pub witnesses: &'a [u32],
-    pub starts: &'a [Vec<u32>],
-    /// About what it costs to try one more entry for each piece of a layout.
-    pub work_per_try: u64,
-}
+/// Under a quota, one move in this many is a leap.
+const MOVES_PER_LEAP: u64 = 256;
+// Under a quota, temperatures are in targets.
+const HOTTEST: f64 = 2.2;
+const COOLING_RANGE: f64 = 2.0;
 
 pub struct Slider<'a> {
-    setting: &'a Setting<'a>,
-    catalogue: Catalogue<'a>,
-    field: Field<'a>,
-    random: fastrand::Rng,
-    /// For each choice, twice the offset from its corner to the middle of its reach.
-    middles: Vec<[i64; 3]>,
+    pub(super) job: &'a SlidingJob<'a>,
+    pub(super) catalogue: Catalogue<'a>,
+    pub(super) quota: Option<usize>,
+    pub(super) coverage: Coverage<'a>,
+    pub(super) random: fastrand::Rng,
     /// The steps from a site to its neighbours.
-    steps: Vec<[i64; 3]>,
-    tries: u64,
+    pub(super) steps: Vec<Coords>,
+    /// How many sites are drawn for each piece of a greedy layout.
+    pub(super) tries: u64,
+    /// The result of `doubled_middle` for each choice.
+    middles: Vec<Coords>,
     best: Layout,
     moves: u64,
     raises: u64,
 }
 
+#[derive(Clone, Copy)]
+struct Slide {
+    piece: u32,
+    to: u32,
+    /// The weight gained, less the weight lost.
+    worth: i64,
+}
+
+/// Twice the offset from a piece's corner to the middle of its reach, or 0 where that is far away.
+fn doubled_middle(choice: &Choice) -> Coords {
+    let Some(extent) = choice.extent() else {
+        return [0; 3];
+    };
+    from_fn(|axis| {
+        let doubled = extent.low[axis] + extent.end[axis] - 1;
+        if doubled.abs() < 1 << 20 {
+            doubled as i64
+        } else {
+            0
+        }
+    })
+}
+
+/// The steps to the 26 neighbours of a cell, less those along an axis on which `sites` is flat.
+fn steps_within(sites: Area) -> Vec<Coords> {
+    let is_possible = |step: &Coords| {
+        *step != [0; 3] && (0..3).all(|axis| step[axis] == 0 || sites.length(axis) > 1)
+    };
+    let all = (0..27).map(|code| [code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1]);
+    all.filter(is_possible).collect()
+}
+
 impl<'a> Slider<'a> {
-    pub fn new(setting: &'a Setting<'a>, worker: u64, bound: Loss) -> Self {
-        let (catalogue, corners) = (setting.catalogue, setting.catalogue.sites.corners.bounds);
-        let middle = |Extent { low, end }| {
-            std::array::from_fn(|axis| {
-                Some(low[axis] + end[axis] - 1)
-                    .filter(|twice: &i128| twice.abs() < 1 << 20)
-                    .unwrap_or(0) as i64
-            })
-        };
-        let steps = (0..27).map(|code| [code / 9 - 1, code / 3 % 3 - 1, code % 3 - 1]);
-        let is_possible = |step: &[i64; 3]| {
-            *step != [0; 3] && (0..3).all(|axis| step[axis] == 0 || corners.length(axis) > 1)
-        };
+    pub fn new(job: &'a SlidingJob<'a>, worker: u64, bound: Loss) -> Self {
+        let catalogue = job.catalogue;
+        let quota = catalogue.job.goal.quota();
         let mut slider = Self {
-            setting,
+            job,
             catalogue,
-            field: Field::new(catalogue),
+            quota: quota.map(|pieces| usize::try_from(pieces).unwrap_or(usize::MAX)),
+            coverage: Coverage::new(catalogue),
             random: fastrand::Rng::with_seed(worker),
-            middles: catalogue
-                .job
-                .choices
-                .iter()
-                .map(|choice| choice.extent().map_or([0; 3], middle))
-                .collect(),
-            steps: steps.filter(is_possible).collect(),
-            tries: (GREEDY_WORK / 4 / setting.work_per_try.max(1)).clamp(2, MAX_GREEDY_TRIES),
-            best: Layout {
-                loss: Loss::MAX,
-                chosen: Vec::new(),
-            },
+            steps: steps_within(catalogue.sites.corners.bounds),
+            tries: (GREEDY_WORK / 4 / job.work_per_try.max(1)).clamp(2, MAX_TRIES),
+            middles: catalogue.job.choices.iter().map(doubled_middle).collect(),
+            best: Layout::to_beat(Loss::MAX),
             moves: 0,
             raises: 0,
         };
-        slider.start(worker, bound);
+        slider.try_starts(worker, bound);
         slider
     }
 
-    /// Begins with the best of some lattices, or with a greedy layout.
-    fn start(&mut self, worker: u64, bound: Loss) {
-        let mut starts: Vec<&[u32]> = self
-            .setting
-            .starts
-            .iter()
-            .skip(worker as usize)
-            .step_by(2)
-            .map(Vec::as_slice)
-            .collect();
+    /// Tries this worker's half of the starts and an empty start, and lays out the best result.
+    fn try_starts(&mut self, worker: u64, bound: Loss) {
+        let own_starts = self.job.starts.iter().skip(worker as usize).step_by(2);
+        let mut starts: Vec<&[u32]> = own_starts.map(Vec::as_slice).collect();
         starts.sort_by_cached_key(|_| self.random.u32(..));
         starts.insert(starts.len().min(1), &[]);
+        let mut best = Layout::to_beat(Loss::MAX);
         for start in starts {
-            self.lay_out(start);
-            self.complete();
-            self.record();
-            if self.field.work > GREEDY_WORK || self.best.loss <= bound {
+            self.restart(start);
+            if self.best.loss < best.loss {
+                best = self.best.clone();
+            }
+            if self.coverage.work > GREEDY_WORK || best.loss <= bound {
                 break;
             }
         }
-        if self.best.loss < Loss::MAX {
-            self.lay_out(&self.best.chosen.clone());
+        if best.loss < Loss::MAX {
+            self.lay_out(&best.chosen);
         }
+        self.best = best;
     }
 
-    fn quota(&self) -> Option<usize> {
-        if let Goal::Most(pieces) = self.catalogue.job.goal {
-            Some(usize::try_from(pieces).unwrap_or(usize::MAX))
-        } else {
-            None
-        }
-    }
-
+    /// Replaces the layout with those of `entries` that have room and fit in the quota.
     fn lay_out(&mut self, entries: &[u32]) {
-        while let Some(&piece) = self.field.pieces.members().last() {
-            self.field.remove(piece);
+        while let Some(&piece) = self.coverage.pieces.members().last() {
+            self.coverage.remove(piece);
         }
         for &entry in entries {
-            self.field.tidy();
-            if self.field.has_room(entry, NONE) {
-                self.field.add(entry);
+            self.coverage.limit_cache();
+            if self.coverage.has_room(entry, NONE) {
+                self.coverage.add(entry);
             }
         }
-        if let Some(quota) = self.quota() {
-            let mut pieces = self.field.pieces.members().to_vec();
-            pieces.sort_by_cached_key(|&piece| -self.field.burden(piece));
-            pieces
-                .into_iter()
-                .skip(quota)
-                .for_each(|piece| self.field.remove(piece));
-        }
-    }
-
-    /// Adds pieces greedily: for each unmet demand in reading order, or under a quota wherever they do most.
-    fn complete(&mut self) {
-        let Some(quota) = self.quota() else {
-            for demand in 0..self.setting.witnesses.len() as u32 {
-                while self.field.unmet.contains(demand) {
-                    let Some(entry) = self.best_for(demand, self.tries, true) else {
-                        return;
-                    };
-                    self.field.add(entry);
-                }
-            }
-            return;
-        };
-        let mut failures = 0;
-        while self.field.pieces.members().len() < quota && failures < MAX_GREEDY_TRIES {
-            let mut best = (0, NONE);
-            for _ in 0..self.tries.div_ceil(8) {
-                let Some(demand) = self.field.unmet.draw(&mut self.random) else {
-                    return;
-                };
-                best = self
-                    .best_for(demand, 8, false)
-                    .map_or(best, |entry| best.max((self.field.gain(entry), entry)));
-            }
-            failures = if best.1 == NONE { failures + 1 } else { 0 };
-            if best.1 != NONE {
-                self.field.add(best.1);
+        if let Some(quota) = self.quota {
+            let mut pieces = self.coverage.pieces.members().to_vec();
+            pieces.sort_by_cached_key(|&piece| -self.coverage.burden(piece));
+            for piece in pieces.into_iter().skip(quota) {
+                self.coverage.remove(piece);
             }
         }
     }
 
-    /// A good entry for a demand: the best of some that are drawn, moved uphill. If it `must_serve` the demand and none
-    /// of them does, every site is tried.
-    fn best_for(&mut self, demand: u32, tries: u64, must_serve: bool) -> Option<u32> {
-        self.field.tidy();
-        let (catalogue, budget, mut runs) = (self.catalogue, Budget::new(None, &|| ()), Vec::new());
-        catalogue.sites_around(demand, &budget, &mut runs).ok()?;
-        let ends: Vec<u32> = runs
-            .iter()
-            .scan(0, |sum, run| {
-                Some(*sum + run.len() as u32).inspect(|&end| *sum = end)
-            })
-            .collect();
-        self.field.work += budget.spent();
-        let mut best = (0.0, NONE);
-        let mut consider = |this: &mut Self, entry: u32| {
-            let is_usable = entry != NONE
-                && catalogue.fits(entry)
-                && (!must_serve || this.field.serves(entry, demand));
-            let price = if must_serve && is_usable {
-                catalogue.cost(entry) as f64
-            } else {
-                1.0
-            };
-            let worth = if is_usable {
-                this.field.gain(entry) as f64 / price
-            } else {
-                0.0
-            };
-            if worth > best.0 && this.field.has_room(entry, NONE) {
-                best = (worth, entry);
-            }
-            best.1
-        };
-        let mut found = consider(self, self.setting.witnesses[demand as usize]);
-        for _ in 0..if ends.is_empty() { 0 } else { tries } {
-            let at = self.random.u32(..ends[ends.len() - 1]);
-            let run = ends.partition_point(|&end| end <= at);
-            let entry = (runs[run].end - (ends[run] - at)) * catalogue.choices()
-                + self.random.u32(..catalogue.choices());
-            found = consider(self, entry);
-        }
-        let mut every = runs
-            .into_iter()
-            .flatten()
-            .flat_map(|site| catalogue.on_site(site));
-        while found == NONE && must_serve {
-            self.field.tidy();
-            found = consider(self, every.next()?);
-        }
-        let mut failures = 0;
-        while found != NONE && failures < tries.min(2 * self.steps.len() as u64) {
-            // A step that paid is taken again, for as long as it goes on paying.
-            let step = self.steps[self.random.u32(..self.steps.len() as u32) as usize];
-            failures += 1;
-            while let Some(next) = self
-                .moved(found, step)
-                .filter(|&next| consider(self, next) == next)
-            {
-                (found, failures) = (next, failures.min(tries / 2));
-            }
-        }
-        (found != NONE).then_some(found)
-    }
-
-    fn moved(&self, entry: u32, step: [i64; 3]) -> Option<u32> {
+    /// The entry one step from `entry`, if it fits there.
+    pub(super) fn moved(&self, entry: u32, step: Coords) -> Option<u32> {
         let addition = self.catalogue.addition(entry);
         self.catalogue
             .entry_beside(addition.cell, step, addition.choice)
     }
 
-    fn record(&mut self) {
-        if self.quota().is_none() && self.field.unmet.members().is_empty() {
-            for piece in self.field.pieces.members().to_vec() {
-                if self.moves == 0 && self.field.burden(piece) == 0 {
-                    self.field.remove(piece);
-                }
+    /// There must be at least one step.
+    pub(super) fn random_step(&mut self) -> Coords {
+        self.steps[self.random.u32(..self.steps.len() as u32) as usize]
+    }
+
+    fn is_complete(&self) -> bool {
+        self.coverage.unmet.members().is_empty()
+    }
+
+    fn remove_idle_pieces(&mut self) {
+        for piece in self.coverage.pieces.members().to_vec() {
+            if self.coverage.burden(piece) == 0 {
+                self.coverage.remove(piece);
             }
-        }
-        let loss = match (self.quota(), self.field.unmet.members().len()) {
-            (Some(_), missed) => missed as Loss,
-            (None, 0) => self.field.cost,
-            (None, _) => Loss::MAX,
-        };
-        if loss < self.best.loss {
-            self.best = Layout {
-                loss,
-                chosen: self.field.pieces.members().to_vec(),
-            };
-            self.field.work += self.best.chosen.len() as u64;
         }
     }
 
-    /// Of some pieces other than `spared`, the one that does least for its cost, with its burden for that cost.
+    fn record(&mut self) {
+        let loss = match self.quota {
+            Some(_) => self.coverage.unmet.members().len() as Loss,
+            None if self.is_complete() => self.coverage.cost,
+            None => return,
+        };
+        if loss < self.best.loss {
+            let chosen = self.coverage.pieces.members().to_vec();
+            self.coverage.work += chosen.len() as u64;
+            self.best = Layout { loss, chosen };
+        }
+    }
+
+    /// Among a sample of the pieces other than `spared`, finds the one with the least burden for its
+    /// cost. Returns that ratio and the piece.
     fn most_dispensable(&mut self, spared: u32) -> Option<(f64, u32)> {
-        let count = self.field.pieces.members().len();
+        let count = self.coverage.pieces.members().len();
         let first = self.random.u32(..count.max(1) as u32) as usize;
         let mut least: Option<(f64, u32)> = None;
         for at in first..first + count.min(DROP_SAMPLE) {
-            let piece = self.field.pieces.members()[at % count];
-            let burden = self.field.burden(piece) as f64 / self.catalogue.cost(piece) as f64;
-            if piece != spared && least.is_none_or(|least| burden < least.0) {
-                least = Some((burden, piece));
+            let piece = self.coverage.pieces.members()[at % count];
+            let ratio = self.coverage.burden(piece) as f64 / self.catalogue.cost(piece) as f64;
+            if piece != spared && least.is_none_or(|(least_ratio, _)| ratio < least_ratio) {
+                least = Some((ratio, piece));
             }
         }
         least
     }
 
     /// Twice the offset from the middle of a piece's reach to a cell.
-    fn offset(catalogue: Catalogue, middles: &[[i64; 3]], piece: u32, cell: Cell) -> [i64; 3] {
-        let addition = catalogue.addition(piece);
-        std::array::from_fn(|axis| {
-            2 * (i64::from(cell[axis]) - i64::from(addition.cell[axis]))
-                - middles[addition.choice][axis]
-        })
+    fn offset(catalogue: Catalogue, middles: &[Coords], piece: u32, cell: Cell) -> Coords {
+        let corner = catalogue.corner(piece);
+        let middle = middles[catalogue.addition(piece).choice];
+        from_fn(|axis| 2 * (i64::from(cell[axis]) - corner[axis]) - middle[axis])
     }
 
-    /// The best slide towards a cell by one of the pieces nearest to it, as its worth, the piece and its new entry.
-    fn best_slide(&mut self, cell: Cell) -> Option<(i64, u32, u32)> {
-        let (catalogue, mut nearest) = (self.catalogue, [(f64::MAX, NONE); NEAREST_PIECES + 1]);
-        self.field.pieces_near(cell.map(i64::from), |piece| {
-            let distance = Self::offset(catalogue, &self.middles, piece, cell)
-                .iter()
-                .map(|&part| part as f64 * part as f64)
-                .sum();
-            let place = nearest[..NEAREST_PIECES].partition_point(|near| near.0 <= distance);
+    /// The pieces whose reach is centred nearest to a cell, the nearest first.
+    fn nearest_pieces(&mut self, cell: Cell) -> impl Iterator<Item = u32> + use<> {
+        // The last slot takes the piece that drops out.
+        let mut nearest = [(f64::MAX, NONE); NEAREST_PIECES + 1];
+        self.coverage.pieces_near(cell.map(i64::from), |piece| {
+            let offset = Self::offset(self.catalogue, &self.middles, piece, cell);
+            let distance = offset.iter().map(|&part| part as f64 * part as f64).sum();
+            let place = nearest[..NEAREST_PIECES].partition_point(|&(other, _)| other <= distance);
             nearest[place..].rotate_right(1);
             nearest[place] = (distance, piece);
         });
-        let mut best: Option<(i64, u32, u32)> = None;
-        for (_, piece) in nearest
-            .into_iter()
-            .take(NEAREST_PIECES)
-            .filter(|near| near.1 != NONE)
-        {
-            let (offset, mut tried) = (Self::offset(catalogue, &self.middles, piece, cell), 0);
+        let pieces = nearest.into_iter().map(|(_, piece)| piece);
+        pieces.take(NEAREST_PIECES).filter(|&piece| piece != NONE)
+    }
+
+    /// The best of some slides towards a cell, by the pieces nearest to it.
+    fn best_slide(&mut self, cell: Cell) -> Option<Slide> {
+        let mut best: Option<Slide> = None;
+        for piece in self.nearest_pieces(cell) {
+            let offset = Self::offset(self.catalogue, &self.middles, piece, cell);
             let first = self.random.u32(..self.steps.len().max(1) as u32) as usize;
-            // A stride that shares no factor with 2, 8 or 26 visits each step once.
+            let mut tried = 0;
             for turn in 0..self.steps.len() {
+                // There are 2, 8 or 26 steps, so a stride of 5 visits each step once.
                 let step = self.steps[(first + 5 * turn) % self.steps.len()];
-                let is_nearer = (0..3).map(|axis| step[axis] * offset[axis]).sum::<i64>() > 0;
-                let Some(entry) = is_nearer.then(|| self.moved(piece, step)).flatten() else {
+                let approach: i64 = (0..3).map(|axis| step[axis] * offset[axis]).sum();
+                if approach <= 0 {
+                    continue;
+                }
+                let Some(to) = self.moved(piece, step) else {
                     continue;
                 };
-                let worth = self.field.slide_worth(piece, entry);
-                self.field.work += 40;
-                if best.is_none_or(|best| worth > best.0) {
-                    best = Some((worth, piece, entry));
+                let worth = self.coverage.slide_worth(piece, to);
+                self.coverage.work += costs::NEIGHBOUR_SITE;
+                if best.is_none_or(|best| worth > best.worth) {
+                    best = Some(Slide { piece, to, worth });
                 }
                 tried += 1;
                 if tried == STEPS_TRIED {
@@ -325,105 +251,122 @@ impl<'a> Slider<'a> {
     }
 
     fn step_towards_cover(&mut self) {
-        if self.field.unmet.members().is_empty() {
-            self.record();
-        }
-        while self.field.cost >= self.best.loss {
+        self.record();
+        while self.coverage.cost >= self.best.loss {
             let Some((_, piece)) = self.most_dispensable(NONE) else {
                 return;
             };
-            self.field.remove(piece);
+            self.coverage.remove(piece);
         }
-        let Some(demand) = self.field.unmet.draw(&mut self.random) else {
+        let Some(demand) = self.coverage.unmet.draw(&mut self.random) else {
             return;
         };
-        let slide = self.best_slide(self.catalogue.demands.area(demand).low);
-        let slide =
-            slide.filter(|&(worth, piece, entry)| worth >= 0 && self.field.has_room(entry, piece));
-        if let Some((_, piece, entry)) = slide {
-            self.field.slide(piece, entry);
+        if let Some(slide) = self.best_slide(self.catalogue.demands.area(demand).low)
+            && slide.worth >= 0
+            && self.coverage.has_room(slide.to, slide.piece)
+        {
+            self.coverage.slide(slide.piece, slide.to);
+            if slide.worth > 0 {
+                return;
+            }
         }
-        if slide.is_none_or(|(worth, ..)| worth == 0) {
-            self.field.raise_unmet();
-            self.raises += 1;
-            if self.raises.is_multiple_of(RAISES_PER_DECAY) {
-                self.field.decay();
-            }
-            if self.raises.is_multiple_of(RAISES_PER_LEAP) && self.field.unmet.contains(demand) {
-                self.leap(demand);
-            }
+        self.coverage.raise_unmet();
+        self.raises += 1;
+        if self.raises.is_multiple_of(RAISES_PER_DECAY) {
+            self.coverage.decay();
+        }
+        if self.raises.is_multiple_of(RAISES_PER_LEAP) && self.coverage.unmet.contains(demand) {
+            self.leap(demand);
         }
     }
 
-    /// Brings a piece from anywhere to a demand, if that gains weight. Nothing slides into a closed room.
+    /// Brings a piece from anywhere to a demand, if that gains weight. Sliding alone would never get
+    /// a piece into a closed room.
     fn leap(&mut self, demand: u32) {
         let Some(entry) = self.best_for(demand, 2, true) else {
             return;
         };
-        let (gain, cost) = (
-            self.field.gain(entry) as f64 / self.catalogue.cost(entry) as f64,
-            self.catalogue.cost(entry),
-        );
-        self.field.add(entry);
-        if self.field.cost >= self.best.loss {
-            let lighter = self
-                .most_dispensable(entry)
-                .filter(|&(burden, _)| burden < gain);
-            let is_enough =
-                |&(_, piece): &(f64, u32)| self.catalogue.cost(piece) >= cost || self.random.bool();
-            self.field
-                .remove(lighter.filter(is_enough).map_or(entry, |(_, piece)| piece));
+        let cost = self.catalogue.cost(entry);
+        let gain_ratio = self.coverage.gain(entry) as f64 / cost as f64;
+        self.coverage.add(entry);
+        if self.coverage.cost < self.best.loss {
+            return;
+        }
+        // A cheaper piece does not pay for the new one, so it goes only half the time.
+        if let Some((burden_ratio, piece)) = self.most_dispensable(entry)
+            && burden_ratio < gain_ratio
+            && (self.catalogue.cost(piece) >= cost || self.random.bool())
+        {
+            self.coverage.remove(piece);
+        } else {
+            self.coverage.remove(entry);
         }
     }
 
+    /// Where a piece tries to go under a quota: usually one step, and sometimes to an unmet demand.
+    fn destination(&mut self, piece: u32) -> Option<u32> {
+        if let Some(demand) = self.coverage.unmet.draw(&mut self.random)
+            && self.moves.is_multiple_of(MOVES_PER_LEAP)
+        {
+            return self.best_for(demand, 4, false);
+        }
+        if self.steps.is_empty() {
+            return None;
+        }
+        let step = self.random_step();
+        self.moved(piece, step)
+    }
+
     fn step_under_quota(&mut self) {
-        let Some(piece) = draw(self.field.pieces.members(), &mut self.random) else {
+        let Some(piece) = self.coverage.pieces.draw(&mut self.random) else {
             return self.complete();
         };
-        let entry = match self
-            .field
-            .unmet
-            .draw(&mut self.random)
-            .filter(|_| self.moves.is_multiple_of(256))
-        {
-            Some(demand) => self.best_for(demand, 4, false),
-            None if self.steps.is_empty() => None,
-            None => {
-                let step = self.steps[self.random.u32(..self.steps.len() as u32) as usize];
-                self.moved(piece, step)
-            }
+        let Some(entry) = self.destination(piece) else {
+            return;
         };
-        let Some(entry) = entry else { return };
-        // Each cooling is twice as long as the last.
+        // A cooling runs from one power of two to the next, so each is twice as long as the last.
         let cooled = self.moves as f64 / (1_u64 << self.moves.ilog2()) as f64 - 1.0;
-        let worth = self.field.slide_worth(piece, entry);
-        if (worth >= 0 || accepts(-worth as f64, 2.2 - 2.0 * cooled, &mut self.random))
-            && self.field.has_room(entry, piece)
-        {
-            self.field.slide(piece, entry);
+        let temperature = HOTTEST - COOLING_RANGE * cooled;
+        let worth = self.coverage.slide_worth(piece, entry);
+        let is_accepted = worth >= 0 || accepts(-worth as f64, temperature, &mut self.random);
+        if is_accepted && self.coverage.has_room(entry, piece) {
+            self.coverage.slide(piece, entry);
             self.record();
         }
     }
 }
 
-impl Racer for Slider<'_> {
-    fn advance(&mut self, until: u64, bound: Loss) {
-        while self.field.work < until && self.best.loss > bound {
-            self.field.tidy();
-            (self.moves, self.field.work) = (self.moves + 1, self.field.work + 50);
-            if self.quota().is_some() {
-                self.step_under_quota()
-            } else {
-                self.step_towards_cover()
-            }
+impl LocalSearch for Slider<'_> {
+    fn restart(&mut self, start: &[u32]) {
+        self.lay_out(start);
+        self.complete();
+        if self.quota.is_none() && self.is_complete() {
+            self.remove_idle_pieces();
+        }
+        self.best = Layout::to_beat(Loss::MAX);
+        self.record();
+    }
+
+    fn step(&mut self) {
+        self.coverage.limit_cache();
+        self.coverage.work += costs::SLIDING_STEP;
+        self.moves += 1;
+        if self.quota.is_some() {
+            self.step_under_quota()
+        } else {
+            self.step_towards_cover()
         }
     }
 
     fn work(&self) -> u64 {
-        self.field.work
+        self.coverage.work
     }
 
-    fn best(&self) -> &Layout {
-        &self.best
+    fn best_loss(&self) -> Loss {
+        self.best.loss
+    }
+
+    fn best(&self) -> Layout {
+        self.best.clone()
     }
 }

@@ -1,15 +1,18 @@
-//! Works out Lagrangian bounds in integers. Any dual values on the demands give a true bound, so rounding in whatever
-//! suggested them can only weaken it.
+//! Works out Lagrangian bounds in integers.
 //!
-//! Think of a dual as a payment for serving a demand. Each site charges a rent, high enough that no candidate earns more
-//! than its cost and its rents. A layout then costs at least the payments for all that is needed, less all the rents.
-//! Under a quota a piece also pays `toll`, and the tolls of the whole quota are given back.
+//! Any dual values on the demands give a true bound, so rounding errors in the method that suggested
+//! them can only weaken the bound.
+//!
+//! Think of a dual as a payment for serving a demand. Each site charges a *rent*, high enough that
+//! no candidate earns more than its cost and its rents. A layout then costs at least the payments
+//! for all needs, less all the rents. Under a quota, each piece also pays a *toll*, and the tolls of
+//! a full quota are taken off the bound.
 
 use crate::engine::solve::problem::{Loss, Problem};
 
-/// Duals are whole multiples of one part in this many of a unit of loss.
+/// Duals are fixed-point numbers, in which this value stands for one unit of loss.
 pub const SCALE: i128 = 1 << 24;
-/// With at most 2³² pairs of candidate and demand, no sum of such duals overflows.
+/// The highest dual. With at most 2³² pairs of a candidate and a demand, no sum overflows.
 const HIGHEST: i128 = 1 << 90;
 
 #[derive(Clone)]
@@ -17,16 +20,21 @@ pub struct Duals {
     pub demands: Vec<i128>,
     pub rents: Vec<i128>,
     toll: i128,
-    /// No layout's loss, times `SCALE`, is less.
+    /// A lower bound on the loss of every layout, times `SCALE`.
     pub bound: i128,
 }
 
 impl Duals {
-    /// Values each demand at the best rate of any candidate that serves it. Under a quota, a target has its full worth.
+    /// Values each demand at the least cost per demand among its candidates. Under a quota, a demand
+    /// is valued at the price of missing its target.
     pub fn plain(problem: &Problem) -> Self {
-        let rate =
-            |c: u32| problem.costs[c as usize] as f64 / problem.serves.get(c).len().max(1) as f64;
-        let rates: Vec<f64> = problem.serves.indices().map(rate).collect();
+        let rate = |(&cost, serves): (&u64, &[u32])| cost as f64 / serves.len().max(1) as f64;
+        let rates: Vec<f64> = problem
+            .costs
+            .iter()
+            .zip(problem.serves.iter())
+            .map(rate)
+            .collect();
         let dual = |candidates: &[u32]| match &problem.quota {
             Some(quota) => quota.miss as f64,
             None => candidates
@@ -41,14 +49,15 @@ impl Duals {
         )
     }
 
-    /// Takes suggested values for the demands and rents for the sites, and mends them until they prove a bound.
+    /// Adjusts suggested duals and rents until they prove a bound.
     pub fn new(
         problem: &Problem,
         demands: impl Iterator<Item = f64>,
         rents: impl Iterator<Item = f64>,
     ) -> Self {
         let scaled = |dual: f64| ((dual * SCALE as f64) as i128).clamp(0, HIGHEST);
-        // Where no candidate reaches over to a second site, raising each rent from 0 finds the best one.
+        // A suggested rent helps only on a contested site whose users have other sites too. For any
+        // other site, the loop below finds the best rent by raising it from 0.
         let is_shared = |users: &[u32]| {
             users.len() > 1 && users.iter().any(|&user| problem.uses.get(user).len() > 1)
         };
@@ -71,12 +80,11 @@ impl Duals {
             }
             None => duals.shave_profits(problem),
         }
-        for candidate in problem.serves.indices() {
+        for candidate in problem.candidates() {
             duals.rents[problem.home(candidate) as usize] +=
                 duals.profit(problem, candidate).max(0);
         }
-        duals.bound +=
-            duals.worth(problem, problem.served_by.indices()) - duals.rents.iter().sum::<i128>();
+        duals.bound += duals.worth(problem, problem.demands()) - duals.rents.iter().sum::<i128>();
         duals
     }
 
@@ -104,34 +112,39 @@ impl Duals {
             .sum()
     }
 
+    /// The payments for all the needs of some demands.
     fn worth(&self, problem: &Problem, demands: impl Iterator<Item = u32>) -> i128 {
         demands
-            .map(|d| self.demands[d as usize] * i128::from(problem.needs[d as usize]))
+            .map(|demand| {
+                self.demands[demand as usize] * i128::from(problem.needs[demand as usize])
+            })
             .sum()
     }
 
-    /// No target may be worth more than missing it costs.
+    /// Lowers the duals of each target until it is worth no more than the price of missing it.
     fn cap_targets(&mut self, problem: &Problem) {
         let miss = i128::from(problem.miss()) * SCALE;
         for demands in problem.of_target.iter() {
-            demands
-                .iter()
-                .for_each(|&d| self.demands[d as usize] = self.demands[d as usize].min(miss));
+            for &demand in demands {
+                let dual = &mut self.demands[demand as usize];
+                *dual = miss.min(*dual);
+            }
             let worth = self.worth(problem, demands.iter().copied());
             if worth > miss {
-                // The share is rounded down, and is held in parts of `SCALE` so that no product overflows.
+                // The share is rounded down, and is a fixed-point number so that no product overflows.
                 let share = miss * SCALE / worth;
-                demands.iter().for_each(|&d| {
-                    self.demands[d as usize] = self.demands[d as usize] * share / SCALE
-                });
+                for &demand in demands {
+                    let dual = &mut self.demands[demand as usize];
+                    *dual = *dual * share / SCALE;
+                }
             }
         }
     }
 
-    /// The toll at which just the quota's worth of sites make a profit.
+    /// The lowest toll at which fewer than `pieces` sites still make a profit.
     fn best_toll(&self, problem: &Problem, pieces: u64) -> i128 {
         let mut earnings = vec![0; problem.at_site.count()];
-        for candidate in problem.serves.indices() {
+        for candidate in problem.candidates() {
             let best = &mut earnings[problem.home(candidate) as usize];
             *best = self.profit(problem, candidate).max(*best);
         }
@@ -143,14 +156,14 @@ impl Duals {
         }
     }
 
-    /// Lowering the dual of a demand that needs one candidate never costs more than the profit that it removes, and
-    /// often removes other profits too.
+    /// Removes the profit of each candidate without rivals, by lowering the duals of its demands that
+    /// need one candidate. That weakens the bound no more than a rent would, and often removes the
+    /// profits of other candidates too.
     fn shave_profits(&mut self, problem: &Problem) {
-        for candidate in problem
-            .serves
-            .indices()
-            .filter(|&candidate| problem.rivals(candidate).next().is_none())
-        {
+        for candidate in problem.candidates() {
+            if problem.rivals(candidate).next().is_some() {
+                continue;
+            }
             let mut profit = self.profit(problem, candidate);
             for &demand in problem.serves.get(candidate) {
                 if profit <= 0 {
@@ -166,22 +179,14 @@ impl Duals {
     }
 }
 
-/// Every loss is a multiple of this.
+/// The greatest number of which every loss is a multiple.
 #[derive(Clone, Copy)]
-pub struct Grain(pub Loss);
+pub struct Granularity(pub Loss);
 
-impl Grain {
+impl Granularity {
     pub fn of(problem: &Problem) -> Self {
-        Self(
-            problem
-                .costs
-                .iter()
-                .fold(problem.miss(), |divisor, &cost| {
-                    num_integer::gcd(divisor, cost)
-                })
-                .max(1)
-                .into(),
-        )
+        let costs = problem.costs.iter().copied();
+        Self(costs.fold(problem.miss(), num_integer::gcd).max(1).into())
     }
 
     /// The least loss that a scaled bound allows.

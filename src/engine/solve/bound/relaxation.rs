@@ -1,15 +1,19 @@
-//! Suggests dual values by solving the linear relaxation. It takes primal-dual steps (Chambolle and Pock), scaled by
-//! row and column, with reflection, Halpern averaging and restarts (Lu and Yang).
+//! Suggests dual values by solving the linear relaxation.
+//!
+//! The method takes primal-dual steps (Chambolle and Pock), scaled by row and column, with
+//! reflection, Halpern averaging and restarts (Lu and Yang).
 
 use super::duals::{Duals, SCALE};
 use crate::engine::solve::collections::lists::Lists;
 use crate::engine::solve::problem::Problem;
 
-/// The primal values are those of the candidates and then of the targets given up. The dual values are those of the
-/// demands, the sites and the quota.
+const RESTART_CHECK_INTERVAL: u32 = 16;
+
 #[derive(Clone)]
 struct Iterate {
+    /// The values of the candidates, and then of giving up each target.
     primals: Vec<f64>,
+    /// The values of the demands, then of the sites, and last of the quota.
     duals: Vec<f64>,
 }
 
@@ -22,6 +26,7 @@ pub struct Relaxation<'a> {
     current: Iterate,
     /// One plain step on from `current`.
     stepped: Iterate,
+    /// The iterate at the last restart, to which Halpern averaging pulls.
     anchor: Iterate,
     reflected_primals: Vec<f64>,
     /// How much longer the steps of the primals are than those of the duals.
@@ -29,7 +34,8 @@ pub struct Relaxation<'a> {
     since_restart: u32,
     iterations: u32,
     residual_at_restart: f64,
-    /// The quota's row is multiplied by the size of a reach, so that its dual is about that of a demand.
+    /// The mean number of demands that a candidate serves. The quota's row is multiplied by this, so
+    /// that its dual is about as large as a demand's.
     quota_weight: usize,
     estimate: f64,
 }
@@ -39,14 +45,13 @@ fn sum(values: &[f64], indices: &[u32]) -> f64 {
     let (fours, rest) = indices.as_chunks::<4>();
     let mut sums = [0.0; 4];
     for four in fours {
-        sums.iter_mut()
-            .zip(four)
-            .for_each(|(sum, &index)| *sum += values[index as usize]);
+        for (sum, &index) in sums.iter_mut().zip(four) {
+            *sum += values[index as usize];
+        }
     }
+    let total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     rest.iter()
-        .fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, &index| {
-            sum + values[index as usize]
-        })
+        .fold(total, |sum, &index| sum + values[index as usize])
 }
 
 fn distance(a: &[f64], b: &[f64]) -> f64 {
@@ -60,11 +65,10 @@ fn distance(a: &[f64], b: &[f64]) -> f64 {
 impl<'a> Relaxation<'a> {
     pub fn new(problem: &'a Problem, start: &Duals) -> Self {
         let cheapest = |candidates: &[u32]| {
-            candidates
+            let costs = candidates
                 .iter()
-                .map(|&c| problem.costs[c as usize])
-                .min()
-                .unwrap_or(1) as f64
+                .map(|&candidate| problem.costs[candidate as usize]);
+            costs.min().unwrap_or(1) as f64
         };
         let unit = match &problem.quota {
             Some(quota) => quota.miss as f64,
@@ -118,7 +122,7 @@ impl<'a> Relaxation<'a> {
         )
     }
 
-    /// The relaxation's loss, as far as the primals tell it.
+    /// The loss of the present primal values, which tends to the relaxation's optimum.
     pub fn estimate(&self) -> f64 {
         self.estimate
     }
@@ -134,10 +138,7 @@ impl<'a> Relaxation<'a> {
         self.since_restart += 1;
         if self.since_restart == 1 {
             self.residual_at_restart = self.residual();
-        } else if self.since_restart.is_multiple_of(16)
-            && (self.since_restart >= self.iterations / 3
-                || self.residual() < 0.2 * self.residual_at_restart)
-        {
+        } else if self.is_due_to_restart() {
             return self.restart();
         }
         let pull = 1.0 / f64::from(self.since_restart + 1);
@@ -158,6 +159,13 @@ impl<'a> Relaxation<'a> {
         );
     }
 
+    /// A restart is due after a third of all iterations, or once the residual has fallen to a fifth.
+    fn is_due_to_restart(&self) -> bool {
+        self.since_restart.is_multiple_of(RESTART_CHECK_INTERVAL)
+            && (self.since_restart >= self.iterations / 3
+                || self.residual() < 0.2 * self.residual_at_restart)
+    }
+
     fn residual(&self) -> f64 {
         distance(&self.current.primals, &self.stepped.primals)
             + self.balance * distance(&self.current.duals, &self.stepped.duals)
@@ -175,11 +183,10 @@ impl<'a> Relaxation<'a> {
     }
 
     fn step_primals(&mut self) {
-        let (problem, duals) = (self.problem, &self.current.duals);
-        let (site_duals, toll) = (
-            &duals[problem.needs.len()..],
-            duals[duals.len() - 1] * self.quota_weight as f64,
-        );
+        let problem = self.problem;
+        let duals = &self.current.duals;
+        let site_duals = &duals[problem.needs.len()..];
+        let toll = duals[duals.len() - 1] * self.quota_weight as f64;
         let mut estimate = 0.0;
         let mut step = |at: usize, cost: f64, earnings: f64, entries: usize| {
             let primal = self.current.primals[at];
@@ -194,22 +201,15 @@ impl<'a> Relaxation<'a> {
             let sites = self.contested.get(at as u32);
             let rents: f64 = sites.iter().map(|&site| site_duals[site as usize]).sum();
             let entries = demands.len() + sites.len() + self.quota_weight;
-            step(
-                at,
-                problem.costs[at] as f64 * per_unit,
-                sum(duals, demands) - rents - toll,
-                entries,
-            );
+            let earnings = sum(duals, demands) - rents - toll;
+            step(at, problem.costs[at] as f64 * per_unit, earnings, entries);
         }
         for (target, demands) in problem.of_target.iter().enumerate() {
-            let earnings = demands
-                .iter()
-                .map(|&d| duals[d as usize] * f64::from(problem.needs[d as usize]))
+            let demands = || demands.iter().map(|&demand| demand as usize);
+            let earnings = demands()
+                .map(|demand| duals[demand] * f64::from(problem.needs[demand]))
                 .sum();
-            let entries = demands
-                .iter()
-                .map(|&demand| problem.needs[demand as usize] as usize)
-                .sum();
+            let entries = demands().map(|demand| problem.needs[demand] as usize).sum();
             step(problem.costs.len() + target, 1.0, earnings, entries);
         }
         self.estimate = estimate * self.unit;
@@ -223,7 +223,8 @@ impl<'a> Relaxation<'a> {
                 (self.current.duals[at] + shortage / (self.balance * entries)).max(0.0);
         };
         for (at, candidates) in problem.served_by.iter().enumerate() {
-            let (need, entries) = (f64::from(problem.needs[at]), candidates.len() as f64);
+            let need = f64::from(problem.needs[at]);
+            let entries = candidates.len() as f64;
             let shortage = need - sum(primals, candidates);
             match &problem.quota {
                 Some(quota) => step(
@@ -234,17 +235,11 @@ impl<'a> Relaxation<'a> {
                 None => step(at, shortage, entries),
             }
         }
-        for (site, rivals) in problem
-            .at_site
-            .iter()
-            .enumerate()
-            .filter(|(_, rivals)| rivals.len() > 1)
-        {
-            step(
-                problem.needs.len() + site,
-                sum(primals, rivals) - 1.0,
-                rivals.len() as f64,
-            );
+        for (site, users) in problem.at_site.iter().enumerate() {
+            if users.len() > 1 {
+                let excess = sum(primals, users) - 1.0;
+                step(problem.needs.len() + site, excess, users.len() as f64);
+            }
         }
         if let Some(quota) = &problem.quota {
             let excess = primals.iter().sum::<f64>() - quota.pieces as f64;

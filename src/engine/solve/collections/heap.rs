@@ -1,10 +1,13 @@
-//! A binary heap of small integers whose keys can change. A plain array finds each member, since this is the local
-//! search's inner loop.
+//! A binary min-heap of small integers whose keys can change.
+//!
+//! Members are found through a plain array and no hash map, since this is in an inner loop.
 
 use super::lists::NONE;
 
 pub struct Heap {
+    /// Each member, after its key.
     entries: Vec<(u128, u32)>,
+    /// The position of each integer in `entries`, or `NONE`.
     places: Vec<u32>,
 }
 
@@ -20,15 +23,10 @@ impl Heap {
     pub fn least_but(&self, spared: u32) -> Option<u32> {
         let &(_, top) = self.entries.first()?;
         if top != spared {
-            Some(top)
-        } else {
-            self.entries
-                .iter()
-                .skip(1)
-                .take(2)
-                .min()
-                .map(|entry| entry.1)
+            return Some(top);
         }
+        let children = self.entries.iter().skip(1).take(2);
+        children.min().map(|&(_, member)| member)
     }
 
     pub fn set(&mut self, member: u32, key: u128) {
@@ -50,6 +48,7 @@ impl Heap {
         }
     }
 
+    /// Puts an entry in the hole at `place`, and sifts it up or down.
     fn settle(&mut self, mut place: usize, entry: (u128, u32)) {
         while place > 0 && self.entries[(place - 1) / 2].0 > entry.0 {
             self.put(place, self.entries[(place - 1) / 2]);

@@ -4,6 +4,7 @@ use super::lists::NONE;
 
 pub struct IndexSet {
     members: Vec<u32>,
+    /// The position of each integer in `members`, or `NONE`.
     places: Vec<u32>,
 }
 
@@ -12,6 +13,24 @@ impl IndexSet {
         Self {
             members: Vec::new(),
             places: vec![NONE; limit],
+        }
+    }
+
+    /// The set of all integers below `limit`.
+    pub fn full(limit: usize) -> Self {
+        let all: Vec<u32> = (0..limit as u32).collect();
+        Self {
+            members: all.clone(),
+            places: all,
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: u32, is_member: bool) {
+        if is_member {
+            self.insert(index)
+        } else {
+            self.remove(index)
         }
     }
 

@@ -12,7 +12,9 @@ pub struct Lists {
 impl<List: IntoIterator<Item = u32>> FromIterator<List> for Lists {
     fn from_iter<All: IntoIterator<Item = List>>(all: All) -> Self {
         let mut lists = Self::default();
-        all.into_iter().for_each(|list| lists.push(list));
+        for list in all.into_iter() {
+            lists.push(list);
+        }
         lists
     }
 }
@@ -43,6 +45,7 @@ impl Lists {
         for &item in &self.items {
             ends[item as usize] += 1;
         }
+        // Each count becomes the start of its list, and then moves to the end as the list is filled.
         let mut start = 0;
         for end in &mut ends {
             start += std::mem::replace(end, start);

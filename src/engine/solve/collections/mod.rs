@@ -2,3 +2,4 @@
 pub mod heap;
 pub mod index_set;
 pub mod lists;
+pub mod numbering;

@@ -1,7 +1,8 @@
-//! The work that the exact search takes, and the bit that remembers each step while it is on the frontier.
+//! The steps of the exact search, and the bit that records each step while it is on the frontier.
 //!
-//! A demand has a step for each candidate that it needs. A site has one, after the last demand that it serves, if it
-//! matters whether the site is taken. Bits are reused, so a state is as wide as the frontier and not as the problem.
+//! A demand has a step for each candidate that it needs. A site has a step if it matters whether the
+//! site is taken, and that step follows the last demand that the site's users serve. Bits are
+//! reused, so a state is only as wide as the frontier.
 
 use std::ops::Range;
 
@@ -10,13 +11,13 @@ use crate::engine::solve::collections::lists::NONE;
 use crate::engine::solve::problem::Problem;
 
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum FrontierStep {
     Demand(u32),
     Site(u32),
 }
 
 pub struct Frontier {
-    pub steps: Vec<Step>,
+    pub steps: Vec<FrontierStep>,
     /// The bit of each step.
     pub bits: Vec<u32>,
     first_of_demand: Vec<u32>,
@@ -29,44 +30,7 @@ pub struct Frontier {
 impl Frontier {
     pub fn new(problem: &Problem, order: &[u32], duals: &Duals) -> Self {
         let order = with_targets_together(problem, order);
-        let mut places = vec![0; problem.needs.len()];
-        (0..)
-            .zip(&order)
-            .for_each(|(place, &demand)| places[demand as usize] = place);
-        let last_place =
-            |demands: &[u32]| demands.iter().map(|&demand| places[demand as usize]).max();
-        let last_places: Vec<Option<u32>> = problem.serves.iter().map(last_place).collect();
-        let needs_several = |&user: &u32| {
-            problem
-                .serves
-                .get(user)
-                .iter()
-                .any(|&d| problem.needs[d as usize] > 1)
-        };
-        let matters = |&site: &u32| {
-            problem.is_contested(site)
-                || duals.rents[site as usize] > 0
-                || problem.at_site.get(site).iter().any(needs_several)
-        };
-        let closing = |site: u32| {
-            Some((
-                problem
-                    .at_site
-                    .get(site)
-                    .iter()
-                    .filter_map(|&user| last_places[user as usize])
-                    .max()?,
-                site,
-            ))
-        };
-        let mut closings: Vec<(u32, u32)> = problem
-            .at_site
-            .indices()
-            .filter(matters)
-            .filter_map(closing)
-            .collect();
-        closings.sort_unstable();
-        let mut closings = closings.into_iter().peekable();
+        let mut closings = site_closings(problem, &order, duals).into_iter().peekable();
         let mut frontier = Self {
             steps: Vec::new(),
             bits: Vec::new(),
@@ -74,16 +38,14 @@ impl Frontier {
             of_site: vec![NONE; problem.at_site.count()],
             words: 0,
         };
-        for &demand in &order {
+        for (place, &demand) in (0..).zip(&order) {
             frontier.first_of_demand[demand as usize] = frontier.steps.len() as u32;
             frontier
                 .steps
-                .extend((0..problem.needs[demand as usize]).map(|_| Step::Demand(demand)));
-            while let Some((_, site)) =
-                closings.next_if(|&(place, _)| place == places[demand as usize])
-            {
+                .extend((0..problem.needs[demand as usize]).map(|_| FrontierStep::Demand(demand)));
+            while let Some((_, site)) = closings.next_if(|&(last, _)| last == place) {
                 frontier.of_site[site as usize] = frontier.steps.len() as u32;
-                frontier.steps.push(Step::Site(site));
+                frontier.steps.push(FrontierStep::Site(site));
             }
         }
         frontier.assign_bits(problem);
@@ -96,7 +58,7 @@ impl Frontier {
         first.max(from)..first + problem.needs[demand as usize] as usize
     }
 
-    /// The steps of those sites of a candidate that have one.
+    /// The steps of a candidate's sites. Not every site has a step.
     pub fn of_sites(&self, problem: &Problem, candidate: u32) -> impl Iterator<Item = usize> {
         let steps = problem
             .uses
@@ -106,26 +68,24 @@ impl Frontier {
         steps.filter(|&step| step != NONE).map(|step| step as usize)
     }
 
+    /// Gives each step a bit from the first step that can affect it, and frees the bit once it is passed.
     fn assign_bits(&mut self, problem: &Problem) {
         let mut bits = vec![NONE; self.steps.len()];
-        let (mut free, mut count) = (Vec::new(), 0_u32);
+        let mut free = Vec::new();
+        let mut count = 0_u32;
         let mut opened = vec![false; problem.costs.len()];
         let mut touched = Vec::new();
         for (at, &step) in self.steps.iter().enumerate() {
             touched.push(at);
-            if let Step::Demand(demand) = step {
+            if let FrontierStep::Demand(demand) = step {
                 for &sibling in problem.siblings(demand) {
                     touched.extend(self.of_demand(problem, sibling, at));
                 }
                 for &candidate in problem.served_by.get(demand) {
                     if !std::mem::replace(&mut opened[candidate as usize], true) {
-                        touched.extend(
-                            problem
-                                .serves
-                                .get(candidate)
-                                .iter()
-                                .flat_map(|&d| self.of_demand(problem, d, at)),
-                        );
+                        for &served in problem.serves.get(candidate) {
+                            touched.extend(self.of_demand(problem, served, at));
+                        }
                         touched.extend(self.of_sites(problem, candidate));
                     }
                 }
@@ -141,6 +101,36 @@ impl Frontier {
         self.bits = bits;
         self.words = count.div_ceil(64) as usize;
     }
+}
+
+/// The sites that need a step, in order. Each comes after the position in `order` of the last demand
+/// that its users serve.
+fn site_closings(problem: &Problem, order: &[u32], duals: &Duals) -> Vec<(u32, u32)> {
+    let mut places = vec![0; problem.needs.len()];
+    for (place, &demand) in (0..).zip(order) {
+        places[demand as usize] = place;
+    }
+    let last_place = |demands: &[u32]| demands.iter().map(|&demand| places[demand as usize]).max();
+    let last_places: Vec<Option<u32>> = problem.serves.iter().map(last_place).collect();
+    // Such a candidate could otherwise be chosen twice for the same demand.
+    let serves_repeated_need = |&user: &u32| {
+        let demands = problem.serves.get(user);
+        demands
+            .iter()
+            .any(|&demand| problem.needs[demand as usize] > 1)
+    };
+    let mut closings = Vec::new();
+    for (site, users) in (0..).zip(problem.at_site.iter()) {
+        let matters = problem.is_contested(site)
+            || duals.rents[site as usize] > 0
+            || users.iter().any(serves_repeated_need);
+        let user_places = users.iter().filter_map(|&user| last_places[user as usize]);
+        if matters && let Some(last) = user_places.max() {
+            closings.push((last, site));
+        }
+    }
+    closings.sort_unstable();
+    closings
 }
 
 /// A target is given up as a whole, so its demands stand side by side.

@@ -1,18 +1,18 @@
-//! Chooses the order in which the exact search meets the demands, so that few are half settled at any time.
+//! Chooses the order in which the exact search meets the demands, to keep its frontier narrow.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::engine::solve::problem::Problem;
 
-/// Tracks the frontier: the demands that share a candidate with one that has been passed.
-struct Tracker<'a> {
+/// Tracks the frontier, which holds the demands that share a candidate with a passed demand.
+struct FrontierTracker<'a> {
     problem: &'a Problem,
     opened: Vec<bool>,
     touched: Vec<bool>,
 }
 
-impl<'a> Tracker<'a> {
+impl<'a> FrontierTracker<'a> {
     fn new(problem: &'a Problem) -> Self {
         Self {
             problem,
@@ -27,23 +27,21 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    /// Appends the demands that passing this one touches for the first time.
+    /// Passes a demand, and appends the demands that enter the frontier to `touched`.
     fn pass(&mut self, demand: u32, touched: &mut Vec<u32>) {
         self.touch(demand, touched);
         for &candidate in self.problem.served_by.get(demand) {
             if !std::mem::replace(&mut self.opened[candidate as usize], true) {
-                self.problem
-                    .serves
-                    .get(candidate)
-                    .iter()
-                    .for_each(|&other| self.touch(other, touched));
+                for &other in self.problem.serves.get(candidate).iter() {
+                    self.touch(other, touched);
+                }
             }
         }
     }
 }
 
 pub fn narrowest_order(problem: &Problem) -> Vec<u32> {
-    let given: Vec<u32> = problem.served_by.indices().collect();
+    let given: Vec<u32> = problem.demands().collect();
     let far_end = |from: u32| breadth_first(problem, from).last().copied().unwrap_or(0);
     let one_end = far_end(0);
     let other_end = far_end(one_end);
@@ -61,7 +59,8 @@ pub fn narrowest_order(problem: &Problem) -> Vec<u32> {
 
 /// The sum of the squared sizes of the frontier, which weighs its wide stretches most.
 fn width_score(problem: &Problem, order: &[u32]) -> u128 {
-    let (mut tracker, mut touched) = (Tracker::new(problem), Vec::new());
+    let mut tracker = FrontierTracker::new(problem);
+    let mut touched = Vec::new();
     let size_after = |(passed, &demand): (usize, &u32)| {
         tracker.pass(demand, &mut touched);
         ((touched.len() - passed) as u128).pow(2)
@@ -70,8 +69,10 @@ fn width_score(problem: &Problem, order: &[u32]) -> u128 {
 }
 
 fn breadth_first(problem: &Problem, first: u32) -> Vec<u32> {
-    let (mut tracker, mut order, mut passed) = (Tracker::new(problem), Vec::new(), 0);
-    for seed in std::iter::once(first).chain(problem.served_by.indices()) {
+    let mut tracker = FrontierTracker::new(problem);
+    let mut order = Vec::new();
+    let mut passed = 0;
+    for seed in std::iter::once(first).chain(problem.demands()) {
         tracker.touch(seed, &mut order);
         while let Some(&demand) = order.get(passed) {
             tracker.pass(demand, &mut order);
@@ -81,17 +82,17 @@ fn breadth_first(problem: &Problem, first: u32) -> Vec<u32> {
     order
 }
 
-/// Always passes the demand that brings the fewest new candidates into play, which finishes one branch of a cave before
-/// it goes down the next.
+/// Always passes the demand that brings in the fewest new candidates. This order finishes one branch
+/// of a cave before it starts the next.
 fn greedy(problem: &Problem, first: u32) -> Vec<u32> {
     let mut unopened: Vec<usize> = problem.served_by.iter().map(<[u32]>::len).collect();
-    let (mut opened, mut passed) = (
-        vec![false; problem.costs.len()],
-        vec![false; problem.needs.len()],
-    );
+    let mut opened = vec![false; problem.costs.len()];
+    let mut passed = vec![false; problem.needs.len()];
     let mut touched_at = vec![usize::MAX; problem.needs.len()];
-    let (mut order, mut queue, mut changed) = (Vec::new(), BinaryHeap::new(), Vec::new());
-    for seed in std::iter::once(first).chain(problem.served_by.indices()) {
+    let mut order = Vec::new();
+    let mut queue = BinaryHeap::new();
+    let mut changed = Vec::new();
+    for seed in std::iter::once(first).chain(problem.demands()) {
         queue.push(Reverse((0, 0, seed)));
         while let Some(Reverse((_, _, demand))) = queue.pop() {
             if std::mem::replace(&mut passed[demand as usize], true) {
@@ -100,11 +101,9 @@ fn greedy(problem: &Problem, first: u32) -> Vec<u32> {
             order.push(demand);
             for &candidate in problem.served_by.get(demand) {
                 if !std::mem::replace(&mut opened[candidate as usize], true) {
-                    problem
-                        .serves
-                        .get(candidate)
-                        .iter()
-                        .for_each(|&other| unopened[other as usize] -= 1);
+                    for &other in problem.serves.get(candidate).iter() {
+                        unopened[other as usize] -= 1;
+                    }
                     changed.extend(problem.serves.get(candidate));
                 }
             }

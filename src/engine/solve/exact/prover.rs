@@ -1,17 +1,21 @@
-//! Raises the lower bound of one part, first by better dual values and then by ever wider frontier searches.
+//! Raises the lower bound of a subproblem: first by better dual values, and then by ever wider
+//! frontier searches.
 
 use super::frontier_search::FrontierSearch;
 use super::order::narrowest_order;
-use crate::engine::solve::bound::duals::{Duals, Grain, SCALE};
+use crate::engine::solve::bound::duals::{Duals, Granularity, SCALE};
 use crate::engine::solve::bound::relaxation::Relaxation;
+use crate::engine::solve::costs;
 use crate::engine::solve::problem::{Layout, Loss, Problem};
 
 const ITERATIONS_PER_CHECK: u32 = 64;
 const MAX_ITERATIONS: u32 = 4096;
+/// The first frontier search keeps this many states at each step.
 const FIRST_WIDTH: usize = 16;
+/// Each later search keeps this many times as many.
 const WIDENING: usize = 4;
 
-enum Stage<'a> {
+enum Phase<'a> {
     Waiting,
     Relaxing(Box<Relaxation<'a>>),
     Searching(Box<FrontierSearch<'a>>),
@@ -19,9 +23,9 @@ enum Stage<'a> {
 
 pub struct Prover<'a> {
     problem: &'a Problem,
-    grain: Grain,
+    granularity: Granularity,
     duals: Duals,
-    stage: Stage<'a>,
+    phase: Phase<'a>,
     order: Vec<u32>,
     width: usize,
     pub bound: Loss,
@@ -30,13 +34,14 @@ pub struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let (grain, duals) = (Grain::of(problem), Duals::plain(problem));
-        let bound = grain.round_up(duals.bound);
+        let granularity = Granularity::of(problem);
+        let duals = Duals::plain(problem);
+        let bound = granularity.round_up(duals.bound);
         Self {
             problem,
-            grain,
+            granularity,
             duals,
-            stage: Stage::Waiting,
+            phase: Phase::Waiting,
             order: Vec::new(),
             width: FIRST_WIDTH,
             bound,
@@ -45,40 +50,41 @@ impl<'a> Prover<'a> {
     }
 
     pub fn is_searching(&self) -> bool {
-        matches!(self.stage, Stage::Searching(_))
+        matches!(self.phase, Phase::Searching(_))
     }
 
-    /// Works until `work` reaches `until` or it holds more than `memory` bytes, and puts any better layout in `best`.
+    /// Works until `work` reaches `until`, or the search holds more than `memory` bytes. Any better
+    /// layout is put in `best`.
     pub fn advance(&mut self, until: u64, memory: usize, best: &mut Layout) {
         while self.work < until && self.bound < best.loss {
-            self.stage = match std::mem::replace(&mut self.stage, Stage::Waiting) {
-                Stage::Waiting => {
-                    Stage::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals)))
+            self.phase = match std::mem::replace(&mut self.phase, Phase::Waiting) {
+                Phase::Waiting => {
+                    Phase::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals)))
                 }
-                Stage::Relaxing(relaxation) => self.relax(relaxation),
-                Stage::Searching(search) if search.bytes() <= memory => {
+                Phase::Relaxing(relaxation) => self.relax(relaxation),
+                Phase::Searching(search) if search.bytes() <= memory => {
                     self.search(search, until, best)
                 }
-                full @ Stage::Searching(_) => {
-                    self.stage = full;
+                full @ Phase::Searching(_) => {
+                    self.phase = full;
                     return;
                 }
             };
         }
     }
 
-    fn relax(&mut self, mut relaxation: Box<Relaxation<'a>>) -> Stage<'a> {
+    fn relax(&mut self, mut relaxation: Box<Relaxation<'a>>) -> Phase<'a> {
         let size = self.problem.size();
         relaxation.iterate();
         self.work += size;
         if !relaxation.iterations().is_multiple_of(ITERATIONS_PER_CHECK) {
-            return Stage::Relaxing(relaxation);
+            return Phase::Relaxing(relaxation);
         }
         let duals = relaxation.duals();
-        self.work += 4 * size;
+        self.work += costs::DUALS_PASSES * size;
         let value = duals.bound as f64 / SCALE as f64;
         if duals.bound > self.duals.bound {
-            self.bound = self.bound.max(self.grain.round_up(duals.bound));
+            self.bound = self.bound.max(self.granularity.round_up(duals.bound));
             self.duals = duals;
         }
         let cheapest = self
@@ -86,20 +92,20 @@ impl<'a> Prover<'a> {
             .costs
             .iter()
             .min()
-            .map_or(0.0, |&cost| cost as f64)
-            .max(self.grain.0 as f64);
-        let converged =
-            (relaxation.estimate() - value).abs() < (cheapest / 100.0).max(value / 10_000.0);
+            .map_or(0, |&cost| cost.into());
+        let cheapest = self.granularity.0.max(cheapest) as f64;
+        let tolerance = (cheapest / 100.0).max(value / 10_000.0);
+        let converged = (relaxation.estimate() - value).abs() < tolerance;
         if !converged && relaxation.iterations() < MAX_ITERATIONS {
-            return Stage::Relaxing(relaxation);
+            return Phase::Relaxing(relaxation);
         }
         self.order = narrowest_order(self.problem);
-        self.work += 40 * size;
+        self.work += costs::ORDERING_PASSES * size;
         self.new_search()
     }
 
-    fn new_search(&self) -> Stage<'a> {
-        Stage::Searching(Box::new(FrontierSearch::new(
+    fn new_search(&self) -> Phase<'a> {
+        Phase::Searching(Box::new(FrontierSearch::new(
             self.problem,
             &self.order,
             self.duals.clone(),
@@ -112,15 +118,14 @@ impl<'a> Prover<'a> {
         mut search: Box<FrontierSearch<'a>>,
         until: u64,
         best: &mut Layout,
-    ) -> Stage<'a> {
+    ) -> Phase<'a> {
         let ended = search.advance(until - self.work, best);
         self.work += std::mem::take(&mut search.work);
         let Some(least_dropped) = ended else {
-            return Stage::Searching(search);
+            return Phase::Searching(search);
         };
-        self.bound = self
-            .bound
-            .max(self.grain.round_up(least_dropped).min(best.loss));
+        let proven = self.granularity.round_up(least_dropped).min(best.loss);
+        self.bound = self.bound.max(proven);
         self.width = self.width.saturating_mul(WIDENING);
         self.new_search()
     }

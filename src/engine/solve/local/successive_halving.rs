@@ -1,30 +1,24 @@
-//! Successive halving spends a local search's effort on the starting layouts that deserve it. Every layout gets a short
-//! trial, and the better half go on to a trial twice as long. When one is left, it all starts again with longer trials.
+//! Successive halving, which spends a local search's effort on the most promising starts.
+//!
+//! Every start gets a short trial, and the better half go on to a trial twice as long. A *rung* is
+//! one trial of each layout that is left. When one is left, all starts enter again, for longer.
 
+use super::LocalSearch;
 use crate::engine::solve::problem::{Layout, Loss};
 
-/// The work that the layouts share in each rung, which is one trial of all that are left, the first time through.
+/// The work that the layouts share in each rung, until the starts enter for the second time.
 const FIRST_RUNG_WORK: u64 = 50_000_000;
-
-pub trait LocalSearch: Send {
-    /// Forgets everything, and completes `start` greedily. It may hold too much or too little.
-    fn restart(&mut self, start: &[u32]);
-    /// Searches until `work()` reaches `until`, or the loss is down to `bound`.
-    fn advance(&mut self, until: u64, bound: Loss);
-    fn work(&self) -> u64;
-    /// The least loss since the restart, or `Loss::MAX` if there has been no layout.
-    fn best_loss(&self) -> Loss;
-    fn best(&self) -> Layout;
-}
 
 pub struct SuccessiveHalving<'a> {
     search: Box<dyn LocalSearch + 'a>,
     starts: Vec<&'a [u32]>,
+    /// The layouts that have not yet had their trial in this rung, and those that have.
     waiting: Vec<Layout>,
     finished: Vec<Layout>,
     /// The work that the layouts now share in each rung.
     rung_work: u64,
     trial_work: u64,
+    /// The value of `work` at which the present trial ends.
     trial_end: u64,
 }
 
@@ -32,12 +26,12 @@ impl<'a> SuccessiveHalving<'a> {
     /// The greedy layout runs first, so that there is an answer at once.
     pub fn new(mut search: Box<dyn LocalSearch + 'a>, starts: Vec<&'a [u32]>) -> Self {
         search.restart(&[]);
-        let (waiting, finished) = (Vec::new(), Vec::new());
+
         let mut halving = Self {
             search,
             starts,
-            waiting,
-            finished,
+            waiting: Vec::new(),
+            finished: Vec::new(),
             rung_work: FIRST_RUNG_WORK,
             trial_work: 0,
             trial_end: 0,

@@ -1,119 +1,121 @@
 //! Covers the edges of a conflict graph with large cliques, each of which then becomes a site.
 //!
-//! A clique says in one row what its edges say in many, and says more to the relaxation. For queens it finds the rows,
-//! columns and diagonals.
+//! One clique replaces many edges, and gives the linear relaxation a tighter bound than they do.
+//! For queens, the cliques are the rows, the columns and the diagonals.
 
 use std::cmp::Reverse;
 
 use crate::engine::solve::collections::lists::{Lists, NONE};
+use crate::engine::solve::costs;
 
 /// After this much work, each edge that is left becomes a clique of its own.
 const MAX_WORK: u64 = 1_000_000_000;
 
-/// `neighbours` is symmetric, and each of its lists is in rising order and leaves out the vertex itself.
+/// `neighbours` is symmetric. Each of its lists is in rising order, and lacks the vertex itself.
 pub fn cliques(neighbours: &Lists) -> Lists {
-    let mut cover = Cover {
+    let mut cover = CliqueCover {
         neighbours,
         is_covered: neighbours
             .iter()
             .map(|list| vec![false; list.len()])
             .collect(),
-        is_in_some: vec![false; neighbours.count()],
+        has_clique: vec![false; neighbours.count()],
         marks: vec![NONE; neighbours.count()],
         cliques: Lists::default(),
         work: 0,
     };
     // Every vertex gets one clique before any gets a second, in case the work runs out.
     for vertex in neighbours.indices() {
-        let later = neighbours.get(vertex).iter().find(|&&other| other > vertex);
-        if let Some(&other) =
-            later.filter(|_| !cover.is_in_some[vertex as usize] && cover.work < MAX_WORK)
+        if !cover.has_clique[vertex as usize]
+            && cover.work < MAX_WORK
+            && let Some(&other) = neighbours.get(vertex).iter().find(|&&other| other > vertex)
         {
             cover.grow(vertex, other);
         }
     }
     for vertex in neighbours.indices() {
-        for (place, &other) in neighbours
-            .get(vertex)
-            .iter()
-            .enumerate()
-            .filter(|&(_, &other)| other > vertex)
-        {
-            match cover.is_covered[vertex as usize][place] {
-                true => {}
-                false if cover.work < MAX_WORK => cover.grow(vertex, other),
-                false => cover.cliques.push([vertex, other]),
+        for (place, &other) in neighbours.get(vertex).iter().enumerate() {
+            if other < vertex || cover.is_covered[vertex as usize][place] {
+                continue;
+            }
+            if cover.work < MAX_WORK {
+                cover.grow(vertex, other);
+            } else {
+                cover.cliques.push([vertex, other]);
             }
         }
     }
     cover.cliques
 }
 
-struct Cover<'a> {
+struct CliqueCover<'a> {
     neighbours: &'a Lists,
     /// For each vertex, whether the edge to each of its neighbours lies in a clique.
     is_covered: Vec<Vec<bool>>,
-    is_in_some: Vec<bool>,
+    has_clique: Vec<bool>,
     /// Scratch space, which is all `NONE` between cliques.
     marks: Vec<u32>,
     cliques: Lists,
     work: u64,
 }
 
-impl Cover<'_> {
-    /// Adds a maximal clique that holds this edge. Of the vertices joined to both ends, those with the most neighbours
-    /// among the others are tried first.
+impl CliqueCover<'_> {
+    fn mark(&mut self, vertices: &[u32], mark: u32) {
+        for &vertex in vertices {
+            self.marks[vertex as usize] = mark;
+        }
+    }
+
+    /// Adds a maximal clique that holds an edge.
     fn grow(&mut self, first: u32, second: u32) {
         let neighbours = self.neighbours;
-        let is_shared = |other: &u32| neighbours.get(second).binary_search(other).is_ok();
-        let mut pool: Vec<u32> = neighbours
-            .get(first)
-            .iter()
-            .copied()
-            .filter(is_shared)
-            .collect();
-        self.work += 100 + 15 * neighbours.get(first).len() as u64;
-        // A mark counts the members from the pool that a vertex is joined to.
-        pool.iter()
-            .for_each(|&vertex| self.marks[vertex as usize] = 0);
+        let mut pool = neighbours.get(first).to_vec();
+        self.work += costs::CLIQUE_POOL.of(pool.len());
+        pool.retain(|other| neighbours.get(second).binary_search(other).is_ok());
+        let mut members = self.clique_within(pool);
+        members.extend([first, second]);
+        self.add(members);
+    }
+
+    /// A maximal clique in `pool`. The vertices with the most neighbours there are tried first.
+    fn clique_within(&mut self, mut pool: Vec<u32>) -> Vec<u32> {
+        let neighbours = self.neighbours;
+        self.mark(&pool, 0);
         pool.sort_by_cached_key(|&vertex| {
-            self.work += 3 * neighbours.get(vertex).len() as u64;
+            let others = neighbours.get(vertex);
+            self.work += costs::CLIQUE_RANK.of(others.len());
             Reverse(
-                neighbours
-                    .get(vertex)
+                others
                     .iter()
                     .filter(|&&other| self.marks[other as usize] == 0)
                     .count(),
             )
         });
+        // From here on, the mark of a vertex in the pool counts the members that it is joined to.
         let mut members = Vec::new();
         for &vertex in &pool {
             if self.marks[vertex as usize] as usize == members.len() {
                 members.push(vertex);
-                neighbours.get(vertex).iter().for_each(|&other| {
-                    self.marks[other as usize] = self.marks[other as usize].saturating_add(1)
-                });
+                for &other in neighbours.get(vertex) {
+                    let mark = &mut self.marks[other as usize];
+                    *mark = mark.saturating_add(1);
+                }
             }
         }
-        pool.iter()
-            .for_each(|&vertex| self.marks[vertex as usize] = NONE);
-
-        members.extend([first, second]);
+        self.mark(&pool, NONE);
         members
-            .iter()
-            .for_each(|&member| self.marks[member as usize] = 0);
+    }
+
+    fn add(&mut self, members: Vec<u32>) {
+        self.mark(&members, 0);
         for &member in &members {
-            self.is_in_some[member as usize] = true;
-            for (is_covered, &other) in self.is_covered[member as usize]
-                .iter_mut()
-                .zip(neighbours.get(member))
-            {
+            self.has_clique[member as usize] = true;
+            let edges = self.is_covered[member as usize].iter_mut();
+            for (is_covered, &other) in edges.zip(self.neighbours.get(member)) {
                 *is_covered |= self.marks[other as usize] == 0;
             }
         }
-        members
-            .iter()
-            .for_each(|&member| self.marks[member as usize] = NONE);
+        self.mark(&members, NONE);
         self.cliques.push(members);
     }
 }

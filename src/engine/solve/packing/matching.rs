@@ -1,9 +1,9 @@
-//! Solves a packing exactly where it is a bipartite matching, in either of the two ways that it can be one.
+//! Solves a packing exactly where it reduces to a bipartite matching.
 
-use super::parts::Packing;
+use super::Packing;
 use crate::engine::solve::collections::lists::{Lists, NONE};
 
-/// A best layout, if the packing is such a matching.
+/// A best layout, if all values are equal and the packing is a bipartite graph in either way.
 pub fn solved(packing: &Packing) -> Option<Vec<u32>> {
     if packing
         .values
@@ -12,19 +12,22 @@ pub fn solved(packing: &Packing) -> Option<Vec<u32>> {
     {
         return None;
     }
-    // Dominoes and rooks are edges between two sites, and a layout is a matching.
-    if let Some(graph) = Bipartite::new(&packing.uses) {
-        let matched = graph.largest_matching();
-        return Some(
-            graph
-                .left()
-                .map(|vertex| matched[vertex as usize])
-                .filter(|&edge| edge != NONE)
-                .collect(),
-        );
-    }
-    // Knights are vertices, and a site is an edge between two. A layout is an independent set, which by König's theorem
-    // is the left vertices that alternating paths reach from the unmatched ones, and the right vertices that they miss.
+    as_matching(packing).or_else(|| as_independent_set(packing))
+}
+
+/// Solves a packing whose candidates are edges between two sites, as dominoes and rooks are.
+fn as_matching(packing: &Packing) -> Option<Vec<u32>> {
+    let graph = Bipartite::new(&packing.uses)?;
+    let matched = graph.largest_matching();
+    let edges = graph.left().map(|vertex| matched[vertex as usize]);
+    Some(edges.filter(|&edge| edge != NONE).collect())
+}
+
+/// Solves a packing whose sites are edges between two candidates, as with knights.
+///
+/// By König's theorem, a largest independent set holds the left vertices that alternating paths
+/// reach from the unmatched left vertices, and the right vertices that those paths miss.
+fn as_independent_set(packing: &Packing) -> Option<Vec<u32>> {
     let users = packing.users();
     let graph = Bipartite::new(&users)?;
     let matched = graph.largest_matching();
@@ -46,7 +49,7 @@ struct Bipartite<'a> {
 }
 
 impl<'a> Bipartite<'a> {
-    /// Gives `None` unless each list is a pair, and the graph of those pairs is bipartite.
+    /// Returns `None` unless each list is a pair, and the graph of those pairs is bipartite.
     fn new(ends: &'a Lists) -> Option<Self> {
         if ends.iter().any(|ends| ends.len() != 2) {
             return None;
@@ -57,9 +60,12 @@ impl<'a> Bipartite<'a> {
             is_left: vec![false; edges.count()],
             edges,
         };
-        let (mut is_seen, mut stack) = (vec![false; graph.edges.count()], Vec::new());
+        let mut is_seen = vec![false; graph.edges.count()];
+        let mut stack = Vec::new();
         for seed in graph.edges.indices() {
-            stack.extend((!std::mem::replace(&mut is_seen[seed as usize], true)).then_some(seed));
+            if !std::mem::replace(&mut is_seen[seed as usize], true) {
+                stack.push(seed);
+            }
             while let Some(vertex) = stack.pop() {
                 for &edge in graph.edges.get(vertex) {
                     let other = graph.other_end(edge, vertex);
@@ -102,7 +108,9 @@ impl<'a> Bipartite<'a> {
             .left()
             .filter(|&vertex| matched[vertex as usize] == NONE)
             .collect();
-        queue.iter().for_each(|&vertex| depths[vertex as usize] = 0);
+        for &vertex in queue.iter() {
+            depths[vertex as usize] = 0;
+        }
         let mut next = 0;
         while let Some(&vertex) = queue.get(next) {
             next += 1;
@@ -121,20 +129,20 @@ impl<'a> Bipartite<'a> {
     fn largest_matching(&self) -> Vec<u32> {
         let mut matched = vec![NONE; self.edges.count()];
         loop {
-            let (depths, mut tried) = (self.depths(&matched), vec![0; matched.len()]);
-            let roots = self.left().filter(|&vertex| depths[vertex as usize] == 0);
-            if roots
-                .filter(|&root| self.augment(root, &depths, &mut tried, &mut matched))
-                .count()
-                == 0
-            {
+            let depths = self.depths(&matched);
+            let mut tried = vec![0; matched.len()];
+            let mut has_grown = false;
+            for root in self.left().filter(|&vertex| depths[vertex as usize] == 0) {
+                has_grown |= self.augment(root, &depths, &mut tried, &mut matched);
+            }
+            if !has_grown {
                 return matched;
             }
         }
     }
 
-    /// Looks for an augmenting path that goes one deeper at each step, and flips it. `tried` counts the edges of each
-    /// vertex that have been followed in this phase.
+    /// Flips an augmenting path that goes one deeper at each step, and returns false if there is none.
+    /// `tried` counts the edges of each vertex that have been followed in this phase.
     fn augment(&self, root: u32, depths: &[u32], tried: &mut [usize], matched: &mut [u32]) -> bool {
         let mut path = vec![root];
         while let Some(&vertex) = path.last() {
@@ -153,10 +161,9 @@ impl<'a> Bipartite<'a> {
         }
         for &vertex in &path {
             let edge = self.edges.get(vertex)[tried[vertex as usize] - 1];
-            self.ends
-                .get(edge)
-                .iter()
-                .for_each(|&end| matched[end as usize] = edge);
+            for &end in self.ends.get(edge).iter() {
+                matched[end as usize] = edge;
+            }
         }
         !path.is_empty()
     }

@@ -1,71 +1,65 @@
-//! Recasts a packing as a set partition, which is a set cover in which each candidate uses just what it serves.
+//! Recasts a packing as a set partition: a set cover in which a candidate uses just what it serves.
 //!
-//! Every site becomes a demand, and gets a slack: a candidate that fills only that site. A real candidate costs as much
-//! as the slacks of its sites, less its value. So the cheapest partition is the most valuable packing.
+//! Every site becomes a demand and gets a *slack*, which is a candidate that fills only that site.
+//! A real candidate costs as much as the slacks of its sites, less its value. So the cheapest
+//! partition is the most valuable packing.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::parts::Packing;
-use crate::engine::solve::presolve::split::Part;
+use super::Packing;
+use crate::engine::solve::presolve::split::Subproblem;
 use crate::engine::solve::problem::{Candidates, Loss, Problem};
 
-/// Also gives the cost of all the slacks, which is the loss of the empty packing.
-pub fn partition(packing: &Packing, originals: Vec<u32>, start: Vec<u32>) -> (Part, Loss) {
+/// Returns the partition, and the cost of all its slacks, which is the loss of the empty packing.
+pub fn partition(packing: &Packing, originals: Vec<u32>, start: Vec<u32>) -> (Subproblem, Loss) {
     let sites = packing.uses.item_limit();
     let slack = packing.values.iter().max().map_or(0, |&value| value) + 1;
     let mut candidates = Candidates::default();
     for (uses, &value) in packing.uses.iter().zip(&packing.values) {
-        candidates.push(
-            slack * uses.len() as u64 - value,
-            uses.iter().copied(),
-            uses.iter().copied(),
-        );
+        let cost = slack * uses.len() as u64 - value;
+        candidates.push(cost, uses.iter().copied(), uses.iter().copied());
     }
-    (0..sites as u32).for_each(|site| candidates.push(slack, [site], [site]));
+    for site in 0..sites as u32 {
+        candidates.push(slack, [site], [site]);
+    }
     let mut problem = Problem::new(candidates, vec![1; sites], None);
     problem.is_partition = true;
-    let all_slack = Loss::from(slack) * sites as Loss;
-    let starts = Vec::from_iter((!start.is_empty()).then_some(start));
-    (
-        Part {
-            problem,
-            originals,
-            starts,
-            bound: all_slack - most_by_site_cover(packing),
+    let all_slacks = Loss::from(slack) * sites as Loss;
+    let subproblem = Subproblem {
+        problem,
+        originals,
+        starts: if start.is_empty() {
+            Vec::new()
+        } else {
+            vec![start]
         },
-        all_slack,
-    )
+        bound: all_slacks - upper_bound(packing),
+    };
+    (subproblem, all_slacks)
 }
 
-/// Picks sites greedily until every candidate uses one of them. A layout holds at most one user of each.
-fn most_by_site_cover(packing: &Packing) -> Loss {
+/// An upper bound on the value of a layout. Sites are picked greedily until every candidate uses a
+/// picked site, and a layout holds at most one user of each.
+fn upper_bound(packing: &Packing) -> Loss {
     let users = packing.users();
     let mut is_counted = vec![false; packing.values.len()];
     let mut queue: BinaryHeap<_> = users
         .indices()
         .map(|site| (users.get(site).len(), Reverse(site)))
         .collect();
-    let mut most = 0;
-    while let Some((listed, Reverse(site))) = queue.pop() {
-        let fresh: Vec<u32> = users
-            .get(site)
-            .iter()
-            .copied()
-            .filter(|&user| !is_counted[user as usize])
-            .collect();
-        if fresh.len() == listed {
-            most += fresh
-                .iter()
-                .map(|&user| Loss::from(packing.values[user as usize]))
-                .max()
-                .unwrap_or(0);
-            fresh
-                .iter()
-                .for_each(|&user| is_counted[user as usize] = true);
-        } else if !fresh.is_empty() {
-            queue.push((fresh.len(), Reverse(site)));
+    let mut bound = 0;
+    while let Some((queued_count, Reverse(site))) = queue.pop() {
+        let mut uncounted = users.get(site).to_vec();
+        uncounted.retain(|&user| !is_counted[user as usize]);
+        if uncounted.len() == queued_count {
+            bound += Loss::from(packing.greatest_value(&uncounted));
+            for user in uncounted {
+                is_counted[user as usize] = true;
+            }
+        } else if !uncounted.is_empty() {
+            queue.push((uncounted.len(), Reverse(site)));
         }
     }
-    most
+    bound
 }

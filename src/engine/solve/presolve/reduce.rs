@@ -1,18 +1,23 @@
-//! Shrinks a problem without changing its optimum. It takes what must be taken, and drops what is dominated.
+//! Shrinks a problem without changing its optimum.
+//!
+//! Candidates that every layout needs are taken. Dominated candidates and demands are dropped.
 
+use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use crate::engine::solve::collections::lists::{Lists, NONE};
+use crate::engine::solve::costs;
 use crate::engine::solve::problem::Problem;
 
-/// A look at so many of a member's partners rules out most others. Looking each one up would miss the cache.
+/// A possible superset is first tested on this many partners, which rules out most of them cheaply.
 const SAMPLED_PARTNERS: usize = 8;
 
-/// The candidates or the demands that are still in play.
+/// The candidates, or the demands. A member's *partners* are what it serves, or what serves it.
 pub struct Side {
     pub live: Vec<bool>,
-    /// How many live members of the other side each is paired with.
+    /// How many live partners each member has.
     degrees: Vec<u32>,
+    /// The members that are still to be examined.
     queue: VecDeque<u32>,
     queued: Vec<bool>,
 }
@@ -59,7 +64,8 @@ impl Side {
             .filter(|&member| self.live[member as usize])
     }
 
-    /// The live members, other than `member`, that may well be paired with every one of `partners`.
+    /// The live members, other than `member`, that may have all of `partners`. The caller must check
+    /// each. `paired_with` lists the members of this side for each member of the other.
     fn likely_supersets(
         &self,
         member: u32,
@@ -74,17 +80,14 @@ impl Side {
         found.retain(|&other| {
             other != member && self.degrees[other as usize] as usize >= partners.len()
         });
-        *work += 100 + 3 * (partners.len() + paired_with.get(first).len()) as u64;
+        *work += costs::SUPERSET_LISTING.of(partners.len() + paired_with.get(first).len());
+        let stride = others.len().div_ceil(SAMPLED_PARTNERS).max(1);
         // The two ends of a list have the least in common, so the last goes first.
-        for &partner in others
-            .iter()
-            .rev()
-            .step_by(others.len().div_ceil(SAMPLED_PARTNERS).max(1))
-        {
+        for &partner in others.iter().rev().step_by(stride) {
             if found.is_empty() {
                 break;
             }
-            *work += 10 + 16 * found.len() as u64;
+            *work += costs::SUPERSET_FILTER.of(found.len());
             found.retain(|other| paired_with.get(partner).binary_search(other).is_ok());
         }
         found
@@ -97,7 +100,7 @@ fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, work: &mut u64
     let holds = inner
         .into_iter()
         .all(|item| rest.find(|&&own| own >= item) == Some(&item));
-    *work += 20 + (outer.len() - rest.len()) as u64;
+    *work += costs::SUBSET_TEST.of(outer.len() - rest.len());
     holds
 }
 
@@ -108,9 +111,9 @@ pub struct Reduction<'a> {
     /// What each demand needs beyond the taken candidates.
     pub needs: Vec<u32>,
     pub taken: Vec<u32>,
-    /// For a dominated candidate, the one that does its job.
+    /// For each dominated candidate, the candidate that dominates it. For others, `NONE`.
     stand_ins: Vec<u32>,
-    pub impossible: bool,
+    pub is_impossible: bool,
     pub work: u64,
 }
 
@@ -123,29 +126,28 @@ impl<'a> Reduction<'a> {
             needs: problem.needs.clone(),
             taken: Vec::new(),
             stand_ins: vec![NONE; problem.costs.len()],
-            impossible: false,
+            is_impossible: false,
             work: 0,
         };
         let out_of_reach = problem.out_of_reach();
         let Some(quota) = &problem.quota else {
-            reduction.impossible = !out_of_reach.is_empty();
+            reduction.is_impossible = !out_of_reach.is_empty();
             return reduction;
         };
-        let beyond_quota = problem
-            .served_by
-            .indices()
-            .filter(|&d| u64::from(problem.needs[d as usize]) > quota.pieces);
+        let needs_too_many =
+            |&demand: &u32| u64::from(problem.needs[demand as usize]) > quota.pieces;
+        let beyond_quota = problem.demands().filter(needs_too_many);
         for lost in out_of_reach.into_iter().chain(beyond_quota) {
-            for &demand in problem.of_target.get(quota.targets[lost as usize]) {
+            for &demand in problem.siblings(lost) {
                 reduction.drop_demand(demand);
             }
         }
         reduction
     }
 
-    /// Applies the rules until `work` reaches `until`, and says whether any are left to try.
+    /// Applies the rules until `work` reaches `until`, and returns true if more is left to examine.
     pub fn advance(&mut self, until: u64) -> bool {
-        while self.work < until && !self.impossible {
+        while self.work < until && !self.is_impossible {
             let demand = if self.problem.quota.is_none() {
                 self.demands.next()
             } else {
@@ -160,21 +162,20 @@ impl<'a> Reduction<'a> {
                 None => {}
             }
         }
-        !self.impossible
+        !self.is_impossible
     }
 
     /// How many pairs of a live candidate and a live demand are left.
     pub fn pairs(&self) -> u64 {
         let live = self
-            .candidates
-            .degrees
-            .iter()
-            .zip(&self.candidates.live)
-            .filter(|(_, live)| **live);
-        live.map(|(&degree, _)| u64::from(degree)).sum()
+            .problem
+            .candidates()
+            .filter(|&candidate| self.candidates.live[candidate as usize]);
+        live.map(|candidate| u64::from(self.candidates.degrees[candidate as usize]))
+            .sum()
     }
 
-    /// The live candidate that does this one's job, if any.
+    /// `candidate` itself if it is live, or else a live candidate that dominates it, if there is one.
     pub fn stand_in(&self, candidate: u32) -> Option<u32> {
         let next = |&candidate: &u32| {
             Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE)
@@ -184,89 +185,94 @@ impl<'a> Reduction<'a> {
     }
 
     fn examine_demand(&mut self, demand: u32) {
+        let problem = self.problem;
         let candidates: Vec<u32> = self
             .candidates
-            .living(self.problem.served_by.get(demand))
+            .living(problem.served_by.get(demand))
             .collect();
         let need = self.needs[demand as usize];
-        if candidates.len() < need as usize {
-            self.impossible = true;
-        } else if candidates.len() == need as usize {
-            candidates
-                .into_iter()
-                .for_each(|candidate| self.take(candidate));
-        } else {
-            for wider in self.demands.likely_supersets(
-                demand,
-                &candidates,
-                &self.problem.serves,
-                &mut self.work,
-            ) {
-                if self.needs[wider as usize] <= need
-                    && holds_all(
-                        self.problem.served_by.get(wider),
-                        candidates.iter().copied(),
-                        &mut self.work,
-                    )
-                {
-                    self.drop_demand(wider);
+        match candidates.len().cmp(&(need as usize)) {
+            Ordering::Less => self.is_impossible = true,
+            Ordering::Equal => {
+                for candidate in candidates {
+                    self.take(candidate);
                 }
+            }
+            Ordering::Greater => self.drop_implied_demands(demand, &candidates),
+        }
+    }
+
+    /// Drops the demands that are met whenever `demand` is. `candidates` are those that serve it.
+    fn drop_implied_demands(&mut self, demand: u32, candidates: &[u32]) {
+        let problem = self.problem;
+        let others =
+            self.demands
+                .likely_supersets(demand, candidates, &problem.serves, &mut self.work);
+        for other in others {
+            let theirs = problem.served_by.get(other);
+            if self.needs[other as usize] <= self.needs[demand as usize]
+                && holds_all(theirs, candidates.iter().copied(), &mut self.work)
+            {
+                self.drop_demand(other);
             }
         }
     }
 
+    /// Drops a candidate if another serves as much, costs no more, and can always take its place.
     fn examine_candidate(&mut self, candidate: u32) {
         let problem = self.problem;
         let served: Vec<u32> = self.demands.living(problem.serves.get(candidate)).collect();
         if served.is_empty() {
             return self.drop_candidate(candidate);
         }
-        // Where a demand needs several, the better candidate may be wanted as well as this one.
+        // Where a demand needs several candidates, a layout may want both the better and the worse.
         let once_is_enough = served
             .iter()
             .all(|&demand| self.needs[demand as usize] == 1);
-        for wider in
-            self.candidates
-                .likely_supersets(candidate, &served, &problem.served_by, &mut self.work)
-        {
+        let sites = problem.uses.get(candidate);
+        let others = self.candidates.likely_supersets(
+            candidate,
+            &served,
+            &problem.served_by,
+            &mut self.work,
+        );
+        for other in others {
             let fits_in_its_place = problem
                 .uses
-                .get(wider)
+                .get(other)
                 .iter()
-                .all(|site| problem.uses.get(candidate).contains(site));
-            self.work += problem.uses.get(candidate).len() as u64;
-            if problem.costs[wider as usize] <= problem.costs[candidate as usize]
-                && (fits_in_its_place || (once_is_enough && self.has_one_contested_site(wider)))
+                .all(|site| sites.contains(site));
+            self.work += sites.len() as u64;
+            if problem.costs[other as usize] <= problem.costs[candidate as usize]
+                && (fits_in_its_place || (once_is_enough && self.has_one_contested_site(other)))
                 && holds_all(
-                    problem.serves.get(wider),
+                    problem.serves.get(other),
                     served.iter().copied(),
                     &mut self.work,
                 )
-                && (fits_in_its_place || self.nests_with_rivals(wider))
+                && (fits_in_its_place || self.nests_with_rivals(other))
             {
-                self.stand_ins[candidate as usize] = wider;
+                self.stand_ins[candidate as usize] = other;
                 return self.drop_candidate(candidate);
             }
         }
     }
 
+    /// Returns true if at most one of a candidate's sites has other users.
     fn has_one_contested_site(&self, candidate: u32) -> bool {
-        self.problem
-            .uses
-            .get(candidate)
-            .iter()
-            .filter(|&&site| self.problem.is_contested(site))
-            .nth(1)
-            .is_none()
+        let sites = self.problem.uses.get(candidate).iter();
+        let mut contested = sites.filter(|&&site| self.problem.is_contested(site));
+        contested.nth(1).is_none()
     }
 
-    /// Whether it and each rival for its site serve nested sets. Then one of the two can always do the job of both.
+    /// Returns true if a candidate and each of its rivals serve nested sets of demands. A layout then
+    /// loses nothing by having only one of the two.
     fn nests_with_rivals(&mut self, candidate: u32) -> bool {
-        let (problem, demands) = (self.problem, &self.demands);
+        let problem = self.problem;
         let mut within = |inner: u32, outer: u32| {
             holds_all(
                 problem.serves.get(outer),
-                demands.living(problem.serves.get(inner)),
+                self.demands.living(problem.serves.get(inner)),
                 &mut self.work,
             )
         };
@@ -278,15 +284,14 @@ impl<'a> Reduction<'a> {
 
     fn take(&mut self, candidate: u32) {
         if !self.candidates.live[candidate as usize] {
-            self.impossible = true;
+            self.is_impossible = true;
             return;
         }
         self.taken.push(candidate);
         let problem = self.problem;
-        problem
-            .rivals(candidate)
-            .chain([candidate])
-            .for_each(|gone| self.drop_candidate(gone));
+        for decided in problem.rivals(candidate).chain([candidate]) {
+            self.drop_candidate(decided);
+        }
         for &demand in self.problem.serves.get(candidate) {
             let need = &mut self.needs[demand as usize];
             *need = need.saturating_sub(1);
@@ -298,7 +303,7 @@ impl<'a> Reduction<'a> {
 
     fn drop_candidate(&mut self, candidate: u32) {
         if std::mem::take(&mut self.candidates.live[candidate as usize]) {
-            self.work += 2 * self.problem.serves.get(candidate).len() as u64;
+            self.work += costs::DROP.of(self.problem.serves.get(candidate).len());
             self.demands
                 .lose_partner(self.problem.serves.get(candidate));
         }
@@ -306,7 +311,7 @@ impl<'a> Reduction<'a> {
 
     fn drop_demand(&mut self, demand: u32) {
         if std::mem::take(&mut self.demands.live[demand as usize]) {
-            self.work += 2 * self.problem.served_by.get(demand).len() as u64;
+            self.work += costs::DROP.of(self.problem.served_by.get(demand).len());
             self.candidates
                 .lose_partner(self.problem.served_by.get(demand));
         }

@@ -1,28 +1,31 @@
-//! A layout and the weighted demands under it. Reaches are runs of demands, cast on first use and then kept.
+//! A layout of the sliding search, and how well it meets each weighted demand.
+//!
+//! An entry's *reach* is the runs of demands that it serves. It is cast on first use, and cached.
 
 use std::ops::Range;
 
-use crate::engine::cover::buckets::{Buckets, Place};
-use crate::engine::cover::model::{Catalogue, Run};
+use crate::engine::cover::buckets::Buckets;
+use crate::engine::cover::model::{Catalogue, Run, indices};
+use crate::engine::cover::{Coords, costs};
 use crate::engine::grid::Budget;
 use crate::engine::solve::{IndexSet, Loss, NONE};
 
-/// The kept reaches are forgotten once they hold this many runs.
+/// The cache of reaches is cleared once it holds this many runs.
 const MAX_RUNS: usize = 12_000_000;
 
 #[derive(Clone, Copy)]
-struct Demand {
-    /// How many pieces serve it beyond its need. This is negative while it is unmet.
+struct WeightedDemand {
+    /// How many pieces serve the demand beyond its need. This is negative while it is unmet.
     spare: i32,
     weight: i32,
 }
 
-pub struct Field<'a> {
+pub struct Coverage<'a> {
     catalogue: Catalogue<'a>,
-    /// For each entry, where its reach lies in `runs`. It starts at `NONE` if the entry has not been cast.
+    /// Where each entry's reach lies in `runs`, or `NONE..NONE` if the entry has not been cast.
     reaches: Vec<Run>,
     runs: Vec<Run>,
-    demands: Vec<Demand>,
+    demands: Vec<WeightedDemand>,
     pub unmet: IndexSet,
     /// The demands whose weight is above 1.
     heavy: Vec<u32>,
@@ -30,10 +33,6 @@ pub struct Field<'a> {
     pub cost: Loss,
     by_corner: Buckets,
     pub work: u64,
-}
-
-fn span(run: &Run) -> Range<usize> {
-    run.start as usize..run.end as usize
 }
 
 /// Visits the parts of the runs `kept` that lie outside the runs `cut`.
@@ -44,7 +43,7 @@ fn difference(kept: &[Run], cut: &[Run], mut visit: impl FnMut(Range<usize>)) {
         let mut start = run.start;
         while let Some(hole) = cut.get(next).filter(|hole| hole.start < run.end) {
             if hole.start > start {
-                visit(span(&(start..hole.start)));
+                visit(indices(&(start..hole.start)));
             }
             start = start.max(hole.end);
             if hole.end > run.end {
@@ -53,22 +52,18 @@ fn difference(kept: &[Run], cut: &[Run], mut visit: impl FnMut(Range<usize>)) {
             next += 1;
         }
         if start < run.end {
-            visit(span(&(start..run.end)));
+            visit(indices(&(start..run.end)));
         }
     }
 }
 
-impl<'a> Field<'a> {
+impl<'a> Coverage<'a> {
     pub fn new(catalogue: Catalogue<'a>) -> Self {
-        let (needs, ground) = (
-            &catalogue.demands.needs,
-            catalogue
-                .demands
-                .bounds
-                .hull(catalogue.sites.corners.bounds),
-        );
-        let mut unmet = IndexSet::new(needs.len());
-        (0..needs.len() as u32).for_each(|demand| unmet.insert(demand));
+        let needs = &catalogue.demands.needs;
+        let ground = catalogue
+            .demands
+            .bounds
+            .hull(catalogue.sites.corners.bounds);
         let sides = catalogue.job.extent().map_or([i128::MAX; 3], |all| {
             std::array::from_fn(|axis| all.end[axis] - all.low[axis])
         });
@@ -78,12 +73,12 @@ impl<'a> Field<'a> {
             runs: Vec::new(),
             demands: needs
                 .iter()
-                .map(|&need| Demand {
+                .map(|&need| WeightedDemand {
                     spare: -(need as i32),
                     weight: 1,
                 })
                 .collect(),
-            unmet,
+            unmet: IndexSet::full(needs.len()),
             heavy: Vec::new(),
             pieces: IndexSet::new(catalogue.count() as usize),
             cost: 0,
@@ -95,8 +90,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Forgets the kept reaches if they have grown too large.
-    pub fn tidy(&mut self) {
+    /// Clears the cache of reaches if it has grown too large.
+    pub fn limit_cache(&mut self) {
         if self.runs.len() > MAX_RUNS {
             self.runs.clear();
             self.reaches.fill(NONE..NONE);
@@ -105,20 +100,17 @@ impl<'a> Field<'a> {
 
     fn reach(&mut self, entry: u32) -> Range<usize> {
         if self.reaches[entry as usize].start == NONE {
-            let (budget, mut served, start) = (
-                Budget::new(None, &|| ()),
-                Vec::new(),
-                self.runs.len() as u32,
-            );
-            // Only a lack of memory can fail without a limit, and an entry that then serves nothing is never chosen.
+            let budget = Budget::new(None, &|| ());
+            let start = self.runs.len() as u32;
+            let mut served = Vec::new();
+            // This can fail only for lack of memory. The entry then serves nothing, and is not chosen.
             if self.catalogue.served(entry, &budget, &mut served).is_ok() {
                 self.runs.append(&mut served);
             }
             self.reaches[entry as usize] = start..self.runs.len() as u32;
-            // Casts that come one at a time miss the caches, and take about twice what the engine charges.
-            self.work += 200 + 2 * budget.spent();
+            self.work += costs::LONE_CAST.of(budget.spent() as usize);
         }
-        span(&self.reaches[entry as usize])
+        indices(&self.reaches[entry as usize])
     }
 
     pub fn serves(&mut self, entry: u32, demand: u32) -> bool {
@@ -130,10 +122,11 @@ impl<'a> Field<'a> {
 
     /// The weight of the demands in an entry's reach that have no more than `spare` pieces to spare.
     fn weight_within(&mut self, entry: u32, spare: i32) -> i64 {
-        let (reach, mut sum) = (self.reach(entry), 0);
+        let reach = self.reach(entry);
+        let mut sum = 0;
         for run in &self.runs[reach] {
-            sum += weight(&self.demands[span(run)], spare);
-            self.work += 4 + run.len() as u64 / 2;
+            sum += weight(&self.demands[indices(run)], spare);
+            self.work += costs::RUN_WEIGHT.of(run.len());
         }
         sum
     }
@@ -151,21 +144,26 @@ impl<'a> Field<'a> {
     /// The weight that moving a piece would gain, less what it would lose.
     pub fn slide_worth(&mut self, piece: u32, entry: u32) -> i64 {
         let (from, to) = (self.reach(piece), self.reach(entry));
-        let (from, to, mut worth, mut cells) = (&self.runs[from], &self.runs[to], 0, 0);
-        for (kept, cut, spare, sign) in [(to, from, -1, 1), (from, to, 0, -1)] {
-            difference(kept, cut, |rim| {
-                cells += rim.len();
-                worth += sign * weight(&self.demands[rim], spare);
-            });
-        }
-        self.work += 30 + (3 * (from.len() + to.len()) + cells / 2) as u64;
+        let (from, to) = (&self.runs[from], &self.runs[to]);
+        let mut worth = 0;
+        let mut rim_size = 0;
+        difference(to, from, |gained| {
+            rim_size += gained.len();
+            worth += weight(&self.demands[gained], -1);
+        });
+        difference(from, to, |lost| {
+            rim_size += lost.len();
+            worth -= weight(&self.demands[lost], 0);
+        });
+        self.work += costs::REACH_DIFFERENCE.of(from.len() + to.len());
+        self.work += costs::RIM_WEIGHT.of(rim_size);
         worth
     }
 
     /// Counts a piece in or out on the runs of `kept` that lie outside `cut`.
     fn count(&mut self, kept: Range<usize>, cut: Range<usize>, change: i32) {
         difference(&self.runs[kept], &self.runs[cut], |rim| {
-            self.work += 6 + 2 * rim.len() as u64;
+            self.work += costs::RUN_UPDATE.of(rim.len());
             for demand in rim {
                 let spare = &mut self.demands[demand].spare;
                 *spare += change;
@@ -178,19 +176,15 @@ impl<'a> Field<'a> {
         });
     }
 
-    fn corner(&self, entry: u32) -> Place {
-        self.catalogue.addition(entry).cell.map(i64::from)
-    }
-
     fn enlist(&mut self, entry: u32) {
         self.pieces.insert(entry);
-        self.by_corner.insert(self.corner(entry), entry);
+        self.by_corner.insert(self.catalogue.corner(entry), entry);
         self.cost += Loss::from(self.catalogue.cost(entry));
     }
 
     fn delist(&mut self, piece: u32) {
         self.pieces.remove(piece);
-        self.by_corner.remove(self.corner(piece), piece);
+        self.by_corner.remove(self.catalogue.corner(piece), piece);
         self.cost -= Loss::from(self.catalogue.cost(piece));
     }
 
@@ -212,19 +206,20 @@ impl<'a> Field<'a> {
         self.count(from, to, -1);
         self.delist(piece);
         self.enlist(entry);
-        self.work += 100;
+        self.work += costs::SLIDE;
     }
 
-    /// Visits the pieces whose reach could hold this place, and some further off.
-    pub fn pieces_near(&mut self, place: Place, visit: impl FnMut(u32)) {
-        self.work += self.by_corner.near(place, visit);
+    /// Visits the pieces whose reach could hold this point, and some further off.
+    pub fn pieces_near(&mut self, point: Coords, visit: impl FnMut(u32)) {
+        self.work += self.by_corner.near(point, visit);
     }
 
     /// Whether an entry would overlap no piece but `leaving`.
     pub fn has_room(&mut self, entry: u32, leaving: u32) -> bool {
-        let (catalogue, mut has_room) = (self.catalogue, true);
+        let catalogue = self.catalogue;
+        let mut has_room = true;
         let footprint = catalogue.footprint(entry);
-        self.pieces_near(self.corner(entry), |piece| {
+        self.pieces_near(self.catalogue.corner(entry), |piece| {
             has_room &= piece == leaving || catalogue.footprint(piece).meet(footprint).is_empty()
         });
         has_room
@@ -233,14 +228,17 @@ impl<'a> Field<'a> {
     pub fn raise_unmet(&mut self) {
         for &demand in self.unmet.members() {
             let weight = &mut self.demands[demand as usize].weight;
-            self.heavy.extend((*weight == 1).then_some(demand));
+            if *weight == 1 {
+                self.heavy.push(demand);
+            }
             *weight = weight.saturating_add(1);
         }
-        self.work += 2 * self.unmet.members().len() as u64;
+        self.work += costs::WEIGHT_RAISE.of(self.unmet.members().len());
     }
 
+    /// Lowers each raised weight by about a quarter.
     pub fn decay(&mut self) {
-        self.work += 3 * self.heavy.len() as u64;
+        self.work += costs::WEIGHT_DECAY.of(self.heavy.len());
         self.heavy.retain(|&demand| {
             let weight = &mut self.demands[demand as usize].weight;
             *weight -= (*weight + 2) / 4;
@@ -249,8 +247,9 @@ impl<'a> Field<'a> {
     }
 }
 
+/// The total weight of the demands that have no more than `spare` pieces to spare.
 #[inline]
-fn weight(demands: &[Demand], spare: i32) -> i64 {
+fn weight(demands: &[WeightedDemand], spare: i32) -> i64 {
     demands
         .iter()
         .map(|demand| {
