@@ -1,6 +1,7 @@
 //! Tests of the real binary, a file a feature.
 #![allow(clippy::disallowed_methods)]
 
+mod architecture;
 mod bless;
 mod check;
 mod check_formats;
@@ -41,6 +42,7 @@ mod stress;
 mod support;
 mod text;
 mod until;
+mod turns;
 mod vast;
 mod verdicts;
 mod walks;

@@ -122,7 +122,7 @@ mod links {
         let folder = Folder::new()
             .with(
                 "a.scene",
-                "kind A; grid 2x2; import each \"maps/**/*.csv\"; count A",
+                "kind A; grid 2x2; import each \"maps/**/*.csv\"; print \"$file\"",
             )
             .with("maps/z/a.csv", "kind,row,column\nA,0,0\n")
             .with("store/B.CSV", "kind,row,column\nA,0,0\nA,1,1\n");
