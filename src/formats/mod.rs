@@ -2,6 +2,7 @@
 
 mod factorio;
 mod format;
+mod godot;
 mod grid;
 mod json;
 mod ldtk;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::format::{Format, Writer};
 use super::packs::PACKS;
-use super::{factorio, grid, ldtk, minecraft, sheet, tiled};
+use super::{factorio, godot, grid, ldtk, minecraft, sheet, tiled};
 use crate::lang::diagnostic::{Diagnostic, listed};
 use crate::lang::host::Host;
 use crate::lang::import::{Allowance, Fault, File, GridLayout, Importer, Level, Pack, Reader};
@@ -15,6 +15,7 @@ const FORMATS: &[&dyn Format] = &[
     &minecraft::Minecraft,
     &tiled::Tiled,
     &ldtk::Ldtk,
+    &godot::Godot,
     &grid::PlainGrid,
     &factorio::Factorio,
     &sheet::Spreadsheet,

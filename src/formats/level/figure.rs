@@ -126,7 +126,8 @@ fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
 pub type Sink<'a> = dyn FnMut(Rectangle, &Allowance) -> Result<(), Fault> + 'a;
 
 impl Figure {
-    fn extent(&self) -> [Vec2; 2] {
+    /// The lowest and the highest x and y.
+    pub fn extent(&self) -> [Vec2; 2] {
         match self {
             Self::Point(point) => [*point; 2],
             Self::Line(points) | Self::Polygon(points) => extent(points),

@@ -22,6 +22,8 @@ pub struct Matches {
     main: Option<usize>,
     /// The layers round it that no legend matches, as far out as the nearest name that one does.
     stray_layers: Vec<Rc<(Box<str>, Option<Location>)>>,
+    /// Those that have matched an object round it, and so match nothing inside.
+    spent: Vec<usize>,
 }
 
 impl Matches {
@@ -54,6 +56,8 @@ pub struct Roles {
     pub valued: Vec<usize>,
     /// Whether an `open` legend has won.
     pub is_open: bool,
+    /// The indexes of all the legends that have given it these roles.
+    pub legends: Vec<usize>,
 }
 
 impl Roles {
@@ -140,18 +144,26 @@ impl<'a> Legends<'a> {
         noun: &str,
         allowance: &Allowance,
     ) -> Result<(), Fault> {
+        let (names, ends): (Vec<String>, Vec<i64>) = sets.into_iter().unzip();
+        self.number_tiles_where(names, |set, id| id < ends[set], noun, allowance)
+    }
+
+    /// As `number_tiles_by`, where `has_tile` tells whether the set at an index has an ID.
+    pub fn number_tiles_where(
+        &mut self,
+        sets: Vec<String>,
+        has_tile: impl Fn(usize, i64) -> bool,
+        noun: &str,
+        allowance: &Allowance,
+    ) -> Result<(), Fault> {
         for legend in self.legends {
             let Matcher::Tiles { ids, of: None } = legend.matcher else {
                 continue;
             };
             allowance.work(sets.len() as u64)?;
             let id = *ids.start();
-            let names: Vec<_> = sets
-                .iter()
-                .filter(|(_, end)| id < *end)
-                .take(20)
-                .map(|(name, _)| clip(name))
-                .collect();
+            let holders = (0..sets.len()).filter(|&set| has_tile(set, id));
+            let names: Vec<_> = holders.take(20).map(|set| clip(&sets[set])).collect();
             if let [first, _, ..] = &names[..] {
                 let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
                 let message = format!(
@@ -162,7 +174,7 @@ impl<'a> Legends<'a> {
                     .help(format!("name one, as in `legend tile {id} of \"{first}\"`")));
             }
         }
-        self.inventory.tile_sets = sets.into_iter().map(|(name, _)| name).collect();
+        self.inventory.tile_sets = sets;
         Ok(())
     }
 
@@ -186,14 +198,14 @@ impl<'a> Legends<'a> {
         names: impl Iterator<Item = &'n str>,
         allowance: &Allowance,
     ) -> Result<Matches, Fault> {
-        let inherited = outer.added.len() + outer.stray_layers.len();
+        let inherited = outer.added.len() + outer.stray_layers.len() + outer.spent.len();
         allowance.allocate((size_of::<usize>() * inherited) as u64)?;
         let mut matches = outer.clone();
         let mut own = Matches::default();
         for name in names {
             let indexes = self.by_name.matching(name, allowance)?;
             allowance.allocate(size_of_val(&indexes[..]) as u64)?;
-            for &index in &indexes {
+            for &index in indexes.iter().filter(|index| !outer.spent.contains(index)) {
                 self.matched[index] = true;
                 own.add(index, self.legends[index].meaning);
             }
@@ -223,7 +235,7 @@ impl<'a> Legends<'a> {
     ) -> Result<Roles, Fault> {
         let mut matches = named.clone();
         allowance.work(TEST_STEPS * self.inventory.add_thing(thing))?;
-        for &index in &self.others {
+        for &index in self.others.iter().filter(|index| !named.spent.contains(index)) {
             allowance.work(TEST_STEPS * (1 + 2 * thing.properties.depth()))?;
             if self.is_match(self.legends[index].matcher, thing, allowance)? {
                 self.matched[index] = true;
@@ -240,13 +252,47 @@ impl<'a> Legends<'a> {
         }
         let markings = size_of::<Marking>() * matches.added.len();
         allowance.allocate((size_of::<Roles>() + markings) as u64)?;
-        Ok(self.roles_of(&matches))
+        Ok(self.roles_of(matches.added.iter().chain(&matches.main).copied()))
     }
 
-    fn roles_of(&self, matches: &Matches) -> Roles {
+    /// Where the matches of the things inside an object begin. `legend collision` goes on there,
+    /// unless the object is open or a piece.
+    pub fn inside(&self, named: &Matches, roles: &Roles) -> Matches {
+        let mut spent = named.spent.clone();
+        let own = roles.legends.iter();
+        spent.extend(own.filter(|&&index| !self.is_for_collision(index)));
+        if roles.is_open || roles.piece.is_some() {
+            let others = self.others.iter();
+            spent.extend(others.filter(|&&index| self.is_for_collision(index)));
+        }
+        spent.sort_unstable();
+        spent.dedup();
+        Matches {
+            spent,
+            ..Matches::default()
+        }
+    }
+
+    /// Those of a tile's roles that hold beyond the tile too, wherever its shapes reach.
+    pub fn by_collision(&self, roles: &Roles) -> Roles {
+        let holds = |&index: &usize| match self.legends[index].meaning {
+            _ if !self.is_for_collision(index) => false,
+            Meaning::Zone => roles.legends.contains(&index),
+            Meaning::Wall => roles.markings.contains(&Marking::Walls),
+            Meaning::Open | Meaning::Piece => false,
+        };
+        self.roles_of(self.others.iter().copied().filter(holds))
+    }
+
+    fn is_for_collision(&self, index: usize) -> bool {
+        *self.legends[index].matcher == Matcher::Collision
+    }
+
+    fn roles_of(&self, indexes: impl Iterator<Item = usize>) -> Roles {
         let mut roles = Roles::default();
         let mut last_of_group = BTreeMap::new();
-        for &index in matches.added.iter().chain(&matches.main) {
+        for index in indexes {
+            roles.legends.push(index);
             let Legend { meaning, group, .. } = self.legends[index];
             match (meaning, group) {
                 (Meaning::Zone, None) => roles.markings.push(Marking::Zone(index)),

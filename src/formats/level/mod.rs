@@ -6,5 +6,5 @@ mod idle;
 pub mod legends;
 mod names;
 pub mod starter;
-mod thin;
+pub mod thin;
 mod typos;

@@ -3,7 +3,9 @@
 mod each;
 mod factorio;
 mod grids;
+mod godot;
 mod levels;
+mod pack_copies;
 mod minecraft;
 mod minecraft_files;
 mod minecraft_rules;
