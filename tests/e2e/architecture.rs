@@ -78,7 +78,10 @@ fn defining_module(path: &[String], modules: &BTreeMap<ModulePath, String>) -> M
     let code = modules.get(&module).map_or("", String::as_str);
     let imported = paths_in(&module, code, "use ");
     let mut from_children = imported.iter().filter(|path| {
-        path.starts_with(&module) && path.get(..=module.len()).is_some_and(|child| modules.contains_key(child))
+        path.starts_with(&module)
+            && path
+                .get(..=module.len())
+                .is_some_and(|child| modules.contains_key(child))
     });
     match from_children.find(|path| !items.is_empty() && path.last() == items.first()) {
         Some(origin) => defining_module(origin, modules),

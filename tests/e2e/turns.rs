@@ -64,7 +64,10 @@ kind Beacon reaches square $r
     let folder = Folder::new().with("a.scene", scene);
     for name in SHEETS {
         let coins = (0..random.usize(1..5)).map(|column| format!("Coin,8,{column}\n"));
-        folder.write(name, format!("kind,row,column\n{}", coins.collect::<String>()));
+        folder.write(
+            name,
+            format!("kind,row,column\n{}", coins.collect::<String>()),
+        );
     }
     folder
 }
@@ -72,7 +75,9 @@ kind Beacon reaches square $r
 fn events(ran: &Ran) -> Vec<Value> {
     assert!(matches!(ran.code, Some(1)), "{ran:?}");
     let lines = ran.stdout.lines();
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// What the failures of one turn say, in sorted order.
@@ -121,7 +126,8 @@ let $r = count Coin; kind Lamp reaches square $r; remove Coin
 let $lamps = cover all with Lamp; remove Lamp; place Lamp at 4,4; let $lit = count covered
 print \"$lamps lamps, $lit cells\"";
     let ran = two_sheets(scene).scene(&["run", "a.scene"]);
-    ran.exits(0).shows(&["9 lamps, 9 cells", "4 lamps, 49 cells"]);
+    ran.exits(0)
+        .shows(&["9 lamps, 9 cells", "4 lamps, 49 cells"]);
 }
 
 #[test]

@@ -132,10 +132,13 @@ impl Layer {
             (!name.is_empty()).then(|| name.into())
         });
         let cache_key = format!("{}#{}", resource.document.source.name, resource.index);
-        let tile_set = project.request.cache.get_or_make(&cache_key, || match version {
-            Version::Godot3 => tile_set_3::read(&resource, project),
-            Version::Godot4 => tile_set_4::read(&resource, project),
-        })?;
+        let tile_set = project
+            .request
+            .cache
+            .get_or_make(&cache_key, || match version {
+                Version::Godot3 => tile_set_3::read(&resource, project),
+                Version::Godot4 => tile_set_4::read(&resource, project),
+            })?;
         Ok(Self {
             node: id,
             inner_name,
@@ -265,8 +268,10 @@ fn broken(node: &Node, cause: &str) -> Fault {
 fn tile_bytes(node: &Node, key: &str) -> Result<Vec<u8>, Fault> {
     let other_format = || {
         let name = clip(&node.name);
-        Fault::new(format!("the tile data of `{name}` is in an older or unknown format"))
-            .help("open the scene in a current Godot 3 or 4, and save it")
+        Fault::new(format!(
+            "the tile data of `{name}` is in an older or unknown format"
+        ))
+        .help("open the scene in a current Godot 3 or 4, and save it")
     };
     let unreadable = || broken(node, "cannot be decoded");
     let bytes = match node.get(key) {

@@ -54,7 +54,10 @@ impl Omissions {
             return;
         }
         let name = clip(name);
-        let message = format!("the TileSet of the layer `{name}` lacks {}", tile_list(tiles));
+        let message = format!(
+            "the TileSet of the layer `{name}` lacks {}",
+            tile_list(tiles)
+        );
         let omission = Fault::omission(message).at(layer.location.clone());
         self.add(omission.help("erase those tiles in Godot, or put them back into the TileSet"));
     }
@@ -85,7 +88,10 @@ impl Omissions {
 
     pub fn unread_body(&mut self, body: &Node, is_one_way: bool) {
         let name = body.common_name();
-        let message = format!("no legend takes a cell for the static body `{}`", clip(name));
+        let message = format!(
+            "no legend takes a cell for the static body `{}`",
+            clip(name)
+        );
         let help = if is_one_way {
             ONE_WAY_HELP.into()
         } else {

@@ -149,5 +149,7 @@ fn uid_in_heading(bytes: &[u8]) -> Option<String> {
 
 pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
-    endings.iter().any(|ending| own.eq_ignore_ascii_case(ending))
+    endings
+        .iter()
+        .any(|ending| own.eq_ignore_ascii_case(ending))
 }

@@ -35,7 +35,10 @@ pub fn physics_properties(has_one_way: bool, physics_layers: u32) -> Properties 
     let one_way = PropertyValue::Plain(has_one_way.to_string().into());
     Properties::new(PropertyTable::from([
         ("one_way".into(), one_way),
-        ("physics_layer".into(), PropertyValue::List(layers.collect())),
+        (
+            "physics_layer".into(),
+            PropertyValue::List(layers.collect()),
+        ),
     ]))
 }
 
@@ -77,8 +80,8 @@ fn script_defaults(link: &Definition, project: &Project) -> Result<Arc<PropertyT
         }
         let bytes = request.files.read(&path).unwrap_or_default();
         request.allowance.unpack(bytes.len() as u64)?;
-        let (script, _) = decode(bytes)
-            .map_err(|error| Fault::not_text(&path.display().to_string(), &error))?;
+        let (script, _) =
+            decode(bytes).map_err(|error| Fault::not_text(&path.display().to_string(), &error))?;
         Ok(exported_defaults(&script))
     })
 }

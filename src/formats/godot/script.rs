@@ -46,7 +46,8 @@ fn name_and_default(declaration: &str) -> Option<(&str, &str)> {
     let name = left.split(':').next()?.trim();
     let (value, rest) = literal(right.trim())?;
     let rest = rest.trim_start();
-    let is_whole = rest.is_empty() || rest.starts_with(['#', ':', ';']) || rest.starts_with("setget");
+    let is_whole =
+        rest.is_empty() || rest.starts_with(['#', ':', ';']) || rest.starts_with("setget");
     is_whole.then_some((name, value))
 }
 

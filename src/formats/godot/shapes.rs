@@ -146,7 +146,9 @@ pub fn held_cells(figures: &[Figure], allowance: &Allowance) -> Result<Vec<Recta
             }
         }
         let is_halfway = |part: &f64| (part - part.floor() - 0.5).abs() <= EDGE_SLACK;
-        let on_centres = corners(figure).iter().filter(|at| at.iter().all(is_halfway));
+        let on_centres = corners(figure)
+            .iter()
+            .filter(|at| at.iter().all(is_halfway));
         cells.extend(on_centres.map(|&corner| cell_under(corner)));
     }
     cells.sort_unstable_by_key(|part| [part.y.start, part.y.end, part.x.start, part.x.end]);

@@ -26,7 +26,8 @@ pub fn read(resource: &Definition, project: &Project) -> Result<TileSet, Fault> 
         {
             let bytes = PROPERTY_BYTES * source.properties().len() as u64;
             project.request.allowance.allocate(bytes)?;
-            set.sources.insert(number, read_source(&source, resource, project)?);
+            set.sources
+                .insert(number, read_source(&source, resource, project)?);
         }
     }
     Ok(set)

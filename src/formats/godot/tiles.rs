@@ -124,7 +124,10 @@ impl<'a> LayerPainter<'_, 'a> {
         };
         let own = self.own_cells(&to_cells)?;
         let mut stamp = Stamp {
-            bounds: own.iter().cloned().fold(own[0].clone(), Rectangle::enclosing),
+            bounds: own
+                .iter()
+                .cloned()
+                .fold(own[0].clone(), Rectangle::enclosing),
             parts: Vec::new(),
         };
         let Some((source, tile)) = layer.tile_set.get(painted.id) else {

@@ -274,7 +274,9 @@ impl Tree {
 }
 
 fn too_deep() -> Fault {
-    Fault::new(format!("its nodes or scenes nest more than {MAX_DEPTH} deep"))
+    Fault::new(format!(
+        "its nodes or scenes nest more than {MAX_DEPTH} deep"
+    ))
 }
 
 fn root_of(scene: &Arc<Document>) -> Result<Definition, Fault> {

@@ -235,7 +235,11 @@ impl<'a> Legends<'a> {
     ) -> Result<Roles, Fault> {
         let mut matches = named.clone();
         allowance.work(TEST_STEPS * self.inventory.add_thing(thing))?;
-        for &index in self.others.iter().filter(|index| !named.spent.contains(index)) {
+        for &index in self
+            .others
+            .iter()
+            .filter(|index| !named.spent.contains(index))
+        {
             allowance.work(TEST_STEPS * (1 + 2 * thing.properties.depth()))?;
             if self.is_match(self.legends[index].matcher, thing, allowance)? {
                 self.matched[index] = true;

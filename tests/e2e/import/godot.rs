@@ -40,7 +40,9 @@ fn each_scene_gives_what_it_says() {
     for scene in scenes {
         let text = std::fs::read_to_string(&scene).unwrap();
         let told = |key: &'static str| text.lines().filter_map(move |line| line.strip_prefix(key));
-        let code = told("# exit: ").next().map_or(0, |code| code.parse().unwrap());
+        let code = told("# exit: ")
+            .next()
+            .map_or(0, |code| code.parse().unwrap());
         let path = scene.to_str().unwrap();
         let ran = Folder::new().scene(&["run", path]);
         ran.exits(code)
@@ -68,7 +70,8 @@ tags = PackedStringArray("exit", "far")
 [connection signal="ready" from="." to="." method="_on_ready" binds= [1]]"#;
     let scene = r#"legend "Sign \"A\"" zone sign; legend property "tags" = "far" zone far
 legend property "a key = odd" = "name" zone odd"#;
-    let rules = "expect sign is exactly 1,0; expect far is exactly sign; expect odd is exactly sign";
+    let rules =
+        "expect sign is exactly 1,0; expect far is exactly sign; expect odd is exactly sign";
     holds(
         &project(&level("", nodes), &[]),
         &format!("{scene}\n{WALLS}{rules}"),
@@ -110,7 +113,8 @@ shape = SubResource("edge")"#;
 fn an_override_and_a_pointer_that_have_lost_their_nodes_are_told_of() {
     let lost = level("", "[node name=\"Gone\" parent=\"Ground\"]");
     warns(&project(&lost, &[]), WALLS, &["`Gone` is left out"]);
-    let guard = "[node name=\"Guard\" type=\"Marker2D\" parent=\".\"]\nbeat = NodePath(\"../Post\")";
+    let guard =
+        "[node name=\"Guard\" type=\"Marker2D\" parent=\".\"]\nbeat = NodePath(\"../Post\")";
     warns(
         &project(&level("", guard), &[]),
         &format!("legend target of \"beat\" zone beat; {WALLS}"),
@@ -141,7 +145,8 @@ position = Vector2(8, 24)\nscript = ExtResource(\"gd\")";
 
 #[test]
 fn instances_that_multiply_are_refused() {
-    let link = |depth| format!("[ext_resource type=\"PackedScene\" path=\"{depth}.tscn\" id=\"x\"]");
+    let link =
+        |depth| format!("[ext_resource type=\"PackedScene\" path=\"{depth}.tscn\" id=\"x\"]");
     let copy = |name| format!("[node name=\"{name}\" parent=\".\" instance=ExtResource(\"x\")]\n");
     let copies: String = (0..10).map(copy).collect();
     let root = "[node name=\"Root\" type=\"Node2D\"]";

@@ -2,14 +2,14 @@
 
 mod each;
 mod factorio;
-mod grids;
 mod godot;
+mod grids;
 mod levels;
-mod pack_copies;
 mod minecraft;
 mod minecraft_files;
 mod minecraft_rules;
 mod overlays;
+mod pack_copies;
 mod portals;
 mod sheets;
 mod starters;
