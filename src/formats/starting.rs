@@ -2,14 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::grid;
 use super::registry::{ending_of, format_of, host};
 use super::starter::Subject;
+use super::starter::roles::is_among;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::import::{Fault, ReadFn};
 use crate::lang::load::{Files, matching_files, plain_path};
+
+const LEVEL_FOLDERS: &str = "level levels map maps stages rooms";
 
 /// A scene to start from. It names the files by `path`, so it belongs where `path` starts from.
 pub fn starter_for(path: &Path, files: &dyn Files) -> Result<String, Diagnostic> {
@@ -88,7 +92,7 @@ fn for_folder(subject: &Subject) -> Result<String, Diagnostic> {
     sorts.sort_by_key(|(ending, files)| (rank(ending, files), Reverse(files.len())));
     let mut editor_error = None;
     for (ending, files) in &sorts {
-        let pattern = pattern_for(files, ending, subject.path);
+        let pattern = pattern_for(&likely_levels(files, subject.path), ending, subject.path);
         let files = search(Path::new(""), &pattern, subject)?;
         let levels = Subject {
             path: &pattern,
@@ -104,6 +108,22 @@ fn for_folder(subject: &Subject) -> Result<String, Diagnostic> {
     let fault = Fault::new("it holds no levels, and no `level.dat` of a Minecraft world");
     let fault = fault.help("name one of its files, to learn why that is not taken for a level");
     Err(editor_error.unwrap_or_else(|| subject.error(fault)))
+}
+
+/// The files that lie in a folder with a name such as `levels`, or else all of them.
+fn likely_levels(files: &[PathBuf], root: &Path) -> Vec<PathBuf> {
+    let is_for_levels =
+        |folder: &OsStr| is_among(LEVEL_FOLDERS, &folder.to_string_lossy().to_lowercase());
+    let is_in_one = |file: &&PathBuf| {
+        let below_root = file.strip_prefix(root).unwrap_or(file);
+        below_root.with_file_name("").iter().any(is_for_levels)
+    };
+    let sorted: Vec<PathBuf> = files.iter().filter(is_in_one).cloned().collect();
+    if sorted.len() > 1 {
+        sorted
+    } else {
+        files.to_vec()
+    }
 }
 
 /// A pattern for files of one ending, which starts in the deepest folder that holds them all.

@@ -53,7 +53,8 @@ impl Machine<'_> {
         };
         match &**meaning {
             Meaning::Wall => Drawn::Wall,
-            Meaning::Open | Meaning::Portal(_) => Drawn::Open,
+            Meaning::Open => Drawn::Open,
+            Meaning::Portal(_) => Drawn::Other,
             Meaning::Zone(zone) => Drawn::Zone(*zone),
             Meaning::Piece(stance) => match self.fixed_facing(&stance.facing) {
                 Some(facing) => Drawn::Piece {

@@ -36,7 +36,7 @@ const EACH: &str = "import each \"maps/*.tmx\"\n";
 #[test]
 fn each_turn_starts_from_what_stands_above() {
     let scene = format!(
-        "print 0; let $n = 1\n{EACH}let $n = $n + 1; print \"$file $n\"; count wall; legend \"Walls\" open"
+        "print 0; let $n = 1\n{EACH}let $n = $n + 1; print \"$file $n\"; count wall; wall all"
     );
     run(&scene, &[]).prints("0\nmaps/a.tmx 2\n1\nmaps/b.tmx 2\n2\n");
 }

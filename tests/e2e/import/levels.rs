@@ -103,7 +103,7 @@ fn a_facing_that_is_ignored_gets_a_warning() {
     warns(
         &files(&guard("", &[("facing", "up")])),
         &plain,
-        &["facing its \"facing\"`"],
+        &["facing its \"facing\" else east`"],
     );
     let by_default = scene("legend \"Guard\" Guard facing its \"angle\" else 0 degrees");
     warns(
@@ -175,7 +175,7 @@ fn a_missing_or_wrong_property_is_an_error_at_its_object() {
     refused(
         &[],
         "kind A reaches disc its \"range\"",
-        &["only in a legend"],
+        &["only in the meaning of a legend"],
     );
 }
 

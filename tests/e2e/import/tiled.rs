@@ -288,7 +288,7 @@ fn what_is_left_out_gets_a_warning() {
     check(
         r#"<object name="Gaurd"/>"#,
         "expect no Guard",
-        &["nothing in it has the name `Guard`", "Gaurd"],
+        &["no legend matches the name `Gaurd`", "Gaurd"],
     );
 }
 

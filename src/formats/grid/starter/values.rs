@@ -14,6 +14,9 @@ use crate::lang::import::ValueUse;
 type Values = BTreeMap<Box<str>, ValueUse>;
 type Roles<'a> = BTreeMap<&'a str, Vec<Role>>;
 
+/// With more values than this, neighbouring numbers of one meaning share a legend.
+const MAX_SINGLE_LINES: usize = 12;
+
 /// What many games use for a thing, the likeliest first.
 const USUAL_OPEN: &str = ". -1 transparent _ 0 #ffffff";
 const USUAL_WALLS: &str = "# W w X x 1 = █ #000000";
@@ -48,21 +51,32 @@ pub fn guesses(values: &Values, levels: u64) -> Vec<Guess> {
     let mut ranked: Vec<(&Box<str>, &ValueUse)> = values.iter().collect();
     ranked.retain(|(value, _)| is_writable(value));
     ranked.sort_by_key(|(value, used)| (value.parse::<i64>().ok(), Reverse(used.cells)));
-    let guess = |(value, used): (&Box<str>, &ValueUse)| {
-        let mut remark = plural(used.cells, "cell");
-        if levels > 1 {
+    let open = vec![Role::Open];
+    let roles_of = |value: &str| roles.get(value).unwrap_or(&open);
+    let is_number = |value: &str| value.parse::<u32>().is_ok();
+    let is_long = ranked.len() > MAX_SINGLE_LINES;
+    let runs = ranked.chunk_by(|(a, _), (b, _)| {
+        is_long && is_number(a) && is_number(b) && roles_of(a) == roles_of(b)
+    });
+    let guess = |run: &[(&Box<str>, &ValueUse)]| {
+        let (first, used) = run[0];
+        let mut remark = plural(run.iter().map(|(_, used)| used.cells).sum(), "cell");
+        let mut matcher = quoted(first);
+        if let [_, .., (last, _)] = run {
+            matcher = format!("tile {first}..{last}");
+        } else if levels > 1 {
             remark += &format!(" in {}", plural(used.levels, "level"));
         }
         Guess {
-            heading: "values. Each needs a legend",
-            matcher: quoted(value),
-            name: value.to_string(),
-            roles: roles.get(&**value).cloned().unwrap_or(vec![Role::Open]),
+            heading: "values, of which each needs a legend",
+            matcher,
+            name: first.to_string(),
+            roles: roles_of(first).clone(),
             remark,
             ..Guess::default()
         }
     };
-    ranked.into_iter().map(guess).collect()
+    runs.map(guess).collect()
 }
 
 /// There, the goals are about as many as the boxes. Elsewhere `.` is the floor.
@@ -129,11 +143,11 @@ fn guess_terrain<'a>(values: &'a Values, roles: &mut Roles<'a>) {
     };
     let inner = |used: &ValueUse| used.cells.saturating_sub(used.on_edge);
     let weight = |value: &str, used: &ValueUse| match value {
-        "#" | "█" => 0,
         _ if value == " " || is_among(USUAL_OPEN, value) => 4 * inner(used) + 1,
         _ => inner(used),
     };
     let floor = free()
+        .filter(|(value, _)| !matches!(&***value, "#" | "█"))
         .max_by_key(|(value, used)| weight(value, used))
         .map(|(value, _)| value);
     let mut walls = Vec::new();
@@ -142,9 +156,22 @@ fn guess_terrain<'a>(values: &'a Values, roles: &mut Roles<'a>) {
         let is_open = matches!(&**value, " " | "." | "-1" | "transparent");
         let is_usual = is_among(USUAL_WALLS, value) && is_common;
         let is_rim = 20 * used.on_edge >= edge;
-        if &**value == "#" || (!is_open && (is_usual || is_rim)) {
+        if matches!(&**value, "#" | "=") || (!is_open && (is_usual || is_rim)) {
             walls.push(&**value);
         }
+    }
+    // The tiles of one terrain are mostly numbered together.
+    let numbers = walls.iter().filter_map(|wall| wall.parse::<i64>().ok());
+    if let (Some(low), Some(high)) = (numbers.clone().min(), numbers.max()) {
+        let is_between = |value: &str| value.parse().is_ok_and(|own: i64| low < own && own < high);
+        let others = free()
+            .map(|(value, _)| value)
+            .filter(|&value| Some(value) != floor);
+        walls.extend(
+            others
+                .map(|value| &**value)
+                .filter(|value| is_between(value)),
+        );
     }
     roles.extend(floor.map(|floor| (&**floor, vec![Role::Open])));
     roles.extend(walls.into_iter().map(|wall| (wall, vec![Role::Wall])));

@@ -10,9 +10,9 @@ mod view;
 mod walls;
 
 use crate::formats::starter::Subject;
-use crate::formats::starter::roles::{ENEMIES, Role};
+use crate::formats::starter::roles::{DOORS, ENEMIES, EXIT, Role};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::import::{ReadFn, Reader};
+use crate::lang::import::{Bearer, ReadFn, Reader};
 use draft::Draft;
 pub use rules::finish;
 use survey::Survey;
@@ -32,6 +32,14 @@ pub fn scene(subject: &Subject, reader: Reader) -> Result<String, Diagnostic> {
     names::choose_spawn(&mut draft, subject);
     walls::choose(&mut draft, subject);
     draft.portals = portals::legend(&survey, subject);
+    if draft.has_portals() {
+        // There, an object that is named `Exit` or a layer `Doors` mostly belongs to the portals.
+        for guess in &mut draft.guesses {
+            if matches!(guess.bearer, Some(Bearer::Object | Bearer::Layer)) {
+                guess.roles.retain(|role| ![EXIT, DOORS].contains(role));
+            }
+        }
+    }
     let watches = !draft.is_side_view && sight::has_range(&survey.inventory);
     if watches {
         draft.recast(ENEMIES, Some(Role::Guard));

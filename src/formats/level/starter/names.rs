@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, Guess};
-use crate::formats::starter::roles::{Role, SPAWN, is_among, role_of, telling_words};
+use crate::formats::starter::roles::{
+    HAZARDS, LADDERS, PLATFORMS, Role, SPAWN, is_among, role_of, telling_words,
+};
 use crate::formats::starter::{Subject, is_writable, quoted};
 use crate::lang::import::{Bearer, Inventory};
 
@@ -89,8 +91,8 @@ fn is_plain(name: &str, role: Role) -> bool {
     role == SPAWN || telling_words(name).len() == 1
 }
 
-fn stem(name: &str) -> &str {
-    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " _-".contains(letter))
+pub fn stem(name: &str) -> &str {
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " _-.".contains(letter))
 }
 
 /// `all` holds every name in lower case, so that no pattern takes in a name of another series.
@@ -129,12 +131,16 @@ fn by_property(name: &str, values: &BTreeSet<Box<str>>) -> Vec<Guess> {
         ..Guess::default()
     };
     let matcher = format!("property {}", quoted(name));
-    let is_flag = values.iter().all(|value| is_among("true false 1 0", value));
-    let mut guesses = vec![guess(
-        matcher.clone(),
-        name,
-        role_of(name).filter(|_| is_flag),
-    )];
+    let is_flag = values.iter().all(|value| is_among("true false 1 0", value))
+        && values.iter().any(|value| is_among("true 1", value));
+    // A flag tells what terrain is like. One such as `show_collision` or `player` is a setting.
+    let is_terrain = |role: &Role| match *role {
+        PLATFORMS => true,
+        Role::Collision | Role::Wall | Role::Platform | LADDERS | HAZARDS => is_plain(name, *role),
+        _ => false,
+    };
+    let role = role_of(name).filter(|role| is_flag && is_terrain(role));
+    let mut guesses = vec![guess(matcher.clone(), name, role)];
     if is_among("type kind class category tag", &name.to_lowercase()) {
         for value in values.iter().filter(|value| is_writable(value)) {
             let matcher = format!("{matcher} = {}", quoted(value));

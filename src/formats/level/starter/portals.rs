@@ -67,7 +67,10 @@ fn level_property<'a>(survey: &'a Survey, subject: &Subject) -> Option<&'a str> 
         let says_level = has("map level room scene stage area");
         // A number is the name of a level by chance, unless the property says that it is one.
         let names_level = |value: &&Box<str>| {
-            levels.contains(&stem(value)) && (says_level || value.parse::<f64>().is_err())
+            let ending = Path::new(&***value).extension();
+            ending.is_none_or(|ending| Some(ending) == subject.path.extension())
+                && levels.contains(&stem(value))
+                && (says_level || value.parse::<f64>().is_err())
         };
         let count = values.iter().filter(names_level).count();
         let is_fair = 2 * count >= values.len().max(1);

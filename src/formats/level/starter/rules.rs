@@ -10,6 +10,8 @@ use crate::formats::starter::roles::{
 };
 use crate::lang::diagnostic::Diagnostic;
 
+/// `scene fmt` breaks a longer block up.
+const LINE_WIDTH: usize = 120;
 const HEADING: &str = "\
 # The meanings below are guesses. Correct them, and then run `scene check`.
 use levels
@@ -91,7 +93,15 @@ pub fn finish(draft: &Draft, subject: &Subject) -> Result<String, Diagnostic> {
         }
     }
     for (name, expectation) in rules {
-        let _ = write!(scene, "\nscenario \"{name}\" {{ expect {expectation} }}\n");
+        let line = format!("scenario \"{name}\" {{ expect {expectation} }}");
+        if line.len() <= LINE_WIDTH {
+            let _ = write!(scene, "\n{line}\n");
+        } else {
+            let _ = write!(
+                scene,
+                "\nscenario \"{name}\" {{\n  expect {expectation}\n}}\n"
+            );
+        }
     }
     if presence.levels == 0 {
         return subject.sound(scene);
@@ -164,7 +174,7 @@ fn rules_of_reach(
         "no items except touching(items, explored)",
     );
     add(
-        draft.has(KEYS) && draft.has(DOORS),
+        draft.has(KEYS) && draft.has(DOORS) && !has_portals,
         "a key lies before the doors",
         &format!("(no keys) or (some keys and ({walk} avoiding doors))"),
     );

@@ -1,9 +1,10 @@
 //! Reads all the levels that a scene is to be written for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use super::names::stem;
 use crate::formats::starter::{Subject, quoted_path};
 use crate::lang::diagnostic::{Diagnostic, printable};
 use crate::lang::import::{
@@ -23,7 +24,7 @@ pub struct Survey {
     /// The longest side of any level, in cells.
     pub longest_side: u32,
     /// The files that fit the pattern but seem to be no levels, each with the reason.
-    left_out: Vec<(PathBuf, String)>,
+    left_out: BTreeMap<PathBuf, String>,
 }
 
 pub fn whole_file(
@@ -54,14 +55,30 @@ impl Survey {
                 continue;
             };
             if !is_surely_level(path) {
-                survey.left_out.push((path.clone(), error.message.clone()));
+                survey.left_out.insert(path.clone(), error.message.clone());
             }
             first_error.get_or_insert(error);
         }
+        survey.keep_broken_levels(subject);
         match first_error {
             Some(error) if survey.levels == 0 => Err(error),
             _ => Ok(survey),
         }
+    }
+
+    /// A file that is numbered like the levels beside it is a broken level, and must be checked.
+    fn keep_broken_levels(&mut self, subject: &Subject) {
+        let series = |file: &Path| {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+            file.with_file_name("").join(stem(&name))
+        };
+        let levels = subject
+            .files
+            .iter()
+            .filter(|file| !self.left_out.contains_key(*file));
+        let of_levels: BTreeSet<PathBuf> = levels.map(|file| series(file)).collect();
+        self.left_out
+            .retain(|file, _| !of_levels.contains(&series(file)));
     }
 
     fn add_file(
@@ -99,14 +116,37 @@ impl Survey {
         Ok(())
     }
 
+    /// The patterns for `except`, each with its reason. One pattern serves a folder without levels.
+    fn exceptions(&self, subject: &Subject) -> BTreeMap<PathBuf, String> {
+        let kept = subject
+            .files
+            .iter()
+            .filter(|file| !self.left_out.contains_key(*file));
+        let with_levels: BTreeSet<&Path> = kept.flat_map(|file| file.ancestors()).collect();
+        let mut exceptions = BTreeMap::new();
+        for (file, reason) in &self.left_out {
+            let reason = reason.strip_prefix("cannot import ").unwrap_or(reason);
+            let without_levels = file
+                .ancestors()
+                .take_while(|path| !with_levels.contains(path));
+            match without_levels.last().filter(|highest| highest != file) {
+                Some(folder) => exceptions
+                    .entry(folder.join("**"))
+                    .or_insert_with(|| format!("all of {}, such as {reason}", folder.display())),
+                None => exceptions.entry(file.clone()).or_insert(reason.into()),
+            };
+        }
+        exceptions
+    }
+
     /// The `import` statement, with the comments above it. `form` is `as grid …`, or empty.
     pub fn import(&self, subject: &Subject, form: &str) -> String {
         let mut text = String::new();
-        if !self.left_out.is_empty() {
-            text += "# These files seem to be no levels, and `except` leaves them unchecked:\n";
+        let exceptions = self.exceptions(subject);
+        if !exceptions.is_empty() {
+            text += "# These seem to be no levels, and `except` leaves them unchecked:\n";
         }
-        for (_, reason) in &self.left_out {
-            let reason = reason.strip_prefix("cannot import ").unwrap_or(reason);
+        for reason in exceptions.values() {
             let _ = writeln!(text, "#   {}", printable(&reason.replace('\n', " ")));
         }
         let each = if subject.is_pattern() || self.levels > 1 {
@@ -115,10 +155,10 @@ impl Survey {
             ""
         };
         let _ = write!(text, "import {each}{}", subject.quoted());
-        if !self.left_out.is_empty() {
+        if !exceptions.is_empty() {
             text += " except";
         }
-        for (path, _) in &self.left_out {
+        for path in exceptions.keys() {
             let _ = write!(text, " {}", quoted_path(path));
         }
         format!("{text} {form}").trim_end().into()
