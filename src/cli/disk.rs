@@ -105,6 +105,10 @@ impl Files for Disk {
     fn identity(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.into())
     }
+
+    fn modified(&self, path: &Path) -> Option<std::time::SystemTime> {
+        path.metadata().and_then(|file| file.modified()).ok()
+    }
 }
 
 /// Whether the name of the file has one of these endings, in any letter case.

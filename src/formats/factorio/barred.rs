@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::board::Laid;
 use super::entities;
+use super::laid::Laid;
 use super::legends::name_and_quality;
 use super::plan::Plan;
 use super::poles::MODELS;

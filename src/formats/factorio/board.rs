@@ -4,22 +4,30 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::PACK;
 use super::barred::barred_cells;
-use super::blueprint::{Blueprint, COPPER, Contents, Entity, blueprints};
-use super::legends::{Given, idle_legends, match_entities, refuse_unknown};
+use super::blueprint::{Blueprint, Contents, blueprints};
+use super::laid::{Laid, lay_out};
+use super::legends::idle_legends;
 use super::plan::{Plan, Presence};
-use super::poles::{OLD_BIG_POLE_WIRES, Pole};
+use super::poles::OLD_BIG_POLE_WIRES;
 use super::snapping::Tiling;
-use super::taken::{Grid, Rectangle, Square, Taken, settle_overlaps, square_at};
+use super::taken::{Grid, Rectangle, square_at};
 use crate::engine::grid::{Cell, Cells, Operator};
 use crate::lang::import::{
     Allowance, Attachment, Fault, File, ImportedBoard, Level, Marking, Request,
 };
 
+/// The zones of the pack that an import fills.
+pub const ZONES: &[&str] = &[
+    "consumers",
+    "wired",
+    "inside",
+    "on-platform",
+    "snap-cell",
+    "snap-links",
+];
 /// The game's world ends a million tiles from its centre.
 const FURTHEST: f64 = 4e6;
-const CELL_BYTES: u64 = 200;
 
 /// What an export and the starter need to know of a board's blueprint.
 pub struct ImportedBlueprint {
@@ -43,17 +51,6 @@ impl Attachment for ImportedBlueprint {
             .map(|&cell| (cell, "power switch"))
             .collect()
     }
-}
-
-/// An entity, with what has been worked out about it.
-pub struct Laid<'a> {
-    pub entity: &'a Entity,
-    pub given: Given,
-    pub taken: Taken,
-    /// Whether it is a pole of the game, or has a kind with `links`.
-    pub is_pole: bool,
-    /// Whether it is a pole with a red or green wire, or a wire to a power switch.
-    pub is_wired: bool,
 }
 
 /// The blueprints of a book, or the one blueprint of a file.
@@ -120,7 +117,7 @@ fn read(blueprint: &Blueprint, request: &mut Request) -> Result<ImportedBoard, F
     Ok(ImportedBoard {
         warnings,
         idle,
-        optional_zones: PACK.filled_zones,
+        optional_zones: ZONES,
         placing_help: Some(
             "a legend gives an entity of the blueprint a kind that cannot stand there",
         ),
@@ -140,51 +137,6 @@ fn refuse_far_positions(contents: &Contents) -> Result<(), Fault> {
         ));
     }
     Ok(())
-}
-
-/// Also gives the cells of all footprints.
-fn lay_out<'a>(
-    contents: &'a Contents,
-    grid: Grid,
-    request: &mut Request,
-) -> Result<(Vec<Laid<'a>>, HashSet<Square>), Fault> {
-    let all_given = match_entities(contents, request)?;
-    refuse_unknown(contents, &all_given, request)?;
-    let legend_of = |given: &Given| given.main.map(|index| &request.legends[index]);
-    let mut all_taken = Vec::new();
-    for (entity, given) in contents.entities.iter().zip(&all_given) {
-        let taken = grid.taken_by(entity, legend_of(given));
-        let cells = taken.touched.len() as u64 + taken.footprint.map_or(0, Rectangle::cell_count);
-        let marks = cells.saturating_mul(1 + given.zones.len() as u64);
-        request
-            .allowance
-            .allocate(marks.saturating_add(4).saturating_mul(CELL_BYTES))?;
-        all_taken.push(taken);
-    }
-    let standing = settle_overlaps(contents, &mut all_taken)?;
-    let special = ends_of_special_wires(contents);
-    let mut entities = Vec::new();
-    for ((entity, given), taken) in contents.entities.iter().zip(all_given).zip(all_taken) {
-        let has_links = legend_of(&given).is_some_and(|legend| legend.kind.has_links);
-        let is_pole = has_links || Pole::of(entity).is_some();
-        entities.push(Laid {
-            entity,
-            given,
-            taken,
-            is_pole,
-            is_wired: is_pole && special.contains(&entity.entity_number),
-        });
-    }
-    Ok((entities, standing))
-}
-
-/// The entities with a red or green wire, or a wire to a power switch.
-fn ends_of_special_wires(contents: &Contents) -> HashSet<u64> {
-    let switches = contents.switches();
-    let special = contents.wires.iter().filter(|[a, from, b, to]| {
-        [*from, *to] != [COPPER; 2] || switches.contains(a) || switches.contains(b)
-    });
-    special.flat_map(|&[a, _, b, _]| [a, b]).collect()
 }
 
 fn box_round(contents: &Contents, entities: &[Laid], grid: Grid) -> Result<Rectangle, Fault> {

@@ -52,7 +52,8 @@ fn boxes(text: &str) -> Option<Vec<CollisionBox>> {
 
 fn parse(line: &'static str) -> Option<(&'static str, Body)> {
     let mut words = line.split(' ');
-    let (name, sort) = (words.next()?, words.next()?);
+    let name = words.next()?;
+    let sort = words.next()?;
     let body = match sort {
         "none" => Body::Nothing,
         "loose" => Body::Loose(boxes(words.next()?)?),
@@ -141,7 +142,8 @@ pub fn touched_cells(corners: CollisionBox, position: [f64; 2]) -> impl Iterator
             .map(|[right, down]| [(x + right) as f64, (y + down) as f64]);
         (0..2).all(|side| {
             let direction = [0, 1].map(|axis| corners[side + 1][axis] - corners[side][axis]);
-            let (own, other) = (along(direction, &corners), along(direction, &cell));
+            let own = along(direction, &corners);
+            let other = along(direction, &cell);
             own[1] > other[0] + SLACK && other[1] > own[0] + SLACK
         })
     };

@@ -5,6 +5,7 @@ mod blueprint;
 mod board;
 mod entities;
 mod export;
+mod laid;
 mod legends;
 mod object;
 mod plan;
@@ -34,14 +35,7 @@ static PACK: Pack = Pack {
         "Machine",
         "Obstacle",
     ],
-    filled_zones: &[
-        "consumers",
-        "wired",
-        "inside",
-        "on-platform",
-        "snap-cell",
-        "snap-links",
-    ],
+    filled_zones: board::ZONES,
 };
 
 static READER: Reader = Reader {

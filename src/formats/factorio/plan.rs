@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::board::Laid;
 use super::entities;
+use super::laid::Laid;
 use super::poles::Pole;
 use super::taken::{Rectangle, Square};
 use crate::engine::grid::{Area, Cell, Cells};

@@ -17,7 +17,8 @@ pub struct NewEntity<'a> {
     pub sixteenths: usize,
 }
 
-/// The change to a blueprint. Its numbers are the blueprint's own, and unused ones for new entities.
+/// The change to a blueprint. Its numbers are the blueprint's own, and unused ones for new
+/// entities.
 #[derive(Default)]
 pub struct Change<'a> {
     pub kept: Vec<u64>,

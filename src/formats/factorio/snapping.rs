@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use super::blueprint::Contents;
-use super::board::Laid;
 use super::entities::Point;
+use super::laid::Laid;
 use super::poles::Pole;
 use super::taken::{Grid, Rectangle, Square};
 use crate::lang::import::{Allowance, Fault};

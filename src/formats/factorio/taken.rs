@@ -61,7 +61,8 @@ impl Rectangle {
 pub struct Taken {
     /// The cells of the entity's own piece.
     pub footprint: Option<Rectangle>,
-    /// Cells that the entity only touches. Each becomes a piece, unless another entity stands there.
+    /// Cells that the entity only touches. Each becomes a piece, unless another entity stands
+    /// there.
     pub touched: Vec<Square>,
     pub is_elevated: bool,
 }

@@ -1,4 +1,5 @@
-//! What each block state does to light, to mobs and to torches, from the table that generate_blocks.py writes.
+//! What each block state does to light, to mobs and to torches, from the table that
+//! generate_blocks.py writes.
 
 use std::sync::LazyLock;
 
@@ -23,20 +24,39 @@ pub const HOLDS: [[u16; 2]; 3] = [[1 << 6, 1 << 7], [1 << 8, 1 << 9], [1 << 10, 
 pub const HOLDS_ANY: u16 = 0b11_1111 << 6;
 
 /// A block that the table lacks is read as the one here whose name ends in the same way.
-#[rustfmt::skip]
 const FAMILIES: [&str; 21] = [
-    "oak_wall_hanging_sign", "oak_hanging_sign", "oak_wall_sign", "oak_sign", "oak_leaves", "oak_slab", "oak_stairs",
-    "oak_sapling", "oak_door", "oak_trapdoor", "oak_fence", "oak_fence_gate", "oak_button", "oak_pressure_plate",
-    "oak_shelf", "oak_log", "oak_wood", "oak_planks", "cobblestone_wall", "white_carpet", "dead_bush",
+    "oak_wall_hanging_sign",
+    "oak_hanging_sign",
+    "oak_wall_sign",
+    "oak_sign",
+    "oak_leaves",
+    "oak_slab",
+    "oak_stairs",
+    "oak_sapling",
+    "oak_door",
+    "oak_trapdoor",
+    "oak_fence",
+    "oak_fence_gate",
+    "oak_button",
+    "oak_pressure_plate",
+    "oak_shelf",
+    "oak_log",
+    "oak_wood",
+    "oak_planks",
+    "cobblestone_wall",
+    "white_carpet",
+    "dead_bush",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Traits {
     pub light: u8,
     pub flags: u16,
-    /// A bit for each place where it leaves a spider no room: the 3 x 3 cells below the spider's, then those round it.
+    /// A bit for each place where it leaves a spider no room: the 3 x 3 cells below the spider's,
+    /// then those round it.
     pub spider: u32,
-    /// The numbers of its faces, in the order of `Sides`. They are all 0 unless light depends on them.
+    /// The numbers of its faces, in the order of `Sides`. They are all 0 unless light depends on
+    /// them.
     pub faces: [u8; 6],
 }
 
@@ -49,7 +69,8 @@ impl Traits {
     };
     /// The bit of `spider` for the spider's own cell.
     pub const UNDER_SPIDER: u32 = 1 << 13;
-    /// Errs toward dark and spawnable: no light passes it, mobs spawn on, under and beside it, and it holds no torch.
+    /// Errs toward dark and spawnable: no light passes it, mobs spawn on, under and beside it, and
+    /// it holds no torch.
     pub const UNKNOWN: Self = Self {
         flags: WALL | FLOOR | STOPS_FEET,
         spider: Self::UNDER_SPIDER,
@@ -101,7 +122,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// A property that is missing, or has a value that the table lacks, takes its default, as in the game.
+    /// A property that is missing, or has a value that the table lacks, takes its default, as in
+    /// the game.
     fn traits(&self, state: &State) -> Option<Traits> {
         let combination = self
             .properties
@@ -138,7 +160,8 @@ struct Table {
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let (mut table, mut traits) = (Table::default(), Vec::new());
+    let mut table = Table::default();
+    let mut traits = Vec::new();
     for line in include_str!("blocks.txt").lines() {
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["face", mask] => table.faces.push(
@@ -171,6 +194,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     table
 });
 
+/// The number of the face that fills its whole square.
+pub fn whole_face() -> u8 {
+    let whole = TABLE.faces.iter().position(|face| *face == [u64::MAX; 4]);
+    whole.unwrap_or_default() as u8
+}
+
 pub fn names() -> impl Iterator<Item = &'static str> {
     TABLE.names.keys().chain(TABLE.former.keys()).copied()
 }
@@ -187,12 +216,11 @@ fn twin(name: &str) -> Option<&'static str> {
         "dead_bush" => name.ends_with("_shrub"),
         _ => twin.find('_').is_some_and(|at| name.ends_with(&twin[at..])),
     };
+    if name.contains(':') {
+        return None;
+    }
     // A potted plant's name ends like the plant's.
-    ["flower_pot"]
-        .into_iter()
-        .chain(FAMILIES)
-        .find(is_twin)
-        .filter(|_| !name.contains(':'))
+    ["flower_pot"].into_iter().chain(FAMILIES).find(is_twin)
 }
 
 /// The entry for a block, and whether it is only that of a twin.

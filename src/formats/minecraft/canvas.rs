@@ -20,7 +20,8 @@ pub type Segment = [BlockId; 64];
 pub struct Canvas {
     /// The cells of chunks that could not be read. They are walls, and hold air here.
     pub missing: Bits,
-    /// For each word of that bitmap, its place in `segments`. The first segment is all air, and is shared.
+    /// For each word of that bitmap, its place in `segments`. The first segment is all air, and is
+    /// shared.
     pub places: Vec<u32>,
     pub segments: Vec<Segment>,
     pub palette: Vec<Block>,
@@ -42,16 +43,12 @@ impl Canvas {
             .allocate(Area::sized(size).words().saturating_mul(4 + 6 * 8))
             .map_err(locate)?;
         let missing = allowance.bitmap(size).map_err(locate)?;
-        let (places, ids) = (
-            vec![0; missing.words().len()],
-            [(Block::air(), 0)].into_iter().collect(),
-        );
         Ok(Self {
+            places: vec![0; missing.words().len()],
             missing,
-            places,
             segments: vec![[0; 64]],
             palette: vec![Block::air()],
-            ids,
+            ids: [(Block::air(), 0)].into_iter().collect(),
             is_air: vec![true],
         })
     }
@@ -94,7 +91,16 @@ impl Canvas {
         blocks.iter().map(id).collect()
     }
 
-    /// Paints a box, which lies on the canvas, from indexes into `palette` in layer, row, column order.
+    /// Puts a block in the place of another that is not air.
+    pub fn replace(&mut self, cell: Cell, block: Block) -> Result<(), Fault> {
+        let id = self.learn(&[block])?[0];
+        let at = self.missing.position(cell);
+        self.segments[self.places[at / 64] as usize][at % 64] = id;
+        Ok(())
+    }
+
+    /// Paints a box, which lies on the canvas, from indexes into `palette` in layer, row, column
+    /// order.
     pub fn paint(
         &mut self,
         (lowest, size): (Cell, Cell),
@@ -104,7 +110,8 @@ impl Canvas {
     ) -> Result<(), Fault> {
         allowance.work(volume(size).saturating_mul(BLOCK_STEPS))?;
         allowance.allocate(2 * u64::from(size[COLUMN]))?;
-        let (ids, mut row) = (self.learn(palette)?, vec![0; size[COLUMN] as usize]);
+        let ids = self.learn(palette)?;
+        let mut row = vec![0; size[COLUMN] as usize];
         for start in (Area {
             low: lowest,
             end: [lowest[0] + size[0], lowest[1] + size[1], lowest[2] + 1],
@@ -144,10 +151,11 @@ impl Canvas {
                 if held.iter().fold(0, |any, id| any | id) == 0 {
                     held.copy_from_slice(run);
                 } else {
-                    held.iter_mut()
-                        .zip(run)
-                        .filter(|(held, _)| self.is_air[usize::from(**held)])
-                        .for_each(|(held, id)| *held = *id);
+                    for (held, &id) in held.iter_mut().zip(run) {
+                        if self.is_air[usize::from(*held)] {
+                            *held = id;
+                        }
+                    }
                 }
             }
             (at, ids) = (at + run.len(), rest);

@@ -1,6 +1,9 @@
 //! One chunk of a world: a column of sections, each 16 blocks a side.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::canvas::{BlockId, Canvas, not_in_palette};
 use super::nbt::{Compound, Nbt, longs};
@@ -25,12 +28,27 @@ pub enum Chunk {
     Damaged(Fault),
 }
 
+/// Chunks by their x and z.
+pub type Chunks = BTreeMap<[i64; 2], Chunk>;
+
+pub fn finished(chunks: &Chunks) -> impl Iterator<Item = ([i64; 2], &Terrain)> {
+    chunks.iter().filter_map(|(&place, chunk)| {
+        if let Chunk::Finished(terrain) = chunk {
+            Some((place, terrain))
+        } else {
+            None
+        }
+    })
+}
+
 pub struct Terrain {
     /// The x and z that it says it has, in chunks.
     pub place: [i64; 2],
     /// The lowest section of the world, which need not be stored.
     pub bottom: Option<i8>,
     pub data_version: Option<i32>,
+    /// Whether the game has saved its light. A section that has none saved is then dark.
+    pub has_light: bool,
     pub sections: Vec<Section>,
 }
 
@@ -39,6 +57,8 @@ pub struct Section {
     palette: Vec<Block>,
     /// Empty if the palette has one block.
     packed: Vec<u64>,
+    /// The saved block light, two blocks to a byte with the first in the low half. It may be empty.
+    light: Vec<u8>,
 }
 
 /// Up to 1.17, and in what some tools write, all but the version lies in `Level`.
@@ -56,7 +76,8 @@ struct Wrapper<'a> {
 struct SavedChunk<'a> {
     #[serde(alias = "Status")]
     status: Option<&'a str>,
-    /// A chunk from before 1.18 that waits to be deepened has a low status, though its old part is finished.
+    /// A chunk from before 1.18 that waits to be deepened has a low status, though its old part is
+    /// finished.
     #[serde(alias = "below_zero_retrogen", borrow)]
     retrogen: Option<Compound<Retrogen<'a>>>,
     #[serde(rename = "xPos")]
@@ -65,6 +86,11 @@ struct SavedChunk<'a> {
     bottom: Option<i8>,
     #[serde(rename = "zPos")]
     z: Option<i32>,
+    #[serde(rename = "isLightOn", default)]
+    is_light_on: bool,
+    /// Paper and the Starlight mod leave `isLightOn` off, and mark their own light with this.
+    #[serde(rename = "starlight.light_version")]
+    starlight: Option<IgnoredAny>,
     #[serde(alias = "Sections", borrow, default)]
     sections: Vec<Compound<SavedSection<'a>>>,
 }
@@ -81,6 +107,8 @@ struct SavedSection<'a> {
     /// Missing from the sections above and below the world, which hold only light.
     #[serde(borrow)]
     block_states: Option<Compound<SavedBlocks<'a>>>,
+    #[serde(rename = "BlockLight", default)]
+    light: &'a [u8],
 }
 
 #[derive(Deserialize)]
@@ -139,23 +167,31 @@ impl Chunk {
             return Ok(Self::Unfinished);
         }
         let (x, z) = saved.x.zip(saved.z).ok_or_else(refusal::no_blocks)?;
-        let stored = saved
-            .sections
-            .into_iter()
-            .filter_map(|Compound(saved)| Some((saved.y, saved.block_states?.0)));
-        let sections = stored
-            .map(|(y, blocks)| Section::read(y, &blocks, legends, allowance))
-            .collect::<Result<_, _>>()?;
+        let has_light = saved.is_light_on || saved.starlight.is_some();
+        let mut sections = Vec::new();
+        for Compound(stored) in saved.sections {
+            let Some(Compound(blocks)) = stored.block_states else {
+                continue;
+            };
+            let mut section = Section::read(stored.y, &blocks, legends, allowance)?;
+            if has_light && stored.light.len() == SECTION_BLOCKS / 2 {
+                allowance.allocate(stored.light.len() as u64)?;
+                section.light = stored.light.into();
+            }
+            sections.push(section);
+        }
         Ok(Self::Finished(Terrain {
             place: [x.into(), z.into()],
             bottom: saved.bottom,
             data_version,
+            has_light,
             sections,
         }))
     }
 }
 
-/// Some tools write a length that cuts off the checksum, so it is the NBT that tells whether a chunk is whole.
+/// Some tools write a length that cuts off the checksum, so it is the NBT that tells whether a
+/// chunk is whole.
 fn unpack_chunk(scheme: u8, packed: &[u8], allowance: &Allowance) -> Result<Vec<u8>, Fault> {
     let most = LARGEST_MIB << 20;
     let bytes = match scheme {
@@ -219,6 +255,7 @@ impl Section {
             y,
             palette,
             packed: longs(saved.data).take(needed).collect(),
+            light: Vec::new(),
         };
         let greatest = section.indexes().into_iter().fold(0, u16::max);
         if usize::from(greatest) < section.palette.len() {
@@ -230,15 +267,39 @@ impl Section {
 
     /// The place in the palette of each block, in layer, row, column order.
     fn indexes(&self) -> [u16; SECTION_BLOCKS] {
-        let (bits, mut indexes) = (index_bits(self.palette.len()), [0; SECTION_BLOCKS]);
+        let bits = index_bits(self.palette.len());
+        let mut indexes = [0; SECTION_BLOCKS];
         // No index spans two longs: the bits left over in each are padding.
         for (indexes, &long) in indexes.chunks_mut(64 / bits).zip(&self.packed) {
-            indexes
-                .iter_mut()
-                .zip((0..).step_by(bits))
-                .for_each(|(index, at)| *index = (long >> at & ((1 << bits) - 1)) as u16);
+            for (index, at) in indexes.iter_mut().zip((0..).step_by(bits)) {
+                *index = (long >> at & ((1 << bits) - 1)) as u16;
+            }
         }
         indexes
+    }
+
+    /// The saved block light at a layer, row and column of the section.
+    pub fn saved_level(&self, [layer, row, column]: [i64; 3]) -> u8 {
+        let at = ((layer * SIDE + row) * SIDE + column) as usize;
+        self.light
+            .get(at / 2)
+            .map_or(0, |pair| pair >> (at % 2 * 4) & 0xF)
+    }
+
+    /// The layer, row and column of each unknown block that has saved light, with that level.
+    pub fn lit_unknown_blocks(&self) -> Vec<([i64; 3], u8)> {
+        if self.light.is_empty() || !self.palette.iter().any(|block| block.is_unknown) {
+            return Vec::new();
+        }
+        let mut found = Vec::new();
+        for (at, index) in (0..).zip(self.indexes()) {
+            let offset = [at / (SIDE * SIDE), at / SIDE % SIDE, at % SIDE];
+            let level = self.saved_level(offset);
+            if level > 0 && self.palette[usize::from(index)].is_unknown {
+                found.push((offset, level));
+            }
+        }
+        found
     }
 
     /// Paints what lies on the canvas, given where its own lowest cell lies from the canvas's.

@@ -9,28 +9,57 @@ use super::region::{CHUNKS_A_SIDE, region_named};
 use crate::lang::import::Fault;
 use crate::lang::load::Files;
 
-/// Where the blocks may be, from the folder that a scene names. The first is the Overworld from 26.1 on.
-const PLACES: [&str; 3] = ["dimensions/minecraft/overworld/region", "region", ""];
+pub const OVERWORLD: &str = "minecraft:overworld";
+pub const NETHER: &str = "minecraft:the_nether";
 
-/// Each region file, by its x and z.
-pub fn region_files(
-    folder: &Path,
-    files: &dyn Files,
-) -> Result<BTreeMap<[i64; 2], PathBuf>, Fault> {
+/// Where the blocks may be, from the folder that a scene names. The first is the Overworld from
+/// 26.1 on. The last four are for a server's `world_nether` and `world_the_end`.
+const PLACES: [&str; 7] = [
+    "dimensions/minecraft/overworld/region",
+    "region",
+    "",
+    "DIM-1/region",
+    "DIM1/region",
+    "dimensions/minecraft/the_nether/region",
+    "dimensions/minecraft/the_end/region",
+];
+
+pub struct Regions {
+    pub folder: PathBuf,
+    /// Each region file, by its x and z.
+    pub files: BTreeMap<[i64; 2], PathBuf>,
+}
+
+/// The name of the dimension whose region files are in this folder.
+pub fn dimension_of(regions: &Path) -> String {
+    let names: Vec<_> = regions
+        .iter()
+        .map(|name| name.to_str().unwrap_or_default())
+        .collect();
+    match names[..] {
+        [.., "DIM-1", "region"] => NETHER.into(),
+        [.., "DIM1", "region"] => "minecraft:the_end".into(),
+        [.., "dimensions", namespace, name, "region"] => format!("{namespace}:{name}"),
+        _ => OVERWORLD.into(),
+    }
+}
+
+pub fn region_files(folder: &Path, files: &dyn Files) -> Result<Regions, Fault> {
     for folder in PLACES.map(|place| folder.join(place)) {
-        let names = files
-            .list(&folder)
-            .unwrap_or_default()
-            .into_iter()
-            .filter_map(|entry| entry.name.into_string().ok());
-        let regions = names.filter(|name| {
-            name.starts_with("r.") && name.ends_with(".mca") && name.split('.').count() == 4
-        });
-        let regions: BTreeMap<_, _> = regions
-            .filter_map(|name| Some((region_named(&name)?, folder.join(name))))
-            .collect();
-        if !regions.is_empty() {
-            return Ok(regions);
+        let mut found = BTreeMap::new();
+        for entry in files.list(&folder).unwrap_or_default() {
+            let name = entry.name.to_string_lossy();
+            if let ["r", _, _, "mca"] = name.split('.').collect::<Vec<_>>()[..]
+                && let Some(region) = region_named(&name)
+            {
+                found.insert(region, folder.join(&entry.name));
+            }
+        }
+        if !found.is_empty() {
+            return Ok(Regions {
+                folder,
+                files: found,
+            });
         }
     }
     let has = |place: &str, test: fn(&str) -> bool| {
@@ -38,16 +67,17 @@ pub fn region_files(
             .list(&folder.join(place))
             .is_ok_and(|list| list.iter().any(|entry| test(&entry.name.to_string_lossy())))
     };
+    if has("db", |name| name.ends_with(".ldb") || name == "CURRENT") {
+        return Err(refusal::bedrock());
+    }
+    if has("region", |name| name.ends_with(".mcr")) {
+        return Err(refusal::old_world());
+    }
     Err(
-        if has("db", |name| name.ends_with(".ldb") || name == "CURRENT") {
-            refusal::bedrock()
-        } else if has("region", |name| name.ends_with(".mcr")) {
-            refusal::old_world()
-        } else {
-            Fault::new("it is a folder with no region files of a Minecraft world").help(
-            "name the world's own folder, which holds level.dat; or a dimension's, such as DIM-1; or a `region` folder",
-        )
-        },
+        Fault::new("it is a folder with no region files of a Minecraft world").help(
+            "name the world's own folder, which holds level.dat; or a dimension's, such as DIM-1; \
+         or a `region` folder",
+        ),
     )
 }
 

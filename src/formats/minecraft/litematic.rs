@@ -56,9 +56,11 @@ impl Region<'_> {
         self.size.0.axes().map(i32::unsigned_abs)
     }
 
-    /// A negative size reaches back from the position. The blocks are stored from the lowest corner all the same.
+    /// A negative size reaches back from the position. The blocks are stored from the lowest corner
+    /// all the same.
     fn lowest(&self) -> [i64; 3] {
-        let (position, size) = (self.position.0.axes(), self.size.0.axes());
+        let position = self.position.0.axes();
+        let size = self.size.0.axes();
         std::array::from_fn(|axis| i64::from(position[axis]) + (i64::from(size[axis]) + 1).min(0))
     }
 
@@ -78,7 +80,7 @@ impl Region<'_> {
         if held >= needed {
             return Ok(());
         }
-        let (held, needed) = (grouped(held), grouped(needed));
+        let [held, needed] = [held, needed].map(grouped);
         Err(Fault::damaged(format_args!(
             "its size calls for {needed} longs of block data, but it holds {held}"
         )))
@@ -121,10 +123,8 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
     }
     let offset = [COLUMN, LAYER, ROW]
         .map(|axis| lowest[axis].clamp(i32::MIN.into(), i32::MAX.into()) as i32);
-    let (container, data_version) = (
-        Container::Litematic(litematic.version),
-        litematic.minecraft_data_version,
-    );
+    let container = Container::Litematic(litematic.version);
+    let data_version = litematic.minecraft_data_version;
     let typos = legends.typos(&canvas.palette);
     canvas.into_board(
         Provenance {
@@ -141,7 +141,8 @@ pub fn read(nbt: &Nbt, request: &mut Request) -> Result<ImportedBoard, Fault> {
 fn enclosing_box<'a>(
     regions: impl Iterator<Item = &'a Region<'a>> + Clone,
 ) -> Result<([i64; 3], Cell), Fault> {
-    let (mut lowest, mut size) = ([0; 3], [0; 3]);
+    let mut lowest = [0; 3];
+    let mut size = [0; 3];
     for axis in 0..3 {
         let start = regions.clone().map(|region| region.lowest()[axis]).min();
         let end = regions
@@ -164,7 +165,8 @@ fn enclosing_box<'a>(
 /// Unlike the game, Litematica leaves no gaps: an index may start in one long and end in the next.
 fn spanning_indexes(data: &[u8], bits: u32) -> impl Iterator<Item = usize> {
     let mut longs = longs(data);
-    let (mut pending, mut pending_bits) = (0u128, 0);
+    let mut pending = 0u128;
+    let mut pending_bits = 0;
     std::iter::from_fn(move || {
         if pending_bits < bits {
             pending |= u128::from(longs.next()?) << pending_bits;

@@ -1,4 +1,5 @@
-//! The block stream of lz4-java, in which the game may pack a chunk. It is not the standard LZ4 frame.
+//! The block stream of lz4-java, in which the game may pack a chunk. It is not the standard LZ4
+//! frame.
 
 use crate::lang::import::{Allowance, Fault};
 

@@ -1,4 +1,5 @@
-//! Makes a board of a canvas: its walls, its pieces, its zones, and the faces that light depends on.
+//! Makes a board of a canvas: its walls, its pieces, its zones, and the faces that light depends
+//! on.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,14 +14,13 @@ use super::canvas::{Canvas, Segment};
 use super::palette::Block;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Bits, Cell, Cells, set_bit_indices};
-use crate::lang::diagnostic::{clip, grouped, listed, plural};
+use crate::lang::diagnostic::{clip, listed, plural};
 use crate::lang::import::{Allowance, Fault, ImportedBoard, LightFaces, Marking, Piece, Pieces};
 
 /// For each piece, zone or set of faces that a block adds.
 const MARK_STEPS: u64 = 8;
 /// For a look at the blocks round one cell.
 const SPOT_STEPS: u64 = 20;
-const UNKNOWN_BLOCKS_NAMED: usize = 5;
 
 /// For a layer and a row, the columns in which the pack's zones are filled.
 pub type Inside<'a> = &'a (dyn Fn(u32, u32) -> Range<u32> + Sync);
@@ -95,10 +95,8 @@ impl Canvas {
         {
             let first = self.first_cell(word);
             for bit in set_bit_indices(masks[place as usize].marking) {
-                let (id, cell) = (
-                    self.segments[place as usize][bit as usize],
-                    [first[LAYER], first[ROW], first[COLUMN] + bit],
-                );
+                let id = self.segments[place as usize][bit as usize];
+                let cell = [first[LAYER], first[ROW], first[COLUMN] + bit];
                 let block = &self.palette[usize::from(id)];
                 allowance.work(MARK_STEPS * (1 + block.zones.len() as u64))?;
                 if let Some(piece) = block.piece {
@@ -121,8 +119,8 @@ impl Canvas {
         Ok(marks)
     }
 
-    /// `spawnable`, `floor-spots` and `wall-spots`. Only the cells that touch a block which could hold something, and
-    /// that are not barred themselves, are looked at one by one.
+    /// `spawnable`, `floor-spots` and `wall-spots`. Only the cells that touch a block which could
+    /// hold something, and that are not barred themselves, are looked at one by one.
     fn spots(
         &self,
         masks: &[Masks],
@@ -144,7 +142,8 @@ impl Canvas {
                 let mut looked_at = 0;
                 for (at, word) in (number * layer..(number + 1) * layer).enumerate() {
                     let holding = |offset: usize| masks_at(word.wrapping_add(offset)).holding;
-                    let (own, before) = (holding(0), |words: usize| holding(words.wrapping_neg()));
+                    let own = holding(0);
+                    let before = |words: usize| holding(words.wrapping_neg());
                     let touching = before(layer)
                         | before(row)
                         | holding(row)
@@ -191,11 +190,9 @@ impl Canvas {
             .map(|segment| Masks::of(segment, &qualities))
             .collect();
         let mut walls = self.missing.clone();
-        walls
-            .words_mut()
-            .iter_mut()
-            .zip(&self.places)
-            .for_each(|(word, &place)| *word |= masks[place as usize].walls);
+        for (word, &place) in walls.words_mut().iter_mut().zip(&self.places) {
+            *word |= masks[place as usize].walls;
+        }
         let spots = self.spots(&masks, inside.unwrap_or(&|_, _| 0..size[COLUMN]), allowance)?;
         let Marks {
             pieces,
@@ -216,14 +213,8 @@ impl Canvas {
         let pieces = pieces
             .into_iter()
             .map(|(piece, cells)| Pieces::new(piece, cells));
-        warnings.extend(unknown_blocks(
-            &self
-                .palette
-                .iter()
-                .filter(|block| block.is_unknown)
-                .map(|block| &*block.name)
-                .collect(),
-        ));
+        let unknown = self.palette.iter().filter(|block| block.is_unknown);
+        warnings.extend(unknown_blocks(&unknown.map(|block| &*block.name).collect()));
         Ok(ImportedBoard {
             size,
             markings: markings
@@ -259,24 +250,15 @@ fn unknown_blocks(names: &BTreeSet<&str>) -> Option<Fault> {
         )
     };
     let example = spell(names.first()?);
-    let mut shown: Vec<_> = names
+    let all: Vec<_> = names
         .iter()
-        .take(UNKNOWN_BLOCKS_NAMED)
         .map(|name| format!("`{}`", spell(name)))
         .collect();
-    if names.len() > shown.len() {
-        shown.push(format!(
-            "{} more",
-            grouped((names.len() - shown.len()) as u64)
-        ));
-    }
-    let message = format!(
-        "it has {}: {}",
-        plural(names.len() as u64, "unknown block"),
-        listed(&shown, "and")
-    );
-    Some(Fault::omission(message).help(format!(
-        "each is taken as a wall that mobs can spawn on. A legend says otherwise: `legend \"{example}\" open`, \
-         or `wall`, or a kind that shines"
+    let count = plural(names.len() as u64, "unknown block");
+    let fault = Fault::omission(format!("it has {count}: {}", listed(&all, "and")));
+    Some(fault.help(format!(
+        "each is taken as a floor that stops light, unless a world's saved light shows otherwise. \
+         A legend settles it: `legend \"{example}\" open`, or `wall`, or a kind that shines. \
+         `*` stands for any part of a name"
     )))
 }

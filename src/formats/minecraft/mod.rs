@@ -1,9 +1,11 @@
-//! Minecraft Java Edition's builds and worlds. A block's layer is its y, its row its z, and its column its x.
+//! Minecraft Java Edition's builds and worlds. A block's layer is its y, its row is its z, and its
+//! column is its x.
 
 mod blocks;
 mod build;
 mod canvas;
 mod chunk;
+mod flaws;
 mod folder;
 mod landmarks;
 mod litematic;
@@ -13,6 +15,7 @@ mod nbt;
 mod palette;
 mod refusal;
 mod region;
+mod saved_light;
 mod schematic;
 mod selection;
 mod sponge;

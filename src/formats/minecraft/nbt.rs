@@ -1,7 +1,8 @@
 //! NBT through fastnbt, made safe for damaged files.
 //!
-//! fastnbt skips unwanted values by unbounded recursion, and panics on a list of end tags. So the framing is checked
-//! first, and `Compound` keeps fastnbt from reading the bytes in any other way than the check did.
+//! fastnbt skips unwanted values by unbounded recursion, and panics on a list of end tags. So the
+//! framing is checked first, and `Compound` keeps fastnbt from reading the bytes in any other way
+//! than the check did.
 
 use std::marker::PhantomData;
 
@@ -113,7 +114,8 @@ impl<'a> Check<'a, '_> {
     }
 }
 
-/// A nested struct. Left to itself, serde would also fill one from the first items of a list, and leave the rest.
+/// A nested struct. Left to itself, serde would also fill one from the first items of a list, and
+/// leave the rest.
 pub struct Compound<T>(pub T);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Compound<T> {

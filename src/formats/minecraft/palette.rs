@@ -77,7 +77,7 @@ impl<'a> BlockLegends<'a> {
             if text.chars().count() == 1 {
                 continue;
             }
-            let (state, (is_seen, fits)) = (State::parse(text), Default::default());
+            let state = State::parse(text);
             let list = if state.name.contains('*') {
                 &mut sorted.with_wildcards
             } else {
@@ -89,8 +89,8 @@ impl<'a> BlockLegends<'a> {
                 meaning: legend.meaning,
                 state,
                 is_for_the_game,
-                is_seen,
-                fits,
+                is_seen: false.into(),
+                fits: false.into(),
             });
         }
         sorted
@@ -136,7 +136,8 @@ impl<'a> BlockLegends<'a> {
         };
         for legend in legends {
             legend.is_seen.store(true, Relaxed);
-            // A mod's block in its default state may be saved without its properties, and the table does not know them.
+            // A mod's block in its default state may be saved without its properties, and the table
+            // does not know them.
             let has_all = legend
                 .state
                 .properties
@@ -174,13 +175,11 @@ impl<'a> BlockLegends<'a> {
 impl BlockLegend<'_> {
     /// `known` is what the table says of the block.
     fn apply(&self, block: &mut Block, known: Option<Traits>) {
-        let (own, faces) = (
-            known.unwrap_or(Traits {
-                flags: 0,
-                ..Traits::AIR
-            }),
-            [0; 6],
-        );
+        let own = known.unwrap_or(Traits {
+            flags: 0,
+            ..Traits::AIR
+        });
+        let faces = [0; 6];
         (block.traits, block.piece) = match self.meaning {
             Meaning::Zone => return block.zones.push(self.index),
             Meaning::Wall => {

@@ -4,7 +4,8 @@ use crate::lang::import::Fault;
 
 pub fn old_schematic() -> Fault {
     Fault::new("it is in the older .schematic format of MCEdit, from before Minecraft 1.13").help(
-        "convert it to .schem: load it in WorldEdit 7 or later with `//schem load`, and save it with `//schem save`",
+        "convert it to .schem: load it in WorldEdit 7 or later with `//schem load`, \
+         and save it with `//schem save`",
     )
 }
 
@@ -21,13 +22,17 @@ pub fn old_world() -> Fault {
 }
 
 pub fn bedrock() -> Fault {
-    Fault::new("it is from Minecraft Bedrock Edition, and only Java Edition's files are read")
-        .help("convert the world to Java Edition, with Chunker for instance, and import a file of its `region` folder")
+    Fault::new("it is from Minecraft Bedrock Edition, and only Java Edition's files are read").help(
+        "convert the world to Java Edition, with Chunker for instance, and \
+             import a file of its `region` folder",
+    )
 }
 
 pub fn structure() -> Fault {
-    Fault::new("it is a structure block's .nbt file")
-        .help("load the structure in the game, and save it as .schem with WorldEdit or as .litematic with Litematica")
+    Fault::new("it is a structure block's .nbt file").help(
+        "load the structure in the game, and save it as .schem with WorldEdit or \
+             as .litematic with Litematica",
+    )
 }
 
 pub fn no_blocks() -> Fault {

@@ -38,6 +38,18 @@ pub fn region_named(name: &str) -> Option<[i64; 2]> {
         .map(|(z, x)| [x, z])
 }
 
+/// The x and z within the region of each chunk that its table lists.
+pub fn stored_chunks(file: &File) -> impl Iterator<Item = Place> {
+    let table = file
+        .bytes
+        .get(..SECTOR)
+        .unwrap_or_default()
+        .as_chunks::<4>()
+        .0;
+    let stored = (0..).zip(table).filter(|(_, entry)| **entry != [0; 4]);
+    stored.map(|(slot, _)| [slot % CHUNKS_A_SIDE, slot / CHUNKS_A_SIDE])
+}
+
 /// Those of the chunks at `places` that a region has. One that cannot be read spoils only itself.
 pub fn read_chunks(
     file: &File,
@@ -48,7 +60,8 @@ pub fn read_chunks(
     let found = places
         .iter()
         .filter_map(|&place| Some((place, find_chunk(file, place, request).transpose()?)));
-    let (found, allowance) = (found.collect::<Vec<_>>(), request.allowance);
+    let found: Vec<_> = found.collect();
+    let allowance = request.allowance;
     let read = |(place, packed): (Place, Result<Packed, Fault>)| match packed
         .and_then(|packed| Chunk::read(packed.scheme, &packed.bytes, legends, allowance))
     {
@@ -86,7 +99,8 @@ fn find_chunk<'a>(
         return Err(Fault::damaged("its table points into itself"));
     }
     let cut_off = || {
-        let (start, end) = (grouped(start as u64), grouped(file.bytes.len() as u64));
+        let start = grouped(start as u64);
+        let end = grouped(file.bytes.len() as u64);
         Fault::cut_off(format_args!(
             "the data at byte {start} runs past the file's end at byte {end}"
         ))

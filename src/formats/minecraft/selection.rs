@@ -12,8 +12,11 @@ pub const LIGHT_MARGIN: i64 = 15;
 /// Far beyond the world's border.
 const FURTHEST: i64 = 1 << 30;
 
-/// The lowest and the highest cell of the box round a selection.
-pub fn corners_of(selection: Selection) -> Result<[[i64; 3]; 2], Fault> {
+/// The lowest and the highest cell of a box, in the world's coordinates.
+pub type Corners = [[i64; 3]; 2];
+
+/// The box round a selection.
+pub fn corners_of(selection: Selection) -> Result<Corners, Fault> {
     let corners = match selection {
         Selection::Sphere { centre, radius } => {
             [-radius, radius].map(|offset| centre.map(|at| at.saturating_add(offset)))

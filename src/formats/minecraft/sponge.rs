@@ -60,7 +60,8 @@ struct Metadata {
 }
 
 impl Origin<'_> {
-    /// Before version 3, `Offset` is the build's place in the world, and WorldEdit keeps its own offset apart.
+    /// Before version 3, `Offset` is the build's place in the world, and WorldEdit keeps its own
+    /// offset apart.
     fn provenance(&self, version: i32) -> Provenance {
         let offset: Vec<i32> = self
             .offset
@@ -167,7 +168,8 @@ fn index_of_id(ids: &Ids, allowance: &Allowance) -> Result<Vec<usize>, Fault> {
     Ok(indexes)
 }
 
-/// Seven bits a byte, lowest first. A number that is too large saturates, and is then in no palette.
+/// Seven bits a byte, lowest first. A number that is too large saturates, and is then in no
+/// palette.
 fn varints(data: &[u8]) -> impl Iterator<Item = usize> {
     let add = |number: usize, byte: &u8| number.saturating_mul(0x80) | usize::from(byte & 0x7F);
     data.split_inclusive(|&byte| byte < 0x80)

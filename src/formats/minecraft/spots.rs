@@ -24,16 +24,15 @@ impl Canvas {
         &self.beside(cell, offset).traits
     }
 
-    /// Whether a creeper or a spider could spawn there in the dark. Every other common monster needs more room.
+    /// Whether a creeper or a spider could spawn there in the dark. Every other common monster
+    /// needs more room.
     pub fn is_spawnable(&self, cell: Cell) -> bool {
-        let (own, above) = (self.traits(cell, [0; 3]), self.traits(cell, ABOVE));
+        let own = self.traits(cell, [0; 3]);
+        let above = self.traits(cell, ABOVE);
         let fits_spider = || {
             (0..18).all(|bit| {
-                self.traits(cell, [bit / 9 - 1, bit / 3 % 3 - 1, bit % 3 - 1])
-                    .spider
-                    >> bit
-                    & 1
-                    == 0
+                let block = self.traits(cell, [bit / 9 - 1, bit / 3 % 3 - 1, bit % 3 - 1]);
+                block.spider >> bit & 1 == 0
             })
         };
         self.traits(cell, BELOW).has(FLOOR)

@@ -20,7 +20,8 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Reads `minecraft:furnace[facing=north,lit=true]`. Data in braces after that is no part of the state.
+    /// Reads `minecraft:furnace[facing=north,lit=true]`. Data in braces after that is no part of
+    /// the state.
     pub fn parse(text: &'a str) -> Self {
         let text = text.split_once('{').map_or(text, |(state, _)| state);
         let (name, properties) = text.split_once('[').unwrap_or((text, ""));
@@ -37,8 +38,8 @@ impl<'a> State<'a> {
     }
 }
 
-/// From 26.3 on the keys are spelled otherwise, and a default state is a bare name. Among compounds, NBT wraps such
-/// a name in one with an empty key.
+/// From 26.3 on the keys are spelled otherwise, and a default state is a bare name. Among
+/// compounds, NBT wraps such a name in one with an empty key.
 #[derive(Deserialize)]
 struct Entry<'a> {
     #[serde(rename = "Name", alias = "id", alias = "")]

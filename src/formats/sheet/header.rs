@@ -16,8 +16,9 @@ const LONGEST_HEADER: usize = 1 << 18;
 const TRIAL_STEPS: u64 = 20_000;
 const TRIAL_BYTE_STEPS: u64 = 200;
 const LIKE_FACING: [&str; 6] = ["facing", "facings", "faces", "direction", "dir", "heading"];
-const WANTED: &str = "a header names `kind`, then `row` and `column` or else `x` and `y`; `layer` or `z` on a 3D board; and `facing`, \
-     if wanted";
+const WANTED: &str = "a header names `kind`, then `row` and `column` or else `x` and `y`; `layer` \
+                      or `z` on a 3D board; and `facing`, if wanted. If it is a plain grid, add \
+                      `as grid`";
 
 const SPELLINGS: [(Axes, &[&str]); 4] = [
     (Axes::RowColumnLayer, &["row", "column", "layer"]),
@@ -46,7 +47,8 @@ pub fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
         .from_reader(text.as_bytes())
 }
 
-/// A field without the spaces round it. A space before a quote keeps the parser from seeing that quote.
+/// A field without the spaces round it. A space before a quote keeps the parser from seeing that
+/// quote.
 pub fn field(record: &ByteRecord, column: usize) -> &str {
     let text = str::from_utf8(record.get(column).unwrap_or_default()).unwrap_or_default();
     let text =
@@ -92,7 +94,8 @@ impl Header {
         {
             let rest = &text[start..text.floor_char_boundary(start + LONGEST_HEADER)];
             for delimiter in DELIMITERS {
-                let (mut reader, mut record) = (records(rest, delimiter), ByteRecord::new());
+                let mut reader = records(rest, delimiter);
+                let mut record = ByteRecord::new();
                 reader
                     .read_byte_record(&mut record)
                     .map_err(Fault::damaged)?;
@@ -161,6 +164,14 @@ impl Header {
             facing,
             like_facing,
         }))
+    }
+
+    /// The columns that every row must fill.
+    pub fn needed_columns(&self) -> impl Iterator<Item = usize> {
+        self.numbers
+            .iter()
+            .map(|&(_, column)| column)
+            .chain([self.kind])
     }
 
     pub fn is_repeated_by(&self, record: &ByteRecord) -> bool {

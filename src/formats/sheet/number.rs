@@ -11,9 +11,8 @@ pub fn whole(text: &str) -> Result<i64, &'static str> {
     }
     let text: String = text.chars().filter_map(ascii_twin).collect();
     if text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok() {
-        return Err(
-            "is in scientific notation, which may have rounded it: format the column as plain numbers",
-        );
+        return Err("is in scientific notation, which may have rounded it: \
+             format the column as plain numbers");
     }
     let digits = match text.split_once(['.', ',']) {
         None => &text,

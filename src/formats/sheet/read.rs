@@ -9,7 +9,7 @@ use super::header::{Header, field, records};
 use super::number;
 use crate::lang::diagnostic::{Source, clip, lines};
 use crate::lang::import::{Allowance, Axes, Fault, File, Location, Row, Rows, Table};
-use crate::lang::load::decode_lossy;
+use crate::lang::load::{DecodeError, decode_lossy};
 
 const BYTE_STEPS: u64 = 5;
 const LINE_STEPS: u64 = 80;
@@ -63,13 +63,21 @@ impl Table for Sheet {
     }
 }
 
-/// Excel's plain "CSV" is in the system's code page. Only a kind's name could be misread, and that is then unknown.
+/// Excel's plain "CSV" is in the system's code page. Its other letters mostly stand in notes, so
+/// they are an error only in a cell that is used.
 fn text_of(bytes: Vec<u8>) -> Result<String, Fault> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(Fault::new("it is a workbook under another name")
             .help("save the sheet as CSV, and import that"));
     }
     decode_lossy(&bytes).map_err(|error| Fault::not_text("it", &error))
+}
+
+/// Whether a cell holds what a spreadsheet writes in front of a row of sums.
+fn is_total(text: &str) -> bool {
+    const LABELS: [&str; 6] = ["total", "totals", "subtotal", "grand total", "sum", "sums"];
+    let text = text.trim_end_matches(':');
+    LABELS.iter().any(|label| label.eq_ignore_ascii_case(text))
 }
 
 struct SheetRows<'a> {
@@ -86,18 +94,22 @@ impl Rows for SheetRows<'_> {
             let Some(range) = self.next_record()? else {
                 return Ok(None);
             };
-            let mut wanted = header
-                .numbers
-                .iter()
-                .map(|&(_, column)| column)
-                .chain([header.kind]);
-            if !wanted.all(|column| field(&self.record, column).is_empty())
+            if !header
+                .needed_columns()
+                .all(|column| field(&self.record, column).is_empty())
                 && !header.is_repeated_by(&self.record)
             {
-                return self
-                    .row(range.clone())
-                    .map(Some)
-                    .map_err(|fault| fault.at(self.sheet.location(range)));
+                let explained = |fault| {
+                    let is_total =
+                        (0..self.record.len()).any(|at| is_total(field(&self.record, at)));
+                    let fault = if is_total {
+                        Fault::row_of_totals()
+                    } else {
+                        fault
+                    };
+                    fault.at(self.sheet.location(range.clone()))
+                };
+                return self.row(range.clone()).map(Some).map_err(explained);
             }
         }
     }
@@ -137,6 +149,11 @@ impl SheetRows<'_> {
 
     fn row(&self, range: Range<usize>) -> Result<Row<'_>, Fault> {
         let header = &self.sheet.header;
+        let mut used = header.needed_columns().chain(header.facing);
+        if used.any(|column| field(&self.record, column).contains('\u{FFFD}')) {
+            let line = self.sheet.source.place(range.start).line;
+            return Err(Fault::not_text("it", &DecodeError { line }));
+        }
         let given = |name: &str, column| match field(&self.record, column) {
             "" => Err(Fault::new(format!("this row has nothing under `{name}`"))),
             text => Ok(text),
@@ -156,6 +173,7 @@ impl SheetRows<'_> {
             kind,
             numbers,
             facing,
+            is_like_total: is_total(kind),
             swallowed: self.swallowed_row(&range),
             range,
         })

@@ -35,8 +35,17 @@ pub struct Row<'a> {
     pub numbers: [i64; 3],
     /// Empty if none is given.
     pub facing: &'a str,
+    /// Whether `kind` is a word such as `Total`, which a spreadsheet puts in front of sums.
+    pub is_like_total: bool,
     /// The row's bytes in the file.
     pub range: Range<usize>,
     /// The first line within this row's quotes that looks like a row of its own.
     pub swallowed: Option<Range<usize>>,
+}
+
+impl Fault {
+    pub fn row_of_totals() -> Self {
+        Self::new("it has a row of totals, which is no piece")
+            .help("delete that row, or move its cells to other columns")
+    }
 }

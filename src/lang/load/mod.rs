@@ -8,6 +8,7 @@ mod pattern;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 pub use decode::{DecodeError, Encoding, decode, decode_lossy};
 pub use fenced::Fenced;
@@ -38,6 +39,11 @@ pub trait Files: Sync {
 
     /// The same for two paths to one file.
     fn identity(&self, path: &Path) -> PathBuf;
+
+    /// When a file was last written, if that is known.
+    fn modified(&self, _path: &Path) -> Option<SystemTime> {
+        None
+    }
 }
 
 /// What a folder holds, for files that are known only as a sorted list of plain paths.

@@ -10,11 +10,13 @@ mod minecraft_files;
 mod minecraft_rules;
 mod overlays;
 mod pack_copies;
+mod poles;
 mod portals;
 mod sheets;
 mod starters;
 mod strict;
 mod tiled;
+mod torches;
 mod world_folders;
 mod worlds;
 

@@ -27,13 +27,12 @@ fn sheets_are_read_as_spreadsheets_save_them() {
 }
 
 #[test]
-fn utf_16_and_the_western_code_page_are_read() {
+fn utf_16_is_read() {
     let text = "kind\trow\tcolumn\tfacing\r\nGuard\t1\t2\tnorth\r\nÉpouvantail\t3\t0\t\r\n";
     let units = || std::iter::once(0xFEFF).chain(text.encode_utf16());
     let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
-    let western: Vec<u8> = text.chars().map(|character| character as u8).collect();
-    for bytes in [little, big, western] {
+    for bytes in [little, big] {
         holds(
             &[("a.tsv", &bytes)],
             &format!("{}{PIECES}", BOARD.replace(".csv", ".tsv")),
@@ -164,4 +163,47 @@ fn rows_between_two_stray_quotes_get_a_warning() {
             &["looks like a row, but is left out", "a.csv:3:1"],
         );
     }
+}
+
+#[test]
+fn letters_of_an_older_encoding_are_an_error_only_in_a_cell_that_is_used() {
+    let noted = b"Gr\xFC\xDFe\nkind,row,column,note\nGuard,1,2,\xBB\xF0\xB0\xD1\n";
+    holds(
+        &[("a.csv", noted)],
+        &format!("{BOARD}\nexpect Guard is exactly 1,2"),
+    );
+    for row in [
+        &b"\xBB\xF0\xB0\xD1,3,0"[..],
+        b"Guard,3\xA0,0",
+        b"Guard,3,0,s\xFCd",
+    ] {
+        let sheet = [b"kind,row,column,facing\nGuard,1,2\n", row].concat();
+        refused(
+            &[("a.csv", &sheet)],
+            BOARD,
+            &["not UTF-8 text, at line 3", "save it as UTF-8"],
+        );
+    }
+}
+
+#[test]
+fn a_row_of_totals_is_named() {
+    for row in ["Sum,,2", ",Total,2"] {
+        sheet_is_refused(
+            &format!("kind,row,column\nGuard,1,2\n{row}"),
+            &["a row of totals"],
+        );
+    }
+    let scene = "kind Total; grid 2x2; import \"a.csv\"; expect Total is exactly 1,1";
+    holds(&[("a.csv", b"kind,row,column\nTotal,1,1")], scene);
+}
+
+#[test]
+fn the_starter_finds_a_packs_kinds_and_makes_up_no_reach() {
+    let sheet = "kind,x,y\nWidget,0,0\nQuality Sprinkler,4,4\nWidget,9,9\n";
+    let folder = crate::support::Folder::new().with("a.csv", sheet);
+    let new = folder.scene(&["new", "a.csv"]);
+    new.shows(&["use stardew", "reach nothing yet"]);
+    let scene = format!("{}expect count covered = 8", new.stdout);
+    folder.scene(&["run", "-e", &scene]).exits(0);
 }

@@ -1,4 +1,5 @@
-//! Writes the pieces that a scene has added as blocks: an overlay to build from, or commands that set them.
+//! Writes the pieces that a scene has added as blocks: an overlay to build from, or commands that
+//! set them.
 
 mod blocks;
 mod function;
