@@ -13,7 +13,7 @@ use super::watch::Watch;
 use crate::lang::diagnostic::{Diagnostic, plural};
 use crate::lang::eval::{self, Plan, Turn};
 use crate::lang::host::Host;
-use crate::lang::lower::program::View;
+use crate::lang::lower::program::{COUNTS, LEVEL, View};
 use crate::lang::lower::{Lowered, RegionFlags};
 use crate::lang::view::BoardView;
 use crate::tools::draw::{self, Settings};
@@ -26,6 +26,7 @@ Examples:
   scene draw stealth.scene -o stealth.svg
   scene draw stealth.scene --scenario 'nobody sees the spawn' --counts -o sight.png
   scene draw farm.scene --by-kind --mark 'crops and uncovered' -o farm.png
+  scene draw towers.scene --field '3 * (counts by Archer)' -o damage.png
   scene draw house.scene --top -o house.png
   scene draw house.scene --levels --in 'layer 65' -o light.png --watch")]
 pub struct Args {
@@ -44,16 +45,25 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
 
-    /// A heat map of how many pieces reach each cell
-    #[arg(long, conflicts_with = "levels")]
+    /// A heat map of a field or a formula, such as `height` or `counts by Guard`
+    #[arg(
+        long,
+        value_name = "FORMULA",
+        allow_hyphen_values = true,
+        group = "ground"
+    )]
+    field: Option<String>,
+
+    /// Short for `--field counts`: how many pieces reach each cell
+    #[arg(long, group = "ground")]
     counts: bool,
 
-    /// A heat map of each cell's level of light
-    #[arg(long)]
+    /// Short for `--field level`: each cell's level of light
+    #[arg(long, group = "ground")]
     levels: bool,
 
     /// Colour the ground by which kinds reach it
-    #[arg(long, conflicts_with_all = ["counts", "levels"])]
+    #[arg(long, group = "ground")]
     by_kind: bool,
 
     /// Draw a 3D board from above, with the height of each cell that is shown
@@ -78,6 +88,7 @@ pub fn run(args: &Args, console: &Console) -> Ending {
         let focus = RegionFlags {
             within: args.region.as_deref(),
             marks: &args.marks,
+            field: args.field.as_deref(),
         };
         let scene = args.scene.lower(files, &progress, focus)?;
         let host = args.scene.tuning.host(files, &progress);
@@ -186,8 +197,8 @@ impl Drawing<'_> {
         } = *self;
         let mut input = args.scene.input(host.files, progress)?;
         let shown = match (args.counts, args.levels) {
-            (true, _) => View::Counts,
-            (_, true) => View::Levels,
+            (true, _) => View::Field(&COUNTS),
+            (_, true) => View::Field(&LEVEL),
             _ => View::Board,
         };
         let settings = Settings {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::exporting::Original;
 use crate::engine::grid::{
-    Area, Board, Cells, Facing, Marks, OverBudget, Savepoint, VariantId, WalkCache,
+    Area, Board, Cells, Facing, FormulaCache, Marks, OverBudget, Savepoint, VariantId, WalkCache,
 };
 use crate::lang::diagnostic::Span;
 use crate::lang::explain::origins::CalledOrigins;
@@ -35,6 +35,7 @@ pub struct BoardState {
     pub variants: VariantCache,
     pub facings: ShownFacings,
     pub walks: WalkCache,
+    pub formulas: FormulaCache,
     /// How many snapshots can bring this board back.
     pub snapshots: usize,
 }
@@ -112,6 +113,7 @@ impl BoardState {
             variants: VariantCache::default(),
             facings: ShownFacings::default(),
             walks: WalkCache::default(),
+            formulas: FormulaCache::default(),
             snapshots: 0,
         }
     }
@@ -158,6 +160,7 @@ impl BoardState {
             facings: _,
             // Each entry is checked against the board before it is used.
             walks: _,
+            formulas: _,
             // A question inside a scenario still counts afterwards.
             is_asked_about: _,
             snapshots: _,

@@ -61,6 +61,12 @@ impl CallStack<'_> {
         })
     }
 
+    /// What tells apart the calls whose parameters are in scope, or `None` if there are none.
+    pub fn parameter_scope(&self) -> Option<u64> {
+        let frame = &self.frames[self.current?];
+        (!frame.definition.parameters.is_empty()).then_some(frame.serial)
+    }
+
     /// Empties the region arguments of the running rules, whose board has gone.
     pub fn forget_cells(&mut self) {
         for frame in &mut self.frames {
@@ -88,6 +94,8 @@ impl<'a> Machine<'a> {
         work: impl FnOnce(&mut Self, &'a Body) -> Flow<T>,
     ) -> Flow<T> {
         let call = &self.program.calls[id as usize];
+        let name = self.program.definitions[call.definition as usize].span;
+        self.warn_if_outdated(name, call.span)?;
         let bound = match (call.binding, self.calls.current) {
             (Binding::Declared, _) => self.state.bound_calls.get(&id).cloned(),
             (Binding::Local(index), Some(frame)) => {

@@ -56,6 +56,7 @@ impl Machine<'_> {
             Meaning::Open => Drawn::Open,
             Meaning::Portal(_) => Drawn::Other,
             Meaning::Zone(zone) => Drawn::Zone(*zone),
+            Meaning::Field(_) => Drawn::Other,
             Meaning::Piece(stance) => match self.fixed_facing(&stance.facing) {
                 Some(facing) => Drawn::Piece {
                     kind: self.kind(stance.kind),

@@ -67,6 +67,9 @@ pub trait Generator {
     /// Each mark comes with the size of the block that it must be drawn in.
     fn map(&mut self, size: Cell, marks: &[(char, Cell)]);
 
+    /// The next numbers asked for are those of each cell of a board, all within `range`.
+    fn matrix(&mut self, size: Cell, range: RangeInclusive<i64>);
+
     /// As `map`, with a size of its own choice, up to so many rows and columns.
     fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]);
 

@@ -16,7 +16,7 @@ use crate::lang::explain::{Explainer, limits};
 use crate::lang::host::Host;
 use crate::lang::import::Matcher;
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::{Loop, Meaning, Program};
+use crate::lang::lower::program::{FieldId, Loop, Meaning, Program};
 
 /// Small costs are added up, and charged to the budget when they reach this sum.
 const WORK_BATCH: u64 = 1 << 16;
@@ -38,6 +38,8 @@ pub(super) struct Machine<'a> {
     pub last_read: Option<Span>,
     /// Whether an `expect` is being worked out.
     pub is_expecting: bool,
+    /// While the values of a definition are worked out, the stored fields that they have read.
+    pub fields_read: Option<Vec<FieldId>>,
     pub budget: &'a Budget<'a>,
     /// Work that is done, but not yet charged to the budget.
     pub owed: u64,
@@ -65,6 +67,7 @@ impl<'a> Machine<'a> {
             reporter: Reporter::new(sink, scene.sources.clone()),
             input,
             last_read: None,
+            fields_read: None,
             is_expecting: false,
             calls: CallStack::default(),
             loops: Vec::new(),

@@ -21,14 +21,18 @@ fn needs_sizes(Statement { action, .. }: &Statement) -> bool {
     }
     matches!(
         action,
-        Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_)
+        Action::Board(_) | Action::ReadMap(_) | Action::ReadGrid(_) | Action::ReadField(..)
     ) || action.inner().any(needs_sizes)
 }
 
 /// Whether it reads nothing, and changes no more than variables, the current board and the end of the output.
 fn can_be_undone(statement: &Statement) -> bool {
     match &statement.action {
-        Action::Read(..) | Action::ReadLike(_) | Action::ReadMap(_) | Action::ReadGrid(_) => false,
+        Action::Read(..)
+        | Action::ReadLike(_)
+        | Action::ReadMap(_)
+        | Action::ReadGrid(_)
+        | Action::ReadField(..) => false,
         Action::Board(_) | Action::Map(_) | Action::Import(_) => false,
         Action::Run(_, effects) => !effects.makes_board && !effects.compares_output,
         Action::Expect(expectation) => !matches!(**expectation, Expectation::Output(..)),
@@ -59,6 +63,8 @@ fn can_be_undone(statement: &Statement) -> bool {
         | Action::Let(..)
         | Action::LetValue(..)
         | Action::Bind(_)
+        | Action::Capture(_)
+        | Action::Set(_)
         | Action::Scenario(_) => true,
     }
 }

@@ -8,8 +8,9 @@ use super::board_state::{BoardSnapshot, BoardState};
 use super::printed::{Printed, PrintedMark};
 use super::stop::Flow;
 use crate::engine::grid::{Budget, Budgeted};
+use crate::lang::diagnostic::Span;
 use crate::lang::import::{Matcher, ObjectProperties};
-use crate::lang::lower::program::{CallId, KindId, LegendId, Slot, WordingId};
+use crate::lang::lower::program::{CallId, FieldId, KindId, LegendId, Slot, WordingId};
 use crate::lang::view::Frame;
 
 pub struct State {
@@ -20,6 +21,9 @@ pub struct State {
     pub slots: Vec<i64>,
     /// The calls that declarations have bound.
     pub bound_calls: FxHashMap<CallId, Rc<Instance>>,
+    /// By the name of a definition, the stored fields that its values came from, each with its
+    /// revision at that time.
+    pub captured_fields: FxHashMap<Span, Vec<(FieldId, u64)>>,
     /// The legends that have run, each with what it matches. The earliest comes first.
     pub legends: Vec<(Matcher, LegendId)>,
     /// What `say` has set, for each state of a cell.
@@ -76,6 +80,7 @@ impl State {
             set_aside: Vec::new(),
             slots: vec![0; slots as usize],
             bound_calls: FxHashMap::default(),
+            captured_fields: FxHashMap::default(),
             legends: Vec::new(),
             wordings: [None; 4],
             replaced: Vec::new(),
@@ -146,6 +151,7 @@ impl State {
             looped_bytes: _,
             // A call is used only below its declaration, which binds it each time that it runs.
             bound_calls: _,
+            captured_fields: _,
         } = self;
         if let Some(board) = set_aside.drain(snapshot.board.set_aside..).next() {
             *current = board;

@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::stmt::lone_character;
 use super::{Flow, Machine};
 use crate::engine::grid::{self, Among, Area, Array3, Cells, Facing, Marks, Node};
-use crate::lang::lower::program::{KindId, Meaning, View, ZoneId};
+use crate::lang::diagnostic::clip;
+use crate::lang::lower::program::{Formula, FormulaForm, KindId, Meaning, View, ZoneId};
 use crate::lang::view::{BoardView, KindView, PieceView, Values};
 
 impl<'a> Machine<'a> {
@@ -29,30 +30,32 @@ impl<'a> Machine<'a> {
                 + 5 * occupied
                 + 40 * self.state.legends.len() as u64,
         )?;
-        let (current, budget, mut nodes) = (
-            &mut self.state.current,
-            self.budget,
-            grid::Region::default(),
-        );
-        let (walls, covered) = (nodes.walls(), nodes.covered(Among::All, 1..=u64::MAX));
-        let mut bits = |node| -> Flow<_> {
-            Ok(current
-                .board
-                .cells_in(&nodes, node, area, budget)?
-                .as_bits(area, budget)?
-                .into_owned())
+        let budget = self.budget;
+        let mut nodes = grid::Region::default();
+        let mut cells_in = |node, nodes: &grid::Region| {
+            self.state.current.board.cells_in(nodes, node, area, budget)
         };
-        let walls = bits(walls)?;
+        let walls = nodes.walls();
         let values = match shown {
-            View::Board => Values::Covered(bits(covered)?),
-            View::Counts => Values::Counts(current.board.counts(Among::All, area, budget)?),
-            View::Levels => Values::Levels(current.board.levels(area, budget)?),
+            View::Board => {
+                let covered = cells_in(nodes.covered(Among::All, 1..=u64::MAX), &nodes)?;
+                Values::Covered(covered.as_bits(area, budget)?.into_owned())
+            }
+            View::Field(formula) => {
+                let open = cells_in(nodes.not(walls), &nodes)?;
+                let numbers = self.numbers(formula, area, &open)?;
+                Values::Numbers(numbers, self.title(formula))
+            }
         };
-        let (frame, occupants, failed) = (
-            current.frame,
-            Array3::new(area, budget)?,
-            self.failed_cells(area)?,
-        );
+        let walls = self
+            .state
+            .current
+            .board
+            .cells_in(&nodes, walls, area, budget)?;
+        let walls = walls.as_bits(area, budget)?.into_owned();
+        let frame = self.state.current.frame;
+        let occupants = Array3::new(area, budget)?;
+        let failed = self.failed_cells(area)?;
         let mut view = BoardView {
             frame,
             area,
@@ -70,6 +73,17 @@ impl<'a> Machine<'a> {
         };
         self.add_to_view(&pieces, &mut view);
         Ok(view)
+    }
+
+    /// What a picture's key calls the numbers of a formula.
+    fn title(&self, formula: &Formula) -> String {
+        if matches!(formula.node, FormulaForm::Level) {
+            "level".into()
+        } else if matches!(&formula.node, FormulaForm::Counts(kinds) if kinds.is_empty()) {
+            "pieces that reach it".into()
+        } else {
+            clip(self.reporter.sources.text(formula.span)).into()
+        }
     }
 
     /// The cells of `area` that expectations have failed on, if the run has kept them.

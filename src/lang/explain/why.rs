@@ -135,6 +135,16 @@ impl Explainer<'_> {
 
     /// Writes the answer of the `why` statement at `span`.
     pub fn why(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
+        self.write_coverage(cell, span, text)?;
+        for (id, number) in self.board.fields().nonzero_at(cell) {
+            self.budget.spend(STORY_WORK, Task::Printing)?;
+            let name = clip(&self.program.fields[id as usize].name);
+            let _ = write!(text, "\n  {name} is {number} here");
+        }
+        Ok(())
+    }
+
+    fn write_coverage(&mut self, cell: Cell, span: Span, text: &mut String) -> Budgeted<()> {
         if self.board.is_wall(cell) {
             *text = self.describe(cell)? + ", and a wall is never covered";
             return Ok(());

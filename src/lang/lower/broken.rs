@@ -1,6 +1,8 @@
 //! Keeps one syntax error from causing others.
 
 use super::calls::call_form;
+use super::formulas::not_a_number;
+use super::index::Sort;
 use super::lowerer::Lowerer;
 use super::open_block::{Inside, KindInProgress};
 use super::program::Body;
@@ -15,6 +17,7 @@ impl Lowerer<'_> {
     pub fn salvage(&mut self, broken: &ast::Broken, span: Span) {
         self.mention_known_names(broken);
         self.advise_on_calls(broken, span);
+        self.advise_on_fields(broken, span);
         let first = broken.words.first().map_or("", |word| word.node);
         let keyword = nearest(first, STATEMENTS.iter().copied()).unwrap_or_default();
         let after = |keyword: &str| {
@@ -46,6 +49,7 @@ impl Lowerer<'_> {
             ("zone", Some(name)) if self.is_before_parenthesis(name) => self.excuse(&[name]),
             ("zone", Some(name)) if is_new(self, &name) => _ = self.declare_zone(name, None),
             ("legend", _) => {
+                self.excuse(after("field").as_slice());
                 if let Some(name) = after("zone").filter(|name| is_new(self, name)) {
                     self.declare_zone(name, None);
                 }
@@ -71,6 +75,53 @@ impl Lowerer<'_> {
     fn is_before_parenthesis(&self, name: Name) -> bool {
         let text = &self.out.sources.get(name.span.source).text;
         text[name.span.range().end..].starts_with(['(', '（'])
+    }
+
+    /// If a statement goes wrong at a field's name, or at an operator straight after it, its error
+    /// says how to get a number or a region from a field.
+    fn advise_on_fields(&mut self, broken: &ast::Broken, span: Span) {
+        let is_here =
+            |at: &Span| at.source == span.source && (span.start..=span.end).contains(&at.start);
+        let errors = self.out.errors.iter().map(Diagnostic::span);
+        let Some((index, stop)) = errors
+            .enumerate()
+            .find_map(|(index, at)| Some((index, at.filter(is_here)?)))
+        else {
+            return;
+        };
+        let Some(position) = broken
+            .words
+            .iter()
+            .rposition(|it| it.span.start <= stop.start)
+        else {
+            return;
+        };
+        let word = broken.words[position];
+        let is_field = self
+            .find(word.node)
+            .is_ok_and(|it| self.sort(it) == Sort::Field);
+        if !is_field || position == 0 {
+            return;
+        }
+        let text = &self.out.sources.get(span.source).text;
+        let is_in_formula = broken.words[..position].iter().any(|earlier| {
+            let starts = [
+                "field", "set", "read", "show", "where", "of", "costing", "rising",
+            ];
+            starts
+                .iter()
+                .any(|start| start.eq_ignore_ascii_case(earlier.node))
+        });
+        let is_culprit = if stop.start == word.span.start {
+            !self.out.errors[index].message.starts_with("unexpected")
+        } else {
+            let rest = text[word.span.range().end..].trim_start();
+            let is_next = text.len() - rest.len() == stop.start as usize;
+            is_next && rest.starts_with(['+', '-', '*', '/', '%', '<', '>', '=', '!'])
+        };
+        if is_culprit && !is_in_formula {
+            self.out.errors[index] = not_a_number(word.node, word.span);
+        }
     }
 
     /// If a statement names a definition and does not call it, its error says how that is done.

@@ -6,7 +6,8 @@ use super::namespace::reserved_name;
 use super::open_block::{Inside, OpenRule};
 use super::open_definition::OpenDefinition;
 use super::program::{
-    Action, Body, Definition, DefinitionId, NamedShape, Parameter, Region, Rule, Shape,
+    Action, Body, Definition, DefinitionId, Formula, FormulaForm, NamedShape, Num, Parameter,
+    Region, Rule, Shape,
 };
 use super::scope::{Holds, Symbol};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
@@ -18,6 +19,7 @@ impl Lowerer<'_> {
         let sort = match definition.body {
             ast::Body::Zone(_) => Sort::Zone,
             ast::Body::Shape(_) => Sort::Shape,
+            ast::Body::Field(_) => Sort::Field,
             ast::Body::Ways(_) => Sort::Way,
         };
         self.outside_loops(sort.word(), span);
@@ -26,7 +28,9 @@ impl Lowerer<'_> {
         open.uses.clone_from(&definition.parameter_uses);
         let outer = self.defining.replace(open);
         let outer_deepest = std::mem::take(&mut self.deepest);
+        let first_capture = self.body().len();
         let body = self.declaring(|this| this.definition_body(&definition.body));
+        self.group_captures(definition.signature.name.span, first_capture);
         self.scope.end_variables(start);
         let Some(open) = std::mem::replace(&mut self.defining, outer) else {
             return;
@@ -35,7 +39,7 @@ impl Lowerer<'_> {
             Body::Zone(region) if open.parameters.is_empty() => {
                 self.declare_zone(definition.signature.name, Some(region));
             }
-            Body::Zone(_) | Body::Shape(..) | Body::Ways(..) | Body::Rule(_) => {
+            Body::Zone(_) | Body::Field(_) | Body::Shape(..) | Body::Ways(..) | Body::Rule(_) => {
                 self.declare_definition(*open, body);
             }
         }
@@ -53,10 +57,15 @@ impl Lowerer<'_> {
                 let shape = self.shape(shape).unwrap_or(Shape::Own);
                 Body::Shape(NamedShape {
                     turns: shape.turns(),
+                    has_sight: self.has_sight(&shape),
                     flooding_word,
                     shape,
                 })
             }
+            ast::Body::Field(formula) => Body::Field(self.formula(formula).unwrap_or(Formula {
+                span: formula.span,
+                node: FormulaForm::Number(Num::Small(0)),
+            })),
             ast::Body::Ways(ways) => {
                 let ways = self.ways(ways).unwrap_or_default();
                 let sorts = self

@@ -1,18 +1,19 @@
-//! The regions of `--in` and `--mark`, which may name whatever is declared where a scenario or the
-//! file ends.
+//! The regions of `--in` and `--mark` and the formula of `--field`, which may name whatever is
+//! declared where a scenario or the file ends.
 
 use std::sync::Arc;
 
 use super::lowerer::Lowerer;
-use super::program::{Focus, Region, Spanned};
+use super::program::{Focus, Formula, Region, Spanned};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::syntax::{self, ast::Statement};
 
-/// The flags of `scene draw` that take a region.
+/// The flags of `scene draw` that take a region or a formula.
 #[derive(Clone, Copy, Default)]
 pub struct RegionFlags<'a> {
     pub within: Option<&'a str>,
     pub marks: &'a [String],
+    pub field: Option<&'a str>,
 }
 
 impl RegionFlags<'_> {
@@ -23,10 +24,13 @@ impl RegionFlags<'_> {
             .within
             .map(|region| ("--in", region))
             .into_iter()
-            .chain(marks);
+            .chain(marks)
+            .chain(self.field.map(|formula| ("--field", formula)));
         flags
             .map(|(flag, region)| {
-                Source::new(format!("<{flag}>"), format!("{flag} {region}")).into()
+                // The words that are read in place of `--field` need one more column.
+                let gap = if flag == "--field" { "  " } else { " " };
+                Source::new(format!("<{flag}>"), format!("{flag}{gap}{region}")).into()
             })
             .collect()
     }
@@ -49,9 +53,10 @@ impl Lowerer<'_> {
             .map(|zone| zone.is_mentioned)
             .collect();
         for source in self.focus.clone() {
-            match self.flag_region(&source) {
-                region if source.name == "<--in>" => focus.region = region,
-                region => focus.marks.extend(region),
+            match &*source.name {
+                "<--in>" => focus.region = self.flag_region(&source),
+                "<--field>" => focus.field = self.flag_formula(&source),
+                _ => focus.marks.extend(self.flag_region(&source)),
             }
         }
         for (zone, was_mentioned) in self.out.program.zones.iter_mut().zip(were_mentioned) {
@@ -62,10 +67,35 @@ impl Lowerer<'_> {
     }
 
     fn flag_region(&mut self, source: &Arc<Source>) -> Option<Spanned<Region>> {
-        // The grammar knows only whole statements, so a keyword of the same length is read in place
-        // of the flag.
-        let (flag, region) = source.text.split_once(' ')?;
-        let text = format!("{:1$} {region}", "list", flag.len());
+        self.flag(source, "list", "region", |this, statement| {
+            let Statement::List(region) = statement else {
+                return None;
+            };
+            this.spanned_region(region)
+        })
+    }
+
+    fn flag_formula(&mut self, source: &Arc<Source>) -> Option<Formula> {
+        self.flag(source, "set f to", "formula", |this, statement| {
+            let Statement::Set(set) = statement else {
+                return None;
+            };
+            this.formula(&set.formula)
+        })
+    }
+
+    /// The grammar knows only whole statements, so `start` is read in place of the flag. It is no
+    /// longer than the flag and its gap, and so every span stays true.
+    fn flag<T>(
+        &mut self,
+        source: &Arc<Source>,
+        start: &str,
+        what: &str,
+        lower: impl FnOnce(&mut Self, &Statement) -> Option<T>,
+    ) -> Option<T> {
+        let (flag, value) = source.text.split_once(' ')?;
+        let width = source.text.len() - value.len();
+        let text = format!("{start:width$}{value}");
         let id = self.out.sources.add(source.clone());
         let mut items = Vec::new();
         for chunk in syntax::chunks(&text) {
@@ -76,17 +106,12 @@ impl Lowerer<'_> {
             items.extend(parsed.items);
         }
         match &items[..] {
-            [
-                Spanned {
-                    node: Statement::List(region),
-                    ..
-                },
-            ] => self.spanned_region(region),
+            [] => None,
+            [only] => lower(self, &only.node),
             [_, second, ..] => self.refuse(
-                Diagnostic::error(format!("`{flag}` takes one region"))
+                Diagnostic::error(format!("`{flag}` takes one {what}"))
                     .label(second.span, "this is more"),
             ),
-            _ => None,
         }
     }
 }

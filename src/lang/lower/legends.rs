@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::lowerer::Lowerer;
-use super::program::{Action, Legend, LegendId, Matcher, Meaning, Spanned, TextPart, ZoneId};
+use super::program::{
+    Action, FieldLegend, Legend, LegendId, Matcher, Meaning, Spanned, TextPart, ZoneId,
+};
 use super::scope::Symbol;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, grouped};
 use crate::lang::syntax::ast::{self, Name};
@@ -43,13 +45,19 @@ impl Lowerer<'_> {
         meanings: &[Arc<Meaning>],
         span: Span,
     ) {
-        for character in characters {
+        for (offset, character) in (0..).zip(characters) {
             if !self.charge(RANGE_MEANING_WORK * meanings.len() as u64, span) {
                 return;
             }
+            let counted_up = |meaning: &Arc<Meaning>| {
+                let Meaning::Field(legend) = **meaning else {
+                    return meaning.clone();
+                };
+                Meaning::Field(FieldLegend { offset, ..legend }).into()
+            };
             self.out.program.legends.push(Legend {
                 matcher: Matcher::Name(vec![TextPart::Plain(character.into())]),
-                meanings: meanings.to_vec(),
+                meanings: meanings.iter().map(counted_up).collect(),
             });
         }
     }
@@ -109,7 +117,7 @@ impl Lowerer<'_> {
             let error = Diagnostic::error(format!("a cell cannot be both `{one}` and `{other}`"))
                 .label(second.span, "this says what the cell holds")
                 .label(first.span, "and so does this")
-                .help("keep one of `wall`, `open` and a kind; any number of zones can go with it");
+                .help("keep one of `wall`, `open` and a kind; any number of zones and fields can go with it");
             return self.refuse(error);
         }
         Some(lowered.into_iter().map(|it| Arc::new(it.node)).collect())
@@ -124,6 +132,17 @@ impl Lowerer<'_> {
                 Some(Meaning::Portal(portal.map(Box::new)))
             }
             ast::Meaning::Zone(name) => self.legend_zone(*name).map(Meaning::Zone),
+            ast::Meaning::Field(name, number) => {
+                self.is_in_legend = true;
+                let lowered = self.number(number);
+                self.is_in_legend = false;
+                Some(Meaning::Field(FieldLegend {
+                    field: self.legend_field(*name)?,
+                    number: lowered?,
+                    offset: 0,
+                    span: number.span,
+                }))
+            }
             ast::Meaning::Piece(kind, stance) => {
                 self.is_in_legend = true;
                 let stance = self.stance(*kind, stance.as_deref());

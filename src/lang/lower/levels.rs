@@ -156,9 +156,10 @@ impl Lowerer<'_> {
                 });
                 ExactNumber::Chain(Box::new(start?), rest?)
             }
-            Arithmetic::Literal(_) | Arithmetic::Variable(_) | Arithmetic::Value(_) => {
-                ExactNumber::Whole(self.number(number)?)
-            }
+            Arithmetic::Literal(_)
+            | Arithmetic::Variable(_)
+            | Arithmetic::Value(_)
+            | Arithmetic::PerCell(_) => ExactNumber::Whole(self.number(number)?),
         })
     }
 

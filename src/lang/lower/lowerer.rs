@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::index::Index;
 use super::open_block::OpenBlock;
 use super::open_definition::OpenDefinition;
-use super::program::{Action, Origin, Program, Statement, ZoneId};
+use super::program::{Action, FieldId, Origin, Program, Statement, ZoneId};
 use super::repeated_uses::Uses;
 use super::scope::Scope;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
@@ -74,6 +74,8 @@ pub struct Lowerer<'a> {
     pub late: LateLegends,
     /// The zones from this id on are still empty: no statement so far could have marked them.
     pub first_unmarked: ZoneId,
+    /// The stored fields from this id on are still 0 everywhere.
+    pub first_unset: FieldId,
     /// Whether the last block to be closed was an `if` or an `else`.
     pub has_closed_if: bool,
     pub has_given_up: bool,
@@ -115,6 +117,9 @@ impl Lowerer<'_> {
     pub fn emit(&mut self, span: Span, action: Action) {
         if action.may_mark_zones() {
             self.first_unmarked = self.out.program.zones.len() as ZoneId;
+        }
+        if action.may_set_fields() {
+            self.first_unset = self.out.program.fields.len() as FieldId;
         }
         if self.defining.is_some() {
             self.note_in_rule(&action, span);

@@ -16,7 +16,7 @@ fn last_words<'r, 'a>(region: &'r Region<'a>) -> &'r Region<'a> {
         Chain(_, rest) => rest.last().map_or(region, |(_, last)| last_words(last)),
         Boxes(_) | Lines(..) | Word(_) | Level(..) | Named(_) | Call(_) | Shifted(..)
         | Mirrored(..) | Parenthesised(_) => region,
-        Covered { .. } | Walk(..) => region,
+        Covered { .. } | Where(_) | Walk(..) => region,
     }
 }
 

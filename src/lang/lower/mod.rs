@@ -13,8 +13,10 @@ mod cover;
 mod declarations;
 mod definitions;
 mod depth;
+mod fields;
 mod files;
 mod focus;
+mod formulas;
 mod grids;
 pub mod index;
 mod input;
@@ -84,6 +86,7 @@ pub fn lower_with(
         is_in_legend: false,
         late: Default::default(),
         first_unmarked: 0,
+        first_unset: 0,
         has_closed_if: false,
         has_given_up: false,
         index,

@@ -124,7 +124,9 @@ impl Lowerer<'_> {
             KindName::Named(name) => match self.symbol(name, Wanted::Only(Sort::Kind))? {
                 Symbol::Kind(id) if self.file.pack.is_some() => Some(KindRef::OfPack(id)),
                 Symbol::Kind(id) => Some(KindRef::Fixed(id)),
-                Symbol::Zone(_) | Symbol::Defined(_) | Symbol::Parameter(_) => None,
+                Symbol::Zone(_) | Symbol::Field(_) | Symbol::Defined(_) | Symbol::Parameter(_) => {
+                    None
+                }
             },
             KindName::Variable(name) => {
                 let slot = self.variable_holding(name, Holds::Kind)?;

@@ -38,10 +38,12 @@ impl Lowerer<'_> {
         match symbol {
             Symbol::Kind(_) => Sort::Kind,
             Symbol::Zone(_) => Sort::Zone,
+            Symbol::Field(_) => Sort::Field,
             Symbol::Parameter(_) => Sort::Parameter,
             Symbol::Defined(id) => match self.definition(id).body {
                 Body::Zone(_) => Sort::Zone,
                 Body::Shape(..) => Sort::Shape,
+                Body::Field(_) => Sort::Field,
                 Body::Ways(..) => Sort::Way,
                 Body::Rule(_) => Sort::Rule,
             },
@@ -59,6 +61,10 @@ impl Lowerer<'_> {
             Symbol::Zone(id) => {
                 let zone = &program.zones[id as usize];
                 (&zone.name, zone.span)
+            }
+            Symbol::Field(id) => {
+                let field = &program.fields[id as usize];
+                (&field.name, field.span)
             }
             Symbol::Defined(id) => {
                 let definition = self.definition(id);

@@ -1,6 +1,7 @@
 //! Lowers arithmetic, cells, values and strings.
 
 use super::bounds::Bounds;
+use super::formulas::not_a_number;
 use super::lowerer::Lowerer;
 use super::program::{Cell, KindRef, Num, Text, TextPart, Tree, Value};
 use super::scope::Holds;
@@ -43,6 +44,10 @@ impl Lowerer<'_> {
             }
             Arithmetic::Value(value) => Tree::Value(Box::new(self.value(value)?), number.span),
             Arithmetic::Its(_) => return self.rounded(number, None),
+            Arithmetic::PerCell(_) => {
+                let text = self.out.sources.text(number.span);
+                return self.refuse(not_a_number(text, number.span));
+            }
             Arithmetic::Unary(operator, operand) => {
                 Tree::Unary(*operator, self.operand(operand)?, number.span)
             }
@@ -112,7 +117,14 @@ impl Lowerer<'_> {
             ast::Value::Steps(walk) => self.steps(walk),
             ast::Value::Parts(phrase) => self.parts(phrase).map(Value::Parts),
             ast::Value::Networks(kinds) => self.listed_kinds(kinds).map(Value::Networks),
-            ast::Value::LevelAt(cell) => self.cell(cell).map(Value::LevelAt),
+            ast::Value::At(formula, cell) => {
+                let formula = self.boxed_formula(formula);
+                let cell = self.cell(cell);
+                Some(Value::At(formula?, cell?))
+            }
+            ast::Value::Total(reduction, within) => {
+                self.total(reduction, within.as_deref()).map(Value::Total)
+            }
         }
     }
 

@@ -1,16 +1,19 @@
 //! Lowers the statements that ask and print.
 
 use super::lowerer::Lowerer;
-use super::program::{Action, KindRef, Spanned, State, TextPart, View, WordingId};
+use super::program::{Action, KindRef, Spanned, State, TextPart, WordingId};
 use super::scope::Holds;
 use crate::lang::syntax::ast;
 
 impl Lowerer<'_> {
-    pub fn show(&mut self, view: View, region: Option<&ast::Region>) -> Option<Action> {
-        Some(Action::Show(
-            view,
-            self.optional(region, Self::boxed_region)?,
-        ))
+    pub fn show(
+        &mut self,
+        formula: Option<&ast::Number>,
+        region: Option<&ast::Region>,
+    ) -> Option<Action> {
+        let formula = self.optional(formula, Self::boxed_formula);
+        let region = self.optional(region, Self::boxed_region);
+        Some(Action::Show(formula?, region?))
     }
 
     pub fn say(&mut self, state: State, text: &ast::Text) -> Option<Action> {

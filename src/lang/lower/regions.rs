@@ -76,6 +76,7 @@ impl Lowerer<'_> {
             RegionForm::Named(variable @ KindName::Variable(_)) => {
                 self.kind(*variable).map(Region::Kind)
             }
+            RegionForm::Where(test) => self.comparison(test).map(Region::Where),
             RegionForm::Call(call) => self.named_region(call),
             RegionForm::Shifted(inner, shift) => self.shifted_region(inner, shift),
             RegionForm::Mirrored(inner, direction) => self.mirrored(inner, *direction),
@@ -130,6 +131,7 @@ impl Lowerer<'_> {
             Symbol::Defined(id) => self.call_of(id, call).map(Region::Call),
             symbol if !call.arguments.is_empty() => self.refuse(self.wrong_count(symbol, call)),
             Symbol::Kind(_) => self.kind(KindName::Named(call.name)).map(Region::Kind),
+            Symbol::Field(_) => None,
             Symbol::Parameter(index) => Some(Region::Parameter(index)),
             Symbol::Zone(id) => {
                 let zone = &mut self.out.program.zones[id as usize];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::program::{DefinitionId, KindId, KindNames, Slot, ZoneId};
+use super::program::{DefinitionId, FieldId, KindId, KindNames, Slot, ZoneId};
 use crate::lang::diagnostic::Span;
 use crate::lang::import::Pack;
 
@@ -13,6 +13,8 @@ use crate::lang::import::Pack;
 pub enum Symbol {
     Kind(KindId),
     Zone(ZoneId),
+    /// A stored field.
+    Field(FieldId),
     Defined(DefinitionId),
     /// The nth region parameter of the definition that is being lowered.
     Parameter(u32),

@@ -41,6 +41,11 @@ impl Lowerer<'_> {
                     .outside_loops("zone", span)
                     .marked_zone_declaration(*name);
             }
+            Statement::StoredField(name) => {
+                return self.outside_loops("field", span).field_declaration(*name);
+            }
+            Statement::Set(set) => self.set(set),
+            Statement::ReadField(name, range) => self.read_field(*name, range.as_deref(), span),
             Statement::Define(definition) => return self.define(definition, span),
             Statement::Run(call) => self.rule_call(call),
             Statement::UsePack(name) => {
@@ -69,7 +74,7 @@ impl Lowerer<'_> {
             Statement::Ask(cells) => self.each(cells, Self::cell).map(Action::Ask),
             Statement::Count(value) => self.value(value).map(Box::new).map(Action::Count),
             Statement::List(region) => self.subject(region).map(Box::new).map(Action::List),
-            Statement::Show(view, region) => self.show(*view, region.as_deref()),
+            Statement::Show(formula, region) => self.show(formula.as_deref(), region.as_deref()),
             Statement::Why(cell) => self.cell(cell).map(Action::Why),
             Statement::PrintText(text) => self.text(text).map(Action::PrintText),
             Statement::PrintValue(value) => self.print_value(value),

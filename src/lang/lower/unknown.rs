@@ -42,11 +42,13 @@ fn declares(pack: &Pack, key: &str, wanted: Wanted) -> bool {
 fn declared_name<'a>(statement: &Statement<'a>) -> Option<(Name<'a>, Sort)> {
     match statement {
         Statement::Kind(name, _) => Some((*name, Sort::Kind)),
+        Statement::StoredField(name) => Some((*name, Sort::Field)),
         Statement::MarkedZone(name) => Some((*name, Sort::Zone)),
         Statement::Define(definition) => {
             let sort = match definition.body {
                 Body::Zone(_) => Sort::Zone,
                 Body::Shape(_) => Sort::Shape,
+                Body::Field(_) => Sort::Field,
                 Body::Ways(_) => Sort::Way,
             };
             Some((definition.signature.name, sort))
@@ -193,6 +195,7 @@ fn words_for<'a>(wanted: Wanted) -> impl Iterator<Item = &'a str> {
     let words = match wanted {
         Wanted::Region => REGIONS,
         Wanted::Only(Sort::Shape) => SHAPES,
+        Wanted::Only(Sort::Field) => &["row", "column", "layer", "level", "counts"],
         Wanted::Only(Sort::Rule) => STATEMENTS,
         Wanted::Only(_) => &[],
     };

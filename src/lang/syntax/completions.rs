@@ -91,6 +91,12 @@ pub fn completions(text: &str) -> Completions {
     }
     let expects = |rules: &[Rule]| rules.iter().any(|rule| expected.contains(rule));
     let region = expects(&[Rule::region, Rule::region_term, Rule::term, Rule::free_name]);
+    let formula = expects(&[
+        Rule::formula,
+        Rule::operand,
+        Rule::cell_arithmetic,
+        Rule::field_call,
+    ]);
     let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
     let name_after = name_after.as_deref();
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
@@ -119,14 +125,15 @@ pub fn completions(text: &str) -> Completions {
             || (name_after.is_some()
                 && !is_new_name
                 && !is_way
-                && !matches!(name_after, Some("use" | "as"))),
+                && !matches!(name_after, Some("use" | "as" | "set"))),
         shapes: expects(&[Rule::shape, Rule::shape_term, Rule::lone_shape]),
         ways: is_way,
-        fields: false,
+        fields: formula || expects(&[Rule::value, Rule::read_name]) || name_after == Some("set"),
         parameters: region_parameters(text, &entry.tokens),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),
         variables: region
+            || formula
             || expects(&[
                 Rule::variable,
                 Rule::reading,

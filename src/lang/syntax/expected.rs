@@ -12,7 +12,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use super::grammar::{Grammar, Rule};
 use super::parentheses::inside;
 use super::words::{
-    COMPASS, COVER_OPTIONS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS,
+    COMPASS, COVER_OPTIONS, FORMULAS, REGIONS, SHAPES, TRAITS, TURNS, VALUES, VERTICAL, WAYS,
 };
 
 /// No token starts with this character, so the parser has to say what it wanted in its place.
@@ -89,6 +89,7 @@ pub fn keywords(rule: Rule) -> Vec<String> {
         Rule::shape | Rule::shape_term | Rule::lone_shape => SHAPES.to_vec(),
         Rule::region | Rule::region_term | Rule::term => REGIONS.to_vec(),
         Rule::value | Rule::arithmetic | Rule::coordinates | Rule::call => VALUES.to_vec(),
+        Rule::formula | Rule::cell_arithmetic | Rule::operand => FORMULAS.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
         Rule::grid_option => vec!["of", "from", "as", "at"],
         Rule::meaning => vec!["wall", "open", "zone"],
@@ -116,6 +117,8 @@ pub fn describe(rule: Rule) -> Option<String> {
         | Rule::call
         | Rule::negation => "a number",
         Rule::value => "a value",
+        Rule::formula | Rule::cell_arithmetic | Rule::operand | Rule::field_call => "a formula",
+        Rule::formula_group | Rule::cell_call | Rule::cell_negation => "a number",
         Rule::variable | Rule::reading => "a variable",
         Rule::name | Rule::reference => "a name",
         Rule::cell | Rule::box_ => "a cell",
@@ -182,6 +185,14 @@ pub const FORMS: &[(&str, &str)] = &[
     ),
     ("rule", "`rule NAME { … }`, or `rule NAME(place, $n) { … }`"),
     ("portal", "`portal from REGION to CELL`"),
+    (
+        "field",
+        "`field NAME` for one to `set`, or `field NAME = FORMULA`",
+    ),
+    (
+        "set",
+        "`set FIELD to FORMULA`, or `set FIELD on REGION to FORMULA`",
+    ),
     ("mark", "`mark REGION as NAME`"),
     ("unmark", "`unmark REGION as NAME`"),
     (
@@ -194,7 +205,7 @@ pub const FORMS: &[(&str, &str)] = &[
     ),
     (
         "show",
-        "`show`, `show counts` or `show levels`, then `in REGION` if wanted",
+        "`show`, or with numbers `show FIELD` or `show (FORMULA)`, then `in REGION` if wanted",
     ),
     (
         "say",
@@ -232,6 +243,6 @@ pub const FORMS: &[(&str, &str)] = &[
     ),
     (
         "read",
-        "`read $n in 1..100, $name as kind`, `read $x, $y like \"$x,$y\"`, `read map` or `read grid`",
+        "`read $n in 1..100, $name as kind`, `read $x, $y like \"$x,$y\"`, `read map`, `read grid` or `read FIELD`",
     ),
 ];

@@ -11,6 +11,7 @@
 #[grammar = "../grammar/walks.pest"]
 #[grammar = "../grammar/shapes.pest"]
 #[grammar = "../grammar/numbers.pest"]
+#[grammar = "../grammar/fields.pest"]
 #[grammar = "../grammar/definitions.pest"]
 #[grammar = "../grammar/parentheses.pest"]
 #[grammar = "../grammar/tokens.pest"]

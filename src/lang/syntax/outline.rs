@@ -157,7 +157,7 @@ fn unnamed_tokens(text: &str, gap: Range<usize>, within: Rule) -> impl Iterator<
 fn class(rule: Rule, text: &str) -> Class {
     match rule {
         Rule::comment => Class::Comment,
-        Rule::name | Rule::free_name => Class::Name,
+        Rule::name | Rule::free_name | Rule::read_name => Class::Name,
         Rule::variable | Rule::braced => Class::Variable,
         Rule::direction => Class::Direction,
         Rule::plain_text | Rule::escape | Rule::end_quote | Rule::loose_string => Class::Text,

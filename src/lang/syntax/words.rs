@@ -12,7 +12,7 @@ pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "unmark",
     "legend", "map", "import", "use", "ask", "count", "list", "show", "why", "print", "say",
     "expect", "scenario", "cover", "let", "repeat", "for", "read", "if", "line", "pack", "shape",
-    "way", "rule", "portal",
+    "way", "rule", "field", "set", "portal",
 ];
 pub const TRAITS: &[&str] = &[
     "reaches", "solid", "stacks", "mounted", "cost", "size", "links",
@@ -24,9 +24,13 @@ pub const SHAPES: &[&str] = &[
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
     "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
-    "beside", "edge", "reachable", "within", "route", "largest", "leading", "portal",
+    "beside", "edge", "reachable", "within", "route", "largest", "cells", "leading", "portal",
 ];
-pub const VALUES: &[&str] = &["count", "level", "steps", "min", "max", "abs"];
+pub const VALUES: &[&str] = &["count", "level", "steps", "sum", "min", "max", "abs"];
+/// The words that can stand in a formula's arithmetic, or start a formula.
+pub const FORMULAS: &[&str] = &[
+    "row", "column", "layer", "level", "counts", "count", "steps", "sum", "min", "max", "abs",
+];
 pub const WAYS: &[&str] = &[
     "through", "avoiding", "moving", "opening", "sliding", "jumping", "climbing", "standing",
     "taking", "without", "by",
@@ -40,6 +44,7 @@ pub const PHRASES: &[(&str, &str)] = &[
     ("largest", "largest part of REGION"),
     ("parts", "count parts of REGION"),
     ("networks", "count networks of KIND"),
+    ("cells", "cells where FORMULA > NUMBER"),
     ("edge", "edge of REGION"),
     ("pieces", "pieces on REGION"),
 ];

@@ -61,8 +61,7 @@ impl BoardView {
             set(&mut self.walls, cell, value.is_none());
             match (&mut self.values, value.unwrap_or(0)) {
                 (Values::Covered(covered), value) => set(covered, cell, value > 0),
-                (Values::Counts(counts), value) => *counts.at(cell) = value as u32,
-                (Values::Levels(levels), value) => *levels.at(cell) = value,
+                (Values::Numbers(numbers, _), value) => numbers.set(cell, value),
             }
             if let Some(piece) = slab.piece(source) {
                 let number = numbers

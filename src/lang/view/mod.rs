@@ -7,7 +7,7 @@ mod text;
 
 use std::collections::BTreeMap;
 
-use crate::engine::grid::{Area, Array3, Bits, Cell, Cells, Facing, KindId};
+use crate::engine::grid::{Area, Array3, Bits, Cell, Cells, Facing, KindId, Numbers};
 pub use facings::{ShownFacings, facing_words};
 pub use frame::{AXIS_NAMES, Coordinates, Frame};
 
@@ -43,8 +43,8 @@ pub struct BoardView {
 #[derive(Debug)]
 pub enum Values {
     Covered(Bits),
-    Counts(Array3<u32>),
-    Levels(Array3<u64>),
+    /// The numbers of a formula, and what a key calls them.
+    Numbers(Numbers, String),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +82,8 @@ pub struct KindView {
 /// All that is known of one cell.
 #[derive(Clone, Copy)]
 pub struct Tile {
-    /// Its count or level; or 1 if it is covered, and 0 if not. `None` for a wall.
-    pub value: Option<u64>,
+    /// Its number; or 1 if it is covered, and 0 if not. `None` for a wall.
+    pub value: Option<i64>,
     pub has_failed: bool,
     pub piece: Option<PieceView>,
 }
@@ -96,11 +96,10 @@ impl BoardView {
 
     /// `None` for a wall.
     #[inline]
-    pub fn value(&self, cell: Cell) -> Option<u64> {
+    pub fn value(&self, cell: Cell) -> Option<i64> {
         (!self.walls.contains(cell)).then(|| match &self.values {
             Values::Covered(covered) => covered.contains(cell).into(),
-            Values::Counts(counts) => counts.get(cell).into(),
-            Values::Levels(levels) => levels.get(cell),
+            Values::Numbers(numbers, _) => numbers.get(cell),
         })
     }
 

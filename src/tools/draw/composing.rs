@@ -23,8 +23,8 @@ const MAX_REACHES: usize = 64;
 
 /// What a picture is to show.
 #[derive(Clone, Copy)]
-pub struct Settings {
-    pub shown: View,
+pub struct Settings<'a> {
+    pub shown: View<'a>,
     pub by_kind: bool,
     pub from_above: bool,
 }

@@ -7,7 +7,7 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{BoardChoice, FinalBoard, Flow, Inspector, Sink};
 use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::{Focus, Spanned};
+use crate::lang::lower::program::{Focus, Spanned, View};
 use crate::lang::view::BoardView;
 pub use composing::{Settings, compose, search_origins};
 
@@ -19,7 +19,8 @@ pub fn board_choice(scenario: Option<&str>) -> BoardChoice<'_> {
     }
 }
 
-/// The view of the part that `--in` names, with the regions of `--mark`. `sink` receives warnings.
+/// The view of the part that `--in` names, with the regions of `--mark` and the numbers of
+/// `--field`. `sink` receives warnings.
 pub fn view(
     board: &mut FinalBoard,
     scene: &Lowered,
@@ -38,6 +39,8 @@ pub fn view(
             return Err(last.clone().into());
         }
         let part = part_to_draw(inspector, focus)?;
+        let shown = focus.field.as_ref().map_or(settings.shown, View::Field);
+        let settings = Settings { shown, ..settings };
         compose(inspector, settings, part, &focus.marks, Vec::new())
     })
 }

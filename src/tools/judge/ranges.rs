@@ -32,6 +32,9 @@ fn find_missing_ranges(
             readings
         } else if let Action::ReadLike(like) = &statement.action {
             &like.readings
+        } else if let Action::ReadField(_, None) = statement.action {
+            faults.extend((faults.len() < MAX_SHOWN).then(|| missing_range(statement, sources)));
+            continue;
         } else {
             find_missing_ranges(&mut statement.action.inner(), sources, faults);
             continue;
@@ -40,6 +43,16 @@ fn find_missing_ranges(
             faults.extend(missing_ranges(readings, sources).or_else(|| missing_kinds(readings)));
         }
     }
+}
+
+/// The error for `read FIELD` without a range.
+fn missing_range(read: &Statement, sources: &Sources) -> Diagnostic {
+    let text = clip(sources.text(read.span));
+    Diagnostic::error("this field is read without a range, so no numbers can be made up for it")
+        .label(read.span, "this needs a range")
+        .help(format!(
+            "give its lowest and highest number, as in `{text} in 1..100`"
+        ))
 }
 
 /// One error for all the numbers of a `read`.

@@ -10,7 +10,7 @@ use crate::formats;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{FinalBoard, Flow, Inspector, NullSink};
 use crate::lang::lower::Lowered;
-use crate::lang::lower::program::{Spanned, View};
+use crate::lang::lower::program::{COUNTS, LEVEL, Spanned, View};
 use crate::lang::view::{BoardView, Coordinates};
 use crate::tools::draw::{Settings, compose};
 use crate::tools::report::picture;
@@ -155,8 +155,8 @@ impl Viewer {
             |inspector| {
                 let shown = match sight.ground {
                     Ground::Covered | Ground::Kinds => View::Board,
-                    Ground::Counts => View::Counts,
-                    Ground::Levels => View::Levels,
+                    Ground::Counts => View::Field(&COUNTS),
+                    Ground::Levels => View::Field(&LEVEL),
                 };
                 let from_above = inspector.frame().dimensions == 3 && sight.layer.is_none();
                 let settings = Settings {

@@ -164,6 +164,21 @@ impl Field {
         budget.spend(work, Task::Fields)
     }
 
+    /// Stores one number on every cell of a box.
+    pub fn fill(&mut self, area: Area, number: i64, budget: &Budget) -> Budgeted<()> {
+        budget.afford(area.volume(), Task::Fields)?;
+        for key in self.keys(area) {
+            let part = self.tile_area(key).meet(area);
+            budget.spend(TILE_WORK + part.volume(), Task::Fields)?;
+            self.write(
+                &Numbers::narrowed(&Array3::filled(part, number)),
+                None,
+                budget,
+            )?;
+        }
+        Ok(())
+    }
+
     /// Stores the numbers of a box. With a `mask` over that box, only its cells are changed.
     pub fn write(
         &mut self,

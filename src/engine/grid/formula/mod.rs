@@ -21,6 +21,7 @@ mod probe;
 mod sliding;
 mod stencil;
 mod support;
+mod support_search;
 
 pub use arithmetic::{Binary, Reducer, Unary};
 pub use cache::FormulaCache;

@@ -37,7 +37,11 @@ impl Machine<'_> {
                 let kinds = kinds.iter().map(|kind| self.kind(kind.node)).collect();
                 (regions.nodes.standing(Among::kinds(kinds)), COUNTED)
             }
-            Value::LevelAt(cell) => (regions.nodes.boxes(&[Area::cell(self.cell(cell)?)]), ""),
+            Value::Total(total) => match self.extreme_cells(total, span, regions)? {
+                Some(found) => found,
+                None => return Ok(failure),
+            },
+            Value::At(_, cell) => (regions.nodes.boxes(&[Area::cell(self.cell(cell)?)]), ""),
         };
         let count = self.count_of_node(root, regions)?;
         if count == 0 {

@@ -1,7 +1,9 @@
 //! Works out expressions.
 
+mod calculating;
 mod counted;
 mod empty_zones;
+mod formulas;
 mod its;
 mod numbers;
 mod regions;
@@ -10,5 +12,7 @@ mod text;
 mod walks;
 mod ways;
 
+pub use calculating::SpannedOperand;
 pub use its::direction_named;
+pub use numbers::overflow;
 pub use regions::Regions;

@@ -1,44 +1,50 @@
 //! Works out numbers, cells, kinds and values.
 
-use crate::engine::grid::Cell;
+use super::formulas::{binary, unary};
+use crate::engine::grid::{self, Cell};
 use crate::lang::diagnostic::{Cause, Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{
-    self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value,
-};
+use crate::lang::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Value};
 use crate::lang::view::Coordinates;
 
 /// What one step of arithmetic costs.
 const OPERATOR_WORK: u64 = 6;
 
-fn overflow(span: Span, sum: String) -> Diagnostic {
+pub fn overflow(span: Span, sum: String) -> Diagnostic {
     Diagnostic::error("arithmetic overflow")
         .label(span, format!("{sum} does not fit in 64 bits"))
         .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
         .caused_by(Cause::OutOfRange)
 }
 
+#[cold]
+pub(super) fn unary_error(number: i64, span: Span) -> Diagnostic {
+    overflow(span, format!("the opposite of {number}"))
+}
+
+/// The error for an operator that has no result for two numbers.
+#[cold]
+pub(super) fn binary_error(operator: grid::Binary, a: i64, b: i64, span: Span) -> Diagnostic {
+    if operator.divides() && b == 0 {
+        return Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0"));
+    }
+    let signs = [
+        (grid::Binary::Add, '+'),
+        (grid::Binary::Subtract, '-'),
+        (grid::Binary::Multiply, '*'),
+    ];
+    let sign = signs
+        .iter()
+        .find(|it| it.0 == operator)
+        .map_or('/', |it| it.1);
+    overflow(span, format!("{a} {sign} {b}"))
+}
+
 fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic> {
-    let rounds_down = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
-    let (result, sign) = match operator {
-        Binary::Add => (a.checked_add(b), '+'),
-        Binary::Subtract => (a.checked_sub(b), '-'),
-        Binary::Multiply => (a.checked_mul(b), '*'),
-        Binary::Divide | Binary::Remainder if b == 0 => {
-            return Err(
-                Diagnostic::error("division by zero").label(span, format!("this divides {a} by 0"))
-            );
-        }
-        Binary::Divide => (
-            a.checked_div(b)
-                .map(|quotient| quotient - i64::from(rounds_down())),
-            '/',
-        ),
-        Binary::Remainder => return Ok(a.wrapping_rem(b) + if rounds_down() { b } else { 0 }),
-        Binary::Min => return Ok(a.min(b)),
-        Binary::Max => return Ok(a.max(b)),
-    };
-    result.ok_or_else(|| overflow(span, format!("{a} {sign} {b}")))
+    let operator = binary(operator);
+    operator
+        .apply(a, b)
+        .ok_or_else(|| binary_error(operator, a, b, span))
 }
 
 impl<'a> Machine<'a> {
@@ -61,12 +67,8 @@ impl<'a> Machine<'a> {
             Tree::Rounded(ref formula, span) => self.rounded(formula, span),
             Tree::Unary(operator, operand, span) => {
                 let value = self.number(operand)?;
-                let result = if operator == Unary::Negate {
-                    value.checked_neg()
-                } else {
-                    value.checked_abs()
-                };
-                result.ok_or_else(|| overflow(span, format!("the opposite of {value}")).into())
+                let result = unary(operator).apply(value);
+                result.ok_or_else(|| unary_error(value, span).into())
             }
             Tree::Chain(first, ref rest) => {
                 self.owed += OPERATOR_WORK * rest.len() as u64;
@@ -178,10 +180,8 @@ impl<'a> Machine<'a> {
             Value::Steps(steps) => self.steps(steps)?,
             Value::Parts(parts) => self.count_parts(parts, span)? as i64,
             Value::Networks(kinds) => self.networks(kinds, span)? as i64,
-            Value::LevelAt(cell) => {
-                let cell = self.cell(cell)?;
-                self.state.current.board.level(cell, self.budget)? as i64
-            }
+            Value::At(formula, cell) => self.at(formula, cell)?,
+            Value::Total(total) => self.total(total, span)?,
         })
     }
 }

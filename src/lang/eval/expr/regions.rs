@@ -32,6 +32,8 @@ pub struct Regions {
     zones: FxHashMap<ZoneId, NodeId>,
     /// The region arguments that have been converted, by their call's serial and their number.
     pub arguments: FxHashMap<(u64, u32), NodeId>,
+    /// Each `cells where` that has been worked out, with the call whose parameters it can name.
+    pub comparisons: FxHashMap<(Span, Option<u64>), NodeId>,
     /// How many zones are being followed.
     depth: usize,
 }
@@ -232,6 +234,7 @@ impl Machine<'_> {
             Region::Level(compare, level) => {
                 out.compared(*compare, self.number(*level)?, grid::Region::level)
             }
+            Region::Where(test) => self.cells_where(test, out)?,
             Region::Kind(kind) => out.nodes.standing(Among::kinds(vec![self.kind(*kind)])),
         })
     }
@@ -316,18 +319,23 @@ impl Machine<'_> {
             .with_range(axis, first.min(last)..first.max(last) + 1)]))
     }
 
+    /// The pieces of the kinds after `by`, or all pieces if there are none.
+    pub(super) fn among(&mut self, by: &[KindRef]) -> Flow<Among> {
+        self.charge(KIND_WORK * by.len() as u64)?;
+        Ok(if by.is_empty() {
+            Among::All
+        } else {
+            Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect())
+        })
+    }
+
     fn covered(
         &mut self,
         by: &[KindRef],
         times: Option<(Compare, Num)>,
         out: &mut Regions,
     ) -> Flow<NodeId> {
-        self.charge(KIND_WORK * by.len() as u64)?;
-        let among = if by.is_empty() {
-            Among::All
-        } else {
-            Among::kinds(by.iter().map(|kind| self.kind(*kind)).collect())
-        };
+        let among = self.among(by)?;
         let (compare, times) = times.unwrap_or((Compare::AtLeast, Num::Small(1)));
         Ok(out.compared(compare, self.number(times)?, |nodes, times| {
             nodes.covered(among.clone(), times)
@@ -352,6 +360,7 @@ impl Machine<'_> {
                 out.nodes.node(Node::Stored(Marks::Zone(id)))
             }
             (Some(region), _) => {
+                self.warn_if_outdated(zone.span, span)?;
                 out.depth += 1;
                 let node = self.node(region, out);
                 out.depth -= 1;

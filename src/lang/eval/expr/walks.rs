@@ -1,5 +1,7 @@
 //! Works out walks, and the parts of a region.
 
+use std::sync::Arc;
+
 use super::Regions;
 use crate::engine::grid::{self, NodeId, PortalUse, Quantifier, Walked, Walker, Ways};
 use crate::lang::diagnostic::Span;
@@ -58,6 +60,16 @@ impl Machine<'_> {
         }
         out.walks.push(record);
         Ok(cells)
+    }
+
+    /// One more than the fewest steps to each cell that a walk reaches, and 0 elsewhere.
+    pub(super) fn step_counts(&mut self, walk: &Walk, out: &mut Regions) -> Flow<Arc<grid::Field>> {
+        let record = self.walk_from(&walk.from, &walk.ways, out)?;
+        let counts = self.ask_walker(&record, out, |walker, walk| walker.step_counts(walk))?;
+        if counts.interval().greatest == 0 {
+            self.warn_of_no_start(walk, &record, out)?;
+        }
+        Ok(counts)
     }
 
     pub(super) fn reachable(&mut self, walk: &Walk, out: &mut Regions) -> Flow<NodeId> {

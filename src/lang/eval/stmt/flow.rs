@@ -117,7 +117,7 @@ impl<'a> Machine<'a> {
                 .value(value, span)
                 .and_then(|count| self.print_number(count, "count", span)),
             Action::List(region) => self.list(region, span),
-            Action::Show(view, region) => self.show(*view, region.as_deref(), span),
+            Action::Show(formula, region) => self.show(formula.as_deref(), region.as_deref(), span),
             Action::Why(cell) => self.why(cell, span),
             Action::PrintText(text) => self.print_text(text, span),
             Action::PrintValue(value) => self
@@ -134,6 +134,9 @@ impl<'a> Machine<'a> {
                 self.state.slots[*slot as usize] = self.value(value, span)?;
                 Ok(())
             }
+            Action::Set(set) => self.set(set, span),
+            Action::ReadField(field, range) => self.read_field(*field, *range, span),
+            Action::Capture(captures) => self.capture(captures),
             Action::Bind(call) => self.bind(*call),
             Action::Run(call, _) => self.run_rule(*call),
             Action::ReadLike(like) => self.read_like(like, span),

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::map_fields::FieldTable;
 use super::map_key::MapKey;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
 use crate::engine::grid::{Area, Bits, Cell, Cells, Marks, VariantId, set_bit_indices};
@@ -34,6 +35,8 @@ pub struct MapInProgress<'a> {
     loose: BTreeMap<Cell, (char, Span, Origin)>,
     /// For each byte, what `draw_row` must do about it.
     classes: [u8; 256],
+    /// The numbers of the bytes that are not of the class `OTHER`.
+    tables: Vec<FieldTable>,
     /// The walls of the latest rows, in the layout of a bitmap over `drawn`. They are built
     /// together.
     walls: Vec<u64>,
@@ -58,12 +61,23 @@ impl<'a> Machine<'a> {
         // Where pieces stand already, each wall must be checked against them.
         let has_pieces = self.state.current.board.piece_count() > 0;
         let mut classes = [OTHER; 256];
-        for (class, mark) in classes.iter_mut().zip('\0'..='\x7F') {
-            let meaning = key.sole_meaning(mark);
-            if let Some(Meaning::Open) = meaning {
-                *class = 0;
-            } else if matches!(meaning, Some(Meaning::Wall)) && !has_pieces {
-                *class = WALL;
+        let mut tables = Vec::new();
+        for mark in '\0'..='\x7F' {
+            let Some(meanings) = key.meanings(mark) else {
+                continue;
+            };
+            let class = match meanings.first {
+                Meaning::Open | Meaning::Field(_) => 0,
+                Meaning::Wall if !has_pieces => WALL,
+                Meaning::Wall | Meaning::Zone(_) | Meaning::Piece(_) | Meaning::Portal(_) => {
+                    continue;
+                }
+            };
+            let is_field = |meaning: &Meaning| matches!(meaning, Meaning::Field(_));
+            if meanings.iter().skip(1).all(is_field)
+                && self.add_to_tables(mark as usize, meanings, &mut tables)
+            {
+                classes[mark as usize] = class;
             }
         }
         Ok(MapInProgress {
@@ -71,6 +85,7 @@ impl<'a> Machine<'a> {
             variants: FxHashMap::default(),
             loose: BTreeMap::new(),
             classes,
+            tables,
             walls: Vec::new(),
             drawn: Area::EMPTY,
         })
@@ -277,6 +292,7 @@ impl<'a> Machine<'a> {
         } else {
             &stand_ins
         };
+        self.store_row(Area::at(first, [1, 1, width]), bytes, &drawing.tables)?;
         for (start, bytes) in (0..).step_by(64).zip(bytes.chunks(64)) {
             let mut walls = 0;
             let mut others = 0u64;
@@ -327,6 +343,7 @@ impl<'a> Machine<'a> {
                 Meaning::Open | Meaning::Portal(_) => {}
                 Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
                 Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
+                Meaning::Field(legend) => self.store_by_legend(legend, cell)?,
                 Meaning::Piece(stance) => {
                     let variant = match drawing.variants.entry(mark) {
                         Entry::Occupied(known) => *known.get(),

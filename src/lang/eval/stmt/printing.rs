@@ -5,7 +5,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Answer, Event, Flow, Machine};
 use crate::lang::explain::limits::{self, MAX_PRINTED_CELLS};
-use crate::lang::lower::program::{self, Region, State, Subject, TextPart, View};
+use crate::lang::lower::program::{self, Formula, Region, State, Subject, TextPart, View};
 
 /// What an answer costs to print in any format, and each of its bytes.
 const ANSWER_WORK: u64 = 200;
@@ -164,7 +164,7 @@ impl Machine<'_> {
             })
     }
 
-    pub fn show(&mut self, shown: View, region: Option<&Region>, span: Span) -> Flow {
+    pub fn show(&mut self, formula: Option<&Formula>, region: Option<&Region>, span: Span) -> Flow {
         self.state.current.frame.require(span)?;
         let area = region.map_or(Ok(self.state.current.frame.area()), |region| {
             self.cells(region, span).map(|cells| cells.bounds())
@@ -180,7 +180,7 @@ impl Machine<'_> {
         if area.is_empty() {
             return Ok(());
         }
-        let view = self.view(shown, area)?;
+        let view = self.view(formula.map_or(View::Board, View::Field), area)?;
         self.answer(
             Answer {
                 view: Some(&view),

@@ -88,9 +88,20 @@ pub enum Meaning {
     Wall,
     Open,
     Zone(ZoneId),
+    Field(FieldLegend),
     Piece(Stance),
     /// `None` is `no portal`.
     Portal(Option<Box<PortalLegend>>),
+}
+
+/// The number that a legend stores in a field.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldLegend {
+    pub field: FieldId,
+    pub number: Num,
+    /// What is added to the number: the place of the legend's character in its range.
+    pub offset: u32,
+    pub span: Span,
 }
 
 impl Meaning {

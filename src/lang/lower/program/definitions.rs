@@ -40,6 +40,7 @@ pub enum Local {
 pub enum Body {
     Zone(Region),
     Shape(NamedShape),
+    Field(Formula),
     /// With one of each sort of way that they hold, also through `by`.
     Ways(Vec<Spanned<Way>>, Vec<WaySort>),
     Rule(Rule),
@@ -50,6 +51,7 @@ pub struct NamedShape {
     pub shape: Shape,
     /// Whether the shape turns with its piece.
     pub turns: bool,
+    pub has_sight: bool,
     /// `spread` or `light`, if the shape is one of these.
     pub flooding_word: Option<&'static str>,
 }

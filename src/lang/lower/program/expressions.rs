@@ -6,7 +6,7 @@ use super::walks::{Parts, Steps, Walk};
 use crate::lang::diagnostic::Span;
 use crate::lang::lower::bounds::Bounds;
 use crate::lang::syntax::ast::{
-    Binary, Compare, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned, Unary,
+    Binary, Compare, Direction, Line, Reducer, RegionWord, SetOperator, SizedShape, Spanned, Unary,
 };
 
 /// Where a variable's value is kept.
@@ -60,7 +60,8 @@ pub enum Value {
     Number(Num),
     Count(Subject),
     Networks(Vec<Spanned<KindRef>>),
-    LevelAt(Cell),
+    At(Box<Formula>, Cell),
+    Total(Box<Total>),
     Steps(Box<Steps>),
     /// The number of parts.
     Parts(Box<Parts>),
@@ -107,6 +108,7 @@ pub enum Region {
         times: Option<(Compare, Num)>,
     },
     Level(Compare, Num),
+    Where(Box<CellComparison>),
     Kind(KindRef),
     Zone(ZoneId, Span),
     Call(CallId),
@@ -205,3 +207,53 @@ pub enum TextPart {
 }
 
 pub type Text = Vec<TextPart>;
+
+/// An index into `Program::fields`.
+pub type FieldId = u32;
+pub type Formula = Spanned<FormulaForm>;
+
+#[derive(Debug)]
+pub enum FormulaForm {
+    Number(Num),
+    Stored(FieldId),
+    Call(CallId),
+    Coordinate(Line),
+    Level,
+    /// With no kinds, every piece counts.
+    Counts(Vec<KindRef>),
+    /// 1 on the cells of a region, and 0 elsewhere.
+    Member(Box<Region>),
+    Unary(Unary, Box<Formula>),
+    /// Worked out from left to right.
+    Chain(Box<Formula>, Vec<(Binary, Formula)>),
+    /// The first formula whose region holds the cell, or else the last.
+    Choice(Vec<(Formula, Region)>, Box<Formula>),
+    /// With the number for the cells that the walk does not reach.
+    Steps(Box<Walk>, Box<Formula>),
+    Around(Box<Around>),
+}
+
+#[derive(Debug)]
+pub struct Around {
+    pub reducer: Reducer,
+    pub operand: Formula,
+    pub shape: Shape,
+    pub otherwise: Option<Formula>,
+}
+
+/// The value `sum of`, `min of` or `max of`.
+#[derive(Debug)]
+pub struct Total {
+    pub reducer: Reducer,
+    pub operand: Formula,
+    pub within: Option<Spanned<Region>>,
+    pub otherwise: Option<Num>,
+}
+
+/// What follows `cells where`.
+#[derive(Debug)]
+pub struct CellComparison {
+    pub left: Formula,
+    pub compare: Compare,
+    pub right: Formula,
+}

@@ -8,6 +8,7 @@ mod conditions;
 mod cover;
 mod definitions;
 mod expressions;
+mod fields;
 mod levels;
 mod statements;
 mod walks;
@@ -17,11 +18,11 @@ use std::collections::BTreeMap;
 use crate::lang::diagnostic::{Diagnostic, Span};
 pub use crate::lang::syntax::ast::{
     Binary, Compare, Connective, Direction, Line, RegionWord, SetOperator, SizedShape, Spanned,
-    State, Unary, View,
+    State, Unary,
 };
 pub use {
-    board::*, conditions::*, cover::*, definitions::*, expressions::*, levels::*, statements::*,
-    walks::*,
+    board::*, conditions::*, cover::*, definitions::*, expressions::*, fields::*, levels::*,
+    statements::*, walks::*,
 };
 
 #[derive(Debug, Default)]
@@ -31,6 +32,7 @@ pub struct Program {
     pub slots: u32,
     pub kinds: Vec<Kind>,
     pub zones: Vec<Zone>,
+    pub fields: Vec<StoredField>,
     pub definitions: Vec<Definition>,
     pub calls: Vec<Call>,
     pub legends: Vec<Legend>,
@@ -61,11 +63,12 @@ impl Program {
     }
 }
 
-/// What the regions of `--in` and `--mark` mean where a scenario or the file ends, or why they mean
+/// What `--in`, `--mark` and `--field` mean where a scenario or the file ends, or why they mean
 /// nothing there.
 #[derive(Debug, Default)]
 pub struct Focus {
     pub region: Option<Spanned<Region>>,
+    pub field: Option<Formula>,
     pub marks: Vec<Spanned<Region>>,
     pub errors: Vec<Diagnostic>,
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{board::*, conditions::*, cover::*, expressions::*, walks::Portal};
 use crate::lang::diagnostic::Span;
-use crate::lang::syntax::ast::{Spanned, State, View};
+use crate::lang::syntax::ast::{Spanned, State};
 
 #[derive(Debug)]
 pub struct Statement {
@@ -37,12 +37,13 @@ pub enum Action {
     Portal(Box<Portal>),
     Unmark(Box<Region>, ZoneId),
     Legend(Range<LegendId>),
+    Set(Box<Set>),
     Map(Box<Map>),
     Import(Box<Import>),
     Ask(Vec<Cell>),
     Count(Box<Value>),
     List(Box<Subject>),
-    Show(View, Option<Box<Region>>),
+    Show(Option<Box<Formula>>, Option<Box<Region>>),
     Why(Cell),
     PrintText(Text),
     PrintValue(Box<Value>),
@@ -53,11 +54,14 @@ pub enum Action {
     LetValue(Slot, Box<Value>),
     /// Works out the numbers of a call that stands in a declaration.
     Bind(CallId),
+    Capture(Box<Captures>),
     /// Runs a rule.
     Run(CallId, Effects),
     Read(Option<Box<Text>>, Vec<Reading>),
     ReadLike(Box<ReadLike>),
     ReadMap(Box<ReadMap>),
+    /// With the range of each number.
+    ReadField(FieldId, Option<[Num; 2]>),
     ReadGrid(Box<ReadGrid>),
     Scenario(Box<Scenario>),
     Loop(Box<Loop>),
@@ -81,8 +85,8 @@ impl Action {
             | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Unmark(..) | Legend(_)
             | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
             | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..)
-            | LetValue(..) | Bind(_) | Run(..) | Read(..) | ReadLike(_) | ReadMap(_)
-            | ReadGrid(_) => Vec::new(),
+            | LetValue(..) | Bind(_) | Capture(_) | Set(_) | ReadField(..) | Run(..) | Read(..)
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => Vec::new(),
         }
     }
 
@@ -98,8 +102,8 @@ impl Action {
             | Portal(_) | Remove(_) | Wall(_) | Open(_) | Mark(..) | Unmark(..) | Legend(_)
             | Map(_) | Import(_) | Ask(_) | Count(_) | List(_) | Show(..) | Why(_)
             | PrintText(_) | PrintValue(_) | Say(..) | Expect(_) | Cover(_) | Let(..)
-            | LetValue(..) | Bind(_) | Run(..) | Read(..) | ReadLike(_) | ReadMap(_)
-            | ReadGrid(_) => (&[], &[]),
+            | LetValue(..) | Bind(_) | Capture(_) | Set(_) | ReadField(..) | Run(..) | Read(..)
+            | ReadLike(_) | ReadMap(_) | ReadGrid(_) => (&[], &[]),
         };
         body.iter()
             .chain(branches.iter().flat_map(|branch| &branch.body))
@@ -109,7 +113,11 @@ impl Action {
     pub fn is_read(&self) -> bool {
         matches!(
             self,
-            Self::Read(..) | Self::ReadLike(_) | Self::ReadMap(_) | Self::ReadGrid(_)
+            Self::Read(..)
+                | Self::ReadLike(_)
+                | Self::ReadMap(_)
+                | Self::ReadGrid(_)
+                | Self::ReadField(..)
         )
     }
 
@@ -126,6 +134,11 @@ impl Action {
         self.takes_input() || self.inner().any(|statement| statement.action.reads())
     }
 
+    /// Whether this statement can store numbers in a field, not counting its blocks.
+    pub fn may_set_fields(&self) -> bool {
+        self.may_mark_zones() || matches!(self, Self::Set(_) | Self::ReadField(..) | Self::Run(..))
+    }
+
     /// Whether this statement can add cells to a marked zone, not counting its blocks.
     pub fn may_mark_zones(&self) -> bool {
         use Action::*;
@@ -135,8 +148,10 @@ impl Action {
             Board(_) | Replace(..) | PlaceOne(..) | PlaceRun(..) | PlaceAt(..) | PlaceOn(..)
             | Portal(_) | Remove(_) | Wall(_) | Open(_) | Unmark(..) | Legend(_) | Ask(_)
             | Count(_) | List(_) | Show(..) | Why(_) | PrintText(_) | PrintValue(_) | Say(..)
-            | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Read(..) | Scenario(_)
-            | Loop(_) | ReadLike(_) | If(_) | Line(_) => false,
+            | Expect(_) | Cover(_) | Let(..) | LetValue(..) | Bind(_) | Capture(_) | Set(_)
+            | ReadField(..) | Read(..) | Scenario(_) | Loop(_) | ReadLike(_) | If(_) | Line(_) => {
+                false
+            }
         }
     }
 }
@@ -288,4 +303,20 @@ pub enum Repetition {
     UntilStable {
         at_most: Option<Num>,
     },
+}
+
+#[derive(Debug)]
+pub struct Set {
+    pub field: FieldId,
+    pub on: Option<Region>,
+    pub formula: Formula,
+}
+
+/// The statements that work out a definition's values where it is written. They are kept together,
+/// so that a run can note which stored fields they read.
+#[derive(Debug)]
+pub struct Captures {
+    /// The span of the definition's name.
+    pub definition: Span,
+    pub statements: Vec<Statement>,
 }

@@ -76,6 +76,7 @@ pub enum Meaning<'a> {
     Portal(Option<Box<PortalLegend<'a>>>),
     Open,
     Zone(Name<'a>),
+    Field(Name<'a>, Number<'a>),
     Piece(KindName<'a>, Option<Box<Stance<'a>>>),
 }
 

@@ -17,6 +17,7 @@ pub struct Definition<'a> {
 pub enum Body<'a> {
     Zone(Region<'a>),
     Shape(Shape<'a>),
+    Field(Number<'a>),
     Ways(Vec<Spanned<Way<'a>>>),
 }
 

@@ -1,6 +1,7 @@
 //! Numbers, cells, regions and shapes. They share a file because each may hold the others.
 
 use super::{definitions::Call, tokens::*};
+pub use crate::engine::grid::Reducer;
 use crate::lang::diagnostic::Span;
 pub type Number<'a> = Spanned<Arithmetic<'a>>;
 pub type Region<'a> = Spanned<RegionForm<'a>>;
@@ -11,7 +12,10 @@ pub enum Value<'a> {
     Number(Number<'a>),
     Count(Region<'a>),
     Networks(Vec<KindName<'a>>),
-    LevelAt(Cell<'a>),
+    /// A formula's number at a cell.
+    At(Number<'a>, Cell<'a>),
+    /// With the term after `in`.
+    Total(Box<Reduction<'a>>, Option<Box<Region<'a>>>),
     Steps(Box<Walk<'a>>),
     /// How many there are.
     Parts(Box<Walk<'a>>),
@@ -24,6 +28,8 @@ pub enum Arithmetic<'a> {
     /// A question about the board, in parentheses.
     Value(Box<Value<'a>>),
     Its(Box<Its<'a>>),
+    /// Only a formula holds this.
+    PerCell(Box<PerCell<'a>>),
     Unary(Unary, Box<Number<'a>>),
     /// Worked out from left to right. Being flat, a long chain has no depth.
     Chain(Box<Number<'a>>, Box<[(Binary, Number<'a>)]>),
@@ -37,7 +43,7 @@ impl Arithmetic<'_> {
             Self::Chain(first, rest) => {
                 first.node.has_its() || rest.iter().any(|(_, operand)| operand.node.has_its())
             }
-            Self::Literal(_) | Self::Variable(_) | Self::Value(_) => false,
+            Self::Literal(_) | Self::Variable(_) | Self::Value(_) | Self::PerCell(_) => false,
         }
     }
 }
@@ -93,6 +99,7 @@ pub enum RegionForm<'a> {
         times: Option<(Compare, Number<'a>)>,
     },
     Level(Compare, Number<'a>),
+    Where(Box<CellComparison<'a>>),
     /// A kind or a zone.
     Named(KindName<'a>),
     /// A zone with arguments.
@@ -204,4 +211,37 @@ impl ShapeForm<'_> {
             SizedShape::Square | SizedShape::Diamond | SizedShape::Cone => None,
         }
     }
+}
+
+/// A part of arithmetic that has a number for each cell.
+#[derive(Debug)]
+pub enum PerCell<'a> {
+    Named(Box<Call<'a>>),
+    Coordinate(Line),
+    Level,
+    /// With no kinds, every piece counts.
+    Counts(Vec<KindName<'a>>),
+    /// Each operand with its cells, and then the formula after the last `else`.
+    Choice(Vec<(Number<'a>, Region<'a>)>, Number<'a>),
+    Steps(Box<Walk<'a>>),
+    /// 1 on the cells of a region. `count … around` is the sum of this.
+    Member(Region<'a>),
+    Around(Reduction<'a>, Shape<'a>),
+}
+
+/// `sum of`, `min of` or `max of`, apart from the cells that it is taken over.
+#[derive(Debug)]
+pub struct Reduction<'a> {
+    pub reducer: Reducer,
+    pub operand: Number<'a>,
+    /// The number after `else`.
+    pub otherwise: Option<Number<'a>>,
+}
+
+/// What follows `cells where`.
+#[derive(Debug)]
+pub struct CellComparison<'a> {
+    pub left: Number<'a>,
+    pub compare: Compare,
+    pub right: Number<'a>,
 }

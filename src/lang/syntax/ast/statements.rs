@@ -19,6 +19,8 @@ pub enum Statement<'a> {
     Wall(Box<Region<'a>>),
     Open(Box<Region<'a>>),
     MarkedZone(Name<'a>),
+    StoredField(Name<'a>),
+    Set(Box<Set<'a>>),
     Define(Box<Definition<'a>>),
     /// The call of a rule.
     Run(Box<Call<'a>>),
@@ -33,7 +35,7 @@ pub enum Statement<'a> {
     Ask(Vec<Cell<'a>>),
     Count(Box<Value<'a>>),
     List(Box<Region<'a>>),
-    Show(View, Option<Box<Region<'a>>>),
+    Show(Option<Box<Number<'a>>>, Option<Box<Region<'a>>>),
     Why(Box<Cell<'a>>),
     PrintText(Text<'a>),
     PrintValue(Box<Value<'a>>),
@@ -46,6 +48,8 @@ pub enum Statement<'a> {
     ReadLike(Option<Text<'a>>, Vec<Reading<'a>>, Box<Text<'a>>),
     /// With the string after `of`.
     ReadMap(Option<Text<'a>>),
+    /// With the range after `in`.
+    ReadField(Name<'a>, Option<Box<[Number<'a>; 2]>>),
     ReadGrid(Vec<Spanned<GridOption<'a>>>),
     Opener(Box<Opener<'a>>),
     Close,
@@ -103,4 +107,11 @@ pub enum GridOption<'a> {
     /// How many axes `as` names.
     Axes(usize),
     AtMost(Cell<'a>),
+}
+
+#[derive(Debug)]
+pub struct Set<'a> {
+    pub field: Name<'a>,
+    pub on: Option<Region<'a>>,
+    pub formula: Number<'a>,
 }

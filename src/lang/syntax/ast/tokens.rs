@@ -105,13 +105,6 @@ pub enum Direction {
     Down,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    Board,
-    Counts,
-    Levels,
-}
-
 /// What `ask` can find on a cell, in the order that it looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {

@@ -131,6 +131,10 @@ impl<'a> Builder<'a> {
             Rule::portal_meaning => Meaning::Portal(Some(Box::new(self.portal_legend(first)?))),
             Rule::no_portal => Meaning::Portal(None),
             Rule::kw_open => Meaning::Open,
+            Rule::kw_field => {
+                let name = self.name(&parts.next()?);
+                Meaning::Field(name, self.number(parts.after_word()?)?)
+            }
             Rule::kw_zone => Meaning::Zone(self.name(&parts.next()?)),
             _ => Meaning::Piece(self.kind_name(&first)?, self.stance(parts)?.map(Box::new)),
         };

@@ -23,6 +23,7 @@ impl<'a> Builder<'a> {
         let body = match keyword {
             Rule::kw_zone => Body::Zone(self.region(parts.next()?)?),
             Rule::kw_shape => Body::Shape(self.shape(parts.next()?)?),
+            Rule::kw_field => Body::Field(self.formula(parts.next()?, 0)?),
             Rule::kw_way => {
                 let ways = parts.0.by_ref().map(|way| self.spanned_way(way, None, 0));
                 Body::Ways(ways.collect::<Option<_>>()?)

@@ -13,6 +13,7 @@ mod conditions;
 mod cover;
 mod definitions;
 mod flow;
+mod formulas;
 mod levels;
 mod numbers;
 mod operators;

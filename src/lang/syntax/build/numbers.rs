@@ -15,7 +15,8 @@ impl<'a> Builder<'a> {
             Rule::variable => Arithmetic::Variable(self.name(&pair).node),
             Rule::its => self.its(pair, depth)?,
             Rule::group => self.group(Children::of(pair).after_word()?, depth)?,
-            Rule::negation => {
+            Rule::formula_group => self.formula_group(Children::of(pair).after_word()?, depth)?,
+            Rule::negation | Rule::cell_negation => {
                 let mut parts = pair.into_inner();
                 let (operand, signs) = (parts.next_back()?, parts.len());
                 self.within_depth(depth + signs, span)?;
@@ -27,7 +28,7 @@ impl<'a> Builder<'a> {
                     .fold(self.factor(operand, depth + signs)?, negate)
                     .node
             }
-            Rule::call => {
+            Rule::call | Rule::cell_call => {
                 let mut parts = Children::of(pair);
                 let function = parts.next()?;
                 let first = Box::new(self.factor(parts.after_word()?, depth + 1)?);
@@ -42,7 +43,7 @@ impl<'a> Builder<'a> {
                     )
                 }
             }
-            Rule::arithmetic => {
+            Rule::arithmetic | Rule::cell_arithmetic => {
                 let operands =
                     self.operands(pair, binary, |this, factor| this.factor(factor, depth))?;
                 let is_tight = |operator| !matches!(operator, Binary::Add | Binary::Subtract);
@@ -51,7 +52,7 @@ impl<'a> Builder<'a> {
                 })
                 .node
             }
-            _ => return None,
+            _ => return self.cell_word(pair, depth),
         };
         Some(Spanned { span, node })
     }
@@ -74,7 +75,8 @@ impl<'a> Builder<'a> {
         let first = parts.next()?;
         match first.as_rule() {
             Rule::kw_count => self.counted(parts.next()?),
-            Rule::kw_level => self.cell(parts.after_word()?).map(Value::LevelAt),
+            Rule::at_cell => self.at_cell(first),
+            Rule::total => self.total(first),
             Rule::steps => self.walk(&first, 0).map(Value::Steps),
             Rule::arithmetic => self.number(first).map(Value::Number),
             _ => None,

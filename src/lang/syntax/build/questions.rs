@@ -4,12 +4,12 @@ use super::builder::*;
 
 impl<'a> Builder<'a> {
     pub fn show(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
-        let counts = parts.take(Rule::kw_counts).map(|_| View::Counts);
-        let view = counts
-            .or(parts.take(Rule::kw_levels).map(|_| View::Levels))
-            .unwrap_or(View::Board);
+        let formula = match parts.take(Rule::kw_levels) {
+            Some(word) => Some(self.cell_word(word, 0)?),
+            None => self.optional(parts.take(Rule::operand), |this, it| this.operand(it, 0))?,
+        };
         Some(Statement::Show(
-            view,
+            formula.map(Box::new),
             self.optional(parts.after_word(), Self::boxed_region)?,
         ))
     }

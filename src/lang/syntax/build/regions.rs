@@ -153,6 +153,7 @@ impl<'a> Builder<'a> {
             Rule::largest_part => {
                 RegionForm::Walk(WalkPhrase::LargestPart, self.walk(&pair, depth)?)
             }
+            Rule::cells_where => self.cells_where(pair, depth)?,
             Rule::zone_call => RegionForm::Call(self.call(pair, depth)?),
             Rule::kw_all => RegionForm::Word(RegionWord::All),
             Rule::kw_wall => RegionForm::Word(RegionWord::Wall),

@@ -91,6 +91,9 @@ impl<'a> Builder<'a> {
             Rule::walls if word.as_rule() == Rule::kw_open => {
                 Statement::Open(self.boxed_region(parts.next()?)?)
             }
+            Rule::field => self.field(parts)?,
+            Rule::set => self.set(parts)?,
+            Rule::read_field => self.read_field(parts)?,
             Rule::zone => self.zone(parts)?,
             Rule::shape_definition | Rule::way_definition => {
                 self.definition(word.as_rule(), parts)?

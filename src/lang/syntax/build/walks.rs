@@ -8,7 +8,12 @@ impl<'a> Builder<'a> {
     /// Any phrase of walks.pest. `depth` is how deep it lies in its expression.
     pub fn walk(&mut self, pair: &Pair<'a>, depth: usize) -> Option<Box<Walk<'a>>> {
         // Only a region can be put in parentheses and then joined to another.
-        let phrase = Some(pair).filter(|pair| !matches!(pair.as_rule(), Rule::steps | Rule::parts));
+        let phrase = Some(pair).filter(|pair| {
+            !matches!(
+                pair.as_rule(),
+                Rule::steps | Rule::step_counts | Rule::parts
+            )
+        });
         let mut terms = Vec::new();
         let mut ways = Vec::new();
         let mut every = None;
@@ -83,7 +88,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn lone_shape(
+    pub fn lone_shape(
         &mut self,
         pair: Pair<'a>,
         phrase: Option<&Pair<'a>>,

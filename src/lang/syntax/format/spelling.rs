@@ -23,10 +23,13 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
         let (joins_last, joins) = match (token.class, token.within, written) {
             (_, Rule::string, _) => (was_in_string, false),
             (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
-            (Class::Operator, Rule::negation, _) => (false, true),
+            (Class::Operator, Rule::negation | Rule::cell_negation, _) => (false, true),
             (Class::Punctuation, _, "..") => (true, true),
             (Class::Punctuation, within, "(" | "（") => (
-                matches!(within, Rule::call | Rule::arguments | Rule::parameters),
+                matches!(
+                    within,
+                    Rule::call | Rule::cell_call | Rule::arguments | Rule::parameters
+                ),
                 true,
             ),
             (Class::Punctuation, _, ")" | "）") => (true, false),

@@ -1,5 +1,6 @@
 //! Says what is wrong with a statement that does not parse, in a user's words.
 
+mod formulas;
 mod guesses;
 mod hints;
 mod mistake;
@@ -28,6 +29,9 @@ pub fn diagnose(broken: &Pair, whole: Span, is_in_kind: bool) -> Diagnostic {
     }
     let mistake = Mistake::find(broken.as_str(), whole);
     if let Some(error) = mistake.twin_of_ascii().or_else(|| mistake.bad_token()) {
+        return error;
+    }
+    if let Some(error) = mistake.in_formula() {
         return error;
     }
     let is_first = mistake.before.is_empty();

@@ -12,6 +12,8 @@ pub struct GeneratedInput<'a> {
     pub author: InputGenerator<'a>,
     /// The rows of the last map, for the scene to read.
     rows: TextInput<'static>,
+    /// The numbers of the last matrix that the scene has not read yet.
+    matrix: std::vec::IntoIter<i64>,
 }
 
 impl<'a> GeneratedInput<'a> {
@@ -19,6 +21,7 @@ impl<'a> GeneratedInput<'a> {
         Self {
             author,
             rows: TextInput::of("", String::new()),
+            matrix: Vec::new().into_iter(),
         }
     }
 }
@@ -36,6 +39,10 @@ impl Input for GeneratedInput<'_> {
 
     fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault> {
         self.author.number(range).ok_or(InputFault::Ended)
+    }
+
+    fn ready_number(&mut self) -> Option<i64> {
+        self.matrix.next()
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {
@@ -76,6 +83,10 @@ impl Generator for GeneratedInput<'_> {
 
     fn map(&mut self, size: Cell, marks: &[(char, Cell)]) {
         self.rows = TextInput::of("", self.author.map(size, marks));
+    }
+
+    fn matrix(&mut self, size: Cell, range: RangeInclusive<i64>) {
+        self.matrix = self.author.matrix(size, range).into_iter();
     }
 
     fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]) {
@@ -156,6 +167,7 @@ impl Generator for GeneratedInput<'_> {
     }
 
     fn redraw(&mut self) -> bool {
+        self.matrix = Vec::new().into_iter();
         self.author.redraw()
     }
 

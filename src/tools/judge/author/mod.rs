@@ -251,6 +251,39 @@ impl<'a> InputGenerator<'a> {
         text
     }
 
+    /// A number for each cell, with a row on each line. There are none if they would be too many.
+    fn matrix(&mut self, size: Cell, range: RangeInclusive<i64>) -> Vec<i64> {
+        let area = Area::sized(size);
+        let mut numbers = Vec::new();
+        if !self.has_room_for(area.volume()) {
+            return numbers;
+        }
+        let (low, high) = range.into_inner();
+        // An empty range is the scene's to report.
+        let high = high.max(low);
+        self.draft.last_read = self.draft.steps.len();
+        self.enter(Step::Map);
+        // The picker sees one loop over the cells, so that they all keep one bias.
+        self.tell_picker(|picker| picker.enter_loop(false));
+        for _ in 0..area.rows() {
+            self.enter(Step::Turn);
+            self.pen.continues_line = false;
+            for _ in area.range(COLUMN) {
+                let number = self.choose(low, high, |picker| {
+                    picker.enter_turn();
+                    picker.number(low, high)
+                });
+                self.append(itoa::Buffer::new().format(number));
+                numbers.push(number);
+            }
+            self.leave();
+        }
+        self.pen.continues_line = false;
+        self.tell_picker(Picker::leave_loop);
+        self.leave();
+        numbers
+    }
+
     /// A loop that reads begins. It `reads_sizes` if its turns make boards, or hold maps or further such loops.
     pub fn enter_loop(&mut self, turns: u64, reads_sizes: bool) {
         self.has_room_for(turns);

@@ -3,65 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::canvas::{Canvas, Colour, Element, Panel};
-use super::palette::{COVERED, HEAT, REACHES, UNCOVERED, WALL};
+use super::palette::REACHES;
+use super::shades::Shades;
 use crate::engine::grid::geometry::{COLUMN, ROW};
 use crate::engine::grid::{Area, Cell};
-use crate::lang::diagnostic::grouped;
 use crate::lang::view::BoardView;
-
-/// Sorts the values of cells into a few shades.
-pub struct Shades {
-    has_numbers: bool,
-    pub highest: u64,
-}
-
-impl Shades {
-    pub fn new(view: &BoardView) -> Self {
-        Self {
-            has_numbers: view.has_numbers(),
-            highest: view
-                .tiles()
-                .filter_map(|tile| tile.value)
-                .fold(view.top_of_scale, u64::max),
-        }
-    }
-
-    fn values_a_shade(&self) -> u64 {
-        self.highest.div_ceil(HEAT.len() as u64).max(1)
-    }
-
-    pub fn colour(&self, value: Option<u64>) -> Colour {
-        let shade = |value: u64| ((value - 1) / self.values_a_shade()) as usize;
-        match value {
-            None => WALL,
-            Some(0) => UNCOVERED,
-            Some(_) if !self.has_numbers || self.highest == 1 => COVERED,
-            Some(value) => HEAT[shade(value) * (HEAT.len() - 1) / shade(self.highest)],
-        }
-    }
-
-    /// Each shade of open ground, with its meaning.
-    pub fn key(&self) -> Vec<(Colour, String)> {
-        if !self.has_numbers {
-            return vec![(COVERED, "covered".into()), (UNCOVERED, "uncovered".into())];
-        }
-        let step = self.values_a_shade();
-        let ranges = (0..self.highest.div_ceil(step))
-            .map(|at| (at * step + 1, ((at + 1) * step).min(self.highest)));
-        let label = |low, high| {
-            if low == high {
-                grouped(low)
-            } else {
-                format!("{}–{}", grouped(low), grouped(high))
-            }
-        };
-        [(0, 0)]
-            .into_iter()
-            .chain(ranges)
-            .map(|(low, high)| (self.colour(Some(low)), label(low, high)))
-            .collect()
-    }
-}
 
 pub fn reach_colour(index: usize) -> Colour {
     REACHES[index % REACHES.len()]

@@ -145,16 +145,9 @@ pub fn draw(
 
 impl KeyWriter<'_> {
     fn grounds(&mut self, view: &BoardView, style: &Style, can_write: &dyn Fn(&str) -> bool) {
-        if view.has_numbers() {
-            self.entry(
-                0.0,
-                INK,
-                if matches!(view.values, Values::Counts(_)) {
-                    "pieces that reach it:"
-                } else {
-                    "level:"
-                },
-            );
+        if let Values::Numbers(_, title) = &view.values {
+            let title = if can_write(title) { title } else { "field" };
+            self.entry(0.0, INK, &format!("{title}:"));
         }
         for (index, (kind, _)) in view.reaches.iter().enumerate() {
             self.swatch(

@@ -279,7 +279,7 @@ impl Panels<'_> {
     }
 
     /// The size and the value of a heat map's number on a cell. A piece of several cells hides those under it.
-    fn number_on(&self, cell: Cell) -> Option<(f32, u64)> {
+    fn number_on(&self, cell: Cell) -> Option<(f32, i64)> {
         let is_hidden = self
             .view
             .piece(cell)

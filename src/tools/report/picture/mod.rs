@@ -9,6 +9,7 @@ mod layout;
 mod palette;
 mod pieces;
 mod png;
+mod shades;
 mod style;
 mod svg;
 mod zones;

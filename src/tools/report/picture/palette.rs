@@ -16,6 +16,11 @@ pub const HEAT: [Colour; 8] = [
     0xFFF0B3, 0xFEE08B, 0xFDCD68, 0xFBB74B, 0xF6A035, 0xEE8824, 0xE27118, 0xD25C12,
 ];
 
+/// For numbers below 0, likewise.
+pub const COLD: [Colour; 8] = [
+    0xE1F0FA, 0xCBE4F5, 0xB4D7F0, 0x9DC9EA, 0x86BAE3, 0x70ABDB, 0x5B9BD2, 0x488BC8,
+];
+
 /// A piece's colour, and its letter's. The hues are from Okabe and Ito's set for colour-blind readers.
 pub const KINDS: [(Colour, Colour); 6] = [
     (0x0072B2, PAPER),

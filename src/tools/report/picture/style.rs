@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::canvas::text_width;
-use super::ground::Shades;
 use super::pieces::{self, Badge};
+use super::shades::Shades;
 use super::zones::ZoneStyle;
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, KindId};
@@ -59,7 +59,7 @@ impl Style {
         } / extent)
             .floor()
             .clamp(4.0, largest);
-        let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.highest.to_string(), 1.0));
+        let digits = (side * 0.4).min(side * 0.85 / text_width(&shades.longest_number(), 1.0));
         let digits = Some(digits).filter(|&size| view.has_numbers() && size >= 7.0);
         let zones = ZoneStyle::all(&view.zones, side, can_write);
         Self {

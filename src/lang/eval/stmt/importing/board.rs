@@ -187,6 +187,7 @@ impl<'a> Machine<'a> {
             Marking::OfPack(name) => job.zone(name).map(Marks::Zone),
             Marking::Zone(index) => match meanings[index] {
                 Meaning::Zone(zone) => Some(Marks::Zone(*zone)),
+                Meaning::Field(legend) => return self.store_on_cells(legend, &cells),
                 Meaning::Wall | Meaning::Open | Meaning::Piece(_) | Meaning::Portal(_) => None,
             },
         };
@@ -210,6 +211,7 @@ impl<'a> Machine<'a> {
         for barred in board.barred {
             self.bar_cells(barred, meanings, job);
         }
+        self.store_patches(&board.patches, meanings, job)?;
         let faces = board.faces;
         if !faces.cells.is_empty() {
             let board = &mut self.state.current.board;
@@ -288,7 +290,7 @@ fn plain(meaning: &Meaning) -> import::Meaning {
     match meaning {
         Meaning::Wall => import::Meaning::Wall,
         Meaning::Open => import::Meaning::Open,
-        Meaning::Zone(_) | Meaning::Portal(_) => import::Meaning::Zone,
+        Meaning::Zone(_) | Meaning::Field(_) | Meaning::Portal(_) => import::Meaning::Zone,
         Meaning::Piece(_) => import::Meaning::Piece,
     }
 }

@@ -16,6 +16,7 @@ const PORTAL_GROUP: u32 = u32::MAX;
 /// Of the legends of one group that match a thing, only the last counts.
 pub(super) fn group_of(meaning: &Meaning) -> Option<u32> {
     match meaning {
+        Meaning::Field(legend) => Some(legend.field),
         Meaning::Portal(_) => Some(PORTAL_GROUP),
         Meaning::Wall | Meaning::Open | Meaning::Zone(_) | Meaning::Piece(_) => None,
     }

@@ -5,6 +5,7 @@ mod blocks;
 mod board;
 mod each;
 mod facing;
+mod fields;
 mod file;
 mod job;
 mod legends;

@@ -53,6 +53,7 @@ impl Machine<'_> {
                     Meaning::Open | Meaning::Portal(_) => {}
                     Meaning::Wall => self.mark_cell(Marks::Walls, cell, true, span)?,
                     Meaning::Zone(zone) => self.mark_cell(Marks::Zone(*zone), cell, true, span)?,
+                    Meaning::Field(legend) => self.store_by_legend(legend, cell)?,
                     Meaning::Piece(stance) => {
                         let facing = facing.map_or_else(|| self.facing(&stance.facing), Ok)?;
                         variant = Some(self.turned_variant(stance, facing, span)?);
