@@ -13,6 +13,7 @@ use super::watch::Watch;
 use crate::lang::diagnostic::{Diagnostic, plural};
 use crate::lang::eval::{self, Plan, Turn};
 use crate::lang::host::Host;
+use crate::lang::load::ShownPath;
 use crate::lang::lower::program::{COUNTS, LEVEL, View};
 use crate::lang::lower::{Lowered, RegionFlags};
 use crate::lang::view::BoardView;
@@ -144,7 +145,7 @@ impl Drawing<'_> {
         if !is_svg && !has_ending(path, &["png"]) {
             return Err(Diagnostic::error(format!(
                 "cannot tell what kind of picture {} is",
-                path.display()
+                path.shown()
             ))
             .help(if self.args.png {
                 "end its name in `.png`"

@@ -12,7 +12,7 @@ use super::watch::Watch;
 use crate::formats::{self, Writer};
 use crate::lang::diagnostic::{Diagnostic, printable};
 use crate::lang::eval::{self, Plan};
-use crate::lang::load::Files;
+use crate::lang::load::{Files, ShownPath};
 use crate::tools::export;
 use crate::tools::report::{Style, Text};
 
@@ -75,7 +75,7 @@ fn run_once(args: &Args, writer: Writer, files: &dyn Files, console: &Console) -
     let is_interrupted = signals::has_caught_ctrl_c() && !was_pressed_before;
     progress.clear();
 
-    let name = args.output.display().to_string();
+    let name = args.output.shown();
     let code = finished.outcome.exit_code();
     let (0, Some(mut board)) = (code, finished.board) else {
         return not_written(&name, code);

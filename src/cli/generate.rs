@@ -6,6 +6,7 @@ use super::console::{Console, Ending, print};
 use super::judging::{JudgeArgs, Status, Warnings};
 use super::output::write_together;
 use crate::lang::diagnostic::{Diagnostic, grouped, plural, printable};
+use crate::lang::load::ShownPath;
 use crate::tools::judge::{Judge, Refusal};
 
 const ENDINGS: [&str; 2] = ["in", "out"];
@@ -75,7 +76,7 @@ fn write_tests(
     {
         let error = Diagnostic::error(format!(
             "{} exists already, so nothing was written",
-            path.display()
+            path.shown()
         ));
         return Err(error.help("`--force` overwrites it").into());
     }
@@ -90,7 +91,7 @@ fn write_tests(
         std::fs::create_dir_all(folder).map_err(|error| {
             Diagnostic::error(format!(
                 "cannot make the folder {}: {error}",
-                folder.display()
+                folder.shown()
             ))
         })?;
         let [input, answer] = paths(number);
@@ -102,7 +103,7 @@ fn write_tests(
     if let Some(path) = paths(args.count + 1).iter().find(|path| path.exists()) {
         let warning = Diagnostic::warning(format!(
             "{} and any later tests are left from before",
-            path.display()
+            path.shown()
         ));
         warnings.show(
             &warning.help("delete them if the scene has changed"),
@@ -113,6 +114,6 @@ fn write_tests(
     Ok(print(format!(
         "wrote {} to {}\n",
         plural(args.count, "test"),
-        printable(&folder.to_string_lossy())
+        printable(&folder.shown())
     ))?)
 }

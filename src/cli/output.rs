@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 use super::disk::{Disk, has_ending, is_input};
 use super::signals::Postponed;
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::load::Files;
+use crate::lang::load::{Files, ShownPath};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -22,7 +22,7 @@ pub fn spare(output: &Path, flag: &str, example: &str) -> Result<(), Diagnostic>
     };
     Err(Diagnostic::error(format!(
         "`{flag}` would overwrite {}, which is {what}",
-        output.display()
+        output.shown()
     ))
     .help(format!(
         "give it the name of the file to write, such as `{flag} {example}`"
@@ -51,7 +51,7 @@ pub fn write_together(files: &[(&Path, &[u8])]) -> Result<(), Diagnostic> {
         .iter()
         .find_map(|(path, _)| Some((path, worth_keeping(path)?)))
     {
-        let message = format!("this would overwrite {}, which is {what}", path.display());
+        let message = format!("this would overwrite {}, which is {what}", path.shown());
         return Err(Diagnostic::error(message)
             .help("nothing was written there; give the output another name"));
     }
@@ -88,7 +88,7 @@ pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Diagnostic> {
     if !Disk.read(path).is_ok_and(|now| now == old) {
         let message = format!(
             "{} has changed since it was read, so it is left alone",
-            path.display()
+            path.shown()
         );
         return Err(Diagnostic::error(message).help("run the command again"));
     }
@@ -105,7 +105,7 @@ fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
         io::ErrorKind::PermissionDenied => "it is read-only, or its folder is".into(),
         _ => error.to_string(),
     };
-    Diagnostic::error(format!("cannot write {}: {cause}", path.display()))
+    Diagnostic::error(format!("cannot write {}: {cause}", path.shown()))
 }
 
 /// Where an output's path leads.

@@ -10,7 +10,7 @@ use crate::formats;
 use crate::lang::diagnostic::{Diagnostic, Source, clip, nearest, plural, printable};
 use crate::lang::eval::{self, TextInput, Turn};
 use crate::lang::host::{Host, Monitor};
-use crate::lang::load::{self, Encoding, Files};
+use crate::lang::load::{self, Encoding, Files, ShownPath};
 use crate::lang::lower::{self, Lowered, RegionFlags};
 
 #[derive(clap::Args)]
@@ -227,7 +227,7 @@ fn with_advice(error: Diagnostic, path: &Path) -> Diagnostic {
     let (name, with_ending) = (path.to_string_lossy(), path.with_added_extension("scene"));
     match () {
         () if path.exists() => error,
-        () if with_ending.is_file() => error.help(format!("did you mean {}?", with_ending.display())),
+        () if with_ending.is_file() => error.help(format!("did you mean {}?", with_ending.shown())),
         () if file_and_line(path).is_some() => {
             error.help("only `scene check` takes FILE:LINE; `scene draw` picks a scenario with `--scenario NAME`")
         }

@@ -12,6 +12,7 @@ use super::judging::{JudgeArgs, Status, Warnings};
 use super::output::{self, spare};
 use crate::lang::diagnostic::{Diagnostic, grouped, plural, printable};
 use crate::lang::host::Monitor;
+use crate::lang::load::ShownPath;
 use crate::tools::judge::{Case, Comparison, Judge, Refusal, Trial, shrink};
 use crate::tools::report::{Failure, Finding, Symptom};
 
@@ -214,10 +215,7 @@ impl Tester<'_> {
         print(finding.text(console.style.colours_answers))?;
         if let Some(path) = &self.args.save {
             output::write(path, case.input.as_bytes())?;
-            print(format!(
-                "saved the input as {}\n",
-                printable(&path.to_string_lossy())
-            ))?;
+            print(format!("saved the input as {}\n", printable(&path.shown())))?;
         }
         Ok(())
     }

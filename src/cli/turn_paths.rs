@@ -1,4 +1,4 @@
-//! Names an output file for each turn of `import each`.
+//! Names the output files of turns and cases.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -6,53 +6,58 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::eval::Turn;
 
-/// By the name of each turn, a path below `folder`. It is the turn's own, less the folders that all turns share.
+/// Two such names and an ending fit the 255 bytes that most systems allow.
+const MAX_NAME_BYTES: usize = 110;
+
+/// By the name of each turn, a path below `folder`. It is the turn's own, less the folders that all
+/// turns share.
 pub fn paths_for_turns(turns: &[Turn], folder: &Path, ending: &str) -> FxHashMap<String, PathBuf> {
     let is_shared = |above: &&Path| turns.iter().all(|turn| turn.path.starts_with(above));
     let shared = turns
         .first()
         .and_then(|first| first.path.ancestors().skip(1).find(is_shared))
         .unwrap_or(Path::new(""));
-    let mut taken = FxHashSet::default();
+    let mut names = UniqueNames::default();
     let path = |turn: &Turn| {
-        let own = turn
-            .path
-            .strip_prefix(shared)
-            .unwrap_or(&turn.path)
-            .with_extension("");
+        let own = turn.path.strip_prefix(shared).unwrap_or(&turn.path);
         let own: PathBuf = own
+            .with_extension("")
             .components()
             .filter(|part| matches!(part, Component::Normal(_)))
             .collect();
-        // A level's name is any text, which must not lead out of the folder.
-        let plain = |c: char| {
-            if c.is_alphanumeric() || c == '-' {
-                c
-            } else {
-                '_'
-            }
-        };
-        let level = turn
-            .level_name
-            .iter()
-            .flat_map(|name| ['-'].into_iter().chain(name.chars().take(60).map(plain)));
-        let stem = own
-            .to_string_lossy()
-            .chars()
-            .chain(level)
-            .collect::<String>();
-        let mut names = (1..).map(|count| {
-            if count == 1 {
-                stem.clone()
-            } else {
-                format!("{stem}-{count}")
-            }
-        });
-        // Some systems do not tell names apart by their letter case.
-        let name = names
-            .find(|name| taken.insert(name.to_lowercase()))
-            .unwrap_or_default();
+        let mut stem = own.to_string_lossy().into_owned();
+        if let Some(level) = &turn.level_name {
+            stem = format!("{stem}-{}", plain_name(level));
+        }
+        let name = names.claim(&stem);
         (turn.name.clone(), folder.join(format!("{name}.{ending}")))
     };
     turns.iter().map(path).collect()
+}
+
+/// Makes any text a part of a file's name, which cannot lead out of its folder.
+pub fn plain_name(text: &str) -> String {
+    let plain = |letter: char| {
+        if letter.is_alphanumeric() || letter == '-' {
+            letter
+        } else {
+            '_'
+        }
+    };
+    let name: String = text.chars().map(plain).collect();
+    name[..name.floor_char_boundary(MAX_NAME_BYTES)].into()
+}
+
+/// The names that files have been given. Some systems do not tell names apart by letter case.
+#[derive(Default)]
+pub struct UniqueNames(FxHashSet<String>);
+
+impl UniqueNames {
+    /// Returns the name, with a number after it if it has been given already.
+    pub fn claim(&mut self, name: &str) -> String {
+        let numbered = (2..).map(|count| format!("{name}-{count}"));
+        let mut choices = [name.to_owned()].into_iter().chain(numbered);
+        let free = choices.find(|choice| self.0.insert(choice.to_lowercase()));
+        free.unwrap_or_default()
+    }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::disk::{Disk, has_ending};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::load::{Files, unreadable};
+use crate::lang::load::{Files, ShownPath, unreadable};
 
 #[derive(Default)]
 pub struct Found {
@@ -26,11 +26,11 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
             Ok(_) => found.scenes.push(tidy(path)),
             Err(error) => {
                 let (error, near) = (
-                    unreadable(&path.to_string_lossy(), &error),
+                    unreadable(&path.shown(), &error),
                     path.with_added_extension("scene"),
                 );
                 found.errors.push(if near.is_file() {
-                    error.help(format!("did you mean {}?", near.display()))
+                    error.help(format!("did you mean {}?", near.shown()))
                 } else {
                     error
                 });

@@ -8,7 +8,7 @@ use super::{factorio, godot, grid, ldtk, minecraft, sheet, tiled};
 use crate::lang::diagnostic::{Diagnostic, listed};
 use crate::lang::host::Host;
 use crate::lang::import::{Allowance, Fault, File, GridLayout, Importer, Level, Pack, Reader};
-use crate::lang::load::Files;
+use crate::lang::load::{Files, ShownPath};
 
 /// A new format needs one line here.
 const FORMATS: &[&dyn Format] = &[
@@ -61,7 +61,7 @@ pub fn writer_for(path: &Path) -> Result<Writer, Diagnostic> {
     }
     let writable = FORMATS.iter().filter(|format| !format.writers().is_empty());
     let choices: Vec<String> = writable.map(|format| written_endings(*format)).collect();
-    let message = format!("cannot tell what kind of file {} is", path.display());
+    let message = format!("cannot tell what kind of file {} is", path.shown());
     Err(Diagnostic::error(message).help(format!("end its name in {}", choices.join("; or "))))
 }
 

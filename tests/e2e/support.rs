@@ -36,6 +36,7 @@ impl Folder {
         let mut command = Command::new(program);
         command
             .current_dir(self.path())
+            .env_remove("GITHUB_STEP_SUMMARY")
             .env_remove("NO_COLOR")
             .env_remove("CLICOLOR")
             .env_remove("CLICOLOR_FORCE");

@@ -18,7 +18,7 @@ const ANYWHERE: &[&str] = &[
     "wall (N,7 and empty)",
     "set height on row N to height + $v",
     "portal from N,0 to 6,N",
-    "say safe \"fine $v\"",
+    "say uncovered \"fine $v\"",
     "count covered",
 ];
 

@@ -8,7 +8,7 @@ use super::samples::{Sample, Samples, folder_of, holds_inputs, samples_of};
 use super::targets::Target;
 use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 use crate::lang::host::Host;
-use crate::lang::load::{self, Encoding};
+use crate::lang::load::{self, Encoding, ShownPath};
 use crate::lang::lower::{Lowered, lower};
 use crate::tools::check::{self, Case, Checked, Clock, Correction, Selection, Shard, Status};
 
@@ -47,8 +47,8 @@ fn unread_samples(scene: &Path) -> Diagnostic {
     let folder = folder_of(scene);
     let message = format!(
         "the samples in {} cannot be checked: {} has no `read`",
-        folder.display(),
-        scene.display()
+        folder.shown(),
+        scene.shown()
     );
     Diagnostic::error(message)
         .help("read their input, as in `read $n in 1..100`, or move them away")
@@ -205,7 +205,7 @@ impl Checker<'_> {
         let path = &target.path;
         let Samples { pairs, warnings } = samples_of(path);
         if pairs.is_empty() {
-            let example = folder_of(path).join("1").display().to_string();
+            let example = folder_of(path).join("1").shown();
             let error = Diagnostic::error("this scene reads input, but has no samples")
                 .label(read, "this needs some")
                 .help(format!(
@@ -219,7 +219,7 @@ impl Checker<'_> {
         let check = |(index, Sample { input, answer })| {
             let is_meant = target.samples.is_empty()
                 || target.samples.iter().any(|name| input.ends_with(name));
-            let name = input.display().to_string();
+            let name = input.shown();
             let run = || {
                 let read = |path: &Path| {
                     load::read_source(self.host.files, path).map(|(source, _)| source)

@@ -1,10 +1,11 @@
 //! `scene check`.
 
 mod file;
+mod pictures;
 mod samples;
 mod targets;
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -19,10 +20,11 @@ use super::scene_args::Limits;
 use super::watch::Watch;
 use super::workers;
 use crate::lang::diagnostic::{Diagnostic, Sources, clip};
-use crate::lang::load::{Fenced, Files};
+use crate::lang::load::{Fenced, Files, ShownPath};
 use crate::tools::check::{Case, Checked, Shard, Status, Totals};
-use crate::tools::report::check::{Github, Json, Reporter, Summary, Text, junit};
+use crate::tools::report::check::{Github, Json, Reporter, Summary, Text, job_summary, junit};
 use file::{Blessed, Checker, Outcome};
+use pictures::Pictures;
 use targets::Targets;
 
 /// Check the expectations and samples of many scenes, as tests
@@ -73,6 +75,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
+    /// Draw the board of each failing case, as an SVG in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "bless")]
+    pictures: Option<PathBuf>,
+
     /// Rewrite each failing `expect output` and `expect VALUE = NUMBER` to expect what was found
     #[arg(long)]
     bless: bool,
@@ -94,14 +100,14 @@ fn jobs(text: &str) -> Result<NonZeroU16, &'static str> {
         .ok_or("it must be a whole number from 1 to 1024")
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
     /// A line a file and a summary, with diagnostics on standard error
     #[default]
     Text,
     /// JSON Lines
     Json,
-    /// Annotations for GitHub Actions
+    /// Annotations and a job summary for GitHub Actions
     Github,
 }
 
@@ -138,9 +144,14 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
         Format::Json => Box::new(Json(out)),
         Format::Github => Box::new(Github(out)),
     };
+    let host = &args.limits.host(files, &Unattended);
     let mut tally = Tally {
         args,
         project: &project,
+        pictures: args
+            .pictures
+            .as_deref()
+            .map(|folder| Pictures::new(folder, host)),
         reporter,
         totals: Totals::default(),
         errors: Vec::new(),
@@ -155,7 +166,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
         only: args.only.as_deref(),
         bless: args.bless,
         deny_warnings: args.deny_warnings,
-        host: &args.limits.host(files, &Unattended),
+        host,
         clock: &|| began.elapsed(),
     };
     let jobs = args.jobs.map_or(0, |jobs| jobs.get().into());
@@ -175,7 +186,7 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     if tally.totals.expectations == 0 && tally.status() == Status::Passed {
         tally.error(nothing_checked(args, scenes.len(), tally.totals.cases));
     }
-    tally.finish(files_left, began)
+    tally.finish(files_left, began, console)
 }
 
 fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
@@ -201,11 +212,12 @@ fn nothing_checked(args: &Args, scenes: usize, cases: u64) -> Diagnostic {
 struct Tally<'a> {
     args: &'a Args,
     project: &'a Project<'a>,
+    pictures: Option<Pictures<'a>>,
     reporter: Box<dyn Reporter>,
     totals: Totals,
     /// The errors that belong to no case.
     errors: Vec<Diagnostic>,
-    /// The results so far, which are kept only for a JUnit report.
+    /// The results so far, which are kept only for a JUnit report or a job summary.
     kept: Vec<Checked>,
     /// The check goes on if its report cannot be written, since the exit code still counts.
     written: io::Result<()>,
@@ -234,10 +246,7 @@ impl Tally<'_> {
     /// Writes a blessed text, and returns how the file fares with it.
     fn save(&self, path: &Path, blessed: Blessed) -> Result<Checked, Diagnostic> {
         if !self.project.owns(path) {
-            let message = format!(
-                "{} is not blessed: it is outside the project",
-                path.display()
-            );
+            let message = format!("{} is not blessed: it is outside the project", path.shown());
             return Err(Diagnostic::error(message).help("bless it in its own project"));
         }
         rewrite(path, &blessed.old, &blessed.new)?;
@@ -265,10 +274,16 @@ impl Tally<'_> {
         if stops {
             checked.end_at_first_failure();
         }
+        if let Some(pictures) = &mut self.pictures
+            && let Err(error) = pictures.draw(path, &mut checked)
+        {
+            self.error(error);
+        }
         self.totals.add(&checked);
         self.report(|reporter| reporter.file(&checked));
-        self.kept
-            .extend(self.args.junit.is_some().then_some(checked));
+        if self.args.junit.is_some() || self.args.format == Format::Github {
+            self.kept.push(checked);
+        }
         if stops {
             ControlFlow::Break(())
         } else {
@@ -276,13 +291,13 @@ impl Tally<'_> {
         }
     }
 
-    fn finish(mut self, files_left: u64, began: Instant) -> Ending {
+    fn finish(mut self, files_left: u64, began: Instant, console: &Console) -> Ending {
+        // A reader of only the JUnit report or the job summary must not see a green one.
+        if !self.errors.is_empty() {
+            let cases = vec![Case::broken_file(&self.errors, &Sources::default())];
+            self.kept.push(Checked::new("scene check", cases));
+        }
         if let Some(path) = &self.args.junit {
-            // A CI service that reads only this report must not see a green one.
-            if !self.errors.is_empty() {
-                let cases = vec![Case::broken_file(&self.errors, &Sources::default())];
-                self.kept.push(Checked::new("scene check", cases));
-            }
             // If the folder cannot be made, writing the file says why.
             let _ = path.parent().map(std::fs::create_dir_all);
             output::write(path, &junit(&self.kept, began.elapsed()))
@@ -294,6 +309,13 @@ impl Tally<'_> {
             files_left,
             time: began.elapsed(),
         };
+        if self.args.format == Format::Github
+            && let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY")
+            && let Err(error) = append(path.as_ref(), &job_summary(&self.kept, &summary))
+        {
+            let warning = format!("cannot write the job summary: {error}");
+            console.show(&Diagnostic::warning(warning), &Sources::default());
+        }
         self.report(|reporter| reporter.summary(&summary).and_then(|()| reporter.flush()));
         written(self.written).map(|()| match summary.status {
             Status::Skipped | Status::Passed => 0,
@@ -301,4 +323,13 @@ impl Tally<'_> {
             Status::Error => 2,
         })
     }
+}
+
+/// Other commands of a step may have written to its summary too.
+fn append(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(path)?;
+    file.write_all(text.as_bytes())
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::disk::has_ending;
 use crate::lang::diagnostic::Diagnostic;
+use crate::lang::load::ShownPath;
 
 const ANSWER_ENDINGS: [&str; 2] = ["out", "ans"];
 
@@ -82,11 +83,11 @@ pub fn samples_of(scene: &Path) -> Samples {
                 .find(|path| has_ending(path, &[ending]))
                 .cloned()
         };
-        let sibling = |ending| files[0].with_extension(ending).display().to_string();
+        let sibling = |ending| files[0].with_extension(ending).shown();
         let Some(input) = with_ending("in") else {
             let message = format!(
                 "{} is not checked: there is no {}",
-                files[0].display(),
+                files[0].shown(),
                 sibling("in")
             );
             let omission =
@@ -98,7 +99,7 @@ pub fn samples_of(scene: &Path) -> Samples {
             .into_iter()
             .find_map(with_ending)
             .ok_or_else(|| {
-                Diagnostic::error(format!("the sample {} has no answer", input.display())).help(
+                Diagnostic::error(format!("the sample {} has no answer", input.shown())).help(
                     format!(
                         "put the expected output in {} or {}",
                         sibling("out"),
@@ -114,13 +115,11 @@ pub fn samples_of(scene: &Path) -> Samples {
             && !path.with_added_extension("scene").exists()
     };
     for deeper in others.into_iter().filter(is_left_out) {
-        let warning = Diagnostic::omission(format!(
-            "the samples in {} are not checked",
-            deeper.display()
-        ));
+        let warning =
+            Diagnostic::omission(format!("the samples in {} are not checked", deeper.shown()));
         samples
             .warnings
-            .push(warning.help(format!("move them up into {}", folder_of(scene).display())));
+            .push(warning.help(format!("move them up into {}", folder_of(scene).shown())));
     }
     samples
 }

@@ -8,7 +8,7 @@ use super::samples;
 use crate::cli::disk::Disk;
 use crate::cli::walk::{Found, file_and_line, find_scenes};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::load::Files;
+use crate::lang::load::{Files, ShownPath};
 
 pub struct Target {
     pub path: PathBuf,
@@ -20,7 +20,7 @@ pub struct Target {
 
 impl Display for Target {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.path.display().fmt(formatter)
+        self.path.shown().fmt(formatter)
     }
 }
 

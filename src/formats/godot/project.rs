@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::document::{Definition, Document};
 use super::value::{HasProperties, Value};
 use crate::lang::import::{Fault, File, Request};
-use crate::lang::load::plain_path;
+use crate::lang::load::{ShownPath, plain_path};
 
 const LOOK_UP_STEPS: u64 = 1000;
 const FILE_STEPS: u64 = 20_000;
@@ -38,7 +38,7 @@ impl<'a> Project<'a> {
                 Ok(_) => return Ok(Self { root, request }),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => {
-                    let folder = root.display();
+                    let folder = root.shown();
                     return Err(missing.help(format!("the search ended at {folder}: {error}")));
                 }
             }
@@ -88,7 +88,7 @@ impl<'a> Project<'a> {
     }
 
     fn load(&self, path: &Path) -> Result<Arc<Document>, Fault> {
-        let name = path.display().to_string();
+        let name = path.shown();
         let request = self.request;
         request.allowance.work(LOOK_UP_STEPS + name.len() as u64)?;
         let document = request.cache.get_or_make(&name, || {

@@ -10,7 +10,7 @@ use super::tree::{NodeId, Tree};
 use super::value::Value;
 use crate::lang::diagnostic::clip;
 use crate::lang::import::{Allowance, Fault, Properties, PropertyTable, PropertyValue};
-use crate::lang::load::decode;
+use crate::lang::load::{ShownPath, decode};
 
 const VALUE_BYTES: u64 = 128;
 
@@ -80,8 +80,7 @@ fn script_defaults(link: &Definition, project: &Project) -> Result<Arc<PropertyT
         }
         let bytes = request.files.read(&path).unwrap_or_default();
         request.allowance.unpack(bytes.len() as u64)?;
-        let (script, _) =
-            decode(bytes).map_err(|error| Fault::not_text(&path.display().to_string(), &error))?;
+        let (script, _) = decode(bytes).map_err(|error| Fault::not_text(&path.shown(), &error))?;
         Ok(exported_defaults(&script))
     })
 }
@@ -115,7 +114,7 @@ impl NodeReader<'_> {
                 if uid.starts_with("uid://")
                     && let Some(path) = self.project.path_by_uid(uid)? =>
             {
-                PropertyValue::Plain(format!("res://{}", path.display()).into())
+                PropertyValue::Plain(format!("res://{}", path.shown()).into())
             }
             Value::List(items) => {
                 let items = items.iter().map(|item| self.value(item, user));

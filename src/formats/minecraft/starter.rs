@@ -11,6 +11,7 @@ use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::formats::starter::Subject;
 use crate::lang::diagnostic::{Diagnostic, clip, printable};
 use crate::lang::import::{File, ImportedBoard, Marking};
+use crate::lang::load::ShownPath;
 
 /// Mobs spawn up to 128 blocks from a player. One search covers this much in a few seconds.
 const RADIUS: u32 = 32;
@@ -155,7 +156,7 @@ fn middle_of_dimension(subject: &Subject, regions: &Regions) -> Result<[i64; 3],
             }
         }
     }
-    let message = format!("{} has no chunks yet", subject.path.display());
+    let message = format!("{} has no chunks yet", subject.path.shown());
     Err(first_error
         .unwrap_or_else(|| Diagnostic::error(message).help("visit it in the game first")))
 }

@@ -15,7 +15,7 @@ use super::saved_light::learn_from_saved_light;
 use super::selection::{Corners, LIGHT_MARGIN, columns_of, corners_of, meets_chunk};
 use crate::engine::grid::geometry::{COLUMN, Extent, LAYER, ROW};
 use crate::lang::import::{Fault, File, ImportedBoard, Request, Selection};
-use crate::lang::load;
+use crate::lang::load::{self, ShownPath};
 
 /// What opening a file costs, and what each chunk of the box costs even if there is none.
 const FILE_STEPS: u64 = 50_000;
@@ -140,7 +140,7 @@ pub fn read_world(
         .iter()
         .filter(|(at, _)| (0..2).all(|axis| (first[axis]..=last[axis]).contains(&at[axis])))
     {
-        let name = path.display().to_string();
+        let name = path.shown();
         let bytes = request
             .files
             .read(path)

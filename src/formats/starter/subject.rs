@@ -9,6 +9,7 @@ use crate::lang::diagnostic::{Diagnostic, Severity, Source, Sources, printable};
 use crate::lang::eval::{self, Event, Plan, Sink, TextInput, Turn};
 use crate::lang::host::Host;
 use crate::lang::import::{Allowance, Fault, File, Inventory, Legend, Request, SharedCache};
+use crate::lang::load::ShownPath;
 use crate::lang::lower::lower;
 
 pub struct Subject<'a> {
@@ -78,10 +79,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub fn quoted_path(path: &Path) -> String {
-    let slashed = path
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
-    quoted(slashed.trim_end_matches('/'))
+    quoted(path.shown().trim_end_matches('/'))
 }
 
 /// Whether a scene can hold a name from a file, and a terminal show it.
@@ -115,7 +113,7 @@ impl Subject<'_> {
     pub fn error(&self, fault: Fault) -> Diagnostic {
         let error = Diagnostic::error(format!(
             "cannot import {}: {}",
-            self.path.display(),
+            self.path.shown(),
             fault.message
         ));
         fault.help.into_iter().fold(error, Diagnostic::help)

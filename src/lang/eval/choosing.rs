@@ -27,7 +27,8 @@ impl<'a> Machine<'a> {
         else {
             return self.run_scenario(scenario, name);
         };
-        if wanted.is_some_and(|wanted| is_same_name(wanted, name)) {
+        let is_named = wanted.is_some_and(|wanted| is_same_name(wanted, name));
+        if is_named || self.plan.scenario == Some(scenario.extent) {
             self.chosen_scenario = Some(scenario.extent);
             self.run_scenario(scenario, name)?;
             return Err(Stop::Finished);

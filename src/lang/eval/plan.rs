@@ -1,12 +1,15 @@
 //! What a caller wants of a run. The default is what `scene run` does.
 
 use super::turns::Turn;
+use crate::lang::diagnostic::Span;
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan<'a> {
     /// The turns of `import each` to run, if not all. The caller then reports what they left unused.
     pub turns: Option<&'a [Turn]>,
     pub board: BoardChoice<'a>,
+    /// Picks the scenario of `BoardChoice::Only` by its extent, since names may repeat.
+    pub scenario: Option<Span>,
     /// Whether all scenarios and turns share one limit on work. Otherwise each has its own.
     pub shares_work_limit: bool,
 }

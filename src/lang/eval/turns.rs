@@ -10,7 +10,7 @@ use crate::lang::host::Host;
 use crate::lang::import::{
     Allowance, Fault, File, Level, ListLevels, ReadFn, Reader, SharedCache, distinct_names,
 };
-use crate::lang::load::{Files, matching_files, plain_path};
+use crate::lang::load::{Files, ShownPath, matching_files, plain_path};
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Import, Pattern};
 
@@ -39,7 +39,7 @@ impl Turn {
     /// How messages name it. Like every path in a message, this is from the current folder.
     pub fn label(&self) -> String {
         let level = self.level_name.as_ref().map(|level| format!("#{level}"));
-        slashed(&plain_path(&self.path)) + &level.unwrap_or_default()
+        plain_path(&self.path).shown() + &level.unwrap_or_default()
     }
 
     /// Whether `--only` means it. The file may be named as `$file` does, or by any path from the
@@ -57,11 +57,6 @@ impl Turn {
         own.is_some_and(|own| plain_path(file) == Path::new(own))
             || files.identity(file) == files.identity(&self.path)
     }
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The turns of a scene in their order, or none if it has no `import each`.
@@ -88,7 +83,7 @@ pub(super) fn turns_of(
         let from_scene = scene
             .parent()
             .and_then(|folder| path.strip_prefix(folder).ok());
-        slashed(&plain_path(from_scene.unwrap_or(path)))
+        plain_path(from_scene.unwrap_or(path)).shown()
     };
     let paths = files_of(pattern, import, host.files)?;
     let mut files: Vec<_> = paths.into_iter().map(|path| (name(&path), path)).collect();

@@ -8,6 +8,7 @@ use crate::engine::grid::{
     Board, Budget, Budgeted, Cell, Design, KindId, Obstacle, Piece, Shape, Shortfall, Task,
 };
 use crate::lang::diagnostic::{SourceId, Sources, Span, clip, listed, plural};
+use crate::lang::load::ShownPath;
 use crate::lang::lower::program::Program;
 use crate::lang::view::{Frame, ShownFacings, facing_words};
 
@@ -77,7 +78,7 @@ impl Explainer<'_> {
             .parent()
             .and_then(|folder| file.strip_prefix(folder).ok())
             .unwrap_or(file);
-        format!("line {line} of {}", file.display())
+        format!("line {line} of {}", file.shown())
     }
 
     /// Such as `2,2 holds Sunflower and is covered`, without saying by what.

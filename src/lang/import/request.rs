@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::inventory::Inventory;
 use crate::engine::grid::Cell;
 use crate::lang::diagnostic::{Diagnostic, Source};
-use crate::lang::load::{Files, decode, unreadable};
+use crate::lang::load::{Files, ShownPath, decode, unreadable};
 
 pub struct File {
     /// As messages show it, and as `Request::read_beside` takes it.
@@ -20,7 +20,7 @@ pub struct File {
 
 impl File {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
-        let name = path.display().to_string();
+        let name = path.shown();
         let bytes = files
             .read(path)
             .map_err(|error| unreadable(&name, &error))?;

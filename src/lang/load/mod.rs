@@ -46,6 +46,22 @@ pub trait Files: Sync {
     }
 }
 
+/// Writes a path as messages and reports give it, with `/` between its parts on every system.
+pub trait ShownPath {
+    fn shown(&self) -> String;
+}
+
+impl ShownPath for Path {
+    fn shown(&self) -> String {
+        let text = self.to_string_lossy();
+        // Windows takes a path with this prefix only with backslashes.
+        if text.starts_with(r"\\?\") {
+            return text.into();
+        }
+        text.replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
 /// What a folder holds, for files that are known only as a sorted list of plain paths.
 pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path) -> Vec<DirEntry> {
     let folder = plain_path(folder);
@@ -103,5 +119,5 @@ pub fn source(name: &str, bytes: io::Result<Vec<u8>>) -> Result<(Source, Encodin
 }
 
 pub fn read_source(files: &dyn Files, path: &Path) -> Result<(Source, Encoding), Diagnostic> {
-    source(&path.display().to_string(), files.read(path))
+    source(&path.shown(), files.read(path))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::{DirEntry, Files};
+use super::{DirEntry, Files, ShownPath};
 
 /// A pattern that leads through this many files and folders is taken for a mistake.
 const MAX_ENTRIES: usize = 1_000_000;
@@ -61,7 +61,7 @@ impl PatternSearch<'_> {
             Err(error) => {
                 return Err(io::Error::other(format!(
                     "cannot read the folder {}: {error}",
-                    folder.display()
+                    folder.shown()
                 )));
             }
             Ok(entries) => entries,

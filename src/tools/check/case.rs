@@ -48,6 +48,8 @@ pub struct Case {
     pub turn: Option<String>,
     /// Where a scenario begins, unless it comes from a file that the scene uses.
     pub line: Option<usize>,
+    /// The extent of a scenario.
+    pub scenario: Option<Span>,
     /// How many expectations ran. A sample's answer counts as one.
     pub expectations: u64,
     pub findings: Vec<Finding>,
@@ -63,6 +65,7 @@ impl Case {
             name: name.into(),
             turn: None,
             line: None,
+            scenario: None,
             expectations: 0,
             findings: Vec::new(),
             time: Duration::ZERO,

@@ -230,6 +230,7 @@ impl Sink for CaseCollector<'_> {
                 let extent = self.section.scenarios[self.scenarios_reached - 1].extent;
                 self.cases.push(Case {
                     line: is_own(extent).then(|| sources.place(extent).line),
+                    scenario: Some(extent),
                     ..self.section.new_case(CaseKind::Scenario, name)
                 });
                 self.switch_to(self.cases.len() - 1, sources);

@@ -1,6 +1,7 @@
 //! Makes the view for a picture of the board that a scenario or the file leaves.
 
 mod composing;
+mod plain;
 
 use crate::engine::grid::Area;
 use crate::lang::diagnostic::Diagnostic;
@@ -10,6 +11,7 @@ use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{Focus, Spanned, View};
 use crate::lang::view::BoardView;
 pub use composing::{Settings, compose, search_origins};
+pub use plain::{Subject, plain_picture};
 
 /// What a run must hand back for a picture.
 pub fn board_choice(scenario: Option<&str>) -> BoardChoice<'_> {

@@ -10,6 +10,7 @@ mod hover;
 mod keywords;
 mod manual;
 mod positions;
+mod preview;
 mod reach;
 mod trial;
 mod workspace;
@@ -230,6 +231,12 @@ impl<'a> Server<'a> {
                 let asked: lsp::SemanticTokensParams = parse(params)?;
                 Ok(self.about(&asked.text_document, |document| {
                     highlight::tokens(&self.workspace, document)
+                }))
+            }
+            (_, "scene/picture") => {
+                let asked: preview::Params = parse(params)?;
+                Ok(self.about(&asked.place.text_document, |document| {
+                    preview::preview(&self.workspace, document, &asked)
                 }))
             }
             _ => Err((

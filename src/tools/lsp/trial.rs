@@ -97,11 +97,7 @@ impl Sink for Relay<'_> {
 /// Gives the statement at which the budget ran out, if it did.
 pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Span> {
     let watch = Watch::default();
-    let host = Host {
-        monitor: &watch,
-        work_limit: Some(scene.work + WORK),
-        ..formats::host(files)
-    };
+    let host = small_host(scene, files, &watch);
     // An editor waits for the whole run, however many scenarios it has.
     let plan = Plan {
         shares_work_limit: true,
@@ -114,4 +110,19 @@ pub fn run(scene: &Lowered, files: &dyn Files, listener: Listener) -> Option<Spa
     };
     eval::run(scene, &host, plan, &mut input, &mut relay);
     watch.with(|progress| progress.is_cut_short.then_some(progress.statement))
+}
+
+/// Lends `work` a host with the same small budget. Returns true if that cut a search short.
+pub fn within_budget(scene: &Lowered, files: &dyn Files, work: impl FnOnce(&Host)) -> bool {
+    let watch = Watch::default();
+    work(&small_host(scene, files, &watch));
+    watch.with(|progress| progress.is_cut_short)
+}
+
+fn small_host<'a>(scene: &Lowered, files: &'a dyn Files, watch: &'a Watch) -> Host<'a> {
+    Host {
+        monitor: watch,
+        work_limit: Some(scene.work + WORK),
+        ..formats::host(files)
+    }
 }

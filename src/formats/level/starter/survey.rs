@@ -10,6 +10,7 @@ use crate::lang::diagnostic::{Diagnostic, printable};
 use crate::lang::import::{
     Fault, File, ImportedBoard, Inventory, Legend, Level, ListLevels, Request, SharedCache,
 };
+use crate::lang::load::ShownPath;
 
 /// A file of these formats is a level, even if it is damaged. Any other ending is also used for
 /// settings, menus, notes and art.
@@ -132,7 +133,7 @@ impl Survey {
             match without_levels.last().filter(|highest| highest != file) {
                 Some(folder) => exceptions
                     .entry(folder.join("**"))
-                    .or_insert_with(|| format!("all of {}, such as {reason}", folder.display())),
+                    .or_insert_with(|| format!("all of {}, such as {reason}", folder.shown())),
                 None => exceptions.entry(file.clone()).or_insert(reason.into()),
             };
         }

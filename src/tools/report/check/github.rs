@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{NO_EXPECTATION, Reporter, Summary, change, counts, rendered, word};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span, printable};
-use crate::lang::load::plain_path;
+use crate::lang::load::{ShownPath, plain_path};
 use crate::tools::check::{Checked, Finding, Status};
 use crate::tools::report::render;
 
@@ -18,9 +18,7 @@ fn escaped(text: &str) -> String {
 
 /// A path as GitHub knows it, which attaches no annotation to `levels/../rules/r.scene`.
 fn in_repository(path: &str) -> String {
-    plain_path(Path::new(path))
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
+    plain_path(Path::new(path)).shown()
 }
 
 type Properties = Vec<(&'static str, String)>;

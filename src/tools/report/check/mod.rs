@@ -1,6 +1,7 @@
 //! The reports of `scene check`.
 
 mod github;
+mod job_summary;
 mod json;
 mod junit;
 mod text;
@@ -9,6 +10,7 @@ use std::io;
 use std::time::Duration;
 
 pub use github::Github;
+pub use job_summary::job_summary;
 pub use json::Json;
 pub use junit::junit;
 pub use text::Text;

@@ -6,6 +6,7 @@ use crate::engine::grid::{Budget, Cell, Task};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine, Stop, Turn};
 use crate::lang::import::{Allowance, CellPlace, Fault, File, Location};
+use crate::lang::load::ShownPath;
 use crate::lang::lower::program::{Import, KindId, PackNames, ZoneId};
 
 /// What opening a file costs.
@@ -24,8 +25,7 @@ pub(super) struct ImportJob<'a> {
 impl ImportJob<'_> {
     /// How messages name the file.
     pub fn name(self) -> String {
-        self.turn
-            .map_or_else(|| self.path.display().to_string(), Turn::label)
+        self.turn.map_or_else(|| self.path.shown(), Turn::label)
     }
 
     pub fn kind(self, name: &str) -> Option<KindId> {
