@@ -48,6 +48,16 @@ fn a_wrong_call_says_how_to_write_it() {
             "shape ring = square 1; count ring",
             &["is a shape, not a region", "`reaches ring`"],
         ),
+        (
+            "way hero = moving self; count reachable from 0,0 hero",
+            &["`by hero`"],
+        ),
+        ("rule r(n) { print $n }", &["write the parameter as `$n`"]),
+        (
+            "field height; count near(wall, height)",
+            &["this is a formula", "`(max of height)`"],
+        ),
+        ("field f($n) = $n; show f", &["takes 1 argument", "`f($n)`"]),
         ("kind K reaches sqare 2", &["did you mean `square`?"]),
         ("kind K reaches sigt", &["did you mean `sight`?"]),
         (

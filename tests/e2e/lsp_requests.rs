@@ -243,7 +243,8 @@ fn semantic_tokens_cover_blocks_strings_and_broken_statements() {
 
 const DEFINITIONS: &str = "# The cells close by.\n# Walls are in the way.\nzone near(place, $n) = within $n steps of place\n\
     shape ring = square 1 except self\nway king = moving ring\nkind Guard reaches ring\n\
-    # Both must hold.\nrule fair(red) {\n  if no red { print 1 }\n  print 2\n}\n";
+    # Both must hold.\nrule fair(red) {\n  if no red { print 1 }\n  print 2\n}\n\
+    field height\n# Higher to the east.\nfield slope($n) = $n * column\n";
 
 #[test]
 fn completion_offers_each_sort_of_definition_where_it_fits() {
@@ -255,6 +256,13 @@ fn completion_offers_each_sort_of_definition_where_it_fits() {
         ("kind A reaches |", "ring", "near king Guard"),
         ("count reachable from 0,0 by |", "king", "ring near Guard"),
         ("count reachable from 0,0 moving |", "ring", "king"),
+        ("set height to |", "height slope column", "near ring Guard"),
+        ("set |", "height", "near Guard"),
+        ("count cells where |", "height slope", "near king"),
+        ("print sum of |", "height slope", "near"),
+        ("show |", "height slope", "near"),
+        ("read |", "height", "near"),
+        ("count reachable from 0,0 by king by |", "king", "Guard"),
         ("fa|", "fair", "near ring"),
         ("fair(near(|", "near Guard", "ring"),
         ("count near(wall, |", "count", "king"),
@@ -309,7 +317,13 @@ fn definitions_are_shown_with_their_comments_and_found() {
         ),
         ("count Gu|ard", "* @ *", 5),
         ("fa|ir(all)", "  print 2\n}", 7),
-        ("rule r(spot) {\nremove sp|ot }", "rule r(spot) {", 11),
+        ("rule r(spot) {\nremove sp|ot }", "rule r(spot) {", 14),
+        ("set hei|ght to 1", "field height", 11),
+        (
+            "print sum of slo|pe(2)",
+            "# Higher to the east.\nfield slope($n) = $n * column",
+            13,
+        ),
     ] {
         let text = format!("{DEFINITIONS}{text}");
         assert!(hover(&text).contains(shown), "{text}: {}", hover(&text));

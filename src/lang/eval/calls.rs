@@ -1,4 +1,4 @@
-//! The calls of definitions: how their arguments are bound, and the stack of those in progress.
+//! Calls definitions, and binds their arguments.
 //!
 //! Nothing can call itself, so the calls of a scene form a finite tree. Binding a call works out
 //! all the numbers in its subtree, as an `Instance`. Its regions are not part of that: they are
@@ -7,11 +7,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::call_stack::CallFrame;
 use super::expr::Regions;
 use super::state::Instance;
 use super::{Flow, Machine};
 use crate::engine::grid::{Cells, NodeId, Task};
-use crate::lang::diagnostic::Span;
 use crate::lang::lower::program::{
     Binding, Body, Call, CallId, Definition, Local, Origin, Region, Spanned,
 };
@@ -22,69 +22,6 @@ const BIND_WORK: u64 = 400;
 /// What it costs to enter a call, and to pass a number or keep a local.
 const CALL_WORK: u64 = 60;
 const NUMBER_WORK: u64 = 20;
-
-/// A call in progress.
-pub struct CallFrame<'a> {
-    pub id: CallId,
-    pub call: &'a Call,
-    pub definition: &'a Definition,
-    pub instance: Rc<Instance>,
-    /// The region arguments of a rule.
-    pub cells: Vec<Arc<Cells>>,
-    /// The frame in which the call is written.
-    caller: Option<usize>,
-    /// Tells this frame from every other of the run.
-    serial: u64,
-}
-
-impl CallFrame<'_> {
-    pub fn is_rule(&self) -> bool {
-        matches!(self.definition.body, Body::Rule(_))
-    }
-}
-
-/// The calls in progress, the outermost first. There are none wherever a snapshot is taken.
-#[derive(Default)]
-pub struct CallStack<'a> {
-    pub frames: Vec<CallFrame<'a>>,
-    /// The frame whose parameters are in scope. It is below the top while an argument is worked out.
-    current: Option<usize>,
-
-    entered: u64,
-}
-
-impl CallStack<'_> {
-    /// A number argument or a local of the call whose body is being worked out.
-    pub fn local(&self, index: u32) -> i64 {
-        self.current.map_or(0, |frame| {
-            self.frames[frame].instance.numbers[index as usize]
-        })
-    }
-
-    /// What tells apart the calls whose parameters are in scope, or `None` if there are none.
-    pub fn parameter_scope(&self) -> Option<u64> {
-        let frame = &self.frames[self.current?];
-        (!frame.definition.parameters.is_empty()).then_some(frame.serial)
-    }
-
-    /// Empties the region arguments of the running rules, whose board has gone.
-    pub fn forget_cells(&mut self) {
-        for frame in &mut self.frames {
-            frame.cells.fill(Arc::default());
-        }
-    }
-
-    /// Where a region is written out. For a parameter, that is the argument of the call.
-    pub fn written(&self, region: &Spanned<Region>) -> Span {
-        let mut region = region;
-        let mut scope = self.current;
-        while let (Region::Parameter(index), Some(frame)) = (&region.node, scope) {
-            region = &self.frames[frame].call.regions[*index as usize];
-            scope = self.frames[frame].caller;
-        }
-        region.span
-    }
-}
 
 impl<'a> Machine<'a> {
     /// Works out the body of a definition, with the parameters of a call in scope.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::calls::CallStack;
+use super::call_stack::CallStack;
 use super::events::Sink;
 use super::final_board::FinalBoard;
 use super::input::Input;

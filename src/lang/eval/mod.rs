@@ -2,6 +2,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board_state;
+mod call_stack;
 mod calls;
 mod characters;
 mod choosing;

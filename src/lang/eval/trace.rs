@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::calls::CallFrame;
+use super::call_stack::CallFrame;
 use super::{Machine, Stop};
 use crate::engine::grid::Cells;
 use crate::lang::diagnostic::{Diagnostic, Severity, Span, clip, plural};

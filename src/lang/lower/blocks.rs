@@ -195,8 +195,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Reports a declaration that stands in a loop, a rule, an `if` or a `line`. Lowering goes on either
-    /// way.
+    /// Reports a declaration that stands in a loop, a rule, an `if` or a `line`. Lowering goes on
+    /// either way.
     pub fn outside_loops(&mut self, keyword: &str, span: Span) -> &mut Self {
         let mut blocks = self.blocks[self.file.outer_blocks..].iter();
         if let Some((outer, sort)) =

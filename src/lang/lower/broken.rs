@@ -1,6 +1,5 @@
 //! Keeps one syntax error from causing others.
 
-use super::calls::call_form;
 use super::formulas::not_a_number;
 use super::index::Sort;
 use super::lowerer::Lowerer;
@@ -126,7 +125,7 @@ impl Lowerer<'_> {
 
     /// If a statement names a definition and does not call it, its error says how that is done.
     fn advise_on_calls(&mut self, broken: &ast::Broken, span: Span) {
-        let uncalled = |(index, word): (usize, &Name)| {
+        let advice = |(index, word): (usize, &Name)| {
             let Ok(Symbol::Defined(id)) = self.find(word.node) else {
                 return None;
             };
@@ -141,10 +140,21 @@ impl Lowerer<'_> {
                 && broken.words[0]
                     .node
                     .eq_ignore_ascii_case(self.sort(Symbol::Defined(id)).word());
-            (needs_parentheses && !is_defined_here && !self.is_before_parenthesis(*word))
-                .then(|| call_form(definition))
+            let form = definition.call_form();
+            let follows_by = index > 0 && broken.words[index - 1].node.eq_ignore_ascii_case("by");
+            if is_defined_here {
+                None
+            } else if matches!(definition.body, Body::Ways(..)) && !follows_by {
+                Some(format!("a walk takes a way after `by`, as in `by {form}`"))
+            } else if needs_parentheses && !self.is_before_parenthesis(*word) {
+                Some(format!(
+                    "a call is written `{form}`, with no space before the parentheses"
+                ))
+            } else {
+                None
+            }
         };
-        let Some(form) = broken.words.iter().enumerate().find_map(uncalled) else {
+        let Some(help) = broken.words.iter().enumerate().find_map(advice) else {
             return;
         };
         let is_here =
@@ -155,7 +165,6 @@ impl Lowerer<'_> {
             .iter_mut()
             .find(|error| error.span().is_some_and(is_here))
         {
-            let help = format!("a call is written `{form}`, with no space before the parentheses");
             let mut advised = Diagnostic::error(error.message.clone()).help(help);
             for label in &error.labels {
                 advised = advised.label(label.span, &label.text);

@@ -14,19 +14,6 @@ use crate::lang::syntax::words::variable_key;
 /// What it costs to pass a variable that a rule sets on to its caller.
 const CHANGE_WORK: u64 = 20;
 
-/// How a definition is called, such as `near(place, $n)`.
-pub fn call_form(definition: &Definition) -> String {
-    let names: Vec<_> = definition
-        .parameters
-        .iter()
-        .map(|parameter| clip(&parameter.name))
-        .collect();
-    if names.is_empty() && !matches!(definition.body, Body::Rule(_)) {
-        return clip(&definition.name).into_owned();
-    }
-    format!("{}({})", clip(&definition.name), names.join(", "))
-}
-
 /// The variable that a region consists of, if it is no more than that.
 fn lone_variable<'a>(region: &ast::Region<'a>) -> Option<ast::Name<'a>> {
     if let RegionForm::Parenthesised(inner) = &region.node {
@@ -97,7 +84,10 @@ impl Lowerer<'_> {
 
     /// Sees to it that a call in a declaration is bound when the declaration's values are.
     fn bind(&mut self, id: CallId, call: &ast::Call) -> Binding {
-        let has_its = |argument: &Argument| matches!(argument, Argument::Number(number) if number.node.has_its());
+        let has_its = |argument: &Argument| match argument {
+            Argument::Number(number) => number.node.has_its(),
+            Argument::Region(_) => false,
+        };
         if !self.is_declaring || call.arguments.is_empty() || call.arguments.iter().any(has_its) {
             return Binding::OnUse;
         }
@@ -181,7 +171,8 @@ impl Lowerer<'_> {
             return self.spanned_region(region);
         }
         let error = self.wrong_argument(argument, id, index, "a number").help(
-            "a cell needs parentheses of its own, as in `(3,4)`; a parameter for a number starts with `$`",
+            "a cell needs parentheses of its own, as in `(3,4)`; a parameter for a number \
+             starts with `$`",
         );
         self.refuse(error)
     }
@@ -222,7 +213,7 @@ impl Lowerer<'_> {
         let (wanted, form) = if let Symbol::Defined(id) = symbol {
             (
                 self.definition(id).parameters.len(),
-                call_form(self.definition(id)),
+                self.definition(id).call_form(),
             )
         } else {
             (0, clip(name).into_owned())

@@ -23,7 +23,8 @@ impl Lowerer<'_> {
         }
         let cover = self.cover(cover, span);
         let into = self.optional(name, |this, name| this.assign(name, Holds::Number))?;
-        Some(match into.zip(name.and_then(|name| self.setting(name))) {
+        let setting = name.and_then(|name| self.setting(name));
+        Some(match into.zip(setting) {
             Some((slot, setting)) => Action::Let(slot, self.literal(setting)),
             None => Action::Cover(Box::new(Cover { into, ..cover? })),
         })

@@ -97,7 +97,8 @@ impl Lowerer<'_> {
 
     /// The statement `zone NAME`.
     pub fn marked_zone_declaration(&mut self, name: Name) {
-        // Declaring an empty marked zone again would only cut it off from its legends, or from `import`.
+        // Declaring an empty marked zone again would only cut it off from its legends, or
+        // from `import`.
         if !self.is_unmarked_zone(name) {
             self.declare_zone(name, None);
         }

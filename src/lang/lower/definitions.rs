@@ -82,7 +82,6 @@ impl Lowerer<'_> {
     fn open_definition(&mut self, signature: &ast::Signature, sort: Sort) -> Box<OpenDefinition> {
         let first_slot = self.out.program.slots;
         let mut parameters: Vec<Parameter> = Vec::new();
-
         let mut seen = rustc_hash::FxHashMap::default();
         for parameter in &signature.parameters {
             let (name, key, slot) = match *parameter {
@@ -92,7 +91,6 @@ impl Lowerer<'_> {
                 }
                 ast::Parameter::Region(name) => {
                     self.check_region_parameter(name);
-
                     (name, name_key(name.node), None)
                 }
             };
@@ -127,6 +125,12 @@ impl Lowerer<'_> {
     }
 
     fn declare_definition(&mut self, open: OpenDefinition, body: Body) {
+        // No `let` above a definition could keep its parameter, so no error is to suggest that.
+        for parameter in &open.parameters {
+            if let Some(variable) = parameter.name.strip_prefix('$') {
+                self.scope.ended.remove(&*variable_key(variable));
+            }
+        }
         self.out.program.definitions.push(Definition {
             name: open.name,
             span: open.span,

@@ -21,7 +21,8 @@ use crate::lang::syntax::ast::{self, Name, TextPart};
 use crate::lang::syntax::words::name_key;
 use crate::lang::syntax::{self, Chunk, Parsed, limits::MAX_NESTING};
 
-/// In the units of the work limit: the cost of reading any byte, and the extra cost of one in a full statement.
+/// In the units of the work limit: the cost of reading any byte, and the extra cost of a byte in a
+/// full statement.
 const BYTE_WORK: u64 = 6;
 const STATEMENT_BYTE_WORK: u64 = 60;
 /// What it costs to start on a file or a pack.
@@ -32,14 +33,16 @@ const NAME_WORK: u64 = 50;
 const MAX_WORK: u64 = 3_000_000_000;
 /// For a smaller text, a run does not start threads.
 const PARALLEL_BYTES: usize = 64 << 10;
-const FEWEST_ROUNDS: usize = 6;
-const MAX_CHUNKS_A_ROUND: usize = 32;
+const MIN_ROUNDS: usize = 6;
+const MAX_CHUNKS_PER_ROUND: usize = 32;
 
 type ParsedPack = Rc<[Parsed<'static>]>;
 
-/// Parsing a pack costs more than a small scene does, so a thread keeps each for the next scene that gives it that id.
+/// Parsing a pack costs more than a small scene does, so a thread keeps each pack for the next
+/// scene that gives it the same id.
 fn parsed_pack(pack: &'static Pack, id: SourceId) -> ParsedPack {
-    thread_local!(static KEPT: RefCell<FxHashMap<&'static str, (SourceId, ParsedPack)>> = RefCell::default());
+    type Kept = FxHashMap<&'static str, (SourceId, ParsedPack)>;
+    thread_local!(static KEPT: RefCell<Kept> = RefCell::default());
     let parse = || {
         syntax::chunks(pack.text)
             .map(|chunk| syntax::parse_chunk(pack.text, id, &chunk))
@@ -59,10 +62,12 @@ impl Lowerer<'_> {
     pub fn charge(&mut self, work: u64, span: Span) -> bool {
         self.out.work += work;
         if self.host.work_limit.is_some() && self.out.work > MAX_WORK {
+            let help = "large data is much quicker as input to `read`; `--no-limit` lifts the \
+                        limit";
             self.give_up(
                 Diagnostic::error("this scene is too long to be read within the work limit")
                     .label(span, "the limit is passed here")
-                    .help("large data is much quicker as input to `read`; `--no-limit` lifts the limit")
+                    .help(help)
                     .caused_by(Cause::WorkLimit),
             );
         }
@@ -71,9 +76,8 @@ impl Lowerer<'_> {
 
     fn admit(&mut self, chunk: &Chunk, id: SourceId) -> bool {
         let start = Span::new(id, chunk.range.start..chunk.range.start);
-        if let Some(error) = chunk
-            .too_long(id)
-            .filter(|_| self.host.work_limit.is_some())
+        if self.host.work_limit.is_some()
+            && let Some(error) = chunk.too_long(id)
         {
             let help = format!(
                 "{}; `--no-limit` lifts the limit",
@@ -111,8 +115,7 @@ impl Lowerer<'_> {
             };
         } else {
             // One round is lowered while the next is parsed.
-            for round in chunks.chunks((chunks.len() / FEWEST_ROUNDS).clamp(1, MAX_CHUNKS_A_ROUND))
-            {
+            for round in chunks.chunks((chunks.len() / MIN_ROUNDS).clamp(1, MAX_CHUNKS_PER_ROUND)) {
                 if !self.has_given_up {
                     self.host.monitor.tick();
                     let lower = || self.lower_chunks(&std::mem::take(&mut ready));
@@ -140,7 +143,9 @@ impl Lowerer<'_> {
             if let Some(first) = items.first() {
                 self.charge(STATEMENT_BYTE_WORK * *statement_bytes as u64, first.span);
             }
-            errors.iter().for_each(|error| self.report(error.clone()));
+            for error in errors {
+                self.report(error.clone());
+            }
             for item in items {
                 if !self.has_given_up {
                     self.item(item);
@@ -222,9 +227,10 @@ impl Lowerer<'_> {
     }
 
     pub fn use_file(&mut self, name: &ast::Text) {
-        let (Some(path), files) = (self.path(name), self.host.files) else {
+        let Some(path) = self.path(name) else {
             return;
         };
+        let files = self.host.files;
         let identity = files.identity(&path);
         let file = File {
             identity: Some(identity.clone()),
@@ -253,7 +259,9 @@ impl Lowerer<'_> {
                 };
                 let work = BYTE_WORK * source.text.len() as u64
                     + STATEMENT_BYTE_WORK * lines(&source.text).count() as u64;
-                self.charge(work, name.span).then_some(())?;
+                if !self.charge(work, name.span) {
+                    return None;
+                }
                 let id = self.out.sources.add(source);
                 let rows = lines(self.out.sources.get(id).text.trim_end_matches(['\n', '\r']));
                 let rows = rows.map(|(start, row)| {

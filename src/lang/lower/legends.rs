@@ -117,7 +117,10 @@ impl Lowerer<'_> {
             let error = Diagnostic::error(format!("a cell cannot be both `{one}` and `{other}`"))
                 .label(second.span, "this says what the cell holds")
                 .label(first.span, "and so does this")
-                .help("keep one of `wall`, `open` and a kind; any number of zones and fields can go with it");
+                .help(
+                    "keep one of `wall`, `open` and a kind; any number of zones and fields \
+                       can go with it",
+                );
             return self.refuse(error);
         }
         Some(lowered.into_iter().map(|it| Arc::new(it.node)).collect())

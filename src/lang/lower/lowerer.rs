@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::index::Index;
 use super::open_block::OpenBlock;
 use super::open_definition::OpenDefinition;
 use super::program::{Action, FieldId, Origin, Program, Statement, ZoneId};
-use super::repeated_uses::Uses;
 use super::scope::Scope;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span, grouped};
 use crate::lang::host::Host;
@@ -47,6 +48,17 @@ pub struct LateLegends {
     pub last_import: Option<Span>,
     pub is_import_in_rule: bool,
     pub legends: Vec<Span>,
+}
+
+/// What tells whether a second `use` is an error. Files are known by their identity.
+#[derive(Default)]
+pub struct Uses {
+    /// For each file that does more than declare, the first such statement in it or in a file
+    /// that it uses.
+    pub first_actions: FxHashMap<PathBuf, Span>,
+    /// Each `use` that was passed over. A file may use one that is still being lowered, so they
+    /// are checked at the end.
+    pub repeated: Vec<(PathBuf, Span)>,
 }
 
 /// The state of lowering. A method that returns `None` has reported an error.

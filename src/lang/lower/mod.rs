@@ -32,6 +32,7 @@ mod namespace;
 mod numbers;
 mod open_block;
 mod open_definition;
+mod pattern;
 pub mod program;
 mod questions;
 mod regions;

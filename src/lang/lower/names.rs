@@ -1,6 +1,5 @@
 //! Looks up names and variables.
 
-use super::calls::call_form;
 use super::index::Sort;
 use super::lowerer::Lowerer;
 use super::program::{KindNames, KindRef, Num, Slot};
@@ -97,7 +96,7 @@ impl Lowerer<'_> {
                 format!("declared as a {is} here"),
             );
         let form = if let Symbol::Defined(id) = symbol {
-            call_form(self.definition(id))
+            self.definition(id).call_form()
         } else {
             shown.into_owned()
         };
@@ -108,7 +107,8 @@ impl Lowerer<'_> {
                     .into()
             }
             Sort::Shape => format!(
-                "a shape stands after `reaches`, `reaching`, `moving` or `around`, as in `reaches {form}`"
+                "a shape stands after `reaches`, `reaching`, `moving` or `around`, as in \
+                 `reaches {form}`"
             ),
             Sort::Field => format!(
                 "a field gives each cell a number; for a region, write `cells where {form} > 0`"
@@ -160,6 +160,14 @@ impl Lowerer<'_> {
                 .label(made, "this one ended with its block")
                 .help(format!(
                     "to keep it, put `let ${shown} = 0` above that block"
+                )),
+            _ if let Ok(parameter @ Symbol::Parameter(_)) = self.find(name.node) => error
+                .label(
+                    self.name_and_span(parameter).1,
+                    "without a `$`, this is a region",
+                )
+                .help(format!(
+                    "write the parameter as `${shown}` to make it a number"
                 )),
             (_, Some(near)) => error.did_you_mean(&format!("${near}")),
             _ => error.help(format!(

@@ -116,11 +116,14 @@ impl Lowerer<'_> {
         if sort != Sort::Kind && sort == self.sort(earlier) {
             return None;
         }
+        let first = format!("first here, as a {}", self.sort(earlier).word());
+        let help = "kinds and definitions share their names, and letter case does not tell names \
+                    apart";
         Some(
             Diagnostic::error(format!("`{shown}` is declared twice"))
                 .label(span, "again here")
-                .label(self.name_and_span(earlier).1, format!("first here, as a {}", self.sort(earlier).word()))
-                .help("kinds and definitions share their names, and letter case does not tell names apart"),
+                .label(self.name_and_span(earlier).1, first)
+                .help(help),
         )
     }
 

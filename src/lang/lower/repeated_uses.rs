@@ -1,24 +1,12 @@
 //! Refuses a second `use` of a file that does more than declare, since it would do nothing.
 
-use std::path::PathBuf;
-
-use rustc_hash::FxHashMap;
-
 use super::lowerer::Lowerer;
 use super::open_block::Inside;
-use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::diagnostic::Diagnostic;
 use crate::lang::syntax::ast::{Item, Opener, Statement};
 
-/// Files are known by their identity.
-#[derive(Default)]
-pub struct Uses {
-    /// For each file that does more than declare, the first such statement in it or in a file
-    /// that it uses.
-    pub first_actions: FxHashMap<PathBuf, Span>,
-    /// Each `use` that was passed over. A file may use one that is still being lowered, so they
-    /// are checked at the end.
-    pub repeated: Vec<(PathBuf, Span)>,
-}
+const HELP: &str = "put the file's statements in a rule, as in `rule checks { … }`; then \
+                    `use` it once, and write `checks()` wherever they are to run";
 
 fn only_declares(statement: &Statement) -> bool {
     if let Statement::Opener(opener) = statement {
@@ -63,7 +51,7 @@ impl Lowerer<'_> {
                     Diagnostic::error("this `use` would do nothing, since a file is run only once")
                         .label(span, "this file has been used already")
                         .label(action, "so this would not run again")
-                        .help("put the file's statements in a rule, as in `rule checks { … }`; then `use` it once, and write `checks()` wherever they are to run"),
+                        .help(HELP),
                 );
             }
         }

@@ -123,7 +123,7 @@ impl Scope {
 
     pub fn end_variables(&mut self, start: ScopeStart) {
         self.variables.truncate(start.variables, |key, variable| {
-            self.ended.extend([(key, variable.span)])
+            self.ended.insert(key, variable.span);
         });
     }
 

@@ -17,7 +17,8 @@ const SINGLE: [WaySort; 4] = [
 
 const JUMP_HELP: &str =
     "a jump brings its own steps; for a side view without a jump, use `moving … from` alone";
-const DOOR_HELP: &str = "a door that opens could change where the walker ends up, so check the level once with the door's cells avoided and once without";
+const DOOR_HELP: &str = "a door that opens could change where the walker ends up, so check the \
+                         level once with the door's cells avoided and once without";
 
 /// The pairs of sorts that cannot stand in one walk, each with what to do instead.
 const CLASHES: [(WaySort, WaySort, &str); 6] = [

@@ -38,7 +38,7 @@ impl Translator<'_> {
         let is_elsewhere = |label: &&Label| label.span != span;
 
         let mut lines = vec![diagnostic.message.clone()];
-        for label in diagnostic.labels.iter().take(1) {
+        if let Some(label) = diagnostic.labels.first() {
             if label.span.source != OWN {
                 lines.push(format!(
                     "in {}, line {}",
@@ -46,7 +46,9 @@ impl Translator<'_> {
                     sources.place(label.span).line
                 ));
             }
-            lines.extend((!diagnostic.message.contains(&label.text)).then(|| label.text.clone()));
+            if !diagnostic.message.contains(&label.text) {
+                lines.push(label.text.clone());
+            }
         }
         lines.extend(diagnostic.notes.iter().cloned());
         lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
@@ -109,7 +111,7 @@ pub fn while_typing(workspace: &Workspace, document: &Document) -> Vec<lsp::Diag
     .errors(&scene)
 }
 
-/// What `scene run` would report. Like it, this sees other files as they are on disk, whatever their buffers hold.
+/// What `scene run` would report. Other files are read from disk, whatever their buffers hold.
 pub fn on_save(workspace: &Workspace, document: &Document) -> Vec<lsp::Diagnostic> {
     let disk = workspace.disk_for(document);
     let (scene, index) = lower_text(&document.source.text, document.path.as_deref(), &disk);
@@ -158,7 +160,8 @@ pub fn fixes(
     };
     let action = |error: &Diagnostic| {
         let fix = error.fix.as_ref().filter(|fix| fix.span.source == OWN)?;
-        let (span, fix) = (fix.span, &fix.text);
+        let span = fix.span;
+        let fix = &fix.text;
         let diagnostic = translator.translate(error, &scene.sources, span);
         let range = positions::range(&document.source, span.range());
         if range.end.line < asked.range.start.line || asked.range.end.line < range.start.line {

@@ -55,7 +55,8 @@ pub fn draw(
     };
     // The board has a layer axis, so that `up` and `down` are no errors.
     let text = format!(
-        "{above}\ngrid 1x{SIDE}x{SIDE}; legend \"@\" {name}; place {name} at 0,{CENTRE},{CENTRE}; show\n"
+        "{above}\ngrid 1x{SIDE}x{SIDE}; legend \"@\" {name}; \
+         place {name} at 0,{CENTRE},{CENTRE}; show\n"
     );
     // The declaration may stand in a scenario, which then needs its end.
     let mut scenes = ["", "}"]

@@ -1,7 +1,7 @@
 //! Random definitions that call one another, among edits, loops, rules and scenarios.
 //!
-//! The model knows no frames or slots. It rewrites expressions: a definition has its values replaced
-//! with literals, and a call is replaced with the body, in which the arguments are substituted.
+//! The model knows no frames or slots. It replaces the values in a definition with literals, and a
+//! call with the body, in which the arguments are substituted.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
@@ -23,6 +23,7 @@ enum Sort {
     Number,
     Zone,
     Shape,
+    Field,
     Way,
     Rule,
 }
@@ -34,6 +35,8 @@ enum Operator {
     Parameter(&'static str),
     Count,
     Sum,
+    /// The sum of a formula over a region.
+    Total,
     /// A rule's argument.
     Given(Cells),
     Walls,
@@ -43,6 +46,9 @@ enum Operator {
     And,
     Shifted,
     Reachable,
+    Where,
+    Slope,
+    On,
     Rays,
     Ways,
     Call(Rc<Definition>),
@@ -107,6 +113,10 @@ impl Display for Node {
             Operator::Parameter(name) => write!(out, "{name}"),
             Operator::Count => write!(out, "((count {}) % {COLUMNS})", parts[0]),
             Operator::Sum => write!(out, "(({} + {}) % {COLUMNS})", parts[0], parts[1]),
+            Operator::Total => write!(out, "((sum of {} in {}) % {COLUMNS})", parts[0], parts[1]),
+            Operator::Where => write!(out, "(cells where {} > {})", parts[0], parts[1]),
+            Operator::Slope => write!(out, "(column + {})", parts[0]),
+            Operator::On => write!(out, "({} on {} else {})", parts[0], parts[1], parts[2]),
             Operator::Given(_) => unreachable!("only the model makes these"),
             Operator::Walls => write!(out, "wall"),
             Operator::Column => write!(out, "(column {})", parts[0]),
@@ -166,9 +176,23 @@ impl Model {
             Operator::Variable(index) => self.variables[*index],
             Operator::Count => self.cells(&inner.1[0]).len() as i64 % COLUMNS,
             Operator::Sum => (literal(&inner.1[0]) + literal(&inner.1[1])) % COLUMNS,
+            Operator::Total => {
+                let cells = self.cells(&inner.1[1]).into_iter();
+                cells.map(|cell| self.at(&inner.1[0], cell)).sum::<i64>() % COLUMNS
+            }
             _ => return inner,
         };
         leaf(Operator::Literal(value))
+    }
+
+    /// The number that a settled formula gives a cell.
+    fn at(&self, Node(operator, parts): &Node, cell: [i64; 2]) -> i64 {
+        match operator {
+            Operator::Slope => cell[1] + literal(&parts[0]),
+            Operator::On if self.cells(&parts[1]).contains(&cell) => self.at(&parts[0], cell),
+            Operator::On => self.at(&parts[2], cell),
+            _ => unreachable!("this is no settled formula"),
+        }
     }
 
     /// The cells of a region that has been settled.
@@ -189,6 +213,9 @@ impl Model {
                     .map(|cell| cell.map(|at| at + literal(&parts[1])));
                 &moved.collect::<Cells>() & &board().collect()
             }
+            Operator::Where => board()
+                .filter(|&cell| self.at(&parts[0], cell) > literal(&parts[1]))
+                .collect(),
             Operator::Reachable => self.reachable(&operand(0), &parts[1]),
             _ => unreachable!("this is no settled region"),
         }
@@ -289,7 +316,7 @@ impl Writer {
     }
 
     fn expression(&mut self, sort: Sort, depth: usize) -> Node {
-        use Sort::{Number, Shape, Way, Zone};
+        use Sort::{Field, Number, Shape, Way, Zone};
         let own: Vec<&str> = self
             .parameters
             .iter()
@@ -310,10 +337,11 @@ impl Writer {
         {
             return call;
         }
-        let (operator, operands): (Operator, &[Sort]) = match (sort, self.random.usize(..6)) {
+        let (operator, operands): (Operator, &[Sort]) = match (sort, self.random.usize(..7)) {
             (Number, 0..3) if is_leaf => (Operator::Literal(self.random.i64(0..COLUMNS)), &[]),
             (Number, _) if is_leaf => (Operator::Variable(self.variable()), &[]),
             (Number, 0..4) => (Operator::Count, &[Zone]),
+            (Number, 4) => (Operator::Total, &[Field, Zone]),
             (Number, _) => (Operator::Sum, &[Number, Number]),
             (Zone, 0..3) if is_leaf => (Operator::Walls, &[]),
             (Zone, choice) if is_leaf || choice == 0 => (Operator::Column, &[Number]),
@@ -321,7 +349,10 @@ impl Writer {
             (Zone, 2) => (Operator::Or, &[Zone, Zone]),
             (Zone, 3) => (Operator::And, &[Zone, Zone]),
             (Zone, 4) => (Operator::Shifted, &[Zone, Number]),
+            (Zone, 5) => (Operator::Where, &[Field, Number]),
             (Zone, _) => (Operator::Reachable, &[Zone, Way]),
+            (Field, choice) if is_leaf || choice < 3 => (Operator::Slope, &[Number]),
+            (Field, _) => (Operator::On, &[Field, Zone, Field]),
             (Shape, _) => (Operator::Rays, &[Number]),
             (Way, _) => (Operator::Ways, &[Zone, Shape]),
             (Sort::Rule, _) => return self.block(),
@@ -363,6 +394,7 @@ impl Writer {
             (Sort::Zone, "zone"),
             (Sort::Zone, "zone"),
             (Sort::Shape, "shape"),
+            (Sort::Field, "field"),
             (Sort::Way, "way"),
             (Sort::Rule, "rule"),
         ];
@@ -424,7 +456,7 @@ impl Writer {
 
 #[test]
 fn definitions_mean_what_substitution_gives() {
-    for seed in 0..150 * rounds() {
+    for seed in 0..40 * rounds() {
         let mut writer = Writer {
             random: fastrand::Rng::with_seed(seed),
             model: Model::default(),

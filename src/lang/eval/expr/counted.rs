@@ -1,8 +1,8 @@
 //! Finds the cells behind a value, so that a failed comparison can show them on a map.
 
+use super::failure::Failure;
 use crate::engine::grid::{Among, Area, Cell, Cells, Marks, Node, NodeId};
 use crate::lang::diagnostic::Span;
-use crate::lang::eval::stmt::Failure;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{Parts, Subject, Value};
 

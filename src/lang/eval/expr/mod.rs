@@ -3,6 +3,7 @@
 mod calculating;
 mod counted;
 mod empty_zones;
+mod failure;
 mod formulas;
 mod its;
 mod numbers;
@@ -13,6 +14,7 @@ mod walks;
 mod ways;
 
 pub use calculating::SpannedOperand;
+pub use failure::Failure;
 pub use its::direction_named;
 pub use numbers::overflow;
 pub use regions::Regions;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Regions;
+use super::failure::Failure;
 use crate::engine::grid::{self, NodeId, PortalUse, Quantifier, Walked, Walker, Ways};
 use crate::lang::diagnostic::Span;
-use crate::lang::eval::stmt::Failure;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::walks::{self, Asked, WalkRecord};
 use crate::lang::lower::program::{Num, Parts, Region, Spanned, Steps, Walk};

@@ -1,10 +1,10 @@
 //! The `expect` statement, and the words and cells of each sort of failure.
 
 use super::conditions::{Decider, Difference};
-use super::verdicts::{EXAMPLES, Failure};
+use super::verdicts::EXAMPLES;
 use crate::engine::grid::{NodeId, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, lines};
-use crate::lang::eval::expr::Regions;
+use crate::lang::eval::expr::{Failure, Regions};
 use crate::lang::eval::{Flow, Found, Machine};
 use crate::lang::explain::failures::{self, MAX_DIFFED_LINES, diff, quoted};
 use crate::lang::lower::program::{

@@ -18,4 +18,3 @@ mod until;
 mod verdicts;
 
 pub use map_key::lone_character;
-pub use verdicts::Failure;

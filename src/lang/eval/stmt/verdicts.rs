@@ -3,7 +3,7 @@
 use crate::engine::grid::geometry::Extent;
 use crate::engine::grid::{Cell, NodeId, Walker};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
-use crate::lang::eval::expr::Regions;
+use crate::lang::eval::expr::{Failure, Regions};
 use crate::lang::eval::{Event, Flow, Machine, Stop};
 use crate::lang::explain::walks::Investigator;
 use crate::lang::lower::program::View;
@@ -14,32 +14,6 @@ pub const EXAMPLES: usize = 5;
 const MAP_RADII: [i128; 3] = [0, 3, 7];
 /// What it costs to record a verdict.
 const VERDICT_WORK: u64 = 150;
-
-/// A failed expectation, with the cells at fault.
-pub struct Failure {
-    pub diagnostic: Diagnostic,
-    pub regions: Regions,
-    /// Each is a node of `regions`, its number of cells, and a title that may be empty.
-    pub groups: Vec<(NodeId, u64, String)>,
-    /// The middle of the map, for a failure that shows one although no cell is at fault.
-    pub centre: Option<Cell>,
-}
-
-impl Failure {
-    pub fn new(diagnostic: Diagnostic) -> Self {
-        Self {
-            diagnostic,
-            regions: Regions::default(),
-            groups: Vec::new(),
-            centre: None,
-        }
-    }
-
-    pub fn with_cells(mut self, node: NodeId, count: u64, title: &str) -> Self {
-        self.groups.push((node, count, title.into()));
-        self
-    }
-}
 
 impl Machine<'_> {
     /// Counts an expectation. If it has failed, `explain` is called, unless nobody would see the

@@ -1,7 +1,7 @@
 //! Definitions, and the calls of them.
 
 use super::{expressions::*, statements::*, walks::*};
-use crate::lang::diagnostic::Span;
+use crate::lang::diagnostic::{Span, clip};
 use crate::lang::syntax::ast::Spanned;
 
 /// An index into `Program::definitions`.
@@ -19,6 +19,21 @@ pub struct Definition {
     pub body: Body,
     /// How deeply the body is nested, counting the definitions that it calls.
     pub depth: usize,
+}
+
+impl Definition {
+    /// How the definition is called, such as `near(place, $n)`.
+    pub fn call_form(&self) -> String {
+        let names: Vec<_> = self
+            .parameters
+            .iter()
+            .map(|parameter| clip(&parameter.name))
+            .collect();
+        if names.is_empty() && !matches!(self.body, Body::Rule(_)) {
+            return clip(&self.name).into_owned();
+        }
+        format!("{}({})", clip(&self.name), names.join(", "))
+    }
 }
 
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! Definitions, and the calls of them.
+//! Definitions. A call is an expression.
 
 use super::{expressions::*, tokens::*};
 use crate::lang::diagnostic::Span;
@@ -31,28 +31,4 @@ pub struct Signature<'a> {
 pub enum Parameter<'a> {
     Number(Name<'a>),
     Region(Name<'a>),
-}
-
-/// A name, with the arguments that follow it.
-#[derive(Debug)]
-pub struct Call<'a> {
-    pub span: Span,
-    pub name: Name<'a>,
-    pub arguments: Vec<Argument<'a>>,
-}
-
-#[derive(Debug)]
-pub enum Argument<'a> {
-    Number(Number<'a>),
-    /// A variable alone is given as a region too, since it may hold a kind.
-    Region(Region<'a>),
-}
-
-impl Argument<'_> {
-    pub fn span(&self) -> Span {
-        match self {
-            Self::Number(number) => number.span,
-            Self::Region(region) => region.span,
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Numbers, cells, regions and shapes. They share a file because each may hold the others.
 
-use super::{definitions::Call, tokens::*};
+use super::tokens::*;
 pub use crate::engine::grid::Reducer;
 use crate::lang::diagnostic::Span;
 pub type Number<'a> = Spanned<Arithmetic<'a>>;
@@ -244,4 +244,28 @@ pub struct CellComparison<'a> {
     pub left: Number<'a>,
     pub compare: Compare,
     pub right: Number<'a>,
+}
+
+/// A name, with the arguments that follow it.
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub span: Span,
+    pub name: Name<'a>,
+    pub arguments: Vec<Argument<'a>>,
+}
+
+#[derive(Debug)]
+pub enum Argument<'a> {
+    Number(Number<'a>),
+    /// A variable alone is given as a region too, since it may hold a kind.
+    Region(Region<'a>),
+}
+
+impl Argument<'_> {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Number(number) => number.span,
+            Self::Region(region) => region.span,
+        }
+    }
 }

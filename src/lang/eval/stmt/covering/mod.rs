@@ -5,13 +5,13 @@ mod job;
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::verdicts::Failure;
 use crate::engine::cover::{self, Finding, Goal, Plan, Solution, Unplanned};
 use crate::engine::grid::{
     Among, Area, Cells, Facing, Marks, OverBudget, Resource, Task, VariantId, WORK_LIMIT,
 };
 use crate::engine::solve::{DEFAULT_WORK, Effort, Standing, Watcher};
 use crate::lang::diagnostic::{Diagnostic, Span, clip};
+use crate::lang::eval::expr::Failure;
 use crate::lang::eval::expr::Regions;
 use crate::lang::eval::{Answer, BoardChoice, Flow, Machine, Stop};
 use crate::lang::explain::cover::{self as words, Score};

@@ -8,8 +8,8 @@ use super::job::ImportJob;
 use crate::engine::grid::{Area, Cell, Cells, Task};
 use crate::lang::diagnostic::{Diagnostic, clip};
 use crate::lang::eval::board_state::PortalNote;
+use crate::lang::eval::expr::Failure;
 use crate::lang::eval::state::Matched;
-use crate::lang::eval::stmt::Failure;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::import::{
     Departure, Fault, ImportedBoard, Legend, LevelName, LevelPortals, Patch, PortalTable,
