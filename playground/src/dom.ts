@@ -28,16 +28,6 @@ export function setChoices(select: HTMLSelectElement, choices: [string, string][
 
 export const plural = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-let toastTimer: ReturnType<typeof setTimeout> | undefined;
-
-export function toast(message: string): void {
-  const box = byId("toast");
-  box.textContent = message.charAt(0).toUpperCase() + message.slice(1);
-  box.hidden = false;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => Object.assign(box, { hidden: true }), 3000 + 45 * message.length);
-}
-
 export function download(name: string, contents: BlobPart): void {
   const href = URL.createObjectURL(new Blob([contents]));
   Object.assign(make("a", ""), { href, download: name }).click();
@@ -60,4 +50,16 @@ export function coalesced(job: () => Promise<void>): () => void {
     });
   };
   return start;
+}
+
+export const fileName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+export const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
+
+/** Closes each menu on Escape, and on a click anywhere but on its own title. */
+export function setUpMenus(): void {
+  for (const menu of document.querySelectorAll<HTMLDetailsElement>("details.menu")) {
+    addEventListener("click", ({ target }) => menu.firstElementChild !== target && menu.removeAttribute("open"));
+    addEventListener("keydown", ({ key }) => key === "Escape" && menu.removeAttribute("open"));
+  }
 }

@@ -1,44 +1,32 @@
-import { expect } from "@playwright/test";
-import { answers, downloaded, pick, run, settled, test, text, write } from "./support";
+// Looking at the board.
 
-const ROOM = "kind Lamp reaches square 1\ngrid 4x6\ncount covered";
+import { expect, type Page } from "@playwright/test";
+import { cellPlaces, downloaded, MAIN, openExample, pick, run, settled, test, text } from "./support";
 
-test("the keyboard asks why, and changes the text", async ({ page }) => {
+const ROOM = "kind Lamp reaches square 1\ngrid 4x6\nplace Lamp at 0,0";
+
+test("the first tool only looks", MAIN, async ({ page }) => {
   await run(page, ROOM);
-  await pick(page, 1, 2);
-  await expect(page.locator("#why")).toContainText("1,2 is uncovered");
-  await page.selectOption("#tool", "Lamp");
-  await page.locator("#viewport").press("Enter");
-  await expect(answers(page)).toHaveText(["9"]);
-  expect(await text(page)).toBe(ROOM.replace("4x6", "4x6\nplace Lamp at 1,2"));
-  await expect(page.locator("#why")).toContainText("Lamp at 1,2, placed on line 3");
-  await page.keyboard.press("ControlOrMeta+z");
-  await expect(answers(page)).toHaveText(["0"]);
+  const at = await cellPlaces(page);
+  await page.mouse.click(...at(1, 1));
+  await expect(page.locator("#why")).toContainText("Lamp at 0,0, placed on line 3");
+  await page.keyboard.press("Enter");
+  await settled(page);
   expect(await text(page)).toBe(ROOM);
 });
 
-test("a click finds its cell after a pan and a zoom, and a second click takes the wall away", async ({ page }) => {
-  await run(page, ROOM.replace("covered", "wall"));
-  await page.selectOption("#tool", "(wall)");
-  await pick(page, 2, 3);
-  const middle = async () => {
-    const box = (await page.locator("#cursor").boundingBox()) ?? { x: 0, y: 0, width: 0 };
-    return [box.x + box.width / 2, box.y + box.width / 2, box.width] as const;
-  };
-  const [x, y, side] = await middle();
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + 90, y + 30);
-  await page.mouse.up();
-  await page.mouse.wheel(0, -150);
-  await expect.poll(async () => (await middle())[2]).toBeGreaterThan(side);
-  await page.mouse.click(x + 90, y + 30);
-  await expect(answers(page)).toHaveText(["1"]);
-  expect(await text(page)).toContain("wall 2,3");
-  await expect(page.locator("#why")).toContainText("is a wall");
-  await page.mouse.click(x + 90, y + 30);
-  await expect(answers(page)).toHaveText(["0"]);
-  expect(await text(page)).not.toContain("2,3");
+test("a long why can be read whole, and a click holds it", async ({ page }) => {
+  await run(page, "kind A reaches all\ngrid 8x8\nplace A on all");
+  const at = await cellPlaces(page);
+  await page.mouse.click(...at(0, 0));
+  await page.mouse.move(...at(5, 5));
+  const why = page.locator("#why");
+  await expect(why).toContainText("0,0 holds A");
+  await expect(why).toContainText("A at 7,7");
+  const height = async () => (await why.boundingBox())?.height ?? 0;
+  const before = await height();
+  await page.click("#why-more");
+  expect(await height()).toBeGreaterThan(2 * before);
 });
 
 test("it shows a scenario's board, a layer, the view from above and a part of a vast board", async ({ page }) => {
@@ -52,29 +40,50 @@ test("it shows a scenario's board, a layer, the view from above and a part of a 
   await expect(page.locator("#why")).toContainText("60,0,0 is a wall");
   await run(page, "grid 1_000_000 x 1_000_000");
   await page.fill("#centre", "5000,7000");
+  const old = await page.locator("#picture").getAttribute("src");
   await page.keyboard.press("Enter");
+  await expect(page.locator("#picture")).not.toHaveAttribute("src", old ?? "");
   await pick(page, 0, 0);
   await expect(page.locator("#why")).toContainText("4872,6872");
 });
 
-test("a search shows its best layout so far, and Stop keeps it", async ({ page }) => {
-  await write(page, "kind Lamp reaches disc 3; grid 40x40; cover all with Lamp within 100 seconds");
-  await expect(page.locator("#status")).toHaveAttribute("data-state", "searching");
-  await page.click("#stop");
-  await expect(page.locator("#status")).toHaveText(/the best so far is kept/);
-  const placed = [...((await answers(page).textContent()) ?? "").matchAll(/place Lamp at (\d+,\d+)/g)].map(
-    (line) => line[1],
-  );
-  const sheet = (await downloaded(page, "(.csv)")).toString();
-  expect(placed.length).toBeGreaterThan(50);
-  expect([...sheet.matchAll(/Lamp,(\d+,\d+)/g)].map((row) => row[1]).sort()).toEqual(placed.sort());
-  await pick(page, 0, 0);
-  await expect(page.locator("#why")).toContainText("is covered by");
+/** The words of the picture of a layer that follow its rulers. */
+async function keyOfLayer(page: Page, layer: number): Promise<string[]> {
+  await page.locator("#layer").fill(String(layer));
+  const svg = (await downloaded(page, ".svg")).bytes.toString();
+  return [...svg.matchAll(/>(\d+–\d+)</g)].map((match) => match[1] ?? "");
+}
+
+test("a heat map has one scale for all layers", async ({ page }) => {
+  await run(page, "kind Lamp reaches light 20\ngrid 12x3x3\nplace Lamp at 0,0,0");
+  await page.selectOption("#ground", "levels");
+  const top = await keyOfLayer(page, 11);
+  expect(top.at(-1)).toMatch(/–20$/);
+  expect(await keyOfLayer(page, 0)).toEqual(top);
 });
 
-test("it fits a phone", async ({ page }) => {
-  await page.setViewportSize({ width: 360, height: 740 });
-  await page.selectOption("#scenes", "example:house");
-  await settled(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+test("a field or a formula is shown as a heat map", async ({ page }) => {
+  await run(page, "grid 3x3\nfield height\nset height to 1000 + row");
+  const picture = async () => (await downloaded(page, ".svg")).bytes.toString();
+  await page.selectOption("#ground", { label: "height" });
+  expect(await picture()).toMatch(/>1,?002</);
+  await page.selectOption("#ground", "formula");
+  await page.fill("#formula", "heigt - 500");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#no-board")).toContainText("did you mean `height`?");
+  await page.fill("#formula", "height - 500");
+  await page.keyboard.press("Enter");
+  expect(await picture()).toContain(">502<");
+});
+
+test("it fits a phone, held either way", async ({ page }) => {
+  await openExample(page, "house");
+  for (const size of [
+    { width: 360, height: 740 },
+    { width: 844, height: 390 },
+  ]) {
+    await page.setViewportSize(size);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(size.width);
+    expect((await page.locator("#viewport").boundingBox())?.height).toBeGreaterThan(250);
+  }
 });

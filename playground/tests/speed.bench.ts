@@ -1,7 +1,7 @@
 // Prints, for each example, how long the first answer takes from loading, and the board from a keystroke.
 
 import { readdirSync } from "node:fs";
-import { ROOT, settled, test } from "./support";
+import { openExample, ROOT, settled, test } from "./support";
 
 const KEYSTROKES = 7;
 
@@ -16,12 +16,12 @@ test("loading and typing", async ({ page }) => {
     }).observe(document, { subtree: true, childList: true });
   });
   for (const file of readdirSync(`${ROOT}scenarios`).filter((name) => name.endsWith(".scene"))) {
-    await page.selectOption("#scenes", `example:${file.replace(".scene", "")}`);
+    await openExample(page, file.replace(".scene", ""));
     await page.reload();
     await settled(page);
     const loading = await page.evaluate(() => performance.getEntriesByName("answered")[0]?.startTime ?? Number.NaN);
     const times: number[] = [];
-    await page.locator(".cm-content").press("ControlOrMeta+End");
+    await page.locator("#editor .cm-content").press("ControlOrMeta+End");
     for (let stroke = 0; stroke < KEYSTROKES && (await page.locator("#picture").isVisible()); stroke++) {
       const watch = await page.evaluateHandle(() => ({
         time: new Promise<number>((resolve) => {

@@ -17,5 +17,5 @@ mod tiled;
 mod unpack;
 
 pub use format::{Exported, Writer};
-pub use registry::{all_packs, host, writer_for};
+pub use registry::{all_packs, export_endings, host, level_rank, writer_for};
 pub use starting::starter_for;

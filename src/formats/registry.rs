@@ -65,6 +65,24 @@ pub fn writer_for(path: &Path) -> Result<Writer, Diagnostic> {
     Err(Diagnostic::error(message).help(format!("end its name in {}", choices.join("; or "))))
 }
 
+/// What each format's written files are for, with their endings.
+pub fn export_endings() -> Vec<(&'static str, Vec<&'static str>)> {
+    let writable = FORMATS.iter().filter(|format| !format.writers().is_empty());
+    let with_endings = |format: &&dyn Format| {
+        let endings = format.writers().iter().map(|&(ending, _)| ending);
+        (format.written_for(), endings.collect())
+    };
+    writable.map(with_endings).collect()
+}
+
+/// The position of the first format that reads a file with this ending. Returns `None` for a file
+/// that at most goes with a level, such as a tileset.
+pub fn level_rank(path: &Path) -> Option<usize> {
+    let ending = ending_of(path);
+    let reads = |format: &&dyn Format| matches!(format.reader(&ending), Some(Ok(_)));
+    FORMATS.iter().position(reads)
+}
+
 fn written_endings(format: &dyn Format) -> String {
     let endings = format.writers().iter();
     let endings: Vec<String> = endings.map(|(ending, _)| format!("`.{ending}`")).collect();

@@ -1,182 +1,256 @@
 //! Runs the editor's text, and keeps the board that the user wants to see.
 
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
 
-use serde::{Deserialize, Serialize};
-
-use super::board::Viewer;
-use super::host::Disk;
-use super::listing::{Entry, Listing};
+use super::disk::Disk;
+use super::layout_text::PrintedLayouts;
+use super::listing::{INPUT, Listing};
+use super::protocol::{Entry, Job, Report};
+use super::searches::{Log, Searches};
+use super::viewer::Viewer;
+use super::{palette, wording};
 use crate::formats;
-use crate::lang::diagnostic::{Diagnostic, Source};
-use crate::lang::eval::{self, BoardChoice, Finished, NullSink, Plan, TextInput, Turn};
+use crate::lang::diagnostic::{Diagnostic, Severity, Source, Sources};
+use crate::lang::eval::{self, BoardChoice, Event, Finished, Plan, Sink, TextInput, Turn, Unused};
 use crate::lang::host::Host;
-use crate::lang::lower::{Lowered, lower};
+use crate::lang::lower::{Lowered, RegionFlags, lower_with};
 use crate::tools::{draw, export};
 
 const NAME: &str = "main.scene";
-const MAX_CHOICES: usize = 500;
+const MAX_LISTED_LEVELS: usize = 2_000;
 
-#[derive(Deserialize)]
-pub struct Job {
-    text: String,
-    input: String,
-    /// Whose board is wanted. Without one, or with one that is not there, it is the file's.
-    scenario: Option<String>,
-    /// The same for a file of `import each`; by default the first.
-    turn: Option<String>,
-    /// How long each search may go on.
-    rounds: u32,
+/// All that is noted of one run.
+#[derive(Default)]
+pub struct Record {
+    pub finished: Finished,
+    pub errors: Vec<Diagnostic>,
+    first_failure: Option<Diagnostic>,
+    listing: Listing,
+    printed_layouts: PrintedLayouts,
+    log: Log,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Report {
-    #[serde(flatten)]
-    listing: Listing,
-    expectations: u64,
-    failures: u64,
-    errors: u64,
-    /// False if the text has an error that keeps it from running at all.
-    has_run: bool,
-    has_board: bool,
-    reads_input: bool,
-    /// Whether more rounds might give a better layout, and how many give this result again.
-    is_cut_short: bool,
-    rounds: u32,
-    /// The boards that can be chosen, and the one that was.
-    scenarios: Vec<String>,
-    turns: Vec<String>,
-    scenario: Option<String>,
-    turn: Option<String>,
+struct Recorder<'a> {
+    record: Record,
+    searches: &'a Searches<'a>,
+}
+
+impl Sink for Recorder<'_> {
+    fn event(&mut self, event: Event, sources: &Sources) -> ControlFlow<()> {
+        let record = &mut self.record;
+        match event {
+            Event::Answer(answer) => {
+                record.printed_layouts.note(answer);
+                record.listing.answer(answer, sources);
+            }
+            Event::Verdict { held, .. } => record.listing.verdict(held),
+            Event::Diagnostic(diagnostic) => {
+                if diagnostic.severity == Severity::Error {
+                    record.errors.push(diagnostic.clone());
+                } else if diagnostic.severity == Severity::Failure {
+                    record
+                        .first_failure
+                        .get_or_insert_with(|| diagnostic.clone());
+                }
+                record.listing.diagnostic(diagnostic, sources);
+            }
+            Event::ScenarioBegins { name } => {
+                self.searches.log().scenario = Some(name.into());
+                record.listing.begin_group(name);
+            }
+            Event::ScenarioEnds => {
+                self.searches.log().scenario = None;
+                record.listing.end_group(Entry::Scenario);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn turn_begins(&mut self, turn: &Turn, _: &Sources) {
+        self.searches.log().level = turn.name.clone();
+        self.record.listing.begin_group(&turn.name);
+    }
+
+    fn turn_ends(&mut self, _: Option<&Unused>, _: &Sources) {
+        self.record.listing.end_group(Entry::Level);
+    }
+
+    fn hidden(&mut self, diagnostic: &Diagnostic, _: &Sources) {
+        self.record.listing.count(diagnostic);
+    }
 }
 
 impl Job {
-    fn lower(&self, host: &Host) -> Lowered {
-        lower(
-            Source::new(NAME, self.text.as_str()),
+    pub fn lower(&self, disk: &Disk) -> Lowered {
+        let flags = RegionFlags {
+            field: self.formula.as_deref(),
+            ..RegionFlags::default()
+        };
+        let source = Source::new(NAME, self.text.as_str());
+        lower_with(
+            source,
             Some(Path::new(NAME)),
-            host,
+            &formats::host(disk),
+            flags,
+            None,
         )
+        .0
     }
 
-    /// The turn that the user has chosen, or else the first, as a list for a plan.
-    fn chosen_turn<'a>(&self, turns: &'a [Turn]) -> Option<&'a [Turn]> {
-        let named = turns
-            .iter()
-            .find(|turn| Some(&turn.name) == self.turn.as_ref());
-        named.or(turns.first()).map(std::slice::from_ref)
+    /// A job whose searches end at once, for finding out whether a text works.
+    pub fn trial(text: &str, input: &str) -> Self {
+        Self {
+            text: text.into(),
+            input: input.into(),
+            scenario: None,
+            level: None,
+            formula: None,
+            rounds: 1,
+            layouts: Vec::new(),
+        }
     }
 
-    fn run(&self, scene: &Lowered, host: &Host, plan: Plan) -> (Listing, Finished) {
-        let mut input = TextInput::of("input", self.input.clone());
-        let mut listing = Listing::default();
-        let finished = eval::run(scene, host, plan, &mut input, &mut listing);
-        (listing, finished)
+    /// The level that the user has chosen, or else the first, as a list for a plan.
+    fn chosen_level<'a>(&self, levels: &'a [Turn]) -> Option<&'a [Turn]> {
+        let is_chosen = |level: &&Turn| Some(&level.name) == self.level.as_ref();
+        let level = levels.iter().find(is_chosen).or(levels.first());
+        level.map(std::slice::from_ref)
+    }
+
+    pub fn run(&self, scene: &Lowered, disk: &Disk, plan: Plan) -> Record {
+        let searches = Searches::new(disk.browser, self.rounds, &self.layouts);
+        let host = Host {
+            monitor: &searches,
+            ..formats::host(disk)
+        };
+        let mut input = TextInput::of(INPUT, self.input.clone());
+        let mut recorder = Recorder {
+            record: Record::default(),
+            searches: &searches,
+        };
+        let finished = eval::run(scene, &host, plan, &mut input, &mut recorder);
+        recorder.record.listing.finish();
+        let log = std::mem::take(&mut *searches.log());
+        Record {
+            finished,
+            log,
+            ..recorder.record
+        }
     }
 }
 
-pub fn run(job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
-    let timer = disk.timer(job.rounds);
-    let host = Host {
-        monitor: &timer,
-        ..formats::host(disk)
-    };
-    let scene = job.lower(&host);
+fn levels_of(scene: &Lowered, disk: &Disk) -> Vec<Turn> {
+    if !scene.errors.is_empty() {
+        return Vec::new();
+    }
+    eval::list_turns(scene, &formats::host(disk)).unwrap_or_default()
+}
+
+pub fn run(mut job: Job, disk: &Disk) -> (Report, Option<Viewer>) {
+    let scene = job.lower(disk);
     let whole = Plan {
         board: BoardChoice::Last,
         ..Plan::default()
     };
-    let (listing, finished) = job.run(&scene, &host, whole);
+    let record = job.run(&scene, disk, whole);
     let Finished {
         outcome,
         mut board,
         scenarios,
-    } = finished;
+    } = record.finished;
 
-    let turns = eval::list_turns(&scene, &host).unwrap_or_default();
-    let turn = job.chosen_turn(&turns);
-    let scenario = match &job.scenario {
-        Some(wanted) if scenarios.contains(wanted) => Some(wanted.clone()),
+    let levels = levels_of(&scene, disk);
+    let level = job.chosen_level(&levels);
+    job.level = level.map(|level| level[0].name.clone());
+    job.layouts = record.log.layouts;
+    job.scenario = match job.scenario {
+        Some(wanted) if scenarios.contains(&wanted) => Some(wanted),
         _ if board.is_none() => scenarios.first().cloned(),
         _ => None,
     };
-    if scenario.is_some() || turns.len() > 1 {
+    if job.scenario.is_some() || levels.len() > 1 {
         // The first run has undone the wanted board, so the part that makes it runs again.
         drop(board);
         let part = Plan {
-            turns: turn,
-            board: draw::board_choice(scenario.as_deref()),
+            turns: level,
+            board: draw::board_choice(job.scenario.as_deref()),
             ..Plan::default()
         };
-        board = job.run(&scene, &host, part).1.board;
+        board = job.run(&scene, disk, part).finished.board;
     }
+    let level_names = levels.iter().map(|level| level.name.clone());
     let report = Report {
-        listing,
+        entries: record.listing.entries,
+        left_out: record.listing.left_out,
         expectations: outcome.expectations,
         failures: outcome.failures,
         errors: outcome.errors,
+        warnings: record.listing.warnings,
         has_run: scene.errors.is_empty(),
         has_board: board.is_some(),
         reads_input: scene.program.first_read.is_some(),
-        is_cut_short: timer.has_cut_short.load(Relaxed),
-        rounds: timer.rounds.load(Relaxed),
+        is_cut_short: record.log.is_cut_short,
+        layouts: job.layouts.clone(),
+        text_with_layouts: record
+            .printed_layouts
+            .written_into(&job.text, record.log.total),
+        fields: palette::fields(
+            &scene.program,
+            board.as_ref().and_then(|board| board.scenario_extent),
+        ),
         scenarios,
-        scenario,
-        turn: turn.map(|turn| turn[0].name.clone()),
-        turns: turns
-            .into_iter()
-            .take(MAX_CHOICES)
-            .map(|turn| turn.name)
-            .collect(),
+        levels: level_names.take(MAX_LISTED_LEVELS).collect(),
+        scenario: job.scenario.clone(),
+        level: job.level.clone(),
     };
-    (report, board.map(|board| Viewer::new(scene, board)))
+    let viewer = board.map(|board| Viewer::new(job, scene, board, record.errors, levels.len()));
+    (report, viewer)
 }
 
-/// Returns a sentence on what was written, and how to use it.
+/// Collects the warnings of a writer.
+#[derive(Default)]
+struct Warnings(Vec<String>);
+
+impl Sink for Warnings {
+    fn event(&mut self, event: Event, _: &Sources) -> ControlFlow<()> {
+        if let Event::Diagnostic(warning) = event {
+            self.0
+                .push(format!("Warning: {}", wording::sentence(warning)));
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Returns sentences on what was written, and how to use it.
 pub fn export(
     job: &Job,
-    name: String,
+    name: &str,
     disk: &Disk,
     bytes: &mut Vec<u8>,
 ) -> Result<String, Diagnostic> {
-    let writer = formats::writer_for(Path::new(&name))?;
-    let timer = disk.timer(job.rounds);
-    let host = Host {
-        monitor: &timer,
-        ..formats::host(disk)
-    };
-    let scene = job.lower(&host);
-    let turns = eval::list_turns(&scene, &host).unwrap_or_default();
+    let writer = formats::writer_for(Path::new(name))?;
+    let scene = job.lower(disk);
+    let levels = levels_of(&scene, disk);
     let plan = Plan {
-        turns: job.chosen_turn(&turns),
+        turns: job.chosen_level(&levels),
         board: export::board_choice(job.scenario.as_deref()),
         ..Plan::default()
     };
-    let (listing, finished) = job.run(&scene, &host, plan);
-    let (0, Some(mut board)) = (finished.outcome.exit_code(), finished.board) else {
-        return Err(nothing_exported(first_fault(listing)));
-    };
-    let exported = export::write(&mut board, &scene, &host, writer, &name, &mut NullSink);
+    let record = job.run(&scene, disk, plan);
+    if let Some(fault) = record.errors.into_iter().next().or(record.first_failure) {
+        return Err(nothing_exported(fault));
+    }
+    let board = record.finished.board;
+    let mut board = board.ok_or_else(|| Diagnostic::error("there is no board to export"))?;
+    let host = formats::host(disk);
+    let mut warnings = Warnings::default();
+    let exported = export::write(&mut board, &scene, &host, writer, name, &mut warnings);
     let exported = exported.map_err(nothing_exported)?;
     *bytes = exported.bytes;
-    Ok(format!("{}; {}", exported.contents, exported.advice))
-}
-
-fn first_fault(listing: Listing) -> Diagnostic {
-    let fault = listing.entries.into_iter().find_map(|entry| match entry {
-        Entry::Diagnostic {
-            severity: "error" | "failure",
-            message,
-            help,
-            ..
-        } => Some((message, help)),
-        _ => None,
-    });
-    let (message, help) = fault.unwrap_or_default();
-    help.into_iter()
-        .fold(Diagnostic::error(message), Diagnostic::help)
+    let wrote = format!("Wrote {}; {}", exported.contents, exported.advice);
+    warnings.0.insert(0, wording::without_flags(&wrote));
+    Ok(warnings.0.join(". "))
 }
 
 fn nothing_exported(cause: Diagnostic) -> Diagnostic {

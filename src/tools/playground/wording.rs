@@ -1,0 +1,80 @@
+//! Fits the program's messages to a page that has no command line.
+
+use crate::lang::diagnostic::Diagnostic;
+
+/// Advice that the page can follow in its own way.
+const ON_THE_PAGE: &[(&str, &str)] = &[
+    (
+        "give it on standard input, or with `--input FILE`",
+        "type it in the box below the scene",
+    ),
+    (
+        "if a scenario makes one, give `--scenario`",
+        "if a scenario makes one, choose the board of",
+    ),
+];
+
+/// What stands between two clauses.
+const JOINTS: [&str; 3] = ["; ", ". ", ", or "];
+
+fn names_the_program(text: &str) -> bool {
+    ["`--", "`-o ", "`scene "]
+        .iter()
+        .any(|start| text.contains(start))
+}
+
+/// Returns `text` without its clauses about the program's commands and flags.
+pub fn without_flags(text: &str) -> String {
+    let mut text = text.to_owned();
+    for (program, page) in ON_THE_PAGE {
+        text = text.replace(program, page);
+    }
+    let mut kept = String::new();
+    let mut joint = "";
+    let mut rest = text.as_str();
+    while !rest.is_empty() {
+        let joints = JOINTS
+            .iter()
+            .filter_map(|&one| Some((rest.find(one)?, one)));
+        let (end, next_joint) = joints.min().unwrap_or((rest.len(), ""));
+        if !names_the_program(&rest[..end]) {
+            kept += if kept.is_empty() { "" } else { joint };
+            kept += &rest[..end];
+        }
+        joint = next_joint;
+        rest = &rest[end + joint.len()..];
+    }
+    kept
+}
+
+pub fn for_the_page(diagnostic: &Diagnostic) -> Diagnostic {
+    let Some(help) = diagnostic.help.as_deref().map(without_flags) else {
+        return diagnostic.clone();
+    };
+    if help.is_empty() {
+        diagnostic.clone().without_help()
+    } else {
+        diagnostic.clone().help(help)
+    }
+}
+
+/// A diagnostic and its help as one sentence, without its places.
+pub fn sentence(diagnostic: &Diagnostic) -> String {
+    match &for_the_page(diagnostic).help {
+        Some(help) => format!("{}; {help}", diagnostic.message),
+        None => diagnostic.message.clone(),
+    }
+}
+
+/// Returns a scene of `scene new` without the advice on the program in its comments.
+pub fn starter(text: &str) -> String {
+    let reworded = |line: &str| {
+        let Some(comment) = line.strip_prefix("# ").filter(|_| names_the_program(line)) else {
+            return Some(format!("{line}\n"));
+        };
+        let sentences = comment.split_inclusive(". ");
+        let kept: String = sentences.filter(|one| !names_the_program(one)).collect();
+        (!kept.is_empty()).then(|| format!("# {}\n", kept.trim_end()))
+    };
+    text.lines().filter_map(reworded).collect()
+}
