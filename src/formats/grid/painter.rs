@@ -212,11 +212,18 @@ fn no_legend(first: &Value, unknown: &[&Value]) -> Fault {
         message += &format!(". Nor {verb} {}", listed(&names, "and"));
     }
     let example = quoted(&clip(&first.text));
+    let mut help = format!(
+        "mend the level, or give each value a meaning above the `import`, as in `legend {example} \
+         open`"
+    );
+    let is_in = |separator: &&str| unknown.iter().any(|value| value.text.contains(separator));
+    if let Some(separator) = [",", ";", "\t"].into_iter().find(is_in) {
+        let separator = separator.replace('\t', " ");
+        help =
+            format!("if its cells are fields, write `parted by \"{separator}\"`; or else {help}");
+    }
     Fault {
         location: first.location.clone(),
-        ..Fault::new(message).help(format!(
-            "mend the level, or give each value a meaning above the `import`, as in `legend \
-             {example} open`"
-        ))
+        ..Fault::new(message).help(help)
     }
 }

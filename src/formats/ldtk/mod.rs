@@ -1,6 +1,8 @@
 //! Projects of the LDtk editor. Each level is a board from 0,0.
 
+mod entities;
 mod level;
+mod painter;
 mod project;
 mod schema;
 

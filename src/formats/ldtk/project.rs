@@ -35,7 +35,8 @@ pub(super) fn pay_for(text: &str, allowance: &Allowance) -> Result<(), Fault> {
     allowance.allocate(BYTES_PER_BYTE * text.len() as u64)
 }
 
-/// Each level with its name. Where several worlds have a level of one name, each has its world's name in front.
+/// Each level with its name. Where several worlds have a level of one name, each has its world's
+/// name in front.
 pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, ListedLevel)>, Fault> {
     let source = file.into_text("it", allowance)?;
     if !source.text.trim_start().starts_with('{') {
@@ -53,7 +54,8 @@ pub fn levels(file: File, allowance: &Allowance) -> Result<Vec<(String, ListedLe
         .worlds
         .iter()
         .flat_map(|world| world.levels.iter().map(|level| (&*world.identifier, level)));
-    let (mut levels, mut counts) = (Vec::new(), HashMap::<String, usize>::new());
+    let mut levels = Vec::new();
+    let mut counts = HashMap::<String, usize>::new();
     for (world, text) in project
         .levels
         .iter()
@@ -108,13 +110,10 @@ impl Names {
             for tag in tileset.enum_tags {
                 allowance.allocate(256 * tag.tile_ids.len() as u64)?;
                 let name = Arc::<str>::from(tag.enum_value_id);
-                tag.tile_ids.iter().for_each(|&id| {
-                    names
-                        .tile_tags
-                        .entry((tileset.uid, id))
-                        .or_default()
-                        .push(name.clone())
-                });
+                for id in tag.tile_ids {
+                    let tags = names.tile_tags.entry((tileset.uid, id)).or_default();
+                    tags.push(name.clone());
+                }
             }
         }
         names.entity_tags = definitions

@@ -1,4 +1,5 @@
-//! The parts of LDtk's JSON that are read. Parts that messages point at are kept as text, and parsed by themselves.
+//! The parts of LDtk's JSON that are read. Parts that messages point at are kept as text, and
+//! parsed by themselves.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -156,7 +157,8 @@ pub struct Field<'a> {
     pub value: Option<&'a RawValue>,
 }
 
-/// The values of a field that are objects: an `EntityRef`, a `Point`, or a tile, which has none of these members.
+/// The values of a field that are objects: an `EntityRef`, a `Point`, or a tile, which has none of
+/// these members.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Reference {

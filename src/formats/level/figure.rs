@@ -1,4 +1,5 @@
-//! Which cells a shape takes. Lengths are in cells, and the cell x,y reaches from x,y to just short of x+1,y+1.
+//! Which cells a shape takes. Lengths are in cells, and the cell x,y reaches from x,y to just short
+//! of x+1,y+1.
 
 use std::ops::Range;
 
@@ -162,11 +163,8 @@ impl Figure {
                 centre,
                 axes: [u, v],
             } => {
-                let (x, y, area) = (
-                    x - centre[0],
-                    y - centre[1],
-                    (u[0] * v[1] - u[1] * v[0]).abs(),
-                );
+                let [x, y] = [x - centre[0], y - centre[1]];
+                let area = (u[0] * v[1] - u[1] * v[0]).abs();
                 area > 0.0
                     && length(x * v[1] - y * v[0], y * u[0] - x * u[1]) <= area * (1.0 + SLACK)
             }
@@ -191,7 +189,8 @@ impl Figure {
         }
     }
 
-    /// Gives all of its cells in `map_rows`. Rows off the map may be many, so only some cells of those are given.
+    /// Gives all of its cells in `map_rows`. Rows off the map may be many, so only some cells of
+    /// those are given.
     pub fn cells(
         &self,
         map_rows: &Range<i64>,
@@ -242,8 +241,8 @@ fn same(a: Vec2, b: Vec2, axis: usize) -> bool {
     snap(a[axis]) == snap(b[axis])
 }
 
-/// Where a level stretch of a line meets an upright one. On the grid's lines both may stop short of the corner's cell,
-/// and sight would slip through there.
+/// Where a level stretch of a line meets an upright one. On the grid's lines both may stop short of
+/// the corner's cell, and sight would slip through there.
 fn square_corners(points: &[Vec2]) -> impl Iterator<Item = Vec2> {
     let closing = match *points {
         [first, after, .., before, last] if same(first, last, 0) && same(first, last, 1) => {

@@ -147,14 +147,11 @@ impl Inventory {
                 .or_else(|| holding(id.checked_sub(1)?))
                 .map(|(set, id)| self.tile_legend(set, id));
         }
-        let holder = self
-            .properties
-            .iter()
-            .take(MAX_COMPARED)
-            .find(|(_, values)| values.contains(name));
-        holder
-            .filter(|_| name.chars().nth(1).is_some())
-            .map(|(holder, _)| format!("property \"{holder}\" = \"{name}\""))
+        // A legend of one character is most likely for a drawn map.
+        name.chars().nth(1)?;
+        let mut properties = self.properties.iter().take(MAX_COMPARED);
+        let (holder, _) = properties.find(|(_, values)| values.contains(name))?;
+        Some(format!("property \"{holder}\" = \"{name}\""))
     }
 
     fn tile_legend(&self, set: &str, id: i64) -> String {

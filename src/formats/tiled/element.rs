@@ -1,4 +1,5 @@
-//! The tree that both of Tiled's spellings are read into. It has the shape and the names of the XML one.
+//! The tree that both of Tiled's spellings are read into. It has the shape and the names of the XML
+//! one.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -122,7 +123,8 @@ impl<'a> Element<'a> {
         )
     }
 
-    /// The value of a property, or of an item of one. A text of several lines stands between the tags.
+    /// The value of a property, or of an item of one. A text of several lines stands between the
+    /// tags.
     fn value(&self) -> PropertyValue {
         let text = self.get("value").unwrap_or(&self.text);
         match self.get("type") {

@@ -1,14 +1,18 @@
-//! Tiled's orthogonal and isometric maps, in XML or JSON. A tile's column is its x, and its row its y.
+//! Tiled's orthogonal and isometric maps, in XML or JSON. A tile's column is its x, and its row its
+//! y.
 
 mod classes;
 mod collision;
 mod document;
 mod element;
+mod items;
 mod json;
 mod map;
 mod object;
+mod painter;
 mod projection;
 mod shape;
+mod targets;
 mod tiles;
 mod tileset;
 mod xml;

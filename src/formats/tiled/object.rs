@@ -92,7 +92,8 @@ impl Traits {
             }
         });
         if projection.is_isometric {
-            // The picture stands upright, with the middle of its lower edge on the lowest corner of its cell.
+            // The picture stands upright, with the middle of its lower edge on the lowest corner of
+            // its cell.
             let [left, top] = tile.anchor.unwrap_or([0.5, 1.0]);
             let centre = placement.beside([
                 (0.5 - left) * size[0],

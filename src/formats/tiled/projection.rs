@@ -27,8 +27,8 @@ impl Projection {
         }
     }
 
-    /// Turns an object's position or size into a distance on the screen. An isometric one runs along the map's axes,
-    /// and counts both in the height of a cell.
+    /// Turns an object's position or size into a distance on the screen. An isometric one runs
+    /// along the map's axes, and counts both in the height of a cell.
     pub fn screen(self, [x, y]: Vec2) -> Vec2 {
         let [width, height] = self.cell_size;
         if self.is_isometric {

@@ -118,7 +118,8 @@ impl Placement {
         }
     }
 
-    /// The centre and the figures of a shape of this size, whose top left corner is at `corner` from its position.
+    /// The centre and the figures of a shape of this size, whose top left corner is at `corner`
+    /// from its position.
     pub fn figures(&self, shape: &ObjectShape, size: Vec2, corner: Vec2) -> (Vec2, Vec<Figure>) {
         let half = size.map(|side| side.abs() / 2.0);
         let middle = match shape {

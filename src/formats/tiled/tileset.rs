@@ -1,4 +1,5 @@
-//! What a tile's number says: its class, its properties, its collision shapes, and how an object that shows it is laid out.
+//! What a tile's number says: its class, its properties, its collision shapes, and how an object
+//! that shows it is laid out.
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -29,7 +30,8 @@ pub struct Tile {
     pub class: Option<Rc<str>>,
     pub properties: Properties,
     pub size: Vec2,
-    /// Where an object's position lies in it, as fractions of its size from the top left, if the tileset says.
+    /// Where an object's position lies in it, as fractions of its size from the top left, if the
+    /// tileset says.
     pub anchor: Option<Vec2>,
     /// How many pixels from its place it is drawn.
     pub offset: Vec2,
@@ -132,7 +134,7 @@ impl Tileset {
             if given.child("properties").is_some() {
                 tile.properties = given.properties();
             }
-            if let Some(group) = given.child("objectgroup").filter(|_| wants_shapes) {
+            if wants_shapes && let Some(group) = given.child("objectgroup") {
                 tile.collision = Some(Collision::read(
                     group,
                     element,
@@ -141,7 +143,8 @@ impl Tileset {
                 )?);
             }
         }
-        // A collection of images may have gaps among its IDs, and old files do not count their tiles.
+        // A collection of images may have gaps among its IDs, and old files do not count their
+        // tiles.
         let count = element
             .whole("tilecount")
             .ok()
@@ -168,7 +171,8 @@ fn anchor(alignment: &str) -> [f64; 2] {
     [along("left", "right"), along("top", "bottom")]
 }
 
-/// The tilesets that have been read from files of their own, by the folder that each is named from and its path.
+/// The tilesets that have been read from files of their own, by the folder that each is named from
+/// and its path.
 #[derive(Default)]
 pub struct TilesetFiles(HashMap<(Box<str>, Box<str>), Rc<Tileset>>);
 
@@ -237,7 +241,8 @@ impl Tilesets {
         )
     }
 
-    /// Each tileset's name, and the end of its IDs. The one that is built into Tiled has none, and is left out.
+    /// Each tileset's name, and the end of its IDs. The one that is built into Tiled has none, and
+    /// is left out.
     pub fn names(&self) -> Vec<(String, i64)> {
         let names = self
             .by_first

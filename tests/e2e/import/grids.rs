@@ -127,6 +127,13 @@ fn what_is_not_a_grid_is_an_error_at_its_line() {
     is_refused("a.txt", "#\n#", "as grid lines 1..3", &["no line 3"]);
     is_refused("a.txt", "#\n#", "as grid lines 2..-2", &["empty"]);
     is_refused("a.txt", "", "as grid", &["empty"]);
+    is_refused(
+        "a.csv",
+        "#;#\n#;.",
+        "as grid parted by \",\"",
+        &["parted by \";\""],
+    );
+    is_refused("a.csv", "1,1\n1,0", "", &["as grid"]);
     is_refused("a.txt", "#\n\n#", "as grids", &["2 levels", "import each"]);
     is_refused("a.txt", "#", "as grid lines 0..1", &["count from 1"]);
     is_refused(

@@ -17,11 +17,13 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
         .count()
         > signs;
     let mut out = String::new();
-    let (mut joins_next, mut was_in_string) = (true, false);
+    let mut joins_next = true;
+    // A string with a variable is several tokens, with nothing between them.
+    let mut string_end = None;
     for token in tokens {
         let written = &text[token.range.clone()];
         let (joins_last, joins) = match (token.class, token.within, written) {
-            (_, Rule::string, _) => (was_in_string, false),
+            (_, Rule::string, _) => (string_end == Some(token.range.start), false),
             (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
             (Class::Operator, Rule::negation | Rule::cell_negation, _) => (false, true),
             (Class::Punctuation, _, "..") => (true, true),
@@ -42,7 +44,8 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
         if !joins_next && !joins_last {
             out.push(' ');
         }
-        (joins_next, was_in_string) = (joins, token.within == Rule::string);
+        joins_next = joins;
+        string_end = (token.within == Rule::string).then_some(token.range.end);
         add_token(&mut out, token.class, written, depth);
     }
     out

@@ -33,8 +33,8 @@ impl Machine<'_> {
             ReadFn::Levels(list) => BoardSource::Level(self.chosen_level(&list, job)?),
             ReadFn::Table(open) => {
                 let file = self.open(job, self.budget)?;
-                self.state.current.frame.require(job.statement)?;
                 let table = self.with_allowance(job, |allowance| open(file, allowance))?;
+                self.state.current.frame.require(job.statement)?;
                 return self
                     .place_rows(&*table, job)
                     .map_err(|stop| job.trace(stop));

@@ -42,10 +42,8 @@ impl Machine<'_> {
                 self.reporter
                     .warn_once(swallowed, || swallowed_row(swallowed, span))?;
             }
-            let (cell, facing) = (
-                self.cell_in_row(axes, row.numbers, span)?,
-                facing(row.facing, span)?,
-            );
+            let cell = self.cell_in_row(axes, row.numbers, span)?;
+            let facing = facing(row.facing, span)?;
             let (meanings, mut variant) = (legends.get(row.kind), None);
             for meaning in meanings.into_iter().flatten() {
                 self.charge(LEGEND_WORK)?;
