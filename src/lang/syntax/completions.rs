@@ -1,9 +1,9 @@
 //! Asks the grammar what may be typed next at the end of a text.
 
-use super::chunks::chunks;
+use super::chunks::{Chunk, chunks};
 use super::expected::{NO_TOKEN, expected_in, keywords};
 use super::grammar::Rule;
-use super::outline::{Class, Role, Token, outline};
+use super::outline::{Class, OutlineItem, Role, Token, outline};
 use super::words::COMPASS;
 
 #[derive(Debug, Default)]
@@ -47,39 +47,37 @@ fn region_parameters(text: &str, tokens: &[Token]) -> Vec<String> {
 
 pub fn completions(text: &str) -> Completions {
     let chunk = chunks(text).filter(|chunk| !chunk.range.is_empty()).last();
-    if chunk
-        .as_ref()
-        .is_some_and(|chunk| chunk.too_deep.is_some() && chunk.range.end == text.len())
-    {
+    let ends_too_deep = |chunk: &Chunk| chunk.too_deep.is_some() && chunk.range.end == text.len();
+    if chunk.as_ref().is_some_and(ends_too_deep) {
         return Completions::default();
     }
-    let entry = chunk.and_then(|chunk| outline(text, &chunk).pop());
-    let goes_on = |end: usize| {
-        text[end..]
-            .chars()
-            .all(|c| c.is_whitespace() && c != '\n' && c != '\r')
-    };
-    let Some((entry, last)) = entry
-        .as_ref()
-        .filter(|entry| goes_on(entry.range.end))
-        .and_then(|entry| {
-            let last = entry.tokens.last()?;
-            let is_brace =
-                last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
-            (!is_brace).then_some((entry, last))
-        })
-    else {
-        let follows_block = text.trim_end_matches([' ', '\t']).ends_with('}');
-        let keywords = follows_block.then(|| "else".into()).into_iter().collect();
-        return Completions {
-            starts_statement: !follows_block,
-            keywords,
-            ..Completions::default()
-        };
-    };
-    let statement = &text[entry.range.start..];
+    let last_item = chunk.and_then(|chunk| outline(text, &chunk).pop());
+    if let Some(item) = last_item
+        && let Some(last) = item.tokens.last()
+        && is_unfinished(text, &item, last)
+    {
+        return within_statement(text, &item, last);
+    }
+    let follows_block = text.trim_end_matches([' ', '\t']).ends_with('}');
+    Completions {
+        starts_statement: !follows_block,
+        keywords: follows_block.then(|| "else".into()).into_iter().collect(),
+        ..Completions::default()
+    }
+}
+
+/// Whether the end of the text is still in this item, whose last token is `last`.
+fn is_unfinished(text: &str, item: &OutlineItem, last: &Token) -> bool {
+    let is_blank = |c: char| c.is_whitespace() && c != '\n' && c != '\r';
+    let is_brace =
+        last.class == Class::Punctuation && matches!(&text[last.range.clone()], "{" | "}");
+    text[item.range.end..].chars().all(is_blank) && !is_brace
+}
+
+fn within_statement(text: &str, item: &OutlineItem, last: &Token) -> Completions {
+    let statement = &text[item.range.start..];
     let (at, expected) = expected_in(&format!("{statement}{NO_TOKEN}"));
-    if entry.role == Role::Comment || at < statement.len() {
+    if item.role == Role::Comment || at < statement.len() {
         // After a mistake, any name may be meant.
         let names = !matches!(last.class, Class::Comment | Class::Block | Class::Text);
         return Completions {
@@ -101,15 +99,15 @@ pub fn completions(text: &str) -> Completions {
     let name_after = name_after.as_deref();
     let is_word = |token: &Token, word: &str| text[token.range.clone()].eq_ignore_ascii_case(word);
     let is_new_name = name_after.is_some_and(|word| DECLARING.contains(&word) || word == "(");
-    let mut earlier = entry.tokens.iter().rev().skip(1);
+    let mut earlier = item.tokens.iter().rev().skip(1);
     let by_names_kinds = earlier
         .next()
         .is_some_and(|token| is_word(token, "covered") || is_word(token, "counts"));
     let is_way = name_after == Some("by") && !by_names_kinds;
-    let is_a_facing = expects(&[Rule::direction]) && is_word(last, "facing");
+    let is_facing = expects(&[Rule::direction]) && is_word(last, "facing");
     let words = expected.iter().flat_map(|&rule| keywords(rule));
-    let takes_its = is_word(&entry.tokens[0], "legend")
-        && entry
+    let takes_its = is_word(&item.tokens[0], "legend")
+        && item
             .tokens
             .iter()
             .any(|token| is_word(token, "facing") || is_word(token, "reaching"))
@@ -117,11 +115,12 @@ pub fn completions(text: &str) -> Completions {
     Completions {
         starts_statement: false,
         keywords: words
-            .filter(|word| !is_a_facing || COMPASS.contains(&word.as_str()))
+            .filter(|word| !is_facing || COMPASS.contains(&word.as_str()))
             .chain(takes_its.then(|| "its".into()))
             .collect(),
-        is_wording: is_word(&entry.tokens[0], "say") && expects(&[Rule::end_quote]),
+        is_wording: is_word(&item.tokens[0], "say") && expects(&[Rule::end_quote]),
         kinds: region
+            || expects(&[Rule::meaning])
             || (name_after.is_some()
                 && !is_new_name
                 && !is_way
@@ -129,7 +128,7 @@ pub fn completions(text: &str) -> Completions {
         shapes: expects(&[Rule::shape, Rule::shape_term, Rule::lone_shape]),
         ways: is_way,
         fields: formula || expects(&[Rule::value, Rule::read_name]) || name_after == Some("set"),
-        parameters: region_parameters(text, &entry.tokens),
+        parameters: region_parameters(text, &item.tokens),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),
         variables: region

@@ -92,8 +92,7 @@ pub fn keywords(rule: Rule) -> Vec<String> {
         Rule::formula | Rule::cell_arithmetic | Rule::operand => FORMULAS.to_vec(),
         Rule::lines => vec!["row", "column", "layer"],
         Rule::grid_option => vec!["of", "from", "as", "at"],
-        Rule::meaning => vec!["wall", "open", "zone"],
-        Rule::mirror => vec!["mirrored"],
+        Rule::meaning => vec!["wall", "open", "zone", "field", "portal", "no"],
         Rule::by_property => vec!["property"],
         Rule::by_tile => vec!["tile"],
         Rule::by_target => vec!["target"],
@@ -123,7 +122,7 @@ pub fn describe(rule: Rule) -> Option<String> {
         Rule::name | Rule::reference => "a name",
         Rule::cell | Rule::box_ => "a cell",
         Rule::size => "a size",
-        Rule::meaning => "`wall`, `open`, `zone` or a kind",
+        Rule::meaning => "a meaning",
         Rule::region | Rule::region_term | Rule::term | Rule::boxes | Rule::free_name => "a region",
         Rule::shape | Rule::shape_term | Rule::lone_shape | Rule::named_shape => "a shape",
         Rule::direction => "a direction",
@@ -149,100 +148,3 @@ pub fn describe(rule: Rule) -> Option<String> {
     };
     Some(text.to_owned())
 }
-
-/// How each statement is written, by its first word.
-pub const FORMS: &[(&str, &str)] = &[
-    (
-        "grid",
-        "`grid 5x10`, then `from CELL` and `as x,y` if wanted",
-    ),
-    (
-        "lawn",
-        "`lawn 5x10`, then `from CELL` and `as x,y` if wanted",
-    ),
-    (
-        "world",
-        "`world 5x5`, then `from CELL` and `as x,y` if wanted",
-    ),
-    (
-        "kind",
-        "`kind NAME reaches SHAPE` or `kind NAME { reaches SHAPE; solid; stacks; cost 2 }`",
-    ),
-    (
-        "place",
-        "`place KIND at 3,0` or `place KIND on REGION`, then `facing DIRECTION` if wanted",
-    ),
-    ("ask", "`ask 2,2`, with as many cells as wanted"),
-    ("why", "`why 2,2`"),
-    (
-        "zone",
-        "`zone NAME = REGION`, `zone NAME(place, $n) = REGION`, or `zone NAME` for one to `mark`",
-    ),
-    ("shape", "`shape NAME = SHAPE`, or `shape NAME($n) = SHAPE`"),
-    (
-        "way",
-        "`way NAME = WAY...`, as in `way careful(place) = avoiding place`",
-    ),
-    ("rule", "`rule NAME { … }`, or `rule NAME(place, $n) { … }`"),
-    ("portal", "`portal from REGION to CELL`"),
-    (
-        "field",
-        "`field NAME` for one to `set`, or `field NAME = FORMULA`",
-    ),
-    (
-        "set",
-        "`set FIELD to FORMULA`, or `set FIELD on REGION to FORMULA`",
-    ),
-    ("mark", "`mark REGION as NAME`"),
-    ("unmark", "`unmark REGION as NAME`"),
-    (
-        "legend",
-        "`legend \"T\" KIND`, or with `wall`, `open` or `zone NAME` in place of KIND",
-    ),
-    (
-        "map",
-        "`map \"\"\"` with rows on the lines below, or `map from \"FILE\"`",
-    ),
-    (
-        "show",
-        "`show`, or with numbers `show FIELD` or `show (FORMULA)`, then `in REGION` if wanted",
-    ),
-    (
-        "say",
-        "`say covered \"TEXT\"`, and likewise for `wall`, `occupied` and `uncovered`",
-    ),
-    (
-        "expect",
-        "`expect REGION is REGION`, `expect no REGION`, `expect some REGION`, `expect VALUE = VALUE` or `expect output BLOCK`",
-    ),
-    ("scenario", "`scenario \"NAME\" { … }`"),
-    (
-        "cover",
-        "`cover REGION with KIND` or `cover most of REGION with NUMBER KIND`, then any of `on REGION`, `2 times`, `to level 8`, \
-         `any facing`, `apart`, `linked`, `preferring REGION`, `replacing REGION`, `where possible`, `effort 10` and \
-         `within 5 seconds`",
-    ),
-    (
-        "pack",
-        "`pack REGION with KIND`, then any of `apart`, `any facing`, `preferring REGION`, `effort 10` and `within 5 seconds`",
-    ),
-    ("let", "`let $n = VALUE`"),
-    (
-        "if",
-        "`if CONDITION { … }`, with a condition as for `expect`, then `else { … }` or `else if …` if wanted",
-    ),
-    ("else", "`} else { … }` or `} else if CONDITION { … }`"),
-    ("line", "`line { … }`"),
-    (
-        "repeat",
-        "`repeat 5 { … }`, `repeat until $n = 3 { … }`, `repeat until stable { … }`, or for input `repeat until end { … }`",
-    ),
-    (
-        "for",
-        "`for $i in 1..5 { … }` or `for $r,$c in REGION { … }`",
-    ),
-    (
-        "read",
-        "`read $n in 1..100, $name as kind`, `read $x, $y like \"$x,$y\"`, `read map`, `read grid` or `read FIELD`",
-    ),
-];

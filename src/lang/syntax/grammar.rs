@@ -1,4 +1,5 @@
-//! The parser that pest generates. Messages list what was expected in the order of these files' rules.
+//! The parser that pest generates. Messages list what was expected in the order of these files'
+//! rules.
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/scene.pest"]

@@ -1,4 +1,5 @@
-//! The limits on a text, and the errors for braces. Items are flat, so the code that nests them reports these errors.
+//! The limits on a text, and the errors for braces. Items are flat, so the code that nests them
+//! reports these errors.
 
 use crate::lang::diagnostic::{Diagnostic, Span};
 

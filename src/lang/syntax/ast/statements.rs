@@ -85,7 +85,8 @@ pub enum Opener<'a> {
     ForCells(Vec<Name<'a>>, Region<'a>),
 }
 
-/// What can still be told about a statement with a syntax error, so that the error causes no others.
+/// What can still be told about a statement with a syntax error, so that the error causes no
+/// others.
 #[derive(Debug, Default)]
 pub struct Broken<'a> {
     pub words: Vec<Name<'a>>,

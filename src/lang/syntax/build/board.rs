@@ -172,13 +172,11 @@ fn literal_place(cell: Option<&Cell>, stance: Option<&Stance>) -> Option<Literal
         }) => Some(eighths),
         Some(_) => return None,
     };
-    let (cell, literal) = (cell?, |number: &Number| {
-        if let Arithmetic::Literal(value) = number.node {
-            Some(value)
-        } else {
-            None
-        }
-    });
+    let cell = cell?;
+    let literal = |number: &Number| match number.node {
+        Arithmetic::Literal(value) => Some(value),
+        _ => None,
+    };
     let numbers = [
         literal(&cell.first)?,
         literal(&cell.second)?,

@@ -27,10 +27,11 @@ impl<'a> Children<'a> {
 
     /// The next child, if it is of this rule.
     pub fn take(&mut self, rule: Rule) -> Option<Pair<'a>> {
-        self.0
-            .peek()
-            .filter(|pair| pair.as_rule() == rule)
-            .and_then(|_| self.0.next())
+        if self.0.peek()?.as_rule() == rule {
+            self.0.next()
+        } else {
+            None
+        }
     }
 }
 
@@ -38,7 +39,8 @@ impl<'a> Children<'a> {
 pub struct Parsed<'a> {
     pub items: Vec<Item<'a>>,
     pub errors: Vec<Diagnostic>,
-    /// How much of the text was costly to read: all but the rows of blocks, and plain `place` lines of a known form.
+    /// How many bytes were costly to read. The rows of blocks are not, nor are plain `place` lines
+    /// of a known form.
     pub statement_bytes: usize,
 }
 
@@ -46,8 +48,9 @@ pub struct Builder<'a> {
     pub parsed: Parsed<'a>,
     source: SourceId,
     offset: usize,
-    /// The depth of the expressions round the value in parentheses that is being built, and the greatest so far in it.
+    /// The depth of the expressions round the value in parentheses that is being built.
     pub outer_depth: usize,
+    /// The greatest depth so far within that value.
     pub deepest: usize,
 }
 

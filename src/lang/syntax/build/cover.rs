@@ -6,13 +6,11 @@ impl<'a> Builder<'a> {
     pub fn cover(&mut self, pair: Pair<'a>) -> Option<Box<Cover<'a>>> {
         let mut parts = Children::of(pair);
         let is_pack = parts.next()?.as_rule() == Rule::kw_pack;
-        let most = parts
-            .take(Rule::kw_most)
-            .and_then(|_| parts.next())
-            .is_some();
+        let has_most = parts.take(Rule::kw_most).is_some();
+        parts.take(Rule::kw_of);
         let region = self.region(parts.next()?)?;
-        parts.next();
-        let most = if most {
+        parts.take(Rule::kw_with)?;
+        let most = if has_most {
             Some(self.number(parts.next()?)?)
         } else {
             None

@@ -4,7 +4,8 @@ use super::builder::*;
 
 impl<'a> Builder<'a> {
     pub fn assignment(&mut self, parts: &mut Children<'a>) -> Option<Statement<'a>> {
-        let (name, value) = (self.name(&parts.next()?), parts.after_word()?);
+        let name = self.name(&parts.next()?);
+        let value = parts.after_word()?;
         match value.as_rule() {
             Rule::cover => Some(Statement::Cover(Some(name), self.cover(value)?)),
             Rule::value => Some(Statement::Let(name, Box::new(self.value(value)?))),

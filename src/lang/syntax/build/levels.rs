@@ -136,7 +136,8 @@ impl<'a> Builder<'a> {
 
     fn world_part(&mut self, pair: Pair<'a>) -> Option<Spanned<WorldPart<'a>>> {
         let mut parts = Children::of(pair.clone());
-        let (first, second) = (parts.after_word()?, parts.after_word()?);
+        let first = parts.after_word()?;
+        let second = parts.after_word()?;
         let part = match pair.as_rule() {
             Rule::sphere => WorldPart::Sphere {
                 radius: self.number(first)?,

@@ -1,7 +1,9 @@
-//! Turns pest's pairs into the syntax tree. Each file adds the methods for one topic of the grammar to `Builder`.
+//! Turns pest's pairs into the syntax tree. Each file adds the methods for one topic of the grammar
+//! to `Builder`.
 //!
-//! A method gives `None` when it cannot build its part. A `match` on pest's `Rule` cannot list every rule, so its last
-//! arm must give `None` too, and never build something. `Builder::item` then reports the statement.
+//! A method gives `None` when it cannot build its part. A `match` on pest's `Rule` cannot list
+//! every rule, so its last arm must give `None` too, and never build something. `Builder::item`
+//! then reports the statement.
 #![allow(
     clippy::wildcard_enum_match_arm,
     reason = "these matches are on pest's `Rule`"

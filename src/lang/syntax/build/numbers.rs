@@ -18,7 +18,8 @@ impl<'a> Builder<'a> {
             Rule::formula_group => self.formula_group(Children::of(pair).after_word()?, depth)?,
             Rule::negation | Rule::cell_negation => {
                 let mut parts = pair.into_inner();
-                let (operand, signs) = (parts.next_back()?, parts.len());
+                let operand = parts.next_back()?;
+                let signs = parts.len();
                 self.within_depth(depth + signs, span)?;
                 let negate = |number, _| Spanned {
                     span,
@@ -110,7 +111,8 @@ impl<'a> Builder<'a> {
             .unwrap_or(pair)
             .into_inner()
             .filter(is_number);
-        let (first, second) = (self.number(numbers.next()?)?, self.number(numbers.next()?)?);
+        let first = self.number(numbers.next()?)?;
+        let second = self.number(numbers.next()?)?;
         Some(Cell {
             span,
             first,

@@ -29,9 +29,11 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// An operand, and each further one with the operator before it.
 type Chain<T, O> = (Spanned<T>, Vec<(O, Spanned<T>)>);
 
-/// Turns a flat `a op b op c` into a chain of loose operators whose operands are chains of tight ones.
+/// Turns a flat `a op b op c` into a chain of loose operators, whose operands are chains of tight
+/// ones.
 pub fn by_precedence<T, O: Copy>(
     (first, rest): Chain<T, O>,
     is_tight: impl Fn(O) -> bool,
@@ -45,25 +47,18 @@ pub fn by_precedence<T, O: Copy>(
         },
     };
     let mut head = (first, Vec::new());
-    let mut loose: Vec<(O, Chain<T, O>)> = Vec::new();
+    let mut groups: Vec<(O, Chain<T, O>)> = Vec::new();
     for (operator, operand) in rest {
         if is_tight(operator) {
-            loose
-                .last_mut()
-                .map_or(&mut head, |(_, group)| group)
-                .1
-                .push((operator, operand));
+            let (_, tight) = groups.last_mut().map_or(&mut head, |(_, group)| group);
+            tight.push((operator, operand));
         } else {
-            loose.push((operator, (operand, Vec::new())));
+            groups.push((operator, (operand, Vec::new())));
         }
     }
-    join((
-        join(head),
-        loose
-            .into_iter()
-            .map(|(operator, group)| (operator, join(group)))
-            .collect(),
-    ))
+    let groups = groups.into_iter();
+    let loose = groups.map(|(operator, group)| (operator, join(group)));
+    join((join(head), loose.collect()))
 }
 
 pub fn set_operator(pair: &Pair) -> Option<SetOperator> {

@@ -113,7 +113,8 @@ impl<'a> Builder<'a> {
                 )
             }
             Rule::covered => {
-                let (mut by, mut times) = (Vec::new(), None);
+                let mut by = Vec::new();
+                let mut times = None;
                 while let Some(part) = parts.next() {
                     match part.as_rule() {
                         Rule::name | Rule::variable => by.push(self.kind_name(&part)?),

@@ -41,50 +41,36 @@ impl<'a> Builder<'a> {
     }
 
     fn shape_core(&mut self, parts: Vec<Pair<'a>>, depth: usize) -> Option<ShapeForm<'a>> {
-        let (first, last) = (parts.first()?.clone(), parts.last()?.clone());
-        let sized = match first.as_rule() {
-            Rule::kw_square => SizedShape::Square,
-            Rule::kw_diamond => SizedShape::Diamond,
-            Rule::kw_cone => SizedShape::Cone,
-            Rule::kw_spread => SizedShape::Spread,
-            Rule::kw_light => SizedShape::Light,
-            Rule::kw_self => return Some(ShapeForm::Own),
-            Rule::named_shape => return self.call(first, depth).map(ShapeForm::Named),
-            Rule::kw_all => return Some(ShapeForm::All),
-            Rule::kw_disc => {
-                return Some(ShapeForm::Disc {
-                    strictly_inside: parts.len() == 3,
-                    radius: self.radius(last)?,
-                });
-            }
-            Rule::kw_sight => {
-                return Some(ShapeForm::Sight(
-                    self.optional(parts.get(1).cloned(), Self::radius)?,
-                ));
-            }
-            Rule::kw_pattern => return Some(ShapeForm::Pattern(self.block(&last))),
-            Rule::kw_ray => {
-                let is_direction = |part: &&Pair| part.as_rule() == Rule::direction;
-                let directions = parts
-                    .iter()
-                    .filter(is_direction)
-                    .map(|part| self.direction(part))
-                    .collect::<Option<_>>()?;
-                let length = Some(last).filter(|last| !is_direction(&last));
-                return Some(ShapeForm::Rays(
-                    directions,
-                    self.optional(length, Self::number)?,
-                ));
-            }
-            Rule::cell => {
-                return Some(ShapeForm::Box(Box::new([
-                    self.cell(first)?,
-                    self.cell(last)?,
-                ])));
-            }
-            Rule::lparen => return Some(self.nested_shape(parts.get(1)?.clone(), depth)?.node),
+        let first = parts.first()?.clone();
+        let last = parts.last()?.clone();
+        Some(match first.as_rule() {
+            Rule::kw_self => ShapeForm::Own,
+            Rule::kw_all => ShapeForm::All,
+            Rule::kw_square => ShapeForm::Sized(SizedShape::Square, self.number(last)?),
+            Rule::kw_diamond => ShapeForm::Sized(SizedShape::Diamond, self.number(last)?),
+            Rule::kw_cone => ShapeForm::Sized(SizedShape::Cone, self.number(last)?),
+            Rule::kw_spread => ShapeForm::Sized(SizedShape::Spread, self.number(last)?),
+            Rule::kw_light => ShapeForm::Sized(SizedShape::Light, self.number(last)?),
+            Rule::kw_disc => ShapeForm::Disc {
+                strictly_inside: parts.iter().any(|part| part.as_rule() == Rule::less),
+                radius: self.radius(last)?,
+            },
+            Rule::kw_sight => ShapeForm::Sight(self.optional(parts.get(1).cloned(), Self::radius)?),
+            Rule::kw_ray => self.rays(&parts[1..])?,
+            Rule::kw_pattern => ShapeForm::Pattern(self.block(&last)),
+            Rule::named_shape => ShapeForm::Named(self.call(first, depth)?),
+            Rule::cell => ShapeForm::Box(Box::new([self.cell(first)?, self.cell(last)?])),
+            Rule::lparen => self.nested_shape(parts.get(1)?.clone(), depth)?.node,
             _ => return None,
-        };
-        Some(ShapeForm::Sized(sized, self.number(last)?))
+        })
+    }
+
+    /// `parts` are the directions, and then the length if there is one.
+    fn rays(&mut self, parts: &[Pair<'a>]) -> Option<ShapeForm<'a>> {
+        let count = parts.partition_point(|part| part.as_rule() == Rule::direction);
+        let directions = parts[..count].iter().map(|part| self.direction(part));
+        let directions = directions.collect::<Option<_>>()?;
+        let length = self.optional(parts.get(count).cloned(), Self::number)?;
+        Some(ShapeForm::Rays(directions, length))
     }
 }

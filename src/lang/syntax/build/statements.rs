@@ -6,7 +6,8 @@ use crate::lang::syntax::mistakes;
 impl<'a> Builder<'a> {
     /// With `diagnose`, a statement that does not parse gets an error of its own.
     pub fn item(&mut self, pair: Pair<'a>, diagnose: bool) {
-        let (span, errors) = (self.span(&pair), self.parsed.errors.len());
+        let span = self.span(&pair);
+        let errors = self.parsed.errors.len();
         let node = match pair.as_rule() {
             Rule::comment => return,
             Rule::open => {
@@ -71,8 +72,8 @@ impl<'a> Builder<'a> {
 
     fn statement(&mut self, pair: Pair<'a>) -> Option<Statement<'a>> {
         self.deepest = 0;
-        let mut parts = Children::of(pair.clone());
-        let (word, parts) = (parts.next()?, &mut parts);
+        let parts = &mut Children::of(pair.clone());
+        let word = parts.next()?;
         Some(match pair.as_rule() {
             Rule::place => self.place(parts)?,
             Rule::board => self.board(&word, parts)?,

@@ -4,8 +4,8 @@ use super::builder::*;
 use crate::lang::diagnostic::clip;
 
 impl<'a> Builder<'a> {
-    /// `phrase` is the region that this term is a part of, or `None` if it is part of something else, such as a value.
-    /// `depth` is how deep that region lies in its expression.
+    /// `phrase` is the region that this term is a part of, or `None` if it is part of something
+    /// else, such as a value. `depth` is how deep that region lies in its expression.
     pub fn term(
         &mut self,
         pair: Pair<'a>,
@@ -24,12 +24,9 @@ impl<'a> Builder<'a> {
     ) -> Option<Pair<'a>> {
         let mut parts = Children::of(pair.clone());
         let body = parts.next()?;
-        match body
-            .clone()
-            .into_inner()
-            .find(|part| matches!(part.as_rule(), Rule::shift | Rule::mirror))
-            .or_else(|| parts.next())
-        {
+        let is_suffix = |part: &Pair| matches!(part.as_rule(), Rule::shift | Rule::mirror);
+        let suffix = body.clone().into_inner().find(is_suffix);
+        match suffix.or_else(|| parts.next()) {
             Some(overrun) => self.refuse_overrun(pair, &overrun, phrase),
             None => Some(body),
         }
@@ -42,7 +39,9 @@ impl<'a> Builder<'a> {
         overrun: &Pair,
         phrase: Option<&Pair>,
     ) -> Option<T> {
-        let (text, at, end) = (term.get_input(), overrun.range().start, term.range().end);
+        let text = term.get_input();
+        let at = overrun.range().start;
+        let end = term.range().end;
         let word = overrun.clone().into_inner().next()?;
         let inside = format!("`({})`", clip(term.as_str()));
         let (message, help) = match phrase.filter(|phrase| phrase.range().end == end) {
@@ -57,7 +56,8 @@ impl<'a> Builder<'a> {
                 (
                     format!("`{}` can be read in two ways", clip(phrase.as_str())),
                     format!(
-                        "write {inside} to keep it inside the phrase, or {outside} to apply it to the result"
+                        "write {inside} to keep it inside the phrase, or {outside} to apply it to \
+                         the result"
                     ),
                 )
             }

@@ -22,17 +22,15 @@ impl<'a> Builder<'a> {
     }
 
     pub fn literal(&mut self, pair: &Pair) -> Option<i64> {
-        let (text, span) = (pair.as_str(), self.span(pair));
-        text.parse()
-            .or_else(|_| plain_digits(text).parse())
-            .ok()
-            .or_else(|| {
-                self.refuse(
-                    Diagnostic::error(format!("the number {} is too large", clip(text)))
-                        .label(span, "this would overflow 64 bits")
-                        .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX)),
-                )
-            })
+        let text = pair.as_str();
+        if let Ok(value) = text.parse().or_else(|_| plain_digits(text).parse()) {
+            return Some(value);
+        }
+        self.refuse(
+            Diagnostic::error(format!("the number {} is too large", clip(text)))
+                .label(self.span(pair), "this would overflow 64 bits")
+                .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX)),
+        )
     }
 
     pub fn radius(&mut self, pair: Pair<'a>) -> Option<Radius<'a>> {
@@ -77,21 +75,28 @@ impl<'a> Builder<'a> {
             node.push(match part.as_rule() {
                 Rule::end_quote => break,
                 Rule::variable => TextPart::Variable(self.name(&part)),
-                Rule::braced => TextPart::Variable(Spanned { span: self.span(&part), node: &text[2..text.len() - 1] }),
-                Rule::escape => match text {
-                    "\\n" => TextPart::Plain("\n"),
-                    "\\\"" | "\\\\" | "\\$" => TextPart::Plain(&text[1..]),
-                    _ => self.refuse(
-                        Diagnostic::error(format!("`{text}` is not an escape"))
-                            .label(self.span(&part), "unknown escape")
-                            .help(r#"a string may hold `\"`, `\\`, `\n` and `\$`; in a file's name, write `/`"#),
-                    )?,
-                },
+                Rule::braced => TextPart::Variable(self.spanned(&part, &text[2..text.len() - 1])),
+                Rule::escape => TextPart::Plain(self.escape(&part)?),
                 Rule::plain_text => TextPart::Plain(text),
                 _ => return None,
             });
         }
         Some(Spanned { span, node })
+    }
+
+    /// The text that an escape stands for.
+    fn escape(&mut self, pair: &Pair<'a>) -> Option<&'a str> {
+        const HELP: &str =
+            r#"a string may hold `\"`, `\\`, `\n` and `\$`; in a file's name, write `/`"#;
+        let text = pair.as_str();
+        match text {
+            "\\n" => Some("\n"),
+            "\\\"" | "\\\\" | "\\$" => Some(&text[1..]),
+            _ => {
+                let error = Diagnostic::error(format!("`{text}` is not an escape"));
+                self.refuse(error.label(self.span(pair), "unknown escape").help(HELP))
+            }
+        }
     }
 
     pub fn block(&self, pair: &Pair<'a>) -> Block<'a> {

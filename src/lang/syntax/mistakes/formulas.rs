@@ -43,19 +43,26 @@ impl Mistake<'_> {
 
     /// The error for a whole formula or a value where only an operand can stand.
     fn unenclosed_phrase(&self) -> Option<Diagnostic> {
-        let operands = [Rule::operand, Rule::cell_arithmetic, Rule::formula_group];
-        let rest = &self.statement[self.before.len()..];
-        if !self.expects_any(&operands) || Grammar::parse(Rule::phrase_start, rest).is_err() {
+        // The parser takes `max` for the start of `max(…)`, and so stops only at `of`.
+        let last_word = self.before.trim_end().trim_end_matches(char::is_alphabetic);
+        let is_at_of = self.found.eq_ignore_ascii_case("of") && self.expects(Rule::lparen);
+        let start = if is_at_of { last_word } else { self.before }.len();
+        let rest = &self.statement[start..];
+        Grammar::parse(Rule::phrase_start, rest).ok()?;
+        let phrase = Grammar::parse(Rule::formula, rest).ok()?.next()?;
+        let is_value = (phrase.clone().into_inner()).any(|part| part.as_rule() == Rule::value);
+        // A value in plain arithmetic has a hint of its own.
+        let wants_operand = self.expects_any(&[Rule::operand, Rule::cell_arithmetic])
+            || (self.expects(Rule::int) && !is_value);
+        if !is_at_of && !wants_operand {
             return None;
         }
-        let phrase = Grammar::parse(Rule::formula, rest).ok()?.next()?.as_str();
+        let phrase = phrase.as_str().trim_end();
         let shown = clip(phrase);
+        let span = self.whole.part(start..start + phrase.len());
         Some(
             Diagnostic::error(format!("`{shown}` needs parentheses here"))
-                .label(
-                    self.span.part(0..phrase.len()),
-                    "this is a phrase of its own",
-                )
+                .label(span, "this is a phrase of its own")
                 .did_you_mean(&format!("({phrase})"))
                 .help(format!("write `({shown})`")),
         )

@@ -12,9 +12,11 @@ pub enum Guess {
     Region,
     /// It is an undeclared name in place of a shape.
     Shape,
+    /// It is an undeclared name in place of a field.
+    Field,
 }
 
-use Guess::{Region, Shape, Statement};
+use Guess::{Field, Region, Shape, Statement};
 
 /// Each guess is a pattern, as pattern.rs describes them, and its advice. The first match counts.
 #[rustfmt::skip]
@@ -33,7 +35,8 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "move|push|shift|rotate|turn",
         "a piece cannot be moved or turned: `remove` it, and `place` it again"),
     (Statement, "walls|block|obstacle|fill", "walls are built with `wall 2,3`"),
-    (Statement, "draw|display|render|plot", "`show` prints the board; `scene draw` makes a picture"),
+    (Statement, "draw|display|render|plot",
+        "`show` prints the board; `scene draw` makes a picture"),
     (Statement, "query|is", "`ask 2,3` says whether a cell is covered"),
     (Statement, "include|load", "write `use NAME` for a pack, or `import \"FILE\"` for a level"),
     (Statement, "piece|unit|type|class|struct", "a kind is declared as `kind Lamp reaches disc 3`"),
@@ -67,7 +70,8 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     // Conditions.
     (Statement, "if|expect not some|no ...",
         "`not` takes a condition in parentheses: `not (some wall)`"),
-    (Statement, "if|expect not NUMBER HERE", "`not` takes a condition in parentheses: `not ($n = 3)`"),
+    (Statement, "if|expect not NUMBER HERE",
+        "`not` takes a condition in parentheses: `not ($n = 3)`"),
     (Statement, "if|expect any|exists HERE NAME", "`some {1}` asks whether it has a cell"),
     (Statement, "if|expect all|every|each HERE NAME is|are ...",
         "`is` speaks of every cell already: `{1} is {2}`"),
@@ -81,6 +85,37 @@ const GUESSES: &[(Guess, &str, &str)] = &[
         "nothing is returned: `print` an answer, or keep it with `let` in a variable from above"),
     (Statement, "... within HERE NAME steps",
         "a number's name starts with `$`, also as a parameter: `${2}`"),
+    // Fields.
+    (Statement, "set VARIABLE to|= ...", "write `let {1} = {2}`; `set` is for fields"),
+    (Statement, "set NAME = ...", "write `set {1} to {2}`; a variable is set with `let`"),
+    (Statement, "set NAME HERE at|in ... to|= ...", "write `set {1} on {2} to {3}`"),
+    (Statement, "set NAME on ... HERE = ...", "write `set {1} on {2} to {3}`"),
+    (Statement, "set? NAME [ ... ] to|= ...", "write `set {1} on {2} to {3}`"),
+    (Statement, "... NAME HERE [ ... ]", "a field's number on a cell is `{2} at {3}`"),
+    (Statement, "... cells where ... and|or NAME HERE <|>|=|!",
+        "each comparison has its own `cells where`: `cells where a > 1 and cells where a < 5`"),
+    (Statement, "count|list|expect ... HERE where", "it is `open and cells where height > 3`"),
+    (Statement, "count|list cells? where|with|whose NAME <|>|=|!",
+        "the cells with some numbers are `cells where {1} > 3`"),
+    (Statement, "... HERE average|avg|mean", "divide a sum: `(sum of height) / (count all)`"),
+    (Statement, "... HERE sum|total (|NAME", "a sum is written `sum of height`, or `… in row 1`"),
+    (Statement, "... sum|min|max of NAME HERE on|over|at",
+        "the cells follow `in`: `sum of {2} in row 1`"),
+    (Statement, "field|set ... =|to if", "a formula chooses with `on`: `1 on wall else 0`"),
+    (Statement, "field|set ... =|to HERE wall|open|empty|occupied|covered|uncovered",
+        "a region becomes numbers with `on`: `1 on wall else 0`"),
+    (Statement, "field|set ... =|to steps from ... HERE END",
+        "add `else` and the number for the cells that no walk reaches: `… else -1`"),
+    (Statement, "field|set ... =|to ... on ... HERE END",
+        "add `else` and the number for the other cells: `1 on wall else 0`"),
+    (Statement, "field|set ... count ... HERE in|within",
+        "the neighbours are counted with `count wall around square 1`"),
+    (Statement, "count ... HERE around",
+        "this gives each cell a number: `field near = count wall around square 1`"),
+    (Statement, "legend ... field NAME HERE END", "give the number: `field {2} = 0`"),
+    (Statement, "legend ... \" NAME HERE =", "a number is stored with `field {2} = …`"),
+    (Statement, "show row|column|layer? HERE NUMBER|wall|open|empty|all|covered|uncovered",
+        "`show` takes a field; for a part of the board, write `show in row 1`"),
     // Walks.
     (Statement, "... HERE diagonal|diagonally|diagonals",
         "`moving square 1` allows diagonal steps"),
@@ -93,7 +128,8 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     // Legends and maps.
     (Statement, "legend HERE NAME|NUMBER", "the character stands in quotes: `legend \"{1}\" wall`"),
     (Statement, "legend ... HERE -|to \"", "a range is written `legend \"a\"..\"z\" wall`"),
-    (Statement, "legend ... \" HERE =|:|-", "nothing stands before the meaning: `legend \"x\" wall`"),
+    (Statement, "legend ... \" HERE =|:|-",
+        "nothing stands before the meaning: `legend \"x\" wall`"),
     (Statement, "legend ... HERE and|zone|field|wall|open",
         "several meanings are parted by commas: `legend \"*\" Box, zone goals`"),
     (Statement, "read grid|map HERE \"", "the characters follow `of`: `read grid of \".#\"`"),
@@ -104,7 +140,8 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "... HERE rotated|turned|transposed",
         "a region cannot be turned, but `wall mirrored east mirrored south` is half a turn"),
     // Functions.
-    (Statement, "... min|max ( ... HERE ,", "it takes two numbers; for more, write `min(1, min(2, 3))`"),
+    (Statement, "... min|max ( ... HERE ,",
+        "it takes two numbers; for more, write `min(1, min(2, 3))`"),
     (Statement, "... HERE sqrt|pow|floor|ceil|round|gcd|len|log|rand|random (",
         "the only functions are `min`, `max` and `abs`"),
     // Variables.
@@ -118,7 +155,9 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "let? NAME + =|+", "add to a variable with `let ${1} = ${1} + 1`"),
     (Statement, "var|int|const|long|set? VARIABLE =", "set a variable with `let {1} = …`"),
     (Statement, "var|int|const|long NAME", "set a variable with `let ${1} = …`"),
-    (Statement, "NAME = ...", "write `let ${1} = {2}` for a number, or `zone {1} = …` for cells"),
+    (Statement, "NAME = ...",
+        "write `let ${1} = {2}` for a number, `zone {1} = …` for cells, or `set {1} to …` for a \
+         field"),
     (Statement, "read VARIABLE HERE VARIABLE", "variables are parted by commas: `read {1}, {2}`"),
     // Phrases with a word too many or too few.
     (Statement, "wall at|on ...", "write `wall {1}`"),
@@ -133,7 +172,8 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "expect NAME HERE NAME END", "write `expect {1} is {2}`"),
     (Statement, "expect|if ... HERE are", "write `is`, as in `expect row 0 is covered`"),
     (Statement, "count|list NAME HERE cells|squares|tiles END", "a region needs no noun: `{1}`"),
-    (Statement, "count|list ... HERE in|on|at", "regions are narrowed with `and`: `wall and row 0`"),
+    (Statement, "count|list ... HERE in|on|at",
+        "regions are narrowed with `and`: `wall and row 0`"),
     (Statement, "print count END", "say what to count, as in `print count covered`"),
     (Statement, "print NAME END",
         "for a region, write `count {1}` or `list {1}`; text goes in quotes, `print \"{1}\"`; \
@@ -161,6 +201,9 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Region, "everything|everywhere|board|grid|cells", "the whole board is `all`"),
     (Region, "border|boundary|edges|perimeter", "the board's outer cells are `edge of all`"),
     (Region, "neighbours|neighbors|adjacent", "the cells next to a region are `beside Torch`"),
+    // Other words for a field.
+    (Field, "x|y|z|r|c|i|j|col", "a cell's own numbers are `row`, `column` and `layer`"),
+    (Field, "board|grid|map|world|lawn", "`show` by itself prints the board"),
     // Other words for a shape.
     (Shape, "knight|king|queen|rook|bishop|pawn",
         "`use chess` has the chessmen, and shapes such as `knight-move`; `pattern` draws others"),

@@ -1,8 +1,9 @@
 //! Advice that follows from what the parser expected where it stopped.
 
+use super::forms::{PHRASE_FORMS, STATEMENT_FORMS};
 use super::mistake::Mistake;
 use crate::lang::diagnostic::{clip, listed};
-use crate::lang::syntax::expected::{FORMS, keywords};
+use crate::lang::syntax::expected::keywords;
 use crate::lang::syntax::grammar::Rule;
 use crate::lang::syntax::words::{SHAPES, TRAITS, WAYS, is_reserved};
 
@@ -11,24 +12,6 @@ const VALUE_IN_ARITHMETIC: &str =
     "in arithmetic, a value needs parentheses of its own, as in `(count dark) + 1`";
 const UNFINISHED_CONDITION: &str = "a condition compares numbers, as in `$n > 0`, or asks about \
                                     cells, as in `some wall`, `no wall` or `2,3 is covered`";
-
-/// How each phrase that stands within a statement is written, by a word that only it has.
-const PHRASE_FORMS: &[(&str, &str)] = &[
-    (
-        "steps",
-        "`steps from 0,0 to 2,3`, or the region `within 5 steps of 0,0`",
-    ),
-    ("route", "`route from 0,0 to 2,3`"),
-    ("jumping", "`jumping 4 high 5 across`"),
-    ("sliding", "`sliding on ice`"),
-    ("standing", "`standing on platforms`"),
-    ("opening", "`opening doors with keys`"),
-    ("rising", "`rising <= 1 in height`"),
-    (
-        "mirrored",
-        "`mirrored east` for the columns, `south` for the rows and `up` for the layers",
-    ),
-];
 
 impl Mistake<'_> {
     /// The best advice, or else the form of the statement.
@@ -189,7 +172,10 @@ impl Mistake<'_> {
         if is_cut_short && self.has_condition() && self.expects_any(&[Rule::compare, Rule::kw_is]) {
             return Some(UNFINISHED_CONDITION.into());
         }
-        if let Some((_, form)) = FORMS.iter().find(|(keyword, _)| self.starts_with(keyword)) {
+        if let Some((_, form)) = STATEMENT_FORMS
+            .iter()
+            .find(|(keyword, _)| self.starts_with(keyword))
+        {
             return Some(format!("the form is {form}"));
         }
         let wants_region = self.expects_any(&[Rule::region, Rule::region_term, Rule::term]);

@@ -1,5 +1,6 @@
 //! Says what is wrong with a statement that does not parse, in a user's words.
 
+mod forms;
 mod formulas;
 mod guesses;
 mod hints;
@@ -190,7 +191,7 @@ impl Mistake<'_> {
     /// Whether a rule is not worth naming among what was expected. A region can always go on, so
     /// the ways to do that would hide the one word that is missing.
     fn goes_without_saying(&self, rule: Rule) -> bool {
-        let follows_region = self.expects(Rule::kw_except);
+        let follows_region = self.expects_any(&[Rule::kw_except, Rule::kw_mirrored]);
         let can_end = self.expects(Rule::stop);
         let follows_cell = follows_region && self.expects(Rule::dots);
         (rule == Rule::variable && self.expects_any(&[Rule::int, Rule::name]))
