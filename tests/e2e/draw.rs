@@ -557,3 +557,55 @@ fn wires_hold_each_network_together() {
             && svg.has_text("wire")
     );
 }
+
+const REACHED: &str = "#cfe4fa";
+const GAP: &str = r#"map """
+  ........
+  ........
+  ........
+  ##....##
+"""
+"#;
+
+#[test]
+fn a_failed_walk_is_drawn_with_what_stops_it() {
+    let scene = format!("{GAP}expect 2,7 is reachable from 2,0 jumping 2 high 3 across");
+    let svg = drawn(&scene, &[], 1);
+    assert!(svg.ground(2, 5).ends_with(REACHED));
+    assert_eq!(svg.ground(2, 6), UNCOVERED);
+    assert!(svg.has_text("falls short"));
+    assert!(svg.has_text("The jump would have to be 1 wider (2 high 4 across)."));
+    let svg = drawn(
+        "grid 1x5; wall 0,2; expect 0,4 is reachable from 0,0",
+        &[],
+        1,
+    );
+    assert!(svg.has_text("stops the walk"));
+    assert!(svg.has_text("It is stopped by the wall at 0,2."));
+}
+
+#[test]
+fn a_scenario_takes_its_walks_with_it() {
+    let scene = "grid 1x5; wall 0,2; read $n\nscenario \"a\" { expect 0,4 is reachable from 0,0 }";
+    let folder = Folder::new().with("a.scene", scene);
+    folder.scene_with_input(&["draw", "a.scene", "-o", "a.svg"], "1");
+    let svg = Svg(read_to_string(folder.path().join("a.svg")).unwrap());
+    assert!(!svg.has_text("reached"));
+}
+
+#[test]
+fn a_route_is_drawn_with_its_jumps_and_portals() {
+    let route = "route from 2,0 to 2,7 jumping 2 high 4 across";
+    let marked = drawn(&format!("{GAP}zone best; mark {route} as best"), &[], 0);
+    for svg in [marked, drawn(GAP, &["--mark", route], 0)] {
+        assert!(svg.has_text("jump or fall"));
+        assert!(!svg.has_text("through a portal"));
+    }
+    let svg = drawn(
+        &format!("{GAP}portal from 2,1 to 2,6"),
+        &["--mark", route],
+        0,
+    );
+    assert!(svg.has_text("through a portal") && svg.has_text("portal's landing"));
+    assert!(!svg.has_text("jump or fall"));
+}

@@ -49,4 +49,5 @@ mod vast;
 mod verdicts;
 mod walks;
 mod watch;
+mod ways;
 mod wires;

@@ -13,7 +13,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::explain::origins::CalledOrigins;
 use crate::lang::import::{Attachment, BarredCells, Location, Searches};
 use crate::lang::lower::program::{KindId, ZoneId};
-use crate::lang::view::{Frame, ShownFacings};
+use crate::lang::view::{Frame, ShownFacings, WalkView};
 
 pub struct BoardState {
     pub board: Board,
@@ -31,6 +31,8 @@ pub struct BoardState {
     pub failed: Vec<Cells>,
     /// Likewise, the region of each `cover`, with the cells that it had before its search.
     pub targets: Vec<(Span, Cells)>,
+    /// The routes that have been marked and the first walk that has failed, likewise.
+    pub pictured_walks: Vec<WalkView>,
     pub is_asked_about: bool,
     pub variants: VariantCache,
     pub facings: ShownFacings,
@@ -93,6 +95,7 @@ pub struct BoardSnapshot {
     marked_zones: usize,
     searches: Searches,
     failed: usize,
+    pictured_walks: usize,
     targets: usize,
 }
 
@@ -108,6 +111,7 @@ impl BoardState {
             grid_input: None,
             searches: Searches::default(),
             failed: Vec::new(),
+            pictured_walks: Vec::new(),
             targets: Vec::new(),
             is_asked_about: false,
             variants: VariantCache::default(),
@@ -137,6 +141,7 @@ impl BoardState {
             marked_zones: self.marked_zones.len(),
             searches: self.searches,
             failed: self.failed.len(),
+            pictured_walks: self.pictured_walks.len(),
             targets: self.targets.len(),
         }
     }
@@ -148,6 +153,7 @@ impl BoardState {
             marked_zones,
             searches,
             failed,
+            pictured_walks,
             targets,
             variants,
             // These are fixed when the board is made.
@@ -168,6 +174,7 @@ impl BoardState {
         marked_zones.truncate(snapshot.marked_zones);
         *searches = snapshot.searches;
         failed.truncate(snapshot.failed);
+        pictured_walks.truncate(snapshot.pictured_walks);
         targets.truncate(snapshot.targets);
         // A kind that is declared again may have another shape.
         *variants = VariantCache::default();

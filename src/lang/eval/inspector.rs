@@ -15,7 +15,7 @@ use crate::lang::host::Host;
 use crate::lang::import::BoardContents;
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{KindId, Program, Region, Spanned, View, ZoneId};
-use crate::lang::view::{BoardView, Frame, KindView};
+use crate::lang::view::{BoardView, Frame, KindView, WalkView};
 
 impl FinalBoard {
     /// Lets `look` ask about the board, under a fresh limit on work. `scene` is the scene that made
@@ -127,6 +127,16 @@ impl<'a> Inspector<'a> {
     /// The cells of `area` that expectations have failed on.
     pub fn failed_cells(&self, area: Area) -> Flow<Cells> {
         self.machine.failed_cells(area)
+    }
+
+    /// The routes that the scene has marked, and the first walk that made an expectation fail.
+    pub fn walks(&self) -> &[WalkView] {
+        &self.machine.state.current.pictured_walks
+    }
+
+    /// One of the walks of a region, if that is a `route`.
+    pub fn route_of(&mut self, region: &Spanned<Region>) -> Flow<Option<WalkView>> {
+        self.machine.route_view(&region.node, region.span)
     }
 
     /// The smallest box round a region.

@@ -24,6 +24,7 @@ mod stop;
 mod trace;
 mod turns;
 mod viewing;
+mod walk_reports;
 
 pub use crate::lang::explain::failures::{MAX_DIFFED_LINES, diff};
 pub use characters::Drawn;

@@ -69,6 +69,9 @@ impl<'a> Machine<'a> {
             zones: Vec::new(),
             reaches: Vec::new(),
             wires: Vec::new(),
+            walks: Vec::new(),
+            portals: Vec::new(),
+            portal_starts: Cells::default(),
             heights: None,
         };
         self.add_to_view(&pieces, &mut view);

@@ -109,6 +109,20 @@ impl Lowerer<'_> {
                     None => Way::Moving(shape?),
                 }
             }
+            ast::Way::Rising {
+                compare,
+                limit,
+                height,
+            } => {
+                let limit = self.number(limit);
+                let height = self.formula(height);
+                Way::Rising {
+                    compare: *compare,
+                    limit: limit?,
+                    height: height?,
+                }
+            }
+            ast::Way::Costing(cost) => Way::Costing(self.formula(cost)?),
             ast::Way::Sliding(region) => Way::Sliding(self.region(region)?),
             ast::Way::Jumping { high, across } => {
                 let high = self.bounded(high, &JUMP_HEIGHT);
@@ -148,6 +162,8 @@ impl Lowerer<'_> {
                 Way::Avoiding(_) => &[WaySort::Avoiding],
                 Way::Moving(_) => &[WaySort::Moving],
                 Way::MovingFrom(..) => &[WaySort::MovingFrom],
+                Way::Rising { .. } => &[WaySort::Rising],
+                Way::Costing(_) => &[WaySort::Costing],
                 Way::Sliding(_) => &[WaySort::Sliding],
                 Way::Jumping { .. } => &[WaySort::Jumping],
                 Way::Climbing(_) => &[WaySort::Climbing],

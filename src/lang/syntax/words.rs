@@ -32,8 +32,8 @@ pub const FORMULAS: &[&str] = &[
     "row", "column", "layer", "level", "counts", "count", "steps", "sum", "min", "max", "abs",
 ];
 pub const WAYS: &[&str] = &[
-    "through", "avoiding", "moving", "opening", "sliding", "jumping", "climbing", "standing",
-    "taking", "without", "by",
+    "through", "avoiding", "moving", "opening", "rising", "costing", "sliding", "jumping",
+    "climbing", "standing", "taking", "without", "by",
 ];
 /// The phrases whose first word is also a free name, by that word.
 pub const PHRASES: &[(&str, &str)] = &[

@@ -4,12 +4,14 @@ mod facings;
 mod frame;
 mod from_above;
 mod text;
+mod walks;
 
 use std::collections::BTreeMap;
 
 use crate::engine::grid::{Area, Array3, Bits, Cell, Cells, Facing, KindId, Numbers};
 pub use facings::{ShownFacings, facing_words};
 pub use frame::{AXIS_NAMES, Coordinates, Frame};
+pub use walks::{PortalView, WalkView};
 
 /// A box of a board at one moment. It owns its data, and so outlives the run that made it.
 #[derive(Debug)]
@@ -35,6 +37,10 @@ pub struct BoardView {
     pub reaches: Vec<(KindId, Cells)>,
     /// The footprints at the two ends of each wire.
     pub wires: Vec<[Area; 2]>,
+    /// The routes and the failed walk to draw, the portals, and the cells where those start.
+    pub walks: Vec<WalkView>,
+    pub portals: Vec<PortalView>,
+    pub portal_starts: Cells,
     /// In a view from above, which has one layer, the layer that each of its cells is taken from.
     pub heights: Option<Array3<u32>>,
 }

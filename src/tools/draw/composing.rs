@@ -9,7 +9,7 @@ use crate::lang::eval::{Flow, Inspector};
 use crate::lang::lower::program::{
     Action, Body, Origin, Program, Region, Spanned, Statement, View, ZoneId,
 };
-use crate::lang::view::{BoardView, Frame};
+use crate::lang::view::{BoardView, Frame, PortalView};
 
 /// What one picture can show: a whole Minecraft region file's layer, or its whole height.
 const MAX_CELLS: u64 = 512 * 512;
@@ -134,6 +134,9 @@ pub fn compose(
     if settings.by_kind {
         add_reaches(inspector, area, &mut view)?;
     }
+    if view.heights.is_none() {
+        add_walks(inspector, marks, &mut view)?;
+    }
     view.wires = inspector.wires()?;
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
@@ -187,6 +190,23 @@ fn find_searches(statements: &[Statement], origins: &mut BTreeSet<Origin>) {
         }
         pending.extend(statement.action.inner());
     }
+}
+
+fn add_walks(inspector: &mut Inspector, marks: &[Spanned<Region>], view: &mut BoardView) -> Flow {
+    view.walks = inspector.walks().to_vec();
+    for mark in marks {
+        view.walks.extend(inspector.route_of(mark)?);
+    }
+    let portals = inspector.board().portals().iter();
+    view.portals = portals
+        .map(|portal| PortalView {
+            from: portal.from.clone(),
+            to: portal.to,
+        })
+        .collect();
+    let starts = view.portals.iter().flat_map(|portal| portal.from.boxes());
+    view.portal_starts = Cells::union(starts, inspector.budget())?;
+    Ok(())
 }
 
 fn add_reaches(inspector: &mut Inspector, area: Area, view: &mut BoardView) -> Flow {

@@ -10,6 +10,7 @@ mod phrases;
 mod problems;
 mod strategies;
 mod walks;
+mod ways;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -461,6 +462,11 @@ impl Writer {
                 }
             }
         };
+        self.expect_lines(&lines);
+    }
+
+    /// Notes what the last question must print, and marks the place in case it does not.
+    fn expect_lines(&mut self, lines: &[String]) {
         self.expected
             .extend(lines.iter().flat_map(|line| [line, "\n"]));
         let marker = format!("after byte {}", self.scene.len());
@@ -529,7 +535,15 @@ fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
         writer.build_walls(style.walls * (seed % 3) as usize);
         writer.place(style.pieces);
         writer.turns(style.turns, true);
-        let folder = Folder::new().with("case.scene", &writer.scene);
+        runs += u64::from(writer.verify(forced, seed));
+    }
+    runs
+}
+
+impl Writer {
+    /// Runs the scene, and compares its output. Returns true if all the strategies in `forced` ran.
+    fn verify(&self, forced: &str, seed: u64) -> bool {
+        let folder = Folder::new().with("case.scene", &self.scene);
         let mut ran = Ran::of(
             folder
                 .command(BINARY)
@@ -538,33 +552,31 @@ fn agrees_forcing(forced: &str, seeds: u64, style: &Style) -> u64 {
             b"",
         );
         ran.stdout = without_reasons(&ran.stdout);
-        runs += u64::from(ran.stderr.contains(&format!(
+        let has_run = ran.stderr.contains(&format!(
             "strategies that ran: [{}]",
             forced.replace(',', ", ")
-        )));
-        if (ran.code, &ran.stdout) != (Some(0), &writer.expected) {
+        ));
+        if (ran.code, &ran.stdout) != (Some(0), &self.expected) {
             let same = ran
                 .stdout
                 .lines()
-                .zip(writer.expected.lines())
+                .zip(self.expected.lines())
                 .take_while(|(a, b)| a == b)
                 .count();
-            let marker = writer
+            let marker = self
                 .expected
                 .lines()
                 .skip(same)
                 .find_map(|line| line.strip_prefix("after byte "));
-            let scene =
-                &writer.scene[..marker.map_or(writer.scene.len(), |end| end.parse().unwrap())];
-            let [found, wanted] =
-                [&ran.stdout, &writer.expected].map(|text| text.lines().nth(same));
+            let scene = &self.scene[..marker.map_or(self.scene.len(), |end| end.parse().unwrap())];
+            let [found, wanted] = [&ran.stdout, &self.expected].map(|text| text.lines().nth(same));
             panic!(
                 "{scene}\nseed {seed}: its last question gave {found:?}, not {wanted:?}\n{}",
                 ran.stderr
             );
         }
+        has_run
     }
-    runs
 }
 
 #[test]

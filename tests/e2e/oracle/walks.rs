@@ -27,7 +27,7 @@ fn members(set: &[bool]) -> impl Iterator<Item = usize> {
 
 impl Writer {
     /// A term that is mostly a cell or two, so that a walk has some way to go.
-    fn term(&mut self, depth: usize) -> (String, Set) {
+    pub fn term(&mut self, depth: usize) -> (String, Set) {
         if self.random.usize(..3) == 0 {
             let (text, cells) = self.region(depth);
             return (format!("({text})"), cells);
@@ -43,7 +43,7 @@ impl Writer {
         )
     }
 
-    fn moving(&mut self) -> (String, Shape) {
+    pub fn moving(&mut self) -> (String, Shape) {
         let compass = |eighths: &[usize]| {
             eighths
                 .iter()
@@ -435,6 +435,8 @@ fn by_each_strategy() {
         "WalkWindows",
         "WalkCells,WalkWindows",
         "Sparse,WalkBoxes",
+        "WalkGraph",
+        "WalkBack",
     ] {
         for style in [FLAT, LAYERED] {
             assert!(

@@ -18,10 +18,10 @@ const START_WORK: u64 = 6;
 impl Moves {
     /// The moves that undo these, if they are only offsets and rays.
     fn reversed(mut self) -> Option<Self> {
-        for jump in &mut self.jumps {
-            *jump = jump.map(|part| -part);
+        for offset in &mut self.offsets {
+            *offset = offset.map(|part| -part);
         }
-        self.jumps.sort_unstable();
+        self.offsets.sort_unstable();
         for ray in &mut self.rays {
             ray.step = ray.step.map(|part| -part);
         }
@@ -40,6 +40,7 @@ impl Walker<'_> {
 
     /// The cells from which a walk leads to the region `walk.from`, which here is its goal.
     pub fn leading_into(&mut self, walk: &Walk) -> Walked<NodeId> {
+        let walk = &walk.uncounted();
         let terrain = self.terrain(walk);
         let key = self.walk_key(Question::LeadingInto, walk, terrain, &[])?;
         self.cached_cells(key, |this| {

@@ -15,12 +15,11 @@ use crate::engine::grid::strategy::{self, Strategy};
 use crate::engine::grid::thresholds::WIDEST_WINDOW_RADIUS;
 
 impl Walker<'_> {
-    /// The box that goes `radius` cells round `centre`, or the whole board if that is not much larger.
+    /// The box that goes `radius` cells round `centre`, or the whole board if that is not much
+    /// larger.
     pub(super) fn window(&self, centre: Area, radius: u64) -> Area {
-        let (board, window) = (
-            self.board.area(),
-            centre.extent().grown(radius).within(self.board.area()),
-        );
+        let board = self.board.area();
+        let window = centre.extent().grown(radius).within(board);
         if strategy::walks_in_window(window, board) {
             window
         } else {
@@ -36,7 +35,8 @@ impl Walker<'_> {
         moves: &Moves,
         radius: u64,
     ) -> Budgeted<Search> {
-        let (board, window) = (self.board.area(), self.window(starts.bounds(), radius));
+        let board = self.board.area();
+        let window = self.window(starts.bounds(), radius);
         let area = moves.surroundings(window, board);
         Strategy::WalkCells.runs();
         afford(area, moves, self.budget)?;
@@ -64,20 +64,18 @@ impl Walker<'_> {
     /// The starts, and the enterable cells that a walk gets to in any number of steps.
     pub(super) fn flood(&mut self, terrain: Terrain, moves: &Moves) -> Budgeted<Cells> {
         let starts = self.cells_in(terrain.starts, self.board.area())?;
-        match moves
-            .contact(self.board.area())
-            .filter(|_| strategy::walks_by_boxes())
-        {
+        match self.box_contact(moves) {
             Some(contact) => self.flood_boxes(terrain, &starts, contact),
-            None => self.flood_cells(
-                Terrain {
-                    landable: terrain.enterable,
-                    ..terrain
-                },
-                &starts,
-                moves,
-                u64::MAX,
-            ),
+            None => self.flood_cells(terrain.without_dead_ends(), &starts, moves, u64::MAX),
+        }
+    }
+
+    /// Which cells touch, if these moves are to be followed a box at a time.
+    fn box_contact(&self, moves: &Moves) -> Option<Contact> {
+        if strategy::walks_by_boxes() {
+            moves.contact(self.board.area())
+        } else {
+            None
         }
     }
 
@@ -87,7 +85,9 @@ impl Walker<'_> {
         starts: &Cells,
         contact: Contact,
     ) -> Budgeted<Cells> {
-        let (board, centre, budget) = (self.board.area(), starts.bounds(), self.budget);
+        let board = self.board.area();
+        let centre = starts.bounds();
+        let budget = self.budget;
         let mut radius = strategy::first_window_radius();
         Strategy::WalkBoxes.runs();
         while !centre.is_empty() {
@@ -108,23 +108,23 @@ impl Walker<'_> {
             let mut is_reached = vec![false; labels.len()];
             for start in starts.boxes() {
                 budget.spend(20 + search_work(passable.size()) / 4, Task::Walking)?;
-                passable
-                    .box_at(start.low)
-                    .into_iter()
-                    .for_each(|at| is_reached[labels[at as usize] as usize] = true);
+                if let Some(at) = passable.box_at(start.low) {
+                    is_reached[labels[at as usize] as usize] = true;
+                }
             }
             let reached = Cells::Bands(
                 passable.filter(|at| is_reached[labels[at as usize] as usize], budget)?,
             );
-            if window == board
-                || reached
+            let stays_inside = || {
+                reached
                     .bounds()
                     .extent()
                     .grown(1)
                     .within(board)
                     .hull(window)
                     == window
-            {
+            };
+            if window == board || stays_inside() {
                 return Ok(reached);
             }
             radius = wider(radius);
@@ -140,7 +140,8 @@ impl Walker<'_> {
         moves: &Moves,
         steps: u64,
     ) -> Budgeted<Cells> {
-        let (centre, mut radius) = (starts.bounds(), strategy::first_window_radius());
+        let centre = starts.bounds();
+        let mut radius = strategy::first_window_radius();
         while !centre.is_empty() {
             let alone = self.window(Area::cell(centre.low), radius);
             if strategy::splits_starts(self.window(centre, radius), alone, starts.count()) {
@@ -165,7 +166,8 @@ impl Walker<'_> {
         moves: &Moves,
         steps: u64,
     ) -> Budgeted<Cells> {
-        let (bounds, budget) = (starts.bounds(), self.budget);
+        let bounds = starts.bounds();
+        let budget = self.budget;
         let axis = (0..3).max_by_key(|&axis| bounds.length(axis)).unwrap_or(0);
         let middle = bounds.low[axis] + bounds.length(axis) / 2;
         let mut half = |range| {
@@ -176,10 +178,8 @@ impl Walker<'_> {
                 steps,
             )
         };
-        let (first, second) = (
-            half(bounds.low[axis]..middle)?,
-            half(middle..bounds.end[axis])?,
-        );
+        let first = half(bounds.low[axis]..middle)?;
+        let second = half(middle..bounds.end[axis])?;
         first
             .into_bands(budget)?
             .zip(Operator::Or, &second.into_bands(budget)?, budget)
@@ -194,12 +194,9 @@ impl Walker<'_> {
         onto: NodeId,
         moves: &Moves,
     ) -> Budgeted<NodeId> {
-        let landed = if moves
-            .contact(self.board.area())
-            .is_some_and(|_| strategy::walks_by_boxes())
-        {
-            moves.jumps.iter().fold(from, |cells, jump| {
-                let step: Step = jump.map(|part| part as i8);
+        let landed = if self.box_contact(moves).is_some() {
+            moves.offsets.iter().fold(from, |cells, offset| {
+                let step: Step = offset.map(|part| part as i8);
                 let moved = self.region.node(Node::Shifted(from, stride(step, 1)));
                 self.region.or(cells, moved)
             })

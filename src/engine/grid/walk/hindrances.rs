@@ -6,7 +6,7 @@ use super::short_leap::ShortLeap;
 use super::walker::{Walk, Walker};
 use super::ways::{Gait, PortalUse, Walked, Ways};
 use crate::engine::grid::budget::Budgeted;
-use crate::engine::grid::geometry::{Area, Cell};
+use crate::engine::grid::geometry::{Area, Cell, ROW};
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::shape::{Figure, Shape};
 
@@ -30,6 +30,10 @@ pub enum Hindrance {
     /// A portal that leads from the second cell to the first.
     OneWayPortal(Cell, Cell),
     Leap(ShortLeap),
+    /// A platform that the walker would have to drop through.
+    Platform(Cell),
+    /// A step that only a walker who flies could take.
+    Gravity(Cell, Cell),
 }
 
 impl Walker<'_> {
@@ -48,8 +52,52 @@ impl Walker<'_> {
                 return Ok(found);
             }
         }
+        if !walk.ways.is_uniform()
+            && let Some(Some(found)) =
+                self.trial(|this| this.hindrance_on_foot(walk, stoppage, goal))
+        {
+            return Ok(vec![found]);
+        }
         let obstacle = self.obstacle(walk, stoppage, goal)?;
         Ok(obstacle.map(Hindrance::Obstacle).into_iter().collect())
+    }
+
+    /// What is in the way of a walker who has no gravity, ice or slope to mind. The walk's own
+    /// frontier would not tell, since it holds every wall that the walker has leapt or slid past.
+    fn hindrance_on_foot(
+        &mut self,
+        walk: &Walk,
+        stoppage: &Stoppage,
+        goal: Cell,
+    ) -> Walked<Option<Hindrance>> {
+        let mut eased = self.with_doors_at_rest(walk, stoppage);
+        eased.ways = Ways {
+            moving: walk.ways.moving.clone(),
+            gaits: walk.ways.gaits.clone(),
+            portals: walk.ways.portals,
+            ..Ways::default()
+        };
+        let eased_stoppage = self.stoppage(&eased)?;
+        if !self.holds(eased_stoppage.reached, goal)? {
+            return Ok(self
+                .obstacle(&eased, &eased_stoppage, goal)?
+                .map(Hindrance::Obstacle));
+        }
+        let Some(jump) = walk.ways.jump else {
+            return Ok(None);
+        };
+        eased.from = stoppage.reached;
+        let to = self.region.boxes(&[Area::cell(goal)]);
+        let legs = self.itinerary(&eased, to)?;
+        for &Leg { from, to, .. } in &legs {
+            if let Some(platforms) = jump.platforms
+                && to[ROW] > from[ROW]
+                && self.holds(platforms, to)?
+            {
+                return Ok(Some(Hindrance::Platform(to)));
+            }
+        }
+        Ok(legs.first().map(|leg| Hindrance::Gravity(leg.from, leg.to)))
     }
 
     fn hindrances_of_ways(

@@ -9,8 +9,9 @@ use crate::engine::grid::geometry::{Area, COLUMN, Cell, Extent, FACES, Point, RO
 use crate::engine::grid::set::{Contact, Operator};
 use crate::engine::grid::shape::{Figure, Ray, Shape};
 
-/// A shape with more cells than this is cast from each cell, a run at a time, and not tried offset by offset.
-const MAX_JUMPS: u64 = 64;
+/// A shape with more cells than this is cast from each cell, a run at a time, and not tried offset
+/// by offset.
+const MAX_OFFSETS: u64 = 64;
 /// A shape that spans more rows than this is not worked out ahead to see how many cells it has.
 const MAX_LISTED_ROWS: u64 = 4096;
 
@@ -20,10 +21,10 @@ pub type Offset = [i64; 3];
 #[derive(Clone, Debug, Default)]
 pub struct Moves {
     /// Sorted. None is zero, or longer than the board.
-    pub jumps: Vec<Offset>,
-    /// Those that start on the walker's own cell.
+    pub offsets: Vec<Offset>,
+    /// The rays that start on the walker's own cell.
     pub rays: Vec<Ray>,
-    /// All that is neither.
+    /// The shapes that are neither offsets nor such rays.
     pub shapes: Vec<Shape>,
 }
 
@@ -32,35 +33,38 @@ impl Moves {
     pub fn new(shape: Option<&Shape>, board: Area, budget: &Budget) -> Budgeted<Self> {
         let mut moves = Self::default();
         if shape.is_none() {
-            moves.jumps.extend(FACES.map(|face| face.map(i64::from)));
+            moves.offsets.extend(FACES.map(|face| face.map(i64::from)));
         }
         for part in shape.map(Shape::alternatives).unwrap_or_default() {
             if let Shape::Figure([0, 0, 0], Figure::Ray(ray)) = part {
-                moves
-                    .jumps
-                    .extend((ray.length == 1).then(|| ray.step.map(i64::from)));
-                moves.rays.extend((ray.length > 1).then_some(*ray));
-            } else if let Some(offsets) = offsets(part, board, budget)? {
-                moves.jumps.extend(offsets);
+                match ray.length {
+                    0 => {}
+                    1 => moves.offsets.push(ray.step.map(i64::from)),
+                    _ => moves.rays.push(*ray),
+                }
+            } else if let Some(offsets) = listed(part, board, budget)? {
+                moves.offsets.extend(offsets);
             } else {
                 moves.shapes.push(part.clone());
             }
         }
-        moves.jumps = useful(moves.jumps, board);
+        moves.offsets = useful(moves.offsets, board);
         Ok(moves)
     }
 
-    /// Moves that join the same cells into parts. A ray links what its first step does, again and again.
+    /// Moves that join the same cells into parts. A ray links what its first step does, again and
+    /// again.
     pub fn with_short_rays(mut self, board: Area) -> Self {
-        self.jumps
+        self.offsets
             .extend(self.rays.drain(..).map(|ray| ray.step.map(i64::from)));
         Self {
-            jumps: useful(self.jumps, board),
+            offsets: useful(self.offsets, board),
             ..self
         }
     }
 
-    /// Which cells touch, if a step leads to exactly those. Such a walk can be followed a box at a time.
+    /// Which cells touch, if a step leads to exactly those. Such a walk can be followed a box at a
+    /// time.
     pub fn contact(&self, board: Area) -> Option<Contact> {
         let around = || {
             Area::sized([3; 3])
@@ -70,35 +74,41 @@ impl Moves {
         let is_face = |offset: &Offset| offset.iter().map(|part| part.abs()).sum::<i64>() == 1;
         if !self.rays.is_empty() || !self.shapes.is_empty() {
             None
-        } else if self.jumps == useful(around().filter(is_face).collect(), board) {
+        } else if self.offsets == useful(around().filter(is_face).collect(), board) {
             Some(Contact::Faces)
         } else {
-            (self.jumps == useful(around().collect(), board)).then_some(Contact::Corners)
+            (self.offsets == useful(around().collect(), board)).then_some(Contact::Corners)
         }
     }
 
-    pub fn has_only_jumps(&self) -> bool {
+    /// Returns true if a cell that may not be entered can stop one of the shapes.
+    pub fn has_stoppable_shape(&self) -> bool {
+        let is_stoppable = |shape: &Shape| shape.any(&mut |figure| figure.can_be_stopped());
+        self.shapes.iter().any(is_stoppable)
+    }
+
+    pub fn has_only_offsets(&self) -> bool {
         self.rays.is_empty() && self.shapes.is_empty()
     }
 
-    /// How far a jump, or one step of a ray, goes along each axis.
+    /// How far an offset, or one step of a ray, goes along each axis.
     pub fn stride(&self) -> Cell {
-        let offsets = || {
-            self.jumps
+        let steps = || {
+            self.offsets
                 .iter()
                 .copied()
                 .chain(self.rays.iter().map(|ray| ray.step.map(i64::from)))
         };
         from_fn(|axis| {
-            offsets()
+            steps()
                 .map(|offset| offset[axis].unsigned_abs() as u32)
                 .max()
                 .unwrap_or(0)
         })
     }
 
-    /// Returns true if a move by sight can go further than `surroundings` allows for. The search must
-    /// then notice a line of sight that leaves the surroundings.
+    /// Returns true if a move by sight can go further than `surroundings` allows for. The search
+    /// must then notice a line of sight that leaves the surroundings.
     pub fn sees_far_from(&self, window: Area) -> bool {
         self.shapes
             .iter()
@@ -168,22 +178,23 @@ fn is_in_sight(shape: &Shape) -> bool {
     }
 }
 
-fn useful(mut jumps: Vec<Offset>, board: Area) -> Vec<Offset> {
-    jumps.retain(|jump| {
-        *jump != [0; 3] && (0..3).all(|axis| jump[axis].unsigned_abs() < board.end[axis].into())
+fn useful(mut offsets: Vec<Offset>, board: Area) -> Vec<Offset> {
+    offsets.retain(|offset| {
+        *offset != [0; 3] && (0..3).all(|axis| offset[axis].unsigned_abs() < board.end[axis].into())
     });
-    jumps.sort_unstable();
-    jumps.dedup();
-    jumps
+    offsets.sort_unstable();
+    offsets.dedup();
+    offsets
 }
 
-/// Whether some of it is a box of the board, which stays where it is as the walker moves.
+/// Returns true if a part of the shape is a box of the board, which stays where it is as the walker
+/// moves.
 fn is_anchored(shape: &Shape) -> bool {
     shape.any(&mut |figure| matches!(figure, Figure::Box(area) if !area.is_empty()))
 }
 
 /// The cells of a shape that is small, and the same from every cell.
-fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<Offset>>> {
+fn listed(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<Offset>>> {
     const CENTRE: Cell = [1 << 30; 3];
     if is_anchored(shape) || shape.any(&mut |figure| figure.can_be_stopped()) {
         return Ok(None);
@@ -204,7 +215,7 @@ fn offsets(shape: &Shape, board: Area, budget: &Budget) -> Budgeted<Option<Vec<O
     }
     .reach(shape, CENTRE, window)?;
     let is_small =
-        cells.boxes().all(|area| area.volume() <= MAX_JUMPS) && cells.count() <= MAX_JUMPS;
+        cells.boxes().all(|area| area.volume() <= MAX_OFFSETS) && cells.count() <= MAX_OFFSETS;
     let offset = |cell: Cell| from_fn(|axis| i64::from(cell[axis]) - i64::from(CENTRE[axis]));
     Ok(is_small.then(|| cells.boxes().flat_map(Area::cells).map(offset).collect()))
 }

@@ -84,15 +84,16 @@ impl PlainParts {
     fn new(cells: Cells, moves: Moves, board: Area, budget: &Budget) -> Budgeted<Self> {
         let mut moves = moves.with_short_rays(board);
         // A step joins two cells whichever way it leads.
-        moves.jumps.extend(
-            moves
-                .jumps
-                .clone()
-                .into_iter()
-                .map(|jump| jump.map(|part| -part)),
-        );
+        let opposites: Vec<_> = moves
+            .offsets
+            .iter()
+            .map(|offset| offset.map(|part| -part))
+            .collect();
+        moves.offsets.extend(opposites);
         let moves = moves.with_short_rays(board);
-        if let Some(contact) = moves.contact(board).filter(|_| strategy::walks_by_boxes()) {
+        if let Some(contact) = moves.contact(board)
+            && strategy::walks_by_boxes()
+        {
             Strategy::WalkBoxes.runs();
             let bands = cells.into_bands(budget)?;
             return Ok(Self {
@@ -104,19 +105,17 @@ impl PlainParts {
         budget.spend(
             cells
                 .count()
-                .saturating_mul(8 + 4 * moves.jumps.len() as u64),
+                .saturating_mul(8 + 4 * moves.offsets.len() as u64),
             Task::Walking,
         )?;
-        let (mut groups, list) = (
-            UnionFind::new(cells.count(), budget)?,
-            cells.iter().collect::<Vec<Cell>>(),
-        );
-        for jump in moves.jumps.iter().filter(|&&jump| jump > [0; 3]) {
-            // A jump keeps the reading order, so one pass finds where it leads from every cell.
+        let mut groups = UnionFind::new(cells.count(), budget)?;
+        let list: Vec<Cell> = cells.iter().collect();
+        for offset in moves.offsets.iter().filter(|&&offset| offset > [0; 3]) {
+            // An offset keeps the reading order, so one pass finds where it leads from every cell.
             let mut to = 0;
             for (from, cell) in list.iter().enumerate() {
                 let landing: [i64; 3] =
-                    std::array::from_fn(|axis| i64::from(cell[axis]) + jump[axis]);
+                    std::array::from_fn(|axis| i64::from(cell[axis]) + offset[axis]);
                 to += list[to..]
                     .iter()
                     .take_while(|other| other.map(i64::from) < landing)
@@ -159,10 +158,9 @@ impl PlainParts {
         let labels = self.groups.into_labels();
         budget.spend(8 * labels.len() as u64, Task::Walking)?;
         let mut sizes = vec![0u64; labels.len()];
-        self.members
-            .boxes()
-            .zip(&labels)
-            .for_each(|(area, &label)| sizes[label as usize] += area.volume());
+        for (area, &label) in self.members.boxes().zip(&labels) {
+            sizes[label as usize] += area.volume();
+        }
         let largest = (0..sizes.len())
             .min_by_key(|&label| Reverse(sizes[label]))
             .unwrap_or(0) as u32;
@@ -199,21 +197,20 @@ fn join_by_shapes(
     board: Area,
     budget: &Budget,
 ) -> Budgeted<()> {
-    let (window, mut blockers) = (cells.bounds(), Blockers::new(board));
-    if moves
-        .shapes
-        .iter()
-        .any(|shape| shape.any(&mut |figure| figure.can_be_stopped()))
-    {
+    let window = cells.bounds();
+    let mut blockers = Blockers::new(board);
+    if moves.has_stoppable_shape() {
         let outside = Bands::of(board).zip(Operator::Except, &*cells.as_bands(budget)?, budget)?;
         blockers
             .solids
             .toggle(&Cells::Bands(outside), true, budget)?;
     }
-    let (mut meter, look_up) = (
-        Meter::new(budget, Task::Walking),
-        20 + search_work(list.len() as u64) / 2,
-    );
+    let caster = Caster {
+        blockers: &blockers,
+        budget,
+    };
+    let mut meter = Meter::new(budget, Task::Walking);
+    let look_up = 20 + search_work(list.len() as u64) / 2;
     // For each cell, a later one such that all from the first up to it are known to be in one part.
     let mut joined_until: Vec<u32> = (1..=list.len() as u32).collect();
     for ((from, &cell), shape) in (0..)
@@ -221,11 +218,7 @@ fn join_by_shapes(
         .flat_map(|cell| moves.shapes.iter().map(move |shape| (cell, shape)))
     {
         meter.add(100)?;
-        Caster {
-            blockers: &blockers,
-            budget,
-        }
-        .cast(shape, cell, window, &mut |area| {
+        caster.cast(shape, cell, window, &mut |area| {
             budget.afford(area.rows().saturating_mul(look_up), Task::Walking)?;
             for start in area
                 .with_range(COLUMN, area.low[COLUMN]..area.low[COLUMN] + 1)
@@ -239,7 +232,8 @@ fn join_by_shapes(
                     meter.add(8)?;
                     groups.join(from, to);
                     let until = joined_until[to as usize];
-                    (joined_until[to as usize], to) = (until.max(end), until);
+                    joined_until[to as usize] = until.max(end);
+                    to = until;
                 }
                 meter.add(look_up)?;
             }

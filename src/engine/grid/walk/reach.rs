@@ -1,5 +1,7 @@
 //! The cells that a walk can get to, with its doors opened as their keys are found.
 
+use std::sync::Arc;
+
 use super::cache::Question;
 use super::graph::Flooded;
 use super::moves::Moves;
@@ -13,6 +15,8 @@ use crate::engine::grid::strategy::{self, Strategy};
 
 /// What copying one node of a region costs.
 const NODE_WORK: u64 = 60;
+/// What it costs to ask whether the key of one door has been found.
+const DOOR_WORK: u64 = 500;
 
 /// Where a walk with doors ends up.
 pub struct Outcome {
@@ -23,6 +27,7 @@ pub struct Outcome {
 
 impl Walker<'_> {
     pub fn reachable(&mut self, walk: &Walk) -> Walked<NodeId> {
+        let walk = &walk.uncounted();
         let terrain = self.terrain(walk).without_dead_ends();
         let mut others = Vec::new();
         if !walk.doors.is_empty() {
@@ -188,15 +193,21 @@ impl Walker<'_> {
         let landed_on = round.region.and(landed_on, levers);
         let pulled = round.region.or(stepped_on, landed_on);
         let found = round.region.or(reached, pulled);
+        let found = Arc::new(round.cells_in(found, round.board.area())?);
         let mut still_shut = Vec::new();
         for &number in shut {
             let door = walk.doors[number];
+            // A region with many doors is large, and each key is a small part of it.
+            let (mut nodes, roots) = self.region.excerpt(&[door.key]);
+            self.budget
+                .spend(DOOR_WORK + NODE_WORK * nodes.size() as u64, Task::Walking)?;
+            let found = nodes.given(found.clone());
             let stays_shut = if door.needs_every_key {
-                let missing = round.region.except(door.key, found);
-                round.has_cells(missing)?
+                let missing = nodes.except(roots[0], found);
+                self.board.count(&nodes, missing, self.budget)? > 0
             } else {
-                let held = round.region.and(door.key, found);
-                !round.has_cells(held)?
+                let held = nodes.and(roots[0], found);
+                self.board.count(&nodes, held, self.budget)? == 0
             };
             if stays_shut {
                 still_shut.push(number);

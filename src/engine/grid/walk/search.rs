@@ -1,4 +1,5 @@
-//! A breadth-first search, cell by cell, that can be paused and taken up again for a later question.
+//! A breadth-first search, cell by cell, that can be paused and taken up again for a later
+//! question.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -35,20 +36,23 @@ pub struct Search {
     has_dead_ends: bool,
     /// The enterable cells outside the window, if there are any.
     outside: Option<Bits>,
-    /// The cells that have been expanded, or are in the level that is being expanded. Only rays need it.
+    /// The cells that have been expanded, or are in the level that is being expanded. Only rays
+    /// need it.
     expanded: Option<Bits>,
     /// The cells landed on, level by level, and where each level ends.
     order: Vec<Position>,
     level_ends: Vec<u32>,
     progress: Progress,
-    /// For each position, 0 or one more than its level. It is filled once a second goal is asked about.
+    /// For each position, 0 or one more than its level. It is filled once a second goal is asked
+    /// about.
     distances: Vec<u32>,
     levels_in_distances: usize,
     has_been_asked: bool,
 }
 
 impl Search {
-    /// `starts` lie in `window`, and that in the stepper's area. `landable` is `None` if it is just what is enterable.
+    /// `starts` lie in `window`, and that in the stepper's area. `landable` is `None` if it is just
+    /// what is enterable.
     pub fn new(
         stepper: Stepper,
         window: Area,
@@ -82,9 +86,9 @@ impl Search {
             .flat_map(|area| stepper.rows(area))
             .flatten()
             .collect();
-        order
-            .iter()
-            .for_each(|&start| _ = unseen.take_at(start as usize));
+        for &start in &order {
+            unseen.take_at(start as usize);
+        }
         Ok(Self {
             expanded: stepper
                 .has_rays()
@@ -103,7 +107,7 @@ impl Search {
         })
     }
 
-    /// The box outside which it knows nothing.
+    /// The box outside which the search knows nothing.
     pub fn area(&self) -> Area {
         self.stepper.area
     }
@@ -118,10 +122,10 @@ impl Search {
     }
 
     fn level(&self, level: usize) -> Range<usize> {
-        level
+        let start = level
             .checked_sub(1)
-            .map_or(0, |before| self.level_ends[before] as usize)
-            ..self.level_ends[level] as usize
+            .map_or(0, |before| self.level_ends[before]);
+        start as usize..self.level_ends[level] as usize
     }
 
     fn goes_on_from(&self, level: usize, cell: Position) -> bool {
@@ -134,9 +138,9 @@ impl Search {
         while self.progress == Progress::Running && wants_more(self) {
             let level = self.level_ends.len() - 1;
             let front = self.level(level);
-            meter.add(15 + (3 + 2 * self.stepper.jumps.len() as u64) * front.len() as u64)?;
-            self.jump(level);
-            if !self.stepper.only_jumps() {
+            meter.add(15 + (3 + 2 * self.stepper.offsets.len() as u64) * front.len() as u64)?;
+            self.take_offsets(level);
+            if !self.stepper.has_only_offsets() {
                 self.cast(level, budget, &mut meter)?;
             }
             budget.hold(
@@ -151,9 +155,9 @@ impl Search {
                 .as_ref()
                 .is_some_and(|outside| new.iter().any(|&cell| outside.at(cell as usize)))
             {
-                self.order
-                    .drain(front.end..)
-                    .for_each(|cell| self.unseen.set_at(cell as usize));
+                for cell in self.order.drain(front.end..) {
+                    self.unseen.set_at(cell as usize);
+                }
                 self.progress = Progress::Escaped;
             } else {
                 self.level_ends.push(self.order.len() as u32);
@@ -162,21 +166,24 @@ impl Search {
         Ok(())
     }
 
-    /// Whether a neighbour is new cannot be predicted, so a word first notes which cells of a batch have a new one.
-    fn jump(&mut self, level: usize) {
-        let (front, mut batch) = (self.level(level), [0; BATCH]);
+    /// Whether a neighbour is new cannot be predicted, so a word first notes which cells of a batch
+    /// have a new one.
+    fn take_offsets(&mut self, level: usize) {
+        let front = self.level(level);
+        let mut batch = [0; BATCH];
         for first in front.clone().step_by(BATCH) {
             let mut count = 0;
             for &cell in &self.order[first..front.end.min(first + BATCH)] {
                 batch[count] = cell;
                 count += usize::from(self.goes_on_from(level, cell));
             }
-            for &jump in &self.stepper.jumps {
+            for &offset in &self.stepper.offsets {
                 let are_new = batch[..count].iter().rfold(0, |are_new, from| {
-                    are_new << 1 | u64::from(self.unseen.take_at(from.wrapping_add(jump) as usize))
+                    are_new << 1
+                        | u64::from(self.unseen.take_at(from.wrapping_add(offset) as usize))
                 });
                 for index in set_bit_indices(are_new) {
-                    self.order.push(batch[index as usize].wrapping_add(jump));
+                    self.order.push(batch[index as usize].wrapping_add(offset));
                 }
             }
         }
@@ -188,13 +195,13 @@ impl Search {
             .filter(|&cell| self.goes_on_from(level, cell))
             .collect();
         if let Some(expanded) = &mut self.expanded {
-            front
-                .iter()
-                .for_each(|&cell| expanded.set_at(cell as usize));
+            for &cell in &front {
+                expanded.set_at(cell as usize);
+            }
         }
         front.into_iter().try_for_each(|from| {
             self.stepper
-                .cast(from, self.expanded.as_ref(), (budget, meter), |run| {
+                .cast(from, self.expanded.as_ref(), budget, meter, |run| {
                     self.unseen
                         .take_each(run, |to| self.order.push(to as Position));
                 })
@@ -213,29 +220,30 @@ impl Search {
         if self.has_escaped() && last < steps {
             return Ok(None);
         }
-        let (mut bits, cells) = (
-            self.stepper.blank(budget)?,
-            &self.order[..self.level(last.min(steps) as usize).end],
-        );
+        let cells = &self.order[..self.level(last.min(steps) as usize).end];
         budget.spend(2 * cells.len() as u64, Task::Walking)?;
-        cells.iter().for_each(|&cell| bits.set_at(cell as usize));
+        let mut bits = self.stepper.blank(budget)?;
+        for &cell in cells {
+            bits.set_at(cell as usize);
+        }
         self.stepper.cells(&bits, budget).map(Some)
     }
 
-    /// The steps to any or every one of `goals`, which are landable cells of the area, and at least one. If it gives
-    /// `None`, there is no such walk, or the search has escaped.
+    /// The steps to any or every one of `goals`, which are landable cells of the area, and at least
+    /// one. If it gives `None`, there is no such walk, or the search has escaped.
     pub fn steps_to(
         &mut self,
         goals: &Cells,
         quantifier: Quantifier,
         budget: &Budget,
     ) -> Budgeted<Option<u64>> {
-        let runs: Vec<Range<usize>> = goals
+        let mut runs: Vec<Range<usize>> = goals
             .boxes()
             .flat_map(|area| self.stepper.rows(area))
             .map(|run| run.start as usize..run.end as usize)
             .collect();
-        let (look, mut earliest) = (8 * runs.len() as u64 + goals.count() / 32, 0);
+        let look = 8 * runs.len() as u64 + goals.count() / 32;
+        let mut earliest = 0;
         loop {
             budget.spend(40 + look, Task::Walking)?;
             let is_over = match quantifier {
@@ -251,7 +259,8 @@ impl Search {
             } else if self.progress != Progress::Running {
                 return Ok(None);
             }
-            // Looking at the goals only after every so much progress keeps that a small share of the work.
+            // Looking at the goals only after every so much progress keeps that a small share of
+            // the work.
             earliest = self.order.len();
             let enough = earliest + (earliest / 16).max(look as usize / 4);
             self.run(|search| search.order.len() <= enough, budget)?;
@@ -270,7 +279,8 @@ impl Search {
             }
             .map(u64::from));
         }
-        let (runs, mut latest) = (Self::sorted(runs), self.order[earliest..].iter());
+        runs.sort_unstable_by_key(|run| run.start);
+        let mut latest = self.order[earliest..].iter();
         budget.spend(
             u64::from(1 + runs.len().ilog2()) * latest.len() as u64,
             Task::Walking,
@@ -290,11 +300,6 @@ impl Search {
         }))
     }
 
-    fn sorted(mut runs: Vec<Range<usize>>) -> Vec<Range<usize>> {
-        runs.sort_unstable_by_key(|run| run.start);
-        runs
-    }
-
     fn fill_distances(&mut self, budget: &Budget) -> Budgeted<()> {
         if self.distances.is_empty() {
             let positions = 64 * self.unseen.area().words();
@@ -302,51 +307,53 @@ impl Search {
             budget.spend(positions / 2, Task::Walking)?;
             self.distances = vec![0; positions as usize];
         }
-        for level in std::mem::replace(&mut self.levels_in_distances, self.level_ends.len())
-            ..self.level_ends.len()
-        {
+        let first_new = std::mem::replace(&mut self.levels_in_distances, self.level_ends.len());
+        for level in first_new..self.level_ends.len() {
             let cells = &self.order[self.level(level)];
             budget.spend(5 + 4 * cells.len() as u64, Task::Walking)?;
-            cells
-                .iter()
-                .for_each(|&cell| self.distances[cell as usize] = level as u32 + 1);
+            for &cell in cells {
+                self.distances[cell as usize] = level as u32 + 1;
+            }
         }
         Ok(())
     }
 
-    /// The cells of every walk that ends on one of `goals` after `steps`, which is the fewest that any does.
+    /// The cells of every walk that ends on one of `goals` after `steps`, which is the fewest that
+    /// any does.
     pub fn route(&self, goals: Cells, steps: usize, budget: &Budget) -> Budgeted<Cells> {
-        let (goals, mut route) = (
-            self.stepper.bitmap(goals, budget)?,
-            self.stepper.blank(budget)?,
-        );
+        let goals = self.stepper.bitmap(goals, budget)?;
+        let mut route = self.stepper.blank(budget)?;
         let mut meter = Meter::new(budget, Task::Walking);
         let mut found: Vec<Position> = self.order[self.level(steps)].to_vec();
         found.retain(|&cell| goals.at(cell as usize));
         // Going back, a cell is on the route if a step from it lands on the route so far.
         for level in (0..steps).rev() {
-            found.drain(..).for_each(|cell| route.set_at(cell as usize));
+            for cell in found.drain(..) {
+                route.set_at(cell as usize);
+            }
             for &from in self.order[self.level(level)]
                 .iter()
                 .filter(|&&cell| self.goes_on_from(level, cell))
             {
-                meter.add(3 + self.stepper.jumps.len() as u64)?;
+                meter.add(3 + self.stepper.offsets.len() as u64)?;
                 let mut leads_on = self
                     .stepper
-                    .jumps
+                    .offsets
                     .iter()
-                    .any(|&jump| route.at(from.wrapping_add(jump) as usize));
-                if !leads_on && !self.stepper.only_jumps() {
-                    self.stepper.cast(from, None, (budget, &mut meter), |run| {
+                    .any(|&offset| route.at(from.wrapping_add(offset) as usize));
+                if !leads_on && !self.stepper.has_only_offsets() {
+                    self.stepper.cast(from, None, budget, &mut meter, |run| {
                         leads_on |= !route.all_are(run, false)
                     })?;
                 }
-                found.extend(leads_on.then_some(from));
+                if leads_on {
+                    found.push(from);
+                }
             }
         }
-        found
-            .into_iter()
-            .for_each(|cell| route.set_at(cell as usize));
+        for cell in found {
+            route.set_at(cell as usize);
+        }
         self.stepper.cells(&route, budget)
     }
 }

@@ -1,4 +1,5 @@
-//! Finds the leap that keeps a walk from its goal, and how much higher or wider it would have to be.
+//! Finds the leap that keeps a walk from its goal, and how much higher or wider it would have to
+//! be.
 
 use super::graph::Motion;
 use super::obstacles::FailedWalk;

@@ -18,11 +18,12 @@ pub type Position = u32;
 pub struct Stepper {
     /// The cells that the bitmaps hold.
     pub area: Area,
-    /// The bitmaps have a border this wide that cannot be entered, so that no jump needs a range check.
+    /// The bitmaps have a border this wide that cannot be entered, so that no offset needs a range
+    /// check.
     border: Cell,
     pub enterable: Bits,
-    /// What each jump adds to a position, wrapping round.
-    pub jumps: Vec<Position>,
+    /// What each offset adds to a position, wrapping round.
+    pub offsets: Vec<Position>,
     /// The same for one step of each ray, and the ray's length.
     rays: Vec<(Position, u32)>,
     shapes: Vec<Shape>,
@@ -58,11 +59,7 @@ impl Stepper {
         budget: &Budget,
     ) -> Budgeted<Self> {
         let mut blockers = Blockers::new(board);
-        if moves
-            .shapes
-            .iter()
-            .any(|shape| shape.any(&mut |figure| figure.can_be_stopped()))
-        {
+        if moves.has_stoppable_shape() {
             let closed = Cells::zip(
                 Cow::Owned(Cells::of(area)),
                 Operator::Except,
@@ -70,20 +67,18 @@ impl Stepper {
                 area,
                 budget,
             )?;
-            // They count as solid pieces and not as walls, since a walk may start on one and still look out.
+            // They count as solid pieces and not as walls, since a walk may start on one and still
+            // look out.
             blockers.solids.toggle(&closed, true, budget)?;
         }
-        let (border, blank) = (
-            moves.stride(),
-            Bits::new(afford(area, moves, budget)?, budget)?,
-        );
+        let blank = Bits::new(afford(area, moves, budget)?, budget)?;
         let pitch = blank.pitch();
         let apart = |offset: [i64; 3]| {
             (0..3)
                 .map(|axis| offset[axis] * pitch[axis] as i64)
                 .sum::<i64>() as Position
         };
-        let jumps = moves.jumps.iter().map(|&jump| apart(jump)).collect();
+        let offsets = moves.offsets.iter().map(|&offset| apart(offset)).collect();
         let rays = moves
             .rays
             .iter()
@@ -91,9 +86,9 @@ impl Stepper {
             .collect();
         let mut stepper = Self {
             area,
-            border,
+            border: moves.stride(),
             enterable: blank,
-            jumps,
+            offsets,
             rays,
             shapes: moves.shapes.clone(),
             blockers,
@@ -106,9 +101,11 @@ impl Stepper {
     /// Blocks sight at the rim of the area, except along the edges of the board.
     ///
     /// Sight shows every blocker that it touches. So a line of sight that would leave the area now
-    /// shows an enterable cell of the rim. Landing there tells the search that its window is too small.
+    /// shows an enterable cell of the rim. Landing there tells the search that its window is too
+    /// small.
     pub fn fence_in(&mut self, budget: &Budget) -> Budgeted<()> {
-        let (area, board) = (self.area, self.blockers.board);
+        let area = self.area;
+        let board = self.blockers.board;
         let mut sides = Vec::new();
         for axis in [ROW, COLUMN] {
             if area.low[axis] > board.low[axis] {
@@ -166,8 +163,8 @@ impl Stepper {
     }
 
     fn cell(&self, position: Position) -> Cell {
-        let ([layer, row, _], at) = (self.enterable.pitch().map(|pitch| pitch as u32), position);
-        let within = [at / layer, at % layer / row, at % row];
+        let [layer, row, _] = self.enterable.pitch().map(|pitch| pitch as u32);
+        let within = [position / layer, position % layer / row, position % row];
         from_fn(|axis| self.area.low[axis] + within[axis] - self.border[axis])
     }
 
@@ -199,23 +196,26 @@ impl Stepper {
         !self.rays.is_empty()
     }
 
-    pub fn only_jumps(&self) -> bool {
+    pub fn has_only_offsets(&self) -> bool {
         self.rays.is_empty() && self.shapes.is_empty()
     }
 
-    /// Gives `land` the runs of positions that the rays and shapes reach from `from`. A ray ends early on a cell of
-    /// `relays`, whose own ray in that direction goes at least as far.
+    /// Gives `land` the runs of positions that the rays and shapes reach from `from`. A ray ends
+    /// early on a cell of `relays`, whose own ray in that direction goes at least as far.
     pub fn cast(
         &self,
         from: Position,
         relays: Option<&Bits>,
-        (budget, meter): (&Budget, &mut Meter),
+        budget: &Budget,
+        meter: &mut Meter,
         mut land: impl FnMut(Range<usize>),
     ) -> Budgeted<()> {
         for &(step, length) in &self.rays {
-            let (mut at, mut steps) = (from as usize, 0);
+            let mut at = from as usize;
+            let mut steps = 0;
             while steps < length {
-                (at, steps) = ((at as Position).wrapping_add(step) as usize, steps + 1);
+                at = (at as Position).wrapping_add(step) as usize;
+                steps += 1;
                 land(at..at + 1);
                 if !self.enterable.at(at) || relays.is_some_and(|relays| relays.at(at)) {
                     break;
@@ -228,15 +228,16 @@ impl Stepper {
             land(position..position + 1);
             return Ok(());
         }
+        let caster = Caster {
+            blockers: &self.blockers,
+            budget,
+        };
         for shape in &self.shapes {
             meter.add(100)?;
-            Caster {
-                blockers: &self.blockers,
-                budget,
-            }
-            .cast(shape, self.cell(from), self.area, &mut |area| {
-                self.rows(area)
-                    .for_each(|row| land(row.start as usize..row.end as usize));
+            caster.cast(shape, self.cell(from), self.area, &mut |area| {
+                for row in self.rows(area) {
+                    land(row.start as usize..row.end as usize);
+                }
                 meter.add(10 + 6 * area.rows() + area.words())
             })?;
         }

@@ -36,6 +36,16 @@ impl Walk {
             doors: Vec::new(),
         }
     }
+
+    /// The walk for a question that counts no steps. It keeps its costs only if meeting one could
+    /// be an error.
+    pub(super) fn uncounted(&self) -> Self {
+        let mut walk = self.clone();
+        walk.ways
+            .cost
+            .take_if(|cost| cost.interval().least >= 0 && !cost.formula.can_fail(cost.root));
+        walk
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -159,6 +169,11 @@ impl Walker<'_> {
             supports = self.region.except(supports, doors);
         }
         self.not_avoided(supports, walk)
+    }
+
+    /// The cells that a walk may enter, as if it had no doors.
+    pub fn enterable(&mut self, walk: &Walk) -> NodeId {
+        self.terrain(walk).enterable
     }
 
     /// The terrain of a walk, as if it had no doors.

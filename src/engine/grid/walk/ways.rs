@@ -147,15 +147,13 @@ impl<O> Ways<O> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum WalkError {
     OverBudget(OverBudget),
     /// A step ends on a cell whose cost is below 0.
     NegativeCost(Cell, i64),
-    /// A step ends on a cell whose cost cannot be worked out.
-    UndefinedCost(Cell),
-    /// A step needs a cell's height in the slope of this number, which cannot be worked out.
-    UndefinedHeight(Cell, usize),
+    /// A step needs the cost or the height of a cell, and that cannot be worked out.
+    Undefined(Cell, Operand),
     /// The costs of the steps add up to more than `i64::MAX`.
     TotalOverflows,
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::SpannedOperand;
 use crate::engine::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
 use crate::engine::grid::{
     self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task,
@@ -29,6 +30,8 @@ pub struct Regions {
     pub nodes: grid::Region,
     /// The walks within the regions, for the report of a failure.
     pub walks: Vec<WalkRecord>,
+    /// The costs and heights of those walks, for the report of a cell that has no value.
+    pub operands: Vec<SpannedOperand>,
     zones: FxHashMap<ZoneId, NodeId>,
     /// The region arguments that have been converted, by their call's serial and their number.
     pub arguments: FxHashMap<(u64, u32), NodeId>,
@@ -39,6 +42,13 @@ pub struct Regions {
 }
 
 impl Regions {
+    /// Notes that the walks from this index on stand in a term of another.
+    pub fn enclose_walks_from(&mut self, first: usize) {
+        for record in &mut self.walks[first..] {
+            record.is_in_term = true;
+        }
+    }
+
     /// The zones that have been named, directly or through others, in the order declared.
     pub fn named_zones(&self) -> Vec<ZoneId> {
         let mut zones: Vec<ZoneId> = self.zones.keys().copied().collect();

@@ -1,13 +1,16 @@
 //! Works out the ways of a walk, and words the errors that they cause.
 
+use std::sync::Arc;
+
 use super::Regions;
 use crate::engine::grid::{
-    self, Facing, Gait, Jump, NodeId, PortalUse, WalkError, Walked, Walker, Ways,
+    self, Calculator, Cell, Facing, Gait, Jump, NodeId, Operand, PortalUse, Slope, WalkError,
+    Walked, Walker, Ways,
 };
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::explain::walks::{self, Asked, WalkRecord, WalkSpans};
-use crate::lang::lower::program::{Body, Door, Region, Spanned, Way};
+use crate::lang::lower::program::{Body, Door, Formula, Region, Spanned, Way};
 
 /// A walk whose ways are being gathered. Ladders and platforms may come before the jump.
 struct Gathered {
@@ -17,12 +20,21 @@ struct Gathered {
 }
 
 impl Machine<'_> {
-    /// A walk within a term is not kept for a failure's report, which tells only of the outermost.
+    /// Adds a term of a walk. The walks within the term are noted as such, for a failure's report.
     pub(super) fn term(&mut self, term: &Region, out: &mut Regions) -> Flow<NodeId> {
-        let walks = out.walks.len();
+        let earlier = out.walks.len();
         let node = self.node(term, out)?;
-        out.walks.truncate(walks);
+        out.enclose_walks_from(earlier);
         Ok(node)
+    }
+
+    fn walk_operand(&mut self, formula: &Formula, out: &mut Regions) -> Flow<Operand> {
+        let earlier = out.walks.len();
+        let spanned = self.operand(formula, out)?;
+        out.enclose_walks_from(earlier);
+        let operand = spanned.operand.clone();
+        out.operands.push(spanned);
+        Ok(operand)
     }
 
     /// The engine's form of a walk, with the places of its terms. Nothing is asked of it yet.
@@ -38,6 +50,7 @@ impl Machine<'_> {
                 spans: WalkSpans::new(self.calls.written(from)),
                 asked: Asked::Reach,
                 cells: None,
+                is_in_term: false,
             },
             ladders: None,
             platforms: None,
@@ -74,6 +87,22 @@ impl Machine<'_> {
                     from: self.term(from, out)?,
                 });
                 spans.gaits.push(way.span);
+            }
+            Way::Rising {
+                compare,
+                limit,
+                height,
+            } => {
+                let limit = self.number(*limit)?;
+                let height = self.walk_operand(height, out)?;
+                walk.ways
+                    .slopes
+                    .push(Slope::new(height, limit, |order| compare.holds(order)));
+                spans.slopes.push(way.span);
+            }
+            Way::Costing(cost) => {
+                walk.ways.cost = Some(self.walk_operand(cost, out)?);
+                spans.cost = Some(way.span);
             }
             Way::Sliding(ice) => _ = self.add_cells(ice, &mut walk.ways.ice, out)?,
             Way::Jumping { high, across } => {
@@ -155,11 +184,11 @@ impl Machine<'_> {
         ask: impl FnOnce(&mut Walker, &grid::Walk) -> Walked<T>,
     ) -> Flow<T> {
         let answer = ask(&mut self.walker(&mut out.nodes), &record.walk);
-        answer.map_err(|error| self.walk_error(error, record))
+        answer.map_err(|error| self.walk_error(error, record, out))
     }
 
     #[cold]
-    fn walk_error(&mut self, error: WalkError, record: &WalkRecord) -> Stop {
+    fn walk_error(&mut self, error: WalkError, record: &WalkRecord, out: &Regions) -> Stop {
         let frame = &self.state.current.frame;
         let cost_span = record.spans.cost.unwrap_or(record.spans.from);
         match error {
@@ -171,10 +200,30 @@ impl Machine<'_> {
                     .help("keep the walk off such cells with `avoiding`, or raise their cost with `max(0, …)`")
                     .into()
             }
-            WalkError::UndefinedCost(_) | WalkError::UndefinedHeight(..) => Stop::Abandoned,
+            WalkError::Undefined(cell, operand) => self.fault_of(&operand, cell, out),
             WalkError::TotalOverflows => Diagnostic::error("the cost of this walk overflows")
                 .label(cost_span, "these add up to more than 64 bits can hold")
                 .into(),
+        }
+    }
+
+    /// The error for a cell at which one of a walk's operands has no value.
+    fn fault_of(&mut self, operand: &Operand, cell: Cell, out: &Regions) -> Stop {
+        let current = &mut self.state.current;
+        let mut calculator = Calculator {
+            board: &mut current.board,
+            region: &out.nodes,
+            formula: &operand.formula,
+            budget: self.budget,
+        };
+        let fault = match calculator.fault_at(operand.root, cell) {
+            Ok(fault) => fault,
+            Err(over) => return over.into(),
+        };
+        let mut known = out.operands.iter();
+        match known.find(|known| Arc::ptr_eq(&known.operand.formula, &operand.formula)) {
+            Some(spanned) => spanned.error(fault, &current.frame).into(),
+            None => unreachable!("`walk_operand` keeps every operand of a walk"),
         }
     }
 }

@@ -102,7 +102,10 @@ impl<'a> Machine<'a> {
             Action::Remove(region) => self.remove(region, span),
             Action::Wall(region) => self.mark(Marks::Walls, region, true, span),
             Action::Open(region) => self.mark(Marks::Walls, region, false, span),
-            Action::Mark(region, zone) => self.mark(Marks::Zone(*zone), region, true, span),
+            Action::Mark(region, zone) => {
+                self.picture_route(region, span)?;
+                self.mark(Marks::Zone(*zone), region, true, span)
+            }
             Action::Portal(portal) => self.portal(portal, span),
             Action::Unmark(region, zone) => self.mark(Marks::Zone(*zone), region, false, span),
             Action::Legend(ids) => ids.clone().try_for_each(|id| self.legend(id, span)),

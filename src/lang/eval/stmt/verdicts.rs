@@ -1,11 +1,10 @@
 //! Counts and reports the verdict on an expectation, with the cells at fault and a map of them.
 
 use crate::engine::grid::geometry::Extent;
-use crate::engine::grid::{Cell, NodeId, Walker};
+use crate::engine::grid::{Cell, NodeId};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
 use crate::lang::eval::expr::{Failure, Regions};
 use crate::lang::eval::{Event, Flow, Machine, Stop};
-use crate::lang::explain::walks::Investigator;
 use crate::lang::lower::program::View;
 
 /// How many cells of each group are described.
@@ -184,30 +183,10 @@ impl Machine<'_> {
                 notes.push(format!("{title}: {}", shown.join(" ")));
             }
         }
-        let frame = &current.frame;
-        let program = self.program;
-        let sources = &self.reporter.sources;
-        let board = &mut current.board;
-        let cache = &mut current.walks;
-        let explained = Walker {
-            board,
-            region: &mut regions.nodes,
-            cache,
-            budget: self.budget,
-        }
-        .trial(|walker| {
-            Investigator {
-                walker,
-                frame,
-                program,
-                sources,
-            }
-            .explain(&regions.walks, fault)
-        });
-        let Some((story, map)) = explained.flatten() else {
+        let Some(told) = self.tell_of_walk(regions, fault)? else {
             return Ok(None);
         };
-        notes.extend([story, map.draw(&self.view(View::Board, map.area)?)]);
+        notes.extend(told);
         Ok(Some(notes))
     }
 }

@@ -75,6 +75,20 @@ impl Investigator<'_, '_> {
                 let portal = format!("the portal {}", stretch(start, landing));
                 (format!("{portal}, which has no way back"), start)
             }
+            Hindrance::Platform(platform) => {
+                let words = format!(
+                    "the platform at {}, which it cannot drop through",
+                    at(platform)
+                );
+                (words, platform)
+            }
+            Hindrance::Gravity(from, to) => {
+                let words = format!(
+                    "gravity: it gets as near as {}, and is far more than a jump away",
+                    at(from)
+                );
+                (words, to)
+            }
             Hindrance::Leap(leap) => {
                 let words = format!(
                     "the leap {}, which falls short",

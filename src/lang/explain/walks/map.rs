@@ -11,7 +11,8 @@ use crate::lang::view::BoardView;
 /// The most layers, rows and columns that a map shows.
 const MAP_SIZE: Cell = [1, 15, 24];
 
-/// The box to draw: round `wanted` along each axis where all of that fits, and otherwise round `focus`.
+/// The box to draw: round `wanted` along each axis where all of that fits, and otherwise round
+/// `focus`.
 pub fn frame(focus: Cell, wanted: Area, board: Area) -> Area {
     let size: Cell = from_fn(|axis| MAP_SIZE[axis].min(board.length(axis)));
     let low: Cell = from_fn(|axis| {

@@ -5,6 +5,7 @@ mod hindrances;
 mod investigator;
 mod map;
 mod markings;
+mod picture;
 mod record;
 mod story;
 

@@ -13,6 +13,8 @@ pub struct WalkRecord {
     pub asked: Asked,
     /// The answer, if that is a region.
     pub cells: Option<NodeId>,
+    /// Whether it stands in a term of another walk.
+    pub is_in_term: bool,
 }
 
 #[derive(Clone)]

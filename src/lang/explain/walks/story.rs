@@ -6,20 +6,28 @@ use super::record::{Asked, WalkRecord};
 use crate::engine::grid::{Area, Budgeted, Cell, Hindrance, Motion, NodeId, Quantifier, Walked};
 use crate::lang::diagnostic::{grouped, plural};
 use crate::lang::explain::failures::quoted;
+use crate::lang::view::WalkView;
 
 /// How many obstacles are named, where a door's key lies behind another.
 const MAX_OBSTACLES: usize = 3;
 /// How many of the portals on a walk are named.
 const MAX_PORTALS: usize = 3;
 
+pub struct Explanation {
+    pub words: String,
+    pub map: WalkMap,
+    pub picture: Option<WalkView>,
+}
+
 impl Investigator<'_, '_> {
-    /// The words and the map for a failure, if one of `records` is its cause. `fault` is the region
-    /// that should have had no cell, and its first.
+    /// Explains a failure, if one of `records` is its cause. `fault` is the region that should have
+    /// had no cell, and its first. With a `window`, a picture of that box is made too.
     pub fn explain(
         &mut self,
         records: &[WalkRecord],
         fault: Option<(NodeId, Cell)>,
-    ) -> Walked<Option<(String, WalkMap)>> {
+        window: Option<Area>,
+    ) -> Walked<Option<Explanation>> {
         let Some((record, mut cell)) = self.culprit(records, fault)? else {
             return Ok(None);
         };
@@ -62,8 +70,13 @@ impl Investigator<'_, '_> {
                 story.sentences.push(self.extent(&story)? + ".");
             }
         }
-        let map = self.map(&story, start)?;
-        Ok(Some((story.sentences.join("\n"), map)))
+        Ok(Some(Explanation {
+            map: self.map(&story, start)?,
+            picture: window
+                .map(|window| self.picture(&story, window))
+                .transpose()?,
+            words: story.sentences.join("\n"),
+        }))
     }
 
     /// Tells why a walk has no start.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::walks::{Parts, Steps, Walk};
 use crate::lang::diagnostic::Span;
 use crate::lang::lower::bounds::Bounds;
 use crate::lang::syntax::ast::{
@@ -128,6 +127,64 @@ pub enum Region {
     PiecesOn(Box<Region>),
     Not(Box<Region>),
     Chain(Box<Region>, Vec<(SetOperator, Region)>),
+}
+
+#[derive(Debug)]
+pub struct Walk {
+    /// The span of the whole phrase.
+    pub span: Span,
+    pub from: Spanned<Region>,
+    pub ways: Vec<Spanned<Way>>,
+    /// A walk in a pack gives no warning for having no start.
+    pub is_in_pack: bool,
+}
+
+#[derive(Debug)]
+pub enum Way {
+    Through(Spanned<Region>),
+    /// The regions of a union are kept apart, so that a report can name the one in the way.
+    Avoiding(Vec<Spanned<Region>>),
+    Moving(Shape),
+    MovingFrom(Shape, Region),
+    Rising {
+        compare: Compare,
+        limit: Num,
+        height: Formula,
+    },
+    Costing(Formula),
+    Sliding(Region),
+    Jumping {
+        high: Num,
+        across: Num,
+    },
+    Climbing(Region),
+    Standing(Region),
+    Opening(Door),
+    TakingPortals,
+    WithoutPortals,
+    By(CallId),
+}
+
+#[derive(Debug)]
+pub struct Door {
+    pub cells: Spanned<Region>,
+    pub key: Spanned<Region>,
+    pub needs_every_key: bool,
+}
+
+#[derive(Debug)]
+pub struct Steps {
+    pub walk: Walk,
+    pub to: Spanned<Region>,
+    pub to_every: bool,
+    /// The number after `else`.
+    pub otherwise: Option<Num>,
+}
+
+#[derive(Debug)]
+pub struct Parts {
+    pub of: Spanned<Region>,
+    pub ways: Vec<Spanned<Way>>,
 }
 
 #[derive(Debug)]

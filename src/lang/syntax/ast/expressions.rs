@@ -147,6 +147,12 @@ pub enum Way<'a> {
     Avoiding(Region<'a>),
     /// With the term after `from`, if there is one.
     Moving(Shape<'a>, Option<Region<'a>>),
+    Rising {
+        compare: Compare,
+        limit: Number<'a>,
+        height: Number<'a>,
+    },
+    Costing(Number<'a>),
     Sliding(Region<'a>),
     Jumping {
         high: Number<'a>,

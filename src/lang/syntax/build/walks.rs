@@ -8,12 +8,11 @@ impl<'a> Builder<'a> {
     /// Any phrase of walks.pest. `depth` is how deep it lies in its expression.
     pub fn walk(&mut self, pair: &Pair<'a>, depth: usize) -> Option<Box<Walk<'a>>> {
         // Only a region can be put in parentheses and then joined to another.
-        let phrase = Some(pair).filter(|pair| {
-            !matches!(
-                pair.as_rule(),
-                Rule::steps | Rule::step_counts | Rule::parts
-            )
-        });
+        let is_region = !matches!(
+            pair.as_rule(),
+            Rule::steps | Rule::step_counts | Rule::parts
+        );
+        let phrase = is_region.then_some(pair);
         let mut terms = Vec::new();
         let mut ways = Vec::new();
         let mut every = None;
@@ -73,6 +72,12 @@ impl<'a> Builder<'a> {
                 high: self.number(parts.next()?)?,
                 across: self.number(parts.after_word()?)?,
             },
+            Rule::kw_rising => Way::Rising {
+                compare: Self::compare(&parts.next()?)?,
+                limit: self.number(parts.next()?)?,
+                height: self.operand(parts.after_word()?, depth + 1)?,
+            },
+            Rule::kw_costing => Way::Costing(self.operand(parts.next()?, depth + 1)?),
             Rule::kw_taking => Way::TakingPortals,
             Rule::kw_without => Way::WithoutPortals,
             Rule::kw_by => Way::By(self.call(parts.next()?, depth)?),

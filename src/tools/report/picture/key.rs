@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::canvas::{Anchor, Canvas, Colour, Element, LEGIBLE, Panel, Position, text_width};
 use super::palette::{FAINT_INK, GRID, INK, UNCOVERED, WALL, WIRE};
 use super::pieces::{self, Look};
+use super::walks::Sign;
 use super::{failures, ground, style::Style};
 use crate::engine::grid::geometry::LAYER;
 use crate::engine::grid::{Area, Facing, KindId};
@@ -52,6 +53,31 @@ impl KeyWriter<'_> {
         self.canvas.size = [self.canvas.size[0].max(x + width), y + SWATCH];
         self.at[0] += width + 16.0;
         [x, y]
+    }
+
+    /// Writes a text in lines of its own. A word that the font lacks becomes an ellipsis.
+    fn paragraph(&mut self, text: &str, can_write: &dyn Fn(&str) -> bool) {
+        let mut lines = vec![String::new()];
+        for word in text.split_whitespace() {
+            let word = if can_write(word) {
+                one_line(word)
+            } else {
+                "…".into()
+            };
+            match lines.last_mut() {
+                Some(line)
+                    if text_width(line, TEXT) + text_width(&word, TEXT)
+                        < self.right - self.left =>
+                {
+                    *line += &format!("{word} ");
+                }
+                _ => lines.push(format!("{word} ")),
+            }
+        }
+        for line in lines {
+            self.entry(0.0, INK, line.trim_end());
+            self.end_line();
+        }
     }
 
     fn swatch(&mut self, colour: Colour, label: &str) -> Position {
@@ -109,8 +135,15 @@ pub fn draw(
         );
     }
     let has_tips = key.pieces(view, style);
+    for (sign, meaning) in Sign::used_in(view) {
+        let corner = key.entry(SWATCH + 8.0, INK, meaning);
+        sign.draw_sample(key.canvas, corner, SWATCH);
+    }
     key.end_line();
     key.line = NOTE_LINE;
+    for sentence in view.walks.iter().flat_map(|walk| &walk.caption) {
+        key.paragraph(sentence, can_write);
+    }
     key.entry(
         0.0,
         FAINT_INK,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::canvas::{Anchor, Canvas, Element, LEGIBLE, Panel, Position, text_width};
 use super::palette::{FAINT_INK, FAINT_LIGHT_INK, GRID, INK, LIGHT_INK, PAPER, WIRE};
 use super::style::Style;
-use super::{failures, ground, heights, key};
+use super::{failures, ground, heights, key, walks};
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, Cell};
 use crate::lang::diagnostic::clip;
@@ -169,6 +169,7 @@ impl Panels<'_> {
                 side: self.style.side,
             };
             ground::draw(canvas, self.view, &self.style.shades, panel);
+            walks::draw_reached(canvas, self.view, panel);
             self.rulers(canvas, panel.corner, [width, height]);
             self.contents(canvas, panel);
             canvas.panels.push(panel);
@@ -272,6 +273,7 @@ impl Panels<'_> {
             );
         }
         self.wires(canvas, inner);
+        walks::draw(canvas, view, inner);
         self.numbers(canvas, inner);
         if view.heights.is_some() {
             heights::draw_numbers(canvas, view, inner);

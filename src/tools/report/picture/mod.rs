@@ -10,8 +10,10 @@ mod palette;
 mod pieces;
 mod png;
 mod shades;
+mod strokes;
 mod style;
 mod svg;
+mod walks;
 mod zones;
 
 use crate::lang::view::BoardView;

@@ -44,6 +44,10 @@ pub const ZONES: [Colour; 7] = [
 /// The ring round a piece that a search has added.
 pub const FOUND: Colour = 0x00B33C;
 pub const WIRE: Colour = 0xB8501E;
+pub const ROUTE: Colour = 0x0B3FA8;
+pub const PORTAL: Colour = 0x7A1FB8;
+/// The ground that a failed walk reaches.
+pub const REACHED: Colour = 0xCFE4FA;
 
 /// What stands in for `PAPER`, `INK` and `FAINT_INK` round the board, on a dark page.
 pub const DARK_PAPER: Colour = 0x1A1D22;

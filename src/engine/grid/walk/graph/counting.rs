@@ -74,7 +74,7 @@ impl Walker<'_> {
                     return Ok(Some(answer));
                 }
                 Err(Halt::Escaped) => radius = wider(radius),
-                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Failed(error)) => return Err(*error),
             }
         }
     }

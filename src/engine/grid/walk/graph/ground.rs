@@ -16,7 +16,6 @@ use crate::engine::grid::formula::Operand;
 use crate::engine::grid::geometry::{Area, ROW};
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Cells, Operator};
-use crate::engine::grid::shape::Shape;
 use crate::engine::grid::walk::moves::Moves;
 use crate::engine::grid::walk::walker::{Terrain, Walk, Walker};
 use crate::engine::grid::walk::ways::{Jump, PortalUse, Slope, WalkError};
@@ -126,7 +125,7 @@ impl Walker<'_> {
 
     fn values(&mut self, operand: &Operand, layout: &Layout) -> Budgeted<ValueTable> {
         let values = operand.values(self.board, self.region, layout.area, self.budget)?;
-        ValueTable::new(&values, layout, self.budget)
+        ValueTable::new(operand, &values, layout, self.budget)
     }
 
     fn gait_numbers(&mut self, walk: &Walk, layout: &Layout) -> Budgeted<Vec<u32>> {
@@ -249,19 +248,11 @@ impl Ground {
     }
 
     pub fn has_stoppable_shape(&self) -> bool {
-        let is_stoppable = |shape: &Shape| shape.any(&mut |figure| figure.can_be_stopped());
-        self.gaits
-            .iter()
-            .any(|moves| moves.shapes.iter().any(is_stoppable))
+        self.gaits.iter().any(Moves::has_stoppable_shape)
     }
 
     pub fn has_costs(&self) -> bool {
         self.costs.is_some()
-    }
-
-    /// Forgets the costs, for a search that counts nothing, unless meeting one could be an error.
-    pub fn drop_harmless_costs(&mut self) {
-        self.costs.take_if(|costs| costs.are_all_counts());
     }
 
     /// What a step that ends on a cell counts as.
@@ -270,31 +261,22 @@ impl Ground {
         let Some(costs) = &self.costs else {
             return Ok(1);
         };
-        match costs.get(position) {
-            Some(cost @ 0..) => Ok(cost as u64),
-            faulty => Err(self.cost_error(position, faulty).into()),
+        match costs.get(position)? {
+            cost @ 0.. => Ok(cost as u64),
+            cost => Err(self.negative_cost(position, cost)),
         }
     }
 
     #[cold]
-    fn cost_error(&self, position: Position, cost: Option<i64>) -> WalkError {
-        let cell = self.layout.cell(position);
-        match cost {
-            Some(cost) => WalkError::NegativeCost(cell, cost),
-            None => WalkError::UndefinedCost(cell),
-        }
+    fn negative_cost(&self, position: Position, cost: i64) -> Halt {
+        WalkError::NegativeCost(self.layout.cell(position), cost).into()
     }
 
     /// Returns true if no slope forbids the step between two cells.
-    #[inline]
+    #[inline(always)]
     pub fn slopes_allow(&self, from: Position, to: Position) -> Searched<bool> {
-        for (number, (slope, heights)) in self.slopes.iter().enumerate() {
-            let height = |position: Position| {
-                heights
-                    .get(position)
-                    .ok_or_else(|| WalkError::UndefinedHeight(self.layout.cell(position), number))
-            };
-            if !slope.allows(height(from)?, height(to)?) {
+        for (slope, heights) in &self.slopes {
+            if !slope.allows(heights.get(from)?, heights.get(to)?) {
                 return Ok(false);
             }
         }

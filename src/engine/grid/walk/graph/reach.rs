@@ -41,7 +41,7 @@ impl Walker<'_> {
             match self.flood_window(walk, terrain, self.window(centre, radius)) {
                 Ok(flooded) => return Ok(flooded),
                 Err(Halt::Escaped) => radius = wider(radius),
-                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Failed(error)) => return Err(*error),
             }
         }
     }
@@ -94,7 +94,7 @@ impl Walker<'_> {
                 |state, _| gets_there |= state.position == end,
             );
             match leapt {
-                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Failed(error)) => return Err(*error),
                 Err(Halt::Escaped) if !gets_there => radius = wider(radius),
                 Ok(()) | Err(Halt::Escaped) => return Ok(gets_there),
             }

@@ -47,32 +47,35 @@ impl State {
 }
 
 /// Why a search cannot go on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Halt {
     /// A step leaves the window, so the search must begin again in a larger one.
     Escaped,
-    Failed(WalkError),
+    /// The error is boxed, so that the results of a hot loop fit in registers.
+    Failed(Box<WalkError>),
 }
 
 impl Halt {
     /// The error of a search whose window holds every cell that a walk could land on.
     pub fn without_escape(self) -> WalkError {
         match self {
-            Self::Failed(error) => error,
+            Self::Failed(error) => *error,
             Self::Escaped => unreachable!("no landable cell lies outside the window"),
         }
     }
 }
 
 impl From<OverBudget> for Halt {
+    #[cold]
     fn from(refusal: OverBudget) -> Self {
-        Self::Failed(refusal.into())
+        WalkError::from(refusal).into()
     }
 }
 
 impl From<WalkError> for Halt {
+    #[cold]
     fn from(error: WalkError) -> Self {
-        Self::Failed(error)
+        Self::Failed(Box::new(error))
     }
 }
 

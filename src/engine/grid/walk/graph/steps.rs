@@ -54,6 +54,8 @@ pub struct StepGraph {
     pub ground: Ground,
     /// For each gait, the steps that are fixed offsets.
     strides: Vec<Vec<Stride>>,
+    /// Whether every cell has the same steps, and all of them are fixed offsets.
+    has_uniform_steps: bool,
     slides: Slides,
     dense_modes: Mode,
     leaps: Option<Leaps>,
@@ -65,7 +67,7 @@ impl StepGraph {
         let mut strides = Vec::new();
         for moves in &ground.gaits {
             let stride = |&offset: &Offset| slides.stride(offset, &ground.layout);
-            strides.push(moves.jumps.iter().map(stride).collect());
+            strides.push(moves.offsets.iter().map(stride).collect());
         }
         let dense_slides = if ground.has_ice {
             MAX_DENSE_SLIDES.min(slides.offsets.len() as Mode)
@@ -73,6 +75,7 @@ impl StepGraph {
             0
         };
         Self {
+            has_uniform_steps: matches!(&ground.gaits[..], [only] if only.has_only_offsets()),
             leaps: ground.jump.map(Leaps::new),
             dense_modes: FIRST_MOVING_MODE + dense_slides,
             ground,
@@ -94,7 +97,7 @@ impl StepGraph {
         for &stride in strides {
             self.step(from, stride, account, visit)?;
         }
-        if !self.ground.gaits[gait].has_only_jumps() {
+        if !self.ground.gaits[gait].has_only_offsets() {
             self.steps_by_casting(from, account, visit)?;
         }
         Ok(())
@@ -156,18 +159,20 @@ impl StepGraph {
         if !ground.is(at, ICE) {
             return Ok(false);
         }
-        let strides = &self.strides[ground.gait_number(at)];
-        let is_listed = strides.iter().any(|listed| listed.mode == stride.mode);
-        if !is_listed && !self.casts(at, stride, account)? {
+        if !self.has_uniform_steps && !self.gait_holds(at, stride, account)? {
             return Ok(false);
         }
         let next = at.wrapping_add(stride.delta);
         Ok(ground.may_enter(next)? && ground.slopes_allow(at, next)?)
     }
 
-    /// Returns true if a ray or a large shape of the gait at `from` holds this step.
+    /// Returns true if the gait at `from` holds this step.
     #[inline(never)]
-    fn casts(&self, from: Position, stride: Stride, account: &mut Account) -> Searched<bool> {
+    fn gait_holds(&self, from: Position, stride: Stride, account: &mut Account) -> Searched<bool> {
+        let strides = &self.strides[self.ground.gait_number(from)];
+        if strides.iter().any(|listed| listed.mode == stride.mode) {
+            return Ok(true);
+        }
         let to = from.wrapping_add(stride.delta);
         let (offset, _) = self.slides.of_mode(stride.mode);
         let is_cast = self.ground.cast_from(from, account)?.contains(&to);

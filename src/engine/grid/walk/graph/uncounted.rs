@@ -13,8 +13,7 @@ pub enum UncountedGraph {
 }
 
 impl UncountedGraph {
-    pub fn new(mut ground: Ground) -> Self {
-        ground.drop_harmless_costs();
+    pub fn new(ground: Ground) -> Self {
         match ground.jump {
             Some(jump) if !ground.has_costs() && strategy::walks_by_leaps() => {
                 Self::Leaps(Box::new(LeapGraph::new(ground, jump)))

@@ -1,11 +1,13 @@
 //! The values of a cost or a height, by the positions of a layout.
 
 use super::layout::{Layout, Position};
+use super::state::{Halt, Searched};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::field::{Lane, Numbers, Width};
-use crate::engine::grid::formula::Values;
+use crate::engine::grid::formula::{Operand, Values};
 use crate::engine::grid::geometry::COLUMN;
 use crate::engine::grid::set::Array3;
+use crate::engine::grid::walk::ways::WalkError;
 
 /// A search reads these in no order, so a narrow table saves it many misses of the cache.
 enum Table {
@@ -14,10 +16,11 @@ enum Table {
 }
 
 pub struct ValueTable {
+    operand: Operand,
+    layout: Layout,
     table: Table,
     /// Marks the positions that have no value. It is empty if all have one.
     is_faulty: Vec<bool>,
-    has_negative: bool,
 }
 
 fn by_position<T: Lane>(numbers: &Numbers, layout: &Layout, budget: &Budget) -> Budgeted<Vec<T>> {
@@ -35,8 +38,13 @@ fn by_position<T: Lane>(numbers: &Numbers, layout: &Layout, budget: &Budget) -> 
 }
 
 impl ValueTable {
-    /// `values` are those of the layout's area.
-    pub fn new(values: &Values, layout: &Layout, budget: &Budget) -> Budgeted<Self> {
+    /// `values` are those of the operand in the layout's area.
+    pub fn new(
+        operand: &Operand,
+        values: &Values,
+        layout: &Layout,
+        budget: &Budget,
+    ) -> Budgeted<Self> {
         let interval = values.numbers.interval();
         let table = if Width::of(interval) == Width::I8 {
             Table::Narrow(by_position(&values.numbers, layout, budget)?)
@@ -49,26 +57,27 @@ impl ValueTable {
             is_faulty[position as usize] = true;
         }
         Ok(Self {
+            operand: operand.clone(),
+            layout: *layout,
             table,
             is_faulty,
-            has_negative: interval.least < 0,
         })
     }
 
     #[inline(always)]
-    pub fn get(&self, position: Position) -> Option<i64> {
+    pub fn get(&self, position: Position) -> Searched<i64> {
         if self.is_faulty.get(position as usize) == Some(&true) {
-            return None;
+            return Err(self.fault(position));
         }
-        Some(match &self.table {
+        Ok(match &self.table {
             Table::Narrow(table) => table[position as usize].into(),
             Table::Wide(table) => table[position as usize],
         })
     }
 
-    /// Returns true if every position has a value, and none is below 0.
-    pub fn are_all_counts(&self) -> bool {
-        self.is_faulty.is_empty() && !self.has_negative
+    #[cold]
+    fn fault(&self, position: Position) -> Halt {
+        WalkError::Undefined(self.layout.cell(position), self.operand.clone()).into()
     }
 
     pub fn bytes(&self) -> u64 {
