@@ -14,6 +14,8 @@ use crate::lang::import::{
     Request, Thing,
 };
 
+/// A picture with more colours is a painting or a photograph.
+const MAX_VALUES: usize = 1 << 16;
 const VALUE_BYTES: u64 = 2048;
 const MAX_LISTED: usize = 20;
 
@@ -71,6 +73,11 @@ impl<'a> Painter<'a> {
         properties: Properties,
         location: Option<Location>,
     ) -> Result<ValueId, Fault> {
+        if self.values.len() == MAX_VALUES {
+            let most = grouped(MAX_VALUES as u64);
+            let message = format!("it passes the limit of {most} different values in one grid");
+            return Err(Fault::new(message).help("a level has one value for each sort of cell"));
+        }
         let allowance = self.allowance;
         allowance.allocate(VALUE_BYTES + 4 * text.len() as u64)?;
         let named =

@@ -29,7 +29,9 @@ pub use grid_layout::GridLayout;
 pub use importer::{Importer, NeededPack, Pack, ReadFn, Reader};
 pub use inventory::{Bearer, Inventory, Thing, ValueUse};
 pub use levels::{Choice, Level, ListLevels, choose, distinct_names};
-pub use portals::{Departure, LevelName, LevelPortals, ListedLevels, PortalTable, Target};
+pub use portals::{
+    Departure, LevelName, LevelPortals, ListedLevels, NamedLevel, PortalTable, Target,
+};
 pub use properties::{ObjectProperties, Properties, PropertyTable, PropertyValue, folded};
 pub use request::{File, KindFacts, Legend, Matcher, Meaning, Request, Selection};
 pub use table::{Axes, Row, Rows, Table};

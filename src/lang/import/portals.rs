@@ -24,6 +24,13 @@ pub enum Target {
     IdElsewhere(String),
 }
 
+/// A property that names a level, and its value.
+#[derive(Clone)]
+pub struct NamedLevel {
+    pub property: String,
+    pub name: String,
+}
+
 /// A portal, as its own level describes it.
 #[derive(Clone)]
 pub struct Departure {
@@ -31,8 +38,8 @@ pub struct Departure {
     /// A phrase such as "the object `Gate`".
     pub description: String,
     pub class: Option<Box<str>>,
-    /// The name of the level that it leads to. With none, that is its own.
-    pub level: Option<String>,
+    /// The level that it leads to. With none, that is its own.
+    pub level: Option<NamedLevel>,
     /// An error is a property that is missing or of the wrong sort.
     pub target: Result<Target, Fault>,
 }
@@ -214,7 +221,7 @@ impl PortalTable {
     pub fn landing(&self, from: usize, departure: &Departure) -> Result<(usize, Cell), Fault> {
         let target = departure.target.as_ref().map_err(Fault::clone)?;
         let to = match (&departure.level, target) {
-            (Some(name), _) => self.level_named(name, from)?,
+            (Some(level), _) => self.level_named(level, from)?,
             (None, Target::IdElsewhere(id)) => self.level_holding(id)?,
             (None, _) => from,
         };
@@ -245,7 +252,8 @@ impl PortalTable {
         })
     }
 
-    fn level_named(&self, written: &str, from: usize) -> Result<usize, Fault> {
+    fn level_named(&self, level: &NamedLevel, from: usize) -> Result<usize, Fault> {
+        let written = &*level.name;
         let own = &self.levels[from].0;
         let (folder, short) = match written.rsplit_once(['/', '\\']) {
             Some(parts) if !self.by_short_name.contains_key(written) => parts,
@@ -274,7 +282,7 @@ impl PortalTable {
             .collect();
         ranked.sort_unstable();
         match ranked[..] {
-            [] => Err(self.no_level(written, short)),
+            [] => Err(self.no_level(level, short)),
             [(best, first), (next, second), ..] if best == next => {
                 let labels = [first, second].map(|index| &self.levels[index].0.label);
                 let choice = listed(&labels, "or");
@@ -288,7 +296,8 @@ impl PortalTable {
         }
     }
 
-    fn no_level(&self, written: &str, short: &str) -> Fault {
+    fn no_level(&self, level: &NamedLevel, short: &str) -> Fault {
+        let written = &level.name;
         let fault = Fault::new(format!(
             "leads to the level `{}`, which is not there",
             clip(written)
@@ -303,11 +312,12 @@ impl PortalTable {
         let near = near.filter(|&near| near != short && super::is_likely_typo(near, short));
         fault.help(match near {
             Some(near) => format!("did you mean `{}`?", clip(near)),
-            None => {
-                "mend the property, or widen the pattern of `import each`; for a level that is \
-                     not a file, add a legend that gives such portals the meaning `no portal`"
-                    .into()
-            }
+            None => format!(
+                "mend the property, or widen the pattern of `import each`; if the game makes that \
+                 level in another way, add `legend property \"{}\" = \"{}\" no portal`",
+                clip(&level.property),
+                clip(written)
+            ),
         })
     }
 }

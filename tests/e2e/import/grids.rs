@@ -127,6 +127,13 @@ fn what_is_not_a_grid_is_an_error_at_its_line() {
     is_refused("a.txt", "#\n#", "as grid lines 1..3", &["no line 3"]);
     is_refused("a.txt", "#\n#", "as grid lines 2..-2", &["empty"]);
     is_refused("a.txt", "", "as grid", &["empty"]);
+    let distinct: Vec<String> = (0..70_000).map(|number| number.to_string()).collect();
+    is_refused(
+        "a.txt",
+        &distinct.join(" "),
+        "as grid parted by \" \"",
+        &["65,536 different"],
+    );
     is_refused(
         "a.csv",
         "#;#\n#;.",

@@ -79,7 +79,10 @@ fn of_two_levels_of_one_name_the_one_beside_the_portal_counts() {
 fn a_portal_that_leads_nowhere_fails_at_its_object() {
     for (portal, phrase) in [
         (warp(0, "caev", "0"), "did you mean `cave`"),
-        (warp(0, "other/cave.tmx", "0"), "is not there"),
+        (
+            warp(0, "other/cave.tmx", "0"),
+            "`legend property \"map\" = \"other/cave.tmx\" no portal`",
+        ),
         (
             warp(0, "cave", "4"),
             "4,0, which is off the map of maps/deep/cave.tmx",

@@ -12,8 +12,8 @@ use crate::lang::eval::expr::Failure;
 use crate::lang::eval::state::Matched;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::import::{
-    Departure, Fault, ImportedBoard, Legend, LevelName, LevelPortals, Patch, PortalTable,
-    Properties, PropertyValue, Target,
+    Departure, Fault, ImportedBoard, Legend, LevelName, LevelPortals, NamedLevel, Patch,
+    PortalTable, Properties, PropertyValue, Target,
 };
 use crate::lang::lower::program::{Landing, Meaning, PortalLegend};
 
@@ -100,7 +100,12 @@ impl Machine<'_> {
             if let Some(name) = &legend.level {
                 let name = self.text(name)?;
                 match given(&patch.properties.properties, &name).map(PropertyValue::text) {
-                    Some(Some(text)) => level = Some(text.trim().to_owned()),
+                    Some(Some(text)) => {
+                        level = Some(NamedLevel {
+                            property: name,
+                            name: text.trim().into(),
+                        });
+                    }
                     Some(None) => target = Err(names_nothing(&name, "level")),
                     None => {}
                 }
