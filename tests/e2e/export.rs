@@ -168,3 +168,33 @@ fn an_export_says_when_its_layout_is_not_proven() {
         .exits(0)
         .says(&["not proven optimal"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_export_leaves_the_old_file() {
+    let scene = "kind Lamp reaches disc 3; grid 45x45; cover all with Lamp within 600 seconds";
+    let folder = Folder::new().with("out.csv", "old");
+    // A Ctrl-C that comes before the search ends the program, so it is sent later and later.
+    for delay in (0..8).map(|doublings| std::time::Duration::from_millis(250 << doublings)) {
+        let mut command = folder.command(crate::support::BINARY);
+        command.args(["export", "-e", scene, "-o", "out.csv"]);
+        let child = command
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(delay);
+        let id = child.id().to_string();
+        Ran::of(folder.command("sh").args(["-c", "kill -INT $0", &id]), b"").exits(0);
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!(
+            read_to_string(folder.path().join("out.csv")).unwrap(),
+            "old"
+        );
+        if ended.status.code() == Some(2) {
+            let said = String::from_utf8_lossy(&ended.stderr);
+            assert!(said.contains("out.csv is left as it was"), "{said}");
+            return;
+        }
+    }
+    panic!("no search was interrupted");
+}

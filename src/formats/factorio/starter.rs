@@ -182,14 +182,43 @@ impl<'a> Starter<'a> {
             );
         }
         let are_in_reach = self.holds(&format!("expect count networks of {} <= 1", self.kinds()));
-        if are_in_reach && wired_networks(contents) > 1 {
+        if are_in_reach && wired_networks(contents).len() > 1 {
             return only_check("The blueprint's wires keep its networks apart, so its poles stay.");
         }
-        if are_in_reach && self.holds(&all_powered) {
-            self.improvement()
-        } else {
-            self.repair()
+        let is_one_network = are_in_reach && self.holds(&all_powered);
+        if !is_one_network && !self.main_network_is_enough() {
+            return self.repair();
         }
+        if let Some(attempt) = self.improvement() {
+            return self.written(attempt);
+        }
+        let pole = self.poles.first().map_or(Pole::MEDIUM, |&(pole, _)| pole);
+        // Among poles that are in reach of each other, the search adds only the wires that lack.
+        let search = if is_one_network { "" } else { "# " };
+        format!(
+            "# No layout with fewer poles was found, so the blueprint's own stay.\n\
+             # {}\n{search}{}\ncount pieces on {UNPOWERED}\n",
+            self.removal(pole),
+            self.search(pole)
+        )
+    }
+
+    /// Whether the largest wired network powers everything. Other poles may only hold a circuit.
+    fn main_network_is_enough(&self) -> bool {
+        let contents = &self.imported.contents;
+        let Some(main) = wired_networks(contents).into_iter().next() else {
+            return false;
+        };
+        let mut statements = String::new();
+        for (entity, presence) in contents.entities.iter().zip(&self.imported.presences) {
+            if Pole::of(entity).is_some()
+                && !main.contains(&entity.entity_number)
+                && let Some([x, y]) = presence.corners.first()
+            {
+                statements += &format!("remove {x},{y}\n");
+            }
+        }
+        self.holds(&format!("{statements}expect no {UNPOWERED}"))
     }
 
     /// Big poles carry power to somewhere else, so they are never taken out.
@@ -201,24 +230,15 @@ impl<'a> Starter<'a> {
         self.poles.iter().take(MAX_SORTS).map(attempt).collect()
     }
 
-    /// The job for a blueprint whose poles work.
-    fn improvement(&self) -> String {
-        let attempts = self.attempts();
-        for (&attempt, (pole, count)) in attempts.iter().zip(&self.poles) {
+    /// An attempt that needs fewer poles than the blueprint has.
+    fn improvement(&self) -> Option<Attempt> {
+        for (attempt, (pole, count)) in self.attempts().into_iter().zip(&self.poles) {
             let saves = format!("expect count pieces on {} < {count}", pole.kind());
             if attempt.relays && self.holds(&format!("{}\n{saves}", self.statements(attempt))) {
-                return self.written(attempt);
+                return Some(attempt);
             }
         }
-        let pole = attempts
-            .first()
-            .map_or(Pole::MEDIUM, |attempt| attempt.pole);
-        format!(
-            "# No layout with fewer poles was found, so the blueprint's own stay.\n\
-             # {}\n{}\ncount pieces on {UNPOWERED}\n",
-            self.removal(pole),
-            self.search(pole)
-        )
+        None
     }
 
     /// The job for a blueprint that leaves a machine without power, or has several networks.

@@ -1,6 +1,6 @@
 //! Chooses the copper wires that join poles into networks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::blueprint::{COPPER, Contents};
 use crate::engine::grid::Terminal;
@@ -44,12 +44,21 @@ impl Networks {
     }
 }
 
-/// How many separate networks the blueprint's own copper wires form. A lone pole is none.
-pub fn wired_networks(contents: &Contents) -> usize {
+/// The poles of each network that the blueprint's own copper wires form, the largest first. A lone
+/// pole is no network.
+pub fn wired_networks(contents: &Contents) -> Vec<BTreeSet<u64>> {
     let wires = contents.pole_wires();
     let mut networks = Networks::of(&wires);
-    let roots: HashSet<u64> = wires.iter().map(|wire| networks.root(wire[0])).collect();
-    roots.len()
+    let mut by_root = BTreeMap::<u64, BTreeSet<u64>>::new();
+    for wire in wires {
+        by_root
+            .entry(networks.root(wire[0]))
+            .or_default()
+            .extend(wire);
+    }
+    let mut all: Vec<_> = by_root.into_values().collect();
+    all.sort_by_key(|poles| std::cmp::Reverse(poles.len()));
+    all
 }
 
 /// Each two poles that a wire could join, the nearest first.

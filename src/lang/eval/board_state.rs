@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::exporting::Original;
 use crate::engine::grid::{
-    Area, Board, Cells, Facing, FormulaCache, Marks, OverBudget, Savepoint, VariantId, WalkCache,
+    Area, Board, Cells, Facing, FormulaCache, Marks, OverBudget, Piece, Savepoint, VariantId,
+    WalkCache,
 };
 use crate::lang::diagnostic::Span;
 use crate::lang::explain::origins::CalledOrigins;
@@ -64,6 +64,12 @@ pub struct PortalNote {
     pub location: Option<Location>,
     /// Completes "3,2 is where ".
     pub what: String,
+}
+
+/// The walls and pieces of a board as its file gave them.
+pub struct Original {
+    pub walls: Cells,
+    pub pieces: Vec<Piece>,
 }
 
 impl ImportedRules {

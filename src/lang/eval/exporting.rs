@@ -2,18 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::board_state::Original;
 use super::plan::BoardChoice;
 use super::stmt::lone_character;
 use super::{Flow, Machine};
 use crate::engine::grid::{self, Area, Cells, Piece, VariantId};
 use crate::lang::import::{BoardContents, Placed};
 use crate::lang::lower::program::Meaning;
-
-/// The walls and pieces of a board as its file gave them.
-pub struct Original {
-    walls: Cells,
-    pieces: Vec<Piece>,
-}
 
 impl Machine<'_> {
     /// Notes what a board that has just been imported holds, if the run is to hand a board back.

@@ -81,6 +81,13 @@ impl<'a> Inspector<'a> {
         self.machine.contents()
     }
 
+    /// Whether a zone is one that the reader of the board's file has filled.
+    pub fn is_filled_by_import(&self, name: &str) -> bool {
+        let packs = self.machine.host.importer.packs();
+        self.machine.state.current.rules.attachment.is_some()
+            && packs.iter().any(|pack| pack.filled_zones.contains(&name))
+    }
+
     pub fn report(&mut self, diagnostic: &Diagnostic) -> Flow {
         self.machine.reporter.report(diagnostic)
     }

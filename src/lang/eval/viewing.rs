@@ -73,6 +73,7 @@ impl<'a> Machine<'a> {
             portals: Vec::new(),
             portal_starts: Cells::default(),
             heights: None,
+            listed: Vec::new(),
         };
         self.add_to_view(&pieces, &mut view);
         Ok(view)

@@ -43,6 +43,9 @@ pub struct BoardView {
     pub portal_starts: Cells,
     /// In a view from above, which has one layer, the layer that each of its cells is taken from.
     pub heights: Option<Array3<u32>>,
+    /// In a view from above, the kind and the cell of each piece that a search placed.
+    /// One piece may hide another there, so the key lists them.
+    pub listed: Vec<(KindId, Cell)>,
 }
 
 /// What is shown of each open cell.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::engine::grid::geometry::{COLUMN, LAYER, ROW, UP, stride};
-use crate::engine::grid::{Among, Area, Array3, Cells, Node, Task};
+use crate::engine::grid::{Among, Area, Array3, Cell, Cells, KindId, Node, Task};
 use crate::lang::diagnostic::{Diagnostic, Span, grouped};
 use crate::lang::eval::{Flow, Inspector};
 use crate::lang::lower::program::{
@@ -60,10 +60,14 @@ pub fn compose(
     if !fits(lowest_layer(area)) || area.volume() > MAX_CELLS_FROM_ABOVE {
         return Err(too_large(&frame, area, part.span).into());
     }
-    let (failed, mut zones) = (
-        inspector.failed_cells(area)?,
-        marked_zones(inspector, area)?,
-    );
+    let failed = inspector.failed_cells(area)?;
+    let searches = search_origins(inspector.program());
+    let found = found_pieces(inspector, &searches, area);
+    let mut zones = marked_zones(inspector, area)?;
+    // The zones that an import fills would hide the layout, and `--mark` still draws them.
+    if !found.is_empty() {
+        zones.retain(|(name, ..)| !inspector.is_filled_by_import(name));
+    }
     let own_zones = zones.len();
     for mark in marks {
         zones.push((
@@ -107,13 +111,15 @@ pub fn compose(
     }
     let mut view = if settings.from_above || !fits(area) {
         let pieces = inspector.cells_in(area, |nodes| nodes.standing(Among::All))?;
+        let corners = found.iter().map(|&(_, cell)| Area::cell(cell));
+        let corners = Cells::union(corners, inspector.budget())?;
         let [own, marked] = [&zones[..own_zones], &zones[own_zones..]]
             .map(|zones| zones.iter().map(|zone| &zone.2).collect());
         from_above(
             inspector,
             settings.shown,
             area,
-            [own, marked, vec![&pieces], vec![&failed]],
+            [own, marked, vec![&pieces], vec![&corners], vec![&failed]],
         )?
     } else {
         inspector.view(settings.shown, area)?
@@ -140,11 +146,35 @@ pub fn compose(
     view.wires = inspector.wires()?;
     view.wires
         .retain(|ends| ends.iter().all(|end| !end.meet(view.area).is_empty()));
-    let searches = search_origins(inspector.program());
+    if view.heights.is_some() {
+        for &(kind, _) in &found {
+            view.kinds
+                .entry(kind)
+                .or_insert_with(|| inspector.kind_view(kind));
+        }
+        view.listed = found;
+    }
     view.pieces
         .iter_mut()
         .for_each(|piece| piece.is_found = searches.contains(&piece.origin));
     Ok(view)
+}
+
+/// The kind and the corner of each piece in `area` that one of the `searches` placed.
+fn found_pieces(
+    inspector: &Inspector,
+    searches: &BTreeSet<Origin>,
+    area: Area,
+) -> Vec<(KindId, Cell)> {
+    let board = inspector.board();
+    let found = board
+        .pieces()
+        .filter(|piece| searches.contains(&piece.origin) && area.contains(piece.cell));
+    let mut found: Vec<_> = found
+        .map(|piece| (board.design(piece).kind, piece.cell))
+        .collect();
+    found.sort_by_key(|&(kind, [layer, row, column])| (kind, row, column, layer));
+    found
 }
 
 /// A pack's zones can fill a whole world, so they are drawn only if the scene names them.
@@ -248,7 +278,7 @@ fn from_above(
     inspector: &mut Inspector,
     shown: View,
     area: Area,
-    ranks: [Vec<&Cells>; 4],
+    ranks: [Vec<&Cells>; 5],
 ) -> Flow<BoardView> {
     let (flat, base) = (lowest_layer(area), area.low[LAYER]);
     let floor = inspector.cells_in(area, |nodes| {

@@ -100,6 +100,10 @@ fn the_starter_changes_working_poles_only_to_save_some() {
         started_poles(&with(&spare, json!({ "wires": [[1, 5, 2, 5]] }))).len(),
         1
     );
+    let mut stray = [&poles[..], &labs].concat();
+    stray.extend([plain(SMALL, 0.5, 12.5), plain("iron-chest", 1.5, 12.5)]);
+    let stray = with(&stray, json!({ "wires": [[1, 5, 2, 5], [6, 1, 7, 1]] }));
+    assert_eq!(start(&stray).1, stray);
     let line = with(&poles, json!({ "wires": [[1, 5, 2, 5]] }));
     assert_eq!(start(&line).1, line);
 }

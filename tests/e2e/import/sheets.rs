@@ -188,7 +188,7 @@ fn letters_of_an_older_encoding_are_an_error_only_in_a_cell_that_is_used() {
 
 #[test]
 fn a_row_of_totals_is_named() {
-    for row in ["Sum,,2", ",Total,2"] {
+    for row in ["Total,60,110", "total:,1,1", "Sum,,2", ",Total,2"] {
         sheet_is_refused(
             &format!("kind,row,column\nGuard,1,2\n{row}"),
             &["a row of totals"],

@@ -201,3 +201,31 @@ fn every_unknown_block_is_named() {
         .scene(&["run", "-e", "use minecraft; import \"a.schem\""])
         .says(&NAMES);
 }
+
+#[test]
+fn the_picture_from_above_lists_the_new_torches_and_hatches_nothing() {
+    let shafts = |place: [i32; 3]| {
+        if matches!(place, [1, 1 | 2 | 4 | 5, 1]) {
+            "air"
+        } else {
+            "stone"
+        }
+    };
+    let folder = Folder::new().with("a.schem", schem([3, 7, 3], &shafts));
+    let scene = new(&folder, "a.schem").stdout;
+    let drawn = |marks: &[&str]| {
+        let arguments = [&["draw", "-e", &scene, "--top", "-o", "a.svg"], marks].concat();
+        folder.scene(&arguments).exits(0);
+        std::fs::read_to_string(folder.path().join("a.svg")).unwrap()
+    };
+    let picture = drawn(&[]);
+    assert!(
+        picture.contains(">1,1,1<") && picture.contains(">1,4,1<"),
+        "{picture}"
+    );
+    assert!(
+        !picture.contains(">spawnable") && !picture.contains("-spots"),
+        "{picture}"
+    );
+    assert!(drawn(&["--mark", "spawnable"]).contains(">spawnable"));
+}

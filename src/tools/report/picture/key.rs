@@ -18,6 +18,7 @@ const LINE: f32 = 28.0;
 const NOTE_LINE: f32 = 17.0;
 const TEXT: f32 = 12.0;
 const MAX_KINDS: usize = 100;
+const MAX_LISTED: usize = 1000;
 
 /// Puts entries side by side, in as many lines as they need.
 struct KeyWriter<'a> {
@@ -174,6 +175,7 @@ pub fn draw(
             key.entry(0.0, FAINT_INK, note);
         }
     }
+    key.coordinates(view, can_write);
 }
 
 impl KeyWriter<'_> {
@@ -210,6 +212,26 @@ impl KeyWriter<'_> {
                 self.canvas,
                 &[(corner.map(|start| start + (SWATCH - side) / 2.0), true)],
                 side,
+            );
+        }
+    }
+
+    /// Lists the cells of the new pieces, a kind at a time.
+    fn coordinates(&mut self, view: &BoardView, can_write: &dyn Fn(&str) -> bool) {
+        let shown = &view.listed[..view.listed.len().min(MAX_LISTED)];
+        for of_kind in shown.chunk_by(|a, b| a.0 == b.0) {
+            self.end_line();
+            let kind = pieces::label(&view.kinds[&of_kind[0].0], can_write);
+            self.entry(0.0, FAINT_INK, &format!("New {kind} at"));
+            for &(_, cell) in of_kind {
+                self.entry(0.0, INK, &view.frame.written(cell).to_string());
+            }
+        }
+        if let more @ 1.. = view.listed.len() - shown.len() {
+            self.entry(
+                0.0,
+                FAINT_INK,
+                &format!("and {more} more, which `scene run` prints"),
             );
         }
     }

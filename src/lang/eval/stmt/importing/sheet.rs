@@ -8,7 +8,7 @@ use crate::engine::grid::{Cell, Facing, Marks};
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest};
 use crate::lang::eval::stmt::lone_character;
 use crate::lang::eval::{Flow, Machine, Stop};
-use crate::lang::import::{Axes, Table};
+use crate::lang::import::{Axes, Fault, Table};
 use crate::lang::lower::program::{KindId, KindNames, Meaning};
 use crate::lang::syntax::words::{COMPASS, TURNS, name_key};
 
@@ -38,6 +38,13 @@ impl Machine<'_> {
             .map_err(|fault| self.import_error(fault, job))?
         {
             let span = Span::new(header.source, row.range);
+            if row.is_like_total
+                && !legends.contains_key(row.kind)
+                && !job.import.kinds.contains_key(&name_key(row.kind))
+            {
+                let error = self.import_error(Fault::row_of_totals(), job);
+                return Err(error.map_error(|error| error.label_first(span, "here")));
+            }
             if let Some(swallowed) = row.swallowed.map(|range| Span::new(span.source, range)) {
                 self.reporter
                     .warn_once(swallowed, || swallowed_row(swallowed, span))?;
@@ -143,14 +150,9 @@ impl Machine<'_> {
                 Some(near) => format!("did you mean the legend `{near}`? Its letter case counts"),
                 None => self.kind_advice(name, kinds),
             };
-            let encoding = if name.is_ascii() {
-                ""
-            } else {
-                " (if the name looks garbled, save the sheet as UTF-8)"
-            };
             Diagnostic::error(format!("unknown kind `{}`", clip(name)))
                 .label(span, "in this row")
-                .help(help + encoding)
+                .help(help)
         })
     }
 }
