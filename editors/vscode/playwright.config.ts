@@ -9,7 +9,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1400, height: 860 },
-    screenshot: "on",
+    actionTimeout: 120_000,
+    screenshot: "only-on-failure",
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
       args: ["--disable-gpu", "--disable-quic"],

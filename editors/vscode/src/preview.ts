@@ -80,7 +80,7 @@ export class Preview implements vscode.Disposable {
 
   private async picture(): Promise<Picture> {
     const client = this.client();
-    if (!client) return { message: "The scene program is not running.", turns: [] };
+    if (!client) return { message: "The board needs the scene program, and a trusted workspace.", turns: [] };
     const closed = { message: "Open a scene to see its board.", turns: [] };
     if (!this.editor) return closed;
     const place = client.code2ProtocolConverter.asTextDocumentPositionParams(

@@ -8,7 +8,8 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, type Page } from "@playwright/test";
 
-type Open = (settings: Record<string, unknown>, flags: string[]) => Promise<void>;
+/** `program` is the path of `scene`, or of a file that is not there. */
+type Open = (program: string, flags: string[]) => Promise<void>;
 
 const QUIET = {
   "workbench.startupEditor": "none",
@@ -35,9 +36,11 @@ export const test = base.extend<{ open: Open }>({
     };
     execFileSync("code-server", ["--install-extension", join(__dirname, "../scene.vsix")], { env });
     let stop = async (): Promise<void> => {};
-    await use(async (settings, flags) => {
-      mkdirSync(join(home, "code-server/User"), { recursive: true });
-      writeFileSync(join(home, "code-server/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+    await use(async (program, flags) => {
+      for (const [scope, settings] of Object.entries({ User: QUIET, Machine: { "scene.path": program } })) {
+        mkdirSync(join(home, "code-server", scope), { recursive: true });
+        writeFileSync(join(home, "code-server", scope, "settings.json"), JSON.stringify(settings));
+      }
       const local = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
       const server = spawn("code-server", [...local, ...flags], { env, detached: true });
       stop = async () => {

@@ -16,7 +16,7 @@ async function expectColours(page: Page): Promise<void> {
 }
 
 test("a scene is checked, drawn, formatted and described", async ({ page, open }, info) => {
-  await open({ "scene.path": process.env.SCENE }, TRUSTED);
+  await open(process.env.SCENE ?? "scene", TRUSTED);
   await expectColours(page);
 
   await runCommand(page, "Scene: Show the Board");
@@ -48,7 +48,7 @@ test("a scene is checked, drawn, formatted and described", async ({ page, open }
 });
 
 test("an untrusted workspace is only coloured, and a missing program is explained", async ({ page, open }) => {
-  await open({ "scene.path": "no-such-program" }, []);
+  await open("no-such-program", []);
   await expectColours(page);
   await expect(page.getByRole("button", { name: /Restricted Mode/ })).toBeVisible();
   const message = page.locator(".notification-toast").getByText("The scene program was not found");
