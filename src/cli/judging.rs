@@ -27,7 +27,8 @@ pub struct JudgeArgs {
     tuning: Tuning,
 }
 
-/// A line on the terminal that says how far the work has come. It stays alive while the scene or the program runs.
+/// A line on the terminal that says how far the work has come. It stays alive while the scene or
+/// the program runs.
 pub struct Status {
     pub progress: Progress,
     text: Mutex<String>,
@@ -56,7 +57,7 @@ impl Monitor for Status {
 /// Shows a warning only for the first input that gives it.
 pub struct Warnings<'a> {
     console: &'a Console,
-    status: &'a Status,
+    pub status: &'a Status,
     /// A warning is known by its place, or by its message if it has none.
     shown: FxHashSet<Result<Span, String>>,
 }
@@ -96,11 +97,6 @@ impl<'a> Warnings<'a> {
 }
 
 impl JudgeArgs {
-    /// Each input's number, from 1, and its seed.
-    pub fn seeds(&self, count: u64) -> impl Iterator<Item = (u64, u64)> {
-        (1..=count).map(|number| (number, self.seed.wrapping_add(number - 1)))
-    }
-
     pub fn with_judge(
         &self,
         console: &Console,

@@ -23,6 +23,7 @@ mod run;
 mod scene_args;
 mod signals;
 mod stress;
+mod tester;
 mod turn_paths;
 mod walk;
 mod watch;

@@ -8,9 +8,10 @@ use super::progress::Progress;
 use super::scene_args::SceneArgs;
 use super::watch::Watch;
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::lang::eval::{self, Event, Plan, Sink};
+use crate::lang::eval::{self, Event, Input, Plan, Sink};
 use crate::lang::load::Files;
 use crate::lang::lower::program::Effects;
+use crate::tools::judge::TranscribedInput;
 use crate::tools::report::{JsonLines, Text};
 
 /// Run a scene, and print its answers
@@ -24,6 +25,10 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
+
+    /// Refuse an input that is not spaced, spelt and ended exactly as `scene gen` would write it
+    #[arg(long)]
+    strict: bool,
 
     /// How to write the answers, verdicts and diagnostics
     #[arg(long, value_enum, default_value_t)]
@@ -58,12 +63,12 @@ fn run_once(args: &Args, files: &dyn Files, console: &Console) -> Ending {
     match args.format {
         Format::Text => {
             let mut sink = Text::new(out, progress.beside(io::stderr()), console.style);
-            let code = run_into(&args.scene, files, &progress, &must_finish, &mut sink);
+            let code = run_into(args, files, &progress, &must_finish, &mut sink);
             written(sink.finish()).map(|()| code)
         }
         Format::Json => {
             let mut sink = JsonLines::new(out);
-            let code = run_into(&args.scene, files, &progress, &must_finish, &mut sink);
+            let code = run_into(args, files, &progress, &must_finish, &mut sink);
             written(sink.finish()).map(|()| code)
         }
     }
@@ -105,42 +110,68 @@ impl<W: Write> Write for Answers<'_, W> {
 }
 
 fn run_into(
-    args: &SceneArgs,
+    args: &Args,
     files: &dyn Files,
     progress: &Progress,
     must_finish: &Cell<bool>,
     sink: &mut dyn Sink,
 ) -> u8 {
-    let host = args.tuning.host(files, progress);
-    let prepare = |scene| {
-        Ok((
-            args.turns(&scene, &host)?,
-            args.input(files, progress)?,
-            scene,
-        ))
+    try_run(args, files, progress, must_finish, sink).unwrap_or_else(|error| {
+        let _ = sink.event(Event::Diagnostic(&error), &Sources::default());
+        2
+    })
+}
+
+fn try_run(
+    args: &Args,
+    files: &dyn Files,
+    progress: &Progress,
+    must_finish: &Cell<bool>,
+    sink: &mut dyn Sink,
+) -> Ending {
+    let host = args.scene.tuning.host(files, progress);
+    let scene = args.scene.lower(files, progress, Default::default())?;
+    let turns = args.scene.turns(&scene, &host)?;
+    let effects = Effects::of(&scene.program.statements);
+    must_finish.set(effects.has_verdict || args.strict);
+    let plan = Plan {
+        turns: turns.as_deref(),
+        ..Plan::default()
     };
-    match args
-        .lower(files, progress, Default::default())
-        .and_then(prepare)
-    {
-        Ok((turns, mut input, scene)) => {
-            let effects = Effects::of(&scene.program.statements);
-            must_finish.set(effects.has_verdict);
-            let plan = Plan {
-                turns: turns.as_deref(),
-                ..Plan::default()
-            };
-            let finished = eval::run(&scene, &host, plan, &mut input, sink);
-            let code = finished.outcome.exit_code();
-            let is_silent = code == 0 && !effects.has_verdict && !effects.prints;
-            if is_silent && io::stdout().is_terminal() {
-                let _ = sink.event(Event::Diagnostic(&asks_nothing()), &scene.sources);
-            }
-            code
-        }
-        Err(error) => {
-            let _ = sink.event(Event::Diagnostic(&error), &Sources::default());
-            2
-        }
+    let run = |input: &mut dyn Input, sink: &mut dyn Sink| {
+        let finished = eval::run(&scene, &host, plan, input, sink);
+        finished.outcome.exit_code()
+    };
+    if args.strict {
+        return validate(args, files, run, sink);
     }
+    let code = run(&mut args.scene.input(files, progress)?, sink);
+    let is_silent = code == 0 && !effects.has_verdict && !effects.prints;
+    if is_silent && io::stdout().is_terminal() {
+        let _ = sink.event(Event::Diagnostic(&asks_nothing()), &scene.sources);
+    }
+    Ok(code)
+}
+
+/// Runs the scene, and then holds its input to the form in which `scene gen` would write it.
+fn validate(
+    args: &Args,
+    files: &dyn Files,
+    run: impl FnOnce(&mut dyn Input, &mut dyn Sink) -> u8,
+    sink: &mut dyn Sink,
+) -> Ending {
+    let (source, encoding) = args.scene.whole_input(files)?;
+    if encoding.has_byte_order_mark() {
+        let error = Diagnostic::error("the input begins with a byte order mark");
+        return Err(error.help("save it as UTF-8, without one"));
+    }
+    let mut input = TranscribedInput::of(&source.name, source.text.clone());
+    let code = run(&mut input, sink);
+    if code < 2
+        && let Some((flaw, sources)) = input.first_flaw(source)
+    {
+        let _ = sink.event(Event::Diagnostic(&flaw), &sources);
+        return Ok(2);
+    }
+    Ok(code)
 }

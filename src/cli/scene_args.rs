@@ -177,6 +177,15 @@ impl SceneArgs {
         .help(help))
     }
 
+    /// The whole input at once, and how it was saved.
+    pub fn whole_input(&self, files: &dyn Files) -> Result<(Source, Encoding), Diagnostic> {
+        match self.input.as_deref() {
+            Some(path) if !is_dash(path) => load::read_source(files, path),
+            _ if self.file.as_deref().is_some_and(is_dash) => Err(input_held_the_scene()),
+            _ => standard_input(),
+        }
+    }
+
     /// A named file is read now, so that a wrong name is an error even if the scene reads nothing.
     pub fn input<'a>(
         &self,
@@ -188,14 +197,8 @@ impl SceneArgs {
             return Ok(TextInput::of(&source.name, source.text));
         }
         if self.file.as_deref().is_some_and(is_dash) {
-            let error =
-                Diagnostic::error("there is no input: standard input held the scene itself")
-                    .help("give the input with `--input FILE`");
-            return Ok(TextInput::new(
-                "<stdin>",
-                false,
-                move |_| Err(error.clone()),
-            ));
+            let supply = |_: Option<&str>| Err(input_held_the_scene());
+            return Ok(TextInput::new("<stdin>", false, supply));
         }
         if !io::stdin().is_terminal() {
             let mut is_read = false;
@@ -220,6 +223,11 @@ impl SceneArgs {
             Ok((length > 0).then_some(line))
         }))
     }
+}
+
+fn input_held_the_scene() -> Diagnostic {
+    Diagnostic::error("there is no input: standard input held the scene itself")
+        .help("give the input with `--input FILE`")
 }
 
 /// Helps with the likely reasons why a scene's file is not there.

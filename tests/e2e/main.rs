@@ -41,6 +41,7 @@ mod run;
 mod samples;
 mod stress;
 mod support;
+mod test_sets;
 mod text;
 mod textmate;
 mod turns;

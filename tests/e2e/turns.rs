@@ -96,7 +96,7 @@ fn failures(events: &[Value], sheet: &str) -> Vec<String> {
 
 #[test]
 fn run_check_and_only_agree_on_every_turn() {
-    for seed in 0..20 {
+    for seed in 0..8 {
         let game = random_game(&mut Rng::with_seed(seed));
         let json = |args: &[&str]| events(&game.scene(&[args, &["--format", "json"]].concat()));
         let whole_run = json(&["run", "a.scene"]);

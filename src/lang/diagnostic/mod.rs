@@ -26,6 +26,8 @@ pub enum Cause {
     OutOfRange,
     /// Something in the user's files was left out or guessed, so no verdict on them can be trusted.
     Omission,
+    /// A layout is the best that was found, and a better one may exist.
+    Unproven,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

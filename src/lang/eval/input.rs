@@ -4,8 +4,9 @@ use std::num::{IntErrorKind, ParseIntError};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::scribe::Scribe;
 use crate::engine::grid::Cell;
-use crate::lang::diagnostic::{Diagnostic, Source};
+use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::syntax::words::ascii_digit;
 
 #[derive(Debug)]
@@ -52,37 +53,48 @@ pub trait Input {
     /// The input, and the bytes of what was last taken from it, or of where it ended.
     fn last_place(&self) -> (Arc<Source>, Range<usize>);
 
+    /// What writes the input down in its clean form, if that is wanted. Such an input must have no
+    /// `ready_number`, except for the cells of a matrix.
+    fn scribe(&mut self) -> Option<&mut Scribe> {
+        None
+    }
+
     /// Itself, if it generates its values.
     fn generator(&mut self) -> Option<&mut dyn Generator> {
         None
     }
 }
 
+/// A character that a generated map may hold.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub character: char,
+    /// The size of the block that it must be drawn in.
+    pub block: Cell,
+    pub is_wall: bool,
+}
+
 /// What an `Input` that generates its values must be told, beyond the range of each number.
 pub trait Generator {
-    /// Chooses a kind by its place in the list, unless the input is to end.
-    fn kind(&mut self, names: &[&str]) -> Option<usize>;
+    /// Says which variable the next number is for.
+    fn name_number(&mut self, variable: Span);
 
-    /// The next lines asked for are the rows of this map. The first mark is an open cell's, if there is one.
-    /// Each mark comes with the size of the block that it must be drawn in.
-    fn map(&mut self, size: Cell, marks: &[(char, Cell)]);
+    /// Chooses one of this many kinds by its place, unless the input is to end.
+    fn kind(&mut self, kinds: usize) -> Option<usize>;
+
+    /// The next lines asked for are the rows of this map. The first mark is an open cell's, if
+    /// there is one.
+    fn map(&mut self, size: Cell, marks: &[Mark]);
 
     /// The next numbers asked for are those of each cell of a board, all within `range`.
     fn matrix(&mut self, size: Cell, range: RangeInclusive<i64>);
 
-    /// As `map`, with a size of its own choice, up to so many rows and columns.
-    fn grid(&mut self, most: [i64; 2], marks: &[(char, Cell)]);
+    /// As `map`, with a size of its own choice, up to these rows and columns.
+    fn grid(&mut self, most: [i64; 2], marks: &[Mark]);
 
-    /// Chooses how many turns the `repeat until` has that begins now. None of them may start with its `words`.
-    fn turns(&mut self, most: u64, words: &str) -> u64;
-
-    /// The values chosen from now on are not written, until `write_line` gives their text.
-    fn withhold_values(&mut self);
-    fn write_line(&mut self, line: &str);
-
-    /// The values between these two are written on one line.
-    fn begin_line(&mut self);
-    fn end_line(&mut self);
+    /// Chooses how many iterations the `repeat until` has that begins now. None of them may start
+    /// with its `words`.
+    fn iterations(&mut self, most: u64, words: &str) -> u64;
 
     /// A loop that reads begins. `reads_sizes` says whether its body makes a board or holds another
     /// such loop.

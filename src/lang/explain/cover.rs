@@ -4,7 +4,7 @@ use crate::engine::cover::{Job, Obstacle, Plan, Size};
 use crate::engine::grid::Area;
 use crate::engine::grid::geometry::ONE_CELL;
 use crate::engine::solve::{Loss, Standing};
-use crate::lang::diagnostic::{Diagnostic, Span, grouped, plural};
+use crate::lang::diagnostic::{Cause, Diagnostic, Span, grouped, plural};
 use crate::lang::import::Attachment;
 use crate::lang::lower::program::Cover;
 use crate::lang::view::Frame;
@@ -353,6 +353,7 @@ pub fn not_borne_out(span: Span) -> Diagnostic {
 
 pub fn not_proven(summary: &str, span: Span) -> Diagnostic {
     Diagnostic::warning("this layout is not proven optimal")
+        .caused_by(Cause::Unproven)
         .label(span, summary)
         .help(SEARCH_LONGER)
 }

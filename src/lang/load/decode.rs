@@ -12,6 +12,10 @@ pub struct Encoding {
 }
 
 impl Encoding {
+    pub fn has_byte_order_mark(self) -> bool {
+        self.marked.is_some()
+    }
+
     /// Returns the bytes that `decode` would turn into `text`.
     pub fn encode(self, text: &str) -> Vec<u8> {
         let Some(marked) = self.marked else {

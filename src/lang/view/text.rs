@@ -40,7 +40,17 @@ impl BoardView {
 
     /// The map with rulers, brackets round the marked cells, and a key to its zones.
     pub fn with_brackets(&self, marked: &[Cell]) -> String {
-        let map = self.with_rulers(1, Style::new(), |cell| {
+        self.with_characters(marked, |_| None)
+    }
+
+    /// The same, but `character` may give a cell a character in place of its usual one.
+    pub fn with_characters(
+        &self,
+        marked: &[Cell],
+        character: impl Fn(Cell) -> Option<char>,
+    ) -> String {
+        let text = |cell| self.cell_with_zones(cell, character(cell));
+        let map = self.lay_out(1, Style::new(), text, |cell| {
             if marked.contains(&cell) {
                 ["[", "]"]
             } else {
@@ -68,19 +78,23 @@ impl BoardView {
         ruler: Style,
         surround: impl Fn(Cell) -> [String; 2],
     ) -> String {
-        let text = |cell| {
-            // A zone's character stands before the cell's own, so that neither hides the other.
-            let mut text: String = self
-                .zones
-                .iter()
-                .filter(|zone| zone.cells.contains(cell))
-                .map(|zone| zone.character)
-                .take(2)
-                .collect();
-            self.write_cell(cell, &mut text);
-            text
-        };
-        self.lay_out(margin, ruler, text, surround)
+        self.lay_out(
+            margin,
+            ruler,
+            |cell| self.cell_with_zones(cell, None),
+            surround,
+        )
+    }
+
+    /// A zone's character stands before the cell's own, so that neither hides the other.
+    fn cell_with_zones(&self, cell: Cell, character: Option<char>) -> String {
+        let zones = self.zones.iter().filter(|zone| zone.cells.contains(cell));
+        let mut text: String = zones.map(|zone| zone.character).take(2).collect();
+        match character {
+            Some(character) => text.push(character),
+            None => self.write_cell(cell, &mut text),
+        }
+        text
     }
 
     /// The same as `with_rulers`, but `text` says what to write for each cell.

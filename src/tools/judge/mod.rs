@@ -1,64 +1,37 @@
-//! Makes valid inputs for a scene by running it, shrinks them, and compares outputs with the scene's.
+//! Makes valid inputs for a scene by running it, shrinks them, and compares outputs with the
+//! scene's.
 
-mod author;
+mod case;
 mod compare;
+mod generator;
+mod maps;
+mod numbers;
+mod odometer;
+mod patterns;
 mod picker;
 mod preview;
 mod ranges;
+mod reach;
 mod rng;
 mod search;
 mod shrink;
 mod steps;
+mod tiny;
+mod transcribed;
 mod transcript;
 
-use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::diagnostic::Sources;
 use crate::lang::eval::{self, Input, Outcome, Plan, TextInput};
 use crate::lang::host::Host;
 use crate::lang::lower::Lowered;
-use author::{Draft, GeneratedInput, InputGenerator};
+pub use case::{Case, Refusal, Remark};
 pub use compare::{Comparison, Difference};
-use picker::Picker;
+use generator::{Chooser, Draft, GeneratedInput, InputGenerator};
+pub use reach::{Digest, Reach, fingerprint};
 pub use shrink::{Trial, shrink};
 use steps::Step;
+pub use transcribed::TranscribedInput;
 use transcript::Transcript;
-
-/// A valid input, and what the scene prints for it.
-pub struct Case {
-    pub input: String,
-    pub output: String,
-    /// The scene's own warnings for this input, and any about what was left out on the way to it.
-    pub remarks: Vec<Remark>,
-    steps: Vec<Step>,
-    work: u64,
-}
-
-impl Case {
-    /// How many numbers, kinds and map cells the input holds.
-    pub fn values(&self) -> u64 {
-        self.steps.iter().filter_map(Step::choice).count() as u64
-    }
-}
-
-pub struct Remark {
-    pub warning: Diagnostic,
-    pub sources: Sources,
-}
-
-/// Why a scene gives no input.
-pub struct Refusal {
-    pub diagnostics: Vec<Diagnostic>,
-    pub sources: Sources,
-}
-
-impl From<Diagnostic> for Refusal {
-    /// For an error that points into no source.
-    fn from(error: Diagnostic) -> Self {
-        Self {
-            diagnostics: vec![error],
-            sources: Sources::default(),
-        }
-    }
-}
 
 pub struct Judge<'a> {
     scene: &'a Lowered,
@@ -82,6 +55,10 @@ impl<'a> Judge<'a> {
         Ok(Self { scene, host })
     }
 
+    pub fn sources(&self) -> &Sources {
+        &self.scene.sources
+    }
+
     fn run(
         &self,
         input: &mut dyn Input,
@@ -95,18 +72,17 @@ impl<'a> Judge<'a> {
         eval::run(self.scene, &host, Plan::default(), input, transcript).outcome
     }
 
-    /// Runs the scene on the choices of `kept`, and on the picker's, or else the simplest, where those run out.
-    /// Also gives a warning, if the run shows that the ranges of `read` allow inputs that fail.
+    /// Runs the scene on the choices of `kept`, and on the chooser's where those run out.
     fn draft(
         &self,
         kept: &[Step],
-        picker: Option<&mut Picker>,
+        chooser: Chooser,
         work_limit: Option<u64>,
-    ) -> (Draft, Outcome, Option<Remark>) {
-        let mut input = GeneratedInput::new(InputGenerator::new(kept, picker));
+    ) -> (Draft, Transcript) {
+        let mut input = GeneratedInput::new(InputGenerator::new(kept, chooser));
         let mut transcript = Transcript::default();
         let outcome = self.run(&mut input, &mut transcript, work_limit);
-        (input.author.finish(), outcome, transcript.range_warning)
+        (input.generator.finish(outcome), transcript)
     }
 
     /// Runs the scene on a text, as `scene run` would, as far as its first error or failure.
@@ -120,28 +96,26 @@ impl<'a> Judge<'a> {
         (transcript, outcome)
     }
 
-    /// Reads a draft back, since the run that made it also printed answers to choices that were then taken back.
-    fn confirm(&self, draft: Draft, outcome: Outcome) -> Result<Case, Draft> {
-        if outcome.exit_code() != 0 {
-            return Err(draft);
+    /// Reads a draft back, since the run that made it also printed the answers to choices that
+    /// were then taken back. An invalid draft is returned.
+    fn confirm(&self, draft: Draft) -> Result<Case, Box<Draft>> {
+        if draft.outcome.exit_code() != 0 {
+            return Err(Box::new(draft));
         }
-        match self.answer(&draft.text, self.host.work_limit) {
-            (
-                Transcript {
-                    output: Some(output),
-                    fault: None,
-                    warnings,
-                    ..
-                },
-                Outcome { work, .. },
-            ) => Ok(Case {
-                input: draft.text,
-                output,
-                remarks: warnings,
-                steps: draft.steps,
-                work,
-            }),
-            _ => Err(draft),
+        let (transcript, outcome) = self.answer(&draft.text, self.host.work_limit);
+        if transcript.fault.is_some() {
+            return Err(Box::new(draft));
         }
+        Ok(Case {
+            sizes: draft.sizes(),
+            search_work: draft.total_work().saturating_add(outcome.work),
+            input: draft.text,
+            output: transcript.output.unwrap_or_default(),
+            is_proven: !transcript.is_unproven,
+            remarks: transcript.warnings,
+            work: outcome.work,
+            steps: draft.steps,
+            setback: None,
+        })
     }
 }

@@ -1,12 +1,10 @@
-//! Random numbers that lean towards what breaks programs. A seed must give the same ones for ever, on any machine.
+//! Random numbers that lean towards what breaks programs. A seed gives the same on any machine.
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
 /// How far from 0, or from the top of its range, a value still counts as near it.
 const NEAR: u64 = 7;
-/// A mark that a map has at most so often is taken to be counted, as a start or an exit is.
-const RARE: u64 = 3;
 
 /// Where in its range a value is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +36,7 @@ pub fn bits(number: u64) -> u32 {
     u64::BITS - number.leading_zeros()
 }
 
-/// The greatest number of so many bits.
+/// The greatest number of this many bits.
 pub fn all_ones(bits: u32) -> u64 {
     1u64.checked_shl(bits).map_or(u64::MAX, |power| power - 1)
 }
@@ -105,67 +103,12 @@ impl Rng {
         (self.among(&round) + self.among(&[0, 0, 0, 0, -1, 1])).clamp(low, high)
     }
 
-    /// A map in the likeness of another, which has each mark so many times. A rare mark comes up exactly as often, and
-    /// a common one on the same share of the cells.
-    pub fn map_like(&mut self, cells: u64, counts: &[u64]) -> Vec<u32> {
-        let is_rare = |mark: usize| mark > 0 && counts[mark] <= RARE;
-        let common: Vec<u64> = (0..counts.len())
-            .map(|mark| if is_rare(mark) { 0 } else { counts[mark] })
-            .collect();
-        let total: u64 = common.iter().sum();
-        let mut draw = || {
-            let mut left = self.up_to(total.saturating_sub(1));
-            common
-                .iter()
-                .position(|&count| left.checked_sub(count).map(|rest| left = rest).is_none())
-                .unwrap_or(0) as u32
-        };
-        let mut map: Vec<u32> = (0..cells).map(|_| draw()).collect();
-        for mark in (0..counts.len()).filter(|&mark| is_rare(mark)) {
-            (0..counts[mark]).for_each(|_| map[self.up_to(cells - 1) as usize] = mark as u32);
+    /// The numbers below `count`, in a random order.
+    pub fn shuffled(&mut self, count: u32) -> Vec<u32> {
+        let mut numbers: Vec<u32> = (0..count).collect();
+        for last in 1..numbers.len() {
+            numbers.swap(last, self.up_to(last as u64) as usize);
         }
-        map
-    }
-
-    /// Each cell of a map, in reading order, as one of so many marks. Mark 0 is the ground.
-    pub fn map(&mut self, rows: u64, width: u64, marks: u64) -> Vec<u32> {
-        let mut cells = vec![0; (rows * width) as usize];
-        let mut others: Vec<u32> = (1..marks as u32).collect();
-        if others.is_empty() || self.one_in(12) {
-            return cells;
-        }
-        if self.one_in(11) {
-            cells.fill(*self.among(&others));
-            return cells;
-        }
-        let first = self.up_to(marks - 2) as usize;
-        others.rotate_left(first);
-        // Lone marks go on last, so that a map that must have exactly one of something can come up.
-        let mut lone = Vec::new();
-        for mark in others {
-            match *self.among(&[
-                (0, 0),
-                (0, 1),
-                (0, 1),
-                (0, 3),
-                (5, 0),
-                (15, 0),
-                (30, 0),
-                (50, 0),
-                (85, 0),
-            ]) {
-                (0, count) => lone.extend(std::iter::repeat_n(mark, count)),
-                (percent, _) => cells
-                    .iter_mut()
-                    .filter(|_| self.up_to(99) < percent)
-                    .for_each(|cell| *cell = mark),
-            }
-        }
-        for mark in lone {
-            let bias = *self.among(&[Bias::Any, Bias::Edges]);
-            let [row, column] = [rows, width].map(|side| self.draw(bias, 0, side - 1) as u64);
-            cells[(row * width + column) as usize] = mark;
-        }
-        cells
+        numbers
     }
 }

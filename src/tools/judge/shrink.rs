@@ -1,13 +1,15 @@
 //! Makes a failing input smaller, by changing its record of choices and running the scene on that.
 
-use std::hash::BuildHasher;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::steps::{Choice, Step, in_scope, turns};
-use super::{Case, Judge};
+use super::Judge;
+use super::case::Case;
+use super::generator::Chooser;
+use super::reach::fingerprint;
+use super::steps::{Choice, Step, in_scope, iterations};
 
 /// How many earlier values are tried as the count of a loop.
 const LIKELY_COUNTS: usize = 3;
@@ -19,7 +21,7 @@ const SPARE_WORK: u64 = 100_000_000;
 pub trait Trial {
     fn is_over(&self) -> bool;
 
-    /// If it does, this case is the smallest so far.
+    /// Returns true if the program fails on this case, which then is the smallest so far.
     fn fails(&mut self, case: &Case) -> bool;
 }
 
@@ -56,27 +58,28 @@ fn halvings(length: usize, parts: usize) -> impl Iterator<Item = usize> {
 /// What can be taken out of a loop or a map.
 #[derive(Clone, Copy)]
 enum Slices {
-    Turns,
+    Iterations,
     Columns,
 }
 
 impl Slices {
-    fn count(self, turns: &[Range<usize>]) -> usize {
+    fn count(self, iterations: &[Range<usize>]) -> usize {
         match self {
-            Self::Turns => turns.len(),
-            Self::Columns => turns.first().map_or(0, |row| row.len() - 2),
+            Self::Iterations => iterations.len(),
+            Self::Columns => iterations.first().map_or(0, |row| row.len() - 2),
         }
     }
 
-    fn without(self, steps: &[Step], turns: &[Range<usize>], gone: Range<usize>) -> Vec<Step> {
+    fn without(self, steps: &[Step], iterations: &[Range<usize>], gone: Range<usize>) -> Vec<Step> {
         let gaps: Vec<Range<usize>> = match self {
-            Self::Turns => turns[gone].to_vec(),
-            Self::Columns => turns
+            Self::Iterations => iterations[gone].to_vec(),
+            Self::Columns => iterations
                 .iter()
                 .map(|row| row.start + 1 + gone.start..row.start + 1 + gone.end)
                 .collect(),
         };
-        let (mut left, mut from) = (Vec::with_capacity(steps.len()), 0);
+        let mut left = Vec::with_capacity(steps.len());
+        let mut from = 0;
         for gap in gaps {
             left.extend(&steps[std::mem::replace(&mut from, gap.end)..gap.start]);
         }
@@ -132,21 +135,18 @@ impl Shrinker<'_> {
             .work
             .saturating_mul(2)
             .saturating_add(self.judge.scene.work + SPARE_WORK);
-        let (draft, outcome, _) = self.judge.draft(
-            steps,
-            None,
-            self.judge.host.work_limit.map(|limit| limit.min(enough)),
-        );
-        let is_promising = complexity(&draft.steps) < complexity(&self.best.steps)
-            && self.tried.insert(FxBuildHasher.hash_one(&draft.text));
-        let case = is_promising
-            .then(|| self.judge.confirm(draft, outcome).ok())
-            .flatten();
-        Continue(
-            case.filter(|case| self.trial.fails(case))
-                .map(|case| self.best = case)
-                .is_some(),
-        )
+        let work_limit = self.judge.host.work_limit.map(|limit| limit.min(enough));
+        let (draft, _) = self.judge.draft(steps, Chooser::Simplest, work_limit);
+        if complexity(&draft.steps) < complexity(&self.best.steps)
+            && self.tried.insert(fingerprint(&draft.text))
+            && let Ok(case) = self.judge.confirm(draft)
+            && case.is_proven
+            && self.trial.fails(&case)
+        {
+            self.best = case;
+            return Continue(true);
+        }
+        Continue(false)
     }
 
     fn offer_lowered(
@@ -155,12 +155,11 @@ impl Shrinker<'_> {
         by: u64,
     ) -> ControlFlow<(), bool> {
         let mut steps = self.best.steps.clone();
-        places.into_iter().for_each(|at| {
-            steps
-                .get_mut(at)
-                .into_iter()
-                .for_each(|step| step.lower(by))
-        });
+        for at in places {
+            if let Some(step) = steps.get_mut(at) {
+                step.lower(by);
+            }
+        }
         self.offer(&steps)
     }
 
@@ -211,8 +210,8 @@ impl Shrinker<'_> {
     fn drop_slices(&mut self, parts: usize) -> ControlFlow<()> {
         for at in 0..self.best.steps.len() {
             let ways: &[Slices] = match self.best.steps.get(at) {
-                Some(Step::Loop) => &[Slices::Turns],
-                Some(Step::Map) => &[Slices::Turns, Slices::Columns],
+                Some(Step::Loop) => &[Slices::Iterations],
+                Some(Step::Map) => &[Slices::Iterations, Slices::Columns],
                 _ => &[],
             };
             ways.iter()
@@ -222,8 +221,8 @@ impl Shrinker<'_> {
     }
 
     fn drop_from(&mut self, at: usize, slices: Slices, parts: usize) -> ControlFlow<()> {
-        for piece in
-            halvings(slices.count(&turns(&self.best.steps, at)), parts).filter(|&piece| piece > 0)
+        for piece in halvings(slices.count(&iterations(&self.best.steps, at)), parts)
+            .filter(|&piece| piece > 0)
         {
             let mut first = 0;
             while let Some(is_taken) = self.offer_without(at, slices, first..first + piece)? {
@@ -245,14 +244,14 @@ impl Shrinker<'_> {
         // A count that also steers an earlier loop moves this one when it is lowered.
         let is_there = matches!(
             (steps.get(at), slices),
-            (Some(Step::Map), _) | (Some(Step::Loop), Slices::Turns)
+            (Some(Step::Map), _) | (Some(Step::Loop), Slices::Iterations)
         );
-        let turns = if is_there {
-            turns(steps, at)
+        let iterations = if is_there {
+            iterations(steps, at)
         } else {
             Vec::new()
         };
-        let count = slices.count(&turns);
+        let count = slices.count(&iterations);
         let gone = gone.start..gone.end.min(count);
         if gone.is_empty() {
             return Continue(None);
@@ -267,7 +266,7 @@ impl Shrinker<'_> {
         counts.retain(|(_, choice)| {
             (!is_exact || misfit(choice) == 0) && choice.distance() >= gone.len() as u64
         });
-        let left = slices.without(steps, &turns, gone.clone());
+        let left = slices.without(steps, &iterations, gone.clone());
         for (place, _) in counts.into_iter().take(LIKELY_COUNTS) {
             let mut steps = left.clone();
             steps[place].lower(gone.len() as u64);

@@ -1,7 +1,7 @@
 //! The record of how an input was made: its choices, nested as the loops that read them were.
 //!
-//! A changed record stays in step when it is replayed: a loop with fewer turns skips the rest, and what follows keeps
-//! its values. Where an `if` reads, a changed value can put the rest of its turn out of step, but no more than that.
+//! A changed record stays in step when it is replayed: a loop with fewer iterations skips the rest, and what follows keeps
+//! its values. Where an `if` reads, a changed value can put the rest of its iteration out of step, but no more than that.
 
 use std::ops::Range;
 
@@ -34,11 +34,11 @@ impl Choice {
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     Choice(Choice),
-    /// Turns follow, up to its `End`.
+    /// Iterations follow, up to its `End`.
     Loop,
-    /// A turn for each row follows, with a choice for each cell.
+    /// An iteration for each row follows, with a choice for each cell.
     Map,
-    Turn,
+    Iteration,
     End,
 }
 
@@ -60,7 +60,7 @@ impl Step {
     fn nesting(&self) -> isize {
         match self {
             Self::Choice(_) => 0,
-            Self::Loop | Self::Map | Self::Turn => 1,
+            Self::Loop | Self::Map | Self::Iteration => 1,
             Self::End => -1,
         }
     }
@@ -76,12 +76,12 @@ fn past_end(steps: &[Step], at: usize) -> usize {
     end.map_or(steps.len(), |end| at + end + 1)
 }
 
-/// The steps of each turn of the loop or map at `at`.
-pub fn turns(steps: &[Step], at: usize) -> Vec<Range<usize>> {
-    let turn = |start| {
-        matches!(steps.get(start), Some(Step::Turn)).then(|| start..past_end(steps, start + 1))
+/// The steps of each iteration of the loop or map at `at`.
+pub fn iterations(steps: &[Step], at: usize) -> Vec<Range<usize>> {
+    let iteration = |start| {
+        matches!(steps.get(start), Some(Step::Iteration)).then(|| start..past_end(steps, start + 1))
     };
-    std::iter::successors(turn(at + 1), |last| turn(last.end)).collect()
+    std::iter::successors(iteration(at + 1), |last| iteration(last.end)).collect()
 }
 
 /// How often each mark stands in the last map of a record.

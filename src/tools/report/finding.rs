@@ -48,7 +48,8 @@ pub struct Finding<'a> {
     pub failure: &'a Failure,
     pub board: Option<String>,
     pub run: u64,
-    pub seed: u64,
+    /// One of the tiny inputs that come first has none.
+    pub seed: Option<u64>,
     /// The size of the input before it was shrunk.
     pub first_values: u64,
     /// Whether the time for shrinking ran out.
@@ -105,7 +106,10 @@ impl Finding<'_> {
                     .collect(),
             );
         }
-        text + &format!("\nto repeat it: --seed {} --runs 1\n", self.seed)
+        match self.seed {
+            Some(seed) => format!("{text}\nto repeat it: --seed {seed} --runs 1\n"),
+            None => format!("{text}\nto repeat it, run the same command\n"),
+        }
     }
 
     fn cause(&self) -> String {

@@ -1,7 +1,7 @@
 //! The `if` and `line` blocks.
 
 use crate::lang::diagnostic::Span;
-use crate::lang::eval::{Answer, Flow, Machine};
+use crate::lang::eval::{Answer, Flow, Machine, Scribe};
 use crate::lang::lower::program::{Branch, Statement};
 
 impl<'a> Machine<'a> {
@@ -24,15 +24,13 @@ impl<'a> Machine<'a> {
             return self.block(body);
         }
         self.state.line = Some(String::new());
-        if let Some(generator) = self.input.generator()
+        if let Some(scribe) = self.input.scribe()
             && body.iter().any(|statement| statement.action.reads())
         {
-            generator.begin_line();
+            scribe.begin_line();
         }
         let ended = self.block(body);
-        if let Some(generator) = self.input.generator() {
-            generator.end_line();
-        }
+        self.transcribe(Scribe::end_line);
         let Some(lines) = self.state.line.take().filter(|lines| !lines.is_empty()) else {
             return ended;
         };

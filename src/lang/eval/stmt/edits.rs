@@ -38,6 +38,7 @@ impl Machine<'_> {
     pub fn start_board(&mut self, frame: Frame) -> Flow {
         self.state.start_board(frame);
         self.calls.forget_cells();
+        self.transcribe(|scribe| scribe.map_rows.clear());
         self.charge(BOARD_WORK)
     }
 

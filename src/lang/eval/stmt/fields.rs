@@ -70,6 +70,11 @@ impl<'a> Machine<'a> {
                 };
                 *number = self.within_range(read, range.clone(), span)?;
             }
+            self.transcribe(|scribe| {
+                for cell in batch.cells() {
+                    scribe.matrix_cell(numbers.get(cell), cell[COLUMN] == 0);
+                }
+            });
             let stored = self.state.current.board.field_mut(field, self.budget)?;
             stored.write(&Numbers::narrowed(&numbers), None, self.budget)?;
         }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::grid::Cell;
 use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::eval::{Flow, Machine};
+use crate::lang::eval::{Flow, Machine, Mark};
 use crate::lang::import::Matcher;
 use crate::lang::lower::program::{Meaning, Spanned, Text};
 
@@ -216,16 +215,22 @@ impl<'a> Machine<'a> {
     }
 
     /// The characters for a generated map, each with the size of the block that it must come in.
-    pub fn marks_to_draw(&mut self, key: &MapKey) -> Flow<Vec<(char, Cell)>> {
+    pub fn marks_to_draw(&mut self, key: &MapKey) -> Flow<Vec<Mark>> {
         let legends = self.whole_legends();
         let named = legends.filter_map(|(matcher, _)| lone_character(matcher));
         let marks = key.marks_to_draw(&named.collect());
-        let sized = marks.into_iter().map(|mark| {
-            let Some(Meaning::Piece(stance)) = key.meanings(mark).map(|it| it.first) else {
-                return Ok((mark, [1; 3]));
-            };
-            let facing = self.facing(&stance.facing)?;
-            Ok((mark, self.turned_size(self.kind(stance.kind), facing)?))
+        let sized = marks.into_iter().map(|character| {
+            let meaning = key.meanings(character).map(|it| it.first);
+            let mut block = [1; 3];
+            if let Some(Meaning::Piece(stance)) = meaning {
+                let facing = self.facing(&stance.facing)?;
+                block = self.turned_size(self.kind(stance.kind), facing)?;
+            }
+            Ok(Mark {
+                character,
+                block,
+                is_wall: matches!(meaning, Some(Meaning::Wall)),
+            })
         });
         sized.collect()
     }

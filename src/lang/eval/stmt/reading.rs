@@ -6,7 +6,7 @@ use super::maps::{MapInProgress, MapRow};
 use crate::engine::grid::Cell;
 use crate::engine::grid::geometry::COLUMN;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, listed, nearest, plural};
-use crate::lang::eval::{Flow, InputFault, Machine, Stop};
+use crate::lang::eval::{Flow, InputFault, Machine, Scribe, Stop};
 use crate::lang::lower::index::Sort;
 use crate::lang::lower::program::{KindNames, Num, ReadMap, Reading, Text};
 use crate::lang::lower::{Wanted, kinds_here, packs_declaring};
@@ -20,6 +20,13 @@ const ROW_WORK: u64 = 100;
 const OFFERED_KIND_WORK: u64 = 10;
 
 impl Machine<'_> {
+    /// Has something written down, if the input has a scribe.
+    pub fn transcribe(&mut self, write: impl FnOnce(&mut Scribe)) {
+        if let Some(scribe) = self.input.scribe() {
+            write(scribe);
+        }
+    }
+
     /// Where the input was last read.
     pub fn input_span(&mut self) -> Span {
         let (source, bytes) = self.input.last_place();
@@ -33,6 +40,7 @@ impl Machine<'_> {
             Some(_) | None => None,
         };
         self.input.begin(prompt.as_deref());
+        self.transcribe(Scribe::begin_read);
         self.last_read = Some(span);
         Ok(())
     }
@@ -62,17 +70,26 @@ impl Machine<'_> {
             match *reading {
                 Reading::Number { slot, span, range } => {
                     let range = self.range(range)?;
+                    if let Some(generator) = self.input.generator() {
+                        generator.name_number(span);
+                    }
                     let value = self
                         .input
                         .number(range.clone())
                         .map_err(|fault| self.input_fault(fault, "a whole number", span))?;
+                    self.transcribe(|scribe| scribe.number(value));
                     self.state.slots[slot as usize] = self.within_range(value, range, span)?;
                 }
                 Reading::Kind {
                     slot,
                     span,
                     ref kinds,
-                } => self.state.slots[slot as usize] = self.read_kind(kinds, span)?,
+                } => {
+                    let kind = self.read_kind(kinds, span)?;
+                    let name = &self.program.kinds[kind as usize].name;
+                    self.transcribe(|scribe| scribe.word(name));
+                    self.state.slots[slot as usize] = kind;
+                }
             }
         }
         Ok(())
@@ -136,14 +153,10 @@ impl Machine<'_> {
 
     fn read_kind(&mut self, kinds: &KindNames, span: Span) -> Flow<i64> {
         if let Some(generator) = self.input.generator() {
-            let ids: Vec<_> = kinds.values().copied().collect();
-            let names: Vec<&str> = ids
-                .iter()
-                .map(|&kind| &*self.program.kinds[kind as usize].name)
-                .collect();
-            self.owed += OFFERED_KIND_WORK * ids.len() as u64;
-            if let Some(place) = generator.kind(&names) {
-                return Ok(ids[place].into());
+            self.owed += OFFERED_KIND_WORK * kinds.len() as u64;
+            let place = generator.kind(kinds.len());
+            if let Some(&kind) = place.and_then(|place| kinds.values().nth(place)) {
+                return Ok(kind.into());
             }
         }
         let word = match self.input.word() {
@@ -227,7 +240,9 @@ impl Machine<'_> {
             }
         }
         for (number, first) in (1..).zip(board.with_range(COLUMN, 0..1).cells()) {
-            self.input.begin(None);
+            if self.input.is_interactive() {
+                self.input.begin(None);
+            }
             if let Err(fault) = self.input.line() {
                 return Err(self.input_fault(
                     fault,
@@ -274,6 +289,11 @@ impl Machine<'_> {
         drawing: &mut MapInProgress,
         span: Span,
     ) -> Flow {
+        self.transcribe(|scribe| {
+            let cells = drawing.key.cells(row.text).map(|(_, mark)| mark);
+            let padded = cells.chain(std::iter::repeat(' ')).take(width as usize);
+            scribe.map_row(padded.collect());
+        });
         let drawn = self.draw_row(row, first, width, drawing);
         drawn.map_err(|stop| {
             stop.map_error(|error| error.label_first(span, "in the map that this reads"))

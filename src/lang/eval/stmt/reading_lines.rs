@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::maps::MapRow;
 use crate::lang::diagnostic::{Diagnostic, Span, clip, grouped, plural};
 use crate::lang::eval::input::parse_number;
-use crate::lang::eval::{Flow, InputFault, Machine};
+use crate::lang::eval::{Flow, InputFault, Machine, Scribe};
 use crate::lang::lower::program::{FormPart, Num, ReadGrid, ReadLike, Reading, Spanned, Text};
 use crate::lang::syntax::words::ascii_digit;
 use crate::lang::view::{Coordinates, Frame};
@@ -94,12 +94,20 @@ fn match_form(like: &ReadLike, line: &str) -> Result<Vec<Range<usize>>, (usize, 
 
 impl Machine<'_> {
     pub fn read_like(&mut self, like: &ReadLike, span: Span) -> Flow {
-        if let Some(generator) = self.input.generator() {
-            generator.withhold_values();
-            return self
-                .read(None, &like.readings, span)
-                .map(|()| self.write_like(like));
+        if self.input.generator().is_some() {
+            self.transcribe(Scribe::withhold_values);
+            self.read(None, &like.readings, span)?;
+        } else {
+            self.match_line(like, span)?;
         }
+        if self.input.scribe().is_some() {
+            let line = self.filled_form(like);
+            self.transcribe(|scribe| scribe.rest_of_line(&line));
+        }
+        Ok(())
+    }
+
+    fn match_line(&mut self, like: &ReadLike, span: Span) -> Flow {
         self.begin_read(like.prompt.as_ref(), span)?;
         if let Err(fault) = self.input.line() {
             return Err(self.input_fault(fault, "a line", span));
@@ -142,8 +150,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Gives the generator the line for the values that it has just chosen.
-    fn write_like(&mut self, like: &ReadLike) {
+    /// The form after `like`, with the values that have just been read.
+    fn filled_form(&self, like: &ReadLike) -> String {
         let mut line = String::new();
         let mut follows_value = false;
         for part in &like.form.node {
@@ -161,9 +169,7 @@ impl Machine<'_> {
             }
             follows_value = matches!(part, FormPart::Value(_));
         }
-        if let Some(generator) = self.input.generator() {
-            generator.write_line(&line);
-        }
+        line
     }
 
     pub fn read_grid(&mut self, grid: &ReadGrid, span: Span) -> Flow {
@@ -257,6 +263,7 @@ impl Machine<'_> {
         for (number, row) in (0..).zip(lines.iter().map(row)) {
             self.draw_read_row(row, [0, number, 0], width as u32, &mut drawing, span)?;
         }
+        self.transcribe(Scribe::end_grid);
         self.finish_map(drawing)
     }
 
@@ -288,10 +295,9 @@ impl Machine<'_> {
         let at_most = at_most
             .map(|most| self.number(most).map(i64::unsigned_abs))
             .transpose()?;
-        let planned = self
-            .input
-            .generator()
-            .map(|generator| generator.turns(at_most.unwrap_or(GENERATED_WITHOUT_LIMIT), &text));
+        let planned = self.input.generator().map(|generator| {
+            generator.iterations(at_most.unwrap_or(GENERATED_WITHOUT_LIMIT), &text)
+        });
         Ok(InputLoop {
             words: text,
             at_most,
@@ -305,13 +311,17 @@ impl Machine<'_> {
     /// come.
     pub fn has_another_iteration(&mut self, until: &mut InputLoop, span: Span) -> Flow<bool> {
         until.iterations += 1;
-        if let Some(generator) = self.input.generator() {
-            let is_over = Some(until.iterations) > until.planned;
-            if is_over && !until.words.is_empty() {
-                generator.write_line(&until.words);
-            }
-            return Ok(!is_over);
+        let goes_on = match until.planned {
+            Some(planned) => until.iterations <= planned,
+            None => self.has_more_input(until, span)?,
+        };
+        if !goes_on && !until.words.is_empty() {
+            self.transcribe(|scribe| scribe.last_words(&until.words));
         }
+        Ok(goes_on)
+    }
+
+    fn has_more_input(&mut self, until: &mut InputLoop, span: Span) -> Flow<bool> {
         if until.position.replace(self.input.position()) == Some(self.input.position()) {
             return Err(Diagnostic::error(
                 "a turn of this loop has read nothing, so it would never end",
