@@ -48,7 +48,10 @@ pub fn guesses(values: &Values, levels: u64) -> Vec<Guess> {
             }
         }
     }
-    let mut ranked: Vec<(&Box<str>, &ValueUse)> = values.iter().collect();
+    let mut ranked: Vec<(&str, &ValueUse)> = values
+        .iter()
+        .map(|(value, used)| (&**value, used))
+        .collect();
     ranked.retain(|(value, _)| is_writable(value));
     ranked.sort_by_key(|(value, used)| (value.parse::<i64>().ok(), Reverse(used.cells)));
     let open = vec![Role::Open];
@@ -58,7 +61,7 @@ pub fn guesses(values: &Values, levels: u64) -> Vec<Guess> {
     let runs = ranked.chunk_by(|(a, _), (b, _)| {
         is_long && is_number(a) && is_number(b) && roles_of(a) == roles_of(b)
     });
-    let guess = |run: &[(&Box<str>, &ValueUse)]| {
+    let guess = |run: &[(&str, &ValueUse)]| {
         let (first, used) = run[0];
         let mut remark = plural(run.iter().map(|(_, used)| used.cells).sum(), "cell");
         let mut matcher = quoted(first);

@@ -14,6 +14,11 @@ const ASSET_WORDS: &str = "music soundtrack sound song image sprite minimap back
 
 type Values = BTreeSet<Box<str>>;
 
+fn properties(survey: &Survey) -> impl Iterator<Item = (&str, &Values)> {
+    let properties = survey.inventory.properties.iter();
+    properties.map(|(name, values)| (&**name, values))
+}
+
 fn stem(name: &str) -> String {
     let stem = Path::new(name).file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()
@@ -61,23 +66,23 @@ fn level_property<'a>(survey: &'a Survey, subject: &Subject) -> Option<&'a str> 
         levels.extend(alike.map(|name| stem(&name.to_string_lossy())));
     }
     levels.remove("");
-    let score = |(name, values): (&'a Box<str>, &Values)| {
+    let score = |(name, values): (&'a str, &Values)| {
         let words = words(name);
         let has = |known| words.iter().any(|word| is_among(known, word));
         let says_level = has("map level room scene stage area");
         // A number is the name of a level by chance, unless the property says that it is one.
-        let names_level = |value: &&Box<str>| {
-            let ending = Path::new(&***value).extension();
+        let names_level = |value: &str| {
+            let ending = Path::new(value).extension();
             ending.is_none_or(|ending| Some(ending) == subject.path.extension())
                 && levels.contains(&stem(value))
                 && (says_level || value.parse::<f64>().is_err())
         };
-        let count = values.iter().filter(names_level).count();
+        let count = values.iter().filter(|value| names_level(value)).count();
         let is_fair = 2 * count >= values.len().max(1);
         let is_asset = has(ASSET_WORDS) && !says_level;
-        (is_fair && !is_asset && is_writable(name)).then_some((count, &**name))
+        (is_fair && !is_asset && is_writable(name)).then_some((count, name))
     };
-    let best = survey.inventory.properties.iter().filter_map(score).max();
+    let best = properties(survey).filter_map(score).max();
     best.map(|(_, name)| name)
 }
 
@@ -85,7 +90,7 @@ fn level_property<'a>(survey: &'a Survey, subject: &Subject) -> Option<&'a str> 
 fn landing_cell(survey: &Survey, level: &str) -> Option<String> {
     let level_words = words(level);
     let find = |axis: &str| {
-        let rank = |(name, values): (&Box<str>, &Values)| {
+        let rank = |(name, values): (&str, &Values)| {
             let mut words = words(name);
             let position = words.iter().position(|word| word == axis)?;
             words.remove(position);
@@ -100,7 +105,7 @@ fn landing_cell(survey: &Survey, level: &str) -> Option<String> {
                 .count();
             is_writable(name).then(|| (rank, quoted(name), 4 * far > values.len()))
         };
-        survey.inventory.properties.iter().filter_map(rank).max()
+        properties(survey).filter_map(rank).max()
     };
     let [(_, x, x_is_far), (_, y, y_is_far)] = [find("x")?, find("y")?];
     if !x_is_far && !y_is_far {
@@ -115,14 +120,13 @@ fn landing_cell(survey: &Survey, level: &str) -> Option<String> {
 fn landing_object(survey: &Survey, level: &str) -> Option<String> {
     let inventory = &survey.inventory;
     let objects = &inventory.names[Bearer::Object as usize];
-    let score = |(name, values): (&Box<str>, &Values)| {
+    let score = |(name, values): (&str, &Values)| {
         let count = values.intersection(objects).count();
         let says_landing = words(name).iter().any(|word| is_among(LANDING_WORDS, word));
         let is_fair = 2 * count >= values.len().max(1);
-        (is_fair && **name != *level && is_writable(name))
-            .then(|| (says_landing, count, quoted(name)))
+        (is_fair && name != level && is_writable(name)).then(|| (says_landing, count, quoted(name)))
     };
-    let (.., name) = inventory.properties.iter().filter_map(score).max()?;
+    let (.., name) = properties(survey).filter_map(score).max()?;
     let mut usual = ["main", "default", "start", "spawn"].into_iter();
     Some(match usual.find(|name| objects.contains(*name)) {
         Some(default) => format!("object its {name} else \"{default}\""),

@@ -9,7 +9,7 @@ use crate::engine::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, s
 use crate::engine::grid::{
     self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task,
 };
-use crate::lang::diagnostic::{Diagnostic, Span, clip};
+use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::explain::walks::WalkRecord;
 use crate::lang::lower::program::{
