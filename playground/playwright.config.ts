@@ -16,12 +16,13 @@ const chromium = {
   },
 };
 
-/** An ordinary Firefox, driven through WebDriver BiDi. It cannot emulate media features. */
+/**
+ * An ordinary Firefox, driven through WebDriver BiDi. Playwright is held at 1.64, since 1.66 sends a command that
+ * Firefox 153 lacks (emulation.setMediaFeaturesOverride).
+ */
 const firefox = {
   browserName: "firefox",
   channel: "moz-firefox",
-  colorScheme: null,
-  contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
   launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") },
 } as const;
 

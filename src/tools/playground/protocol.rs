@@ -16,7 +16,10 @@ macro_rules! protocol {
         #[cfg(test)]
         fn declarations(config: &ts_rs::Config) -> Vec<String> {
             use ts_rs::TS;
-            vec![$(format!("{}export {}\n", $name::docs().unwrap_or_default(), $name::decl(config))),*]
+            let exported = |docs: Option<String>, declaration: String| {
+                format!("{}export {declaration}\n", docs.unwrap_or_default())
+            };
+            vec![$(exported($name::docs(), $name::decl(config))),*]
         }
     };
 }

@@ -10,13 +10,15 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{FinalBoard, Flow, Inspector, NullSink};
 use crate::lang::lower::Lowered;
 use crate::lang::lower::program::{COUNTS, Focus, LEVEL, Program, Spanned, View};
-use crate::lang::view::BoardView;
+use crate::lang::view::{BoardView, ZoneView};
 use crate::tools::draw::{Settings, compose};
 use crate::tools::report::picture;
 
 /// How many cells are worked out at a time, in looking for the ends of a heat map's scale.
 const SLAB_CELLS: u64 = 1 << 20;
 const MAX_MARKED_SEARCHES: usize = 4;
+/// How the key starts the name of a search's targets.
+const TARGETS: &str = "to cover: ";
 
 pub struct Viewer {
     pub job: Job,
@@ -71,7 +73,7 @@ fn targets(inspector: &Inspector, window: Area) -> Flow<Vec<(String, Cells)>> {
         let parts = cells.boxes().map(|part| part.meet(window));
         let cells = Cells::union(parts.filter(|part| !part.is_empty()), inspector.budget())?;
         named.push((
-            format!("to cover: {}", inspector.sources().text(*region)),
+            format!("{TARGETS}{}", inspector.sources().text(*region)),
             cells,
         ));
     }
@@ -181,6 +183,13 @@ impl Viewer {
                 view: compose(inspector, settings, part, &[], targets)?,
             })
         })?;
+        let is_target = |zone: &ZoneView| zone.name.starts_with(TARGETS);
+        if composed.view.zones.iter().any(is_target) {
+            // The zones that a game's reader fills would bury the targets.
+            let packs = formats::all_packs();
+            let is_filled = |name: &str| packs.iter().any(|pack| pack.filled_zones.contains(&name));
+            composed.view.zones.retain(|zone| !is_filled(&zone.name));
+        }
         if composed.view.has_numbers() && composed.view.frame.size[LAYER] > 1 {
             // A formula may fail in another layer, and this one then has a scale of its own.
             composed.view.top_of_scale =

@@ -8,6 +8,8 @@ const ON_THE_PAGE: &[(&str, &str)] = &[
         "give it on standard input, or with `--input FILE`",
         "type it in the box below the scene",
     ),
+    (", and then run `scene check`", ""),
+    ("`--by-kind`", "a picture by kind"),
     (
         "if a scenario makes one, give `--scenario`",
         "if a scenario makes one, choose the board of",
@@ -23,12 +25,17 @@ fn names_the_program(text: &str) -> bool {
         .any(|start| text.contains(start))
 }
 
-/// Returns `text` without its clauses about the program's commands and flags.
-pub fn without_flags(text: &str) -> String {
+fn in_the_pages_words(text: &str) -> String {
     let mut text = text.to_owned();
     for (program, page) in ON_THE_PAGE {
         text = text.replace(program, page);
     }
+    text
+}
+
+/// Returns `text` without its clauses about the program's commands and flags.
+pub fn without_flags(text: &str) -> String {
+    let text = in_the_pages_words(text);
     let mut kept = String::new();
     let mut joint = "";
     let mut rest = text.as_str();
@@ -60,9 +67,10 @@ pub fn for_the_page(diagnostic: &Diagnostic) -> Diagnostic {
 
 /// A diagnostic and its help as one sentence, without its places.
 pub fn sentence(diagnostic: &Diagnostic) -> String {
+    let message = in_the_pages_words(&diagnostic.message);
     match &for_the_page(diagnostic).help {
-        Some(help) => format!("{}; {help}", diagnostic.message),
-        None => diagnostic.message.clone(),
+        Some(help) => format!("{message}; {help}"),
+        None => message,
     }
 }
 
@@ -76,5 +84,5 @@ pub fn starter(text: &str) -> String {
         let kept: String = sentences.filter(|one| !names_the_program(one)).collect();
         (!kept.is_empty()).then(|| format!("# {}\n", kept.trim_end()))
     };
-    text.lines().filter_map(reworded).collect()
+    in_the_pages_words(text).lines().filter_map(reworded).collect()
 }
