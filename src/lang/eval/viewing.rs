@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
             area,
             walls,
             values,
-            top_of_scale: 0,
+            shared_scale: [0, 0],
             occupants,
             failed,
             pieces: Vec::new(),

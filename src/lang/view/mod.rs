@@ -21,8 +21,8 @@ pub struct BoardView {
     pub area: Area,
     pub walls: Bits,
     pub values: Values,
-    /// A heat map's scale reaches at least this high, so that views of several layers can share one.
-    pub top_of_scale: u64,
+    /// A heat map's scale reaches at least these ends, so that views of several layers can share one.
+    pub shared_scale: [i64; 2],
     /// The pieces in the box, in the order placed.
     pub pieces: Vec<PieceView>,
     /// For each cell, 0 if it is empty, or else 1 more than the index of its latest piece.

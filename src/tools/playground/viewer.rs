@@ -192,8 +192,7 @@ impl Viewer {
         }
         if composed.view.has_numbers() && composed.view.frame.size[LAYER] > 1 {
             // A formula may fail in another layer, and this one then has a scale of its own.
-            composed.view.top_of_scale =
-                self.shared_scale(&composed, disk).unwrap_or_default()[1] as u64;
+            composed.view.shared_scale = self.shared_scale(&composed, disk).unwrap_or_default();
         }
         Ok(composed)
     }

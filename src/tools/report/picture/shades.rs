@@ -61,13 +61,16 @@ impl Shades {
             let on_that_side = numbers().filter(move |number| number.signum() == sign);
             on_that_side.map(i64::unsigned_abs)
         };
-        // A scale that is kept from picture to picture starts at 1.
-        let kept = (view.top_of_scale > 0).then_some([1, view.top_of_scale]);
+        // A scale that several pictures share starts at 1.
+        let [lowest, highest] = view.shared_scale.map(|end| {
+            let ends = (end != 0).then_some([1, end.unsigned_abs()]);
+            ends.into_iter().flatten()
+        });
         Self {
             has_numbers: view.has_numbers(),
             has_zero: numbers().any(|number| number == 0),
-            positive: Scale::of(sizes(1).chain(kept.into_iter().flatten())),
-            negative: Scale::of(sizes(-1)),
+            positive: Scale::of(sizes(1).chain(highest)),
+            negative: Scale::of(sizes(-1).chain(lowest)),
         }
     }
 
