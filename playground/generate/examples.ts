@@ -6,7 +6,7 @@ import type { Example } from "./types.ts";
 
 /** Each audience, in the order of the menu, with what tells a scene for it. The last takes the rest. */
 const AUDIENCES: [string, RegExp][] = [
-  ["Examples for level designers", /\b(zone spawn|use levels)\b|^import each/m],
+  ["Examples for level designers", /\b(zone spawn|use levels)\b|^import each|^# .*\b(maps?|towers?)\b/im],
   ["Examples for players", /^(use (minecraft|factorio|stardew)|lawn \d)/m],
   ["Examples for students and problem setters", /^/],
 ];
