@@ -84,5 +84,8 @@ pub fn starter(text: &str) -> String {
         let kept: String = sentences.filter(|one| !names_the_program(one)).collect();
         (!kept.is_empty()).then(|| format!("# {}\n", kept.trim_end()))
     };
-    in_the_pages_words(text).lines().filter_map(reworded).collect()
+    in_the_pages_words(text)
+        .lines()
+        .filter_map(reworded)
+        .collect()
 }
