@@ -92,8 +92,8 @@ impl Lowerer<'_> {
                 Diagnostic::error(format!("`{shown}` is a {}, not a field", sort.word()))
                     .label(name.span, "a number for each cell is needed here")
                     .help(format!(
-                        "write `(1 on {shown} else 0)` for 1 on its cells, or `(count {shown})` \
-                         for how many they are"
+                        "write `(1 on {shown} else 0)` for 1 on its cells, `(count {shown})` for \
+                         how many they are, or `show in {shown}` to see them"
                     ))
             });
         }

@@ -9,9 +9,8 @@ use super::scope::Symbol;
 use crate::lang::diagnostic::{Diagnostic, SourceId, clip, listed, nearest};
 use crate::lang::import::{Importer, Pack};
 use crate::lang::syntax::ast::{Body, Name, Opener, Statement};
-use crate::lang::syntax::words::{Guess, advice_on_name};
 use crate::lang::syntax::words::{PHRASES, REGIONS, SHAPES, STATEMENTS, is_reserved, name_key};
-use crate::lang::syntax::{chunks, parse_chunk};
+use crate::lang::syntax::{Guess, advice_on_name, chunks, parse_chunk};
 
 /// How many pairs of a wrong name and a candidate may be compared, for all errors together.
 const MAX_COMPARISONS: usize = 2_000_000;
@@ -127,6 +126,7 @@ impl Lowerer<'_> {
         let guessed = match wanted {
             Wanted::Region => advice_on_name(Guess::Region, name.node),
             Wanted::Only(Sort::Shape) => advice_on_name(Guess::Shape, name.node),
+            Wanted::Only(Sort::Field) => advice_on_name(Guess::Field, name.node),
             Wanted::Only(_) => None,
         };
         if let Some(advice) = self.advice_on_packs(&key, wanted) {

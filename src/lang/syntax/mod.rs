@@ -1,4 +1,5 @@
-//! Turns scene text into a flat list of items with spans, or into tokens for the formatter and for editors.
+//! Turns scene text into a flat list of items with spans, or into tokens for the formatter and for
+//! editors.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 pub mod ast;
@@ -21,5 +22,6 @@ pub use build::Parsed;
 pub use chunks::{Chunk, chunks};
 pub use completions::completions;
 pub use format::format;
+pub use mistakes::{Guess, advice_on_name};
 pub use outline::{Class, OutlineItem, Role, is_keyword, outline};
 pub use parse::parse_chunk;

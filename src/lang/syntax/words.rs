@@ -6,7 +6,6 @@ use pest::Parser;
 use unicode_normalization::UnicodeNormalization;
 
 use super::grammar::{Grammar, Rule};
-pub use super::mistakes::{Guess, advice_on_name};
 
 pub const STATEMENTS: &[&str] = &[
     "grid", "lawn", "world", "kind", "place", "remove", "wall", "open", "zone", "mark", "unmark",
@@ -23,8 +22,9 @@ pub const SHAPES: &[&str] = &[
 ];
 #[rustfmt::skip]
 pub const REGIONS: &[&str] = &[
-    "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column", "layer", "not",
-    "beside", "edge", "reachable", "within", "route", "largest", "cells", "leading", "portal",
+    "all", "wall", "open", "occupied", "empty", "covered", "uncovered", "level", "row", "column",
+    "layer", "not", "beside", "edge", "reachable", "within", "route", "largest", "cells", "leading",
+    "portal",
 ];
 pub const VALUES: &[&str] = &["count", "level", "steps", "sum", "min", "max", "abs"];
 /// The words that can stand in a formula's arithmetic, or start a formula.
@@ -119,9 +119,10 @@ pub fn name_key(name: &str) -> String {
 /// As `name_key`, without an allocation for a short ASCII name.
 pub fn with_name_key<T>(name: &str, work: impl FnOnce(&str) -> T) -> T {
     let mut buffer = [0; 32];
-    let Some(bytes) = buffer.get_mut(..name.len()).filter(|_| name.is_ascii()) else {
+    if name.len() > buffer.len() || !name.is_ascii() {
         return work(&name_key(name));
-    };
+    }
+    let bytes = &mut buffer[..name.len()];
     bytes.copy_from_slice(name.as_bytes());
     bytes.make_ascii_lowercase();
     work(str::from_utf8(bytes).unwrap_or_default())

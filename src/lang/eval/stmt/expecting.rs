@@ -76,7 +76,7 @@ impl Machine<'_> {
         diagnostic = diagnostic.reworded(message);
         for decider in deciders.iter().skip(1).take(EXAMPLES) {
             let other = self.failed_part(decider)?.diagnostic;
-            let label = format!("this part does not help: {}", other.message);
+            let label = format!("this part fails too: {}", other.message);
             diagnostic = diagnostic.label(decider.part.span, label);
         }
         failure.diagnostic = diagnostic;
@@ -113,7 +113,7 @@ impl Machine<'_> {
                 Ok(self.failed_is(inclusion, counted))
             }
             (Condition::Is(_) | Condition::Not(_) | Condition::Joined(..), _) => {
-                let failure = Diagnostic::failure("what it denies is true");
+                let failure = Diagnostic::failure("the condition inside it holds");
                 Ok(Failure::new(failure.label(part.span, "this holds")))
             }
         }

@@ -114,7 +114,8 @@ impl<'a> Builder<'a> {
         let Some((inner, way)) = final_way(&pair) else {
             return Some(term);
         };
-        let (text, start) = (pair.get_input(), inner.range().start);
+        let text = pair.get_input();
+        let start = inner.range().start;
         let [whole, before] = [inner.as_str(), text[start..way.range().start].trim_end()].map(clip);
         let word = way.clone().into_inner().next()?;
         self.refuse(

@@ -8,20 +8,14 @@ pub const INDENT: &str = "  ";
 
 /// `depth` is how many blocks are open round the statement.
 pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
-    let in_size = || tokens.iter().filter(|token| token.within == Rule::size);
-    let signs = in_size()
-        .filter(|token| token.class == Class::Operator)
-        .count();
-    let is_plain_size = in_size()
-        .filter(|token| token.class == Class::Number)
-        .count()
-        > signs;
+    let is_plain_size = has_plain_size(tokens);
     let mut out = String::new();
     let mut joins_next = true;
     // A string with a variable is several tokens, with nothing between them.
     let mut string_end = None;
     for token in tokens {
         let written = &text[token.range.clone()];
+        // Whether the token touches the one before it, and the one after it.
         let (joins_last, joins) = match (token.class, token.within, written) {
             (_, Rule::string, _) => (string_end == Some(token.range.start), false),
             (Class::Operator, Rule::size, _) => (is_plain_size, is_plain_size),
@@ -49,6 +43,15 @@ pub fn spell(text: &str, tokens: &[Token], depth: usize) -> String {
         add_token(&mut out, token.class, written, depth);
     }
     out
+}
+
+/// Whether a statement's size has only literals, as `5x10` has and `$n x 10` has not.
+fn has_plain_size(tokens: &[Token]) -> bool {
+    let count = |class: Class| {
+        let is_counted = |token: &&Token| token.within == Rule::size && token.class == class;
+        tokens.iter().filter(is_counted).count()
+    };
+    count(Class::Number) > count(Class::Operator)
 }
 
 fn add_token(out: &mut String, class: Class, written: &str, depth: usize) {

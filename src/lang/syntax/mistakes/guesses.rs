@@ -99,6 +99,7 @@ const GUESSES: &[(Guess, &str, &str)] = &[
         "the cells with some numbers are `cells where {1} > 3`"),
     (Statement, "... HERE average|avg|mean", "divide a sum: `(sum of height) / (count all)`"),
     (Statement, "... HERE sum|total (|NAME", "a sum is written `sum of height`, or `… in row 1`"),
+    (Statement, "... sum HERE", "a sum is written `sum of height`, or `… in row 1`"),
     (Statement, "... sum|min|max of NAME HERE on|over|at",
         "the cells follow `in`: `sum of {2} in row 1`"),
     (Statement, "field|set ... =|to if", "a formula chooses with `on`: `1 on wall else 0`"),
@@ -178,6 +179,10 @@ const GUESSES: &[(Guess, &str, &str)] = &[
     (Statement, "print NAME END",
         "for a region, write `count {1}` or `list {1}`; text goes in quotes, `print \"{1}\"`; \
          and a variable starts with `$`"),
+    (Statement, "print \" ... HERE +", "a string takes variables in it, as in `print \"total: $n\"`"),
+    (Statement, "... NUMBER , NUMBER HERE to|: NUMBER ,", "a box is written `1,1..4,4`"),
+    (Statement, "... reaches|reaching NUMBER HERE END|}",
+        "a distance needs a shape, such as `square {2}`, `diamond {2}` or `disc {2}`"),
     (Statement, "print ... HERE ,", "several values go in one string, as in `print \"$a $b\"`"),
     (Statement, "grid|lawn|world NAME|VARIABLE x? NAME|VARIABLE? END",
         "a size is written `5x10`, or with variables and spaces: `$n x $m`"),
