@@ -87,7 +87,7 @@ fn forward(
 }
 
 pub struct Program<'a> {
-    /// Its name, and then its arguments.
+    /// The program's name, and then its arguments.
     pub command: &'a [OsString],
     /// Called many times a second while it runs.
     pub tick: &'a dyn Fn(),
@@ -123,7 +123,8 @@ impl Program<'_> {
         command.wrap(process_wrap::std::JobObject);
         let mut slot = running();
         let child = slot.insert(command.spawn()?);
-        let (stdin, input) = (child.stdin().take(), input.to_owned());
+        let stdin = child.stdin().take();
+        let input = input.to_owned();
         thread::Builder::new()
             .spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())))?;
         let (sender, chunks) = mpsc::sync_channel(16);
@@ -143,7 +144,8 @@ impl Program<'_> {
             output: Vec::new(),
             errors: Vec::new(),
         };
-        let (mut deadline, mut pause) = (Instant::now() + time, Duration::from_micros(10));
+        let mut deadline = Instant::now() + time;
+        let mut pause = Duration::from_micros(10);
         loop {
             let received = chunks.recv_timeout(POLL);
             let is_closed = matches!(received, Err(RecvTimeoutError::Disconnected));
@@ -186,7 +188,8 @@ impl Program<'_> {
     }
 
     fn cannot_start(&self, error: &io::Error) -> Diagnostic {
-        let (path, name) = (Path::new(self.name()), self.name().to_string_lossy());
+        let path = Path::new(self.name());
+        let name = self.name().to_string_lossy();
         let (cause, help) = match error.kind() {
             io::ErrorKind::NotFound if path.is_file() && path.parent() == Some(Path::new("")) => {
                 ("there is no such program".into(), format!("for the one in this folder, write `./{name}`"))

@@ -85,7 +85,8 @@ impl Files for Disk {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entry = |entry: std::fs::DirEntry| {
-            let (name, kind) = (entry.file_name(), entry.file_type()?);
+            let name = entry.file_name();
+            let kind = entry.file_type()?;
             let is_link = kind.is_symlink();
             Ok(DirEntry {
                 name,

@@ -101,11 +101,8 @@ pub fn run(args: &Args, console: &Console) -> Ending {
             console,
         };
         let chosen = args.scene.turns(&scene, &host)?;
-        let turns = match eval::list_turns(&scene, &host)
-            .ok()
-            .filter(|_| scene.errors.is_empty())
-        {
-            Some(turns) if !turns.is_empty() => turns,
+        let turns = match eval::list_turns(&scene, &host).ok() {
+            Some(turns) if scene.errors.is_empty() && !turns.is_empty() => turns,
             // The run reports whatever keeps an `import each` from having turns.
             _ if scene.program.import_each.is_some() => return Ok(drawing.run_scene(None)?.0),
             _ => return drawing.draw(None, &args.output),

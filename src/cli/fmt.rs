@@ -111,11 +111,11 @@ fn diff(name: &str, old: &str, new: &str, console: &Console) -> String {
             Some('@') => Some(AnsiColor::Cyan),
             _ => None,
         };
-        let style = Style::new().fg_color(
-            colour
-                .filter(|_| console.style.colours_answers)
-                .map(Into::into),
-        );
+        let style = if console.style.colours_answers {
+            Style::new().fg_color(colour.map(Into::into))
+        } else {
+            Style::new()
+        };
         format!("{style}{}{style:#}\n", printable(line))
     };
     crate::lang::diagnostic::lines(&plain).map(show).collect()

@@ -26,10 +26,8 @@ impl State {
         let Some(span) = self.statement else {
             return "reading the scene".into();
         };
-        let (name, line) = (
-            &self.sources.get(span.source).name,
-            self.sources.place(span).line,
-        );
+        let name = &self.sources.get(span.source).name;
+        let line = self.sources.place(span).line;
         let statement = crate::lang::diagnostic::clip(self.sources.text(span));
         format!(
             "{name}:{line}  {}",

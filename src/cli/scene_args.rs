@@ -141,7 +141,10 @@ impl SceneArgs {
 
     /// The turns that `--only` picks, if it is given.
     pub fn turns(&self, scene: &Lowered, host: &Host) -> Result<Option<Vec<Turn>>, Diagnostic> {
-        let Some(only) = self.only.as_ref().filter(|_| scene.errors.is_empty()) else {
+        if !scene.errors.is_empty() {
+            return Ok(None);
+        }
+        let Some(only) = self.only.as_ref() else {
             return Ok(None);
         };
         if scene.program.import_each.is_none() {
@@ -232,7 +235,8 @@ fn input_held_the_scene() -> Diagnostic {
 
 /// Helps with the likely reasons why a scene's file is not there.
 fn with_advice(error: Diagnostic, path: &Path) -> Diagnostic {
-    let (name, with_ending) = (path.to_string_lossy(), path.with_added_extension("scene"));
+    let name = path.to_string_lossy();
+    let with_ending = path.with_added_extension("scene");
     match () {
         () if path.exists() => error,
         () if with_ending.is_file() => error.help(format!("did you mean {}?", with_ending.shown())),

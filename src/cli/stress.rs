@@ -77,7 +77,7 @@ impl Args {
 /// Which run an input belongs to.
 struct Run {
     number: u64,
-    /// A tiny input has none.
+    /// The input's random seed. `None` for the smallest inputs, which are listed in order.
     seed: Option<u64>,
 }
 

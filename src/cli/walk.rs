@@ -25,10 +25,8 @@ pub fn find_scenes(paths: &[PathBuf]) -> Found {
             Ok(metadata) if metadata.is_dir() => walk(path, &mut found),
             Ok(_) => found.scenes.push(tidy(path)),
             Err(error) => {
-                let (error, near) = (
-                    unreadable(&path.shown(), &error),
-                    path.with_added_extension("scene"),
-                );
+                let error = unreadable(&path.shown(), &error);
+                let near = path.with_added_extension("scene");
                 found.errors.push(if near.is_file() {
                     error.help(format!("did you mean {}?", near.shown()))
                 } else {
@@ -53,7 +51,10 @@ pub fn file_and_line(path: &Path) -> Option<(&Path, usize)> {
         text.rsplit_once(':')
             .and_then(|(file, number)| Some((file, number.parse().ok()?)))
     }
-    let last = split(path.to_str().filter(|_| !path.exists())?)?;
+    if path.exists() {
+        return None;
+    }
+    let last = split(path.to_str()?)?;
     let mut readings = [last].into_iter().chain(split(last.0));
     readings
         .find(|(file, _)| Path::new(file).is_file())

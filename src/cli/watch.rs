@@ -98,7 +98,8 @@ impl Watch {
         keep_standard_input();
         let is_on_screen = console.style.is_terminal && io::stderr().is_terminal();
         loop {
-            let (listed, recorder) = (listing(), Recorder::default());
+            let listed = listing();
+            let recorder = Recorder::default();
             let code = console.exit_code(once(&recorder));
             let stamps = recorder
                 .files
@@ -151,7 +152,8 @@ impl Watch {
 
 /// Returns once things have changed and come to rest, since an editor may save in several steps.
 fn wait_for_change<T: PartialEq>(mut last: T, look: impl Fn() -> T) {
-    let (mut has_changed, mut pause) = (false, PAUSE);
+    let mut has_changed = false;
+    let mut pause = PAUSE;
     loop {
         sleep(pause);
         let began = Instant::now();

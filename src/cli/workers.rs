@@ -34,7 +34,9 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
             Diagnostic::error(format!("cannot start the threads: {error}"))
                 .help("ask for fewer, with `--jobs`")
         })?;
-    let (next, work, began) = (&AtomicUsize::new(0), &work, Instant::now());
+    let next = &AtomicUsize::new(0);
+    let work = &work;
+    let began = Instant::now();
     let ((sender, results), (working, ended)) = (mpsc::channel(), mpsc::channel::<()>());
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, _| {
@@ -51,7 +53,9 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
                 let _ = sender.send((position, result));
             }
         });
-        let (mut waiting, mut taken, mut bar) = (BTreeMap::new(), 0, None::<ProgressBar>);
+        let mut waiting = BTreeMap::new();
+        let mut taken = 0;
+        let mut bar = None::<ProgressBar>;
         while let Some(awaited) = items.get(taken) {
             if began.elapsed() >= PATIENCE {
                 let bar = bar.get_or_insert_with(|| new_bar(items.len(), began));
@@ -79,7 +83,7 @@ pub fn in_order<'a, T: Display + Sync, R: Send>(
     Ok(())
 }
 
-/// It draws itself only if standard error is a terminal.
+/// Makes a progress bar, which is drawn only if standard error is a terminal.
 fn new_bar(length: usize, began: Instant) -> ProgressBar {
     let style = ProgressStyle::with_template(
         "{bar:24} {human_pos}/{human_len} files  {elapsed}  {wide_msg}",

@@ -23,7 +23,8 @@ pub fn parse<'a, T: Deserialize<'a>>(source: &Arc<Source>, part: &'a str) -> Res
         let offset = (line_start + error.column())
             .min(part.trim_end().len())
             .saturating_sub(1);
-        let (message, at) = (error.to_string(), range_in(source, part).start + offset);
+        let message = error.to_string();
+        let at = range_in(source, part).start + offset;
         let cause = clip(message.split(" at line ").next().unwrap_or_default());
         let fault = match error.classify() {
             Category::Eof => Fault::cut_off("it ends before its last bracket is closed"),

@@ -26,9 +26,9 @@ pub struct Scene {
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// It ran, and every expectation held.
+    /// The scene ran, and every expectation held.
     Passed,
-    /// It ran, and an expectation failed.
+    /// The scene ran, and an expectation failed.
     Failed,
     /// The scene or its input is wrong, or a limit was passed.
     Error,
@@ -52,7 +52,7 @@ pub struct Report {
 pub struct Diagnostic {
     /// What is wrong, in one sentence.
     pub message: String,
-    /// Its file, with the line and the column counted from 1, if it has a place.
+    /// The diagnostic's file, with the line and the column counted from 1, if it has a place.
     pub place: Option<(String, usize, usize)>,
     rendered: String,
 }

@@ -26,9 +26,10 @@ pub fn folder_of(scene: &Path) -> PathBuf {
 
 /// The scene that a sample's input belongs to.
 pub fn scene_of(input: &Path) -> Option<PathBuf> {
-    let folder = input
-        .parent()
-        .filter(|_| has_ending(input, &["in"]) && input.is_file())?;
+    if !has_ending(input, &["in"]) || !input.is_file() {
+        return None;
+    }
+    let folder = input.parent()?;
     Some(folder.with_added_extension("scene")).filter(|scene| scene.is_file())
 }
 

@@ -28,7 +28,7 @@ pub struct TestSet<'a> {
     testers: Vec<Tester<'a>>,
     pub warnings: Warnings<'a>,
     next_seed: u64,
-    /// They are written as they are chosen, since a whole set may not fit in memory.
+    /// Tests are written as they are chosen, since a whole set may not fit in memory.
     tests: Vec<Test>,
     /// The fingerprints of the inputs that have been looked at, or that other subtasks have.
     seen: FxHashSet<u64>,
@@ -202,7 +202,7 @@ impl<'a> TestSet<'a> {
         Ok(())
     }
 
-    /// Its fingerprint, and how many tests have it.
+    /// The fingerprint of the commonest answer, and how many tests have that answer.
     fn commonest_answer(&self) -> (u64, u64) {
         let mut counts = FxHashMap::default();
         for test in &self.tests {

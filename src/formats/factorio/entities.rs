@@ -13,9 +13,9 @@ pub type CollisionBox = [Point; 4];
 pub struct Building {
     /// The kind of the pack that stands for it.
     pub kind: &'static str,
-    /// Its width and height.
+    /// The building's width and height.
     pub size: [u32; 2],
-    /// Its collision box, if that can take other cells than `size` says.
+    /// The building's collision box, if that can take other cells than `size` says.
     pub boxes: Vec<CollisionBox>,
     /// The points where it picks items up, drops them or passes them on.
     pub item_points: Vec<Point>,

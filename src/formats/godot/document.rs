@@ -20,7 +20,7 @@ pub struct Document {
     /// The same for two paths to one file.
     pub identity: PathBuf,
     pub version: Version,
-    /// The first is the file's own heading.
+    /// The first section is the file's own heading.
     sections: Vec<Section>,
     /// Indexes into `sections`, by ID.
     sub_resources: HashMap<Box<str>, usize>,

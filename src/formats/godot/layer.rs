@@ -56,7 +56,7 @@ pub struct PaintedTile {
 
 pub struct Layer {
     pub node: NodeId,
-    /// Its name within a TileMap that has several layers.
+    /// The layer's name within a TileMap that has several layers.
     pub inner_name: Option<Box<str>>,
     pub version: Version,
     pub cell_size: Vec2,

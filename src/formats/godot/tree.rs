@@ -30,7 +30,7 @@ pub struct Node {
     pub definitions: Vec<Definition>,
     /// The scenes that it instances or inherits, the most basic first.
     pub scenes: Vec<Arc<Document>>,
-    /// Its section in the level's own file, or else that of the instance which holds it.
+    /// The node's section in the level's own file, or else that of the instance which holds it.
     pub location: Location,
     /// For a scene that is painted as a tile, where the tile lies in its layer.
     pub tile_transform: Option<Transform>,

@@ -189,7 +189,8 @@ impl Node {
     }
 
     fn lacks(&self, step: &str) -> Fault {
-        let (name, summary) = (self.name(), self.summary());
+        let name = self.name();
+        let summary = self.summary();
         let fault = Fault::new(format!("{name} has no `{}`: it is {summary}", clip(step)));
         let fault = fault.at(self.location());
         if self.is_list() {
@@ -232,7 +233,8 @@ impl Node {
     }
 
     fn is_no_row(&self, item: &Self) -> Fault {
-        let (name, summary) = (self.name(), item.summary());
+        let name = self.name();
+        let summary = item.summary();
         let help = match item.keys().0.first() {
             Some(key) => format!(
                 "if each item is a level, say where its rows are, as in `at \"{}\"`",

@@ -73,7 +73,7 @@ pub fn fields(
 pub struct Placed<'a> {
     pub entity: &'a Entity<'a>,
     pub layer: &'a Layer<'a>,
-    /// How many layers lie over that one.
+    /// How many layers lie over `layer`.
     pub depth: i64,
     pub named: Matches,
     pub properties: Rc<ObjectProperties>,
@@ -232,7 +232,7 @@ impl Painter<'_> {
         Ok(())
     }
 
-    /// It takes the cells whose centres it holds, or else the cell under its own centre.
+    /// A rectangle takes the cells whose centres it holds, or else the cell under its own centre.
     fn rectangle(
         &mut self,
         [low, high]: [Vec2; 2],

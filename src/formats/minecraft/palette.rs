@@ -11,7 +11,7 @@ use crate::lang::load::matches_wildcards;
 
 /// Looking one state up, or testing one legend against it, costs about this many steps.
 const LOOK_UP_STEPS: u64 = 100;
-/// Only so many legends are searched for typos.
+/// The largest number of legends that are searched for typos.
 const MAX_COMPARED: usize = 50;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -23,7 +23,8 @@ impl Collision {
         size: Vec2,
         allowance: &Allowance,
     ) -> Result<Self, Fault> {
-        let (mut projection, mut origin) = (Projection::PIXELS, [0.0; 2]);
+        let mut projection = Projection::PIXELS;
+        let mut origin = [0.0; 2];
         if let Some(grid) = tileset
             .child("grid")
             .filter(|grid| grid.get("orientation") == Some("isometric"))

@@ -20,7 +20,7 @@ pub struct Object {
     pub tile: Option<(Rc<Tile>, u32)>,
     pub properties: Rc<ObjectProperties>,
     pub centre: Vec2,
-    /// It takes the cells that any of them does.
+    /// The object takes every cell that any of these figures takes.
     pub figures: Vec<Figure>,
 }
 

@@ -94,7 +94,8 @@ impl Placement {
     }
 
     fn point(&self, point: Vec2) -> Vec2 {
-        let (position, vector) = (self.projection.cells(self.position), self.vector(point));
+        let position = self.projection.cells(self.position);
+        let vector = self.vector(point);
         [0, 1].map(|axis| position[axis] + vector[axis])
     }
 

@@ -37,7 +37,7 @@ pub struct Tile {
     pub offset: Vec2,
     /// Whether a layer scales its image to the cell.
     is_scaled: bool,
-    /// It is read only if a legend asks for it.
+    /// The tile's collision shapes, which are read only if a legend asks for them.
     collision: Option<Collision>,
 }
 

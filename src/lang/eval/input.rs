@@ -341,7 +341,8 @@ impl Input for TextInput<'_> {
     }
 
     fn take_words(&mut self, words: &str) -> Result<bool, InputFault> {
-        let (at, last) = (self.at, self.last.clone());
+        let at = self.at;
+        let last = self.last.clone();
         self.skip_blanks()?;
         let has_words = words
             .split_whitespace()

@@ -161,8 +161,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn explainer(&mut self) -> Explainer<'_> {
-        let (current, sources) = (&mut self.state.current, &self.reporter.sources);
-        let (board, frame, facings) = (&mut current.board, &current.frame, &current.facings);
+        let current = &mut self.state.current;
+        let sources = &self.reporter.sources;
+        let board = &mut current.board;
+        let frame = &current.frame;
+        let facings = &current.facings;
         Explainer {
             board,
             frame,

@@ -87,11 +87,10 @@ impl<'a> Reporter<'a> {
     }
 
     pub(super) fn end_turn(&mut self, is_whole: bool) -> Option<Unused> {
-        let unused = self
-            .turn
-            .take()
-            .filter(|_| is_whole)
-            .map(|(_, unused)| unused);
+        let unused = match self.turn.take() {
+            Some((_, unused)) if is_whole => Some(unused),
+            _ => None,
+        };
         self.sink.turn_ends(unused.as_ref(), &self.sources);
         unused
     }

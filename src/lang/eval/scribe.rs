@@ -22,7 +22,7 @@ pub struct Bookmark {
 
 #[derive(Default)]
 pub struct Scribe {
-    /// It is empty, or ends in a line break.
+    /// The text is empty, or ends in a line break.
     pub text: String,
     /// The rows of the maps that have been read onto the latest board.
     pub map_rows: Vec<String>,

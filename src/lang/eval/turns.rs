@@ -20,7 +20,7 @@ pub struct Turn {
     /// The value of `$file`.
     pub name: String,
     pub path: PathBuf,
-    /// What follows the `#` in its name.
+    /// The part of `name` that follows the `#`.
     pub level_name: Option<String>,
     /// For a file of several levels, the level or the reason why none could be listed.
     pub(super) level: Option<Result<Level, Fault>>,
@@ -30,13 +30,13 @@ pub struct Turn {
 /// All the turns of one `import each`. Each turn knows them, even if it is the only one that runs.
 #[derive(Default)]
 pub struct Family {
-    /// Their own families are empty.
+    /// The `family` of each turn in this list is empty, so that no `Arc` refers to itself.
     pub turns: Vec<Turn>,
     pub cache: SharedCache,
 }
 
 impl Turn {
-    /// How messages name it. Like every path in a message, this is from the current folder.
+    /// The turn's name in messages. Like every path there, it starts from the current folder.
     pub fn label(&self) -> String {
         let level = self.level_name.as_ref().map(|level| format!("#{level}"));
         plain_path(&self.path).shown() + &level.unwrap_or_default()
@@ -50,10 +50,8 @@ impl Turn {
             .as_ref()
             .map(|level| format!("#{level}"))
             .unwrap_or_default();
-        let (own, file) = (
-            self.name.strip_suffix(&level),
-            Path::new(wanted.strip_suffix(&level).unwrap_or(wanted)),
-        );
+        let own = self.name.strip_suffix(&level);
+        let file = Path::new(wanted.strip_suffix(&level).unwrap_or(wanted));
         own.is_some_and(|own| plain_path(file) == Path::new(own))
             || files.identity(file) == files.identity(&self.path)
     }

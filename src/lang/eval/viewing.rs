@@ -137,7 +137,8 @@ impl<'a> Machine<'a> {
     }
 
     fn add_to_view(&self, pieces: &[grid::Piece], view: &mut BoardView) {
-        let (current, by_legend) = (&self.state.current, self.characters());
+        let current = &self.state.current;
+        let by_legend = self.characters();
         let given = |kind, facing| {
             by_legend
                 .get(&(kind, Some(facing)))
@@ -170,7 +171,8 @@ impl<'a> Machine<'a> {
 
     /// The characters that legends give to kinds: for one facing, and for any.
     fn characters(&self) -> FxHashMap<(KindId, Option<Facing>), char> {
-        let (mut characters, mut taken) = (FxHashMap::default(), FxHashSet::default());
+        let mut characters = FxHashMap::default();
+        let mut taken = FxHashSet::default();
         for (text, meaning) in self.legends().rev() {
             // A character that has since been given another meaning would not read back as this piece.
             if let (Some(mark), Meaning::Piece(stance)) = (

@@ -17,7 +17,7 @@ pub struct ImportedBoard {
     pub markings: Vec<(Marking, Cells)>,
     /// The zones that may well be empty, so that using an empty one gives no warning.
     pub optional_zones: &'static [&'static str],
-    /// They are placed after the walls are built.
+    /// The pieces are placed after the walls are built.
     pub pieces: Vec<Pieces>,
     /// Whether a piece with a `size` is drawn as a block of its cells, as it is in a `map`.
     pub has_drawn_blocks: bool,
@@ -154,7 +154,7 @@ pub enum Piece {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Adjustment {
     None,
-    /// It reaches `light` of this level.
+    /// The piece reaches `light` of this level.
     Light(u8),
     /// If its kind has wires and reaches a `square`, both grow by these numbers of cells.
     Longer {

@@ -45,7 +45,7 @@ impl Level {
 /// What follows `level`.
 pub enum Choice {
     Name(String),
-    /// It counts from 1.
+    /// A level's number, counted from 1.
     Number(i64),
 }
 

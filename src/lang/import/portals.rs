@@ -131,9 +131,9 @@ impl LevelPortals {
 pub struct LevelName {
     /// What messages call it.
     pub label: String,
-    /// Its file's path, as `$file` gives it.
+    /// The path of the level's file, as `$file` gives it.
     pub file: PathBuf,
-    /// Its name within that file, if the file has several levels.
+    /// The level's name within that file, if the file has several levels.
     pub within: Option<String>,
 }
 

@@ -89,7 +89,7 @@ pub struct Legend<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KindFacts<'a> {
     pub name: &'a str,
-    /// Its width and height.
+    /// The kind's width and height.
     pub size: [u32; 2],
     pub has_links: bool,
 }

@@ -91,7 +91,7 @@ pub struct KindView {
 /// All that is known of one cell.
 #[derive(Clone, Copy)]
 pub struct Tile {
-    /// Its number; or 1 if it is covered, and 0 if not. `None` for a wall.
+    /// The cell's number; or 1 if it is covered, and 0 if not. `None` for a wall.
     pub value: Option<i64>,
     pub has_failed: bool,
     pub piece: Option<PieceView>,

@@ -19,8 +19,8 @@ pub struct WalkView {
 
 #[derive(Clone, Debug)]
 pub struct PortalView {
-    /// It has no cell if the portal starts on another board.
+    /// The cells that the portal starts on. Empty if it starts on another board.
     pub from: Cells,
-    /// It is `None` if the portal lands on another board.
+    /// The cell that the portal lands on. `None` if it lands on another board.
     pub to: Option<Cell>,
 }

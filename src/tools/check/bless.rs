@@ -119,10 +119,10 @@ impl<'a> Corrector<'a> {
 
 /// A statement, and those within it that run at most once.
 fn outside_loops(statement: &Statement) -> Vec<&Statement> {
-    let inner = statement
-        .action
-        .inner()
-        .filter(|_| !matches!(statement.action, Action::Loop(_)));
+    if matches!(statement.action, Action::Loop(_)) {
+        return vec![statement];
+    }
+    let inner = statement.action.inner();
     [statement]
         .into_iter()
         .chain(inner.flat_map(outside_loops))
@@ -133,10 +133,8 @@ fn outside_loops(statement: &Statement) -> Vec<&Statement> {
 fn literal(sources: &Sources, value: Span) -> Option<(Range<usize>, &str)> {
     let is_padding = |c: char| c.is_whitespace() || "()（）".contains(c);
     let rest = sources.text(value).trim_start_matches(is_padding);
-    let (start, number) = (
-        value.end as usize - rest.len(),
-        rest.trim_end_matches(is_padding),
-    );
+    let start = value.end as usize - rest.len();
+    let number = rest.trim_end_matches(is_padding);
     let is_number = number
         .strip_prefix('-')
         .unwrap_or(number)
@@ -200,7 +198,9 @@ pub fn apply(
     corrections: Vec<Correction>,
     blessings: &mut Vec<Blessing>,
 ) -> Source {
-    let (mut text, mut copied, mut made) = (String::new(), 0, Vec::new());
+    let mut text = String::new();
+    let mut copied = 0;
+    let mut made = Vec::new();
     for Correction {
         bytes,
         text: replacement,

@@ -209,7 +209,7 @@ impl CaseCollector<'_> {
     }
 
     fn switch_to(&mut self, case: usize, sources: &Sources) {
-        // A run explains only so many failures, but each case still tells where it failed.
+        // A run explains only its first failures, but each case still tells where it failed.
         if let Some(span) = self.first_failure.take()
             && !self.cases[self.current].status().is_failing()
         {

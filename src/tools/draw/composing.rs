@@ -51,7 +51,8 @@ pub fn compose(
     marks: &[Spanned<Region>],
     marked_cells: Vec<(String, Cells)>,
 ) -> Flow<BoardView> {
-    let (frame, mut area) = (inspector.frame(), part.node);
+    let frame = inspector.frame();
+    let mut area = part.node;
     if settings.from_above {
         frame
             .require_layers(frame.span)
@@ -280,9 +281,11 @@ fn from_above(
     area: Area,
     ranks: [Vec<&Cells>; 5],
 ) -> Flow<BoardView> {
-    let (flat, base) = (lowest_layer(area), area.low[LAYER]);
+    let flat = lowest_layer(area);
+    let base = area.low[LAYER];
     let floor = inspector.cells_in(area, |nodes| {
-        let (walls, bottom) = (nodes.walls(), nodes.boxes(&[flat]));
+        let walls = nodes.walls();
+        let bottom = nodes.boxes(&[flat]);
         let on_a_wall = nodes.node(Node::Shifted(walls, stride(UP, 1)));
         let grounded = nodes.or(on_a_wall, bottom);
         nodes.open(grounded)

@@ -77,8 +77,9 @@ pub fn sentence(diagnostic: &Diagnostic) -> String {
 /// Returns a scene of `scene new` without the advice on the program in its comments.
 pub fn starter(text: &str) -> String {
     let reworded = |line: &str| {
-        let Some(comment) = line.strip_prefix("# ").filter(|_| names_the_program(line)) else {
-            return Some(format!("{line}\n"));
+        let comment = match line.strip_prefix("# ") {
+            Some(comment) if names_the_program(line) => comment,
+            _ => return Some(format!("{line}\n")),
         };
         let sentences = comment.split_inclusive(". ");
         let kept: String = sentences.filter(|one| !names_the_program(one)).collect();

@@ -100,9 +100,9 @@ fn write(
         out.extend((at > 0).then_some('\n'));
         let is_diff = colour && note.starts_with("- expected");
         for line in printable(note).lines() {
-            let style = match line.chars().next().filter(|_| is_diff) {
-                Some('-') => AnsiColor::Red.on_default(),
-                Some('+') => AnsiColor::Green.on_default(),
+            let style = match line.chars().next() {
+                Some('-') if is_diff => AnsiColor::Red.on_default(),
+                Some('+') if is_diff => AnsiColor::Green.on_default(),
                 _ => anstyle::Style::new(),
             };
             writeln!(out, "  {style}{line}{style:#}")?;

@@ -38,7 +38,8 @@ impl Excerpts {
         let mut all = Self::default();
         let mut waiting: Vec<&Label> = labels.iter().collect();
         while let Some(first) = waiting.first().map(|label| label.span) {
-            let (source, place) = (sources.get(first.source), sources.place(first));
+            let source = sources.get(first.source);
+            let place = sources.place(first);
             let line = source.line_range(place.line);
             let text = &source.text[line.clone()];
             let within = |offset: u32| {

@@ -157,7 +157,8 @@ impl Finding<'_> {
     }
 
     fn describe(&self, difference: &Difference) -> String {
-        let (comparison, expected) = (self.failure.comparison, self.case.output.as_bytes());
+        let comparison = self.failure.comparison;
+        let expected = self.case.output.as_bytes();
         let [wanted, given] = [
             (&difference.expected, expected),
             (&difference.found, &self.failure.output),

@@ -177,7 +177,7 @@ impl<'a> Calculator<'a> {
         union(&support.cells, &Cells::Bands(stored), self.budget).map(Some)
     }
 
-    /// Refuses to keep the values of so many cells, if they might not fit in memory.
+    /// Refuses to keep the values of `cells` cells, if they might not fit in memory.
     pub(super) fn afford_keeping(&self, root: ExprId, cells: u64) -> Budgeted<()> {
         let width = Width::of(self.formula.facts(root).interval);
         let bytes = cells.saturating_mul(width.bytes());

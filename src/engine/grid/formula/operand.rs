@@ -13,7 +13,7 @@ use crate::engine::grid::geometry::Area;
 use crate::engine::grid::region::Region;
 use crate::engine::grid::set::{Bits, Cells};
 
-/// It holds good only until the board is changed. Its key can be kept for longer.
+/// An operand is valid only until the board is changed. Its key can be kept for longer.
 #[derive(Clone, Debug)]
 pub struct Operand {
     pub formula: Arc<Formula>,

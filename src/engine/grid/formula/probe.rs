@@ -18,7 +18,7 @@ const EXPR_WORK: u64 = 15;
 const CAST_WORK: u64 = 60;
 
 impl Calculator<'_> {
-    /// Returns true if so many cells are better probed than worked out in blocks.
+    /// Returns true if probing `cells` cells is cheaper than working them out in blocks.
     pub(super) fn probes(&self, root: ExprId, cells: u64) -> bool {
         strategy::probes_formula(self.formula.facts(root).size, cells)
     }

@@ -42,7 +42,7 @@ pub fn whole_file(
 }
 
 impl Survey {
-    /// It is an error only if no level can be read.
+    /// Surveys the levels. Fails only if no level can be read.
     pub fn of(
         subject: &Subject,
         legends: &[Legend],

@@ -28,7 +28,7 @@ pub struct NewPiece {
     pub kind: KindId,
     pub facing: Facing,
     pub footprint: Area,
-    /// Its `reaching` with the shape, or nothing.
+    /// The piece's `reaching` clause with its shape, or an empty string.
     pub reaching: String,
 }
 

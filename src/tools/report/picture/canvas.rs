@@ -89,7 +89,7 @@ impl Panel {
         ]
     }
 
-    /// The cell so many rows and columns from another, if that lies in the panel.
+    /// The cell `down` rows and `across` columns from the given cell, if it lies in the panel.
     pub fn neighbour(&self, [layer, row, column]: Cell, [down, across]: [i32; 2]) -> Option<Cell> {
         Some([
             layer,
@@ -121,7 +121,9 @@ impl Panel {
         inset: f32,
         is_border: impl Fn(Cell, Option<Cell>) -> bool,
     ) -> Vec<Vec<Position>> {
-        let (near, far, mut lines) = (inset, self.side - inset, Vec::new());
+        let near = inset;
+        let far = self.side - inset;
+        let mut lines = Vec::new();
         for (outwards, along, from, to) in [
             ([-1, 0], [0, 1], [near, near], [far, near]),
             ([1, 0], [0, 1], [near, far], [far, far]),

@@ -18,7 +18,8 @@ pub fn draw(canvas: &mut Canvas, squares: &[(Position, bool)], side: f32) {
         }
         return;
     }
-    let (width, mut lines) = (side / 14.0, Vec::new());
+    let width = side / 14.0;
+    let mut lines = Vec::new();
     for &([x, y], is_bare) in squares {
         let corners = |inset: f32| {
             let (near, far) = (inset * side, (1.0 - inset) * side);
@@ -31,7 +32,9 @@ pub fn draw(canvas: &mut Canvas, squares: &[(Position, bool)], side: f32) {
         };
         let ([a, b, c, d], [e, f, g, h]) = (corners(0.08), corners(0.32));
         lines.push(vec![a, b, c, d, a]);
-        lines.extend([vec![e, g], vec![f, h]].into_iter().filter(|_| is_bare));
+        if is_bare {
+            lines.extend([vec![e, g], vec![f, h]]);
+        }
     }
     // The light edge keeps it visible on a wall.
     canvas.add(

@@ -68,7 +68,9 @@ pub fn draw_numbers(canvas: &mut Canvas, view: &BoardView, panel: Panel) {
                 && height(view, cell) == height(view, first)
                 && view.piece(cell).is_none()
         };
-        if let Some(height) = height(view, first).filter(|_| block.cells().all(is_level)) {
+        if let Some(height) = height(view, first)
+            && block.cells().all(is_level)
+        {
             let [x, y, width, depth] = panel.rectangle(block);
             canvas.text(
                 INK,

@@ -145,10 +145,8 @@ impl Panels<'_> {
         let layers = self.style.layers.len() as u32;
         let squarish = (layers as f32 * pitch[1] / pitch[0]).sqrt().ceil();
         let most_across = ((ROW_WIDTH / pitch[0]).max(squarish) as u32).max(2);
-        let (across, top) = (
-            layers.div_ceil(layers.div_ceil(most_across)),
-            canvas.size[1],
-        );
+        let across = layers.div_ceil(layers.div_ceil(most_across));
+        let top = canvas.size[1];
         for (layer, &area) in (0..).zip(&self.style.layers) {
             let [x, y] = [
                 MARGIN + (layer % across) as f32 * pitch[0],
@@ -286,10 +284,10 @@ impl Panels<'_> {
             .view
             .piece(cell)
             .is_some_and(|piece| piece.footprint.volume() > 1 || self.view.heights.is_some());
-        self.style
-            .digits
-            .filter(|_| !is_hidden)
-            .zip(self.view.value(cell))
+        if is_hidden {
+            return None;
+        }
+        self.style.digits.zip(self.view.value(cell))
     }
 
     /// Whether a cell holds a number, so that a piece there has to keep to a corner.

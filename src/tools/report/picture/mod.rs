@@ -52,7 +52,8 @@ pub struct Png {
 
 /// `None` if there is no memory for it.
 pub fn png(view: &BoardView, title: &[&str]) -> Option<Png> {
-    let (font, lacks_names) = (png::Font::built_in()?, std::cell::Cell::new(false));
+    let font = png::Font::built_in()?;
+    let lacks_names = std::cell::Cell::new(false);
     let can_write = |text: &str| {
         lacks_names.set(lacks_names.get() || !font.can_write(text));
         font.can_write(text)

@@ -10,7 +10,7 @@ use crate::lang::view::{BoardView, KindView, PieceView};
 
 pub struct Badge {
     pub label: String,
-    /// Its letters: for pieces with these characters, and for any other.
+    /// The badge's letters: for pieces with these characters, and for any other.
     own_letters: BTreeSet<char>,
     letter: String,
     colours: (Colour, Colour),
@@ -160,10 +160,8 @@ impl Badge {
         }
         fill(INK, gap);
         fill(self.colours.0, gap + 1.0);
-        let (centre, narrowest) = (
-            [left + width / 2.0 + 0.5, top + height / 2.0 + 0.5],
-            width.min(height),
-        );
+        let centre = [left + width / 2.0 + 0.5, top + height / 2.0 + 0.5];
+        let narrowest = width.min(height);
         if let Some(facing) = look.facing {
             let [across, down] = direction(facing).map(f32::abs);
             let edge = ((width / 2.0 - gap) / across).min((height / 2.0 - gap) / down);

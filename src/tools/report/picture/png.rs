@@ -100,10 +100,8 @@ pub fn write(canvas: &Canvas, font: &Font) -> Option<Vec<u8>> {
         1.0
     };
     let [width, height] = canvas.size.map(|length| (length * scale) as u32);
-    let (mut pixmap, scaled) = (
-        Pixmap::new(width, height)?,
-        Transform::from_scale(scale, scale),
-    );
+    let mut pixmap = Pixmap::new(width, height)?;
+    let scaled = Transform::from_scale(scale, scale);
     pixmap.fill(opaque(PAPER));
     for (colour, shape) in &canvas.elements {
         let mut paint = Paint {

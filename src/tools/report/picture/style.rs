@@ -46,7 +46,8 @@ impl Style {
         let extent = rows
             .max(columns)
             .max((layers.len() as f32 * rows * columns).sqrt());
-        let (shades, is_from_above) = (Shades::new(view), view.heights.is_some());
+        let shades = Shades::new(view);
+        let is_from_above = view.heights.is_some();
         let largest = if view.has_numbers() || is_from_above {
             32.0
         } else {

@@ -14,7 +14,7 @@ const HATCHES: [&[[i32; 2]]; 6] = [
     &[[-1, 1], [1, 1]],
     &[[0, 1], [1, 0]],
 ];
-/// A zone of at most so many cells, such as a spawn or a key, is easier to find by a character.
+/// The size of the largest zone that is marked by a character, which makes a spawn easy to find.
 const MAX_LETTERED_CELLS: u64 = 6;
 
 pub struct ZoneStyle {
@@ -37,7 +37,8 @@ impl ZoneStyle {
                     side >= LEGIBLE && (1..=MAX_LETTERED_CELLS).contains(&zone.cells.count());
                 let letter = Some(zone.character.to_string())
                     .filter(|letter| is_lettered && can_write(letter));
-                let (hatch, track) = (HATCHES[hatched % HATCHES.len()], hatched % 3);
+                let hatch = HATCHES[hatched % HATCHES.len()];
+                let track = hatched % 3;
                 hatched += usize::from(letter.is_none());
                 Self {
                     colour,
@@ -61,7 +62,8 @@ impl ZoneStyle {
         holds: &dyn Fn(Cell) -> bool,
         is_bare: &dyn Fn(Cell) -> bool,
     ) {
-        let (side, width) = (panel.side, (panel.side / 14.0).max(1.0));
+        let side = panel.side;
+        let width = (panel.side / 14.0).max(1.0);
         if let Some(letter) = &self.letter {
             for cell in panel
                 .area

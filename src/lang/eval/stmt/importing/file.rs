@@ -117,7 +117,8 @@ fn pack_names<'a>(needed: NeededPack, job: ImportJob<'a>) -> Result<&'a PackName
     if let Some(names) = job.import.packs.iter().find(|names| names.pack == pack) {
         return Ok(names);
     }
-    let (file, file_is) = (job.name(), needed.file_is);
+    let file = job.name();
+    let file_is = needed.file_is;
     let help = match needed.advice {
         Some(advice) => format!("put `use {pack}` above. {advice}"),
         None => format!("put `use {pack}` above"),

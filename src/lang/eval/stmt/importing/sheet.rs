@@ -51,7 +51,8 @@ impl Machine<'_> {
             }
             let cell = self.cell_in_row(axes, row.numbers, span)?;
             let facing = facing(row.facing, span)?;
-            let (meanings, mut variant) = (legends.get(row.kind), None);
+            let meanings = legends.get(row.kind);
+            let mut variant = None;
             for meaning in meanings.into_iter().flatten() {
                 self.charge(LEGEND_WORK)?;
                 match meaning {
@@ -128,7 +129,8 @@ impl Machine<'_> {
         numbers: [i64; 3],
         span: Span,
     ) -> Result<Cell, Diagnostic> {
-        let (frame, mut place) = (&self.state.current.frame, [0; 3]);
+        let frame = &self.state.current.frame;
+        let mut place = [0; 3];
         for (axis, number) in axes.into_iter().zip(numbers) {
             place[axis] = number;
         }
@@ -199,9 +201,9 @@ fn facing(text: &str, span: Span) -> Result<Option<Facing>, Diagnostic> {
     found
         .map(|eighths| Some(Facing::new(eighths as u8)))
         .ok_or_else(|| {
-            let help = match nearest(&word, COMPASS).filter(|_| !TURNS.contains(&word.as_str())) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("a piece faces {}", listed(&COMPASS, "or")),
+            let help = match nearest(&word, COMPASS) {
+                Some(near) if !TURNS.contains(&word.as_str()) => format!("did you mean `{near}`?"),
+                _ => format!("a piece faces {}", listed(&COMPASS, "or")),
             };
             Diagnostic::error(format!("`{}` is no facing", clip(text)))
                 .label(span, "in this row")
