@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::lsp_client::Editor;
 use crate::lsp_requests::at_bar;
-use crate::support::ROOT;
+use crate::support::{Folder, ROOT};
 
 const EXAMPLES: &str = include_str!("../../src/tools/lsp/examples.scene");
 
@@ -123,4 +123,11 @@ fn completion_describes_each_keyword_that_it_offers() {
             assert!(has_example(item), "{text}: {item}");
         }
     }
+}
+
+#[test]
+fn the_examples_parse_and_are_tidy() {
+    Folder::new()
+        .scene_with_input(&["fmt", "-"], EXAMPLES)
+        .prints(EXAMPLES);
 }

@@ -257,6 +257,8 @@ fn completion_offers_each_sort_of_definition_where_it_fits() {
         ("count reachable from 0,0 by |", "king", "ring near Guard"),
         ("count reachable from 0,0 moving |", "ring", "king"),
         ("set height to |", "height slope column", "near ring Guard"),
+        ("count cells where 1 + |", "height slope", "near Guard"),
+        ("legend \"a\" field |", "height", "near"),
         ("set |", "height", "near Guard"),
         ("count cells where |", "height slope", "near king"),
         ("print sum of |", "height slope", "near"),

@@ -94,6 +94,7 @@ fn within_statement(text: &str, item: &OutlineItem, last: &Token) -> Completions
         Rule::operand,
         Rule::cell_arithmetic,
         Rule::field_call,
+        Rule::kw_counts,
     ]);
     let name_after = expects(&[Rule::name]).then(|| text[last.range.clone()].to_ascii_lowercase());
     let name_after = name_after.as_deref();
@@ -124,10 +125,13 @@ fn within_statement(text: &str, item: &OutlineItem, last: &Token) -> Completions
             || (name_after.is_some()
                 && !is_new_name
                 && !is_way
+                && !formula
                 && !matches!(name_after, Some("use" | "as" | "set"))),
         shapes: expects(&[Rule::shape, Rule::shape_term, Rule::lone_shape]),
         ways: is_way,
-        fields: formula || expects(&[Rule::value, Rule::read_name]) || name_after == Some("set"),
+        fields: formula
+            || expects(&[Rule::value, Rule::read_name])
+            || matches!(name_after, Some("set" | "field")),
         parameters: region_parameters(text, &item.tokens),
         zones: region || matches!(name_after, Some("zone" | "as")),
         packs: name_after == Some("use"),

@@ -62,7 +62,11 @@ fn capabilities() -> Value {
         "capabilities": {
             "positionEncoding": "utf-16",
             // With whole texts, one change that is lost does not spoil all that follow.
-            "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
+            "textDocumentSync": {
+                "openClose": true,
+                "change": lsp::TextDocumentSyncKind::Full,
+                "save": true,
+            },
             "completionProvider": { "triggerCharacters": ["$"] },
             "hoverProvider": true,
             "definitionProvider": true,
