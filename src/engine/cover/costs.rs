@@ -43,6 +43,10 @@ pub const SLIDING_STEP: u64 = 50;
 pub const LONE_CAST: Price = Price::new(200, 2.0);
 /// Adding up the weights of a run, by its demands.
 pub const RUN_WEIGHT: Price = Price::new(4, 0.5);
+/// The cache misses of a pass over a reach, by its runs.
+pub const REACH_MISSES: Price = Price::new(1, 0.0625);
+/// The cache misses of finding the pieces near a point.
+pub const NEARBY_PIECES_MISSES: u64 = 4;
 /// Finding the site one step from a piece.
 pub const NEIGHBOUR_SITE: u64 = 40;
 /// Comparing the reaches before and after a slide, by their runs.
@@ -61,6 +65,8 @@ pub const WEIGHT_DECAY: Price = Price::new(0, 3.0);
 // The linked search.
 
 pub const LINKED_STEP: u64 = 15;
+/// The cache misses of one step.
+pub const LINKED_STEP_MISSES: u64 = 6;
 /// Drawing a site near a piece, and looking up its candidate.
 pub const NEARBY_CANDIDATE: u64 = 50;
 /// Counting a new piece in, by its demands.

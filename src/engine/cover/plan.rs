@@ -283,11 +283,14 @@ impl Plan {
         }
     }
 
-    /// What the run pays for preparing a search whose table had `pairs` pairs.
+    /// The work of preparing a search whose table has `pairs` pairs.
+    pub(super) fn preparation_work(&self, pairs: u64) -> u64 {
+        self.table_work(pairs).saturating_add(self.casting.spent())
+    }
+
+    /// The part of `preparation_work` that the run pays for.
     pub(super) fn charge(&self, pairs: u64) -> u64 {
-        self.table_work(pairs)
-            .saturating_add(self.casting.spent())
-            .min(MAX_CHARGE)
+        self.preparation_work(pairs).min(MAX_CHARGE)
     }
 }
 

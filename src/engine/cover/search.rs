@@ -120,12 +120,19 @@ impl<'a> JobSolver<'a> {
         Table::new(self.catalogue, self.plan.most_pairs(), &self.plan.casting)
     }
 
+    /// The effort that is left after the preparation and the searches so far.
+    fn effort_left(&self) -> Effort {
+        let preparation = self.plan.preparation_work(self.pairs);
+        self.effort.after(preparation.saturating_add(self.work))
+    }
+
     /// The effort for the best layout, which must leave time to find the most preferred layout.
     fn first_effort(&self) -> Effort {
+        let effort = self.effort_left();
         if self.catalogue.preferred.is_some() {
-            self.effort.bounded()
+            effort.bounded().after(effort.cap / 3)
         } else {
-            self.effort
+            effort
         }
     }
 
@@ -156,11 +163,10 @@ impl<'a> JobSolver<'a> {
     fn slide(&mut self, method: Method, starts: &[Vec<u32>]) -> Verdict {
         let by_area = area_bound(self.catalogue, &most_served_anywhere(self.catalogue));
         let bound = by_area.max(self.plan.supply.short.len() as Loss);
-        let effort = if method == Method::Both {
-            self.effort.bounded().scaled(1, 2)
-        } else {
-            self.effort
-        };
+        let mut effort = self.effort_left();
+        if method == Method::Both {
+            effort = effort.bounded().scaled(1, 2);
+        }
         let outcome = sliding::search(&self.sliding_job(starts), bound, effort, self.watcher);
         self.verdict(outcome)
     }
@@ -299,10 +305,11 @@ impl<'a> JobSolver<'a> {
             best: Some(first.loss),
             bound,
         };
+        let effort = self.effort_left();
         let watcher = &mut MappedWatcher(self.watcher, |_| standing);
         let outcome = match linked {
-            Some(linked) => linked.refine(&problem, &hints, self.effort, watcher),
-            None => solve::solve(&problem, &hints, self.effort, watcher),
+            Some(linked) => linked.refine(&problem, &hints, effort, watcher),
+            None => solve::solve(&problem, &hints, effort, watcher),
         };
         let mut weighed_bound = 0;
         if let Verdict::Found { layout, bound } = self.verdict(outcome) {
@@ -380,8 +387,9 @@ impl<'a> JobSolver<'a> {
         // One more piece outweighs all the unpreferred cells of the first layout.
         let weight = penalties.iter().copied().fold(penalty(chosen), u64::max) + 1;
         packing.values = penalties.iter().map(|penalty| weight - penalty).collect();
+        let effort = self.effort_left();
         let watcher = &mut MappedWatcher(self.watcher, |_| standing);
-        let outcome = solve::pack(packing, chosen, self.effort, watcher);
+        let outcome = solve::pack(packing, chosen, effort, watcher);
         let Verdict::Found { layout, bound } = self.verdict(outcome) else {
             return false;
         };

@@ -25,6 +25,16 @@ impl Price {
     }
 }
 
+/// The extra price of reading a random place in a problem of this `Problem::size`.
+///
+/// All other prices assume that the problem fits in the processor's caches. In a larger problem, a
+/// step that jumps to a random piece takes several times as long.
+pub fn cache_miss(size: u64) -> u64 {
+    const CACHED_SIZE: u64 = 1 << 19;
+    let doublings = (size / CACHED_SIZE).max(1).ilog2();
+    25 * u64::from(doublings.min(4))
+}
+
 // Whole passes, as multiples of `Problem::size`.
 
 /// Splitting a problem into subproblems, and finding their first layouts.
@@ -80,6 +90,8 @@ pub const WEIGHTING_STEP: u64 = 10;
 pub const WEIGHTING_FLIP: Price = Price::new(58, 6.0);
 /// Adding or removing a candidate, by its sites.
 pub const WEIGHTING_SITES: Price = Price::new(0, 2.0);
+/// The cache misses of adding or removing a candidate.
+pub const WEIGHTING_FLIP_MISSES: u64 = 4;
 /// Adding the weight of an unmet demand to the gains, by its candidates.
 pub const GAIN_UPDATE: Price = Price::new(8, 0.5);
 /// Changing the burdens of a demand's candidates, by their number.
@@ -96,6 +108,8 @@ pub const WEIGHTING_RESET: Price = Price::new(0, 2.0);
 // Annealing under a quota.
 
 pub const QUOTA_STEP: u64 = 30;
+/// The cache misses of one step.
+pub const QUOTA_STEP_MISSES: u64 = 6;
 /// Adding or removing a candidate, by its demands. Each site costs one more unit.
 pub const QUOTA_FLIP: Price = Price::new(14, 1.5);
 /// Counting the unmet demands of a candidate, by its demands.
@@ -115,5 +129,7 @@ pub const QUOTA_RESET: Price = Price::new(0, 4.0);
 pub const GAS_PROPOSAL: Price = Price::new(25, 1.0);
 /// Adding or removing a candidate, by its sites.
 pub const GAS_FLIP: Price = Price::new(15, 5.0);
+/// The cache misses of a proposal or a flip, by the sites of its candidate.
+pub const GAS_MISSES: Price = Price::new(3, 0.0625);
 /// Filling a layout greedily, by the number of candidates.
 pub const GAS_FILL: Price = Price::new(0, 10.0);

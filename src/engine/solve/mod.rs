@@ -20,7 +20,7 @@ mod tests;
 
 pub use collections::index_set::IndexSet;
 pub use collections::lists::{Lists, NONE};
-pub use costs::Price;
+pub use costs::{Price, cache_miss};
 pub use local::race::race;
 pub use local::{LocalSearch, accepts};
 pub use occupants::Occupants;

@@ -5,6 +5,11 @@ use super::problem::{Layout, Loss};
 /// The default effort for an ordinary problem, which takes about a second on two cores.
 pub const DEFAULT_WORK: u64 = 2_000_000_000;
 
+/// The most work that a default job takes in all, however large it is and however many phases it has.
+const DEFAULT_CAP: u64 = 6 * DEFAULT_WORK;
+/// A search gets this much work to improve its first layout, even if that passes the cap.
+const MIN_SEARCH_WORK: u64 = DEFAULT_WORK / 4;
+
 /// A problem of `n` times this size gets `n` times the usual work, up to `MAX_SCALE` times.
 const SIZE_PER_SCALE: u64 = 400_000;
 const MAX_SCALE: u64 = 4;
@@ -16,6 +21,8 @@ pub struct Effort {
     pub stops_early: bool,
     /// Whether a large problem gets more than `work`.
     pub grows: bool,
+    /// The work that is left for the whole job, which limits how far `work` grows.
+    pub cap: u64,
 }
 
 impl Effort {
@@ -23,6 +30,7 @@ impl Effort {
         work: DEFAULT_WORK,
         stops_early: true,
         grows: true,
+        cap: DEFAULT_CAP,
     };
 
     pub fn exactly(work: u64) -> Self {
@@ -30,6 +38,7 @@ impl Effort {
             work,
             stops_early: false,
             grows: true,
+            cap: u64::MAX,
         }
     }
 
@@ -40,10 +49,28 @@ impl Effort {
         }
     }
 
+    /// The effort that is left once earlier phases have `spent` some work.
+    pub fn after(self, spent: u64) -> Self {
+        Self {
+            cap: self.cap.saturating_sub(spent),
+            ..self
+        }
+    }
+
+    /// The work at which a search ends, if it has `spent` some on preparing. However much that was,
+    /// half the effort is left for the rounds, as far as the cap allows.
+    pub fn limit(self, spent: u64) -> u64 {
+        let wanted = self.work.max(spent.saturating_add(self.work / 2));
+        wanted.min(self.cap.max(spent.saturating_add(MIN_SEARCH_WORK)))
+    }
+
     /// The effort for an early phase, which must end even if the whole search runs by the clock.
     pub fn bounded(self) -> Self {
         if self.work > u64::MAX / 1024 {
-            Self::DEFAULT.scaled(2, 1)
+            Self {
+                cap: self.cap,
+                ..Self::DEFAULT.scaled(2, 1)
+            }
         } else {
             self
         }
@@ -118,9 +145,8 @@ impl Pace {
     /// Less work than this is not worth waking threads for.
     pub const THREADED_WORK: u64 = 500_000;
 
-    /// However much was `spent` on preparing, at least half the effort is left for the rounds.
     pub fn new(effort: Effort, spent: u64) -> Self {
-        let limit = effort.work.max(spent.saturating_add(effort.work / 2));
+        let limit = effort.limit(spent);
         let patience = if effort.stops_early {
             effort.work / 5 * 2
         } else {

@@ -32,7 +32,7 @@ pub fn solve(
     effort: Effort,
     watcher: &mut dyn Watcher,
 ) -> Outcome {
-    let reduction = reduced(problem, watcher);
+    let reduction = reduced(problem, effort, watcher);
     if reduction.is_impossible {
         return Outcome {
             verdict: Verdict::Impossible,
@@ -57,14 +57,15 @@ pub fn solve(
 }
 
 /// Reduces a problem for as long as each share of work removes a sixteenth of the pairs.
-fn reduced<'a>(problem: &'a Problem, watcher: &mut dyn Watcher) -> Reduction<'a> {
+fn reduced<'a>(problem: &'a Problem, effort: Effort, watcher: &mut dyn Watcher) -> Reduction<'a> {
+    let most_work = MAX_REDUCTION_WORK.min(effort.cap / 3);
     let mut reduction = Reduction::new(problem);
     let mut granted = REDUCTION_SHARE;
     let mut pairs = problem.serves.total() as u64;
     while reduction.advance(reduction.work + Pace::LONGEST_ROUND) && !watcher.should_stop() {
         if reduction.work >= granted {
             let pairs_left = reduction.pairs();
-            if pairs_left > pairs - pairs / 16 || granted >= MAX_REDUCTION_WORK {
+            if pairs_left > pairs - pairs / 16 || granted >= most_work {
                 break;
             }
             granted += REDUCTION_SHARE;

@@ -309,3 +309,14 @@ fn a_search_that_stops_improving_ends_early_unless_it_is_proving_or_was_given_an
     assert_eq!(spent(Effort::DEFAULT, true, 0), 10);
     assert_eq!(spent(Effort::exactly(DEFAULT_WORK), false, 0), 10);
 }
+
+#[test]
+fn only_the_default_effort_is_capped_for_a_whole_job() {
+    let large = Effort::DEFAULT.for_size(u64::MAX);
+    assert_eq!(large.limit(0), 4 * DEFAULT_WORK);
+    assert_eq!(large.after(4 * DEFAULT_WORK).limit(0), 2 * DEFAULT_WORK);
+    // A phase that starts past the cap still gets a short search.
+    assert_eq!(large.after(u64::MAX).limit(7), 7 + DEFAULT_WORK / 4);
+    let asked_for = Effort::exactly(50 * DEFAULT_WORK).after(9 * DEFAULT_WORK);
+    assert_eq!(asked_for.limit(0), 50 * DEFAULT_WORK);
+}

@@ -109,7 +109,7 @@ impl<'a> Linked<'a> {
             }
         }
         let unit = problem.costs.iter().copied().min().unwrap_or(1);
-        let mut outcome = self.improve(problem, joined, bound, unit, effort, watcher);
+        let mut outcome = self.improve(problem, joined, bound, unit, effort.after(work), watcher);
         outcome.work += work;
         outcome
     }
@@ -196,6 +196,7 @@ impl<'a> Linked<'a> {
         };
         let pieces = (start.chosen.len() as u64).clamp(MIN_PIECES_COUNTED, most_pieces);
         let mut effort = effort.scaled(pieces, PIECES_PER_EFFORT);
+        effort.work = effort.limit(0);
         let cooling_work = effort.bounded().work / 2;
         // A cooling finds its best layout near its end, so it is not stopped early.
         effort.stops_early = false;

@@ -8,7 +8,7 @@ use crate::engine::cover::buckets::Buckets;
 use crate::engine::cover::model::{Catalogue, Run, indices};
 use crate::engine::cover::{Coords, costs};
 use crate::engine::grid::Budget;
-use crate::engine::solve::{IndexSet, Loss, NONE};
+use crate::engine::solve::{IndexSet, Loss, NONE, cache_miss};
 
 /// The cache of reaches is cleared once it holds this many runs.
 const MAX_RUNS: usize = 12_000_000;
@@ -32,6 +32,8 @@ pub struct Coverage<'a> {
     pub pieces: IndexSet,
     pub cost: Loss,
     by_corner: Buckets,
+    /// The price of a cache miss.
+    miss_work: u64,
     pub work: u64,
 }
 
@@ -86,6 +88,7 @@ impl<'a> Coverage<'a> {
                 sides,
                 std::array::from_fn(|axis| ground.length(axis).into()),
             ),
+            miss_work: cache_miss(2 * (u64::from(catalogue.count()) + needs.len() as u64)),
             work: 0,
         }
     }
@@ -110,7 +113,9 @@ impl<'a> Coverage<'a> {
             self.reaches[entry as usize] = start..self.runs.len() as u32;
             self.work += costs::LONE_CAST.of(budget.spent() as usize);
         }
-        indices(&self.reaches[entry as usize])
+        let reach = indices(&self.reaches[entry as usize]);
+        self.work += costs::REACH_MISSES.of(reach.len()) * self.miss_work;
+        reach
     }
 
     pub fn serves(&mut self, entry: u32, demand: u32) -> bool {
@@ -212,6 +217,7 @@ impl<'a> Coverage<'a> {
     /// Visits the pieces whose reach could hold this point, and some further off.
     pub fn pieces_near(&mut self, point: Coords, visit: impl FnMut(u32)) {
         self.work += self.by_corner.near(point, visit);
+        self.work += costs::NEARBY_PIECES_MISSES * self.miss_work;
     }
 
     /// Whether an entry would overlap no piece but `leaving`.

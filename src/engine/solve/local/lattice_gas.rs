@@ -32,6 +32,8 @@ pub struct LatticeGas<'a> {
     /// The length of the present cooling, and how much of it is left.
     cooling_moves: u64,
     moves_left: u64,
+    /// The price of a cache miss.
+    miss_work: u64,
     work: u64,
 }
 
@@ -56,6 +58,7 @@ impl<'a> LatticeGas<'a> {
             best: Incumbent::new(count),
             cooling_moves: FIRST_COOLING_MOVES * count as u64,
             moves_left: 0,
+            miss_work: costs::cache_miss(problem.size()),
             work: 0,
         }
     }
@@ -76,6 +79,7 @@ impl<'a> LatticeGas<'a> {
         }
         self.best.note_flip(candidate);
         self.work += costs::GAS_FLIP.of(sites.len());
+        self.work += costs::GAS_MISSES.of(sites.len()) * self.miss_work;
     }
 
     /// Draws a candidate that uses a free site, since others seldom fit. One draw in eight is from
@@ -148,7 +152,9 @@ impl LocalSearch for LatticeGas<'_> {
         }
         self.moves_left -= 1;
         let candidate = self.proposal();
-        self.work += costs::GAS_PROPOSAL.of(self.problem.uses.get(candidate).len());
+        let sites = self.problem.uses.get(candidate).len();
+        self.work += costs::GAS_PROPOSAL.of(sites);
+        self.work += costs::GAS_MISSES.of(sites) * self.miss_work;
         let Some(evicted) = self.evictions(candidate) else {
             return;
         };

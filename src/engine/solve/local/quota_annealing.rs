@@ -44,12 +44,15 @@ pub struct QuotaAnnealing<'a> {
     /// The length of the present cooling, and how much of it is left.
     cooling_moves: u64,
     moves_left: u64,
+    /// The fixed price of a step.
+    step_work: u64,
     work: u64,
 }
 
 impl<'a> QuotaAnnealing<'a> {
     pub fn new(problem: &'a Problem, quota: &'a Quota, seed: u64) -> Self {
         let count = problem.costs.len();
+        let miss_work = costs::cache_miss(problem.size());
         let mean_reach = problem.serves.total() as f64 / count.max(1) as f64;
         Self {
             problem,
@@ -68,6 +71,7 @@ impl<'a> QuotaAnnealing<'a> {
             hottest: mean_reach.sqrt() / 6.0,
             cooling_moves: 0,
             moves_left: 0,
+            step_work: costs::QUOTA_STEP + costs::QUOTA_STEP_MISSES * miss_work,
             work: 0,
         }
     }
@@ -234,7 +238,7 @@ impl LocalSearch for QuotaAnnealing<'_> {
     }
 
     fn step(&mut self) {
-        self.work += costs::QUOTA_STEP;
+        self.work += self.step_work;
         let temperature = self.cool();
         let Some(piece) = self.chosen.draw(&mut self.random) else {
             return;

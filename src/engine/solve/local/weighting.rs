@@ -52,6 +52,8 @@ pub struct Weighting<'a> {
     best: Incumbent,
     last_added: u32,
     flips: u64,
+    /// The price of a cache miss.
+    miss_work: u64,
     work: u64,
 }
 
@@ -80,6 +82,8 @@ impl<'a> Weighting<'a> {
             best: Incumbent::new(count),
             last_added: NONE,
             flips: TABU_TENURE + 1,
+            // Most reads are of arrays by candidate or by demand, and the pairs are read in order.
+            miss_work: costs::cache_miss(4 * (count + problem.needs.len()) as u64),
             work: 0,
         }
     }
@@ -107,6 +111,7 @@ impl<'a> Weighting<'a> {
         self.flips += 1;
         self.last_flips[candidate as usize] = self.flips;
         self.best.note_flip(candidate);
+        self.work += costs::WEIGHTING_FLIP_MISSES * self.miss_work;
         self.work += costs::WEIGHTING_FLIP.of(self.problem.serves.get(candidate).len());
         self.work += costs::WEIGHTING_SITES.of(self.problem.uses.get(candidate).len());
     }
@@ -189,7 +194,7 @@ impl<'a> Weighting<'a> {
             // Floats that are not negative sort as their bits do.
             let key = u128::from(burden.to_bits()) << 64 | u128::from(self.last_flips[at]);
             self.by_burden.set(candidate, key);
-            self.work += costs::HEAP_UPDATE;
+            self.work += costs::HEAP_UPDATE + self.miss_work;
         }
         self.by_burden.least_but(spared)
     }
@@ -248,7 +253,7 @@ impl<'a> Weighting<'a> {
         while !self.unmet.members().is_empty()
             && let Some(queued_rank @ (_, Reverse(candidate))) = queue.pop()
         {
-            self.work += costs::GREEDY_POP;
+            self.work += costs::GREEDY_POP + self.miss_work;
             if self.gains[candidate as usize] == 0 || !self.occupants.has_room(candidate) {
                 continue;
             }

@@ -114,3 +114,29 @@ fn the_cliques_of_a_graph_hold_all_its_edges_and_no_others() {
         }
     }
 }
+
+/// A matching and an independent set of one graph prove each other optimal if their sizes add up to
+/// the number of vertices.
+#[test]
+fn large_matchings_meet_the_bound_of_their_independent_sets() {
+    for seed in 0..40 {
+        let mut random = Rng::with_seed(seed);
+        let left = random.u32(50..300);
+        let right = random.u32(50..300);
+        let edges: Lists = (0..random.u32(100..900))
+            .map(|_| [random.u32(..left), left + random.u32(..right)])
+            .collect();
+        let vertices = edges.item_limit();
+        let mut total = 0;
+        for uses in [edges.transposed(vertices), edges] {
+            let packing = Packing {
+                values: vec![1; uses.count()],
+                uses,
+            };
+            let chosen = matching::solved(&packing).unwrap();
+            assert!(is_packing(&packing, &chosen), "seed {seed}");
+            total += chosen.len();
+        }
+        assert_eq!(total, vertices, "seed {seed}");
+    }
+}
