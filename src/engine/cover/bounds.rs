@@ -57,7 +57,8 @@ fn far_apart(catalogue: Catalogue) -> Loss {
     });
     let mut picked = Buckets::new(sides, from_fn(|axis| demands.bounds.length(axis).into()));
     let mut pieces = 0;
-    // A picked target near the present one. It is often near the next as well, which saves a search.
+    // A picked target near the present one. It is often near the next as well, which saves a
+    // search.
     let mut neighbour = None;
     for (number, target) in (0..).zip(&demands.targets) {
         let is_near = |other: u32| {
@@ -168,8 +169,8 @@ fn most_cells(
     Ok(sites.range(LAYER).map(reached_from).max())
 }
 
-/// A shape that reaches, on an empty board, all that `shape` reaches on any board. Walls can make an
-/// `except` take away less, so such parts are left out.
+/// A shape that reaches, on an empty board, all that `shape` reaches on any board. Walls can make
+/// an `except` take away less, so such parts are left out.
 fn unhindered(shape: &Shape) -> Shape {
     let Shape::Chain(first, rest) = shape else {
         return shape.clone();

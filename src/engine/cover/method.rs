@@ -3,8 +3,8 @@
 use super::plan::Plan;
 use crate::engine::grid::Figure;
 
-/// On open ground, sliding beats the table once a piece serves about this many demands and the table
-/// has `SLIDING_PAIRS` pairs.
+/// On open ground, sliding beats the table once a piece serves about this many demands and the
+/// table has `SLIDING_PAIRS` pairs.
 const LONG_REACH: u64 = 100;
 const SLIDING_PAIRS: u64 = 1_000_000;
 /// With more pairs than this, the table is so slow on open ground that it is not tried at all.

@@ -80,7 +80,7 @@ impl Plan {
             UNLIMITED_SCALE
         };
         let most_items = scale * MAX_TABLE_WORK / costs::TABLE_ITEM;
-        let targets = Targets::find(board, &mut job, most_items, budget)?;
+        let targets = JobTargets::find(board, &mut job, most_items, budget)?;
         let sites = useful_sites(board, &mut job, &targets.boxes, budget)?;
         let entries = sites.any.count().saturating_mul(job.choices.len() as u64);
         let items = entries.saturating_add(targets.undone.len() as u64);
@@ -245,8 +245,8 @@ impl Plan {
             && self.supply.naive_pieces <= self.most_sliding_pieces()
     }
 
-    /// The most pieces that a sliding layout may have. If a reach has no end, each piece costs a pass
-    /// over all sites.
+    /// The most pieces that a sliding layout may have. If a reach has no end, each piece costs a
+    /// pass over all sites.
     fn most_sliding_pieces(&self) -> u64 {
         let is_endless = self
             .job
@@ -260,8 +260,8 @@ impl Plan {
         }
     }
 
-    /// An estimate of the work of casting and weighing one entry for each piece of a layout. Until the
-    /// supply is known, the number of pieces is estimated from area alone.
+    /// An estimate of the work of casting and weighing one entry for each piece of a layout. Until
+    /// the supply is known, the number of pieces is estimated from area alone.
     pub(super) fn work_per_try(&self) -> u64 {
         let needed: u64 = self.demands.needs.iter().map(|&need| u64::from(need)).sum();
         let by_area = (needed / self.sample.mean_reach().max(1) + 1)
@@ -271,7 +271,8 @@ impl Plan {
         pieces.saturating_mul(self.sample.cast_work() + self.sample.mean_reach())
     }
 
-    /// The error for casting that ran out of work, which hit either the limit on a job or the run's.
+    /// The error for casting that ran out of work, which hit either the limit on a job or the
+    /// run's.
     pub(super) fn overrun(&self, over: OverBudget, budget: &Budget) -> Unplanned {
         if over.resource == Resource::Work && budget.left() >= MAX_CHARGE {
             Unplanned::TooLarge(Size {
@@ -295,7 +296,7 @@ impl Plan {
 }
 
 #[derive(Default)]
-struct Targets {
+struct JobTargets {
     /// The number of all targets, done or not.
     count: u64,
     undone: Vec<Target>,
@@ -303,7 +304,7 @@ struct Targets {
     boxes: Vec<Area>,
 }
 
-impl Targets {
+impl JobTargets {
     /// Refuses a job whose targets have more than `most_cells` cells.
     fn find(
         board: &mut Board,

@@ -11,7 +11,8 @@ use crate::engine::solve::NONE;
 pub struct Supply {
     /// The targets that could not be done even if every site held one piece of each kind.
     pub hopeless: Vec<u32>,
-    /// The targets that too few sites can serve, with one piece on each. These include the hopeless.
+    /// The targets that too few sites can serve, with one piece on each. These include the
+    /// hopeless.
     pub short: Vec<u32>,
     /// For each demand, some entry that serves it, or `NONE`.
     pub witnesses: Vec<u32>,

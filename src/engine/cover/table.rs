@@ -1,4 +1,5 @@
-//! The table of a job: each useful entry, with the demands that it serves and the sites that it uses.
+//! The table of a job: each useful entry, with the demands that it serves and the sites that it
+//! uses.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

@@ -160,8 +160,8 @@ impl<'a> Budget<'a> {
         self.work.load(Relaxed)
     }
 
-    /// Runs optional work, and gives it up if it costs more than `allowance`. The work that was done
-    /// is charged in either case.
+    /// Runs optional work, and gives it up if it costs more than `allowance`. The work that was
+    /// done is charged in either case.
     pub fn trial<T>(&self, allowance: u64, work: impl FnOnce(&Budget) -> Budgeted<T>) -> Option<T> {
         let own = Budget::new(Some(allowance.min(self.left())), self.tick);
         let result = work(&own);

@@ -182,6 +182,10 @@ pub const DIAGONAL_CELL: u64 = 5;
 pub const BEAM: u64 = 60;
 /// Scanning one line of cells for sight.
 pub const SIGHT_LINE: u64 = 25;
+/// Tracing a line of sight by one cell, to explain what blocks it.
+pub const SIGHT_TRACE: u64 = 40;
+/// Tracing a spread by one step, to explain what stops it.
+pub const SPREAD_TRACE: u64 = 20;
 /// Starting a flood.
 pub const FLOOD: u64 = 100;
 /// Preparing one source of a flood.

@@ -270,7 +270,7 @@ pub(super) fn merged_batch() -> u64 {
     if Merging.is_forced() { 2 } else { MERGED_BATCH }
 }
 
-/// Returns false if a scan of so many pieces is quick, or their variants are too many to sort out.
+/// Returns false if a scan of `pieces` pieces is quick, or their variants are too many to sort out.
 pub(super) fn may_test_cells(pieces: u64, variants: u64) -> bool {
     Pointwise.is_forced() || (pieces >= MANY_PIECES && variants <= pieces / RARE_SHARE)
 }

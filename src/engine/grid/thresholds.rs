@@ -1,4 +1,5 @@
-//! The sizes at which the engine changes from one strategy to another. `strategy` makes the choices.
+//! The sizes at which the engine changes from one strategy to another. `strategy` makes the
+//! choices.
 
 /// Sweeping one box costs about as much as writing this many words of a bitmap.
 pub const SWEPT_BOX: u64 = 30;

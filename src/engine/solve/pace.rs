@@ -5,7 +5,8 @@ use super::problem::{Layout, Loss};
 /// The default effort for an ordinary problem, which takes about a second on two cores.
 pub const DEFAULT_WORK: u64 = 2_000_000_000;
 
-/// The most work that a default job takes in all, however large it is and however many phases it has.
+/// The most work that a default job takes in all, however large it is and however many phases it
+/// has.
 const DEFAULT_CAP: u64 = 6 * DEFAULT_WORK;
 /// A search gets this much work to improve its first layout, even if that passes the cap.
 const MIN_SEARCH_WORK: u64 = DEFAULT_WORK / 4;

@@ -31,8 +31,8 @@ pub struct Candidates {
     pub costs: Vec<u64>,
     /// The sites that each candidate uses: at least one, and none twice.
     ///
-    /// No two candidates of a layout use the same site. A site is a cell of the board, or stands for
-    /// any other reason why some candidates exclude each other.
+    /// No two candidates of a layout use the same site. A site is a cell of the board, or stands
+    /// for any other reason why some candidates exclude each other.
     pub uses: Lists,
     /// The demands that each candidate serves, in rising order. There are fewer than 2³¹ in all.
     pub serves: Lists,

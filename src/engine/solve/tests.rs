@@ -28,16 +28,19 @@ impl Watcher for Recorder {
 
 fn tiny_problem(seed: u64) -> Problem {
     let mut random = Rng::with_seed(seed);
-    let (demands, most_need, most_rivals) =
-        (random.u32(1..=12), random.u32(1..=3), random.u32(1..=3));
+    let demands = random.u32(1..=12);
+    let most_need = random.u32(1..=3);
+    let most_rivals = random.u32(1..=3);
     let (cheapest, dearest) = match random.u32(..5) {
         0 => (6, 6),
         1 => (1, i64::MAX as u64),
         2 => (i64::MAX as u64 - 3, i64::MAX as u64),
         _ => (1, 5),
     };
-    let (mut candidates, density) = (Candidates::default(), random.u32(2..=6));
-    let (sites, most_uses) = (random.u32(0..=12 - 2 * most_rivals), random.u32(1..=3));
+    let mut candidates = Candidates::default();
+    let density = random.u32(2..=6);
+    let sites = random.u32(0..=12 - 2 * most_rivals);
+    let most_uses = random.u32(1..=3);
     for site in 0..sites {
         for _ in 0..random.u32(1..=most_rivals) {
             let serves: Vec<u32> = (0..demands)
@@ -182,11 +185,13 @@ fn tiny_problems_are_solved_and_proven() {
     );
 }
 
-/// The local search finds these optima at once, which would hide a frontier search that prunes too much.
+/// The local search finds these optima at once, which would hide a frontier search that prunes too
+/// much.
 #[test]
 fn a_frontier_search_alone_is_right_with_any_duals_and_any_width() {
     for seed in 1000..1600 {
-        let (problem, mut random) = (tiny_problem(seed), Rng::with_seed(seed));
+        let problem = tiny_problem(seed);
+        let mut random = Rng::with_seed(seed);
         let optimum = optimum(&problem).unwrap_or(problem.ceiling());
         let scale = problem.costs.first().map_or(1.0, |&cost| cost as f64) * random.f64();
         let suggested: Vec<f64> = (0..24).map(|_| random.f64() * scale.max(1.0)).collect();
@@ -292,7 +297,8 @@ fn a_stopped_search_gives_its_best_layout_and_a_true_bound() {
 #[test]
 fn a_search_that_stops_improving_ends_early_unless_it_is_proving_or_was_given_an_effort() {
     let spent = |effort: Effort, is_proving: bool, improves_until: u64| {
-        let (mut pace, mut spent) = (pace::Pace::new(effort, 0), 0);
+        let mut pace = pace::Pace::new(effort, 0);
+        let mut spent = 0;
         let standing = |spent: u64| Standing {
             best: Some((DEFAULT_WORK - spent.min(improves_until)).into()),
             bound: 0,

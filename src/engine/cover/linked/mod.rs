@@ -114,7 +114,8 @@ impl<'a> Linked<'a> {
         outcome
     }
 
-    /// Improves on the layout that is first in `hints.starts`, where costs differ by as little as 1.
+    /// Improves on the layout that is first in `hints.starts`, where costs differ by as little as
+    /// 1.
     pub fn refine(
         &self,
         problem: &Problem,

@@ -1,5 +1,5 @@
-//! The wires of a layout that is always one network, and a quick test of whether a change would keep
-//! it connected.
+//! The wires of a layout that is always one network, and a quick test of whether a change would
+//! keep it connected.
 
 use std::array::from_fn;
 use std::mem::replace;
@@ -114,7 +114,8 @@ impl<'a> Network<'a> {
         self.wiring.terminals[terminal as usize].centre
     }
 
-    /// Puts in `found` the nodes that a candidate would be linked to once the piece `leaving` is gone.
+    /// Puts in `found` the nodes that a candidate would be linked to once the piece `leaving` is
+    /// gone.
     pub fn links_of(&mut self, candidate: u32, leaving: u32, found: &mut Vec<u32>) {
         found.clear();
         self.work += self.placed.near(self.centre(candidate), |other| {

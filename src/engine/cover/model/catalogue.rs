@@ -10,8 +10,8 @@ use crate::engine::grid::{
     Area, Board, Budget, Budgeted, Cell, Cells, Figure, KindId, Shape, Task,
 };
 
-/// An *entry* is a choice on a site, which is a possible corner of a footprint. Entries are numbered
-/// by site and then by choice, whether they fit or not.
+/// An *entry* is a choice on a site, which is a possible corner of a footprint. Entries are
+/// numbered by site and then by choice, whether they fit or not.
 #[derive(Clone, Copy)]
 pub struct Catalogue<'a> {
     pub board: &'a Board,

@@ -120,8 +120,8 @@ impl CellList {
 
     /// Appends the runs that lie in a box, and returns the work that this took.
     ///
-    /// Empty rows are skipped, so a vast box over few cells costs little. `cursor` is a hint for the
-    /// search: 0, or the value that an earlier call left there.
+    /// Empty rows are skipped, so a vast box over few cells costs little. `cursor` is a hint for
+    /// the search: 0, or the value that an earlier call left there.
     pub fn runs_within(&self, area: Area, cursor: &mut usize, runs: &mut Vec<Run>) -> u64 {
         let mut next = area.low;
         let mut work = 0;

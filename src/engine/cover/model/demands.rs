@@ -173,7 +173,8 @@ pub fn undone_cells(
     undone: &Cells,
     budget: &Budget,
 ) -> Budgeted<Vec<Target>> {
-    let (reached, lit) = (job.reached(), job.lit());
+    let reached = job.reached();
+    let lit = job.lit();
     let [unreached, unlit] = [reached, lit].map(|done| job.region.except(pending, done));
     let unreached = board.cells(&job.region, unreached, budget)?;
     let unlit = board.cells(&job.region, unlit, budget)?;

@@ -37,8 +37,8 @@ impl Choice {
         }
     }
 
-    /// A box round what such a piece stands on or reaches, as offsets from its corner. Returns `None`
-    /// if part of its shape is a fixed box of the board.
+    /// A box round what such a piece stands on or reaches, as offsets from its corner. Returns
+    /// `None` if part of its shape is a fixed box of the board.
     pub fn extent(&self) -> Option<Extent> {
         let shape = &self.design.shape;
         let footprint = self.design.footprint([0; 3]).extent();
@@ -183,7 +183,8 @@ impl Job {
 
     /// Those of `cells` that are not done.
     pub fn undone(&mut self, cells: NodeId) -> NodeId {
-        let (reached, lit) = (self.reached(), self.lit());
+        let reached = self.reached();
+        let lit = self.lit();
         let done = self.region.and(reached, lit);
         self.region.except(cells, done)
     }

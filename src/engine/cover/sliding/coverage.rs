@@ -106,7 +106,8 @@ impl<'a> Coverage<'a> {
             let budget = Budget::new(None, &|| ());
             let start = self.runs.len() as u32;
             let mut served = Vec::new();
-            // This can fail only for lack of memory. The entry then serves nothing, and is not chosen.
+            // This can fail only for lack of memory. The entry then serves nothing, and is not
+            // chosen.
             if self.catalogue.served(entry, &budget, &mut served).is_ok() {
                 self.runs.append(&mut served);
             }
@@ -125,7 +126,8 @@ impl<'a> Coverage<'a> {
             .is_some_and(|run| run.start <= demand)
     }
 
-    /// The weight of the demands in an entry's reach that have no more than `spare` pieces to spare.
+    /// The weight of the demands in an entry's reach that have no more than `spare` pieces to
+    /// spare.
     fn weight_within(&mut self, entry: u32, spare: i32) -> i64 {
         let reach = self.reach(entry);
         let mut sum = 0;

@@ -181,8 +181,8 @@ impl<'a> Slider<'a> {
         }
     }
 
-    /// Among a sample of the pieces other than `spared`, finds the one with the least burden for its
-    /// cost. Returns that ratio and the piece.
+    /// Among a sample of the pieces other than `spared`, finds the one with the least burden for
+    /// its cost. Returns that ratio and the piece.
     fn most_dispensable(&mut self, spared: u32) -> Option<(f64, u32)> {
         let count = self.coverage.pieces.members().len();
         let first = self.random.u32(..count.max(1) as u32) as usize;
@@ -280,8 +280,8 @@ impl<'a> Slider<'a> {
         }
     }
 
-    /// Brings a piece from anywhere to a demand, if that gains weight. Sliding alone would never get
-    /// a piece into a closed room.
+    /// Brings a piece from anywhere to a demand, if that gains weight. Sliding alone would never
+    /// get a piece into a closed room.
     fn leap(&mut self, demand: u32) {
         let Some(entry) = self.best_for(demand, 2, true) else {
             return;

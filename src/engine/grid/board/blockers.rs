@@ -31,8 +31,8 @@ impl Blockers {
         self.walls.is_empty() && self.solids.is_empty() && self.faces.cells.is_empty()
     }
 
-    /// Returns false only if no blocker outside `footprint` lies within `steps` of it. A spread from
-    /// there is then a plain diamond.
+    /// Returns false only if no blocker outside `footprint` lies within `steps` of it. A spread
+    /// from there is then a plain diamond.
     pub fn any_within(&self, steps: u64, footprint: Area, budget: &Budget) -> Budgeted<bool> {
         let is_near = |area: Area| area.gap(footprint) <= steps && area.meet(footprint) != area;
         if self.faces.cells.meets(footprint, budget)? {

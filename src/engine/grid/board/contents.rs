@@ -148,7 +148,8 @@ impl Board {
         self.blockers.walls.contains(cell)
     }
 
-    /// The cost of `is_blocked`. It is left to the caller to charge, so that hot loops can batch it.
+    /// The cost of `is_blocked`. It is left to the caller to charge, so that hot loops can batch
+    /// it.
     #[inline]
     pub fn lookup_work(&self) -> u64 {
         self.blockers.walls.lookup_work() + self.blockers.solids.lookup_work()

@@ -1,4 +1,5 @@
-//! Finds pieces by cell, by variant, by what they reach nearby, and by the lines of their long rays.
+//! Finds pieces by cell, by variant, by what they reach nearby, and by the lines of their long
+//! rays.
 //!
 //! Placing a piece touches no table. Each table catches up with the list when it is next asked.
 
@@ -6,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::occupancy::Occupancy;
 use super::pieces::{Piece, PieceId, Pieces};
-use super::spatial_hash::{Key, SpatialHash, tile_lookups};
+use super::spatial_hash::{Keying, SpatialHash, tile_lookups};
 use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::costs::{self, search_work};
 use crate::engine::grid::geometry::{Area, Cell};
@@ -37,11 +38,11 @@ pub struct Index {
 impl Index {
     pub fn new(board: Area) -> Self {
         let key = |at: usize| match at {
-            BY_CELL => Key::Cell,
-            BY_FOOTPRINT => Key::Footprint,
-            BY_VARIANT => Key::Variant,
-            BY_REACH => Key::Reach,
-            _ => Key::Line(Lines::new(Axis::ALL[at - BY_LINE], board)),
+            BY_CELL => Keying::Cell,
+            BY_FOOTPRINT => Keying::Footprint,
+            BY_VARIANT => Keying::Variant,
+            BY_REACH => Keying::Reach,
+            _ => Keying::Line(Lines::new(Axis::ALL[at - BY_LINE], board)),
         };
         Self {
             board,

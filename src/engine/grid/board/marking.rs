@@ -41,8 +41,8 @@ impl Board {
         Ok(result)
     }
 
-    /// Makes `cells` partly filled. Each comes with the index of its faces in `sides`. This is for a
-    /// new board, after its walls and pieces have been put in.
+    /// Makes `cells` partly filled. Each comes with the index of its faces in `sides`. This is for
+    /// a new board, after its walls and pieces have been put in.
     pub fn give_faces(
         &mut self,
         sides: Vec<Sides>,

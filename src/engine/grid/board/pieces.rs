@@ -16,8 +16,8 @@ pub struct Piece {
     pub cell: Cell,
     /// The caller's id for the statement that placed the piece.
     pub origin: u32,
-    /// The piece's variant. A removed piece stays in the list with `REMOVED` set, since the end of a
-    /// scenario may bring it back.
+    /// The piece's variant. A removed piece stays in the list with `REMOVED` set, since the end of
+    /// a scenario may bring it back.
     tag: u32,
 }
 

@@ -13,9 +13,9 @@ const CELL_WORK: u64 = 30;
 
 #[derive(Clone, Debug)]
 pub struct Portal {
-    /// It has no cell if the portal starts on another board.
+    /// The cells where the portal starts. There are none if it starts on another board.
     pub from: Cells,
-    /// It is `None` if the portal lands on another board.
+    /// The cell where the portal lands, or `None` if that is on another board.
     pub to: Option<Cell>,
     /// The caller's number for what made the portal.
     pub origin: u32,

@@ -14,7 +14,7 @@ const FINEST_TILES: u32 = 3;
 
 /// What a table files each piece under.
 #[derive(Clone, Copy, Debug)]
-pub enum Key {
+pub enum Keying {
     /// The corner of the piece's footprint.
     Cell,
     /// The tile of the piece's footprint.
@@ -98,7 +98,7 @@ fn variant_hash(variant: VariantId) -> u32 {
 /// time that a general map does.
 #[derive(Debug)]
 pub struct SpatialHash {
-    key: Key,
+    key: Keying,
     board: Area,
     heads: Vec<PieceId>,
     /// A link for each piece of the list that the table has caught up with.
@@ -108,7 +108,7 @@ pub struct SpatialHash {
 }
 
 impl SpatialHash {
-    pub fn new(key: Key, board: Area) -> Self {
+    pub fn new(key: Keying, board: Area) -> Self {
         Self {
             key,
             board,
@@ -135,12 +135,12 @@ impl SpatialHash {
     #[inline]
     fn hash_of_piece(&mut self, piece: &Piece, pieces: &Pieces) -> u32 {
         let key = match self.key {
-            Key::Cell => Some(cell_key(self.board, piece.cell)),
-            Key::Line(lines) => pieces.variant_of(piece).long_axes[lines.axis as usize]
+            Keying::Cell => Some(cell_key(self.board, piece.cell)),
+            Keying::Line(lines) => pieces.variant_of(piece).long_axes[lines.axis as usize]
                 .then(|| lines.through(piece.cell)),
-            Key::Variant => return variant_hash(piece.variant()),
-            Key::Footprint => self.tile_of_box(pieces.footprint(piece)),
-            Key::Reach => {
+            Keying::Variant => return variant_hash(piece.variant()),
+            Keying::Footprint => self.tile_of_box(pieces.footprint(piece)),
+            Keying::Reach => {
                 self.tile_of_box(pieces.variant_of(piece).near.bounds(piece.cell, self.board))
             }
         };
@@ -259,7 +259,7 @@ impl SpatialHash {
     pub fn relink(&mut self, id: PieceId) {
         if let Some(bucket) = self.filed_bucket(id) {
             // Only the table of cells must keep its chains in order, to find the latest piece.
-            let in_order = matches!(self.key, Key::Cell);
+            let in_order = matches!(self.key, Keying::Cell);
             let later = self
                 .in_bucket(bucket)
                 .take_while(|&other| in_order && other > id)
@@ -300,7 +300,7 @@ impl SpatialHash {
         self.with_hash(hash_of(key))
     }
 
-    /// The pieces of a variant. The key must be `Key::Variant`.
+    /// The pieces of a variant. The key must be `Keying::Variant`.
     pub fn of_variant(&self, variant: VariantId) -> impl Iterator<Item = PieceId> {
         self.with_hash(variant_hash(variant))
     }
@@ -311,7 +311,7 @@ impl SpatialHash {
             .filter(move |&id| self.links[id as usize].hash == hash)
     }
 
-    /// The pieces whose corner is on a cell, the latest first. The key must be `Key::Cell`.
+    /// The pieces whose corner is on a cell, the latest first. The key must be `Keying::Cell`.
     #[inline]
     pub fn on(&self, cell: Cell, pieces: &Pieces) -> impl Iterator<Item = PieceId> {
         self.chain(cell_key(self.board, cell))

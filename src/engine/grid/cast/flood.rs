@@ -61,8 +61,8 @@ impl Flood<'_> {
         }
     }
 
-    /// Visits the reached cells of the window, each with the steps left there. A cell may be visited
-    /// again with fewer steps.
+    /// Visits the reached cells of the window, each with the steps left there. A cell may be
+    /// visited again with fewer steps.
     pub fn steps_left(
         self,
         sources: Vec<Source>,
@@ -107,7 +107,8 @@ impl Flood<'_> {
             .within(self.blockers.board)
     }
 
-    /// Searches from sources that lie close together in one bitmap. Distant sources are split first.
+    /// Searches from sources that lie close together in one bitmap. Distant sources are split
+    /// first.
     fn cluster(
         self,
         sources: &mut [Source],
@@ -155,7 +156,9 @@ impl Flood<'_> {
                 frame.words().saturating_mul(16).saturating_add(*held),
                 Task::Spreading,
             )?;
-            let (blockers, budget) = (self.blockers, self.budget);
+            let Self {
+                blockers, budget, ..
+            } = self;
             let patch = if sources[0].shines && blockers.faces.cells.meets(frame, budget)? {
                 let faced = blockers.faces.cells.view(frame, budget)?;
                 let faced = faced.as_bits(frame, budget)?;
@@ -192,8 +195,9 @@ impl Flood<'_> {
         Ok(())
     }
 
-    /// The cells of `frame` that are reached, or `None` if the search would leave `frame` for another
-    /// part of `whole`. `is_barred` takes the two cells of a step, and their positions in the bitmap.
+    /// The cells of `frame` that are reached, or `None` if the search would leave `frame` for
+    /// another part of `whole`. `is_barred` takes the two cells of a step, and their positions in
+    /// the bitmap.
     fn search(
         self,
         sources: &[Source],

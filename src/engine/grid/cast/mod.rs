@@ -37,7 +37,8 @@ fn root(square: u64) -> u64 {
     guess - u64::from(guess * guess > square)
 }
 
-/// The greatest column offset within a disc or diamond, in the row at these offsets from its centre.
+/// The greatest column offset within a disc or diamond, in the row at these offsets from its
+/// centre.
 #[inline]
 fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     match *figure {
@@ -66,7 +67,8 @@ fn half_width(figure: &Figure, layer: i128, row: i128) -> Option<i128> {
     }
 }
 
-/// Paints each row of a figure that nothing stops, as cast from all of `origins`. Boxes may overlap.
+/// Paints each row of a figure that nothing stops, as cast from all of `origins`. Boxes may
+/// overlap.
 fn stretched_rows(
     figure: &Figure,
     origins: Extent,
@@ -314,8 +316,8 @@ impl Caster<'_> {
         flood.cells(sources.collect())?.boxes().try_for_each(paint)
     }
 
-    /// Paints what a simple shape reaches from any cell of a footprint. `window` must lie within the
-    /// extent of that reach.
+    /// Paints what a simple shape reaches from any cell of a footprint. `window` must lie within
+    /// the extent of that reach.
     fn swept(
         self,
         simple: &Shape,

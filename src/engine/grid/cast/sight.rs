@@ -10,9 +10,9 @@ use crate::engine::grid::geometry::{Area, COLUMN, Cell, ROW, Step};
 
 /// A fraction: the sideways distance over the outward distance, which is positive.
 #[derive(Clone, Copy)]
-struct Slope(i64, i64);
+struct Gradient(i64, i64);
 
-impl Slope {
+impl Gradient {
     /// The edge between `side - 1` and `side`, at this depth.
     fn edge(side: i64, depth: i64) -> Self {
         Self(2 * side - 1, 2 * depth)
@@ -87,8 +87,8 @@ impl Quarter {
             return Ok(());
         }
         // Only the light that can fall on the window is followed.
-        let lowest = |side| match Slope::edge(side, near).min(Slope::edge(side, far)) {
-            slope if slope.is_below(Slope(-1, 1)) => Slope(-1, 1),
+        let lowest = |side| match Gradient::edge(side, near).min(Gradient::edge(side, far)) {
+            slope if slope.is_below(Gradient(-1, 1)) => Gradient(-1, 1),
             slope => slope,
         };
         let (left, right) = self.offsets(window, self.sideways);
@@ -121,14 +121,14 @@ impl Quarter {
                 )?;
                 if depth < far {
                     let start = if side > first {
-                        Slope::edge(side, depth)
+                        Gradient::edge(side, depth)
                     } else {
                         start
                     };
                     let end = if side + clear > last {
                         end
                     } else {
-                        Slope::edge(side + clear, depth)
+                        Gradient::edge(side + clear, depth)
                     };
                     beams.push((depth + 1, start, end));
                 }

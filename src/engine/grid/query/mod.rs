@@ -22,7 +22,7 @@ use crate::engine::grid::region::{Among, NodeId, Painted, Region, normal_form};
 use crate::engine::grid::set::{Array3, Cells};
 use crate::engine::grid::strategy::stores_bitmap;
 use paint::{Painting, shortlist};
-use pointwise::Finding;
+use pointwise::Narrowed;
 use probe::Spreads;
 use scan::Scan;
 
@@ -49,8 +49,8 @@ impl Board {
         let (region, root) = self.normal_form(region, root);
         let afresh = |board: &mut Self| {
             let window = match pointwise::find(board, &region, root, board.area(), budget)? {
-                Finding::Cells(cells) => return Ok(cells.count()),
-                Finding::Within(window) => window,
+                Narrowed::Cells(cells) => return Ok(cells.count()),
+                Narrowed::Within(window) => window,
             };
             let sets = crossings::ray_sets(board, &region, root, budget)?;
             if sets.is_empty() {
@@ -75,12 +75,13 @@ impl Board {
     ) -> Budgeted<Cells> {
         let (region, root) = self.normal_form(region, root);
         match pointwise::find(self, &region, root, window, budget)? {
-            Finding::Cells(cells) => Ok(cells),
-            Finding::Within(window) => Scan::new(self, &region, root, window, budget)?.cells(),
+            Narrowed::Cells(cells) => Ok(cells),
+            Narrowed::Within(window) => Scan::new(self, &region, root, window, budget)?.cells(),
         }
     }
 
-    /// Up to `most` cells of a region, as examples. Of a vast board, only the top rows are searched.
+    /// Up to `most` cells of a region, as examples. Of a vast board, only the top rows are
+    /// searched.
     pub fn first_cells(
         &mut self,
         region: &Region,

@@ -4,13 +4,12 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::grid::board::{Board, Piece};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::costs;
 use crate::engine::grid::geometry::{Area, Cell, FACES, point, walk};
 use crate::engine::grid::shape::Figure;
 
-/// A search that has found this many cells gives up, and tells less.
+/// A search gives up after this many cells, and the explanation is then less exact.
 const MAX_SEARCHED: usize = 100_000;
-/// The work of finding the next cell on a line of sight.
-const LINE_WORK: u64 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -18,17 +17,19 @@ pub enum Obstacle {
     Solid,
     /// A way would be short enough, but this step of it is barred.
     Faces([Cell; 2]),
+    /// No way of any length leads to the cell.
     NoWay,
+    /// Any way to the cell is too long.
     LongWay,
 }
 
-struct Ways<'a> {
+struct SpreadSearch<'a> {
     board: &'a Board,
     shines: bool,
     budget: &'a Budget<'a>,
 }
 
-impl Ways<'_> {
+impl SpreadSearch<'_> {
     fn may_enter(&self, cell: Cell) -> bool {
         !self.board.is_blocked(cell)
             || (self.shines && self.board.blockers.faces.cells.contains(cell))
@@ -40,10 +41,9 @@ impl Ways<'_> {
 
     /// Each step from a cell of `rim` to a neighbour.
     fn steps(&self, rim: Vec<Cell>) -> Budgeted<impl Iterator<Item = [Cell; 2]> + use<>> {
-        self.budget.spend(
-            6 * (20 + self.board.lookup_work()) * rim.len() as u64,
-            Task::Spreading,
-        )?;
+        let steps = (FACES.len() * rim.len()) as u64;
+        let each = costs::SPREAD_TRACE + self.board.lookup_work();
+        self.budget.spend(each * steps, Task::Spreading)?;
         let area = self.board.area();
         let from = move |cell| {
             FACES
@@ -54,7 +54,8 @@ impl Ways<'_> {
         Ok(rim.into_iter().flat_map(from))
     }
 
-    /// The first barred step of a shortest way that ignores faces, if that way has at most `most` steps.
+    /// The first barred step of a shortest way that ignores faces, if that way has at most `most`
+    /// steps.
     fn barred_step(&self, from: Area, to: Cell, most: u64) -> Budgeted<Option<[Cell; 2]>> {
         let mut first_bar: FxHashMap<Cell, Option<[Cell; 2]>> =
             from.cells().map(|cell| (cell, None)).collect();
@@ -79,8 +80,8 @@ impl Ways<'_> {
         Ok(first_bar.get(&to).copied().flatten())
     }
 
-    /// Whether it is certain that no way leads from one end to the other. The search goes on from whichever end has the
-    /// fewer cells on its rim, so a small closed room is found at once, even on a vast board.
+    /// Returns true if it is certain that no way leads from one end to the other. The search grows
+    /// the end with the smaller rim, so a small closed room is found at once, even on a vast board.
     fn are_cut_off(&self, ends: [Area; 2]) -> Budgeted<bool> {
         let mut rims = ends.map(|end| Vec::from_iter(end.cells()));
         let mut found_from: FxHashMap<Cell, usize> = (0..2)
@@ -110,23 +111,21 @@ impl Ways<'_> {
 }
 
 pub fn obstacle(board: &Board, piece: &Piece, cell: Cell, budget: &Budget) -> Budgeted<Obstacle> {
-    let ((steps, shines), footprint) = (
-        board.design(piece).shape.spread().unwrap_or_default(),
-        board.footprint(piece),
-    );
-    let ways = Ways {
+    let (steps, shines) = board.design(piece).shape.spread().unwrap_or_default();
+    let footprint = board.footprint(piece);
+    let search = SpreadSearch {
         board,
         shines,
         budget,
     };
-    Ok(if !ways.may_enter(cell) {
+    Ok(if !search.may_enter(cell) {
         Obstacle::Solid
     } else if shines
         && !board.blockers.faces.cells.is_empty()
-        && let Some(step) = ways.barred_step(footprint, cell, steps)?
+        && let Some(step) = search.barred_step(footprint, cell, steps)?
     {
         Obstacle::Faces(step)
-    } else if ways.are_cut_off([footprint, Area::cell(cell)])? {
+    } else if search.are_cut_off([footprint, Area::cell(cell)])? {
         Obstacle::NoWay
     } else {
         Obstacle::LongWay
@@ -150,7 +149,7 @@ impl Board {
         // A blocker that the line only grazes hides the target together with a second one.
         let mut grazed = None;
         for depth in (1..length).take(MAX_SEARCHED) {
-            budget.spend(LINE_WORK + 2 * self.lookup_work(), Task::Sight)?;
+            budget.spend(costs::SIGHT_TRACE + 2 * self.lookup_work(), Task::Sight)?;
             // The two are the same cell, unless the line runs exactly between them.
             let [low, high] = [length - 1, length].map(|half| {
                 [0, 1, 2].map(|axis| {

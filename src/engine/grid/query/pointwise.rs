@@ -19,22 +19,22 @@ use crate::engine::grid::strategy::{self, Strategy};
 const MAX_NODES: usize = 64;
 
 /// What could be found out about a region without a scan.
-pub enum Finding {
+pub enum Narrowed {
     Cells(Cells),
     /// The region has no cell outside this box, which is still to be scanned.
     Within(Area),
 }
 
 /// A painted node of few pieces, as the boxes that each of them contributes.
-struct Listing {
+struct BoxList {
     boxes: Vec<Area>,
     /// A cell is in the node if the number of boxes that hold it is in this range.
     times: RangeInclusive<u64>,
 }
 
-/// The candidates of a node: a few boxes that hold all of its cells.
+/// The size of a node's *candidates*, which are a few boxes that hold all of its cells.
 #[derive(Clone, Copy)]
-struct Candidates {
+struct Envelope {
     /// The sum of the boxes' volumes.
     volume: u64,
     bounds: Area,
@@ -42,8 +42,8 @@ struct Candidates {
 
 struct Pointwise<'a> {
     nodes: &'a [Node],
-    listings: Vec<Option<Listing>>,
-    candidates: Vec<Option<Candidates>>,
+    listings: Vec<Option<BoxList>>,
+    candidates: Vec<Option<Envelope>>,
 }
 
 /// Tries to find the cells of a region in normal form within `window`, or else a smaller window.
@@ -53,8 +53,8 @@ pub fn find(
     root: NodeId,
     window: Area,
     budget: &Budget,
-) -> Budgeted<Finding> {
-    let unknown = Ok(Finding::Within(window));
+) -> Budgeted<Narrowed> {
+    let unknown = Ok(Narrowed::Within(window));
     let nodes = &region.nodes[..=root.index()];
     let pieces = board.piece_count() as u64;
     let variants = board.pieces.variants.len() as u64;
@@ -84,7 +84,7 @@ pub fn find(
         .test_work(board)
         .saturating_mul(candidates.volume.max(1));
     if work > allowance {
-        return Ok(Finding::Within(window.meet(candidates.bounds)));
+        return Ok(Narrowed::Within(window.meet(candidates.bounds)));
     }
     Strategy::Pointwise.runs();
     budget.spend(work, Task::Sets)?;
@@ -98,7 +98,7 @@ pub fn find(
             found.push(Area::cell(cell));
         }
     }
-    Cells::union(found, budget).map(Finding::Cells)
+    Cells::union(found, budget).map(Narrowed::Cells)
 }
 
 /// Returns true if pieces of the variant add cells to the painted node.
@@ -164,7 +164,7 @@ fn has_candidates(nodes: &[Node], few: &[Option<&Painted>]) -> bool {
     has[nodes.len() - 1] && few.iter().any(Option::is_some)
 }
 
-fn list(board: &Board, painted: &Painted, budget: &Budget) -> Budgeted<Listing> {
+fn list(board: &Board, painted: &Painted, budget: &Budget) -> Budgeted<BoxList> {
     let (has_footprints, has_reach) = parts_of(painted);
     let mut meter = Meter::new(budget, Task::Pieces);
     let mut boxes = Vec::new();
@@ -201,10 +201,10 @@ fn list(board: &Board, painted: &Painted, budget: &Budget) -> Budgeted<Listing> 
     } else {
         1..=u64::MAX
     };
-    Ok(Listing { boxes, times })
+    Ok(BoxList { boxes, times })
 }
 
-impl Candidates {
+impl Envelope {
     fn of(boxes: &[Area]) -> Self {
         Self {
             volume: boxes.iter().map(Area::volume).fold(0, u64::saturating_add),
@@ -221,7 +221,7 @@ impl Candidates {
 }
 
 impl<'a> Pointwise<'a> {
-    fn new(nodes: &'a [Node], listings: Vec<Option<Listing>>, board: Area) -> Self {
+    fn new(nodes: &'a [Node], listings: Vec<Option<BoxList>>, board: Area) -> Self {
         let mut this = Self {
             nodes,
             listings,
@@ -234,12 +234,12 @@ impl<'a> Pointwise<'a> {
             } else if let Node::Or(a, b) = *node {
                 of(a).zip(of(b)).map(|(a, b)| a.or(b))
             } else if let Node::Shifted(inner, by) = *node {
-                of(inner).map(|inner| Candidates {
+                of(inner).map(|inner| Envelope {
                     bounds: inner.bounds.extent().moved(by).within(board),
                     ..inner
                 })
             } else {
-                this.boxes(at).map(Candidates::of)
+                this.boxes(at).map(Envelope::of)
             };
             this.candidates.push(candidates);
         }
@@ -299,7 +299,7 @@ impl<'a> Pointwise<'a> {
 
     /// Whether a node holds a cell.
     fn holds(&self, id: NodeId, cell: Cell, board: &mut Board, budget: &Budget) -> Budgeted<bool> {
-        if let Some(Listing { boxes, times }) = &self.listings[id.index()] {
+        if let Some(BoxList { boxes, times }) = &self.listings[id.index()] {
             let count = boxes.iter().filter(|area| area.contains(cell)).count();
             return Ok(times.contains(&(count as u64)));
         }

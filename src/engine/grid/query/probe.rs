@@ -99,7 +99,8 @@ impl Spreads {
 /// Whether any piece reaches an open cell.
 pub fn is_covered(board: &mut Board, cell: Cell, budget: &Budget) -> Budgeted<bool> {
     board.index.prepare_reach(&board.pieces, budget)?;
-    let (mut spreads, window) = (Spreads::default(), Area::cell(cell));
+    let window = Area::cell(cell);
+    let mut spreads = Spreads::default();
     let found = board
         .index
         .reaching(window, &mut Meter::new(budget, Task::Pieces), |id| {

@@ -12,7 +12,7 @@ use crate::engine::grid::shape::Ray;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortfall {
     StoppedAt(Cell),
-    /// It has only so many steps.
+    /// The ray is too short. Holds its length.
     EndsAfter(u32),
 }
 
@@ -20,11 +20,10 @@ impl Board {
     /// The pieces that reach a cell, in the order placed. None reaches a wall.
     pub fn reaching(&mut self, cell: Cell, budget: &Budget) -> Budgeted<Vec<Piece>> {
         let mut pieces = Vec::new();
-        for id in if self.is_wall(cell) {
-            Vec::new()
-        } else {
-            probe::candidates(self, Area::cell(cell), budget)?
-        } {
+        if self.is_wall(cell) {
+            return Ok(pieces);
+        }
+        for id in probe::candidates(self, Area::cell(cell), budget)? {
             if probe::reaches(self, self.pieces.get(id), cell, budget)? {
                 pieces.push(*self.pieces.get(id));
             }

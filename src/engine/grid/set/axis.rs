@@ -120,7 +120,8 @@ impl Lines {
 
     #[inline]
     pub fn cell(&self, line: u64, position: u32) -> Cell {
-        let (anchor, step) = (self.anchor(line), self.axis.step());
+        let anchor = self.anchor(line);
+        let step = self.axis.step();
         std::array::from_fn(|axis| {
             (anchor[axis] + i64::from(step[axis]) * i64::from(position)) as u32
         })
@@ -129,7 +130,8 @@ impl Lines {
     /// The positions at which a line is inside a box.
     #[inline]
     pub fn inside(&self, line: u64, area: Area) -> Range<u32> {
-        let (anchor, step) = (self.anchor(line), self.axis.step());
+        let anchor = self.anchor(line);
+        let step = self.axis.step();
         let (mut first, mut end) = (0, i64::MAX);
         for axis in 0..3 {
             let low = i64::from(area.low[axis]) - anchor[axis];

@@ -130,8 +130,8 @@ fn zip_edges(operator: Operator, a: &[u32], b: &[u32], out: &mut Vec<u32>) {
     }
 }
 
-/// Builds a set in reading order. Call `end_rows` after adding a row's edges, and `end_layers` after
-/// a layer's last row.
+/// Builds a set in reading order. Call `end_rows` after adding a row's edges, and `end_layers`
+/// after a layer's last row.
 #[derive(Default)]
 pub struct BandsBuilder(Bands);
 

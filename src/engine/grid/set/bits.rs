@@ -136,7 +136,8 @@ impl Bits {
     /// Clears a bit, and says whether it was set.
     #[inline(always)]
     pub fn take_at(&mut self, position: usize) -> bool {
-        let (word, mask) = (&mut self.words[position / 64], 1 << (position % 64));
+        let word = &mut self.words[position / 64];
+        let mask = 1 << (position % 64);
         let was_set = *word & mask != 0;
         *word &= !mask;
         was_set

@@ -382,8 +382,8 @@ impl Store {
         }
     }
 
-    /// The length of the line of cells from `from`, up to `most`, that are all in the set if `held`,
-    /// and all outside it if not.
+    /// The length of the line of cells from `from`, up to `most`, that are all in the set if
+    /// `held`, and all outside it if not.
     pub fn run(
         &self,
         from: Cell,

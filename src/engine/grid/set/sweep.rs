@@ -100,7 +100,8 @@ impl LayerBoxes {
     }
 }
 
-/// Merges two sorted lists of changes. Changes in one column are summed, and dropped if they cancel.
+/// Merges two sorted lists of changes. Changes in one column are summed, and dropped if they
+/// cancel.
 fn merge(mut a: &[DepthChange], b: impl Iterator<Item = DepthChange>, out: &mut Vec<DepthChange>) {
     out.clear();
     let mut push = |change: DepthChange| match out.last_mut() {

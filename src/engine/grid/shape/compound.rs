@@ -159,7 +159,7 @@ impl Shape {
         }
     }
 
-    /// The shapes that this one is the union of.
+    /// The parts of the shape, if it is a union, or else the shape alone.
     pub fn alternatives(&self) -> Vec<&Self> {
         match self {
             Self::Chain(first, rest)

@@ -72,8 +72,8 @@ fn sine_and_cosine(half_degrees: i32) -> (i128, i128) {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cone {
     sides: [HalfPlane; 2],
-    /// A cone of up to 180° is the intersection of both sides with this half plane. A wider cone has
-    /// `None` here, and is the union of its sides.
+    /// A cone of up to 180° is the intersection of both sides with this half plane. A wider cone
+    /// has `None` here, and is the union of its sides.
     ahead: Option<HalfPlane>,
 }
 

@@ -40,8 +40,8 @@ impl Shape {
     }
 }
 
-/// A ray swept over a footprint. A piece does not stop its own rays, so those from its leading edges
-/// go furthest. The other rays add only cells of the footprint.
+/// A ray swept over a footprint. A piece does not stop its own rays, so those from its leading
+/// edges go furthest. The other rays add only cells of the footprint.
 fn leading_rays(ray: Ray, size: Cell) -> Shape {
     if ray.length == 0 {
         return Shape::NOTHING;

@@ -1,4 +1,5 @@
-//! What similar pieces share: a kind, a facing and a shape, prepared for the index and for painting.
+//! What similar pieces share: a kind, a facing and a shape, prepared for the index and for
+//! painting.
 
 use super::compound::Shape;
 use super::figure::{Figure, Ray};

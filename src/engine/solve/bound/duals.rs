@@ -1,12 +1,12 @@
 //! Works out Lagrangian bounds in integers.
 //!
-//! Any dual values on the demands give a true bound, so rounding errors in the method that suggested
-//! them can only weaken the bound.
+//! Any dual values on the demands give a true bound, so rounding errors in the method that
+//! suggested them can only weaken the bound.
 //!
 //! Think of a dual as a payment for serving a demand. Each site charges a *rent*, high enough that
 //! no candidate earns more than its cost and its rents. A layout then costs at least the payments
-//! for all needs, less all the rents. Under a quota, each piece also pays a *toll*, and the tolls of
-//! a full quota are taken off the bound.
+//! for all needs, less all the rents. Under a quota, each piece also pays a *toll*, and the tolls
+//! of a full quota are taken off the bound.
 
 use crate::engine::solve::problem::{Loss, Problem};
 
@@ -25,8 +25,8 @@ pub struct Duals {
 }
 
 impl Duals {
-    /// Values each demand at the least cost per demand among its candidates. Under a quota, a demand
-    /// is valued at the price of missing its target.
+    /// Values each demand at the least cost per demand among its candidates. Under a quota, a
+    /// demand is valued at the price of missing its target.
     pub fn plain(problem: &Problem) -> Self {
         let rate = |(&cost, serves): (&u64, &[u32])| cost as f64 / serves.len().max(1) as f64;
         let rates: Vec<f64> = problem
@@ -131,7 +131,8 @@ impl Duals {
             }
             let worth = self.worth(problem, demands.iter().copied());
             if worth > miss {
-                // The share is rounded down, and is a fixed-point number so that no product overflows.
+                // The share is rounded down, and is a fixed-point number so that no product
+                // overflows.
                 let share = miss * SCALE / worth;
                 for &demand in demands {
                     let dual = &mut self.demands[demand as usize];
@@ -156,9 +157,9 @@ impl Duals {
         }
     }
 
-    /// Removes the profit of each candidate without rivals, by lowering the duals of its demands that
-    /// need one candidate. That weakens the bound no more than a rent would, and often removes the
-    /// profits of other candidates too.
+    /// Removes the profit of each candidate without rivals, by lowering the duals of its demands
+    /// that need one candidate. That weakens the bound no more than a rent would, and often removes
+    /// the profits of other candidates too.
     fn shave_profits(&mut self, problem: &Problem) {
         for candidate in problem.candidates() {
             if problem.rivals(candidate).next().is_some() {

@@ -34,8 +34,8 @@ pub struct Relaxation<'a> {
     since_restart: u32,
     iterations: u32,
     residual_at_restart: f64,
-    /// The mean number of demands that a candidate serves. The quota's row is multiplied by this, so
-    /// that its dual is about as large as a demand's.
+    /// The mean number of demands that a candidate serves. The quota's row is multiplied by this,
+    /// so that its dual is about as large as a demand's.
     quota_weight: usize,
     estimate: f64,
 }
@@ -159,7 +159,8 @@ impl<'a> Relaxation<'a> {
         );
     }
 
-    /// A restart is due after a third of all iterations, or once the residual has fallen to a fifth.
+    /// A restart is due after a third of all iterations, or once the residual has fallen to a
+    /// fifth.
     fn is_due_to_restart(&self) -> bool {
         self.since_restart.is_multiple_of(RESTART_CHECK_INTERVAL)
             && (self.since_restart >= self.iterations / 3

@@ -45,7 +45,8 @@ impl Lists {
         for &item in &self.items {
             ends[item as usize] += 1;
         }
-        // Each count becomes the start of its list, and then moves to the end as the list is filled.
+        // Each count becomes the start of its list, and then moves to the end as the list is
+        // filled.
         let mut start = 0;
         for end in &mut ends {
             start += std::mem::replace(end, start);

@@ -1,7 +1,7 @@
 //! The steps of the exact search, and the bit that records each step while it is on the frontier.
 //!
-//! A demand has a step for each candidate that it needs. A site has a step if it matters whether the
-//! site is taken, and that step follows the last demand that the site's users serve. Bits are
+//! A demand has a step for each candidate that it needs. A site has a step if it matters whether
+//! the site is taken, and that step follows the last demand that the site's users serve. Bits are
 //! reused, so a state is only as wide as the frontier.
 
 use std::ops::Range;
@@ -68,7 +68,8 @@ impl Frontier {
         steps.filter(|&step| step != NONE).map(|step| step as usize)
     }
 
-    /// Gives each step a bit from the first step that can affect it, and frees the bit once it is passed.
+    /// Gives each step a bit from the first step that can affect it, and frees the bit once it is
+    /// passed.
     fn assign_bits(&mut self, problem: &Problem) {
         let mut bits = vec![NONE; self.steps.len()];
         let mut free = Vec::new();
@@ -103,8 +104,8 @@ impl Frontier {
     }
 }
 
-/// The sites that need a step, in order. Each comes after the position in `order` of the last demand
-/// that its users serve.
+/// The sites that need a step, in order. Each comes after the position in `order` of the last
+/// demand that its users serve.
 fn site_closings(problem: &Problem, order: &[u32], duals: &Duals) -> Vec<(u32, u32)> {
     let mut places = vec![0; problem.needs.len()];
     for (place, &demand) in (0..).zip(order) {

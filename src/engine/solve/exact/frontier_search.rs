@@ -1,8 +1,8 @@
 //! The exact search, which is dynamic programming along a frontier.
 //!
 //! The search meets the demands in order, and branches on the candidate that serves the first unmet
-//! demand. Partial layouts that leave the same things undone are merged into one *state*. A state is
-//! dropped if the duals show that it cannot beat the best layout.
+//! demand. Partial layouts that leave the same things undone are merged into one *state*. A state
+//! is dropped if the duals show that it cannot beat the best layout.
 //!
 //! Only the best `width` states go on from a step. If that drops none, the search is a proof.
 //! Otherwise it is a beam search, and the least bound that it dropped still bounds the optimum.
@@ -103,8 +103,8 @@ impl<'a> FrontierSearch<'a> {
             + self.trail.len() * size_of::<Backlink>()
     }
 
-    /// Searches until `work` reaches `until`, and puts any better layout in `best`. Once the search is
-    /// over, returns a scaled lower bound on every layout that beats `best`.
+    /// Searches until `work` reaches `until`, and puts any better layout in `best`. Once the search
+    /// is over, returns a scaled lower bound on every layout that beats `best`.
     pub fn advance(&mut self, until: u64, best: &mut Layout) -> Option<i128> {
         let mut child = vec![0; self.key_words];
         let cutoff = self.granularity.cutoff(best.loss);
@@ -255,7 +255,8 @@ impl<'a> FrontierSearch<'a> {
         }
     }
 
-    /// Writes the key after a branch to `child`, and returns its bound unless that is above `cutoff`.
+    /// Writes the key after a branch to `child`, and returns its bound unless that is above
+    /// `cutoff`.
     fn apply(
         &self,
         branch: &Branch,
@@ -294,8 +295,8 @@ impl<'a> FrontierSearch<'a> {
         Some(bound)
     }
 
-    /// Moves a state on to its next unmet demand and clears the bits on the way. Each site that is left
-    /// empty adds its rent to the bound. Returns the new step and bound.
+    /// Moves a state on to its next unmet demand and clears the bits on the way. Each site that is
+    /// left empty adds its rent to the bound. Returns the new step and bound.
     fn walk_on(&self, key: &mut [u64], mut bound: i128) -> (usize, i128) {
         for (at, &bit) in self.frontier.bits.iter().enumerate().skip(self.step) {
             match self.frontier.steps[at] {

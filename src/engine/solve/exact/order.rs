@@ -82,8 +82,8 @@ fn breadth_first(problem: &Problem, first: u32) -> Vec<u32> {
     order
 }
 
-/// Always passes the demand that brings in the fewest new candidates. This order finishes one branch
-/// of a cave before it starts the next.
+/// Always passes the demand that brings in the fewest new candidates. This order finishes one
+/// branch of a cave before it starts the next.
 fn greedy(problem: &Problem, first: u32) -> Vec<u32> {
     let mut unopened: Vec<usize> = problem.served_by.iter().map(<[u32]>::len).collect();
     let mut opened = vec![false; problem.costs.len()];

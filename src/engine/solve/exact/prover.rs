@@ -15,7 +15,7 @@ const FIRST_WIDTH: usize = 16;
 /// Each later search keeps this many times as many.
 const WIDENING: usize = 4;
 
-enum Phase<'a> {
+enum ProofPhase<'a> {
     Waiting,
     Relaxing(Box<Relaxation<'a>>),
     Searching(Box<FrontierSearch<'a>>),
@@ -25,7 +25,7 @@ pub struct Prover<'a> {
     problem: &'a Problem,
     granularity: Granularity,
     duals: Duals,
-    phase: Phase<'a>,
+    phase: ProofPhase<'a>,
     order: Vec<u32>,
     width: usize,
     pub bound: Loss,
@@ -41,7 +41,7 @@ impl<'a> Prover<'a> {
             problem,
             granularity,
             duals,
-            phase: Phase::Waiting,
+            phase: ProofPhase::Waiting,
             order: Vec::new(),
             width: FIRST_WIDTH,
             bound,
@@ -50,22 +50,22 @@ impl<'a> Prover<'a> {
     }
 
     pub fn is_searching(&self) -> bool {
-        matches!(self.phase, Phase::Searching(_))
+        matches!(self.phase, ProofPhase::Searching(_))
     }
 
     /// Works until `work` reaches `until`, or the search holds more than `memory` bytes. Any better
     /// layout is put in `best`.
     pub fn advance(&mut self, until: u64, memory: usize, best: &mut Layout) {
         while self.work < until && self.bound < best.loss {
-            self.phase = match std::mem::replace(&mut self.phase, Phase::Waiting) {
-                Phase::Waiting => {
-                    Phase::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals)))
+            self.phase = match std::mem::replace(&mut self.phase, ProofPhase::Waiting) {
+                ProofPhase::Waiting => {
+                    ProofPhase::Relaxing(Box::new(Relaxation::new(self.problem, &self.duals)))
                 }
-                Phase::Relaxing(relaxation) => self.relax(relaxation),
-                Phase::Searching(search) if search.bytes() <= memory => {
+                ProofPhase::Relaxing(relaxation) => self.relax(relaxation),
+                ProofPhase::Searching(search) if search.bytes() <= memory => {
                     self.search(search, until, best)
                 }
-                full @ Phase::Searching(_) => {
+                full @ ProofPhase::Searching(_) => {
                     self.phase = full;
                     return;
                 }
@@ -73,12 +73,12 @@ impl<'a> Prover<'a> {
         }
     }
 
-    fn relax(&mut self, mut relaxation: Box<Relaxation<'a>>) -> Phase<'a> {
+    fn relax(&mut self, mut relaxation: Box<Relaxation<'a>>) -> ProofPhase<'a> {
         let size = self.problem.size();
         relaxation.iterate();
         self.work += size;
         if !relaxation.iterations().is_multiple_of(ITERATIONS_PER_CHECK) {
-            return Phase::Relaxing(relaxation);
+            return ProofPhase::Relaxing(relaxation);
         }
         let duals = relaxation.duals();
         self.work += costs::DUALS_PASSES * size;
@@ -97,15 +97,15 @@ impl<'a> Prover<'a> {
         let tolerance = (cheapest / 100.0).max(value / 10_000.0);
         let converged = (relaxation.estimate() - value).abs() < tolerance;
         if !converged && relaxation.iterations() < MAX_ITERATIONS {
-            return Phase::Relaxing(relaxation);
+            return ProofPhase::Relaxing(relaxation);
         }
         self.order = narrowest_order(self.problem);
         self.work += costs::ORDERING_PASSES * size;
         self.new_search()
     }
 
-    fn new_search(&self) -> Phase<'a> {
-        Phase::Searching(Box::new(FrontierSearch::new(
+    fn new_search(&self) -> ProofPhase<'a> {
+        ProofPhase::Searching(Box::new(FrontierSearch::new(
             self.problem,
             &self.order,
             self.duals.clone(),
@@ -118,11 +118,11 @@ impl<'a> Prover<'a> {
         mut search: Box<FrontierSearch<'a>>,
         until: u64,
         best: &mut Layout,
-    ) -> Phase<'a> {
+    ) -> ProofPhase<'a> {
         let ended = search.advance(until - self.work, best);
         self.work += std::mem::take(&mut search.work);
         let Some(least_dropped) = ended else {
-            return Phase::Searching(search);
+            return ProofPhase::Searching(search);
         };
         let proven = self.granularity.round_up(least_dropped).min(best.loss);
         self.bound = self.bound.max(proven);

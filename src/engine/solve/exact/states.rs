@@ -6,7 +6,8 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-/// The last candidate of a partial layout, and the position in the search's trail of the one before.
+/// The last candidate of a partial layout, and the position in the search's trail of the one
+/// before.
 #[derive(Clone, Copy)]
 pub struct Backlink {
     pub earlier: u32,
@@ -20,7 +21,8 @@ pub struct States {
     /// Each state has a lower bound on the scaled loss of its completions.
     pub bounds: Vec<i128>,
     pub links: Vec<Backlink>,
-    /// The least bound that was dropped for lack of room. No state with such a bound is added again.
+    /// The least bound that was dropped for lack of room. No state with such a bound is added
+    /// again.
     pub dropped: Option<i128>,
 }
 
@@ -62,7 +64,8 @@ impl States {
         self.links.truncate(kept.len());
     }
 
-    /// Moves the best state of each key to where that key first appears, and returns those positions.
+    /// Moves the best state of each key to where that key first appears, and returns those
+    /// positions.
     fn best_of_each_key(&mut self, words: usize) -> Vec<u32> {
         let mut firsts = Vec::new();
         let mut table = HashTable::<u32>::with_capacity(self.count());

@@ -38,11 +38,9 @@ fn optimum(packing: &Packing) -> Loss {
 fn tiny_packings_are_solved_and_proven() {
     for seed in 0..400 {
         let mut random = Rng::with_seed(seed);
-        let (count, sites, most_value) = (
-            random.usize(..14),
-            random.u32(1..12),
-            [1, 5, 1 << 50][random.usize(..3)],
-        );
+        let count = random.usize(..14);
+        let sites = random.u32(1..12);
+        let most_value = [1, 5, 1 << 50][random.usize(..3)];
         let uses = (0..count)
             .map(|_| {
                 (0..sites)

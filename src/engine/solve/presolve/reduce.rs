@@ -13,7 +13,7 @@ use crate::engine::solve::problem::Problem;
 const SAMPLED_PARTNERS: usize = 8;
 
 /// The candidates, or the demands. A member's *partners* are what it serves, or what serves it.
-pub struct Side {
+pub struct LiveSet {
     pub live: Vec<bool>,
     /// How many live partners each member has.
     degrees: Vec<u32>,
@@ -22,7 +22,7 @@ pub struct Side {
     queued: Vec<bool>,
 }
 
-impl Side {
+impl LiveSet {
     fn new(pairs: &Lists) -> Self {
         let all = vec![true; pairs.count()];
         let degrees = pairs.iter().map(|list| list.len() as u32).collect();
@@ -64,8 +64,8 @@ impl Side {
             .filter(|&member| self.live[member as usize])
     }
 
-    /// The live members, other than `member`, that may have all of `partners`. The caller must check
-    /// each. `paired_with` lists the members of this side for each member of the other.
+    /// The live members, other than `member`, that may have all of `partners`. The caller must
+    /// check each. `paired_with` lists the members of this side for each member of the other.
     fn likely_supersets(
         &self,
         member: u32,
@@ -106,8 +106,8 @@ fn holds_all(outer: &[u32], inner: impl IntoIterator<Item = u32>, work: &mut u64
 
 pub struct Reduction<'a> {
     pub problem: &'a Problem,
-    pub candidates: Side,
-    pub demands: Side,
+    pub candidates: LiveSet,
+    pub demands: LiveSet,
     /// What each demand needs beyond the taken candidates.
     pub needs: Vec<u32>,
     pub taken: Vec<u32>,
@@ -121,8 +121,8 @@ impl<'a> Reduction<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let mut reduction = Self {
             problem,
-            candidates: Side::new(&problem.serves),
-            demands: Side::new(&problem.served_by),
+            candidates: LiveSet::new(&problem.serves),
+            demands: LiveSet::new(&problem.served_by),
             needs: problem.needs.clone(),
             taken: Vec::new(),
             stand_ins: vec![NONE; problem.costs.len()],
@@ -175,7 +175,8 @@ impl<'a> Reduction<'a> {
             .sum()
     }
 
-    /// `candidate` itself if it is live, or else a live candidate that dominates it, if there is one.
+    /// `candidate` itself if it is live, or else a live candidate that dominates it, if there is
+    /// one.
     pub fn stand_in(&self, candidate: u32) -> Option<u32> {
         let next = |&candidate: &u32| {
             Some(self.stand_ins[candidate as usize]).filter(|&next| next != NONE)
@@ -265,8 +266,8 @@ impl<'a> Reduction<'a> {
         contested.nth(1).is_none()
     }
 
-    /// Returns true if a candidate and each of its rivals serve nested sets of demands. A layout then
-    /// loses nothing by having only one of the two.
+    /// Returns true if a candidate and each of its rivals serve nested sets of demands. A layout
+    /// then loses nothing by having only one of the two.
     fn nests_with_rivals(&mut self, candidate: u32) -> bool {
         let problem = self.problem;
         let mut within = |inner: u32, outer: u32| {

@@ -30,7 +30,8 @@ pub struct Brush {
 
 /// A stamp laid out for one bitmap.
 pub struct Stencil {
-    /// Each mask holds up to 64 cells of a row, after its distance in words from the stamp's corner.
+    /// Each mask holds up to 64 cells of a row, after its distance in words from the stamp's
+    /// corner.
     masks: Vec<(usize, u64)>,
     width: u32,
     /// The position of a piece whose stamp starts at the bitmap's lowest corner.

@@ -10,13 +10,13 @@ const ITEMS_A_BATCH: usize = 1 << 13;
 
 /// Cuts rows into buckets of equal height.
 #[derive(Clone, Copy, Debug)]
-struct Buckets {
+struct RowBuckets {
     first_row: u32,
     height_bits: u32,
     last: u32,
 }
 
-impl Buckets {
+impl RowBuckets {
     #[inline]
     fn of(self, row: u32) -> u32 {
         ((u64::from(row.saturating_sub(self.first_row)) >> self.height_bits) as u32).min(self.last)
@@ -42,7 +42,7 @@ struct Batch<T> {
 
 impl<T: Copy> Shelf<T> {
     /// Empties the shelf by a counting sort.
-    fn sort(&mut self, buckets: Buckets) -> Batch<T> {
+    fn sort(&mut self, buckets: RowBuckets) -> Batch<T> {
         let mut starts = vec![0; buckets.last as usize + 2];
         for &(_, bucket) in &self.unsorted {
             starts[bucket as usize] += 1;
@@ -81,14 +81,14 @@ impl<T: Copy> Filing<T> {
             .next_power_of_two()
             .ilog2();
         let last = ((rows.len() as u64).saturating_sub(1) >> height_bits) as u32;
-        Self::with_buckets(Buckets {
+        Self::with_buckets(RowBuckets {
             first_row: rows.start,
             height_bits,
             last,
         })
     }
 
-    fn with_buckets(buckets: Buckets) -> Self {
+    fn with_buckets(buckets: RowBuckets) -> Self {
         let shelves = std::array::from_fn(|_| Shelf {
             unsorted: Vec::new(),
             tallest: 0,
@@ -146,7 +146,7 @@ impl<T: Copy> Filing<T> {
 
 #[derive(Debug)]
 pub struct ByRow<T> {
-    buckets: Buckets,
+    buckets: RowBuckets,
     batches: Vec<Batch<T>>,
 }
 

@@ -42,7 +42,8 @@ struct Treatment {
     /// The variant's rays are either these beams of the fan, or on this ray map.
     beams: Range<u32>,
     ray_map: Option<usize>,
-    /// The steps of a spread that blockers may hinder. The brush then paints only unhindered pieces.
+    /// The steps of a spread that blockers may hinder. The brush then paints only unhindered
+    /// pieces.
     spread: Option<u64>,
 }
 

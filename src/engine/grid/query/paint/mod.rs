@@ -304,7 +304,8 @@ impl Painting {
         Ok(sweep)
     }
 
-    /// The union of the boxes in `window`. Where many tall boxes share rows, merging is tried first.
+    /// The union of the boxes in `window`. Where many tall boxes share rows, merging is tried
+    /// first.
     fn union(&self, window: Area, caster: Caster) -> Budgeted<Bands> {
         let merge = |budget: &Budget| {
             let mut union = MergedUnion::new(budget);
