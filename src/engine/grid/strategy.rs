@@ -23,6 +23,8 @@ pub enum Strategy {
     Merging,
     /// Tests the cells that a few pieces stand on or reach, and scans nothing else.
     Pointwise,
+    /// Looks up each cell of a tiny box, without preparing a scan.
+    Lookup,
     /// Casts a shape once, and copies it to each piece.
     Stamps,
     /// Casts rays by shifting a bitmap of their pieces, and not a line at a time.
@@ -75,6 +77,7 @@ const ALL: &[Strategy] = &[
     Sweep,
     Merging,
     Pointwise,
+    Lookup,
     Stamps,
     RayMaps,
     Strips,
@@ -298,6 +301,12 @@ pub(super) fn pointwise_allowance(scanned: u64) -> u64 {
     } else {
         scanned.saturating_mul(POINTWISE_WORK)
     }
+}
+
+/// Whether to count a box by looking up its cells, which takes `work`. That is `u64::MAX` if some
+/// part of the region cannot be looked up.
+pub(super) fn looks_up_cells(work: u64) -> bool {
+    work <= MAX_LOOKUP_WORK || (Lookup.is_forced() && work < u64::MAX)
 }
 
 pub(super) fn uses_stamp(pieces: u32) -> bool {

@@ -28,6 +28,8 @@ pub const MANY_PIECES: u64 = 256;
 pub const RARE_SHARE: u64 = 64;
 /// The most work for testing cells one by one, for each piece that a scan would look at.
 pub const POINTWISE_WORK: u64 = 8;
+/// Preparing a scan costs about as much as this much work of looking up cells.
+pub const MAX_LOOKUP_WORK: u64 = 1000;
 /// If an average row crosses this many tall boxes, merging them is worth a try.
 pub const CROWDED_ROW: u64 = 512;
 /// This many boxes are swept together before they are merged with others.

@@ -187,3 +187,8 @@ fn merging() {
 fn pointwise() {
     agrees_and_runs("Pointwise", &[FLAT, LAYERED, RAYS]);
 }
+
+#[test]
+fn lookup() {
+    agrees_and_runs("Lookup", &[FLAT, LAYERED]);
+}

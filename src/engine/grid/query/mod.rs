@@ -46,6 +46,9 @@ impl Board {
     }
 
     pub fn count(&mut self, region: &Region, root: NodeId, budget: &Budget) -> Budgeted<u64> {
+        if let Some(count) = pointwise::count_by_lookup(self, region, root, budget)? {
+            return Ok(count);
+        }
         let (region, root) = self.normal_form(region, root);
         let afresh = |board: &mut Self| {
             let window = match pointwise::find(board, &region, root, board.area(), budget)? {

@@ -42,6 +42,7 @@ struct Envelope {
 
 struct Pointwise<'a> {
     nodes: &'a [Node],
+    /// For each node, its boxes if they have been listed. Nodes past the end have no list.
     listings: Vec<Option<BoxList>>,
     candidates: Vec<Option<Envelope>>,
 }
@@ -99,6 +100,51 @@ pub fn find(
         }
     }
     Cells::union(found, budget).map(Narrowed::Cells)
+}
+
+/// Counts a region that is limited to a tiny box, as in `2,3 is Block`, by looking up each cell.
+/// Returns `None` for any other region, and for one that needs to know what pieces reach.
+pub fn count_by_lookup(
+    board: &mut Board,
+    region: &Region,
+    root: NodeId,
+    budget: &Budget,
+) -> Budgeted<Option<u64>> {
+    let nodes = &region.nodes[..=root.index()];
+    let area = limiting_box(nodes, root).unwrap_or(board.area());
+    if nodes.len() > MAX_NODES {
+        return Ok(None);
+    }
+    let pointwise = Pointwise {
+        nodes,
+        listings: Vec::new(),
+        candidates: Vec::new(),
+    };
+    let each = pointwise.test_work(board).max(costs::NODE_TEST);
+    let work = each.saturating_mul(area.volume().max(1));
+    if !strategy::looks_up_cells(work) {
+        return Ok(None);
+    }
+    Strategy::Lookup.runs();
+    budget.spend(costs::SCAN + work, Task::Sets)?;
+    let mut count = 0;
+    for cell in area.meet(board.area()).cells() {
+        count += u64::from(pointwise.holds(root, cell, board, budget)?);
+    }
+    Ok(Some(count))
+}
+
+/// The box, if a node has the form `BOX and REGION`.
+fn limiting_box(nodes: &[Node], id: NodeId) -> Option<Area> {
+    let Node::And(a, b) = nodes[id.index()] else {
+        return None;
+    };
+    [a, b].into_iter().find_map(|operand| {
+        let Node::Boxes(boxes) = &nodes[operand.index()] else {
+            return None;
+        };
+        (boxes.len() == 1).then(|| boxes[0])
+    })
 }
 
 /// Returns true if pieces of the variant add cells to the painted node.
@@ -251,7 +297,7 @@ impl<'a> Pointwise<'a> {
         if let Node::Boxes(boxes) = &self.nodes[at] {
             return Some(boxes);
         }
-        Some(&self.listings[at].as_ref()?.boxes)
+        Some(&self.listings.get(at)?.as_ref()?.boxes)
     }
 
     /// The operand of an `and` that has the fewer candidates.
@@ -299,7 +345,7 @@ impl<'a> Pointwise<'a> {
 
     /// Whether a node holds a cell.
     fn holds(&self, id: NodeId, cell: Cell, board: &mut Board, budget: &Budget) -> Budgeted<bool> {
-        if let Some(BoxList { boxes, times }) = &self.listings[id.index()] {
+        if let Some(Some(BoxList { boxes, times })) = self.listings.get(id.index()) {
             let count = boxes.iter().filter(|area| area.contains(cell)).count();
             return Ok(times.contains(&(count as u64)));
         }
