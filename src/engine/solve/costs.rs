@@ -130,6 +130,6 @@ pub const GAS_PROPOSAL: Price = Price::new(25, 1.0);
 /// Adding or removing a candidate, by its sites.
 pub const GAS_FLIP: Price = Price::new(15, 5.0);
 /// The cache misses of a proposal or a flip, by the sites of its candidate.
-pub const GAS_MISSES: Price = Price::new(3, 0.0625);
+pub const GAS_MISSES: Price = Price::new(6, 0.1875);
 /// Filling a layout greedily, by the number of candidates.
 pub const GAS_FILL: Price = Price::new(0, 10.0);
