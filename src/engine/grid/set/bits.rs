@@ -18,23 +18,19 @@ pub struct Bits {
     words: Vec<u64>,
 }
 
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vpopcntdq",
-    "x86_64+avx2+popcnt",
-    "x86_64+popcnt"
-))]
+#[multiversion(targets("x86_64+avx2+popcnt", "x86_64+popcnt"))]
 fn ones(words: &[u64]) -> u64 {
     words.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx2"))]
 fn zip_words(operator: Operator, words: &mut [u64], others: &[u64]) {
     for (word, &other) in words.iter_mut().zip(others) {
         *word = operator.on(*word, other);
     }
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx2"))]
 fn or_rotated(words: &mut [u64], others: &[u64], rotation: u32, mask: u64) {
     for (word, other) in words.iter_mut().zip(others) {
         *word |= other.rotate_left(rotation) & mask;
