@@ -51,7 +51,12 @@ fn what_a_leap_lacks_is_that_of_the_one_leap() {
 #[test]
 fn where_no_jump_would_do_the_true_cause_is_named() {
     let wide = format!("s#{0}e ##{0}#", ".".repeat(90));
-    let cases = [
+    let cases: [(&str, &str, &str); 4] = [
+        (
+            &format!("s{0} {0}e", ".".repeat(60)),
+            "",
+            "it falls from 0,0, and finds no floor",
+        ),
         (
             "......#. s#....#e ##....##",
             "",
@@ -279,7 +284,7 @@ fn an_expectation_with_no_start_fails_the_check_until_that_is_settled() {
         Folder::new().with("a.scene", scene).scene(&["check"])
     };
     let named = "zone explored = reachable from spawn; count explored\nexpect no 0,4 and explored";
-    check(named).exits(1).shows(&["`(spawn except wall)`"]);
+    check(named).exits(1).says(&["`(spawn except wall)`"]);
     check("expect no 0,4 and reachable from (spawn except wall)").exits(0);
     check("count reachable from spawn; expect spawn is wall").exits(0);
 }

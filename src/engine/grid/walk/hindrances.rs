@@ -32,6 +32,8 @@ pub enum Hindrance {
     Leap(ShortLeap),
     /// A platform that the walker would have to drop through.
     Platform(Cell),
+    /// A start from which the walker falls without ever landing.
+    NoFloor(Cell),
     /// A step that only a walker who flies could take.
     Gravity(Cell, Cell),
 }
@@ -86,18 +88,24 @@ impl Walker<'_> {
         let Some(jump) = walk.ways.jump else {
             return Ok(None);
         };
+        let footings = self.footings(walk, jump);
+        let footings = self.region.and(footings, stoppage.reached);
+        if !self.has_cells(footings)? {
+            let starts = self.cells_in(stoppage.starts, self.board.area())?;
+            return Ok(starts.iter().next().map(Hindrance::NoFloor));
+        }
         eased.from = stoppage.reached;
         let to = self.region.boxes(&[Area::cell(goal)]);
-        let legs = self.itinerary(&eased, to)?;
-        for &Leg { from, to, .. } in &legs {
-            if let Some(platforms) = jump.platforms
-                && to[ROW] > from[ROW]
-                && self.holds(platforms, to)?
-            {
-                return Ok(Some(Hindrance::Platform(to)));
-            }
+        let Some(&Leg { from, to, .. }) = self.itinerary(&eased, to)?.first() else {
+            return Ok(None);
+        };
+        if let Some(platforms) = jump.platforms
+            && to[ROW] > from[ROW]
+            && self.holds(platforms, to)?
+        {
+            return Ok(Some(Hindrance::Platform(to)));
         }
-        Ok(legs.first().map(|leg| Hindrance::Gravity(leg.from, leg.to)))
+        Ok(Some(Hindrance::Gravity(from, to)))
     }
 
     fn hindrances_of_ways(

@@ -36,13 +36,7 @@ impl Walker<'_> {
         let [Some(stronger), _] = self.least_jumps(jump, arrives)? else {
             return Ok(None);
         };
-        let supports = self.supports(&failed.walk, jump);
-        let mut footings = self
-            .region
-            .node(Node::Shifted(supports, stride(FACES[0], 1)));
-        if let Some(ladders) = jump.ladders {
-            footings = self.region.or(footings, ladders);
-        }
+        let footings = self.footings(&failed.walk, jump);
         let take_offs = self.region.and(failed.reached, footings);
         let mut eased = with_jump(&failed.walk, stronger);
         eased.from = self.region.or(failed.walk.from, take_offs);
@@ -75,6 +69,16 @@ impl Walker<'_> {
             }));
         }
         Ok(None)
+    }
+
+    /// The cells that have a floor or a ladder, whether or not they may be entered.
+    pub(super) fn footings(&mut self, walk: &Walk, jump: Jump) -> NodeId {
+        let supports = self.supports(walk, jump);
+        let floored = self
+            .region
+            .node(Node::Shifted(supports, stride(FACES[0], 1)));
+        jump.ladders
+            .map_or(floored, |ladders| self.region.or(floored, ladders))
     }
 
     /// The least jumps beyond `jump` that pass a test, as `ShortLeap::enough` lists them.

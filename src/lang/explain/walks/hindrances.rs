@@ -82,9 +82,13 @@ impl Investigator<'_, '_> {
                 );
                 (words, platform)
             }
+            Hindrance::NoFloor(start) => (
+                format!("gravity: it falls from {}, and finds no floor", at(start)),
+                start,
+            ),
             Hindrance::Gravity(from, to) => {
                 let words = format!(
-                    "gravity: it gets as near as {}, and is far more than a jump away",
+                    "gravity: it gets as near as {}, and even a far stronger jump would not do",
                     at(from)
                 );
                 (words, to)

@@ -10,7 +10,12 @@ impl Investigator<'_, '_> {
         let mut view = WalkView {
             obstacles: story.obstacles.clone(),
             short_leap: story.short_leap.map(|leap| [leap.from, leap.to]),
-            caption: story.sentences.clone(),
+            caption: story
+                .sentences
+                .iter()
+                .flat_map(|text| text.lines())
+                .map(String::from)
+                .collect(),
             ..WalkView::default()
         };
         let reached = story.stoppage.reached;

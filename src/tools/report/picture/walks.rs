@@ -36,7 +36,7 @@ impl Sign {
                 Self::Reached,
                 "reached",
             ),
-            (moves_by(Motion::Step), Self::Motion(Motion::Step), "route"),
+            (moves_by(Motion::Step), Self::Motion(Motion::Step), "walk"),
             (
                 moves_by(Motion::Flight),
                 Self::Motion(Motion::Flight),

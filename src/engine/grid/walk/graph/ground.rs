@@ -251,6 +251,11 @@ impl Ground {
         self.gaits.iter().any(Moves::has_stoppable_shape)
     }
 
+    /// Returns true if every cell has the same steps, and all of them are fixed offsets.
+    pub fn has_uniform_steps(&self) -> bool {
+        matches!(&self.gaits[..], [only] if only.has_only_offsets())
+    }
+
     pub fn has_costs(&self) -> bool {
         self.costs.is_some()
     }
@@ -277,6 +282,23 @@ impl Ground {
     pub fn slopes_allow(&self, from: Position, to: Position) -> Searched<bool> {
         for (slope, heights) in &self.slopes {
             if !slope.allows(heights.get(from)?, heights.get(to)?) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns true if the slopes allow the step between two cells, or the step back if there is one.
+    #[inline(always)]
+    pub fn slopes_link(&self, from: Position, to: Position, has_step_back: bool) -> Searched<bool> {
+        let mut forth = true;
+        let mut back = has_step_back;
+        for (slope, heights) in &self.slopes {
+            let start = heights.get(from)?;
+            let end = heights.get(to)?;
+            forth &= slope.allows(start, end);
+            back &= slope.allows(end, start);
+            if !(forth | back) {
                 return Ok(false);
             }
         }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::ground::{ENTERABLE, Ground};
-use super::state::{Account, Graph, Halt, State};
+use super::layout::Position;
+use super::state::{Account, Graph, Halt, Searched, State};
 use super::steps::StepGraph;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
 use crate::engine::grid::region::NodeId;
@@ -34,24 +35,63 @@ impl Walker<'_> {
             enterable: of,
             landable: of,
         };
-        let mut graph = StepGraph::new(self.ground(&walk, terrain, cells.bounds())?);
-        let layout = graph.ground.layout;
-        let mut groups = UnionFind::new(layout.positions() as u64, self.budget)?;
-        let mut account = Account::new(self.budget);
+        let mut ground = self.ground(&walk, terrain, cells.bounds())?;
+        let mut groups = UnionFind::new(ground.layout.positions() as u64, self.budget)?;
         self.budget
             .spend(JOIN_WORK * cells.count(), Task::Walking)?;
-        for from in layout.positions_of(cells) {
-            let join = |to: State, _| groups.join(from, to.position);
-            graph
-                .next_steps(State::standing(from), &mut account, join)
-                .map_err(Halt::without_escape)?;
+        if ground.has_uniform_steps() {
+            join_pairs(&ground, cells, &mut groups, self.budget).map_err(Halt::without_escape)?;
+        } else {
+            let layout = ground.layout;
+            let mut graph = StepGraph::new(ground);
+            let mut account = Account::new(self.budget);
+            for from in layout.positions_of(cells) {
+                let join = |to: State, _| groups.join(from, to.position);
+                graph
+                    .next_steps(State::standing(from), &mut account, join)
+                    .map_err(Halt::without_escape)?;
+            }
+            ground = graph.ground;
         }
         Ok(GraphParts {
-            ground: graph.ground,
+            ground,
             groups,
             members: cells.count(),
         })
     }
+}
+
+/// Joins cells that all have the same steps. A step and its opposite link the same two cells, so
+/// each such pair is looked at once, where the graph of steps would look at it twice.
+fn join_pairs(
+    ground: &Ground,
+    cells: &Cells,
+    groups: &mut UnionFind,
+    budget: &Budget,
+) -> Searched<()> {
+    let offsets = &ground.gaits[0].offsets;
+    let mut steps = Vec::new();
+    for &offset in offsets {
+        let has_opposite = offsets.contains(&offset.map(|part| -part));
+        if !has_opposite || offset < [0; 3] {
+            steps.push((ground.layout.delta(offset), has_opposite));
+        }
+    }
+    budget.spend(
+        JOIN_WORK * steps.len() as u64 * cells.count(),
+        Task::Walking,
+    )?;
+    for row in cells.boxes().flat_map(|area| ground.layout.rows(area)) {
+        for from in row.start as Position..row.end as Position {
+            for &(delta, has_opposite) in &steps {
+                let to = from.wrapping_add(delta);
+                if ground.is(to, ENTERABLE) && ground.slopes_link(from, to, has_opposite)? {
+                    groups.join(from, to);
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 impl GraphParts {

@@ -54,7 +54,7 @@ pub struct StepGraph {
     pub ground: Ground,
     /// For each gait, the steps that are fixed offsets.
     strides: Vec<Vec<Stride>>,
-    /// Whether every cell has the same steps, and all of them are fixed offsets.
+    /// The ground's answer to that, which a slide needs at every cell.
     has_uniform_steps: bool,
     slides: Slides,
     dense_modes: Mode,
@@ -75,7 +75,7 @@ impl StepGraph {
             0
         };
         Self {
-            has_uniform_steps: matches!(&ground.gaits[..], [only] if only.has_only_offsets()),
+            has_uniform_steps: ground.has_uniform_steps(),
             leaps: ground.jump.map(Leaps::new),
             dense_modes: FIRST_MOVING_MODE + dense_slides,
             ground,
