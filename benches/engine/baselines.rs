@@ -125,3 +125,52 @@ pub fn beacons(input: &mut Input) -> String {
     }
     format!("{}\n", side * side - covered)
 }
+
+pub fn life(input: &mut Input) -> String {
+    let [side, turns] = input.numbers();
+    // A rim of dead cells saves tests at the edges.
+    let width = side + 2;
+    let mut alive = vec![0u8; width * width];
+    for (row, marks) in (1..=side).zip(&mut input.0) {
+        for (column, mark) in (1..).zip(marks.bytes()) {
+            alive[row * width + column] = u8::from(mark == b'o');
+        }
+    }
+    let mut next = alive.clone();
+    for _ in 0..turns {
+        for row in 1..=side {
+            let [above, own, below] =
+                [row - 1, row, row + 1].map(|at| &alive[at * width..][..width]);
+            for (column, cell) in next[row * width + 1..][..side].iter_mut().enumerate() {
+                let three = |line: &[u8]| line[column] + line[column + 1] + line[column + 2];
+                let crowd = three(above) + three(own) + three(below);
+                *cell = u8::from(crowd == 3) | (u8::from(crowd == 4) & own[column + 1]);
+            }
+        }
+        std::mem::swap(&mut alive, &mut next);
+    }
+    format!("{}\n", alive.iter().filter(|cell| **cell == 1).count())
+}
+
+pub fn windows(input: &mut Input) -> String {
+    let [side, radius] = input.numbers();
+    let width = side + 1;
+    let mut sums = vec![0; width * width];
+    for row in 1..=side {
+        let mut in_row = 0;
+        for column in 1..=side {
+            let [crop] = input.numbers();
+            in_row += crop;
+            sums[row * width + column] = sums[(row - 1) * width + column] + in_row;
+        }
+    }
+    let mut best = 0;
+    for rows in (0..side).map(|row| around(row, radius, side)) {
+        for columns in (0..side).map(|column| around(column, radius, side)) {
+            let band =
+                |row: usize| sums[row * width + columns.end] - sums[row * width + columns.start];
+            best = best.max(band(rows.end) - band(rows.start));
+        }
+    }
+    format!("{best}\n")
+}

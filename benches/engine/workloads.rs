@@ -45,6 +45,16 @@ pub const WORKLOADS: &[Workload] = &[
         baseline: baselines::maze,
     },
     Workload {
+        name: "life",
+        make: life,
+        baseline: baselines::life,
+    },
+    Workload {
+        name: "windows",
+        make: windows,
+        baseline: baselines::windows,
+    },
+    Workload {
         name: "kings",
         make: |random| vast(random, "square 1", 200_000),
         baseline: baselines::kings,
@@ -123,6 +133,29 @@ fn maze(random: &mut Rng) -> (String, String) {
         .map(|_| (0..1500).map(|_| mark()).chain(['\n']).collect::<String>())
         .collect();
     (scene.into(), format!("1500 60\n{rows}"))
+}
+
+fn life(random: &mut Rng) -> (String, String) {
+    let scene = "legend \"o\" field alive = 1; read $side, $turns; grid $side x $side; read map
+        field crowd = sum of alive around (square 1 except self)
+        repeat $turns {
+            set alive to 1 on (cells where crowd = 3) else alive on (cells where crowd = 2) else 0
+        }
+        print sum of alive";
+    let mut mark = || if random.u32(..3) == 0 { 'o' } else { '.' };
+    let rows: String = (0..1000)
+        .map(|_| (0..1000).map(|_| mark()).chain(['\n']).collect::<String>())
+        .collect();
+    (scene.into(), format!("1000 200\n{rows}"))
+}
+
+fn windows(random: &mut Rng) -> (String, String) {
+    let scene = "field crop; read $side, $radius; grid $side x $side; read crop
+        print max of (sum of crop around square $radius)";
+    let numbers: String = (0..2000 * 2000)
+        .map(|_| format!("{} ", random.u32(..1000)))
+        .collect();
+    (scene.into(), format!("2000 10\n{numbers}\n"))
 }
 
 fn vast(random: &mut Rng, shape: &str, count: usize) -> (String, String) {

@@ -39,6 +39,9 @@ const EXAMPLES: &[(&str, &str)] = &examples![
     "house",
     "chess",
     "queens",
+    "fair-maps",
+    "life",
+    "towers",
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

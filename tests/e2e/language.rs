@@ -1,5 +1,7 @@
 //! Scenes that check themselves, a file for each part of the language, and the packs' known figures.
 
+mod fields;
+
 use crate::support::{Folder, files_in, run};
 
 #[test]

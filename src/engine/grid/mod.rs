@@ -23,10 +23,10 @@ mod wires;
 pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Portal, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
-pub use field::{Field, FieldId, Fields, Interval, Numbers};
+pub use field::{Field, Numbers};
 pub use formula::{
-    Around, Binary, Calculated, Calculator, Expr, ExprId, Fault, Formula, FormulaCache, FormulaKey,
-    GivenField, Operand, Problem, Reducer, Unary, Values,
+    Around, Binary, Calculated, Calculator, Expr, ExprId, Fault, Formula, FormulaCache, GivenField,
+    Operand, Problem, Reducer, Unary,
 };
 pub use geometry::{Area, Cell, Facing};
 pub use query::{Obstacle, Shortfall};

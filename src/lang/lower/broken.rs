@@ -103,6 +103,8 @@ impl Lowerer<'_> {
             return;
         }
         let text = &self.out.sources.get(span.source).text;
+        let previous = broken.words[position - 1].node.to_ascii_lowercase();
+        let follows_operator = ["and", "or", "except", "not"].contains(&&*previous);
         let is_in_formula = broken.words[..position].iter().any(|earlier| {
             let starts = [
                 "field", "set", "read", "show", "where", "of", "costing", "rising",
@@ -111,14 +113,17 @@ impl Lowerer<'_> {
                 .iter()
                 .any(|start| start.eq_ignore_ascii_case(earlier.node))
         });
+        let message = &self.out.errors[index].message;
         let is_culprit = if stop.start == word.span.start {
-            !self.out.errors[index].message.starts_with("unexpected")
+            message.starts_with("expected")
         } else {
             let rest = text[word.span.range().end..].trim_start();
             let is_next = text.len() - rest.len() == stop.start as usize;
-            is_next && rest.starts_with(['+', '-', '*', '/', '%', '<', '>', '=', '!'])
+            is_next
+                && message.contains("expected")
+                && rest.starts_with(['+', '-', '*', '/', '%', '<', '>', '=', '!'])
         };
-        if is_culprit && !is_in_formula {
+        if is_culprit && (follows_operator || !is_in_formula) {
             self.out.errors[index] = not_a_number(word.node, word.span);
         }
     }

@@ -101,7 +101,12 @@ impl Lowerer<'_> {
         for chunk in syntax::chunks(&text) {
             let parsed = syntax::parse_chunk(&text, id, &chunk);
             for error in parsed.errors {
-                self.report(error);
+                // The user has not written that statement, so its form is no help.
+                let is_form = error
+                    .help
+                    .as_ref()
+                    .is_some_and(|help| help.contains("`set FIELD"));
+                self.report(if is_form { error.without_help() } else { error });
             }
             items.extend(parsed.items);
         }

@@ -4,6 +4,7 @@
 //! engine, at sizes where it differs. `ORACLE_ROUNDS=50` makes a longer run.
 
 mod definitions;
+mod formulas;
 mod loops;
 mod model;
 mod phrases;
