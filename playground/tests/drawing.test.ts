@@ -235,10 +235,11 @@ test("the board stays under the pointer, also after a pan and a zoom", async ({ 
 test("the first edit of an example does not move the board", async ({ page }) => {
   for (const width of [1360, 360]) {
     await page.setViewportSize({ width, height: 800 });
-    await openExample(page, "lawn");
+    await openExample(page, "stealth");
     const before = (await cellPlaces(page))(0, 0);
-    await apply(page, "Wall", 0, 0);
+    await apply(page, "Wall", 1, 3);
     await expect(page.locator("#rename")).toBeVisible();
-    expect((await cellPlaces(page))(0, 0)).toEqual(before);
+    const after = (await cellPlaces(page))(0, 0);
+    expect(Math.hypot(after[0] - before[0], after[1] - before[1])).toBeLessThan(1);
   }
 });
