@@ -7,7 +7,7 @@ import { namesFiles } from "./examples.ts";
 import type { Example, Page, Reference } from "./types.ts";
 
 /** These pages are about making scene, and not about using it. */
-const LEFT_OUT = ["architecture", "performance"];
+const LEFT_OUT = ["README", "architecture", "performance"];
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -101,9 +101,9 @@ function readPage(folder: string, name: string, pages: string[], examples: Examp
 
 export function readReference(root: string): Reference {
   const folder = join(root, "docs");
-  const readme = readFileSync(join(root, "README.md"), "utf8");
-  // The pages come in the order of the README's table, and any others last.
-  const rank = (name: string) => readme.lastIndexOf(`(docs/${name}.md)`) >>> 0;
+  const index = readFileSync(join(folder, "README.md"), "utf8");
+  // The pages come in the order of the manual's index, and any others last.
+  const rank = (name: string) => index.indexOf(`(${name}.md)`) >>> 0;
   const names = readdirSync(folder)
     .filter((file) => file.endsWith(".md"))
     .map((file) => file.slice(0, -".md".length))

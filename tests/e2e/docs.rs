@@ -1,6 +1,7 @@
 //! Runs the examples of the README and of docs/.
 //!
-//! Each page runs in a folder of its own that holds a copy of scenarios/, a house.schem and a world. Of its fenced blocks,
+//! Each page runs in a folder of its own that holds a copy of scenarios/ and docs/demo. Except for
+//! the README, it also holds a house.schem and a world. Of its fenced blocks,
 //! - one marked `file=NAME`, in any language, is saved under that name;
 //! - any other `scene` block must run with exit code 0, and print the `output` block that follows it, if one does;
 //! - a `console` block's `$ ` lines are run by a shell, and must print what follows them on their two streams
@@ -69,19 +70,28 @@ fn check_pictures(folder: &Folder) {
     }
 }
 
-/// Gives how many examples there were.
-fn run_page(page: &Path) -> usize {
-    let folder = Folder::new().with("house.schem", crate::import::house());
-    let world = ["saves/Home/region", "saves/Home/DIM-1/region"]
-        .into_iter()
-        .flat_map(crate::import::small_world);
-    let folder = world.fold(folder, |folder, (name, bytes)| folder.with(&name, bytes));
-    for file in files_in("scenarios") {
-        folder.write(
-            file.strip_prefix(ROOT).unwrap().to_str().unwrap(),
-            std::fs::read(&file).unwrap(),
-        );
+/// A folder with what a clone has for the examples.
+fn clone() -> Folder {
+    let folder = Folder::new();
+    for file in [files_in("scenarios"), files_in("docs/demo")].concat() {
+        let name = file.strip_prefix(ROOT).unwrap().to_str().unwrap();
+        folder.write(name, std::fs::read(&file).unwrap());
     }
+    folder
+}
+
+/// The same, with a player's own files.
+fn clone_with_saves() -> Folder {
+    let folder = clone().with("house.schem", crate::import::house());
+    let regions = ["saves/Home/region", "saves/Home/DIM-1/region"];
+    for (name, bytes) in regions.into_iter().flat_map(crate::import::small_world) {
+        folder.write(&name, bytes);
+    }
+    folder
+}
+
+/// Returns how many examples there were.
+fn run_page(page: &Path, folder: Folder) -> usize {
     let text = std::fs::read_to_string(page).unwrap();
     let (blocks, mut examples) = (blocks(&text), 0);
     for (at, (info, block)) in blocks.iter().enumerate() {
@@ -110,7 +120,7 @@ fn run_page(page: &Path) -> usize {
 
 #[test]
 fn the_examples_of_the_readme_work() {
-    assert!(run_page(&Path::new(ROOT).join("README.md")) > 0);
+    assert!(run_page(&Path::new(ROOT).join("README.md"), clone()) > 0);
 }
 
 #[test]
@@ -121,7 +131,7 @@ fn the_examples_of_the_docs_work() {
     assert!(
         pages
             .inspect(|page| println!("{}", page.display()))
-            .map(|page| run_page(&page))
+            .map(|page| run_page(&page, clone_with_saves()))
             .sum::<usize>()
             > 0
     );

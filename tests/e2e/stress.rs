@@ -70,7 +70,7 @@ fn reports(ran: &Ran, phrases: &[&str]) {
 #[test]
 fn a_right_program_passes() {
     let (ran, folder) = stress(LAMPS, &["--runs", "20"], &["awk", &lamps_program(1)]);
-    ran.prints("passed 20 runs\n");
+    ran.exits(0).shows(&["passed 20 runs\n  $n went from 1 to 30, of at most 30\n"]);
     assert!(!folder.path().join("saved.in").exists());
 }
 
@@ -78,7 +78,8 @@ fn a_right_program_passes() {
 fn a_wrong_answer_is_shrunk_shown_and_repeated_by_its_seed() {
     let program = lamps_program(0);
     assert_eq!(shrunk(LAMPS, &[], &program), "2 1 1\n1 1\n2 2\n");
-    let (ran, _) = stress(LAMPS, &["--seed", "40"], &["awk", &program]);
+    // With so few runs, none is spent on tiny inputs, which have no seed.
+    let (ran, _) = stress(LAMPS, &["--seed", "44", "--runs", "3"], &["awk", &program]);
     reports(
         &ran,
         &[
@@ -136,7 +137,7 @@ fn each_way_to_fail_is_named() {
         &shell(&[], "cat; echo oops >&2; exit 3"),
         &["non-zero exit on run 1", "exit code 3", "oops"],
     );
-    shell(&["--any-exit-code"], "cat; exit 3").prints("passed 5 runs\n");
+    shell(&["--any-exit-code"], "cat; exit 3").exits(0).shows(&["passed 5 runs\n"]);
     reports(
         &shell(&["--any-exit-code"], "cat; kill -KILL $$"),
         &["crash on run 1", "SIGKILL"],

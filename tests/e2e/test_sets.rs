@@ -97,7 +97,7 @@ fn a_subtask_adds_only_new_tests() {
 fn an_unproven_answer_is_no_test() {
     let folder = problem(
         "kind Lamp reaches disc 3; read $n in 45..45; grid $n x $n
-        let $lamps = cover all with Lamp within 0.01 seconds; print $lamps",
+        let $lamps = cover all with Lamp within 1 second; print $lamps",
     );
     generate(&folder, &["--count", "1"]).is_refused(&["no test was written", "not proven"]);
     assert!(!folder.path().join("t").exists());

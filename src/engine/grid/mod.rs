@@ -20,7 +20,7 @@ mod thresholds;
 mod walk;
 mod wires;
 
-pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Portal, Refusal, Savepoint, Sides};
+pub use board::{Board, MAX_CELLS, MAX_PIECES, MAX_SIDE, Piece, Refusal, Savepoint, Sides};
 pub use budget::{Budget, Budgeted, Meter, OverBudget, Resource, Task, WORK_LIMIT};
 pub use cast::Caster;
 pub use field::{Field, Numbers};

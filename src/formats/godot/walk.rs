@@ -195,6 +195,11 @@ impl<'a> Walk<'a> {
         for scene in &node.scenes {
             named = legends.named(&named, Bearer::Class, Some(scene.stem()), self.allowance)?;
         }
+        // Godot numbers the copies of a scene, and such a name is no typo of anything.
+        let is_copy = !node.scenes.is_empty() && node.name.ends_with(char::is_numeric);
+        if is_copy && !legends.has_one_for(&node.name, self.allowance)? {
+            return Ok(named);
+        }
         legends.named(&named, bearer, Some(&node.name), self.allowance)
     }
 

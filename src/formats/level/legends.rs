@@ -178,6 +178,11 @@ impl<'a> Legends<'a> {
         Ok(())
     }
 
+    /// Returns true if a legend matches this name.
+    pub fn has_one_for(&self, name: &str, allowance: &Allowance) -> Result<bool, Fault> {
+        Ok(!self.by_name.matching(name, allowance)?.is_empty())
+    }
+
     /// The matches of a thing with this name inside one with the matches `outer`. Zones add up; of
     /// `wall`, `open` and a piece, the innermost wins.
     pub fn named(

@@ -118,11 +118,13 @@ impl<'a> Machine<'a> {
         let mut nodes = grid::Region::default();
         let zone = nodes.node(Node::Stored(Marks::Zone(id)));
         let cells = board.cells_in(&nodes, zone, area, self.budget)?;
-        let character = self
-            .legends()
-            .rev()
-            .filter(|(_, meaning)| matches!(meaning, Meaning::Zone(zone) if *zone == id))
-            .find_map(|(matcher, _)| lone_character(matcher));
+        let character = self.whole_legends().rev().find_map(|(matcher, meanings)| {
+            let is_zone = |meaning: &Meaning| matches!(meaning, Meaning::Zone(zone) if *zone == id);
+            match meanings {
+                [meaning] if is_zone(meaning) => lone_character(matcher),
+                _ => None,
+            }
+        });
         let name = &*self.program.zones[id as usize].name;
         Ok((cells.count() > 0).then_some((name, character, cells)))
     }
@@ -173,12 +175,15 @@ impl<'a> Machine<'a> {
     fn characters(&self) -> FxHashMap<(KindId, Option<Facing>), char> {
         let mut characters = FxHashMap::default();
         let mut taken = FxHashSet::default();
-        for (text, meaning) in self.legends().rev() {
-            // A character that has since been given another meaning would not read back as this piece.
-            if let (Some(mark), Meaning::Piece(stance)) = (
-                lone_character(text).filter(|&mark| mark != '\n' && taken.insert(mark)),
-                meaning,
-            ) {
+        for (matcher, meanings) in self.whole_legends().rev() {
+            // A character that has further meanings, or has since been given another, would not
+            // read back as this piece.
+            if let Some(mark) = lone_character(matcher)
+                && mark != '\n'
+                && taken.insert(mark)
+                && let [meaning] = meanings
+                && let Meaning::Piece(stance) = &**meaning
+            {
                 for facing in [self.fixed_facing(&stance.facing), None] {
                     characters
                         .entry((self.kind(stance.kind), facing))

@@ -115,7 +115,7 @@ impl Lowerer<'_> {
         });
         let message = &self.out.errors[index].message;
         let is_culprit = if stop.start == word.span.start {
-            message.starts_with("expected")
+            message.starts_with("expected") && self.out.errors[index].fix.is_none()
         } else {
             let rest = text[word.span.range().end..].trim_start();
             let is_next = text.len() - rest.len() == stop.start as usize;

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
             Statement::Remove(region) => self.boxed_region(region).map(Action::Remove),
             Statement::Wall(region) => self.boxed_region(region).map(Action::Wall),
             Statement::Open(region) => self.boxed_region(region).map(Action::Open),
-            Statement::Portal(from, to) => self.portal(from, to, span),
+            Statement::Portal(from, to) => self.portal(from, to),
             Statement::Mark(region, zone) => self.marking(region, *zone, Action::Mark),
             Statement::Unmark(region, zone) => self.marking(region, *zone, Action::Unmark),
             Statement::Map(rows, at) => self.map(rows, at.as_deref()),

@@ -67,13 +67,12 @@ impl Lowerer<'_> {
         Some(Box::new(Parts { of: of?, ways }))
     }
 
-    pub fn portal(&mut self, from: &ast::Region, to: &ast::Cell, span: Span) -> Option<Action> {
+    pub fn portal(&mut self, from: &ast::Region, to: &ast::Cell) -> Option<Action> {
         let from = self.region(from);
         let to = self.cell(to);
         Some(Action::Portal(Box::new(Portal {
             from: from?,
             to: to?,
-            origin: self.origin(span),
         })))
     }
 

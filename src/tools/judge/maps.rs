@@ -56,7 +56,7 @@ impl Recipe {
     fn like(counts: &[u64], alphabet: Alphabet) -> Self {
         let mut weights = counts.to_vec();
         weights.resize(alphabet.marks as usize, 0);
-        let has_background = weights[0] > 0 || weights.iter().any(|&count| count > RARE);
+        let has_background = weights[0] > 0 || weights.iter().any(|&count| count > 4 * RARE);
         let mut lone = Vec::new();
         for (mark, weight) in (0..).zip(&mut weights).skip(1) {
             if has_background && *weight <= RARE && Some(mark) != alphabet.wall {
@@ -111,16 +111,18 @@ impl MapMaker {
         &self.last
     }
 
-    /// The cell takes another cell's mark, or any mark. That may leave the map as it is.
+    /// The cell mostly takes another of the map's own marks. Any other mark may be the one that it
+    /// has, so two maps are sometimes equal.
     fn change_a_cell(&mut self, alphabet: Alphabet, rng: &mut Rng) {
-        let mark = if rng.one_in(4) {
+        let bias = *rng.among(&[Bias::Any, Bias::Edges]);
+        let cell = rng.draw(bias, 0, self.last.len() as u64 - 1) as usize;
+        let mut others = self.last.clone();
+        others.retain(|&mark| mark != self.last[cell]);
+        self.last[cell] = if others.is_empty() || rng.one_in(4) {
             rng.up_to(u64::from(alphabet.marks) - 1) as u32
         } else {
-            *rng.among(&self.last)
+            *rng.among(&others)
         };
-        let bias = *rng.among(&[Bias::Any, Bias::Edges]);
-        let cell = rng.draw(bias, 0, self.last.len() as u64 - 1);
-        self.last[cell as usize] = mark;
     }
 }
 

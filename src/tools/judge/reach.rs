@@ -9,6 +9,7 @@ use crate::lang::diagnostic::{Sources, clip, grouped, listed, plural, printable}
 
 const MAX_SIZES_SHOWN: usize = 12;
 const MAX_ANSWERS_SHOWN: usize = 3;
+const MAX_WORDS_SHOWN: usize = 4;
 
 /// Stands for a text where only equality matters.
 pub fn fingerprint(text: &str) -> u64 {
@@ -27,7 +28,10 @@ pub struct Digest {
 
 impl Digest {
     pub fn of(case: &Case) -> Self {
-        let words: Vec<&str> = case.output.split_whitespace().take(30).collect();
+        let mut words: Vec<&str> = case.output.split_whitespace().take(MAX_WORDS_SHOWN + 1).collect();
+        if let Some(last) = words.get_mut(MAX_WORDS_SHOWN) {
+            *last = "…";
+        }
         Self {
             input: fingerprint(&case.input),
             answer: fingerprint(&case.output),
@@ -114,7 +118,10 @@ impl Reach {
 
     fn size_line(&self, size: &Size, sources: &Sources) -> String {
         let name = match size.name {
-            SizeName::Variable(span) => sources.text(span),
+            SizeName::Variable(span) => {
+                let mut words = sources.text(span).split_whitespace();
+                words.next().unwrap_or_default()
+            }
             SizeName::Iterations => "the cases",
             SizeName::Rows => "the rows",
             SizeName::Columns => "the columns",
@@ -138,15 +145,18 @@ impl Reach {
             return "all answers differ".into();
         }
         answers.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
-        let shown = answers.iter().take(MAX_ANSWERS_SHOWN);
+        let is_one_of_few = answers.len() <= MAX_ANSWERS_SHOWN;
+        let common = answers.iter().filter(|(count, _)| is_one_of_few || *count > 1);
+        let shown = common.take(MAX_ANSWERS_SHOWN);
         let shown: Vec<String> = shown
             .map(|(count, answer)| match &**answer {
                 "" => format!("nothing ({})", plural(*count, "time")),
                 _ => format!("`{answer}` ({})", plural(*count, "time")),
             })
             .collect();
-        match answers.len() {
-            1 => format!("the only answer is {}", shown[0]),
+        match shown.len() {
+            1 if is_one_of_few => format!("the only answer is {}", shown[0]),
+            1 => format!("the commonest answer is {}", shown[0]),
             _ => format!("the commonest answers are {}", listed(&shown, "and")),
         }
     }

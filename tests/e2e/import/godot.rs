@@ -123,6 +123,17 @@ fn an_override_and_a_pointer_that_have_lost_their_nodes_are_told_of() {
 }
 
 #[test]
+fn a_numbered_copy_of_a_scene_is_no_typo() {
+    let link = r#"[ext_resource type="PackedScene" path="res://gate.tscn" id="x"]"#;
+    let node = r#"[node name="Ladder2" parent="." instance=ExtResource("x")]"#;
+    let gate = "[gd_scene format=3]\n[node name=\"Gate\" type=\"Marker2D\"]";
+    let level = level(link, node);
+    let files = project(&level, &[("gate.tscn", gate)]);
+    holds(&files, &format!("legend \"Ladders\" open; {WALLS}"));
+    holds(&files, &format!("legend \"Ladder2\" zone own; {WALLS}expect some own"));
+}
+
+#[test]
 fn only_plain_defaults_of_exported_variables_are_read() {
     let script = "extends Node2D
 @export_range(0, 9) var a: int = 1 # cells

@@ -17,8 +17,6 @@ pub struct Portal {
     pub from: Cells,
     /// The cell where the portal lands, or `None` if that is on another board.
     pub to: Option<Cell>,
-    /// The caller's number for what made the portal.
-    pub origin: u32,
 }
 
 impl Portal {

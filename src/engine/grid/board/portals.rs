@@ -17,12 +17,11 @@ impl Board {
         &mut self,
         from: Cells,
         to: Option<Cell>,
-        origin: u32,
         budget: &Budget,
     ) -> Budgeted<()> {
         budget.spend(PORTAL_WORK, Task::Walking)?;
         let from = Cells::Bands(from.into_bands(budget)?);
-        let portal = Portal { from, to, origin };
+        let portal = Portal { from, to };
         if !self.portals.hold(&portal, budget)? {
             self.portals.push(portal);
         }
@@ -30,11 +29,10 @@ impl Board {
     }
 
     /// Adds the landing of a portal that starts on another board.
-    pub fn add_portal_end(&mut self, to: Cell, origin: u32) {
+    pub fn add_portal_end(&mut self, to: Cell) {
         self.portals.push(Portal {
             from: Cells::default(),
             to: Some(to),
-            origin,
         });
     }
 

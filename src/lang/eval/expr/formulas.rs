@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Regions;
+use super::faults::Site;
+use super::numbers::{binary, unary};
 use crate::engine::grid::geometry::{COLUMN, LAYER, ONE_CELL, ROW};
 use crate::engine::grid::{self, Expr, ExprId, Facing, GivenField, Task};
 use crate::lang::diagnostic::Span;
@@ -18,14 +20,6 @@ use crate::lang::lower::program::{
 const EXPR_WORK: u64 = 30;
 const EXPR_BYTES: u64 = 300;
 
-/// Where an expression is written.
-#[derive(Clone, Copy, Debug)]
-pub struct Site {
-    pub span: Span,
-    /// The name that led there from the statement, if the expression is in a definition.
-    pub call: Option<Span>,
-}
-
 /// One formula in the engine's form. It holds good until the board is changed.
 #[derive(Default)]
 pub struct Exprs {
@@ -36,25 +30,6 @@ pub struct Exprs {
     named: FxHashMap<DefinitionId, ExprId>,
     /// The outermost call that is being converted.
     call: Option<Span>,
-}
-
-pub fn binary(operator: Binary) -> grid::Binary {
-    match operator {
-        Binary::Add => grid::Binary::Add,
-        Binary::Subtract => grid::Binary::Subtract,
-        Binary::Multiply => grid::Binary::Multiply,
-        Binary::Divide => grid::Binary::Divide,
-        Binary::Remainder => grid::Binary::Remainder,
-        Binary::Min => grid::Binary::Min,
-        Binary::Max => grid::Binary::Max,
-    }
-}
-
-pub fn unary(operator: Unary) -> grid::Unary {
-    match operator {
-        Unary::Negate => grid::Unary::Negate,
-        Unary::Abs => grid::Unary::Abs,
-    }
 }
 
 impl Machine<'_> {

@@ -4,6 +4,7 @@ mod calculating;
 mod counted;
 mod empty_zones;
 mod failure;
+mod faults;
 mod formulas;
 mod its;
 mod numbers;
@@ -13,7 +14,6 @@ mod text;
 mod walks;
 mod ways;
 
-pub use calculating::SpannedOperand;
 pub use failure::Failure;
 pub use its::direction_named;
 pub use numbers::overflow;

@@ -1,10 +1,9 @@
 //! Works out numbers, cells, kinds and values.
 
-use super::formulas::{binary, unary};
 use crate::engine::grid::{self, Cell};
 use crate::lang::diagnostic::{Cause, Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Value};
+use crate::lang::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value};
 use crate::lang::view::Coordinates;
 
 /// What one step of arithmetic costs.
@@ -45,6 +44,25 @@ fn apply(operator: Binary, a: i64, b: i64, span: Span) -> Result<i64, Diagnostic
     operator
         .apply(a, b)
         .ok_or_else(|| binary_error(operator, a, b, span))
+}
+
+pub fn binary(operator: Binary) -> grid::Binary {
+    match operator {
+        Binary::Add => grid::Binary::Add,
+        Binary::Subtract => grid::Binary::Subtract,
+        Binary::Multiply => grid::Binary::Multiply,
+        Binary::Divide => grid::Binary::Divide,
+        Binary::Remainder => grid::Binary::Remainder,
+        Binary::Min => grid::Binary::Min,
+        Binary::Max => grid::Binary::Max,
+    }
+}
+
+pub fn unary(operator: Unary) -> grid::Unary {
+    match operator {
+        Unary::Negate => grid::Unary::Negate,
+        Unary::Abs => grid::Unary::Abs,
+    }
 }
 
 impl<'a> Machine<'a> {

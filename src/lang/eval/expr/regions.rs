@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::SpannedOperand;
+use super::faults::SpannedOperand;
 use crate::engine::grid::geometry::{COLUMN, DOWN, FACES, LAYER, ROW, Step, UP, stride};
 use crate::engine::grid::{
     self, Among, Area, Cell, Cells, Facing, Marks, Node, NodeId, Piece, Task,

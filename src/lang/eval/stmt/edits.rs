@@ -46,7 +46,7 @@ impl Machine<'_> {
         let from = self.cells(&portal.from, span)?;
         let to = self.cell(&portal.to)?;
         let board = &mut self.state.current.board;
-        board.add_portal(from, Some(to), portal.origin, self.budget)?;
+        board.add_portal(from, Some(to), self.budget)?;
         self.pay(Task::Sets)
     }
 

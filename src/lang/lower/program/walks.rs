@@ -1,6 +1,6 @@
 //! The sorts of ways to move, and the `portal` statement.
 
-use super::expressions::{Cell, Origin, Region};
+use super::expressions::{Cell, Region};
 
 /// What decides where a way may stand, and with which others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,5 +43,4 @@ impl WaySort {
 pub struct Portal {
     pub from: Region,
     pub to: Cell,
-    pub origin: Origin,
 }

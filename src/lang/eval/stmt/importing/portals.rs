@@ -190,7 +190,6 @@ impl Machine<'_> {
             )]))
         };
         let level = table.index_of(&job.name()).unwrap_or_default();
-        let origin = job.import.origin;
         for ((patch, _), departure) in portals(board, meanings).zip(&own.departures) {
             let landing = table.landing(level, departure);
             let here = landing
@@ -201,7 +200,7 @@ impl Machine<'_> {
             self.state
                 .current
                 .board
-                .add_portal(starts, here, origin, self.budget)?;
+                .add_portal(starts, here, self.budget)?;
             let what = format!("{} starts", departure.description);
             self.note_portal(patch.areas.clone(), departure, what);
             if let Some(cell) = here {
@@ -215,7 +214,7 @@ impl Machine<'_> {
         }
         for (cell, departure, from) in table.arrivals(level) {
             self.charge(PORTAL_WORK)?;
-            self.state.current.board.add_portal_end(cell, origin);
+            self.state.current.board.add_portal_end(cell);
             let what = format!("{} of {from} lands", departure.description);
             self.note_portal(vec![Area::cell(cell)], departure, what);
         }
