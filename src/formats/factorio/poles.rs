@@ -68,6 +68,11 @@ impl Pole {
         }
     }
 
+    /// How far the supply area goes from the pole's centre, in cells.
+    pub fn supply_distance(self) -> f64 {
+        f64::from(self.model.side) / 2.0 + f64::from(self.model.reach + u32::from(self.level()))
+    }
+
     /// In cells.
     pub fn wire_length(self, is_before_2: bool) -> f64 {
         let plain = if is_before_2 && self.is_big() {

@@ -5,6 +5,7 @@ use std::any::Any;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::blueprint::Entity;
 use super::board::{ImportedBlueprint, levels};
 use super::poles::{MODELS, Pole};
 use super::wires::wired_networks;
@@ -16,6 +17,8 @@ use crate::lang::import::{Bearer, Inventory, Level, distinct_names};
 const MAX_OFFERED: usize = 20;
 /// How many sorts of the blueprint's own poles are tried. Each takes a search.
 const MAX_SORTS: usize = 3;
+/// How many accumulators are compared with every pole.
+const MAX_ACCUMULATORS: usize = 10_000;
 
 const HEADING: &str = "\
 # The fewest poles that power a blueprint. `scene export` writes it back: give it `-o new.txt`.
@@ -185,6 +188,9 @@ impl<'a> Starter<'a> {
         if are_in_reach && wired_networks(contents).len() > 1 {
             return only_check("The blueprint's wires keep its networks apart, so its poles stay.");
         }
+        if !are_in_reach && self.is_bridged_by_accumulator() {
+            return only_check("Accumulators feed a separate network, so the poles stay.");
+        }
         let is_one_network = are_in_reach && self.holds(&all_powered);
         if !is_one_network && !self.main_network_is_enough() {
             return self.repair();
@@ -201,6 +207,34 @@ impl<'a> Starter<'a> {
             self.removal(pole),
             self.search(pole)
         )
+    }
+
+    /// Whether an accumulator is reached both by the largest wired network and by another pole.
+    fn is_bridged_by_accumulator(&self) -> bool {
+        let contents = &self.imported.contents;
+        let Some(main) = wired_networks(contents).into_iter().next() else {
+            return false;
+        };
+        let poles = contents
+            .entities
+            .iter()
+            .filter_map(|entity| Some((entity, Pole::of(entity)?)));
+        let (of_main, others): (Vec<_>, Vec<_>) =
+            poles.partition(|(entity, _)| main.contains(&entity.entity_number));
+        let reaches = |&(entity, pole): &(&Entity, Pole), accumulator: &Entity| {
+            let [own, other] = [entity, accumulator].map(|entity| entity.position.point());
+            // An accumulator goes one cell from its centre.
+            (0..2).all(|axis| (own[axis] - other[axis]).abs() < pole.supply_distance() + 1.0)
+        };
+        let accumulators = contents
+            .entities
+            .iter()
+            .filter(|entity| entity.name == "accumulator");
+        accumulators.take(MAX_ACCUMULATORS).any(|accumulator| {
+            [&others, &of_main]
+                .iter()
+                .all(|poles| poles.iter().any(|pole| reaches(pole, accumulator)))
+        })
     }
 
     /// Whether the largest wired network powers everything. Other poles may only hold a circuit.

@@ -269,6 +269,15 @@ fn the_starter_leaves_networks_apart_that_their_wires_keep_apart() {
     parts.push(plain("accumulator", 2.0, 2.0));
     let apart = with(&parts, json!({ "wires": [[1, 5, 2, 5], [3, 5, 4, 5]] }));
     assert_eq!(start(&apart).1, apart);
+    let bridged = [
+        plain("substation", 0.0, 0.0),
+        plain("substation", -4.0, 0.0),
+        plain("accumulator", 9.0, 0.0),
+        plain(MEDIUM, 12.5, 0.5),
+        plain("small-lamp", 14.5, 0.5),
+    ];
+    let bridged = with(&bridged, json!({ "wires": [[1, 5, 2, 5]] }));
+    assert_eq!(start(&bridged).1, bridged);
 }
 
 #[test]
