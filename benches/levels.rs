@@ -1,4 +1,5 @@
-//! Times `scene check` on 200 maps of 100 x 100, with four rules for each: `cargo bench --bench levels`.
+//! Times `scene check` on 200 maps of 100 x 100, with four rules for each: `cargo bench --bench
+//! levels`.
 #![allow(clippy::disallowed_methods)]
 
 use std::process::Command;
@@ -22,8 +23,8 @@ scenario "every chest can be reached" { expect chests is reachable from spawn }
 scenario "the exit is far away" { expect (steps from spawn to exit) > 100 }
 "#;
 
-/// Varied ground, and a layer of walls with a street along every tenth row and column. Twenty guards stand in the
-/// streets, away from the edge, and ten chests lie there.
+/// Varied ground, and a layer of walls with a street along every tenth row and column. Twenty
+/// guards stand in the streets, away from the edge, and ten chests lie there.
 fn map(seed: u64) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut layer = |name: &str, tile: &dyn Fn(usize, u8) -> u8| {

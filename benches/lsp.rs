@@ -15,7 +15,8 @@ const LINES: u32 = 10_000;
 const ROUNDS: usize = 41;
 const FILE: &str = "long.scene";
 
-/// Ten lines of the usual statements, over and over with new names. The first `typos` of them misspell a kind.
+/// Ten lines of the usual statements, over and over with new names. The first `typos` of them
+/// misspell a kind.
 fn scene(typos: u32) -> String {
     let part = |n: u32| {
         let placed = if n < typos { "Gaurd" } else { "Guard" };

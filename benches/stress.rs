@@ -1,4 +1,5 @@
-//! How much of the time of `scene stress` goes to starting the program, and how long large inputs take to make.
+//! How much of the time of `scene stress` goes to starting the program, and how long large inputs
+//! take to make.
 //!
 //! `cargo bench --bench stress`. It needs a `true` program on the PATH.
 #![allow(clippy::disallowed_methods)]

@@ -1,8 +1,8 @@
 //! The program's allocator on Linux. The library leaves that choice to whoever uses it.
 //!
-//! Large blocks come from mimalloc, which keeps them in huge pages and reuses them. That takes a sixth to a third off
-//! the time of large scenes. Small ones come from the system, since clearing a first huge page can take longer than all
-//! of a small run.
+//! Large blocks come from mimalloc, which keeps them in huge pages and reuses them. That takes a
+//! sixth to a third off the time of large scenes. Small ones come from the system, since clearing a
+//! first huge page can take longer than all of a small run.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -17,8 +17,8 @@ static ALLOCATOR: BySize = BySize;
 
 struct BySize;
 
-// SAFETY: a block's size alone decides who owns it, and callers pass the size that it was given, so every call goes
-// unchanged to the allocator that made the block.
+// SAFETY: a block's size alone decides who owns it, and callers pass the size that it was given, so
+// every call goes unchanged to the allocator that made the block.
 unsafe impl GlobalAlloc for BySize {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -58,7 +58,8 @@ unsafe impl GlobalAlloc for BySize {
         match (layout.size() < LARGE_BYTES, size < LARGE_BYTES) {
             (true, true) => unsafe { System.realloc(block, layout, size) },
             (false, false) => unsafe { MiMalloc.realloc(block, layout, size) },
-            // SAFETY: the caller promises that `size` suits the alignment, and a new block overlaps no other.
+            // SAFETY: the caller promises that `size` suits the alignment, and a new block overlaps
+            // no other.
             _ => unsafe {
                 let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                 if !moved.is_null() {

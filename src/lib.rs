@@ -16,9 +16,11 @@
 //! assert_eq!(Scene::new("n.scene", "let $n = 1; print $n").set("n", 7).run().output, "7\n");
 //! ```
 //!
-//! The default feature `cli` holds the program. Without it the library is the same, and compiles for WebAssembly.
+//! The default feature `cli` holds the program. Without it the library is the same, and compiles
+//! for WebAssembly.
 #![warn(missing_docs)]
-// The reports, the pictures and the language server are built in any case, so that they stay free of I/O.
+// The reports, the pictures and the language server are built in any case, so that they stay free
+// of I/O.
 #![cfg_attr(
     not(feature = "cli"),
     allow(dead_code, unused_imports, unused_variables)

@@ -1,4 +1,5 @@
-//! For each workload, the program that someone would write for it alone: plain loops, on one thread.
+//! For each workload, the program that someone would write for it alone: plain loops, on one
+//! thread.
 
 use std::collections::{HashSet, VecDeque};
 use std::ops::Range;

@@ -1,7 +1,8 @@
-//! Times `scene run` beside a plain program for each workload: `cargo bench --bench engine [-- NAME...]`.
+//! Times `scene run` beside a plain program for each workload: `cargo bench --bench engine [--
+//! NAME...]`.
 //!
-//! Both are whole processes that read the same input, and their answers must agree. The baselines are this same
-//! binary, started again with `--baseline NAME`.
+//! Both are whole processes that read the same input, and their answers must agree. The baselines
+//! are this same binary, started again with `--baseline NAME`.
 #![allow(clippy::disallowed_methods)]
 
 mod baselines;

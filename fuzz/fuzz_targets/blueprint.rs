@@ -1,4 +1,5 @@
-//! A Factorio blueprint string. JSON is packed into one here, so that the fuzzer can get past the checksum.
+//! A Factorio blueprint string. JSON is packed into one here, so that the fuzzer can get past the
+//! checksum.
 #![no_main]
 
 use std::io::Read;

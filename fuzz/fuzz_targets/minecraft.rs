@@ -1,4 +1,5 @@
-//! A Minecraft file. The first byte picks its format. A schematic is packed here, so that the fuzzer sees its NBT.
+//! A Minecraft file. The first byte picks its format. A schematic is packed here, so that the
+//! fuzzer sees its NBT.
 #![no_main]
 
 use std::io::Read;

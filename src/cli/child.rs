@@ -16,12 +16,14 @@ use crate::lang::diagnostic::Diagnostic;
 
 /// How often a silent program is looked at.
 const POLL: Duration = Duration::from_millis(10);
-/// How long output may take to arrive once the program has ended. Only a process that left its group takes so long.
+/// How long output may take to arrive once the program has ended. Only a process that left its
+/// group takes so long.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 /// How much of the end of standard error is kept.
 const ERROR_BYTES: usize = 4096;
 
-/// The program has a process group of its own, which Ctrl-C does not reach. It is kept here for the handler to end.
+/// The program has a process group of its own, which Ctrl-C does not reach. It is kept here for the
+/// handler to end.
 static RUNNING: Mutex<Option<Box<dyn ChildWrapper>>> = Mutex::new(None);
 
 fn running() -> MutexGuard<'static, Option<Box<dyn ChildWrapper>>> {
@@ -30,7 +32,8 @@ fn running() -> MutexGuard<'static, Option<Box<dyn ChildWrapper>>> {
 
 fn end(child: &mut Option<Box<dyn ChildWrapper>>) {
     if let Some(mut child) = child.take() {
-        // These fail if nothing is left to end. The second is for a program that has left its own group.
+        // These fail if nothing is left to end. The second is for a program that has left its own
+        // group.
         let _ = (
             child.start_kill(),
             child.inner_mut().start_kill(),

@@ -11,7 +11,8 @@ use crate::lang::load::{DirEntry, Files, MAX_FILE_BYTES};
 
 pub struct Disk;
 
-/// The files that this run depends on, which no output may replace. Few runs write, so links are followed only then.
+/// The files that this run depends on, which no output may replace. Few runs write, so links are
+/// followed only then.
 #[derive(Default)]
 struct Inputs {
     as_named: FxHashSet<PathBuf>,
@@ -23,7 +24,8 @@ fn inputs() -> MutexGuard<'static, Inputs> {
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Every file that is read counts as an input by itself. This is for one that is needed in another way.
+/// Every file that is read counts as an input by itself. This is for one that is needed in another
+/// way.
 pub fn note_input(path: &Path) {
     inputs().as_named.insert(path.into());
 }

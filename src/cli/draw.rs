@@ -160,7 +160,8 @@ impl Drawing<'_> {
                 &Default::default(),
             );
         }
-        // Only a name from the scene's folder is shown, so that the picture is the same wherever it is made.
+        // Only a name from the scene's folder is shown, so that the picture is the same wherever it
+        // is made.
         let scene = self
             .args
             .scene
@@ -184,7 +185,8 @@ impl Drawing<'_> {
         output::write(path, &bytes).map(|()| code)
     }
 
-    /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no picture.
+    /// Runs the scene, and shows its diagnostics but not its answers. After an error there is no
+    /// picture.
     fn run_scene(&self, turn: Option<&Turn>) -> Result<(u8, Option<Picture>), Diagnostic> {
         let Self {
             args,

@@ -25,7 +25,8 @@ Examples:
   scene fmt --check scenarios
   scene fmt - < untidy.scene")]
 pub struct Args {
-    /// Scenes, folders of them, or `-` to format standard input to standard output [default: the current folder]
+    /// Scenes, folders of them, or `-` to format standard input to standard output [default: the
+    /// current folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

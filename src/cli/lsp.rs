@@ -52,7 +52,8 @@ impl Files for OrdinaryFiles {
 /// A header line is never near this long.
 const LONGEST_HEADER: u64 = 1 << 16;
 
-/// Reads one message, or nothing at the end of the input. `Message::read` would allocate whatever length a header names.
+/// Reads one message, or nothing at the end of the input. `Message::read` would allocate whatever
+/// length a header names.
 fn receive(input: &mut impl BufRead) -> io::Result<Option<Message>> {
     let invalid = |cause: String| io::Error::new(ErrorKind::InvalidData, cause);
     let mut length = None;

@@ -1,5 +1,5 @@
-//! The command line: the only place that touches files, processes, the clock or the terminal. Each subcommand has its
-//! own file.
+//! The command line: the only place that touches files, processes, the clock or the terminal. Each
+//! subcommand has its own file.
 #![allow(clippy::disallowed_methods)]
 
 mod check;

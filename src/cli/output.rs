@@ -1,4 +1,5 @@
-//! The only way that the program writes a file: whole or not at all, and never over something that it would lose.
+//! The only way that the program writes a file: whole or not at all, and never over something that
+//! it would lose.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,8 +15,8 @@ use crate::lang::load::{Files, ShownPath};
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Refuses a flag's output file if it is a scene or an input, as one slip of the Tab key would have it. `write` checks
-/// again, so this only saves the wait, and names the flag.
+/// Refuses a flag's output file if it is a scene or an input, as one slip of the Tab key would have
+/// it. `write` checks again, so this only saves the wait, and names the flag.
 pub fn spare(output: &Path, flag: &str, example: &str) -> Result<(), Diagnostic> {
     let Some(what) = worth_keeping(output) else {
         return Ok(());
@@ -80,7 +81,8 @@ pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Diagnostic> {
     let Some(staged) = Staged::new(path, new).map_err(|error| cannot_write(path, &error))? else {
         return Ok(());
     };
-    // The new text is on the disk before the last look, which leaves an editor the least time to come between.
+    // The new text is on the disk before the last look, which leaves an editor the least time to
+    // come between.
     staged
         .file
         .sync_all()

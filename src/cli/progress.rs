@@ -1,4 +1,5 @@
-//! A line on the terminal that says what a long run is doing. It needs no thread: the work itself calls in.
+//! A line on the terminal that says what a long run is doing. It needs no thread: the work itself
+//! calls in.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -47,7 +47,8 @@ impl<'a> Project<'a> {
         if let Some(tree) = work_tree_holding(&path)
             && let Ok(root) = tree.canonicalize()
         {
-            // What is named counts even if it is hidden. If it is a link, no real path matches this.
+            // What is named counts even if it is hidden. If it is a link, no real path matches
+            // this.
             let below = path.strip_prefix(tree).unwrap_or(Path::new(""));
             self.roots.insert(root.join(below));
             self.roots.insert(root);

@@ -1,4 +1,5 @@
-//! Ctrl-C, a request to terminate, and a hang-up. Each ends the program at once, unless something here holds it back.
+//! Ctrl-C, a request to terminate, and a hang-up. Each ends the program at once, unless something
+//! here holds it back.
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -35,14 +36,16 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
         } else {
             &flags.is_fatal
         };
-        // The actions run in this order. If they cannot be registered, the signal just ends the program.
+        // The actions run in this order. If they cannot be registered, the signal just ends the
+        // program.
         let _ = flag::register_conditional_default(signal, is_fatal.clone())
             .and_then(|_| flag::register_usize(signal, flags.arrived.clone(), signal as usize));
     }
     flags
 });
 
-/// The hang-up signal, unless the program was started to ignore it, as `nohup` does. A handler would undo that.
+/// The hang-up signal, unless the program was started to ignore it, as `nohup` does. A handler
+/// would undo that.
 #[cfg(unix)]
 fn hang_up() -> Option<c_int> {
     use std::io::IsTerminal;

@@ -16,7 +16,8 @@ pub struct Found {
     pub errors: Vec<Diagnostic>,
 }
 
-/// Takes a file whatever its name, and every `*.scene` below a folder. No path at all means the current folder.
+/// Takes a file whatever its name, and every `*.scene` below a folder. No path at all means the
+/// current folder.
 pub fn find_scenes(paths: &[PathBuf]) -> Found {
     let mut found = Found::default();
     let here = [PathBuf::from(".")];
@@ -65,9 +66,11 @@ fn tidy(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).into()
 }
 
-/// Leaves out what is hidden, and what a `.gitignore` or `.ignore` names. Git's settings for one machine do not count.
+/// Leaves out what is hidden, and what a `.gitignore` or `.ignore` names. Git's settings for one
+/// machine do not count.
 fn walk(folder: &Path, found: &mut Found) {
-    // Outside a repository nothing says how far up ignore files should count, so none above the folder does.
+    // Outside a repository nothing says how far up ignore files should count, so none above the
+    // folder does.
     let is_in_repository = Disk
         .identity(folder)
         .ancestors()

@@ -1,7 +1,8 @@
 //! `--watch`: runs a command again when a file that it read has changed.
 //!
-//! It looks at the files by name several times a second. Unlike a notification from the system, that also works when an
-//! editor saves by renaming, when a folder is replaced, and on network drives and in containers.
+//! It looks at the files by name several times a second. Unlike a notification from the system,
+//! that also works when an editor saves by renaming, when a folder is replaced, and on network
+//! drives and in containers.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};

@@ -18,7 +18,8 @@ pub const STACK_BYTES: usize = 64 << 20;
 /// Results are taken in batches, since waking up for each would cost more than a small scene does.
 const BATCH_TIME: Duration = Duration::from_millis(50);
 
-/// With 0 `jobs` there is a thread for each core. Once `work` or `take` breaks, no further item is begun.
+/// With 0 `jobs` there is a thread for each core. Once `work` or `take` breaks, no further item is
+/// begun.
 pub fn in_order<'a, T: Display + Sync, R: Send>(
     items: &'a [T],
     jobs: usize,

@@ -24,7 +24,8 @@ pub fn unpack(
     unpack_until(packing, packed, most, false, allowance)
 }
 
-/// The same, but data that ends early gives what it holds. Whoever reads that can tell whether it is enough.
+/// The same, but data that ends early gives what it holds. Whoever reads that can tell whether it
+/// is enough.
 pub fn unpack_whole_or_not(
     packing: Packing,
     packed: &[u8],

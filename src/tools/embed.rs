@@ -12,8 +12,9 @@ use crate::lang::load::{Memory, within_limit};
 use crate::lang::{load, lower};
 use crate::tools::report;
 
-/// A scene to run, with all that it may read. It cannot reach the disk or a clock. The limits on work and memory
-/// hold, except in the search of a `cover` with `effort` or `within`, where a second counts as one default search.
+/// A scene to run, with all that it may read. It cannot reach the disk or a clock. The limits on
+/// work and memory hold, except in the search of a `cover` with `effort` or `within`, where a
+/// second counts as one default search.
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
@@ -46,7 +47,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// An error, a failed expectation or a warning. It displays as `scene run` shows it, without colour.
+/// An error, a failed expectation or a warning. It displays as `scene run` shows it, without
+/// colour.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {

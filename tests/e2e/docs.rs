@@ -7,7 +7,8 @@
 //! - a `console` block's `$ ` lines are run by a shell, and must print what follows them on their two streams
 //!   together. There `[..]` stands for any part of a line, and `...` for any lines.
 //!
-//! A picture in docs/pictures must equal the one of its name that a page draws. `BLESS=1` rewrites it.
+//! A picture in docs/pictures must equal the one of its name that a page draws. `BLESS=1` rewrites
+//! it.
 #![cfg(unix)]
 
 use std::path::Path;

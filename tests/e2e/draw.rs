@@ -1,4 +1,5 @@
-//! `scene draw`. Pictures are read back with real parsers, and cells are found by the numbers on their rulers.
+//! `scene draw`. Pictures are read back with real parsers, and cells are found by the numbers on
+//! their rulers.
 
 use std::fs::{read, read_to_string};
 

@@ -1,4 +1,5 @@
-//! On made-up scenes, untidily written, `scene fmt` keeps the meaning and the comments, and settles in one pass.
+//! On made-up scenes, untidily written, `scene fmt` keeps the meaning and the comments, and settles
+//! in one pass.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -10,7 +11,8 @@ use crate::support::Folder;
 const SCENES: usize = 40;
 const START: &str = "use torches\nlet $n = 2\ngrid 9x9 from -2,-2\n";
 
-/// Each space may be any spacing, and each `~` that or none. Each `N` is a number, and each `C` a cell.
+/// Each space may be any spacing, and each `~` that or none. Each `N` is a number, and each `C` a
+/// cell.
 const STATEMENTS: &[&str] = &[
     "place Torch at C C facing north reaching ray ahead-left N or disc~<~1.5",
     "place Glowstone on (~row N~..~N~)~and column N",

@@ -1,4 +1,5 @@
-//! Pieces of several cells that are refused. `tests/scenes/footprints.scene` and the oracle have those that are not.
+//! Pieces of several cells that are refused. `tests/scenes/footprints.scene` and the oracle have
+//! those that are not.
 
 use crate::support::{run, run_with_input};
 

@@ -62,7 +62,18 @@ fn a_seed_gives_the_same_input_on_every_machine() {
         .iter()
         .map(|input| input.trim_end().replace('\n', "/"))
         .collect();
-    let expected = ["6 2/SPFG/...#/Peashooter 3 1/Gloom-shroom 4 2", "6 3/PPPP/PPPP/Peashooter 6 3/Gloom-shroom 6 1/Gloom-shroom 5 3", "1 2/..../..../Peashooter 1 2/Puff-shroom 1 1", "893 3/S#PG/...F/Sunflower 432 2/Sunflower 475 1/Gloom-shroom 553 2", "1000 3/SGGS/GSSS/Gloom-shroom 115 1/Peashooter 195 3/Sunflower 709 2", "997 2/GGGG/GGGG/Puff-shroom 10 3/Gloom-shroom 120 3", "1 3/SPP#/S..S/Puff-shroom 1 3/Peashooter 1 2/Peashooter 1 1", "1000 2/FGPP/GFPP/Gloom-shroom 4 1/Gloom-shroom 14 2", "7 2/P#P./P.F#/Sunflower 7 1/Gloom-shroom 7 3", "1 3/F.../G.../Sunflower 1 3/Peashooter 1 2/Puff-shroom 1 1"];
+    let expected = [
+        "6 2/SPFG/...#/Peashooter 3 1/Gloom-shroom 4 2",
+        "6 3/PPPP/PPPP/Peashooter 6 3/Gloom-shroom 6 1/Gloom-shroom 5 3",
+        "1 2/..../..../Peashooter 1 2/Puff-shroom 1 1",
+        "893 3/S#PG/...F/Sunflower 432 2/Sunflower 475 1/Gloom-shroom 553 2",
+        "1000 3/SGGS/GSSS/Gloom-shroom 115 1/Peashooter 195 3/Sunflower 709 2",
+        "997 2/GGGG/GGGG/Puff-shroom 10 3/Gloom-shroom 120 3",
+        "1 3/SPP#/S..S/Puff-shroom 1 3/Peashooter 1 2/Peashooter 1 1",
+        "1000 2/FGPP/GFPP/Gloom-shroom 4 1/Gloom-shroom 14 2",
+        "7 2/P#P./P.F#/Sunflower 7 1/Gloom-shroom 7 3",
+        "1 3/F.../G.../Sunflower 1 3/Peashooter 1 2/Puff-shroom 1 1",
+    ];
     assert_eq!(made, expected);
     generate(scene, &["--seed", "4"]).prints(&(made[3].replace('/', "\n") + "\n"));
 }
@@ -154,7 +165,12 @@ fn each_of_several_maps_meets_its_own_condition() {
 #[test]
 fn sizes_that_pass_a_limit_are_lowered() {
     let scene = "read $n in 1..1000000000; repeat ($n / 1000 * 1000000000) { let $x = 1 }";
-    let largest: i64 = generate(scene, &["--seed", LARGEST]).exits(0).stdout.trim().parse().unwrap();
+    let largest: i64 = generate(scene, &["--seed", LARGEST])
+        .exits(0)
+        .stdout
+        .trim()
+        .parse()
+        .unwrap();
     assert!((10..1000).contains(&largest), "{largest}");
     generate(
         "read $n in 20000000..30000000; repeat $n { read $x in 0..1 }",
@@ -191,7 +207,8 @@ fn nothing_is_overwritten_without_force() {
     );
     folder
         .scene(&["gen", "case.scene", "--out", "t", "--force"])
-        .exits(0).shows(&["wrote 10 tests to t\n"]);
+        .exits(0)
+        .shows(&["wrote 10 tests to t\n"]);
     assert_ne!(read(&folder, "t/2.out"), "mine");
     folder
         .scene(&["gen", "case.scene", "--out", "case.scene"])

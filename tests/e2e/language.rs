@@ -1,4 +1,5 @@
-//! Scenes that check themselves, a file for each part of the language, and the packs' known figures.
+//! Scenes that check themselves, a file for each part of the language, and the packs' known
+//! figures.
 
 mod fields;
 

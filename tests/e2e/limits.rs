@@ -80,7 +80,8 @@ fn work() {
 
 #[test]
 fn each_scenario_and_the_top_level_have_a_work_limit_of_their_own() {
-    // A cone is priced high but is quick to make, and the last loop is refused unless nearly a whole limit is left.
+    // A cone is priced high but is quick to make, and the last loop is refused unless nearly a
+    // whole limit is left.
     let spend = "repeat 4000 { remove all; place A at 0,0 reaching cone 10 }";
     let needs_all = "for $i in 0..307_000_000 { let $x = 1 / 0 }";
     let run = |text: String| run(&format!("grid 1x1; kind A\n{text}"));
@@ -96,7 +97,8 @@ fn each_scenario_and_the_top_level_have_a_work_limit_of_their_own() {
 
 #[test]
 fn memory() {
-    // The search is quick, since it follows one tunnel, but its bitmap must hold all that the steps could reach.
+    // The search is quick, since it follows one tunnel, but its bitmap must hold all that the steps
+    // could reach.
     let tunnel = "grid 5000x5000x5000; wall all; open 2500,2500,0..2500,2500,4999; kind A";
     let spread = |steps: u32| {
         run(&format!(

@@ -42,7 +42,8 @@ fn an_edit_that_is_saved_during_a_blessing_stays() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    // The pipe opens once the scene has been read and is running. The blessed text then runs with a plain file.
+    // The pipe opens once the scene has been read and is running. The blessed text then runs with a
+    // plain file.
     let mut pipe = fs::File::create(folder.path().join("pipe")).unwrap();
     folder.write("a.scene", "# my edit\n");
     fs::rename(folder.write("plain", "."), folder.path().join("pipe")).unwrap();

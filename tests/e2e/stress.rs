@@ -70,7 +70,8 @@ fn reports(ran: &Ran, phrases: &[&str]) {
 #[test]
 fn a_right_program_passes() {
     let (ran, folder) = stress(LAMPS, &["--runs", "20"], &["awk", &lamps_program(1)]);
-    ran.exits(0).shows(&["passed 20 runs\n  $n went from 1 to 30, of at most 30\n"]);
+    ran.exits(0)
+        .shows(&["passed 20 runs\n  $n went from 1 to 30, of at most 30\n"]);
     assert!(!folder.path().join("saved.in").exists());
 }
 
@@ -137,7 +138,9 @@ fn each_way_to_fail_is_named() {
         &shell(&[], "cat; echo oops >&2; exit 3"),
         &["non-zero exit on run 1", "exit code 3", "oops"],
     );
-    shell(&["--any-exit-code"], "cat; exit 3").exits(0).shows(&["passed 5 runs\n"]);
+    shell(&["--any-exit-code"], "cat; exit 3")
+        .exits(0)
+        .shows(&["passed 5 runs\n"]);
     reports(
         &shell(&["--any-exit-code"], "cat; kill -KILL $$"),
         &["crash on run 1", "SIGKILL"],
@@ -193,7 +196,8 @@ fn a_program_need_not_read_a_large_input_or_may_echo_it() {
     .exits(0);
 }
 
-/// Starts a stress test whose program has a child, and gives a pipe that ends only when that child has.
+/// Starts a stress test whose program has a child, and gives a pipe that ends only when that child
+/// has.
 fn with_grandchild(flags: &[&str], rest: &str) -> (std::process::Child, std::fs::File, Folder) {
     let folder = Folder::new().with("case.scene", "read $n in 1..1; print $n");
     Ran::of(folder.command("mkfifo").arg("pipe"), b"").exits(0);

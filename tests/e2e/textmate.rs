@@ -1,4 +1,5 @@
-//! The extension for VS Code colours a scene by a grammar of its own, which must know every keyword.
+//! The extension for VS Code colours a scene by a grammar of its own, which must know every
+//! keyword.
 
 use std::collections::BTreeSet;
 

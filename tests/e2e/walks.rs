@@ -1,4 +1,5 @@
-//! Walks: what a failed one shows, what is refused, and what they cost. tests/scenes/walks.scene has their meanings.
+//! Walks: what a failed one shows, what is refused, and what they cost. tests/scenes/walks.scene
+//! has their meanings.
 
 use crate::support::{BINARY, Folder, Ran, run, run_with_input};
 

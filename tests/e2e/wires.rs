@@ -49,7 +49,8 @@ fn a_kind_without_links_is_refused() {
 #[test]
 fn relays_stand_far_from_any_target() {
     let scene = "grid 40x40; wall 0,12..30,28; cover 0,0 0,39 with Pole linked; expect count networks of Pole = 1; expect 0,0 0,39 is covered";
-    // A straight line would need 9 poles. The search has no proof here, so it is ended by the clock.
+    // A straight line would need 9 poles. The search has no proof here, so it is ended by the
+    // clock.
     let ran = run(&format!(
         "{KINDS}{}",
         scene.replace("linked", "linked within 1 seconds")

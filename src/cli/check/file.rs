@@ -113,7 +113,8 @@ impl Checker<'_> {
             if self.only.is_some() {
                 return plain(Vec::new());
             }
-            // Each scenario's input begins where the last one's ends, so a sample always runs them all.
+            // Each scenario's input begins where the last one's ends, so a sample always runs them
+            // all.
             let mut checked = self.samples(
                 &scene,
                 target,
@@ -156,7 +157,8 @@ impl Checker<'_> {
         lower(source, Some(path), self.host)
     }
 
-    /// Runs the new text, which shows that it is sound and gives the failures that remain their new lines.
+    /// Runs the new text, which shows that it is sound and gives the failures that remain their new
+    /// lines.
     fn bless(
         &self,
         scene: &Lowered,
@@ -180,7 +182,8 @@ impl Checker<'_> {
             Some((scene, cases, left))
         };
         let (mut scene, mut cases, left) = mend(scene, corrections)?;
-        // A block that has grown moves the lines that `why` prints. A second round changes no block's length.
+        // A block that has grown moves the lines that `why` prints. A second round changes no
+        // block's length.
         if !left.is_empty() {
             (scene, cases, _) = mend(&scene, left)?;
         }

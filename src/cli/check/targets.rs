@@ -92,7 +92,8 @@ impl Targets {
         }
     }
 
-    /// Lists every scene and sample. An empty path comes first, so that even an empty folder counts as something to watch.
+    /// Lists every scene and sample. An empty path comes first, so that even an empty folder counts
+    /// as something to watch.
     pub fn listing(self) -> Vec<PathBuf> {
         let files = self.scenes.into_iter().flat_map(|scene| {
             samples::files_of(&scene.path)

@@ -130,7 +130,8 @@ impl Inventory {
         Some(format!("did you mean `legend {better}`?"))
     }
 
-    /// The legend that would match a name as a property, as a property's value or as a tile's number.
+    /// The legend that would match a name as a property, as a property's value or as a tile's
+    /// number.
     fn by_other_means(&self, name: &str) -> Option<String> {
         if self.properties.contains_key(name) {
             return Some(format!("property \"{name}\""));

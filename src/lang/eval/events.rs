@@ -37,7 +37,8 @@ impl Answer<'_> {
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     Answer(&'a Answer<'a>),
-    /// One for every expectation. A failed one is followed by its diagnostic, unless too many have been shown.
+    /// One for every expectation. A failed one is followed by its diagnostic, unless too many have
+    /// been shown.
     Verdict {
         span: Span,
         held: bool,
@@ -79,7 +80,8 @@ pub trait Sink {
     /// An error or a warning that is not sent as an event, because too many have been shown.
     fn hidden(&mut self, _diagnostic: &Diagnostic, _sources: &Sources) {}
 
-    /// An error that is not sent as an event, because the generated input that led to it is drawn again.
+    /// An error that is not sent as an event, because the generated input that led to it is drawn
+    /// again.
     fn taken_back(&mut self, _error: &Diagnostic, _sources: &Sources) {}
 }
 

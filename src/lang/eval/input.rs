@@ -18,7 +18,8 @@ pub enum InputFault {
     Unreadable(Diagnostic),
 }
 
-/// The values for `read`. A range is passed for the sake of a generated input; the caller checks it.
+/// The values for `read`. A range is passed for the sake of a generated input; the caller checks
+/// it.
 pub trait Input {
     /// Whether a person is typing it, so that prompts are shown and nothing is left over.
     fn is_interactive(&self) -> bool;
@@ -28,7 +29,8 @@ pub trait Input {
 
     fn number(&mut self, range: Option<RangeInclusive<i64>>) -> Result<i64, InputFault>;
 
-    /// The next number, if it is plainly written and already there. It needs no `begin`, and is much quicker.
+    /// The next number, if it is plainly written and already there. It needs no `begin`, and is
+    /// much quicker.
     fn ready_number(&mut self) -> Option<i64> {
         None
     }
@@ -38,10 +40,12 @@ pub trait Input {
     /// The rest of the line, or else the next that is not blank.
     fn line(&mut self) -> Result<&str, InputFault>;
 
-    /// Takes the line after the one just taken. False, and nothing is taken, if that is blank or there is none.
+    /// Takes the line after the one just taken. False, and nothing is taken, if that is blank or
+    /// there is none.
     fn next_line(&mut self) -> Result<bool, InputFault>;
 
-    /// Takes these words if they come next, and else nothing. It is a fault if only white space is left.
+    /// Takes these words if they come next, and else nothing. It is a fault if only white space is
+    /// left.
     fn take_words(&mut self, words: &str) -> Result<bool, InputFault>;
 
     /// How many bytes have been taken.
@@ -127,7 +131,8 @@ pub struct TextInput<'a> {
 }
 
 impl<'a> TextInput<'a> {
-    /// `supply` gives more text, in whole lines, or `None` at the end. It is passed the prompt to show first, if any.
+    /// `supply` gives more text, in whole lines, or `None` at the end. It is passed the prompt to
+    /// show first, if any.
     pub fn new(
         name: &str,
         is_interactive: bool,
@@ -187,7 +192,8 @@ impl<'a> TextInput<'a> {
         &text[self.last.clone()]
     }
 
-    /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the general steps.
+    /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the
+    /// general steps.
     #[inline(always)]
     fn plain_number(&mut self) -> Option<i64> {
         let bytes = self.source.text.as_bytes();
@@ -258,8 +264,8 @@ fn line_end(text: &str) -> Option<usize> {
     memchr::memchr2(b'\n', b'\r', text.as_bytes())
 }
 
-/// The number that some bytes start with, and how many digits it has. Having no branch on the length, it does not
-/// mind that the lengths of an input's numbers cannot be predicted.
+/// The number that some bytes start with, and how many digits it has. Having no branch on the
+/// length, it does not mind that the lengths of an input's numbers cannot be predicted.
 #[inline]
 fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
     const EACH: u64 = 0x0101_0101_0101_0101;

@@ -176,7 +176,8 @@ impl<'a> Inspector<'a> {
         Ok(board.cells_in(nodes, root, area, self.machine.budget)?)
     }
 
-    /// The name of a marked zone, its legend's character and its cells in `area`, if it has any there.
+    /// The name of a marked zone, its legend's character and its cells in `area`, if it has any
+    /// there.
     pub fn marked_zone_in(
         &mut self,
         area: Area,

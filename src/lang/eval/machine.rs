@@ -95,8 +95,8 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// Runs a scenario or a turn, and settles how it ended. It has a limit on work of its own, unless
-    /// the whole run shares one.
+    /// Runs a scenario or a turn, and settles how it ended. It has a limit on work of its own,
+    /// unless the whole run shares one.
     pub(super) fn run_apart(&mut self, run: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let outer_limit = if self.plan.shares_work_limit {
             None

@@ -1,4 +1,5 @@
-//! Runs a program: it reads through an `Input`, streams events to a `Sink`, and can hand back a board.
+//! Runs a program: it reads through an `Input`, streams events to a `Sink`, and can hand back a
+//! board.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod board_state;

@@ -5,7 +5,8 @@ use crate::lang::diagnostic::Span;
 
 #[derive(Clone, Copy, Default)]
 pub struct Plan<'a> {
-    /// The turns of `import each` to run, if not all. The caller then reports what they left unused.
+    /// The turns of `import each` to run, if not all. The caller then reports what they left
+    /// unused.
     pub turns: Option<&'a [Turn]>,
     pub board: BoardChoice<'a>,
     /// Picks the scenario of `BoardChoice::Only` by its extent, since names may repeat.

@@ -25,7 +25,8 @@ fn needs_sizes(Statement { action, .. }: &Statement) -> bool {
     ) || action.inner().any(needs_sizes)
 }
 
-/// Whether it reads nothing, and changes no more than variables, the current board and the end of the output.
+/// Whether it reads nothing, and changes no more than variables, the current board and the end of
+/// the output.
 fn can_be_undone(statement: &Statement) -> bool {
     match &statement.action {
         Action::Read(..)

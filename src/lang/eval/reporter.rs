@@ -22,7 +22,8 @@ pub struct Reporter<'a> {
     failures_at: FxHashMap<Span, u64>,
     warned_at: FxHashSet<Span>,
     diagnostics: u64,
-    /// The turn of `import each` that is running, and the warnings that are held back until all have run.
+    /// The turn of `import each` that is running, and the warnings that are held back until all
+    /// have run.
     turn: Option<(Turn, Unused)>,
     scenario: Option<ScenarioWarnings>,
 }
@@ -121,7 +122,8 @@ impl<'a> Reporter<'a> {
         self.turn.as_ref().map_or("", |(turn, _)| &turn.name)
     }
 
-    /// Reports something that is unused. Within a turn it is held back, since another turn may use it.
+    /// Reports something that is unused. Within a turn it is held back, since another turn may use
+    /// it.
     pub(super) fn report_unused(
         &mut self,
         key: (Span, usize),
@@ -169,7 +171,8 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    /// Counts a failure of one statement, and tells whether it is still among those that are reported.
+    /// Counts a failure of one statement, and tells whether it is still among those that are
+    /// reported.
     pub(super) fn count_failure_at(&mut self, span: Span) -> bool {
         *self
             .failures_at

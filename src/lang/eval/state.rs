@@ -104,7 +104,8 @@ impl State {
         }
     }
 
-    /// Moves the board into a state of its own, and leaves none. Open snapshots can still be closed.
+    /// Moves the board into a state of its own, and leaves none. Open snapshots can still be
+    /// closed.
     pub fn detach(&mut self) -> Self {
         let mut detached = Self {
             slots: self.slots.clone(),

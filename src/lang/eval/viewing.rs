@@ -105,7 +105,8 @@ impl<'a> Machine<'a> {
         )?)
     }
 
-    /// The name of a marked zone, its legend's character and its cells in `area`, if it has any there.
+    /// The name of a marked zone, its legend's character and its cells in `area`, if it has any
+    /// there.
     pub fn marked_zone_in(
         &mut self,
         area: Area,

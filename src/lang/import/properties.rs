@@ -36,7 +36,8 @@ impl PropertyValue {
         }
     }
 
-    /// Whether it is anything but false, 0 or empty. Old files give no types, so the spelling decides.
+    /// Whether it is anything but false, 0 or empty. Old files give no types, so the spelling
+    /// decides.
     pub fn is_set(&self) -> bool {
         let is_unset = |text: &str| {
             text.is_empty() || text.eq_ignore_ascii_case("false") || text.parse() == Ok(0.0)

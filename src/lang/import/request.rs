@@ -97,7 +97,8 @@ pub struct KindFacts<'a> {
 /// The part of a world that a scene asks for, in the world's own layers, rows and columns.
 #[derive(Clone, Copy, Debug)]
 pub enum Selection {
-    /// The cells whose centres are at most `radius` from the centre cell's. The radius is 0 or more.
+    /// The cells whose centres are at most `radius` from the centre cell's. The radius is 0 or
+    /// more.
     Sphere { centre: [i64; 3], radius: i64 },
     /// Any two opposite corners.
     Box([[i64; 3]; 2]),

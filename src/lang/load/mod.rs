@@ -78,7 +78,8 @@ pub fn entries_among<'a>(paths: impl Iterator<Item = &'a PathBuf>, folder: &Path
     entries
 }
 
-/// A path without `.`, and without each `..` that only undoes the folder before it. No link is followed.
+/// A path without `.`, and without each `..` that only undoes the folder before it. No link is
+/// followed.
 pub fn plain_path(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {

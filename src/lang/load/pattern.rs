@@ -47,7 +47,8 @@ struct PatternSearch<'a> {
 }
 
 impl PatternSearch<'_> {
-    /// A folder that is not there holds nothing. One that cannot be read is an error, since it may hold a match.
+    /// A folder that is not there holds nothing. One that cannot be read is an error, since it may
+    /// hold a match.
     fn list(&mut self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entries = match self.files.list(folder) {
             Err(error)

@@ -21,7 +21,8 @@ pub struct BoardView {
     pub area: Area,
     pub walls: Bits,
     pub values: Values,
-    /// A heat map's scale reaches at least these ends, so that views of several layers can share one.
+    /// A heat map's scale reaches at least these ends, so that views of several layers can share
+    /// one.
     pub shared_scale: [i64; 2],
     /// The pieces in the box, in the order placed.
     pub pieces: Vec<PieceView>,

@@ -168,7 +168,8 @@ fn why_no_block_holds(lines: &[&str]) -> Option<&'static str> {
     }
 }
 
-/// The bytes between a block's first and last lines, and what to put there: `new`, indented and ended as the block is.
+/// The bytes between a block's first and last lines, and what to put there: `new`, indented and
+/// ended as the block is.
 fn refill(sources: &Sources, block: Span, old: &[Span], new: &[&str]) -> (Range<usize>, String) {
     let source = sources.get(block.source);
     let line_at =
@@ -191,8 +192,8 @@ fn refill(sources: &Sources, block: Span, old: &[Span], new: &[&str]) -> (Range<
     (first..closing, rows.collect())
 }
 
-/// `corrections` are in the order of the text, since statements run in that order. So are `blessings`, where a
-/// second change to one block joins the first.
+/// `corrections` are in the order of the text, since statements run in that order. So are
+/// `blessings`, where a second change to one block joins the first.
 pub fn apply(
     source: &Source,
     corrections: Vec<Correction>,
@@ -227,8 +228,8 @@ pub fn apply(
     source
 }
 
-/// Of the corrections that the turns of `import each` propose, those that all `turns` make alike, in the order of the
-/// text. It also gives the expectations on which they differ.
+/// Of the corrections that the turns of `import each` propose, those that all `turns` make alike,
+/// in the order of the text. It also gives the expectations on which they differ.
 pub(super) fn agreed(mut proposed: Vec<Correction>, turns: usize) -> (Vec<Correction>, Vec<Span>) {
     proposed.sort_by_key(|correction| correction.statement);
     let (mut agreed, mut disputed, mut proposed) =

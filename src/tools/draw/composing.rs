@@ -1,4 +1,5 @@
-//! Puts the view for a picture together: the board, its zones and marks, and what each kind reaches.
+//! Puts the view for a picture together: the board, its zones and marks, and what each kind
+//! reaches.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,8 @@ use crate::lang::view::{BoardView, Frame, PortalView};
 /// What one picture can show: a whole Minecraft region file's layer, or its whole height.
 const MAX_CELLS: u64 = 512 * 512;
 const MAX_SIDES: [u32; 3] = [384, 1024, 1024];
-/// How many cells a view from above may look through, and how many of them are worked out at a time.
+/// How many cells a view from above may look through, and how many of them are worked out at a
+/// time.
 const MAX_CELLS_FROM_ABOVE: u64 = 1 << 27;
 const SLAB_CELLS: u64 = 1 << 22;
 /// More zones or kinds than this could not be told apart.
@@ -91,7 +93,8 @@ pub fn compose(
             .map(Cells::bounds)
             .fold(Area::EMPTY, Area::hull);
         if !seen.is_empty() {
-            // The missing chunks of a world are walls, which would take up most of a view from above.
+            // The missing chunks of a world are walls, which would take up most of a view from
+            // above.
             let is_cropped =
                 settings.from_above || !fits(area.with_range(LAYER, seen.range(LAYER)));
             area = if is_cropped {
@@ -128,7 +131,8 @@ pub fn compose(
     view.failed = view.showing(failed, inspector.budget())?;
     for (at, (name, character, cells)) in zones.into_iter().enumerate() {
         let cells = view.showing(cells, inspector.budget())?;
-        // A mark stays in the key even if it has no cell, since that may be what the user wants to know.
+        // A mark stays in the key even if it has no cell, since that may be what the user wants to
+        // know.
         if view
             .zones
             .iter()
@@ -274,7 +278,8 @@ fn add_reaches(inspector: &mut Inspector, area: Area, view: &mut BoardView) -> F
     Ok(())
 }
 
-/// Each column shows its highest cell from the last of the `ranks` that has any there, or else its highest floor.
+/// Each column shows its highest cell from the last of the `ranks` that has any there, or else its
+/// highest floor.
 fn from_above(
     inspector: &mut Inspector,
     shown: View,

@@ -16,7 +16,8 @@ pub enum Comparison {
     LastNumber,
 }
 
-/// The bytes of the word, line or number that differs in each output; `None` where an output has no more.
+/// The bytes of the word, line or number that differs in each output; `None` where an output has no
+/// more.
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub expected: Option<Range<usize>>,
@@ -24,7 +25,8 @@ pub struct Difference {
 }
 
 impl Comparison {
-    /// Whether every output would pass for the same as this one, though the scene has something to say.
+    /// Whether every output would pass for the same as this one, though the scene has something to
+    /// say.
     pub fn is_blind_to(self, expected: &str) -> bool {
         self == Self::LastNumber
             && !expected.is_empty()

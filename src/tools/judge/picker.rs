@@ -243,7 +243,8 @@ impl Picker {
         };
         let stretch = &mut self.stretch;
         stretch.redraws += 1;
-        // A range may depend on the values before it, so that some draws have more ways than others.
+        // A range may depend on the values before it, so that some draws have more ways than
+        // others.
         let ways = std::mem::replace(&mut stretch.ways, 1);
         stretch.most_ways = stretch.most_ways.max(ways);
         current.next_site = stretch.first_site;

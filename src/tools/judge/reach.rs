@@ -1,4 +1,5 @@
-//! What a number of inputs have reached: how large they were, and how they and their answers differ.
+//! What a number of inputs have reached: how large they were, and how they and their answers
+//! differ.
 
 use std::hash::BuildHasher;
 
@@ -28,7 +29,11 @@ pub struct Digest {
 
 impl Digest {
     pub fn of(case: &Case) -> Self {
-        let mut words: Vec<&str> = case.output.split_whitespace().take(MAX_WORDS_SHOWN + 1).collect();
+        let mut words: Vec<&str> = case
+            .output
+            .split_whitespace()
+            .take(MAX_WORDS_SHOWN + 1)
+            .collect();
         if let Some(last) = words.get_mut(MAX_WORDS_SHOWN) {
             *last = "…";
         }
@@ -146,7 +151,9 @@ impl Reach {
         }
         answers.sort_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
         let is_one_of_few = answers.len() <= MAX_ANSWERS_SHOWN;
-        let common = answers.iter().filter(|(count, _)| is_one_of_few || *count > 1);
+        let common = answers
+            .iter()
+            .filter(|(count, _)| is_one_of_few || *count > 1);
         let shown = common.take(MAX_ANSWERS_SHOWN);
         let shown: Vec<String> = shown
             .map(|(count, answer)| match &**answer {

@@ -48,7 +48,8 @@ fn complexity(steps: &[Step]) -> (usize, u128) {
     )
 }
 
-/// The lengths of the pieces to cut `length` into: all of it, then halves and so on, down to about `parts` pieces.
+/// The lengths of the pieces to cut `length` into: all of it, then halves and so on, down to about
+/// `parts` pieces.
 fn halvings(length: usize, parts: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(length), move |&piece| {
         (piece > (length / parts).max(1)).then(|| piece.div_ceil(2))
@@ -175,7 +176,8 @@ impl Shrinker<'_> {
         places.iter().map(distance).min().unwrap_or(0)
     }
 
-    /// Lowers values by the same amount: to one of the simplest few if that fails too, and else by bisection.
+    /// Lowers values by the same amount: to one of the simplest few if that fails too, and else by
+    /// bisection.
     fn lower(&mut self, places: &[usize]) -> ControlFlow<()> {
         let room = self.room(places);
         for left in 0..room.min(3) {
@@ -232,7 +234,8 @@ impl Shrinker<'_> {
         Continue(())
     }
 
-    /// Takes slices out, and as many off the value that counts them. `None` if there are no such slices.
+    /// Takes slices out, and as many off the value that counts them. `None` if there are no such
+    /// slices.
     fn offer_without(
         &mut self,
         at: usize,
@@ -289,7 +292,8 @@ impl Shrinker<'_> {
         Continue(())
     }
 
-    /// Moves values that matter only in how they lie to each other, such as a piece and the cell asked about.
+    /// Moves values that matter only in how they lie to each other, such as a piece and the cell
+    /// asked about.
     fn lower_together(&mut self) -> ControlFlow<()> {
         let steps = self.best.steps.iter().enumerate();
         let choices: Vec<(usize, Choice)> = steps

@@ -1,7 +1,8 @@
 //! The record of how an input was made: its choices, nested as the loops that read them were.
 //!
-//! A changed record stays in step when it is replayed: a loop with fewer iterations skips the rest, and what follows keeps
-//! its values. Where an `if` reads, a changed value can put the rest of its iteration out of step, but no more than that.
+//! A changed record stays in step when it is replayed: a loop with fewer iterations skips the rest,
+//! and what follows keeps its values. Where an `if` reads, a changed value can put the rest of its
+//! iteration out of step, but no more than that.
 
 use std::ops::Range;
 

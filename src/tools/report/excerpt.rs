@@ -1,11 +1,12 @@
-//! The lines that a diagnostic points at, clipped and cleaned for miette, which would otherwise print whole lines,
-//! control characters and all, and panic on a label far along one.
+//! The lines that a diagnostic points at, clipped and cleaned for miette, which would otherwise
+//! print whole lines, control characters and all, and panic on a label far along one.
 
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
 use crate::lang::diagnostic::{Label, Sources, Span, printable};
 
-/// In characters: how much of a long line is kept on each side of a label, and how much of the label.
+/// In characters: how much of a long line is kept on each side of a label, and how much of the
+/// label.
 const CONTEXT: usize = 50;
 const LONGEST_LABEL: usize = 100;
 
@@ -84,7 +85,8 @@ impl Excerpts {
                 );
                 let text =
                     Some(printable(&label.text).replace('\n', "␊")).filter(|text| !text.is_empty());
-                // An empty span gets the character that it stands before, which may be the space added below.
+                // An empty span gets the character that it stands before, which may be the space
+                // added below.
                 let next = format!("{} ", up_to(end))[from..]
                     .chars()
                     .next()

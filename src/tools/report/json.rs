@@ -36,7 +36,8 @@ impl serde_json::ser::Formatter for Escaping {
     }
 }
 
-/// Lines and columns count from 1, the latter in characters. The end is just past the last character.
+/// Lines and columns count from 1, the latter in characters. The end is just past the last
+/// character.
 #[derive(Serialize)]
 struct Location<'a> {
     file: &'a str,

@@ -1,5 +1,5 @@
-//! `cover` and `pack` against exhaustive search, on seeded tiny boards with every option in combination. The oracle
-//! shares no code with them. `ORACLE_ROUNDS=50` makes a longer run.
+//! `cover` and `pack` against exhaustive search, on seeded tiny boards with every option in
+//! combination. The oracle shares no code with them. `ORACLE_ROUNDS=50` makes a longer run.
 
 mod case;
 mod model;

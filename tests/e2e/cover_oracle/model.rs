@@ -1,4 +1,5 @@
-//! What a case's statement should print, worked out from the manual by trying every layout. A set of cells is a mask.
+//! What a case's statement should print, worked out from the manual by trying every layout. A set
+//! of cells is a mask.
 
 use super::case::{Case, Cell, FACINGS, Goal, NAMES, Piece, cells};
 

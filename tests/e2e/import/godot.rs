@@ -130,7 +130,10 @@ fn a_numbered_copy_of_a_scene_is_no_typo() {
     let level = level(link, node);
     let files = project(&level, &[("gate.tscn", gate)]);
     holds(&files, &format!("legend \"Ladders\" open; {WALLS}"));
-    holds(&files, &format!("legend \"Ladder2\" zone own; {WALLS}expect some own"));
+    holds(
+        &files,
+        &format!("legend \"Ladder2\" zone own; {WALLS}expect some own"),
+    );
 }
 
 #[test]

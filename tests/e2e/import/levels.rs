@@ -1,6 +1,7 @@
 //! Legends by property, tile number, collision shape and pointer; `its`; and LDtk projects.
 //!
-//! What they match is checked by the scenes in tests/scenes/levels. These tests are of what goes wrong.
+//! What they match is checked by the scenes in tests/scenes/levels. These tests are of what goes
+//! wrong.
 
 use super::{holds, refused, warns};
 use crate::support::ROOT;

@@ -28,7 +28,8 @@ fn build_is_refused(bytes: &[u8], words: &[&str]) {
     );
 }
 
-/// A stone floor with a wall across it, a torch on one side, and glowstone in a corner of the other.
+/// A stone floor with a wall across it, a torch on one side, and glowstone in a corner of the
+/// other.
 fn rooms([x, y, z]: [i32; 3]) -> &'static str {
     match [x, y, z] {
         [1, 1, 2] => "torch",
@@ -38,7 +39,8 @@ fn rooms([x, y, z]: [i32; 3]) -> &'static str {
     }
 }
 
-/// The build that the docs import: a hall with a lantern and a chest, and a dark store room behind it.
+/// The build that the docs import: a hall with a lantern and a chest, and a dark store room behind
+/// it.
 pub fn house() -> Vec<u8> {
     schem([11, 5, 5], &|place| match place {
         [1, 1, 1] => "lantern",

@@ -1,4 +1,5 @@
-//! Writes Minecraft's files, for the tests and the benchmark of `import`. Positions and sizes are x, y, z.
+//! Writes Minecraft's files, for the tests and the benchmark of `import`. Positions and sizes are
+//! x, y, z.
 
 use std::collections::HashMap;
 use std::io::Write;

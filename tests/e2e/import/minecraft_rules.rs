@@ -1,9 +1,11 @@
-//! The game's rules for light that passes faces, for the room that mobs need, and for what holds a torch.
+//! The game's rules for light that passes faces, for the room that mobs need, and for what holds a
+//! torch.
 
 use super::minecraft::schem;
 use super::{holds, run, warns};
 
-/// A row of stacks along x, each from the bottom up, in a closed tunnel of stone that starts at 0,0,0.
+/// A row of stacks along x, each from the bottom up, in a closed tunnel of stone that starts at
+/// 0,0,0.
 fn tunnel(stacks: &[&[&'static str]]) -> Vec<u8> {
     let height = stacks.iter().map(|stack| stack.len() as i32).max().unwrap();
     let block = |[x, y, z]: [i32; 3]| {

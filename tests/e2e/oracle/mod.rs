@@ -1,7 +1,8 @@
-//! Writes random scenes, works out what they must print with a naive model, and compares that with the program.
+//! Writes random scenes, works out what they must print with a naive model, and compares that with
+//! the program.
 //!
-//! `strategies.rs` forces each of the engine's strategies on small boards. The styles here leave the choice to the
-//! engine, at sizes where it differs. `ORACLE_ROUNDS=50` makes a longer run.
+//! `strategies.rs` forces each of the engine's strategies on small boards. The styles here leave
+//! the choice to the engine, at sizes where it differs. `ORACLE_ROUNDS=50` makes a longer run.
 
 mod definitions;
 mod formulas;
@@ -355,7 +356,8 @@ impl Writer {
             .collect()
     }
 
-    /// `why` names the three nearest pieces of a cell that none reaches. `without_reasons` cuts its lines down to those.
+    /// `why` names the three nearest pieces of a cell that none reaches. `without_reasons` cuts its
+    /// lines down to those.
     fn nearest_question(&mut self, coverage: &Coverage) -> Vec<String> {
         let cells: Vec<Cell> = (0..20).map(|_| self.cell()).collect();
         let is_uncovered = |at: usize| {

@@ -1,4 +1,5 @@
-//! A naive board: every cell is stored, and every piece is cast afresh, straight from the definitions.
+//! A naive board: every cell is stored, and every piece is cast afresh, straight from the
+//! definitions.
 
 use std::collections::VecDeque;
 
@@ -187,7 +188,8 @@ impl Model {
         coverage
     }
 
-    /// Where one step of a walk leads from a cell. Only what may not be entered stops a ray or sight.
+    /// Where one step of a walk leads from a cell. Only what may not be entered stops a ray or
+    /// sight.
     pub fn step(&self, moves: &Shape, from: usize, enterable: &[bool]) -> Vec<usize> {
         let kinds = vec![Kind {
             shape: Shape::Square(0),

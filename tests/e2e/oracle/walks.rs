@@ -123,7 +123,8 @@ impl Writer {
         !walk.avoided[at] && (walk.through[at] || !self.model.walls[at])
     }
 
-    /// For each cell, the fewest steps that land on it, and where a step from it leads if the walk goes on from there.
+    /// For each cell, the fewest steps that land on it, and where a step from it leads if the walk
+    /// goes on from there.
     fn search(&self, walk: &Walk, enterable: &[bool]) -> Vec<Option<(i64, Vec<usize>)>> {
         let mut found = vec![None; enterable.len()];
         let mut queue: VecDeque<usize> = members(&walk.from)
@@ -321,7 +322,8 @@ impl Writer {
         }
     }
 
-    /// Half of the time it asks about the same walk as earlier questions did, which a stale answer would get wrong.
+    /// Half of the time it asks about the same walk as earlier questions did, which a stale answer
+    /// would get wrong.
     pub fn walk_question(&mut self) -> Vec<String> {
         let (choice, cells): (_, Vec<_>) = (self.random.usize(..6), self.model.cells().collect());
         let seed = if self.random.bool() {

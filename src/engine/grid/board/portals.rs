@@ -13,12 +13,7 @@ const PORTAL_WORK: u64 = 300;
 impl Board {
     /// Adds a portal from the cells `from`, unless that would add no step. With no `to`, it leads
     /// to another board.
-    pub fn add_portal(
-        &mut self,
-        from: Cells,
-        to: Option<Cell>,
-        budget: &Budget,
-    ) -> Budgeted<()> {
+    pub fn add_portal(&mut self, from: Cells, to: Option<Cell>, budget: &Budget) -> Budgeted<()> {
         budget.spend(PORTAL_WORK, Task::Walking)?;
         let from = Cells::Bands(from.into_bands(budget)?);
         let portal = Portal { from, to };

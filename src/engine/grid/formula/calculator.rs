@@ -20,7 +20,8 @@ use crate::engine::grid::strategy;
 
 /// What regions, levels and counts are worked out for at once.
 const SLAB_CELLS: u64 = 1 << 22;
-/// Blocks of more cells than this run one after another, since they would take too much memory together.
+/// Blocks of more cells than this run one after another, since they would take too much memory
+/// together.
 const MAX_PARALLEL_BLOCK: u64 = 1 << 20;
 /// Fewer cells than this are not worth sharing among threads.
 const MIN_PARALLEL_CELLS: u64 = 1 << 18;

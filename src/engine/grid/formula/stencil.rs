@@ -44,8 +44,9 @@ pub enum Stencil {
     Irregular,
 }
 
-/// Returns true if a shape holds the same offsets wherever it is cast from, but for the board's edge.
-/// A box of the board does not, nor does a shifted ray, which reaches nothing from off the board.
+/// Returns true if a shape holds the same offsets wherever it is cast from, but for the board's
+/// edge. A box of the board does not, nor does a shifted ray, which reaches nothing from off the
+/// board.
 fn is_regular(shape: &Shape) -> bool {
     shape.follows_piece() && shape.origins().iter().all(|origin| origin.low == [0; 3])
 }

@@ -3,7 +3,9 @@
 use crate::engine::grid::{self, Cell};
 use crate::lang::diagnostic::{Cause, Diagnostic, Span};
 use crate::lang::eval::{Flow, Machine};
-use crate::lang::lower::program::{self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value};
+use crate::lang::lower::program::{
+    self, Binary, KindId, KindRef, Num, Subject, Tree, Unary, Value,
+};
 use crate::lang::view::Coordinates;
 
 /// What one step of arithmetic costs.

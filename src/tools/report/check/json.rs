@@ -1,4 +1,5 @@
-//! JSON Lines: each case after its diagnostics, which are as `scene run` writes them, and a summary.
+//! JSON Lines: each case after its diagnostics, which are as `scene run` writes them, and a
+//! summary.
 
 use std::io::{self, Write};
 

@@ -99,7 +99,8 @@ impl Panel {
         .filter(|&cell| self.area.contains(cell))
     }
 
-    /// The first and last cell of each longest run of cells that pass a test, in the direction of `step`.
+    /// The first and last cell of each longest run of cells that pass a test, in the direction of
+    /// `step`.
     pub fn runs(&self, step: [i32; 2], holds: impl Fn(Cell) -> bool) -> Vec<[Cell; 2]> {
         let next = |cell, step| self.neighbour(cell, step).filter(|&next| holds(next));
         let starts = self
@@ -114,8 +115,8 @@ impl Panel {
         starts.map(|first| [first, last(first)]).collect()
     }
 
-    /// The lines along the sides of cells for which `is_border` holds. It is given a cell, and its neighbour beyond that
-    /// side if the panel has one. The lines lie `inset` within the cell.
+    /// The lines along the sides of cells for which `is_border` holds. It is given a cell, and its
+    /// neighbour beyond that side if the panel has one. The lines lie `inset` within the cell.
     pub fn borders(
         &self,
         inset: f32,

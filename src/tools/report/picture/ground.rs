@@ -13,8 +13,8 @@ pub fn reach_colour(index: usize) -> Colour {
     REACHES[index % REACHES.len()]
 }
 
-/// Neighbouring cells of one colour are one box, which keeps an SVG small. A cell that several kinds reach has a
-/// stripe for each.
+/// Neighbouring cells of one colour are one box, which keeps an SVG small. A cell that several
+/// kinds reach has a stripe for each.
 pub fn draw(canvas: &mut Canvas, view: &BoardView, shades: &Shades, panel: Panel) {
     let colours = |cell: Cell| -> Vec<Colour> {
         let reaches = view

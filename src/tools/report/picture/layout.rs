@@ -95,7 +95,8 @@ impl Panels<'_> {
         text_width(&"0".repeat(self.view.widest_number(axis)), RULER).ceil()
     }
 
-    /// The rows or columns to number, and where their middles are: round numbers, as many as have `room`.
+    /// The rows or columns to number, and where their middles are: round numbers, as many as have
+    /// `room`.
     fn ticks(&self, axis: usize, room: f32) -> impl Iterator<Item = (String, f32)> {
         let every = [1, 2, 5, 10, 20, 50]
             .into_iter()
@@ -278,7 +279,8 @@ impl Panels<'_> {
         }
     }
 
-    /// The size and the value of a heat map's number on a cell. A piece of several cells hides those under it.
+    /// The size and the value of a heat map's number on a cell. A piece of several cells hides
+    /// those under it.
     fn number_on(&self, cell: Cell) -> Option<(f32, i64)> {
         let is_hidden = self
             .view
@@ -322,7 +324,8 @@ impl Panels<'_> {
         }
     }
 
-    /// Draws those whose ends both lie in the panel. They stop short of the middle of a piece, where its letter is.
+    /// Draws those whose ends both lie in the panel. They stop short of the middle of a piece,
+    /// where its letter is.
     fn wires(&self, canvas: &mut Canvas, panel: Panel) {
         let centre = |footprint: Area| {
             let [left, top, width, height] = panel.rectangle(footprint.meet(panel.area));

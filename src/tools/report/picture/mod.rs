@@ -24,7 +24,8 @@ pub fn svg(view: &BoardView, title: &[&str]) -> Vec<u8> {
     svg::write(&layout::lay_out(view, title, &|_| true), palette::PAPER)
 }
 
-/// An SVG, with its width and height and the place of each layer, for a program that lets people point at cells.
+/// An SVG, with its width and height and the place of each layer, for a program that lets people
+/// point at cells.
 pub fn svg_with_places(view: &BoardView, is_dark: bool) -> (Vec<u8>, [f32; 2], Vec<Panel>) {
     let mut canvas = layout::lay_out(view, &[], &|_| true);
     if is_dark {

@@ -1,4 +1,5 @@
-//! The colours. Grounds differ in lightness, and kinds also by a letter, so nothing depends on telling hues apart.
+//! The colours. Grounds differ in lightness, and kinds also by a letter, so nothing depends on
+//! telling hues apart.
 
 use super::canvas::Colour;
 
@@ -21,7 +22,8 @@ pub const COLD: [Colour; 8] = [
     0xE1F0FA, 0xCBE4F5, 0xB4D7F0, 0x9DC9EA, 0x86BAE3, 0x70ABDB, 0x5B9BD2, 0x488BC8,
 ];
 
-/// A piece's colour, and its letter's. The hues are from Okabe and Ito's set for colour-blind readers.
+/// A piece's colour, and its letter's. The hues are from Okabe and Ito's set for colour-blind
+/// readers.
 pub const KINDS: [(Colour, Colour); 6] = [
     (0x0072B2, PAPER),
     (0xFFFFFF, INK),
@@ -31,7 +33,8 @@ pub const KINDS: [(Colour, Colour); 6] = [
     (0xCC79A7, INK),
 ];
 
-/// The ground that each kind reaches. They are light enough for `INK`, and neighbours in the list differ in lightness.
+/// The ground that each kind reaches. They are light enough for `INK`, and neighbours in the list
+/// differ in lightness.
 pub const REACHES: [Colour; 8] = [
     0x7DB8E8, 0xFBE39A, 0x6CC29F, 0xF6CFE0, 0xE9965B, 0xCFE9F7, 0xA794D6, 0xD9E8A8,
 ];

@@ -42,7 +42,8 @@ pub fn label(kind: &KindView, can_write: &dyn Fn(&str) -> bool) -> String {
     }
 }
 
-/// Gives each kind that is seen a letter of its own: its legend's character, or else one from its name.
+/// Gives each kind that is seen a letter of its own: its legend's character, or else one from its
+/// name.
 pub fn badges(view: &BoardView, can_write: &dyn Fn(&str) -> bool) -> BTreeMap<KindId, Badge> {
     let is_legible =
         |mark: char| !mark.is_whitespace() && !mark.is_control() && can_write(&mark.to_string());
@@ -134,7 +135,8 @@ impl Badge {
         }
     }
 
-    /// A piece of several cells is a box, a little smaller than they are so that their ground shows round it.
+    /// A piece of several cells is a box, a little smaller than they are so that their ground shows
+    /// round it.
     pub fn draw_block(
         &self,
         canvas: &mut Canvas,

@@ -8,7 +8,8 @@ use ttf_parser::{Face, OutlineBuilder};
 use super::canvas::{Anchor, Canvas, Colour, Element, Position};
 use super::palette::PAPER;
 
-/// A picture no larger than this gets two pixels for each of the canvas, to be sharp on dense screens.
+/// A picture no larger than this gets two pixels for each of the canvas, to be sharp on dense
+/// screens.
 const SMALL: f32 = 1200.0;
 
 pub struct Font(Face<'static>);

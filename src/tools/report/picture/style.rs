@@ -10,7 +10,8 @@ use crate::engine::grid::geometry::{COLUMN, LAYER, ROW};
 use crate::engine::grid::{Area, KindId};
 use crate::lang::view::BoardView;
 
-/// Cells shrink to keep the board about this large. A view from above needs more room, for its heights.
+/// Cells shrink to keep the board about this large. A view from above needs more room, for its
+/// heights.
 const BOARD_SIDE: f32 = 1600.0;
 const SIDE_FROM_ABOVE: f32 = 2800.0;
 

@@ -239,7 +239,8 @@ impl Pen<'_> {
         }
     }
 
-    /// Draws the legs whose ends both lie in the panel, and a dot where the walk enters or leaves it.
+    /// Draws the legs whose ends both lie in the panel, and a dot where the walk enters or leaves
+    /// it.
     fn legs(&mut self, legs: &[Leg], panel: Panel) {
         let is_shown = |leg: &Leg| panel.area.contains(leg.from) && panel.area.contains(leg.to);
         let is_one_stroke = |a: &Leg, b: &Leg| a.motion == b.motion && is_shown(a) && is_shown(b);

@@ -1,4 +1,5 @@
-//! Zones and marked regions. Each has an outline and a hatch of its own, or a character in their place.
+//! Zones and marked regions. Each has an outline and a hatch of its own, or a character in their
+//! place.
 
 use super::canvas::{Anchor, Canvas, Colour, Element, LEGIBLE, Panel};
 use super::palette::{PAPER, ZONES};
@@ -26,7 +27,8 @@ pub struct ZoneStyle {
 }
 
 impl ZoneStyle {
-    /// A style for each zone. `side` is that of the board's cells. The plainest hatches are given out first.
+    /// A style for each zone. `side` is that of the board's cells. The plainest hatches are given
+    /// out first.
     pub fn all(zones: &[ZoneView], side: f32, can_write: &dyn Fn(&str) -> bool) -> Vec<Self> {
         let mut hatched = 0;
         let styles = zones

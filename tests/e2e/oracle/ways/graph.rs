@@ -1,4 +1,5 @@
-//! The ways to move, read straight from their definitions: every state and step of a walker is listed.
+//! The ways to move, read straight from their definitions: every state and step of a walker is
+//! listed.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -288,7 +288,8 @@ impl Ground {
         Ok(true)
     }
 
-    /// Returns true if the slopes allow the step between two cells, or the step back if there is one.
+    /// Returns true if the slopes allow the step between two cells, or the step back if there is
+    /// one.
     #[inline(always)]
     pub fn slopes_link(&self, from: Position, to: Position, has_step_back: bool) -> Searched<bool> {
         let mut forth = true;

@@ -98,7 +98,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// The engine's axis for each of a row's numbers. The names mean what they do in `as x,y` and `as x,y,z`.
+    /// The engine's axis for each of a row's numbers. The names mean what they do in `as x,y` and
+    /// `as x,y,z`.
     fn sheet_axes(&self, axes: Axes, header: Span) -> Result<[usize; 3], Diagnostic> {
         let third = if matches!(axes, Axes::Xy | Axes::Xyz) {
             "z"
