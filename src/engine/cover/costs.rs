@@ -65,8 +65,8 @@ pub const WEIGHT_DECAY: Price = Price::new(0, 3.0);
 // The linked search.
 
 pub const LINKED_STEP: u64 = 15;
-/// The cache misses of one step.
-pub const LINKED_STEP_MISSES: u64 = 6;
+/// The annealing jumps to a random place in memory about once in this many units of work.
+pub const LINKED_WORK_PER_MISS: u64 = 8;
 /// Drawing a site near a piece, and looking up its candidate.
 pub const NEARBY_CANDIDATE: u64 = 50;
 /// Counting a new piece in, by its demands.

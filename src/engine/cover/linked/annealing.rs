@@ -8,7 +8,7 @@ use super::network::Network;
 use super::wiring::Wiring;
 use crate::engine::cover::costs;
 use crate::engine::solve::{
-    IndexSet, Layout, LocalSearch, Loss, NONE, Occupants, Problem, accepts, cache_miss,
+    IndexSet, Layout, LocalSearch, Loss, NONE, Occupants, Problem, accepts,
 };
 
 const HOTTEST: f64 = 0.2;
@@ -40,8 +40,6 @@ pub struct LinkedAnnealing<'a> {
     unit: f64,
     /// The work of one cooling.
     cooling_work: u64,
-    /// The fixed price of a step.
-    step_work: u64,
 }
 
 impl<'a> LinkedAnnealing<'a> {
@@ -77,7 +75,6 @@ impl<'a> LinkedAnnealing<'a> {
             link_radius: wire_radius.clamp(1, LONGEST_MOVE) as i64,
             unit: unit as f64,
             cooling_work: cooling_work.max(1),
-            step_work: costs::LINKED_STEP + costs::LINKED_STEP_MISSES * cache_miss(problem.size()),
         };
         annealing.restart(start);
         annealing
@@ -221,7 +218,7 @@ impl LocalSearch for LinkedAnnealing<'_> {
     }
 
     fn step(&mut self) {
-        self.network.work += self.step_work;
+        self.network.work += costs::LINKED_STEP;
         let Some(piece) = self.chosen.draw(&mut self.random) else {
             return;
         };

@@ -11,6 +11,7 @@ mod join;
 mod network;
 mod wiring;
 
+use super::costs;
 use super::model::Catalogue;
 use super::solution::Obstacle;
 use crate::engine::grid::{Budget, Budgeted};
@@ -197,7 +198,8 @@ impl<'a> Linked<'a> {
         };
         let pieces = (start.chosen.len() as u64).clamp(MIN_PIECES_COUNTED, most_pieces);
         let mut effort = effort.scaled(pieces, PIECES_PER_EFFORT);
-        effort.work = effort.limit(0);
+        let slowdown = 1 + solve::cache_miss(problem.size()) / costs::LINKED_WORK_PER_MISS;
+        effort.work = effort.limit(0) / slowdown;
         let cooling_work = effort.bounded().work / 2;
         // A cooling finds its best layout near its end, so it is not stopped early.
         effort.stops_early = false;
