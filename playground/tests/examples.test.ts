@@ -71,7 +71,10 @@ test("each example of the reference opens, and prints what its page says", async
       const output = await figure.evaluate(({ nextElementSibling: next }) =>
         next?.firstChild?.textContent === "It prints" ? next.lastChild?.textContent : null,
       );
-      if (output) expect((await answers(page).allTextContents()).join("\n").trim()).toBe(output.trim());
+      // A page cannot hold a game's binary file, so such an example waits for the reader's own.
+      const needsBuild = /^import "[^"]+\.(schem|litematic|mca)"/m.test(await text(page));
+      if (needsBuild) await expect(page.locator(".diagnostic").first()).toContainText("no such file");
+      else if (output) expect((await answers(page).allTextContents()).join("\n").trim()).toBe(output.trim());
     }
   }
 });
