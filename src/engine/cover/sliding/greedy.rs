@@ -1,12 +1,10 @@
 //! Adds pieces to a layout of the sliding search, each at a good site that a short climb finds.
 
-use super::slider::Slider;
+use super::slider::{MAX_TRIES, Slider};
 use crate::engine::cover::model::Run;
 use crate::engine::grid::Budget;
 use crate::engine::solve::NONE;
 
-/// The most sites that are drawn for one new piece.
-pub const MAX_TRIES: u64 = 64;
 /// Under a quota, this many sites are drawn round each unmet demand that is drawn.
 const TRIES_PER_DEMAND: u64 = 8;
 

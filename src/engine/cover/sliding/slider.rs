@@ -8,11 +8,13 @@ use std::array::from_fn;
 
 use super::SlidingJob;
 use super::coverage::Coverage;
-use super::greedy::MAX_TRIES;
 use crate::engine::cover::model::{Catalogue, Choice};
 use crate::engine::cover::{Coords, costs};
 use crate::engine::grid::{Area, Cell};
 use crate::engine::solve::{Layout, LocalSearch, Loss, NONE, accepts};
+
+/// The most sites that are drawn for one new piece.
+pub const MAX_TRIES: u64 = 64;
 
 /// The work that the first layout may take. No further start is tried after this much.
 const GREEDY_WORK: u64 = 500_000_000;

@@ -23,5 +23,4 @@ pub use contents::{Board, MAX_CELLS, MAX_SIDE};
 pub use faces::Sides;
 pub use pieces::{Piece, PieceId};
 pub use placing::{MAX_PIECES, Refusal};
-pub use portal_list::Portal;
 pub use undo::Savepoint;

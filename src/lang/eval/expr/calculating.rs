@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use super::Regions;
-use super::faults::{SpannedOperand, extreme, fault_error, no_cell};
+use super::faults::{SpannedOperand, fault_error, no_cell};
 use super::formulas::Exprs;
 use super::numbers::overflow;
 use crate::engine::grid::{
-    self, Area, Calculated, Calculator, Cells, Expr, ExprId, Fault, NodeId, Numbers, Problem,
-    Reducer,
+    self, Area, Calculated, Calculator, Cells, Expr, ExprId, NodeId, Numbers, Reducer,
 };
-use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{self, CellComparison, Formula, Total};
-use crate::lang::view::Frame;
 
 /// A failure shows where the least or greatest lies only on a board of at most this many cells.
 const MAX_SEARCHED_CELLS: u64 = 1 << 24;

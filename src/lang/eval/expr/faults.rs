@@ -28,7 +28,7 @@ impl SpannedOperand {
     }
 }
 
-pub fn extreme(reducer: Reducer) -> &'static str {
+fn extreme(reducer: Reducer) -> &'static str {
     if reducer == Reducer::Min {
         "least"
     } else {

@@ -13,7 +13,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{
     Around, Binary, Body, CallId, CellComparison, Compare, DefinitionId, Formula, FormulaForm,
-    Line, Region, Unary, Walk,
+    Line, Region, Walk,
 };
 
 /// What it costs to convert one part of a formula, and the memory that the part takes.
