@@ -85,7 +85,7 @@ fn a_broken_file_stops_no_other() {
     assert_eq!(statuses, ["error", "error", "failed"]);
     folder.scene(&["check"]).is_refused(&[
         "a.scene:1:",
-        "b.scene is not a text file",
+        "b.scene is not UTF-8 text",
         "c.scene:2:",
     ]);
     folder.scene(&["check", "c.scene"]).exits(1);

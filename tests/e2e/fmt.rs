@@ -169,7 +169,7 @@ fn what_cannot_be_formatted_is_refused() {
     let folder = Folder::new().with("binary.scene", b"\x00\x01\x02\xff");
     folder
         .scene(&["fmt", "binary.scene"])
-        .is_refused(&["not a text file"]);
+        .is_refused(&["is not UTF-8 text"]);
     folder
         .scene(&["fmt", "-", "binary.scene"])
         .is_refused(&["other paths"]);

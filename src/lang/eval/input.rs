@@ -192,56 +192,19 @@ impl<'a> TextInput<'a> {
         &text[self.last.clone()]
     }
 
-    /// Nearly every value is a few ASCII digits after a blank or two, which needs none of the
-    /// general steps.
-    #[inline(always)]
+    /// Takes the next word if it is a number in ASCII, as nearly all are, with a blank after it.
+    #[inline]
     fn plain_number(&mut self) -> Option<i64> {
-        let bytes = self.source.text.as_bytes();
-        let mut first = self.at;
-        while is_blank(*bytes.get(first)?) {
-            first += 1;
-        }
-        let eight = *bytes[first..].first_chunk()?;
-        let (value, count) = leading_digits(eight);
-        if !bytes.get(first + count).is_some_and(|&next| is_blank(next)) {
-            return self.long_or_negative_number(first);
-        }
-        (self.at, self.last) = (first + count, first..first + count);
+        let text = &self.source.text;
+        let bytes = text.as_bytes();
+        let blanks = bytes[self.at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let start = self.at + blanks;
+        let end = start + bytes[start..].iter().position(u8::is_ascii_whitespace)?;
+        let value = text[start..end].parse().ok()?;
+        self.at = end;
+        self.last = start..end;
         Some(value)
     }
-
-    #[inline(never)]
-    fn long_or_negative_number(&mut self, first: usize) -> Option<i64> {
-        let bytes = self.source.text.as_bytes();
-        let is_negative = bytes[first] == b'-';
-        let digits = first + usize::from(is_negative);
-        let (mut value, count) = leading_digits(*bytes[digits..].first_chunk()?);
-        let mut at = digits + count;
-        while let digit @ 0..10 = bytes.get(at)?.wrapping_sub(b'0') {
-            value = value.wrapping_mul(10).wrapping_add(digit.into());
-            at += 1;
-        }
-        if !(1..=18).contains(&(at - digits)) || !is_blank(bytes[at]) {
-            return None;
-        }
-        (self.at, self.last) = (at, first..at);
-        Some(if is_negative { -value } else { value })
-    }
-}
-
-/// A table takes fewer steps than `is_ascii_whitespace` does.
-#[inline(always)]
-fn is_blank(byte: u8) -> bool {
-    const BLANKS: [bool; 256] = {
-        let mut blanks = [false; 256];
-        let mut byte = 0;
-        while byte <= b' ' {
-            blanks[byte as usize] = byte.is_ascii_whitespace();
-            byte += 1;
-        }
-        blanks
-    };
-    BLANKS[usize::from(byte)]
 }
 
 pub fn parse_number(word: &str) -> Result<i64, InputFault> {
@@ -262,20 +225,6 @@ pub fn parse_number(word: &str) -> Result<i64, InputFault> {
 
 fn line_end(text: &str) -> Option<usize> {
     memchr::memchr2(b'\n', b'\r', text.as_bytes())
-}
-
-/// The number that some bytes start with, and how many digits it has. Having no branch on the
-/// length, it does not mind that the lengths of an input's numbers cannot be predicted.
-#[inline]
-fn leading_digits(bytes: [u8; 8]) -> (i64, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    let values = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
-    let count = (((values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH)).trailing_zeros() / 8)
-        as usize;
-    let digits = values.unbounded_shl(64 - 8 * count as u32);
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, count)
 }
 
 impl Input for TextInput<'_> {
