@@ -83,11 +83,9 @@ fn a_broken_file_stops_no_other() {
         .map(|(_, status)| status)
         .collect();
     assert_eq!(statuses, ["error", "error", "failed"]);
-    folder.scene(&["check"]).is_refused(&[
-        "a.scene:1:",
-        "b.scene is not UTF-8 text",
-        "c.scene:2:",
-    ]);
+    folder
+        .scene(&["check"])
+        .is_refused(&["a.scene:1:", "b.scene is not UTF-8 text", "c.scene:2:"]);
     folder.scene(&["check", "c.scene"]).exits(1);
 }
 

@@ -71,7 +71,8 @@ fn work() {
     run("repeat 1_000_000_000_000 { }").is_refused(&[":1:1", "work limit", "--no-limit"]);
     run(&format!("{VAST}for $r,$c in all {{ }}")).is_refused(&["work limit"]);
     run(&format!(
-        "{VAST}kind A reaches disc 400_000_000; place A at 500_000_000,500_000_000; count covered"
+        "{VAST}kind A reaches disc 400_000_000
+        for $i in 1..200 {{ place A at 500_000_000,$i }}; count covered"
     ))
     .is_refused(&["work limit", "too many rows"]);
     let ran = run("scenario \"a\" { repeat 1_000_000_000_000 { } }\nscenario \"b\" { print 1 }");

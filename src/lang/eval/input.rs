@@ -197,7 +197,9 @@ impl<'a> TextInput<'a> {
     fn plain_number(&mut self) -> Option<i64> {
         let text = &self.source.text;
         let bytes = text.as_bytes();
-        let blanks = bytes[self.at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let blanks = bytes[self.at..]
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace())?;
         let start = self.at + blanks;
         let end = start + bytes[start..].iter().position(u8::is_ascii_whitespace)?;
         let value = text[start..end].parse().ok()?;

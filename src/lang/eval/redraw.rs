@@ -146,9 +146,9 @@ impl<'a> Machine<'a> {
 
     /// Calls the input's generator. For any other input it returns the default.
     fn tell_generator<T: Default>(&mut self, call: impl FnOnce(&mut dyn Generator) -> T) -> T {
-        self.input
-            .generator()
-            .map(|generator| call(generator))
-            .unwrap_or_default()
+        match self.input.generator() {
+            Some(generator) => call(generator),
+            None => T::default(),
+        }
     }
 }

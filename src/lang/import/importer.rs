@@ -69,8 +69,10 @@ pub enum ReadFn {
     /// One or more boards in the file's own order, of which `level` or `import each` picks.
     Levels(fn(File, &Allowance) -> Result<Vec<Level>, Fault>),
     /// Pieces for the current board.
-    Table(fn(File, &Allowance) -> Result<Box<dyn Table>, Fault>),
+    Table(ReadTable),
 }
+
+type ReadTable = fn(File, &Allowance) -> Result<Box<dyn Table>, Fault>;
 
 /// The pack whose kinds and zones a reader fills.
 #[derive(Clone, Copy)]

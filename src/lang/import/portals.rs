@@ -44,13 +44,15 @@ pub struct Departure {
     pub target: Result<Target, Fault>,
 }
 
+type NameAndClass = (Box<str>, Option<Box<str>>);
+
 /// What the portals need to know of a level that could be read.
 pub struct LevelPortals {
     lowest: [i64; 3],
     size: Cell,
     by_id: HashMap<Box<str>, [i64; 2]>,
     /// The last object of each name, and the last of each name and class.
-    by_name: HashMap<(Box<str>, Option<Box<str>>), [i64; 2]>,
+    by_name: HashMap<NameAndClass, [i64; 2]>,
     pub departures: Vec<Departure>,
 }
 

@@ -119,7 +119,12 @@ impl Lowerer<'_> {
         } else {
             let rest = text[word.span.range().end..].trim_start();
             let is_next = text.len() - rest.len() == stop.start as usize;
+            // The parser has better advice for `cells where a > 1 and a < 5`.
+            let is_second_comparison = broken.words[..position]
+                .iter()
+                .any(|earlier| earlier.node.eq_ignore_ascii_case("where"));
             is_next
+                && !is_second_comparison
                 && message.contains("expected")
                 && rest.starts_with(['+', '-', '*', '/', '%', '<', '>', '=', '!'])
         };

@@ -300,6 +300,7 @@ protocol! {
 #[cfg(test)]
 mod tests {
     #[test]
+    #[allow(clippy::disallowed_methods, reason = "the snapshot is a file")]
     fn the_page_has_the_same_types() {
         let config = ts_rs::Config::new().with_large_int("number");
         let heading = "// Made from src/tools/playground/protocol.rs, by \

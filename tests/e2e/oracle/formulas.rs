@@ -13,6 +13,7 @@ struct Formula {
     numbers: Numbers,
 }
 
+type UnaryOperator = (&'static str, fn(i64) -> Option<i64>);
 type Operator = (&'static str, fn(i64, i64) -> Option<i64>);
 
 fn divided(a: i64, b: i64) -> Option<i64> {
@@ -124,7 +125,7 @@ impl FieldWriter {
         match self.choice(12) {
             0 => first,
             1 => {
-                let operators: [(&str, fn(i64) -> Option<i64>); 2] =
+                let operators: [UnaryOperator; 2] =
                     [("abs", i64::checked_abs), ("0 + -", i64::checked_neg)];
                 let (word, apply) = operators[self.choice(2)];
                 let text = format!("({word}({}))", first.text);

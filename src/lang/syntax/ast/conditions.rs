@@ -28,7 +28,7 @@ pub enum Connective {
 
 #[derive(Debug)]
 pub enum Expectation<'a> {
-    Holds(Condition<'a>),
+    Holds(Box<Condition<'a>>),
     Output(Block<'a>),
 }
 
@@ -38,6 +38,6 @@ pub enum LoopEnd<'a> {
     EndOfInput,
     /// These words come next in the input.
     Words(Text<'a>),
-    Holds(Condition<'a>),
+    Holds(Box<Condition<'a>>),
     Stable,
 }

@@ -8,7 +8,7 @@ impl<'a> Builder<'a> {
         if parts.take(Rule::kw_output).is_some() {
             return Some(Expectation::Output(self.block(&parts.next()?)));
         }
-        self.condition(parts).map(Expectation::Holds)
+        self.condition(parts).map(Box::new).map(Expectation::Holds)
     }
 
     /// Takes the children that make up one condition, and leaves any that follow.

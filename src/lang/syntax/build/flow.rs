@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
         } else if let Some(words) = parts.take(Rule::string) {
             self.text(words).map(LoopEnd::Words)
         } else {
-            self.condition(parts).map(LoopEnd::Holds)
+            self.condition(parts).map(Box::new).map(LoopEnd::Holds)
         }
     }
 
