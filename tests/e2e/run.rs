@@ -130,12 +130,13 @@ fn files_are_found_beside_the_file_that_names_them_and_used_once() {
     let folder = Folder::new()
         .with(
             "top/a.scene",
-            "use \"parts/b.scene\"; use \"parts/../parts/b.scene\"; place B at 0,0; show",
+            "use \"parts/b.scene\"; use \"parts/../parts/c.scene\"; place B at 0,0; show",
         )
         .with(
             "top/parts/b.scene",
-            "use \"../a.scene\"; print \"b\"; kind B; map from \"room.txt\"",
+            "use \"c.scene\"; print \"b\"; map from \"room.txt\"",
         )
+        .with("top/parts/c.scene", "kind B")
         .with("top/parts/room.txt", "\u{FEFF}..#\r\n#..\r\n\r\n");
     folder
         .scene(&["run", "top/a.scene"])
