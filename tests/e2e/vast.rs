@@ -133,13 +133,15 @@ fn a_count_between_edits_costs_what_they_touched() {
 
 #[test]
 fn why_finds_the_nearest_pieces_without_a_look_at_each() {
-    let ran = run(
-        "kind Post; grid 1000x1000; place Post on row 0..199; for $i in 0..2999 { why (200, $i / 3) }",
-    );
-    assert_eq!(
-        ran.exits(0).stdout.matches("Post at 199,").count(),
-        9000 - 6
-    );
+    let questions = "grid 1000x1000; place Post on row 0..199
+        for $i in 0..2999 { why (200, $i / 3) }";
+    for (kind, answer, times) in [
+        ("kind Post reaches self", "Post at 199,", 9000 - 6),
+        ("kind Post", "no piece on the board reaches anything", 3000),
+    ] {
+        let ran = run(&format!("{kind}; {questions}"));
+        assert_eq!(ran.exits(0).stdout.matches(answer).count(), times);
+    }
 }
 
 #[test]

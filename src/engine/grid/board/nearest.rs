@@ -25,6 +25,11 @@ impl Board {
         is_wanted: impl Fn(&Design) -> bool,
         budget: &Budget,
     ) -> Budgeted<Vec<Piece>> {
+        // With nothing to find, the search would widen until it had looked at every piece.
+        let variants = &self.pieces.variants;
+        if !variants.iter().any(|variant| is_wanted(&variant.design)) {
+            return Ok(Vec::new());
+        }
         let mut radius = 2;
         let ranked = loop {
             let window = Area::cell(cell).extent().grown(radius).within(self.area());
