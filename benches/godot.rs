@@ -2,9 +2,9 @@
 //! `cargo bench --bench godot`.
 #![allow(clippy::disallowed_methods)]
 
+mod timing;
+
 use std::fmt::Write;
-use std::process::Command;
-use std::time::Instant;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -112,18 +112,8 @@ fn main() {
     for seed in 0..LEVELS {
         write(&format!("levels/{seed}.tscn"), &level(seed));
     }
-    let seconds = |_| {
-        let began = Instant::now();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_scene"));
-        let output = command.current_dir(&folder).arg("check").output().unwrap();
-        assert!(
-            String::from_utf8_lossy(&output.stdout).contains("400 passed"),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        began.elapsed().as_secs_f64()
-    };
-    let mut times: Vec<f64> = (0..RUNS).map(seconds).collect();
-    times.sort_by(f64::total_cmp);
-    println!("scene check: {:.2} s", times[RUNS / 2]);
+    let seconds = timing::check_seconds(&folder, &[], RUNS, |output| {
+        String::from_utf8_lossy(&output.stdout).contains("400 passed")
+    });
+    println!("scene check: {:.2} s", seconds);
 }

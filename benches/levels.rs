@@ -2,8 +2,7 @@
 //! levels`.
 #![allow(clippy::disallowed_methods)]
 
-use std::process::Command;
-use std::time::Instant;
+mod timing;
 
 const MAPS: u64 = 200;
 const SIDE: usize = 100;
@@ -78,23 +77,9 @@ fn main() {
     write("rules.scene", RULES);
     (0..MAPS).for_each(|seed| write(&format!("maps/{seed}.tmx"), &map(seed)));
     for flags in [&[][..], &["--jobs", "1"]] {
-        let seconds = |_| {
-            let began = Instant::now();
-            let output = Command::new(env!("CARGO_BIN_EXE_scene"))
-                .current_dir(&folder)
-                .arg("check")
-                .args(flags)
-                .output()
-                .unwrap();
-            assert!(
-                String::from_utf8_lossy(&output.stdout).contains("800 passed"),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-            began.elapsed().as_secs_f64()
-        };
-        let mut times: Vec<f64> = (0..RUNS).map(seconds).collect();
-        times.sort_by(f64::total_cmp);
-        println!("scene check {}: {:.2} s", flags.join(" "), times[RUNS / 2]);
+        let seconds = timing::check_seconds(&folder, flags, RUNS, |output| {
+            String::from_utf8_lossy(&output.stdout).contains("800 passed")
+        });
+        println!("scene check {}: {:.2} s", flags.join(" "), seconds);
     }
 }

@@ -2,8 +2,7 @@
 //! `cargo bench --bench portals`.
 #![allow(clippy::disallowed_methods)]
 
-use std::process::Command;
-use std::time::Instant;
+mod timing;
 
 const MAPS: usize = 150;
 const PORTALS: usize = 1000;
@@ -58,24 +57,7 @@ fn main() {
         write(&format!("maps/{index}.tmx"), &map(index));
     }
     for flags in [&[][..], &["--jobs", "1"], &["--shard", "1/4"]] {
-        let seconds = |_| {
-            let began = Instant::now();
-            let mut command = Command::new(env!("CARGO_BIN_EXE_scene"));
-            let output = command
-                .current_dir(&folder)
-                .arg("check")
-                .args(flags)
-                .output()
-                .unwrap();
-            assert!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-            began.elapsed().as_secs_f64()
-        };
-        let mut times: Vec<f64> = (0..RUNS).map(seconds).collect();
-        times.sort_by(f64::total_cmp);
-        println!("scene check {}: {:.2} s", flags.join(" "), times[RUNS / 2]);
+        let seconds = timing::check_seconds(&folder, flags, RUNS, |output| output.status.success());
+        println!("scene check {}: {:.2} s", flags.join(" "), seconds);
     }
 }
