@@ -14,7 +14,7 @@ fn mistakes_name_the_way_out() {
         ("print height + 1", &["is a formula, not a number", "`(height at 0,0)`"]),
         ("repeat (height) { }", &["is a formula, not a number"]),
         ("expect height > 3", &["`cells where height > 0`"]),
-        ("count cells where row > 0 and height < 3", &["`cells where height > 0`"]),
+        ("count cells where row > 0 and height < 3", &["each comparison has its own `cells where`"]),
         ("count height", &["is a field, not a region"]),
         ("field a = spawn + 1", &["`(1 on spawn else 0)`"]),
         ("field a = height-1", &["`height - 1`"]),
