@@ -51,7 +51,7 @@ pub enum Strategy {
     WalkWindows,
     /// Follows even a plain walk by the general search.
     WalkGraph,
-    /// Follows a leap a step at a time, also where no steps are counted.
+    /// Asks the graph for every step, and takes neither whole leaps nor steps by their tolls.
     WalkSteps,
     /// Floods again after each door or portal, however many there are.
     WalkRounds,
@@ -291,7 +291,7 @@ pub(super) fn are_few_pieces(count: u64, scanned: u64) -> bool {
 /// passes have cost as much as building the index.
 pub(super) fn index_pays(passes: &mut u32) -> bool {
     *passes = passes.saturating_add(1);
-    Pointwise.is_forced() || *passes > PASSES_FOR_INDEX
+    Pointwise.is_forced() || *passes > PASSES_FOR_VARIANTS
 }
 
 /// The work budget for testing cells one by one, where a scan would look at `scanned` pieces.
@@ -358,6 +358,11 @@ pub(super) fn walks_in_rounds(doors_and_portals: usize) -> bool {
 
 /// Whether to follow a whole leap at once, where no steps are counted.
 pub(super) fn walks_by_leaps() -> bool {
+    !WalkSteps.is_forced()
+}
+
+/// Whether to take the ordinary steps of a counted walk by a table of tolls.
+pub(super) fn walks_by_tolls() -> bool {
     !WalkSteps.is_forced()
 }
 

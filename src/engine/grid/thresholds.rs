@@ -16,6 +16,8 @@ pub const INDEXED_CELL: u64 = 16;
 pub const MAX_INDEXED_CELLS: u64 = 4096;
 /// Building the index costs as much as this many passes of a painting over the pieces.
 pub const PASSES_FOR_INDEX: u32 = 4;
+/// Filing pieces by variant and by cell costs as much as this many scans of them all.
+pub const PASSES_FOR_VARIANTS: u32 = 1;
 /// Filing pieces by cell costs as much as this many searches through them for one cell.
 pub const SEARCHES_FOR_FILING: usize = 12;
 /// More pieces than this are a batch, which is cheaper to file than as many single pieces.

@@ -139,7 +139,7 @@ pub enum Answer {
     General(Box<dyn Any + Send>, u64),
 }
 
-struct Entry {
+struct CachedAnswer {
     key: Key,
     answer: Answer,
     bytes: u64,
@@ -164,9 +164,9 @@ pub struct History {
 #[derive(Default)]
 pub struct WalkCache {
     /// The latest first.
-    recent: Vec<Entry>,
+    recent: Vec<CachedAnswer>,
     /// By the fingerprints of their keys.
-    recurring: FxHashMap<u64, Entry>,
+    recurring: FxHashMap<u64, CachedAnswer>,
     recurring_bytes: u64,
     /// How many answers have found no room in `recurring` since one was last taken from it.
     turned_away: usize,
@@ -223,11 +223,11 @@ impl WalkCache {
             Answer::Search(search, _) => search.bytes(),
         };
         let bytes = answer_bytes + NODE_BYTES * key.size();
-        self.recent.insert(0, Entry { key, answer, bytes });
+        self.recent.insert(0, CachedAnswer { key, answer, bytes });
     }
 
     /// Drops an answer that is no longer recent, unless it has been dropped before.
-    fn retire(&mut self, entry: Entry) {
+    fn retire(&mut self, entry: CachedAnswer) {
         let history = self.history(entry.key.history_id());
         if !std::mem::replace(&mut history.was_dropped, true) {
             return;

@@ -55,8 +55,14 @@ impl Slope {
 
     #[inline]
     pub fn allows(&self, from: i64, to: i64) -> bool {
-        let rise = i128::from(to) - i128::from(from);
-        self.allowed[(rise.cmp(&self.limit.into()) as i8 + 1) as usize]
+        self.allows_rise(i128::from(to) - i128::from(from), self.limit.into())
+    }
+
+    /// `limit` is the slope's, in the type of the rise.
+    #[inline(always)]
+    pub fn allows_rise<T: Ord>(&self, rise: T, limit: T) -> bool {
+        let [less, equal, greater] = self.allowed;
+        (less & (rise < limit)) | (equal & (rise == limit)) | (greater & (rise > limit))
     }
 }
 

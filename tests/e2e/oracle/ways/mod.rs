@@ -310,6 +310,10 @@ fn by_each_strategy() {
             "WalkSteps",
             sample(18, |sorts| sorts.contains(&Sort::Jumping)),
         ),
+        (
+            "WalkSteps",
+            sample(12, |sorts| sorts.contains(&Sort::Costing)),
+        ),
         ("WalkGraph", sample(18, is_uniform)),
         ("WalkRounds", sample(18, is_uniform)),
     ];

@@ -91,7 +91,7 @@ impl Walker<'_> {
         let layout = graph.ground.layout;
         let mut reverse = self.reverse(&mut graph, &layout, terrain, goal, true)?;
         let goals = std::mem::take(&mut reverse.goals).into_iter();
-        let mut search = CheapestFirst::new(reverse, goals, self.budget)?;
+        let mut search = CheapestFirst::new(reverse, None, goals, self.budget)?;
         search
             .settle_up_to(u64::MAX, self.budget)
             .map_err(Halt::without_escape)?;

@@ -7,6 +7,7 @@ use super::layout::{Layout, Position};
 use super::route::Leg;
 use super::state::{Halt, Searched, State};
 use super::steps::StepGraph;
+use super::tolls::Tolls;
 use crate::engine::grid::budget::{Budgeted, Task};
 use crate::engine::grid::field::{Field, Numbers};
 use crate::engine::grid::region::NodeId;
@@ -92,7 +93,8 @@ impl Walker<'_> {
         let ground = self.ground(walk, terrain, self.window(centre, radius))?;
         let starts = self.positions(terrain.starts, &ground.layout)?;
         let starts = starts.into_iter().map(State::standing);
-        CheapestFirst::new(StepGraph::new(ground), starts, self.budget).map(Some)
+        let tolls = Tolls::new(&ground, self.budget)?;
+        CheapestFirst::new(StepGraph::new(ground), tolls, starts, self.budget).map(Some)
     }
 
     /// The landable cells that a walk gets to at a count of at most `most`.

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::borrow::Cow;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -256,6 +257,24 @@ impl Ground {
         matches!(&self.gaits[..], [only] if only.has_only_offsets())
     }
 
+    /// Returns true if only the cell where a step ends decides what comes of the step.
+    pub fn judges_steps_by_end(&self) -> bool {
+        let has_forced_portals = self.portal_use == PortalUse::Forced && !self.landings.is_empty();
+        self.slopes.is_empty() && !self.has_ice && self.jump.is_none() && !has_forced_portals
+    }
+
+    pub fn all_flags(&self) -> &[u8] {
+        &self.flags
+    }
+
+    /// For each position, its cost. It is 255 where that is missing, or does not fit in a byte.
+    pub fn small_costs(&self) -> Vec<u8> {
+        match &self.costs {
+            Some(costs) => costs.as_bytes(),
+            None => vec![1; self.flags.len()],
+        }
+    }
+
     pub fn has_costs(&self) -> bool {
         self.costs.is_some()
     }
@@ -288,22 +307,23 @@ impl Ground {
         Ok(true)
     }
 
-    /// Returns true if the slopes allow the step between two cells, or the step back if there is
-    /// one.
-    #[inline(always)]
-    pub fn slopes_link(&self, from: Position, to: Position, has_step_back: bool) -> Searched<bool> {
-        let mut forth = true;
-        let mut back = has_step_back;
+    /// Sets `links` to the directions in which each position of `row` is linked to the one that
+    /// lies `delta` further on. They are those of `directions` that the slopes allow.
+    pub fn find_links(
+        &self,
+        row: Range<usize>,
+        delta: Position,
+        directions: u8,
+        links: &mut Vec<u8>,
+    ) -> Searched<()> {
+        let first_end = (row.start as Position).wrapping_add(delta) as usize;
+        let pairs = self.flags[row.clone()].iter().zip(&self.flags[first_end..]);
+        links.clear();
+        links.extend(pairs.map(|(from, to)| (from & to & ENTERABLE) * directions));
         for (slope, heights) in &self.slopes {
-            let start = heights.get(from)?;
-            let end = heights.get(to)?;
-            forth &= slope.allows(start, end);
-            back &= slope.allows(end, start);
-            if !(forth | back) {
-                return Ok(false);
-            }
+            heights.cut_links(slope, [row.start, first_end], links)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// The landings of the portals that start on a cell.

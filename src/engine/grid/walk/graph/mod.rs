@@ -23,6 +23,7 @@ mod route;
 mod state;
 mod steps;
 mod sweep;
+mod tolls;
 mod uncounted;
 mod values;
 

@@ -6,13 +6,16 @@ use super::ground::{ENTERABLE, Ground};
 use super::layout::Position;
 use super::state::{Account, Graph, Halt, Searched, State};
 use super::steps::StepGraph;
+use super::values::{BACK, FORTH};
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::geometry::COLUMN;
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Cells, UnionFind};
 use crate::engine::grid::walk::walker::{Terrain, Walk, Walker};
 use crate::engine::grid::walk::ways::{Walked, Ways};
 
 const JOIN_WORK: u64 = 6;
+const LINKS_PER_WORK: u64 = 2;
 
 pub struct GraphParts {
     ground: Ground,
@@ -74,20 +77,26 @@ fn join_pairs(
     for &offset in offsets {
         let has_opposite = offsets.contains(&offset.map(|part| -part));
         if !has_opposite || offset < [0; 3] {
-            steps.push((ground.layout.delta(offset), has_opposite));
+            let directions = if has_opposite { FORTH | BACK } else { FORTH };
+            steps.push((ground.layout.delta(offset), directions));
         }
     }
-    budget.spend(
-        JOIN_WORK * steps.len() as u64 * cells.count(),
-        Task::Walking,
-    )?;
-    for row in cells.boxes().flat_map(|area| ground.layout.rows(area)) {
-        for from in row.start as Position..row.end as Position {
-            for &(delta, has_opposite) in &steps {
-                let to = from.wrapping_add(delta);
-                if ground.is(to, ENTERABLE) && ground.slopes_link(from, to, has_opposite)? {
-                    groups.join(from, to);
-                }
+    let bounds = cells.bounds();
+    let step_work = JOIN_WORK * (cells.count() + bounds.rows()) + bounds.volume() / LINKS_PER_WORK;
+    budget.spend(step_work * steps.len() as u64, Task::Walking)?;
+    let mut links = Vec::new();
+    let mut linked = vec![0; bounds.length(COLUMN) as usize];
+    for row in ground.layout.rows(bounds) {
+        for &(delta, directions) in &steps {
+            ground.find_links(row.clone(), delta, directions, &mut links)?;
+            // The linked positions are listed with no branch, since none could be predicted.
+            let mut count = 0;
+            for (from, &link) in row.clone().zip(&links) {
+                linked[count] = from as Position;
+                count += usize::from(link != 0);
+            }
+            for &from in &linked[..count] {
+                groups.join(from, from.wrapping_add(delta));
             }
         }
     }

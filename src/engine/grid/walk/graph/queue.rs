@@ -38,12 +38,15 @@ impl BucketQueue {
         }
     }
 
-    /// Takes a state with the lowest count.
+    /// Replaces `level` by all the states that have the lowest count, and returns that count.
     #[inline]
-    pub fn pop(&mut self) -> Option<(State, u64)> {
+    pub fn take_level(&mut self, level: &mut Vec<State>) -> Option<u64> {
+        level.clear();
         loop {
-            if let Some(state) = self.buckets[(self.now % BUCKETS) as usize].pop() {
-                return Some((state, self.now));
+            let bucket = &mut self.buckets[(self.now % BUCKETS) as usize];
+            if !bucket.is_empty() {
+                std::mem::swap(bucket, level);
+                return Some(self.now);
             }
             self.advance()?;
         }

@@ -149,7 +149,7 @@ impl<T: Copy + Default + PartialEq> StateTable<T> {
         found.copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, state: State) -> &mut T {
         match self.planes.get_mut(state.mode as usize) {
             Some(plane) => {
@@ -158,7 +158,7 @@ impl<T: Copy + Default + PartialEq> StateTable<T> {
                 }
                 &mut plane[state.position as usize]
             }
-            None => self.hashed.entry(state).or_default(),
+            None => hashed_slot(&mut self.hashed, state),
         }
     }
 
@@ -189,6 +189,11 @@ impl<T: Copy + Default + PartialEq> StateTable<T> {
         let slots: usize = self.planes.iter().map(Vec::len).sum();
         (slots * size_of::<T>()) as u64 + self.hashed_bytes()
     }
+}
+
+#[inline(never)]
+fn hashed_slot<T: Default>(hashed: &mut FxHashMap<State, T>, state: State) -> &mut T {
+    hashed.entry(state).or_default()
 }
 
 #[cold]

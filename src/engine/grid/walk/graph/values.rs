@@ -7,7 +7,11 @@ use crate::engine::grid::field::{Lane, Numbers, Width};
 use crate::engine::grid::formula::{Operand, Values};
 use crate::engine::grid::geometry::COLUMN;
 use crate::engine::grid::set::Array3;
-use crate::engine::grid::walk::ways::WalkError;
+use crate::engine::grid::walk::ways::{Slope, WalkError};
+
+/// The directions in which a link between two cells can be walked, a bit for each.
+pub const FORTH: u8 = 1;
+pub const BACK: u8 = 2;
 
 /// A search reads these in no order, so a narrow table saves it many misses of the cache.
 enum Table {
@@ -35,6 +39,22 @@ fn by_position<T: Lane>(numbers: &Numbers, layout: &Layout, budget: &Budget) -> 
         table[positions].copy_from_slice(row);
     }
     Ok(table)
+}
+
+/// `Rise` is wide enough for the difference of two heights.
+fn cut_links<Height: Lane, Rise: Lane>(
+    slope: &Slope,
+    limit: Rise,
+    [starts, ends]: [&[Height]; 2],
+    links: &mut [u8],
+) {
+    for (link, (start, end)) in links.iter_mut().zip(starts.iter().zip(ends)) {
+        let allows = |from: &Height, to: &Height| {
+            let rise = to.cast::<Rise>().minus(from.cast());
+            u8::from(slope.allows_rise(rise, limit))
+        };
+        *link &= (FORTH * allows(start, end)) | (BACK * allows(end, start));
+    }
 }
 
 impl ValueTable {
@@ -73,6 +93,46 @@ impl ValueTable {
             Table::Narrow(table) => table[position as usize].into(),
             Table::Wide(table) => table[position as usize],
         })
+    }
+
+    /// Each value, or 255 where there is none, or it does not fit in a byte.
+    pub fn as_bytes(&self) -> Vec<u8> {
+        let byte = |value: i64| u8::try_from(value).unwrap_or(u8::MAX);
+        let mut bytes: Vec<u8> = match &self.table {
+            Table::Narrow(table) => table.iter().map(|&value| byte(value.into())).collect(),
+            Table::Wide(table) => table.iter().copied().map(byte).collect(),
+        };
+        for (byte, &is_faulty) in bytes.iter_mut().zip(&self.is_faulty) {
+            *byte = if is_faulty { u8::MAX } else { *byte };
+        }
+        bytes
+    }
+
+    /// Takes from each link the directions that a slope over these heights forbids. The links join
+    /// the positions from `start` on to those from `end` on.
+    pub fn cut_links(
+        &self,
+        slope: &Slope,
+        [start, end]: [usize; 2],
+        links: &mut [u8],
+    ) -> Searched<()> {
+        if !self.is_faulty.is_empty() {
+            for index in (0..links.len()).filter(|&index| links[index] != 0) {
+                self.get((start + index) as Position)?;
+                self.get((end + index) as Position)?;
+            }
+        }
+        match &self.table {
+            Table::Narrow(table) => {
+                let limit = slope.limit.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+                cut_links(slope, limit, [&table[start..], &table[end..]], links);
+            }
+            Table::Wide(table) => {
+                let limit = i128::from(slope.limit);
+                cut_links(slope, limit, [&table[start..], &table[end..]], links);
+            }
+        }
+        Ok(())
     }
 
     #[cold]
