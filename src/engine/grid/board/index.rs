@@ -134,6 +134,24 @@ impl Index {
         Ok(self.tables[BY_CELL].on(cell, pieces).next())
     }
 
+    /// The pieces that have a cell on this one, in no particular order.
+    #[inline]
+    pub fn on(
+        &mut self,
+        cell: Cell,
+        pieces: &Pieces,
+        budget: &Budget,
+    ) -> Budgeted<SmallVec<[PieceId; 4]>> {
+        if pieces.large > 0 {
+            return self.within(Area::cell(cell), pieces, budget);
+        }
+        if !self.occupancy.may_hold(cell, pieces, budget)? {
+            return Ok(SmallVec::new());
+        }
+        self.tables[BY_CELL].catch_up(pieces, budget)?;
+        Ok(self.tables[BY_CELL].on(cell, pieces).collect())
+    }
+
     /// The pieces that have a cell in a box, in the order placed.
     #[inline]
     pub fn within(

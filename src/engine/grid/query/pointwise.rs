@@ -45,6 +45,8 @@ struct Pointwise<'a> {
     /// For each node, its boxes if they have been listed. Nodes past the end have no list.
     listings: Vec<Option<BoxList>>,
     candidates: Vec<Option<Envelope>>,
+    /// A bit for each node that is known to hold only the cells of solid pieces.
+    solid_nodes: u64,
 }
 
 /// Tries to find the cells of a region in normal form within `window`, or else a smaller window.
@@ -77,7 +79,7 @@ pub fn find(
     let Some(listings) = budget.trial(allowance, list_all) else {
         return unknown;
     };
-    let pointwise = Pointwise::new(nodes, listings, board.area());
+    let pointwise = Pointwise::new(nodes, listings, board);
     let Some(candidates) = pointwise.candidates[root.index()] else {
         return unknown;
     };
@@ -119,6 +121,7 @@ pub fn count_by_lookup(
         nodes,
         listings: Vec::new(),
         candidates: Vec::new(),
+        solid_nodes: 0,
     };
     let each = pointwise.test_work(board).max(costs::NODE_TEST);
     let work = each.saturating_mul(area.volume().max(1));
@@ -267,11 +270,12 @@ impl Envelope {
 }
 
 impl<'a> Pointwise<'a> {
-    fn new(nodes: &'a [Node], listings: Vec<Option<BoxList>>, board: Area) -> Self {
+    fn new(nodes: &'a [Node], listings: Vec<Option<BoxList>>, board: &Board) -> Self {
         let mut this = Self {
             nodes,
             listings,
             candidates: Vec::with_capacity(nodes.len()),
+            solid_nodes: 0,
         };
         for (at, node) in nodes.iter().enumerate() {
             let of = |id: NodeId| this.candidates[id.index()];
@@ -281,15 +285,25 @@ impl<'a> Pointwise<'a> {
                 of(a).zip(of(b)).map(|(a, b)| a.or(b))
             } else if let Node::Shifted(inner, by) = *node {
                 of(inner).map(|inner| Envelope {
-                    bounds: inner.bounds.extent().moved(by).within(board),
+                    bounds: inner.bounds.extent().moved(by).within(board.area()),
                     ..inner
                 })
             } else {
                 this.boxes(at).map(Envelope::of)
             };
             this.candidates.push(candidates);
+            if let Node::Painted(painted @ Painted::Standing(_)) = node {
+                let variants = board.pieces.variants.iter();
+                let mut contributing = variants.filter(|variant| contributes(variant, painted));
+                let is_solid = contributing.all(|variant| variant.design.solid);
+                this.solid_nodes |= u64::from(is_solid) << at;
+            }
         }
         this
+    }
+
+    fn is_solid(&self, id: NodeId) -> bool {
+        self.solid_nodes >> id.index() & 1 != 0
     }
 
     /// The boxes of the leaf at a position, if they are known.
@@ -365,10 +379,9 @@ impl<'a> Pointwise<'a> {
                 .stored(*marks)
                 .is_some_and(|store| store.contains(cell)),
             // `test_work` has ruled out any other painted node without a listing.
+            Node::Painted(_) if self.is_solid(id) && !board.blockers.solids.contains(cell) => false,
             Node::Painted(painted) => {
-                let ids = board
-                    .index
-                    .within(Area::cell(cell), &board.pieces, budget)?;
+                let ids = board.index.on(cell, &board.pieces, budget)?;
                 let is_among = |&id| painted.among().holds(board.design(board.pieces.get(id)));
                 ids.iter().any(is_among)
             }

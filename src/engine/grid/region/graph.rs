@@ -2,15 +2,19 @@
 //!
 //! Equal nodes are shared, so each is worked out once.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::engine::grid::geometry::{Area, Cell, FACES, Point, stride};
 use crate::engine::grid::set::Cells;
 use crate::engine::grid::shape::{Design, KindId};
+
+/// Few regions have more nodes than this, so room for them is made at once.
+const USUAL_NODES: usize = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);
@@ -133,15 +137,26 @@ pub enum Node {
 #[derive(Clone, Debug, Default)]
 pub struct Region {
     pub(in crate::engine::grid) nodes: Vec<Node>,
-    shared: FxHashMap<Node, NodeId>,
+    /// Finds the id of a node by its hash.
+    shared: HashTable<NodeId>,
 }
 
 impl Region {
     pub fn node(&mut self, node: Node) -> NodeId {
-        *self.shared.entry(node).or_insert_with_key(|node| {
-            self.nodes.push(node.clone());
-            NodeId(self.nodes.len() as u32 - 1)
-        })
+        if self.nodes.is_empty() {
+            self.nodes = Vec::with_capacity(USUAL_NODES);
+            self.shared = HashTable::with_capacity(USUAL_NODES);
+        }
+        let hash = FxBuildHasher.hash_one(&node);
+        let nodes = &mut self.nodes;
+        if let Some(&id) = self.shared.find(hash, |id| nodes[id.index()] == node) {
+            return id;
+        }
+        let id = NodeId(nodes.len() as u32);
+        nodes.push(node);
+        let hash_of = |id: &NodeId| FxBuildHasher.hash_one(&nodes[id.index()]);
+        self.shared.insert_unique(hash, id, hash_of);
+        id
     }
 
     /// Adds a node, and drops an operation that changes nothing, such as a shift by 0 or `and all`.
