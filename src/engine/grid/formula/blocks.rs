@@ -27,6 +27,8 @@ const DIVISION_WORK: u64 = 5;
 const SLIDE_WORK: u64 = 4;
 /// The work for each cell of narrowing the levels or the counts.
 const NARROWING_WORK: u64 = 3;
+/// Arithmetic takes this many cells at a time, so that a constant operand needs only one such run.
+const RUN_CELLS: usize = 2048;
 
 /// The work of one vectorised pass over a box.
 pub fn pass_work(area: Area, width: Width) -> u64 {
@@ -157,7 +159,12 @@ impl<'a> Slab<'a> {
         }
         self.budget.spend(pass_work(area, T::WIDTH), Task::Fields)?;
         let input = |index: usize| arrays[stage.inputs[index]].values();
+        let runs = |index: usize| input(index).chunks(RUN_CELLS).cycle();
         match *self.formula.expr(stage.expr) {
+            Expr::Constant(number) if stage.is_read_in_runs && area.volume() > RUN_CELLS as u64 => {
+                let run = Area::sized([1, 1, RUN_CELLS as u32]);
+                return Ok(Array3::filled(run, number.cast()));
+            }
             Expr::Constant(number) => return Ok(Array3::filled(area, number.cast())),
             Expr::Stored(id) => {
                 let stored = self.fields.field(id).map(|field| field.read(area));
@@ -176,9 +183,16 @@ impl<'a> Slab<'a> {
                     let work = DIVISION_WORK * area.volume();
                     self.budget.spend(work, Task::Fields)?;
                 }
-                kernels::binary(operator, first.values_mut(), input(1));
+                for (left, right) in first.values_mut().chunks_mut(RUN_CELLS).zip(runs(1)) {
+                    kernels::binary(operator, left, right);
+                }
             }
-            Expr::Choice { .. } => kernels::choose(first.values_mut(), input(1), input(2)),
+            Expr::Choice { .. } => {
+                let conditions = first.values_mut().chunks_mut(RUN_CELLS);
+                for (conditions, (then, otherwise)) in conditions.zip(runs(1).zip(runs(2))) {
+                    kernels::choose(conditions, then, otherwise);
+                }
+            }
         }
         Ok(first)
     }

@@ -12,7 +12,7 @@ use super::patches::{cut, patches};
 use super::support::{Support, nonzero_cells, union};
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::field::{FieldId, Lane, Numbers, Width};
+use crate::engine::grid::field::{Field, FieldId, Interval, Lane, Numbers, Width};
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::region::Region;
 use crate::engine::grid::set::{Array3, Bits, Cells, Operator};
@@ -137,8 +137,8 @@ impl<'a> Calculator<'a> {
             Ok(parts) => parts,
             Err(cell) => return self.explained(root, Err(cell)),
         };
-        if is_everywhere {
-            // A fresh field forgets how wide its old numbers were.
+        if is_everywhere && (changing.is_some() || !self.suits_old_tiles(&parts, field)) {
+            // A fresh field forgets how wide its old numbers were, and where they lay.
             self.board.clear_field(field, self.budget)?;
         }
         let field = self.board.field_mut(field, self.budget)?;
@@ -146,6 +146,15 @@ impl<'a> Calculator<'a> {
             field.write(&numbers, mask.as_ref(), self.budget)?;
         }
         Ok(Ok(()))
+    }
+
+    /// Returns true if new numbers are as wide as a field's old ones, and lie all over the board.
+    fn suits_old_tiles(&self, parts: &[(Numbers, Option<Bits>)], field: FieldId) -> bool {
+        let zero = Interval::only(0);
+        let mut intervals = parts.iter().map(|(numbers, _)| numbers.interval());
+        let new = intervals.clone().fold(zero, Interval::hull);
+        let old = self.board.fields().field(field).map(Field::interval);
+        old == Some(new) && intervals.all(|interval| interval != zero)
     }
 
     /// As `store`, for one cell.

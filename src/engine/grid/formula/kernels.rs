@@ -82,27 +82,25 @@ pub fn choose<T: Lane>(conditions: &mut [T], then: &[T], otherwise: &[T]) {
 /// Puts `filler` on each cell that a mask over the same box lacks.
 pub fn fill_outside<T: Lane>(array: &mut Array3<T>, mask: &Bits, filler: T) {
     let length = array.area().length(COLUMN) as usize;
+    let mut flags = Vec::new();
     let rows = array.values_mut().chunks_mut(length);
-    for (values, &word) in rows.flat_map(|row| row.chunks_mut(64)).zip(mask.words()) {
-        match word {
-            0 => values.fill(filler),
-            u64::MAX => {}
-            _ => fill_clear_bits(values, word, filler),
-        }
+    for (values, words) in rows.zip(mask.words().chunks(length.div_ceil(64))) {
+        flags.clear();
+        flags.extend(words.iter().map(|word| word.to_le_bytes().map(bit_flags)));
+        let flags = flags.as_flattened().as_flattened();
+        zip_rows(
+            values,
+            flags,
+            |value, flag| if flag == 0 { filler } else { value },
+        );
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn fill_clear_bits<T: Lane>(values: &mut [T], word: u64, filler: T) {
-    let mut flags = [0; 64];
-    for (flags, byte) in flags.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-        // Each of eight copies of the byte keeps one of its bits.
-        let spread = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-        *flags = spread.to_le_bytes();
-    }
-    for (value, flag) in values.iter_mut().zip(flags) {
-        *value = if flag == 0 { filler } else { *value };
-    }
+/// A byte for each bit, which is 0 if the bit is.
+#[inline(always)]
+fn bit_flags(bits: u8) -> [u8; 8] {
+    let copies = u64::from(bits) * 0x0101_0101_0101_0101;
+    (copies & 0x8040_2010_0804_0201).to_le_bytes()
 }
 
 /// The cells whose number passes a test.

@@ -19,6 +19,8 @@ pub struct Stage {
     pub inputs: SmallVec<[usize; 3]>,
     /// How many inputs of later stages it is.
     pub uses: u32,
+    /// Whether its users only read it, cell for cell beside their first input.
+    pub is_read_in_runs: bool,
 }
 
 /// A stage comes after its inputs, so the root comes last.
@@ -56,8 +58,16 @@ impl Plan {
                 area: Area { low, end },
                 inputs: inputs.iter().map(position).collect(),
                 uses,
+                is_read_in_runs: expr != root,
             });
-        Ok(Self(stages.collect()))
+        let mut stages: Vec<Stage> = stages.collect();
+        for user in 0..stages.len() {
+            let is_around = matches!(formula.expr(stages[user].expr), Expr::Around(_));
+            for (place, input) in stages[user].inputs.clone().into_iter().enumerate() {
+                stages[input].is_read_in_runs &= place > 0 && !is_around;
+            }
+        }
+        Ok(Self(stages))
     }
 }
 
