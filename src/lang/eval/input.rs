@@ -4,6 +4,7 @@ use std::num::{IntErrorKind, ParseIntError};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::digits::plain_number;
 use super::scribe::Scribe;
 use crate::engine::grid::Cell;
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
@@ -33,6 +34,12 @@ pub trait Input {
     /// much quicker.
     fn ready_number(&mut self) -> Option<i64> {
         None
+    }
+
+    /// Fills the first of `numbers` as `ready_number` would, and returns how many. It stops before
+    /// a number that lies outside `range`.
+    fn ready_numbers(&mut self, _numbers: &mut [i64], _range: RangeInclusive<i64>) -> usize {
+        0
     }
 
     fn word(&mut self) -> Result<&str, InputFault>;
@@ -193,18 +200,11 @@ impl<'a> TextInput<'a> {
     }
 
     /// Takes the next word if it is a number in ASCII, as nearly all are, with a blank after it.
-    #[inline]
+    #[inline(always)]
     fn plain_number(&mut self) -> Option<i64> {
-        let text = &self.source.text;
-        let bytes = text.as_bytes();
-        let blanks = bytes[self.at..]
-            .iter()
-            .position(|byte| !byte.is_ascii_whitespace())?;
-        let start = self.at + blanks;
-        let end = start + bytes[start..].iter().position(u8::is_ascii_whitespace)?;
-        let value = text[start..end].parse().ok()?;
-        self.at = end;
-        self.last = start..end;
+        let (value, bytes) = plain_number(self.source.text.as_bytes(), self.at)?;
+        self.at = bytes.end;
+        self.last = bytes;
         Some(value)
     }
 }
@@ -251,6 +251,28 @@ impl Input for TextInput<'_> {
         } else {
             self.plain_number()
         }
+    }
+
+    fn ready_numbers(&mut self, numbers: &mut [i64], range: RangeInclusive<i64>) -> usize {
+        if self.is_interactive {
+            return 0;
+        }
+        let text = self.source.text.as_bytes();
+        let mut at = self.at;
+        let mut last = self.last.clone();
+        let mut count = 0;
+        while count < numbers.len()
+            && let Some((value, bytes)) = plain_number(text, at)
+            && range.contains(&value)
+        {
+            numbers[count] = value;
+            count += 1;
+            at = bytes.end;
+            last = bytes;
+        }
+        self.at = at;
+        self.last = last;
+        count
     }
 
     fn word(&mut self) -> Result<&str, InputFault> {

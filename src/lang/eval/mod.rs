@@ -7,6 +7,7 @@ mod call_stack;
 mod calls;
 mod characters;
 mod choosing;
+mod digits;
 mod events;
 mod exporting;
 mod expr;

@@ -201,3 +201,16 @@ fn each_imported_level_stores_the_number_of_its_topmost_thing() {
         .exits(0)
         .shows(&["1 7 7 0\n", "2 1 0 0\n"]);
 }
+
+#[test]
+fn a_map_stores_numbers_of_any_size_and_leaves_other_cells_alone() {
+    let scene = r#"legend "a" field height = -128; legend "b" field height = 127
+        legend "c" field height = 128; legend "d" field height = -127
+        grid 4x2; set height to 5; read map; show height"#;
+    let folder = Folder::new()
+        .with("a.scene", scene)
+        .with("a.in", "ab\nbd\nbc\nb.\n");
+    let ran = folder.scene(&["run", "a.scene", "--input", "a.in"]);
+    let numbers: Vec<_> = ran.exits(0).stdout.split_whitespace().collect();
+    assert_eq!(numbers.join(" "), "-128 127 127 -127 127 128 127 5");
+}

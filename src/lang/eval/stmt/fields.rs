@@ -63,13 +63,7 @@ impl<'a> Machine<'a> {
         self.state.current.board.clear_field(field, self.budget)?;
         for batch in batches(board) {
             let mut numbers = Array3::filled(batch, 0);
-            for (index, number) in numbers.values_mut().iter_mut().enumerate() {
-                let read = match self.input.ready_number() {
-                    Some(read) => read,
-                    None => self.read_cell_slowly(batch, index, &range, span)?,
-                };
-                *number = self.within_range(read, range.clone(), span)?;
-            }
+            self.read_batch(&mut numbers, &range, span)?;
             self.transcribe(|scribe| {
                 for cell in batch.cells() {
                     scribe.matrix_cell(numbers.get(cell), cell[COLUMN] == 0);
@@ -79,6 +73,32 @@ impl<'a> Machine<'a> {
             stored.write(&Numbers::narrowed(&numbers), None, self.budget)?;
         }
         self.pay(Task::Fields)
+    }
+
+    fn read_batch(
+        &mut self,
+        batch: &mut Array3<i64>,
+        range: &Option<RangeInclusive<i64>>,
+        span: Span,
+    ) -> Flow {
+        let area = batch.area();
+        let numbers = batch.values_mut();
+        let allowed = range.clone().unwrap_or(i64::MIN..=i64::MAX);
+        let mut done = 0;
+        loop {
+            done += self
+                .input
+                .ready_numbers(&mut numbers[done..], allowed.clone());
+            if done == numbers.len() {
+                return Ok(());
+            }
+            let number = match self.input.ready_number() {
+                Some(number) => number,
+                None => self.read_cell_slowly(area, done, range, span)?,
+            };
+            numbers[done] = self.within_range(number, range.clone(), span)?;
+            done += 1;
+        }
     }
 
     /// Reads the number of a batch's nth cell, which is not in the input's buffer yet.

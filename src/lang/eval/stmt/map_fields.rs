@@ -1,7 +1,7 @@
 //! Stores the numbers that legends give to the cells of maps and sheets.
 
 use super::map_key::Meanings;
-use crate::engine::grid::{Area, Cell, Numbers, Task};
+use crate::engine::grid::{Area, Array3, Cell, Numbers, Task};
 use crate::lang::eval::expr::overflow;
 use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{FieldId, FieldLegend, Meaning};
@@ -14,6 +14,29 @@ const TABLE_WORK: u64 = 500;
 pub struct FieldTable {
     field: FieldId,
     numbers: [Option<i64>; 256],
+    /// The same numbers, with `NOT_SMALL` for a byte that has none, or one that needs more bits.
+    small_numbers: [i8; 256],
+}
+
+const NOT_SMALL: i8 = i8::MIN;
+
+impl FieldTable {
+    fn new(field: FieldId) -> Self {
+        Self {
+            field,
+            numbers: [None; 256],
+            small_numbers: [NOT_SMALL; 256],
+        }
+    }
+
+    /// The numbers of a row, if each of its bytes has a small one, as in a map of digits.
+    fn small_row(&self, row: Area, bytes: &[u8]) -> Option<Numbers> {
+        let small = bytes
+            .iter()
+            .map(|&byte| self.small_numbers[usize::from(byte)]);
+        let numbers = Numbers::narrowed(&Array3::from_values(row, small.collect()));
+        (numbers.interval().least > NOT_SMALL.into()).then_some(numbers)
+    }
 }
 
 impl Machine<'_> {
@@ -53,11 +76,11 @@ impl Machine<'_> {
             let known = tables.iter().position(|table| table.field == field);
             let index = known.unwrap_or_else(|| {
                 self.owed += TABLE_WORK;
-                let numbers = [None; 256];
-                tables.push(FieldTable { field, numbers });
+                tables.push(FieldTable::new(field));
                 tables.len() - 1
             });
             tables[index].numbers[byte] = Some(number);
+            tables[index].small_numbers[byte] = number.try_into().unwrap_or(NOT_SMALL);
         }
         true
     }
@@ -72,11 +95,14 @@ impl Machine<'_> {
             }
             let board = &mut self.state.current.board;
             let field = board.field_mut(table.field, self.budget)?;
-            let mut numbers = field.read::<i64>(row);
-            for (number, byte) in numbers.values_mut().iter_mut().zip(bytes) {
-                *number = number_of(byte).unwrap_or(*number);
-            }
-            field.write(&Numbers::narrowed(&numbers), None, self.budget)?;
+            let numbers = table.small_row(row, bytes).unwrap_or_else(|| {
+                let mut numbers = field.read::<i64>(row);
+                for (number, byte) in numbers.values_mut().iter_mut().zip(bytes) {
+                    *number = number_of(byte).unwrap_or(*number);
+                }
+                Numbers::narrowed(&numbers)
+            });
+            field.write(&numbers, None, self.budget)?;
         }
         Ok(())
     }

@@ -14,9 +14,10 @@ use crate::lang::eval::{Flow, Machine};
 use crate::lang::lower::program::{Map, Meaning, Origin, Spanned, Text};
 use crate::lang::view::{AXIS_NAMES, Coordinates, Frame};
 
-/// Bits for the classes of a map's characters. An open cell has neither.
-const WALL: u8 = 1;
-const OTHER: u8 = 2;
+/// The classes of a map's characters. An open cell has neither bit. They lie 32 bits apart, so that
+/// one word gathers both for 32 characters.
+const WALL: u64 = 1;
+const OTHER: u64 = 1 << 32;
 
 /// What it costs to measure a row, and each of its bytes.
 const ROW_WORK: u64 = 20;
@@ -34,7 +35,7 @@ pub struct MapInProgress<'a> {
     /// blocks.
     loose: BTreeMap<Cell, (char, Span, Origin)>,
     /// For each byte, what `draw_row` must do about it.
-    classes: [u8; 256],
+    classes: [u64; 256],
     /// The numbers of the bytes that are not of the class `OTHER`.
     tables: Vec<FieldTable>,
     /// The walls of the latest rows, in the layout of a bitmap over `drawn`. They are built
@@ -53,6 +54,19 @@ pub struct MapRow<'t> {
 
 /// A row, with the numbers of its layer and row within the map.
 type PlacedRow<'t> = (MapRow<'t>, [u32; 2]);
+
+/// Of up to 64 bytes, those of the class `WALL` and those of the class `OTHER`, a bit for each.
+fn classify(bytes: &[u8], classes: &[u64; 256]) -> (u64, u64) {
+    let mut walls = 0;
+    let mut others = 0;
+    for half in bytes.chunks(32).rev() {
+        let classes = half.iter().map(|&byte| classes[usize::from(byte)]);
+        let both = classes.rfold(0, |both, class| 2 * both + class);
+        walls = walls << 32 | (both % OTHER);
+        others = others << 32 | (both / OTHER);
+    }
+    (walls, others)
+}
 
 impl<'a> Machine<'a> {
     /// With an `alphabet`, the map may hold only those characters.
@@ -294,16 +308,7 @@ impl<'a> Machine<'a> {
         };
         self.store_row(Area::at(first, [1, 1, width]), bytes, &drawing.tables)?;
         for (start, bytes) in (0..).step_by(64).zip(bytes.chunks(64)) {
-            let mut walls = 0;
-            let mut others = 0u64;
-            for class in bytes
-                .iter()
-                .rev()
-                .map(|&byte| drawing.classes[usize::from(byte)])
-            {
-                walls = walls << 1 | u64::from(class & WALL);
-                others = others << 1 | u64::from(class / OTHER);
-            }
+            let (walls, others) = classify(bytes, &drawing.classes);
             drawing.walls.push(walls);
             for at in set_bit_indices(others).map(|bit| start + bit as usize) {
                 let (offset, mark) = marks
