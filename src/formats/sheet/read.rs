@@ -150,7 +150,8 @@ impl SheetRows<'_> {
     fn row(&self, range: Range<usize>) -> Result<Row<'_>, Fault> {
         let header = &self.sheet.header;
         let mut used = header.needed_columns().chain(header.facing);
-        if used.any(|column| field(&self.record, column).contains('\u{FFFD}')) {
+        let is_damaged = |column| field(&self.record, column).contains('\u{FFFD}');
+        if !self.record.as_slice().is_ascii() && used.any(is_damaged) {
             let line = self.sheet.source.place(range.start).line;
             return Err(Fault::not_text("it", &DecodeError { line }));
         }

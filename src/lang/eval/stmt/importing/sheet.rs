@@ -10,7 +10,7 @@ use crate::lang::eval::stmt::lone_character;
 use crate::lang::eval::{Flow, Machine, Stop};
 use crate::lang::import::{Axes, Fault, Table};
 use crate::lang::lower::program::{KindId, KindNames, Meaning};
-use crate::lang::syntax::words::{COMPASS, TURNS, name_key};
+use crate::lang::syntax::words::{COMPASS, TURNS, name_key, with_name_key};
 
 const ROW_WORK: u64 = 100;
 const LEGEND_WORK: u64 = 20;
@@ -76,22 +76,11 @@ impl Machine<'_> {
                 self.reporter
                     .warn_once(job.statement, || ignored_facing_column(name, header))?;
             }
-            if let Some(Err(stop)) = variant.map(|variant| {
-                self.place(
-                    self.mounted_site(cell, variant),
-                    variant,
-                    job.import.origin,
-                    span,
-                )
-            }) {
-                return Err(match (stop, first_row_at(sheet, row.numbers).filter(|first| *first != span.range())) {
-                    (Stop::Error(error), Some(first)) => Diagnostic::error(error.message.clone())
-                        .label(span, "this row")
-                        .label(Span::new(span.source, first), "has the same cell as this one")
-                        .help("move or delete one of them; pieces share a cell only if each one's kind `stacks`")
-                        .into(),
-                    (stop, _) => stop,
-                });
+            if let Some(variant) = variant {
+                let site = self.mounted_site(cell, variant);
+                if let Err(stop) = self.place(site, variant, job.import.origin, span) {
+                    return Err(blame_earlier_row(stop, sheet, row.numbers, span));
+                }
             }
             self.charge(ROW_WORK)?;
         }
@@ -148,15 +137,19 @@ impl Machine<'_> {
         legends: &Legends,
         span: Span,
     ) -> Result<KindId, Diagnostic> {
-        kinds.get(&name_key(name)).copied().ok_or_else(|| {
-            let help = match nearest(name, legends.keys().map(String::as_str)) {
-                Some(near) => format!("did you mean the legend `{near}`? Its letter case counts"),
-                None => self.kind_advice(name, kinds),
-            };
-            Diagnostic::error(format!("unknown kind `{}`", clip(name)))
-                .label(span, "in this row")
-                .help(help)
-        })
+        with_name_key(name, |key| kinds.get(key))
+            .copied()
+            .ok_or_else(|| {
+                let help = match nearest(name, legends.keys().map(String::as_str)) {
+                    Some(near) => {
+                        format!("did you mean the legend `{near}`? Its letter case counts")
+                    }
+                    None => self.kind_advice(name, kinds),
+                };
+                Diagnostic::error(format!("unknown kind `{}`", clip(name)))
+                    .label(span, "in this row")
+                    .help(help)
+            })
     }
 }
 
@@ -171,6 +164,23 @@ fn swallowed_row(swallowed: Span, quoting: Span) -> Diagnostic {
         .label(swallowed, "this is read as part of a field, as is every line up to the next `\"`")
         .label(quoting, "a `\"` opens that field in this row")
         .help("take the quotes out if they are ditto marks or inches; a spreadsheet saves such a mark as `\"\"\"\"`")
+}
+
+/// Points at both rows, if the piece of the row at `span` was refused and an earlier row has its
+/// cell.
+fn blame_earlier_row(stop: Stop, sheet: &dyn Table, numbers: [i64; 3], span: Span) -> Stop {
+    let earlier = first_row_at(sheet, numbers).filter(|first| *first != span.range());
+    let (Stop::Error(error), Some(earlier)) = (&stop, earlier) else {
+        return stop;
+    };
+    Diagnostic::error(error.message.clone())
+        .label(span, "this row")
+        .label(
+            Span::new(span.source, earlier),
+            "has the same cell as this one",
+        )
+        .help("move or delete one of them; pieces share a cell only if each one's kind `stacks`")
+        .into()
 }
 
 fn first_row_at(sheet: &dyn Table, numbers: [i64; 3]) -> Option<std::ops::Range<usize>> {
