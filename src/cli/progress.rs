@@ -129,7 +129,7 @@ impl Monitor for Progress {
     }
 
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search {
+        Some(Box::new(SearchWatch {
             attended: Some((self, CaughtCtrlC::begin())),
             deadline: deadline(limit),
         }))
@@ -149,7 +149,7 @@ pub struct Unattended;
 
 impl Monitor for Unattended {
     fn search(&self, limit: Option<Duration>) -> Option<Box<dyn SearchMonitor + '_>> {
-        Some(Box::new(Search {
+        Some(Box::new(SearchWatch {
             attended: None,
             deadline: deadline(limit),
         }))
@@ -162,12 +162,12 @@ fn deadline(limit: Option<Duration>) -> Option<Instant> {
 }
 
 /// Times a `cover` search. If someone attends it, it shows how it stands, and Ctrl-C ends it.
-struct Search<'a> {
+struct SearchWatch<'a> {
     attended: Option<(&'a Progress, Option<CaughtCtrlC>)>,
     deadline: Option<Instant>,
 }
 
-impl SearchMonitor for Search<'_> {
+impl SearchMonitor for SearchWatch<'_> {
     fn should_stop(&self) -> bool {
         matches!(&self.attended, Some((_, Some(ctrl_c))) if ctrl_c.was_pressed())
             || self

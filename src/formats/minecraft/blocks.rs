@@ -114,14 +114,14 @@ impl Traits {
 }
 
 #[derive(Default)]
-pub struct Entry {
+pub struct BlockType {
     /// Each property with its default value, which the others follow if they change the traits.
     properties: Vec<(&'static str, Vec<&'static str>)>,
     /// For each combination of those values. The last property changes fastest.
     traits: Vec<Traits>,
 }
 
-impl Entry {
+impl BlockType {
     /// A property that is missing, or has a value that the table lacks, takes its default, as in
     /// the game.
     fn traits(&self, state: &State) -> Option<Traits> {
@@ -152,7 +152,7 @@ impl Entry {
 #[derive(Default)]
 struct Table {
     faces: Vec<[u64; 4]>,
-    entries: Vec<Entry>,
+    entries: Vec<BlockType>,
     /// Each name's place in `entries`.
     names: FxHashMap<&'static str, usize>,
     /// The names that blocks once had, and have now.
@@ -169,7 +169,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
             ),
             ["traits", ref words @ ..] => traits.extend(Traits::parse(words)),
             ["block", names, ref words @ ..] => {
-                let mut entry = Entry::default();
+                let mut entry = BlockType::default();
                 for word in words {
                     match word.split_once('=') {
                         Some((property, values)) => entry
@@ -224,7 +224,7 @@ fn twin(name: &str) -> Option<&'static str> {
 }
 
 /// The entry for a block, and whether it is only that of a twin.
-pub fn entry(name: &str) -> Option<(&'static Entry, bool)> {
+pub fn entry(name: &str) -> Option<(&'static BlockType, bool)> {
     let find = |name| TABLE.names.get(name).map(|&at| &TABLE.entries[at]);
     find(name)
         .or_else(|| find(renamed(name)?))

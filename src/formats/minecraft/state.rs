@@ -41,7 +41,7 @@ impl<'a> State<'a> {
 /// From 26.3 on the keys are spelled otherwise, and a default state is a bare name. Among
 /// compounds, NBT wraps such a name in one with an empty key.
 #[derive(Deserialize)]
-struct Entry<'a> {
+struct PaletteEntry<'a> {
     #[serde(rename = "Name", alias = "id", alias = "")]
     name: &'a str,
     #[serde(rename = "Properties", alias = "properties", default, borrow)]
@@ -68,7 +68,7 @@ impl<'de> Visitor<'de> for StateVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {
-        Entry::deserialize(MapAccessDeserializer::new(members))
+        PaletteEntry::deserialize(MapAccessDeserializer::new(members))
             .map(|entry| State::new(entry.name, entry.properties))
     }
 }

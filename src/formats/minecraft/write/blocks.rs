@@ -241,7 +241,7 @@ fn is_block_state(text: &str) -> bool {
 }
 
 fn can_hang(block: &str) -> bool {
-    let has_property = |(entry, _): (&blocks::Entry, _)| entry.default_of("hanging").is_some();
+    let has_property = |(entry, _): (&blocks::BlockType, _)| entry.default_of("hanging").is_some();
     block.ends_with("lantern") && blocks::entry(block).is_some_and(has_property)
 }
 

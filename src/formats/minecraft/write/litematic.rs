@@ -42,7 +42,7 @@ struct Metadata<'a> {
 struct Region<'a> {
     position: Vector,
     size: Vector,
-    block_state_palette: Vec<Entry<'a>>,
+    block_state_palette: Vec<PaletteEntry<'a>>,
     block_states: LongArray,
     entities: Vec<Vector>,
     tile_entities: Vec<Vector>,
@@ -59,7 +59,7 @@ struct Vector {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Entry<'a> {
+struct PaletteEntry<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     properties: BTreeMap<&'a str, &'a str>,
@@ -88,7 +88,7 @@ pub fn write_litematic(board: &BoardContents, file: &str) -> Result<Exported, Fa
     };
     let vector = |[x, y, z]: [i32; 3]| Vector { x, y, z };
     let size = vector(overlay.size.map(u32::cast_signed));
-    let entries = overlay.palette.iter().map(|state| Entry {
+    let entries = overlay.palette.iter().map(|state| PaletteEntry {
         name: state.split('[').next().unwrap_or(state),
         properties: State::parse(state).properties,
     });
