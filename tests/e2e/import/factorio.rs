@@ -493,3 +493,16 @@ fn no_damage_to_a_blueprint_causes_a_panic() {
         );
     }
 }
+
+#[test]
+fn a_legend_stores_a_number_on_each_cell_of_its_entities() {
+    let entities = [
+        ("beacon", 1.5, 1.5, Value::Null),
+        ("small-lamp", 4.5, 0.5, Value::Null),
+    ];
+    shows(
+        &blueprint(NEW, &entities),
+        r#"legend "beacon" field drain = 480"#,
+        "expect cells where drain = 480 is exactly 0,0..2,2; expect sum of drain = 4320",
+    );
+}

@@ -336,3 +336,15 @@ fn a_legend_that_misses_by_a_typo_is_told_of() {
         holds(&[("a.schem", &build)], &with(idle));
     }
 }
+
+#[test]
+fn a_legend_stores_a_number_for_each_of_its_blocks() {
+    let build = stacks(&[&["stone", "soul_sand"], &["stone"], &["soul_sand"]]);
+    let scene = r#"use minecraft
+        legend "soul_sand" field toll = 3
+        import "a.schem"
+        expect cells where toll = 3 is exactly 0,1,0 2,0,0
+        expect sum of toll = 6
+        expect wall is exactly 0,0,0 0,1,0 1,0,0 2,0,0"#;
+    holds(&[("a.schem", &build)], scene);
+}

@@ -207,3 +207,12 @@ fn the_starter_finds_a_packs_kinds_and_makes_up_no_reach() {
     let scene = format!("{}expect count covered = 8", new.stdout);
     folder.scene(&["run", "-e", &scene]).exits(0);
 }
+
+#[test]
+fn a_legend_stores_a_number_for_each_of_its_rows() {
+    let scene = r#"grid 3x3; legend "Mud" field toll = 4
+        import "a.csv"
+        expect cells where toll = 4 is exactly 1,2 2,0
+        expect sum of toll = 8"#;
+    holds(&[("a.csv", b"kind,row,column\nMud,1,2\nMud,2,0\n")], scene);
+}
