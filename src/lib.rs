@@ -33,6 +33,9 @@ mod formats;
 mod lang;
 mod tools;
 
+#[cfg(all(feature = "cli", target_os = "linux"))]
+#[doc(hidden)]
+pub use cli::allocator::Allocator;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

@@ -2,6 +2,8 @@
 //! subcommand has its own file.
 #![allow(clippy::disallowed_methods)]
 
+#[cfg(target_os = "linux")]
+pub mod allocator;
 mod check;
 mod child;
 mod completions;
