@@ -312,3 +312,24 @@ fn a_long_chain_of_doors_is_opened_in_one_walk() {
     ))
     .prints("2003\n");
 }
+
+#[test]
+fn a_start_that_cannot_be_entered_may_take_its_portal() {
+    let scene = "kind Hero solid; grid 1x7; place Hero at 0,0; portal from 0,0 to 0,5
+        expect (steps from 0,0 else -1) at 0,5 = 1
+        expect 0,5 is within 1 step of 0,0";
+    run(scene).exits(0);
+}
+
+#[test]
+fn many_goals_at_one_count_share_the_search() {
+    // To look through all the cells at that count for each goal would pass the work limit.
+    let scene = "grid 600x600; zone sources; let $total = 0
+        for $r in 0..199 { mark row (3 * $r) as sources }
+        for $r in 0..9 { for $c in 0..599 {
+          let $steps = steps from sources to (3 * $r + 1, $c) costing 2
+          let $total = $total + $steps
+        } }
+        expect $total = 12000";
+    run(scene).exits(0);
+}

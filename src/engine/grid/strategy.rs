@@ -231,8 +231,8 @@ pub(super) fn strip_height(
     }
 }
 
-/// Whether to find the pieces for `window` by `lookups` in the index, and not by a pass over all
-/// `pieces`, which stand within `occupied`.
+/// Whether to find the pieces in `window` through the index, which takes `lookups` lookups, and not
+/// by a pass over all of them. `pieces` is their number, and `occupied` is the box round them.
 ///
 /// For a large window the index pays only when it is used several times, so this function counts
 /// in `passes` how often it would have helped.

@@ -129,7 +129,7 @@ impl Drawing {
         self.height = height;
     }
 
-    /// Draws something that takes whole cells. A piece stands on each of them.
+    /// Draws something that fills whole cells. If a legend makes it a piece, each cell gets one.
     pub fn add_cells(
         &mut self,
         cells: &Rectangle,

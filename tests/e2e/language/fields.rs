@@ -214,3 +214,9 @@ fn a_map_stores_numbers_of_any_size_and_leaves_other_cells_alone() {
     let numbers: Vec<_> = ran.exits(0).stdout.split_whitespace().collect();
     assert_eq!(numbers.join(" "), "-128 127 127 -127 127 128 127 5");
 }
+
+#[test]
+fn a_fault_is_traced_through_a_large_shape() {
+    run("grid 100x100; field h; set h to sum of (10 / (row - 50) / 2) around square 99")
+        .is_refused(&["by zero at 50,0"]);
+}

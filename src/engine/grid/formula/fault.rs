@@ -46,7 +46,11 @@ impl Slab<'_> {
     /// Works every stage out for one faulty cell, and follows the faulty values to their source.
     pub fn fault_at(&self, mut cell: Cell) -> Budgeted<Fault> {
         let area = Area::cell(cell);
-        let Plan(stages) = Plan::new(self.formula, self.root, area, self.board, self.budget)?;
+        let Plan(mut stages) = Plan::new(self.formula, self.root, area, self.board, self.budget)?;
+        // Here every array is read by cell, so no constant may be cut short.
+        for stage in &mut stages {
+            stage.is_read_in_runs = false;
+        }
         let mut arrays: Vec<Array3<i128>> = Vec::new();
         let mut bytes = 0;
         for stage in &stages {

@@ -306,7 +306,7 @@ impl<'a> Pointwise<'a> {
         self.solid_nodes >> id.index() & 1 != 0
     }
 
-    /// The boxes of the leaf at a position, if they are known.
+    /// The boxes of `nodes[at]`, if that node is plain boxes or its pieces have been listed.
     fn boxes(&self, at: usize) -> Option<&[Area]> {
         if let Node::Boxes(boxes) = &self.nodes[at] {
             return Some(boxes);

@@ -65,8 +65,8 @@ impl<T: Copy + Default> Array3<T> {
         &mut self.values[position..][..length]
     }
 
-    /// How far a step that goes forwards in reading order moves among the values. It is at least 1,
-    /// also where the box is too narrow for such a step.
+    /// How far apart two cells are in `values`, if `step` leads forwards from one to the other. The
+    /// result is at least 1, even if the step does not fit in the box.
     pub fn pitch(&self, step: Step) -> usize {
         let pitch = [LAYER, ROW, COLUMN].into_iter().fold(0, |pitch, axis| {
             pitch * i64::from(self.area.length(axis)) + i64::from(step[axis])

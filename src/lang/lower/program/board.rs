@@ -19,7 +19,7 @@ pub struct Board {
 #[derive(Clone, Copy, Debug)]
 pub enum Links {
     Whole(Num),
-    /// For a decimal, the greatest squared distance within it, in half cells.
+    /// A length that is written as a decimal. It is held as (2 × length)², rounded down.
     Squared(u128),
 }
 

@@ -40,7 +40,7 @@ pub enum Location<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct LiteralPlace {
-    /// Of the cell.
+    /// Where the cell's coordinates are written.
     pub span: Span,
     pub numbers: [i64; 3],
     pub has_third: bool,

@@ -139,7 +139,8 @@ impl<'a> Script<'a> {
         self.outer.iter().chain(inner)
     }
 
-    /// The statements of the shown scenario, or else of the file, from the board's on.
+    /// The statements of the shown scenario, or of the file if none is shown. Those before the one
+    /// that makes the board are left out.
     fn own(&self) -> &[Statement] {
         let own = self
             .scenario

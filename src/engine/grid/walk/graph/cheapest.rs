@@ -138,19 +138,20 @@ impl<G: Graph> CheapestFirst<G> {
         let mut account = Account::new(budget);
         let mut level = Vec::new();
         while let Some(count) = self.queue.take_level(&mut level) {
-            if self.tolls.is_none() {
+            if self.tolls.is_some() {
+                self.unscored.add(&level, count);
+            } else {
                 level.retain(|&state| self.scores.get(state) == !count);
             }
+            account.meter.add(SETTLE_WORK * level.len() as u64)?;
             if level.iter().any(|&state| is_last(state, count)) {
                 for &state in &level {
                     self.queue.push(state, count);
                 }
                 return Ok(Some(count));
             }
-            account.meter.add(SETTLE_WORK * level.len() as u64)?;
             if let Some(tolls) = &mut self.tolls {
                 account.meter.add(tolls.state_work() * level.len() as u64)?;
-                self.unscored.add(&level, count);
                 tolls.take_steps(&mut level, |to, cost| {
                     self.queue.push(State::standing(to), added(count, cost));
                 });

@@ -307,6 +307,15 @@ impl Ground {
         Ok(true)
     }
 
+    /// The part of a row from its first enterable cell to its last, if it has one.
+    pub fn trimmed_to_enterable(&self, row: Range<usize>) -> Option<Range<usize>> {
+        let is_enterable = |flags: &u8| flags & ENTERABLE != 0;
+        let flags = &self.flags[row.clone()];
+        let first = flags.iter().position(is_enterable)?;
+        let last = flags.iter().rposition(is_enterable)?;
+        Some(row.start + first..row.start + last + 1)
+    }
+
     /// Sets `links` to the directions in which each position of `row` is linked to the one that
     /// lies `delta` further on. They are those of `directions` that the slopes allow.
     pub fn find_links(

@@ -7,7 +7,7 @@ use super::layout::Position;
 use super::state::{Account, Graph, Halt, Searched, State};
 use super::steps::StepGraph;
 use super::values::{BACK, FORTH};
-use crate::engine::grid::budget::{Budget, Budgeted, Task};
+use crate::engine::grid::budget::{Budget, Budgeted, Meter, Task};
 use crate::engine::grid::geometry::COLUMN;
 use crate::engine::grid::region::NodeId;
 use crate::engine::grid::set::{Cells, UnionFind};
@@ -82,11 +82,13 @@ fn join_pairs(
         }
     }
     let bounds = cells.bounds();
-    let step_work = JOIN_WORK * (cells.count() + bounds.rows()) + bounds.volume() / LINKS_PER_WORK;
-    budget.spend(step_work * steps.len() as u64, Task::Walking)?;
+    let mut meter = Meter::new(budget, Task::Walking);
     let mut links = Vec::new();
     let mut linked = vec![0; bounds.length(COLUMN) as usize];
     for row in ground.layout.rows(bounds) {
+        let Some(row) = ground.trimmed_to_enterable(row) else {
+            continue;
+        };
         for &(delta, directions) in &steps {
             ground.find_links(row.clone(), delta, directions, &mut links)?;
             // The linked positions are listed with no branch, since none could be predicted.
@@ -95,6 +97,7 @@ fn join_pairs(
                 linked[count] = from as Position;
                 count += usize::from(link != 0);
             }
+            meter.add(JOIN_WORK * (count as u64 + 1) + row.len() as u64 / LINKS_PER_WORK)?;
             for &from in &linked[..count] {
                 groups.join(from, from.wrapping_add(delta));
             }

@@ -37,7 +37,7 @@ pub struct Leg {
 }
 
 impl CheapestFirst<StepGraph> {
-    /// Marks the states of the walks that get to one of `goals` with the least count, `least`.
+    /// Marks every state on a cheapest walk to one of `goals`. Such a walk costs `least`.
     fn mark_route(
         &mut self,
         goals: &FxHashSet<Position>,

@@ -45,7 +45,7 @@ impl Tolls {
             let is_ordinary = (flags & (ENTERABLE | PORTAL) == ENTERABLE) & (*toll < SPECIAL - 1);
             *toll = if is_ordinary {
                 *toll + 1
-            } else if flags & (ENTERABLE | LANDABLE | OUTSIDE) == 0 {
+            } else if flags & (ENTERABLE | LANDABLE | OUTSIDE | PORTAL) == 0 {
                 CLOSED
             } else {
                 SPECIAL
