@@ -22,6 +22,13 @@ test("an earlier text's answers, errors and board do not stand as current", MAIN
   await expect(page.locator("#stale-answers")).toBeHidden();
 });
 
+test("an earlier text's lack of a board does not stand as current", async ({ page }) => {
+  await run(page, "print 1\n");
+  await expect(page.locator("#no-board")).toContainText("no board yet");
+  await page.keyboard.insertText(`grid 3x3\n${LONG_RUN}`);
+  await expect(page.locator("#stale-board")).toBeVisible();
+});
+
 for (const [part, pattern] of [
   ["worker", "**/worker-*.js"],
   ["module", "**/*.wasm"],

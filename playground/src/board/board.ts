@@ -34,6 +34,8 @@ export class Board {
   private unfinished: Cell[] = [];
   /** What the picture is of. */
   private shown: { result: Result; sight: Sight } | null = null;
+  /** The last result whose board could not be drawn. */
+  private undrawable: Result | null = null;
 
   constructor(private readonly workspace: Workspace) {
     this.controls = new Controls(workspace, this.redraw);
@@ -67,7 +69,7 @@ export class Board {
     if (result?.report.hasBoard) {
       if (result !== this.shown?.result) this.redraw();
     } else if (staysFaded) {
-      this.setStale(this.shown !== null);
+      this.setStale(this.shown !== null || byId("no-board").textContent !== "");
       if (result) this.dropWrittenStrokes();
     } else if (result) {
       this.showNothing(result.report.errors > 0 ? "The error has left no board." : NO_BOARD);
@@ -80,7 +82,7 @@ export class Board {
   /** Tells assistive tools whether the picture has caught up with the text and the strokes. */
   private showProgress(): void {
     const { phase, result } = this.workspace.run;
-    const isBehind = result?.report.hasBoard && this.shown?.result !== result && !byId("no-board").textContent;
+    const isBehind = result?.report.hasBoard && result !== this.shown?.result && result !== this.undrawable;
     byId("board").ariaBusy = String(phase === "running" || Boolean(isBehind) || this.pending.length > 0);
   }
 
@@ -114,6 +116,7 @@ export class Board {
         toast(messageOf(error));
         this.redraw();
       } else {
+        this.undrawable = result;
         this.showNothing(`This cannot be drawn: ${messageOf(error)}.`);
       }
     }
