@@ -1,11 +1,13 @@
 // Changing the text through the board.
 
 import { expect, type Page } from "@playwright/test";
+import { level } from "./samples";
 import {
   answers,
   apply,
   cellPlaces,
   chooseTool,
+  drop,
   expectText,
   MAIN,
   openExample,
@@ -174,6 +176,18 @@ test("a click that cannot do what its tool says changes nothing", async ({ page 
     await expect(page.locator("#toast")).toContainText(reason);
     expect(await text(page)).toBe(scene);
   }
+});
+
+test("the levels of an import each have no tools that draw, and the page says why", async ({ page }) => {
+  const scene = 'legend "Walls" wall\nimport each "*.tmx"\ncount wall';
+  await run(page, scene);
+  await drop(page, { "1.tmx": level("#.."), "2.tmx": level("##.") });
+  await expect(page.locator("#no-drawing")).toBeVisible();
+  await expect(page.locator("#tools button > :last-child")).toHaveText(["Look"]);
+  await run(page, scene.replace('each "*', '"1'));
+  await expect(page.locator("#no-drawing")).toBeHidden();
+  await apply(page, "Wall", 0, 2);
+  await expect(answers(page)).toHaveText(["2"]);
 });
 
 test("a new piece faces the chosen way, and a scenario's board is changed in that scenario", async ({ page }) => {

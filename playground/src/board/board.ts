@@ -126,7 +126,7 @@ export class Board {
     this.shown = { result, sight };
     byId("no-board").textContent = "";
     this.controls.showPicture(picture);
-    this.palette.show(picture.brushes);
+    this.palette.show(picture.brushes, result.report.levels.length > 1);
     this.viewport.show(picture, url);
     this.setStale(false);
     this.dropWrittenStrokes();

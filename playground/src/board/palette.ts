@@ -12,8 +12,15 @@ interface Entry {
 
 const EAST = "2";
 
+const LOOK: Entry = {
+  name: "Look",
+  character: "?",
+  tool: null,
+  title: "Point at a cell to see why. Click to hold it, and drag to pan",
+};
+
 const FIXED: Entry[] = [
-  { name: "Look", character: "?", tool: null, title: "Point at a cell to see why. Click to hold it, and drag to pan" },
+  LOOK,
   {
     name: "Erase",
     character: "×",
@@ -39,11 +46,14 @@ export class Palette {
 
   reset(): void {
     this.choose(undefined);
-    this.show([]);
+    this.show([], false);
   }
 
-  show(brushes: Brush[]): void {
-    const entries = [...FIXED, ...brushes];
+  /** The levels of an `import each` share one text, so they get a note in place of the tools that draw. */
+  show(brushes: Brush[], isOneOfManyLevels: boolean): void {
+    const entries = isOneOfManyLevels ? [LOOK] : [...FIXED, ...brushes];
+    byId("no-drawing").hidden = !isOneOfManyLevels;
+    this.facing.hidden = isOneOfManyLevels;
     if (JSON.stringify(entries) === JSON.stringify(this.entries)) return;
     this.entries = entries;
     this.list.replaceChildren(...entries.map((entry) => this.button(entry)));
