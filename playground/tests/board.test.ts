@@ -1,7 +1,21 @@
 // Looking at the board.
 
 import { expect, type Page } from "@playwright/test";
-import { cellPlaces, downloaded, MAIN, openExample, pick, run, settled, test, text } from "./support";
+import {
+  apply,
+  cellPlaces,
+  downloaded,
+  LONG_SEARCH,
+  MAIN,
+  openExample,
+  phase,
+  pick,
+  run,
+  settled,
+  test,
+  text,
+  write,
+} from "./support";
 
 const ROOM = "kind Lamp reaches square 1\ngrid 4x6\nplace Lamp at 0,0";
 
@@ -86,4 +100,28 @@ test("it fits a phone, held either way", async ({ page }) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(size.width);
     expect((await page.locator("#viewport").boundingBox())?.height).toBeGreaterThan(250);
   }
+});
+
+test("a board that was drawn in is fitted again when the phone is turned", async ({ page }) => {
+  await page.setViewportSize({ width: 844, height: 390 });
+  await apply(page, "Wall", 1, 3);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect.poll(async () => (await page.locator("#picture").boundingBox())?.width).toBeLessThan(390);
+});
+
+test("on a phone the editor stays still while the state of the run changes", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  const height = () => page.locator("#results").evaluate((results) => results.clientHeight);
+  const before = await height();
+  await write(page, LONG_SEARCH);
+  await phase(page, "searching");
+  expect(await height()).toBe(before);
+});
+
+test("a text without a board offers no tools of an earlier one", async ({ page }) => {
+  await run(page, "print 1");
+  await expect(page.locator("#tools")).toBeHidden();
+  await run(page, ROOM);
+  await expect(page.locator("#tools")).toContainText("Lamp");
+  await expect(page.locator("#tools")).toBeVisible();
 });

@@ -103,6 +103,7 @@ export class Controls {
   }
 
   showPicture(picture: Picture | null): void {
+    byId("board").classList.toggle("empty", !picture);
     byId("layers").hidden = !picture?.layers;
     byId("window").hidden = picture?.isWhole ?? true;
     byId("targets-label").hidden = !picture?.hasTargets;

@@ -26,8 +26,9 @@ export class Viewport {
   private left = 0;
   private top = 0;
   private side = 1;
-  /** Until the user pans, zooms or draws, the picture is kept fitted. */
-  private isFitted = true;
+  /** The picture is kept fitted until the user moves it. A stroke holds it still, until the box gets another width. */
+  private placing: "fitted" | "held" | "moved" = "fitted";
+  private boxWidth = 0;
   private pointed: Cell | null = null;
   private painted: Cell[] = [];
 
@@ -35,7 +36,13 @@ export class Viewport {
     byId("zoom-in").onclick = () => this.zoom(1.4);
     byId("zoom-out").onclick = () => this.zoom(1 / 1.4);
     byId("zoom-fit").onclick = () => this.fit();
-    new ResizeObserver(() => this.isFitted && this.fit()).observe(this.box);
+    new ResizeObserver(() => this.resized()).observe(this.box);
+  }
+
+  private resized(): void {
+    const isLetGo = this.placing === "held" && this.box.clientWidth !== this.boxWidth;
+    this.boxWidth = this.box.clientWidth;
+    if (isLetGo || this.placing === "fitted") this.fit();
   }
 
   /** An SVG in an `img` can run no script and load nothing. It is decoded apart, so that it never shows out of place. */
@@ -53,7 +60,7 @@ export class Viewport {
     const place = ({ board, window }: Picture) => JSON.stringify([board, window]);
     const isElsewhere = !this.picture || place(picture) !== place(this.picture);
     this.picture = picture;
-    if (isElsewhere || this.isFitted) this.fit();
+    if (isElsewhere || this.placing === "fitted") this.fit();
     else this.place();
   }
 
@@ -65,7 +72,7 @@ export class Viewport {
   }
 
   holdStill(): void {
-    this.isFitted = false;
+    if (this.placing === "fitted") this.placing = "held";
   }
 
   private fittingScale({ size: [width, height] }: Picture): number {
@@ -79,7 +86,7 @@ export class Viewport {
     this.side = side * scale;
     this.left = (this.box.clientWidth - BUTTONS - size[0] * scale) / 2 + corner[0] * scale - first.column * this.side;
     this.top = (this.box.clientHeight - size[1] * scale) / 2 + corner[1] * scale - first.row * this.side;
-    this.isFitted = true;
+    this.placing = "fitted";
     this.place();
   }
 
@@ -93,7 +100,7 @@ export class Viewport {
   pan(across: number, down: number): void {
     this.left += across;
     this.top += down;
-    this.isFitted = false;
+    this.placing = "moved";
     this.place();
   }
 
