@@ -40,6 +40,19 @@ test("Enter ends the line while completions are offered, and Tab takes one", asy
   }
 });
 
+test("Tab takes a completion straight after another letter", async ({ page }) => {
+  await run(page, "lawn 2x2\n");
+  await page.keyboard.type("place Peash");
+  await expect(page.getByRole("option", { name: /^Peashooter/ })).toBeVisible();
+  // No further answer of the language server can come between the letter and Tab.
+  await page.evaluate(() => {
+    Worker.prototype.postMessage = () => {};
+  });
+  await page.keyboard.type("o");
+  await page.keyboard.press("Tab");
+  await expectText(page, "lawn 2x2\nplace Peashooter");
+});
+
 test("a completion replaces the whole word", async ({ page }) => {
   await run(page, "lawn 2x2\nplace Peashoter at 0,0");
   for (const _ of "hoter at 0,0") await page.keyboard.press("ArrowLeft");

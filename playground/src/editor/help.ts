@@ -27,6 +27,7 @@ interface Item {
 }
 
 const WORD_SO_FAR = /[$\p{L}][\p{L}\p{N}_-]*/u;
+const LETTERS = /^[\p{L}\p{N}\p{M}_]*$/u;
 const REST_OF_NAME = /^[\p{L}\p{N}\p{M}_-]*/u;
 /** A variable ends at a `-`. */
 const REST_OF_VARIABLE = /^[\p{L}\p{N}\p{M}_]*/u;
@@ -67,8 +68,12 @@ async function complete(context: CompletionContext, language: Language): Promise
   if (!items?.[0]) return null;
   const from = offsetOf(text, items[0].textEdit.range.start);
   const options = items.map(option);
-  const isWhole = options.some(({ label }) => label === text.sliceString(from, context.pos));
-  return isWhole && !context.explicit ? null : { from, options };
+  const typed = text.sliceString(from, context.pos);
+  const isWhole = (word: string) => options.some(({ label }) => label === word);
+  if (isWhole(typed) && !context.explicit) return null;
+  // The list would be dead while the server is asked again, so it serves for as long as the same word grows.
+  const validFor = (word: string) => word.startsWith(typed) && LETTERS.test(word.slice(typed.length)) && !isWhole(word);
+  return { from, options, validFor };
 }
 
 /** Takes the chosen entry, or else the first. */
