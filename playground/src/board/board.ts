@@ -4,7 +4,7 @@ import { byId, coalesced } from "../dom";
 import { Cancelled } from "../engine/engine";
 import { messageOf, toast } from "../notices";
 import type { Cell, Picture, Sight } from "../protocol";
-import type { Result } from "../state/runner";
+import { QUIET, type Result } from "../state/runner";
 import { Strokes } from "../state/strokes";
 import type { Workspace } from "../state/workspace";
 import { Controls } from "./controls";
@@ -32,6 +32,7 @@ export class Board {
   private readonly strokes: Strokes;
   private pending: Pending[] = [];
   private unfinished: Cell[] = [];
+  private staleTimer: ReturnType<typeof setTimeout> | undefined;
   /** What the picture is of. */
   private shown: { result: Result; sight: Sight } | null = null;
   /** The last result whose board could not be drawn. */
@@ -87,7 +88,14 @@ export class Board {
   }
 
   private setStale(isStale: boolean): void {
-    byId("board").classList.toggle("stale", isStale);
+    const { classList } = byId("board");
+    if (isStale) {
+      this.staleTimer ??= setTimeout(() => classList.add("stale"), QUIET);
+    } else {
+      clearTimeout(this.staleTimer);
+      this.staleTimer = undefined;
+      classList.remove("stale");
+    }
   }
 
   private showNothing(reason: string): void {
@@ -107,9 +115,8 @@ export class Board {
     const theme = darkness.matches ? "dark" : "light";
     try {
       const { value: picture, bytes } = await this.workspace.viewer.ask({ type: "draw", sight, theme });
-      const url = await this.viewport.load(bytes);
-      if (result === this.workspace.run.result) this.show(picture, url, result, sight);
-      else URL.revokeObjectURL(url);
+      const image = await this.viewport.load(bytes);
+      if (result === this.workspace.run.result) this.show(picture, image, result, sight);
     } catch (error) {
       if (error instanceof Cancelled || result !== this.workspace.run.result) return;
       if (this.controls.giveUpGoTo(this.viewport.picture)) {
@@ -122,12 +129,12 @@ export class Board {
     }
   }
 
-  private show(picture: Picture, url: string, result: Result, sight: Sight): void {
+  private show(picture: Picture, image: HTMLImageElement, result: Result, sight: Sight): void {
     this.shown = { result, sight };
     byId("no-board").textContent = "";
     this.controls.showPicture(picture);
     this.palette.show(picture.brushes, result.report.levels.length > 1);
-    this.viewport.show(picture, url);
+    this.viewport.show(picture, image);
     this.setStale(false);
     this.dropWrittenStrokes();
     this.why.refresh();

@@ -18,7 +18,7 @@ function put(element: HTMLElement, { x, y, width, height }: DOMRect): void {
 
 export class Viewport {
   readonly box = byId("viewport");
-  private readonly image = byId<HTMLImageElement>("picture");
+  private image = byId<HTMLImageElement>("picture");
   private readonly cursor = byId("cursor");
   private readonly paint = byId("paint");
   picture: Picture | null = null;
@@ -45,18 +45,20 @@ export class Viewport {
     if (isLetGo || this.placing === "fitted") this.fit();
   }
 
-  /** An SVG in an `img` can run no script and load nothing. It is decoded apart, so that it never shows out of place. */
-  async load(svg: BlobPart): Promise<string> {
-    const image = new Image();
-    image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-    await image.decode();
-    return image.src;
+  /** An SVG in an `img` can run no script and load nothing. It is loaded apart, so that it never shows out of place. */
+  load(svg: Uint8Array): Promise<HTMLImageElement> {
+    const image = Object.assign(new Image(), { id: "picture", alt: "", draggable: false });
+    // A blob would go to the browser's own process and back.
+    image.src = `data:image/svg+xml,${encodeURIComponent(new TextDecoder().decode(svg))}`;
+    return new Promise((resolve, reject) => {
+      image.onload = () => resolve(image);
+      image.onerror = () => reject(new Error("the browser cannot read the picture"));
+    });
   }
 
-  show(picture: Picture, url: string): void {
-    URL.revokeObjectURL(this.image.src);
-    this.image.src = url;
-    this.image.hidden = false;
+  show(picture: Picture, image: HTMLImageElement): void {
+    this.image.replaceWith(image);
+    this.image = image;
     const place = ({ board, window }: Picture) => JSON.stringify([board, window]);
     const isElsewhere = !this.picture || place(picture) !== place(this.picture);
     this.picture = picture;

@@ -1,7 +1,7 @@
 // What the scene's editor and the input's have in common.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import { type Diagnostic, lintGutter } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { diff } from "@codemirror/merge";
 import type { Extension, Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
@@ -84,6 +84,11 @@ export function setText(view: EditorView, text: string): void {
     insert: text.slice(fromB, toB),
   }));
   view.dispatch({ changes, annotations: isolateHistory.of("full") });
+}
+
+/** Most runs have no marks before or after, and then the editor is not laid out again. */
+export function setMarks(view: EditorView, marks: Diagnostic[]): void {
+  if (marks.length > 0 || diagnosticCount(view.state) > 0) view.dispatch(setDiagnostics(view.state, marks));
 }
 
 export function mark(text: Text, range: Range, { severity, title, help }: Message): Diagnostic {

@@ -1,7 +1,7 @@
 // The editor for the text of the scene, which is the one truth: a stroke on the board only changes this.
 
 import { indentWithTab, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import type { Diagnostic } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { byId } from "../dom";
@@ -10,7 +10,7 @@ import { fixLabel } from "../panels/listing";
 import type { Fix, Message, Range } from "../protocol";
 import type { Workspace } from "../state/workspace";
 import { colouring } from "./colours";
-import { basics, mark, offsetsOf, setText } from "./common";
+import { basics, mark, offsetsOf, setMarks, setText } from "./common";
 import { completion, hover } from "./help";
 import { indentation } from "./indentation";
 import type { Language } from "./language";
@@ -77,7 +77,7 @@ export class Editor {
       const { range, fix } = message;
       return range ? [{ ...mark(doc, range, message), actions: fix ? [action(fix)] : [] }] : [];
     });
-    this.view.dispatch(setDiagnostics(this.view.state, marks));
+    setMarks(this.view, marks);
   }
 
   private async format(): Promise<void> {

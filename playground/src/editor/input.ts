@@ -1,13 +1,12 @@
 // The box for what a scene reads.
 
-import { setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { byId, clamp } from "../dom";
 import type { Message } from "../protocol";
 import { findExample } from "../state/examples";
 import type { Workspace } from "../state/workspace";
-import { basics, mark, setText } from "./common";
+import { basics, mark, setMarks, setText } from "./common";
 
 const MIN_HEIGHT = 44;
 const KEY_STEPS: Record<string, number> = { ArrowUp: 24, ArrowDown: -24 };
@@ -57,6 +56,6 @@ export class InputBox {
   showMessages(messages: Message[]): void {
     const { state } = this.view;
     const marks = messages.flatMap((one) => (one.inputRange ? [mark(state.doc, one.inputRange, one)] : []));
-    this.view.dispatch(setDiagnostics(state, marks));
+    setMarks(this.view, marks);
   }
 }

@@ -41,6 +41,9 @@ function sharedModule(): Promise<WebAssembly.Module> {
   return compiled;
 }
 
+// The module loads while the page is being set up. The first worker reports a failure.
+sharedModule().catch(() => {});
+
 export class Engine {
   private worker: Worker | null = null;
   private loaded: Promise<unknown> = Promise.resolve();

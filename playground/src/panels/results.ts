@@ -4,12 +4,9 @@ import { byId, make, plural } from "../dom";
 import type { Editor } from "../editor/editor";
 import type { InputBox } from "../editor/input";
 import type { Report } from "../protocol";
-import type { Result, Run } from "../state/runner";
+import { QUIET, type Result, type Run } from "../state/runner";
 import type { Workspace } from "../state/workspace";
 import { type Actions, listing, messagesOf } from "./listing";
-
-/** A run that ends sooner than this, in milliseconds, does not make the page flicker. */
-const QUIET = 150;
 
 function verdict({ errors, failures, expectations, warnings }: Report): [state: string, text: string] {
   if (errors > 0) return ["error", plural(errors, "error")];

@@ -13,6 +13,8 @@ const GROWTH = 5;
 const MAX_ROUNDS = 2 ** 32 - 1;
 /** How long a run may go on, in milliseconds, before a newer one ends its worker. */
 const PATIENCE = 100;
+/** A run that ends sooner than this, in milliseconds, does not make the page flicker. */
+export const QUIET = 150;
 
 export interface Result {
   /** Gives the same report again, without searching. */
