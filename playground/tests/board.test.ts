@@ -125,3 +125,19 @@ test("a text without a board offers no tools of an earlier one", async ({ page }
   await expect(page.locator("#tools")).toContainText("Lamp");
   await expect(page.locator("#tools")).toBeVisible();
 });
+
+test("a shrunken picture keeps all the lines between its cells", async ({ page }) => {
+  await run(page, "grid 40x40");
+  const lines = await page.locator("#picture").evaluate((image: HTMLImageElement) => {
+    const { width, height } = image;
+    const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+    pen?.drawImage(image, 0, 0, width, height);
+    const linesAcross = (y: number) => {
+      const reds = [...(pen?.getImageData(0, y, width, 1).data ?? [])].filter((_, at) => at % 4 === 0);
+      return reds.filter((red, x) => red < 245 && (reds[x - 1] ?? 0) >= 245).length;
+    };
+    // Some rows of pixels lie on a line themselves.
+    return Math.max(...[0, 3, 6].map((down) => linesAcross((height >> 1) + down)));
+  });
+  expect(lines).toBeGreaterThanOrEqual(41);
+});

@@ -11,6 +11,8 @@ const BUTTONS = 32;
 const MAX_CELL = 160;
 /** A small board is enlarged only this much to fit. */
 const MAX_FITTING_SCALE = 1.5;
+/** With its own crisp edges, a picture that is shrunk would lose some of the lines between its cells. */
+const SMOOTH_EDGES = "<style>path { shape-rendering: auto }</style>";
 
 function put(element: HTMLElement, { x, y, width, height }: DOMRect): void {
   Object.assign(element.style, { translate: `${x}px ${y}px`, width: `${width}px`, height: `${height}px` });
@@ -48,8 +50,9 @@ export class Viewport {
   /** An SVG in an `img` can run no script and load nothing. It is loaded apart, so that it never shows out of place. */
   load(svg: Uint8Array): Promise<HTMLImageElement> {
     const image = Object.assign(new Image(), { id: "picture", alt: "", draggable: false });
+    const text = new TextDecoder().decode(svg).replace("</svg>", `${SMOOTH_EDGES}</svg>`);
     // A blob would go to the browser's own process and back.
-    image.src = `data:image/svg+xml,${encodeURIComponent(new TextDecoder().decode(svg))}`;
+    image.src = `data:image/svg+xml,${encodeURIComponent(text)}`;
     return new Promise((resolve, reject) => {
       image.onload = () => resolve(image);
       image.onerror = () => reject(new Error("the browser cannot read the picture"));
