@@ -190,6 +190,17 @@ test("the levels of an import each have no tools that draw, and the page says wh
   await expect(answers(page)).toHaveText(["2"]);
 });
 
+test("from above, Erase says how to get at a wall", async ({ page }) => {
+  await run(page, "grid 3x2x2\nwall layer 0\ncount wall");
+  await apply(page, "Erase", 0, 0);
+  await expect(page.locator("#toast")).toContainText("choose its layer");
+  const before = (await page.locator("#picture").getAttribute("src")) ?? "";
+  await page.locator("#from-above").uncheck();
+  await expect(page.locator("#picture")).not.toHaveAttribute("src", before);
+  await apply(page, "Erase", 0, 0);
+  await expect(answers(page)).toHaveText(["3"]);
+});
+
 test("a new piece faces the chosen way, and a scenario's board is changed in that scenario", async ({ page }) => {
   await run(page, 'kind A reaches ray ahead\ngrid 3x3\nscenario "s" {\n  count covered\n}');
   await page.selectOption("#scenario", ":s");

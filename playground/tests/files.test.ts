@@ -111,6 +111,16 @@ test("an error about a drop stays, and the missing tileset can follow", async ({
   await expect(page.locator(".notice")).toHaveCount(0);
 });
 
+test("a missing or refused file comes with advice that can be followed on the page", async ({ page }) => {
+  const files = { "a.json": '{"one": [[1, 0]], "two": [[1, 1]]}' };
+  await drop(page, { "a.json": "{}" });
+  await expect(page.locator(".notice")).toContainText("write an `import` of it with `as grid` before you drop it");
+  await run(page, 'legend tile 1 wall\nimport "a.json" as grid at "/two"\ncount wall');
+  await expect(page.locator(".diagnostic")).toContainText("drop it on this page");
+  await drop(page, files);
+  await expect(answers(page)).toHaveText(["2"]);
+});
+
 test("a folder that only a comment names starts a scene, which reads all of its levels", async ({ page }) => {
   await run(page, `${WALLS} # for a whole folder: import each "maps/*.tmx"`);
   await drop(page, { "a.tmx": level("#..") });

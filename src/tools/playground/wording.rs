@@ -16,6 +16,9 @@ const ON_THE_PAGE: &[(&str, &str)] = &[
     ),
 ];
 
+/// How the error about a missing file ends.
+const MISSING_FILE: &str = "there is no such file";
+
 /// What stands between two clauses.
 const JOINTS: [&str; 3] = ["; ", ". ", ", or "];
 
@@ -55,13 +58,13 @@ pub fn without_flags(text: &str) -> String {
 }
 
 pub fn for_the_page(diagnostic: &Diagnostic) -> Diagnostic {
-    let Some(help) = diagnostic.help.as_deref().map(without_flags) else {
-        return diagnostic.clone();
-    };
-    if help.is_empty() {
-        diagnostic.clone().without_help()
-    } else {
+    let help = without_flags(diagnostic.help.as_deref().unwrap_or_default());
+    if !help.is_empty() {
         diagnostic.clone().help(help)
+    } else if diagnostic.message.ends_with(MISSING_FILE) {
+        diagnostic.clone().help("drop it on this page")
+    } else {
+        diagnostic.clone().without_help()
     }
 }
 
@@ -72,6 +75,16 @@ pub fn sentence(diagnostic: &Diagnostic) -> String {
         Some(help) => format!("{message}; {help}"),
         None => message,
     }
+}
+
+/// Fits advice on an `import` to a file that was dropped, and so has no such statement yet.
+pub fn for_a_drop(diagnostic: Diagnostic) -> Diagnostic {
+    let Some(help) = diagnostic.help.as_deref() else {
+        return diagnostic;
+    };
+    let advice = "write an `import` of it with `as grid` before you drop it";
+    let help = help.replace("add `as grid`", advice);
+    diagnostic.help(help)
 }
 
 /// Returns a scene of `scene new` without the advice on the program in its comments.

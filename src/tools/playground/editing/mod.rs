@@ -9,8 +9,9 @@ mod steps;
 mod writing;
 
 use super::disk::Disk;
-use super::protocol::{Edit, Job, Sight, Stroke};
+use super::protocol::{Edit, Job, Sight, Stroke, Tool};
 use super::viewer::Viewer;
+use super::window;
 use crate::formats;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{NullSink, Plan};
@@ -44,8 +45,14 @@ pub fn edit(
     let planned = viewer.inspect(disk, |inspector| {
         Planner::new(inspector, &script, &maps, scenario).plan(&stroke.tool, &cells)
     })?;
+    let is_erasing_from_above =
+        matches!(stroke.tool, Tool::Erase) && window::is_from_above(&frame, sight);
     let text = match (planned.steps.is_empty(), &planned.remark) {
         (true, Some(remark)) => return Err(Diagnostic::error(remark)),
+        (true, None) if is_erasing_from_above => {
+            let error = Diagnostic::error("from above, Erase takes only what lies on the ground");
+            return Err(error.help("to erase a wall, choose its layer"));
+        }
         (true, None) => text.clone(),
         (false, _) => {
             let writer = Writer {

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::disk::{Browser, Disk};
 use super::protocol::{Filing, Intake, Job};
+use super::wording;
 use crate::formats;
 use crate::lang::diagnostic::{Diagnostic, listed};
 use crate::lang::eval::Plan;
@@ -46,7 +47,7 @@ pub fn take(
     if dropped.paths.iter().any(|path| is_scene(path)) {
         starting::from_scenes(&dropped)
     } else {
-        starting::from_levels(&dropped)
+        starting::from_levels(&dropped).map_err(wording::for_a_drop)
     }
 }
 
