@@ -7,7 +7,7 @@ import { byId, clamp, make } from "../dom";
 import type { Cell, Picture } from "../protocol";
 
 /** The room that the zoom buttons take at the right. */
-const BUTTONS = 32;
+const BUTTONS = 40;
 const MAX_CELL = 160;
 /** A small board is enlarged only this much to fit. */
 const MAX_FITTING_SCALE = 1.5;
