@@ -415,6 +415,19 @@ pub(super) fn block_bytes() -> u64 {
     if Blocks.is_forced() { 16 } else { BLOCK_BYTES }
 }
 
+/// How many cells of a formula to work out and store at a time, or `None` for all `cells` at once.
+/// They lie in `frame`, and each takes `bytes`.
+pub(super) fn stored_strip(cells: u64, frame: Area, bytes: u64) -> Option<u64> {
+    let strip_bytes = if Blocks.is_forced() {
+        32
+    } else {
+        STORED_STRIP_BYTES
+    };
+    let volume = strip_bytes / bytes;
+    let is_dense = frame.volume() / 4 <= cells;
+    (is_dense && cells > 2 * volume).then_some(volume)
+}
+
 /// The work budget for finding where a formula differs from its usual value, or `None` if it is
 /// quick to work out at all `cells` cells.
 pub(super) fn support_allowance(cells: u64) -> Option<u64> {

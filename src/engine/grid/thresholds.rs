@@ -94,6 +94,8 @@ pub const FIRST_WALK_BACK: u64 = 200_000;
 pub const MAX_PROBED_EXPRS: u64 = 200;
 /// A formula's arrays of this size stay in a core's own cache.
 pub const BLOCK_BYTES: u64 = 1 << 16;
+/// A field of much more than this is stored a strip at a time.
+pub const STORED_STRIP_BYTES: u64 = 1 << 23;
 /// For fewer cells than this, finding where a formula is unusual would save little.
 pub const MANY_FORMULA_CELLS: u64 = 1 << 16;
 /// That search may cost one unit of work for this many cells that it could spare.

@@ -220,3 +220,13 @@ fn a_fault_is_traced_through_a_large_shape() {
     run("grid 100x100; field h; set h to sum of (10 / (row - 50) / 2) around square 99")
         .is_refused(&["by zero at 50,0"]);
 }
+
+#[test]
+fn a_large_field_is_set_from_its_old_numbers() {
+    let scene = "grid 1200x2000; field f; let $unit = 10_000_000_000
+        set f to row * $unit + 1
+        set f to sum of f around (self shifted north 600)
+        expect f at 599,0 = 0
+        expect f at 1199,1999 = 599 * $unit + 1";
+    run(scene).exits(0);
+}

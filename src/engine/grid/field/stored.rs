@@ -77,6 +77,11 @@ impl Field {
         self.interval
     }
 
+    /// Forgets the numbers that it has held before. All its present ones lie in `interval`.
+    pub fn tighten(&mut self, interval: Interval) {
+        self.interval = interval;
+    }
+
     /// Two fields with the same revision hold the same numbers. It is 0 until a number is stored.
     pub fn revision(&self) -> u64 {
         self.revision

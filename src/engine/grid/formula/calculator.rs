@@ -1,4 +1,4 @@
-//! The questions that can be asked of a formula, and the storing of its values.
+//! The questions that can be asked of a formula.
 
 use rayon::prelude::*;
 
@@ -9,10 +9,10 @@ use super::graph::{ExprId, Formula};
 use super::jobs::{Job, Keep, NonZero, Reduce};
 use super::kernels::{self, checked};
 use super::patches::{cut, patches};
-use super::support::{Support, nonzero_cells, union};
+use super::support::{Support, union};
 use crate::engine::grid::board::Board;
 use crate::engine::grid::budget::{Budget, Budgeted, Task};
-use crate::engine::grid::field::{Field, FieldId, Interval, Lane, Numbers, Width};
+use crate::engine::grid::field::{Lane, Numbers, Width};
 use crate::engine::grid::geometry::{Area, Cell};
 use crate::engine::grid::region::Region;
 use crate::engine::grid::set::{Array3, Bits, Cells, Operator};
@@ -125,68 +125,6 @@ impl<'a> Calculator<'a> {
         Ok(parts.map(|parts| Keep::joined(area, parts)))
     }
 
-    /// Stores the values at some cells in a field. Every value is worked out before any is stored,
-    /// so a fault leaves the field as it was.
-    pub fn store(&mut self, root: ExprId, cells: &Cells, field: FieldId) -> Calculated<()> {
-        let count = cells.count();
-        let is_everywhere = count == self.board.area().volume();
-        let changing = self.changing_cells(root, cells, count, field)?;
-        let cells = changing.as_ref().unwrap_or(cells);
-        self.afford_keeping(root, cells.count())?;
-        let parts = match self.run(&Keep, root, cells)? {
-            Ok(parts) => parts,
-            Err(cell) => return self.explained(root, Err(cell)),
-        };
-        if is_everywhere && (changing.is_some() || !self.suits_old_tiles(&parts, field)) {
-            // A fresh field forgets how wide its old numbers were, and where they lay.
-            self.board.clear_field(field, self.budget)?;
-        }
-        let field = self.board.field_mut(field, self.budget)?;
-        for (numbers, mask) in parts {
-            field.write(&numbers, mask.as_ref(), self.budget)?;
-        }
-        Ok(Ok(()))
-    }
-
-    /// Returns true if new numbers are as wide as a field's old ones, and lie all over the board.
-    fn suits_old_tiles(&self, parts: &[(Numbers, Option<Bits>)], field: FieldId) -> bool {
-        let zero = Interval::only(0);
-        let mut intervals = parts.iter().map(|(numbers, _)| numbers.interval());
-        let new = intervals.clone().fold(zero, Interval::hull);
-        let old = self.board.fields().field(field).map(Field::interval);
-        old == Some(new) && intervals.all(|interval| interval != zero)
-    }
-
-    /// As `store`, for one cell.
-    pub fn store_at(&mut self, root: ExprId, cell: Cell, field: FieldId) -> Calculated<()> {
-        let number = match self.at(root, cell)? {
-            Ok(number) => number,
-            Err(fault) => return Ok(Err(fault)),
-        };
-        let field = self.board.field_mut(field, self.budget)?;
-        field.set(cell, number, self.budget).map(Ok)
-    }
-
-    /// Of very many cells, the few at which the value or the field may be other than 0.
-    fn changing_cells(
-        &mut self,
-        root: ExprId,
-        cells: &Cells,
-        count: u64,
-        field: FieldId,
-    ) -> Budgeted<Option<Cells>> {
-        let Some(support @ Support { usual: 0, .. }) = self.support_among(root, cells, count)?
-        else {
-            return Ok(None);
-        };
-        let Some(field) = self.board.fields().field(field) else {
-            return Ok(Some(support.cells));
-        };
-        let stored = nonzero_cells(field, self.budget)?.into_bands(self.budget)?;
-        let stored = stored.zip(Operator::And, &*cells.as_bands(self.budget)?, self.budget)?;
-        union(&support.cells, &Cells::Bands(stored), self.budget).map(Some)
-    }
-
     /// Refuses to keep the values of `cells` cells, if they might not fit in memory.
     pub(super) fn afford_keeping(&self, root: ExprId, cells: u64) -> Budgeted<()> {
         let width = Width::of(self.formula.facts(root).interval);
@@ -195,7 +133,7 @@ impl<'a> Calculator<'a> {
     }
 
     /// Finds out why the cell that ended an attempt has no value.
-    fn explained<T>(&mut self, root: ExprId, attempt: Result<T, Cell>) -> Calculated<T> {
+    pub(super) fn explained<T>(&mut self, root: ExprId, attempt: Result<T, Cell>) -> Calculated<T> {
         match attempt {
             Ok(answer) => Ok(Ok(answer)),
             Err(cell) => self.fault_at(root, cell).map(Err),

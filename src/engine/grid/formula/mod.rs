@@ -20,6 +20,7 @@ mod plan;
 mod probe;
 mod sliding;
 mod stencil;
+mod storing;
 mod support;
 mod support_search;
 
