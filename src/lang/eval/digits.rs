@@ -1,5 +1,5 @@
-//! Reads the whole numbers that large inputs are made of, eight bytes at a time. Beside the standard
-//! parser, this and reading in bulk save two fifths on a job with a matrix of 2,000 × 2,000 numbers.
+//! Reads the whole numbers that large inputs are made of, eight bytes at a time. Together with
+//! reading in bulk, this saves two fifths of the time of a job on a matrix of 2,000 × 2,000 numbers.
 
 use std::ops::Range;
 

@@ -1,5 +1,6 @@
 //! One box of a stored field.
 
+use super::interval::Interval;
 use super::lane::Lane;
 use super::numbers::Numbers;
 use crate::engine::grid::geometry::{Area, Cell};
@@ -66,6 +67,10 @@ impl Tile {
 
     /// Takes over the numbers of `part`, which lies in the tile and in the box of `source`.
     pub fn write(&mut self, area: Area, source: &Numbers, part: Area) {
+        if part == area && source.interval() == Interval::only(0) {
+            *self = Self::EMPTY;
+            return;
+        }
         if let Self::Sparse(listed) = self {
             listed.retain(|(cell, _)| !part.contains(*cell));
             let added = source.count_nonzero(part, MAX_LISTED);

@@ -22,13 +22,18 @@ impl Calculator<'_> {
         let count = cells.count();
         let is_everywhere = count == self.board.area().volume();
         let changing = self.changing_cells(root, cells, count, field)?;
+        let changing = changing.filter(|changing| changing.count() < count);
         let cells = changing.as_ref().unwrap_or(cells);
         self.afford_keeping(root, cells.count())?;
         let width = Width::of(self.formula.facts(root).interval);
-        if changing.is_none()
-            && let Some(volume) = strategy::stored_strip(count, cells.frame(), width.bytes())
-        {
-            return self.store_in_strips(root, cells, field, volume);
+        if let Some(volume) = strategy::stored_strip(cells.count(), cells.frame(), width.bytes()) {
+            let stored = self.store_in_strips(root, cells, field, volume)?;
+            if let Ok(interval) = stored
+                && is_everywhere
+            {
+                self.board.field_mut(field, self.budget)?.tighten(interval);
+            }
+            return Ok(stored.map(drop));
         }
         let parts = match self.run(&Keep, root, cells)? {
             Ok(parts) => parts,
@@ -46,14 +51,15 @@ impl Calculator<'_> {
     }
 
     /// Stores each strip of about `volume` cells as soon as no later one reads its old numbers. For
-    /// 3,000 × 3,000 numbers of 64 bits, that saves a third of the memory.
+    /// 3,000 × 3,000 numbers of 64 bits, that saves two fifths of the memory. Returns bounds on
+    /// the new numbers and 0.
     fn store_in_strips(
         &mut self,
         root: ExprId,
         cells: &Cells,
         id: FieldId,
         volume: u64,
-    ) -> Calculated<()> {
+    ) -> Calculated<Interval> {
         let halo = self.formula.facts(root).halo;
         let strips: Vec<Area> = cut(cells.frame(), volume, halo).collect();
         let mut read_later = vec![Area::EMPTY; strips.len()];
@@ -77,10 +83,7 @@ impl Calculator<'_> {
                 field.write(&numbers, mask.as_ref(), self.budget)?;
             }
         }
-        if cells.count() == self.board.area().volume() {
-            self.board.field_mut(id, self.budget)?.tighten(interval);
-        }
-        Ok(Ok(()))
+        Ok(Ok(interval))
     }
 
     /// A box round the cells of a field that the values on `area` are worked out from.
