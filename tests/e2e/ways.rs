@@ -333,3 +333,10 @@ fn many_goals_at_one_count_share_the_search() {
         expect $total = 12000";
     run(scene).exits(0);
 }
+
+#[test]
+fn a_ray_passes_an_open_door_that_it_could_not_land_on() {
+    let scene = "grid 1x3; field height; set height on 0,1 to 5
+        expect 0,2 is reachable from 0,0 moving ray east rising = 0 in height opening 0,1 with 0,0";
+    run(scene).exits(0);
+}

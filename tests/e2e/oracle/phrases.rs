@@ -291,8 +291,8 @@ impl Writer {
                 "empty".into(),
                 self.cells_where(|at| !walls[at] && occupants[at].is_none()),
             ),
-            5 if self.model.marked.contains(&true) => ("spots".into(), self.model.marked.clone()),
-            5 | 6 => (
+            5 => ("spots".into(), self.model.marked.clone()),
+            6 => (
                 format!("K{kind}"),
                 self.model.under_those(|piece| piece.kind == kind),
             ),

@@ -124,8 +124,7 @@ impl Locks {
             for door in unlocked.drain(..) {
                 self.open(door, flood, graph, budget)?;
             }
-            // A door can cast a shadow for a cell from which no step lands on the door itself.
-            if graph.ground().has_stoppable_shape() {
+            if graph.ground().doors_cast_shadows() {
                 let layout = graph.ground().layout;
                 budget.spend(layout.positions() as u64, Task::Walking)?;
                 for position in 0..layout.elsewhere {

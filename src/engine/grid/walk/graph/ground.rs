@@ -248,7 +248,14 @@ impl Ground {
             .map_or(0, |&number| number as usize)
     }
 
-    pub fn has_stoppable_shape(&self) -> bool {
+    /// Returns true if a door can stop a step from a cell from which none lands on the door itself.
+    /// A ray is such a step if a slope forbids landing on the door, but not beyond it.
+    pub fn doors_cast_shadows(&self) -> bool {
+        let has_rays = self.gaits.iter().any(|moves| !moves.rays.is_empty());
+        self.has_stoppable_shape() || (has_rays && !self.slopes.is_empty())
+    }
+
+    fn has_stoppable_shape(&self) -> bool {
         self.gaits.iter().any(Moves::has_stoppable_shape)
     }
 
