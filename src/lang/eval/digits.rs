@@ -1,5 +1,5 @@
 //! Reads the whole numbers that large inputs are made of, eight bytes at a time. Together with
-//! reading in bulk, this saves two fifths of the time of a job on a matrix of 2,000 × 2,000 numbers.
+//! reading in bulk, this saves two fifths of the time of a job on 2,000 × 2,000 numbers.
 
 use std::ops::Range;
 

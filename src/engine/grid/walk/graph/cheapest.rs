@@ -62,8 +62,9 @@ fn count_of(score: u64) -> Option<u64> {
     (score != 0).then_some(!score)
 }
 
+/// The count after one more step.
 #[inline(always)]
-fn added(count: u64, cost: u64) -> u64 {
+fn count_after(count: u64, cost: u64) -> u64 {
     count.saturating_add(cost).min(MAX_COUNT)
 }
 
@@ -99,7 +100,7 @@ impl<G: Graph> CheapestFirst<G> {
         self.scores.bytes() + tolls + self.unscored.bytes() + self.is_wanted.len() as u64
     }
 
-    /// The least count known for a state. This and the next three are for use after `settle_up_to`.
+    /// The least count known for a state. Call `settle_up_to` first, since it enters the scores.
     #[inline]
     pub fn count(&self, state: State) -> Option<u64> {
         count_of(self.scores.get(state))
@@ -153,7 +154,8 @@ impl<G: Graph> CheapestFirst<G> {
             if let Some(tolls) = &mut self.tolls {
                 account.meter.add(tolls.state_work() * level.len() as u64)?;
                 tolls.take_steps(&mut level, |to, cost| {
-                    self.queue.push(State::standing(to), added(count, cost));
+                    self.queue
+                        .push(State::standing(to), count_after(count, cost));
                 });
             }
             for &from in &level {
@@ -188,7 +190,7 @@ impl<G: Graph> CheapestFirst<G> {
             account,
             #[inline(always)]
             |to, cost| {
-                let count = added(count, cost);
+                let count = count_after(count, cost);
                 let is_first = tolls.as_mut().and_then(|tolls| tolls.close(to.position));
                 if is_first == Some(false) {
                     return;

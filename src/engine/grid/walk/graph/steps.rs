@@ -54,7 +54,7 @@ pub struct StepGraph {
     pub ground: Ground,
     /// For each gait, the steps that are fixed offsets.
     strides: Vec<Vec<Stride>>,
-    /// The ground's answer to that, which a slide needs at every cell.
+    /// A copy of `Ground::has_uniform_steps`, since a slide asks that at every cell.
     has_uniform_steps: bool,
     slides: Slides,
     dense_modes: Mode,
